@@ -1,0 +1,284 @@
+//! The emulated cards, as data.
+
+use ash::vk::{self, MemoryPropertyFlags as Flags};
+
+use FamilyKind::{Compute, Graphics, Transfer};
+use HeapKind::{Bar, Gtt, Vram};
+
+const MIB: u64 = 1 << 20;
+
+/// `maxMemoryAllocationCount` on every card.
+pub const MAX_ALLOCATIONS: u32 = 4096;
+
+pub struct Card {
+    /// The name in `CARD_LAYER_CARDS`.
+    pub key: &'static str,
+    pub title: &'static str,
+    pub vendor: Vendor,
+    pub device_type: vk::PhysicalDeviceType,
+    pub heaps: &'static [Heap],
+    pub types: &'static [MemoryType],
+    pub families: &'static [Family],
+    /// The reported budget, as a share of each heap's size.
+    pub budget_percent: u64,
+    /// Nanoseconds a tick.
+    pub timestamp_period: f32,
+    pub storage_alignment: u64,
+    pub atom_size: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Vendor {
+    Amd { compute_units_per_array: u32 },
+    Nvidia,
+    Intel,
+}
+
+pub struct Heap {
+    pub kind: HeapKind,
+    pub size: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum HeapKind {
+    Vram,
+    Gtt,
+    Bar,
+}
+
+#[derive(Clone, Copy)]
+pub struct MemoryType {
+    pub heap: usize,
+    pub flags: Flags,
+    /// Whether buffers' `memoryTypeBits` include this type.
+    pub for_buffers: bool,
+}
+
+pub struct Family {
+    pub kind: FamilyKind,
+    pub queues: u32,
+    pub timestamp_bits: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum FamilyKind {
+    Graphics,
+    Compute,
+    Transfer,
+}
+
+const fn both(a: Flags, b: Flags) -> Flags {
+    Flags::from_raw(a.as_raw() | b.as_raw())
+}
+
+const LOCAL: Flags = Flags::DEVICE_LOCAL;
+const HOST: Flags = both(Flags::HOST_VISIBLE, Flags::HOST_COHERENT);
+const CACHED: Flags = both(HOST, Flags::HOST_CACHED);
+const VISIBLE_LOCAL: Flags = both(LOCAL, HOST);
+const DEVICE_COHERENT: Flags = both(Flags::DEVICE_COHERENT_AMD, Flags::DEVICE_UNCACHED_AMD);
+
+const fn heap(kind: HeapKind, mib: u64) -> Heap {
+    Heap { kind, size: mib * MIB }
+}
+
+const fn usable(heap: usize, flags: Flags) -> MemoryType {
+    MemoryType { heap, flags, for_buffers: true }
+}
+
+const fn excluded(heap: usize, flags: Flags) -> MemoryType {
+    MemoryType { heap, flags, for_buffers: false }
+}
+
+const fn family(kind: FamilyKind, queues: u32, timestamp_bits: u32) -> Family {
+    Family { kind, queues, timestamp_bits }
+}
+
+/// RADV's four types, three repeats that buffers cannot use, and the four again, device-coherent.
+/// `repeat_first` puts each repeat before its twin, to catch a client that goes by flags alone.
+const fn radv_types(vram: usize, gtt: usize, bar: usize, repeat_first: bool) -> [MemoryType; 11] {
+    let (first, second) = (!repeat_first, repeat_first);
+    [
+        MemoryType { heap: vram, flags: LOCAL, for_buffers: first },
+        MemoryType { heap: vram, flags: LOCAL, for_buffers: second },
+        usable(gtt, HOST),
+        MemoryType { heap: bar, flags: VISIBLE_LOCAL, for_buffers: first },
+        MemoryType { heap: bar, flags: VISIBLE_LOCAL, for_buffers: second },
+        MemoryType { heap: gtt, flags: CACHED, for_buffers: first },
+        MemoryType { heap: gtt, flags: CACHED, for_buffers: second },
+        usable(vram, both(LOCAL, DEVICE_COHERENT)),
+        usable(gtt, both(HOST, DEVICE_COHERENT)),
+        usable(bar, both(VISIBLE_LOCAL, DEVICE_COHERENT)),
+        usable(gtt, both(CACHED, DEVICE_COHERENT)),
+    ]
+}
+
+const AMD_SMALL_BAR: Card = Card {
+    key: "amd-small-bar",
+    title: "AMD small BAR",
+    vendor: Vendor::Amd { compute_units_per_array: 9 },
+    device_type: vk::PhysicalDeviceType::DISCRETE_GPU,
+    heaps: &[heap(Vram, 512), heap(Gtt, 1024), heap(Bar, 32)],
+    types: &radv_types(0, 1, 2, true),
+    families: &[family(Graphics, 1, 64), family(Compute, 4, 64)],
+    budget_percent: 100,
+    timestamp_period: 40.0,
+    storage_alignment: 4,
+    atom_size: 64,
+};
+
+pub static CARDS: [Card; 6] = [
+    AMD_SMALL_BAR,
+    Card {
+        key: "amd-full-bar",
+        title: "AMD full BAR",
+        vendor: Vendor::Amd { compute_units_per_array: 15 },
+        heaps: &[heap(Gtt, 1024), heap(Vram, 512)],
+        types: &radv_types(1, 0, 1, false),
+        families: &[family(Graphics, 1, 64), family(Compute, 4, 64), family(Transfer, 2, 64)],
+        timestamp_period: 37.037,
+        ..AMD_SMALL_BAR
+    },
+    Card {
+        key: "integrated",
+        title: "AMD integrated",
+        vendor: Vendor::Amd { compute_units_per_array: 10 },
+        device_type: vk::PhysicalDeviceType::INTEGRATED_GPU,
+        heaps: &[heap(Gtt, 512), heap(Vram, 1024)],
+        types: &radv_types(1, 0, 1, false),
+        budget_percent: 125,
+        timestamp_period: 10.0,
+        ..AMD_SMALL_BAR
+    },
+    Card {
+        key: "nvidia",
+        title: "NVIDIA small BAR",
+        vendor: Vendor::Nvidia,
+        device_type: vk::PhysicalDeviceType::DISCRETE_GPU,
+        heaps: &[heap(Vram, 512), heap(Gtt, 1024), heap(Bar, 30)],
+        types: &[
+            usable(1, Flags::empty()),
+            usable(0, LOCAL),
+            usable(1, HOST),
+            usable(1, CACHED),
+            usable(2, VISIBLE_LOCAL),
+        ],
+        families: &[family(Graphics, 16, 64), family(Transfer, 2, 64), family(Compute, 8, 64)],
+        budget_percent: 100,
+        timestamp_period: 1.0,
+        storage_alignment: 16,
+        atom_size: 64,
+    },
+    Card {
+        key: "intel",
+        title: "Intel full BAR",
+        vendor: Vendor::Intel,
+        device_type: vk::PhysicalDeviceType::DISCRETE_GPU,
+        heaps: &[heap(Vram, 512), heap(Gtt, 1024)],
+        types: &[usable(0, LOCAL), usable(1, HOST), usable(0, VISIBLE_LOCAL), usable(1, CACHED)],
+        families: &[family(Graphics, 1, 36), family(Compute, 1, 36), family(Transfer, 1, 0)],
+        budget_percent: 100,
+        timestamp_period: 52.0833,
+        storage_alignment: 4,
+        atom_size: 64,
+    },
+    Card {
+        key: "non-coherent",
+        title: "AMD non-coherent",
+        types: &[
+            usable(0, LOCAL),
+            usable(1, Flags::HOST_VISIBLE),
+            usable(2, both(LOCAL, Flags::HOST_VISIBLE)),
+            usable(1, both(Flags::HOST_VISIBLE, Flags::HOST_CACHED)),
+            excluded(1, HOST),
+        ],
+        atom_size: 256,
+        ..AMD_SMALL_BAR
+    },
+];
+
+/// A pipeline statistic: the driver's name for it, and the fixed figure that the layer reports.
+pub type Statistic = (&'static str, u64);
+
+const RADV_STATISTICS: &[Statistic] = &[
+    ("SGPRs", 32),
+    ("VGPRs", 40),
+    ("Spilled SGPRs", 0),
+    ("Spilled VGPRs", 0),
+    ("LDS size", 4096),
+    ("Scratch size", 0),
+    ("Subgroups per SIMD", 6),
+];
+
+const NVIDIA_STATISTICS: &[Statistic] =
+    &[("Register Count", 48), ("Local Memory Size", 0), ("Shared Memory Size", 4096)];
+
+impl Vendor {
+    pub fn id(self) -> u32 {
+        match self {
+            Self::Amd { .. } => 0x1002,
+            Self::Nvidia => 0x10de,
+            Self::Intel => 0x8086,
+        }
+    }
+
+    pub fn statistics(self) -> &'static [Statistic] {
+        match self {
+            Self::Amd { .. } => RADV_STATISTICS,
+            Self::Nvidia => NVIDIA_STATISTICS,
+            Self::Intel => &[],
+        }
+    }
+
+    pub fn wave_size(self) -> u32 {
+        if matches!(self, Self::Amd { .. }) { 64 } else { 32 }
+    }
+}
+
+impl HeapKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Vram => "vram",
+            Gtt => "gtt",
+            Bar => "bar",
+        }
+    }
+}
+
+impl FamilyKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Graphics => "graphics",
+            Compute => "compute",
+            Transfer => "transfer",
+        }
+    }
+
+    pub fn flags(self) -> vk::QueueFlags {
+        match self {
+            Graphics => vk::QueueFlags::GRAPHICS | Compute.flags(),
+            Compute => vk::QueueFlags::COMPUTE | Transfer.flags(),
+            Transfer => vk::QueueFlags::TRANSFER,
+        }
+    }
+}
+
+impl Card {
+    /// The `memoryTypeBits` of the types that buffers can use and that pass `test`.
+    pub fn buffer_types(&self, test: impl Fn(&MemoryType) -> bool) -> u32 {
+        let types = self.types.iter().enumerate();
+        types.filter(|(_, ty)| ty.for_buffers && test(ty)).map(|(index, _)| 1 << index).sum()
+    }
+
+    pub fn heap_kind(&self, ty: &MemoryType) -> HeapKind {
+        self.heaps[ty.heap].kind
+    }
+
+    pub fn has_device_coherent_types(&self) -> bool {
+        self.types.iter().any(|ty| ty.flags.contains(DEVICE_COHERENT))
+    }
+
+    /// The width of the timestamp counter, on the families that have one.
+    pub fn timestamp_bits(&self) -> u32 {
+        self.families.iter().map(|family| family.timestamp_bits).max().unwrap_or(64)
+    }
+}

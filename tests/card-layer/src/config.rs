@@ -1,0 +1,95 @@
+//! The `CARD_LAYER_*` environment variables, read when an instance is created.
+
+use std::path::PathBuf;
+
+use crate::cards::{CARDS, Card};
+use crate::fault::Fault;
+
+pub struct Config {
+    /// Never empty.
+    cards: Vec<&'static Card>,
+    addresses: Vec<PciAddress>,
+    pub peer: Option<Peer>,
+    pub fault: Option<Fault>,
+    pub log: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Peer {
+    DmaBuf,
+    Group,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct PciAddress {
+    pub domain: u32,
+    pub bus: u32,
+    pub device: u32,
+    pub function: u32,
+}
+
+impl Config {
+    pub fn from_environment() -> Result<Self, String> {
+        let mut cards = parse("CARD_LAYER_CARDS", |text| list(text, card))?.unwrap_or_default();
+        if cards.is_empty() {
+            cards.push(&CARDS[0]);
+        }
+        let peer = parse("CARD_LAYER_PEER", peer)?;
+        if peer == Some(Peer::Group) && cards.iter().any(|card| card.key != cards[0].key) {
+            return Err("CARD_LAYER_PEER=group needs one kind of card in CARD_LAYER_CARDS".into());
+        }
+        Ok(Self {
+            cards,
+            addresses: parse("CARD_LAYER_PCI", |text| list(text, address))?.unwrap_or_default(),
+            peer,
+            fault: parse("CARD_LAYER_FAULT", str::parse)?,
+            log: parse("CARD_LAYER_LOG", |text| Ok(text.into()))?,
+        })
+    }
+
+    pub fn card(&self, index: usize) -> &'static Card {
+        self.cards[index.min(self.cards.len() - 1)]
+    }
+
+    pub fn address(&self, index: usize) -> PciAddress {
+        let default = PciAddress { bus: 3 + index as u32, ..PciAddress::default() };
+        self.addresses.get(index).copied().unwrap_or(default)
+    }
+}
+
+/// Parses a variable. An empty one counts as unset.
+fn parse<T>(name: &str, parser: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, String> {
+    let Some(value) = std::env::var_os(name).filter(|value| !value.is_empty()) else {
+        return Ok(None);
+    };
+    let text = value.to_str().ok_or_else(|| format!("{name} is not UTF-8"))?;
+    parser(text).map(Some).map_err(|reason| format!("{name}={text}: {reason}"))
+}
+
+fn list<T>(text: &str, item: fn(&str) -> Result<T, String>) -> Result<Vec<T>, String> {
+    text.split(',').map(str::trim).map(item).collect()
+}
+
+fn card(key: &str) -> Result<&'static Card, String> {
+    CARDS.iter().find(|card| card.key == key).ok_or_else(|| {
+        let known: Vec<_> = CARDS.iter().map(|card| card.key).collect();
+        format!("there is no card `{key}`; the cards are {}", known.join(", "))
+    })
+}
+
+fn peer(text: &str) -> Result<Peer, String> {
+    match text {
+        "dma-buf" => Ok(Peer::DmaBuf),
+        "group" => Ok(Peer::Group),
+        _ => Err("expected dma-buf or group".into()),
+    }
+}
+
+fn address(text: &str) -> Result<PciAddress, String> {
+    let fields: Result<Vec<_>, _> =
+        text.split([':', '.']).map(|field| u32::from_str_radix(field, 16)).collect();
+    match fields.as_deref() {
+        Ok(&[domain, bus, device, function]) => Ok(PciAddress { domain, bus, device, function }),
+        _ => Err(format!("`{text}` is not an address like 0000:03:00.0")),
+    }
+}

@@ -1,0 +1,12 @@
+//! The layer, tested through the Vulkan loader as an application meets it.
+
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod cards;
+mod client;
+mod faults;
+mod memory;
+mod peers;
+mod queues;
+mod scenario;
+mod work;
