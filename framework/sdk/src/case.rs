@@ -1,0 +1,135 @@
+//! One case of a sweep: its parameters and devices, and what it reports.
+
+use vklab_abi as abi;
+
+use crate::host::{Host, c_text, call, struct_size};
+use crate::{Buffer, Device, Element, Param, Result, Stop, Work};
+
+/// One set of parameters on one device, or on one pair of devices.
+pub struct Case<'c> {
+    pub(crate) host: Host<'c>,
+}
+
+/// Where a plug-in's own metric came from.
+#[derive(Clone, Copy, Debug)]
+#[repr(u32)]
+pub enum Source {
+    /// From times that the host returned.
+    Timed = abi::TIMED,
+    /// An exact count.
+    Counted = abi::COUNTED,
+    /// A formula.
+    Estimated = abi::ESTIMATED,
+    /// A data sheet, or what the driver states.
+    Spec = abi::SPEC,
+}
+
+impl<'c> Case<'c> {
+    pub(crate) fn new(host: Host<'c>) -> Self {
+        Self { host }
+    }
+
+    /// A parameter of the manifest, already validated.
+    pub fn param<T: Param<'c>>(&self, name: &str) -> Result<T> {
+        T::get(self, name)
+    }
+
+    /// The seed of the run.
+    pub fn seed(&self) -> u64 {
+        // SAFETY: the service takes only the table.
+        unsafe { (self.host.seed)(self.host) }
+    }
+
+    /// The start of a named random stream, which is the same on every machine. Integers cover
+    /// their type, and floats lie in [-1, 1).
+    pub fn random<T: Element>(&self, stream: &str, count: usize) -> Result<Vec<T>> {
+        let mut elements = vec![T::default(); count];
+        self.fill_random(stream, 0, &mut elements)?;
+        Ok(elements)
+    }
+
+    /// A part of a named random stream, from its element `first`.
+    pub fn fill_random<T: Element>(&self, stream: &str, first: usize, into: &mut [T]) -> Result {
+        let (stream, count) = (c_text(stream), into.len() as u64);
+        let into = into.as_mut_ptr().cast();
+        // SAFETY: the host writes `count` elements of the type that `into` holds.
+        unsafe { call!(self.host, random, stream.as_ptr(), T::TYPE, first as u64, count, into) }
+    }
+
+    /// Device 0, or also 1 in a lab whose manifest says `devices: 2`.
+    pub fn device(&self, index: u32) -> Result<Device<'c>> {
+        Device::new(self.host, index)
+    }
+
+    /// Prepares the devices for [`Sharing::Peer`](crate::Sharing). Call it before making anything.
+    pub fn enable_peer_access(&self) -> Result {
+        // SAFETY: the service takes only the table.
+        unsafe { call!(self.host, enable_peer_access) }
+    }
+
+    /// Times the work, and gives the median in seconds. However often it ran, the buffers end as
+    /// one run on fresh inputs leaves them. The case's `time` is the sum over all measured work.
+    pub fn measure(&self, work: Work) -> Result<f64> {
+        work.measure(self)
+    }
+
+    /// Checks an output of the manifest against its CPU reference. A mismatch fails the case.
+    pub fn expect<T: Element>(&self, output: &str, got: Buffer<T>, reference: &[T]) -> Result {
+        self.expect_matrix(output, got, reference, 0)
+    }
+
+    /// As [`expect`](Self::expect), but a mismatch is placed by row and column.
+    pub fn expect_matrix<T: Element>(
+        &self,
+        output: &str,
+        got: Buffer<T>,
+        reference: &[T],
+        columns: usize,
+    ) -> Result {
+        let output = c_text(output);
+        let expectation = abi::Expectation {
+            struct_size: struct_size::<abi::Expectation>(),
+            r#type: T::TYPE,
+            output: output.as_ptr(),
+            range: got.range,
+            reference: reference.as_ptr().cast(),
+            count: reference.len() as u64,
+            columns: columns as u64,
+        };
+        // SAFETY: the expectation and all that it points to outlive the call.
+        unsafe { call!(self.host, expect, &expectation) }
+    }
+
+    /// Reports a value with a unit, such as `"B"`, `"s"`, `"%"` or `""`.
+    pub fn metric(&self, name: &str, value: f64, unit: &str, source: Source) -> Result {
+        let (name, unit) = (c_text(name), c_text(unit));
+        // SAFETY: both strings outlive the call.
+        unsafe { call!(self.host, metric, name.as_ptr(), value, unit.as_ptr(), source as u32) }
+    }
+
+    /// Adds a remark to the case's result.
+    pub fn note(&self, text: &str) -> Result {
+        // SAFETY: the string outlives the call.
+        unsafe { call!(self.host, note, c_text(text).as_ptr()) }
+    }
+
+    /// Writes to the host's log, which `-v` shows.
+    pub fn log(&self, message: &str) {
+        // SAFETY: the string outlives the call.
+        unsafe { (self.host.log)(self.host, abi::LOG_INFO, c_text(message).as_ptr()) }
+    }
+
+    /// Ends the case as skipped: `return Err(case.skip("..."))`.
+    pub fn skip(&self, reason: &str) -> Stop {
+        // SAFETY: the string outlives the call.
+        unsafe { (self.host.skip)(self.host, c_text(reason).as_ptr()) };
+        Stop::Ended
+    }
+
+    /// Ends the case as an error: `return Err(case.fail("..."))`.
+    pub fn fail(&self, reason: &str) -> Stop {
+        // SAFETY: the string outlives the call.
+        unsafe { (self.host.fail)(self.host, c_text(reason).as_ptr()) };
+        Stop::Ended
+    }
+}
