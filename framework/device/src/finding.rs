@@ -1,0 +1,57 @@
+//! Something wrong with the work under test, and where in its source.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FindingKind {
+    CompileError,
+    /// The shader disagrees with the lab or the device.
+    Interface,
+    /// A message from the Khronos validation layer.
+    Validation,
+}
+
+impl FindingKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::CompileError => "compile-error",
+            Self::Interface => "interface",
+            Self::Validation => "validation",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub kind: FindingKind,
+    pub severity: Severity,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub other_line: Option<usize>,
+    pub message: String,
+    /// The text of `line`.
+    pub source: Option<String>,
+}
+
+impl Finding {
+    pub fn error(kind: FindingKind, message: impl Into<String>) -> Self {
+        let (severity, message) = (Severity::Error, message.into());
+        Self { kind, severity, file: None, line: None, other_line: None, message, source: None }
+    }
+
+    pub fn warning(kind: FindingKind, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(kind, message) }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}

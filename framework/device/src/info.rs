@@ -1,0 +1,136 @@
+//! What a device is, and what it can do.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Heap, HeapKind, MemoryType, Pci, Placement, Queue};
+
+const NVIDIA: u32 = 0x10de;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DeviceInfo {
+    pub index: usize,
+    pub name: String,
+    pub kind: DeviceKind,
+    /// The maker's PCI id.
+    pub vendor: u32,
+    pub uuid: String,
+    pub driver: String,
+    pub api_version: String,
+    /// Why vklab cannot use the device, if it cannot.
+    pub unusable: Option<String>,
+    pub heaps: Vec<Heap>,
+    pub placements: BTreeMap<Placement, MemoryType>,
+    pub queues: Queues,
+    pub wave_size: u32,
+    /// The wave sizes that a kernel can ask for.
+    pub wave_sizes: Vec<u32>,
+    pub compute_units: Option<u32>,
+    pub limits: Limits,
+    /// Optional features that are enabled, by their Vulkan names.
+    pub features: BTreeSet<String>,
+    pub pci: Option<Pci>,
+}
+
+/// In order of preference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DeviceKind {
+    Discrete,
+    Integrated,
+    Other,
+    Software,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Queues {
+    pub compute: QueueInfo,
+    /// `None` where transfers go to the compute queue.
+    pub transfer: Option<QueueInfo>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct QueueInfo {
+    pub family: u32,
+    /// The queue's place in its family.
+    pub index: u32,
+    /// A family for copies alone, which a DMA engine serves.
+    pub transfer_only: bool,
+    /// Zero where the queue has no clock.
+    pub timestamp_bits: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Limits {
+    pub workgroup_invocations: u32,
+    pub workgroup_size: [u32; 3],
+    pub workgroup_count: [u32; 3],
+    pub workgroup_waves: u32,
+    pub shared_bytes: u32,
+    pub push_bytes: u32,
+    pub storage_bindings: u32,
+    pub storage_binding_bytes: u64,
+    pub storage_alignment: u64,
+    pub uniform_bindings: u32,
+    pub uniform_binding_bytes: u64,
+    pub uniform_alignment: u64,
+    pub buffer_bytes: u64,
+    pub allocations: u32,
+}
+
+impl Queues {
+    pub fn get(&self, queue: Queue) -> QueueInfo {
+        self.transfer.filter(|_| queue == Queue::Transfer).unwrap_or(self.compute)
+    }
+}
+
+impl DeviceInfo {
+    /// The heap that serves a placement.
+    pub fn heap_of(&self, placement: Placement) -> usize {
+        self.placements.get(&placement).map_or(0, |memory| memory.heap)
+    }
+
+    /// All device-local memory. RADV lists a small BAR window apart from the rest of VRAM, while
+    /// NVIDIA counts it in both heaps.
+    pub fn memory_bytes(&self) -> u64 {
+        let counts = |heap: &&Heap| {
+            heap.kind != HeapKind::Gtt && (heap.kind != HeapKind::Bar || self.vendor != NVIDIA)
+        };
+        self.heaps.iter().filter(counts).map(|heap| heap.size).sum()
+    }
+
+    /// The device-local memory that the CPU can map.
+    pub fn bar_bytes(&self) -> Option<u64> {
+        self.placements
+            .get(&Placement::Bar)
+            .filter(|memory| memory.exact)
+            .map(|memory| self.heaps[memory.heap].size)
+    }
+
+    /// Whether a heap is the host's RAM, as every heap of an integrated or software device is.
+    pub fn is_system_memory(&self, heap: usize) -> bool {
+        self.kind != DeviceKind::Discrete || self.heaps[heap].kind == HeapKind::Gtt
+    }
+
+    /// Says which of these placements are no separate tier on this device.
+    pub fn coinciding(&self, used: &BTreeSet<Placement>) -> Option<String> {
+        let quoted = |placements: Vec<&Placement>| {
+            placements
+                .iter()
+                .map(|placement| format!("`{placement}`"))
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        if matches!(self.kind, DeviceKind::Integrated | DeviceKind::Software) {
+            let text = "every placement is the same physical memory, so the tiers coincide";
+            return Some(text.into());
+        }
+        let inexact =
+            |placement: &&Placement| self.placements.get(placement).is_some_and(|m| !m.exact);
+        let inexact: Vec<_> = used.iter().filter(inexact).collect();
+        (!inexact.is_empty()).then(|| {
+            format!("no separate memory type serves {}, so tiers coincide", quoted(inexact))
+        })
+    }
+}

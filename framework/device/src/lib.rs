@@ -1,0 +1,63 @@
+//! What runs a lab: the [`Device`] trait, and the plain data that it takes and gives.
+//!
+//! A device trusts its caller. Ranges, alignments and limits are checked once, in the runner.
+
+#![forbid(unsafe_code)]
+
+mod command;
+mod error;
+mod finding;
+mod info;
+mod kernel;
+mod memory;
+mod scalar;
+mod topology;
+mod units;
+
+use std::time::Duration;
+
+pub use command::{Command, Dispatch, FenceId, ListId, Queue};
+pub use error::{Error, Result};
+pub use finding::{Finding, FindingKind, Severity};
+pub use info::{DeviceInfo, DeviceKind, Limits, QueueInfo, Queues};
+pub use kernel::{Binding, BindingKind, Kernel, KernelDesc, KernelId, KernelStats};
+pub use memory::{
+    Access, Budget, Buffer, BufferDesc, BufferId, Export, Heap, HeapKind, MemoryType, Placement,
+    Range, Sharing,
+};
+pub use scalar::{Number, Scalar};
+pub use topology::{Link, Pci};
+pub use units::Bytes;
+
+/// One logical device. What is made on it lasts until [`clear`](Device::clear).
+pub trait Device {
+    fn info(&self) -> &DeviceInfo;
+    /// The state of one of [`DeviceInfo::heaps`].
+    fn budget(&self, heap: usize) -> Budget;
+
+    fn create_buffer(&mut self, desc: &BufferDesc) -> Result<Buffer>;
+    /// Makes a buffer that other devices of the same implementation can import.
+    fn export_buffer(&mut self, desc: &BufferDesc, sharing: Sharing) -> Result<(Buffer, Export)>;
+    fn import_buffer(&mut self, name: &str, export: &Export) -> Result<Buffer>;
+
+    /// Complete on return, in any placement. It does not wait for submitted work.
+    fn write(&mut self, range: Range, bytes: &[u8]) -> Result<()>;
+    fn read(&mut self, range: Range, bytes: &mut [u8]) -> Result<()>;
+    /// For any placement but [`Placement::Device`]. The bytes stay where they are until `unmap`.
+    fn map(&mut self, range: Range, access: Access) -> Result<&mut [u8]>;
+    fn unmap(&mut self, range: Range, access: Access) -> Result<()>;
+
+    fn create_kernel(&mut self, desc: &KernelDesc) -> Result<Kernel>;
+
+    fn record(&mut self, queue: Queue, commands: &[Command]) -> Result<ListId>;
+    fn submit(&mut self, list: ListId, after: &[FenceId]) -> Result<FenceId>;
+    fn wait(&mut self, fence: FenceId) -> Result<()>;
+    fn wait_idle(&mut self) -> Result<()>;
+    /// The timestamps of a finished submit, in seconds since its first.
+    fn timestamps(&mut self, list: ListId, fence: FenceId) -> Result<Vec<f64>>;
+
+    /// From now, waits give [`Error::Timeout`] once this much time has passed.
+    fn set_deadline(&mut self, after: Duration);
+    /// Waits for all work, then frees every buffer, kernel and list.
+    fn clear(&mut self) -> Result<()>;
+}

@@ -1,0 +1,65 @@
+//! Writing files whole, and where cached ones go.
+
+use std::fs::{self, DirBuilder, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use crate::FileError;
+
+/// Replaces a file in one step: a reader, or a crash, sees the old contents or the new.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    let write = || -> io::Result<()> {
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let existing = fs::metadata(&path).ok();
+        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            // A device or a pipe must not be replaced.
+            return fs::write(&path, bytes);
+        }
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let mode = existing.map_or(Permissions::from_mode(0o666), |file| file.permissions());
+        let mut file = tempfile::Builder::new()
+            .prefix(".vklab-")
+            .permissions(mode)
+            .tempfile_in(folder.unwrap_or(Path::new(".")))?;
+        file.write_all(bytes)?;
+        file.as_file().sync_data()?;
+        file.persist(&path).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|error| FileError::io(path, "write it", &error))
+}
+
+/// A folder of the user's cache, made if it is missing. Only the user can read it, because
+/// compiled shaders embed their source.
+pub fn cache_dir(name: &str) -> Result<PathBuf, FileError> {
+    let variable = |name| std::env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
+    let root = variable("VKLAB_CACHE_DIR")
+        .or_else(|| variable("XDG_CACHE_HOME").map(|cache| cache.join("vklab")))
+        .or_else(|| std::env::home_dir().map(|home| home.join(".cache/vklab")))
+        .ok_or_else(|| FileError::new(Path::new("~"), "no home folder; set VKLAB_CACHE_DIR"))?;
+    let folder = root.join(name);
+    let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
+    made.map_err(|error| FileError::io(&folder, "make the cache folder", &error))?;
+    Ok(folder)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use super::*;
+
+    #[test]
+    fn a_reader_keeps_the_old_contents_and_nothing_is_left_over() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("result.json");
+        write_atomically(&path, b"old").unwrap();
+        let mut reader = fs::File::open(&path).unwrap();
+        write_atomically(&path, b"new").unwrap();
+
+        let mut seen = String::new();
+        reader.read_to_string(&mut seen).unwrap();
+        assert_eq!((seen.as_str(), fs::read(&path).unwrap()), ("old", b"new".to_vec()));
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

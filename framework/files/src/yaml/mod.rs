@@ -1,0 +1,172 @@
+//! The one YAML loader. Every error has the file, the line and the key.
+//!
+//! serde_yaml keeps the last of two equal keys, ignores merge keys, and loses positions once it has
+//! built a tree. This module makes up for all three.
+
+mod locate;
+mod tree;
+
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde_path_to_error::Segment;
+pub use serde_yaml::Value;
+
+use crate::{FileError, describe_character, read_text, unknown};
+
+const MAX_BYTES: u64 = 256 << 10;
+/// The scanner's time grows with the square of the nesting, so it must not see a deep file at all.
+const MAX_BRACKETS: usize = 4096;
+
+/// A parsed file that can still say on which line a key stands.
+pub struct Document {
+    path: PathBuf,
+    text: String,
+    tree: Value,
+}
+
+impl Document {
+    pub fn load(path: &Path) -> Result<Self, FileError> {
+        Self::from_text(path, &read_text(path, MAX_BYTES)?)
+    }
+
+    pub fn from_text(path: &Path, text: &str) -> Result<Self, FileError> {
+        let text = text.replace(['\u{a0}', '\u{202f}'], " ").replace('\u{200b}', "");
+        if text.matches(['[', '{']).count() > MAX_BRACKETS {
+            let message = format!("more than {MAX_BRACKETS} opening brackets, which is the limit");
+            return Err(FileError::new(path, message));
+        }
+        let mut document = Self { path: path.into(), text, tree: Value::Null };
+        document.tree = tree::parse(&document.text).map_err(|error| document.syntax(&error))?;
+        document.tree.apply_merge().map_err(|error| document.syntax(&error))?;
+        Ok(document)
+    }
+
+    pub fn tree(&self) -> &Value {
+        &self.tree
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, FileError> {
+        serde_path_to_error::deserialize(self.tree.clone()).map_err(|error| {
+            let step = |segment: &Segment| match segment {
+                Segment::Seq { index } => Some(index.to_string()),
+                Segment::Map { key } | Segment::Enum { variant: key } => Some(key.clone()),
+                Segment::Unknown => None,
+            };
+            let keys: Vec<String> = error.path().iter().filter_map(step).collect();
+            self.error(&keys, &reword(&error.inner().to_string()))
+        })
+    }
+
+    /// An error about the value at a path of keys and list indices.
+    pub fn error<S: AsRef<str>>(&self, keys: &[S], message: &str) -> FileError {
+        let keys: Vec<&str> = keys.iter().map(AsRef::as_ref).collect();
+        // A key that came through a merge is not in the text; its parent is.
+        let line = (1..=keys.len()).rev().find_map(|len| locate::line(&self.text, &keys[..len]));
+        let place = if keys.is_empty() { String::new() } else { keys.join(".") + ": " };
+        self.on_line(line, place + message)
+    }
+
+    fn syntax(&self, error: &serde_yaml::Error) -> FileError {
+        let line = error.location().map(|at| at.line());
+        // A tab often trips the scanner on the line before it.
+        let tabbed = line.into_iter().flat_map(|line| [line, line + 1]).find(|&line| {
+            self.line(line).chars().take_while(|c| c.is_whitespace()).any(|c| c == '\t')
+        });
+        if tabbed.is_some() {
+            let message = "a tab (U+0009) in the indentation; YAML takes only spaces there";
+            return FileError::new(&self.path, message).at(tabbed);
+        }
+        let message = error.to_string();
+        let place =
+            error.location().map(|at| format!(" at line {} column {}", at.line(), at.column()));
+        let message = place.map_or(message.clone(), |place| message.replacen(&place, "", 1));
+        self.on_line(line, message.replace("repetition limit exceeded", tree::TOO_MANY_VALUES))
+    }
+
+    fn on_line(&self, line: Option<usize>, mut message: String) -> FileError {
+        let code = line.and_then(|line| self.line(line).split(" #").next()).unwrap_or_default();
+        if let Some(pasted) = code.chars().find(|c| matches!(c, '\u{2010}'..='\u{2212}')) {
+            message += &format!(" (this line has {})", describe_character(pasted));
+        }
+        FileError::new(&self.path, message).at(line)
+    }
+
+    fn line(&self, number: usize) -> &str {
+        self.text.lines().nth(number.saturating_sub(1)).unwrap_or_default()
+    }
+}
+
+/// serde's messages, in the words of someone who writes YAML.
+fn reword(message: &str) -> String {
+    for (prefix, what) in [("unknown field `", "key"), ("unknown variant `", "value")] {
+        if let Some((name, known)) = message.strip_prefix(prefix).and_then(|m| m.split_once("`, "))
+        {
+            return unknown(what, name, known.split('`').skip(1).step_by(2));
+        }
+    }
+    let message = message.replace("missing field", "missing key").replace("unit value", "nothing");
+    let message = message.replace("invalid type: ", "found ").replace("sequence", "list");
+    match message.split_once("expected struct") {
+        Some((found, _)) => format!("{found}expected keys with values"),
+        None => message,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::Deserialize;
+
+    use super::*;
+
+    #[derive(Debug, Deserialize, PartialEq)]
+    #[serde(deny_unknown_fields)]
+    struct Shape {
+        width: u32,
+        #[serde(default)]
+        parts: Vec<Shape>,
+    }
+
+    fn parse(text: &str) -> Result<Shape, String> {
+        let document = Document::from_text(Path::new("a.yaml"), text);
+        document.and_then(|document| document.parse()).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn errors_name_the_line_and_the_key() {
+        let expectations = [
+            (
+                "width: 1\nparts:\n  - widht: 2\n",
+                "a.yaml:3: parts.0.widht: unknown key `widht`; did you mean `width`?",
+            ),
+            ("width: 1\nparts: []\nwidth: 2\n", "a.yaml:3: the key `width` is given twice"),
+            ("width: 1\nparts:\n\t- width: 2\n", "a.yaml:3: a tab (U+0009) in the indentation"),
+            ("parts:\n  - width: 1\n\twidth: 2\n", "a.yaml:3: a tab (U+0009) in the indentation"),
+            ("parts: []\nwidth: “1”\n", "a curly quote `“` (U+201C)"),
+            ("parts: []\n", "a.yaml: missing key `width`"),
+        ];
+        for (text, expected) in expectations {
+            let message = parse(text).unwrap_err();
+            assert!(message.contains(expected), "{message}");
+        }
+    }
+
+    #[test]
+    fn merge_keys_and_no_break_spaces_work() {
+        let shape = parse("width:\u{a0}1\nparts:\n  - &a {width: 2}\n  - {<<: *a}\n").unwrap();
+        assert_eq!((shape.width, shape.parts[1].width), (1, 2));
+    }
+
+    #[test]
+    fn nesting_and_aliases_are_bounded() {
+        assert!(parse(&"[".repeat(100_000)).unwrap_err().contains("4096 opening brackets"));
+        let deep = "[".repeat(40) + &"]".repeat(40);
+        assert!(parse(&deep).unwrap_err().contains("nested more than 32 deep"));
+
+        let level = |n: usize| format!("k{n}: &k{n} [{}]\n", format!("*k{},", n - 1).repeat(9));
+        let laughs = format!("k0: &k0 [x]\n{}", (1..12).map(level).collect::<String>());
+        assert!(parse(&laughs).unwrap_err().contains("aliases"));
+        let wide = format!("a: &a {}\nb: [{}]", "x".repeat(100_000), "*a,".repeat(30_000));
+        assert!(parse(&wide).unwrap_err().contains("aliases"));
+    }
+}

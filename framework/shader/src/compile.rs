@@ -1,0 +1,94 @@
+//! From a file to a valid SPIR-V module.
+
+use std::cell::{OnceCell, RefCell};
+use std::path::{Path, PathBuf};
+
+use shaderc::{CompileOptions, EnvVersion, IncludeType, ResolvedInclude, ShaderKind, TargetEnv};
+use vklab_device::{Finding, FindingKind};
+use vklab_files::{FileError, read_bytes};
+
+use crate::cache::Cache;
+use crate::include::{Includes, Request, Resolver};
+use crate::source::Source;
+use crate::{Result, Shader, diagnostics};
+
+const MAX_SPIRV_BYTES: u64 = 16 << 20;
+
+pub struct Compiler {
+    shaderc: OnceCell<shaderc::Result<shaderc::Compiler>>,
+    cache: Option<Cache>,
+}
+
+impl Compiler {
+    pub fn new(cache_folder: Option<PathBuf>) -> Self {
+        Self { shaderc: OnceCell::new(), cache: cache_folder.map(Cache::new) }
+    }
+
+    /// Loads a `.spv` file, or compiles any other as GLSL for Vulkan 1.2, with no optimizer.
+    pub fn load(&self, path: &Path, includes: &Includes) -> Result<Shader> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let unreadable = |error: FileError| {
+            let finding = Finding::error(FindingKind::CompileError, error.message);
+            vec![Finding { file: Some(name.clone()), line: error.line, ..finding }]
+        };
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spv")) {
+            let bytes = read_bytes(path, MAX_SPIRV_BYTES).map_err(unreadable)?;
+            return Shader::from_spirv(&name, &bytes);
+        }
+
+        let main = Source::read(path, name.clone()).map_err(unreadable)?;
+        let main = main.with_version_first().map_err(|finding| vec![*finding])?;
+        let resolver = || Resolver::new(includes, path, main.clone());
+        if let Some(shader) = self.cache.as_ref().and_then(|cache| cache.get(&main, resolver())) {
+            tracing::debug!("{name} is in the cache");
+            return Ok(shader);
+        }
+        tracing::debug!("compiling {name}");
+        let resolver = RefCell::new(resolver());
+        let shader = self.compile(&main, &resolver)?;
+        if let Some(cache) = &self.cache {
+            cache.put(&main, resolver.into_inner().requests, &shader);
+        }
+        Ok(shader)
+    }
+
+    fn compile(&self, main: &Source, resolver: &RefCell<Resolver>) -> Result<Shader> {
+        let compiled = self.run_shaderc(main, resolver);
+        let sources = resolver.borrow().sources();
+        let artifact = compiled.map_err(|messages| diagnostics::errors(&messages, &sources))?;
+        let warnings = diagnostics::parse(&artifact.get_warning_messages(), &sources);
+        let shader = Shader::new(&main.name, artifact.as_binary().to_vec(), sources, warnings)?;
+        // glslang takes a missing size as 1, which SPIR-V cannot tell from one that was meant.
+        if shader.line_with("local_size").is_none() {
+            let message = "no workgroup size, so each would have one invocation; \
+                           add a line such as `layout(local_size_x = 256) in;`";
+            return Err(vec![shader.mismatch("main(", message)]);
+        }
+        Ok(shader)
+    }
+
+    fn run_shaderc(
+        &self,
+        main: &Source,
+        resolver: &RefCell<Resolver>,
+    ) -> std::result::Result<shaderc::CompilationArtifact, String> {
+        let text = |error: &shaderc::Error| match error {
+            shaderc::Error::CompilationError(_, messages) => messages.clone(),
+            other => other.to_string(),
+        };
+        let compiler = self.shaderc.get_or_init(shaderc::Compiler::new).as_ref().map_err(text)?;
+        let mut options = CompileOptions::new().map_err(|error| text(&error))?;
+        options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
+        options.set_generate_debug_info();
+        options.set_include_callback(|target, kind, from, depth| {
+            let quoted = kind == IncludeType::Relative;
+            let request = Request { target: target.into(), from: from.into(), quoted, depth };
+            let source = resolver.borrow_mut().resolve(request)?;
+            Ok(ResolvedInclude { resolved_name: source.name, content: source.text })
+        });
+        let kind = ShaderKind::Compute;
+        let compiled =
+            compiler.compile_into_spirv(&main.text, kind, &main.name, "main", Some(&options));
+        compiled.map_err(|error| text(&error))
+    }
+}

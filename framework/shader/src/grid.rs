@@ -1,0 +1,53 @@
+//! Letting a dispatch be cut into parts.
+
+use rspirv::binary::Assemble;
+use rspirv::dr::{Builder, Instruction, Operand};
+use rspirv::spirv::{BuiltIn, Op, StorageClass};
+
+use crate::reflect::{Module, word};
+
+/// A module in which `gl_NumWorkGroups` is always `groups`. In a part of a split dispatch, the
+/// built-in would be the size of that part. `None` if the module does not read it.
+pub fn pin_grid(spirv: &[u32], groups: [u32; 3]) -> Result<Option<Vec<u32>>, String> {
+    let module = Module::parse(spirv)?;
+    let grid = module.built_in(BuiltIn::NumWorkgroups).filter(|&id| module.is_used(id));
+    let types = grid.and_then(|id| {
+        let vector = module.pointee(module.definition(id)?)?;
+        Some((id, vector, word(module.definition(vector)?, 0)?))
+    });
+    let Some((grid, vector, scalar)) = types else { return Ok(None) };
+
+    // The input variable becomes a private one, with the grid as its initial value.
+    let mut raw = module.raw;
+    raw.annotations.retain(|annotation| word(annotation, 0) != Some(grid));
+    raw.types_global_values.retain(|global| global.result_id != Some(grid));
+    if raw.header.as_ref().is_some_and(|header| header.version() < (1, 4)) {
+        // Before SPIR-V 1.4, an entry point lists only inputs and outputs.
+        for entry in &mut raw.entry_points {
+            entry.operands.retain(|operand| *operand != Operand::IdRef(grid));
+        }
+    }
+    let mut builder = Builder::new_from_module(raw);
+    let edges = groups.map(|count| builder.constant_bit32(scalar, count));
+    let value = builder.constant_composite(vector, edges);
+    let [to_vector, to_scalar] =
+        [vector, scalar].map(|ty| builder.type_pointer(None, StorageClass::Private, ty));
+
+    let mut raw = builder.module();
+    let operands = vec![Operand::StorageClass(StorageClass::Private), Operand::IdRef(value)];
+    raw.types_global_values.push(Instruction::new(
+        Op::Variable,
+        Some(to_vector),
+        Some(grid),
+        operands,
+    ));
+    for step in raw.functions.iter_mut().flat_map(|function| function.all_inst_iter_mut()) {
+        if matches!(step.class.opcode, Op::AccessChain | Op::InBoundsAccessChain)
+            && word(step, 0) == Some(grid)
+        {
+            step.result_type = Some(to_scalar);
+        }
+    }
+    let pinned = raw.assemble();
+    vklab_spirv_val::validate(&pinned).map(|()| Some(pinned))
+}

@@ -1,0 +1,199 @@
+//! What a specialized shader asks for, checked against a device and against a dispatch.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use vklab_device::{BindingKind, Bytes, DeviceInfo, Finding, KernelDesc, Number, Scalar, Severity};
+use vklab_files::unknown;
+
+use crate::{Result, Shader};
+
+#[derive(Debug)]
+pub struct Interface {
+    pub shader: Rc<Shader>,
+    pub desc: KernelDesc,
+    pub workgroup: [u32; 3],
+    pub shared_bytes: u64,
+    /// Optional device features, by their Vulkan names.
+    pub features: BTreeSet<String>,
+    /// Every declared buffer, in the order of their bindings.
+    pub buffers: Vec<BufferSlot>,
+    pub(crate) push: Vec<PushMember>,
+    pub(crate) spec_ids: Vec<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct BufferSlot {
+    pub binding: u32,
+    pub name: String,
+    pub kind: BindingKind,
+    pub used: bool,
+    pub writable: bool,
+    /// The size of all but a final array with no length.
+    pub(crate) fixed_bytes: u64,
+    /// Of a final array: its stride, and how much of that is not padding.
+    pub(crate) element: Option<(u64, u64)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct PushMember {
+    pub name: String,
+    /// Each scalar of the member, with its offset.
+    pub scalars: Vec<(u64, Scalar)>,
+}
+
+/// A buffer that a dispatch binds.
+#[derive(Clone, Copy, Debug)]
+pub struct Given<'a> {
+    pub binding: u32,
+    pub name: &'a str,
+    pub size: u64,
+    pub stride: Option<u64>,
+}
+
+impl Interface {
+    /// Checks the workgroup, LDS, push constants and bindings against a device's limits.
+    pub fn fit(&self, device: &DeviceInfo) -> Result<()> {
+        let (limits, mut findings) = (&device.limits, Vec::new());
+        let mut at_most = |pattern, what: &str, wanted: u64, limit: u32| {
+            if wanted > limit.into() {
+                let message = format!("{wanted} {what}, but the device's limit is {limit}");
+                findings.push(self.shader.mismatch(pattern, message));
+            }
+        };
+        let invocations = self.invocations();
+        at_most(
+            "local_size",
+            "invocations in a workgroup",
+            invocations,
+            limits.workgroup_invocations,
+        );
+        if invocations <= limits.workgroup_invocations.into() {
+            for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
+                let what = format!("invocations along {name} in a workgroup");
+                at_most(
+                    "local_size",
+                    &what,
+                    self.workgroup[axis].into(),
+                    limits.workgroup_size[axis],
+                );
+            }
+        }
+        at_most("shared", "bytes of shared memory (LDS)", self.shared_bytes, limits.shared_bytes);
+        let push_bytes = self.desc.push_bytes.into();
+        at_most("push_constant", "bytes of push constants", push_bytes, limits.push_bytes);
+        let count =
+            |kind| self.desc.bindings.iter().filter(|slot| slot.kind == kind).count() as u64;
+        at_most("binding", "storage buffers", count(BindingKind::Storage), limits.storage_bindings);
+        at_most("binding", "uniform buffers", count(BindingKind::Uniform), limits.uniform_bindings);
+        if findings.is_empty() { Ok(()) } else { Err(findings) }
+    }
+
+    /// In one workgroup.
+    pub fn invocations(&self) -> u64 {
+        self.workgroup.iter().fold(1, |product, &edge| product.saturating_mul(edge.into()))
+    }
+
+    /// Checks the buffers of a dispatch. The findings may be only warnings.
+    pub fn check_buffers(&self, given: &[Given]) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for slot in &self.buffers {
+            let (binding, name) = (slot.binding, &slot.name);
+            let mismatch = |text: String| {
+                let message = format!("binding {binding} (`{name}`) {text}");
+                self.shader.mismatch(&format!("binding={binding}"), message)
+            };
+            match given.iter().find(|given| given.binding == binding) {
+                None if slot.used => findings.push(mismatch("is given no buffer".into())),
+                Some(given) if slot.used => findings.extend(slot.check(given, mismatch)),
+                _ => {}
+            }
+        }
+        for Given { binding, name, .. } in given {
+            if !self.buffers.iter().any(|slot| slot.binding == *binding) {
+                let message = format!(
+                    "`{name}` is given for binding {binding}, which the shader does not declare"
+                );
+                findings.push(self.shader.mismatch("binding=", message));
+            }
+        }
+        findings
+    }
+
+    /// Lays push constants out as the shader declares them. It must be given all its members.
+    pub fn pack_push(&self, given: &[(String, Number)]) -> Result<Vec<u8>> {
+        let mut block = vec![0; self.desc.push_bytes as usize];
+        for PushMember { name, scalars } in &self.push {
+            let mismatch = |text: String| {
+                vec![
+                    self.shader
+                        .mismatch("push_constant", format!("the push constant `{name}` {text}")),
+                ]
+            };
+            let values: Vec<_> = given.iter().filter(|(member, _)| member == name).collect();
+            if values.is_empty() {
+                let names: BTreeSet<_> =
+                    given.iter().map(|(name, _)| format!("`{name}`")).collect();
+                let others = Vec::from_iter(names).join(", ");
+                let others =
+                    if others.is_empty() { others } else { format!("; given are {others}") };
+                return Err(mismatch(format!("is given no value{others}")));
+            }
+            if values.len() != scalars.len() {
+                let (wanted, given) = (scalars.len(), values.len());
+                return Err(mismatch(format!("has {wanted} components, but is given {given}")));
+            }
+            for (&(offset, scalar), (_, value)) in scalars.iter().zip(values) {
+                let bytes = scalar.encode(*value);
+                let bytes = bytes
+                    .ok_or_else(|| mismatch(format!("is {scalar}, which cannot hold {value}")))?;
+                block[offset as usize..][..bytes.len()].copy_from_slice(&bytes);
+            }
+        }
+        Ok(block)
+    }
+
+    /// Refuses constants that the shader does not declare. A lab may offer more than a student's
+    /// shader takes, but on a command line that is a slip.
+    pub fn check_declared(&self, push: &[(String, Number)], specs: &[(u32, Number)]) -> Result<()> {
+        let members = || self.push.iter().map(|member| &member.name);
+        if let Some((name, _)) = push.iter().find(|(name, _)| !members().any(|known| known == name))
+        {
+            let message = unknown("push constant", name, members());
+            return Err(vec![self.shader.mismatch("push_constant", message)]);
+        }
+        if let Some((id, _)) = specs.iter().find(|(id, _)| !self.spec_ids.contains(id)) {
+            let message = format!(
+                "no specialization constant has the id {id}; the ids are {:?}",
+                self.spec_ids
+            );
+            return Err(vec![self.shader.mismatch("constant_id", message)]);
+        }
+        Ok(())
+    }
+}
+
+impl BufferSlot {
+    fn check(&self, given: &Given, mismatch: impl Fn(String) -> Finding) -> Option<Finding> {
+        let name = given.name;
+        if let (Some((stride, payload)), Some(data)) = (self.element, given.stride)
+            && payload < stride
+            && data != stride
+        {
+            let finding = mismatch(format!(
+                "steps {stride} bytes an element, but the data in `{name}` step {data}: the \
+                 layout pads each {payload}-byte element (std140 pads all to 16, std430 a vec3)"
+            ));
+            // Other data may carry the padding themselves.
+            let severity = if data == payload { Severity::Error } else { Severity::Warning };
+            return Some(Finding { severity, ..finding });
+        }
+        (given.size < self.fixed_bytes).then(|| {
+            mismatch(format!(
+                "needs {}, but `{name}` has {}",
+                Bytes(self.fixed_bytes),
+                Bytes(given.size)
+            ))
+        })
+    }
+}

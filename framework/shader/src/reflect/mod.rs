@@ -1,0 +1,219 @@
+//! Reading a shader's interface out of its SPIR-V.
+
+mod constants;
+mod features;
+mod module;
+mod types;
+
+use std::rc::Rc;
+
+use rspirv::dr::Instruction;
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass, Word};
+use vklab_device::{Binding, BindingKind, KernelDesc, Number};
+
+use self::constants::Constants;
+pub(crate) use self::module::{Module, word};
+use self::types::{Shape, Types};
+use crate::interface::PushMember;
+use crate::shader::invalid;
+use crate::{BufferSlot, Interface, Result, Shader};
+
+/// No device takes more, and it bounds the work of listing a block's scalars.
+const MAX_PUSH_BYTES: u64 = 4096;
+
+/// A complaint, with text that the line at fault has.
+struct Refusal(String, String);
+
+fn refuse<T>(pattern: &str, message: impl Into<String>) -> std::result::Result<T, Refusal> {
+    Err(Refusal(pattern.into(), message.into()))
+}
+
+pub(crate) fn interface(shader: &Rc<Shader>, specs: &[(u32, Number)]) -> Result<Interface> {
+    let module = Module::parse(&shader.spirv).map_err(|why| invalid(&shader.name, &why))?;
+    reflect(shader, &module, specs)
+        .map_err(|Refusal(pattern, message)| vec![shader.mismatch(&pattern, message)])
+}
+
+fn reflect(
+    shader: &Rc<Shader>,
+    module: &Module,
+    specs: &[(u32, Number)],
+) -> std::result::Result<Interface, Refusal> {
+    let constants = Constants::evaluate(module, specs)?;
+    let types = Types::lay_out(module, &constants)?;
+    let (function, entry) = entry_point(module)?;
+    let mut interface = Interface {
+        shader: shader.clone(),
+        desc: KernelDesc {
+            spirv: shader.spirv.clone(),
+            entry,
+            bindings: Vec::new(),
+            push_bytes: 0,
+            specs: constants.specialized.clone(),
+            wave_size: None,
+        },
+        workgroup: workgroup(module, &constants, function)?,
+        shared_bytes: 0,
+        features: features::needed(module)?,
+        buffers: Vec::new(),
+        push: Vec::new(),
+        spec_ids: constants.ids.clone(),
+    };
+
+    for variable in module.globals(Op::Variable) {
+        let (Some(id), Some(class)) = (variable.result_id, module::storage_class(variable)) else {
+            continue;
+        };
+        let pointee = module.pointee(variable).unwrap_or_default();
+        match class {
+            StorageClass::Workgroup if module.is_used(id) => {
+                let size = types.get(pointee).std430_size;
+                interface.shared_bytes = interface.shared_bytes.saturating_add(size);
+            }
+            StorageClass::PushConstant if module.is_used(id) => {
+                (interface.push, interface.desc.push_bytes) = push_block(module, &types, pointee)?;
+            }
+            StorageClass::StorageBuffer | StorageClass::Uniform => {
+                add_slot(&mut interface.buffers, slot(module, &types, variable, id, pointee)?)?;
+            }
+            StorageClass::UniformConstant if module.is_used(id) => {
+                let name = module.name(id).unwrap_or("a variable");
+                return refuse(
+                    name,
+                    format!("`{name}` is an image or a sampler; vklab binds only buffers"),
+                );
+            }
+            _ => {}
+        }
+    }
+    interface.buffers.sort_by_key(|slot| slot.binding);
+    let used = interface.buffers.iter().filter(|slot| slot.used);
+    interface.desc.bindings =
+        used.map(|slot| Binding { number: slot.binding, kind: slot.kind }).collect();
+    Ok(interface)
+}
+
+/// The compute entry point called `main`, or else the first.
+fn entry_point(module: &Module) -> std::result::Result<(Word, String), Refusal> {
+    use rspirv::dr::Operand::{ExecutionModel as Model, IdRef, LiteralString};
+    let compute = module.raw.entry_points.iter().filter_map(|entry| match &entry.operands[..] {
+        [Model(ExecutionModel::GLCompute), IdRef(id), LiteralString(name), ..] => {
+            Some((*id, name.clone()))
+        }
+        _ => None,
+    });
+    compute
+        .min_by_key(|(_, name)| name != "main")
+        .map_or(refuse("main(", "this is no compute shader"), Ok)
+}
+
+fn workgroup(
+    module: &Module,
+    constants: &Constants,
+    function: Word,
+) -> std::result::Result<[u32; 3], Refusal> {
+    let local_size = rspirv::dr::Operand::ExecutionMode(ExecutionMode::LocalSize);
+    let mut modes = module.raw.execution_modes.iter();
+    let mode = modes
+        .find(|mode| word(mode, 0) == Some(function) && mode.operands.get(1) == Some(&local_size));
+    // The built-in, which specialization constants can set, overrides the mode.
+    let edge =
+        |axis| match module.built_in(BuiltIn::WorkgroupSize).and_then(|id| module.definition(id)) {
+            Some(composite) => constants.integer(word(composite, axis)?)?.try_into().ok(),
+            None => word(mode?, 2 + axis),
+        };
+    match [0, 1, 2].map(edge) {
+        [Some(x @ 1..), Some(y @ 1..), Some(z @ 1..)] => Ok([x, y, z]),
+        _ => refuse("local_size", "the workgroup size must be at least 1 along each axis"),
+    }
+}
+
+fn slot(
+    module: &Module,
+    types: &Types,
+    variable: &Instruction,
+    id: Word,
+    block: Word,
+) -> std::result::Result<BufferSlot, Refusal> {
+    let binding = module.decoration(id, None, Decoration::Binding).unwrap_or_default();
+    let name = module.name(id).or(module.member_name(block, 0)).or(module.name(block));
+    let (name, pattern) = (name.unwrap_or("unnamed").to_owned(), format!("binding={binding}"));
+    if let Some(set @ 1..) = module.decoration(id, None, Decoration::DescriptorSet) {
+        return refuse(
+            &format!("set={set}"),
+            format!("`{name}` is on descriptor set {set}; vklab binds only set 0"),
+        );
+    }
+    let Shape::Struct(members) = &types.get(block).shape else {
+        return refuse(
+            &pattern,
+            format!("`{name}` is an array of buffers; give each its own binding"),
+        );
+    };
+
+    let has = |id, member, decoration| module.decoration(id, member, decoration).is_some();
+    let is_storage = module::storage_class(variable) == Some(StorageClass::StorageBuffer)
+        || has(block, None, Decoration::BufferBlock);
+    let read_only = has(id, None, Decoration::NonWritable)
+        || (0..members.len() as u32)
+            .all(|member| has(block, Some(member), Decoration::NonWritable));
+    let element = members.last().and_then(|member| match types.get(member.ty).shape {
+        Shape::Array { element, stride, .. } => Some((stride, types.get(element).payload)),
+        _ => None,
+    });
+    Ok(BufferSlot {
+        binding,
+        name,
+        kind: if is_storage { BindingKind::Storage } else { BindingKind::Uniform },
+        used: module.is_used(id),
+        writable: is_storage && !read_only,
+        fixed_bytes: types.get(block).block_size,
+        element,
+    })
+}
+
+/// Several blocks may view one binding, as floats and as vectors for example.
+fn add_slot(slots: &mut Vec<BufferSlot>, slot: BufferSlot) -> std::result::Result<(), Refusal> {
+    let Some(other) = slots.iter_mut().find(|other| other.binding == slot.binding) else {
+        slots.push(slot);
+        return Ok(());
+    };
+    if !other.used {
+        *other = slot;
+    } else if slot.used && slot.kind != other.kind {
+        let message = format!("binding {} is both a uniform and a storage buffer", slot.binding);
+        return refuse(&format!("binding={}", slot.binding), message);
+    } else if slot.used {
+        other.writable |= slot.writable;
+        other.fixed_bytes = other.fixed_bytes.max(slot.fixed_bytes);
+    }
+    Ok(())
+}
+
+fn push_block(
+    module: &Module,
+    types: &Types,
+    block: Word,
+) -> std::result::Result<(Vec<PushMember>, u32), Refusal> {
+    let layout = types.get(block);
+    let size = layout.block_size.max(layout.payload);
+    let (Shape::Struct(members), ..=MAX_PUSH_BYTES) = (&layout.shape, size) else {
+        return refuse(
+            "push_constant",
+            format!("{size} bytes of push constants; a device takes 128 to 256"),
+        );
+    };
+    let push = members.iter().zip(0..).map(|(member, index)| PushMember {
+        name: module.member_name(block, index).map_or_else(|| index.to_string(), str::to_owned),
+        scalars: types.scalars(member),
+    });
+    let push: Vec<_> = push.collect();
+    let ends = push
+        .iter()
+        .flat_map(|member| &member.scalars)
+        .map(|(at, scalar)| at.saturating_add(scalar.size() as u64));
+    match ends.max().unwrap_or(0) {
+        end @ ..=MAX_PUSH_BYTES => Ok((push, end.next_multiple_of(4) as u32)),
+        end => refuse("push_constant", format!("the push constants end at byte {end}")),
+    }
+}

@@ -1,0 +1,210 @@
+//! The sizes of a module's types. They saturate, so a huge type is merely over every limit.
+
+use std::collections::HashMap;
+
+use rspirv::dr::Instruction;
+use rspirv::spirv::{Decoration, Op, Word};
+use vklab_device::Scalar;
+
+use super::constants::Constants;
+use super::{Module, Refusal, refuse, word};
+
+const MAX_DEPTH: u32 = 64;
+
+pub(super) struct Types(HashMap<Word, Layout>);
+
+pub(super) struct Layout {
+    pub shape: Shape,
+    /// The bytes of its scalars, with no padding.
+    pub payload: u64,
+    /// By the module's own offsets and strides, as in a buffer.
+    pub block_size: u64,
+    /// By the std430 rules, which is how shared memory is counted.
+    pub std430_size: u64,
+    alignment: u64,
+    depth: u32,
+}
+
+pub(super) enum Shape {
+    Scalar(Scalar),
+    Vector(Scalar, u64),
+    Matrix {
+        scalar: Scalar,
+        rows: u64,
+        columns: u64,
+    },
+    /// The length is 0 where the buffer decides it.
+    Array {
+        element: Word,
+        length: u64,
+        stride: u64,
+    },
+    Struct(Vec<Member>),
+    Opaque,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    pub ty: Word,
+    offset: u64,
+    matrix_stride: u64,
+    row_major: bool,
+}
+
+static OPAQUE: Layout = Layout {
+    shape: Shape::Opaque,
+    payload: 0,
+    block_size: 0,
+    std430_size: 0,
+    alignment: 1,
+    depth: 0,
+};
+
+fn align(size: u64, alignment: u64) -> u64 {
+    size.checked_next_multiple_of(alignment).unwrap_or(u64::MAX)
+}
+
+impl Types {
+    pub fn lay_out(module: &Module, constants: &Constants) -> Result<Self, Refusal> {
+        let mut types = Self(HashMap::new());
+        // A type stands after its parts.
+        for ty in &module.raw.types_global_values {
+            let Some(id) = ty.result_id else { continue };
+            let Some(shape) = types.shape(module, constants, ty, id)? else { continue };
+            let layout = types.measure(shape);
+            if layout.depth > MAX_DEPTH {
+                return refuse(
+                    "struct",
+                    format!("types nest more than {MAX_DEPTH} deep, which is the limit"),
+                );
+            }
+            types.0.insert(id, layout);
+        }
+        Ok(types)
+    }
+
+    pub fn get(&self, id: Word) -> &Layout {
+        self.0.get(&id).unwrap_or(&OPAQUE)
+    }
+
+    fn shape(
+        &self,
+        module: &Module,
+        constants: &Constants,
+        ty: &Instruction,
+        id: Word,
+    ) -> Result<Option<Shape>, Refusal> {
+        let (part, second) = (word(ty, 0).unwrap_or_default(), word(ty, 1).unwrap_or_default());
+        let decoration = |member, which| module.decoration(id, member, which).map(u64::from);
+        let stride = decoration(None, Decoration::ArrayStride).unwrap_or_default();
+        Ok(match (ty.class.opcode, &self.get(part).shape) {
+            (Op::TypeVector, &Shape::Scalar(scalar)) => Some(Shape::Vector(scalar, second.into())),
+            (Op::TypeMatrix, &Shape::Vector(scalar, rows)) => {
+                Some(Shape::Matrix { scalar, rows, columns: second.into() })
+            }
+            (Op::TypeRuntimeArray, _) => Some(Shape::Array { element: part, length: 0, stride }),
+            (Op::TypeArray, _) => match constants.integer(second) {
+                Some(length @ 1..) => {
+                    Some(Shape::Array { element: part, length: length as u64, stride })
+                }
+                length => {
+                    let length = length.map_or("undefined".into(), |length| length.to_string());
+                    return refuse(
+                        "constant_id",
+                        format!(
+                            "with these specialization constants, an array's length is {length}"
+                        ),
+                    );
+                }
+            },
+            (Op::TypeStruct, _) => {
+                let member = |index: u32| Member {
+                    ty: word(ty, index as usize).unwrap_or_default(),
+                    offset: decoration(Some(index), Decoration::Offset).unwrap_or_default(),
+                    matrix_stride: decoration(Some(index), Decoration::MatrixStride)
+                        .unwrap_or_default(),
+                    row_major: decoration(Some(index), Decoration::RowMajor).is_some(),
+                };
+                Some(Shape::Struct((0..ty.operands.len() as u32).map(member).collect()))
+            }
+            _ => module.scalar(id).map(Shape::Scalar),
+        })
+    }
+
+    fn measure(&self, shape: Shape) -> Layout {
+        let numeric = |scalar: Scalar, rows: u64, columns: u64| {
+            let size = scalar.size() as u64;
+            let (payload, alignment) = (size * rows * columns, size * rows.next_power_of_two());
+            let std430_size = if columns == 1 { payload } else { alignment * columns };
+            Layout {
+                shape: Shape::Opaque,
+                payload,
+                block_size: payload,
+                std430_size,
+                alignment,
+                depth: 0,
+            }
+        };
+        let mut layout = numeric(Scalar::U8, 0, 1);
+        match shape {
+            Shape::Scalar(scalar) => layout = numeric(scalar, 1, 1),
+            Shape::Vector(scalar, rows) => layout = numeric(scalar, rows, 1),
+            Shape::Matrix { scalar, rows, columns } => layout = numeric(scalar, rows, columns),
+            Shape::Array { element, length, stride } => {
+                let element = self.get(element);
+                layout.payload = element.payload.saturating_mul(length);
+                let last = length.checked_sub(1).map(|last| stride.saturating_mul(last));
+                layout.block_size = last.map_or(0, |last| last.saturating_add(element.block_size));
+                layout.std430_size =
+                    align(element.std430_size, element.alignment).saturating_mul(length);
+                (layout.alignment, layout.depth) = (element.alignment, element.depth + 1);
+            }
+            Shape::Struct(ref members) => {
+                for member in members {
+                    let part = self.get(member.ty);
+                    layout.payload = layout.payload.saturating_add(part.payload);
+                    layout.block_size =
+                        layout.block_size.max(member.offset.saturating_add(part.block_size));
+                    layout.std430_size =
+                        align(layout.std430_size, part.alignment).saturating_add(part.std430_size);
+                    layout.alignment = layout.alignment.max(part.alignment);
+                    layout.depth = layout.depth.max(part.depth + 1);
+                }
+                layout.std430_size = align(layout.std430_size, layout.alignment);
+            }
+            Shape::Opaque => {}
+        }
+        Layout { shape, ..layout }
+    }
+
+    /// Each scalar of a block's member with its offset; a matrix column by column. The caller has
+    /// bounded the member's payload.
+    pub fn scalars(&self, member: &Member) -> Vec<(u64, Scalar)> {
+        let at = |offset: u64| member.offset.saturating_add(offset);
+        let layout = self.get(member.ty);
+        match layout.shape {
+            _ if layout.payload == 0 => Vec::new(),
+            Shape::Opaque => Vec::new(),
+            Shape::Scalar(scalar) => vec![(at(0), scalar)],
+            Shape::Vector(scalar, rows) => {
+                (0..rows).map(|row| (at(row * scalar.size() as u64), scalar)).collect()
+            }
+            Shape::Matrix { scalar, rows, columns } => {
+                let steps = (scalar.size() as u64, member.matrix_stride);
+                let (down, across) = if member.row_major { (steps.1, steps.0) } else { steps };
+                (0..rows * columns)
+                    .map(|i| (at(i % rows * down + i / rows * across), scalar))
+                    .collect()
+            }
+            Shape::Array { element, length, stride } => (0..length)
+                .flat_map(|i| {
+                    self.scalars(&Member { ty: element, offset: at(i * stride), ..*member })
+                })
+                .collect(),
+            Shape::Struct(ref parts) => parts
+                .iter()
+                .flat_map(|part| self.scalars(&Member { offset: at(part.offset), ..*part }))
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! A valid SPIR-V module, with the text that it came from.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use vklab_device::{Finding, FindingKind, Number};
+
+use crate::source::Source;
+use crate::{Interface, Result, reflect};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Shader {
+    pub(crate) name: String,
+    pub(crate) spirv: Vec<u32>,
+    /// Empty for a `.spv` file.
+    pub(crate) sources: Vec<Source>,
+    pub warnings: Vec<Finding>,
+}
+
+impl Shader {
+    pub(crate) fn new(
+        name: &str,
+        spirv: Vec<u32>,
+        sources: Vec<Source>,
+        warnings: Vec<Finding>,
+    ) -> Result<Self> {
+        let shader = Self { name: name.into(), spirv, sources, warnings };
+        match vklab_spirv_val::validate(&shader.spirv) {
+            Ok(()) => Ok(shader),
+            Err(rule) => Err(invalid(name, rule.trim())),
+        }
+    }
+
+    /// Takes the bytes of a `.spv` file, in either byte order.
+    pub fn from_spirv(name: &str, bytes: &[u8]) -> Result<Self> {
+        let (words, rest) = bytes.as_chunks::<4>();
+        let word = match words.first() {
+            Some([3, 2, 0x23, 7]) => u32::from_le_bytes,
+            Some([7, 0x23, 2, 3]) => u32::from_be_bytes,
+            _ => return Err(invalid(name, "it does not start with SPIR-V's magic number")),
+        };
+        if !rest.is_empty() {
+            return Err(invalid(name, "it ends in the middle of a word"));
+        }
+        Self::new(name, words.iter().copied().map(word).collect(), Vec::new(), Vec::new())
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn spirv(&self) -> &[u32] {
+        &self.spirv
+    }
+
+    /// Applies specialization constants. Those that the shader does not declare are ignored.
+    pub fn specialize(self: &Rc<Self>, specs: &[(u32, Number)]) -> Result<Interface> {
+        reflect::interface(self, specs)
+    }
+
+    /// The first line whose code has `pattern`, spaces aside. SPIR-V gives declarations no line.
+    pub(crate) fn line_with(&self, pattern: &str) -> Option<(&Source, usize)> {
+        let matches = |line: &String| {
+            let line: String = line.split_whitespace().collect();
+            let ends =
+                |(at, _)| !line[at + pattern.len()..].starts_with(|c: char| c.is_ascii_digit());
+            line.match_indices(pattern).any(ends)
+        };
+        let found = |source| Some((source, Source::code(source).iter().position(matches)? + 1));
+        self.sources.iter().find_map(found)
+    }
+
+    /// An `interface` error, on the line that has `pattern` if there is one.
+    pub(crate) fn mismatch(&self, pattern: &str, message: impl Into<String>) -> Finding {
+        let finding = Finding::error(FindingKind::Interface, message);
+        match self.line_with(pattern) {
+            Some((source, line)) => source.place(finding, Some(line)),
+            None => Finding { file: Some(self.name.clone()), ..finding },
+        }
+    }
+}
+
+pub(crate) fn invalid(name: &str, why: &str) -> Vec<Finding> {
+    let message = format!("not valid SPIR-V for Vulkan 1.2: {why}");
+    vec![Finding { file: Some(name.into()), ..Finding::error(FindingKind::CompileError, message) }]
+}

@@ -1,0 +1,81 @@
+//! GLSL text, made fit for glslang without moving any line of code.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use vklab_device::{Finding, FindingKind};
+use vklab_files::{FileError, read_text};
+
+const MAX_BYTES: u64 = 1 << 20;
+const VERSIONS: [&str; 7] = ["430", "440", "450", "460", "310 es", "320 es", "420"];
+
+/// One file of a shader.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Source {
+    /// As messages and `OpLine` show it.
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn read(path: &Path, name: String) -> Result<Self, FileError> {
+        let invisible =
+            |c: &char| matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}');
+        let plain = |c: char| if c.is_whitespace() && !c.is_ascii() { ' ' } else { c };
+        let text =
+            read_text(path, MAX_BYTES)?.chars().filter(|c| !invisible(c)).map(plain).collect();
+        Ok(Self { name, text })
+    }
+
+    /// The lines with their comments blanked out.
+    pub fn code(&self) -> Vec<String> {
+        let (mut code, mut rest) = (String::new(), self.text.as_str());
+        while let Some(slash) = rest.find('/') {
+            let (before, after) = rest.split_at(slash);
+            code += before;
+            let comment = match after.as_bytes().get(1) {
+                Some(b'/') => after.find('\n').unwrap_or(after.len()),
+                Some(b'*') => after[2..].find("*/").map_or(after.len(), |end| end + 4),
+                _ => 0,
+            };
+            code.push(if comment == 0 { '/' } else { ' ' });
+            code.extend(after[..comment].matches('\n'));
+            rest = &after[comment.max(1)..];
+        }
+        (code + rest).lines().map(str::to_owned).collect()
+    }
+
+    /// Checks the `#version` line here, because on a bad one glslang prints its whole library of
+    /// built-ins. It also wants an ES version on line 1, so the directive is moved there.
+    pub fn with_version_first(mut self) -> Result<Self, Box<Finding>> {
+        let code = self.code();
+        let first = code.iter().position(|line| !line.trim().is_empty());
+        let directive = first.and_then(|line| code[line].trim().strip_prefix('#'));
+        let words: Vec<_> = directive.unwrap_or_default().split_whitespace().collect();
+        let version = words.get(1..).unwrap_or_default().join(" ");
+        let problem = match first {
+            None => "the file has no code",
+            _ if words.first() != Some(&"version") => {
+                "a shader starts with a line such as `#version 450`"
+            }
+            _ if !VERSIONS.contains(&version.trim_end_matches(" core")) => {
+                "this is no GLSL version with compute shaders; use `#version 450`"
+            }
+            Some(first) => {
+                if first > 0 && version.ends_with("es") {
+                    let rest = self.text.split_inclusive('\n').skip(first + 1).collect::<String>();
+                    self.text = format!("#version {version}{}{rest}", "\n".repeat(first + 1));
+                }
+                return Ok(self);
+            }
+        };
+        let finding = Finding::error(FindingKind::CompileError, problem);
+        Err(Box::new(self.place(finding, first.map(|line| line + 1))))
+    }
+
+    pub fn place(&self, finding: Finding, line: Option<usize>) -> Finding {
+        let text = line.and_then(|line| self.text.lines().nth(line.checked_sub(1)?));
+        let source = text.map(|text| text.chars().take(200).collect());
+        Finding { file: Some(self.name.clone()), line, source, ..finding }
+    }
+}

@@ -1,0 +1,59 @@
+//! Khronos's SPIR-V validator. A driver may do anything with an invalid module, so none gets one.
+//!
+//! SPIRV-Tools is linked for shaderc already, but shaderc does not expose its validator.
+
+// This crate is only the call into C, so that the shader crate can forbid `unsafe`.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ptr;
+
+const SPV_ENV_VULKAN_1_2: c_int = 23;
+
+#[repr(C)]
+struct Binary {
+    code: *const u32,
+    word_count: usize,
+}
+
+#[repr(C)]
+struct Diagnostic {
+    position: [usize; 3],
+    error: *const c_char,
+}
+
+unsafe extern "C" {
+    fn spvContextCreate(environment: c_int) -> *mut c_void;
+    fn spvContextDestroy(context: *mut c_void);
+    fn spvValidatorOptionsCreate() -> *mut c_void;
+    fn spvValidatorOptionsDestroy(options: *mut c_void);
+    fn spvValidatorOptionsSetScalarBlockLayout(options: *mut c_void, allowed: bool);
+    fn spvValidateWithOptions(
+        context: *mut c_void,
+        options: *mut c_void,
+        binary: *const Binary,
+        diagnostic: *mut *mut Diagnostic,
+    ) -> c_int;
+    fn spvDiagnosticDestroy(diagnostic: *mut Diagnostic);
+}
+
+/// Checks a module against the rules of Vulkan 1.2, and gives the first one that it breaks.
+pub fn validate(spirv: &[u32]) -> Result<(), String> {
+    let binary = Binary { code: spirv.as_ptr(), word_count: spirv.len() };
+    let mut diagnostic = ptr::null_mut();
+    // SAFETY: each object is destroyed once, after its last use; the library only reads the words,
+    // and leaves `diagnostic` null or pointing to a struct with a C string.
+    unsafe {
+        let context = spvContextCreate(SPV_ENV_VULKAN_1_2);
+        let options = spvValidatorOptionsCreate();
+        spvValidatorOptionsSetScalarBlockLayout(options, true);
+        let status = spvValidateWithOptions(context, options, &binary, &mut diagnostic);
+        let message = diagnostic
+            .as_ref()
+            .map(|found| CStr::from_ptr(found.error).to_string_lossy().into_owned());
+        spvDiagnosticDestroy(diagnostic);
+        spvValidatorOptionsDestroy(options);
+        spvContextDestroy(context);
+        if status == 0 { Ok(()) } else { Err(message.unwrap_or_else(|| format!("error {status}"))) }
+    }
+}
