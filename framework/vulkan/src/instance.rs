@@ -1,0 +1,161 @@
+//! The loader, the instance, and the validation layer's messages.
+
+use std::ffi::{CStr, c_void};
+use std::sync::Mutex;
+
+use ash::ext::debug_utils;
+use ash::vk;
+use vklab_device::{Error, Result};
+
+use crate::error::Called;
+
+const VALIDATION: &CStr = c"VK_LAYER_KHRONOS_validation";
+const MAX_MESSAGES: usize = 20;
+
+type Messages = Mutex<Vec<String>>;
+
+pub(crate) struct Instance {
+    pub raw: ash::Instance,
+    messenger: Option<(debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
+    /// Boxed, because the messenger holds its address.
+    messages: Box<Messages>,
+    _loader: ash::Entry,
+}
+
+/// The parts of Vulkan that are there, whether or not a driver is.
+#[derive(Clone, Copy, Debug)]
+pub struct Installed {
+    pub loader: bool,
+    pub validation_layer: bool,
+}
+
+impl Installed {
+    pub fn find() -> Self {
+        // SAFETY: the system's Vulkan loader is trusted, and is not used after it is dropped.
+        let loader = unsafe { ash::Entry::load() }.ok();
+        Self {
+            loader: loader.is_some(),
+            validation_layer: loader.as_ref().is_some_and(has_validation_layer),
+        }
+    }
+}
+
+fn has_validation_layer(loader: &ash::Entry) -> bool {
+    // SAFETY: the query needs no instance.
+    let layers = unsafe { loader.enumerate_instance_layer_properties() }.unwrap_or_default();
+    layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION))
+}
+
+pub(crate) fn no_driver() -> Error {
+    Error::Unavailable(
+        "no Vulkan driver offers a device; `vklab doctor` says what to install".into(),
+    )
+}
+
+impl Instance {
+    pub fn new(validate: bool) -> Result<Self> {
+        // SAFETY: the system's Vulkan loader is trusted, and stays loaded as long as `Self`.
+        let loader = unsafe { ash::Entry::load() }.map_err(|_| {
+            let message = "the Vulkan loader (libvulkan.so.1) is not installed; `vklab doctor` says what to install";
+            Error::Unavailable(message.into())
+        })?;
+        // SAFETY: the query needs no instance.
+        let offered =
+            unsafe { loader.enumerate_instance_extension_properties(None) }.unwrap_or_default();
+        if validate && !has_validation_layer(&loader) {
+            let message = "--validate needs the Khronos validation layer; `vklab doctor` says what to install";
+            return Err(Error::Unavailable(message.into()));
+        }
+        let offers =
+            |name| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
+        let (debug, portability) =
+            (offers(debug_utils::NAME), offers(vk::KHR_PORTABILITY_ENUMERATION_NAME));
+        let extensions = [
+            (debug, debug_utils::NAME),
+            (portability, vk::KHR_PORTABILITY_ENUMERATION_NAME),
+            (validate, vk::EXT_VALIDATION_FEATURES_NAME),
+        ];
+        let extensions: Vec<_> =
+            extensions.iter().filter(|(on, _)| *on).map(|(_, name)| name.as_ptr()).collect();
+
+        let application = vk::ApplicationInfo::default()
+            .application_name(c"vklab")
+            .api_version(vk::API_VERSION_1_2);
+        let mut info = vk::InstanceCreateInfo::default()
+            .application_info(&application)
+            .enabled_extension_names(&extensions);
+        if portability {
+            info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+        }
+        let (layer, checks) =
+            ([VALIDATION.as_ptr()], [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION]);
+        let mut features =
+            vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
+        if validate {
+            info = info.enabled_layer_names(&layer).push_next(&mut features);
+        }
+        // SAFETY: `info` and all that it points to outlive the call.
+        let raw = match unsafe { loader.create_instance(&info, None) } {
+            Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER) => return Err(no_driver()),
+            other => other.called("vkCreateInstance")?,
+        };
+
+        let functions = debug.then(|| debug_utils::Instance::new(&loader, &raw));
+        let mut instance = Self { raw, messenger: None, messages: Box::default(), _loader: loader };
+        if let Some(functions) = functions {
+            use vk::{
+                DebugUtilsMessageSeverityFlagsEXT as Severity,
+                DebugUtilsMessageTypeFlagsEXT as Kind,
+            };
+            let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
+                .message_severity(Severity::WARNING | Severity::ERROR)
+                .message_type(Kind::VALIDATION | Kind::PERFORMANCE)
+                .pfn_user_callback(Some(collect))
+                .user_data(std::ptr::from_ref(&*instance.messages).cast_mut().cast());
+            // SAFETY: the messages outlive the messenger, which `drop` destroys first.
+            let messenger = unsafe { functions.create_debug_utils_messenger(&info, None) };
+            instance.messenger =
+                Some((functions, messenger.called("vkCreateDebugUtilsMessengerEXT")?));
+        }
+        Ok(instance)
+    }
+
+    /// Whether objects can be given names.
+    pub fn has_debug_utils(&self) -> bool {
+        self.messenger.is_some()
+    }
+
+    pub fn take_messages(&self) -> Vec<String> {
+        self.messages.lock().map(|mut messages| std::mem::take(&mut *messages)).unwrap_or_default()
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        // SAFETY: every device holds the instance, so none is left.
+        unsafe {
+            if let Some((functions, messenger)) = &self.messenger {
+                functions.destroy_debug_utils_messenger(*messenger, None);
+            }
+            self.raw.destroy_instance(None);
+        }
+    }
+}
+
+unsafe extern "system" fn collect(
+    _: vk::DebugUtilsMessageSeverityFlagsEXT,
+    _: vk::DebugUtilsMessageTypeFlagsEXT,
+    data: *const vk::DebugUtilsMessengerCallbackDataEXT,
+    messages: *mut c_void,
+) -> vk::Bool32 {
+    // SAFETY: Vulkan passes valid data, and the pointer that the messenger was made with.
+    let (text, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Messages>()) };
+    let text = text.unwrap_or_default().to_string_lossy().into_owned();
+    if let Ok(mut messages) = messages.lock()
+        && messages.len() < MAX_MESSAGES
+        && !messages.contains(&text)
+    {
+        messages.push(text);
+    }
+    vk::FALSE
+}

@@ -1,0 +1,87 @@
+//! The `Device` trait on Vulkan 1.2, through ash and gpu-allocator.
+//!
+//! [`Vulkan`] loads the library at run time, lists the devices and opens them.
+
+// Every Vulkan call is a call into C.
+#![allow(unsafe_code)]
+
+mod buffer;
+mod error;
+mod features;
+mod gpu;
+mod instance;
+mod list;
+mod logical;
+mod memory;
+mod pci;
+mod peer;
+mod physical;
+mod pipeline;
+mod placement;
+mod queue;
+mod sharing;
+mod staging;
+mod stats;
+
+use std::rc::Rc;
+
+use vklab_device::{Device, DeviceInfo, Error, Result};
+
+use crate::gpu::Gpu;
+pub use crate::instance::Installed;
+use crate::instance::Instance;
+use crate::logical::Logical;
+pub use crate::pci::{busy_percent, display_controllers, node_cpus};
+use crate::peer::PeerRoute;
+use crate::physical::Physical;
+
+/// The loader and its drivers.
+pub struct Vulkan {
+    instance: Rc<Instance>,
+    physical: Vec<Rc<Physical>>,
+}
+
+impl Vulkan {
+    /// With `validate`, the Khronos layer checks every call, and synchronization too.
+    pub fn load(validate: bool) -> Result<Self> {
+        let instance = Rc::new(Instance::new(validate)?);
+        let physical = Physical::all(&instance)?.into_iter().map(Rc::new).collect();
+        Ok(Self { instance, physical })
+    }
+
+    /// Once a device is open, its own `info` is exact about which memory types buffers can use.
+    pub fn devices(&self) -> Vec<DeviceInfo> {
+        self.physical.iter().map(|physical| physical.info.clone()).collect()
+    }
+
+    /// What the validation layer has said since the last call.
+    pub fn take_messages(&self) -> Vec<String> {
+        self.instance.take_messages()
+    }
+
+    /// One logical device for each index; an index may repeat. With `peers`, they can share
+    /// buffers with `Sharing::Peer`, or the error is `Unsupported` and says why not.
+    pub fn open(&self, indices: &[usize], peers: bool) -> Result<Vec<Box<dyn Device>>> {
+        let find = |&index: &usize| match self.physical.get(index) {
+            None => Err(Error::Unavailable(format!("there is no Vulkan device {index}"))),
+            Some(physical) => match &physical.info.unusable {
+                Some(why) => Err(Error::Unavailable(format!("{}: {why}", physical.info.name))),
+                None => Ok(physical.clone()),
+            },
+        };
+        let members = indices.iter().map(find).collect::<Result<Vec<_>>>()?;
+        let route = peers.then(|| PeerRoute::between(&self.instance, &members)).transpose()?;
+        let group =
+            (route == Some(PeerRoute::Group)).then(|| Logical::new(&self.instance, &members));
+        let group = group.transpose()?;
+
+        let open = |(physical, member): (&Rc<Physical>, u32)| -> Result<Box<dyn Device>> {
+            let (logical, member) = match &group {
+                Some(group) => (group.clone(), Some(member)),
+                None => (Logical::new(&self.instance, std::slice::from_ref(physical))?, None),
+            };
+            Ok(Box::new(Gpu::new(logical, physical.clone(), member, route)?))
+        };
+        members.iter().zip(0..).map(open).collect()
+    }
+}

@@ -1,0 +1,296 @@
+//! Commands as Vulkan command buffers.
+
+use std::rc::Rc;
+
+use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
+use vklab_device::{BindingKind, Command, Dispatch, Range, Result};
+
+use crate::buffer::Buffer;
+use crate::error::Called;
+use crate::logical::{Logical, Owned};
+use crate::pipeline::{Pipeline, descriptor_type};
+use crate::queue::Queue;
+
+/// One command buffer of a list, with its own descriptors and queries.
+pub(crate) struct Recording {
+    pub commands: vk::CommandBuffer,
+    /// Of its last submit.
+    pub serial: u64,
+    queries: Option<(Owned<vk::QueryPool>, u32)>,
+    descriptors: Option<Owned<vk::DescriptorPool>>,
+    pool: Rc<Owned<vk::CommandPool>>,
+    device: Rc<Logical>,
+}
+
+/// What the ids in commands refer to.
+pub(crate) struct Recorder<'a> {
+    pub device: &'a Rc<Logical>,
+    pub queue: &'a Queue,
+    pub member: Option<u32>,
+    pub buffers: &'a [Rc<Buffer>],
+    pub pipelines: &'a [Pipeline],
+}
+
+impl Recorder<'_> {
+    pub fn record(&self, commands: &[Command]) -> Result<Recording> {
+        let recording = self.allocate(commands)?;
+        let (device, list) = (&self.device.raw, recording.commands);
+        let mut group = vk::DeviceGroupCommandBufferBeginInfo::default();
+        let mut begin = vk::CommandBufferBeginInfo::default();
+        if let Some(member) = self.member {
+            group.device_mask = 1 << member;
+            begin = begin.push_next(&mut group);
+        }
+        // SAFETY: the command buffer is new.
+        unsafe { device.begin_command_buffer(list, &begin) }.called("vkBeginCommandBuffer")?;
+
+        let (stages, writes, reads) = match self.queue.info.transfer_only {
+            true => (Stage::TRANSFER, Access::TRANSFER_WRITE, Access::TRANSFER_READ),
+            false => (
+                Stage::TRANSFER | Stage::COMPUTE_SHADER,
+                Access::TRANSFER_WRITE | Access::SHADER_WRITE,
+                Access::TRANSFER_READ | Access::SHADER_READ | Access::UNIFORM_READ,
+            ),
+        };
+        let barrier = |before: Stage, access: Access| {
+            let memory =
+                vk::MemoryBarrier::default().src_access_mask(writes).dst_access_mask(access);
+            // SAFETY: the list is recording, and its queue has these stages.
+            unsafe {
+                device.cmd_pipeline_barrier(
+                    list,
+                    stages,
+                    before,
+                    Default::default(),
+                    &[memory],
+                    &[],
+                    &[],
+                )
+            };
+        };
+        self.hand_over(list, commands, true);
+        let mut query = 0;
+        for command in commands {
+            match command {
+                Command::Dispatch(dispatch) => self.dispatch(&recording, dispatch)?,
+                Command::Copy { from, to } => {
+                    let region = vk::BufferCopy {
+                        src_offset: from.offset,
+                        dst_offset: to.offset,
+                        size: from.size,
+                    };
+                    // SAFETY: the runner has checked both ranges, and that they do not overlap.
+                    unsafe {
+                        device.cmd_copy_buffer(list, self.handle(from), self.handle(to), &[region])
+                    };
+                }
+                Command::Fill { to, word } => {
+                    // SAFETY: the runner has checked the range and its alignment.
+                    unsafe {
+                        device.cmd_fill_buffer(list, self.handle(to), to.offset, to.size, *word)
+                    };
+                }
+                Command::Barrier => barrier(stages, reads | writes),
+                Command::Timestamp => {
+                    if let Some((pool, _)) = &recording.queries {
+                        // TOP_OF_PIPE would mark when earlier commands start, not when they end.
+                        // SAFETY: the queue has a clock, and the pool a query for each timestamp.
+                        unsafe {
+                            device.cmd_write_timestamp(
+                                list,
+                                Stage::BOTTOM_OF_PIPE,
+                                pool.handle,
+                                query,
+                            )
+                        };
+                        query += 1;
+                    }
+                }
+            }
+        }
+        // A fence alone does not make writes visible to the host.
+        barrier(Stage::HOST, Access::HOST_READ | Access::HOST_WRITE);
+        self.hand_over(list, commands, false);
+        // SAFETY: the list is recording.
+        unsafe { device.end_command_buffer(list) }.called("vkEndCommandBuffer")?;
+        Ok(recording)
+    }
+
+    fn handle(&self, range: &Range) -> vk::Buffer {
+        self.buffers[range.buffer.0].raw.handle
+    }
+
+    fn allocate(&self, commands: &[Command]) -> Result<Recording> {
+        let device = self.device;
+        let timestamps =
+            commands.iter().filter(|command| matches!(command, Command::Timestamp)).count() as u32;
+        let mut queries = None;
+        if timestamps > 0 && self.queue.info.timestamp_bits > 0 {
+            let info = vk::QueryPoolCreateInfo::default()
+                .query_type(vk::QueryType::TIMESTAMP)
+                .query_count(timestamps);
+            // SAFETY: `info` outlives the call.
+            let pool =
+                unsafe { device.raw.create_query_pool(&info, None) }.called("vkCreateQueryPool")?;
+            queries = Some((device.own(pool), timestamps));
+        }
+
+        let bound = commands.iter().filter_map(|command| match command {
+            Command::Dispatch(dispatch) if !dispatch.buffers.is_empty() => {
+                Some(dispatch.buffers.len() as u32)
+            }
+            _ => None,
+        });
+        let (sets, descriptor_count) =
+            bound.fold((0, 0), |(sets, all), count| (sets + 1, all + count));
+        let mut descriptors = None;
+        if sets > 0 {
+            let kinds = [BindingKind::Storage, BindingKind::Uniform];
+            let sizes = kinds
+                .map(|kind| vk::DescriptorPoolSize { ty: descriptor_type(kind), descriptor_count });
+            let info = vk::DescriptorPoolCreateInfo::default().max_sets(sets).pool_sizes(&sizes);
+            // SAFETY: `info` outlives the call.
+            let pool = unsafe { device.raw.create_descriptor_pool(&info, None) };
+            descriptors = Some(device.own(pool.called("vkCreateDescriptorPool")?));
+        }
+
+        let pool = self.queue.pool.clone();
+        let info = vk::CommandBufferAllocateInfo::default()
+            .command_pool(pool.handle)
+            .command_buffer_count(1);
+        // SAFETY: the pool is alive.
+        let commands = unsafe { device.raw.allocate_command_buffers(&info) }
+            .called("vkAllocateCommandBuffers")?[0];
+        Ok(Recording { commands, serial: 0, queries, descriptors, pool, device: device.clone() })
+    }
+
+    fn dispatch(&self, recording: &Recording, dispatch: &Dispatch) -> Result<()> {
+        let (device, list) = (&self.device.raw, recording.commands);
+        let (pipeline, point) =
+            (&self.pipelines[dispatch.kernel.0], vk::PipelineBindPoint::COMPUTE);
+        let layout = pipeline.layout.handle;
+        if let Some(pool) = recording.descriptors.as_ref().filter(|_| !dispatch.buffers.is_empty())
+        {
+            let layouts = [pipeline.set_layout.handle];
+            let info = vk::DescriptorSetAllocateInfo::default()
+                .descriptor_pool(pool.handle)
+                .set_layouts(&layouts);
+            // SAFETY: the pool was sized for all the list's dispatches.
+            let sets = unsafe { device.allocate_descriptor_sets(&info) }
+                .called("vkAllocateDescriptorSets")?;
+            let describe = |range: &Range| {
+                [vk::DescriptorBufferInfo {
+                    buffer: self.handle(range),
+                    offset: range.offset,
+                    range: range.size,
+                }]
+            };
+            let ranges: Vec<_> = dispatch.buffers.iter().map(describe).collect();
+            let writes = pipeline.bindings.iter().zip(&ranges).map(|(binding, range)| {
+                vk::WriteDescriptorSet::default()
+                    .dst_set(sets[0])
+                    .dst_binding(binding.number)
+                    .descriptor_type(descriptor_type(binding.kind))
+                    .buffer_info(range)
+            });
+            // SAFETY: the runner has checked each range against the device's limits.
+            unsafe {
+                device.update_descriptor_sets(&writes.collect::<Vec<_>>(), &[]);
+                device.cmd_bind_descriptor_sets(list, point, layout, 0, &sets, &[]);
+            }
+        }
+        let ([x, y, z], [width, height, depth]) = (dispatch.base, dispatch.groups);
+        // SAFETY: the runner has checked the grid, and packed the push constants for this layout.
+        unsafe {
+            device.cmd_bind_pipeline(list, point, pipeline.raw.handle);
+            if !dispatch.push.is_empty() {
+                device.cmd_push_constants(
+                    list,
+                    layout,
+                    vk::ShaderStageFlags::COMPUTE,
+                    0,
+                    &dispatch.push,
+                );
+            }
+            match dispatch.base {
+                [0, 0, 0] => device.cmd_dispatch(list, width, height, depth),
+                _ => device.cmd_dispatch_base(list, x, y, z, width, height, depth),
+            }
+        }
+        Ok(())
+    }
+
+    /// Acquires the list's externally shared buffers from other devices, or releases them.
+    fn hand_over(&self, list: vk::CommandBuffer, commands: &[Command], acquire: bool) {
+        let mut used: Vec<_> =
+            commands.iter().flat_map(Command::ranges).map(|range| range.buffer.0).collect();
+        used.sort_unstable();
+        used.dedup();
+        // A buffer that several of this device's families share belongs to none of them.
+        let here = if self.device.families.len() > 1 {
+            vk::QUEUE_FAMILY_IGNORED
+        } else {
+            self.queue.info.family
+        };
+        let barriers = used.iter().map(|&id| &self.buffers[id]).filter_map(|buffer| {
+            let (outside, any) = (buffer.outside?, Access::MEMORY_READ | Access::MEMORY_WRITE);
+            let barrier =
+                vk::BufferMemoryBarrier::default().buffer(buffer.raw.handle).size(vk::WHOLE_SIZE);
+            Some(match acquire {
+                true => barrier
+                    .src_queue_family_index(outside)
+                    .dst_queue_family_index(here)
+                    .dst_access_mask(any),
+                false => barrier
+                    .src_queue_family_index(here)
+                    .dst_queue_family_index(outside)
+                    .src_access_mask(any),
+            })
+        });
+        let (barriers, all): (Vec<_>, _) = (barriers.collect(), Stage::ALL_COMMANDS);
+        if !barriers.is_empty() {
+            // SAFETY: the list is recording, and the buffers are alive.
+            unsafe {
+                self.device.raw.cmd_pipeline_barrier(
+                    list,
+                    all,
+                    all,
+                    Default::default(),
+                    &[],
+                    &barriers,
+                    &[],
+                )
+            };
+        }
+    }
+}
+
+impl Recording {
+    /// From the CPU, because a transfer queue cannot. The recording must not be in flight.
+    pub fn reset_queries(&self) {
+        if let Some((pool, count)) = &self.queries {
+            // SAFETY: no submitted command uses the queries.
+            unsafe { self.device.raw.reset_query_pool(pool.handle, 0, *count) };
+        }
+    }
+
+    /// Ticks since the first timestamp, once the submit has finished. A counter of 36 bits wraps
+    /// each hour.
+    pub fn ticks(&self, valid_bits: u32) -> Result<Vec<u64>> {
+        let Some((pool, count)) = &self.queries else { return Ok(Vec::new()) };
+        let mut ticks = vec![0u64; *count as usize];
+        let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
+        // SAFETY: the finished submit wrote every query.
+        unsafe { self.device.raw.get_query_pool_results(pool.handle, 0, &mut ticks, flags) }
+            .called("vkGetQueryPoolResults")?;
+        let mask = u64::MAX >> (64 - valid_bits.min(64));
+        Ok(ticks.iter().map(|tick| tick.wrapping_sub(ticks[0]) & mask).collect())
+    }
+}
+
+impl Drop for Recording {
+    fn drop(&mut self) {
+        // SAFETY: a recording is dropped only when it is not in flight.
+        unsafe { self.device.raw.free_command_buffers(self.pool.handle, &[self.commands]) };
+    }
+}

@@ -1,0 +1,102 @@
+//! Compute pipelines.
+
+use std::ffi::CString;
+use std::rc::Rc;
+
+use ash::vk;
+use vklab_device::{Binding, BindingKind, Error, KernelDesc, Result};
+
+use crate::error::Called;
+use crate::logical::{Logical, Owned};
+
+pub(crate) struct Pipeline {
+    pub raw: Owned<vk::Pipeline>,
+    pub layout: Owned<vk::PipelineLayout>,
+    pub set_layout: Owned<vk::DescriptorSetLayout>,
+    pub bindings: Vec<Binding>,
+}
+
+pub(crate) fn descriptor_type(kind: BindingKind) -> vk::DescriptorType {
+    match kind {
+        BindingKind::Storage => vk::DescriptorType::STORAGE_BUFFER,
+        BindingKind::Uniform => vk::DescriptorType::UNIFORM_BUFFER,
+    }
+}
+
+impl Pipeline {
+    pub fn new(device: &Rc<Logical>, desc: &KernelDesc, with_statistics: bool) -> Result<Self> {
+        let (set_layout, layout) = layouts(device, desc)?;
+        let info = vk::ShaderModuleCreateInfo::default().code(&desc.spirv);
+        // SAFETY: the module has passed the validator, and the device has the features it needs.
+        let module = device.own(
+            unsafe { device.raw.create_shader_module(&info, None) }
+                .called("vkCreateShaderModule")?,
+        );
+
+        let (mut entries, mut data) = (Vec::new(), Vec::new());
+        for (id, bytes) in &desc.specs {
+            entries.push(vk::SpecializationMapEntry {
+                constant_id: *id,
+                offset: data.len() as u32,
+                size: bytes.len(),
+            });
+            data.extend(bytes);
+            data.resize(data.len().next_multiple_of(8), 0);
+        }
+        let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
+        let entry =
+            CString::new(desc.entry.as_str()).map_err(|error| Error::Driver(error.to_string()))?;
+        let mut stage = vk::PipelineShaderStageCreateInfo::default()
+            .stage(vk::ShaderStageFlags::COMPUTE)
+            .module(module.handle)
+            .name(&entry)
+            .specialization_info(&specialization);
+        let mut wave = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default();
+        if let Some(size) = desc.wave_size {
+            wave.required_subgroup_size = size;
+            stage = stage.push_next(&mut wave);
+        }
+        let mut flags = vk::PipelineCreateFlags::DISPATCH_BASE;
+        if with_statistics {
+            flags |= vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR;
+        }
+        let info = vk::ComputePipelineCreateInfo::default()
+            .flags(flags)
+            .stage(stage)
+            .layout(layout.handle);
+        // SAFETY: `info` and all that it points to outlive the call.
+        let made = unsafe {
+            device.raw.create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
+        };
+        let raw = device.own(made.map_err(|(_, code)| code).called("vkCreateComputePipelines")?[0]);
+        Ok(Self { raw, layout, set_layout, bindings: desc.bindings.clone() })
+    }
+}
+
+fn layouts(
+    device: &Rc<Logical>,
+    desc: &KernelDesc,
+) -> Result<(Owned<vk::DescriptorSetLayout>, Owned<vk::PipelineLayout>)> {
+    let stage = vk::ShaderStageFlags::COMPUTE;
+    let binding = |binding: &Binding| {
+        vk::DescriptorSetLayoutBinding::default()
+            .binding(binding.number)
+            .descriptor_type(descriptor_type(binding.kind))
+            .descriptor_count(1)
+            .stage_flags(stage)
+    };
+    let bindings: Vec<_> = desc.bindings.iter().map(binding).collect();
+    let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+    // SAFETY: `info` outlives the call.
+    let set = unsafe { device.raw.create_descriptor_set_layout(&info, None) };
+    let set = device.own(set.called("vkCreateDescriptorSetLayout")?);
+
+    let (sets, push) =
+        ([set.handle], [vk::PushConstantRange::default().stage_flags(stage).size(desc.push_bytes)]);
+    let push = &push[..usize::from(desc.push_bytes > 0)];
+    let info =
+        vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(push);
+    // SAFETY: `info` outlives the call.
+    let layout = unsafe { device.raw.create_pipeline_layout(&info, None) };
+    Ok((set, device.own(layout.called("vkCreatePipelineLayout")?)))
+}

@@ -1,0 +1,229 @@
+//! Buffers that several devices see.
+
+use std::alloc::{self, Layout};
+use std::os::fd::{AsRawFd, FromRawFd, IntoRawFd, OwnedFd};
+use std::ptr::NonNull;
+use std::rc::Rc;
+
+use ash::vk::{self, ExternalMemoryHandleTypeFlags as Handle};
+use vklab_device::{BufferDesc, Error, Export, MemoryType, Placement, Result, Sharing};
+
+use crate::buffer::{Backing, Buffer};
+use crate::error::Called;
+use crate::memory::{Memory, Unbound};
+use crate::peer::PeerRoute;
+
+/// The most that Vulkan lets a device ask of an imported pointer.
+const HOST_ALIGNMENT: usize = 1 << 16;
+
+/// What an [`Export`] holds.
+enum Shared {
+    Host(Rc<HostBlock>),
+    Fd {
+        fd: OwnedFd,
+        handle: Handle,
+        size: u64,
+        allocation_size: u64,
+        memory_type: u32,
+    },
+    /// In a device group, every member can use the buffer itself.
+    Group(Rc<Buffer>),
+}
+
+/// Host memory that outlives every import of it.
+pub(crate) struct HostBlock {
+    start: NonNull<u8>,
+    layout: Layout,
+}
+
+impl HostBlock {
+    fn new(size: u64) -> Result<Self> {
+        let no_memory =
+            || Error::OutOfMemory(format!("out of memory: the host cannot allocate {size} bytes"));
+        let layout = Layout::from_size_align(size.max(1) as usize, HOST_ALIGNMENT);
+        let layout = layout.map_err(|_| no_memory())?.pad_to_align();
+        // SAFETY: the size is not zero.
+        let start = NonNull::new(unsafe { alloc::alloc_zeroed(layout) }).ok_or_else(no_memory)?;
+        Ok(Self { start, layout })
+    }
+}
+
+impl Drop for HostBlock {
+    fn drop(&mut self) {
+        // SAFETY: it was allocated with this layout, and every import has been freed.
+        unsafe { alloc::dealloc(self.start.as_ptr(), self.layout) };
+    }
+}
+
+/// An import can fail where it is advertised. That skips the case; it does not fail it.
+fn cannot(what: &'static str) -> impl Fn(Error) -> Error {
+    move |error| match error {
+        Error::Lost => error,
+        _ => Error::Unsupported(format!("the device cannot import {what}: {error}")),
+    }
+}
+
+impl Memory {
+    pub fn export(
+        &self,
+        desc: &BufferDesc,
+        sharing: Sharing,
+        route: Option<PeerRoute>,
+    ) -> Result<(Rc<Buffer>, Export)> {
+        let (buffer, shared) = match (sharing, route) {
+            (Sharing::Host, _) => {
+                let block = Rc::new(HostBlock::new(desc.size)?);
+                (Rc::new(self.import_host(&desc.name, &block)?), Shared::Host(block))
+            }
+            (Sharing::Peer, Some(PeerRoute::Group)) => {
+                let buffer = Rc::new(self.create(desc)?);
+                (buffer.clone(), Shared::Group(buffer))
+            }
+            (Sharing::Peer, Some(PeerRoute::OpaqueFd)) => {
+                self.export_fd(desc, Handle::OPAQUE_FD)?
+            }
+            (Sharing::Peer, Some(PeerRoute::DmaBuf)) => {
+                self.export_fd(desc, Handle::DMA_BUF_EXT)?
+            }
+            (Sharing::Peer, None) => {
+                return Err(Error::Unsupported("peer access is not enabled".into()));
+            }
+        };
+        let route = route
+            .filter(|_| sharing == Sharing::Peer)
+            .map_or("one host allocation", PeerRoute::describe);
+        Ok((buffer, Export { route, handle: Rc::new(shared) }))
+    }
+
+    pub fn import(&self, name: &str, export: &Export) -> Result<Rc<Buffer>> {
+        match export.handle.downcast_ref() {
+            Some(Shared::Host(block)) => self.import_host(name, block).map(Rc::new),
+            Some(Shared::Group(buffer)) => Ok(buffer.clone()),
+            Some(&Shared::Fd { ref fd, handle, size, allocation_size, memory_type }) => {
+                let unbound = self.unbound(name, size, Some(handle))?;
+                let imported = self.import_fd(unbound, fd, handle, allocation_size, memory_type);
+                imported.map(Rc::new).map_err(cannot("its peer's memory"))
+            }
+            None => {
+                Err(Error::Unsupported("a Vulkan device shares memory only with another".into()))
+            }
+        }
+    }
+
+    fn import_host(&self, name: &str, block: &Rc<HostBlock>) -> Result<Buffer> {
+        let alignment = self.physical.host_pointer_alignment;
+        if !self.physical.has(vk::EXT_EXTERNAL_MEMORY_HOST_NAME)
+            || alignment > HOST_ALIGNMENT as u64
+        {
+            return Err(Error::Unsupported(
+                "the device cannot import host memory (VK_EXT_external_memory_host)".into(),
+            ));
+        }
+        let (handle, start, size) =
+            (Handle::HOST_ALLOCATION_EXT, block.start.as_ptr().cast(), block.layout.size() as u64);
+        let import = || {
+            let Unbound { raw, needs } = self.unbound(name, size, Some(handle))?;
+            let mut properties = vk::MemoryHostPointerPropertiesEXT::default();
+            let query = self.device.host_pointers.fp().get_memory_host_pointer_properties_ext;
+            // SAFETY: the device has the extension, and the pointer is aligned as it asks.
+            unsafe { query(self.device.raw.handle(), handle, start, &mut properties) }
+                .result()
+                .called("vkGetMemoryHostPointerPropertiesEXT")?;
+            let memory = self.memory_type(
+                needs.memory_type_bits & properties.memory_type_bits,
+                Placement::HostCached,
+            )?;
+            let mut pointer = vk::ImportMemoryHostPointerInfoEXT::default()
+                .handle_type(handle)
+                .host_pointer(start);
+            let info =
+                vk::MemoryAllocateInfo::default().allocation_size(size).push_next(&mut pointer);
+            let mut backing = self.allocate(&raw, &memory, info)?;
+            if let Backing::Own { _host, .. } = &mut backing {
+                *_host = Some(block.clone());
+            }
+            Ok(Buffer { raw, backing, memory, outside: None, _charge: None })
+        };
+        import().map_err(cannot("host memory"))
+    }
+
+    fn export_fd(&self, desc: &BufferDesc, handle: Handle) -> Result<(Rc<Buffer>, Shared)> {
+        let Unbound { raw, mut needs } = self.unbound(&desc.name, desc.size, Some(handle))?;
+        // A dedicated allocation has exactly the buffer's size, so it cannot be rounded to atoms.
+        // It is therefore never mapped, and the CPU reaches it through staging.
+        let allocation_size = needs.size;
+        let (memory, charge) = self.reserve(desc, &mut needs)?;
+        let mut export = vk::ExportMemoryAllocateInfo::default().handle_types(handle);
+        let mut dedicated = vk::MemoryDedicatedAllocateInfo::default().buffer(raw.handle);
+        let info = vk::MemoryAllocateInfo::default()
+            .allocation_size(allocation_size)
+            .push_next(&mut export)
+            .push_next(&mut dedicated);
+        let backing = self.allocate(&raw, &MemoryType { host_visible: false, ..memory }, info);
+        let backing = backing.map_err(|error| self.refused(desc, &memory, error))?;
+        let buffer = Buffer {
+            raw,
+            backing,
+            memory,
+            outside: Some(self.outside(handle)),
+            _charge: Some(charge),
+        };
+
+        let info = vk::MemoryGetFdInfoKHR::default().memory(buffer.place().0).handle_type(handle);
+        // SAFETY: the memory was made exportable as this type, and the new descriptor is ours.
+        let fd = unsafe {
+            OwnedFd::from_raw_fd(self.device.fds.get_memory_fd(&info).called("vkGetMemoryFdKHR")?)
+        };
+        let shared = Shared::Fd {
+            fd,
+            handle,
+            size: desc.size,
+            allocation_size,
+            memory_type: memory.memory_type,
+        };
+        Ok((Rc::new(buffer), shared))
+    }
+
+    fn import_fd(
+        &self,
+        unbound: Unbound,
+        fd: &OwnedFd,
+        handle: Handle,
+        size: u64,
+        exported_type: u32,
+    ) -> Result<Buffer> {
+        let (device, Unbound { raw, needs }) = (&self.device, unbound);
+        let fd = fd.try_clone().map_err(|error| Error::Driver(error.to_string()))?;
+        // An opaque handle must be imported as the type that it was exported as.
+        let mut properties =
+            vk::MemoryFdPropertiesKHR::default().memory_type_bits(1 << exported_type);
+        if handle != Handle::OPAQUE_FD {
+            // SAFETY: the descriptor is open, and of this type.
+            unsafe { device.fds.get_memory_fd_properties(handle, fd.as_raw_fd(), &mut properties) }
+                .called("vkGetMemoryFdPropertiesKHR")?;
+        }
+        let memory = self
+            .memory_type(needs.memory_type_bits & properties.memory_type_bits, Placement::Device)?;
+        let mut import =
+            vk::ImportMemoryFdInfoKHR::default().handle_type(handle).fd(fd.as_raw_fd());
+        let mut dedicated = vk::MemoryDedicatedAllocateInfo::default().buffer(raw.handle);
+        let info = vk::MemoryAllocateInfo::default()
+            .allocation_size(if handle == Handle::OPAQUE_FD { size } else { needs.size })
+            .memory_type_index(memory.memory_type)
+            .push_next(&mut import)
+            .push_next(&mut dedicated);
+        // SAFETY: `info` and its chain outlive the call.
+        let allocation = device
+            .own(unsafe { device.raw.allocate_memory(&info, None) }.called("vkAllocateMemory")?);
+        // A successful import has taken the descriptor.
+        let _ = fd.into_raw_fd();
+        let backing = self.bind(&raw, allocation, &MemoryType { host_visible: false, ..memory })?;
+        Ok(Buffer { raw, backing, memory, outside: Some(self.outside(handle)), _charge: None })
+    }
+
+    fn outside(&self, handle: Handle) -> u32 {
+        let foreign =
+            handle == Handle::DMA_BUF_EXT && self.physical.has(vk::EXT_QUEUE_FAMILY_FOREIGN_NAME);
+        if foreign { vk::QUEUE_FAMILY_FOREIGN_EXT } else { vk::QUEUE_FAMILY_EXTERNAL }
+    }
+}

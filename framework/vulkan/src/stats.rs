@@ -1,0 +1,46 @@
+//! Registers and spills, from `VK_KHR_pipeline_executable_properties`. Each driver has its own names.
+
+use ash::vk::{self, PipelineExecutableStatisticFormatKHR as Format};
+use vklab_device::{KernelStats, Result};
+
+use crate::error::Called;
+use crate::logical::Logical;
+use crate::pipeline::Pipeline;
+
+/// The pipeline must have been made with statistics.
+pub(crate) fn query(device: &Logical, pipeline: &Pipeline) -> Result<KernelStats> {
+    let (functions, pipeline) = (&device.executables, pipeline.raw.handle);
+    // SAFETY: the feature is enabled, and the first executable is asked for only if there is one.
+    let statistics = unsafe {
+        let executables = functions
+            .get_pipeline_executable_properties(&vk::PipelineInfoKHR::default().pipeline(pipeline));
+        if executables.called("vkGetPipelineExecutablePropertiesKHR")?.is_empty() {
+            return Ok(KernelStats::default());
+        }
+        functions.get_pipeline_executable_statistics(
+            &vk::PipelineExecutableInfoKHR::default().pipeline(pipeline),
+        )
+    };
+    let statistics = statistics.called("vkGetPipelineExecutableStatisticsKHR")?;
+    let find = |names: &[&str]| {
+        let named = |statistic: &&vk::PipelineExecutableStatisticKHR| {
+            let name = statistic.name_as_c_str().unwrap_or_default().to_string_lossy();
+            names.iter().any(|known| known.eq_ignore_ascii_case(&name))
+        };
+        let statistic = statistics.iter().find(named)?;
+        // SAFETY: both formats hold a 64-bit integer, and no count is negative.
+        matches!(statistic.format, Format::UINT64 | Format::INT64)
+            .then(|| unsafe { statistic.value.u64 })
+    };
+    // RADV's name first, then NVIDIA's, then those of Intel's ANV.
+    Ok(KernelStats {
+        registers: find(&["VGPRs", "Register Count"]),
+        scalar_registers: find(&["SGPRs"]),
+        spills: find(&["Spilled VGPRs", "Spill Count"]),
+        // NVIDIA's driver puts something else in the upper half.
+        scratch_bytes: find(&["Scratch size", "Local Memory Size", "Scratch Memory Size"])
+            .map(|size| size & 0xffff_ffff),
+        shared_bytes: find(&["LDS size", "Shared Memory Size", "Workgroup Memory Size"]),
+        waves_per_simd: find(&["Subgroups per SIMD"]),
+    })
+}
