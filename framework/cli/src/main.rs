@@ -1,0 +1,62 @@
+//! The `vklab` command: arguments in, text or JSON and an exit status out.
+
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod commands;
+mod listing;
+mod saving;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use tracing::Level;
+use vklab_runner::{Error, worker};
+
+use crate::arguments::{Arguments, Command};
+
+/// The contract's statuses, and the shell's for Ctrl-C.
+#[derive(Clone, Copy)]
+enum Exit {
+    Passed = 0,
+    Failed = 1,
+    Usage = 2,
+    Machine = 3,
+    Interrupted = 130,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    if matches!(arguments.command, Command::Worker) {
+        return worker::serve(start_logging).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
+    start_logging(arguments.common.verbose);
+    worker::catch_interrupts();
+
+    let json = arguments.common.json;
+    let exit = commands::execute(arguments).unwrap_or_else(|error| {
+        let exit = match error {
+            Error::Work(_) => Exit::Failed,
+            Error::Usage(_) => Exit::Usage,
+            Error::Machine(_) => Exit::Machine,
+            Error::Interrupted => Exit::Interrupted,
+        };
+        terminal::say(&format!("error: {error}"));
+        if json {
+            terminal::print_json(&serde_json::json!({"error": error.to_string()})).ok();
+        }
+        exit
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn start_logging(verbosity: u8) {
+    let level = [Level::WARN, Level::INFO, Level::DEBUG][usize::from(verbosity).min(2)];
+    tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_max_level(level)
+        .with_target(false)
+        .without_time()
+        .init();
+}

@@ -1,0 +1,53 @@
+//! `--out`: results on disk, during a run and after it.
+
+use std::cell::Cell;
+use std::fs;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use vklab_files::{FileError, write_atomically};
+use vklab_results::Run;
+use vklab_runner::{Error, Result};
+
+pub struct Saver {
+    folder: PathBuf,
+    /// When the next save during the run is due.
+    due: Cell<Instant>,
+}
+
+impl Saver {
+    /// Fails now, and not after the run, if the folder cannot be written.
+    pub fn new(folder: PathBuf) -> Result<Self> {
+        let usable = fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
+        usable.map_err(|error| FileError::io(&folder, "use it for --out", &error))?;
+        Ok(Self { folder, due: Cell::new(Instant::now()) })
+    }
+
+    /// A run with no finished case does not replace an earlier result.
+    pub fn save(&self, run: &Run) -> Result<()> {
+        if run.cases.is_empty() {
+            return Ok(());
+        }
+        let unwritable = |error: &dyn std::error::Error| {
+            Error::Machine(format!("cannot write the results: {error}"))
+        };
+        let json = serde_json::to_string_pretty(run).map_err(|error| unwritable(&error))? + "\n";
+        write_atomically(&self.folder.join("result.json"), json.as_bytes())?;
+        Ok(write_atomically(
+            &self.folder.join("result.csv"),
+            &vklab_report::csv(run).map_err(|error| unwritable(&error))?,
+        )?)
+    }
+
+    /// Saves between cases, so that even a killed run leaves results. It takes at most a twentieth
+    /// of the run's time.
+    pub fn checkpoint(&self, run: &Run) {
+        let started = Instant::now();
+        if started >= self.due.get() {
+            if let Err(error) = self.save(run) {
+                tracing::warn!("{error}");
+            }
+            self.due.set(started + (started.elapsed() * 20).min(Duration::from_secs(10)));
+        }
+    }
+}

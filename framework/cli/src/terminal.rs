@@ -1,0 +1,75 @@
+//! Standard output for results, and standard error for everything else.
+
+use std::io::{self, Write};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use vklab_report::{case_label, printable};
+use vklab_results::{Params, Run};
+use vklab_runner::run::Observer;
+
+use crate::saving::Saver;
+
+/// Shows a progress bar where standard error is a terminal.
+pub struct Terminal<'a> {
+    bar: ProgressBar,
+    saver: Option<&'a Saver>,
+}
+
+impl<'a> Terminal<'a> {
+    pub fn new(saver: Option<&'a Saver>) -> Self {
+        let style = ProgressStyle::with_template("{bar:24} {pos}/{len} {wide_msg}")
+            .unwrap_or(ProgressStyle::default_bar());
+        Self { bar: ProgressBar::no_length().with_style(style), saver }
+    }
+
+    fn above_bar(&self, text: &str) {
+        if self.bar.length().is_some() { self.bar.suspend(|| say(text)) } else { say(text) }
+    }
+}
+
+impl Observer for Terminal<'_> {
+    fn status(&self, text: &str) {
+        self.above_bar(&format!("vklab: {text}"));
+    }
+
+    fn printed(&self, line: &str) {
+        self.above_bar(line);
+    }
+
+    fn progress(&self, run: &Run, next: &Params, total: usize) {
+        self.saver.inspect(|saver| saver.checkpoint(run));
+        let (done, label) = (run.cases.len(), printable(&case_label(run, next)));
+        self.bar.suspend(|| tracing::info!("case {} of {total}: {label}", done + 1));
+        self.bar.set_length(total as u64);
+        self.bar.set_position(done as u64);
+        self.bar.set_message(label);
+    }
+}
+
+impl Drop for Terminal<'_> {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+/// Writes a line to standard error, if that is still open.
+pub fn say(text: &str) {
+    writeln!(io::stderr(), "{}", printable(text)).ok();
+}
+
+pub fn print(text: &str) -> io::Result<()> {
+    write_out(&printable(text))
+}
+
+pub fn print_json(value: &impl Serialize) -> io::Result<()> {
+    write_out(&(serde_json::to_string_pretty(value)? + "\n"))
+}
+
+/// A reader that has left, such as `head`, is no error.
+fn write_out(text: &str) -> io::Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
+}

@@ -1,0 +1,81 @@
+//! A run as CSV: one row for each case, and numbers in full.
+
+use vklab_results::{Case, Metric, ParamValue, Run};
+
+use crate::figure::{devices_label, metric_names, or_unknown};
+
+type Cell = fn(&Metric) -> Option<String>;
+
+const PER_METRIC: [(&str, Cell); 3] = [
+    ("", |metric| Some(metric.value.to_string())),
+    ("_unit", |metric| Some(text(&metric.unit))),
+    ("_source", |metric| Some(metric.source.name().into())),
+];
+const PER_TIME: [(&str, Cell); 2] = [
+    ("_samples", |metric| Some(metric.sampling?.samples.to_string())),
+    ("_spread", |metric| Some(metric.sampling?.spread?.to_string())),
+];
+
+pub fn csv(run: &Run) -> Result<Vec<u8>, csv::Error> {
+    let params: Vec<_> = run.cases.iter().take(1).flat_map(|case| case.params.keys()).collect();
+    let is_sampled = |name: &String| {
+        run.cases
+            .iter()
+            .any(|case| case.metrics.get(name).is_some_and(|metric| metric.sampling.is_some()))
+    };
+    let mut columns = Vec::new();
+    for name in metric_names(run) {
+        columns.extend(
+            PER_METRIC
+                .iter()
+                .chain(PER_TIME.iter().filter(|_| is_sampled(name)))
+                .map(|part| (name, part)),
+        );
+    }
+
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let names = ["devices", "device_names"]
+        .into_iter()
+        .chain(params.iter().map(|name| name.as_str()))
+        .chain(["status", "reason"]);
+    writer.write_record(
+        names
+            .map(text)
+            .chain(columns.iter().map(|(name, (suffix, _))| text(&format!("{name}{suffix}")))),
+    )?;
+    for case in &run.cases {
+        let names: Vec<_> =
+            case.devices.iter().map(|&place| run.devices[place].info.name.as_str()).collect();
+        let mut row = vec![devices_label(run, &case.devices), text(&names.join(" to "))];
+        row.extend(params.iter().map(|name| match &case.params[*name] {
+            ParamValue::Text(value) => text(value),
+            number => number.to_string(),
+        }));
+        row.extend([case.status.name().into(), text(reason(case))]);
+        row.extend(
+            columns
+                .iter()
+                .map(|(name, (_, cell))| or_unknown(case.metrics.get(*name).and_then(cell))),
+        );
+        writer.write_record(row)?;
+    }
+    writer.into_inner().map_err(|error| error.into_error().into())
+}
+
+fn reason(case: &Case) -> &str {
+    let finding =
+        case.findings.iter().find(|finding| finding.is_error()).map(|finding| &finding.message);
+    let check = case.checks.iter().find_map(|check| check.message.as_ref());
+    case.reason
+        .as_ref()
+        .or(finding)
+        .or(check)
+        .and_then(|text| text.lines().next())
+        .unwrap_or_default()
+}
+
+/// A spreadsheet would run a cell that starts like a formula.
+fn text(text: &str) -> String {
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{guard}{}", crate::printable(text))
+}

@@ -1,0 +1,111 @@
+//! Values with their units, for people.
+
+use vklab_device::Bytes;
+use vklab_results::{Metric, ParamValue, Params, Run};
+
+pub(crate) const UNKNOWN: &str = "n/m";
+
+pub(crate) fn or_unknown(value: Option<impl ToString>) -> String {
+    value.map_or(UNKNOWN.into(), |value| value.to_string())
+}
+
+/// Three significant digits, or all of a larger number.
+pub(crate) fn digits(value: f64) -> String {
+    match value.abs() {
+        0.0 => "0".into(),
+        ..1e-3 | 1e9.. => format!("{value:.2e}"),
+        size => format!("{value:.0$}", (2.0 - (size * 1.0005).log10().floor()).max(0.0) as usize),
+    }
+}
+
+pub(crate) fn metric(metric: &Metric) -> String {
+    let value = metric.value;
+    match metric.unit.as_str() {
+        "s" => {
+            let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
+            let (scale, unit) = units
+                .into_iter()
+                .find(|(scale, _)| value.abs() * 1.0005 >= *scale)
+                .unwrap_or((1e-9, "ns"));
+            format!("{} {unit}", digits(value / scale))
+        }
+        "B" if value >= 0.0 && value.fract() == 0.0 => Bytes(value as u64).to_string(),
+        unit if value.fract() == 0.0 && value.abs() < 1e15 => {
+            format!("{value} {unit}").trim_end().into()
+        }
+        unit => format!("{} {unit}", digits(value)).trim_end().into(),
+    }
+}
+
+pub(crate) fn param(run: &Run, name: &str, value: &ParamValue) -> String {
+    match value {
+        &ParamValue::Int(bytes @ 0..) if run.view.sizes.iter().any(|size| size == name) => {
+            Bytes(bytes as u64).exact()
+        }
+        _ => value.to_string(),
+    }
+}
+
+/// Parameters as `--set` takes them: `n=128 size=64MiB`.
+pub fn case_label(run: &Run, params: &Params) -> String {
+    let pair = |(name, value): (&String, _)| {
+        format!("{name}={}", param(run, name, value).replace(' ', ""))
+    };
+    Vec::from_iter(params.iter().map(pair)).join(" ")
+}
+
+/// The names of the parameters that differ between cases.
+pub(crate) fn varying(run: &Run) -> Vec<&String> {
+    let first = run.cases.iter().take(1).flat_map(|case| &case.params);
+    first
+        .filter(|(name, value)| run.cases.iter().any(|case| case.params.get(*name) != Some(value)))
+        .map(|(name, _)| name)
+        .collect()
+}
+
+/// Every metric that some case has, in their order.
+pub(crate) fn metric_names(run: &Run) -> Vec<&String> {
+    let mut names = Vec::new();
+    for name in run.cases.iter().flat_map(|case| case.metrics.keys()) {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    names
+}
+
+/// A device's index; with a letter where one physical device is open more than once.
+pub(crate) fn device_label(run: &Run, place: usize) -> String {
+    let index = run.devices[place].info.index;
+    let same = |end| run.devices[..end].iter().filter(|device| device.info.index == index).count();
+    let letter = ('a'..='z').nth(same(place)).filter(|_| same(run.devices.len()) > 1);
+    format!("{index}{}", String::from_iter(letter))
+}
+
+pub(crate) fn devices_label(run: &Run, places: &[usize]) -> String {
+    Vec::from_iter(places.iter().map(|&place| device_label(run, place))).join(" to ")
+}
+
+#[cfg(test)]
+mod tests {
+    use vklab_results::Source;
+
+    use super::*;
+
+    #[test]
+    fn figures_keep_three_digits_in_a_fitting_unit() {
+        let shown = [
+            (0.000_312_4, "s", "312 µs"),
+            (0.000_999_9, "s", "1.00 ms"),
+            (12.34, "s", "12.3 s"),
+            (4e-8, "s", "40.0 ns"),
+            (0.012_34, "GB/s", "0.0123 GB/s"),
+            (12_345.6, "GFLOP/s", "12346 GFLOP/s"),
+            (40.0, "", "40"),
+            (1536.0, "B", "1.50 KiB"),
+        ];
+        for (value, unit, text) in shown {
+            assert_eq!(metric(&Metric::new(value, unit, Source::Measured)), text);
+        }
+    }
+}

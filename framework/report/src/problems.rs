@@ -1,0 +1,79 @@
+//! Why cases failed or did not run. What several cases share is said once.
+
+use std::collections::HashMap;
+
+use vklab_device::Finding;
+use vklab_results::{Case, Run, Status};
+
+use crate::figure::{case_label, devices_label, varying};
+use crate::text::indent;
+
+const MAX_SHOWN: usize = 20;
+
+pub(crate) fn render(run: &Run) -> String {
+    let problems = gather(run, |case| {
+        let label = |label, text: &str| format!("{label}\0{text}");
+        let findings = case
+            .findings
+            .iter()
+            .map(|found| label(if found.is_error() { "FAIL" } else { "warning" }, &finding(found)));
+        let checks =
+            case.checks.iter().filter_map(|check| Some(label("FAIL", check.message.as_ref()?)));
+        let reason = case.reason.iter().map(|reason| {
+            label(if case.status == Status::Skip { "skip" } else { "ERROR" }, reason)
+        });
+        findings.chain(checks).chain(reason).collect()
+    });
+    let mut text = String::new();
+    for (problem, affected) in problems.iter().take(MAX_SHOWN) {
+        let (label, message) = problem.split_once('\0').unwrap_or_default();
+        text += format!("{label} {}", cases(run, affected)).trim_end();
+        text += &format!("\n{}", indent(message, "  "));
+    }
+    if problems.len() > MAX_SHOWN {
+        text += &format!("and {} more, which --json has\n", problems.len() - MAX_SHOWN);
+    }
+    text
+}
+
+/// Each distinct text with the cases that have it, in order of first appearance.
+pub(crate) fn gather(run: &Run, texts: impl Fn(&Case) -> Vec<String>) -> Vec<(String, Vec<&Case>)> {
+    let (mut gathered, mut places) = (Vec::<(_, Vec<_>)>::new(), HashMap::new());
+    for case in &run.cases {
+        for text in texts(case) {
+            let place = *places.entry(text.clone()).or_insert(gathered.len());
+            if place == gathered.len() {
+                gathered.push((text, Vec::new()));
+            }
+            gathered[place].1.push(case);
+        }
+    }
+    gathered
+}
+
+/// Names cases by what they share, and what tells them from the run's others.
+pub(crate) fn cases(run: &Run, cases: &[&Case]) -> String {
+    let (varying, mut shared) = (varying(run), cases[0].params.clone());
+    shared.retain(|name, value| {
+        varying.contains(&name) && cases.iter().all(|case| case.params.get(name) == Some(value))
+    });
+    let on_same = |all: &mut dyn Iterator<Item = &Case>| {
+        all.map(|case| &case.devices).all(|devices| *devices == cases[0].devices)
+    };
+    let device = (on_same(&mut cases.iter().copied()) && !on_same(&mut run.cases.iter()))
+        .then(|| format!("on device {}", devices_label(run, &cases[0].devices)));
+    let count = (cases.len() > 1)
+        .then(|| format!("{} cases{}", cases.len(), if shared.is_empty() { "" } else { " with" }));
+    let parts = [count, Some(case_label(run, &shared)), device];
+    Vec::from_iter(parts.into_iter().flatten().filter(|part| !part.is_empty())).join(" ")
+}
+
+fn finding(finding: &Finding) -> String {
+    let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
+    let place = finding.file.as_ref().map(|file| format!("{file}{line}: ")).unwrap_or_default();
+    let source = finding
+        .line
+        .zip(finding.source.as_ref())
+        .map(|(line, text)| format!("\n{line:>5} | {}", text.trim_end()));
+    format!("{place}{}: {}{}", finding.kind.name(), finding.message, source.unwrap_or_default())
+}

@@ -1,0 +1,149 @@
+//! The outcome of one set of parameters on one device, or on one pair.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use vklab_device::{Finding, Placement, Scalar};
+
+use crate::Metric;
+
+pub type Params = IndexMap<String, ParamValue>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum ParamValue {
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(String),
+}
+
+impl ParamValue {
+    pub fn as_f64(&self) -> Option<f64> {
+        match *self {
+            Self::Int(value) => Some(value as f64),
+            Self::Float(value) => Some(value),
+            Self::Bool(_) | Self::Text(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for ParamValue {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Bool(value) => value.fmt(formatter),
+            Self::Int(value) => value.fmt(formatter),
+            Self::Float(value) => value.fmt(formatter),
+            Self::Text(value) => value.fmt(formatter),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Case {
+    pub params: Params,
+    /// Places in the result's `devices`.
+    pub devices: Vec<usize>,
+    pub status: Status,
+    pub reason: Option<String>,
+    /// For an error.
+    pub cause: Option<Cause>,
+    pub checks: Vec<Check>,
+    pub metrics: IndexMap<String, Metric>,
+    pub findings: Vec<Finding>,
+    pub buffers: Vec<BufferRecord>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Pass,
+    Fail,
+    Skip,
+    #[default]
+    Error,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        ["pass", "fail", "skip", "error"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Cause {
+    /// The work under test crashed, hung or misused the host.
+    Work,
+    /// The case is past this machine's memory or limits.
+    Machine,
+}
+
+/// One output against its reference; or an input that was changed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Check {
+    pub output: String,
+    pub passed: bool,
+    #[serde(rename = "type")]
+    pub scalar: Option<Scalar>,
+    /// The length, or rows and columns.
+    pub shape: Vec<u64>,
+    /// A hash of the CPU reference, which is the same on every machine.
+    pub reference: Option<String>,
+    pub wrong: u64,
+    /// Of the wrong ones, those that are still poison.
+    pub unwritten: u64,
+    /// The first few.
+    pub mismatches: Vec<Mismatch>,
+    pub message: Option<String>,
+}
+
+/// Values are text, because JSON has no NaN.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Mismatch {
+    pub index: Vec<u64>,
+    pub expected: String,
+    pub got: String,
+}
+
+/// Where a buffer landed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BufferRecord {
+    pub name: String,
+    /// A place in the case's `devices`.
+    pub device: usize,
+    pub size: u64,
+    pub placement: Placement,
+    pub memory_type: u32,
+    pub heap: usize,
+}
+
+impl Case {
+    pub fn is_failing(&self) -> bool {
+        self.checks.iter().any(|check| !check.passed) || self.findings.iter().any(Finding::is_error)
+    }
+
+    pub fn end_in_error(&mut self, cause: Cause, reason: String) {
+        (self.status, self.cause, self.reason) = (Status::Error, Some(cause), Some(reason));
+    }
+
+    /// Adds those that the case does not have yet.
+    pub fn add_findings(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        for finding in findings {
+            if !self.findings.contains(&finding) {
+                self.findings.push(finding);
+            }
+        }
+        if self.is_failing() && self.status == Status::Pass {
+            self.status = Status::Fail;
+        }
+    }
+
+    pub fn add_note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! A figure, and where it came from. What is unknown has no metric; it is never 0.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Metric {
+    pub value: f64,
+    pub unit: String,
+    pub source: Source,
+    /// For a time that was sampled.
+    #[serde(flatten)]
+    pub sampling: Option<Sampling>,
+}
+
+impl Metric {
+    pub fn new(value: f64, unit: &str, source: Source) -> Self {
+        Self { value, unit: unit.into(), source, sampling: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    /// A clock, or a real device's answer.
+    Measured,
+    /// An exact count.
+    Counted,
+    /// A driver's compiler.
+    Compiled,
+    /// A formula.
+    Estimated,
+    /// A data sheet.
+    Spec,
+}
+
+impl Source {
+    pub fn name(self) -> &'static str {
+        ["measured", "counted", "compiled", "estimated", "spec"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Sampling {
+    pub samples: usize,
+    /// The range of the middle half of the samples, as a share of the median. One sample has none.
+    pub spread: Option<f64>,
+    pub min: f64,
+    pub max: f64,
+    /// The median was still uncertain when the time budget ended.
+    pub noisy: bool,
+    pub clock: Clock,
+    pub cache: Cache,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Clock {
+    /// Timestamp queries.
+    Device,
+    /// The CPU's clock, which also counts submitting and waiting.
+    Host,
+    /// A sum of times from both.
+    Mixed,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Cache {
+    /// As the previous run left them.
+    #[default]
+    Hot,
+    /// Overwritten before each sample.
+    Cold,
+}

@@ -1,0 +1,231 @@
+//! What stands between a user and a run, and how to remove it.
+
+#![forbid(unsafe_code)]
+
+use std::ffi::OsString;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use rustix::fs::{Access, access};
+use serde::Serialize;
+use vklab_device::{DeviceInfo, DeviceKind};
+
+use crate::run::{self, Observer};
+use crate::worker::{Settings, Worker};
+use crate::{Result, plugin};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Health {
+    Ok,
+    /// Labs run, but something is missing.
+    Warning,
+    /// No lab can run.
+    Problem,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Diagnosis {
+    pub name: &'static str,
+    pub status: Health,
+    pub detail: String,
+    pub fix: Option<String>,
+}
+
+fn fine(name: &'static str, detail: impl Into<String>) -> Diagnosis {
+    Diagnosis { name, status: Health::Ok, detail: detail.into(), fix: None }
+}
+
+fn warning(name: &'static str, detail: impl Into<String>, fix: impl Into<String>) -> Diagnosis {
+    Diagnosis { name, status: Health::Warning, detail: detail.into(), fix: Some(fix.into()) }
+}
+
+fn problem(name: &'static str, detail: impl Into<String>, fix: impl Into<String>) -> Diagnosis {
+    Diagnosis { status: Health::Problem, ..warning(name, detail, fix) }
+}
+
+pub fn examine(settings: Settings, observer: &dyn Observer) -> Result<Vec<Diagnosis>> {
+    let (loader, validation_layer) = Worker::new(settings, observer).installed()?;
+    let mut all = vec![match loader {
+        true => fine("loader", "libvulkan.so.1 loads"),
+        false => problem(
+            "loader",
+            "libvulkan.so.1 is not installed",
+            install(["libvulkan1", "vulkan-loader", "vulkan-icd-loader"]),
+        ),
+    }];
+    let devices = run::devices(settings, observer);
+    if loader {
+        all.extend(drivers(&devices));
+    }
+    all.extend(cards_without_driver(&devices.unwrap_or_default()));
+    all.push(device_files());
+    all.push(match validation_layer {
+        true => fine("validation layer", "installed, for --validate"),
+        false => {
+            let packages =
+                ["vulkan-validationlayers", "vulkan-validation-layers", "vulkan-validation-layers"];
+            warning(
+                "validation layer",
+                "not installed; only --validate needs it",
+                install(packages),
+            )
+        }
+    });
+    all.push(compiler(
+        "Rust",
+        env::var_os("CARGO").unwrap_or("cargo".into()),
+        "install Rust from https://rustup.rs".into(),
+    ));
+    all.push(compiler("C compiler", plugin::c_compiler(), install(["gcc", "gcc", "gcc"])));
+    let cache = vklab_files::cache_dir("spirv").unwrap_or_else(|error| error.path);
+    all.push(writable("cache", &cache, "shaders are compiled on every run", "VKLAB_CACHE_DIR"));
+    all.push(writable(
+        "locks",
+        &run::lock_folder(),
+        "runs may disturb each other's times",
+        "VKLAB_LOCK_DIR",
+    ));
+    Ok(all)
+}
+
+fn drivers(devices: &Result<Vec<DeviceInfo>>) -> Vec<Diagnosis> {
+    let mesa = install(["mesa-vulkan-drivers", "mesa-vulkan-drivers", "vulkan-swrast"]);
+    let devices = match devices {
+        Ok(devices) => devices,
+        Err(error) => {
+            let chosen = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"]
+                .into_iter()
+                .find(|name| env::var_os(name).is_some());
+            let fix = chosen.map_or(mesa, |name| {
+                format!("unset {name}, which hides every driver that it does not name")
+            });
+            return vec![problem(
+                "driver",
+                error.to_string().split(';').next().unwrap_or_default(),
+                fix,
+            )];
+        }
+    };
+    let any_usable = devices.iter().any(|device| device.unusable.is_none());
+    let diagnose = |device: &DeviceInfo| {
+        let name = format!("device {}, {}", device.index, device.name);
+        match &device.unusable {
+            Some(why) if any_usable => {
+                warning("driver", format!("{name}: {why}"), "update its driver")
+            }
+            Some(why) => problem(
+                "driver",
+                format!("{name}: {why}"),
+                format!("update its driver, or for a software one, {mesa}"),
+            ),
+            None if device.kind == DeviceKind::Software => fine(
+                "driver",
+                format!("{name}: software, so it checks outputs but does not time as a GPU"),
+            ),
+            None => fine("driver", format!("{name}: {}", device.driver)),
+        }
+    };
+    devices.iter().map(diagnose).collect()
+}
+
+fn cards_without_driver(devices: &[DeviceInfo]) -> Vec<Diagnosis> {
+    let gpus = || devices.iter().filter(|device| device.kind != DeviceKind::Software);
+    // A driver that does not tell its address could be any card's.
+    let is_served =
+        |address: &str| gpus().any(|gpu| gpu.pci.as_ref().is_none_or(|pci| pci.address == address));
+    let unserved =
+        vklab_vulkan::display_controllers().into_iter().filter(|(address, _)| !is_served(address));
+    let diagnose = |(address, maker)| {
+        let fix = match maker {
+            "NVIDIA" => "install NVIDIA's driver with its Vulkan part; in a container, set NVIDIA_DRIVER_CAPABILITIES=all".into(),
+            "AMD" => install(["mesa-vulkan-drivers", "mesa-vulkan-drivers", "vulkan-radeon"]),
+            _ => install(["mesa-vulkan-drivers", "mesa-vulkan-drivers", "vulkan-intel"]),
+        };
+        warning("card", format!("the {maker} GPU at {address} is no Vulkan device"), fix)
+    };
+    unserved.map(diagnose).collect()
+}
+
+/// `VKLAB_DEVFS` names another root than `/dev`.
+fn device_files() -> Diagnosis {
+    let root = env::var_os("VKLAB_DEVFS").map_or("/dev".into(), PathBuf::from);
+    let named = |folder: PathBuf, prefix: &'static str| {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        entries
+            .filter(move |entry| entry.file_name().to_string_lossy().starts_with(prefix))
+            .map(|entry| entry.path())
+    };
+    let mut files: Vec<_> =
+        named(root.join("dri"), "renderD").chain(named(root, "nvidiactl")).collect();
+    files.sort();
+    match files.iter().find(|file| access(*file, Access::READ_OK | Access::WRITE_OK).is_err()) {
+        None if files.is_empty() => {
+            fine("render node", "there is none, so no GPU is attached to this system or container")
+        }
+        None => fine("render node", format!("all {} can be opened", files.len())),
+        Some(file) => {
+            let id = fs::metadata(file).map_or(0, |file| file.gid()).to_string();
+            let groups = fs::read_to_string("/etc/group").unwrap_or_default();
+            let group = groups
+                .lines()
+                .find(|line| line.split(':').nth(2) == Some(&id))
+                .and_then(|line| line.split(':').next());
+            let fix = match group.unwrap_or(&id) {
+                "root" => {
+                    "ask the administrator to give it to the group `render`, and to add you to that"
+                        .into()
+                }
+                group => format!("run `sudo usermod -aG {group} $USER`, then log in again"),
+            };
+            warning(
+                "render node",
+                format!("you may not open {}, so its GPU is hidden", file.display()),
+                fix,
+            )
+        }
+    }
+}
+
+fn compiler(name: &'static str, program: OsString, fix: String) -> Diagnosis {
+    let output = Command::new(&program).arg("--version").stdin(Stdio::null()).output();
+    match output.ok().filter(|output| output.status.success()) {
+        Some(output) => {
+            fine(name, String::from_utf8_lossy(&output.stdout).lines().next().unwrap_or_default())
+        }
+        None => warning(
+            name,
+            format!(
+                "`{}` does not run, so plug-ins that need it cannot be built",
+                program.display()
+            ),
+            fix,
+        ),
+    }
+}
+
+fn writable(name: &'static str, folder: &Path, otherwise: &str, variable: &str) -> Diagnosis {
+    match folder.is_dir() && access(folder, Access::WRITE_OK).is_ok() {
+        true => fine(name, folder.display().to_string()),
+        false => warning(
+            name,
+            format!("{} cannot be written, so {otherwise}", folder.display()),
+            format!("set {variable} to a folder that can"),
+        ),
+    }
+}
+
+/// The command for a package, by its names on Debian, Fedora and Arch.
+fn install(packages: [&str; 3]) -> String {
+    let commands = [("apt-get", "install"), ("dnf", "install"), ("pacman", "-S")];
+    let mut known = commands
+        .iter()
+        .zip(packages)
+        .filter(|((program, _), _)| Path::new("/usr/bin").join(program).exists());
+    known.next().map_or(
+        format!("install the package that Debian calls {}", packages[0]),
+        |((program, verb), package)| format!("run `sudo {program} {verb} {package}`"),
+    )
+}

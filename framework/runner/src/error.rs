@@ -1,0 +1,33 @@
+//! Why a command stops before it has a result. Each variant has its exit status.
+
+use serde::{Deserialize, Serialize};
+use vklab_files::FileError;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
+pub enum Error {
+    /// The work under test crashed or hung.
+    #[error("{0}")]
+    Work(String),
+    /// Bad arguments, or a bad manifest.
+    #[error("{0}")]
+    Usage(String),
+    /// This machine cannot run it.
+    #[error("{0}")]
+    Machine(String),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl From<FileError> for Error {
+    fn from(error: FileError) -> Self {
+        Self::Usage(error.to_string())
+    }
+}
+
+impl From<vklab_device::Error> for Error {
+    fn from(error: vklab_device::Error) -> Self {
+        Self::Machine(error.to_string())
+    }
+}

@@ -1,0 +1,63 @@
+//! Kernels: a shader, specialized and fitted to a device.
+
+use std::rc::Rc;
+
+use vklab_device::{Kernel, Number};
+use vklab_shader::Interface;
+
+use super::{Outcome, Session, Stop};
+use crate::lab::ShaderFile;
+use crate::worker::Stage;
+
+pub(super) struct Slot {
+    pub device: usize,
+    pub kernel: Kernel,
+    pub interface: Rc<Interface>,
+    /// Measured work dispatches it.
+    pub measured: bool,
+}
+
+impl Session<'_> {
+    pub fn create_kernel(
+        &mut self,
+        device: usize,
+        file: &ShaderFile,
+        specs: &[(u32, Number)],
+        wave_size: Option<u32>,
+    ) -> Outcome<(usize, Rc<Interface>)> {
+        self.announce(Stage::Driver);
+        if let Some((_, reason)) =
+            self.request.refused_shaders.iter().find(|(path, _)| *path == file.path)
+        {
+            return Err(Stop::Fault(reason.clone()));
+        }
+        let shader = self.bench.shader(file)?;
+        self.case.add_findings(shader.warnings.clone());
+        let mut interface = shader.specialize(specs)?;
+
+        let info = self.info(device)?;
+        if let Some(missing) = interface.features.difference(&info.features).next() {
+            return Err(Stop::Unsupported(format!(
+                "{} needs {missing}, which the device lacks",
+                shader.name()
+            )));
+        }
+        interface.fit(info)?;
+        if let Some(size) = wave_size {
+            let fits =
+                interface.invocations() <= u64::from(size) * u64::from(info.limits.workgroup_waves);
+            if info.wave_sizes.contains(&size) && fits {
+                interface.desc.wave_size = wave_size;
+            } else if size != info.wave_size || info.wave_sizes.len() > 1 {
+                return Err(Stop::Unsupported(format!(
+                    "the device cannot run {} in waves of {size}",
+                    shader.name()
+                )));
+            }
+        }
+        let (kernel, interface) =
+            (self.device(device).create_kernel(&interface.desc)?, Rc::new(interface));
+        self.kernels.push(Slot { device, kernel, interface: interface.clone(), measured: false });
+        Ok((self.kernels.len() - 1, interface))
+    }
+}

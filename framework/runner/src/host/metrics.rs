@@ -1,0 +1,101 @@
+//! A case's metrics: times and their rates, compilers' figures, and the plug-in's own.
+
+use vklab_device::KernelStats;
+use vklab_results::{Clock, Metric, Sampling, Source};
+
+use super::{Outcome, Session, Stop, Work};
+
+type Figure = fn(&KernelStats) -> Option<u64>;
+
+const COMPILED: [(&str, &str, Figure); 6] = [
+    ("registers", "", |stats| stats.registers),
+    ("scalar_registers", "", |stats| stats.scalar_registers),
+    ("spills", "", |stats| stats.spills),
+    ("scratch_bytes", "B", |stats| stats.scratch_bytes),
+    ("shared_bytes", "B", |stats| stats.shared_bytes),
+    ("waves_per_simd", "", |stats| stats.waves_per_simd),
+];
+
+impl Session<'_> {
+    /// Adds a metric of the plug-in's own.
+    pub fn metric(&mut self, name: &str, metric: Metric) -> Outcome<()> {
+        if name == "time" || COMPILED.iter().any(|(reserved, ..)| *reserved == name) {
+            return Err(Stop::misuse(format!("reports `{name}`, which is the host's metric")));
+        }
+        if !metric.value.is_finite() {
+            return Err(Stop::misuse(format!("reports `{name}` as {}", metric.value)));
+        }
+        match self.case.metrics.insert(name.into(), metric) {
+            Some(_) => Err(Stop::misuse(format!(
+                "reports `{name}` twice; give each measurement its own phase"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn report_time(
+        &mut self,
+        work: &Work,
+        seconds: f64,
+        sampling: Sampling,
+    ) -> Outcome<()> {
+        let time = |value, sampling| Metric {
+            sampling: Some(sampling),
+            ..Metric::new(value, "s", Source::Measured)
+        };
+        let total = match self.case.metrics.get("time") {
+            Some(&Metric { value, sampling: Some(earlier), .. }) => {
+                time(value + seconds, sum((value, earlier), (seconds, sampling)))
+            }
+            _ => time(seconds, sampling),
+        };
+        self.case.metrics.shift_insert(0, "time".into(), total);
+
+        let prefix = work.phase.as_ref().map(|phase| format!("{phase}_")).unwrap_or_default();
+        if work.phase.is_some() {
+            self.metric(&format!("{prefix}time"), time(seconds, sampling))?;
+        }
+        for (name, unit, amount) in
+            [("bandwidth", "GB/s", work.bytes), ("gflops", "GFLOP/s", work.flops)]
+        {
+            if amount > 0 && seconds > 0.0 {
+                self.metric(
+                    &format!("{prefix}{name}"),
+                    Metric::new(amount as f64 / seconds / 1e9, unit, Source::Measured),
+                )?;
+            }
+        }
+        self.report_kernels();
+        Ok(())
+    }
+
+    /// Of several measured kernels, the one with the most registers speaks for the case.
+    fn report_kernels(&mut self) {
+        let measured =
+            self.kernels.iter().filter(|made| made.measured).map(|made| made.kernel.stats);
+        let Some(stats) = measured.max_by_key(|stats| stats.registers) else { return };
+        for (name, unit, figure) in COMPILED {
+            if let Some(value) = figure(&stats) {
+                self.case
+                    .metrics
+                    .insert(name.into(), Metric::new(value as f64, unit, Source::Compiled));
+            }
+        }
+    }
+}
+
+/// The sampling of the sum of two medians.
+fn sum((a_median, a): (f64, Sampling), (b_median, b): (f64, Sampling)) -> Sampling {
+    Sampling {
+        samples: a.samples.min(b.samples),
+        spread: a
+            .spread
+            .zip(b.spread)
+            .map(|(a, b)| (a * a_median + b * b_median) / (a_median + b_median)),
+        min: a.min + b.min,
+        max: a.max + b.max,
+        noisy: a.noisy || b.noisy,
+        clock: if a.clock == b.clock { a.clock } else { Clock::Mixed },
+        cache: a.cache,
+    }
+}

@@ -1,0 +1,166 @@
+//! The services that one case runs on. They check every range, alignment and limit, so that a
+//! device need not. Plug-ins reach them through the C ABI, and `vklab kernel` calls them directly.
+
+#![forbid(unsafe_code)]
+
+mod bench;
+mod buffers;
+mod compare;
+mod fresh;
+mod kernels;
+mod lists;
+mod measure;
+mod metrics;
+pub(crate) mod random;
+mod sampling;
+mod stop;
+mod watchdog;
+
+use std::collections::BTreeSet;
+use std::time::Instant;
+
+use vklab_device::{Device, DeviceInfo, FenceId};
+use vklab_results::{Case, Cause, Status};
+
+pub(crate) use self::bench::Bench;
+pub(crate) use self::buffers::{NewBuffer, Role, Span};
+pub(crate) use self::lists::Step;
+pub(crate) use self::measure::{Subject, Work, measure};
+pub(crate) use self::sampling::Timing;
+pub(crate) use self::stop::{Outcome, Stop};
+use crate::worker::{CaseRequest, Stage};
+
+/// One case, from its first buffer to its result. Handles are places in its tables.
+pub(crate) struct Session<'a> {
+    bench: &'a mut Bench,
+    pub request: &'a CaseRequest,
+    pub case: Case,
+    deadline: Instant,
+    buffers: Vec<buffers::Slot>,
+    kernels: Vec<kernels::Slot>,
+    lists: Vec<lists::Slot>,
+    /// The list of each submit, and its fence.
+    fences: Vec<(usize, FenceId)>,
+    /// The last submit, until it is waited for.
+    in_flight: Option<usize>,
+    /// Host RAM that buffers hold.
+    system_bytes: u64,
+    /// Present during a measurement.
+    journal: Option<fresh::Journal>,
+    /// Stages are not announced between timed samples.
+    sampling: bool,
+    /// Of each device, once caches must be cold.
+    evictors: Vec<measure::Timed>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(bench: &'a mut Bench, request: &'a CaseRequest) -> Self {
+        Self {
+            bench,
+            request,
+            case: Case::default(),
+            deadline: Instant::now() + request.timeout,
+            buffers: Vec::new(),
+            kernels: Vec::new(),
+            lists: Vec::new(),
+            fences: Vec::new(),
+            in_flight: None,
+            system_bytes: 0,
+            journal: None,
+            sampling: false,
+            evictors: Vec::new(),
+        }
+    }
+
+    /// Opens the case's devices. With `peers`, they can copy into each other.
+    pub fn open(&mut self, peers: bool) -> Outcome<()> {
+        if !(self.buffers.is_empty() && self.kernels.is_empty() && self.lists.is_empty()) {
+            return Err(Stop::misuse(
+                "enables peer access after it has made buffers, kernels or lists",
+            ));
+        }
+        self.bench.open(&self.request.devices, peers)?;
+        let left = self.deadline.saturating_duration_since(Instant::now());
+        self.bench.devices.iter_mut().for_each(|device| device.set_deadline(left));
+        Ok(())
+    }
+
+    pub fn info(&self, device: usize) -> Outcome<&DeviceInfo> {
+        let count = self.bench.devices.len();
+        let found = self.bench.devices.get(device).map(|device| device.info());
+        found.ok_or_else(|| {
+            Stop::misuse(format!(
+                "asks for device {device}, but the manifest's `devices` is {count}"
+            ))
+        })
+    }
+
+    fn device(&mut self, index: usize) -> &mut dyn Device {
+        self.bench.devices[index].as_mut()
+    }
+
+    /// Tells the parent whom to blame if the process dies now.
+    pub fn announce(&mut self, stage: Stage) {
+        if !self.sampling {
+            self.bench.announce(stage);
+        }
+    }
+
+    /// Announces that control returns to the plug-in.
+    pub fn announce_plugin(&mut self) {
+        self.announce(if self.in_flight.is_some() {
+            Stage::PluginAndDevice
+        } else {
+            Stage::Plugin
+        });
+    }
+
+    /// The result, and whether the process is fit for another case.
+    pub fn finish(mut self, outcome: Outcome<()>) -> (Case, bool) {
+        self.note_tiers();
+        self.announce(Stage::Device);
+        let cleared = match &outcome {
+            Err(Stop::Broken(_)) => outcome.clone(),
+            _ => self.bench.clear().map_err(Stop::from),
+        };
+        let is_fit = cleared.is_ok();
+        let mut case = self.case;
+        case.status = Status::Pass;
+        case.add_findings(self.bench.validation_findings());
+        match cleared.and(outcome) {
+            Ok(()) => {}
+            Err(Stop::Findings(findings)) => case.add_findings(findings),
+            // A failure that came before the skip stands.
+            Err(Stop::Skip(reason) | Stop::Unsupported(reason)) if case.is_failing() => {
+                case.add_note(reason)
+            }
+            Err(Stop::Skip(reason) | Stop::Unsupported(reason)) => {
+                (case.status, case.reason) = (Status::Skip, Some(reason))
+            }
+            Err(Stop::OutOfMemory(reason) | Stop::TooLarge(reason)) => {
+                case.end_in_error(Cause::Machine, reason)
+            }
+            Err(Stop::Fault(reason) | Stop::Broken(reason)) => {
+                case.end_in_error(Cause::Work, reason)
+            }
+        }
+        (case, is_fit)
+    }
+
+    fn note_tiers(&mut self) {
+        for (index, device) in self.bench.devices.iter().enumerate() {
+            let buffers = self.case.buffers.iter().filter(|buffer| buffer.device == index);
+            let used: BTreeSet<_> = buffers.map(|buffer| buffer.placement).collect();
+            if let Some(note) = device.info().coinciding(&used).filter(|_| used.len() > 1) {
+                self.case.add_note(note);
+            }
+        }
+    }
+}
+
+/// Looks a handle up.
+fn slot<'t, T>(table: &'t [T], index: usize, what: &str) -> Outcome<&'t T> {
+    table
+        .get(index)
+        .ok_or_else(|| Stop::misuse(format!("uses a {what} that this case has not made")))
+}

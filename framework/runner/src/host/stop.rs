@@ -1,0 +1,46 @@
+//! Why a service did not succeed.
+
+use vklab_device::{Error, Finding};
+
+pub(crate) type Outcome<T> = Result<T, Stop>;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Stop {
+    /// The device lacks something. A plug-in may go on; if it does not, the case is skipped.
+    Unsupported(String),
+    /// A plug-in may go on; if it does not, the case is an error.
+    OutOfMemory(String),
+    Skip(String),
+    /// The shader is at fault, and the case fails.
+    Findings(Vec<Finding>),
+    /// Past a limit of the device.
+    TooLarge(String),
+    /// The plug-in is at fault.
+    Fault(String),
+    /// The device or the process cannot be trusted with another case.
+    Broken(String),
+}
+
+impl Stop {
+    /// `what` completes "the plug-in ...".
+    pub fn misuse(what: impl AsRef<str>) -> Self {
+        Self::Fault(format!("the plug-in {}", what.as_ref()))
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Unsupported(reason) => Self::Unsupported(reason),
+            Error::OutOfMemory(reason) => Self::OutOfMemory(reason),
+            Error::Unavailable(reason) => Self::TooLarge(reason),
+            Error::Lost | Error::Timeout | Error::Driver(_) => Self::Broken(error.to_string()),
+        }
+    }
+}
+
+impl From<Vec<Finding>> for Stop {
+    fn from(findings: Vec<Finding>) -> Self {
+        Self::Findings(findings)
+    }
+}

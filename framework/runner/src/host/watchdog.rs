@@ -1,0 +1,208 @@
+//! Keeping each submit well under a GPU's watchdog, some of which fire at 500 ms.
+//!
+//! Each dispatch is probed with a growing part of its grid. A list that would take too long is cut
+//! into several submits, within a dispatch if need be: workgroups have no order, so the result is
+//! the same.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use vklab_device::{Command, Dispatch, KernelDesc, Queue};
+use vklab_shader::pin_grid;
+
+use super::{Outcome, Session, Stop};
+
+const GPU_LIMIT: Duration = Duration::from_millis(250);
+/// Below this, a probe's time is mostly the cost of starting it.
+const TELLING_SECONDS: f64 = 0.002;
+
+/// The largest part of a grid that was run, and how long it took.
+#[derive(Clone, Copy)]
+struct Probe {
+    part: [u32; 3],
+    seconds: f64,
+    kernel: vklab_device::KernelId,
+}
+
+fn volume(groups: [u32; 3]) -> f64 {
+    groups.iter().map(|&count| f64::from(count)).product()
+}
+
+/// The box at the grid's origin with at most `count` workgroups.
+fn corner(groups: [u32; 3], mut count: u64) -> [u32; 3] {
+    groups.map(|edge| {
+        let taken = count.clamp(1, edge.into());
+        count /= taken;
+        taken as u32
+    })
+}
+
+/// Cuts a dispatch into boxes of at most `part`.
+fn boxes(dispatch: &Dispatch, part: [u32; 3]) -> Vec<Dispatch> {
+    let starts = |axis: usize| (0..dispatch.groups[axis]).step_by(part[axis] as usize);
+    let bases =
+        starts(2).flat_map(|z| starts(1).flat_map(move |y| starts(0).map(move |x| [x, y, z])));
+    let cut = |base: [u32; 3]| {
+        let groups = [0, 1, 2].map(|axis| part[axis].min(dispatch.groups[axis] - base[axis]));
+        Dispatch { base, groups, ..dispatch.clone() }
+    };
+    bases.map(cut).collect()
+}
+
+/// Gathers commands into submits of at most `limit` seconds. Each ends before the next starts.
+fn submits(costed: &[(Command, f64)], limit: f64) -> Vec<Vec<Command>> {
+    let (mut submits, mut spent) = (Vec::<Vec<_>>::new(), 0.0);
+    for (command, seconds) in costed {
+        match submits.last_mut() {
+            Some(submit) if spent + seconds <= limit || spent == 0.0 => {
+                submit.push(command.clone())
+            }
+            _ => {
+                submits.push(vec![command.clone()]);
+                spent = 0.0;
+            }
+        }
+        spent += seconds;
+    }
+    submits
+}
+
+impl Session<'_> {
+    /// In seconds. A software device has no watchdog.
+    pub(super) fn watchdog_limit(&self) -> Option<f64> {
+        let limit = self.request.timing.watchdog.or((!self.is_software()).then_some(GPU_LIMIT))?;
+        (!limit.is_zero()).then_some(limit.as_secs_f64())
+    }
+
+    /// The submits to run the commands as. Probing changes the buffers that they write.
+    pub(super) fn split(
+        &mut self,
+        device: usize,
+        commands: Vec<Command>,
+        limit: f64,
+    ) -> Outcome<Vec<Vec<Command>>> {
+        let (mut costed, mut ran, mut probes) = (Vec::new(), 0, HashMap::new());
+        for command in commands {
+            let Command::Dispatch(dispatch) = command else {
+                costed.push((command, 0.0));
+                continue;
+            };
+            let key = format!("{dispatch:?}");
+            if !probes.contains_key(&key) {
+                // What comes before runs for real, because a kernel may loop for ever on garbage.
+                for submit in submits(&costed[ran..], limit) {
+                    let timed = self.record_timed(device, Queue::Compute, submit)?;
+                    self.time(timed)?;
+                }
+                ran = costed.len();
+                probes.insert(key.clone(), self.probe(device, &dispatch, limit)?);
+            }
+            let Probe { part, seconds, kernel } = probes[&key];
+            let cost = |dispatch: &Dispatch| seconds * volume(dispatch.groups) / volume(part);
+            let (predicted, left) =
+                (cost(&dispatch), self.deadline.saturating_duration_since(Instant::now()));
+            if predicted > left.as_secs_f64() {
+                return Err(Stop::Skip(format!(
+                    "a probe predicts {predicted:.0} s for one run, which is past the case's deadline (--timeout)"
+                )));
+            }
+            let pieces = if predicted <= limit {
+                vec![dispatch]
+            } else {
+                boxes(&Dispatch { kernel, ..dispatch }, part)
+            };
+            costed.extend(
+                pieces.into_iter().map(|piece| (Command::Dispatch(piece.clone()), cost(&piece))),
+            );
+        }
+        let submits = submits(&costed, limit);
+        if submits.len() > 1 {
+            let (count, limit) = (submits.len(), limit * 1e3);
+            self.case.add_note(format!("split into {count} submits of at most about {limit} ms, to spare the GPU's watchdog; the time is their sum"));
+        }
+        Ok(submits)
+    }
+
+    /// Grows the part only as fast as is safe even if its time grows in proportion. It does not
+    /// stop sooner than it must, because a part too small to fill the GPU would distort the time.
+    fn probe(&mut self, device: usize, dispatch: &Dispatch, limit: f64) -> Outcome<Probe> {
+        let Some(kernel) = self.pinned(device, dispatch)? else {
+            self.case.add_note("this shader's dispatch cannot be probed, so it runs whole".into());
+            return Ok(Probe { part: dispatch.groups, seconds: 0.0, kernel: dispatch.kernel });
+        };
+        let mut count = 1;
+        loop {
+            let part = corner(dispatch.groups, count);
+            let command = Command::Dispatch(Dispatch { kernel, groups: part, ..dispatch.clone() });
+            let timed = self.record_timed(device, Queue::Compute, vec![command])?;
+            let mut seconds = self.time(timed)?;
+            if count == 1 && seconds > limit / 8.0 {
+                // A driver may finish compiling in the first run.
+                seconds = self.time(timed)?;
+            }
+            if count == 1 && seconds > limit {
+                let (took, limit) = (seconds * 1e3, limit * 1e3);
+                return Err(Stop::Skip(format!(
+                    "one workgroup takes {took:.1} ms, so no submit can stay within {limit} ms of a GPU's watchdog; --watchdog 0 runs it anyway"
+                )));
+            }
+            let fits = seconds >= TELLING_SECONDS
+                && seconds * volume(dispatch.groups) / volume(part) <= limit;
+            if part == dispatch.groups || fits || seconds * 2.0 > limit {
+                return Ok(Probe { part, seconds, kernel });
+            }
+            count = count.saturating_mul((limit / seconds).min(16.0) as u64);
+        }
+    }
+
+    /// The dispatch's kernel in a form whose `gl_NumWorkGroups` stays right in a part of the grid.
+    fn pinned(
+        &mut self,
+        device: usize,
+        dispatch: &Dispatch,
+    ) -> Outcome<Option<vklab_device::KernelId>> {
+        let made = self
+            .kernels
+            .iter()
+            .find(|made| made.device == device && made.kernel.id == dispatch.kernel);
+        let Some(interface) = made.map(|made| made.interface.clone()) else { return Ok(None) };
+        Ok(match pin_grid(&interface.desc.spirv, dispatch.groups) {
+            Ok(None) => Some(dispatch.kernel),
+            Ok(Some(spirv)) => Some(
+                self.device(device)
+                    .create_kernel(&KernelDesc { spirv, ..interface.desc.clone() })?
+                    .id,
+            ),
+            Err(_) => None,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_boxes_cover_each_workgroup_once() {
+        let groups = [5, 3, 4];
+        let dispatch = Dispatch {
+            kernel: vklab_device::KernelId(0),
+            base: [0; 3],
+            groups,
+            buffers: vec![],
+            push: vec![],
+        };
+        for count in [1, 2, 5, 12, 15, 40, 60, 1000] {
+            let mut covered = [0; 60];
+            for Dispatch { base, groups, .. } in boxes(&dispatch, corner(groups, count)) {
+                assert!(volume(groups) <= count as f64);
+                for i in 0..volume(groups) as u32 {
+                    let [x, y, z] =
+                        [i % groups[0], i / groups[0] % groups[1], i / groups[0] / groups[1]];
+                    covered[(base[0] + x + 5 * (base[1] + y) + 15 * (base[2] + z)) as usize] += 1;
+                }
+            }
+            assert_eq!(covered, [1; 60], "parts of {count}");
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The keys of `experiment.yaml`. See `docs/manifest.md`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Deserializer, Serialize, de};
+use vklab_device::Scalar;
+use vklab_files::FileError;
+use vklab_files::yaml::{Document, Value};
+use vklab_results::{Cache, Plot};
+
+use super::param::{Declared, scalar_text};
+use crate::number;
+
+const FORMAT: u64 = 1;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    pub format: u64,
+    pub name: String,
+    pub title: String,
+    /// A crate, a C file or a built library.
+    pub plugin: PathBuf,
+    pub manual: Option<PathBuf>,
+    /// Devices in each case: 1, or 2 for every ordered pair.
+    #[serde(default = "one")]
+    pub devices: usize,
+    #[serde(default)]
+    pub shaders: IndexMap<String, ShaderEntry>,
+    /// Folders that `#include` searches.
+    #[serde(default)]
+    pub include: Vec<PathBuf>,
+    #[serde(default)]
+    pub(super) params: IndexMap<String, Declared>,
+    #[serde(default)]
+    pub constraints: Vec<String>,
+    #[serde(default)]
+    pub sweeps: IndexMap<String, Value>,
+    pub outputs: IndexMap<String, Output>,
+    #[serde(default)]
+    pub timing: Timing,
+    #[serde(default)]
+    pub columns: Vec<String>,
+    #[serde(default)]
+    pub plots: Vec<Plot>,
+}
+
+fn one() -> usize {
+    1
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ShaderEntry {
+    pub path: PathBuf,
+    /// A submission replaces it.
+    #[serde(default)]
+    pub student: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Output {
+    #[serde(rename = "type")]
+    pub scalar: Scalar,
+    #[serde(default)]
+    pub tolerance: Tolerance,
+}
+
+/// An element passes within `absolute + relative × |expected|`.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Timing {
+    pub cache: Cache,
+    #[serde(deserialize_with = "duration")]
+    pub budget: Option<Duration>,
+    #[serde(deserialize_with = "duration")]
+    pub timeout: Option<Duration>,
+}
+
+fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
+    let text = scalar_text(&Value::deserialize(deserializer)?);
+    text.and_then(|text| number::duration(&text)).map(Some).map_err(de::Error::custom)
+}
+
+impl Manifest {
+    pub(super) fn read(document: &Document) -> Result<Self, FileError> {
+        // A later format may have keys that this one lacks, so the number is judged first.
+        if let Some(format) =
+            document.tree().get("format").and_then(Value::as_u64).filter(|&format| format != FORMAT)
+        {
+            let message = format!(
+                "this vklab reads format {FORMAT}, not {format}; a later format needs a later vklab"
+            );
+            return Err(document.error(&["format"], &message));
+        }
+        let manifest: Self = document.parse()?;
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+        if manifest.name.is_empty() || !manifest.name.chars().all(is_plain) {
+            return Err(document
+                .error(&["name"], "a lab's name has only ASCII letters, digits, `-` and `_`"));
+        }
+        if !(1..=2).contains(&manifest.devices) {
+            return Err(
+                document.error(&["devices"], "expected 1, or 2 for every ordered pair of devices")
+            );
+        }
+        if manifest.outputs.is_empty() {
+            return Err(document.error(&["outputs"], "a lab checks at least one output"));
+        }
+        for (name, Output { tolerance, .. }) in &manifest.outputs {
+            if ![tolerance.absolute, tolerance.relative]
+                .iter()
+                .all(|part| part.is_finite() && *part >= 0.0)
+            {
+                return Err(document.error(
+                    &["outputs", name, "tolerance"],
+                    "expected finite numbers of at least 0",
+                ));
+            }
+        }
+        Ok(manifest)
+    }
+
+    pub(super) fn check_files(&self, document: &Document, folder: &Path) -> Result<(), FileError> {
+        let exists = |keys: &[&str], path: &Path| match folder.join(path).exists() {
+            true => Ok(()),
+            false => Err(document.error(
+                keys,
+                &format!(
+                    "`{}` does not exist; paths start at the manifest's folder",
+                    path.display()
+                ),
+            )),
+        };
+        exists(&["plugin"], &self.plugin)?;
+        self.manual.iter().try_for_each(|manual| exists(&["manual"], manual))?;
+        self.include.iter().try_for_each(|include| exists(&["include"], include))?;
+        self.shaders
+            .iter()
+            .try_for_each(|(name, shader)| exists(&["shaders", name, "path"], &shader.path))
+    }
+}

@@ -1,0 +1,76 @@
+//! The shaders and tuned parameters of a run: the lab's own, or a student's.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use vklab_files::yaml::{Document, Value};
+use vklab_files::{FileError, unknown};
+use vklab_shader::Includes;
+
+use super::param::scalar_text;
+use super::{Axes, Lab};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct ShaderFile {
+    pub path: PathBuf,
+    pub includes: Includes,
+}
+
+pub(crate) struct Submission {
+    pub shaders: IndexMap<String, ShaderFile>,
+    pub tuned: Axes,
+}
+
+impl Submission {
+    /// With a folder, its files replace the lab's `student` shaders.
+    pub fn read(lab: &Lab, folder: Option<&Path>) -> Result<Self, FileError> {
+        if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
+            return Err(FileError::new(folder, "--submission needs a folder, and this is none"));
+        }
+        let folders: Vec<_> =
+            lab.manifest.include.iter().map(|include| lab.folder.join(include)).collect();
+        let mut shaders = IndexMap::new();
+        for (name, shader) in &lab.manifest.shaders {
+            let student = folder.filter(|_| shader.student);
+            let path = match student {
+                Some(folder) => {
+                    own_file(folder, Path::new(shader.path.file_name().unwrap_or_default()))?
+                }
+                None => lab.folder.join(&shader.path),
+            };
+            let includes =
+                Includes { folders: folders.clone(), confined_to: student.map(Path::to_owned) };
+            shaders.insert(name.clone(), ShaderFile { path, includes });
+        }
+        let params = Path::new("params.yaml");
+        let tuned = folder
+            .filter(|folder| folder.join(params).exists())
+            .map(|folder| tuned(lab, &own_file(folder, params)?));
+        Ok(Self { shaders, tuned: tuned.transpose()?.unwrap_or_default() })
+    }
+}
+
+/// A file of the submission that is no link to elsewhere.
+fn own_file(folder: &Path, name: &Path) -> Result<PathBuf, FileError> {
+    let path = folder.join(name);
+    match (path.canonicalize(), folder.canonicalize()) {
+        (Ok(file), Ok(folder)) if file.starts_with(&folder) => Ok(path),
+        (Ok(_), _) => Err(FileError::new(&path, "this is a link to a file outside the submission")),
+        (Err(error), _) => Err(FileError::io(&path, "find this file of the submission", &error)),
+    }
+}
+
+fn tuned(lab: &Lab, path: &Path) -> Result<Axes, FileError> {
+    let document = Document::load(path)?;
+    let given: Option<IndexMap<String, Value>> = document.parse()?;
+    let tunable = || lab.params.iter().filter(|(_, param)| param.tunable);
+    let read = |(name, value): (String, Value)| {
+        let param = tunable().find(|(known, _)| **known == name).map(|(_, param)| param);
+        let param = param
+            .ok_or_else(|| unknown("tunable parameter", &name, tunable().map(|(name, _)| name)));
+        let value = param.and_then(|param| param.value(&scalar_text(&value)?));
+        value.map(|value| (name.clone(), vec![value])).map_err(|why| document.error(&[&name], &why))
+    };
+    given.into_iter().flatten().map(read).collect()
+}

@@ -1,0 +1,152 @@
+//! Sweeps, and the cases that they expand to.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+use vklab_files::yaml::{Document, Value};
+use vklab_files::{FileError, unknown};
+use vklab_results::{ParamValue, Params};
+
+use super::constraint::Evaluator;
+use super::param::scalar_text;
+use super::{Lab, Param};
+use crate::{Error, Result};
+
+pub(super) const MAX_CASES: usize = 10_000;
+
+/// The values of some parameters. Its cases are all their combinations, the last changing fastest.
+pub(crate) type Axes = IndexMap<String, Vec<ParamValue>>;
+
+pub(crate) struct Expansion {
+    pub cases: Vec<Params>,
+    /// How many combinations each constraint left out.
+    pub dropped: IndexMap<String, usize>,
+}
+
+/// A sweep is one set of axes, or a list of them.
+pub(super) fn read(
+    document: &Document,
+    sweep: &str,
+    parts: &Value,
+    params: &IndexMap<String, Param>,
+) -> std::result::Result<Vec<Axes>, FileError> {
+    let part = |index: Option<usize>, part: &Value| {
+        let mut keys = vec!["sweeps".to_owned(), sweep.to_owned()];
+        keys.extend(index.map(|index| index.to_string()));
+        let axes = part
+            .as_mapping()
+            .ok_or_else(|| document.error(&keys, "expected parameters with their values"))?;
+        let axis = |(name, values): (&Value, &Value)| {
+            let name = scalar_text(name).unwrap_or_default();
+            let items = values.as_sequence().map_or(std::slice::from_ref(values), Vec::as_slice);
+            let texts = items.iter().map(scalar_text).collect::<std::result::Result<Vec<_>, _>>();
+            let values = texts.and_then(|texts| axis(params, &name, &texts));
+            values
+                .map(|values| (name.clone(), values))
+                .map_err(|why| document.error(&[&keys[..], &[name]].concat(), &why))
+        };
+        axes.iter().map(axis).collect()
+    };
+    match parts.as_sequence().filter(|parts| !parts.is_empty()) {
+        Some(parts) => {
+            parts.iter().enumerate().map(|(index, axes)| part(Some(index), axes)).collect()
+        }
+        None => Ok(vec![part(None, parts)?]),
+    }
+}
+
+fn axis<S: AsRef<str>>(
+    params: &IndexMap<String, Param>,
+    name: &str,
+    texts: &[S],
+) -> std::result::Result<Vec<ParamValue>, String> {
+    let param = params.get(name).ok_or_else(|| unknown("parameter", name, params.keys()))?;
+    let mut values = Vec::new();
+    for text in texts {
+        values.extend(param.values(text.as_ref())?);
+        if values.len() > MAX_CASES {
+            return Err(format!("more than {MAX_CASES} values, which is the limit"));
+        }
+    }
+    if values.is_empty() { Err("expected at least one value".into()) } else { Ok(values) }
+}
+
+impl Lab {
+    /// Reads the `NAME=V[,V...]` of each `--set`.
+    pub(crate) fn settings(&self, settings: &[String]) -> Result<Axes> {
+        let mut axes = Axes::new();
+        for setting in settings {
+            let refuse = |why: String| Error::Usage(format!("--set {setting}: {why}"));
+            let (name, values) =
+                setting.split_once('=').ok_or_else(|| refuse("expected NAME=VALUE".into()))?;
+            let (name, texts) = (name.trim(), values.split(',').collect::<Vec<_>>());
+            if axes.insert(name.into(), axis(&self.params, name, &texts).map_err(refuse)?).is_some()
+            {
+                return Err(refuse(format!(
+                    "`{name}` is set twice; give all its values at once, with commas"
+                )));
+            }
+        }
+        Ok(axes)
+    }
+
+    /// `full` on a discrete GPU, else `quick`, else the first. A lab may have none.
+    pub(crate) fn default_sweep(&self, discrete: bool) -> Option<&str> {
+        let wanted = ["full", "quick"].into_iter().skip(usize::from(!discrete));
+        wanted
+            .chain(self.sweeps.keys().map(String::as_str))
+            .find(|name| self.sweeps.contains_key(*name))
+    }
+
+    /// The cases of a sweep, in which `fixed` replaces the sweep's own values.
+    pub(crate) fn expand(&self, sweep: Option<&str>, fixed: &Axes) -> Result<Expansion> {
+        let defaults_only = vec![Axes::new()];
+        let parts = sweep.map_or(Ok(&defaults_only), |name| {
+            self.sweeps
+                .get(name)
+                .ok_or_else(|| Error::Usage(unknown("sweep", name, self.sweeps.keys())))
+        })?;
+        let parts: Vec<Axes> = parts
+            .iter()
+            .map(|axes| axes.clone().into_iter().chain(fixed.clone()).collect())
+            .collect();
+        let size = |axes: &Axes| axes.values().map(Vec::len).fold(1, usize::saturating_mul);
+        let combinations = parts.iter().map(size).fold(0, usize::saturating_add);
+        if combinations > MAX_CASES {
+            return Err(Error::Usage(format!(
+                "this sweep has {combinations} cases; the limit is {MAX_CASES}"
+            )));
+        }
+
+        let mut expansion = Expansion { cases: Vec::new(), dropped: IndexMap::new() };
+        let (mut seen, evaluator) = (HashSet::new(), Evaluator::default());
+        let all = parts
+            .iter()
+            .flat_map(|axes| (0..size(axes)).map(move |index| self.combination(axes, index)));
+        'cases: for case in all.filter(|case| seen.insert(format!("{case:?}"))) {
+            for constraint in &self.constraints {
+                if !evaluator.holds(constraint, &case).map_err(Error::Usage)? {
+                    *expansion.dropped.entry(constraint.text.clone()).or_default() += 1;
+                    continue 'cases;
+                }
+            }
+            expansion.cases.push(case);
+        }
+        match expansion.dropped.first().filter(|_| expansion.cases.is_empty()) {
+            Some((constraint, _)) => Err(Error::Usage(format!(
+                "no case is left: these values break the lab's constraint `{constraint}`"
+            ))),
+            None => Ok(expansion),
+        }
+    }
+
+    fn combination(&self, axes: &Axes, mut index: usize) -> Params {
+        let mut case: Params =
+            self.params.iter().map(|(name, param)| (name.clone(), param.default.clone())).collect();
+        for (name, values) in axes.iter().rev() {
+            case.insert(name.clone(), values[index % values.len()].clone());
+            index /= values.len();
+        }
+        case
+    }
+}

@@ -1,0 +1,52 @@
+//! The host that a run is on.
+
+use std::fs;
+use std::path::Path;
+
+use vklab_results::Machine;
+
+pub(crate) fn describe(numa_node: Option<u32>) -> Machine {
+    let system = rustix::system::uname();
+    Machine {
+        vklab: env!("CARGO_PKG_VERSION").into(),
+        host: system.nodename().to_string_lossy().into(),
+        kernel: format!(
+            "{} {}",
+            system.sysname().to_string_lossy(),
+            system.release().to_string_lossy()
+        ),
+        cpu: field("/proc/cpuinfo", "model name"),
+        cores: std::thread::available_parallelism().ok().map(usize::from),
+        memory: kibibytes("/proc/meminfo", "MemTotal"),
+        numa_node,
+    }
+}
+
+/// Three quarters of what is available now, and of what this process's control groups allow.
+pub(crate) fn default_memory_limit() -> u64 {
+    let group = field("/proc/self/cgroup", "0").unwrap_or_default();
+    let limit = |group: &Path| {
+        let path = format!("/sys/fs/cgroup{}/memory.max", group.display());
+        fs::read_to_string(path).ok()?.trim().parse::<u64>().ok()
+    };
+    let limits = Path::new(group.trim_start_matches(':')).ancestors().filter_map(limit);
+    limits.chain(kibibytes("/proc/meminfo", "MemAvailable")).min().unwrap_or(u64::MAX) / 4 * 3
+}
+
+/// The RAM that a process holds, apart from files that it maps.
+pub(crate) fn resident_bytes(process: u32) -> u64 {
+    let status = format!("/proc/{process}/status");
+    ["RssAnon", "RssShmem"].iter().filter_map(|name| kibibytes(&status, name)).sum()
+}
+
+fn kibibytes(file: &str, name: &str) -> Option<u64> {
+    Some(field(file, name)?.strip_suffix(" kB")?.parse::<u64>().ok()? << 10)
+}
+
+/// The value on the first line of the form `name: value`.
+fn field(file: &str, name: &str) -> Option<String> {
+    let text = fs::read_to_string(file).ok()?;
+    let (_, value) =
+        text.lines().filter_map(|line| line.split_once(':')).find(|(key, _)| key.trim() == name)?;
+    Some(value.trim().into())
+}

@@ -1,0 +1,139 @@
+//! One timed run on a GPU at a time, across all users of a machine.
+//!
+//! A lock is `flock` on an empty file that everyone can read, so it ends with its process. A run
+//! that needs several takes them in the order of their names, so no two runs wait for each other.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File, Permissions, TryLockError};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{env, io, thread};
+
+use rustix::fs::{Mode, OFlags};
+use vklab_device::DeviceInfo;
+
+use super::{Observer, select};
+use crate::worker::is_interrupted;
+use crate::{Error, Result};
+
+const RETRY: Duration = Duration::from_millis(20);
+
+#[derive(Default)]
+pub(super) struct Locks {
+    files: Vec<File>,
+    pub notices: Vec<String>,
+}
+
+/// Not `TMPDIR`, which differs between users.
+pub(crate) fn folder() -> PathBuf {
+    env::var_os("VKLAB_LOCK_DIR").map_or("/tmp".into(), PathBuf::from)
+}
+
+/// The PCI address names a card whatever its driver. Without one, equal UUIDs are numbered.
+fn path(devices: &[DeviceInfo], index: usize) -> PathBuf {
+    let device = &devices[index];
+    let twins = devices[..index].iter().filter(|other| other.uuid == device.uuid).count();
+    let name =
+        device.pci.as_ref().map_or(format!("{}-{twins}", device.uuid), |pci| pci.address.clone());
+    folder().join(format!("vklab-gpu-{name}.lock"))
+}
+
+/// Gives a device for each wish, and holds them all.
+pub(super) fn acquire(
+    devices: &[DeviceInfo],
+    wishes: &[Vec<usize>],
+    observer: &dyn Observer,
+) -> Result<(Vec<usize>, Locks)> {
+    let mut locks = Locks::default();
+    if let [wish] = wishes {
+        return Ok((vec![locks.any(devices, wish, observer)?], locks));
+    }
+    let chosen = select::first_distinct(wishes);
+    let in_order: BTreeMap<_, _> =
+        chosen.iter().map(|&index| (path(devices, index), index)).collect();
+    for index in in_order.into_values() {
+        locks.any(devices, &[index], observer)?;
+    }
+    Ok((chosen, locks))
+}
+
+impl Locks {
+    /// Waits until one of the candidates is free, and takes it.
+    fn any(
+        &mut self,
+        devices: &[DeviceInfo],
+        candidates: &[usize],
+        observer: &dyn Observer,
+    ) -> Result<usize> {
+        let mut waiting: Option<Instant> = None;
+        let index = loop {
+            if let Some(index) =
+                candidates.iter().copied().find(|&index| self.try_take(&path(devices, index)))
+            {
+                break index;
+            }
+            if waiting.is_none() {
+                let names: Vec<_> = candidates
+                    .iter()
+                    .map(|index| format!("{index} ({})", devices[*index].name))
+                    .collect();
+                observer.status(&format!(
+                    "waiting for device {}: another vklab run is timing there",
+                    names.join(" or ")
+                ));
+                waiting = Some(Instant::now());
+            }
+            if is_interrupted() {
+                return Err(Error::Interrupted);
+            }
+            thread::sleep(RETRY);
+        };
+        self.notices.extend(waiting.map(|since| {
+            format!("waited {:.1} s for device {index}", since.elapsed().as_secs_f64())
+        }));
+        Ok(index)
+    }
+
+    /// A lock that cannot exist does not stop the run, but the result says so.
+    fn try_take(&mut self, path: &Path) -> bool {
+        match try_lock(path) {
+            Ok(None) => return false,
+            Ok(Some(file)) => self.files.push(file),
+            Err(error) => self.notices.push(format!(
+                "cannot lock {} ({error}), so other runs may disturb these times",
+                path.display()
+            )),
+        }
+        true
+    }
+}
+
+fn try_lock(path: &Path) -> io::Result<Option<File>> {
+    // In a shared folder, Linux refuses O_CREAT on another user's file. A link or a pipe that
+    // someone left under the name is neither followed nor waited for.
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let file = match rustix::fs::open(path, flags, Mode::empty()) {
+        Err(rustix::io::Errno::NOENT) => {
+            // It appears with its final permissions, whatever the umask, or not at all.
+            let new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+            new.as_file().set_permissions(Permissions::from_mode(0o444))?;
+            match new.persist_noclobber(path) {
+                Ok(file) => file,
+                Err(lost) if lost.error.kind() == io::ErrorKind::AlreadyExists => {
+                    return try_lock(path);
+                }
+                Err(failed) => return Err(failed.error),
+            }
+        }
+        opened => opened?.into(),
+    };
+    match file.try_lock() {
+        // A cleaner of old files may have removed it meanwhile.
+        Ok(()) => Ok((fs::metadata(path).ok().map(|named| named.ino())
+            == Some(file.metadata()?.ino()))
+        .then_some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}

@@ -1,0 +1,137 @@
+//! Running a lab or a kernel: choose devices, lock them, and feed the cases to a worker.
+
+#![forbid(unsafe_code)]
+
+mod driver;
+mod lock;
+mod select;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use vklab_device::{DeviceInfo, DeviceKind};
+use vklab_results::{Cache, Params, Run};
+
+use self::driver::Driver;
+pub(crate) use self::lock::folder as lock_folder;
+use crate::kernel::KernelJob;
+use crate::lab::{Lab, Submission};
+use crate::plugin::{self, LabJob};
+use crate::worker::{Job, Settings, Worker};
+use crate::{Error, Result};
+
+/// Hears how a run is going.
+pub trait Observer {
+    /// Something that takes time has begun, such as a build or a wait for a GPU.
+    fn status(&self, text: &str);
+    /// A line that the worker, a plug-in or a driver printed.
+    fn printed(&self, line: &str);
+    /// The next case starts. `run` has all that have finished.
+    fn progress(&self, run: &Run, next: &Params, total: usize);
+}
+
+/// What `run` and `kernel` have in common. `None` is the manifest's value, or the default.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub settings: Settings,
+    /// Each an index, a part of a name, or a UUID.
+    pub devices: Vec<String>,
+    pub seed: u64,
+    pub cache: Option<Cache>,
+    pub budget: Option<Duration>,
+    pub timeout: Option<Duration>,
+    pub watchdog: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    pub numa: Option<Numa>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Numa {
+    Node(u32),
+    /// The node of the first device.
+    Auto,
+}
+
+/// Which cases of a lab to run, and with whose shaders.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub sweep: Option<String>,
+    /// Each `NAME=V[,V...]`.
+    pub settings: Vec<String>,
+    pub submission: Option<PathBuf>,
+}
+
+/// Every Vulkan device, as it is once it is open.
+pub fn devices(settings: Settings, observer: &dyn Observer) -> Result<Vec<DeviceInfo>> {
+    let mut worker = Worker::new(settings, observer);
+    let listed = worker.devices()?;
+    let open = |device: DeviceInfo| match worker.open(device.index) {
+        Ok(opened) => Ok(opened.info),
+        Err(Error::Interrupted) => Err(Error::Interrupted),
+        Err(error) => Ok(DeviceInfo {
+            unusable: device.unusable.clone().or(Some(error.to_string())),
+            ..device
+        }),
+    };
+    listed.into_iter().map(open).collect()
+}
+
+/// After Ctrl-C, the run has the cases that had finished, and is not `complete`.
+pub fn lab(
+    lab: &Lab,
+    selection: &Selection,
+    options: &Options,
+    observer: &dyn Observer,
+) -> Result<Run> {
+    let Submission { shaders, mut tuned } = Submission::read(lab, selection.submission.as_deref())?;
+    tuned.extend(lab.settings(&selection.settings)?);
+    let sweep = |discrete| selection.sweep.as_deref().or(lab.default_sweep(discrete));
+    // Bad arguments are refused before a build or a wait, and whether or not there is a driver.
+    lab.expand(sweep(false), &tuned).or_else(|_| lab.expand(sweep(true), &tuned))?;
+    let library = plugin::library(lab, &mut |text| observer.status(text))?;
+
+    let (manifest, timing) = (&lab.manifest, &lab.manifest.timing);
+    let options = Options {
+        cache: options.cache.or(Some(timing.cache)),
+        budget: options.budget.or(timing.budget),
+        timeout: options.timeout.or(timing.timeout),
+        ..options.clone()
+    };
+    let mut worker = Worker::new(options.settings, observer);
+    worker.load(&library)?;
+    let mut driver = Driver::new(worker, &options, manifest.devices, false)?;
+
+    let sweep =
+        sweep(driver.run.devices.iter().all(|device| device.info.kind == DeviceKind::Discrete));
+    let expansion = lab.expand(sweep, &tuned)?;
+    let run = &mut driver.run;
+    (run.experiment, run.title) = (manifest.name.clone(), manifest.title.clone());
+    (run.sweep, run.view) = (sweep.map(String::from), lab.view());
+    // A sweep's author counts on constraints to trim it, but a user must hear what was left out.
+    for (constraint, count) in expansion.dropped.iter().filter(|_| !tuned.is_empty()) {
+        run.notices
+            .push(format!("the constraint `{constraint}` leaves out {count} of the combinations"));
+    }
+    let job = |params: &Params| {
+        Job::Lab(LabJob {
+            library: library.clone(),
+            shaders: shaders.clone(),
+            outputs: manifest.outputs.clone(),
+            params: params.clone(),
+        })
+    };
+    driver.run(&expansion.cases, job)
+}
+
+/// With `once`, nothing is sampled, so no device is locked.
+pub fn kernel(
+    job: &KernelJob,
+    once: bool,
+    options: &Options,
+    observer: &dyn Observer,
+) -> Result<Run> {
+    job.check(options.devices.len())?;
+    let mut driver = Driver::new(Worker::new(options.settings, observer), options, 1, once)?;
+    (driver.run.experiment, driver.run.title) = ("kernel".into(), job.file.display().to_string());
+    driver.run(&[job.params()], |_| Job::Kernel(job.clone()))
+}

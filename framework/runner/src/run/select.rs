@@ -1,0 +1,81 @@
+//! From `--device` to devices.
+
+use vklab_device::{DeviceInfo, DeviceKind};
+
+use crate::{Error, Result};
+
+/// For each device of the run, the indices that would do equally well.
+pub(super) fn wishes(
+    devices: &[DeviceInfo],
+    asked: &[String],
+    per_case: usize,
+) -> Result<Vec<Vec<usize>>> {
+    let wishes = match asked {
+        [] => vec![best(devices, per_case)?],
+        _ => asked.iter().map(|text| matching(devices, text.trim())).collect::<Result<_>>()?,
+    };
+    // A lab for pairs takes all that one wish stands for.
+    Ok(match &wishes[..] {
+        [only] if per_case == 2 => only.iter().map(|&index| vec![index]).collect(),
+        _ => wishes,
+    })
+}
+
+/// One index for each wish, a different one where it can be.
+pub(super) fn first_distinct(wishes: &[Vec<usize>]) -> Vec<usize> {
+    let mut chosen = Vec::new();
+    for wish in wishes {
+        chosen.push(*wish.iter().find(|index| !chosen.contains(*index)).unwrap_or(&wish[0]));
+    }
+    chosen
+}
+
+/// All of the best kind. For pairs, all real GPUs, if there is one.
+fn best(devices: &[DeviceInfo], per_case: usize) -> Result<Vec<usize>> {
+    let usable = || devices.iter().filter(|device| device.unusable.is_none());
+    let Some(kind) = usable().map(|device| device.kind).min() else {
+        let why =
+            |device: &DeviceInfo| Some(format!("{}: {}", device.name, device.unusable.as_ref()?));
+        return Err(Error::Machine(format!(
+            "no Vulkan device is usable ({})",
+            Vec::from_iter(devices.iter().filter_map(why)).join("; ")
+        )));
+    };
+    let suits = |device: &&DeviceInfo| {
+        device.kind == kind || (per_case == 2 && device.kind != DeviceKind::Software)
+    };
+    Ok(usable().filter(suits).map(|device| device.index).collect())
+}
+
+fn matching(devices: &[DeviceInfo], text: &str) -> Result<Vec<usize>> {
+    if text.starts_with("model:") {
+        return Err(Error::Machine(format!(
+            "--device {text}: this version of vklab has no wave model; it runs on Vulkan devices only"
+        )));
+    }
+    let wanted = text.to_lowercase();
+    let hex = wanted.trim_start_matches("gpu-").replace('-', "");
+    let is_match = |device: &&DeviceInfo| match text.parse::<usize>() {
+        // Longer numbers are parts of names, such as 4090.
+        Ok(index) if text.len() <= 2 => device.index == index,
+        _ if hex.len() >= 8 && device.uuid.replace('-', "").starts_with(&hex) => true,
+        // Mesa's lavapipe calls itself llvmpipe.
+        _ if wanted == "lavapipe" => device.name.starts_with("llvmpipe"),
+        _ => !wanted.is_empty() && device.name.to_lowercase().contains(&wanted),
+    };
+    let found: Vec<_> = devices.iter().filter(is_match).collect();
+    let list = |devices: Vec<&DeviceInfo>| {
+        Vec::from_iter(devices.iter().map(|device| format!("{} ({})", device.index, device.name)))
+            .join(", ")
+    };
+    match found.first() {
+        None => Err(Error::Usage(format!(
+            "--device {text}: no such device; there are {}",
+            list(devices.iter().collect())
+        ))),
+        Some(first) if found.iter().any(|device| device.name != first.name) => {
+            Err(Error::Usage(format!("--device {text}: this could be any of {}", list(found))))
+        }
+        Some(_) => Ok(found.iter().map(|device| device.index).collect()),
+    }
+}

@@ -1,0 +1,85 @@
+//! Saying who ended a worker, and how.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use vklab_device::Bytes;
+use vklab_results::Cause;
+
+use super::Stage;
+
+pub(super) enum End {
+    /// With the last lines that it printed.
+    Died(Option<ExitStatus>, String),
+    Late(Duration),
+    TooLarge(u64),
+}
+
+pub(super) fn blame(stage: &Stage, end: &End) -> (Cause, String) {
+    let who = match stage {
+        Stage::Plugin => "the plug-in".into(),
+        Stage::Compiler(path) => {
+            format!("the shader compiler, on {},", path.file_name().unwrap_or_default().display())
+        }
+        Stage::Driver | Stage::Device => "the driver".into(),
+        Stage::PluginAndDevice => "the plug-in, or the driver running its work,".into(),
+    };
+    let is_compiler = matches!(stage, Stage::Compiler(_));
+    let expands = "does a macro expand without bound?";
+    match end {
+        End::Late(limit) if is_compiler => {
+            (Cause::Work, format!("{who} took more than {limit:?}, which is the limit; {expands}"))
+        }
+        End::TooLarge(limit) if is_compiler => (
+            Cause::Work,
+            format!("{who} needed more than {}, which is the limit; {expands}", Bytes(*limit)),
+        ),
+        End::Late(limit) => (
+            Cause::Work,
+            format!("timed out: {who} was still running after the case's {limit:?} (--timeout)"),
+        ),
+        End::TooLarge(limit) => (
+            Cause::Machine,
+            format!(
+                "out of memory: {who} took the case past its {} of host memory (--memory-limit)",
+                Bytes(*limit)
+            ),
+        ),
+        End::Died(status, printed) => {
+            let signal = status.and_then(|status| status.signal());
+            if let Some(line) =
+                printed.lines().find(|line| line.starts_with("memory allocation of"))
+            {
+                return (
+                    Cause::Machine,
+                    format!("out of memory in {}: {line}", who.trim_end_matches(',')),
+                );
+            }
+            match (signal, status.and_then(|status| status.code())) {
+                (Some(signal_hook::consts::SIGKILL), _) => (
+                    Cause::Machine,
+                    format!(
+                        "{who} was killed (SIGKILL); the system does that when it is out of memory"
+                    ),
+                ),
+                (Some(signal), _) => {
+                    let name = signal_hook::low_level::signal_name(signal)
+                        .map_or(format!("signal {signal}"), String::from);
+                    let hint = "; it was running a kernel, and an index out of bounds, in shared memory above all, can do this";
+                    (
+                        Cause::Work,
+                        format!(
+                            "{who} crashed ({name}){}",
+                            if *stage == Stage::Device { hint } else { "" }
+                        ),
+                    )
+                }
+                (None, Some(code)) => {
+                    (Cause::Work, format!("{who} ended the worker process with the status {code}"))
+                }
+                (None, None) => (Cause::Work, format!("{who} ended the worker process")),
+            }
+        }
+    }
+}

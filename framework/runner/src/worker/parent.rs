@@ -1,0 +1,160 @@
+//! The parent's side: typed requests to a worker that is started again whenever it is lost.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustix::thread::CpuSet;
+use vklab_device::{DeviceInfo, Finding};
+use vklab_results::{Case, Cause, DeviceRecord};
+
+use super::blame::blame;
+use super::process::{Limits, Process};
+use super::protocol::{Reply, Request};
+use super::{CaseRequest, Settings, Stage};
+use crate::run::Observer;
+use crate::{Error, Result};
+
+/// For all but a case. A driver can take seconds to wake several cards.
+const SETUP: Limits = Limits { time: Duration::from_secs(60), bytes: u64::MAX };
+/// For a healthy worker to flush what it has printed, and end.
+const FAREWELL: Duration = Duration::from_secs(2);
+
+pub(crate) struct Worker<'o> {
+    settings: Settings,
+    cpus: Option<CpuSet>,
+    process: Option<Process>,
+    refused_shaders: Vec<(PathBuf, String)>,
+    pub observer: &'o dyn Observer,
+}
+
+/// Takes the one reply that a request can have.
+macro_rules! expect {
+    ($reply:expr, $pattern:pat => $value:expr) => {
+        match $reply {
+            $pattern => Ok($value),
+            other => Err(Error::Machine(format!("the worker answers out of turn: {other:?}"))),
+        }
+    };
+}
+
+impl<'o> Worker<'o> {
+    pub fn new(settings: Settings, observer: &'o dyn Observer) -> Self {
+        Self { settings, cpus: None, process: None, refused_shaders: Vec::new(), observer }
+    }
+
+    /// Keeps the worker to a NUMA node's CPUs. Linux then gives it that node's memory.
+    pub fn pin(&mut self, node: u32) -> Result<()> {
+        let cpus = vklab_vulkan::node_cpus(node).ok_or_else(|| {
+            Error::Machine(format!("this machine has no NUMA node {node} with CPUs"))
+        })?;
+        let mut set = CpuSet::new();
+        cpus.into_iter().filter(|&cpu| cpu < CpuSet::MAX_CPU).for_each(|cpu| set.set(cpu));
+        self.stop(FAREWELL);
+        self.cpus = Some(set);
+        Ok(())
+    }
+
+    /// Whether the Vulkan loader and the validation layer are installed.
+    pub fn installed(&mut self) -> Result<(bool, bool)> {
+        expect!(self.set_up(&Request::Installed)?, Reply::Installed { loader, validation_layer } => (loader, validation_layer))
+    }
+
+    pub fn devices(&mut self) -> Result<Vec<DeviceInfo>> {
+        expect!(self.set_up(&Request::Devices)?, Reply::Devices(devices) => devices)
+    }
+
+    pub fn open(&mut self, index: usize) -> Result<DeviceRecord> {
+        expect!(self.set_up(&Request::Open(index))?, Reply::Opened(device) => *device)
+    }
+
+    pub fn load(&mut self, library: &Path) -> Result<()> {
+        let loaded = self.ask(&Request::Load(library.into()), SETUP)?;
+        let reply = loaded.map_err(|(_, reason)| {
+            Error::Work(format!("{}: while it was loaded, {reason}", library.display()))
+        })?;
+        expect!(reply, Reply::Loaded => ())
+    }
+
+    /// A worker that crashes or hangs gives a case whose status is `error`.
+    pub fn run(&mut self, mut request: CaseRequest) -> Result<Case> {
+        request.refused_shaders = self.refused_shaders.clone();
+        let limits = Limits { time: request.timeout, bytes: request.memory_limit };
+        match self.ask(&Request::Case(Box::new(request)), limits)? {
+            Ok(reply) => {
+                let (case, is_fit) =
+                    expect!(reply, Reply::Case { case, is_fit } => (*case, is_fit))?;
+                if !is_fit {
+                    self.stop(Duration::ZERO);
+                }
+                Ok(case)
+            }
+            Err((cause, reason)) => {
+                let mut case = Case::default();
+                case.end_in_error(cause, reason);
+                Ok(case)
+            }
+        }
+    }
+
+    /// Closes the devices, and gives what the validation layer says of that.
+    pub fn close(&mut self) -> Result<Vec<Finding>> {
+        if self.process.is_none() {
+            return Ok(Vec::new());
+        }
+        expect!(self.set_up(&Request::Close)?, Reply::Closed(findings) => findings)
+    }
+
+    fn set_up(&mut self, request: &Request) -> Result<Reply> {
+        self.ask(request, SETUP)?.map_err(|(_, reason)| {
+            Error::Machine(format!("{reason} before any kernel ran; try `vklab doctor`"))
+        })
+    }
+
+    /// The reply, or who is to blame that there is none.
+    fn ask(
+        &mut self,
+        request: &Request,
+        limits: Limits,
+    ) -> Result<std::result::Result<Reply, (Cause, String)>> {
+        let started = self
+            .process
+            .take()
+            .map_or_else(|| Process::spawn(self.settings, self.cpus.as_ref()), Ok);
+        let process =
+            self.process.insert(started.map_err(|error| {
+                Error::Machine(format!("cannot start a worker process: {error}"))
+            })?);
+        let (answer, stage) = (
+            process.ask(request, limits, &mut |line| self.observer.printed(line)),
+            process.stage.clone(),
+        );
+        match answer {
+            Some(Ok(Reply::Refused(error))) => Err(error),
+            Some(Ok(reply)) => Ok(Ok(reply)),
+            Some(Err(end)) => {
+                self.stop(Duration::ZERO);
+                let (cause, reason) = blame(&stage, &end);
+                if let Stage::Compiler(shader) = stage {
+                    self.refused_shaders.push((shader, reason.clone()));
+                }
+                Ok(Err((cause, reason)))
+            }
+            None => {
+                self.stop(Duration::ZERO);
+                Err(Error::Interrupted)
+            }
+        }
+    }
+
+    fn stop(&mut self, patience: Duration) {
+        if let Some(mut process) = self.process.take() {
+            process.stop(patience, &mut |line| self.observer.printed(line));
+        }
+    }
+}
+
+impl Drop for Worker<'_> {
+    fn drop(&mut self) {
+        self.stop(FAREWELL);
+    }
+}

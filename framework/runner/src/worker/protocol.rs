@@ -1,0 +1,93 @@
+//! What parent and worker say to each other.
+
+use std::io::{self, Write};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use vklab_device::{DeviceInfo, Finding};
+use vklab_results::{Case, DeviceRecord};
+
+use crate::Error;
+use crate::host::Timing;
+use crate::kernel::KernelJob;
+use crate::plugin::LabJob;
+
+/// What holds for a worker's whole life. It is the first line that the worker reads.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Settings {
+    /// Load the Khronos validation layer.
+    pub validate: bool,
+    /// The number of `-v` flags.
+    pub verbosity: u8,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Request {
+    Installed,
+    Devices,
+    Open(usize),
+    Load(PathBuf),
+    Case(Box<CaseRequest>),
+    /// Close the devices, so that the validation layer can report leaks.
+    Close,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct CaseRequest {
+    pub job: Job,
+    /// Vulkan's indices.
+    pub devices: Vec<usize>,
+    pub seed: u64,
+    pub timing: Timing,
+    pub timeout: Duration,
+    pub memory_limit: u64,
+    /// Shaders on which the compiler has crashed or hung in this run, each with the reason.
+    pub refused_shaders: Vec<(PathBuf, String)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Job {
+    Lab(LabJob),
+    Kernel(KernelJob),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Reply {
+    /// Not an answer: more follows.
+    Stage(Stage),
+    Refused(Error),
+    Installed {
+        loader: bool,
+        validation_layer: bool,
+    },
+    Devices(Vec<DeviceInfo>),
+    Opened(Box<DeviceRecord>),
+    Loaded,
+    /// A worker that is not fit must get no further request.
+    Case {
+        case: Box<Case>,
+        is_fit: bool,
+    },
+    Closed(Vec<Finding>),
+}
+
+/// Whose code the worker is running.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Stage {
+    Plugin,
+    Compiler(PathBuf),
+    /// A call that runs no kernel.
+    Driver,
+    /// Submitted work.
+    Device,
+    /// The plug-in, while its submitted work may still run.
+    PluginAndDevice,
+}
+
+pub(super) fn send(mut socket: &UnixStream, message: &impl Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    socket.write_all(&line)
+}

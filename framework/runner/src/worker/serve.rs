@@ -1,0 +1,86 @@
+//! The worker's side.
+
+use std::cell::RefCell;
+use std::io::{self, BufRead, BufReader};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+
+use rustix::process::{self, Resource, Rlimit, Signal};
+use vklab_device::Placement;
+use vklab_results::{DeviceRecord, OutsideLoad};
+use vklab_vulkan::Installed;
+
+use super::protocol::{Reply, Request, send};
+use super::{CaseRequest, Job, Settings, Stage};
+use crate::Result;
+use crate::host::{Bench, Session};
+use crate::plugin::Plugin;
+
+/// Answers requests until the parent hangs up. `start_logging` gets the parent's verbosity.
+pub fn serve(start_logging: impl FnOnce(u8)) -> io::Result<()> {
+    // If the parent died before this, the first read ends the loop.
+    process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    // A class's crashing shaders must not fill a shared disk with core files.
+    process::setrlimit(
+        Resource::Core,
+        Rlimit { current: Some(0), ..process::getrlimit(Resource::Core) },
+    )?;
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    rustix::stdio::dup2_stdin(std::fs::File::open("/dev/null")?)?;
+
+    let mut lines = BufReader::new(&socket).lines();
+    let settings: Settings = serde_json::from_str(&lines.next().transpose()?.unwrap_or_default())?;
+    start_logging(settings.verbosity);
+    let stages = socket.try_clone()?;
+    // A parent that is gone is noticed at the next reply.
+    let announce = move |stage: &Stage| drop(send(&stages, &Reply::Stage(stage.clone())));
+    // Never dropped: the parent asks for `Close` when it wants that, and a hung device would block it.
+    let bench = Box::leak(Box::new(Bench::new(settings.validate, Box::new(announce))));
+    for line in lines {
+        let reply = answer(bench, serde_json::from_str(&line?)?);
+        send(&socket, &reply.unwrap_or_else(Reply::Refused))?;
+    }
+    Ok(())
+}
+
+fn answer(bench: &mut Bench, request: Request) -> Result<Reply> {
+    Ok(match request {
+        Request::Installed => {
+            let Installed { loader, validation_layer } = Installed::find();
+            Reply::Installed { loader, validation_layer }
+        }
+        Request::Devices => Reply::Devices(bench.vulkan()?.devices()),
+        Request::Open(index) => Reply::Opened(Box::new(open(bench, index)?)),
+        Request::Load(library) => {
+            bench.announce(Stage::Plugin);
+            Plugin::load(&library).map(|_| Reply::Loaded)?
+        }
+        Request::Case(request) => run_case(bench, &request)?,
+        Request::Close => {
+            bench.close();
+            Reply::Closed(bench.validation_findings())
+        }
+    })
+}
+
+fn open(bench: &mut Bench, index: usize) -> Result<DeviceRecord> {
+    // Read first: opening the device is load too.
+    let pci = bench.vulkan()?.devices().into_iter().nth(index).and_then(|device| device.pci);
+    let busy_percent = pci.as_ref().and_then(vklab_vulkan::busy_percent);
+    bench.open(&[index], false)?;
+    let (device, info) = (&bench.devices[0], bench.devices[0].info().clone());
+    let memory_withheld = device.budget(info.heap_of(Placement::Device)).withheld;
+    Ok(DeviceRecord { info, outside_load: OutsideLoad { busy_percent, memory_withheld } })
+}
+
+fn run_case(bench: &mut Bench, request: &CaseRequest) -> Result<Reply> {
+    let session = RefCell::new(Session::new(bench, request));
+    let opened = session.borrow_mut().open(false);
+    let outcome = match (opened, &request.job) {
+        (Err(stop), _) => Err(stop),
+        (Ok(()), Job::Lab(job)) => Plugin::load(&job.library)?.run(&session, job),
+        (Ok(()), Job::Kernel(job)) => job.run(&session)?,
+    };
+    let (case, is_fit) = session.into_inner().finish(outcome);
+    Ok(Reply::Case { case: Box::new(case), is_fit })
+}
