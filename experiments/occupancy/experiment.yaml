@@ -1,0 +1,33 @@
+format: 1
+name: occupancy
+title: Registers, LDS and workgroup size against hidden latency
+plugin: ../../plugins/occupancy
+shaders:
+  chase: {path: ../../shaders/occupancy/chase.comp, student: true}
+params:
+  workgroup: {type: int, default: 256, min: 2, max: 1024, multiple_of: 2, help: Invocations in a workgroup}
+  live: {type: int, default: 8, min: 1, max: 512, help: Values that each lane keeps in registers}
+  lds: {type: size, default: 0, max: 256KiB, multiple_of: 4, help: LDS that each workgroup holds}
+  n: {type: int, default: 16Ki, min: 1, max: 2^26, help: Invocations in all}
+  rounds: {type: int, default: 4, min: 1, max: 64, help: Rounds of 16 dependent loads}
+  table: {type: size, default: 4MiB, min: 256, max: 2GiB, multiple_of: 256, help: The table that the loads walk}
+constraints:
+  - lds == 0 || lds >= 4 * workgroup
+sweeps:
+  quick:
+    - {workgroup: [64, 256, 1024]}
+    - {live: [32, 128]}
+    - {lds: [8KiB, 32KiB]}
+    - {lds: 1KiB, n: 1001}
+  # Enough waves to fill the largest card several times, and a table larger than its L2 cache.
+  full:
+    - &large {n: 1Mi, rounds: 8, table: 128MiB, workgroup: 32..1024:x2}
+    - {<<: *large, workgroup: 256, live: [16..64:8, 80..128:16, 160..288:32]}
+    - {<<: *large, workgroup: 256, lds: [4KiB..16KiB:4KiB, 24KiB..64KiB:8KiB]}
+outputs:
+  result: {type: u32}
+columns: [time, bandwidth, registers, spills, scratch_bytes, waves_per_simd]
+plots:
+  - {x: live, y: bandwidth}
+  - {x: lds, y: bandwidth}
+  - {x: workgroup, y: bandwidth}

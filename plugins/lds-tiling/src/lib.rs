@@ -1,0 +1,58 @@
+//! A matrix product: naive, tiled through LDS, and blocked in registers.
+
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+
+use vklab_sdk::{Case, Placement, Queue, Result, Work};
+
+vklab_sdk::lab!(run);
+
+/// The last reference, by size and seed. A large one takes seconds, and every kernel needs it.
+static REFERENCE: Mutex<((usize, u64), Vec<f32>)> = Mutex::new(((0, 0), Vec::new()));
+
+fn run(case: &Case) -> Result {
+    let (n, tile): (usize, usize) = (case.param("n")?, case.param("tile")?);
+    let shader: &str = case.param("kernel")?;
+    let block = if shader == "blocked" { case.param("block")? } else { 1 };
+    let gpu = case.device(0)?;
+    let (a, b) = (case.random::<f32>("a", n * n)?, case.random::<f32>("b", n * n)?);
+
+    let kernel = gpu.kernel(shader, &[(0, tile), (1, tile), (2, tile), (3, block)])?;
+    let c = gpu.output("c", Placement::Device, n * n)?;
+    let dispatch = kernel.cover([n.div_ceil(block); 2]).push("n", n).bind(2, c);
+    let dispatch = dispatch.bind(0, gpu.input("a", Placement::Device, &a)?);
+    let dispatch = dispatch.bind(1, gpu.input("b", Placement::Device, &b)?);
+    case.measure(Work::list(gpu.record(Queue::Compute, [dispatch])?).flops(2 * n * n * n))?;
+
+    let mut reference = REFERENCE.lock().unwrap_or_else(PoisonError::into_inner);
+    if reference.0 != (n, case.seed()) {
+        *reference = ((n, case.seed()), product(&a, &b, n));
+    }
+    case.expect_matrix("c", c, &reference.1, n)
+}
+
+/// Sums in double precision and in a fixed order, so that every machine gets the same bits.
+fn product(a: &[f32], b: &[f32], n: usize) -> Vec<f32> {
+    let threads = thread::available_parallelism().map_or(1, usize::from);
+    let (mut c, share) = (vec![0.0; n * n], n.div_ceil(threads) * n);
+    thread::scope(|scope| {
+        for (a, c) in a.chunks(share).zip(c.chunks_mut(share)) {
+            // Several rows at a time share each row of b while it is in the cache.
+            scope.spawn(move || {
+                a.chunks(8 * n).zip(c.chunks_mut(8 * n)).for_each(|(a, c)| rows(a, b, c, n))
+            });
+        }
+    });
+    c
+}
+
+fn rows(a: &[f32], b: &[f32], c: &mut [f32], n: usize) {
+    let mut sums = vec![0.0; c.len()];
+    for (k, b_row) in b.chunks(n).enumerate() {
+        for (a_row, sums) in a.chunks(n).zip(sums.chunks_mut(n)) {
+            let factor = f64::from(a_row[k]);
+            sums.iter_mut().zip(b_row).for_each(|(sum, &b)| *sum += factor * f64::from(b));
+        }
+    }
+    c.iter_mut().zip(sums).for_each(|(c, sum)| *c = sum as f32);
+}

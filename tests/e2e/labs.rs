@@ -1,0 +1,51 @@
+//! Every shipped lab, on lavapipe.
+
+use std::fmt::Write;
+
+use serde_json::Value;
+
+use crate::sandbox::{Sandbox, labs, repository};
+
+/// What does not depend on the machine: each case's parameters, and its references.
+fn golden(cases: &[Value]) -> String {
+    let mut text = String::new();
+    for case in cases.iter().filter(|case| case["devices"] == cases[0]["devices"]) {
+        writeln!(text, "{}", case["params"]).unwrap();
+        for check in case["checks"].as_array().unwrap() {
+            let [output, scalar, reference] =
+                ["output", "type", "reference"].map(|key| check[key].as_str().unwrap());
+            writeln!(text, "  {output}: {scalar}{}, reference {reference}", check["shape"])
+                .unwrap();
+        }
+    }
+    text
+}
+
+#[test]
+fn each_lab_passes_with_validation_clean_and_matches_its_golden() {
+    for lab in labs() {
+        let sandbox = Sandbox::new();
+        let output = sandbox.run_lab(&lab, &["--validate", "--json"]).exits(0);
+        assert!(!output.stderr.contains("Validation"), "{}", output.stderr);
+        let cases = output.says("do not show how a GPU behaves").cases();
+        for case in &cases {
+            assert_eq!(
+                (&case["status"], &case["findings"]),
+                (&"pass".into(), &Value::Array(vec![])),
+                "{case}"
+            );
+            let time = &case["metrics"]["time"];
+            assert!(
+                time["value"].as_f64() > Some(0.0) && time["samples"].as_u64() > Some(0),
+                "{case}"
+            );
+            assert_eq!((&time["unit"], &time["source"]), (&"s".into(), &"measured".into()));
+        }
+
+        let mut settings = insta::Settings::new();
+        settings.set_snapshot_path(repository().join("experiments").join(&lab).join("golden"));
+        settings.set_prepend_module_to_snapshot(false);
+        settings.set_omit_expression(true);
+        settings.bind(|| insta::assert_snapshot!("quick", golden(&cases)));
+    }
+}

@@ -1,0 +1,158 @@
+//! A temporary folder with its own Vulkan devices and locks, in which `vklab` runs.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// Tests check results, not times, so they sample as briefly as they can.
+pub const BRIEF: [&str; 2] = ["--budget", "1ms"];
+
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
+}
+
+/// The names of the shipped labs.
+pub fn labs() -> Vec<String> {
+    let folders = fs::read_dir(repository().join("experiments")).unwrap();
+    let mut names: Vec<_> =
+        folders.map(|folder| folder.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+pub struct Sandbox {
+    folder: TempDir,
+    variables: Vec<(String, OsString)>,
+}
+
+pub struct Output {
+    /// `None` after a signal.
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Sandbox {
+    /// One lavapipe device, whatever else the machine has.
+    pub fn new() -> Self {
+        let sandbox = Self { folder: tempfile::tempdir().unwrap(), variables: Vec::new() };
+        let locks = sandbox.path("locks");
+        fs::create_dir(&locks).unwrap();
+        let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
+        let sandbox = sandbox.env("VKLAB_LOCK_DIR", locks).env("VKLAB_CACHE_DIR", cache);
+        sandbox.env("NODEVICE_SELECT", "1").devices(1)
+    }
+
+    pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
+        self.variables.push((name.into(), value.as_ref().into()));
+        self
+    }
+
+    /// So many lavapipe devices. With 0 there is no driver.
+    pub fn devices(self, count: usize) -> Self {
+        let manifests =
+            fs::read_dir("/usr/share/vulkan/icd.d").unwrap().map(|file| file.unwrap().path());
+        let lavapipe = manifests.filter(|path| path.to_string_lossy().contains("/lvp_icd")).max();
+        let manifest =
+            fs::read(lavapipe.expect("lavapipe is installed; tests/run does that")).unwrap();
+        let copies = (0..count).map(|index| self.write(&format!("icd/{index}.json"), &manifest));
+        let files = env::join_paths(copies.chain((count == 0).then(|| self.path("icd/none.json"))))
+            .unwrap();
+        self.env("VK_ICD_FILENAMES", &files).env("VK_DRIVER_FILES", files)
+    }
+
+    /// These cards of the card layer, with the validation layer above it.
+    pub fn cards(self, cards: &[&str]) -> Self {
+        let library = env::current_exe().unwrap().with_file_name("libvklab_card_layer.so");
+        let manifest =
+            vklab_card_layer::MANIFEST_TEMPLATE.replace("@LIBRARY@", library.to_str().unwrap());
+        self.write("layer/card.json", manifest);
+        // The loader stacks layers in the order of their folders.
+        let folders = ["/usr/share/vulkan/explicit_layer.d".into(), self.path("layer")];
+        let log = self.path("card.log");
+        self.devices(cards.len())
+            .env("VK_LAYER_PATH", env::join_paths(folders).unwrap())
+            .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation:VK_LAYER_VKLAB_card")
+            .env("CARD_LAYER_CARDS", cards.join(","))
+            .env("CARD_LAYER_LOG", log)
+    }
+
+    /// What the card layer has logged of one kind of event.
+    pub fn card_events(&self, kind: &str) -> Vec<Value> {
+        let log = fs::read_to_string(self.path("card.log")).unwrap_or_default();
+        let events = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        events.filter(|event| event["event"] == kind).collect()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, contents).unwrap();
+        path
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_vklab"));
+        command.args(arguments).current_dir(self.path("")).stdin(Stdio::null());
+        command.envs(self.variables.iter().cloned());
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Output {
+        self.command(arguments).output().unwrap().into()
+    }
+
+    /// `vklab run` with brief sampling.
+    pub fn run_lab(&self, lab: &str, arguments: &[&str]) -> Output {
+        self.run(&[&["run", lab], arguments, &BRIEF].concat())
+    }
+}
+
+impl From<std::process::Output> for Output {
+    fn from(output: std::process::Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+}
+
+impl Output {
+    /// Asserts the exit status, and that nothing in the host panicked.
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{}{}", self.stdout, self.stderr);
+        assert!(!self.stderr.contains("panicked at framework"), "{}", self.stderr);
+        self
+    }
+
+    /// Asserts that either stream has the text.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        let found = self.stdout.contains(text) || self.stderr.contains(text);
+        assert!(found, "expected {text:?} in:\n{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Standard output, which must be one JSON document.
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).expect(&self.stdout)
+    }
+
+    /// The cases of a `--json` result.
+    #[track_caller]
+    pub fn cases(&self) -> Vec<Value> {
+        self.json()["cases"].as_array().expect(&self.stdout).clone()
+    }
+}
