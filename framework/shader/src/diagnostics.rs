@@ -57,6 +57,10 @@ fn parse_one(message: &str, sources: &[Source]) -> Option<Finding> {
     if let Some(pasted) = code.and_then(|code| code.chars().find(|c| !c.is_ascii())) {
         finding.message = format!("GLSL does not take {}", describe_character(pasted));
     }
+    // glslang notices a missing semicolon only at the next statement, which it then blames.
+    if finding.message.starts_with("syntax error") && finding.message.ends_with("SEMICOLON") {
+        finding.message += "; is a `;` missing here, or on the line before?";
+    }
     Some(source.place(finding, line))
 }
 

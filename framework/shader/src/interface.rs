@@ -33,6 +33,8 @@ pub struct BufferSlot {
     pub(crate) fixed_bytes: u64,
     /// Of a final array: its stride, and how much of that is not padding.
     pub(crate) element: Option<(u64, u64)>,
+    /// The type of its scalars, if they all have the same.
+    pub(crate) scalar: Option<Scalar>,
 }
 
 #[derive(Debug)]
@@ -120,6 +122,20 @@ impl Interface {
         findings
     }
 
+    /// Warns of data that the shader reads as another type, as it does NumPy's default of `f64`.
+    /// Only a warning, because a shader may unpack them itself.
+    pub fn check_type(&self, binding: u32, given: Scalar) -> Option<Finding> {
+        let slot = self.buffers.iter().find(|slot| slot.binding == binding && slot.used)?;
+        let kind = |scalar: Scalar| (scalar.is_float(), scalar.size());
+        let declared = slot.scalar.filter(|&declared| kind(declared) != kind(given))?;
+        let message = format!(
+            "binding {binding} (`{}`) holds {declared}, but is given {given}; the bits are not converted",
+            slot.name
+        );
+        let finding = self.shader.mismatch(&format!("binding={binding}"), message);
+        Some(Finding { severity: Severity::Warning, ..finding })
+    }
+
     /// Lays push constants out as the shader declares them. It must be given all its members.
     pub fn pack_push(&self, given: &[(String, Number)]) -> Result<Vec<u8>> {
         let mut block = vec![0; self.desc.push_bytes as usize];
@@ -141,7 +157,10 @@ impl Interface {
             }
             if values.len() != scalars.len() {
                 let (wanted, given) = (scalars.len(), values.len());
-                return Err(mismatch(format!("has {wanted} components, but is given {given}")));
+                let plural = if wanted == 1 { "" } else { "s" };
+                return Err(mismatch(format!(
+                    "takes {wanted} value{plural}, but is given {given}"
+                )));
             }
             for (&(offset, scalar), (_, value)) in scalars.iter().zip(values) {
                 let bytes = scalar.encode(*value);

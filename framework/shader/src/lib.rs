@@ -14,6 +14,7 @@ mod interface;
 mod reflect;
 mod shader;
 mod source;
+mod strings;
 
 pub use compile::Compiler;
 pub use grid::pin_grid;

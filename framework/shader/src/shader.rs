@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use vklab_device::{Finding, FindingKind, Number};
 
 use crate::source::Source;
-use crate::{Interface, Result, reflect};
+use crate::{Interface, Result, reflect, strings};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Shader {
@@ -20,10 +20,11 @@ pub struct Shader {
 impl Shader {
     pub(crate) fn new(
         name: &str,
-        spirv: Vec<u32>,
+        mut spirv: Vec<u32>,
         sources: Vec<Source>,
         warnings: Vec<Finding>,
     ) -> Result<Self> {
+        strings::mend(&mut spirv, &sources);
         let shader = Self { name: name.into(), spirv, sources, warnings };
         match vklab_spirv_val::validate(&shader.spirv) {
             Ok(()) => Ok(shader),

@@ -43,6 +43,9 @@ impl KernelJob {
         if let Some(missing) = [&self.file].into_iter().chain(inputs).find(|path| !path.is_file()) {
             return refuse(format!("{}: there is no such file", missing.display()));
         }
+        if let Some(missing) = self.include.iter().find(|folder| !folder.is_dir()) {
+            return refuse(format!("-I {}: there is no such folder", missing.display()));
+        }
         for (place, (binding, _)) in self.buffers.iter().enumerate() {
             if self.buffers[..place].iter().any(|(earlier, _)| earlier == binding) {
                 return refuse(format!("--buffer gives binding {binding} twice"));
@@ -174,6 +177,9 @@ impl KernelJob {
             (true, _) => Role::InOut,
             (false, _) => Role::In,
         };
+        // A .bin file has neither a stride nor a type.
+        let mistyped = array.stride.and_then(|_| interface.check_type(binding, array.scalar));
+        session.case.add_findings(mistyped);
         let (size, stride, name) = (array.size(), array.stride, format!("buffer {binding}"));
         let create = |session: &mut Session, name, role| {
             let desc = BufferDesc { name, size, placement: self.placement, overcommit: false };

@@ -78,8 +78,9 @@ fn reflect(
             }
             StorageClass::UniformConstant if module.is_used(id) => {
                 let name = module.name(id).unwrap_or("a variable");
+                let binding = module.decoration(id, None, Decoration::Binding).unwrap_or_default();
                 return refuse(
-                    name,
+                    &format!("binding={binding}"),
                     format!("`{name}` is an image or a sampler; vklab binds only buffers"),
                 );
             }
@@ -169,6 +170,7 @@ fn slot(
         writable: is_storage && !read_only,
         fixed_bytes: types.get(block).block_size,
         element,
+        scalar: types.get(block).scalar,
     })
 }
 
@@ -185,6 +187,7 @@ fn add_slot(slots: &mut Vec<BufferSlot>, slot: BufferSlot) -> std::result::Resul
         return refuse(&format!("binding={}", slot.binding), message);
     } else if slot.used {
         other.writable |= slot.writable;
+        other.scalar = other.scalar.filter(|_| other.scalar == slot.scalar);
         other.fixed_bytes = other.fixed_bytes.max(slot.fixed_bytes);
     }
     Ok(())

@@ -21,6 +21,8 @@ pub(super) struct Layout {
     pub block_size: u64,
     /// By the std430 rules, which is how shared memory is counted.
     pub std430_size: u64,
+    /// The type of its scalars, if they all have the same.
+    pub scalar: Option<Scalar>,
     alignment: u64,
     depth: u32,
 }
@@ -56,6 +58,7 @@ static OPAQUE: Layout = Layout {
     payload: 0,
     block_size: 0,
     std430_size: 0,
+    scalar: None,
     alignment: 1,
     depth: 0,
 };
@@ -141,17 +144,19 @@ impl Types {
                 payload,
                 block_size: payload,
                 std430_size,
+                scalar: Some(scalar),
                 alignment,
                 depth: 0,
             }
         };
-        let mut layout = numeric(Scalar::U8, 0, 1);
+        let mut layout = Layout { scalar: None, ..numeric(Scalar::U8, 0, 1) };
         match shape {
             Shape::Scalar(scalar) => layout = numeric(scalar, 1, 1),
             Shape::Vector(scalar, rows) => layout = numeric(scalar, rows, 1),
             Shape::Matrix { scalar, rows, columns } => layout = numeric(scalar, rows, columns),
             Shape::Array { element, length, stride } => {
                 let element = self.get(element);
+                layout.scalar = element.scalar;
                 layout.payload = element.payload.saturating_mul(length);
                 let last = length.checked_sub(1).map(|last| stride.saturating_mul(last));
                 layout.block_size = last.map_or(0, |last| last.saturating_add(element.block_size));
@@ -171,6 +176,8 @@ impl Types {
                     layout.depth = layout.depth.max(part.depth + 1);
                 }
                 layout.std430_size = align(layout.std430_size, layout.alignment);
+                let scalars = members.iter().map(|member| self.get(member.ty).scalar);
+                layout.scalar = scalars.reduce(|a, b| a.filter(|_| a == b)).flatten();
             }
             Shape::Opaque => {}
         }
