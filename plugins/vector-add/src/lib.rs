@@ -1,6 +1,6 @@
 //! `c = a + b`, with the upload, the kernel and the download timed apart.
 
-use vklab_sdk::{Case, Placement, Queue, Result, Source, Work};
+use vklab_sdk::{BufferDesc, Case, Placement, Queue, Result, Role, Source, Work};
 
 vklab_sdk::lab!(run);
 
@@ -14,8 +14,8 @@ fn run(case: &Case) -> Result {
     let host_a = gpu.input("host a", Placement::Host, &a)?;
     let host_b = gpu.input("host b", Placement::Host, &b)?;
     let host_c = gpu.output("host c", Placement::HostCached, n)?;
-    let a = gpu.scratch("a", Placement::Device, n)?;
-    let b = gpu.scratch("b", Placement::Device, n)?;
+    let a = gpu.buffer(BufferDesc::new("a", Placement::Device, Role::In), n)?;
+    let b = gpu.buffer(BufferDesc::new("b", Placement::Device, Role::In), n)?;
     let c = gpu.output("c", Placement::Device, n)?;
 
     let add = gpu.kernel("add", &[(0, case.param("workgroup")?)])?;
@@ -24,6 +24,8 @@ fn run(case: &Case) -> Result {
     let kernel = gpu.record(Queue::Compute, [add])?;
     let download = gpu.record(Queue::Transfer, [c.copy_to(host_c)])?;
 
+    // Inputs must be in place before any measurement, to be checked as unchanged after it.
+    upload.run()?;
     let upload = case.measure(Work::list(upload).phase("upload").bytes(2 * bytes))?;
     let kernel = case.measure(Work::list(kernel).phase("kernel").bytes(3 * bytes).flops(n))?;
     let download = case.measure(Work::list(download).phase("download").bytes(bytes))?;

@@ -148,12 +148,11 @@ impl<'a> Comparison<'a> {
         let (count, verb) = (shape.iter().product::<u64>(), if *wrong == 1 { "is" } else { "are" });
         let region = join(dimensions.iter().zip(&self.bounds).map(span).collect());
         let mut text = format!("`{output}`: {wrong} of {count} elements {verb} wrong, in {region}");
-        if *unwritten > 0 {
-            write!(
-                text,
-                "; {} never written",
-                if unwritten == wrong { "all".into() } else { unwritten.to_string() }
-            )?;
+        match unwritten {
+            0 => {}
+            _ if unwritten < wrong => write!(text, "; {unwritten} never written")?,
+            1 => write!(text, "; it was never written")?,
+            _ => write!(text, "; all never written")?,
         }
         for Mismatch { index, expected, got } in mismatches.iter().take(DESCRIBED) {
             write!(text, "\n{}: expected {expected}, got {got}", at(index))?;
@@ -167,6 +166,10 @@ impl<'a> Comparison<'a> {
                 }
                 _ => write!(text, "where the output must be exact")?,
             }
+        }
+        // Arithmetic keeps a NaN's bits, so a sum that starts from poison looks like poison.
+        if *unwritten == count && self.output.scalar.is_float() {
+            write!(text, "\nan output starts as NaN, and stays so if the shader only adds to it")?;
         }
         Ok(text)
     }
