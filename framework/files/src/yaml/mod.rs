@@ -77,6 +77,10 @@ impl Document {
             let message = "a tab (U+0009) in the indentation; YAML takes only spaces there";
             return FileError::new(&self.path, message).at(tabbed);
         }
+        if line.is_some_and(|line| self.line(line).starts_with("```")) {
+            let message = "a Markdown fence (```), which is not YAML; delete this line";
+            return FileError::new(&self.path, message).at(line);
+        }
         let message = error.to_string();
         let place =
             error.location().map(|at| format!(" at line {} column {}", at.line(), at.column()));
@@ -86,7 +90,9 @@ impl Document {
 
     fn on_line(&self, line: Option<usize>, mut message: String) -> FileError {
         let code = line.and_then(|line| self.line(line).split(" #").next()).unwrap_or_default();
-        if let Some(pasted) = code.chars().find(|c| matches!(c, '\u{2010}'..='\u{2212}')) {
+        if let Some(pasted) = code.chars().find(|c| matches!(c, '\u{2010}'..='\u{2212}'))
+            && !message.contains(&describe_character(pasted))
+        {
             message += &format!(" (this line has {})", describe_character(pasted));
         }
         FileError::new(&self.path, message).at(line)
@@ -107,10 +113,16 @@ fn reword(message: &str) -> String {
     }
     let message = message.replace("missing field", "missing key").replace("unit value", "nothing");
     let message = message.replace("invalid type: ", "found ").replace("sequence", "list");
-    match message.split_once("expected struct") {
-        Some((found, _)) => format!("{found}expected keys with values"),
-        None => message,
-    }
+    let Some((found, expected)) = message.rsplit_once("expected ") else { return message };
+    let expected = match expected {
+        "u64" | "usize" => "a whole number",
+        "f64" => "a number",
+        "a boolean" => "true or false",
+        "path string" => "a path",
+        _ if expected == "a map" || expected.starts_with("struct ") => "keys with values",
+        _ => expected,
+    };
+    format!("{found}expected {expected}")
 }
 
 #[cfg(test)]

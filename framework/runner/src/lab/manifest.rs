@@ -14,6 +14,7 @@ use super::param::{Declared, scalar_text};
 use crate::number;
 
 const FORMAT: u64 = 1;
+const MAX_SWEEPS: usize = 64;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -113,6 +114,10 @@ impl Manifest {
             return Err(
                 document.error(&["devices"], "expected 1, or 2 for every ordered pair of devices")
             );
+        }
+        if manifest.sweeps.len() > MAX_SWEEPS {
+            let message = format!("more than {MAX_SWEEPS} sweeps, which is the limit");
+            return Err(document.error(&["sweeps"], &message));
         }
         if manifest.outputs.is_empty() {
             return Err(document.error(&["outputs"], "a lab checks at least one output"));

@@ -1,5 +1,7 @@
 //! The shaders and tuned parameters of a run: the lab's own, or a student's.
 
+use std::ffi::OsStr;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
@@ -28,6 +30,12 @@ impl Submission {
         if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
             return Err(FileError::new(folder, "--submission needs a folder, and this is none"));
         }
+        let takes_files =
+            !lab.student_files().is_empty() || lab.params.values().any(|param| param.tunable);
+        if let Some(folder) = folder.filter(|_| !takes_files) {
+            let message = "this lab has no student files and no tunable parameters to submit";
+            return Err(FileError::new(folder, message));
+        }
         let folders: Vec<_> =
             lab.manifest.include.iter().map(|include| lab.folder.join(include)).collect();
         let mut shaders = IndexMap::new();
@@ -45,7 +53,7 @@ impl Submission {
         }
         let params = Path::new("params.yaml");
         let tuned = folder
-            .filter(|folder| folder.join(params).exists())
+            .filter(|folder| folder.join(params).exists() || misnamed(folder, params).is_some())
             .map(|folder| tuned(lab, &own_file(folder, params)?));
         Ok(Self { shaders, tuned: tuned.transpose()?.unwrap_or_default() })
     }
@@ -57,8 +65,21 @@ fn own_file(folder: &Path, name: &Path) -> Result<PathBuf, FileError> {
     match (path.canonicalize(), folder.canonicalize()) {
         (Ok(file), Ok(folder)) if file.starts_with(&folder) => Ok(path),
         (Ok(_), _) => Err(FileError::new(&path, "this is a link to a file outside the submission")),
-        (Err(error), _) => Err(FileError::io(&path, "find this file of the submission", &error)),
+        (Err(error), _) => Err(match misnamed(folder, name) {
+            Some(found) => FileError::new(&found, format!("rename this to `{}`", name.display())),
+            None => FileError::io(&path, "find this file of the submission", &error),
+        }),
     }
+}
+
+/// The file under a name that an editor or a habit gives it: in other case, as `.yml`, or with `.txt`.
+fn misnamed(folder: &Path, name: &Path) -> Option<PathBuf> {
+    let plain = |name: &OsStr| {
+        name.to_string_lossy().to_lowercase().trim_end_matches(".txt").replace(".yml", ".yaml")
+    };
+    let names = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name());
+    let alike = names.filter(|found| found != name && plain(found) == plain(name.as_os_str()));
+    alike.min().map(|found| folder.join(found))
 }
 
 fn tuned(lab: &Lab, path: &Path) -> Result<Axes, FileError> {

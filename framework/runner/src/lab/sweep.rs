@@ -30,7 +30,8 @@ pub(super) fn read(
     parts: &Value,
     params: &IndexMap<String, Param>,
 ) -> std::result::Result<Vec<Axes>, FileError> {
-    let part = |index: Option<usize>, part: &Value| {
+    let mut cases = 0;
+    let mut part = |index: Option<usize>, part: &Value| {
         let mut keys = vec!["sweeps".to_owned(), sweep.to_owned()];
         keys.extend(index.map(|index| index.to_string()));
         let axes = part
@@ -45,7 +46,13 @@ pub(super) fn read(
                 .map(|values| (name.clone(), values))
                 .map_err(|why| document.error(&[&keys[..], &[name]].concat(), &why))
         };
-        axes.iter().map(axis).collect()
+        // Counted as they are read, so that no manifest can fill the memory with ranges.
+        let axes = axes.iter().map(axis).collect::<std::result::Result<Axes, _>>()?;
+        cases = size(&axes).saturating_add(cases);
+        match cases {
+            ..=MAX_CASES => Ok(axes),
+            _ => Err(document.error(&keys, &too_many(cases))),
+        }
     };
     match parts.as_sequence().filter(|parts| !parts.is_empty()) {
         Some(parts) => {
@@ -53,6 +60,14 @@ pub(super) fn read(
         }
         None => Ok(vec![part(None, parts)?]),
     }
+}
+
+fn size(axes: &Axes) -> usize {
+    axes.values().map(Vec::len).fold(1, usize::saturating_mul)
+}
+
+fn too_many(cases: usize) -> String {
+    format!("this sweep has {cases} cases; the limit is {MAX_CASES}")
 }
 
 fn axis<S: AsRef<str>>(
@@ -75,10 +90,16 @@ impl Lab {
     /// Reads the `NAME=V[,V...]` of each `--set`.
     pub(crate) fn settings(&self, settings: &[String]) -> Result<Axes> {
         let mut axes = Axes::new();
+        let names_a_parameter = |text: &str| {
+            text.split_once('=').is_some_and(|(name, _)| self.params.contains_key(name.trim()))
+        };
         for setting in settings {
             let refuse = |why: String| Error::Usage(format!("--set {setting}: {why}"));
             let (name, values) =
                 setting.split_once('=').ok_or_else(|| refuse("expected NAME=VALUE".into()))?;
+            if values.split(',').skip(1).any(names_a_parameter) {
+                return Err(refuse("give each parameter its own --set".into()));
+            }
             let (name, texts) = (name.trim(), values.split(',').collect::<Vec<_>>());
             if axes.insert(name.into(), axis(&self.params, name, &texts).map_err(refuse)?).is_some()
             {
@@ -110,12 +131,9 @@ impl Lab {
             .iter()
             .map(|axes| axes.clone().into_iter().chain(fixed.clone()).collect())
             .collect();
-        let size = |axes: &Axes| axes.values().map(Vec::len).fold(1, usize::saturating_mul);
         let combinations = parts.iter().map(size).fold(0, usize::saturating_add);
         if combinations > MAX_CASES {
-            return Err(Error::Usage(format!(
-                "this sweep has {combinations} cases; the limit is {MAX_CASES}"
-            )));
+            return Err(Error::Usage(too_many(combinations)));
         }
 
         let mut expansion = Expansion { cases: Vec::new(), dropped: IndexMap::new() };
