@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::SystemTime;
 use std::{env, fs};
 
 use vklab_files::{cache_dir, write_atomically};
@@ -41,6 +42,7 @@ fn from_crate(folder: &Path, file: &str, announce: &mut dyn FnMut()) -> Result<P
     }
 
     announce();
+    let started = SystemTime::now();
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo
         .args([
@@ -66,6 +68,10 @@ fn from_crate(folder: &Path, file: &str, announce: &mut dyn FnMut()) -> Result<P
             .find(|file| file.ends_with(env::consts::DLL_SUFFIX))
             .map(PathBuf::from)
     });
+    // A change that cargo finds harmless leaves the library old, and it would be asked on every run.
+    if let Some(old) = library.as_ref().filter(|library| modified(library) < Some(started)) {
+        fs::File::open(old).and_then(|file| file.set_modified(started)).ok();
+    }
     library.ok_or_else(|| {
         Error::Usage(format!(
             "{}: it builds no shared library; add `crate-type = [\"cdylib\"]` under [lib]",
@@ -133,20 +139,26 @@ fn compile(command: &mut Command, source: &Path, needs: &str) -> Result<String> 
     if crate::worker::is_interrupted() {
         return Err(Error::Interrupted);
     }
+    let messages = String::from_utf8_lossy(&output.stderr);
     if !output.status.success() {
-        let messages = String::from_utf8_lossy(&output.stderr);
         return Err(Error::Usage(format!(
             "the plug-in {source} does not build:\n{}",
             messages.trim_end()
         )));
     }
+    if !messages.trim().is_empty() {
+        tracing::warn!("`{program}` says:\n{}", messages.trim_end());
+    }
     Ok(String::from_utf8_lossy(&output.stdout).into())
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|file| file.modified()).ok()
 }
 
 /// Whether the library was built from files beside `source`, and after all of them last changed.
 /// Both cargo and C compilers list those files in a `.d` file, in make's syntax.
 fn is_fresh(library: &Path, source: &Path) -> bool {
-    let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
     let (Some(built), Ok(rule)) =
         (modified(library), fs::read_to_string(library.with_extension("d")))
     else {
