@@ -27,7 +27,20 @@ enum Exit {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(error) => {
+            let (text, json) =
+                (error.to_string(), std::env::args_os().any(|word| word == "--json"));
+            terminal::say(text.trim_end());
+            if json {
+                let problem = text.split("\n\n").next().unwrap_or_default();
+                print_error(problem.trim_start_matches("error: "));
+            }
+            return ExitCode::from(Exit::Usage as u8);
+        }
+    };
     if matches!(arguments.command, Command::Worker) {
         return worker::serve(start_logging).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
@@ -44,11 +57,16 @@ fn main() -> ExitCode {
         };
         terminal::say(&format!("error: {error}"));
         if json {
-            terminal::print_json(&serde_json::json!({"error": error.to_string()})).ok();
+            print_error(&error.to_string());
         }
         exit
     });
     ExitCode::from(exit as u8)
+}
+
+/// The one document that `--json` promises, where there is no result.
+fn print_error(message: &str) {
+    terminal::print_json(&serde_json::json!({"error": message})).ok();
 }
 
 fn start_logging(verbosity: u8) {

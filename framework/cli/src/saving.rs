@@ -18,6 +18,9 @@ pub struct Saver {
 impl Saver {
     /// Fails now, and not after the run, if the folder cannot be written.
     pub fn new(folder: PathBuf) -> Result<Self> {
+        if folder.is_file() {
+            return Err(FileError::new(&folder, "--out needs a folder, and this is a file").into());
+        }
         let usable = fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
         usable.map_err(|error| FileError::io(&folder, "use it for --out", &error))?;
         Ok(Self { folder, due: Cell::new(Instant::now()) })
