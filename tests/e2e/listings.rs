@@ -1,0 +1,54 @@
+//! What `list` prints and `--out` saves.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::authoring::edited;
+use crate::sandbox::{Sandbox, labs};
+
+#[test]
+fn list_names_the_shipped_labs_and_their_student_files() {
+    let listed = Sandbox::new().devices(0).typed("list --json").exits(0).json();
+    let listed = listed["experiments"].as_array().unwrap();
+    assert_eq!(Vec::from_iter(listed.iter().map(|lab| lab["name"].as_str().unwrap())), labs());
+    let tiling = listed.iter().find(|lab| lab["name"] == "lds-tiling").unwrap();
+    assert_eq!(tiling["student_files"], json!(["tiled.comp"]));
+}
+
+#[test]
+fn a_broken_lab_does_not_hide_the_others() {
+    let sandbox = Sandbox::new();
+    let manifest = "tests/labs/saxpy/experiment.yaml";
+    sandbox.copy_folder("tests/labs/saxpy");
+    sandbox.write(manifest, edited(manifest, "help: The factor", r#"help: "The \e[2J factor""#));
+    sandbox.write("experiments/broken/experiment.yaml", "format: 1\nnmae: broken\n");
+    fs::rename(sandbox.path("tests/labs/saxpy"), sandbox.path("experiments/saxpy")).unwrap();
+
+    let (course, lab) =
+        (sandbox.typed("list --course .").exits(0), sandbox.typed("list saxpy").exits(0));
+    insta::assert_snapshot!([course.stdout, course.stderr, lab.stdout].join("\n"));
+    let listed = sandbox.typed("list --json").exits(0).json();
+    assert_eq!(listed["experiments"][0]["name"], "saxpy");
+    assert!(listed["broken"][0].as_str().unwrap().contains("did you mean `name`?"));
+}
+
+#[test]
+fn out_saves_the_printed_result_as_json_and_csv() {
+    let sandbox = Sandbox::new();
+    let arguments = ["--set", "n=1_000,1e1,1 KiB", "--json", "--out", "mes résultats/1"];
+    let printed = sandbox.run_lab("vector-add", &arguments).exits(0);
+    let read = |name| fs::read_to_string(sandbox.path("mes résultats/1").join(name)).unwrap();
+    assert_eq!(serde_json::from_str::<Value>(&read("result.json")).unwrap(), printed.json());
+
+    let (csv, cases) = (read("result.csv"), printed.cases());
+    assert!(
+        csv.starts_with("devices,device_names,n,workgroup,status,reason,time,time_unit,"),
+        "{csv}"
+    );
+    assert_eq!(csv.lines().count(), 4);
+    for ((row, case), n) in csv.lines().skip(1).zip(cases).zip([1000, 10, 1024]) {
+        let time = case["metrics"]["time"]["value"].as_f64().unwrap();
+        assert!(row.contains(&format!(",{n},256,pass,,{time},s,measured,")), "{row}");
+    }
+}
