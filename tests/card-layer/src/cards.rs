@@ -34,6 +34,7 @@ pub enum Vendor {
     Intel,
 }
 
+#[derive(Clone, Copy)]
 pub struct Heap {
     pub kind: HeapKind,
     pub size: u64,

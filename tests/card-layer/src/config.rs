@@ -9,6 +9,7 @@ pub struct Config {
     /// Never empty.
     cards: Vec<&'static Card>,
     addresses: Vec<PciAddress>,
+    pub overcommit: bool,
     pub peer: Option<Peer>,
     pub fault: Option<Fault>,
     pub log: Option<PathBuf>,
@@ -34,6 +35,9 @@ impl Config {
         if cards.is_empty() {
             cards.push(&CARDS[0]);
         }
+        if let Some(sizes) = parse("CARD_LAYER_HEAPS", |text| list(text, mebibytes))? {
+            cards.iter_mut().for_each(|card| *card = resized(card, &sizes));
+        }
         let peer = parse("CARD_LAYER_PEER", peer)?;
         if peer == Some(Peer::Group) && cards.iter().any(|card| card.key != cards[0].key) {
             return Err("CARD_LAYER_PEER=group needs one kind of card in CARD_LAYER_CARDS".into());
@@ -41,6 +45,7 @@ impl Config {
         Ok(Self {
             cards,
             addresses: parse("CARD_LAYER_PCI", |text| list(text, address))?.unwrap_or_default(),
+            overcommit: parse("CARD_LAYER_OVERCOMMIT", |_| Ok(()))?.is_some(),
             peer,
             fault: parse("CARD_LAYER_FAULT", str::parse)?,
             log: parse("CARD_LAYER_LOG", |text| Ok(text.into()))?,
@@ -75,6 +80,18 @@ fn card(key: &str) -> Result<&'static Card, String> {
         let known: Vec<_> = CARDS.iter().map(|card| card.key).collect();
         format!("there is no card `{key}`; the cards are {}", known.join(", "))
     })
+}
+
+fn mebibytes(text: &str) -> Result<u64, String> {
+    let count: u32 = text.parse().map_err(|_| format!("`{text}` is not a number of MiB"))?;
+    Ok(u64::from(count) << 20)
+}
+
+/// The card with its first heaps at these sizes. It lasts as long as the process.
+fn resized(card: &Card, sizes: &[u64]) -> &'static Card {
+    let mut heaps = card.heaps.to_vec();
+    heaps.iter_mut().zip(sizes).for_each(|(heap, &size)| heap.size = size);
+    Box::leak(Box::new(Card { heaps: heaps.leak(), ..*card }))
 }
 
 fn peer(text: &str) -> Result<Peer, String> {

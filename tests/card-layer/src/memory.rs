@@ -89,7 +89,8 @@ unsafe fn allocate(
         )
     };
     let instances = instances(device, &ty, &flags)?;
-    let capacity = device.card.heaps[ty.heap].size;
+    let evicts = device.config.overcommit && device.card.heap_kind(&ty) == HeapKind::Vram;
+    let capacity = if evicts { u64::MAX } else { device.card.heaps[ty.heap].size };
     let charges = group::devices(if import.is_some() { 0 } else { instances })
         .map(|index| Charge::take(device.group.card(index), ty.heap, capacity, size))
         .collect::<VkResult<_>>()?;
