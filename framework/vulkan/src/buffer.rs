@@ -26,7 +26,8 @@ pub(crate) struct Buffer {
 
 pub(crate) enum Backing {
     Pooled(Pooled),
-    /// An allocation that gpu-allocator cannot make: exported, imported, or in a device group.
+    /// An allocation that gpu-allocator cannot make: exported, imported, in a device group, or in
+    /// a heap that has no room for a block.
     Own {
         memory: Owned<vk::DeviceMemory>,
         mapped: Option<NonNull<u8>>,

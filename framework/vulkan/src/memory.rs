@@ -8,7 +8,7 @@ use ash::vk;
 use gpu_allocator::vulkan::{
     AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc,
 };
-use gpu_allocator::{AllocationError, AllocationSizes, MemoryLocation};
+use gpu_allocator::{AllocationSizes, MemoryLocation};
 use vklab_device::{BufferDesc, Bytes, Error, MemoryType, Placement, Result};
 
 use crate::buffer::{Backing, Buffer, Charge, Pooled, Window};
@@ -137,12 +137,14 @@ impl Memory {
     pub fn create(&self, desc: &BufferDesc) -> Result<Buffer> {
         let Unbound { raw, mut needs } = self.unbound(&desc.name, desc.size, None)?;
         let (memory, charge) = self.reserve(desc, &mut needs)?;
-        let backing = match self.member {
-            None => self.pool(&desc.name, &raw, needs),
-            Some(member) => {
+        let pooled = self.member.is_none().then(|| self.pool(&desc.name, needs)).flatten();
+        let backing = match pooled {
+            Some(pooled) => self.bind_pooled(&raw, pooled),
+            // In a device group; or the heap may have room for the buffer, but not for a whole block.
+            None => {
                 let mut only_here = vk::MemoryAllocateFlagsInfo::default()
                     .flags(vk::MemoryAllocateFlags::DEVICE_MASK)
-                    .device_mask(1 << member);
+                    .device_mask(1 << self.member.unwrap_or_default());
                 let mut info = vk::MemoryAllocateInfo::default().allocation_size(needs.size);
                 if self.is_multi_instance(&memory) {
                     info = info.push_next(&mut only_here);
@@ -156,31 +158,18 @@ impl Memory {
 
     /// gpu-allocator's own locations fall back from the BAR to system memory without a word, so it
     /// is offered the one type.
-    fn pool(
-        &self,
-        name: &str,
-        buffer: &Owned<vk::Buffer>,
-        requirements: vk::MemoryRequirements,
-    ) -> Result<Backing> {
-        let allocate = |allocation_scheme| {
-            let location = MemoryLocation::Unknown;
-            let desc = AllocationCreateDesc {
-                name,
-                requirements,
-                location,
-                linear: true,
-                allocation_scheme,
-            };
-            self.allocator.borrow_mut().allocate(&desc)
-        };
-        // The heap may have room for the buffer, but not for a whole block.
-        let allocation = allocate(AllocationScheme::GpuAllocatorManaged)
-            .or_else(|_| allocate(AllocationScheme::DedicatedBuffer(buffer.handle)))
-            .map_err(|error| match error {
-                AllocationError::Internal(text) if text.contains("DEVICE_LOST") => Error::Lost,
-                other => Error::OutOfMemory(other.to_string()),
-            })?;
-        let pooled = Pooled { allocation, allocator: self.allocator.clone() };
+    fn pool(&self, name: &str, requirements: vk::MemoryRequirements) -> Option<Pooled> {
+        let allocation = self.allocator.borrow_mut().allocate(&AllocationCreateDesc {
+            name,
+            requirements,
+            location: MemoryLocation::Unknown,
+            linear: true,
+            allocation_scheme: AllocationScheme::GpuAllocatorManaged,
+        });
+        Some(Pooled { allocation: allocation.ok()?, allocator: self.allocator.clone() })
+    }
+
+    fn bind_pooled(&self, buffer: &Owned<vk::Buffer>, pooled: Pooled) -> Result<Backing> {
         let allocation = &pooled.allocation;
         // SAFETY: the allocation was made for the buffer's requirements.
         unsafe {
