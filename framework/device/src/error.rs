@@ -14,7 +14,9 @@ pub enum Error {
     OutOfMemory(String),
     #[error("the device was lost: the driver reset it after a bad access or a long kernel")]
     Lost,
-    #[error("a fence did not signal before the deadline: the device hangs, or a kernel never ends")]
+    #[error(
+        "timed out: a fence did not signal before the case's deadline (--timeout); the device hangs, or a kernel is too slow or never ends"
+    )]
     Timeout,
     #[error("the driver failed: {0}")]
     Driver(String),

@@ -120,12 +120,11 @@ impl Session<'_> {
         self.bench.devices.iter().all(|device| device.info().kind == DeviceKind::Software)
     }
 
+    /// Sampling must not use up the case's time, or healthy work would be reported as a hang.
     fn budget(&self) -> Duration {
-        self.request.timing.budget.unwrap_or(if self.is_software() {
-            SOFTWARE_BUDGET
-        } else {
-            GPU_BUDGET
-        })
+        let usual = if self.is_software() { SOFTWARE_BUDGET } else { GPU_BUDGET };
+        let left = self.deadline.saturating_duration_since(Instant::now());
+        self.request.timing.budget.unwrap_or(usual).min(left / 4)
     }
 
     /// Opens the journal. For a list, gives the submits that it is timed as, and whether a probe ran.

@@ -151,7 +151,8 @@ impl Session<'_> {
             if part == dispatch.groups || fits || seconds * 2.0 > limit {
                 return Ok(Probe { part, seconds, kernel });
             }
-            count = count.saturating_mul((limit / seconds).min(16.0) as u64);
+            // From what ran, which is less than `count` where that ends within a row.
+            count = (volume(part) * (limit / seconds).min(16.0).floor()) as u64;
         }
     }
 
