@@ -23,14 +23,14 @@ fn run(case: &Case) -> Result {
         true => oversubscribe::working_set(case, &gpu)? / TILE_BYTES,
         false => case.param::<usize>("size")? / TILE_BYTES,
     };
-    // First, so that it is in VRAM however full that gets.
+    // First, so that both are in VRAM however full that gets.
+    let kernel = gpu.kernel("stream", &[])?;
     let sums = gpu.output::<u32>("sums", Placement::Device, tiles * LANES)?;
     let chunks = match oversubscribing {
         true => oversubscribe::allocate(case, &gpu, tiles)?,
         false => place_share(&gpu, tiles, case.param("spill")?)?,
     };
 
-    let kernel = gpu.kernel("stream", &[])?;
     let (mut dispatches, mut expected, mut data) = (Vec::new(), Vec::new(), Vec::new());
     for &(chunk, _) in &chunks {
         let done = expected.len();
