@@ -91,6 +91,12 @@ impl DeviceInfo {
         self.placements.get(&placement).map_or(0, |memory| memory.heap)
     }
 
+    /// Two drivers can offer one card, such as RADV and AMDVLK.
+    pub fn is_same_card(&self, other: &Self) -> bool {
+        let addresses = self.pci.as_ref().zip(other.pci.as_ref());
+        self.index == other.index || addresses.is_some_and(|(a, b)| a.address == b.address)
+    }
+
     /// All device-local memory. RADV lists a small BAR window apart from the rest of VRAM, while
     /// NVIDIA counts it in both heaps.
     pub fn memory_bytes(&self) -> u64 {

@@ -88,7 +88,7 @@ fn details(device: &DeviceInfo) -> Vec<(&'static str, String)> {
 
 fn bar_window(device: &DeviceInfo) -> String {
     match device.bar_bytes() {
-        _ if device.kind != DeviceKind::Discrete => {
+        _ if matches!(device.kind, DeviceKind::Integrated | DeviceKind::Software) => {
             "not needed: the CPU reaches all of the memory".into()
         }
         None => UNKNOWN.into(),

@@ -13,8 +13,8 @@ use serde::Serialize;
 use vklab_device::{DeviceInfo, DeviceKind};
 
 use crate::run::{self, Observer};
-use crate::worker::{Settings, Worker};
-use crate::{Result, plugin};
+use crate::worker::{DURING_SETUP, Settings, Worker};
+use crate::{Error, Result, plugin};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -57,6 +57,9 @@ pub fn examine(settings: Settings, observer: &dyn Observer) -> Result<Vec<Diagno
         ),
     }];
     let devices = run::devices(settings, observer);
+    if matches!(devices, Err(Error::Interrupted)) {
+        return Err(Error::Interrupted);
+    }
     if loader {
         all.extend(drivers(&devices));
     }
@@ -99,9 +102,13 @@ fn drivers(devices: &Result<Vec<DeviceInfo>>) -> Vec<Diagnosis> {
             let chosen = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"]
                 .into_iter()
                 .find(|name| env::var_os(name).is_some());
-            let fix = chosen.map_or(mesa, |name| {
-                format!("unset {name}, which hides every driver that it does not name")
-            });
+            let fix = match chosen {
+                _ if error.to_string().contains(DURING_SETUP) => {
+                    "one broken driver stops them all: update it, or set VK_ICD_FILENAMES to a working one's file in /usr/share/vulkan/icd.d".into()
+                }
+                Some(name) => format!("unset {name}, which hides every driver that it does not name"),
+                None => mesa,
+            };
             return vec![problem(
                 "driver",
                 error.to_string().split(';').next().unwrap_or_default(),
@@ -165,7 +172,7 @@ fn device_files() -> Diagnosis {
         None if files.is_empty() => {
             fine("render node", "there is none, so no GPU is attached to this system or container")
         }
-        None => fine("render node", format!("all {} can be opened", files.len())),
+        None => fine("render node", format!("{0} of {0} can be opened", files.len())),
         Some(file) => {
             let id = fs::metadata(file).map_or(0, |file| file.gid()).to_string();
             let groups = fs::read_to_string("/etc/group").unwrap_or_default();

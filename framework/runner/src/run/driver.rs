@@ -44,7 +44,10 @@ impl<'a> Driver<'a> {
         if per_case == 2 && chosen.len() == 1 {
             chosen.push(chosen[0]);
         }
-        if chosen.iter().enumerate().any(|(place, index)| chosen[..place].contains(index)) {
+        let repeats = |(place, &index): (usize, &usize)| {
+            chosen[..place].iter().any(|&earlier| listed[earlier].is_same_card(&listed[index]))
+        };
+        if chosen.iter().enumerate().any(repeats) {
             notices.push("two logical devices of one physical device stand in for two GPUs, so their figures do not show a link between cards".into());
         }
 

@@ -14,9 +14,15 @@ pub(super) fn wishes(
         [] => vec![best(devices, per_case)?],
         _ => asked.iter().map(|text| matching(devices, text.trim())).collect::<Result<_>>()?,
     };
-    // A lab for pairs takes all that one wish stands for.
+    // A lab for pairs takes every card that one wish stands for.
     Ok(match &wishes[..] {
-        [only] if per_case == 2 => only.iter().map(|&index| vec![index]).collect(),
+        [only] if per_case == 2 => {
+            let first_of_card = |&index: &usize| {
+                only.iter().find(|&&other| devices[other].is_same_card(&devices[index]))
+                    == Some(&index)
+            };
+            only.iter().copied().filter(first_of_card).map(|index| vec![index]).collect()
+        }
         _ => wishes,
     })
 }

@@ -14,7 +14,7 @@ mod protocol;
 mod serve;
 
 pub use self::interrupt::{catch_interrupts, is_interrupted};
-pub(crate) use self::parent::Worker;
+pub(crate) use self::parent::{DURING_SETUP, Worker};
 pub use self::protocol::Settings;
 pub(crate) use self::protocol::{CaseRequest, Job, Stage};
 pub use self::serve::serve;

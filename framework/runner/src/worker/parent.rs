@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rustix::thread::CpuSet;
+use rustix::thread::{CpuSet, sched_getaffinity};
 use vklab_device::{DeviceInfo, Finding};
 use vklab_results::{Case, Cause, DeviceRecord};
 
@@ -18,6 +18,9 @@ use crate::{Error, Result};
 const SETUP: Limits = Limits { time: Duration::from_secs(60), bytes: u64::MAX };
 /// For a healthy worker to flush what it has printed, and end.
 const FAREWELL: Duration = Duration::from_secs(2);
+
+/// Marks the message of a driver that crashed or hung outside a case.
+pub(crate) const DURING_SETUP: &str = "before any kernel ran";
 
 pub(crate) struct Worker<'o> {
     settings: Settings,
@@ -47,8 +50,15 @@ impl<'o> Worker<'o> {
         let cpus = vklab_vulkan::node_cpus(node).ok_or_else(|| {
             Error::Machine(format!("this machine has no NUMA node {node} with CPUs"))
         })?;
-        let mut set = CpuSet::new();
-        cpus.into_iter().filter(|&cpu| cpu < CpuSet::MAX_CPU).for_each(|cpu| set.set(cpu));
+        // A batch system may have given this process only some of them.
+        let (allowed, mut set) = (sched_getaffinity(None).unwrap_or_default(), CpuSet::new());
+        let is_allowed = |&cpu: &usize| cpu < CpuSet::MAX_CPU && allowed.is_set(cpu);
+        cpus.into_iter().filter(is_allowed).for_each(|cpu| set.set(cpu));
+        if set.count() == 0 {
+            return Err(Error::Machine(format!(
+                "--numa: this process may use none of the CPUs of NUMA node {node}"
+            )));
+        }
         self.stop(FAREWELL);
         self.cpus = Some(set);
         Ok(())
@@ -106,7 +116,7 @@ impl<'o> Worker<'o> {
 
     fn set_up(&mut self, request: &Request) -> Result<Reply> {
         self.ask(request, SETUP)?.map_err(|(_, reason)| {
-            Error::Machine(format!("{reason} before any kernel ran; try `vklab doctor`"))
+            Error::Machine(format!("{reason} {DURING_SETUP}; try `vklab doctor`"))
         })
     }
 
