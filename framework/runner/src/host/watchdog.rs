@@ -136,9 +136,11 @@ impl Session<'_> {
             let command = Command::Dispatch(Dispatch { kernel, groups: part, ..dispatch.clone() });
             let timed = self.record_timed(device, Queue::Compute, vec![command])?;
             let mut seconds = self.time(timed)?;
-            if count == 1 && seconds > limit / 8.0 {
-                // A driver may finish compiling in the first run.
-                seconds = self.time(timed)?;
+            // A driver may finish compiling in the first run, and a desktop may preempt any. One
+            // slow reading must not cut the grid into parts that are far too small.
+            let would_stop = seconds * 2.0 > limit && part != dispatch.groups;
+            if would_stop || (count == 1 && seconds > limit / 8.0) {
+                seconds = seconds.min(self.time(timed)?);
             }
             if count == 1 && seconds > limit {
                 let (took, limit) = (seconds * 1e3, limit * 1e3);
