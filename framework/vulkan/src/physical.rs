@@ -88,6 +88,8 @@ impl Physical {
                 Some(format!("its driver has Vulkan {api_version}, and vklab needs 1.2"))
             }
             None => Some("it has no compute queue".into()),
+            // Such as RADV's null device, which only compiles.
+            Some(_) if memory.memory_heap_count == 0 => Some("it has no memory".into()),
             Some(_) => None,
         };
         let wanted = unusable.is_none().then(|| Features::wanted(instance, handle, &extensions));

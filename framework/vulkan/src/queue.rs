@@ -94,8 +94,12 @@ impl Queue {
             info = info.push_next(&mut group);
         }
         // SAFETY: the fence is unsignalled, and all that the commands use lives until they finish.
-        unsafe { device.raw.queue_submit(self.raw, &[info], fence.handle) }
-            .called("vkQueueSubmit")?;
+        let submitted = unsafe { device.raw.queue_submit(self.raw, &[info], fence.handle) };
+        if let Err(error) = submitted.called("vkQueueSubmit") {
+            // A lost device may still hold the fence.
+            self.spare.push(fence);
+            return Err(error);
+        }
         self.pending.push_back(fence);
         self.submitted += 1;
         Ok(self.submitted)

@@ -21,6 +21,8 @@ use crate::machine::resident_bytes;
 const TICK: Duration = Duration::from_millis(25);
 /// After the deadline, the worker has this long to report a hung fence itself.
 const GRACE: Duration = Duration::from_millis(500);
+/// A process that is stuck in a GPU's kernel driver does not die until the card is reset.
+const DYING: Duration = Duration::from_secs(30);
 const COMPILER_TIME: Duration = Duration::from_secs(10);
 const COMPILER_BYTES: u64 = 1 << 30;
 const MAX_PRINTED_LINE: u64 = 4096;
@@ -38,8 +40,8 @@ pub(super) struct Process {
     pub stage: Stage,
     /// What it has printed during this request; only the end of it.
     printed: String,
-    /// Set once it has been reaped.
-    status: Option<io::Result<ExitStatus>>,
+    /// Set once it has been killed. It holds no status if it has not died.
+    status: Option<Option<ExitStatus>>,
 }
 
 #[derive(Clone, Copy)]
@@ -157,14 +159,18 @@ impl Process {
                 }
             }
             kill_process_group(self.pid(), Signal::KILL).ok();
-            self.status = Some(self.child.wait());
+            let killed = Instant::now();
+            while !self.has_ended() && killed.elapsed() < DYING {
+                thread::sleep(Duration::from_micros(200));
+            }
+            self.status = Some(self.child.try_wait().ok().flatten());
             while let Ok(event) = self.events.recv_timeout(TICK) {
                 if let Event::Printed(line) = event {
                     self.relay(&line, print);
                 }
             }
         }
-        self.status.as_ref()?.as_ref().ok().copied()
+        self.status.flatten()
     }
 }
 
