@@ -25,5 +25,6 @@ sweeps:
 outputs:
   sums: {type: u32}
 timing: {timeout: 10min}
+columns: [time, bandwidth, device_bytes, host_bytes, evicted_bytes]
 plots:
   - {x: spill, y: bandwidth, series: size}
