@@ -3,15 +3,25 @@
 #![allow(clippy::unwrap_used)]
 
 mod authoring;
+mod background;
 mod bad_input;
 mod breakage;
+mod cards;
+mod devices;
+mod doctor;
+mod faults;
 mod input_limits;
 mod invariants;
 mod kernel;
 mod labs;
 mod listings;
+mod locks;
+mod oversubscription;
+mod peers;
 mod plugins;
 mod sandbox;
 mod saved_files;
 mod shader_cache;
 mod submissions;
+mod sysfs;
+mod watchdog;

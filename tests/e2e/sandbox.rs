@@ -1,6 +1,8 @@
 //! A temporary folder with its own Vulkan devices and locks, in which `vklab` runs.
 
 use std::ffi::{OsStr, OsString};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
@@ -13,6 +15,11 @@ pub const BRIEF: [&str; 2] = ["--budget", "1ms"];
 
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
+}
+
+/// The folder of the lab whose second step goes wrong as its parameter `fault` says.
+pub fn faulty_lab() -> String {
+    repository().join("tests/labs/faulty").to_str().unwrap().into()
 }
 
 /// The names of the shipped labs.
@@ -44,7 +51,8 @@ impl Sandbox {
         fs::create_dir(&locks).unwrap();
         let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
         let sandbox = sandbox.env("VKLAB_LOCK_DIR", locks).env("VKLAB_CACHE_DIR", cache);
-        sandbox.env("NODEVICE_SELECT", "1").devices(1)
+        let sysfs = sandbox.path("sys");
+        sandbox.env("VKLAB_SYSFS", sysfs).env("NODEVICE_SELECT", "1").devices(1)
     }
 
     pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
@@ -100,7 +108,37 @@ impl Sandbox {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_vklab"));
+        self.command_of(Path::new(env!("CARGO_BIN_EXE_vklab")), arguments)
+    }
+
+    /// A command that file permissions apply to: root runs a copy of the binary as `nobody`.
+    pub fn unprivileged(&self, arguments: &[&str]) -> Command {
+        if !rustix::process::getuid().is_root() {
+            return self.command(arguments);
+        }
+        // A file that this process wrote could be busy in a child that another test has forked.
+        let mut copy = Command::new("install");
+        assert!(
+            copy.arg(env!("CARGO_BIN_EXE_vklab"))
+                .arg(self.path("vklab"))
+                .status()
+                .unwrap()
+                .success()
+        );
+        let mut open = Command::new("chmod");
+        assert!(open.args(["-R", "a+rX"]).arg(self.path("icd")).status().unwrap().success());
+        self.set_mode("", 0o1777);
+        let mut command = self.command_of(&self.path("vklab"), arguments);
+        command.uid(65534).gid(65534).env("VKLAB_CACHE_DIR", self.path("cache of nobody"));
+        command
+    }
+
+    pub fn set_mode(&self, name: &str, mode: u32) {
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(mode)).unwrap();
+    }
+
+    fn command_of(&self, program: &Path, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command.args(arguments).current_dir(self.path("")).stdin(Stdio::null());
         command.envs(self.variables.iter().cloned());
         command
@@ -108,6 +146,24 @@ impl Sandbox {
 
     pub fn run(&self, arguments: &[&str]) -> Output {
         self.command(arguments).output().unwrap().into()
+    }
+
+    /// Runs a line of arguments that spaces separate.
+    pub fn run_line(&self, line: &str) -> Output {
+        self.run(&Vec::from_iter(line.split_whitespace()))
+    }
+
+    /// The cases of a `run` or `kernel` line, all of which pass with no word from either layer.
+    #[track_caller]
+    pub fn passes_cleanly(&self, line: &str) -> Vec<Value> {
+        let output = self.run_line(&format!("{line} --validate --json --budget 1ms")).exits(0);
+        assert!(!output.stderr.contains("Validation"), "{}", output.stderr);
+        assert_eq!(self.card_events("violation"), [] as [Value; 0]);
+        let cases = output.cases();
+        for case in &cases {
+            assert!(case["status"] == "pass" && case["findings"][0].is_null(), "{case}");
+        }
+        cases
     }
 
     /// `vklab run` with brief sampling.

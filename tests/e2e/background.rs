@@ -1,0 +1,89 @@
+//! A `vklab` that runs while its test watches.
+
+use std::fs::{self, File};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use tempfile::TempDir;
+
+use crate::sandbox::Output;
+
+const HANG: Duration = Duration::from_secs(120);
+
+/// Polls until there is a value.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(started.elapsed() < HANG, "still waiting for {what}");
+        thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// A zombie has ended too; a container's first process may never reap it.
+pub fn has_ended(process: u32) -> bool {
+    let status = fs::read_to_string(format!("/proc/{process}/status"));
+    !status.is_ok_and(|status| !status.contains("State:\tZ"))
+}
+
+/// Killed on drop.
+pub struct Background {
+    child: Child,
+    streams: TempDir,
+}
+
+impl Background {
+    /// In a process group of its own, as a shell starts a job.
+    pub fn start(mut command: Command) -> Self {
+        let streams = tempfile::tempdir().unwrap();
+        let [stdout, stderr] =
+            ["stdout", "stderr"].map(|name| File::create(streams.path().join(name)).unwrap());
+        let child = command.stdout(stdout).stderr(stderr).process_group(0).spawn().unwrap();
+        Self { child, streams }
+    }
+
+    fn read(&self, stream: &str) -> String {
+        fs::read_to_string(self.streams.path().join(stream)).unwrap()
+    }
+
+    /// Waits for the text on standard error, and gives the rest of its line.
+    #[track_caller]
+    pub fn until_it_says(&mut self, text: &str) -> String {
+        eventually(text, || {
+            let (ended, stderr) = (self.child.try_wait().unwrap().is_some(), self.read("stderr"));
+            let rest = stderr.split_once(text).and_then(|(_, rest)| rest.split_once('\n'));
+            assert!(rest.is_some() || !ended, "it ended without {text:?}:\n{stderr}");
+            rest.map(|(line, _)| line.into())
+        })
+    }
+
+    /// Waits until the faulty lab hangs, and gives the worker's process id.
+    #[track_caller]
+    pub fn hung_worker(&mut self) -> u32 {
+        self.until_it_says("hanging in process ").parse().unwrap()
+    }
+
+    /// To its whole group, as a terminal does.
+    pub fn signal(&self, signal: Signal) {
+        kill_process_group(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    #[track_caller]
+    pub fn finish(mut self) -> Output {
+        let status = eventually("vklab to end", || self.child.try_wait().unwrap()).code();
+        Output { status, stdout: self.read("stdout"), stderr: self.read("stderr") }
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        self.child.kill().ok();
+        self.child.wait().ok();
+    }
+}
