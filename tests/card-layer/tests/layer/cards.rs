@@ -68,6 +68,13 @@ fn devices_have_their_own_identity_and_the_last_card_repeats() {
     });
 }
 
+/// The order of a JSON object's keys depends on serde_json's features.
+fn sorted<'a>(fields: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
+    let mut fields = Vec::from_iter(fields);
+    fields.sort();
+    fields
+}
+
 #[test]
 fn a_job_runs_and_is_logged() {
     let job = || {
@@ -108,7 +115,7 @@ fn a_job_runs_and_is_logged() {
         );
         let last = outcome.events("objects")[1].as_object().unwrap();
         let nonzero = last.iter().filter(|(_, value)| **value != 0).map(|(field, _)| field);
-        assert_eq!(nonzero.collect::<Vec<_>>(), ["at", "card", "event", "pid"]);
+        assert_eq!(sorted(nonzero), ["at", "card", "event", "pid"]);
     });
 }
 
@@ -128,7 +135,7 @@ fn leaks_show_in_the_last_census() {
         let last = outcome.events("objects")[1].as_object().unwrap();
         let others = last.iter().filter(|(_, value)| **value != 1).map(|(field, _)| field);
         let not_one = ["allocated_bytes", "at", "buffers", "card", "event", "pid"];
-        assert_eq!(others.collect::<Vec<_>>(), not_one);
+        assert_eq!(sorted(others), not_one);
     });
 }
 
