@@ -116,7 +116,7 @@ pub struct KernelArguments {
 #[derive(Args)]
 #[command(next_help_heading = "Devices and timing")]
 pub struct Execution {
-    /// An index, part of a name, or a UUID [default: a free one of the best kind]
+    /// An index, part of a name, a UUID, or model:GPU such as model:mi50 or model:h100 [default: a free one of the best kind]
     #[arg(long = "device", value_name = "D[,D...]", value_delimiter = ',')]
     devices: Vec<String>,
     /// The seed of random inputs
@@ -140,6 +140,12 @@ pub struct Execution {
     /// Pin the worker to a NUMA node; `auto` is the first device's
     #[arg(long, value_name = "NODE|auto", value_parser = numa)]
     numa: Option<Numa>,
+    /// Also run each case on the model, with waves of 32 and of 64, to find what one run cannot
+    #[arg(long)]
+    cross_check: bool,
+    /// The steps that one workgroup may take on the model; a case may take 20 times as many [default: 5e7]
+    #[arg(long, value_name = "N", value_parser = number::whole::<u64>)]
+    step_limit: Option<u64>,
 }
 
 fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
@@ -167,7 +173,18 @@ impl Common {
 
 impl Execution {
     pub fn options(&self, common: &Common) -> Options {
-        let &Self { seed, cache, budget, timeout, watchdog, memory_limit, numa, .. } = self;
+        let &Self {
+            seed,
+            cache,
+            budget,
+            timeout,
+            watchdog,
+            memory_limit,
+            numa,
+            cross_check,
+            step_limit,
+            ..
+        } = self;
         Options {
             settings: common.settings(),
             devices: self.devices.clone(),
@@ -178,6 +195,8 @@ impl Execution {
             watchdog,
             memory_limit,
             numa,
+            cross_check,
+            step_limit,
         }
     }
 }

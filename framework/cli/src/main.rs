@@ -52,7 +52,7 @@ fn main() -> ExitCode {
         let exit = match error {
             Error::Work(_) => Exit::Failed,
             Error::Usage(_) => Exit::Usage,
-            Error::Machine(_) => Exit::Machine,
+            Error::Machine(_) | Error::NoDevice(_) => Exit::Machine,
             Error::Interrupted => Exit::Interrupted,
         };
         terminal::say(&format!("error: {error}"));

@@ -9,6 +9,9 @@ use vklab_files::{FileError, write_atomically};
 use vklab_results::Run;
 use vklab_runner::{Error, Result};
 
+/// Up to this many cases, every one is saved as it ends.
+const SHORT_RESULT: usize = 100;
+
 pub struct Saver {
     folder: PathBuf,
     /// When the next save during the run is due.
@@ -42,11 +45,11 @@ impl Saver {
         )?)
     }
 
-    /// Saves between cases, so that even a killed run leaves results. It takes at most a twentieth
-    /// of the run's time.
+    /// Saves between cases, so that even a killed run leaves results. A long result is saved less
+    /// often, to take at most a twentieth of the run's time.
     pub fn checkpoint(&self, run: &Run) {
         let started = Instant::now();
-        if started >= self.due.get() {
+        if run.cases.len() <= SHORT_RESULT || started >= self.due.get() {
             if let Err(error) = self.save(run) {
                 tracing::warn!("{error}");
             }

@@ -2,6 +2,9 @@
 
 use crate::{KernelId, Range};
 
+/// What is filled with this word counts as unwritten. As a 16-, 32- or 64-bit float, it is a NaN.
+pub const POISON: u32 = 0xfff7_fea5;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Queue {
     Compute,

@@ -18,6 +18,9 @@ pub enum Error {
         "timed out: a fence did not signal before the case's deadline (--timeout); the device hangs, or a kernel is too slow or never ends"
     )]
     Timeout,
+    /// The device's findings say why.
+    #[error("the kernel was stopped")]
+    Stopped,
     #[error("the driver failed: {0}")]
     Driver(String),
 }

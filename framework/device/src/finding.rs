@@ -10,6 +10,14 @@ pub enum FindingKind {
     Interface,
     /// A message from the Khronos validation layer.
     Validation,
+    Race,
+    OutOfBounds,
+    Uninitialized,
+    DivergentBarrier,
+    MissingBarrier,
+    StepLimit,
+    /// The output depends on the size of a wave.
+    WaveSize,
 }
 
 impl FindingKind {
@@ -18,6 +26,13 @@ impl FindingKind {
             Self::CompileError => "compile-error",
             Self::Interface => "interface",
             Self::Validation => "validation",
+            Self::Race => "race",
+            Self::OutOfBounds => "out-of-bounds",
+            Self::Uninitialized => "uninitialized",
+            Self::DivergentBarrier => "divergent-barrier",
+            Self::MissingBarrier => "missing-barrier",
+            Self::StepLimit => "step-limit",
+            Self::WaveSize => "wave-size",
         }
     }
 }
@@ -37,14 +52,27 @@ pub struct Finding {
     pub line: Option<usize>,
     pub other_line: Option<usize>,
     pub message: String,
-    /// The text of `line`.
+    /// How often it occurred.
+    pub count: u64,
+    /// The texts of the two lines.
     pub source: Option<String>,
+    pub other_source: Option<String>,
 }
 
 impl Finding {
     pub fn error(kind: FindingKind, message: impl Into<String>) -> Self {
         let (severity, message) = (Severity::Error, message.into());
-        Self { kind, severity, file: None, line: None, other_line: None, message, source: None }
+        Self {
+            kind,
+            severity,
+            file: None,
+            line: None,
+            other_line: None,
+            message,
+            count: 1,
+            source: None,
+            other_source: None,
+        }
     }
 
     pub fn warning(kind: FindingKind, message: impl Into<String>) -> Self {

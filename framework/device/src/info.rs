@@ -13,6 +13,8 @@ pub struct DeviceInfo {
     pub index: usize,
     pub name: String,
     pub kind: DeviceKind,
+    /// It is the wave model, not a Vulkan device.
+    pub is_model: bool,
     /// The maker's PCI id.
     pub vendor: u32,
     pub uuid: String,
@@ -86,6 +88,20 @@ impl Queues {
 }
 
 impl DeviceInfo {
+    /// The model runs every optional feature.
+    pub fn has_feature(&self, name: &str) -> bool {
+        self.is_model || self.features.contains(name)
+    }
+
+    /// Whether it is a lavapipe that ends a shader's loops after 65,535 steps. 22.3 does; 26 does not.
+    pub fn stops_long_loops(&self) -> bool {
+        let version = self
+            .driver
+            .strip_prefix("llvmpipe Mesa ")
+            .and_then(|version| version.split('.').next());
+        version.and_then(|major| major.parse::<u32>().ok()).is_some_and(|major| major <= 22)
+    }
+
     /// The heap that serves a placement.
     pub fn heap_of(&self, placement: Placement) -> usize {
         self.placements.get(&placement).map_or(0, |memory| memory.heap)
@@ -114,9 +130,9 @@ impl DeviceInfo {
             .map(|memory| self.heaps[memory.heap].size)
     }
 
-    /// Whether a heap is the host's RAM, as every heap of an integrated or software device is.
+    /// Whether a heap is the host's RAM, as every heap is on any but a real, discrete card.
     pub fn is_system_memory(&self, heap: usize) -> bool {
-        self.kind != DeviceKind::Discrete || self.heaps[heap].kind == HeapKind::Gtt
+        self.is_model || self.kind != DeviceKind::Discrete || self.heaps[heap].kind == HeapKind::Gtt
     }
 
     /// Says which of these placements are no separate tier on this device.

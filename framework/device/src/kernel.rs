@@ -1,17 +1,21 @@
 //! A shader as a device needs it.
 
+use crate::{Number, Scalar};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KernelId(pub usize);
 
 #[derive(Clone, Debug)]
 pub struct KernelDesc {
+    /// Of the shader's file.
+    pub name: String,
     pub spirv: Vec<u32>,
     pub entry: String,
     /// The buffers that the shader uses, all on descriptor set 0.
     pub bindings: Vec<Binding>,
     pub push_bytes: u32,
-    /// Specialization constants by id, in the shader's own types.
-    pub specs: Vec<(u32, Vec<u8>)>,
+    pub specs: Vec<Spec>,
+    pub workgroup: [u32; 3],
     pub wave_size: Option<u32>,
 }
 
@@ -43,4 +47,12 @@ pub struct KernelStats {
     pub scratch_bytes: Option<u64>,
     pub shared_bytes: Option<u64>,
     pub waves_per_simd: Option<u64>,
+}
+
+/// A specialization constant, with the type that the shader declares. The value fits it.
+#[derive(Clone, Copy, Debug)]
+pub struct Spec {
+    pub id: u32,
+    pub scalar: Scalar,
+    pub value: Number,
 }

@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod command;
+mod counters;
 mod error;
 mod finding;
 mod info;
@@ -16,11 +17,12 @@ mod units;
 
 use std::time::Duration;
 
-pub use command::{Command, Dispatch, FenceId, ListId, Queue};
+pub use command::{Command, Dispatch, FenceId, ListId, POISON, Queue};
+pub use counters::{Counter, Counts, LANE_UTILIZATION, LineCounts, Observations};
 pub use error::{Error, Result};
 pub use finding::{Finding, FindingKind, Severity};
 pub use info::{DeviceInfo, DeviceKind, Limits, QueueInfo, Queues};
-pub use kernel::{Binding, BindingKind, Kernel, KernelDesc, KernelId, KernelStats};
+pub use kernel::{Binding, BindingKind, Kernel, KernelDesc, KernelId, KernelStats, Spec};
 pub use memory::{
     Access, Budget, Buffer, BufferDesc, BufferId, Export, Heap, HeapKind, MemoryType, Placement,
     Range, Sharing,
@@ -55,6 +57,13 @@ pub trait Device {
     fn wait_idle(&mut self) -> Result<()>;
     /// The timestamps of a finished submit, in seconds since its first.
     fn timestamps(&mut self, list: ListId, fence: FenceId) -> Result<Vec<f64>>;
+
+    /// For a device that counts: whether what follows is measured work.
+    fn set_counting(&mut self, _counting: bool) {}
+    /// For a device that counts: takes what it has seen since it was last cleared.
+    fn observations(&mut self) -> Option<Observations> {
+        None
+    }
 
     /// From now, waits give [`Error::Timeout`] once this much time has passed.
     fn set_deadline(&mut self, after: Duration);

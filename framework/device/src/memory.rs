@@ -6,6 +6,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Bytes, DeviceInfo, Error};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Placement {
@@ -80,6 +82,19 @@ pub struct BufferDesc {
     pub placement: Placement,
     /// Ask the driver even when the heap is full.
     pub overcommit: bool,
+}
+
+impl BufferDesc {
+    /// The error that names the buffer and the heap.
+    pub fn does_not_fit(&self, device: &DeviceInfo, index: usize, why: &str) -> Error {
+        let (Self { name, placement, .. }, heap) = (self, device.heaps[index]);
+        Error::OutOfMemory(format!(
+            "out of memory: `{name}` ({}, placement `{placement}`) does not fit in heap {index}, the {} of {}: {why}",
+            Bytes(self.size),
+            heap.kind,
+            Bytes(heap.size)
+        ))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! Values with their units, for people.
 
 use vklab_device::Bytes;
-use vklab_results::{Metric, ParamValue, Params, Run};
+use vklab_results::{DeviceRecord, Metric, ParamValue, Params, Run};
 
 pub(crate) const UNKNOWN: &str = "n/m";
 
@@ -74,12 +74,21 @@ pub(crate) fn metric_names(run: &Run) -> Vec<&String> {
     names
 }
 
-/// A device's index; with a letter where one physical device is open more than once.
+/// A device's index, or a model's name; with a letter where the run has it more than once.
 pub(crate) fn device_label(run: &Run, place: usize) -> String {
-    let index = run.devices[place].info.index;
-    let same = |end| run.devices[..end].iter().filter(|device| device.info.index == index).count();
+    let label = |device: &DeviceRecord| match device
+        .info
+        .name
+        .strip_prefix("model:")
+        .filter(|_| device.info.is_model)
+    {
+        Some(profile) => format!("{profile}/"),
+        None => device.info.index.to_string(),
+    };
+    let index = label(&run.devices[place]);
+    let same = |end| run.devices[..end].iter().filter(|device| label(device) == index).count();
     let letter = ('a'..='z').nth(same(place)).filter(|_| same(run.devices.len()) > 1);
-    format!("{index}{}", String::from_iter(letter))
+    format!("{index}{}", String::from_iter(letter)).trim_end_matches('/').into()
 }
 
 pub(crate) fn devices_label(run: &Run, places: &[usize]) -> String {

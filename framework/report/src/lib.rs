@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod counters;
 mod csv;
 mod devices;
 mod figure;

@@ -71,9 +71,19 @@ pub(crate) fn cases(run: &Run, cases: &[&Case]) -> String {
 fn finding(finding: &Finding) -> String {
     let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
     let place = finding.file.as_ref().map(|file| format!("{file}{line}: ")).unwrap_or_default();
-    let source = finding
-        .line
-        .zip(finding.source.as_ref())
-        .map(|(line, text)| format!("\n{line:>5} | {}", text.trim_end()));
-    format!("{place}{}: {}{}", finding.kind.name(), finding.message, source.unwrap_or_default())
+    let times =
+        if finding.count > 1 { format!(" ({} times)", finding.count) } else { String::new() };
+    let mut quoted =
+        vec![(finding.line, &finding.source), (finding.other_line, &finding.other_source)];
+    quoted.sort();
+    quoted.dedup();
+    let quoted = quoted
+        .into_iter()
+        .filter_map(|(line, text)| Some(format!("\n{:>5} | {}", line?, text.as_ref()?.trim_end())));
+    format!(
+        "{place}{}{times}: {}{}",
+        finding.kind.name(),
+        finding.message,
+        String::from_iter(quoted)
+    )
 }

@@ -4,13 +4,15 @@ use vklab_results::{Cache, Case, Clock, Metric, Run, Status};
 
 use crate::figure::{self, UNKNOWN, device_label, devices_label, or_unknown, varying};
 use crate::text::plural;
-use crate::{Table, matrix, printable, problems};
+use crate::{Table, counters, matrix, printable, problems};
 
 pub fn run(run: &Run) -> String {
     let sections = [
         heading(run),
         table(run),
         matrix::render(run),
+        counters::all(run),
+        counters::listings(run),
         problems::render(run),
         remarks(run),
         tally(run),
@@ -43,16 +45,36 @@ fn heading(run: &Run) -> String {
         + "\n"
 }
 
+/// The manifest's columns, or else every metric; and of the model's counters only the chief ones.
+fn columns(run: &Run) -> Vec<&str> {
+    let (known, models) = (
+        figure::metric_names(run),
+        run.devices.iter().filter(|device| device.info.is_model).count(),
+    );
+    let mut columns: Vec<&str> = match &run.view.columns[..] {
+        [] => known
+            .iter()
+            .map(|name| name.as_str())
+            .filter(|name| !counters::is_counter(name))
+            .collect(),
+        // The model has no times at all, and a column of n/m would tell nothing.
+        wanted => wanted
+            .iter()
+            .filter(|name| models < run.devices.len() || known.contains(name))
+            .map(String::as_str)
+            .collect(),
+    };
+    let counters: Vec<_> = counters::headline(run).filter(|name| !columns.contains(name)).collect();
+    columns.extend(counters);
+    columns
+}
+
 fn table(run: &Run) -> String {
     if run.cases.is_empty() {
         return String::new();
     }
     let params = varying(run);
-    let metrics = if run.view.columns.is_empty() {
-        figure::metric_names(run)
-    } else {
-        run.view.columns.iter().collect()
-    };
+    let metrics = columns(run);
     let has_devices = run.cases.iter().any(|case| case.devices != run.cases[0].devices);
     let spread_after = |name: &str| name == "time";
 
@@ -66,7 +88,7 @@ fn table(run: &Run) -> String {
             .iter()
             .find_map(|case| case.metrics.get(*name))
             .map(|metric| metric.source.name());
-        names.push(name);
+        names.push(*name);
         sources.push(source.unwrap_or_default());
         if spread_after(name) {
             names.extend(["spread", "samples"]);

@@ -54,6 +54,23 @@ pub struct Case {
     pub findings: Vec<Finding>,
     pub buffers: Vec<BufferRecord>,
     pub notes: Vec<String>,
+    /// The model's counts for each line of each shader.
+    pub lines: Vec<Line>,
+    /// On the model: the file and line of the first thing that depends on the wave size.
+    pub subgroup_use: Option<(String, Option<usize>)>,
+    /// In a cross-check of `kernel` on the model: a hash of the buffers afterwards.
+    pub digest: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Line {
+    pub file: String,
+    pub line: usize,
+    pub source: Option<String>,
+    /// Those that are not zero.
+    pub counters: IndexMap<String, f64>,
+    /// What makes the line costly.
+    pub remarks: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

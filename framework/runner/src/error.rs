@@ -16,6 +16,9 @@ pub enum Error {
     /// This machine cannot run it.
     #[error("{0}")]
     Machine(String),
+    /// There is no Vulkan loader, driver or usable device.
+    #[error("{0}")]
+    NoDevice(String),
     #[error("interrupted")]
     Interrupted,
 }
@@ -28,6 +31,9 @@ impl From<FileError> for Error {
 
 impl From<vklab_device::Error> for Error {
     fn from(error: vklab_device::Error) -> Self {
-        Self::Machine(error.to_string())
+        match error {
+            vklab_device::Error::Unavailable(reason) => Self::NoDevice(reason),
+            other => Self::Machine(other.to_string()),
+        }
     }
 }

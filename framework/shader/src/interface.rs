@@ -12,7 +12,7 @@ use crate::{Result, Shader};
 pub struct Interface {
     pub shader: Rc<Shader>,
     pub desc: KernelDesc,
-    pub workgroup: [u32; 3],
+    pub has_loops: bool,
     pub shared_bytes: u64,
     /// Optional device features, by their Vulkan names.
     pub features: BTreeSet<String>,
@@ -76,7 +76,7 @@ impl Interface {
                 at_most(
                     "local_size",
                     &what,
-                    self.workgroup[axis].into(),
+                    self.desc.workgroup[axis].into(),
                     limits.workgroup_size[axis],
                 );
             }
@@ -93,7 +93,7 @@ impl Interface {
 
     /// In one workgroup.
     pub fn invocations(&self) -> u64 {
-        self.workgroup.iter().fold(1, |product, &edge| product.saturating_mul(edge.into()))
+        self.desc.workgroup.iter().fold(1, |product, &edge| product.saturating_mul(edge.into()))
     }
 
     /// Checks the buffers of a dispatch. The findings may be only warnings.

@@ -11,7 +11,7 @@ mod diagnostics;
 mod grid;
 mod include;
 mod interface;
-mod reflect;
+pub mod reflect;
 mod shader;
 mod source;
 mod strings;

@@ -54,6 +54,11 @@ impl Shader {
         &self.spirv
     }
 
+    /// The text of a line of one of the shader's files.
+    pub fn source_line(&self, file: &str, line: usize) -> Option<String> {
+        self.sources.iter().find(|source| source.name == file)?.line(line)
+    }
+
     /// Applies specialization constants. Those that the shader does not declare are ignored.
     pub fn specialize(self: &Rc<Self>, specs: &[(u32, Number)]) -> Result<Interface> {
         reflect::interface(self, specs)

@@ -73,9 +73,12 @@ impl Source {
         Err(Box::new(self.place(finding, first.map(|line| line + 1))))
     }
 
+    pub fn line(&self, number: usize) -> Option<String> {
+        Some(self.text.lines().nth(number.checked_sub(1)?)?.chars().take(200).collect())
+    }
+
     pub fn place(&self, finding: Finding, line: Option<usize>) -> Finding {
-        let text = line.and_then(|line| self.text.lines().nth(line.checked_sub(1)?));
-        let source = text.map(|text| text.chars().take(200).collect());
+        let source = line.and_then(|line| self.line(line));
         Finding { file: Some(self.name.clone()), line, source, ..finding }
     }
 }

@@ -50,7 +50,7 @@ fn the_workgroup_and_lds_follow_specialization() {
     let shader = everything();
     let sizes = |specs: &[_]| {
         let interface = shader.specialize(specs).map_err(|found| found[0].message.clone())?;
-        Ok::<_, String>((interface.workgroup, interface.shared_bytes))
+        Ok::<_, String>((interface.desc.workgroup, interface.shared_bytes))
     };
     assert_eq!(sizes(&[]), Ok(([1, 2, 1], 3 * 16 + 4)));
     assert_eq!(sizes(&[(0, Int(64)), (1, Int(10)), (2, Int(1))]), Ok(([64, 2, 1], 7 * 16 + 8)));
@@ -93,7 +93,7 @@ fn accents_in_names_and_comments_leave_the_module_whole() {
             format!("#version 450\nlayout(local_size_x = 7) in;\nvoid main() {{}} // {name}");
         std::fs::write(&path, text).unwrap();
         let shader = Rc::new(compiler.load(&path, &Includes::default()).unwrap());
-        assert_eq!(shader.specialize(&[]).unwrap().workgroup, [7, 1, 1]);
+        assert_eq!(shader.specialize(&[]).unwrap().desc.workgroup, [7, 1, 1]);
         let strings = rspirv::dr::load_words(shader.spirv()).unwrap().debug_string_source;
         assert_eq!(strings[0].operands[0].unwrap_literal_string(), name);
     }

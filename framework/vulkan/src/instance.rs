@@ -64,7 +64,7 @@ impl Instance {
             unsafe { loader.enumerate_instance_extension_properties(None) }.unwrap_or_default();
         if validate && !has_validation_layer(&loader) {
             let message = "--validate needs the Khronos validation layer; `vklab doctor` says what to install";
-            return Err(Error::Unavailable(message.into()));
+            return Err(Error::Unsupported(message.into()));
         }
         let offers =
             |name| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));

@@ -115,15 +115,7 @@ impl Memory {
     }
 
     fn full(&self, desc: &BufferDesc, memory: &MemoryType, why: &str) -> Error {
-        let (heap, BufferDesc { name, placement, .. }) =
-            (self.physical.info.heaps[memory.heap], desc);
-        Error::OutOfMemory(format!(
-            "out of memory: `{name}` ({}, placement `{placement}`) does not fit in heap {}, the {} of {}: {why}",
-            Bytes(desc.size),
-            memory.heap,
-            heap.kind,
-            Bytes(heap.size)
-        ))
+        desc.does_not_fit(&self.physical.info, memory.heap, why)
     }
 
     /// Names the buffer and the heap when the driver is out of memory.

@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::rc::Rc;
 
 use ash::vk;
-use vklab_device::{Binding, BindingKind, Error, KernelDesc, Result};
+use vklab_device::{Binding, BindingKind, Error, KernelDesc, Result, Spec};
 
 use crate::error::Called;
 use crate::logical::{Logical, Owned};
@@ -34,7 +34,8 @@ impl Pipeline {
         );
 
         let (mut entries, mut data) = (Vec::new(), Vec::new());
-        for (id, bytes) in &desc.specs {
+        for Spec { id, scalar, value } in &desc.specs {
+            let bytes = scalar.encode(*value).unwrap_or_default();
             entries.push(vk::SpecializationMapEntry {
                 constant_id: *id,
                 offset: data.len() as u32,

@@ -103,6 +103,17 @@ impl Document {
     }
 }
 
+/// A scalar as a command line would have it, so that both are read by the same code.
+pub fn scalar_text(value: &Value) -> Result<String, String> {
+    match value {
+        Value::String(text) => Ok(text.clone()),
+        Value::Number(number) => Ok(number.to_string()),
+        Value::Bool(flag) => Ok(flag.to_string()),
+        Value::Null => Err("expected a value, found nothing".into()),
+        _ => Err("expected one value, found a list or keys".into()),
+    }
+}
+
 /// serde's messages, in the words of someone who writes YAML.
 fn reword(message: &str) -> String {
     for (prefix, what) in [("unknown field `", "key"), ("unknown variant `", "value")] {

@@ -10,12 +10,12 @@ use vklab_shader::{Compiler, Shader};
 use vklab_vulkan::Vulkan;
 
 use crate::lab::ShaderFile;
-use crate::worker::Stage;
+use crate::worker::{Stage, Target};
 
 pub(crate) struct Bench {
     pub devices: Vec<Box<dyn Device>>,
-    /// The indices that `devices` were opened with, and whether as peers.
-    opened: (Vec<usize>, bool),
+    /// What `devices` were opened for, and whether as peers.
+    opened: (Vec<Target>, bool),
     /// When measured work last ended on them, which tells whether their clocks are still up.
     pub(super) last_busy: Option<Instant>,
     vulkan: Option<Vulkan>,
@@ -57,12 +57,21 @@ impl Bench {
     }
 
     /// If this fails, the devices that were open stay so.
-    pub fn open(&mut self, indices: &[usize], peers: bool) -> Result<()> {
-        let wanted = (indices.to_vec(), peers);
-        if wanted != self.opened {
-            self.devices = self.vulkan()?.open(indices, peers)?;
-            (self.opened, self.last_busy) = (wanted, None);
+    pub fn open(&mut self, targets: &[Target], peers: bool, step_limit: u64) -> Result<()> {
+        let (wanted, mut indices, mut profiles) =
+            ((targets.to_vec(), peers), Vec::new(), Vec::new());
+        for target in targets {
+            match target {
+                Target::Vulkan(index) => indices.push(*index),
+                Target::Model(profile) => profiles.push(profile),
+            }
         }
+        if !profiles.is_empty() {
+            self.devices = vklab_model::open(&profiles, step_limit);
+        } else if wanted != self.opened {
+            (self.devices, self.last_busy) = (self.vulkan()?.open(&indices, peers)?, None);
+        }
+        self.opened = wanted;
         Ok(())
     }
 

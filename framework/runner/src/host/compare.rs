@@ -2,10 +2,9 @@
 
 use std::fmt::Write;
 
-use vklab_device::Number;
+use vklab_device::{Number, POISON};
 use vklab_results::{Check, Mismatch};
 
-use super::fresh::POISON;
 use super::{Outcome, Session, Span, Stop};
 use crate::lab::{Output, Tolerance};
 

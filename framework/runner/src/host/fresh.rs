@@ -6,13 +6,11 @@
 
 use std::collections::BTreeMap;
 
-use vklab_device::{Command, Queue, Range};
+use vklab_device::{Command, POISON, Queue, Range};
 use vklab_results::Check;
 
 use super::{Outcome, Role, Session, Stop};
 
-/// As a 16-, 32- or 64-bit float, it is a NaN.
-pub(super) const POISON: u32 = 0xfff7_fea5;
 const HASHED_BYTES: usize = 64 << 10;
 
 #[derive(Default)]
@@ -30,7 +28,10 @@ impl Session<'_> {
             return Err(Stop::misuse(format!("uses `{}` while it is mapped", buffer.desc.name)));
         }
         if let Some(mut journal) = self.journal.take() {
+            // The host's own reads are no part of the measured work.
+            let was_counting = self.set_counting(false);
             let noted = self.note_in(&mut journal, owner, writes);
+            self.set_counting(was_counting);
             self.journal = Some(journal);
             noted?;
         }
@@ -56,7 +57,7 @@ impl Session<'_> {
 
     /// Whether measured work runs before its checked run: to be timed, or to be probed.
     fn runs_again(&self) -> bool {
-        !self.request.timing.once || self.watchdog_limit().is_some()
+        !self.is_model() && (!self.request.timing.once || self.watchdog_limit().is_some())
     }
 
     /// Puts back all that the work has written. It must have ended.

@@ -36,7 +36,7 @@ impl Session<'_> {
         let mut interface = shader.specialize(specs)?;
 
         let info = self.info(device)?;
-        if let Some(missing) = interface.features.difference(&info.features).next() {
+        if let Some(missing) = interface.features.iter().find(|name| !info.has_feature(name)) {
             return Err(Stop::Unsupported(format!(
                 "{} needs {missing}, which the device lacks",
                 shader.name()

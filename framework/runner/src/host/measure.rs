@@ -44,14 +44,16 @@ pub(super) struct Timed {
     clock: Clock,
 }
 
-/// Gives the median. The session is not borrowed while a closure runs, because that uses it too.
+/// Gives the median, or NaN on the model. The session is not borrowed while a closure runs, because that uses it too.
 pub(crate) fn measure(session: &RefCell<Session>, work: Work) -> Outcome<f64> {
     if session.borrow().journal.is_some() {
         return Err(Stop::misuse("starts a measurement within another"));
     }
-    let median = sample(session, work);
+    let is_model = session.borrow().is_model();
+    let median =
+        if is_model { super::counting::count(session, work) } else { sample(session, work) };
     let session = &mut *session.borrow_mut();
-    (session.journal, session.sampling) = (None, false);
+    (session.journal, session.sampling, session.has_measured) = (None, false, true);
     median
 }
 

@@ -1,6 +1,6 @@
 //! A case's metrics: times and their rates, compilers' figures, and the plug-in's own.
 
-use vklab_device::KernelStats;
+use vklab_device::{Counter, KernelStats, LANE_UTILIZATION};
 use vklab_results::{Clock, Metric, Sampling, Source};
 
 use super::{Outcome, Session, Stop, Work};
@@ -19,8 +19,14 @@ const COMPILED: [(&str, &str, Figure); 6] = [
 impl Session<'_> {
     /// Adds a metric of the plug-in's own.
     pub fn metric(&mut self, name: &str, metric: Metric) -> Outcome<()> {
-        if name == "time" || COMPILED.iter().any(|(reserved, ..)| *reserved == name) {
+        let is_counter = name == LANE_UTILIZATION
+            || Counter::NAMED.iter().any(|(_, reserved)| *reserved == name);
+        if name == "time" || is_counter || COMPILED.iter().any(|(reserved, ..)| *reserved == name) {
             return Err(Stop::misuse(format!("reports `{name}`, which is the host's metric")));
+        }
+        // The model has no clock, so a figure that is derived from times is unknown.
+        if metric.source == Source::Measured && self.is_model() {
+            return Ok(());
         }
         if !metric.value.is_finite() {
             return Err(Stop::misuse(format!("reports `{name}` as {}", metric.value)));

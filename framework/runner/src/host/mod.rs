@@ -6,6 +6,7 @@
 mod bench;
 mod buffers;
 mod compare;
+mod counting;
 mod fresh;
 mod kernels;
 mod lists;
@@ -49,6 +50,9 @@ pub(crate) struct Session<'a> {
     journal: Option<fresh::Journal>,
     /// Stages are not announced between timed samples.
     sampling: bool,
+    /// The model counts what runs now.
+    counting: bool,
+    pub has_measured: bool,
     /// Of each device, once caches must be cold.
     evictors: Vec<measure::Timed>,
 }
@@ -68,6 +72,8 @@ impl<'a> Session<'a> {
             system_bytes: 0,
             journal: None,
             sampling: false,
+            counting: false,
+            has_measured: false,
             evictors: Vec::new(),
         }
     }
@@ -79,7 +85,7 @@ impl<'a> Session<'a> {
                 "enables peer access after it has made buffers, kernels or lists",
             ));
         }
-        self.bench.open(&self.request.devices, peers)?;
+        self.bench.open(&self.request.devices, peers, self.request.step_limit)?;
         let left = self.deadline.saturating_duration_since(Instant::now());
         self.bench.devices.iter_mut().for_each(|device| device.set_deadline(left));
         Ok(())
@@ -101,6 +107,12 @@ impl<'a> Session<'a> {
 
     /// Tells the parent whom to blame if the process dies now.
     pub fn announce(&mut self, stage: Stage) {
+        // The model has ended its work by the time a submit returns.
+        let stage = match stage {
+            Stage::Driver | Stage::Device if self.is_model() => Stage::Model,
+            Stage::PluginAndDevice if self.is_model() => Stage::Plugin,
+            other => other,
+        };
         if !self.sampling {
             self.bench.announce(stage);
         }
@@ -119,6 +131,7 @@ impl<'a> Session<'a> {
     pub fn finish(mut self, outcome: Outcome<()>) -> (Case, bool) {
         self.note_tiers();
         self.announce(Stage::Device);
+        self.observe(outcome.is_ok());
         let cleared = match &outcome {
             Err(Stop::Broken(_)) => outcome.clone(),
             _ => self.bench.clear().map_err(Stop::from),

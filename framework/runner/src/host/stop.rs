@@ -34,6 +34,8 @@ impl From<Error> for Stop {
             Error::Unsupported(reason) => Self::Unsupported(reason),
             Error::OutOfMemory(reason) => Self::OutOfMemory(reason),
             Error::Unavailable(reason) => Self::TooLarge(reason),
+            // The findings come with the device's other observations.
+            Error::Stopped => Self::Findings(Vec::new()),
             Error::Lost | Error::Timeout | Error::Driver(_) => Self::Broken(error.to_string()),
         }
     }

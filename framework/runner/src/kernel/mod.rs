@@ -135,6 +135,15 @@ impl KernelJob {
         )?;
 
         let mut session = cell.borrow_mut();
+        if interface.has_loops
+            && session.info(0)?.stops_long_loops()
+            && !session.request.cross_check
+        {
+            let note = "lavapipe 22 silently stops a shader's loops after 65,535 steps; --cross-check tells whether these get there";
+            session.case.add_note(note.into());
+        }
+        let mut digest =
+            (session.request.cross_check && session.is_model()).then(blake3::Hasher::new);
         for ((binding, span), array) in bindings.into_iter().zip(arrays) {
             if let Some(declared) = interface
                 .buffers
@@ -150,11 +159,13 @@ impl KernelJob {
                     array.preview(&start)
                 ));
             }
-            if self.saves.iter().any(|(saved, _)| *saved == binding) {
+            if digest.is_some() || self.saves.iter().any(|(saved, _)| *saved == binding) {
                 array.bytes.resize(array.size() as usize, 0);
                 session.read(span, &mut array.bytes)?;
+                digest.as_mut().map(|digest| digest.update(&array.bytes));
             }
         }
+        session.case.digest = digest.map(|digest| digest.finalize().to_hex()[..16].into());
         Ok(())
     }
 
@@ -193,7 +204,7 @@ impl KernelJob {
         }
         let bytes = array.take_bytes(session.request.seed, &name);
         session.write(buffer, &bytes)?;
-        if role == Role::InOut && !session.request.timing.once {
+        if role == Role::InOut && !session.request.timing.once && !session.is_model() {
             let twin = create(session, format!("{name}, as it starts"), Role::In)?;
             session.write(twin, &bytes)?;
             resets.push(Step::Copy { from: twin, to: buffer });

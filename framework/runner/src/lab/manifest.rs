@@ -7,10 +7,10 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use vklab_device::Scalar;
 use vklab_files::FileError;
-use vklab_files::yaml::{Document, Value};
+use vklab_files::yaml::{Document, Value, scalar_text};
 use vklab_results::{Cache, Plot};
 
-use super::param::{Declared, scalar_text};
+use super::param::Declared;
 use crate::number;
 
 const FORMAT: u64 = 1;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use vklab_device::Bytes;
-use vklab_files::yaml::{Document, Value};
+use vklab_files::yaml::{Document, Value, scalar_text};
 use vklab_files::{FileError, describe_character, unknown};
 use vklab_results::ParamValue;
 
@@ -51,17 +51,6 @@ pub struct Param {
     pub choices: Vec<ParamValue>,
     /// A submission's `params.yaml` may set it.
     pub tunable: bool,
-}
-
-/// A YAML scalar as a command line would have it, so that both are read by the same code.
-pub(super) fn scalar_text(value: &Value) -> Result<String, String> {
-    match value {
-        Value::String(text) => Ok(text.clone()),
-        Value::Number(number) => Ok(number.to_string()),
-        Value::Bool(flag) => Ok(flag.to_string()),
-        Value::Null => Err("expected a value, found nothing".into()),
-        _ => Err("expected one value, found a list or keys".into()),
-    }
 }
 
 impl Param {

@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use vklab_files::yaml::{Document, Value};
+use vklab_files::yaml::{Document, Value, scalar_text};
 use vklab_files::{FileError, unknown};
 use vklab_shader::Includes;
 
-use super::param::scalar_text;
 use super::{Axes, Lab};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

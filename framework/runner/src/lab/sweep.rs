@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
-use vklab_files::yaml::{Document, Value};
+use vklab_files::yaml::{Document, Value, scalar_text};
 use vklab_files::{FileError, unknown};
 use vklab_results::{ParamValue, Params};
 
 use super::constraint::Evaluator;
-use super::param::scalar_text;
 use super::{Lab, Param};
 use crate::{Error, Result};
 

@@ -56,8 +56,8 @@ impl Plugin {
         // SAFETY: the table and its context outlive the call.
         context.outcome(unsafe { (self.run)(&host) })?;
 
-        let case = &session.borrow().case;
-        match (case.checks.is_empty(), case.metrics.contains_key("time")) {
+        let session = session.borrow();
+        match (session.case.checks.is_empty(), session.has_measured) {
             (true, _) => Err(Stop::misuse("checks no output; every case must `expect` one")),
             (_, false) => Err(Stop::misuse("measures nothing; every case must `measure` its work")),
             _ => Ok(()),

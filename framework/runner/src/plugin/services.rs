@@ -163,7 +163,7 @@ service!(device_info(context, host, device: u32, out: *mut abi::DeviceInfo) {
 
 service!(require(context, host, device: u32, feature: Text) {
     let feature = text(feature)?;
-    let has_it = context.session().info(device as usize)?.features.contains(feature);
+    let has_it = context.session().info(device as usize)?.has_feature(feature);
     has_it.then_some(()).ok_or_else(|| Stop::Unsupported(format!("the device lacks {feature}")))
 });
 
@@ -217,7 +217,7 @@ service!(kernel(context, host, desc: *const abi::KernelDesc, out: *mut abi::Kern
     let specs = specs.map(|spec| Ok((spec.id, foreign::number(spec.value)?))).collect::<Outcome<Vec<_>>>()?;
     let wave_size = (desc.wave_size != 0).then_some(desc.wave_size);
     let (index, interface) = context.session().create_kernel(desc.device as usize, file, &specs, wave_size)?;
-    put(workgroup.cast(), interface.workgroup)?;
+    put(workgroup.cast(), interface.desc.workgroup)?;
     put(out, handle(index))
 });
 

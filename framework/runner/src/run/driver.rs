@@ -5,10 +5,11 @@ use std::time::Duration;
 use vklab_device::DeviceKind;
 use vklab_results::{FORMAT, Params, Run};
 
-use super::lock::{self, Locks};
-use super::{Numa, Options, select};
+use super::choice::Choice;
+use super::lock::Locks;
+use super::{Options, second_opinion};
 use crate::host::Timing;
-use crate::worker::{CaseRequest, Job, Worker};
+use crate::worker::{CaseRequest, Job, Target, Worker};
 use crate::{Error, Result, machine};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
@@ -20,6 +21,8 @@ pub(super) struct Driver<'a> {
     worker: Worker<'a>,
     _locks: Locks,
     pub run: Run,
+    /// One for each of the run's devices.
+    targets: Vec<Target>,
     options: &'a Options,
     /// The devices of each case, as places in the run's.
     groups: Vec<Vec<usize>>,
@@ -34,36 +37,10 @@ impl<'a> Driver<'a> {
         per_case: usize,
         once: bool,
     ) -> Result<Self> {
-        let listed = worker.devices()?;
-        let wishes = select::wishes(&listed, &options.devices, per_case)?;
-        let (mut chosen, locks) = match once {
-            true => (select::first_distinct(&wishes), Locks::default()),
-            false => lock::acquire(&listed, &wishes, worker.observer)?,
-        };
-        let mut notices = locks.notices.clone();
-        if per_case == 2 && chosen.len() == 1 {
-            chosen.push(chosen[0]);
-        }
-        let repeats = |(place, &index): (usize, &usize)| {
-            chosen[..place].iter().any(|&earlier| listed[earlier].is_same_card(&listed[index]))
-        };
-        if chosen.iter().enumerate().any(repeats) {
-            notices.push("two logical devices of one physical device stand in for two GPUs, so their figures do not show a link between cards".into());
-        }
-
-        let numa_node = match options.numa {
-            Some(Numa::Node(node)) => Some(node),
-            Some(Numa::Auto) => listed[chosen[0]].pci.as_ref().and_then(|pci| pci.numa_node),
-            None => None,
-        };
-        match numa_node {
-            Some(node) => worker.pin(node)?,
-            None if options.numa.is_some() => notices.push(
-                "the system names no NUMA node for the device, so the worker is not pinned".into(),
-            ),
-            None => {}
-        }
-        let devices = chosen.iter().map(|&index| worker.open(index)).collect::<Result<Vec<_>>>()?;
+        let Choice { targets, locks, mut notices, numa_node } =
+            Choice::make(&mut worker, options, per_case, once)?;
+        let devices =
+            targets.iter().map(|target| worker.open(target.clone())).collect::<Result<Vec<_>>>()?;
         if devices.iter().any(|device| device.info.kind == DeviceKind::Software) {
             notices.push(
                 "a software device runs on the CPU: its times do not show how a GPU behaves".into(),
@@ -79,7 +56,7 @@ impl<'a> Driver<'a> {
                 ));
             }
         }
-        if options.settings.validate {
+        if options.settings.validate && devices.iter().any(|device| !device.info.is_model) {
             notices.push("the validation layer is on, which slows the host's side".into());
         }
 
@@ -106,7 +83,7 @@ impl<'a> Driver<'a> {
             view: Default::default(),
             cases: Vec::new(),
         };
-        Ok(Self { worker, _locks: locks, run, options, groups, once })
+        Ok(Self { worker, _locks: locks, run, targets, options, groups, once })
     }
 
     pub fn run(mut self, cases: &[Params], job: impl Fn(&Params) -> Job) -> Result<Run> {
@@ -131,18 +108,25 @@ impl<'a> Driver<'a> {
         for group in &self.groups {
             for params in cases {
                 self.worker.observer.progress(&self.run, params, self.groups.len() * cases.len());
-                let mut case = self.worker.run(CaseRequest {
+                let request = CaseRequest {
                     job: job(params),
-                    devices: group
-                        .iter()
-                        .map(|&place| self.run.devices[place].info.index)
-                        .collect(),
+                    devices: group.iter().map(|&place| self.targets[place].clone()).collect(),
+                    step_limit: options.step_limit.unwrap_or(vklab_model::STEP_LIMIT),
+                    cross_check: options.cross_check,
                     seed: options.seed,
                     timing,
                     timeout: options.timeout.unwrap_or(TIMEOUT),
                     memory_limit,
                     refused_shaders: Vec::new(),
-                })?;
+                };
+                let (mut case, device) =
+                    (self.worker.run(request.clone())?, &self.run.devices[group[0]].info);
+                match options.cross_check {
+                    true => {
+                        second_opinion::cross_check(&mut self.worker, &request, &mut case, device)?
+                    }
+                    false => second_opinion::offer(&mut case, device),
+                }
                 (case.params, case.devices) = (params.clone(), group.clone());
                 self.run.cases.push(case);
             }

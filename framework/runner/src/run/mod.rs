@@ -2,8 +2,10 @@
 
 #![forbid(unsafe_code)]
 
+mod choice;
 mod driver;
 mod lock;
+mod second_opinion;
 mod select;
 
 use std::path::PathBuf;
@@ -17,7 +19,7 @@ pub(crate) use self::lock::folder as lock_folder;
 use crate::kernel::KernelJob;
 use crate::lab::{Lab, Submission};
 use crate::plugin::{self, LabJob};
-use crate::worker::{Job, Settings, Worker};
+use crate::worker::{Job, Settings, Target, Worker};
 use crate::{Error, Result};
 
 /// Hears how a run is going.
@@ -34,7 +36,7 @@ pub trait Observer {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub settings: Settings,
-    /// Each an index, a part of a name, or a UUID.
+    /// Each an index, a part of a name, a UUID, or `model:GPU`.
     pub devices: Vec<String>,
     pub seed: u64,
     pub cache: Option<Cache>,
@@ -43,6 +45,8 @@ pub struct Options {
     pub watchdog: Option<Duration>,
     pub memory_limit: Option<u64>,
     pub numa: Option<Numa>,
+    pub step_limit: Option<u64>,
+    pub cross_check: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +69,7 @@ pub struct Selection {
 pub fn devices(settings: Settings, observer: &dyn Observer) -> Result<Vec<DeviceInfo>> {
     let mut worker = Worker::new(settings, observer);
     let listed = worker.devices()?;
-    let open = |device: DeviceInfo| match worker.open(device.index) {
+    let open = |device: DeviceInfo| match worker.open(Target::Vulkan(device.index)) {
         Ok(opened) => Ok(opened.info),
         Err(Error::Interrupted) => Err(Error::Interrupted),
         Err(error) => Ok(DeviceInfo {
@@ -101,8 +105,8 @@ pub fn lab(
     worker.load(&library)?;
     let mut driver = Driver::new(worker, &options, manifest.devices, false)?;
 
-    let sweep =
-        sweep(driver.run.devices.iter().all(|device| device.info.kind == DeviceKind::Discrete));
+    let is_card = |device: &DeviceInfo| device.kind == DeviceKind::Discrete && !device.is_model;
+    let sweep = sweep(driver.run.devices.iter().all(|device| is_card(&device.info)));
     let expansion = lab.expand(sweep, &tuned)?;
     let run = &mut driver.run;
     (run.experiment, run.title) = (manifest.name.clone(), manifest.title.clone());

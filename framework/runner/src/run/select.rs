@@ -1,8 +1,19 @@
 //! From `--device` to devices.
 
 use vklab_device::{DeviceInfo, DeviceKind};
+use vklab_model::Profile;
 
-use crate::{Error, Result};
+use crate::{Error, Result, number};
+
+/// The profile that `model:GPU` names. `None` for a Vulkan device.
+pub(super) fn model(text: &str) -> Option<Result<Profile>> {
+    let profile = Profile::find(text.trim().strip_prefix("model:")?, number::whole);
+    Some(profile.map_err(|why| Error::Usage(format!("--device {text}: {why}"))))
+}
+
+pub(super) fn default_model() -> Result<Profile> {
+    Profile::find("mi50", number::whole).map_err(Error::Usage)
+}
 
 /// For each device of the run, the indices that would do equally well.
 pub(super) fn wishes(
@@ -42,7 +53,7 @@ fn best(devices: &[DeviceInfo], per_case: usize) -> Result<Vec<usize>> {
     let Some(kind) = usable().map(|device| device.kind).min() else {
         let why =
             |device: &DeviceInfo| Some(format!("{}: {}", device.name, device.unusable.as_ref()?));
-        return Err(Error::Machine(format!(
+        return Err(Error::NoDevice(format!(
             "no Vulkan device is usable ({})",
             Vec::from_iter(devices.iter().filter_map(why)).join("; ")
         )));
@@ -54,11 +65,6 @@ fn best(devices: &[DeviceInfo], per_case: usize) -> Result<Vec<usize>> {
 }
 
 fn matching(devices: &[DeviceInfo], text: &str) -> Result<Vec<usize>> {
-    if text.starts_with("model:") {
-        return Err(Error::Machine(format!(
-            "--device {text}: this version of vklab has no wave model; it runs on Vulkan devices only"
-        )));
-    }
     let wanted = text.to_lowercase();
     let hex = wanted.trim_start_matches("gpu-").replace('-', "");
     let is_match = |device: &&DeviceInfo| match text.parse::<usize>() {
@@ -76,7 +82,7 @@ fn matching(devices: &[DeviceInfo], text: &str) -> Result<Vec<usize>> {
     };
     match found.first() {
         None => Err(Error::Usage(format!(
-            "--device {text}: no such device; there are {}",
+            "--device {text}: no such device; give a model, such as model:mi50, or one of these: {}",
             list(devices.iter().collect())
         ))),
         Some(first) if found.iter().any(|device| device.name != first.name) => {

@@ -23,6 +23,7 @@ pub(super) fn blame(stage: &Stage, end: &End) -> (Cause, String) {
             format!("the shader compiler, on {},", path.file_name().unwrap_or_default().display())
         }
         Stage::Driver | Stage::Device => "the driver".into(),
+        Stage::Model => "the wave model".into(),
         Stage::PluginAndDevice => "the plug-in, or the driver running its work,".into(),
     };
     let is_compiler = matches!(stage, Stage::Compiler(_));

@@ -16,7 +16,7 @@ mod serve;
 pub use self::interrupt::{catch_interrupts, is_interrupted};
 pub(crate) use self::parent::{DURING_SETUP, Worker};
 pub use self::protocol::Settings;
-pub(crate) use self::protocol::{CaseRequest, Job, Stage};
+pub(crate) use self::protocol::{CaseRequest, Job, Stage, Target};
 pub use self::serve::serve;
 
 /// The hidden subcommand that makes a process a worker.

@@ -10,7 +10,7 @@ use vklab_results::{Case, Cause, DeviceRecord};
 use super::blame::blame;
 use super::process::{Limits, Process};
 use super::protocol::{Reply, Request};
-use super::{CaseRequest, Settings, Stage};
+use super::{CaseRequest, Settings, Stage, Target};
 use crate::run::Observer;
 use crate::{Error, Result};
 
@@ -73,8 +73,8 @@ impl<'o> Worker<'o> {
         expect!(self.set_up(&Request::Devices)?, Reply::Devices(devices) => devices)
     }
 
-    pub fn open(&mut self, index: usize) -> Result<DeviceRecord> {
-        expect!(self.set_up(&Request::Open(index))?, Reply::Opened(device) => *device)
+    pub fn open(&mut self, target: Target) -> Result<DeviceRecord> {
+        expect!(self.set_up(&Request::Open(target))?, Reply::Opened(device) => *device)
     }
 
     pub fn load(&mut self, library: &Path) -> Result<()> {

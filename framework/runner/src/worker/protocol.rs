@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use vklab_device::{DeviceInfo, Finding};
+use vklab_model::Profile;
 use vklab_results::{Case, DeviceRecord};
 
 use crate::Error;
@@ -27,7 +28,7 @@ pub struct Settings {
 pub(super) enum Request {
     Installed,
     Devices,
-    Open(usize),
+    Open(Target),
     Load(PathBuf),
     Case(Box<CaseRequest>),
     /// Close the devices, so that the validation layer can report leaks.
@@ -37,14 +38,24 @@ pub(super) enum Request {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct CaseRequest {
     pub job: Job,
-    /// Vulkan's indices.
-    pub devices: Vec<usize>,
+    /// All on Vulkan, or all models.
+    pub devices: Vec<Target>,
+    /// The model's budget for one workgroup.
+    pub step_limit: u64,
+    pub cross_check: bool,
     pub seed: u64,
     pub timing: Timing,
     pub timeout: Duration,
     pub memory_limit: u64,
     /// Shaders on which the compiler has crashed or hung in this run, each with the reason.
     pub refused_shaders: Vec<(PathBuf, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Target {
+    /// By its index.
+    Vulkan(usize),
+    Model(Profile),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -82,6 +93,8 @@ pub(crate) enum Stage {
     Driver,
     /// Submitted work.
     Device,
+    /// The wave model, in any call.
+    Model,
     /// The plug-in, while its submitted work may still run.
     PluginAndDevice,
 }

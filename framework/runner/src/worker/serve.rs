@@ -11,7 +11,7 @@ use vklab_results::{DeviceRecord, OutsideLoad};
 use vklab_vulkan::Installed;
 
 use super::protocol::{Reply, Request, send};
-use super::{CaseRequest, Job, Settings, Stage};
+use super::{CaseRequest, Job, Settings, Stage, Target};
 use crate::Result;
 use crate::host::{Bench, Session};
 use crate::plugin::Plugin;
@@ -50,7 +50,7 @@ fn answer(bench: &mut Bench, request: Request) -> Result<Reply> {
             Reply::Installed { loader, validation_layer }
         }
         Request::Devices => Reply::Devices(bench.vulkan()?.devices()),
-        Request::Open(index) => Reply::Opened(Box::new(open(bench, index)?)),
+        Request::Open(target) => Reply::Opened(Box::new(open(bench, target)?)),
         Request::Load(library) => {
             bench.announce(Stage::Plugin);
             Plugin::load(&library).map(|_| Reply::Loaded)?
@@ -63,11 +63,16 @@ fn answer(bench: &mut Bench, request: Request) -> Result<Reply> {
     })
 }
 
-fn open(bench: &mut Bench, index: usize) -> Result<DeviceRecord> {
+fn open(bench: &mut Bench, target: Target) -> Result<DeviceRecord> {
     // Read first: opening the device is load too.
-    let pci = bench.vulkan()?.devices().into_iter().nth(index).and_then(|device| device.pci);
+    let pci = match target {
+        Target::Vulkan(index) => {
+            bench.vulkan()?.devices().into_iter().nth(index).and_then(|device| device.pci)
+        }
+        Target::Model(_) => None,
+    };
     let busy_percent = pci.as_ref().and_then(vklab_vulkan::busy_percent);
-    bench.open(&[index], false)?;
+    bench.open(&[target], false, 0)?;
     let (device, info) = (&bench.devices[0], bench.devices[0].info().clone());
     let memory_withheld = device.budget(info.heap_of(Placement::Device)).withheld;
     Ok(DeviceRecord { info, outside_load: OutsideLoad { busy_percent, memory_withheld } })

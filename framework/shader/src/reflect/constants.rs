@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, Op, Word};
-use vklab_device::{Number, Scalar};
+use vklab_device::{Number, Scalar, Spec};
 
 use super::{Module, Refusal, refuse, word};
 
@@ -14,8 +14,8 @@ pub(super) struct Constants {
     values: HashMap<Word, (Scalar, u64)>,
     /// Of every specialization constant.
     pub ids: Vec<u32>,
-    /// The bytes of those that were given a value.
-    pub specialized: Vec<(u32, Vec<u8>)>,
+    /// Those that were given a value.
+    pub specialized: Vec<Spec>,
 }
 
 impl Constants {
@@ -36,15 +36,18 @@ impl Constants {
                 constants.ids.extend(is_first.then_some(spec_id));
                 if let Some(&(_, value)) = specs.iter().rfind(|(id, _)| *id == spec_id) {
                     let is_bool = constant.class.opcode != Op::SpecConstant;
-                    let bytes = scalar.encode(value).filter(|_| !is_bool || value.as_f64() <= 1.0);
-                    let Some(bytes) = bytes else {
+                    if scalar.encode(value).is_none() || (is_bool && value.as_f64() > 1.0) {
                         let ty = if is_bool { "bool".into() } else { scalar.to_string() };
                         let message = format!(
                             "specialization constant {spec_id} is {ty}, which cannot hold {value}"
                         );
                         return refuse(&format!("_id={spec_id}"), message);
-                    };
-                    constants.specialized.extend(is_first.then_some((spec_id, bytes)));
+                    }
+                    constants.specialized.extend(is_first.then_some(Spec {
+                        id: spec_id,
+                        scalar,
+                        value,
+                    }));
                     bits = Some(scalar.bits(value));
                 }
             }

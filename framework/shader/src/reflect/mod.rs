@@ -12,8 +12,8 @@ use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, Stor
 use vklab_device::{Binding, BindingKind, KernelDesc, Number};
 
 use self::constants::Constants;
-pub(crate) use self::module::{Module, word};
-use self::types::{Shape, Types};
+pub use self::module::{Module, storage_class, word};
+pub use self::types::{Layout, Member, Shape, Types};
 use crate::interface::PushMember;
 use crate::shader::invalid;
 use crate::{BufferSlot, Interface, Result, Shader};
@@ -26,6 +26,15 @@ struct Refusal(String, String);
 
 fn refuse<T>(pattern: &str, message: impl Into<String>) -> std::result::Result<T, Refusal> {
     Err(Refusal(pattern.into(), message.into()))
+}
+
+/// A kernel's module with the layouts of its types, for a device that runs it itself.
+pub fn parse(kernel: &KernelDesc) -> std::result::Result<(Module, Types), String> {
+    let module = Module::parse(&kernel.spirv)?;
+    let specs: Vec<_> = kernel.specs.iter().map(|spec| (spec.id, spec.value)).collect();
+    let types = Constants::evaluate(&module, &specs)
+        .and_then(|constants| Types::lay_out(&module, &constants));
+    Ok((module, types.map_err(|Refusal(_, message)| message)?))
 }
 
 pub(crate) fn interface(shader: &Rc<Shader>, specs: &[(u32, Number)]) -> Result<Interface> {
@@ -45,6 +54,8 @@ fn reflect(
     let mut interface = Interface {
         shader: shader.clone(),
         desc: KernelDesc {
+            name: shader.name.clone(),
+            workgroup: workgroup(module, &constants, function)?,
             spirv: shader.spirv.clone(),
             entry,
             bindings: Vec::new(),
@@ -52,7 +63,7 @@ fn reflect(
             specs: constants.specialized.clone(),
             wave_size: None,
         },
-        workgroup: workgroup(module, &constants, function)?,
+        has_loops: module.code().any(|step| step.class.opcode == Op::LoopMerge),
         shared_bytes: 0,
         features: features::needed(module)?,
         buffers: Vec::new(),

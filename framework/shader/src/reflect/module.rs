@@ -6,7 +6,7 @@ use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
 use vklab_device::Scalar;
 
-pub(crate) struct Module {
+pub struct Module {
     pub raw: dr::Module,
     globals: HashMap<Word, usize>,
     names: HashMap<(Word, Option<u32>), String>,
@@ -15,16 +15,19 @@ pub(crate) struct Module {
 }
 
 /// An operand that is an id or a 32-bit literal.
-pub(crate) fn word(instruction: &Instruction, index: usize) -> Option<u32> {
+pub fn word(instruction: &Instruction, index: usize) -> Option<u32> {
     match *instruction.operands.get(index)? {
-        Operand::IdRef(word) | Operand::LiteralBit32(word) => Some(word),
+        Operand::IdRef(word)
+        | Operand::IdScope(word)
+        | Operand::IdMemorySemantics(word)
+        | Operand::LiteralBit32(word) => Some(word),
         Operand::BuiltIn(built_in) => Some(built_in as u32),
         _ => None,
     }
 }
 
 /// Of a variable or a pointer type.
-pub(super) fn storage_class(instruction: &Instruction) -> Option<StorageClass> {
+pub fn storage_class(instruction: &Instruction) -> Option<StorageClass> {
     match instruction.operands.first()? {
         Operand::StorageClass(class) => Some(*class),
         _ => None,

@@ -11,9 +11,9 @@ use super::{Module, Refusal, refuse, word};
 
 const MAX_DEPTH: u32 = 64;
 
-pub(super) struct Types(HashMap<Word, Layout>);
+pub struct Types(HashMap<Word, Layout>);
 
-pub(super) struct Layout {
+pub struct Layout {
     pub shape: Shape,
     /// The bytes of its scalars, with no padding.
     pub payload: u64,
@@ -23,11 +23,14 @@ pub(super) struct Layout {
     pub std430_size: u64,
     /// The type of its scalars, if they all have the same.
     pub scalar: Option<Scalar>,
+    /// How many it has.
+    pub scalars: u64,
     alignment: u64,
     depth: u32,
 }
 
-pub(super) enum Shape {
+#[derive(Clone)]
+pub enum Shape {
     Scalar(Scalar),
     Vector(Scalar, u64),
     Matrix {
@@ -46,11 +49,12 @@ pub(super) enum Shape {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Member {
+pub struct Member {
     pub ty: Word,
-    offset: u64,
-    matrix_stride: u64,
-    row_major: bool,
+    pub offset: u64,
+    pub std430_offset: u64,
+    pub matrix_stride: u64,
+    pub row_major: bool,
 }
 
 static OPAQUE: Layout = Layout {
@@ -59,6 +63,7 @@ static OPAQUE: Layout = Layout {
     block_size: 0,
     std430_size: 0,
     scalar: None,
+    scalars: 0,
     alignment: 1,
     depth: 0,
 };
@@ -67,8 +72,15 @@ fn align(size: u64, alignment: u64) -> u64 {
     size.checked_next_multiple_of(alignment).unwrap_or(u64::MAX)
 }
 
+impl Layout {
+    /// From one element to the next, in an array of this type.
+    pub fn std430_stride(&self) -> u64 {
+        align(self.std430_size, self.alignment)
+    }
+}
+
 impl Types {
-    pub fn lay_out(module: &Module, constants: &Constants) -> Result<Self, Refusal> {
+    pub(super) fn lay_out(module: &Module, constants: &Constants) -> Result<Self, Refusal> {
         let mut types = Self(HashMap::new());
         // A type stands after its parts.
         for ty in &module.raw.types_global_values {
@@ -126,6 +138,7 @@ impl Types {
                     offset: decoration(Some(index), Decoration::Offset).unwrap_or_default(),
                     matrix_stride: decoration(Some(index), Decoration::MatrixStride)
                         .unwrap_or_default(),
+                    std430_offset: 0,
                     row_major: decoration(Some(index), Decoration::RowMajor).is_some(),
                 };
                 Some(Shape::Struct((0..ty.operands.len() as u32).map(member).collect()))
@@ -134,7 +147,7 @@ impl Types {
         })
     }
 
-    fn measure(&self, shape: Shape) -> Layout {
+    fn measure(&self, mut shape: Shape) -> Layout {
         let numeric = |scalar: Scalar, rows: u64, columns: u64| {
             let size = scalar.size() as u64;
             let (payload, alignment) = (size * rows * columns, size * rows.next_power_of_two());
@@ -145,6 +158,7 @@ impl Types {
                 block_size: payload,
                 std430_size,
                 scalar: Some(scalar),
+                scalars: rows * columns,
                 alignment,
                 depth: 0,
             }
@@ -157,21 +171,22 @@ impl Types {
             Shape::Array { element, length, stride } => {
                 let element = self.get(element);
                 layout.scalar = element.scalar;
+                layout.scalars = element.scalars.saturating_mul(length);
                 layout.payload = element.payload.saturating_mul(length);
                 let last = length.checked_sub(1).map(|last| stride.saturating_mul(last));
                 layout.block_size = last.map_or(0, |last| last.saturating_add(element.block_size));
-                layout.std430_size =
-                    align(element.std430_size, element.alignment).saturating_mul(length);
+                layout.std430_size = element.std430_stride().saturating_mul(length);
                 (layout.alignment, layout.depth) = (element.alignment, element.depth + 1);
             }
-            Shape::Struct(ref members) => {
-                for member in members {
+            Shape::Struct(ref mut members) => {
+                for member in members.iter_mut() {
                     let part = self.get(member.ty);
                     layout.payload = layout.payload.saturating_add(part.payload);
                     layout.block_size =
                         layout.block_size.max(member.offset.saturating_add(part.block_size));
-                    layout.std430_size =
-                        align(layout.std430_size, part.alignment).saturating_add(part.std430_size);
+                    layout.scalars = layout.scalars.saturating_add(part.scalars);
+                    member.std430_offset = align(layout.std430_size, part.alignment);
+                    layout.std430_size = member.std430_offset.saturating_add(part.std430_size);
                     layout.alignment = layout.alignment.max(part.alignment);
                     layout.depth = layout.depth.max(part.depth + 1);
                 }
@@ -186,7 +201,7 @@ impl Types {
 
     /// Each scalar of a block's member with its offset; a matrix column by column. The caller has
     /// bounded the member's payload.
-    pub fn scalars(&self, member: &Member) -> Vec<(u64, Scalar)> {
+    pub(super) fn scalars(&self, member: &Member) -> Vec<(u64, Scalar)> {
         let at = |offset: u64| member.offset.saturating_add(offset);
         let layout = self.get(member.ty);
         match layout.shape {

@@ -1,0 +1,13 @@
+format: 1
+title: AMD Radeon RX 7600
+values:
+  wave: {value: 64, source: "RADV's default; the card also runs 32"}
+  sector: {value: 128, source: "Mesa, ac_gpu_info.c"}
+  banks: {value: 32, source: "ROCm/rocprofiler-compute's documentation"}
+  bank_groups: {value: amd, unconfirmed: true, source: "nod-ai/amd-shark-ai's notes on LDS, which measure older cards"}
+  shared_bytes: {value: 64KiB, source: "RADV's limit for one workgroup"}
+  compute_units: {value: 32, source: "AMD's data sheet"}
+  integrated: {value: false, source: "a PCIe card"}
+  memory: {value: 8GiB, source: "the machine that the labs are written for"}
+  bar: {value: 256MiB, source: "the machine that the labs are written for"}
+  gtt: {value: 16GiB, source: "assumed: half the RAM of a host with 32 GiB"}

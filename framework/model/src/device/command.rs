@@ -1,0 +1,82 @@
+//! Running commands, and noting what each uses.
+
+use vklab_device::{Access, Command, Counter, POISON, Placement, Queue, Range, Result};
+
+use super::{Model, bytes_of};
+use crate::timeline::{Clock, Use};
+
+impl Model {
+    fn queue_id(&self, queue: Queue) -> usize {
+        2 * self.place + queue as usize
+    }
+
+    /// All that has ended once the queue's last command has.
+    pub(super) fn ended(&self, queue: Queue) -> Clock {
+        let state = &self.queues[queue as usize];
+        let mut clock = state.known.clone();
+        clock.raise(self.queue_id(queue), state.number);
+        clock
+    }
+
+    pub(super) fn execute(&mut self, queue: Queue, command: &Command) -> Result<()> {
+        self.queues[queue as usize].number += 1;
+        match *command {
+            Command::Timestamp => {}
+            Command::Barrier => self.queues[queue as usize].known = self.ended(queue),
+            Command::Dispatch(ref dispatch) => return self.dispatch(queue, dispatch),
+            Command::Copy { from, to } => {
+                self.transfer(queue, "a copy", from, false);
+                self.transfer(queue, "a copy", to, true);
+                let part = self.buffer(from).borrow().contents.part(bytes_of(from));
+                self.buffer(to).borrow_mut().contents.paste(to.offset as usize, &part);
+            }
+            Command::Fill { to, word } => {
+                self.transfer(queue, "a fill", to, true);
+                let buffer = self.buffer(to);
+                let contents = &mut buffer.borrow_mut().contents;
+                contents.bytes_mut()[bytes_of(to)].as_chunks_mut().0.fill(word.to_le_bytes());
+                contents.mark(bytes_of(to), word != POISON);
+            }
+        }
+        Ok(())
+    }
+
+    fn transfer(&mut self, queue: Queue, by: &str, range: Range, writes: bool) {
+        if self.is_far(&self.buffer(range).borrow()) {
+            self.state.count(Counter::LinkBytes, range.size);
+        }
+        self.note_use(Some(queue), by.into(), range, writes, None);
+    }
+
+    pub(super) fn host_use(&mut self, range: Range, access: Access) {
+        let is_in_vram =
+            matches!(self.buffer(range).borrow().placement, Placement::Device | Placement::Bar);
+        if is_in_vram && !self.profile.integrated {
+            self.state.count(
+                Counter::LinkBytes,
+                range.size * (u64::from(access.read) + u64::from(access.write)),
+            );
+        }
+        self.note_use(None, "the host".into(), range, access.write, None);
+    }
+
+    /// With no queue, it is the host's use.
+    pub(super) fn note_use(
+        &mut self,
+        queue: Option<Queue>,
+        by: String,
+        range: Range,
+        writes: bool,
+        place: Option<(String, Option<usize>)>,
+    ) {
+        let (buffer, host) = (self.buffer(range), self.host.borrow());
+        let buffer = &mut *buffer.borrow_mut();
+        let command = queue.map(|queue| (self.queue_id(queue), self.queues[queue as usize].number));
+        let known = queue.map_or(&*host, |queue| &self.queues[queue as usize].known);
+        let new =
+            Use { by, command, bytes: range.offset..range.offset + range.size, writes, place };
+        if let Some(finding) = buffer.history.add(&buffer.name, new, known, &host) {
+            self.state.report(finding);
+        }
+    }
+}

@@ -1,0 +1,295 @@
+//! The model behind the `Device` trait: buffers, queues and fences.
+
+mod command;
+mod dispatch;
+mod info;
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::time::Duration;
+
+use vklab_device::{
+    self as device, Access, BufferDesc, BufferId, Bytes, Command, Counter, Counts, Device,
+    DeviceInfo, Error, Export, FenceId, Finding, FindingKind, Kernel, KernelDesc, KernelId,
+    LineCounts, ListId, Observations, Placement, Queue, Range, Result, Severity, Sharing,
+};
+
+use crate::buffer::{Buffer, Contents};
+use crate::findings::Findings;
+use crate::run::{Budget, CASE_FACTOR};
+use crate::timeline::{Clock, History};
+use crate::{Profile, remarks};
+
+type Shared = Rc<RefCell<Buffer>>;
+/// Findings of different commands are one if all this agrees.
+type FindingKey = (FindingKind, Severity, Option<String>, [Option<usize>; 2]);
+
+/// One device for each profile. They can share memory and copy into each other. `step_limit` is
+/// the budget of one workgroup.
+pub fn open(profiles: &[&Profile], step_limit: u64) -> Vec<Box<dyn Device>> {
+    let host = Rc::default();
+    let model = |(place, profile): (usize, &&Profile)| -> Box<dyn Device> {
+        let (info, state) = (profile.info(place), State::new(step_limit));
+        Box::new(Model {
+            profile: (*profile).clone(),
+            info,
+            place,
+            host: Rc::clone(&host),
+            queues: Default::default(),
+            state,
+        })
+    };
+    profiles.iter().enumerate().map(model).collect()
+}
+
+struct Model {
+    profile: Profile,
+    info: DeviceInfo,
+    /// Among the devices that were opened together.
+    place: usize,
+    /// What the host has waited for, on any of them.
+    host: Rc<RefCell<Clock>>,
+    queues: [QueueState; 2],
+    state: State,
+}
+
+#[derive(Default)]
+struct QueueState {
+    /// Of its last command.
+    number: u64,
+    /// What its next command comes after.
+    known: Clock,
+}
+
+/// What lasts for one case.
+struct State {
+    buffers: Vec<Shared>,
+    /// Taken from their buffers while the CPU has them.
+    mapped: BTreeMap<usize, Contents>,
+    allocated: BTreeMap<usize, u64>,
+    kernels: Vec<dispatch::Loaded>,
+    lists: Vec<(Queue, Rc<[Command]>)>,
+    /// Of each submit: what has ended once it has.
+    fences: Vec<Clock>,
+    budget: Budget,
+    counting: bool,
+    counts: Counts,
+    lines: BTreeMap<(String, usize), Counts>,
+    findings: Findings<FindingKey>,
+    subgroup_use: Option<(String, Option<usize>)>,
+}
+
+impl State {
+    fn new(step_limit: u64) -> Self {
+        let budget =
+            Budget { per_workgroup: step_limit, left: step_limit.saturating_mul(CASE_FACTOR) };
+        let (buffers, mapped, allocated, kernels, lists, fences, counts, lines, findings) =
+            Default::default();
+        Self {
+            buffers,
+            mapped,
+            allocated,
+            kernels,
+            lists,
+            fences,
+            budget,
+            counting: false,
+            counts,
+            lines,
+            findings,
+            subgroup_use: None,
+        }
+    }
+
+    fn count(&mut self, counter: Counter, amount: u64) {
+        self.counts[counter] += if self.counting { amount } else { 0 };
+    }
+
+    fn report(&mut self, finding: Finding) {
+        let lines = [finding.line.min(finding.other_line), finding.line.max(finding.other_line)];
+        self.findings.add(
+            (finding.kind, finding.severity, finding.file.clone(), lines),
+            0,
+            finding.count,
+            || finding,
+        );
+    }
+}
+
+fn bytes_of(range: Range) -> std::ops::Range<usize> {
+    range.offset as usize..(range.offset + range.size) as usize
+}
+
+impl Model {
+    fn buffer(&self, range: Range) -> Shared {
+        self.state.buffers[range.buffer.0].clone()
+    }
+
+    fn add(&mut self, buffer: Shared) -> device::Buffer {
+        let memory = self.info.placements[&buffer.borrow().placement];
+        self.state.buffers.push(buffer);
+        device::Buffer { id: BufferId(self.state.buffers.len() - 1), memory }
+    }
+
+    /// Whether this device reaches the buffer over its link.
+    fn is_far(&self, buffer: &Buffer) -> bool {
+        !self.profile.integrated
+            && (buffer.owner != self.place
+                || matches!(buffer.placement, Placement::Host | Placement::HostCached))
+    }
+}
+
+impl Device for Model {
+    fn info(&self) -> &DeviceInfo {
+        &self.info
+    }
+
+    fn budget(&self, heap: usize) -> device::Budget {
+        let allocated = self.state.allocated.get(&heap).copied().unwrap_or_default();
+        device::Budget {
+            room: self.info.heaps[heap].size.saturating_sub(allocated),
+            withheld: None,
+        }
+    }
+
+    /// Like NVIDIA's driver, it refuses to overcommit.
+    fn create_buffer(&mut self, desc: &BufferDesc) -> Result<device::Buffer> {
+        let (heap, &BufferDesc { size, placement, .. }) = (self.info.heap_of(desc.placement), desc);
+        let room = self.budget(heap).room;
+        if size > room {
+            return Err(desc.does_not_fit(
+                &self.info,
+                heap,
+                &format!("it has room for {}", Bytes(room)),
+            ));
+        }
+        *self.state.allocated.entry(heap).or_default() += size;
+        let (name, contents) = (desc.name.clone(), Contents::unwritten(size as usize));
+        Ok(self.add(Rc::new(RefCell::new(Buffer {
+            name,
+            placement,
+            owner: self.place,
+            contents,
+            history: History::default(),
+        }))))
+    }
+
+    fn export_buffer(&mut self, desc: &BufferDesc, _: Sharing) -> Result<(device::Buffer, Export)> {
+        let buffer = self.create_buffer(desc)?;
+        Ok((
+            buffer,
+            Export {
+                route: "the model's link between its devices",
+                handle: self.state.buffers[buffer.id.0].clone(),
+            },
+        ))
+    }
+
+    fn import_buffer(&mut self, _: &str, export: &Export) -> Result<device::Buffer> {
+        let buffer =
+            export.handle.clone().downcast().map_err(|_| {
+                Error::Unsupported("a model shares memory only with another".into())
+            })?;
+        Ok(self.add(buffer))
+    }
+
+    fn write(&mut self, range: Range, bytes: &[u8]) -> Result<()> {
+        let access = Access { read: false, write: true };
+        self.map(range, access)?.copy_from_slice(bytes);
+        self.unmap(range, access)
+    }
+
+    fn read(&mut self, range: Range, bytes: &mut [u8]) -> Result<()> {
+        let access = Access { read: true, write: false };
+        bytes.copy_from_slice(self.map(range, access)?);
+        self.unmap(range, access)
+    }
+
+    fn map(&mut self, range: Range, access: Access) -> Result<&mut [u8]> {
+        self.host_use(range, access);
+        let contents = std::mem::take(&mut self.buffer(range).borrow_mut().contents);
+        Ok(&mut self.state.mapped.entry(range.buffer.0).or_insert(contents).bytes_mut()
+            [bytes_of(range)])
+    }
+
+    fn unmap(&mut self, range: Range, access: Access) -> Result<()> {
+        if let Some(mut contents) = self.state.mapped.remove(&range.buffer.0) {
+            if access.write {
+                contents.mark(bytes_of(range), true);
+            }
+            self.buffer(range).borrow_mut().contents = contents;
+        }
+        Ok(())
+    }
+
+    fn create_kernel(&mut self, desc: &KernelDesc) -> Result<Kernel> {
+        self.state.kernels.push(dispatch::Loaded::new(desc, &self.profile)?);
+        Ok(Kernel { id: KernelId(self.state.kernels.len() - 1), stats: Default::default() })
+    }
+
+    fn record(&mut self, queue: Queue, commands: &[Command]) -> Result<ListId> {
+        self.state.lists.push((queue, commands.into()));
+        Ok(ListId(self.state.lists.len() - 1))
+    }
+
+    fn submit(&mut self, list: ListId, after: &[FenceId]) -> Result<FenceId> {
+        let (queue, commands) = self.state.lists[list.0].clone();
+        let known = &mut self.queues[queue as usize].known;
+        known.join(&self.host.borrow());
+        after.iter().for_each(|fence| known.join(&self.state.fences[fence.serial as usize]));
+        self.state.count(Counter::Submits, 1);
+        commands.iter().try_for_each(|command| self.execute(queue, command))?;
+        self.state.fences.push(self.ended(queue));
+        Ok(FenceId { queue, serial: self.state.fences.len() as u64 - 1 })
+    }
+
+    fn wait(&mut self, fence: FenceId) -> Result<()> {
+        self.host.borrow_mut().join(&self.state.fences[fence.serial as usize]);
+        Ok(())
+    }
+
+    fn wait_idle(&mut self) -> Result<()> {
+        [Queue::Compute, Queue::Transfer]
+            .into_iter()
+            .for_each(|queue| self.host.borrow_mut().join(&self.ended(queue)));
+        Ok(())
+    }
+
+    /// The model has no clock.
+    fn timestamps(&mut self, list: ListId, _: FenceId) -> Result<Vec<f64>> {
+        Ok(self.state.lists[list.0]
+            .1
+            .iter()
+            .filter(|command| matches!(command, Command::Timestamp))
+            .map(|_| f64::NAN)
+            .collect())
+    }
+
+    /// The step budget bounds its time instead, in the same way on every machine.
+    fn set_deadline(&mut self, _: Duration) {}
+
+    fn set_counting(&mut self, counting: bool) {
+        self.state.counting = counting;
+    }
+
+    fn observations(&mut self) -> Option<Observations> {
+        let line = |((file, line), counts): (_, Counts)| LineCounts {
+            file,
+            line,
+            remarks: remarks::of_line(&counts, &self.profile),
+            counts,
+        };
+        Some(Observations {
+            counts: std::mem::take(&mut self.state.counts),
+            lines: std::mem::take(&mut self.state.lines).into_iter().map(line).collect(),
+            findings: self.state.findings.take(),
+            subgroup_use: self.state.subgroup_use.take(),
+        })
+    }
+
+    fn clear(&mut self) -> Result<()> {
+        self.state = State::new(self.state.budget.per_workgroup);
+        self.wait_idle()
+    }
+}

@@ -1,0 +1,216 @@
+//! Emitting steps. An operation on constants is done at once, which also evaluates specialization.
+
+use std::collections::{HashMap, HashSet};
+
+use vklab_device::Scalar;
+
+use super::{Lowered, Refusal};
+use crate::alu::combine::float_bits;
+use crate::program::{Block, BlockId, Cost, Exit, LineId, Program, Step, Value, words};
+use crate::registers::{Alu, Operands, Reg};
+
+/// Registers, steps and blocks, once every call is inlined.
+const MAX_SIZE: usize = 1 << 19;
+
+pub(super) struct Builder {
+    pub program: Program,
+    pub line: LineId,
+    /// The block that is being filled.
+    block: Block,
+    /// Where each label ended up. Until `finish`, exits hold labels.
+    labels: Vec<BlockId>,
+    line_ids: HashMap<(String, Option<usize>), LineId>,
+    constants: HashMap<(u64, u32), Reg>,
+    known: HashSet<Reg>,
+    /// All that has been emitted or looked at.
+    size: usize,
+}
+
+impl Builder {
+    pub fn new(file: &str, workgroup: [u32; 3]) -> Self {
+        let program = Program { workgroup, lines: vec![(file.into(), None)], ..Program::default() };
+        let (block, labels, line_ids, constants, known) = Default::default();
+        Self { program, line: 0, block, labels, line_ids, constants, known, size: 0 }
+    }
+
+    pub fn finish(mut self) -> Program {
+        for block in &mut self.program.blocks {
+            let targets: Vec<&mut BlockId> = match &mut block.exit {
+                Exit::Jump(next) | Exit::Barrier { next, .. } => vec![next],
+                Exit::Branch { targets, .. } => targets.iter_mut().collect(),
+                Exit::Switch { cases, default, .. } => {
+                    cases.iter_mut().map(|(_, target)| target).chain([default]).collect()
+                }
+                Exit::Return => Vec::new(),
+            };
+            targets.into_iter().for_each(|target| *target = self.labels[*target as usize]);
+        }
+        self.program
+    }
+
+    pub fn check_size(&mut self) -> Lowered<()> {
+        self.size += 1;
+        if self.size + self.program.registers.count() > MAX_SIZE {
+            return Err(Refusal::TooLarge(format!(
+                "over {MAX_SIZE} operations and registers, once its calls are inlined"
+            )));
+        }
+        Ok(())
+    }
+
+    pub fn place(&self) -> (String, Option<usize>) {
+        self.program.lines[self.line as usize].clone()
+    }
+
+    pub fn set_place(&mut self, file: &str, line: usize) {
+        let lines = &mut self.program.lines;
+        self.line = *self.line_ids.entry((file.into(), Some(line))).or_insert_with_key(|place| {
+            lines.push(place.clone());
+            lines.len() as LineId - 1
+        });
+    }
+
+    /// A built-in is declared on no line, so an operation takes its place.
+    pub fn note_subgroup_use(&mut self) {
+        let first = &mut self.program.subgroup_use;
+        *first = first.filter(|&line| line != 0).or(Some(self.line));
+    }
+
+    pub fn label(&mut self) -> BlockId {
+        self.labels.push(0);
+        self.labels.len() as BlockId - 1
+    }
+
+    /// Gives a label to the block that is being filled, which must be empty.
+    pub fn start(&mut self, label: BlockId) {
+        self.labels[label as usize] = self.position();
+    }
+
+    pub fn position(&self) -> BlockId {
+        self.program.blocks.len() as BlockId
+    }
+
+    pub fn end(&mut self, exit: Exit) {
+        let block = std::mem::take(&mut self.block);
+        self.program.blocks.push(Block {
+            exit,
+            line: self.line,
+            charge: block.charge + 1,
+            ..block
+        });
+    }
+
+    pub fn step(&mut self, step: Step) {
+        self.block.charge += match &step {
+            Step::Undefine { count, .. } => 1 + u64::from(count / 16),
+            Step::Access(access) => self.program.accesses[*access as usize].parts.len() as u64,
+            _ => 1,
+        };
+        self.size += 1;
+        self.block.steps.push(step);
+    }
+
+    /// Counts one instruction on the current line.
+    pub fn count(&mut self, flops: u32) {
+        let costs = &mut self.block.costs;
+        if costs.last().is_none_or(|cost| cost.line != self.line) {
+            costs.push(Cost { line: self.line, instructions: 0, flops: 0 });
+        }
+        if let Some(cost) = costs.last_mut() {
+            (cost.instructions, cost.flops) =
+                (cost.instructions + 1, cost.flops + u64::from(flops));
+        }
+    }
+
+    pub fn allocate(&mut self, scalar: Scalar) -> Value {
+        Value { reg: self.program.registers.grow(words(scalar) as usize), scalar }
+    }
+
+    /// Consecutive registers.
+    pub fn allocate_all(&mut self, scalars: &[Scalar]) -> Vec<Value> {
+        scalars.iter().map(|&scalar| self.allocate(scalar)).collect()
+    }
+
+    pub fn constant(&mut self, scalar: Scalar, bits: u64) -> Value {
+        if let Some(&reg) = self.constants.get(&(bits, words(scalar))) {
+            return Value { reg, scalar };
+        }
+        let value = self.allocate(scalar);
+        for (reg, word) in value.registers().zip([bits as u32, (bits >> 32) as u32]) {
+            self.program.registers.set_uniform(reg, word);
+        }
+        self.constants.insert((bits, words(scalar)), value.reg);
+        self.known.insert(value.reg);
+        value
+    }
+
+    pub fn float(&mut self, scalar: Scalar, value: f64) -> Value {
+        self.constant(scalar, float_bits(scalar, value))
+    }
+
+    /// The bits of a constant.
+    pub fn known(&self, value: Value) -> Option<u64> {
+        self.known
+            .contains(&value.reg)
+            .then(|| self.program.registers.bits(value.reg, value.scalar.size(), 0))
+    }
+
+    /// An operation that counts as one instruction.
+    pub fn op(&mut self, (alu, flops): (Alu, u32), sources: &[Value], result: Scalar) -> Value {
+        self.count(flops);
+        self.free_op(alu, sources, [0; 2], result)
+    }
+
+    /// An operation that is not counted: addressing, or a part of one that is.
+    pub fn free_op(
+        &mut self,
+        alu: Alu,
+        sources: &[Value],
+        immediates: [u32; 2],
+        result: Scalar,
+    ) -> Value {
+        let result = self.allocate(result);
+        let mut operands = Operands { result: result.reg, sources: [0; 3], immediates };
+        operands.sources.iter_mut().zip(sources).for_each(|(reg, source)| *reg = source.reg);
+        if sources.iter().all(|source| self.known.contains(&source.reg)) {
+            alu(&mut self.program.registers, &operands);
+            self.known.insert(result.reg);
+        } else {
+            self.step(Step::Alu(alu, operands));
+        }
+        result
+    }
+
+    /// Forgets what the constants of a module cost.
+    pub fn clear_costs(&mut self) {
+        self.block.costs.clear();
+    }
+
+    /// A copy that later stores to `from` do not change.
+    pub fn snapshot(&mut self, from: Value) -> Value {
+        let to = self.allocate(from.scalar);
+        to.registers()
+            .zip(from.registers())
+            .for_each(|(to, from)| self.step(Step::Copy { to, from }));
+        to
+    }
+
+    /// Changes only the active lanes.
+    pub fn assign(&mut self, to: &[Value], from: &[Value]) {
+        for (to, from) in to.iter().zip(from) {
+            to.registers()
+                .zip(from.registers())
+                .for_each(|(to, from)| self.step(Step::Move { to, from }));
+        }
+    }
+
+    /// A copy that each lane keeps after it has left a loop in which other lanes go on.
+    pub fn keep(&mut self, from: Value) -> Value {
+        if self.known(from).is_some() {
+            return from;
+        }
+        let to = self.allocate(from.scalar);
+        self.assign(&[to], &[from]);
+        to
+    }
+}

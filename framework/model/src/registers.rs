@@ -1,0 +1,251 @@
+//! A wave's registers: one row of lanes for each 32 bits of each value.
+//!
+//! A register whose lanes all agree is held as one scalar, and operations on such registers are
+//! done once. Its row is filled only when it meets a register that varies.
+
+use half::f16;
+
+pub(crate) const MAX_LANES: usize = 64;
+
+pub(crate) type Row = [u32; MAX_LANES];
+/// A 64-bit value also has the next register.
+pub(crate) type Reg = u32;
+/// A bit for each lane.
+pub(crate) type Mask = u64;
+
+/// An operation on every lane, active or not. It never fails, whatever an idle lane holds.
+pub(crate) type Alu = fn(&mut Registers, &Operands);
+
+/// The result is a later register than any source.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Operands {
+    pub result: Reg,
+    pub sources: [Reg; 3],
+    pub immediates: [u32; 2],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Scalar,
+    /// Uniform, and its row is filled too.
+    Both,
+    Row,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Registers {
+    rows: Vec<Row>,
+    scalars: Vec<u32>,
+    forms: Vec<Form>,
+    width: usize,
+}
+
+pub(crate) fn lanes(mut mask: Mask) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % MAX_LANES)?;
+        mask &= mask - 1;
+        Some(lane)
+    })
+}
+
+impl Registers {
+    /// Adds scalar registers. Until [`for_wave`](Self::for_wave), none can vary.
+    pub fn grow(&mut self, count: usize) -> Reg {
+        let first = self.scalars.len();
+        self.scalars.resize(first + count, 0);
+        self.forms.resize(first + count, Form::Scalar);
+        first as Reg
+    }
+
+    pub fn count(&self) -> usize {
+        self.scalars.len()
+    }
+
+    /// A copy with rows. The system provides a row's memory only once it is used.
+    pub fn for_wave(&self, width: usize) -> Self {
+        let rows = vec![0; self.count() * MAX_LANES];
+        Self { rows: bytemuck::allocation::cast_vec(rows), width, ..self.clone() }
+    }
+
+    pub fn uniform(&self, reg: Reg) -> Option<u32> {
+        (self.forms[reg as usize] != Form::Row).then(|| self.scalars[reg as usize])
+    }
+
+    pub fn set_uniform(&mut self, reg: Reg, value: u32) {
+        (self.scalars[reg as usize], self.forms[reg as usize]) = (value, Form::Scalar);
+    }
+
+    pub fn get(&self, reg: Reg, lane: usize) -> u32 {
+        self.uniform(reg).unwrap_or_else(|| self.rows[reg as usize][lane])
+    }
+
+    /// A value of `size` bytes, zero-extended.
+    pub fn bits(&self, reg: Reg, size: usize, lane: usize) -> u64 {
+        let high = if size == 8 { self.get(reg + 1, lane) } else { 0 };
+        (u64::from(high) << 32 | u64::from(self.get(reg, lane))) & u64::MAX >> (64 - 8 * size)
+    }
+
+    /// Changes one lane, and keeps the others.
+    pub fn set_bits(&mut self, reg: Reg, size: usize, lane: usize, bits: u64) {
+        self.row_mut(reg)[lane] = bits as u32;
+        if size == 8 {
+            self.row_mut(reg + 1)[lane] = (bits >> 32) as u32;
+        }
+    }
+
+    #[inline]
+    fn spread(&mut self, reg: Reg) {
+        let reg = reg as usize;
+        if self.forms[reg] == Form::Scalar {
+            self.rows[reg] = [self.scalars[reg]; MAX_LANES];
+            self.forms[reg] = Form::Both;
+        }
+    }
+
+    pub fn row(&mut self, reg: Reg) -> &Row {
+        self.spread(reg);
+        &self.rows[reg as usize]
+    }
+
+    pub fn row_mut(&mut self, reg: Reg) -> &mut Row {
+        self.spread(reg);
+        self.overwrite(reg)
+    }
+
+    /// The row, for a caller that needs none of its old lanes.
+    pub fn overwrite(&mut self, reg: Reg) -> &mut Row {
+        self.forms[reg as usize] = Form::Row;
+        &mut self.rows[reg as usize]
+    }
+
+    /// The lanes in which the register is not zero.
+    pub fn truth(&self, reg: Reg) -> Mask {
+        match self.uniform(reg) {
+            Some(value) => Mask::from(value != 0).wrapping_neg(),
+            None => self.rows[reg as usize]
+                .iter()
+                .rev()
+                .fold(0, |mask, &value| mask << 1 | Mask::from(value != 0)),
+        }
+    }
+
+    pub fn copy(&mut self, to: Reg, from: Reg) {
+        match self.uniform(from) {
+            Some(value) => self.set_uniform(to, value),
+            None => *self.overwrite(to) = self.rows[from as usize],
+        }
+    }
+
+    /// Copies only some lanes.
+    pub fn blend(&mut self, to: Reg, from: Reg, mask: Mask) {
+        if self.uniform(to).is_none() || self.uniform(to) != self.uniform(from) {
+            let from = *self.row(from);
+            let to = self.row_mut(to);
+            lanes(mask).for_each(|lane| to[lane] = from[lane]);
+        }
+    }
+
+    /// Applies a function of up to three values. `()` stands for a source that it does not have.
+    #[inline]
+    pub fn apply<A: Lane, B: Lane, C: Lane, R: Lane>(
+        &mut self,
+        operands: &Operands,
+        function: impl Fn(A, B, C) -> R,
+    ) {
+        let (Operands { result, sources: [a, b, c], .. }, words) =
+            (*operands, [A::WORDS, B::WORDS, C::WORDS]);
+        let used = || {
+            (0..3).flat_map(|source| {
+                (0..words[source]).map(move |word| operands.sources[source] + word)
+            })
+        };
+        if self.is_uniform::<A>(a) && self.is_uniform::<B>(b) && self.is_uniform::<C>(c) {
+            let (low, high) = function(self.scalar(a), self.scalar(b), self.scalar(c)).split();
+            self.set_uniform(result, low);
+            if R::WORDS == 2 {
+                self.set_uniform(result + 1, high);
+            }
+            return;
+        }
+        used().for_each(|reg| self.spread(reg));
+        self.forms[result as usize..][..R::WORDS as usize].fill(Form::Row);
+        let (sources, results) = self.rows.split_at_mut(result as usize);
+        let (a, b, c) = (halves::<A>(sources, a), halves::<B>(sources, b), halves::<C>(sources, c));
+        let (lows, highs) = results.split_at_mut(1);
+        let count = self.width.min(MAX_LANES);
+        for (lane, low) in lows[0][..count].iter_mut().enumerate() {
+            let (a, b, c) = (
+                A::join(a.0[lane], a.1[lane]),
+                B::join(b.0[lane], b.1[lane]),
+                C::join(c.0[lane], c.1[lane]),
+            );
+            let words = function(a, b, c).split();
+            *low = words.0;
+            if R::WORDS == 2 {
+                highs[0][lane] = words.1;
+            }
+        }
+    }
+
+    #[inline]
+    fn is_uniform<T: Lane>(&self, reg: Reg) -> bool {
+        (0..T::WORDS).all(|word| self.forms[(reg + word) as usize] != Form::Row)
+    }
+
+    #[inline]
+    fn scalar<T: Lane>(&self, reg: Reg) -> T {
+        let word = |word| if word < T::WORDS { self.scalars[(reg + word) as usize] } else { 0 };
+        T::join(word(0), word(1))
+    }
+}
+
+#[inline]
+fn halves<T: Lane>(rows: &[Row], reg: Reg) -> (&Row, &Row) {
+    let row = |word| if word < T::WORDS { &rows[(reg + word) as usize] } else { &[0; MAX_LANES] };
+    (row(0), row(1))
+}
+
+/// A type that one lane can hold. Above a narrow value's bits, a register may hold anything.
+pub(crate) trait Lane: Copy {
+    const WORDS: u32;
+    fn join(low: u32, high: u32) -> Self;
+    fn split(self) -> (u32, u32);
+}
+
+macro_rules! lane {
+    ($($rust:ty: $words:literal, |$bits:ident| $from:expr, |$value:ident| $to:expr;)*) => {$(
+        impl Lane for $rust {
+            const WORDS: u32 = $words;
+
+            #[inline]
+            fn join(low: u32, high: u32) -> Self {
+                let $bits = u64::from(high) << 32 | u64::from(low);
+                $from
+            }
+
+            #[inline]
+            fn split(self) -> (u32, u32) {
+                let $value = self;
+                let bits: u64 = $to;
+                (bits as u32, (bits >> 32) as u32)
+            }
+        }
+    )*};
+}
+
+// Processors disagree on the bits of a NaN that they compute, so there is only one.
+lane! {
+    (): 0, |_bits| {}, |_value| 0;
+    bool: 1, |bits| bits as u32 != 0, |value| value.into();
+    u8: 1, |bits| bits as u8, |value| value.into();
+    i8: 1, |bits| bits as i8, |value| value.cast_unsigned().into();
+    u16: 1, |bits| bits as u16, |value| value.into();
+    i16: 1, |bits| bits as i16, |value| value.cast_unsigned().into();
+    u32: 1, |bits| bits as u32, |value| value.into();
+    i32: 1, |bits| bits as i32, |value| value.cast_unsigned().into();
+    u64: 2, |bits| bits, |value| value;
+    i64: 2, |bits| bits as i64, |value| value.cast_unsigned();
+    f16: 1, |bits| f16::from_bits(bits as u16), |value| if value.is_nan() { 0x7e00 } else { value.to_bits().into() };
+    f32: 1, |bits| f32::from_bits(bits as u32), |value| (if value.is_nan() { 0x7fc0_0000 } else { value.to_bits() }).into();
+    f64: 2, |bits| f64::from_bits(bits), |value| if value.is_nan() { 0x7ff8 << 48 } else { value.to_bits() };
+}

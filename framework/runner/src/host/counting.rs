@@ -1,0 +1,100 @@
+//! Measured work on the model: it runs once, and is counted instead of timed.
+
+use std::cell::RefCell;
+
+use vklab_device::{Counter, Counts, Finding, LANE_UTILIZATION, Observations};
+use vklab_results::{Line, Metric, Source};
+
+use super::fresh::Journal;
+use super::{Outcome, Session, Subject, Work};
+
+/// The model has no clock, so the seconds are NaN.
+pub(super) fn count(session: &RefCell<Session>, work: Work) -> Outcome<f64> {
+    session.borrow_mut().wait_idle()?;
+    session.borrow_mut().journal = Some(Journal::default());
+    if let Some(reset) = work.reset {
+        session.borrow_mut().announce_plugin();
+        reset()?;
+        session.borrow_mut().wait_idle()?;
+    }
+    session.borrow_mut().set_counting(true);
+    let ran = match work.subject {
+        Subject::List(list) => session.borrow_mut().submit(list, &[]).map(drop),
+        Subject::Closure(closure) => {
+            session.borrow_mut().announce_plugin();
+            closure()
+        }
+    };
+    let session = &mut *session.borrow_mut();
+    session.set_counting(false);
+    ran?;
+    session.wait_idle()?;
+    session.check_inputs().map(|()| f64::NAN)
+}
+
+/// Every figure of the counts, with its unit.
+fn figures(counts: &Counts) -> impl Iterator<Item = (&'static str, f64, &'static str)> {
+    let named = Counter::NAMED.iter().map(|&(counter, name)| {
+        (name, counts[counter] as f64, if name.ends_with("_bytes") { "B" } else { "" })
+    });
+    named.chain(counts.lane_utilization().map(|share| (LANE_UTILIZATION, share, "")))
+}
+
+impl Session<'_> {
+    /// A case's devices are all models, or none is.
+    pub fn is_model(&self) -> bool {
+        self.bench.devices.iter().any(|device| device.info().is_model)
+    }
+
+    /// Gives what it was.
+    pub(super) fn set_counting(&mut self, counting: bool) -> bool {
+        self.bench.devices.iter_mut().for_each(|device| device.set_counting(counting));
+        std::mem::replace(&mut self.counting, counting)
+    }
+
+    /// Puts what the devices have seen into the case. Counts of work that did not end are left out.
+    pub(super) fn observe(&mut self, is_whole: bool) {
+        let all: Vec<_> =
+            self.bench.devices.iter_mut().filter_map(|device| device.observations()).collect();
+        let mut total = Counts::default();
+        for Observations { counts, lines, findings, subgroup_use } in all {
+            total.add(&counts);
+            let findings: Vec<_> =
+                findings.into_iter().map(|finding| self.with_source(finding)).collect();
+            self.case.add_findings(findings);
+            self.case.subgroup_use = self.case.subgroup_use.take().or(subgroup_use);
+            for line in lines.into_iter().filter(|_| is_whole) {
+                let counters = figures(&line.counts)
+                    .filter(|figure| figure.1 > 0.0)
+                    .map(|(name, value, _)| (name.into(), value))
+                    .collect();
+                let source = self.source_line(&line.file, line.line);
+                self.case.lines.push(Line {
+                    file: line.file,
+                    line: line.line,
+                    source,
+                    counters,
+                    remarks: line.remarks,
+                });
+            }
+        }
+        if is_whole && self.is_model() {
+            self.case.metrics.extend(figures(&total).map(|(name, value, unit)| {
+                (name.into(), Metric::new(value, unit, Source::Counted))
+            }));
+        }
+    }
+
+    fn with_source(&self, finding: Finding) -> Finding {
+        let text = |line: Option<usize>| self.source_line(finding.file.as_ref()?, line?);
+        Finding {
+            source: text(finding.line),
+            other_source: text(finding.other_line),
+            ..finding.clone()
+        }
+    }
+
+    fn source_line(&self, file: &str, line: usize) -> Option<String> {
+        self.kernels.iter().find_map(|made| made.interface.shader.source_line(file, line))
+    }
+}

@@ -1,0 +1,128 @@
+//! Settling a run's devices: models, and Vulkan devices with their locks and their NUMA node.
+
+use vklab_device::DeviceInfo;
+use vklab_model::Profile;
+
+use super::lock::{self, Locks};
+use super::{Numa, Options, select};
+use crate::worker::{Target, Worker};
+use crate::{Error, Result};
+
+#[derive(Default)]
+pub(super) struct Choice {
+    pub targets: Vec<Target>,
+    pub locks: Locks,
+    pub notices: Vec<String>,
+    pub numa_node: Option<u32>,
+}
+
+impl Choice {
+    /// A run on models alone loads no driver.
+    pub fn make(
+        worker: &mut Worker,
+        options: &Options,
+        per_case: usize,
+        once: bool,
+    ) -> Result<Self> {
+        let mut models = options
+            .devices
+            .iter()
+            .filter_map(|text| select::model(text))
+            .collect::<Result<Vec<_>>>()?;
+        let asked: Vec<_> =
+            options.devices.iter().filter(|text| select::model(text).is_none()).cloned().collect();
+        if per_case == 2 && !models.is_empty() && !asked.is_empty() {
+            return Err(Error::Usage(
+                "--device: a model and a Vulkan device cannot be a pair".into(),
+            ));
+        }
+
+        let (mut choice, mut first_card) = (Self::default(), None);
+        if models.is_empty() || !asked.is_empty() {
+            let found = worker
+                .devices()
+                .and_then(|listed| Ok((select::wishes(&listed, &asked, per_case)?, listed)));
+            match found {
+                Err(Error::NoDevice(why)) if asked.is_empty() => {
+                    choice.notices.push(format!("this runs on model:mi50, because {why}"));
+                    models.push(select::default_model()?);
+                }
+                found => {
+                    let (wishes, listed) = found?;
+                    first_card =
+                        Some(choice.take_vulkan(worker, &listed, &wishes, per_case, once)?.clone());
+                }
+            }
+        }
+        choice.take_models(models, per_case);
+        choice.pin(worker, options.numa, first_card)?;
+        Ok(choice)
+    }
+
+    /// Gives the first.
+    fn take_vulkan<'d>(
+        &mut self,
+        worker: &Worker,
+        listed: &'d [DeviceInfo],
+        wishes: &[Vec<usize>],
+        per_case: usize,
+        once: bool,
+    ) -> Result<&'d DeviceInfo> {
+        let mut chosen = select::first_distinct(wishes);
+        if !once {
+            (chosen, self.locks) = lock::acquire(listed, wishes, worker.observer)?;
+            self.notices.append(&mut self.locks.notices);
+        }
+        if per_case == 2 && chosen.len() == 1 {
+            chosen.push(chosen[0]);
+        }
+        let repeats = |(place, &index): (usize, &usize)| {
+            chosen[..place].iter().any(|&earlier| listed[earlier].is_same_card(&listed[index]))
+        };
+        if chosen.iter().enumerate().any(repeats) {
+            self.notices.push("two logical devices of one physical device stand in for two GPUs, so their figures do not show a link between cards".into());
+        }
+        self.targets.extend(chosen.iter().map(|&index| Target::Vulkan(index)));
+        Ok(&listed[chosen[0]])
+    }
+
+    fn take_models(&mut self, mut models: Vec<Profile>, per_case: usize) {
+        if !models.is_empty() {
+            self.notices
+                .push("the model counts what a shader does as written; it measures no time".into());
+        }
+        for Profile { name, unconfirmed, .. } in
+            models.iter().filter(|profile| !profile.unconfirmed.is_empty())
+        {
+            self.notices.push(format!(
+                "no source confirms these values of model:{name}: {}",
+                unconfirmed.join(", ")
+            ));
+        }
+        self.notices.dedup();
+        if per_case == 2 && models.len() == 1 {
+            models.push(models[0].clone());
+        }
+        self.targets.extend(models.into_iter().map(Target::Model));
+    }
+
+    fn pin(
+        &mut self,
+        worker: &mut Worker,
+        numa: Option<Numa>,
+        first_card: Option<DeviceInfo>,
+    ) -> Result<()> {
+        self.numa_node = match numa {
+            Some(Numa::Node(node)) => Some(node),
+            Some(Numa::Auto) => first_card.and_then(|card| card.pci?.numa_node),
+            None => return Ok(()),
+        };
+        match self.numa_node {
+            Some(node) => worker.pin(node)?,
+            None => self.notices.push(
+                "the system names no NUMA node for the device, so the worker is not pinned".into(),
+            ),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,129 @@
+//! Diagnoses that take more than one run: `--cross-check` runs a case again on the model, with
+//! waves of 32 and of 64.
+
+use vklab_device::{DeviceInfo, Finding, FindingKind};
+use vklab_model::Profile;
+use vklab_results::{Case, Cause, Status};
+
+use super::select::default_model;
+use crate::Result;
+use crate::kernel::KernelJob;
+use crate::worker::{CaseRequest, Job, Target, Worker};
+
+const WAVE_SIZES: [u32; 2] = [32, 64];
+/// lavapipe 22 ends all of a shader's loops once they have turned this often, and says nothing.
+const LAVAPIPE_LOOP_STEPS: f64 = 65_535.0;
+
+fn is_wrong(case: &Case) -> bool {
+    case.checks.iter().any(|check| !check.passed)
+}
+
+/// Says when a second run would tell more.
+pub(super) fn offer(case: &mut Case, device: &DeviceInfo) {
+    if case.findings.iter().any(Finding::is_error)
+        || !matches!(case.status, Status::Pass | Status::Fail)
+    {
+        return;
+    }
+    if case.subgroup_use.is_some() {
+        case.add_note(format!("the shader uses subgroups, and ran with waves of {} only; --cross-check tries 32 and 64", device.wave_size));
+    } else if is_wrong(case) && !device.is_model {
+        case.add_note("--cross-check runs a case on the model too, which finds races, bad indices, an assumed wave size and lavapipe's loop limit".into());
+    }
+}
+
+pub(super) fn cross_check(
+    worker: &mut Worker,
+    request: &CaseRequest,
+    case: &mut Case,
+    device: &DeviceInfo,
+) -> Result<()> {
+    let compiled = !case.findings.iter().any(|finding| {
+        finding.is_error()
+            && matches!(finding.kind, FindingKind::CompileError | FindingKind::Interface)
+    });
+    if !compiled || case.status == Status::Skip {
+        return Ok(());
+    }
+    let profile = |target: &Target| {
+        if let Target::Model(profile) = target { Ok(profile.clone()) } else { default_model() }
+    };
+    let profiles = request.devices.iter().map(profile).collect::<Result<Vec<Profile>>>()?;
+    // The files that the user asked for hold the first run's output.
+    let job = match &request.job {
+        Job::Kernel(job) => Job::Kernel(KernelJob { saves: Vec::new(), ..job.clone() }),
+        lab => lab.clone(),
+    };
+    let mut runs = Vec::from_iter(device.is_model.then(|| (device.wave_size, case.clone())));
+    for wave in WAVE_SIZES.into_iter().filter(|&wave| !device.is_model || wave != device.wave_size)
+    {
+        let devices =
+            profiles.iter().map(|profile| Target::Model(profile.with_wave(wave))).collect();
+        let (run, on) = (
+            worker.run(CaseRequest { devices, job: job.clone(), ..request.clone() })?,
+            format!("on model:{} with waves of {wave}", profiles[0].name),
+        );
+        // A case that is merely too large for the model is not at fault.
+        let over_budget = run
+            .findings
+            .iter()
+            .find(|finding| finding.kind == FindingKind::StepLimit && case.status == Status::Pass);
+        if let Some(reason) = run.reason.as_ref().or(over_budget.map(|finding| &finding.message)) {
+            case.add_note(format!("the cross-check could not run {on}: {reason}"));
+            continue;
+        }
+        let is_new = |found: &&Finding| {
+            !case.findings.iter().any(|known| {
+                (known.kind, &known.file, known.line) == (found.kind, &found.file, found.line)
+            })
+        };
+        let new: Vec<_> = run
+            .findings
+            .iter()
+            .filter(is_new)
+            .map(|found| Finding { message: format!("{on}, {}", found.message), ..found.clone() })
+            .collect();
+        case.add_findings(new);
+        runs.push((wave, run));
+    }
+    judge(case, device, &runs);
+    Ok(())
+}
+
+/// `runs` are those on the model, each with its wave size.
+fn judge(case: &mut Case, device: &DeviceInfo, runs: &[(u32, Case)]) {
+    let (Some((first_wave, first)), Some((last_wave, last))) = (runs.first(), runs.last()) else {
+        return;
+    };
+    let (file, line) = first.subgroup_use.clone().unzip();
+    let about_waves =
+        |finding: Finding| Finding { file: file.clone(), line: line.flatten(), ..finding };
+    let advice = "it assumes a subgroup size; use gl_SubgroupSize and gl_NumSubgroups";
+    let right = runs.iter().find(|(_, run)| !run.is_failing()).map(|run| run.0);
+    let wrong = runs.iter().find(|(_, run)| is_wrong(run)).map(|run| run.0);
+    let loop_steps = first.metrics.get("loop_steps").map_or(0.0, |metric| metric.value);
+    let is_capped = device.stops_long_loops() && loop_steps > LAVAPIPE_LOOP_STEPS;
+
+    // On Vulkan, the device's own wave size is one more that was tried.
+    match (right, wrong.or((is_wrong(case) && file.is_some() && !is_capped && !WAVE_SIZES.contains(&device.wave_size)).then_some(device.wave_size))) {
+        (Some(right), Some(wrong)) => {
+            let message = format!("the output is right with waves of {right}, but wrong with waves of {wrong}: {advice}");
+            case.add_findings([about_waves(Finding::error(FindingKind::WaveSize, message))]);
+        }
+        (Some(_), None) if is_capped && !case.findings.iter().any(Finding::is_error) => case.end_in_error(
+            Cause::Machine,
+            format!(
+                "the driver is at fault, not the shader: lavapipe 22 silently stops a shader's loops after 65,535 steps, and these take {loop_steps}. \
+                 Use a newer Mesa, a GPU, or --device model:mi50"
+            ),
+        ),
+        _ if first.digest != last.digest && !first.is_failing() && !last.is_failing() => {
+            let message = format!("the output with waves of {first_wave} differs from that with waves of {last_wave}; unless that is only the rounding of a sum, {advice}");
+            case.add_findings([about_waves(Finding::warning(FindingKind::WaveSize, message))]);
+        }
+        _ if runs.len() >= WAVE_SIZES.len() && runs.iter().all(|(_, run)| !run.is_failing()) => {
+            case.add_note("the cross-check found nothing wrong on the model, with waves of 32 or of 64".into());
+        }
+        _ => {}
+    }
+}
