@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs the system packages that are missing. `vklab` and `tests/run` source this.
+# Installs the system packages that are missing. `vklab` and the scripts under `tests/` source this.
 
 if ! command -v cargo >/dev/null && [ -x "${CARGO_HOME:-$HOME/.cargo}/bin/cargo" ]; then
     PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
@@ -42,6 +42,7 @@ has() {
         ;;
     c++) [ -e "$(cc -print-file-name=libstdc++.so 2>/dev/null)" ] ;;
     validation) has_vulkan_manifest 'explicit_layer.d/VkLayer_khronos_validation.json' ;;
+    time) type -P time >/dev/null ;;
     *) command -v "$1" >/dev/null ;;
     esac
 }
@@ -54,6 +55,7 @@ packages_for() {
     shaderc) echo 'libshaderc-dev glslang-dev spirv-tools|libshaderc-devel spirv-tools-devel|shaderc spirv-tools' ;;
     c++) echo 'g++|gcc-c++|gcc' ;;
     validation) echo 'vulkan-validationlayers|vulkan-validation-layers|vulkan-validation-layers' ;;
+    time) echo 'time|time|time' ;;
     glslc) echo 'glslc|glslc|shaderc' ;;
     shellcheck) echo 'shellcheck|ShellCheck|shellcheck' ;;
     esac
