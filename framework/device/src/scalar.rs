@@ -34,6 +34,7 @@ impl Scalar {
     };
 
     /// In bytes.
+    #[inline]
     pub fn size(self) -> usize {
         match self {
             Self::U8 | Self::I8 => 1,

@@ -68,6 +68,14 @@ impl Contents {
         }
     }
 
+    /// Stores consecutive words.
+    pub fn store_words(&mut self, at: usize, words: &[u32]) {
+        let range = at..at + 4 * words.len();
+        let target = self.bytes_mut()[range.clone()].as_chunks_mut().0;
+        target.iter_mut().zip(words).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
+        self.written.get_mut(range).unwrap_or_default().fill(1);
+    }
+
     /// Sets whether a range counts as written.
     pub fn mark(&mut self, range: Range<usize>, written: bool) {
         match (written, range.len() == self.size) {

@@ -80,6 +80,7 @@ impl Registers {
     }
 
     /// A value of `size` bytes, zero-extended.
+    #[inline]
     pub fn bits(&self, reg: Reg, size: usize, lane: usize) -> u64 {
         let high = if size == 8 { self.get(reg + 1, lane) } else { 0 };
         (u64::from(high) << 32 | u64::from(self.get(reg, lane))) & u64::MAX >> (64 - 8 * size)

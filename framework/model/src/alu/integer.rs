@@ -168,6 +168,8 @@ pub(crate) fn narrow_index(scalar: Scalar) -> Alu {
 pub(crate) fn element(registers: &mut Registers, operands: &Operands) {
     let [stride, length] = operands.immediates;
     registers.apply(operands, |offset: u32, index: u32, (): ()| {
-        if index < length { offset.saturating_add(index.wrapping_mul(stride)) } else { OUTSIDE }
+        // With no branch, this becomes vector code.
+        let sum = offset.wrapping_add(index.wrapping_mul(stride));
+        sum | u32::from((index >= length) | (sum < offset)).wrapping_neg()
     });
 }

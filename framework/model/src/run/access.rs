@@ -17,6 +17,8 @@ struct Targets {
     offsets: Row,
     mask: Mask,
     is_uniform: bool,
+    /// Known if they are the first lanes, and their offsets rise evenly.
+    stride: Option<u32>,
 }
 
 /// One part of an access: where each lane's scalar lies, and its register.
@@ -52,11 +54,13 @@ impl Machine<'_> {
             || *wave.registers.row(access.dynamic.unwrap_or_default()),
             |offset| [offset; MAX_LANES],
         );
-        let (least, greatest) = match uniform {
-            Some(offset) => (offset, offset),
-            None => bounds(&offsets, mask),
+        let stride = even_stride(&offsets, mask);
+        let (least, greatest) = match (uniform, stride) {
+            (Some(offset), _) => (offset, offset),
+            (None, Some(_)) => (offsets[0], offsets[mask.ilog2() as usize]),
+            (None, None) => bounds(&offsets, mask),
         };
-        let mut targets = Targets { offsets, mask, is_uniform: uniform.is_some() };
+        let mut targets = Targets { offsets, mask, is_uniform: uniform.is_some(), stride };
         let mut reach = (least, greatest);
         if last.is_none_or(|last| greatest > last) {
             let outside = lanes(mask)
@@ -70,7 +74,7 @@ impl Machine<'_> {
                 me: self.order.first(wave.index) + lane as u32,
             };
             self.hazards.out_of_bounds(&probe, size, outside.count_ones().into());
-            (targets.mask, targets.is_uniform) = (mask & !outside, false);
+            (targets.mask, targets.is_uniform, targets.stride) = (mask & !outside, false, None);
             reach = bounds(&offsets, targets.mask);
             // As with robust buffer access, such a load gives zero and such a store is dropped.
             if access.kind != AccessKind::Store {
@@ -135,6 +139,7 @@ impl Machine<'_> {
                 },
                 start: view.base as u64 + u64::from(request.offset + skipped),
                 span: (request.bytes.ilog2() + 1 - skipped).into(),
+                stride: targets.stride,
             };
             let home = self.program.variables[variable].home;
             if let Home::Shared { .. } = home {
@@ -179,11 +184,30 @@ impl Machine<'_> {
             (view.space, view.base + part.offset as usize, value.scalar.size());
         let at = |lane: usize| start.wrapping_add(targets.offsets[lane] as usize);
         let scalars = Scalars { site, space, start, offsets: &targets.offsets, value };
+        let first = Stamp { who: self.order.first(wave.index), time: self.order.now, site };
+        // The number of lanes, if their scalars are consecutive words.
+        let dense =
+            (size == 4 && targets.stride == Some(4)).then(|| targets.mask.count_ones() as usize);
         match self.program.accesses[site as usize].kind {
             AccessKind::Load => {
-                let Space { contents, shadow, .. } = &self.spaces[space];
-                if shadow.is_some() || !contents.is_all_written() {
-                    self.check::<false>(wave, Kind::Read, scalars, targets.mask);
+                let Space { contents, shadow, .. } = &mut self.spaces[space];
+                let suspect = match shadow {
+                    _ if !contents.is_all_written() => targets.mask,
+                    None => 0,
+                    Some(shadow) => {
+                        shadow.prepare(Kind::Read);
+                        shadow.read_quietly(
+                            start,
+                            size,
+                            &targets.offsets,
+                            targets.mask,
+                            first,
+                            &self.order,
+                        )
+                    }
+                };
+                if suspect != 0 {
+                    self.check::<false>(wave, Kind::Read, scalars, suspect);
                 }
                 let bytes = self.spaces[space].contents.bytes();
                 for (word, reg) in value.registers().enumerate() {
@@ -191,13 +215,28 @@ impl Machine<'_> {
                         |lane| load(bytes, at(lane).wrapping_add(4 * word), size.min(4)) as u32;
                     if targets.is_uniform {
                         wave.registers.set_uniform(reg, word(0));
+                    } else if let Some(count) = dense {
+                        let words = bytes[at(0)..][..4 * count].as_chunks().0;
+                        let row = wave.registers.overwrite(reg).iter_mut();
+                        row.zip(words).for_each(|(lane, word)| *lane = u32::from_le_bytes(*word));
                     } else {
                         let row = wave.registers.overwrite(reg);
                         lanes(targets.mask).for_each(|lane| row[lane] = word(lane));
                     }
                 }
             }
-            AccessKind::Store => self.check::<true>(wave, Kind::Write, scalars, targets.mask),
+            AccessKind::Store => {
+                let Space { contents, shadow, .. } = &mut self.spaces[space];
+                let is_fresh = |&count: &usize| {
+                    shadow.as_mut().is_some_and(|shadow| shadow.write_fresh(at(0), count, first))
+                };
+                match dense.filter(is_fresh) {
+                    Some(count) => {
+                        contents.store_words(at(0), &wave.registers.row(value.reg)[..count])
+                    }
+                    None => self.check::<true>(wave, Kind::Write, scalars, targets.mask),
+                }
+            }
             // In the order of the lanes.
             AccessKind::Atomic { change, if_equal_to, reads } => {
                 for lane in lanes(targets.mask) {
@@ -265,6 +304,18 @@ impl Machine<'_> {
             }
         }
     }
+}
+
+/// The step from each lane's offset to the next one's, if the active lanes are the first ones and
+/// the steps are all the same.
+fn even_stride(offsets: &Row, mask: Mask) -> Option<u32> {
+    let offsets = &offsets[..mask.trailing_ones() as usize];
+    let stride = offsets.get(1)?.checked_sub(offsets[0])?;
+    let uneven = offsets
+        .iter()
+        .zip(&offsets[1..])
+        .fold(0, |uneven, (a, b)| uneven | (b.wrapping_sub(*a) ^ stride) | u32::from(b < a));
+    (offsets.len() == mask.count_ones() as usize && uneven == 0).then_some(stride)
 }
 
 /// The least and the greatest offset of the active lanes.

@@ -15,6 +15,8 @@ pub(super) struct Addresses<'a> {
     /// Added to each offset.
     pub start: u64,
     pub span: u64,
+    /// Known if the active lanes are the first ones, and their offsets rise evenly.
+    pub stride: Option<u32>,
 }
 
 impl Addresses<'_> {
@@ -28,6 +30,9 @@ impl Addresses<'_> {
     /// A lane's span is no larger than a sector, so it touches at most two.
     pub fn sectors(&self, sector_bytes: u32) -> u64 {
         let shift = sector_bytes.ilog2();
+        if self.stride.is_some_and(|stride| stride <= sector_bytes) {
+            return self.units(self.mask.ilog2() as usize, shift).1 - self.units(0, shift).0 + 1;
+        }
         let (mut count, mut next, mut previous, mut ascending) = (0u64, 0, 0, true);
         for (first, last) in lanes(self.mask).map(|lane| self.units(lane, shift)) {
             ascending &= first >= previous;
@@ -48,6 +53,9 @@ impl Addresses<'_> {
 
     /// The passes beyond the first, summed over the groups; and the most passes of one group.
     pub fn bank_conflicts(&self, profile: &Profile, is_read: bool) -> (u64, u64) {
+        if self.span <= 4 && self.stride.is_some_and(|stride| stride <= 4) {
+            return (0, 1);
+        }
         let (mut extra, mut worst) = (0, 0);
         let mut serve = |group: Mask| {
             let passes = self.passes(group & self.mask, profile.banks);
@@ -88,13 +96,15 @@ impl Addresses<'_> {
                 .map(|(first, last)| (first as u32, last as u32))
         };
         // Mostly each bank is asked for one word.
-        let (mut asked, mut word_of, mut clash) = (0u64, [0; MAX_BANKS], false);
-        for (first, last) in words() {
-            for word in first..last.wrapping_add(1) {
-                clash |= asked >> bank(word) & 1 == 1 && word_of[bank(word)] != word;
-                (asked, word_of[bank(word)]) = (asked | 1 << bank(word), word);
-            }
-        }
+        let mut word_of = [u32::MAX; MAX_BANKS];
+        let mut clashes = |word: u32| {
+            let other = std::mem::replace(&mut word_of[bank(word)], word);
+            (other != word) & (other != u32::MAX)
+        };
+        let clash = match self.span {
+            ..=4 => words().fold(false, |clash, (word, _)| clash | clashes(word)),
+            _ => words().flat_map(|(first, last)| first..=last).any(clashes),
+        };
         if !clash {
             return 1;
         }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::order::{Order, Stamp};
 use crate::program::Class;
+use crate::registers::{Mask, Row, lanes};
 
 /// Plain words, so that the system provides zeroed pages only where they are used.
 type Packed = [u32; 3];
@@ -25,6 +26,8 @@ pub(super) struct Shadow {
     /// These two are empty until they are needed.
     reads: Vec<[Packed; 2]>,
     atomics: Vec<[Packed; 2]>,
+    /// No cell from this one on has been written.
+    fresh: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,6 +47,7 @@ impl Shadow {
             writes: vec![[0; 3]; cells],
             reads: Vec::new(),
             atomics: Vec::new(),
+            fresh: 0,
         }
     }
 
@@ -112,12 +116,70 @@ impl Shadow {
         all.filter(move |(_, stamp)| stamp.who >= oldest)
     }
 
-    /// An access that is ordered before this one need not be kept: what follows this follows it. Of
-    /// more than two unordered ones, those of different waves are kept, since fewer barriers order them.
+    /// Records reads of one cell each, by the lanes from the invocation `first.who`. Gives the lanes
+    /// whose reads are not plainly harmless, which it leaves alone. This is the model's hottest loop.
+    pub fn read_quietly(
+        &mut self,
+        start: usize,
+        size: usize,
+        offsets: &Row,
+        mask: Mask,
+        first: Stamp,
+        order: &Order,
+    ) -> Mask {
+        if size != 1 << self.shift || order.is_fine || !self.atomics.is_empty() {
+            return mask;
+        }
+        let (oldest, floor, base) =
+            (self.oldest(order), order.floor[self.class as usize], order.base);
+        let (is_shared, shift, mut rest) = (self.class == Class::Shared, self.shift, 0);
+        let (writes, reads) = (&self.writes[..], &mut self.reads[..]);
+        for lane in lanes(mask) {
+            let (cell, me) = (
+                start.wrapping_add(offsets[lane] as usize) >> shift,
+                first.who.wrapping_add(lane as u32),
+            );
+            let [who, time, _] = writes[cell];
+            if who != me && !(if is_shared { who >= base && time < floor } else { who == 0 }) {
+                rest |= 1 << lane;
+                continue;
+            }
+            let is_covered = |read: Stamp| {
+                (read.who == me) | (read.who < oldest) | ((read.who >= base) & (read.time < floor))
+            };
+            let pair = &mut reads[cell];
+            if let Some(slot) = slot_for(me, [unpack(pair[0]), unpack(pair[1])], is_covered, order)
+            {
+                pair[slot] = [me, first.time, first.site];
+            }
+        }
+        rest
+    }
+
+    /// Records writes of consecutive words by consecutive invocations, if nothing has touched any
+    /// of them. Not reading the cells first spares the system a page fault for each page.
+    pub fn write_fresh(&mut self, start: usize, count: usize, first: Stamp) -> bool {
+        let is_fresh = self.shift == 2
+            && start / 4 >= self.fresh
+            && self.reads.is_empty()
+            && self.atomics.is_empty();
+        if is_fresh {
+            self.fresh = start / 4 + count;
+            let cells = self.writes[start / 4..][..count].iter_mut().zip(0..);
+            cells.for_each(|(cell, lane)| {
+                *cell = [first.who.wrapping_add(lane), first.time, first.site]
+            });
+        }
+        is_fresh
+    }
+
     #[inline]
     pub fn record(&mut self, cell: usize, kind: Kind, access: Stamp, order: &Order) {
         let [first, second] = match kind {
-            Kind::Write => return self.writes[cell] = pack(access),
+            Kind::Write => {
+                self.fresh = self.fresh.max(cell.wrapping_add(1));
+                return self.writes[cell] = pack(access);
+            }
             Kind::Read => self.reads[cell].map(unpack),
             Kind::Atomic => self.atomics[cell].map(unpack),
         };
@@ -125,18 +187,26 @@ impl Shadow {
             self.is_settled(stamp, access.who, order)
                 || (order.is_fine && order.before(stamp, access.who, self.class))
         };
-        let same_wave = |a: u32, b: u32| (a ^ b) >> order.wave_shift == 0;
-        let slot = if is_covered(first) {
-            0
-        } else if is_covered(second)
-            || second.who < order.base
-            || (same_wave(first.who, second.who) && !same_wave(first.who, access.who))
-        {
-            1
-        } else {
-            return;
-        };
+        let Some(slot) = slot_for(access.who, [first, second], is_covered, order) else { return };
         (if kind == Kind::Read { &mut self.reads } else { &mut self.atomics })[cell][slot] =
             pack(access);
     }
+}
+
+/// Which of a cell's two stamps an access by `me` replaces, if any. One that is ordered before it need
+/// not be kept: what follows this follows that. Of three unordered ones, those of different waves
+/// are kept, since fewer barriers order them.
+#[inline]
+fn slot_for(
+    me: u32,
+    [first, second]: [Stamp; 2],
+    is_covered: impl Fn(Stamp) -> bool,
+    order: &Order,
+) -> Option<usize> {
+    let same_wave = |other: u32| (first.who ^ other).wrapping_shr(order.wave_shift) == 0;
+    if is_covered(first) {
+        return Some(0);
+    }
+    (is_covered(second) | (second.who < order.base) | (same_wave(second.who) & !same_wave(me)))
+        .then_some(1)
 }
