@@ -16,6 +16,7 @@ mod kernel;
 mod labs;
 mod listings;
 mod locks;
+mod other_compiler;
 mod oversubscription;
 mod peers;
 mod plugins;

@@ -5,9 +5,9 @@ values:
   sector: {value: 32, source: "NVIDIA's tuning guides; Kobzol/hardware-effects-gpu"}
   banks: {value: 32, source: "NVIDIA's tuning guides"}
   bank_groups: {value: nvidia, source: "stated for Volta and Turing, and seen in A100 timings"}
-  shared_bytes: {value: 48KiB, source: "NVIDIA's tuning guides: the static limit of one block"}
-  compute_units: {value: 132, source: "NVIDIA's data sheet"}
+  shared_bytes: {value: 48KiB, source: "the limit of NVIDIA's Vulkan driver on Ampere and Ada; ggml-org/llama.cpp pull request 14903"}
+  compute_units: {value: 132, source: "NVIDIA's documentation"}
   integrated: {value: false, source: "a PCIe card"}
-  memory: {value: 80GiB, source: "NVIDIA's data sheet"}
+  memory: {value: 80GiB, source: "the card's nominal capacity"}
   bar: {value: 80GiB, source: "assumed: resizable BAR is on"}
   gtt: {value: 128GiB, source: "assumed: half the RAM of a host with 256 GiB"}

@@ -76,6 +76,10 @@ pub(super) fn blame(stage: &Stage, end: &End) -> (Cause, String) {
                         ),
                     )
                 }
+                // A plug-in's panic is caught, so this is the worker's own.
+                (None, Some(101)) if printed.contains("panicked at framework") => {
+                    (Cause::Work, "a fault in vklab itself: the worker panicked".into())
+                }
                 (None, Some(code)) => {
                     (Cause::Work, format!("{who} ended the worker process with the status {code}"))
                 }

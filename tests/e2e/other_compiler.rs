@@ -1,0 +1,41 @@
+//! The model's counts must not depend on which glslang compiled a shader. `VKLAB_TEST_GLSLC` names
+//! the `glslc` to compare with; the default is the system's.
+
+use std::process::Command;
+use std::{env, fs};
+
+use crate::sandbox::{Sandbox, labs, repository};
+
+#[test]
+fn the_labs_count_the_same_from_the_spirv_of_glslc() {
+    let (sandbox, root) = (Sandbox::new(), repository());
+    let glslc = env::var_os("VKLAB_TEST_GLSLC").unwrap_or("glslc".into());
+    for lab in labs().into_iter().filter(|lab| root.join("shaders").join(lab).is_dir()) {
+        let manifest =
+            fs::read_to_string(root.join(format!("experiments/{lab}/experiment.yaml"))).unwrap();
+        let manifest =
+            manifest.replace(&format!("../../shaders/{lab}/"), "").replace(".comp", ".spv");
+        sandbox.write(
+            &format!("{lab}/experiment.yaml"),
+            manifest.replace("../..", root.to_str().unwrap()),
+        );
+        for shader in fs::read_dir(root.join("shaders").join(&lab)).unwrap() {
+            let shader = shader.unwrap().path();
+            let mut command = Command::new(&glslc);
+            command.args(["-g", "--target-env=vulkan1.2", "-I"]).arg(root.join("shaders/include"));
+            let module = sandbox.path(&lab).join(shader.with_extension("spv").file_name().unwrap());
+            assert!(command.arg(&shader).arg("-o").arg(module).status().unwrap().success());
+        }
+
+        let run = |folder: &str| {
+            sandbox.run(&["run", folder, "--device", "model:mi50", "--json"]).exits(0).cases()
+        };
+        let (ours, theirs) =
+            (run(root.join("experiments").join(&lab).to_str().unwrap()), run(&format!("./{lab}")));
+        assert_eq!(ours.len(), theirs.len());
+        for (ours, theirs) in ours.iter().zip(&theirs) {
+            assert!(ours["metrics"]["instructions"]["value"].as_f64() > Some(0.0), "{ours}");
+            assert_eq!(ours["metrics"], theirs["metrics"], "{lab} {}", ours["params"]);
+        }
+    }
+}
