@@ -6,11 +6,15 @@ use vklab_device::Scalar;
 
 use super::{Lowered, Refusal};
 use crate::alu::combine::float_bits;
-use crate::program::{Block, BlockId, Cost, Exit, LineId, Program, Step, Value, words};
+use crate::program::{
+    Access, AccessKind, Block, BlockId, Cost, Exit, LineId, Program, Step, Value, words,
+};
 use crate::registers::{Alu, Operands, Reg};
 
 /// Registers, steps and blocks, once every call is inlined.
 const MAX_SIZE: usize = 1 << 19;
+/// Atomics and fences are followed lane by lane, so they take more from the step budget.
+const ORDERING_STEPS: u64 = 32;
 
 pub(super) struct Builder {
     pub program: Program,
@@ -103,7 +107,11 @@ impl Builder {
     pub fn step(&mut self, step: Step) {
         self.block.charge += match &step {
             Step::Undefine { count, .. } => 1 + u64::from(count / 16),
-            Step::Access(access) => self.program.accesses[*access as usize].parts.len() as u64,
+            Step::Access(site) => match &self.program.accesses[*site as usize] {
+                Access { kind: AccessKind::Atomic { .. }, .. } => ORDERING_STEPS,
+                access => access.parts.len() as u64,
+            },
+            Step::Fence(_) | Step::WaveBarrier(_) => ORDERING_STEPS,
             _ => 1,
         };
         self.size += 1;
