@@ -33,6 +33,8 @@ pub struct BufferSlot {
     pub(crate) fixed_bytes: u64,
     /// Of a final array: its stride, and how much of that is not padding.
     pub(crate) element: Option<(u64, u64)>,
+    /// The first member after padding: its name, its offset, and its offset with no padding.
+    pub(crate) padded: Option<(String, u64, u64)>,
     /// The type of its scalars, if they all have the same.
     pub(crate) scalar: Option<Scalar>,
 }
@@ -139,7 +141,7 @@ impl Interface {
     /// Lays push constants out as the shader declares them. It must be given all its members.
     pub fn pack_push(&self, given: &[(String, Number)]) -> Result<Vec<u8>> {
         let mut block = vec![0; self.desc.push_bytes as usize];
-        for PushMember { name, scalars } in &self.push {
+        for (place, PushMember { name, scalars }) in self.push.iter().enumerate() {
             let mismatch = |text: String| {
                 vec![
                     self.shader
@@ -158,8 +160,9 @@ impl Interface {
             if values.len() != scalars.len() {
                 let (wanted, given) = (scalars.len(), values.len());
                 let plural = if wanted == 1 { "" } else { "s" };
+                let padding = self.padding_given(place, given).unwrap_or_default();
                 return Err(mismatch(format!(
-                    "takes {wanted} value{plural}, but is given {given}"
+                    "takes {wanted} value{plural}, but is given {given}{padding}"
                 )));
             }
             for (&(offset, scalar), (_, value)) in scalars.iter().zip(values) {
@@ -170,6 +173,21 @@ impl Interface {
             }
         }
         Ok(block)
+    }
+
+    /// Explains surplus values of a vector, a matrix or an array, which are most likely padding.
+    fn padding_given(&self, place: usize, given: usize) -> Option<String> {
+        let scalars = &self.push[place].scalars;
+        let &(start, scalar) = scalars.first().filter(|_| (2..given).contains(&scalars.len()))?;
+        let end = start + (given * scalar.size()) as u64;
+        let next = self.push.get(place + 1).and_then(|next| Some((next, next.scalars.first()?.0)));
+        let clash = next.filter(|&(_, offset)| offset < end).map(|(next, offset)| {
+            format!(", which would move `{}` from offset {offset} to {end}", next.name)
+        });
+        Some(format!(
+            "{}; give no padding, since vklab lays the block out",
+            clash.unwrap_or_default()
+        ))
     }
 
     /// Refuses constants that the shader does not declare. A lab may offer more than a student's
@@ -201,17 +219,22 @@ impl BufferSlot {
         {
             let finding = mismatch(format!(
                 "steps {stride} bytes an element, but the data in `{name}` step {data}: the \
-                 layout pads each {payload}-byte element (std140 pads all to 16, std430 a vec3)"
+                 layout pads each {payload}-byte element (std140 pads all to 16, std430 a vec3). \
+                 Pad the data too, or declare an array of scalars in a std430 buffer"
             ));
             // Other data may carry the padding themselves.
             let severity = if data == payload { Severity::Error } else { Severity::Warning };
             return Some(Finding { severity, ..finding });
         }
         (given.size < self.fixed_bytes).then(|| {
+            let padding = self.padded.as_ref().map(|(member, offset, packed)| {
+                format!("; the layout pads `{member}` to offset {offset}, and packed data have it at {packed}")
+            });
             mismatch(format!(
-                "needs {}, but `{name}` has {}",
+                "needs {}, but `{name}` has {}{}",
                 Bytes(self.fixed_bytes),
-                Bytes(given.size)
+                Bytes(given.size),
+                padding.unwrap_or_default()
             ))
         })
     }

@@ -173,6 +173,13 @@ fn slot(
         Shape::Array { element, stride, .. } => Some((stride, types.get(element).payload)),
         _ => None,
     });
+    let mut packed = 0u64;
+    let padded = members.iter().zip(0..).find_map(|(member, index)| {
+        let start = packed;
+        packed = packed.saturating_add(types.get(member.ty).payload);
+        let name = module.member_name(block, index).filter(|_| member.offset > start)?;
+        Some((name.to_owned(), member.offset, start))
+    });
     Ok(BufferSlot {
         binding,
         name,
@@ -181,6 +188,7 @@ fn slot(
         writable: is_storage && !read_only,
         fixed_bytes: types.get(block).block_size,
         element,
+        padded,
         scalar: types.get(block).scalar,
     })
 }
