@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{self, MemoryAccess, MemorySemantics, Op};
+use rspirv::spirv::{self, MemoryAccess, MemorySemantics, Op, Word};
 use vklab_device::Scalar;
+use vklab_shader::reflect::{Module, Shape};
 
 use super::pointer::{Leaf, Pointer};
 use super::{Lowered, Lowering, malformed, word};
@@ -23,6 +24,8 @@ pub(super) struct State {
     stores: HashMap<Root, u32>,
     /// How often memory may have changed.
     epoch: u32,
+    /// For each value, a bit for each index that picks from it. All bits if it is used whole.
+    picked: HashMap<Word, u8>,
 }
 
 #[derive(PartialEq)]
@@ -34,6 +37,27 @@ struct Vector {
 }
 
 impl State {
+    pub fn new(module: &Module) -> Self {
+        let mut picked = HashMap::new();
+        for step in module.code() {
+            let index = |operand: &Operand| match *operand {
+                Operand::LiteralBit32(index) => 1u8.checked_shl(index).unwrap_or(u8::MAX),
+                _ => 0,
+            };
+            let indices = match (step.class.opcode, &step.operands[..]) {
+                (Op::VectorShuffle, [a, b, indices @ ..]) if a == b => {
+                    indices.iter().fold(0, |all, operand| all | index(operand))
+                }
+                (Op::CompositeExtract, [_, operand]) => index(operand),
+                _ => u8::MAX,
+            };
+            for id in step.operands.iter().filter_map(Operand::id_ref_any) {
+                *picked.entry(id).or_default() |= indices;
+            }
+        }
+        Self { picked, ..Self::default() }
+    }
+
     /// Two loads through one pointer, in one block and at one version, give the same value.
     pub fn version(&self, root: Root) -> u32 {
         match root {
@@ -51,7 +75,21 @@ impl State {
 impl Lowering<'_> {
     pub(super) fn load(&mut self, load: &Instruction, transient: bool) -> Lowered<Vec<Value>> {
         let pointer = with_operands(self.pointer(load, 0)?, load);
-        self.load_through(&pointer, transient)
+        let values = self.load_through(&pointer, transient)?;
+        // glslang loads a whole vector for a swizzle such as `.xyz`. The counters have all of it,
+        // but a component that is dropped can neither race nor be uninitialized.
+        if let (Root::Memory(_), Shape::Vector(..), Some(&picked), Some(access)) = (
+            pointer.root,
+            &self.types.get(load.result_type.unwrap_or_default()).shape,
+            load.result_id.and_then(|id| self.memory.picked.get(&id)),
+            self.code.program.accesses.last_mut(),
+        ) {
+            // A shuffle's indices run through its two operands.
+            let picked = picked | picked >> values.len();
+            let mut is_picked = (0..values.len()).map(|component| picked >> component & 1 == 1);
+            access.parts.retain(|_| is_picked.next() == Some(true));
+        }
+        Ok(values)
     }
 
     fn load_through(&mut self, pointer: &Pointer, transient: bool) -> Lowered<Vec<Value>> {

@@ -101,7 +101,7 @@ pub(crate) fn lower(desc: &KernelDesc) -> Result<Program, (Refusal, String, Opti
         type_of: all.filter_map(|step| Some((step.result_id?, step.result_type?))).collect(),
         numbers: HashMap::new(),
         fresh: 0,
-        memory: memory::State::default(),
+        memory: memory::State::new(&module),
         depth: 0,
     };
     match lowering.globals().and_then(|()| lowering.entry_point()) {
