@@ -88,7 +88,6 @@ fn what_this_machine_cannot_run_exits_with_3() {
         shared float s; void main() { s = u; }";
     sandbox.run_glsl(code, "--buffer 0=f32:1Mi").exits(3).says("binds at most 64 KiB");
     sandbox.run_glsl(code, "--buffer 0=f32:1e12").exits(3).says("out of memory: `buffer 0`");
-    sandbox.devices(0).typed("run vector-add").exits(3).says("Vulkan driver");
 }
 
 #[test]

@@ -2,14 +2,18 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod annotated;
 mod authoring;
 mod background;
 mod bad_input;
 mod breakage;
 mod cards;
+mod counters;
+mod cross_check;
 mod devices;
 mod doctor;
 mod faults;
+mod hazards;
 mod input_limits;
 mod invariants;
 mod kernel;
@@ -17,9 +21,12 @@ mod labs;
 mod listings;
 mod locks;
 mod other_compiler;
+mod model_limits;
+mod ordering;
 mod oversubscription;
 mod peers;
 mod plugins;
+mod profiles;
 mod sandbox;
 mod saved_files;
 mod shader_cache;

@@ -118,10 +118,26 @@ impl Lowering<'_> {
         Ok(self.pointer_to(id, ty, root))
     }
 
+    /// A declaration has no line, so a refusal names the variable, on the line of its first use.
+    fn blame<T>(&mut self, variable: Word, refusal: Refusal) -> Lowered<T> {
+        let module = self.module;
+        let before =
+            module.code().take_while(|step| !step.operands.contains(&Operand::IdRef(variable)));
+        if let Some(line) = before.filter(|step| step.class.opcode == Op::Line).last() {
+            self.instruction(line, false)?;
+        }
+        Err(match (refusal, module.name(variable)) {
+            (Refusal::TooLarge(what), Some(name)) => {
+                Refusal::TooLarge(format!("`{name}` is {what}"))
+            }
+            (refusal, _) => refusal,
+        })
+    }
+
     /// A variable with no initializer starts as poison, so that reading it shows in the output.
     pub(super) fn local_variable(&mut self, variable: &Instruction, id: Word) -> Lowered<Pointer> {
         let ty = self.module.pointee(variable).unwrap_or_default();
-        let (values, first) = self.variable_registers(ty)?;
+        let (values, first) = self.variable_registers(ty).or_else(|why| self.blame(id, why))?;
         if variable.operands.len() > 1 {
             let initial = self.data(variable, 1)?;
             self.code.assign(&values, &initial);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{self, MemoryAccess, MemorySemantics, Op, Word};
+use rspirv::spirv::{self, BuiltIn, MemoryAccess, MemorySemantics, Op, Word};
 use vklab_device::Scalar;
 use vklab_shader::reflect::{Module, Shape};
 
@@ -13,6 +13,7 @@ use crate::alu::combine::Combine;
 use crate::program::{
     Access, AccessKind, Exit, Fence, Home, Part, Request, Root, Scope, Step, Value,
 };
+use crate::registers::Reg;
 
 const REQUEST_BYTES: u32 = 16;
 
@@ -75,6 +76,17 @@ impl State {
 impl Lowering<'_> {
     pub(super) fn load(&mut self, load: &Instruction, transient: bool) -> Lowered<Vec<Value>> {
         let pointer = with_operands(self.pointer(load, 0)?, load);
+        let is_of_subgroups = |&(built_in, first): &(BuiltIn, Reg)| {
+            use BuiltIn::*;
+            pointer.root == Root::Registers(first)
+                && matches!(
+                    built_in,
+                    SubgroupSize | SubgroupId | SubgroupLocalInvocationId | NumSubgroups
+                )
+        };
+        if self.code.program.built_ins.iter().any(is_of_subgroups) {
+            self.code.note_subgroup_use();
+        }
         let values = self.load_through(&pointer, transient)?;
         // glslang loads a whole vector for a swizzle such as `.xyz`. The counters have all of it,
         // but a component that is dropped can neither race nor be uninitialized.

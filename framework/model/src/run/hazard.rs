@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use vklab_device::{Finding, FindingKind, Number, Severity};
 
+use super::advice::{Distance, Race};
 use super::order::{Order, Stamp};
 use super::shadow::{Kind, Shadow};
 use super::{Grid, Stopped};
@@ -13,6 +14,8 @@ use crate::registers::Registers;
 
 /// More reads of unwritten memory than this are only counted.
 const MAX_UNWRITTEN: usize = 4096;
+/// One place in the program is no longer judged once it has raced this often.
+const MAX_RACES: u32 = 1_000_000;
 
 /// One lane's access.
 pub(super) struct Probe<'a> {
@@ -42,12 +45,14 @@ pub(super) struct Hazards<'a> {
     findings: Findings<Key>,
     /// By space and byte. Such a read is a race instead, if an unordered write follows it.
     unwritten: BTreeMap<(usize, usize), Unwritten>,
+    /// By site.
+    races: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
-struct Describer<'a> {
-    program: &'a Program,
-    grid: Grid,
+pub(super) struct Describer<'a> {
+    pub program: &'a Program,
+    pub grid: Grid,
 }
 
 impl<'a> Hazards<'a> {
@@ -56,6 +61,7 @@ impl<'a> Hazards<'a> {
             text: Describer { program, grid },
             findings: Findings::default(),
             unwritten: BTreeMap::new(),
+            races: vec![0; program.accesses.len()],
         }
     }
 
@@ -163,33 +169,44 @@ impl<'a> Hazards<'a> {
         (shadow, cell): (&Shadow, usize),
         order: &Order,
     ) -> bool {
+        if self.races[probe.site as usize] >= MAX_RACES {
+            self.unwritten.remove(&location);
+            return true;
+        }
         let (text, class, earlier) = (self.text, shadow.class, shadow.earlier(cell, order));
         let access = text.access(probe.site);
+        // An atomic load may have taken the place of the atomic that wrote the cell.
         let mut found = class == Class::Shared
             && kind != Kind::Write
-            && !earlier.clone().any(|(_, stamp)| writes(text.access(stamp.site)));
+            && earlier.clone().all(|(kind, _)| kind == Kind::Read);
         if found {
             self.unwritten(probe, location);
         }
-        // This invocation has read the cell on the same line, so it updates it.
-        let updates = earlier.clone().any(|(kind, read)| {
-            kind == Kind::Read && read.who == probe.me && text.access(read.site).line == access.line
-        });
+        let later = Stamp { who: probe.me, time: order.now, site: probe.site };
+        let has_read = || {
+            earlier.clone().any(|(kind, read)| {
+                kind == Kind::Read && (read.who, read.time) == (later.who, later.time)
+            })
+        };
 
-        for (its_kind, stamp) in earlier.filter(|(its_kind, stamp)| {
+        for (its_kind, stamp) in earlier.clone().filter(|(its_kind, stamp)| {
             stamp.who != probe.me && (kind, *its_kind) != (Kind::Atomic, Kind::Atomic)
         }) {
             let other = text.access(stamp.site);
             let lines = [access.line.min(other.line), access.line.max(other.line)];
-            let distance = if stamp.who < order.base {
-                2
-            } else {
-                u8::from((stamp.who ^ probe.me) >> order.wave_shift != 0)
+            if !writes(access) && !writes(other) {
+                continue;
+            }
+            let distance = match stamp.who {
+                who if who < order.base => Distance::Workgroups,
+                who if (who ^ probe.me) >> order.wave_shift != 0 => Distance::Waves,
+                _ => Distance::Lanes,
             };
+            let is_update = stamp.site == probe.site && has_read();
+            let race = Race { earlier: stamp, later, class, distance, is_update };
             let (key, rank) = match order.before(stamp, probe.me, class)
                 || (its_kind == Kind::Atomic && order.has_seen(stamp, probe.me))
             {
-                _ if !writes(access) && !writes(other) => continue,
                 true if class == Class::Buffer
                     && writes(other)
                     && !(access.coherent && other.coherent) =>
@@ -197,20 +214,23 @@ impl<'a> Hazards<'a> {
                     (Key::Incoherent(lines), 0)
                 }
                 true => continue,
-                false if is_same && its_kind == Kind::Write => (Key::SameValue(lines), 0),
-                false => (
-                    Key::Race(lines),
-                    distance + 3 * u8::from(updates && other.line == access.line),
-                ),
+                false if is_same && its_kind == Kind::Write && !is_update => {
+                    (Key::SameValue(lines), 0)
+                }
+                false => (Key::Race(lines), race.rank()),
             };
+            self.races[probe.site as usize] += u32::from(matches!(key, Key::Race(_)));
             if matches!(key, Key::Race(_)) && writes(access) {
                 self.unwritten.remove(&location);
             }
             self.findings.add(key, rank, 1, || {
                 let (severity, ending) = match key {
                     Key::Incoherent(_) => (Severity::Warning, "They are ordered, but only a `coherent` buffer passes data between invocations: add that qualifier".into()),
-                    Key::SameValue(_) => (Severity::Warning, "Nothing orders the two, but both write the same value; let one invocation write it".into()),
-                    _ => (Severity::Error, format!("Nothing orders the two: {}", text.advice(probe, stamp, rank, class, order))),
+                    Key::SameValue(_) => (Severity::Warning, {
+                        let advice = race.missing_axis(&text).unwrap_or("let one invocation write it".into());
+                        format!("Nothing orders the two, but both write the same value; {advice}")
+                    }),
+                    _ => (Severity::Error, format!("Nothing orders the two: {}", race.advice(&text, order))),
                 };
                 let message = format!(
                     "{} {} `{}`, which {} {}{}. {ending}",
@@ -224,7 +244,7 @@ impl<'a> Hazards<'a> {
     }
 }
 
-fn writes(access: &Access) -> bool {
+pub(super) fn writes(access: &Access) -> bool {
     !matches!(access.kind, AccessKind::Load | AccessKind::Atomic { change: None, .. })
 }
 
@@ -247,7 +267,7 @@ fn point(at: [u32; 3], shape: [u32; 3]) -> String {
 }
 
 impl<'a> Describer<'a> {
-    fn access(&self, site: u32) -> &'a Access {
+    pub fn access(&self, site: u32) -> &'a Access {
         &self.program.accesses[site as usize]
     }
 
@@ -267,7 +287,7 @@ impl<'a> Describer<'a> {
         Finding { file: Some(file), line, other_line, ..Finding::error(kind, message) }
     }
 
-    fn on_line(&self, line: LineId, beside: LineId) -> String {
+    pub fn on_line(&self, line: LineId, beside: LineId) -> String {
         match &self.program.lines[line as usize] {
             (_, None) => String::new(),
             _ if line == beside => " on this same line".into(),
@@ -278,7 +298,7 @@ impl<'a> Describer<'a> {
         }
     }
 
-    fn local_id(&self, who: u32) -> [u32; 3] {
+    pub fn local_id(&self, who: u32) -> [u32; 3] {
         self.grid.local_id(who as usize % self.grid.slots())
     }
 
@@ -320,7 +340,7 @@ impl<'a> Describer<'a> {
         let passed = self.access(probe.site).path.iter().find_map(|segment| {
             let &Segment::Index { index, length, stride, start } = segment else { return None };
             let (index, count) = (Self::index(probe, index), length.unwrap_or(size.saturating_sub(start) / stride.max(1)));
-            let wrapped = if (1 << 31..1 << 32).contains(&index) { format!("; as an unsigned number, that index is {}", index - (1 << 32)) } else { String::new() };
+            let wrapped = if (1 << 31..1 << 32).contains(&index) { format!("; that index is {}, wrapped around as an unsigned number", index - (1 << 32)) } else { String::new() };
             (!(0..count.into()).contains(&index)).then(|| match length {
                 Some(_) => format!("but that dimension has {count} elements{wrapped}"),
                 None if index < 0 || !wrapped.is_empty() => format!("but the buffer has {count} elements{wrapped}"),
@@ -328,45 +348,5 @@ impl<'a> Describer<'a> {
             })
         });
         passed.unwrap_or_else(|| format!("but the buffer has only {size} bytes"))
-    }
-
-    /// What would mend a race. `rank` is 0 within a wave, 1 within a workgroup, 2 across workgroups,
-    /// and more for an update.
-    fn advice(
-        &self,
-        probe: &Probe,
-        earlier: Stamp,
-        rank: u8,
-        class: Class,
-        order: &Order,
-    ) -> String {
-        let (access, other) = (self.access(probe.site), self.access(earlier.site));
-        let (mine, theirs) = (self.local_id(probe.me), self.local_id(earlier.who));
-        let barrier = if class == Class::Shared {
-            "barrier()"
-        } else {
-            "memoryBarrierBuffer() and then barrier()"
-        };
-        match rank {
-            3.. => "this reads, changes and writes back, so updates are lost; use an atomic such as atomicAdd".into(),
-            _ if order.lacks_only_acquire(earlier, probe.me, class) => "after seeing the flag, the reader needs a memory barrier of its own".into(),
-            2 if probe.site == earlier.site => "each workgroup needs its own elements, or an atomic".into(),
-            2 => "no barrier reaches across workgroups; use atomics, or a second dispatch".into(),
-            _ if class == Class::Buffer && earlier.time < order.floor[Class::Shared as usize] => {
-                "barrier() alone orders shared memory, not buffers; call memoryBarrierBuffer() before it".into()
-            }
-            _ if order.was_fenced(earlier, class) && rank == 1 => "a memory barrier or a subgroup barrier does not wait for the other waves; call barrier()".into(),
-            _ if order.was_fenced(earlier, class) => "a memory barrier does not make invocations wait for each other; call barrier()".into(),
-            _ if probe.site == earlier.site && mine[0] == theirs[0] => {
-                format!("they differ only in {0}, so the index probably leaves out the invocation's {0}", if mine[1] == theirs[1] { 'z' } else { 'y' })
-            }
-            _ if probe.site == earlier.site => "each invocation needs its own element, or an atomic".into(),
-            _ if access.line == other.line && writes(access) != writes(other) => {
-                format!("one reads what the other replaces in the same step; read into a local variable, call {barrier}, then write")
-            }
-            0 => format!("lanes of one wave need not run in lock-step; call {} between the two", if class == Class::Shared { "subgroupBarrier() or barrier()" } else { barrier }),
-            _ if writes(other) => format!("call {barrier} after the write"),
-            _ => format!("the write can overtake the read; call {barrier} after the read, at the end of a loop's body for example"),
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! One dispatch. Workgroups run one after the other, and their waves take turns.
 
 mod access;
+mod advice;
 mod built_in;
 mod hazard;
 mod order;

@@ -10,6 +10,10 @@ use super::Grid;
 use crate::program::{Class, Fence, Scope};
 use crate::registers::{MAX_LANES, Mask, lanes};
 
+/// Further releases are merged into one that covers everyone. That bounds their memory, and can
+/// hide a race but not invent one.
+const MAX_RELEASES: usize = 1 << 18;
+
 /// An access. The invocation 0 stands for none.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Stamp {
@@ -50,6 +54,7 @@ enum Source {
     Workgroup(u32),
 }
 
+#[derive(Clone, Copy)]
 struct Release {
     /// It covers accesses before this.
     until: u32,
@@ -75,6 +80,9 @@ pub(super) struct Order {
     /// What barriers have ordered is not yet in `releases`.
     unreleased: bool,
     releases: [HashMap<Source, Vec<Release>>; 2],
+    /// How many there are.
+    recorded: usize,
+    merged: [Option<Release>; 2],
     /// The latest release that each atomic's location carries, by space and byte.
     carried: HashMap<(usize, usize), u32>,
 }
@@ -93,6 +101,8 @@ impl Order {
             to_device: [false; 2],
             unreleased: false,
             releases: Default::default(),
+            recorded: 0,
+            merged: [None; 2],
             carried: HashMap::new(),
         }
     }
@@ -157,18 +167,17 @@ impl Order {
             Source::Wave(who >> self.wave_shift << self.wave_shift),
             Source::Workgroup(who - who % self.invocations.len() as u32),
         ];
-        let covers = |releases: &Vec<Release>| {
+        let covers = |releases: &[Release]| {
             let later = &releases[releases.partition_point(|release| release.until <= time)..];
             later
                 .iter()
                 .take_while(|release| release.at <= horizon)
                 .any(|release| release.to_device || who >= self.base)
         };
+        let mut lists =
+            sources.iter().filter_map(|source| self.releases[class as usize].get(source));
         horizon > time
-            && sources
-                .iter()
-                .filter_map(|source| self.releases[class as usize].get(source))
-                .any(covers)
+            && (covers(self.merged[class as usize].as_slice()) || lists.any(|list| covers(list)))
     }
 
     /// Whether `me` has read from an atomic that a release carries, at or after this one.
@@ -179,11 +188,6 @@ impl Order {
     /// Whether a memory barrier in `me` is all that is missing.
     pub fn lacks_only_acquire(&self, access: Stamp, me: u32, class: Class) -> bool {
         self.is_released(access, class, self.state(me).seen)
-    }
-
-    /// Whether the access's invocation, which is in this workgroup, has run a memory barrier since.
-    pub fn was_fenced(&self, access: Stamp, class: Class) -> bool {
-        access.time < self.state(access.who).fenced_in_wave[class as usize]
     }
 
     pub fn fence(&mut self, wave: usize, mask: Mask, fence: Fence) {
@@ -298,6 +302,12 @@ impl Order {
         }
         let (at, wave) = (self.tick(), index >> self.wave_shift);
         for class in 0..2 {
+            if self.recorded >= MAX_RELEASES {
+                let merged =
+                    self.merged[class].get_or_insert(Release { until: at, at, to_device: false });
+                (merged.until, merged.to_device) = (at, merged.to_device || self.to_device[class]);
+                continue;
+            }
             let (to_device, first, releases) =
                 (self.to_device[class], self.first(wave), &mut self.releases[class]);
             let mut release = |source, until| {
@@ -308,6 +318,7 @@ impl Order {
                         .is_none_or(|last| (last.until, last.to_device) < (until, to_device))
                     {
                         list.push(Release { until, at, to_device });
+                        self.recorded += 1;
                     }
                 }
             };

@@ -117,7 +117,8 @@ fn judge(case: &mut Case, device: &DeviceInfo, runs: &[(u32, Case)]) {
                  Use a newer Mesa, a GPU, or --device model:mi50"
             ),
         ),
-        _ if first.digest != last.digest && !first.is_failing() && !last.is_failing() => {
+        // Without subgroups, only the order of atomics can differ, and that is free.
+        _ if file.is_some() && first.digest != last.digest && !first.is_failing() && !last.is_failing() => {
             let message = format!("the output with waves of {first_wave} differs from that with waves of {last_wave}; unless that is only the rounding of a sum, {advice}");
             case.add_findings([about_waves(Finding::warning(FindingKind::WaveSize, message))]);
         }

@@ -1,0 +1,154 @@
+//! The kernels under `tests/kernels`, whose comments say how to run them and what comes of it.
+//!
+//! | Comment | Meaning |
+//! |---|---|
+//! | `run: ARGUMENTS` | for `vklab kernel` |
+//! | `finds: [warning] KIND` | this line has that finding; there are no others |
+//! | `against` | a finding names this as its other line |
+//! | `refused: TEXT` | it cannot run, for a reason with this text |
+//! | `holds: VALUES` | a buffer starts with these, once the kernel is correct |
+//! | `counts: NAME=VALUE...` | this line's counters; `A/B` is A on `mi50` and B on `h100` |
+//! | `total: NAME=VALUE...` | the same for the whole kernel |
+//! | `add: CODE` | the mended twin has this line too |
+//! | `instead: CODE` | the mended twin has this in place of the line above |
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Output, Sandbox, repository};
+
+pub const GPUS: [&str; 2] = ["mi50", "h100"];
+
+pub struct Kernel {
+    pub name: String,
+    /// Without the comments, which messages would quote.
+    lines: Vec<String>,
+    /// Each with its line's number, its key and its text.
+    notes: Vec<(usize, String, String)>,
+}
+
+/// Those of one folder, by name.
+pub fn kernels(folder: &str) -> Vec<Kernel> {
+    let files = fs::read_dir(repository().join("tests/kernels").join(folder)).unwrap();
+    let mut paths = Vec::from_iter(files.map(|file| file.unwrap().path()));
+    paths.sort();
+    assert!(!paths.is_empty());
+    let read = |path: &std::path::PathBuf| {
+        Kernel::parse(
+            path.file_name().unwrap().to_str().unwrap(),
+            &fs::read_to_string(path).unwrap(),
+        )
+    };
+    paths.iter().map(read).collect()
+}
+
+impl Kernel {
+    fn parse(name: &str, text: &str) -> Self {
+        let keys =
+            ["run", "finds", "against", "refused", "holds", "counts", "total", "add", "instead"];
+        let mut kernel = Self { name: name.into(), lines: Vec::new(), notes: Vec::new() };
+        for (line, number) in text.lines().zip(1..) {
+            let mut parts = line.split("//");
+            kernel.lines.push(parts.next().unwrap().trim_end().into());
+            // Prose starts with a capital or a figure.
+            for note in parts.map(str::trim).filter(|note| note.starts_with(char::is_lowercase)) {
+                let (key, text) = note.split_once(':').unwrap_or((note, ""));
+                assert!(keys.contains(&key), "{name}:{number}: unknown comment `{key}`");
+                kernel.notes.push((number, key.into(), text.trim().into()));
+            }
+        }
+        kernel
+    }
+
+    fn notes<'k>(&'k self, key: &'k str) -> impl Iterator<Item = (usize, &'k str)> {
+        self.notes.iter().filter(move |note| note.1 == key).map(|note| (note.0, note.2.as_str()))
+    }
+
+    pub fn mended(&self) -> Self {
+        let mut lines = self.lines.clone();
+        self.notes("add").for_each(|(number, code)| lines[number - 1] = code.into());
+        self.notes("instead").for_each(|(number, code)| lines[number - 2] = code.into());
+        let kept = self.notes.iter().filter(|note| ["run", "holds"].contains(&note.1.as_str()));
+        Self { name: format!("mended-{}", self.name), lines, notes: kept.cloned().collect() }
+    }
+
+    pub fn run(&self, sandbox: &Sandbox, options: &str) -> Output {
+        sandbox.write(&self.name, self.lines.join("\n"));
+        let (_, arguments) = self.notes("run").next().unwrap();
+        sandbox.typed(&format!("kernel {} {arguments} {options}", self.name))
+    }
+
+    /// Runs it on both GPUs, and asserts all that its comments say. Gives the messages.
+    pub fn check(&self, sandbox: &Sandbox) -> String {
+        let output = self.run(sandbox, "--json --device model:mi50,model:h100");
+        let is_wrong = self.notes("finds").any(|(_, kind)| !kind.starts_with("warning"));
+        let is_refused = self.notes("refused").next().is_some();
+        let cases = output.cases();
+        assert_eq!(cases.len(), GPUS.len());
+        for (gpu, case) in cases.iter().enumerate() {
+            let place = format!("{} on {}", self.name, GPUS[gpu]);
+            self.check_findings(case, &place);
+            self.check_counters(case, gpu, &place);
+            for (_, reason) in self.notes("refused") {
+                assert!(case["reason"].to_string().contains(reason), "{place}: {}", case["reason"]);
+            }
+            for (_, values) in self.notes("holds").filter(|_| self.notes("finds").next().is_none())
+            {
+                let notes = case["notes"].to_string();
+                let holds = [',', ']'].iter().any(|end| notes.contains(&format!("[{values}{end}")));
+                assert!(holds, "{place}: expected {values} in {notes}");
+            }
+        }
+        output.exits(if is_refused { 3 } else { is_wrong.into() });
+        match [&cases[0], &cases[1]].map(messages) {
+            [first, second] if first == second => format!("## {}\n{first}\n", self.name),
+            [first, second] => format!("## {}\non mi50:\n{first}on h100:\n{second}\n", self.name),
+        }
+    }
+
+    fn check_findings(&self, case: &Value, place: &str) {
+        let findings = case["findings"].as_array().unwrap();
+        let summary = |found: &Value| json!([found["line"], found["severity"], found["kind"]]);
+        let expected = self.notes("finds").map(|(line, kind)| {
+            let (severity, kind) = kind.split_once(' ').unwrap_or(("error", kind));
+            json!([line, severity, kind])
+        });
+        let mut found = Vec::from_iter(findings.iter().map(summary));
+        found.sort_by_key(|summary| summary[0].as_u64());
+        assert_eq!(found, Vec::from_iter(expected), "{place}: {}", messages(case));
+        let others = findings.iter().filter_map(|found| found["other_line"].as_u64());
+        let expected = self.notes("against").map(|(line, _)| line as u64);
+        assert_eq!(Vec::from_iter(others), Vec::from_iter(expected), "{place}");
+    }
+
+    fn check_counters(&self, case: &Value, gpu: usize, place: &str) {
+        for (line, key, text) in
+            self.notes.iter().filter(|note| ["counts", "total"].contains(&&*note.1))
+        {
+            for (name, values) in text.split(' ').map(|pair| pair.split_once('=').unwrap()) {
+                let counted = if key == "total" {
+                    case["metrics"][name]["value"].as_f64()
+                } else {
+                    // A line leaves out what is zero.
+                    assert_eq!(case["metrics"][name]["source"], "counted", "{place}: {name}");
+                    let mut lines = case["lines"].as_array().unwrap().iter();
+                    let counted = lines.find(|counted| counted["line"] == *line);
+                    counted.and_then(|counted| counted["counters"][name].as_f64()).or(Some(0.0))
+                };
+                let expected = values.split('/').nth(gpu).unwrap_or(values).parse().unwrap();
+                assert_eq!(counted, Some(expected), "{place}: {name} of line {line}");
+            }
+        }
+    }
+}
+
+/// A case's findings, one a line, and why it did not run.
+pub fn messages(case: &Value) -> String {
+    let message = |found: &Value| {
+        let [kind, text] = ["kind", "message"].map(|key| found[key].as_str().unwrap());
+        format!("line {}, {kind}, count {}: {text}\n", found["line"], found["count"])
+    };
+    let reason = case["reason"].as_str().map(|reason| format!("{reason}\n"));
+    case["findings"].as_array().unwrap().iter().map(message).chain(reason).collect()
+}

@@ -1,0 +1,69 @@
+//! The model's counters: published figures, figures worked out by hand, and the shipped labs'.
+
+use serde_json::Value;
+
+use crate::annotated::kernels;
+use crate::sandbox::Sandbox;
+
+const PROFILES: [&str; 7] =
+    ["mi50", "polaris10", "rx7600", "radeon8060s", "b580", "h100", "rtx4090"];
+
+#[test]
+fn each_line_counts_what_its_comment_says() {
+    let sandbox = Sandbox::new();
+    for kernel in kernels("counters") {
+        kernel.check(&sandbox);
+    }
+}
+
+#[test]
+fn the_terminal_marks_costly_lines() {
+    let (sandbox, mut transcript) = (Sandbox::new(), String::new());
+    let shown = ["divergence.comp", "published-bank-conflicts.comp", "published-sectors.comp"];
+    for kernel in kernels("counters").iter().filter(|kernel| shown.contains(&&*kernel.name)) {
+        transcript += &kernel.run(&sandbox, "--device model:h100").exits(0).stdout;
+    }
+    insta::assert_snapshot!(transcript);
+}
+
+#[test]
+fn copies_cross_the_link_unless_the_gpu_is_integrated() {
+    let line = "run vector-add --set n=1024 --json --device model:mi50,model:radeon8060s";
+    let cases = Sandbox::new().typed(line).exits(0).cases();
+    let counted = |name| {
+        Vec::from_iter(cases.iter().map(|case| case["metrics"][name]["value"].as_f64().unwrap()))
+    };
+    assert_eq!(counted("link_bytes"), [3.0 * 4096.0, 0.0]);
+    assert_eq!(counted("global_bytes"), [3.0 * 4096.0; 2]);
+    assert_eq!((counted("submits"), counted("dispatches")), (vec![3.0; 2], vec![1.0; 2]));
+}
+
+#[test]
+fn each_lab_passes_on_each_profile_with_the_same_counts_every_time() {
+    let sandbox = Sandbox::new().devices(0);
+    let devices = PROFILES.map(|name| format!("model:{name}")).join(",");
+    let labs = [
+        "gtt-spill --set size=512KiB --set spill=25",
+        "lds-tiling --set n=35",
+        "multi-gpu-copy --set size=100001 --set chunk=32KiB",
+        "occupancy --set n=1001 --set table=64KiB --set lds=0,8KiB --set live=8 --set workgroup=256",
+        "vector-add --set n=1,1000",
+    ];
+    for lab in labs {
+        // A lab for pairs would run on every pair of a list.
+        let lists =
+            if lab.starts_with("multi") { devices.split(',').collect() } else { vec![&*devices] };
+        for list in lists {
+            let run =
+                || sandbox.typed(&format!("run {lab} --device {list} --json")).exits(0).cases();
+            let cases = run();
+            assert!(cases.len() >= list.split(',').count());
+            for case in &cases {
+                assert!(case["status"] == "pass" && case["findings"][0].is_null(), "{case}");
+                assert!(case["metrics"]["submits"]["value"].as_f64() > Some(0.0), "{case}");
+                assert_eq!(case["metrics"]["time"], Value::Null);
+            }
+            assert_eq!(cases, run());
+        }
+    }
+}

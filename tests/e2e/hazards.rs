@@ -1,0 +1,53 @@
+//! What the model finds in faulty kernels, and that it finds nothing in correct ones.
+
+use crate::annotated::{GPUS, kernels};
+use crate::authoring::edited;
+use crate::sandbox::Sandbox;
+
+/// With four points of three floats each, as NumPy saves them.
+fn with_points() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let header = b"{'descr': '<f4', 'fortran_order': False, 'shape': (4, 3), }\n";
+    let start = [&b"\x93NUMPY\x01\x00"[..], &(header.len() as u16).to_le_bytes()].concat();
+    sandbox.write("points.npy", [&start[..], header, &[0; 48]].concat());
+    sandbox
+}
+
+#[test]
+fn each_mistake_is_named_on_its_line() {
+    let sandbox = with_points();
+    let messages =
+        String::from_iter(kernels("mistakes").iter().map(|kernel| kernel.check(&sandbox)));
+    insta::assert_snapshot!(messages);
+}
+
+#[test]
+fn each_mended_twin_raises_nothing() {
+    let sandbox = with_points();
+    for kernel in kernels("mistakes") {
+        kernel.mended().check(&sandbox);
+    }
+}
+
+#[test]
+fn correct_idioms_raise_nothing() {
+    let sandbox = Sandbox::new();
+    for kernel in kernels("idioms") {
+        kernel.check(&sandbox);
+    }
+}
+
+#[test]
+fn each_barrier_of_the_tiled_product_is_missed_for_its_own_reason() {
+    let sandbox = Sandbox::new();
+    let mut transcript = String::new();
+    for barrier in ["barrier();  // the tiles", "barrier();  // everyone"] {
+        sandbox.write("mine/tiled.comp", edited("shaders/lds-tiling/tiled.comp", barrier, "//"));
+        for gpu in GPUS {
+            let line = "run lds-tiling --set n=32 --set kernel=tiled --submission mine --device";
+            let output = sandbox.typed(&format!("{line} model:{gpu}"));
+            transcript += &sandbox.complaint(&format!("no `{barrier} ...` on {gpu}"), output);
+        }
+    }
+    insta::assert_snapshot!(transcript);
+}

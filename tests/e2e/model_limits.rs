@@ -1,0 +1,90 @@
+//! What the model cannot run ends in a finding or a refusal, never in a hang.
+
+use crate::annotated::kernels;
+use crate::sandbox::Sandbox;
+
+const MODEL: &str = "--device model:mi50";
+
+/// SPIR-V 1.5 with no debug information, from its instructions: each an opcode and its operands.
+fn module(instructions: &[&[u32]]) -> Vec<u8> {
+    let words = instructions.iter().flat_map(|step| {
+        [(step.len() as u32) << 16 | step[0]].into_iter().chain(step[1..].iter().copied())
+    });
+    [0x0723_0203, 0x0001_0500, 0, 32, 0]
+        .into_iter()
+        .chain(words)
+        .flat_map(u32::to_le_bytes)
+        .collect()
+}
+
+#[test]
+fn each_excess_is_named() {
+    let sandbox = Sandbox::new();
+    let messages = String::from_iter(kernels("limits").iter().map(|kernel| kernel.check(&sandbox)));
+    insta::assert_snapshot!(messages);
+}
+
+#[test]
+fn the_default_budget_ends_an_endless_loop() {
+    let code = "layout(local_size_x = 1) in; void main() { for (;;) {} }";
+    let output = Sandbox::new().run_glsl(code, MODEL).exits(1);
+    output.says("k.comp:2: step-limit: a workgroup is still in this loop after 50000000 steps");
+}
+
+#[test]
+fn a_grid_has_a_budget_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write("k.comp", "#version 450\nlayout(local_size_x = 64) in;\nvoid main() { for (int k = 0; k < 500; k++) {} }");
+    let run = |groups| {
+        sandbox.typed(&format!("kernel k.comp --groups {groups} {MODEL} --step-limit 10000"))
+    };
+    run("10").exits(0);
+    run("100").exits(1).says("step-limit: the case has used up its 200000 steps");
+    run("65535,65535,65535").exits(1).says("step-limit: this dispatch has 281462092005375 waves");
+}
+
+#[test]
+fn invalid_spirv_and_variable_pointers_are_refused() {
+    let main = u32::from_le_bytes(*b"main");
+    let head: [&[u32]; 13] = [
+        &[17, 1],                   // Capability Shader
+        &[17, 4442],                // Capability VariablePointers
+        &[14, 0, 1],                // MemoryModel Logical GLSL450
+        &[15, 5, 1, main, 0, 8, 9], // EntryPoint GLCompute %1
+        &[16, 1, 17, 1, 1, 1],      // ExecutionMode LocalSize
+        &[19, 2],                   // %2 = TypeVoid
+        &[33, 3, 2],                // %3 = TypeFunction
+        &[21, 4, 32, 0],            // %4 = TypeInt
+        &[20, 5],                   // %5 = TypeBool
+        &[32, 6, 4, 4],             // %6 = TypePointer Workgroup
+        &[41, 5, 7],                // %7 = ConstantTrue
+        &[59, 6, 8, 4],             // %8 = Variable
+        &[59, 6, 9, 4],             // %9 = Variable
+    ];
+    let body: [&[u32]; 6] = [
+        &[54, 2, 1, 0, 3],      // %1 = Function
+        &[248, 10],             // Label
+        &[169, 6, 11, 7, 8, 9], // %11 = Select between the variables
+        &[61, 4, 12, 11],       // Load
+        &[253],                 // Return
+        &[56],                  // FunctionEnd
+    ];
+    let files = [
+        ("text.spv", b"#version 450".to_vec()),
+        ("no-function.spv", module(&head)),
+        ("no-capability.spv", module(&[&head[..1], &head[2..], &body].concat())),
+        ("variable-pointer.spv", module(&[&head[..], &body].concat())),
+    ];
+    let (sandbox, mut transcript) = (Sandbox::new(), String::new());
+    for (name, bytes) in &files {
+        sandbox.write(name, bytes);
+        let output = sandbox.typed(&format!("kernel {name} --groups 1 {MODEL}"));
+        if *name == "variable-pointer.spv" {
+            transcript += &sandbox.complaint(name, output);
+        } else {
+            // The rest is in the validator's words, which vary with its version.
+            output.exits(1).says(&format!("{name}: compile-error: not valid SPIR-V"));
+        }
+    }
+    insta::assert_snapshot!(transcript);
+}
