@@ -27,6 +27,7 @@ mod oversubscription;
 mod peers;
 mod plugins;
 mod profiles;
+mod same_output;
 mod sandbox;
 mod saved_files;
 mod shader_cache;

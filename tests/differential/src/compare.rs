@@ -1,0 +1,147 @@
+//! Running one program on lavapipe and on the model.
+
+use std::error::Error;
+use std::rc::Rc;
+use std::time::Duration;
+
+use shaderc::{CompileOptions, EnvVersion, OptimizationLevel, ShaderKind, TargetEnv};
+use tempfile::TempDir;
+use vklab_device::{
+    BufferDesc, Command, Device, Dispatch, Finding, KernelDesc, Placement, Queue, Range,
+};
+use vklab_model::{Profile, STEP_LIMIT};
+use vklab_shader::{Compiler, Includes, Shader};
+use vklab_vulkan::Vulkan;
+
+use crate::generate::{OPTIMIZED, Program};
+
+pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const FILE: &str = "random.comp";
+/// Debian 12's optimizer folds `uint16_t(int16_t(-1))` to a constant with 32 bits set, which the
+/// validator refuses with these words.
+const OPTIMIZER_FAULT: &str = "The high-order bits of a literal number";
+
+pub struct Bench {
+    lavapipe: Box<dyn Device>,
+    profile: Profile,
+    compiler: Compiler,
+    optimizer: shaderc::Compiler,
+    folder: TempDir,
+}
+
+impl Bench {
+    pub fn new() -> Result<Self> {
+        let vulkan = Vulkan::load(false)?;
+        let index = vulkan.devices().iter().position(|info| info.name.starts_with("llvmpipe"));
+        let index = index.ok_or("lavapipe is not among the Vulkan devices")?;
+        Ok(Self {
+            lavapipe: vulkan.open(&[index], false)?.remove(0),
+            profile: Profile::find("mi50", bytes)?,
+            compiler: Compiler::new(None),
+            optimizer: shaderc::Compiler::new()?,
+            folder: tempfile::tempdir()?,
+        })
+    }
+
+    pub fn driver(&self) -> &str {
+        &self.lavapipe.info().driver
+    }
+
+    /// With `optimize`, the model also runs what the optimizer makes of the program. The result says
+    /// whether it did.
+    pub fn compare(&mut self, program: &Program, optimize: bool) -> Result<bool> {
+        let path = self.folder.path().join(FILE);
+        std::fs::write(&path, &program.text)?;
+        let plain = describe(self.compiler.load(&path, &Includes::default()))?;
+        let expected = run(&mut *self.lavapipe, &plain, program)?;
+
+        let mut model = vklab_model::open(&[&self.profile.with_wave(program.wave)], STEP_LIMIT);
+        let mut check = |desc: &KernelDesc| same(&run(&mut *model[0], desc, program)?, &expected);
+        check(&plain).map_err(|why| format!("the model: {why}"))?;
+        if !optimize {
+            return Ok(false);
+        }
+        match describe(Shader::from_spirv(FILE, &self.optimize(&program.text)?)) {
+            Err(why) if why.to_string().contains(OPTIMIZER_FAULT) => return Ok(false),
+            optimized => {
+                check(&optimized?).map_err(|why| format!("the model, optimized: {why}"))?
+            }
+        }
+        Ok(true)
+    }
+
+    fn optimize(&self, text: &str) -> Result<Vec<u8>> {
+        let mut options = CompileOptions::new()?;
+        options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
+        options.set_optimization_level(OptimizationLevel::Performance);
+        options.add_macro_definition(OPTIMIZED, None);
+        let module = self.optimizer.compile_into_spirv(
+            text,
+            ShaderKind::Compute,
+            FILE,
+            "main",
+            Some(&options),
+        )?;
+        Ok(module.as_binary_u8().to_vec())
+    }
+}
+
+/// Reads the numbers in a shipped profile.
+fn bytes(text: &str) -> std::result::Result<u64, String> {
+    let unit = |(unit, shift)| Some((text.strip_suffix(unit)?, shift));
+    let (digits, shift) =
+        [("KiB", 10), ("MiB", 20), ("GiB", 30)].into_iter().find_map(unit).unwrap_or((text, 0));
+    digits.parse::<u64>().map(|number| number << shift).map_err(|error| error.to_string())
+}
+
+fn complaint(findings: Vec<Finding>) -> String {
+    let told = findings.iter().map(|finding| {
+        let line = finding.line.map(|line| format!(" on line {line}")).unwrap_or_default();
+        format!("{}{line}: {}", finding.kind.name(), finding.message)
+    });
+    Vec::from_iter(told).join("\n")
+}
+
+fn describe(shader: vklab_shader::Result<Shader>) -> Result<KernelDesc> {
+    Ok(shader.and_then(|shader| Rc::new(shader).specialize(&[])).map_err(complaint)?.desc)
+}
+
+/// The buffer after one dispatch. Any finding is an error.
+fn run(device: &mut dyn Device, desc: &KernelDesc, program: &Program) -> Result<Vec<u32>> {
+    device.clear()?;
+    device.set_deadline(Duration::from_secs(60));
+    let mut bytes = Vec::from_iter(program.words.iter().flat_map(|word| word.to_le_bytes()));
+    let (name, size) = ("data".into(), bytes.len() as u64);
+    let buffer = BufferDesc { name, size, placement: Placement::Host, overcommit: false };
+    let range = Range { buffer: device.create_buffer(&buffer)?.id, offset: 0, size };
+    device.write(range, &bytes)?;
+    let dispatch = Dispatch {
+        kernel: device.create_kernel(desc)?.id,
+        base: [0; 3],
+        groups: [program.groups, 1, 1],
+        buffers: vec![range],
+        push: Vec::new(),
+    };
+    let list = device.record(Queue::Compute, &[Command::Dispatch(dispatch)])?;
+    let done = device.submit(list, &[]).and_then(|fence| device.wait(fence));
+    let done = done.and_then(|()| device.read(range, &mut bytes));
+    if let Some(seen) = device.observations().filter(|seen| !seen.findings.is_empty()) {
+        return Err(complaint(seen.findings).into());
+    }
+    done?;
+    Ok(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
+}
+
+fn same(got: &[u32], expected: &[u32]) -> Result<()> {
+    let wrong = Vec::from_iter((0..expected.len()).filter(|&at| got[at] != expected[at]));
+    let Some(&first) = wrong.first() else { return Ok(()) };
+    Err(format!(
+        "{} of {} words differ; word {first} is {:#x}, and {:#x} on lavapipe",
+        wrong.len(),
+        expected.len(),
+        got[first],
+        expected[first]
+    )
+    .into())
+}

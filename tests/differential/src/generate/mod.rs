@@ -1,0 +1,202 @@
+//! Random GLSL compute programs whose output is the same on every correct device.
+//!
+//! They are small, because lavapipe's compiler takes most of the time.
+
+mod expression;
+mod function;
+mod place;
+mod random;
+mod statement;
+mod types;
+
+use self::function::Function;
+use self::place::Place;
+use self::random::Random;
+use self::statement::{ATOMICS, Context, Exit};
+use self::types::{Kind, Shape, Type};
+
+/// Lavapipe silently stops a shader's loops after 65,535 steps in all.
+const MAX_LOOP_STEPS: usize = 10_000;
+/// The macro to define for the optimizer.
+pub const OPTIMIZED: &str = "OPTIMIZED";
+const OUTPUT: &str = "words[id] = trace;";
+
+/// A shader and how to run it.
+pub struct Program {
+    pub text: String,
+    pub groups: u32,
+    /// What its one buffer starts with.
+    pub words: Vec<u32>,
+    /// For the model. The output does not depend on it.
+    pub wave: u32,
+}
+
+struct Generator {
+    random: Random,
+    text: String,
+    indent: usize,
+    names: usize,
+    invocations: usize,
+    /// The few scalar types that this program is mostly made of.
+    kinds: Vec<Kind>,
+    /// Of `Record`.
+    members: Vec<Shape>,
+    functions: Vec<Function>,
+    scope: Vec<Place>,
+    context: Context,
+    /// The most that one call of the current function takes, so far.
+    loop_steps: usize,
+    /// The one atomic function that changes `tally`.
+    tally_function: &'static str,
+}
+
+pub fn program(seed: u64) -> Program {
+    let mut random = Random(seed);
+    let size = match random.below(4) {
+        0 => [random.between(1, 9), random.between(1, 5), random.between(1, 3)],
+        1 => [random.pick(&[8, 32, 64, 128]), 1, 1],
+        _ => [2 * random.between(1, 50) + 1, 1, 1],
+    };
+    let (invocations, groups) = (size.iter().product(), random.between(1, 3));
+    let words = (0..2 * ATOMICS.len() + invocations * groups).map(|_| random.bits() as u32);
+    let (words, wave) = (words.collect(), random.pick(&[8, 16, 32, 64]));
+    let mut generator = Generator {
+        kinds: vec![
+            Kind::UINT,
+            random.pick(&Kind::ALL),
+            random.pick(&Kind::ALL),
+            random.pick(&Kind::ALL),
+        ],
+        tally_function: random.pick(&ATOMICS),
+        random,
+        text: String::new(),
+        indent: 0,
+        names: 0,
+        invocations,
+        members: Vec::new(),
+        functions: Vec::new(),
+        scope: Vec::new(),
+        context: Context::default(),
+        loop_steps: 0,
+    };
+    generator.module(size);
+    Program { text: generator.text, groups: groups as u32, words, wave }
+}
+
+impl Generator {
+    fn line(&mut self, line: impl AsRef<str>) {
+        let line = line.as_ref();
+        self.indent -= usize::from(line.starts_with('}'));
+        self.text += &format!("{}{line}\n", "    ".repeat(self.indent));
+        self.indent += usize::from(line.ends_with('{'));
+    }
+
+    fn name(&mut self, letter: char) -> String {
+        self.names += 1;
+        format!("{letter}{}", self.names)
+    }
+
+    fn module(&mut self, [x, y, z]: [usize; 3]) {
+        let cells = ATOMICS.len();
+        self.line("#version 450");
+        self.line("#extension GL_EXT_shader_explicit_arithmetic_types : require");
+        self.line(format!(
+            "layout(local_size_x = {x}, local_size_y = {y}, local_size_z = {z}) in;"
+        ));
+        self.line(format!(
+            "layout(binding = 0) buffer Data {{ uint totals[{cells}]; int signed_totals[{cells}]; uint words[]; }};"
+        ));
+        while self.members.is_empty() {
+            let members = Vec::from_iter((0..self.random.between(2, 3)).map(|_| self.any_shape()));
+            if members.iter().map(Shape::scalars).sum::<usize>() <= 5 {
+                self.members = members;
+            }
+        }
+        let members = self.members.iter().enumerate().map(|(at, shape)| format!("{shape} m{at}; "));
+        self.line(format!("struct Record {{ {}}};", String::from_iter(members)));
+
+        self.line("uint me, given, trace;");
+        for name in ["me", "given", "trace"] {
+            self.bring_into_scope(name, Shape::Plain(Type::UINT), false);
+        }
+        let (private, outer) = (self.any_shape(), self.scope.len());
+        let first_value = self.value(&private, 0);
+        self.line(format!("{private} own;"));
+        self.bring_into_scope("own", private, true);
+        let cell = self.random.one_in(3).then(|| self.any_shape());
+        if let Some(cell) = &cell {
+            self.line(format!(
+                "shared {} tile;",
+                Shape::Array(cell.clone().into(), self.invocations)
+            ));
+            self.line("shared uint tally[2];");
+            self.line("void meet() { barrier(); }");
+        }
+        let functions = self.random.pick(&[0, 1, 1, 2]);
+        for _ in 0..functions {
+            let size = self.random.between(1, 4);
+            self.function(size);
+        }
+
+        self.line("void main() {");
+        self.line("me = gl_LocalInvocationIndex;");
+        self.line(format!("uint id = gl_WorkGroupID.x * {}u + me;", self.invocations));
+        self.line("trace = given = words[id];");
+        self.line(format!("own = {first_value};"));
+        (self.context, self.loop_steps) = (Context { repeats: 1, ..Context::default() }, 0);
+        let shape = self.any_shape();
+        self.declare(shape);
+        let size = if cell.is_some() { 3 } else { 9 - 2 * functions };
+        cell.into_iter().for_each(|cell| self.exchange(cell));
+        self.context.exit = Some(Exit::Main);
+        self.statements(size);
+        self.call_the_unused();
+        self.leave_scope(outer);
+        self.line(OUTPUT);
+        self.line("}");
+    }
+
+    /// Each invocation works on its own cell of `tile`, and after a barrier reads any. This may be
+    /// in a loop that all of a workgroup go through together.
+    fn exchange(&mut self, cell: Shape) {
+        let (has_tally, is_loop) = (self.random.one_in(2), self.random.one_in(2));
+        if has_tally {
+            self.line("if (me == 0u) tally = uint[2](given, ~given);");
+            self.line("barrier();");
+        }
+        if is_loop {
+            self.line("for (uint turn = gl_WorkGroupID.x % 2u; turn < 3u; turn++) {");
+            self.context.repeats = 4;
+            self.loop_steps += 4;
+        }
+        let (outer, value) = (self.scope.len(), self.value(&cell, 1));
+        let mine = format!("tile[(me + {}u) % {}u]", self.random.below(9), self.invocations);
+        self.line(format!("{mine} = {value};"));
+        self.bring_into_scope(&mine, cell.clone(), true);
+        self.context.tallying = has_tally;
+        self.line("{");
+        self.block(2);
+        self.line("}");
+        if has_tally {
+            self.atomic();
+        }
+        self.context.tallying = false;
+        self.scope.truncate(outer);
+
+        let barrier = self.random.pick(&["barrier();", "meet();"]);
+        self.line(barrier);
+        self.bring_into_scope("tile", Shape::Array(cell.into(), self.invocations), false);
+        if has_tally {
+            self.bring_into_scope("tally", Shape::Array(Shape::Plain(Type::UINT).into(), 2), false);
+        }
+        if is_loop {
+            self.statements(1);
+            self.leave_scope(outer);
+            self.line(barrier);
+            self.line("}");
+            self.context.repeats = 1;
+        } else {
+            self.observe(self.scope[outer].clone());
+        }
+    }
+}

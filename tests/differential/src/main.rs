@@ -1,0 +1,68 @@
+//! Runs random compute shaders on the wave model and on lavapipe, and compares them bit for bit.
+
+mod compare;
+mod generate;
+
+use std::ops::Range;
+use std::process::ExitCode;
+
+use crate::compare::{Bench, Result};
+
+const USAGE: &str = "usage: vklab-differential FIRST..END [FILE]
+Compares the programs of these seeds, END excluded, and prints each that fails.
+FILE runs in place of their text, to cut a failing program down.";
+
+/// One seed in so many also goes through the optimizer.
+const OPTIMIZE_EVERY: u64 = 3;
+const PROGRESS_EVERY: u64 = 500;
+
+fn seeds(text: &str) -> Option<Range<u64>> {
+    let (first, end) = text.split_once("..")?;
+    Some(first.parse().ok()?..end.parse().ok()?).filter(|seeds| !seeds.is_empty())
+}
+
+/// Whether all agree.
+fn run() -> Result<bool> {
+    let arguments = Vec::from_iter(std::env::args().skip(1));
+    let (seeds, text) = match &arguments[..] {
+        [range] => (seeds(range), None),
+        [range, file] => (seeds(range), Some(std::fs::read_to_string(file)?)),
+        _ => (None, None),
+    };
+    let (seeds, mut bench) = (seeds.ok_or(USAGE)?, Bench::new()?);
+    let (mut clean, mut optimized, mut failed) = (0, 0, 0);
+    for seed in seeds.clone() {
+        let (mut program, optimize) = (generate::program(seed), seed % OPTIMIZE_EVERY == 0);
+        program.text = text.clone().unwrap_or(program.text);
+        match bench.compare(&program, optimize) {
+            Ok(both) => (clean, optimized) = (clean + 1, optimized + u64::from(both)),
+            Err(why) => {
+                failed += 1;
+                println!(
+                    "{}seed {seed} fails, in waves of {}: {why}\n",
+                    program.text, program.wave
+                );
+            }
+        }
+        let end = seed + 1;
+        if end == seeds.end || end % PROGRESS_EVERY == 0 {
+            println!(
+                "seeds {}..{end} on {}: {clean} agree ({optimized} also optimized), {failed} fail",
+                seeds.start,
+                bench.driver()
+            );
+        }
+    }
+    Ok(failed == 0)
+}
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::from(2)
+        }
+    }
+}

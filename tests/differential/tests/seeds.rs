@@ -1,0 +1,60 @@
+//! The first few hundred seeds, and that a program which fails is reported.
+
+#![allow(clippy::unwrap_used)]
+
+use std::process::Command;
+
+/// These make lavapipe's compiler about twice as fast.
+const FAST: [(&str, &str); 4] = [
+    ("GALLIVM_PERF", "nopt"),
+    ("LP_NATIVE_VECTOR_WIDTH", "128"),
+    ("LP_NUM_THREADS", "0"),
+    ("MESA_SHADER_CACHE_DISABLE", "true"),
+];
+
+/// The exit status, and all that was printed.
+fn run(arguments: &[&str]) -> (Option<i32>, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_vklab-differential"));
+    let output = command.args(arguments).envs(FAST).output().unwrap();
+    (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+/// Checks that a program with this body fails, and is printed with the reason.
+fn fails(body: &str, reason: &str) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let text = format!(
+        "#version 450
+layout(local_size_x = 2) in;
+layout(binding = 0) buffer Data {{ uint words[]; }};
+void main() {{ uint id = gl_GlobalInvocationID.x; {body} }}
+"
+    );
+    std::fs::write(&file, &text).unwrap();
+    let (status, printed) = run(&["0..1", file.path().to_str().unwrap()]);
+    assert_eq!(status, Some(1), "{printed}");
+    assert!(printed.contains(&text) && printed.contains(reason), "{printed}");
+}
+
+#[test]
+fn the_model_agrees_with_lavapipe_on_300_programs() {
+    std::thread::scope(|scope| {
+        for (status, printed) in ["0..150", "150..300"]
+            .map(|seeds| scope.spawn(move || run(&[seeds])))
+            .map(|half| half.join().unwrap())
+        {
+            assert_eq!(status, Some(0), "{printed}");
+            assert!(printed.contains("150 agree (50 also optimized), 0 fail"), "{printed}");
+        }
+    });
+}
+
+#[test]
+fn a_finding_fails_a_program() {
+    fails("words[0] = id;", "the model: race on line 4");
+}
+
+#[test]
+fn one_bit_of_difference_fails_a_program() {
+    let body = "words[id] = 0u;\n#ifdef OPTIMIZED\nif (id == 1u) words[id] = 4u;\n#endif\n";
+    fails(body, "word 1 is 0x4, and 0x0 on lavapipe");
+}

@@ -1,0 +1,118 @@
+//! Every shipped shader gives the same output on the model as on lavapipe.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::sandbox::{Sandbox, repository};
+
+const MODELS: [&str; 2] = ["model:mi50", "model:h100"];
+/// Of `chase.comp`'s table.
+const TABLE_WORDS: u32 = 509;
+
+const MATRICES: &str = "--push n=37 --buffer 0=f32:1369:random --buffer 1=f32:1369:random";
+const WALK: &str = "--groups 3 --spec 0=96 --push n=280 --push table_words=509 --push rounds=3 \
+                    --push loads=5 --buffer 0=table.bin";
+
+struct Entry {
+    shader: &'static str,
+    /// No size is a multiple of a workgroup's, where the shader allows that.
+    arguments: &'static [&'static str],
+    /// Its binding, type and length.
+    output: (u32, &'static str, usize),
+    /// A driver may fuse a product with a sum, which rounds once and not twice.
+    tolerance: Option<f32>,
+}
+
+const fn product(shader: &'static str, arguments: &'static [&'static str]) -> Entry {
+    Entry { shader, arguments, output: (2, "f32", 37 * 37), tolerance: Some(1e-5) }
+}
+
+const ENTRIES: [Entry; 7] = [
+    Entry {
+        shader: "gtt-spill/stream.comp",
+        arguments: &["--groups 2 --buffer 0=u32:65536:random"],
+        output: (1, "u32", 512),
+        tolerance: None,
+    },
+    product(
+        "lds-tiling/blocked.comp",
+        &[MATRICES, "--groups 3,3 --spec 0=8 --spec 1=8 --spec 2=8 --spec 3=2"],
+    ),
+    product("lds-tiling/naive.comp", &[MATRICES, "--groups 3,5 --spec 0=16 --spec 1=8"]),
+    product("lds-tiling/tiled.comp", &[MATRICES, "--groups 3,3 --spec 0=16 --spec 1=16"]),
+    Entry {
+        shader: "occupancy/chase.comp",
+        arguments: &[WALK],
+        output: (1, "u32", 280),
+        tolerance: None,
+    },
+    Entry {
+        shader: "occupancy/chase.comp",
+        arguments: &[WALK, "--spec 1=24 --spec 2=1000"],
+        output: (1, "u32", 280),
+        tolerance: None,
+    },
+    Entry {
+        shader: "vector-add/add.comp",
+        arguments: &[
+            "--groups 11 --spec 0=96 --push n=1000",
+            "--buffer 0=f32:1000:random --buffer 1=f32:1000:random",
+        ],
+        output: (2, "f32", 1000),
+        tolerance: None,
+    },
+];
+
+fn shaders_under(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let paths =
+        paths.flat_map(|path| if path.is_dir() { shaders_under(&path) } else { vec![path] });
+    paths.filter(|path| path.extension().is_some_and(|extension| extension == "comp")).collect()
+}
+
+fn output(sandbox: &Sandbox, entry: &Entry, device: &str) -> Vec<u32> {
+    let (binding, scalar, length) = entry.output;
+    let options = format!(
+        "{} --buffer {binding}={scalar}:{length} --save {binding}=out.bin --once --device {device}",
+        entry.arguments.join(" ")
+    );
+    let [shader, include] =
+        [entry.shader, "include"].map(|name| repository().join("shaders").join(name));
+    let mut arguments = vec!["kernel", shader.to_str().unwrap(), "-I", include.to_str().unwrap()];
+    arguments.extend(options.split_whitespace());
+    sandbox.run(&arguments).exits(0);
+    let bytes = fs::read(sandbox.path("out.bin")).unwrap();
+    fs::remove_file(sandbox.path("out.bin")).unwrap();
+    assert_eq!(bytes.len(), 4 * length);
+    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+}
+
+#[test]
+fn every_shipped_shader_has_an_entry() {
+    let folder = repository().join("shaders");
+    let entered = BTreeSet::from_iter(ENTRIES.iter().map(|entry| folder.join(entry.shader)));
+    assert_eq!(BTreeSet::from_iter(shaders_under(&folder)), entered);
+}
+
+#[test]
+fn the_model_and_lavapipe_give_the_same_output() {
+    let sandbox = Sandbox::new();
+    let table = (0..TABLE_WORDS).flat_map(|at| ((at * 211 + 17) % TABLE_WORDS).to_le_bytes());
+    sandbox.write("table.bin", Vec::from_iter(table));
+    for entry in &ENTRIES {
+        let (shader, expected) = (entry.shader, output(&sandbox, entry, "0"));
+        assert!(!expected.contains(&0), "{shader} leaves some of its output unwritten");
+        for model in MODELS {
+            for (at, (got, &wanted)) in
+                output(&sandbox, entry, model).into_iter().zip(&expected).enumerate()
+            {
+                let error = (f32::from_bits(got) - f32::from_bits(wanted)).abs();
+                assert!(
+                    got == wanted || entry.tolerance.is_some_and(|tolerance| error <= tolerance),
+                    "{shader}: word {at} is {got:#x} on {model}, and {wanted:#x} on lavapipe"
+                );
+            }
+        }
+    }
+}
