@@ -151,7 +151,7 @@ impl Generator {
             3 => format!("({a} % ({b} | {ty}(1)))"),
             4 => format!("{}({a}, {b})", self.random.pick(&["min", "max"])),
             5 => format!("({}{a})", self.random.pick(&["~", "-"])),
-            // Debian 12's glslang folds the sign of a 64-bit constant to other bits in each run.
+            // Debian 12's glslang leaves junk in the upper half when it folds a 64-bit sign.
             6 if signed => format!("{}({a} ^ {ty}(me))", self.random.pick(&["abs", "sign"])),
             7 if bits == 32 => {
                 let function =
