@@ -121,6 +121,11 @@ pub(crate) fn saturating_add(scalar: Scalar, signed: bool) -> Alu {
     )
 }
 
+/// The `i32` nearest to an `i64`.
+pub(crate) fn saturate() -> Alu {
+    alu!(|a: i64| a.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+}
+
 /// The mask of `count` bits from `at`.
 pub(crate) fn bit_field(scalar: Scalar) -> Alu {
     with_integers!(

@@ -1,7 +1,7 @@
 //! Constants and global variables.
 
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
+use rspirv::spirv::{BuiltIn, Decoration, FPRoundingMode, Op, StorageClass, Word};
 use vklab_device::POISON;
 
 use super::pointer::Pointer;
@@ -23,6 +23,13 @@ impl Lowering<'_> {
             raw.annotations.iter().find(|step| step.class.opcode == Op::DecorationGroup)
         {
             return Err(super::instruction::unsupported(group));
+        }
+        for operand in raw.annotations.iter().flat_map(|step| &step.operands) {
+            if let &Operand::FPRoundingMode(mode) = operand
+                && mode != FPRoundingMode::RTE
+            {
+                return Err(Refusal::Unsupported(format!("the rounding mode {mode:?}")));
+            }
         }
         for global in &raw.types_global_values {
             self.code.check_size()?;

@@ -41,7 +41,10 @@ impl Lowering<'_> {
                 self.two_results(step, op, &first)
             }
             Glsl::Ldexp => self.componentwise(step, ARGUMENTS, |this, sources, _| {
-                let power = this.cast(sources[1].read_as('i'), Scalar::I32);
+                let power = match sources[1].scalar.size() {
+                    8 => this.code.free_op(integer::saturate(), &sources[1..], [0; 2], Scalar::I32),
+                    _ => this.cast(sources[1].read_as('i'), Scalar::I32),
+                };
                 this.float_glsl(op, &[sources[0], power])
             }),
             Glsl::FMix => self.componentwise(step, ARGUMENTS, |this, sources, _| this.mix(sources)),

@@ -108,11 +108,33 @@ impl Constants {
             Op::SGreaterThanEqual => (s(1)? >= s(2)?).into(),
             Op::Select => u(if u(1)? != 0 { 2 } else { 3 })?,
             Op::CompositeExtract => {
-                let composite = module.definition(word(constant, 1)?)?;
-                self.as_integer(word(composite, word(constant, 2)? as usize)?, 'u')?
+                let mut indices = 2..constant.operands.len();
+                let step = |id, index| part(module, id, word(constant, index)?);
+                self.as_integer(indices.try_fold(word(constant, 1)?, step)?, 'u')?
             }
             _ => return None,
         };
         Some(value as u64)
     }
+}
+
+/// One part of a constant composite, seen through swizzles.
+fn part(module: &Module, mut id: Word, mut index: u32) -> Option<Word> {
+    // A swizzle could name itself.
+    for _ in &module.raw.types_global_values {
+        let composite = module.definition(id)?;
+        match composite.operands.first()? {
+            Operand::IdRef(_) => return word(composite, index as usize),
+            Operand::LiteralSpecConstantOpInteger(Op::VectorShuffle) => {
+                let (first, place) = (word(composite, 1)?, word(composite, 3 + index as usize)?);
+                let length = word(module.definition(module.definition(first)?.result_type?)?, 1)?;
+                (id, index) = match place.checked_sub(length) {
+                    None => (first, place),
+                    Some(place) => (word(composite, 2)?, place),
+                };
+            }
+            _ => break,
+        }
+    }
+    None
 }

@@ -2,6 +2,7 @@
 
 mod constants;
 mod features;
+mod load;
 mod module;
 mod types;
 

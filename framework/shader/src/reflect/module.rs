@@ -37,7 +37,7 @@ pub fn storage_class(instruction: &Instruction) -> Option<StorageClass> {
 impl Module {
     /// The words must have passed the validator: rspirv can panic on others.
     pub fn parse(spirv: &[u32]) -> Result<Self, String> {
-        let raw = dr::load_words(spirv).map_err(|error| error.to_string())?;
+        let raw = super::load::load(spirv)?;
         let globals = raw.types_global_values.iter().enumerate();
         let globals =
             globals.filter_map(|(index, global)| Some((global.result_id?, index))).collect();

@@ -1,0 +1,32 @@
+//! Every instruction of the wave model, against values worked out from the specifications of
+//! SPIR-V, GLSL.std.450 and Vulkan. Lavapipe must give the same values, which checks the working,
+//! except where `lavapipe` says why not.
+
+#![cfg(test)]
+
+mod assembly;
+mod coverage;
+mod lavapipe;
+mod refusals;
+mod table;
+mod trial;
+mod values;
+mod want;
+
+/// Each suite is a module with a function `trials`. Only what is run can count as covered.
+macro_rules! suites {
+    ($($suite:ident)*) => {
+        $(#[test]
+        fn $suite() {
+            trial::run_all(&suites::$suite::trials());
+        })*
+
+        fn all_trials() -> Vec<trial::Trial> {
+            [$(suites::$suite::trials()),*].into_iter().flatten().collect()
+        }
+    };
+}
+
+mod suites;
+
+suites!(atomics built_ins composites constants conversions floats integers layouts linear subgroups);

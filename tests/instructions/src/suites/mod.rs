@@ -1,0 +1,12 @@
+//! The instructions, by family.
+
+pub mod atomics;
+pub mod built_ins;
+pub mod composites;
+pub mod constants;
+pub mod conversions;
+pub mod floats;
+pub mod integers;
+pub mod layouts;
+pub mod linear;
+pub mod subgroups;

@@ -1,0 +1,150 @@
+//! One dispatch with what it must give, and running it on both devices.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use vklab_device::{
+    BufferDesc, Command, Device, Dispatch, Number, Placement, Queue, Range, Result, Scalar,
+};
+use vklab_model::{Profile, STEP_LIMIT};
+use vklab_shader::{Interface, Shader};
+
+use crate::lavapipe;
+use crate::want::Want;
+
+/// Every byte of the output, before the dispatch.
+pub const FILL: u8 = 0x5a;
+
+/// One scalar of the output.
+pub struct Check {
+    pub what: Rc<str>,
+    pub given: Rc<str>,
+    pub offset: usize,
+    pub scalar: Scalar,
+    pub want: Want,
+    /// Its operands are ones that every driver must honour.
+    pub is_ordinary: bool,
+}
+
+#[derive(Default)]
+pub struct Trial {
+    pub name: String,
+    pub spirv: Vec<u32>,
+    pub specs: Vec<(u32, Number)>,
+    /// `None` for one workgroup.
+    pub groups: Option<[u32; 3]>,
+    /// Binding 0, and the push constants.
+    pub input: Vec<u8>,
+    /// Of binding 1, and of any later one.
+    pub output_bytes: usize,
+    pub checks: Vec<Check>,
+    /// The wave size that the checks assume, if any.
+    pub wave: Option<u32>,
+    pub model_only: bool,
+}
+
+impl Trial {
+    pub fn new(name: impl Into<String>, spirv: Vec<u32>) -> Self {
+        Self { name: name.into(), spirv, ..Self::default() }
+    }
+
+    /// Adds a scalar after the last.
+    pub fn expect(&mut self, what: &str, scalar: Scalar, want: Want) {
+        self.expect_at(what, self.output_bytes, scalar, want);
+    }
+
+    pub fn expect_at(&mut self, what: &str, offset: usize, scalar: Scalar, want: Want) {
+        let (what, given) = (what.into(), format!("byte {offset}").into());
+        self.checks.push(Check { what, given, offset, scalar, want, is_ordinary: true });
+        self.output_bytes = self.output_bytes.max(offset + scalar.size());
+    }
+
+    /// The module passes the validator and reflection, as a student's does.
+    pub fn interface(&self) -> Interface {
+        let bytes: Vec<_> = self.spirv.iter().flat_map(|word| word.to_le_bytes()).collect();
+        let interface = Shader::from_spirv(&self.name, &bytes)
+            .and_then(|shader| Rc::new(shader).specialize(&self.specs));
+        interface.unwrap_or_else(|findings| panic!("{}: {}", self.name, findings[0].message))
+    }
+
+    fn output(&self, interface: &Interface, device: &mut dyn Device) -> Result<Vec<u8>> {
+        let (mut output, mut ranges) = (vec![FILL; self.output_bytes], Vec::new());
+        for bytes in [&self.input, &output, &output] {
+            let (size, placement) = (bytes.len().max(4) as u64, Placement::Host);
+            let desc = BufferDesc { name: "buffer".into(), size, placement, overcommit: false };
+            let range = Range { buffer: device.create_buffer(&desc)?.id, offset: 0, size };
+            let mut padded = bytes.clone();
+            padded.resize(size as usize, 0);
+            device.write(range, &padded)?;
+            ranges.push(range);
+        }
+        let desc = &interface.desc;
+        let dispatch = Dispatch {
+            kernel: device.create_kernel(desc)?.id,
+            base: [0; 3],
+            groups: self.groups.unwrap_or([1; 3]),
+            buffers: desc.bindings.iter().map(|binding| ranges[binding.number as usize]).collect(),
+            push: self.input[..desc.push_bytes as usize].to_vec(),
+        };
+        let list = device.record(Queue::Compute, &[Command::Dispatch(dispatch)])?;
+        let fence = device.submit(list, &[])?;
+        device.wait(fence)?;
+        device.read(ranges[1], &mut output)?;
+        Ok(output)
+    }
+
+    /// For each operation that is wrong: how often, and the first case.
+    fn faults(&self, interface: &Interface, device: &mut dyn Device) -> Vec<String> {
+        let (is_model, mut wrong) = (device.info().is_model, BTreeMap::new());
+        let place = format!("{}, {}", if is_model { "model" } else { "lavapipe" }, self.name);
+        eprintln!("DEBUG {place}");
+        let output = self.output(interface, device);
+        let findings = device.observations().map(|seen| seen.findings).unwrap_or_default();
+        device.clear().unwrap();
+        let output = match output {
+            Ok(output) => output,
+            Err(error) => return vec![format!("{place}: {error:?}")],
+        };
+        for check in self.checks.iter().filter(|check| is_model || check.is_ordinary) {
+            let &Check { offset, scalar, want, .. } = check;
+            let bytes = output[offset..][..scalar.size()].iter();
+            let bits = bytes.rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+            if !want.accepts(scalar, bits, is_model) {
+                let first = || format!("{} gave {}, not {want:?}", check.given, scalar.value(bits));
+                wrong.entry(&check.what).or_insert_with(|| (0, first())).0 += 1;
+            }
+        }
+        let wrong = wrong.iter().map(|(what, (count, first))| format!("{what} ×{count}: {first}"));
+        let errors = findings.into_iter().filter(|finding| finding.is_error());
+        let faults = wrong.chain(errors.map(|finding| finding.message));
+        faults.map(|fault| format!("{place}: {fault}")).collect()
+    }
+}
+
+pub fn model(wave: u32) -> Box<dyn Device> {
+    let number = |text: &str| {
+        let (digits, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+        let power = ["", "KiB", "MiB", "GiB"].iter().position(|known| *known == unit).unwrap();
+        Ok(digits.parse::<u64>().unwrap() << (10 * power))
+    };
+    let profile = Profile::find("h100", number).unwrap().with_wave(wave);
+    vklab_model::open(&[&profile], STEP_LIMIT).remove(0)
+}
+
+pub fn run_all(trials: &[Trial]) {
+    let (mut lavapipe, mut faults) = (lavapipe::open(), Vec::new());
+    for trial in trials {
+        let decided = trial.checks.iter().filter(|check| !matches!(check.want, Want::Any));
+        assert_ne!(decided.count(), 0, "{} checks nothing", trial.name);
+        let interface = trial.interface();
+        faults.extend(trial.faults(&interface, &mut *model(trial.wave.unwrap_or(64))));
+        let info = lavapipe.info();
+        if !trial.model_only
+            && trial.wave.is_none_or(|wave| wave == info.wave_size)
+            && interface.features.is_subset(&info.features)
+        {
+            faults.extend(trial.faults(&interface, &mut *lavapipe));
+        }
+    }
+    assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
+}
