@@ -7,6 +7,7 @@
 mod command;
 mod counters;
 mod error;
+mod estimate;
 mod finding;
 mod info;
 mod kernel;
@@ -20,6 +21,7 @@ use std::time::Duration;
 pub use command::{Command, Dispatch, FenceId, ListId, POISON, Queue};
 pub use counters::{Counter, Counts, LANE_UTILIZATION, LineCounts, Observations};
 pub use error::{Error, Result};
+pub use estimate::{Bound, Peaks};
 pub use finding::{Finding, FindingKind, Severity};
 pub use info::{DeviceInfo, DeviceKind, Limits, QueueInfo, Queues};
 pub use kernel::{Binding, BindingKind, Kernel, KernelDesc, KernelId, KernelStats, Spec};

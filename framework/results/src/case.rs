@@ -4,7 +4,7 @@ use std::fmt;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use vklab_device::{Finding, Placement, Scalar};
+use vklab_device::{Bound, Finding, Placement, Scalar};
 
 use crate::Metric;
 
@@ -60,6 +60,23 @@ pub struct Case {
     pub subgroup_use: Option<(String, Option<usize>)>,
     /// In a cross-check of `kernel` on the model: a hash of the buffers afterwards.
     pub digest: Option<String>,
+    /// The seconds of the estimated or predicted time that wait for each bound, the largest first.
+    #[serde(default)]
+    pub bounds: IndexMap<Bound, f64>,
+    /// What limits the case, in one line.
+    pub limit: Option<String>,
+    pub work: Option<KernelWork>,
+}
+
+/// What the measured kernels did: their place on a roofline.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct KernelWork {
+    /// Counted on the model, and else as the plug-in gives them. So are the bytes.
+    pub flops: u64,
+    /// What the kernels ask of buffers, whether or not a cache serves it.
+    pub bytes: u64,
+    /// From the same source as the case's `time`.
+    pub seconds: f64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

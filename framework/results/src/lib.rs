@@ -6,6 +6,8 @@ mod case;
 mod metric;
 mod run;
 
-pub use case::{BufferRecord, Case, Cause, Check, Line, Mismatch, ParamValue, Params, Status};
+pub use case::{
+    BufferRecord, Case, Cause, Check, KernelWork, Line, Mismatch, ParamValue, Params, Status,
+};
 pub use metric::{Cache, Clock, Metric, Sampling, Source};
 pub use run::{DeviceRecord, FORMAT, Machine, OutsideLoad, Plot, Run, View};

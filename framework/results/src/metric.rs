@@ -1,6 +1,7 @@
 //! A figure, and where it came from. What is unknown has no metric; it is never 0.
 
 use serde::{Deserialize, Serialize};
+use vklab_device::Bound;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Metric {
@@ -10,11 +11,14 @@ pub struct Metric {
     /// For a time that was sampled.
     #[serde(flatten)]
     pub sampling: Option<Sampling>,
+    /// For a time that was estimated: what most of it waits for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bound: Option<Bound>,
 }
 
 impl Metric {
     pub fn new(value: f64, unit: &str, source: Source) -> Self {
-        Self { value, unit: unit.into(), source, sampling: None }
+        Self { value, unit: unit.into(), source, sampling: None, bound: None }
     }
 }
 

@@ -1,7 +1,7 @@
 //! A whole run.
 
 use serde::{Deserialize, Serialize};
-use vklab_device::DeviceInfo;
+use vklab_device::{DeviceInfo, Peaks};
 
 use crate::{Case, Cause, Status};
 
@@ -41,6 +41,8 @@ pub struct DeviceRecord {
     #[serde(flatten)]
     pub info: DeviceInfo,
     pub outside_load: OutsideLoad,
+    /// Of a model, or of a card that a profile describes.
+    pub peaks: Option<Peaks>,
 }
 
 /// What others did with a device as the run began, where the driver tells.

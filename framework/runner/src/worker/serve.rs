@@ -75,7 +75,11 @@ fn open(bench: &mut Bench, target: Target) -> Result<DeviceRecord> {
     bench.open(&[target], false, 0)?;
     let (device, info) = (&bench.devices[0], bench.devices[0].info().clone());
     let memory_withheld = device.budget(info.heap_of(Placement::Device)).withheld;
-    Ok(DeviceRecord { info, outside_load: OutsideLoad { busy_percent, memory_withheld } })
+    Ok(DeviceRecord {
+        info,
+        outside_load: OutsideLoad { busy_percent, memory_withheld },
+        peaks: None,
+    })
 }
 
 fn run_case(bench: &mut Bench, request: &CaseRequest) -> Result<Reply> {
