@@ -7,6 +7,9 @@ use crate::trial::Trial;
 use crate::values::{FLOATS, drawn, float, float_bits, ulp};
 use crate::want::Want;
 
+/// A result's components from those of up to three operands.
+type Formula<'a> = &'a dyn Fn(&[f64], &[f64], &[f64]) -> Vec<f64>;
+
 pub fn trials() -> Vec<Trial> {
     let mut tables = Vec::new();
     for (ty, shape) in FLOATS.into_iter().zip([[2, 3, 4], [4, 2, 3], [3, 4, 2]]) {
@@ -72,7 +75,7 @@ fn geometry(ty: Scalar, count: usize) -> Table {
     let vector = if count == 1 { ty.to_string() } else { format!("v{count}{ty}") };
     let mut table =
         Table::new("geometry", &[&vector, &vector, &vector, &ty], rows(ty, 3 * count + 1, &[-0.0]));
-    let mut op = |text: &str, result: &str, want: &dyn Fn(&[f64], &[f64], &[f64]) -> Vec<f64>| {
+    let mut op = |text: &str, result: &str, want: Formula| {
         table.op(text, result, |row| {
             let values = floats(ty, row);
             let wanted = want(&values[..count], &values[count..2 * count], &values[2 * count..]);
