@@ -134,7 +134,7 @@ fn a_device_is_chosen_by_kind_index_name_or_uuid() {
     sandbox
         .run_line(&format!("{KERNEL} --device 4"))
         .exits(2)
-        .says("no such device; there are 0 (");
+        .says("no such device; give a model, such as model:mi50, or one of these: 0 (");
 }
 
 #[test]

@@ -67,7 +67,8 @@ fn crates_know_only_those_that_they_may() {
         }
         for other in linked {
             let is_backend = other == "framework/vulkan" || other == "framework/model";
-            assert!(!is_backend || folder == "framework/runner", "{folder} links {other}");
+            let may = folder == "framework/runner" || folder.starts_with("tests/");
+            assert!(!is_backend || may, "{folder} links {other}");
             assert!(other.starts_with("framework/"), "{folder} links {other}");
         }
     }

@@ -9,7 +9,8 @@ use shaderc::{CompileOptions, Compiler, EnvVersion, ShaderKind, TargetEnv};
 use vklab_device::Scalar;
 
 /// A capability, its extension, and the text that calls for them.
-const OPTIONAL: [(&str, &str, &str); 17] = [
+const OPTIONAL: [(&str, &str, &str); 18] = [
+    ("StorageBuffer16BitAccess", "", "%StorageBuffer_f16"),
     ("Shader", "SPV_KHR_non_semantic_info", "%notes"),
     ("Int64Atomics", "", "OpAtomic"),
     ("AtomicFloat32AddEXT", "SPV_EXT_shader_atomic_float_add", "FAddEXT %f32"),

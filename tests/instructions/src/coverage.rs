@@ -62,7 +62,6 @@ fn every_instruction_of_the_model_is_run() {
     assert!(named.len() > 250, "only {} names were found", named.len());
     let modules = all_trials().into_iter().chain(refusals::trials().map(|(trial, _)| trial));
     let run: BTreeSet<_> = modules.flat_map(|trial| contained(&trial.spirv)).collect();
-    eprintln!("COUNT {:?}", PREFIXES.map(|p| named.iter().filter(|n| n.starts_with(p)).count()));
     let missing: Vec<_> = named.difference(&run).collect();
     assert!(missing.is_empty(), "no suite runs {missing:?}");
 }

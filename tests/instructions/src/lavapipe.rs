@@ -11,10 +11,19 @@ pub fn open() -> Box<dyn Device> {
 
 /// Whether an operation of a table is left to the specification alone.
 pub fn departs(table: &str, operation: &str) -> bool {
-    let skip = std::env::var("SKIP").unwrap_or_default();
-    operation.contains("Clustered")
-        || skip
-            .split(',')
-            .filter_map(|s| s.split_once('@'))
-            .any(|(o, t)| operation.contains(o) && table.contains(t))
+    let departures = [
+        // lavapipe 22 lacks these.
+        ("Clustered", ""),
+        // Vulkan leaves negative operands undefined, and lavapipe takes the dividend's sign.
+        ("OpSMod", ""),
+        // lavapipe 22 crashes on these.
+        ("Ldexp", "i8"),
+        ("Ldexp", "i16"),
+        ("Ldexp", "i64"),
+        ("Shuffle", "f64"),
+        // lavapipe 22 rounds 1.5 to 1, and leaves 2^52 - 0.5 as it is.
+        ("RoundEven", "f64"),
+        ("Trunc", "f64"),
+    ];
+    departures.iter().any(|(name, ty)| operation.contains(name) && table.contains(ty))
 }

@@ -97,7 +97,7 @@ impl Trial {
     fn faults(&self, interface: &Interface, device: &mut dyn Device) -> Vec<String> {
         let (is_model, mut wrong) = (device.info().is_model, BTreeMap::new());
         let place = format!("{}, {}", if is_model { "model" } else { "lavapipe" }, self.name);
-        eprintln!("DEBUG {place}");
+
         let output = self.output(interface, device);
         let findings = device.observations().map(|seen| seen.findings).unwrap_or_default();
         device.clear().unwrap();
