@@ -18,6 +18,7 @@ sweeps:
     - {spill: 0..100:25}
     # More than one binding of 128 MiB can hold.
     - {size: 160MiB, spill: 10}
+  model: {size: 32MiB, spill: [0, 1, 2, 5, 10, 25, 50, 100]}
   # Far larger than any cache, and small enough for a card with 2 GiB.
   full: {size: 1GiB, spill: [0, 1, 2, 5, 10, 25, 50, 75, 100]}
   # Never a default: it can make a desktop stutter.

@@ -14,6 +14,8 @@ params:
   block: {type: int, default: 4, choices: [2, 4, 8], help: Edge of one invocation's share in the blocked kernel}
 sweeps:
   quick: {n: [64, 67, 128], kernel: [naive, tiled, blocked]}
+  # The smallest size at which the blocked kernel has a workgroup for each unit of an MI50.
+  model: {n: 512, kernel: [naive, tiled, blocked]}
   full: {n: [512, 1000, 1024, 2048, 4096], kernel: [naive, tiled, blocked]}
 outputs:
   # The absolute part covers the rounding of 8,192 float additions whose sum ends near zero.

@@ -16,6 +16,7 @@ constraints:
   - size <= 4096 * chunk
 sweeps:
   quick: {method: [staged, pipelined, shared, peer], direction: [one-way, both], size: [100001, 8MiB], chunk: 1MiB}
+  model: {method: [staged, pipelined, shared, peer], direction: [one-way, both], size: [2MiB, 16MiB], chunk: 512KiB}
   full: {method: [staged, pipelined, shared, peer], direction: [one-way, both], size: 64KiB..256MiB:x16}
 outputs:
   forward: {type: u8}

@@ -19,6 +19,11 @@ sweeps:
     - {live: [32, 128]}
     - {lds: [8KiB, 32KiB]}
     - {lds: 1KiB, n: 1001}
+  # Enough waves to fill an MI50, and one size of `live` on each step of its staircase.
+  model:
+    - &filled {n: 150Ki, rounds: 2, table: 32MiB, live: [8, 24, 32, 44, 60, 80, 124, 160, 248, 288, 320]}
+    - {<<: *filled, live: 8, lds: [8KiB, 16KiB, 32KiB, 64KiB]}
+    - {<<: *filled, live: 8, workgroup: [64, 128, 1024]}
   # Enough waves to fill the largest card several times, and a table larger than its L2 cache.
   full:
     - &large {n: 1Mi, rounds: 8, table: 128MiB, workgroup: 32..1024:x2}
@@ -26,8 +31,9 @@ sweeps:
     - {<<: *large, workgroup: 256, lds: [4KiB..16KiB:4KiB, 24KiB..64KiB:8KiB]}
 outputs:
   result: {type: u32}
-columns: [time, bandwidth, registers, spills, scratch_bytes, waves_per_simd]
+columns: [time, bandwidth, registers, spills, waves_per_simd]
 plots:
   - {x: live, y: bandwidth}
+  - {x: live, y: waves_per_simd}
   - {x: lds, y: bandwidth}
   - {x: workgroup, y: bandwidth}

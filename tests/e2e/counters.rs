@@ -1,7 +1,5 @@
 //! The model's counters: published figures, figures worked out by hand, and the shipped labs'.
 
-use serde_json::Value;
-
 use crate::annotated::kernels;
 use crate::sandbox::Sandbox;
 
@@ -61,7 +59,7 @@ fn each_lab_passes_on_each_profile_with_the_same_counts_every_time() {
             for case in &cases {
                 assert!(case["status"] == "pass" && case["findings"][0].is_null(), "{case}");
                 assert!(case["metrics"]["submits"]["value"].as_f64() > Some(0.0), "{case}");
-                assert_eq!(case["metrics"]["time"], Value::Null);
+                assert_eq!(case["metrics"]["time"]["source"], "estimated");
             }
             assert_eq!(cases, run());
         }

@@ -28,7 +28,8 @@ fn the_labs_count_the_same_from_the_spirv_of_glslc() {
         }
 
         let run = |folder: &str| {
-            sandbox.run(&["run", folder, "--device", "model:mi50", "--json"]).exits(0).cases()
+            let arguments = ["run", folder, "--device", "model:mi50", "--sweep", "quick", "--json"];
+            sandbox.run(&arguments).exits(0).cases()
         };
         let (ours, theirs) =
             (run(root.join("experiments").join(&lab).to_str().unwrap()), run(&format!("./{lab}")));

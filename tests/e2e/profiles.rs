@@ -24,8 +24,8 @@ fn a_file_or_an_override_changes_what_is_counted() {
         let metrics = &output.cases()[0]["metrics"];
         let counted = ["waves", "global_load_sectors"].map(|name| metrics[name]["value"].as_f64());
         assert_eq!(counted, expected.map(Some), "{device}");
-        let notice = "no source confirms these values of model:mine";
-        assert_eq!(output.stdout.contains(notice), is_unconfirmed, "{device}");
+        let notices = output.json()["notices"].to_string();
+        assert_eq!(notices.contains(", sector"), is_unconfirmed, "{device}");
     }
 }
 
@@ -47,6 +47,8 @@ fn a_bad_profile_is_refused_with_its_line() {
         "mi50:32",
         "mi50:bank_groups=intel",
         "mi50:integrated=yes",
+        "mi50:link=7.0x16",
+        "mi50:clock=NaN",
     ];
     devices.into_iter().for_each(|device| refuse(device, device));
     let files = [

@@ -73,6 +73,14 @@ impl Sandbox {
         self.env("VK_ICD_FILENAMES", &files).env("VK_DRIVER_FILES", files)
     }
 
+    /// RADV as the only driver. With no card, it only compiles.
+    pub fn with_radv(self) -> Self {
+        let manifest = format!("/usr/share/vulkan/icd.d/radeon_icd.{}.json", env::consts::ARCH);
+        let plain = "/usr/share/vulkan/icd.d/radeon_icd.json".into();
+        let manifest = if Path::new(&manifest).exists() { manifest } else { plain };
+        self.env("VK_ICD_FILENAMES", &manifest).env("VK_DRIVER_FILES", manifest)
+    }
+
     /// These cards of the card layer, with the validation layer above it.
     pub fn cards(self, cards: &[&str]) -> Self {
         let library = env::current_exe().unwrap().with_file_name("libvklab_card_layer.so");

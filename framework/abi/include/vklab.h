@@ -269,8 +269,8 @@ struct vklab_host {
     /* Times the work and gives the median. However often it ran, the buffers end
      * as one run on fresh inputs leaves them. The case's `time` is the sum over
      * all of its measured work. `seconds` may be NULL. The model runs the work once
-     * and counts it; its seconds, here and in `timestamps`, are NaN, and metrics of
-     * the source VKLAB_TIMED are left out. */
+     * and counts it; its seconds, here and in `timestamps`, are estimates, and metrics
+     * of the source VKLAB_TIMED are marked so. */
     vklab_status (*measure)(const vklab_host *host, const vklab_work *work, double *seconds);
     /* Records a check. A mismatch fails the case, but returns VKLAB_OK. */
     vklab_status (*expect)(const vklab_host *host, const vklab_expectation *expectation);

@@ -11,6 +11,8 @@ use vklab_runner::kernel::{KernelJob, Source, arguments as parse};
 use vklab_runner::run::{Numa, Options};
 use vklab_runner::{number, worker};
 
+use crate::inspecting::{IsaArguments, OccupancyArguments};
+
 /// Vulkan compute labs for a GPU-architecture course.
 #[derive(Parser)]
 #[command(name = "vklab", version, after_help = "Start with: vklab list, then vklab run LAB")]
@@ -57,6 +59,12 @@ pub enum Command {
         after_help = "Example: vklab kernel scale.comp --groups 4 --buffer 0=f32:1024:iota --push k=2 --save 0=y.npy"
     )]
     Kernel(Box<KernelArguments>),
+    /// Work out how many waves a compute unit holds, what limits that, and what would raise it
+    #[command(after_help = "Example: vklab occupancy --gpu mi50 --registers 50 --workgroup 256")]
+    Occupancy(OccupancyArguments),
+    /// Show a shader's stages from GLSL to a card's assembly, with its registers, spills and LDS
+    #[command(after_help = "Example: vklab isa scale.comp --gpu mi50 --stage assembly")]
+    Isa(IsaArguments),
     #[command(name = worker::SUBCOMMAND, hide = true)]
     Worker,
 }
@@ -68,7 +76,7 @@ pub struct RunArguments {
     /// Give a parameter these values in place of the sweep's; a value can be a range, as in 1..8 or 4KiB..1GiB:x4
     #[arg(long = "set", value_name = "NAME=V[,V...]")]
     pub settings: Vec<String>,
-    /// The manifest's sweep to run [default: full on a discrete GPU, else quick]
+    /// The manifest's sweep to run [default: full on a discrete GPU, model on the model, else quick]
     #[arg(long, value_name = "NAME")]
     pub sweep: Option<String>,
     /// Take the lab's student files, and params.yaml, from this folder
@@ -143,6 +151,9 @@ pub struct Execution {
     /// Also run each case on the model, with waves of 32 and of 64, to find what one run cannot
     #[arg(long)]
     cross_check: bool,
+    /// Show this GPU's estimate beside each measurement, or `none` [default: the card's own profile, if it has one]
+    #[arg(long, value_name = "GPU")]
+    predict: Option<String>,
     /// The steps that one workgroup may take on the model; a case may take 20 times as many [default: 5e7]
     #[arg(long, value_name = "N", value_parser = number::whole::<u64>)]
     step_limit: Option<u64>,
@@ -188,6 +199,7 @@ impl Execution {
         Options {
             settings: common.settings(),
             devices: self.devices.clone(),
+            predict: self.predict.clone(),
             seed,
             cache,
             budget,

@@ -11,7 +11,7 @@ use vklab_runner::{Error, Result};
 use crate::arguments::{Arguments, Command, Common, RunArguments};
 use crate::saving::Saver;
 use crate::terminal::{self, Terminal};
-use crate::{Exit, listing};
+use crate::{Exit, inspecting, listing};
 
 pub fn execute(Arguments { command, common }: Arguments) -> Result<Exit> {
     let course = common.course.as_deref();
@@ -42,6 +42,8 @@ pub fn execute(Arguments { command, common }: Arguments) -> Result<Exit> {
             let run = run::kernel(&arguments.job(), once, &options, &Terminal::new(None))?;
             conclude(&common, &run)
         }
+        Command::Occupancy(arguments) => inspecting::occupancy(&common, arguments),
+        Command::Isa(arguments) => inspecting::isa(&common, arguments),
         Command::Worker => Err(Error::Usage("only vklab itself starts a worker".into())),
     }
 }
@@ -84,7 +86,7 @@ fn conclude(common: &Common, run: &Run) -> Result<Exit> {
     })
 }
 
-fn show(common: &Common, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+pub fn show(common: &Common, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
     let printed = if common.json { terminal::print_json(value) } else { terminal::print(&text()) };
     printed.map_err(|error| Error::Machine(format!("cannot write to standard output: {error}")))
 }

@@ -4,6 +4,7 @@
 
 mod arguments;
 mod commands;
+mod inspecting;
 mod listing;
 mod saving;
 mod terminal;

@@ -1,6 +1,11 @@
 //! What an estimated time is made of.
 
+use std::collections::BTreeMap;
+use std::ops::{Add, Index};
+
 use serde::{Deserialize, Serialize};
+
+use crate::Occupancy;
 
 /// What a stretch of time waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -41,6 +46,66 @@ impl Bound {
             Self::Host => "CPU copies",
         }
     }
+}
+
+/// Seconds, by what they wait for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Elapsed([f64; Bound::ALL.len()]);
+
+impl Elapsed {
+    pub fn of(bound: Bound, seconds: f64) -> Self {
+        Self(Bound::ALL.map(|other| if other == bound { seconds } else { 0.0 }))
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.0.iter().sum()
+    }
+
+    /// Those that are not zero, the largest first.
+    pub fn parts(&self) -> Vec<(Bound, f64)> {
+        let mut parts =
+            Vec::from_iter(Bound::ALL.into_iter().zip(self.0).filter(|part| part.1 > 0.0));
+        parts.sort_by(|a, b| b.1.total_cmp(&a.1));
+        parts
+    }
+
+    pub fn bound(&self) -> Option<Bound> {
+        self.parts().first().map(|part| part.0)
+    }
+
+    pub fn later(self, other: Self) -> Self {
+        if other.seconds() > self.seconds() { other } else { self }
+    }
+}
+
+impl Add for Elapsed {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(Bound::ALL.map(|bound| self[bound] + other[bound]))
+    }
+}
+
+impl Index<Bound> for Elapsed {
+    type Output = f64;
+
+    fn index(&self, bound: Bound) -> &f64 {
+        &self.0[bound as usize]
+    }
+}
+
+/// A stretch of work on one device.
+#[derive(Clone, Debug, Default)]
+pub struct Estimate {
+    /// On the host's clock, along the critical path through all devices.
+    pub elapsed: Elapsed,
+    /// Of its kernels.
+    pub flops: u64,
+    pub bytes: u64,
+    /// For each bound: the most seconds that one command waited for it, and why.
+    pub reasons: BTreeMap<Bound, (f64, String)>,
+    /// Of the kernel with the most registers.
+    pub occupancy: Option<Occupancy>,
 }
 
 /// A GPU's limits by its data sheet, in GFLOP/s and GB/s.

@@ -1,11 +1,13 @@
 //! A shader as a device needs it.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Number, Scalar};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KernelId(pub usize);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KernelDesc {
     /// Of the shader's file.
     pub name: String,
@@ -19,13 +21,13 @@ pub struct KernelDesc {
     pub wave_size: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Binding {
     pub number: u32,
     pub kind: BindingKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BindingKind {
     Storage,
     Uniform,
@@ -37,8 +39,8 @@ pub struct Kernel {
     pub stats: KernelStats,
 }
 
-/// What the driver's compiler says of a kernel. `None` is what it does not say.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// What a driver's compiler says of a kernel, or the model's estimate of that. `None` is what it does not say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct KernelStats {
     pub registers: Option<u64>,
     pub scalar_registers: Option<u64>,
@@ -49,8 +51,24 @@ pub struct KernelStats {
     pub waves_per_simd: Option<u64>,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Compiled {
+    /// The driver, and the GPU that it compiled for.
+    pub compiler: String,
+    pub stats: KernelStats,
+    /// Those that the driver shows, if they were asked for.
+    pub listings: Vec<Listing>,
+}
+
+/// A shader at one stage of its way to the hardware.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Listing {
+    pub name: String,
+    pub text: String,
+}
+
 /// A specialization constant, with the type that the shader declares. The value fits it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Spec {
     pub id: u32,
     pub scalar: Scalar,

@@ -12,6 +12,7 @@ mod finding;
 mod info;
 mod kernel;
 mod memory;
+mod occupancy;
 mod scalar;
 mod topology;
 mod units;
@@ -21,14 +22,17 @@ use std::time::Duration;
 pub use command::{Command, Dispatch, FenceId, ListId, POISON, Queue};
 pub use counters::{Counter, Counts, LANE_UTILIZATION, LineCounts, Observations};
 pub use error::{Error, Result};
-pub use estimate::{Bound, Peaks};
+pub use estimate::{Bound, Elapsed, Estimate, Peaks};
 pub use finding::{Finding, FindingKind, Severity};
 pub use info::{DeviceInfo, DeviceKind, Limits, QueueInfo, Queues};
-pub use kernel::{Binding, BindingKind, Kernel, KernelDesc, KernelId, KernelStats, Spec};
+pub use kernel::{
+    Binding, BindingKind, Compiled, Kernel, KernelDesc, KernelId, KernelStats, Listing, Spec,
+};
 pub use memory::{
     Access, Budget, Buffer, BufferDesc, BufferId, Export, Heap, HeapKind, MemoryType, Placement,
     Range, Sharing,
 };
+pub use occupancy::{Footprint, Occupancy, Remedy, Resource};
 pub use scalar::{Number, Scalar};
 pub use topology::{Link, Pci};
 pub use units::Bytes;
@@ -62,6 +66,13 @@ pub trait Device {
 
     /// For a device that counts: whether what follows is measured work.
     fn set_counting(&mut self, _counting: bool) {}
+    /// For a device that estimates: a compiler's figures for a kernel, to use in place of its own.
+    fn set_stats(&mut self, _kernel: KernelId, _stats: KernelStats) {}
+    /// For an idle device that estimates: takes what has happened since the last call. Its clock
+    /// then starts again, with empty caches.
+    fn estimate(&mut self) -> Option<Estimate> {
+        None
+    }
     /// For a device that counts: takes what it has seen since it was last cleared.
     fn observations(&mut self) -> Option<Observations> {
         None

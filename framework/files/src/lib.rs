@@ -3,11 +3,13 @@
 
 #![forbid(unsafe_code)]
 
+mod cache;
 mod names;
 mod store;
 mod text;
 pub mod yaml;
 
+pub use cache::{Cache, Damaged};
 pub use names::unknown;
 pub use store::{cache_dir, write_atomically};
 pub use text::{describe_character, read_bytes, read_text};

@@ -1,5 +1,6 @@
 format: 1
 title: Intel Arc B580
+names: [B580]
 values:
   wave: {value: 32, source: "Intel's oneAPI optimization guide; the card also runs 16"}
   sector: {value: 64, unconfirmed: true, source: "Intel's oneAPI optimization guide"}
@@ -11,3 +12,31 @@ values:
   memory: {value: 12GiB, source: "the card's nominal capacity"}
   bar: {value: 12GiB, source: "assumed: resizable BAR is on"}
   gtt: {value: 16GiB, source: "assumed: half the RAM of a host with 32 GiB"}
+
+  pooled_units: {value: 1, source: "Intel's oneAPI optimization guide"}
+  simds: {value: 8, source: "Intel's oneAPI optimization guide"}
+  simd_waves: {value: 8, source: "Intel's oneAPI optimization guide"}
+  register_file: {value: 64KiB, source: "Intel's oneAPI optimization guide"}
+  register_step: {value: 8KiB, source: "Intel's oneAPI optimization guide"}
+  most_registers: {value: 128, source: "Intel's oneAPI optimization guide; 256 registers of 64 bytes for 32 lanes"}
+  scalar_registers: {value: 0, source: "Intel's oneAPI optimization guide"}
+  workgroups: {value: 32, unconfirmed: true, source: "assumed"}
+  one_wave_workgroups: {value: 64, unconfirmed: true, source: "assumed"}
+  lds: {value: 128KiB, source: "Intel's oneAPI optimization guide"}
+  lds_step: {value: 1KiB, unconfirmed: true, source: "assumed"}
+  lds_reserved: {value: 0, source: "Intel's oneAPI optimization guide"}
+
+  clock: {value: 2670, source: "Intel's documentation"}
+  lanes: {value: 128, source: "Intel's documentation"}
+  double_cost: {value: 16, unconfirmed: true, source: "assumed"}
+  bandwidth: {value: 456, source: "Intel's documentation"}
+  efficiency: {value: 0.75, unconfirmed: true, source: "assumed: as on the MI50"}
+  l1: {value: 128KiB, source: "Intel's documentation; 256 KiB less the LDS"}
+  l2: {value: 18MiB, source: "Intel's documentation"}
+  l1_rate: {value: 128, unconfirmed: true, source: "assumed"}
+  l2_rate: {value: 32, unconfirmed: true, source: "assumed"}
+  l1_latency: {value: 125, unconfirmed: true, source: "the MI210's, from te42kyfo/gpu-benches"}
+  l2_latency: {value: 245, unconfirmed: true, source: "the MI210's, from te42kyfo/gpu-benches"}
+  dram_latency: {value: 600, unconfirmed: true, source: "the MI210's, from te42kyfo/gpu-benches"}
+  link: {value: 4.0x8, source: "Intel's documentation"}
+  launch: {value: 15.6, unconfirmed: true, source: "assumed: as on the MI50"}

@@ -1,5 +1,6 @@
 format: 1
 title: NVIDIA H100 SXM
+names: [H100 80GB HBM3, H100 SXM]
 values:
   wave: {value: 32, source: "NVIDIA's tuning guides"}
   sector: {value: 32, source: "NVIDIA's tuning guides; Kobzol/hardware-effects-gpu"}
@@ -11,3 +12,31 @@ values:
   memory: {value: 80GiB, source: "the card's nominal capacity"}
   bar: {value: 80GiB, source: "assumed: resizable BAR is on"}
   gtt: {value: 128GiB, source: "assumed: half the RAM of a host with 256 GiB"}
+
+  pooled_units: {value: 1, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  simds: {value: 4, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  simd_waves: {value: 16, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  register_file: {value: 64KiB, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  register_step: {value: 1KiB, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  most_registers: {value: 255, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  scalar_registers: {value: 0, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  workgroups: {value: 32, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  one_wave_workgroups: {value: 32, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  lds: {value: 228KiB, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  lds_step: {value: 128, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  lds_reserved: {value: 1KiB, unconfirmed: true, source: "CUDA's reserve, in cuda_occupancy.h"}
+
+  clock: {value: 1980, source: "NVIDIA's documentation"}
+  lanes: {value: 128, source: "NVIDIA's documentation"}
+  double_cost: {value: 2, unconfirmed: true, source: "assumed"}
+  bandwidth: {value: 3352, source: "NVIDIA's documentation"}
+  efficiency: {value: 0.85, source: "1704 GB/s of 2000 on the PCIe card, in te42kyfo/gpu-benches"}
+  l1: {value: 128KiB, source: "NVIDIA's documentation; half of the 256 KiB that it shares with LDS"}
+  l2: {value: 50MiB, source: "NVIDIA's documentation"}
+  l1_rate: {value: 128, unconfirmed: true, source: "assumed"}
+  l2_rate: {value: 24, unconfirmed: true, source: "assumed"}
+  l1_latency: {value: 34, source: "the PCIe card's, from te42kyfo/gpu-benches"}
+  l2_latency: {value: 265, source: "the PCIe card's, from te42kyfo/gpu-benches"}
+  dram_latency: {value: 657, source: "the PCIe card's, from te42kyfo/gpu-benches"}
+  link: {value: 5.0x16, source: "NVIDIA's documentation"}
+  launch: {value: 5, unconfirmed: true, source: "assumed"}

@@ -1,5 +1,7 @@
 format: 1
 title: AMD Radeon RX 580
+names: [RX 580]
+radv_family: polaris10
 values:
   wave: {value: 64, source: "Mesa, ac_gpu_info.c"}
   sector: {value: 64, source: "ROCm/rocprofiler-compute's documentation"}
@@ -11,3 +13,31 @@ values:
   memory: {value: 4GiB, source: "the machine that the labs are written for"}
   bar: {value: 256MiB, source: "the machine that the labs are written for"}
   gtt: {value: 8GiB, source: "assumed: half the RAM of a host with 16 GiB"}
+
+  pooled_units: {value: 1, source: "Mesa, ac_gpu_info.c and ACO"}
+  simds: {value: 4, source: "Mesa, ac_gpu_info.c and ACO"}
+  simd_waves: {value: 8, source: "Mesa, ac_gpu_info.c and ACO"}
+  register_file: {value: 64KiB, source: "Mesa, ac_gpu_info.c and ACO"}
+  register_step: {value: 1KiB, source: "Mesa, ac_gpu_info.c and ACO"}
+  most_registers: {value: 256, source: "Mesa, ac_gpu_info.c and ACO"}
+  scalar_registers: {value: 800, source: "Mesa, ac_gpu_info.c and ACO"}
+  workgroups: {value: 16, source: "Mesa, ac_gpu_info.c and ACO"}
+  one_wave_workgroups: {value: 32, source: "Mesa, ac_gpu_info.c and ACO"}
+  lds: {value: 64KiB, source: "Mesa, ac_gpu_info.c and ACO"}
+  lds_step: {value: 512, source: "Mesa, ac_gpu_info.c and ACO"}
+  lds_reserved: {value: 0, source: "Mesa, ac_gpu_info.c and ACO"}
+
+  clock: {value: 1340, unconfirmed: true, source: "the boost clock of the reference card"}
+  lanes: {value: 64, source: "AMD's documentation"}
+  double_cost: {value: 16, unconfirmed: true, source: "assumed"}
+  bandwidth: {value: 256, source: "AMD's documentation"}
+  efficiency: {value: 0.75, unconfirmed: true, source: "assumed: as on the MI50"}
+  l1: {value: 16KiB, source: "AMD's documentation"}
+  l2: {value: 2MiB, source: "AMD's documentation"}
+  l1_rate: {value: 64, unconfirmed: true, source: "assumed"}
+  l2_rate: {value: 16, unconfirmed: true, source: "assumed"}
+  l1_latency: {value: 125, unconfirmed: true, source: "the MI210's, from te42kyfo/gpu-benches"}
+  l2_latency: {value: 245, unconfirmed: true, source: "the MI210's, from te42kyfo/gpu-benches"}
+  dram_latency: {value: 600, unconfirmed: true, source: "the MI210's, from te42kyfo/gpu-benches"}
+  link: {value: 3.0x16, source: "AMD's documentation"}
+  launch: {value: 15.6, unconfirmed: true, source: "assumed: as on the MI50"}

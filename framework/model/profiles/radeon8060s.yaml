@@ -1,5 +1,7 @@
 format: 1
 title: AMD Radeon 8060S
+names: [8060S]
+radv_family: gfx1151
 values:
   wave: {value: 64, source: "RADV's default; the GPU also runs 32"}
   sector: {value: 128, source: "Mesa, ac_gpu_info.c"}
@@ -11,3 +13,31 @@ values:
   memory: {value: 16GiB, source: "the machine that the labs are written for"}
   bar: {value: 16GiB, source: "the machine that the labs are written for"}
   gtt: {value: 104GiB, source: "the machine that the labs are written for"}
+
+  pooled_units: {value: 2, source: "Mesa, ac_gpu_info.c and ACO"}
+  simds: {value: 2, source: "Mesa, ac_gpu_info.c and ACO"}
+  simd_waves: {value: 16, source: "Mesa, ac_gpu_info.c and ACO"}
+  register_file: {value: 192KiB, source: "Mesa, ac_gpu_info.c and ACO"}
+  register_step: {value: 3KiB, source: "Mesa, ac_gpu_info.c and ACO"}
+  most_registers: {value: 256, source: "Mesa, ac_gpu_info.c and ACO"}
+  scalar_registers: {value: 0, source: "Mesa, ac_gpu_info.c and ACO"}
+  workgroups: {value: 16, source: "Mesa, ac_gpu_info.c and ACO"}
+  one_wave_workgroups: {value: 32, source: "Mesa, ac_gpu_info.c and ACO"}
+  lds: {value: 64KiB, source: "Mesa, ac_gpu_info.c and ACO"}
+  lds_step: {value: 1KiB, source: "Mesa, ac_gpu_info.c and ACO"}
+  lds_reserved: {value: 0, source: "Mesa, ac_gpu_info.c and ACO"}
+
+  clock: {value: 2900, source: "AMD's documentation"}
+  lanes: {value: 64, source: "AMD's documentation; dual issue is left out"}
+  double_cost: {value: 32, unconfirmed: true, source: "assumed"}
+  bandwidth: {value: 256, source: "AMD's documentation"}
+  efficiency: {value: 0.75, unconfirmed: true, source: "assumed: as on the MI50"}
+  l1: {value: 32KiB, unconfirmed: true, source: "assumed: as on the RX 7600"}
+  l2: {value: 32MiB, source: "AMD's documentation; its L3"}
+  l1_rate: {value: 128, unconfirmed: true, source: "assumed"}
+  l2_rate: {value: 16, unconfirmed: true, source: "assumed"}
+  l1_latency: {value: 125, unconfirmed: true, source: "the MI210's, from te42kyfo/gpu-benches"}
+  l2_latency: {value: 245, unconfirmed: true, source: "the MI210's, from te42kyfo/gpu-benches"}
+  dram_latency: {value: 600, unconfirmed: true, source: "the MI210's, from te42kyfo/gpu-benches"}
+  link: {value: 4.0x16, source: "not used: the GPU is integrated"}
+  launch: {value: 15.6, unconfirmed: true, source: "assumed: as on the MI50"}

@@ -1,5 +1,6 @@
 format: 1
 title: NVIDIA GeForce RTX 4090
+names: [RTX 4090]
 values:
   wave: {value: 32, source: "NVIDIA's tuning guides"}
   sector: {value: 32, source: "NVIDIA's tuning guides; Kobzol/hardware-effects-gpu"}
@@ -11,3 +12,31 @@ values:
   memory: {value: 24GiB, source: "the card's nominal capacity"}
   bar: {value: 24GiB, source: "assumed: resizable BAR is on"}
   gtt: {value: 32GiB, source: "assumed: half the RAM of a host with 64 GiB"}
+
+  pooled_units: {value: 1, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  simds: {value: 4, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  simd_waves: {value: 12, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  register_file: {value: 64KiB, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  register_step: {value: 1KiB, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  most_registers: {value: 255, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  scalar_registers: {value: 0, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  workgroups: {value: 24, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  one_wave_workgroups: {value: 24, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  lds: {value: 100KiB, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  lds_step: {value: 128, source: "NVIDIA's cuda_occupancy.h and tuning guides"}
+  lds_reserved: {value: 1KiB, unconfirmed: true, source: "CUDA's reserve, in cuda_occupancy.h"}
+
+  clock: {value: 2520, source: "NVIDIA's documentation"}
+  lanes: {value: 128, source: "NVIDIA's documentation"}
+  double_cost: {value: 64, unconfirmed: true, source: "assumed"}
+  bandwidth: {value: 1008, source: "NVIDIA's documentation"}
+  efficiency: {value: 0.85, unconfirmed: true, source: "assumed: as on the H100"}
+  l1: {value: 64KiB, source: "NVIDIA's documentation; half of the 128 KiB that it shares with LDS"}
+  l2: {value: 72MiB, source: "NVIDIA's documentation"}
+  l1_rate: {value: 128, unconfirmed: true, source: "assumed"}
+  l2_rate: {value: 16, unconfirmed: true, source: "assumed"}
+  l1_latency: {value: 43, source: "arXiv 2402.13499"}
+  l2_latency: {value: 273, source: "arXiv 2402.13499"}
+  dram_latency: {value: 542, source: "arXiv 2402.13499"}
+  link: {value: 4.0x16, unconfirmed: true, source: "assumed"}
+  launch: {value: 5, unconfirmed: true, source: "assumed"}

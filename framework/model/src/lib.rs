@@ -1,16 +1,18 @@
 //! The `Device` trait in software. It executes SPIR-V in lock-step waves for a named GPU, counts
 //! what a hardware profiler counts, and finds hazards by source line. `docs/model.md` has the rules.
 //!
-//! `lower` turns a module into a `program`, `run` executes one dispatch of it, and `device` orders
-//! commands and keeps buffers.
+//! `lower` turns a module into a `program`, `run` executes one dispatch of it, `device` orders
+//! commands and keeps buffers, and `estimate` turns what was counted into seconds.
 
 #![forbid(unsafe_code)]
 
 mod alu;
 mod buffer;
 mod device;
+mod estimate;
 mod findings;
 mod lower;
+mod occupancy;
 mod profile;
 mod program;
 mod registers;
@@ -18,6 +20,6 @@ mod remarks;
 mod run;
 mod timeline;
 
-pub use device::open;
-pub use profile::Profile;
-pub use run::STEP_LIMIT;
+pub use device::{Effort, open, stats};
+pub use estimate::kernel::footprint;
+pub use profile::{Profile, SHIPPED_NAMES};

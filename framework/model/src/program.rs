@@ -4,6 +4,8 @@
 //! Blocks stand in structured order: a construct's merge block comes after all its other blocks.
 //! A wave that always runs its earliest waiting block therefore reconverges as soon as it can.
 
+use std::collections::HashMap;
+
 use rspirv::spirv::BuiltIn;
 use vklab_device::Scalar;
 
@@ -22,6 +24,8 @@ pub(crate) struct Program {
     /// Every register as a wave starts: constants have their values.
     pub registers: Registers,
     pub built_ins: Vec<(BuiltIn, Reg)>,
+    /// The registers of each local variable, by its first.
+    pub local_sizes: HashMap<Reg, u32>,
     pub workgroup: [u32; 3],
     /// File and line. A module with no debug information has no lines.
     pub lines: Vec<(String, Option<usize>)>,
@@ -121,6 +125,28 @@ pub(crate) enum Exit {
     Return,
 }
 
+impl Exit {
+    pub fn targets(&self) -> Vec<BlockId> {
+        match self {
+            Self::Jump(next) | Self::Barrier { next, .. } => vec![*next],
+            Self::Branch { targets, .. } => targets.to_vec(),
+            Self::Switch { cases, default, .. } => {
+                cases.iter().map(|case| case.1).chain([*default]).collect()
+            }
+            Self::Return => Vec::new(),
+        }
+    }
+
+    /// The register that decides where it goes.
+    pub fn decider(&self) -> Option<Reg> {
+        match self {
+            Self::Branch { condition, .. } => Some(*condition),
+            Self::Switch { selector, .. } => Some(selector.reg),
+            _ => None,
+        }
+    }
+}
+
 /// The two kinds of memory that barriers order apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
@@ -185,6 +211,26 @@ pub(crate) struct Access {
     pub path: Vec<Segment>,
     pub line: LineId,
     pub coherent: bool,
+}
+
+impl Access {
+    /// The registers of its address and of what it stores.
+    pub fn read(&self) -> impl Iterator<Item = Reg> {
+        let (stored, operands) = match self.kind {
+            AccessKind::Load => (&[][..], [None; 2]),
+            AccessKind::Store => (&self.parts[..], [None; 2]),
+            AccessKind::Atomic { change, if_equal_to, .. } => {
+                (&[][..], [change.map(|change| change.1), if_equal_to])
+            }
+        };
+        let values = stored.iter().map(|part| part.value).chain(operands.into_iter().flatten());
+        values.flat_map(Value::registers).chain(self.dynamic)
+    }
+
+    pub fn written(&self) -> impl Iterator<Item = Reg> {
+        let loaded = self.parts.iter().filter(|_| self.kind != AccessKind::Store);
+        loaded.flat_map(|part| part.value.registers())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -22,6 +22,37 @@ pub(crate) struct Operands {
     pub result: Reg,
     pub sources: [Reg; 3],
     pub immediates: [u32; 2],
+    /// The registers of each source; 0 for one that it does not have.
+    pub source_words: [u8; 3],
+    pub result_words: u8,
+    pub issue: Issue,
+}
+
+/// What an operation takes of a SIMD's time, unless its lanes all agree.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Issue {
+    /// Addressing, or a part of another operation.
+    #[default]
+    Free,
+    Plain,
+    Double,
+    /// A transcendental function, a float's division, or an integer's by a constant.
+    Slow,
+    /// Of integers.
+    Division,
+}
+
+impl Operands {
+    pub fn read(&self) -> impl Iterator<Item = Reg> {
+        self.sources
+            .into_iter()
+            .zip(self.source_words)
+            .flat_map(|(reg, words)| reg..reg + Reg::from(words))
+    }
+
+    pub fn written(&self) -> std::ops::Range<Reg> {
+        self.result..self.result + Reg::from(self.result_words)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -68,7 +68,7 @@ pub(crate) fn cases(run: &Run, cases: &[&Case]) -> String {
     Vec::from_iter(parts.into_iter().flatten().filter(|part| !part.is_empty())).join(" ")
 }
 
-fn finding(finding: &Finding) -> String {
+pub(crate) fn finding(finding: &Finding) -> String {
     let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
     let place = finding.file.as_ref().map(|file| format!("{file}{line}: ")).unwrap_or_default();
     let times =

@@ -3,11 +3,13 @@
 #![forbid(unsafe_code)]
 
 mod case;
+mod inspection;
 mod metric;
 mod run;
 
 pub use case::{
     BufferRecord, Case, Cause, Check, KernelWork, Line, Mismatch, ParamValue, Params, Status,
 };
-pub use metric::{Cache, Clock, Metric, Sampling, Source};
+pub use inspection::{Inspection, OccupancyReport};
+pub use metric::{Cache, Clock, Metric, PREDICTED, Sampling, Source};
 pub use run::{DeviceRecord, FORMAT, Machine, OutsideLoad, Plot, Run, View};

@@ -3,6 +3,9 @@
 use serde::{Deserialize, Serialize};
 use vklab_device::Bound;
 
+/// Starts the name of the model's estimate of a measured metric.
+pub const PREDICTED: &str = "predicted_";
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Metric {
     pub value: f64,

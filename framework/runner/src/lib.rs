@@ -6,10 +6,12 @@
 //! - `host` gives a case its services: buffers, kernels, commands, timing and checks.
 //! - `plugin` builds and loads a lab's library, and offers it the host through the C ABI.
 //! - [`kernel`] runs one shader on the same services, without a lab.
+//! - [`inspect`] compiles one shader for a GPU, and works out its occupancy.
 
 pub mod doctor;
 mod error;
 mod host;
+pub mod inspect;
 pub mod kernel;
 pub mod lab;
 mod machine;

@@ -69,7 +69,7 @@ impl<'c> Case<'c> {
 
     /// Times the work, and gives the median in seconds. However often it ran, the buffers end as
     /// one run on fresh inputs leaves them. The case's `time` is the sum over all measured work.
-    /// The model counts the work instead, and gives NaN; [`Source::Timed`] metrics are left out there.
+    /// The model gives an estimate instead, and marks [`Source::Timed`] metrics as estimates.
     pub fn measure(&self, work: Work) -> Result<f64> {
         work.measure(self)
     }

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use rspirv::spirv::Op;
 use serde::{Deserialize, Serialize};
-use vklab_device::{Finding, FindingKind, Number};
+use vklab_device::{Finding, FindingKind, Listing, Number};
 
 use crate::source::Source;
 use crate::{Interface, Result, reflect, strings};
@@ -54,6 +55,19 @@ impl Shader {
         &self.spirv
     }
 
+    /// Each file that it was made of, and then its SPIR-V.
+    pub fn listings(&self) -> Vec<Listing> {
+        let glsl = |source: &Source| Listing {
+            name: format!("GLSL, {}", source.name),
+            text: source.text.clone(),
+        };
+        let spirv = Listing {
+            name: "SPIR-V".into(),
+            text: vklab_spirv_val::disassemble(&without_text(&self.spirv)),
+        };
+        self.sources.iter().map(glsl).chain([spirv]).collect()
+    }
+
     /// The text of a line of one of the shader's files.
     pub fn source_line(&self, file: &str, line: usize) -> Option<String> {
         self.sources.iter().find(|source| source.name == file)?.line(line)
@@ -84,6 +98,21 @@ impl Shader {
             None => Finding { file: Some(self.name.clone()), ..finding },
         }
     }
+}
+
+/// A valid module without the source that it embeds.
+fn without_text(spirv: &[u32]) -> Vec<u32> {
+    let embeds = [Op::Source, Op::SourceContinued, Op::SourceExtension, Op::ModuleProcessed];
+    let (header, mut rest) = spirv.split_at(5);
+    let mut kept = header.to_vec();
+    while let Some(&first) = rest.first() {
+        let step;
+        (step, rest) = rest.split_at(first as usize >> 16);
+        if !embeds.iter().any(|&op| op as u32 == first & 0xffff) {
+            kept.extend(step);
+        }
+    }
+    kept
 }
 
 pub(crate) fn invalid(name: &str, why: &str) -> Vec<Finding> {

@@ -1,6 +1,7 @@
-//! Khronos's SPIR-V validator. A driver may do anything with an invalid module, so none gets one.
+//! Khronos's SPIR-V validator and disassembler. A driver may do anything with an invalid module, so
+//! none gets one.
 //!
-//! SPIRV-Tools is linked for shaderc already, but shaderc does not expose its validator.
+//! SPIRV-Tools is linked for shaderc already, but shaderc exposes neither.
 
 // This crate is only the call into C, so that the shader crate can forbid `unsafe`.
 #![allow(unsafe_code)]
@@ -9,6 +10,8 @@ use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr;
 
 const SPV_ENV_VULKAN_1_2: c_int = 23;
+/// Indented, with no header, and with names in place of numbers.
+const TEXT_OPTIONS: u32 = 1 << 3 | 1 << 5 | 1 << 6;
 
 #[repr(C)]
 struct Binary {
@@ -22,7 +25,22 @@ struct Diagnostic {
     error: *const c_char,
 }
 
+#[repr(C)]
+struct Text {
+    bytes: *const u8,
+    length: usize,
+}
+
 unsafe extern "C" {
+    fn spvBinaryToText(
+        context: *mut c_void,
+        code: *const u32,
+        word_count: usize,
+        options: u32,
+        text: *mut *mut Text,
+        diagnostic: *mut *mut Diagnostic,
+    ) -> c_int;
+    fn spvTextDestroy(text: *mut Text);
     fn spvContextCreate(environment: c_int) -> *mut c_void;
     fn spvContextDestroy(context: *mut c_void);
     fn spvValidatorOptionsCreate() -> *mut c_void;
@@ -55,5 +73,28 @@ pub fn validate(spirv: &[u32]) -> Result<(), String> {
         spvValidatorOptionsDestroy(options);
         spvContextDestroy(context);
         if status == 0 { Ok(()) } else { Err(message.unwrap_or_else(|| format!("error {status}"))) }
+    }
+}
+
+/// Empty for a module that cannot be parsed.
+pub fn disassemble(spirv: &[u32]) -> String {
+    let mut text = ptr::null_mut();
+    // SAFETY: each object is destroyed once, after its last use; the library only reads the words,
+    // and leaves `text` null or pointing to a struct with that many bytes.
+    unsafe {
+        let context = spvContextCreate(SPV_ENV_VULKAN_1_2);
+        spvBinaryToText(
+            context,
+            spirv.as_ptr(),
+            spirv.len(),
+            TEXT_OPTIONS,
+            &mut text,
+            ptr::null_mut(),
+        );
+        let bytes = text.as_ref().map(|text| std::slice::from_raw_parts(text.bytes, text.length));
+        let listing = String::from_utf8_lossy(bytes.unwrap_or_default()).into_owned();
+        spvTextDestroy(text);
+        spvContextDestroy(context);
+        listing
     }
 }

@@ -179,8 +179,9 @@ impl Device for Gpu {
 
     fn create_kernel(&mut self, desc: &KernelDesc) -> Result<Kernel> {
         let (device, has_stats) =
-            (&self.memory.device, self.info.features.contains("pipelineExecutableInfo"));
-        let pipeline = Pipeline::new(device, desc, has_stats)?;
+            (&self.memory.device, self.info.features.contains(stats::FEATURE));
+        let capture = has_stats.then_some(ash::vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR);
+        let pipeline = Pipeline::new(device, desc, capture.unwrap_or_default())?;
         let stats =
             if has_stats { stats::query(device, &pipeline)? } else { KernelStats::default() };
         self.pipelines.push(pipeline);

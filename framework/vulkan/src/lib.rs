@@ -19,13 +19,15 @@ mod physical;
 mod pipeline;
 mod placement;
 mod queue;
+mod radv;
 mod sharing;
 mod staging;
 mod stats;
 
 use std::rc::Rc;
 
-use vklab_device::{Device, DeviceInfo, Error, Result};
+use ash::vk::PipelineCreateFlags as Capture;
+use vklab_device::{Compiled, Device, DeviceInfo, Error, KernelDesc, Result};
 
 use crate::gpu::Gpu;
 pub use crate::instance::Installed;
@@ -34,6 +36,8 @@ use crate::logical::Logical;
 pub use crate::pci::{busy_percent, display_controllers, node_cpus};
 use crate::peer::PeerRoute;
 use crate::physical::Physical;
+use crate::pipeline::Pipeline;
+pub use crate::radv::NullDevice;
 
 /// The loader and its drivers.
 pub struct Vulkan {
@@ -57,6 +61,34 @@ impl Vulkan {
     /// What the validation layer has said since the last call.
     pub fn take_messages(&self) -> Vec<String> {
         self.instance.take_messages()
+    }
+
+    /// What a device's compiler makes of a kernel that fits it. The device need not be able to run anything.
+    pub fn compile(
+        &self,
+        index: usize,
+        desc: &KernelDesc,
+        with_listings: bool,
+    ) -> Result<Compiled> {
+        let physical =
+            self.physical.get(index).filter(|it| it.info.features.contains(stats::FEATURE));
+        let physical = physical.ok_or_else(|| {
+            Error::Unsupported("its driver does not tell what it compiles".into())
+        })?;
+        let device = Logical::new(&self.instance, std::slice::from_ref(physical))?;
+        let listings = if with_listings {
+            Capture::CAPTURE_INTERNAL_REPRESENTATIONS_KHR
+        } else {
+            Capture::empty()
+        };
+        let pipeline = Pipeline::new(&device, desc, Capture::CAPTURE_STATISTICS_KHR | listings)?;
+        let stats = stats::query(&device, &pipeline)?;
+        let has_listings = with_listings && stats != Default::default();
+        Ok(Compiled {
+            compiler: format!("{} for {}", physical.info.driver, physical.info.name),
+            stats,
+            listings: if has_listings { stats::listings(&device, &pipeline)? } else { Vec::new() },
+        })
     }
 
     /// One logical device for each index; an index may repeat. With `peers`, they can share

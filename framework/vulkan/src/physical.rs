@@ -92,7 +92,8 @@ impl Physical {
             Some(_) if memory.memory_heap_count == 0 => Some("it has no memory".into()),
             Some(_) => None,
         };
-        let wanted = unusable.is_none().then(|| Features::wanted(instance, handle, &extensions));
+        let compiles = version >= vk::API_VERSION_1_2 && queues.is_some();
+        let wanted = compiles.then(|| Features::wanted(instance, handle, &extensions));
         let (features, mut names) = wanted.unwrap_or_default();
         names.extend(features::subgroup_names(v11.subgroup_supported_operations));
 

@@ -24,7 +24,12 @@ pub(crate) fn descriptor_type(kind: BindingKind) -> vk::DescriptorType {
 }
 
 impl Pipeline {
-    pub fn new(device: &Rc<Logical>, desc: &KernelDesc, with_statistics: bool) -> Result<Self> {
+    /// `capture` says what the compiler is to keep for queries.
+    pub fn new(
+        device: &Rc<Logical>,
+        desc: &KernelDesc,
+        capture: vk::PipelineCreateFlags,
+    ) -> Result<Self> {
         let (set_layout, layout) = layouts(device, desc)?;
         let info = vk::ShaderModuleCreateInfo::default().code(&desc.spirv);
         // SAFETY: the module has passed the validator, and the device has the features it needs.
@@ -57,12 +62,8 @@ impl Pipeline {
             wave.required_subgroup_size = size;
             stage = stage.push_next(&mut wave);
         }
-        let mut flags = vk::PipelineCreateFlags::DISPATCH_BASE;
-        if with_statistics {
-            flags |= vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR;
-        }
         let info = vk::ComputePipelineCreateInfo::default()
-            .flags(flags)
+            .flags(vk::PipelineCreateFlags::DISPATCH_BASE | capture)
             .stage(stage)
             .layout(layout.handle);
         // SAFETY: `info` and all that it points to outlive the call.

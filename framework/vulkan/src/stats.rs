@@ -1,11 +1,13 @@
-//! Registers and spills, from `VK_KHR_pipeline_executable_properties`. Each driver has its own names.
+//! Registers, spills and assembly, from `VK_KHR_pipeline_executable_properties`. Each driver has its own names.
 
 use ash::vk::{self, PipelineExecutableStatisticFormatKHR as Format};
-use vklab_device::{KernelStats, Result};
+use vklab_device::{KernelStats, Listing, Result};
 
 use crate::error::Called;
 use crate::logical::Logical;
 use crate::pipeline::Pipeline;
+
+pub(crate) const FEATURE: &str = "pipelineExecutableInfo";
 
 /// The pipeline must have been made with statistics.
 pub(crate) fn query(device: &Logical, pipeline: &Pipeline) -> Result<KernelStats> {
@@ -43,4 +45,31 @@ pub(crate) fn query(device: &Logical, pipeline: &Pipeline) -> Result<KernelStats
         shared_bytes: find(&["LDS size", "Shared Memory Size", "Workgroup Memory Size"]),
         waves_per_simd: find(&["Subgroups per SIMD"]),
     })
+}
+
+/// The pipeline must have been made with internal representations, and have an executable.
+pub(crate) fn listings(device: &Logical, pipeline: &Pipeline) -> Result<Vec<Listing>> {
+    const CALL: &str = "vkGetPipelineExecutableInternalRepresentationsKHR";
+    let info = vk::PipelineExecutableInfoKHR::default().pipeline(pipeline.raw.handle);
+    // SAFETY: the feature is enabled. With no room for data, the driver gives only sizes.
+    let mut stages =
+        unsafe { device.executables.get_pipeline_executable_internal_representations(&info) }
+            .called(CALL)?;
+    let mut texts = Vec::from_iter(stages.iter().map(|stage| vec![0u8; stage.data_size]));
+    stages
+        .iter_mut()
+        .zip(&mut texts)
+        .for_each(|(stage, text)| stage.p_data = text.as_mut_ptr().cast());
+    let query = device.executables.fp().get_pipeline_executable_internal_representations_khr;
+    // SAFETY: each struct points to as many bytes as it says, and those outlive the call.
+    unsafe { query(device.raw.handle(), &info, &mut (stages.len() as u32), stages.as_mut_ptr()) }
+        .result()
+        .called(CALL)?;
+    let listing =
+        |(stage, text): (&vk::PipelineExecutableInternalRepresentationKHR, Vec<u8>)| Listing {
+            name: stage.name_as_c_str().unwrap_or_default().to_string_lossy().into(),
+            text: String::from_utf8_lossy(&text).trim_end_matches('\0').into(),
+        };
+    let texts = stages.iter().zip(texts).filter(|(stage, _)| stage.is_text == vk::TRUE);
+    Ok(texts.map(listing).filter(|listing| !listing.text.is_empty()).collect())
 }

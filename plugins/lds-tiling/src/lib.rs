@@ -22,7 +22,10 @@ fn run(case: &Case) -> Result {
     let dispatch = kernel.cover([n.div_ceil(block); 2]).push("n", n).bind(2, c);
     let dispatch = dispatch.bind(0, gpu.input("a", Placement::Device, &a)?);
     let dispatch = dispatch.bind(1, gpu.input("b", Placement::Device, &b)?);
-    case.measure(Work::list(gpu.record(Queue::Compute, [dispatch])?).flops(2 * n * n * n))?;
+    // What the kernel asks of its buffers, which places it on a roofline.
+    let reads = if shader == "naive" { n } else { n.div_ceil(tile * block) };
+    let work = Work::list(gpu.record(Queue::Compute, [dispatch])?);
+    case.measure(work.flops(2 * n * n * n).bytes(4 * n * n * (2 * reads + 1)))?;
 
     let mut reference = REFERENCE.lock().unwrap_or_else(PoisonError::into_inner);
     if reference.0 != (n, case.seed()) {

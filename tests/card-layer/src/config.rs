@@ -38,6 +38,9 @@ impl Config {
         if let Some(sizes) = parse("CARD_LAYER_HEAPS", |text| list(text, mebibytes))? {
             cards.iter_mut().for_each(|card| *card = resized(card, &sizes));
         }
+        if let Some(title) = parse("CARD_LAYER_NAME", |text| Ok(&*text.to_owned().leak()))? {
+            cards.iter_mut().for_each(|card| *card = Box::leak(Box::new(Card { title, ..**card })));
+        }
         let peer = parse("CARD_LAYER_PEER", peer)?;
         if peer == Some(Peer::Group) && cards.iter().any(|card| card.key != cards[0].key) {
             return Err("CARD_LAYER_PEER=group needs one kind of card in CARD_LAYER_CARDS".into());

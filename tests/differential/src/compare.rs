@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use vklab_device::{
     BufferDesc, Command, Device, Dispatch, Finding, KernelDesc, Placement, Queue, Range,
 };
-use vklab_model::{Profile, STEP_LIMIT};
+use vklab_model::{Effort, Profile};
 use vklab_shader::{Compiler, Includes, Shader};
 use vklab_vulkan::Vulkan;
 
@@ -56,7 +56,8 @@ impl Bench {
         let plain = describe(self.compiler.load(&path, &Includes::default()))?;
         let expected = run(&mut *self.lavapipe, &plain, program)?;
 
-        let mut model = vklab_model::open(&[&self.profile.with_wave(program.wave)], STEP_LIMIT);
+        let mut model =
+            vklab_model::open(&[&self.profile.with_wave(program.wave)], Effort::default());
         let mut check = |desc: &KernelDesc| same(&run(&mut *model[0], desc, program)?, &expected);
         check(&plain).map_err(|why| format!("the model: {why}"))?;
         if !optimize {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use vklab_device::{
     BufferDesc, Command, Device, Dispatch, Number, Placement, Queue, Range, Result, Scalar,
 };
-use vklab_model::{Profile, STEP_LIMIT};
+use vklab_model::{Effort, Profile};
 use vklab_shader::{Interface, Shader};
 
 use crate::lavapipe;
@@ -128,7 +128,7 @@ pub fn model(wave: u32) -> Box<dyn Device> {
         Ok(digits.parse::<u64>().unwrap() << (10 * power))
     };
     let profile = Profile::find("h100", number).unwrap().with_wave(wave);
-    vklab_model::open(&[&profile], STEP_LIMIT).remove(0)
+    vklab_model::open(&[&profile], Effort::default()).remove(0)
 }
 
 pub fn run_all(trials: &[Trial]) {

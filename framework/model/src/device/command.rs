@@ -3,6 +3,7 @@
 use vklab_device::{Access, Command, Counter, POISON, Placement, Queue, Range, Result};
 
 use super::{Model, bytes_of};
+use crate::estimate::Price;
 use crate::timeline::{Clock, Use};
 
 impl Model {
@@ -18,39 +19,54 @@ impl Model {
         clock
     }
 
-    pub(super) fn execute(&mut self, queue: Queue, command: &Command) -> Result<()> {
+    /// A timestamp has no price.
+    pub(super) fn execute(&mut self, queue: Queue, command: &Command) -> Result<Option<Price>> {
         self.queues[queue as usize].number += 1;
-        match *command {
-            Command::Timestamp => {}
-            Command::Barrier => self.queues[queue as usize].known = self.ended(queue),
-            Command::Dispatch(ref dispatch) => return self.dispatch(queue, dispatch),
+        Ok(Some(match *command {
+            Command::Timestamp => return Ok(None),
+            Command::Barrier => {
+                self.queues[queue as usize].known = self.ended(queue);
+                self.profile.barrier()
+            }
+            Command::Dispatch(ref dispatch) => self.dispatch(queue, dispatch)?,
             Command::Copy { from, to } => {
-                self.transfer(queue, "a copy", from, false);
-                self.transfer(queue, "a copy", to, true);
+                let sides = [(from, false), (to, true)]
+                    .map(|(range, writes)| Some(self.transfer(queue, "a copy", range, writes)));
                 let part = self.buffer(from).borrow().contents.part(bytes_of(from));
                 self.buffer(to).borrow_mut().contents.paste(to.offset as usize, &part);
+                self.profile.copy(to.size, sides)
             }
             Command::Fill { to, word } => {
-                self.transfer(queue, "a fill", to, true);
+                let is_far = self.transfer(queue, "a fill", to, true);
                 let buffer = self.buffer(to);
                 let contents = &mut buffer.borrow_mut().contents;
                 contents.bytes_mut()[bytes_of(to)].as_chunks_mut().0.fill(word.to_le_bytes());
                 contents.mark(bytes_of(to), word != POISON);
+                self.profile.copy(to.size, [None, Some(is_far)])
             }
-        }
-        Ok(())
+        }))
     }
 
-    fn transfer(&mut self, queue: Queue, by: &str, range: Range, writes: bool) {
-        if self.is_far(&self.buffer(range).borrow()) {
+    /// Gives whether the range lies beyond the link.
+    fn transfer(&mut self, queue: Queue, by: &str, range: Range, writes: bool) -> bool {
+        let is_far = self.is_far(&self.buffer(range).borrow());
+        if is_far {
             self.state.count(Counter::LinkBytes, range.size);
         }
         self.note_use(Some(queue), by.into(), range, writes, None);
+        is_far
     }
 
     pub(super) fn host_use(&mut self, range: Range, access: Access) {
-        let is_in_vram =
-            matches!(self.buffer(range).borrow().placement, Placement::Device | Placement::Bar);
+        let placement = self.buffer(range).borrow().placement;
+        for (happens, writes) in [(access.read, false), (access.write, true)] {
+            if happens && self.state.counting {
+                self.state
+                    .schedule
+                    .on_the_host(&self.profile.cpu_access(range.size, placement, writes));
+            }
+        }
+        let is_in_vram = matches!(placement, Placement::Device | Placement::Bar);
         if is_in_vram && !self.profile.integrated {
             self.state.count(
                 Counter::LinkBytes,

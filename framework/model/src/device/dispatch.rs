@@ -2,11 +2,15 @@
 
 use std::rc::Rc;
 
-use vklab_device::{Bytes, Counter, Dispatch, Error, KernelDesc, Queue, Range, Result};
+use vklab_device::{
+    Bytes, Counter, Dispatch, Error, KernelDesc, KernelStats, Queue, Range, Result,
+};
 
 use super::{Model, Shared};
 use crate::Profile;
 use crate::buffer::Contents;
+use crate::estimate::kernel::{Demand, Placed, footprint};
+use crate::estimate::{Price, liveness};
 use crate::lower::{Refusal, lower};
 use crate::program::{Class, Home, Program};
 use crate::registers::Row;
@@ -19,6 +23,7 @@ const MAX_REGISTER_BYTES: u64 = 256 << 20;
 pub(super) struct Loaded {
     program: Rc<Program>,
     width: usize,
+    pub stats: KernelStats,
 }
 
 impl Loaded {
@@ -42,14 +47,16 @@ impl Loaded {
             );
             return Err(refuse((Refusal::TooLarge(what), desc.name.clone(), None)));
         }
-        Ok(Self { program: Rc::new(program), width })
+        let stats = liveness::stats(&program, &profile.with_wave(width as u32));
+        Ok(Self { program: Rc::new(program), width, stats })
     }
 }
 
 /// The memory of a dispatch. The first spaces hold the contents of `buffers`, until it ends.
 #[derive(Default)]
 struct Memory {
-    buffers: Vec<Shared>,
+    /// Each with its id.
+    buffers: Vec<(usize, Shared)>,
     spaces: Vec<Space>,
     views: Vec<View>,
 }
@@ -59,8 +66,8 @@ fn binding(home: Home) -> Option<usize> {
 }
 
 impl Model {
-    pub(super) fn dispatch(&mut self, queue: Queue, dispatch: &Dispatch) -> Result<()> {
-        let Loaded { program, width } = self.state.kernels[dispatch.kernel.0].clone();
+    pub(super) fn dispatch(&mut self, queue: Queue, dispatch: &Dispatch) -> Result<Price> {
+        let Loaded { program, width, .. } = self.state.kernels[dispatch.kernel.0].clone();
         let grid = Grid {
             base: dispatch.base,
             groups: dispatch.groups,
@@ -68,7 +75,8 @@ impl Model {
             width,
         };
         let Memory { buffers, mut spaces, mut views } = self.gather(&program, dispatch);
-        let (profile, budget) = (&self.profile, &mut self.state.budget);
+        let (profile, budget, caches) =
+            (&self.profile, &mut self.state.budget, &mut self.state.caches);
         let outcome = run::dispatch(Launch {
             program: &program,
             profile,
@@ -76,11 +84,12 @@ impl Model {
             spaces: &mut spaces,
             views: &mut views,
             budget,
+            caches,
         });
-        buffers
-            .iter()
-            .zip(spaces)
-            .for_each(|(buffer, space)| buffer.borrow_mut().contents = space.contents);
+        for ((id, buffer), space) in buffers.iter().zip(spaces) {
+            buffer.borrow_mut().contents = space.contents;
+            self.state.fills.insert(*id, space.fills);
+        }
 
         for (variable, view) in program.variables.iter().zip(views) {
             let Some(bound) = binding(variable.home).map(|slot| dispatch.buffers[slot]) else {
@@ -116,26 +125,46 @@ impl Model {
                 state.lines.entry((file.clone(), line)).or_default().add(counts);
             }
         }
-        if outcome.stopped { Err(Error::Stopped) } else { Ok(()) }
+        if outcome.stopped {
+            return Err(Error::Stopped);
+        }
+        Ok(self.price(dispatch, &outcome.demand, outcome.flops))
     }
 
-    fn gather(&self, program: &Program, dispatch: &Dispatch) -> Memory {
+    fn price(&mut self, dispatch: &Dispatch, demand: &Demand, flops: f64) -> Price {
+        let Loaded { program, width, stats } = &self.state.kernels[dispatch.kernel.0];
+        let (profile, footprint) =
+            (self.profile.with_wave(*width as u32), footprint(stats, program.workgroup));
+        let seen = &mut self.state.schedule.seen;
+        seen.flops = seen.flops.saturating_add(flops as u64);
+        seen.bytes = seen.bytes.saturating_add(demand.traffic.asked as u64);
+        if seen
+            .occupancy
+            .as_ref()
+            .is_none_or(|known| known.footprint.registers < footprint.registers)
+        {
+            seen.occupancy = Some(profile.occupancy(footprint));
+        }
+        let spills = stats.spills.unwrap_or_default();
+        Placed { name: &program.lines[0].0, profile: &profile, footprint, spills }.price(demand)
+    }
+
+    fn gather(&mut self, program: &Program, dispatch: &Dispatch) -> Memory {
         let mut memory = Memory::default();
         let mut spaces_of_bindings = Vec::new();
-        for buffer in dispatch.buffers.iter().map(|&range| self.buffer(range)) {
-            spaces_of_bindings.push(
-                memory.buffers.iter().position(|other| Rc::ptr_eq(other, &buffer)).unwrap_or_else(
-                    || {
-                        let is_far = self.is_far(&buffer.borrow());
-                        memory.spaces.push(Space::new(
-                            std::mem::take(&mut buffer.borrow_mut().contents),
-                            is_far,
-                        ));
-                        memory.buffers.push(buffer.clone());
-                        memory.buffers.len() - 1
-                    },
-                ),
-            );
+        for &range in &dispatch.buffers {
+            let (id, buffer) = (range.buffer.0, self.buffer(range));
+            let known = memory.buffers.iter().position(|(_, other)| Rc::ptr_eq(other, &buffer));
+            spaces_of_bindings.push(known.unwrap_or(memory.buffers.len()));
+            if known.is_none() {
+                let is_far = self.is_far(&buffer.borrow());
+                let mut space =
+                    Space::new(std::mem::take(&mut buffer.borrow_mut().contents), is_far);
+                let sectors = space.contents.bytes().len().div_ceil(self.profile.sector as usize);
+                space.fills = self.state.fills.remove(&id).unwrap_or_else(|| vec![[0; 2]; sectors]);
+                memory.spaces.push(space);
+                memory.buffers.push((id, buffer));
+            }
         }
         for (index, space) in memory.spaces.iter_mut().enumerate() {
             let variables = || {

@@ -12,7 +12,7 @@ const MAX_BINDING_BYTES: u64 = (1 << 31) - 1;
 
 impl Profile {
     /// The model runs every optional feature at every wave size, whether or not the card does.
-    pub(crate) fn info(&self, index: usize) -> DeviceInfo {
+    pub fn info(&self, index: usize) -> DeviceInfo {
         let window = if self.bar < self.memory && !self.integrated { self.bar } else { 0 };
         let local = Heap {
             kind: if self.integrated { HeapKind::Unified } else { HeapKind::Vram },

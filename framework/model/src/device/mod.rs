@@ -4,20 +4,23 @@ mod command;
 mod dispatch;
 mod info;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use vklab_device::{
     self as device, Access, BufferDesc, BufferId, Bytes, Command, Counter, Counts, Device,
-    DeviceInfo, Error, Export, FenceId, Finding, FindingKind, Kernel, KernelDesc, KernelId,
-    LineCounts, ListId, Observations, Placement, Queue, Range, Result, Severity, Sharing,
+    DeviceInfo, Elapsed, Error, Estimate, Export, FenceId, Finding, FindingKind, Kernel,
+    KernelDesc, KernelId, KernelStats, LineCounts, ListId, Observations, Placement, Queue, Range,
+    Result, Severity, Sharing,
 };
 
 use crate::buffer::{Buffer, Contents};
+use crate::estimate::schedule::Schedule;
 use crate::findings::Findings;
-use crate::run::{Budget, CASE_FACTOR};
+use crate::run::{Budget, CASE_FACTOR, Caches, Fills};
 use crate::timeline::{Clock, History};
 use crate::{Profile, remarks};
 
@@ -25,22 +28,43 @@ type Shared = Rc<RefCell<Buffer>>;
 /// Findings of different commands are one if all this agrees.
 type FindingKey = (FindingKind, Severity, Option<String>, [Option<usize>; 2]);
 
-/// One device for each profile. They can share memory and copy into each other. `step_limit` is
-/// the budget of one workgroup.
-pub fn open(profiles: &[&Profile], step_limit: u64) -> Vec<Box<dyn Device>> {
-    let host = Rc::default();
+/// How much of its work a model does.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Effort {
+    /// The budget of one workgroup.
+    pub step_limit: u64,
+    /// Only the start of each grid runs. That gives a time, but no outputs, counts or findings.
+    pub samples: bool,
+}
+
+impl Default for Effort {
+    fn default() -> Self {
+        Self { step_limit: 50_000_000, samples: false }
+    }
+}
+
+/// One device for each profile. They can share memory and copy into each other.
+pub fn open(profiles: &[&Profile], effort: Effort) -> Vec<Box<dyn Device>> {
+    let (host, host_time) = (Rc::default(), Rc::default());
     let model = |(place, profile): (usize, &&Profile)| -> Box<dyn Device> {
-        let (info, state) = (profile.info(place), State::new(step_limit));
+        let (info, state) = (profile.info(place), State::new(profile, effort, &host_time));
         Box::new(Model {
             profile: (*profile).clone(),
             info,
             place,
             host: Rc::clone(&host),
+            host_time: Rc::clone(&host_time),
+            effort,
             queues: Default::default(),
             state,
         })
     };
     profiles.iter().enumerate().map(model).collect()
+}
+
+/// The registers and LDS that a kernel is estimated to take.
+pub fn stats(desc: &KernelDesc, profile: &Profile) -> Result<KernelStats> {
+    dispatch::Loaded::new(desc, profile).map(|loaded| loaded.stats)
 }
 
 struct Model {
@@ -50,6 +74,8 @@ struct Model {
     place: usize,
     /// What the host has waited for, on any of them.
     host: Rc<RefCell<Clock>>,
+    host_time: Rc<Cell<Elapsed>>,
+    effort: Effort,
     queues: [QueueState; 2],
     state: State,
 }
@@ -72,6 +98,11 @@ struct State {
     lists: Vec<(Queue, Rc<[Command]>)>,
     /// Of each submit: what has ended once it has.
     fences: Vec<Clock>,
+    timestamps: Vec<Vec<f64>>,
+    schedule: Schedule,
+    caches: Caches,
+    /// Of each buffer that a kernel has used.
+    fills: BTreeMap<usize, Vec<Fills>>,
     budget: Budget,
     counting: bool,
     counts: Counts,
@@ -81,9 +112,16 @@ struct State {
 }
 
 impl State {
-    fn new(step_limit: u64) -> Self {
-        let budget =
-            Budget { per_workgroup: step_limit, left: step_limit.saturating_mul(CASE_FACTOR) };
+    fn new(
+        profile: &Profile,
+        Effort { step_limit, samples }: Effort,
+        host_time: &Rc<Cell<Elapsed>>,
+    ) -> Self {
+        let budget = Budget {
+            per_workgroup: step_limit,
+            left: step_limit.saturating_mul(CASE_FACTOR),
+            samples,
+        };
         let (buffers, mapped, allocated, kernels, lists, fences, counts, lines, findings) =
             Default::default();
         Self {
@@ -93,6 +131,10 @@ impl State {
             kernels,
             lists,
             fences,
+            timestamps: Vec::new(),
+            schedule: Schedule::new(host_time.clone()),
+            caches: Caches::new(profile),
+            fills: BTreeMap::new(),
             budget,
             counting: false,
             counts,
@@ -224,8 +266,14 @@ impl Device for Model {
     }
 
     fn create_kernel(&mut self, desc: &KernelDesc) -> Result<Kernel> {
-        self.state.kernels.push(dispatch::Loaded::new(desc, &self.profile)?);
-        Ok(Kernel { id: KernelId(self.state.kernels.len() - 1), stats: Default::default() })
+        let loaded = dispatch::Loaded::new(desc, &self.profile)?;
+        let kernel = Kernel { id: KernelId(self.state.kernels.len()), stats: loaded.stats };
+        self.state.kernels.push(loaded);
+        Ok(kernel)
+    }
+
+    fn set_stats(&mut self, kernel: KernelId, stats: KernelStats) {
+        self.state.kernels[kernel.0].stats = stats;
     }
 
     fn record(&mut self, queue: Queue, commands: &[Command]) -> Result<ListId> {
@@ -239,31 +287,37 @@ impl Device for Model {
         known.join(&self.host.borrow());
         after.iter().for_each(|fence| known.join(&self.state.fences[fence.serial as usize]));
         self.state.count(Counter::Submits, 1);
-        commands.iter().try_for_each(|command| self.execute(queue, command))?;
+        let prices = commands.iter().map(|command| self.execute(queue, command));
+        let prices = prices.collect::<Result<Vec<_>>>()?;
+        let after = after.iter().map(|fence| fence.serial as usize);
+        let timestamps =
+            self.state.schedule.submit(queue, after, &prices, self.profile.launch * 1e-6);
+        self.state.timestamps.push(timestamps);
         self.state.fences.push(self.ended(queue));
         Ok(FenceId { queue, serial: self.state.fences.len() as u64 - 1 })
     }
 
     fn wait(&mut self, fence: FenceId) -> Result<()> {
+        self.state.schedule.wait(fence.serial as usize);
         self.host.borrow_mut().join(&self.state.fences[fence.serial as usize]);
         Ok(())
     }
 
     fn wait_idle(&mut self) -> Result<()> {
+        self.state.schedule.wait_idle();
         [Queue::Compute, Queue::Transfer]
             .into_iter()
             .for_each(|queue| self.host.borrow_mut().join(&self.ended(queue)));
         Ok(())
     }
 
-    /// The model has no clock.
-    fn timestamps(&mut self, list: ListId, _: FenceId) -> Result<Vec<f64>> {
-        Ok(self.state.lists[list.0]
-            .1
-            .iter()
-            .filter(|command| matches!(command, Command::Timestamp))
-            .map(|_| f64::NAN)
-            .collect())
+    fn timestamps(&mut self, _: ListId, fence: FenceId) -> Result<Vec<f64>> {
+        Ok(self.state.timestamps[fence.serial as usize].clone())
+    }
+
+    fn estimate(&mut self) -> Option<Estimate> {
+        self.state.caches.empty();
+        Some(self.state.schedule.restart())
     }
 
     /// The step budget bounds its time instead, in the same way on every machine.
@@ -289,7 +343,7 @@ impl Device for Model {
     }
 
     fn clear(&mut self) -> Result<()> {
-        self.state = State::new(self.state.budget.per_workgroup);
+        self.state = State::new(&self.profile, self.effort, &self.host_time);
         self.wait_idle()
     }
 }

@@ -7,6 +7,7 @@ use vklab_device::Scalar;
 use super::{Lowered, Lowering, malformed};
 use crate::alu::{convert, float, integer};
 use crate::program::Value;
+use crate::registers::Issue;
 
 impl Lowering<'_> {
     /// Calls `each` for every component of the result, with that component of the operands from
@@ -32,12 +33,22 @@ impl Lowering<'_> {
     /// A counted float operation whose result has its operands' type.
     pub(super) fn float(&mut self, op: Op, sources: &[Value]) -> Lowered<Value> {
         let scalar = sources[0].scalar;
-        Ok(self.code.op(float::core(op, scalar).map_or_else(malformed, Ok)?, sources, scalar))
+        self.float_to(op, sources, scalar)
+    }
+
+    fn float_to(&mut self, op: Op, sources: &[Value], result: Scalar) -> Lowered<Value> {
+        let alu = float::core(op, sources[0].scalar).map_or_else(malformed, Ok)?;
+        let result = self.code.op(alu, sources, result);
+        Ok(self.code.price_core(op, sources, result))
     }
 
     pub(super) fn float_glsl(&mut self, op: Glsl, sources: &[Value]) -> Lowered<Value> {
         let scalar = sources[0].scalar;
-        Ok(self.code.op(float::glsl(op, scalar).map_or_else(malformed, Ok)?, sources, scalar))
+        let result =
+            self.code.op(float::glsl(op, scalar).map_or_else(malformed, Ok)?, sources, scalar);
+        // The specification lists the transcendental functions together.
+        let is_slow = (Glsl::Sin as u32..=Glsl::InverseSqrt as u32).contains(&(op as u32));
+        Ok(if is_slow { self.code.price(result, Issue::Slow) } else { result })
     }
 
     /// An integer operation that is part of a counted one.
@@ -106,11 +117,7 @@ impl Lowering<'_> {
             }
             _ if float::core(op, Scalar::F32).is_some() => {
                 self.componentwise(step, 0, |this, sources, result| {
-                    Ok(this.code.op(
-                        float::core(op, sources[0].scalar).map_or_else(malformed, Ok)?,
-                        sources,
-                        result,
-                    ))
+                    this.float_to(op, sources, result)
                 })
             }
             _ => match integer::logical(op) {
@@ -143,7 +150,8 @@ impl Lowering<'_> {
             let count = self.free_integer(op, &sources, Scalar::U32)?;
             return Ok(self.cast(count, result));
         }
-        self.free_integer(op, &sources, result)
+        let result = self.free_integer(op, &sources, result)?;
+        Ok(self.code.price_core(op, &sources, result))
     }
 
     /// As Vulkan defines it: `x - y × round(x / y)`, each step rounded.

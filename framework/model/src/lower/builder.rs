@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use rspirv::spirv::Op;
 use vklab_device::Scalar;
 
 use super::{Lowered, Refusal};
@@ -9,7 +10,7 @@ use crate::alu::combine::float_bits;
 use crate::program::{
     Access, AccessKind, Block, BlockId, Cost, Exit, LineId, Program, Step, Value, words,
 };
-use crate::registers::{Alu, Operands, Reg};
+use crate::registers::{Alu, Issue, Operands, Reg};
 
 /// Registers, steps and blocks, once every call is inlined.
 const MAX_SIZE: usize = 1 << 19;
@@ -26,6 +27,10 @@ pub(super) struct Builder {
     line_ids: HashMap<(String, Option<usize>), LineId>,
     constants: HashMap<(u64, u32), Reg>,
     known: HashSet<Reg>,
+    /// The results of multiplications, which a compiler fuses with an addition.
+    products: HashSet<Reg>,
+    /// The next step is a counted instruction.
+    is_counted: bool,
     /// All that has been emitted or looked at.
     size: usize,
 }
@@ -33,8 +38,19 @@ pub(super) struct Builder {
 impl Builder {
     pub fn new(file: &str, workgroup: [u32; 3]) -> Self {
         let program = Program { workgroup, lines: vec![(file.into(), None)], ..Program::default() };
-        let (block, labels, line_ids, constants, known) = Default::default();
-        Self { program, line: 0, block, labels, line_ids, constants, known, size: 0 }
+        let (block, labels, line_ids, constants, known, products) = Default::default();
+        Self {
+            program,
+            line: 0,
+            block,
+            labels,
+            line_ids,
+            constants,
+            known,
+            products,
+            is_counted: false,
+            size: 0,
+        }
     }
 
     pub fn finish(mut self) -> Program {
@@ -114,12 +130,13 @@ impl Builder {
             Step::Fence(_) | Step::WaveBarrier(_) => ORDERING_STEPS,
             _ => 1,
         };
-        self.size += 1;
+        (self.size, self.is_counted) = (self.size + 1, false);
         self.block.steps.push(step);
     }
 
     /// Counts one instruction on the current line.
     pub fn count(&mut self, flops: u32) {
+        self.is_counted = true;
         let costs = &mut self.block.costs;
         if costs.last().is_none_or(|cost| cost.line != self.line) {
             costs.push(Cost { line: self.line, instructions: 0, flops: 0 });
@@ -178,8 +195,18 @@ impl Builder {
         result: Scalar,
     ) -> Value {
         let result = self.allocate(result);
-        let mut operands = Operands { result: result.reg, sources: [0; 3], immediates };
-        operands.sources.iter_mut().zip(sources).for_each(|(reg, source)| *reg = source.reg);
+        let issue = match (std::mem::take(&mut self.is_counted), result.scalar) {
+            (false, _) => Issue::Free,
+            (true, Scalar::F64) => Issue::Double,
+            (true, _) => Issue::Plain,
+        };
+        let result_words = words(result.scalar) as u8;
+        let mut operands =
+            Operands { result: result.reg, immediates, result_words, issue, ..Operands::default() };
+        for (place, source) in sources.iter().enumerate().take(3) {
+            operands.sources[place] = source.reg;
+            operands.source_words[place] = words(source.scalar) as u8;
+        }
         if sources.iter().all(|source| self.known.contains(&source.reg)) {
             alu(&mut self.program.registers, &operands);
             self.known.insert(result.reg);
@@ -189,9 +216,45 @@ impl Builder {
         result
     }
 
+    /// Corrects what the last operation takes of a SIMD, if it made `result` and is not of doubles.
+    pub fn price(&mut self, result: Value, issue: Issue) -> Value {
+        if let Some(Step::Alu(_, operands)) = self.block.steps.last_mut()
+            && operands.result == result.reg
+            && (operands.issue != Issue::Double || issue == Issue::Free)
+        {
+            operands.issue = issue;
+        }
+        result
+    }
+
+    /// Prices a core operation as a compiler would emit it.
+    pub fn price_core(&mut self, op: Op, sources: &[Value], result: Value) -> Value {
+        let issue = match op {
+            Op::FMul => {
+                self.products.insert(result.reg);
+                return result;
+            }
+            Op::FAdd | Op::FSub
+                if sources.iter().any(|source| self.products.remove(&source.reg)) =>
+            {
+                Issue::Free
+            }
+            Op::FNegate => Issue::Free,
+            Op::FDiv => Issue::Slow,
+            Op::UDiv | Op::SDiv | Op::UMod | Op::SMod | Op::SRem => match self.known(sources[1]) {
+                Some(divisor) if divisor.is_power_of_two() => return result,
+                Some(_) => Issue::Slow,
+                None => Issue::Division,
+            },
+            _ => return result,
+        };
+        self.price(result, issue)
+    }
+
     /// Forgets what the constants of a module cost.
     pub fn clear_costs(&mut self) {
         self.block.costs.clear();
+        self.is_counted = false;
     }
 
     /// A copy that later stores to `from` do not change.

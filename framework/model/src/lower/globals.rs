@@ -159,7 +159,10 @@ impl Lowering<'_> {
 
     fn variable_registers(&mut self, ty: Word) -> Lowered<(Vec<Value>, u32)> {
         let (scalars, first) = (self.scalars(ty)?, self.code.program.registers.count() as u32);
-        Ok((self.code.allocate_all(&scalars), first))
+        let values = self.code.allocate_all(&scalars);
+        let program = &mut self.code.program;
+        program.local_sizes.insert(first, program.registers.count() as u32 - first);
+        Ok((values, first))
     }
 
     fn built_in(&mut self, id: Word, ty: Word) -> Lowered<Pointer> {

@@ -87,7 +87,10 @@ impl Machine<'_> {
         }
 
         match access.root {
-            Root::Registers(first) => local(wave, access, first, &targets),
+            Root::Registers(first) => {
+                self.trace.offset = reach.0;
+                local(wave, access, first, &targets)
+            }
             Root::Memory(variable) => {
                 self.count(access, variable as usize, &targets, mask);
                 if targets.mask != 0 && !access.parts.is_empty() {
@@ -149,14 +152,33 @@ impl Machine<'_> {
                     1;
                 counts[SharedBankConflicts] += extra;
                 counts.raise(WorstBankConflict, worst);
+                let lane_bytes =
+                    addresses.span.next_multiple_of(4) * u64::from(active.count_ones());
+                self.lds_passes += extra + lane_bytes.div_ceil(4 * u64::from(self.profile.banks));
                 continue;
             }
             let sectors = addresses.sectors(self.profile.sector);
+            let (moved, Space { fills, is_far, .. }) =
+                (sectors * u64::from(self.profile.sector), &mut self.spaces[view.space]);
             counts[GlobalBytes] += bytes;
-            counts[LinkBytes] += if self.spaces[view.space].is_far {
-                sectors * u64::from(self.profile.sector)
-            } else {
-                0
+            counts[LinkBytes] += if *is_far { moved } else { 0 };
+            // L1 hands each lane its own copy, unless the whole wave wants the same.
+            self.caches.traffic.l1 +=
+                if targets.is_uniform { moved } else { moved.max(bytes) } as f64;
+            self.trace.level = match access.kind {
+                AccessKind::Load => self.caches.load(fills, &addresses, *is_far),
+                // The rest of a sector that is written in part is read first.
+                AccessKind::Store => self.caches.store(
+                    fills,
+                    &addresses,
+                    *is_far,
+                    moved + moved.saturating_sub(bytes),
+                ),
+                // Lanes that meet in a sector take turns. A compiler merges those with one address.
+                AccessKind::Atomic { .. } => {
+                    let turns = u64::from(addresses.mask.count_ones() * self.profile.sector);
+                    self.caches.store(fills, &addresses, *is_far, turns)
+                }
             };
             if let Home::Storage(_) = home {
                 counts[by_kind([GlobalLoadRequests, GlobalStoreRequests, GlobalAtomicRequests])] +=

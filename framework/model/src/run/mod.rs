@@ -3,30 +3,35 @@
 mod access;
 mod advice;
 mod built_in;
+mod cache;
 mod hazard;
 mod order;
 mod request;
 mod shadow;
 mod space;
 mod subgroup;
+mod trace;
 mod wave;
 
 use vklab_device::{Counter, Counts, Finding, FindingKind};
 
+pub(crate) use self::cache::{Caches, Fills};
 use self::hazard::Hazards;
 use self::order::Order;
 pub(crate) use self::space::{Space, Touched, View};
+use self::trace::Trace;
 use self::wave::{Pause, Wave};
 use crate::Profile;
+use crate::estimate::kernel::{Demand, Traffic};
 use crate::program::{BlockId, Exit, Program};
 use crate::registers::lanes;
 
-/// The steps that one workgroup may take.
-pub const STEP_LIMIT: u64 = 50_000_000;
-/// A whole case may take this many times as many.
+/// A whole case may take this many times the steps of one workgroup.
 pub(crate) const CASE_FACTOR: u64 = 20;
 /// What starting a wave takes from the case's budget.
 const LAUNCH_STEPS: u64 = 100;
+/// When only a time is wanted, a dispatch ends with the workgroup that passes this many steps.
+const SAMPLE_STEPS: u64 = 4_000_000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Grid {
@@ -40,6 +45,8 @@ pub(crate) struct Budget {
     pub per_workgroup: u64,
     /// Of the case.
     pub left: u64,
+    /// Only the start of each grid runs, and stands for the rest. Outputs are then of no use.
+    pub samples: bool,
 }
 
 pub(crate) struct Launch<'a> {
@@ -50,6 +57,7 @@ pub(crate) struct Launch<'a> {
     /// Of each of the program's variables.
     pub views: &'a mut [View],
     pub budget: &'a mut Budget,
+    pub caches: &'a mut Caches,
 }
 
 pub(crate) struct Outcome {
@@ -58,6 +66,9 @@ pub(crate) struct Outcome {
     pub findings: Vec<Finding>,
     /// A finding ended it early.
     pub stopped: bool,
+    /// Of the whole grid, even if only a sample ran. So are the FLOPs.
+    pub demand: Demand,
+    pub flops: f64,
 }
 
 /// A finding has ended the dispatch.
@@ -70,6 +81,11 @@ struct Machine<'a> {
     spaces: &'a mut [Space],
     views: &'a mut [View],
     budget: &'a mut Budget,
+    caches: &'a mut Caches,
+    trace: Trace,
+    lds_passes: u64,
+    /// The workgroups that have ended, and their steps.
+    done: (u64, u64),
     order: Order,
     hazards: Hazards<'a>,
     lines: Vec<Counts>,
@@ -111,7 +127,7 @@ fn coordinates(index: u64, [width, height, _]: [u32; 3]) -> [u32; 3] {
 }
 
 pub(crate) fn dispatch(
-    Launch { program, profile, grid, spaces, views, budget }: Launch,
+    Launch { program, profile, grid, spaces, views, budget, caches }: Launch,
 ) -> Outcome {
     let mut machine = Machine {
         program,
@@ -119,7 +135,11 @@ pub(crate) fn dispatch(
         grid,
         spaces,
         views,
+        trace: Trace::new(&grid, budget.samples),
         budget,
+        caches,
+        lds_passes: 0,
+        done: (0, 0),
         order: Order::new(&grid),
         hazards: Hazards::new(program, grid),
         lines: vec![Counts::default(); program.lines.len()],
@@ -129,12 +149,21 @@ pub(crate) fn dispatch(
     };
     let stopped = machine.run().is_err();
     machine.count_blocks();
-    Outcome { findings: machine.hazards.finish(stopped), lines: machine.lines, stopped }
+    let (demand, flops) = machine.demand();
+    Outcome {
+        findings: machine.hazards.finish(stopped),
+        lines: machine.lines,
+        stopped,
+        demand,
+        flops,
+    }
 }
 
 impl Machine<'_> {
     fn run(&mut self) -> Result<(), Stopped> {
         let groups: u128 = self.grid.groups.iter().map(|&count| u128::from(count)).product();
+        let sampled = u128::from(SAMPLE_STEPS / LAUNCH_STEPS).div_ceil(self.grid.waves() as u128);
+        let groups = if self.budget.samples { groups.min(sampled) } else { groups };
         let waves = groups * self.grid.waves() as u128;
         // Each invocation has a 32-bit number.
         let most = (self.budget.left / LAUNCH_STEPS)
@@ -152,6 +181,8 @@ impl Machine<'_> {
             .collect();
         for group in 0..groups as u64 {
             self.order.start_workgroup(group as u32);
+            self.caches.start_workgroup();
+            self.trace.start_workgroup(group, self.program.registers.count());
             (self.steps, self.long_loop) = (0, None);
             waves
                 .iter_mut()
@@ -165,6 +196,11 @@ impl Machine<'_> {
             self.check_budget()?;
             self.budget.left -= self.steps;
             self.hazards.end_workgroup();
+            self.trace.end_workgroup(self.steps);
+            self.done = (group + 1, self.done.1 + self.steps);
+            if self.budget.samples && self.done.1 > SAMPLE_STEPS {
+                break;
+            }
         }
         Ok(())
     }
@@ -188,6 +224,7 @@ impl Machine<'_> {
             if let Exit::Barrier { fence, .. } = block.exit {
                 self.order.workgroup_barrier(fence);
             }
+            self.trace.barrier();
             self.lines[block.line as usize][Counter::Barriers] += waves.len() as u64;
             waves.iter_mut().for_each(|wave| wave.pause = Pause::Turn);
         }
@@ -245,6 +282,33 @@ impl Machine<'_> {
         };
         let line = self.long_loop.map_or(0, |header| self.program.blocks[header as usize].line);
         Err(self.hazards.stop(FindingKind::StepLimit, line, None, message))
+    }
+
+    /// Scales what was traced to all that ran, and that to the whole grid. It comes with the FLOPs.
+    fn demand(&mut self) -> (Demand, f64) {
+        let groups = self.grid.groups.iter().map(|&count| f64::from(count)).product::<f64>();
+        let to_grid = groups / self.done.0.max(1) as f64;
+        let from_trace = to_grid * self.done.1 as f64 / self.trace.steps.max(1) as f64;
+        let total =
+            |counter| to_grid * self.lines.iter().map(|line| line[counter]).sum::<u64>() as f64;
+        let Traffic { l1, l2, dram, link, .. } = std::mem::take(&mut self.caches.traffic);
+        let (asked, flops) = (total(Counter::GlobalBytes), total(Counter::Flops));
+        let demand = Demand {
+            groups,
+            // Floats take the SIMD's time even where all lanes agree.
+            slots: (from_trace * self.trace.slots).max(flops / (2 * self.grid.width) as f64),
+            lds_passes: to_grid * self.lds_passes as f64,
+            bank_conflicts: total(Counter::SharedBankConflicts),
+            traffic: Traffic {
+                asked,
+                l1: to_grid * l1,
+                l2: to_grid * l2,
+                dram: to_grid * dram,
+                link: link.map(|bytes| to_grid * bytes),
+            },
+            path: from_trace * self.trace.path / groups,
+        };
+        (demand, flops)
     }
 
     /// Adds what the blocks cost, now that it is known how often each ran.

@@ -51,6 +51,26 @@ impl Addresses<'_> {
         all[..filled].chunk_by(|a, b| a == b).count() as u64
     }
 
+    /// A sector may come more than once.
+    #[inline]
+    pub fn for_each_sector(&self, sector_bytes: u32, mut visit: impl FnMut(usize)) {
+        let shift = sector_bytes.ilog2();
+        if self.stride.is_some_and(|stride| stride <= sector_bytes) {
+            let last = self.units(self.mask.ilog2() as usize, shift).1;
+            return (self.units(0, shift).0 as usize..last as usize + 1).for_each(visit);
+        }
+        let mut previous = u64::MAX;
+        for (first, last) in lanes(self.mask).map(|lane| self.units(lane, shift)) {
+            if first != previous {
+                visit(first as usize);
+            }
+            if last != first {
+                visit(last as usize);
+            }
+            previous = last;
+        }
+    }
+
     /// The passes beyond the first, summed over the groups; and the most passes of one group.
     pub fn bank_conflicts(&self, profile: &Profile, is_read: bool) -> (u64, u64) {
         if self.span <= 4 && self.stride.is_some_and(|stride| stride <= 4) {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::cache::Fills;
 use super::shadow::Shadow;
 use crate::buffer::Contents;
 use crate::program::{Class, LineId};
@@ -11,6 +12,8 @@ pub(crate) struct Space {
     pub contents: Contents,
     /// Accesses to it cross the host link.
     pub is_far: bool,
+    /// Of each sector of a buffer.
+    pub fills: Vec<Fills>,
     /// Present where races are possible, because the dispatch can write it.
     pub(super) shadow: Option<Shadow>,
 }
@@ -35,7 +38,7 @@ pub(crate) struct Touched {
 
 impl Space {
     pub fn new(contents: Contents, is_far: bool) -> Self {
-        Self { contents, is_far, shadow: None }
+        Self { contents, is_far, fills: Vec::new(), shadow: None }
     }
 
     /// Looks for races between accesses of at least `grain` bytes.

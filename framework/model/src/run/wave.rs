@@ -80,7 +80,15 @@ impl Machine<'_> {
             let visits = &mut self.visits[id as usize];
             *visits = (visits.0.wrapping_add(1), visits.1.wrapping_add(mask.count_ones().into()));
             self.steps += block.charge;
-            block.steps.iter().for_each(|step| self.step(wave, step, mask));
+            for step in &block.steps {
+                self.step(wave, step, mask);
+                if self.trace.is_on {
+                    self.follow(wave.index, &wave.registers, step);
+                }
+            }
+            if self.trace.is_on {
+                self.trace.exit(wave.index, block);
+            }
 
             match block.exit {
                 Exit::Jump(next) => wave.send(next, mask),

@@ -6,9 +6,11 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use vklab_device::{Device, Finding, FindingKind, Result};
+use vklab_model::Effort;
 use vklab_shader::{Compiler, Shader};
 use vklab_vulkan::Vulkan;
 
+use crate::inspect::Radv;
 use crate::lab::ShaderFile;
 use crate::worker::{Stage, Target};
 
@@ -21,6 +23,7 @@ pub(crate) struct Bench {
     vulkan: Option<Vulkan>,
     validate: bool,
     compiler: Compiler,
+    pub(super) radv: Radv,
     shaders: HashMap<PathBuf, vklab_shader::Result<Rc<Shader>>>,
     stage: Stage,
     listener: Box<dyn FnMut(&Stage)>,
@@ -37,6 +40,7 @@ impl Bench {
             vulkan: None,
             validate,
             compiler: Compiler::new(cache.ok()),
+            radv: Radv::default(),
             shaders: HashMap::new(),
             stage: Stage::Driver,
             listener,
@@ -57,17 +61,17 @@ impl Bench {
     }
 
     /// If this fails, the devices that were open stay so.
-    pub fn open(&mut self, targets: &[Target], peers: bool, step_limit: u64) -> Result<()> {
+    pub fn open(&mut self, targets: &[Target], peers: bool, effort: Effort) -> Result<()> {
         let (wanted, mut indices, mut profiles) =
             ((targets.to_vec(), peers), Vec::new(), Vec::new());
         for target in targets {
             match target {
                 Target::Vulkan(index) => indices.push(*index),
-                Target::Model(profile) => profiles.push(profile),
+                Target::Model(profile) => profiles.push(&**profile),
             }
         }
         if !profiles.is_empty() {
-            self.devices = vklab_model::open(&profiles, step_limit);
+            self.devices = vklab_model::open(&profiles, effort);
         } else if wanted != self.opened {
             (self.devices, self.last_busy) = (self.vulkan()?.open(&indices, peers)?, None);
         }
@@ -92,7 +96,7 @@ impl Bench {
         messages.map(|message| Finding::error(FindingKind::Validation, message)).collect()
     }
 
-    pub(super) fn shader(&mut self, file: &ShaderFile) -> vklab_shader::Result<Rc<Shader>> {
+    pub fn shader(&mut self, file: &ShaderFile) -> vklab_shader::Result<Rc<Shader>> {
         if !self.shaders.contains_key(&file.path) {
             self.announce(Stage::Compiler(file.path.clone()));
             self.shaders.insert(

@@ -1,4 +1,4 @@
-//! Measured work on the model: it runs once, and is counted instead of timed.
+//! Measured work on the model: it runs once, and is counted and estimated instead of timed.
 
 use std::cell::RefCell;
 
@@ -8,18 +8,19 @@ use vklab_results::{Line, Metric, Source};
 use super::fresh::Journal;
 use super::{Outcome, Session, Subject, Work};
 
-/// The model has no clock, so the seconds are NaN.
-pub(super) fn count(session: &RefCell<Session>, work: Work) -> Outcome<f64> {
+/// Gives the estimated seconds.
+pub(super) fn count(session: &RefCell<Session>, mut work: Work) -> Outcome<f64> {
     session.borrow_mut().wait_idle()?;
     session.borrow_mut().journal = Some(Journal::default());
-    if let Some(reset) = work.reset {
+    if let Some(reset) = &mut work.reset {
         session.borrow_mut().announce_plugin();
         reset()?;
         session.borrow_mut().wait_idle()?;
     }
+    session.borrow_mut().take_estimate();
     session.borrow_mut().set_counting(true);
-    let ran = match work.subject {
-        Subject::List(list) => session.borrow_mut().submit(list, &[]).map(drop),
+    let ran = match &mut work.subject {
+        &mut Subject::List(list) => session.borrow_mut().submit(list, &[]).map(drop),
         Subject::Closure(closure) => {
             session.borrow_mut().announce_plugin();
             closure()
@@ -29,7 +30,8 @@ pub(super) fn count(session: &RefCell<Session>, work: Work) -> Outcome<f64> {
     session.set_counting(false);
     ran?;
     session.wait_idle()?;
-    session.check_inputs().map(|()| f64::NAN)
+    session.check_inputs()?;
+    session.report_estimate(&work)
 }
 
 /// Every figure of the counts, with its unit.

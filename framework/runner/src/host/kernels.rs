@@ -3,15 +3,18 @@
 use std::rc::Rc;
 
 use vklab_device::{Kernel, Number};
+use vklab_results::Source;
 use vklab_shader::Interface;
 
 use super::{Outcome, Session, Stop};
 use crate::lab::ShaderFile;
-use crate::worker::Stage;
+use crate::worker::{Stage, Target};
 
 pub(super) struct Slot {
     pub device: usize,
     pub kernel: Kernel,
+    /// Of the kernel's figures.
+    pub source: Source,
     pub interface: Rc<Interface>,
     /// Measured work dispatches it.
     pub measured: bool,
@@ -55,9 +58,40 @@ impl Session<'_> {
                 )));
             }
         }
-        let (kernel, interface) =
+        let (mut kernel, interface) =
             (self.device(device).create_kernel(&interface.desc)?, Rc::new(interface));
-        self.kernels.push(Slot { device, kernel, interface: interface.clone(), measured: false });
+        let source = self.settle_stats(device, &mut kernel, &interface);
+        self.kernels.push(Slot {
+            device,
+            kernel,
+            source,
+            interface: interface.clone(),
+            measured: false,
+        });
         Ok((self.kernels.len() - 1, interface))
+    }
+
+    /// Gives a model's kernel the figures of the card's own compiler, if there is one.
+    fn settle_stats(
+        &mut self,
+        device: usize,
+        kernel: &mut Kernel,
+        interface: &Interface,
+    ) -> Source {
+        let Target::Model(profile) = &self.request.devices[device] else { return Source::Compiled };
+        if !self.request.compiles {
+            return Source::Estimated;
+        }
+        match self.bench.radv.stats(profile, &interface.desc, &interface.features) {
+            Ok(stats) => {
+                kernel.stats = stats;
+                self.device(device).set_stats(kernel.id, stats);
+                Source::Compiled
+            }
+            Err(why) => {
+                self.case.add_note(format!("registers and spills are estimated from the shader's live values, because {why}"));
+                Source::Estimated
+            }
+        }
     }
 }

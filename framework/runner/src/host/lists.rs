@@ -36,6 +36,12 @@ pub(super) struct Slot {
     usage: Usage,
 }
 
+impl Slot {
+    pub fn has_dispatch(&self) -> bool {
+        !self.usage.kernels.is_empty()
+    }
+}
+
 #[derive(Clone, Default)]
 struct Usage {
     /// The owners of the buffers that a list uses, and whether it may write each.

@@ -44,7 +44,8 @@ pub(super) struct Timed {
     clock: Clock,
 }
 
-/// Gives the median, or NaN on the model. The session is not borrowed while a closure runs, because that uses it too.
+/// Gives the median, or the model's estimate. The session is not borrowed while a closure runs,
+/// because that uses it too.
 pub(crate) fn measure(session: &RefCell<Session>, work: Work) -> Outcome<f64> {
     if session.borrow().journal.is_some() {
         return Err(Stop::misuse("starts a measurement within another"));
@@ -139,8 +140,7 @@ impl Session<'_> {
         let mut commands = self.lists[list].commands.clone();
         commands.retain(|command| !matches!(command, Command::Timestamp));
 
-        let dispatches = commands.iter().any(|command| matches!(command, Command::Dispatch(_)));
-        let limit = self.watchdog_limit().filter(|_| dispatches);
+        let limit = self.watchdog_limit().filter(|_| self.lists[list].has_dispatch());
         let parts = match limit {
             Some(limit) => self.split(device, commands, limit)?,
             None => vec![commands],

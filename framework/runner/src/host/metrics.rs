@@ -1,9 +1,9 @@
 //! A case's metrics: times and their rates, compilers' figures, and the plug-in's own.
 
 use vklab_device::{Counter, KernelStats, LANE_UTILIZATION};
-use vklab_results::{Clock, Metric, Sampling, Source};
+use vklab_results::{Clock, Metric, PREDICTED, Sampling, Source};
 
-use super::{Outcome, Session, Stop, Work};
+use super::{Outcome, Session, Stop, Subject, Work};
 
 type Figure = fn(&KernelStats) -> Option<u64>;
 
@@ -18,15 +18,21 @@ const COMPILED: [(&str, &str, Figure); 6] = [
 
 impl Session<'_> {
     /// Adds a metric of the plug-in's own.
-    pub fn metric(&mut self, name: &str, metric: Metric) -> Outcome<()> {
+    pub fn metric(&mut self, name: &str, mut metric: Metric) -> Outcome<()> {
         let is_counter = name == LANE_UTILIZATION
             || Counter::NAMED.iter().any(|(_, reserved)| *reserved == name);
-        if name == "time" || is_counter || COMPILED.iter().any(|(reserved, ..)| *reserved == name) {
+        let is_estimate =
+            ["resident_waves", "occupancy"].contains(&name) || name.starts_with(PREDICTED);
+        if name == "time"
+            || is_counter
+            || is_estimate
+            || COMPILED.iter().any(|(reserved, ..)| *reserved == name)
+        {
             return Err(Stop::misuse(format!("reports `{name}`, which is the host's metric")));
         }
-        // The model has no clock, so a figure that is derived from times is unknown.
+        // What is derived from the model's times is an estimate too.
         if metric.source == Source::Measured && self.is_model() {
-            return Ok(());
+            metric.source = Source::Estimated;
         }
         if !metric.value.is_finite() {
             return Err(Stop::misuse(format!("reports `{name}` as {}", metric.value)));
@@ -55,11 +61,30 @@ impl Session<'_> {
             }
             _ => time(seconds, sampling),
         };
-        self.case.metrics.shift_insert(0, "time".into(), total);
+        let runs_kernels = match work.subject {
+            Subject::List(list) => self.lists[list].has_dispatch(),
+            Subject::Closure(_) => work.flops > 0,
+        };
+        if runs_kernels && work.flops.max(work.bytes) > 0 {
+            self.add_kernel_work(work.flops, work.bytes, seconds);
+        }
+        self.report_times(work, time(seconds, sampling), total)
+    }
 
+    pub(super) fn add_kernel_work(&mut self, flops: u64, bytes: u64, seconds: f64) {
+        let work = self.case.work.get_or_insert_default();
+        (work.flops, work.bytes) =
+            (work.flops.saturating_add(flops), work.bytes.saturating_add(bytes));
+        work.seconds += seconds;
+    }
+
+    /// `own` is the work's time, and `total` that of all measured work so far.
+    pub(super) fn report_times(&mut self, work: &Work, own: Metric, total: Metric) -> Outcome<()> {
+        self.case.metrics.shift_insert(0, "time".into(), total);
+        let seconds = own.value;
         let prefix = work.phase.as_ref().map(|phase| format!("{phase}_")).unwrap_or_default();
         if work.phase.is_some() {
-            self.metric(&format!("{prefix}time"), time(seconds, sampling))?;
+            self.metric(&format!("{prefix}time"), own)?;
         }
         for (name, unit, amount) in
             [("bandwidth", "GB/s", work.bytes), ("gflops", "GFLOP/s", work.flops)]
@@ -77,14 +102,11 @@ impl Session<'_> {
 
     /// Of several measured kernels, the one with the most registers speaks for the case.
     fn report_kernels(&mut self) {
-        let measured =
-            self.kernels.iter().filter(|made| made.measured).map(|made| made.kernel.stats);
-        let Some(stats) = measured.max_by_key(|stats| stats.registers) else { return };
+        let measured = self.kernels.iter().filter(|made| made.measured);
+        let Some(made) = measured.max_by_key(|made| made.kernel.stats.registers) else { return };
         for (name, unit, figure) in COMPILED {
-            if let Some(value) = figure(&stats) {
-                self.case
-                    .metrics
-                    .insert(name.into(), Metric::new(value as f64, unit, Source::Compiled));
+            if let Some(value) = figure(&made.kernel.stats) {
+                self.case.metrics.insert(name.into(), Metric::new(value as f64, unit, made.source));
             }
         }
     }

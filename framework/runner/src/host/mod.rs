@@ -7,6 +7,7 @@ mod bench;
 mod buffers;
 mod compare;
 mod counting;
+mod estimates;
 mod fresh;
 mod kernels;
 mod lists;
@@ -20,7 +21,7 @@ mod watchdog;
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use vklab_device::{Device, DeviceInfo, FenceId};
+use vklab_device::{Device, DeviceInfo, Estimate, FenceId};
 use vklab_results::{Case, Cause, Status};
 
 pub(crate) use self::bench::Bench;
@@ -53,6 +54,8 @@ pub(crate) struct Session<'a> {
     /// The model counts what runs now.
     counting: bool,
     pub has_measured: bool,
+    /// Of all measured work on the model.
+    estimate: Estimate,
     /// Of each device, once caches must be cold.
     evictors: Vec<measure::Timed>,
 }
@@ -74,6 +77,7 @@ impl<'a> Session<'a> {
             sampling: false,
             counting: false,
             has_measured: false,
+            estimate: Estimate::default(),
             evictors: Vec::new(),
         }
     }
@@ -85,7 +89,7 @@ impl<'a> Session<'a> {
                 "enables peer access after it has made buffers, kernels or lists",
             ));
         }
-        self.bench.open(&self.request.devices, peers, self.request.step_limit)?;
+        self.bench.open(&self.request.devices, peers, self.request.effort)?;
         let left = self.deadline.saturating_duration_since(Instant::now());
         self.bench.devices.iter_mut().for_each(|device| device.set_deadline(left));
         Ok(())

@@ -7,7 +7,7 @@ mod array;
 mod npy;
 
 use std::cell::RefCell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use vklab_device::{BufferDesc, Number, Placement, Queue};
@@ -35,17 +35,31 @@ pub struct KernelJob {
     pub saves: Vec<(u32, PathBuf)>,
 }
 
+fn check_file(path: &Path) -> Result<()> {
+    match path.is_file() {
+        true => Ok(()),
+        false => Err(Error::Usage(format!("{}: there is no such file", path.display()))),
+    }
+}
+
+pub(crate) fn check_shader_paths(file: &Path, include: &[PathBuf]) -> Result<()> {
+    match include.iter().find(|folder| !folder.is_dir()) {
+        Some(missing) => {
+            Err(Error::Usage(format!("-I {}: there is no such folder", missing.display())))
+        }
+        None => check_file(file),
+    }
+}
+
 impl KernelJob {
     /// Refuses what needs no device to be seen as wrong.
     pub(crate) fn check(&self, devices: usize) -> Result<()> {
         let refuse = |message: String| Err(Error::Usage(message));
-        let inputs = self.buffers.iter().filter_map(|(_, source)| source.path());
-        if let Some(missing) = [&self.file].into_iter().chain(inputs).find(|path| !path.is_file()) {
-            return refuse(format!("{}: there is no such file", missing.display()));
-        }
-        if let Some(missing) = self.include.iter().find(|folder| !folder.is_dir()) {
-            return refuse(format!("-I {}: there is no such folder", missing.display()));
-        }
+        check_shader_paths(&self.file, &self.include)?;
+        self.buffers
+            .iter()
+            .filter_map(|(_, source)| source.path())
+            .try_for_each(|path| check_file(path))?;
         for (place, (binding, _)) in self.buffers.iter().enumerate() {
             if self.buffers[..place].iter().any(|(earlier, _)| earlier == binding) {
                 return refuse(format!("--buffer gives binding {binding} twice"));

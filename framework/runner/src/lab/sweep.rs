@@ -110,10 +110,10 @@ impl Lab {
         Ok(axes)
     }
 
-    /// `full` on a discrete GPU, else `quick`, else the first. A lab may have none.
-    pub(crate) fn default_sweep(&self, discrete: bool) -> Option<&str> {
-        let wanted = ["full", "quick"].into_iter().skip(usize::from(!discrete));
-        wanted
+    /// The one that is usual on the device, else `quick`, else the first. A lab may have none.
+    pub(crate) fn default_sweep(&self, usual: &'static str) -> Option<&str> {
+        [usual, "quick"]
+            .into_iter()
             .chain(self.sweeps.keys().map(String::as_str))
             .find(|name| self.sweeps.contains_key(*name))
     }

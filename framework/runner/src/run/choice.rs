@@ -89,7 +89,7 @@ impl Choice {
     fn take_models(&mut self, mut models: Vec<Profile>, per_case: usize) {
         if !models.is_empty() {
             self.notices
-                .push("the model counts what a shader does as written; it measures no time".into());
+                .push("the model measures nothing: its counts are exact, and its times are estimates from them".into());
         }
         for Profile { name, unconfirmed, .. } in
             models.iter().filter(|profile| !profile.unconfirmed.is_empty())
@@ -103,7 +103,7 @@ impl Choice {
         if per_case == 2 && models.len() == 1 {
             models.push(models[0].clone());
         }
-        self.targets.extend(models.into_iter().map(Target::Model));
+        self.targets.extend(models.into_iter().map(|profile| Target::Model(profile.into())));
     }
 
     fn pin(

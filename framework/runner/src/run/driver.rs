@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use vklab_device::DeviceKind;
+use vklab_model::{Effort, Profile};
 use vklab_results::{FORMAT, Params, Run};
 
 use super::choice::Choice;
 use super::lock::Locks;
-use super::{Options, second_opinion};
+use super::{Options, prediction, second_opinion};
 use crate::host::Timing;
 use crate::worker::{CaseRequest, Job, Target, Worker};
 use crate::{Error, Result, machine};
@@ -19,14 +20,17 @@ const BUSY_PERCENT: u32 = 10;
 /// The worker is stopped before the locks are released.
 pub(super) struct Driver<'a> {
     worker: Worker<'a>,
-    _locks: Locks,
+    locks: Locks,
     pub run: Run,
     /// One for each of the run's devices.
     targets: Vec<Target>,
+    /// For each that is measured: the GPU whose estimate stands beside that.
+    predictors: Vec<Option<Profile>>,
     options: &'a Options,
     /// The devices of each case, as places in the run's.
     groups: Vec<Vec<usize>>,
     once: bool,
+    memory_limit: u64,
 }
 
 impl<'a> Driver<'a> {
@@ -37,13 +41,23 @@ impl<'a> Driver<'a> {
         per_case: usize,
         once: bool,
     ) -> Result<Self> {
+        let predict = prediction::Wish::read(options.predict.as_deref(), once)?;
         let Choice { targets, locks, mut notices, numa_node } =
             Choice::make(&mut worker, options, per_case, once)?;
-        let devices =
+        let mut devices =
             targets.iter().map(|target| worker.open(target.clone())).collect::<Result<Vec<_>>>()?;
+        for (device, target) in devices.iter_mut().zip(&targets) {
+            device.peaks = match target {
+                Target::Model(profile) => Some(profile.peaks()),
+                Target::Vulkan(_) => {
+                    super::select::profile_of(&device.info).map(|profile| profile.peaks())
+                }
+            };
+        }
+        let predictors = devices.iter().map(|device| predict.profile(&device.info)).collect();
         if devices.iter().any(|device| device.info.kind == DeviceKind::Software) {
             notices.push(
-                "a software device runs on the CPU: its times do not show how a GPU behaves".into(),
+                "a software device runs on the CPU: its times do not show how a GPU behaves; --device model:mi50 estimates that".into(),
             );
         }
         for device in &devices {
@@ -83,12 +97,16 @@ impl<'a> Driver<'a> {
             view: Default::default(),
             cases: Vec::new(),
         };
-        Ok(Self { worker, _locks: locks, run, targets, options, groups, once })
+        let memory_limit = options.memory_limit.unwrap_or_else(machine::default_memory_limit);
+        Ok(Self { worker, memory_limit, locks, run, targets, predictors, options, groups, once })
     }
 
     pub fn run(mut self, cases: &[Params], job: impl Fn(&Params) -> Job) -> Result<Run> {
-        match self.run_cases(cases, job) {
-            Ok(()) => self.run.complete = true,
+        match self.run_cases(cases, &job) {
+            Ok(()) => {
+                self.run.complete = true;
+                self.predict(&job);
+            }
             Err(Error::Interrupted) => {}
             Err(error) if self.run.cases.is_empty() => return Err(error),
             Err(error) => self.run.notices.push(format!("the run stopped early: {error}")),
@@ -96,32 +114,36 @@ impl<'a> Driver<'a> {
         Ok(self.run)
     }
 
+    fn request(&self, job: Job, devices: Vec<Target>) -> CaseRequest {
+        let (options, usual) = (self.options, Effort::default());
+        CaseRequest {
+            job,
+            devices,
+            effort: Effort { step_limit: options.step_limit.unwrap_or(usual.step_limit), ..usual },
+            compiles: !self.once,
+            cross_check: options.cross_check,
+            seed: options.seed,
+            timing: Timing {
+                once: self.once,
+                cache: options.cache.unwrap_or_default(),
+                budget: options.budget,
+                watchdog: options.watchdog,
+            },
+            timeout: options.timeout.unwrap_or(TIMEOUT),
+            memory_limit: self.memory_limit,
+            refused_shaders: Vec::new(),
+        }
+    }
+
     fn run_cases(&mut self, cases: &[Params], job: impl Fn(&Params) -> Job) -> Result<()> {
-        let options = self.options;
-        let timing = Timing {
-            once: self.once,
-            cache: options.cache.unwrap_or_default(),
-            budget: options.budget,
-            watchdog: options.watchdog,
-        };
-        let memory_limit = options.memory_limit.unwrap_or_else(machine::default_memory_limit);
         for group in &self.groups {
             for params in cases {
                 self.worker.observer.progress(&self.run, params, self.groups.len() * cases.len());
-                let request = CaseRequest {
-                    job: job(params),
-                    devices: group.iter().map(|&place| self.targets[place].clone()).collect(),
-                    step_limit: options.step_limit.unwrap_or(vklab_model::STEP_LIMIT),
-                    cross_check: options.cross_check,
-                    seed: options.seed,
-                    timing,
-                    timeout: options.timeout.unwrap_or(TIMEOUT),
-                    memory_limit,
-                    refused_shaders: Vec::new(),
-                };
+                let devices = group.iter().map(|&place| self.targets[place].clone()).collect();
+                let request = self.request(job(params), devices);
                 let (mut case, device) =
                     (self.worker.run(request.clone())?, &self.run.devices[group[0]].info);
-                match options.cross_check {
+                match self.options.cross_check {
                     true => {
                         second_opinion::cross_check(&mut self.worker, &request, &mut case, device)?
                     }
@@ -134,5 +156,36 @@ impl<'a> Driver<'a> {
         let findings = self.worker.close()?;
         self.run.cases.last_mut().into_iter().for_each(|last| last.add_findings(findings.clone()));
         Ok(())
+    }
+
+    /// Comes last, so that the cards are free for others, and their clocks stay up while they are measured.
+    fn predict(&mut self, job: impl Fn(&Params) -> Job) {
+        self.locks = Locks::default();
+        let mut names =
+            Vec::from_iter(self.predictors.iter().flatten().map(|it| format!("model:{}", it.name)));
+        names.sort();
+        names.dedup();
+        if names.is_empty() {
+            return;
+        }
+        let names = names.join(" and ");
+        self.worker
+            .observer
+            .status(&format!("estimating each case on {names}; --predict none skips that"));
+        self.run.notices.push(format!(
+            "the predicted figures are estimates by {names}, which starts with cold caches"
+        ));
+        for place in 0..self.run.cases.len() {
+            let case = &self.run.cases[place];
+            let model =
+                |&device: &usize| Some(Target::Model(self.predictors[device].clone()?.into()));
+            let Some(models) = case.devices.iter().map(model).collect() else { continue };
+            let request = self.request(job(&case.params), models);
+            if let Err(error) =
+                prediction::add(&mut self.worker, request, &mut self.run.cases[place])
+            {
+                return self.run.notices.push(format!("the predictions stopped early: {error}"));
+            }
+        }
     }
 }

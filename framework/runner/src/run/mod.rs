@@ -5,8 +5,9 @@
 mod choice;
 mod driver;
 mod lock;
+mod prediction;
 mod second_opinion;
-mod select;
+pub(crate) mod select;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -47,6 +48,8 @@ pub struct Options {
     pub numa: Option<Numa>,
     pub step_limit: Option<u64>,
     pub cross_check: bool,
+    /// The GPU whose estimate stands beside each measurement, or `none`. The default is a card's own profile.
+    pub predict: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -89,9 +92,10 @@ pub fn lab(
 ) -> Result<Run> {
     let Submission { shaders, mut tuned } = Submission::read(lab, selection.submission.as_deref())?;
     tuned.extend(lab.settings(&selection.settings)?);
-    let sweep = |discrete| selection.sweep.as_deref().or(lab.default_sweep(discrete));
+    let sweep = |usual| selection.sweep.as_deref().or(lab.default_sweep(usual));
     // Bad arguments are refused before a build or a wait, and whether or not there is a driver.
-    lab.expand(sweep(false), &tuned).or_else(|_| lab.expand(sweep(true), &tuned))?;
+    let expand = |usual| lab.expand(sweep(usual), &tuned);
+    expand("quick").or_else(|_| expand("full")).or_else(|_| expand("model"))?;
     let library = plugin::library(lab, &mut |text| observer.status(text))?;
 
     let (manifest, timing) = (&lab.manifest, &lab.manifest.timing);
@@ -105,8 +109,14 @@ pub fn lab(
     worker.load(&library)?;
     let mut driver = Driver::new(worker, &options, manifest.devices, false)?;
 
-    let is_card = |device: &DeviceInfo| device.kind == DeviceKind::Discrete && !device.is_model;
-    let sweep = sweep(driver.run.devices.iter().all(|device| is_card(&device.info)));
+    let all = |holds: fn(&DeviceInfo) -> bool| {
+        driver.run.devices.iter().all(|device| holds(&device.info))
+    };
+    let sweep = sweep(match () {
+        () if all(|device| device.is_model) => "model",
+        () if all(|device| device.kind == DeviceKind::Discrete && !device.is_model) => "full",
+        () => "quick",
+    });
     let expansion = lab.expand(sweep, &tuned)?;
     let run = &mut driver.run;
     (run.experiment, run.title) = (manifest.name.clone(), manifest.title.clone());

@@ -7,8 +7,7 @@ use vklab_results::{Case, Cause, Status};
 
 use super::select::default_model;
 use crate::Result;
-use crate::kernel::KernelJob;
-use crate::worker::{CaseRequest, Job, Target, Worker};
+use crate::worker::{CaseRequest, Target, Worker};
 
 const WAVE_SIZES: [u32; 2] = [32, 64];
 /// lavapipe 22 ends all of a shader's loops once they have turned this often, and says nothing.
@@ -46,21 +45,26 @@ pub(super) fn cross_check(
         return Ok(());
     }
     let profile = |target: &Target| {
-        if let Target::Model(profile) = target { Ok(profile.clone()) } else { default_model() }
+        if let Target::Model(profile) = target {
+            Ok(Profile::clone(profile))
+        } else {
+            default_model()
+        }
     };
     let profiles = request.devices.iter().map(profile).collect::<Result<Vec<Profile>>>()?;
-    // The files that the user asked for hold the first run's output.
-    let job = match &request.job {
-        Job::Kernel(job) => Job::Kernel(KernelJob { saves: Vec::new(), ..job.clone() }),
-        lab => lab.clone(),
-    };
+    let job = request.job.without_saves();
     let mut runs = Vec::from_iter(device.is_model.then(|| (device.wave_size, case.clone())));
     for wave in WAVE_SIZES.into_iter().filter(|&wave| !device.is_model || wave != device.wave_size)
     {
         let devices =
-            profiles.iter().map(|profile| Target::Model(profile.with_wave(wave))).collect();
+            profiles.iter().map(|profile| Target::Model(profile.with_wave(wave).into())).collect();
         let (run, on) = (
-            worker.run(CaseRequest { devices, job: job.clone(), ..request.clone() })?,
+            worker.run(CaseRequest {
+                devices,
+                job: job.clone(),
+                compiles: false,
+                ..request.clone()
+            })?,
             format!("on model:{} with waves of {wave}", profiles[0].name),
         );
         // A case that is merely too large for the model is not at fault.

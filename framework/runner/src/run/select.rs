@@ -1,18 +1,30 @@
 //! From `--device` to devices.
 
 use vklab_device::{DeviceInfo, DeviceKind};
-use vklab_model::Profile;
+use vklab_model::{Profile, SHIPPED_NAMES};
 
 use crate::{Error, Result, number};
 
 /// The profile that `model:GPU` names. `None` for a Vulkan device.
 pub(super) fn model(text: &str) -> Option<Result<Profile>> {
-    let profile = Profile::find(text.trim().strip_prefix("model:")?, number::whole);
-    Some(profile.map_err(|why| Error::Usage(format!("--device {text}: {why}"))))
+    text.trim().starts_with("model:").then(|| profile("--device", text))
+}
+
+/// The profile that an option names, with or without `model:`.
+pub(crate) fn profile(option: &str, text: &str) -> Result<Profile> {
+    let name = text.trim().trim_start_matches("model:");
+    Profile::find(name, number::whole)
+        .map_err(|why| Error::Usage(format!("{option} {text}: {why}")))
 }
 
 pub(super) fn default_model() -> Result<Profile> {
-    Profile::find("mi50", number::whole).map_err(Error::Usage)
+    profile("--device", "mi50")
+}
+
+/// The shipped profile of a real card.
+pub(crate) fn profile_of(device: &DeviceInfo) -> Option<Profile> {
+    let mut all = SHIPPED_NAMES.iter().flat_map(|name| Profile::find(name, number::whole));
+    all.find(|profile| profile.describes(device)).map(|profile| profile.in_slot_of(device))
 }
 
 /// For each device of the run, the indices that would do equally well.
@@ -64,7 +76,7 @@ fn best(devices: &[DeviceInfo], per_case: usize) -> Result<Vec<usize>> {
     Ok(usable().filter(suits).map(|device| device.index).collect())
 }
 
-fn matching(devices: &[DeviceInfo], text: &str) -> Result<Vec<usize>> {
+pub(crate) fn matching(devices: &[DeviceInfo], text: &str) -> Result<Vec<usize>> {
     let wanted = text.to_lowercase();
     let hex = wanted.trim_start_matches("gpu-").replace('-', "");
     let is_match = |device: &&DeviceInfo| match text.parse::<usize>() {

@@ -1,21 +1,26 @@
 //! The parent's side: typed requests to a worker that is started again whenever it is lost.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rustix::thread::{CpuSet, sched_getaffinity};
-use vklab_device::{DeviceInfo, Finding};
+use vklab_device::{Compiled, DeviceInfo, Finding, KernelDesc};
+use vklab_model::Profile;
 use vklab_results::{Case, Cause, DeviceRecord};
 
 use super::blame::blame;
 use super::process::{Limits, Process};
 use super::protocol::{Reply, Request};
 use super::{CaseRequest, Settings, Stage, Target};
+use crate::inspect::{Prepared, ShaderJob};
 use crate::run::Observer;
 use crate::{Error, Result};
 
 /// For all but a case. A driver can take seconds to wake several cards.
 const SETUP: Limits = Limits { time: Duration::from_secs(60), bytes: u64::MAX };
+/// For a driver to compile one kernel.
+const COMPILING: Limits = Limits { time: Duration::from_secs(20), bytes: 2 << 30 };
 /// For a healthy worker to flush what it has printed, and end.
 const FAREWELL: Duration = Duration::from_secs(2);
 
@@ -25,6 +30,8 @@ pub(crate) const DURING_SETUP: &str = "before any kernel ran";
 pub(crate) struct Worker<'o> {
     settings: Settings,
     cpus: Option<CpuSet>,
+    /// On top of the parent's.
+    pub environment: Vec<(&'static str, OsString)>,
     process: Option<Process>,
     refused_shaders: Vec<(PathBuf, String)>,
     pub observer: &'o dyn Observer,
@@ -42,7 +49,14 @@ macro_rules! expect {
 
 impl<'o> Worker<'o> {
     pub fn new(settings: Settings, observer: &'o dyn Observer) -> Self {
-        Self { settings, cpus: None, process: None, refused_shaders: Vec::new(), observer }
+        Self {
+            settings,
+            cpus: None,
+            environment: Vec::new(),
+            process: None,
+            refused_shaders: Vec::new(),
+            observer,
+        }
     }
 
     /// Keeps the worker to a NUMA node's CPUs. Linux then gives it that node's memory.
@@ -83,6 +97,26 @@ impl<'o> Worker<'o> {
             Error::Work(format!("{}: while it was loaded, {reason}", library.display()))
         })?;
         expect!(reply, Reply::Loaded => ())
+    }
+
+    pub fn prepare(
+        &mut self,
+        job: &ShaderJob,
+        profile: &Profile,
+    ) -> Result<std::result::Result<Prepared, Vec<Finding>>> {
+        let reply = self.ask(&Request::Prepare(job.clone(), Box::new(profile.clone())), SETUP)?;
+        expect!(reply.map_err(|(_, reason)| Error::Work(reason))?, Reply::Prepared(prepared) => *prepared)
+    }
+
+    pub fn compile(
+        &mut self,
+        device: usize,
+        desc: &KernelDesc,
+        with_listings: bool,
+    ) -> Result<Compiled> {
+        let reply =
+            self.ask(&Request::Compile { device, desc: desc.clone(), with_listings }, COMPILING)?;
+        expect!(reply.map_err(|(_, reason)| Error::Machine(reason))?, Reply::Compiled(compiled) => compiled)
     }
 
     /// A worker that crashes or hangs gives a case whose status is `error`.
@@ -126,10 +160,10 @@ impl<'o> Worker<'o> {
         request: &Request,
         limits: Limits,
     ) -> Result<std::result::Result<Reply, (Cause, String)>> {
-        let started = self
-            .process
-            .take()
-            .map_or_else(|| Process::spawn(self.settings, self.cpus.as_ref()), Ok);
+        let started = self.process.take().map_or_else(
+            || Process::spawn(self.settings, self.cpus.as_ref(), &self.environment),
+            Ok,
+        );
         let process =
             self.process.insert(started.map_err(|error| {
                 Error::Machine(format!("cannot start a worker process: {error}"))

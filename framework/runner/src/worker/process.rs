@@ -1,5 +1,6 @@
 //! One worker process, as its parent sees it.
 
+use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
@@ -51,7 +52,11 @@ pub(super) struct Limits {
 }
 
 impl Process {
-    pub fn spawn(settings: Settings, cpus: Option<&CpuSet>) -> io::Result<Self> {
+    pub fn spawn(
+        settings: Settings,
+        cpus: Option<&CpuSet>,
+        environment: &[(&str, OsString)],
+    ) -> io::Result<Self> {
         let ((socket, its_socket), (output, its_output)) = (UnixStream::pair()?, io::pipe()?);
         // The program may have been replaced by a build since it started.
         let program =
@@ -59,6 +64,7 @@ impl Process {
         // In a group of its own, it is spared the terminal's Ctrl-C, and dies with all it started.
         let child = Command::new(program)
             .arg(SUBCOMMAND)
+            .envs(environment.iter().cloned())
             .stdin(OwnedFd::from(its_socket))
             .stdout(its_output.try_clone()?)
             .stderr(its_output)

@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use vklab_device::{DeviceInfo, Finding};
-use vklab_model::Profile;
+use vklab_device::{Compiled, DeviceInfo, Finding, KernelDesc};
+use vklab_model::{Effort, Profile};
 use vklab_results::{Case, DeviceRecord};
 
 use crate::Error;
 use crate::host::Timing;
+use crate::inspect::{Prepared, ShaderJob};
 use crate::kernel::KernelJob;
 use crate::plugin::LabJob;
 
@@ -31,6 +32,12 @@ pub(super) enum Request {
     Open(Target),
     Load(PathBuf),
     Case(Box<CaseRequest>),
+    Prepare(ShaderJob, Box<Profile>),
+    Compile {
+        device: usize,
+        desc: KernelDesc,
+        with_listings: bool,
+    },
     /// Close the devices, so that the validation layer can report leaks.
     Close,
 }
@@ -40,8 +47,9 @@ pub(crate) struct CaseRequest {
     pub job: Job,
     /// All on Vulkan, or all models.
     pub devices: Vec<Target>,
-    /// The model's budget for one workgroup.
-    pub step_limit: u64,
+    pub effort: Effort,
+    /// A model takes its registers from the card's own compiler, where that is installed.
+    pub compiles: bool,
     pub cross_check: bool,
     pub seed: u64,
     pub timing: Timing,
@@ -55,13 +63,23 @@ pub(crate) struct CaseRequest {
 pub(crate) enum Target {
     /// By its index.
     Vulkan(usize),
-    Model(Profile),
+    Model(Box<Profile>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Job {
     Lab(LabJob),
     Kernel(KernelJob),
+}
+
+impl Job {
+    /// For a second run: the files that the user asked for hold the first one's output.
+    pub fn without_saves(&self) -> Self {
+        match self {
+            Self::Kernel(job) => Self::Kernel(KernelJob { saves: Vec::new(), ..job.clone() }),
+            lab => lab.clone(),
+        }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -76,6 +94,8 @@ pub(super) enum Reply {
     Devices(Vec<DeviceInfo>),
     Opened(Box<DeviceRecord>),
     Loaded,
+    Prepared(Box<Result<Prepared, Vec<Finding>>>),
+    Compiled(Compiled),
     /// A worker that is not fit must get no further request.
     Case {
         case: Box<Case>,

@@ -56,6 +56,10 @@ fn answer(bench: &mut Bench, request: Request) -> Result<Reply> {
             Plugin::load(&library).map(|_| Reply::Loaded)?
         }
         Request::Case(request) => run_case(bench, &request)?,
+        Request::Prepare(job, profile) => Reply::Prepared(Box::new(job.prepare(bench, &profile))),
+        Request::Compile { device, desc, with_listings } => {
+            Reply::Compiled(bench.vulkan()?.compile(device, &desc, with_listings)?)
+        }
         Request::Close => {
             bench.close();
             Reply::Closed(bench.validation_findings())
@@ -72,7 +76,7 @@ fn open(bench: &mut Bench, target: Target) -> Result<DeviceRecord> {
         Target::Model(_) => None,
     };
     let busy_percent = pci.as_ref().and_then(vklab_vulkan::busy_percent);
-    bench.open(&[target], false, 0)?;
+    bench.open(&[target], false, Default::default())?;
     let (device, info) = (&bench.devices[0], bench.devices[0].info().clone());
     let memory_withheld = device.budget(info.heap_of(Placement::Device)).withheld;
     Ok(DeviceRecord {

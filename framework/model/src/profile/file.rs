@@ -1,59 +1,23 @@
-//! A GPU's rules, from YAML. Each value comes with its source.
+//! Profiles as YAML, in which each value comes with its source.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use vklab_files::yaml::{Document, Value};
 use vklab_files::{FileError, unknown};
 
-pub(crate) const WAVE_SIZES: [u32; 5] = [4, 8, 16, 32, 64];
+use super::Profile;
+use super::keys::KEYS;
 
 macro_rules! shipped {
-    ($($name:literal)*) => { [$(($name, include_str!(concat!("../profiles/", $name, ".yaml")))),*] };
+    ($($name:literal)*) => {
+        pub const SHIPPED_NAMES: [&str; 7] = [$($name),*];
+        const SHIPPED: [(&str, &str); 7] =
+            [$(($name, include_str!(concat!("../../profiles/", $name, ".yaml")))),*];
+    };
 }
-const SHIPPED: [(&str, &str); 7] =
-    shipped!("mi50" "polaris10" "rx7600" "radeon8060s" "b580" "h100" "rtx4090");
-
-const KEYS: [&str; 10] = [
-    "wave",
-    "sector",
-    "banks",
-    "bank_groups",
-    "shared_bytes",
-    "compute_units",
-    "integrated",
-    "memory",
-    "bar",
-    "gtt",
-];
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Profile {
-    pub name: String,
-    pub title: String,
-    pub wave: u32,
-    pub(crate) sector: u32,
-    pub(crate) banks: u32,
-    pub(crate) bank_groups: BankGroups,
-    pub(crate) shared_bytes: u32,
-    pub(crate) compute_units: u32,
-    pub(crate) integrated: bool,
-    pub(crate) memory: u64,
-    pub(crate) bar: u64,
-    pub(crate) gtt: u64,
-    /// The keys whose values no source confirms.
-    pub unconfirmed: Vec<String>,
-}
-
-/// Which lanes LDS serves together in a read of more than 32 bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum BankGroups {
-    #[default]
-    Consecutive,
-    Amd,
-    Nvidia,
-}
+shipped!("mi50" "polaris10" "rx7600" "radeon8060s" "b580" "h100" "rtx4090");
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -62,6 +26,9 @@ struct File {
     title: Option<String>,
     /// A shipped profile that gives every value that this one does not.
     base: Option<String>,
+    #[serde(default)]
+    names: Vec<String>,
+    radv_family: Option<String>,
     values: BTreeMap<String, Value>,
 }
 
@@ -91,15 +58,9 @@ impl Profile {
         Ok(profile)
     }
 
-    /// The same GPU with waves of another size.
-    pub fn with_wave(&self, wave: u32) -> Self {
-        Self { wave, ..self.clone() }
-    }
-
     fn shipped(name: &str, number: ReadNumber) -> Result<Self, String> {
         let found = SHIPPED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        let (name, text) =
-            found.ok_or_else(|| unknown("GPU profile", name, SHIPPED.map(|(name, _)| name)))?;
+        let (name, text) = found.ok_or_else(|| unknown("GPU profile", name, SHIPPED_NAMES))?;
         Document::from_text(Path::new(name), text)
             .and_then(|document| Self::read(name, &document, number))
             .map_err(|error| error.to_string())
@@ -117,7 +78,9 @@ impl Profile {
             .transpose()
             .map_err(|why| document.error(&["base"], &why))?;
         let title = file.title.unwrap_or(name.into());
-        let mut profile = Self { name: name.into(), title, ..base.unwrap_or_default() };
+        let base = base.unwrap_or_default();
+        let radv_family = file.radv_family.or(base.radv_family.clone());
+        let mut profile = Self { name: name.into(), title, names: file.names, radv_family, ..base };
         for (key, entry) in &file.values {
             let error = |why: String| document.error(&["values", key], &why);
             let mut extra = entry
@@ -143,43 +106,5 @@ impl Profile {
             )),
             None => Ok(profile),
         }
-    }
-
-    fn set(&mut self, key: &str, text: &str, number: ReadNumber) -> Result<(), String> {
-        let within = |least: u64, most: u64| match number(text)? {
-            value if (least..=most).contains(&value) => Ok(value),
-            _ => Err(format!("`{key}` must be from {least} to {most}, not {text}")),
-        };
-        let power_of_two = |least, most| match within(least, most)? {
-            value if value.is_power_of_two() => Ok(value as u32),
-            _ => Err(format!("`{key}` must be a power of two, not {text}")),
-        };
-        match key {
-            "wave" => self.wave = power_of_two(4, 64)?,
-            "sector" => self.sector = power_of_two(16, 256)?,
-            "banks" => self.banks = power_of_two(4, 64)?,
-            "shared_bytes" => self.shared_bytes = within(1 << 10, 1 << 20)? as u32,
-            "compute_units" => self.compute_units = within(1, 1 << 16)? as u32,
-            "memory" => self.memory = within(1 << 20, 1 << 50)?,
-            "bar" => self.bar = within(1 << 20, 1 << 50)?,
-            "gtt" => self.gtt = within(1 << 20, 1 << 50)?,
-            "integrated" => {
-                self.integrated =
-                    text.parse().map_err(|_| format!("`{text}` is neither true nor false"))?
-            }
-            "bank_groups" => {
-                let choices = [
-                    ("consecutive", BankGroups::Consecutive),
-                    ("amd", BankGroups::Amd),
-                    ("nvidia", BankGroups::Nvidia),
-                ];
-                let found = choices.iter().find(|(name, _)| *name == text);
-                self.bank_groups =
-                    found.ok_or_else(|| unknown("value", text, choices.map(|(name, _)| name)))?.1;
-            }
-            _ => return Err(unknown("profile key", key, KEYS)),
-        }
-        self.unconfirmed.retain(|other| other != key);
-        Ok(())
     }
 }

@@ -1,0 +1,155 @@
+//! The time of one dispatch.
+
+use vklab_device::{Bound, Bytes, Footprint, KernelStats};
+
+use super::{Price, overlapped};
+use crate::Profile;
+
+/// What a dispatch asks of the hardware, summed over its workgroups.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Demand {
+    pub groups: f64,
+    /// Turns of a SIMD, each for one wave.
+    pub slots: f64,
+    pub lds_passes: f64,
+    pub bank_conflicts: f64,
+    pub traffic: Traffic,
+    /// The cycles of one workgroup's longest chain of waits, on average.
+    pub path: f64,
+}
+
+/// Bytes at each level.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Traffic {
+    pub asked: f64,
+    pub l1: f64,
+    pub l2: f64,
+    pub dram: f64,
+    /// Towards the device, and away from it.
+    pub link: [f64; 2],
+}
+
+/// A kernel as it sits on the GPU.
+pub(crate) struct Placed<'a> {
+    pub name: &'a str,
+    /// With the kernel's own wave size.
+    pub profile: &'a Profile,
+    pub footprint: Footprint,
+    pub spills: u64,
+}
+
+/// What a kernel with these figures takes of a compute unit.
+pub fn footprint(stats: &KernelStats, workgroup: [u32; 3]) -> Footprint {
+    let small = |count: u64| count.min(1 << 22) as u32;
+    Footprint {
+        registers: small(stats.registers.unwrap_or(1)),
+        scalar_registers: stats.scalar_registers.map(small),
+        workgroup: workgroup.iter().product(),
+        shared_bytes: small(stats.shared_bytes.unwrap_or_default()),
+    }
+}
+
+impl Placed<'_> {
+    pub fn price(&self, demand: &Demand) -> Price {
+        let profile = self.profile;
+        let (pool, cycle) = (f64::from(profile.pooled_units), 1e-6 / profile.clock);
+        let waves = f64::from(self.footprint.workgroup.div_ceil(profile.wave));
+        let resident = f64::from(profile.resident(self.footprint).0.max(1));
+        let traffic = self.with_spills(demand, resident * waves / pool);
+
+        // The busiest pool of units decides.
+        let groups = (demand.groups * pool / f64::from(profile.compute_units)).ceil();
+        let on_a_unit = |amount: f64| amount / demand.groups * groups / pool * cycle;
+        let simds = f64::from(profile.simds) * pool;
+        let slot_cycles = f64::from(profile.wave * profile.simds) / f64::from(profile.lanes);
+        let simd_slots = demand.slots / (demand.groups * waves) * (groups * waves / simds).ceil();
+        let caches =
+            (traffic.l1 / f64::from(profile.l1_rate)).max(traffic.l2 / f64::from(profile.l2_rate));
+        let link = traffic.link.map(|bytes| bytes / profile.link_rate());
+
+        // The levels of memory are one pipeline, which its slowest stage paces.
+        let stages = [
+            (Bound::Cache, on_a_unit(caches)),
+            (Bound::Dram, traffic.dram / profile.dram_rate()),
+            (Bound::Link, link[0].max(link[1])),
+        ];
+        let memory = stages.into_iter().fold(stages[0], |a, b| if b.1 > a.1 { b } else { a });
+        let elapsed = overlapped(&[
+            (Bound::Issue, simd_slots * slot_cycles * cycle),
+            (Bound::Lds, on_a_unit(demand.lds_passes)),
+            memory,
+            // Little's law: as many chains of waits run at once as there are resident workgroups.
+            (Bound::Latency, (groups / resident).max(1.0) * demand.path * cycle),
+        ]);
+        let reason = |(bound, _)| (bound, self.reason(bound, demand, &traffic, groups < resident));
+        Price { elapsed, link, reasons: elapsed.parts().into_iter().map(reason).collect() }
+    }
+
+    /// Instructions use spilled values as often as others, and every second use goes to memory.
+    fn with_spills(&self, demand: &Demand, unit_waves: f64) -> Traffic {
+        let (spills, row) = (self.spills as f64, f64::from(4 * self.profile.wave));
+        let bytes =
+            demand.slots * spills / (spills + f64::from(self.footprint.registers)) / 2.0 * row;
+        let scratch = spills * row * unit_waves * f64::from(self.profile.compute_units);
+        let missed = (scratch / self.profile.l2 as f64).min(1.0);
+        let Traffic { l1, l2, dram, .. } = demand.traffic;
+        Traffic { l1: l1 + bytes, l2: l2 + bytes, dram: dram + missed * bytes, ..demand.traffic }
+    }
+
+    fn reason(&self, bound: Bound, demand: &Demand, traffic: &Traffic, is_small: bool) -> String {
+        let (name, profile, bytes) = (self.name, self.profile, |bytes: f64| Bytes(bytes as u64));
+        match bound {
+            Bound::Issue | Bound::Cache | Bound::Dram if self.spills > 0 => {
+                format!("{name} spills {} registers to memory", self.spills)
+            }
+            Bound::Issue => {
+                let waves =
+                    demand.groups * f64::from(self.footprint.workgroup.div_ceil(profile.wave));
+                format!(
+                    "each wave of {name} issues {:.0} vector instructions",
+                    demand.slots / waves
+                )
+            }
+            Bound::Lds if demand.bank_conflicts > 0.0 => {
+                let share = 100.0 * demand.bank_conflicts / demand.lds_passes;
+                format!("{share:.0}% of {name}'s passes through the banks are conflicts")
+            }
+            Bound::Lds => {
+                let passes = demand.lds_passes / demand.groups;
+                format!("each workgroup of {name} takes {passes:.0} passes through the banks")
+            }
+            Bound::Cache => format!(
+                "{name} asks for {}, which moves {} through L1 and {} through L2",
+                bytes(traffic.asked),
+                bytes(traffic.l1),
+                bytes(traffic.l2)
+            ),
+            Bound::Dram => {
+                format!(
+                    "{name} moves {} at {:.0} GB/s",
+                    bytes(traffic.dram),
+                    profile.dram_rate() / 1e9
+                )
+            }
+            Bound::Link => format!(
+                "{name} reaches {} of host memory at {:.1} GB/s",
+                bytes(traffic.link[0] + traffic.link[1]),
+                profile.link_rate() / 1e9
+            ),
+            _ if is_small => format!(
+                "{name}'s grid of {} does not fill the {} compute units",
+                demand.groups, profile.compute_units
+            ),
+            _ => {
+                let occupancy = profile.occupancy(self.footprint);
+                format!(
+                    "{name} waits {:.0} cycles a workgroup, with {} of {} waves resident (limit: {})",
+                    demand.path,
+                    occupancy.waves,
+                    occupancy.max_waves,
+                    occupancy.limit.title()
+                )
+            }
+        }
+    }
+}

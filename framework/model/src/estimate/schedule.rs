@@ -1,0 +1,100 @@
+//! When submits start and end: each queue runs its own in order, and the two share the link.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use vklab_device::{Bound, Elapsed, Estimate, Queue};
+
+use super::{Price, overlapped};
+
+/// The share of a launch during which the CPU can submit nothing else.
+const CPU_SHARE: f64 = 0.25;
+
+/// Each moment holds the critical path that leads to it.
+#[derive(Default)]
+pub(crate) struct Schedule {
+    /// Of all devices that were opened together.
+    host: Rc<Cell<Elapsed>>,
+    queues: [Elapsed; 2],
+    /// When each direction is free.
+    link: [Elapsed; 2],
+    /// Of each submit.
+    ends: Vec<Elapsed>,
+    pub seen: Estimate,
+}
+
+impl Schedule {
+    pub fn new(host: Rc<Cell<Elapsed>>) -> Self {
+        Self { host, ..Self::default() }
+    }
+
+    /// A command with no price is a timestamp. Gives the seconds of those, from the first.
+    pub fn submit(
+        &mut self,
+        queue: Queue,
+        after: impl Iterator<Item = usize>,
+        commands: &[Option<Price>],
+        launch: f64,
+    ) -> Vec<f64> {
+        let waits = after.map(|submit| self.ends[submit]).chain([self.host.get()]);
+        let mut now = waits.fold(self.queues[queue as usize], Elapsed::later);
+        self.host.set(self.host.get() + Elapsed::of(Bound::Launch, CPU_SHARE * launch));
+
+        // Long work hides its launch.
+        let busy = commands.iter().flatten().map(|price| price.elapsed.seconds()).sum::<f64>();
+        let exposed = overlapped(&[(Bound::Launch, launch), (Bound::Issue, busy)]).seconds() - busy;
+        let reason =
+            format!("a submit takes at least {:.1} µs, however little it holds", launch * 1e6);
+        let mut launch = Some(Price::of(Bound::Launch, exposed.max(0.0), reason));
+        let mut stamps = Vec::new();
+        for command in commands {
+            match command {
+                None => stamps.push(now.seconds()),
+                Some(price) => {
+                    launch.take().iter().chain([price]).for_each(|price| now = self.run(now, price))
+                }
+            }
+        }
+        launch.inspect(|price| now = self.run(now, price));
+        self.queues[queue as usize] = now;
+        self.ends.push(now);
+        stamps.iter().map(|stamp| stamp - stamps[0]).collect()
+    }
+
+    /// Gives its end.
+    fn run(&mut self, ready: Elapsed, price: &Price) -> Elapsed {
+        let held = || (0..2).filter(|&direction| price.link[direction] > 0.0);
+        let start = held().fold(ready, |start, direction| start.later(self.link[direction]));
+        held().for_each(|direction| {
+            self.link[direction] = start + Elapsed::of(Bound::Link, price.link[direction])
+        });
+        for (bound, reason) in &price.reasons {
+            let known = self.seen.reasons.entry(*bound).or_default();
+            if price.elapsed[*bound] > known.0 {
+                *known = (price.elapsed[*bound], reason.clone());
+            }
+        }
+        start + price.elapsed
+    }
+
+    pub fn on_the_host(&mut self, price: &Price) {
+        let end = self.run(self.host.get(), price);
+        self.host.set(end);
+    }
+
+    pub fn wait(&self, submit: usize) {
+        self.host.set(self.host.get().later(self.ends[submit]));
+    }
+
+    pub fn wait_idle(&self) {
+        self.host.set(self.queues.into_iter().fold(self.host.get(), Elapsed::later));
+    }
+
+    /// Takes all that has happened, and sets every clock to zero. Of several devices, the first one
+    /// that is asked has the host's time.
+    pub fn restart(&mut self) -> Estimate {
+        (self.queues, self.link) = Default::default();
+        self.ends.fill(Elapsed::default());
+        Estimate { elapsed: self.host.take(), ..std::mem::take(&mut self.seen) }
+    }
+}

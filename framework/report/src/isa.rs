@@ -1,0 +1,61 @@
+//! A shader's way from GLSL to a card's assembly, for the terminal.
+
+use vklab_device::{Bytes, Finding, KernelStats};
+use vklab_results::Inspection;
+
+use crate::figure::or_unknown;
+use crate::{Table, printable, problems};
+
+/// The figures come last, where they stay on the screen.
+pub fn isa(inspection: &Inspection) -> String {
+    let Inspection { file, compiler, source, stats, occupancy: report, .. } = inspection;
+    let stage = |stage: &vklab_device::Listing| {
+        format!("== {} ==\n{}\n\n", stage.name, stage.text.trim_end())
+    };
+    let mut text = String::from_iter(inspection.stages.iter().map(stage));
+    text += &format!("== {file} on {} ({}) ==\n", report.title, report.gpu);
+
+    let &KernelStats { registers, scalar_registers, spills, scratch_bytes, shared_bytes, .. } =
+        stats;
+    let mut table = Table::default();
+    table.numbers([1]);
+    let figures = [
+        ("registers (VGPRs)", registers.map(|count| count.to_string())),
+        ("scalar registers (SGPRs)", scalar_registers.map(|count| count.to_string())),
+        ("spills", spills.map(|count| count.to_string())),
+        ("scratch", scratch_bytes.map(|bytes| Bytes(bytes).to_string())),
+        ("LDS", shared_bytes.map(|bytes| Bytes(bytes).to_string())),
+    ];
+    for (name, figure) in figures {
+        let source = if figure.is_some() { source.name() } else { "" };
+        table.row([name, &or_unknown(figure), source]);
+    }
+    let occupancy = &report.occupancy;
+    let limit = format!(
+        "estimated, for workgroups of {}; the limit is {}",
+        occupancy.footprint.workgroup,
+        occupancy.limit.title()
+    );
+    table.row([
+        "resident waves".into(),
+        format!("{} of {}", occupancy.waves, occupancy.max_waves),
+        limit,
+    ]);
+    text += &table.render();
+    text.extend(compiler.iter().map(|compiler| format!("compiler: {compiler}\n")));
+    printable(&(text + &inspection_notes(inspection)))
+}
+
+/// The compiler's warnings, and what is estimated.
+pub fn inspection_notes(inspection: &Inspection) -> String {
+    let estimated = inspection.estimated_because.iter().map(|why| {
+        format!("note: registers and spills are estimated from the shader's live values, because {why}\n")
+    });
+    findings(&inspection.findings) + &String::from_iter(estimated)
+}
+
+pub fn findings(findings: &[Finding]) -> String {
+    printable(&String::from_iter(
+        findings.iter().map(|found| problems::finding(found).trim_end().to_owned() + "\n"),
+    ))
+}

@@ -1,0 +1,75 @@
+//! The model's estimate of a case, beside its measurement.
+
+use vklab_device::{Bytes, DeviceInfo};
+use vklab_model::Profile;
+use vklab_results::{Case, PREDICTED, Source, Status};
+
+use super::select;
+use crate::Result;
+use crate::worker::{CaseRequest, Worker};
+
+/// The model keeps a case's buffers in the host's memory.
+const MAX_BYTES: u64 = 3 << 29;
+
+/// What `--predict` asks for.
+pub(super) enum Wish {
+    None,
+    /// The profile that describes the card, if there is one.
+    Own,
+    Gpu(Box<Profile>),
+}
+
+impl Wish {
+    pub fn read(text: Option<&str>, once: bool) -> Result<Self> {
+        Ok(match text {
+            Some("none") => Self::None,
+            Some(text) => Self::Gpu(select::profile("--predict", text)?.into()),
+            None if once => Self::None,
+            None => Self::Own,
+        })
+    }
+
+    pub fn profile(&self, device: &DeviceInfo) -> Option<Profile> {
+        match self {
+            Self::Gpu(profile) if !device.is_model => Some(Profile::clone(profile)),
+            Self::Own => select::profile_of(device),
+            _ => None,
+        }
+    }
+}
+
+/// `request` is the case's, on models. They run only the start of each grid, so any size is quick.
+pub(super) fn add(worker: &mut Worker, mut request: CaseRequest, case: &mut Case) -> Result<()> {
+    if case.status != Status::Pass {
+        return Ok(());
+    }
+    if case.buffers.iter().map(|buffer| buffer.size).sum::<u64>() > MAX_BYTES {
+        case.add_note(format!(
+            "a case with over {} of buffers gets no prediction",
+            Bytes(MAX_BYTES)
+        ));
+        return Ok(());
+    }
+    (request.effort.samples, request.cross_check, request.job) =
+        (true, false, request.job.without_saves());
+    let model = worker.run(request)?;
+    if model.reason.is_some() || !model.metrics.contains_key("time") {
+        let why = model.reason.or(model.findings.last().map(|finding| finding.message.clone()));
+        case.add_note(format!(
+            "there is no prediction: {}",
+            why.unwrap_or("nothing is measured".into())
+        ));
+        return Ok(());
+    }
+    for (name, metric) in
+        model.metrics.into_iter().filter(|(_, metric)| metric.source == Source::Estimated)
+    {
+        if case.metrics.get(&name).is_some_and(|known| known.source == Source::Measured) {
+            case.metrics.insert(format!("{PREDICTED}{name}"), metric);
+        } else if ["resident_waves", "occupancy"].contains(&name.as_str()) {
+            case.metrics.insert(name, metric);
+        }
+    }
+    (case.bounds, case.limit) = (model.bounds, model.limit);
+    Ok(())
+}

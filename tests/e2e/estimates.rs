@@ -1,0 +1,211 @@
+//! The model's times, against published ones and against the lectures' curves.
+
+use std::fmt::Write;
+
+use serde_json::Value;
+
+use crate::sandbox::{Sandbox, repository};
+
+/// The H100 PCIe, held to two workgroups on each SM as the published benchmark is.
+const H100_PCIE: &str = "h100:compute_units=114:bandwidth=2000:workgroups=2:one_wave_workgroups=2";
+
+fn value(case: &Value, metric: &str) -> f64 {
+    case["metrics"][metric]["value"].as_f64().unwrap_or_else(|| panic!("no {metric} in {case}"))
+}
+
+fn kernel(sandbox: &Sandbox, name: &str, gpu: &str, options: &str) -> Value {
+    let file = repository().join("tests/kernels/timings").join(name);
+    let line = format!("--device model:{gpu} --once --json {options}");
+    let arguments = ["kernel", file.to_str().unwrap()].into_iter().chain(line.split_whitespace());
+    sandbox.run(&Vec::from_iter(arguments)).exits(0).cases().remove(0)
+}
+
+fn lab(sandbox: &Sandbox, line: &str) -> Vec<Value> {
+    sandbox.run_line(&format!("run {line} --json")).exits(0).cases()
+}
+
+fn bound(case: &Value) -> &str {
+    case["metrics"]["time"]["bound"].as_str().unwrap()
+}
+
+/// Each row is a name, a unit, the published figure and the estimate.
+fn published(sandbox: &Sandbox) -> Vec<Vec<(String, &'static str, f64, f64)>> {
+    let time =
+        |name, gpu: &str, options: String| value(&kernel(sandbox, name, gpu, &options), "time");
+    let transposes = [("naive", 476.0), ("tiled", 996.0), ("padded", 1693.0)].into_iter().zip(0..);
+    let transposes = transposes.map(|((name, figure), form)| {
+        let options =
+            format!("--groups 64,64 --spec 0={form} --buffer 0=f32:4Mi --buffer 1=f32:4Mi:uninit");
+        (
+            format!("H100, transpose, {name}"),
+            "GB/s",
+            figure,
+            33.554e-3 / time("transpose.comp", "h100", options),
+        )
+    });
+    let scales = [(32, 183.0), (128, 607.0), (256, 1037.0), (512, 1583.0), (1024, 1704.0)].map(
+        |(size, figure)| {
+            let options = format!(
+                "--groups {} --spec 0={size} --buffer 0=f64:2Mi --buffer 1=f64:2Mi:uninit",
+                (2 << 20) / size
+            );
+            let name = format!("H100 PCIe, scale, {}% occupancy", f64::from(size) / 10.24);
+            (name, "GB/s", figure, 33.554e-3 / time("scale.comp", H100_PCIE, options))
+        },
+    );
+    let chase = |gpu, words, loads| {
+        time(
+            "chase.comp",
+            gpu,
+            format!(
+                "--groups 1 --spec 0={words} --spec 1={loads} --buffer 0=u32:{words} --buffer 1=u32:1"
+            ),
+        )
+    };
+    let latencies = |gpu, hertz: f64, figures: [f64; 3]| {
+        // A walk that never comes round again misses every cache.
+        let rings = [("L1", 1 << 10), ("L2", 1 << 18), ("DRAM", 1 << 22)].into_iter().zip(figures);
+        let row = |((level, words), figure)| {
+            let cycles =
+                (chase(gpu, words, 100_000) - chase(gpu, words, 50_000)) / 50_000.0 * hertz;
+            (format!("{}, latency of {level}", gpu.to_uppercase()), "cycles", figure, cycles)
+        };
+        rings.map(row).collect()
+    };
+    let read =
+        time("read.comp", "mi50", "--groups 1024 --buffer 0=f32:16Mi --buffer 1=f32:256Ki".into());
+    let flops = time("multiply-add.comp", "mi50", "--groups 960 --buffer 0=f32:960Ki".into());
+    let add = &lab(sandbox, "vector-add --device model:mi50 --set n=1e6")[0];
+    let single = |name: &str, unit, figure, estimate| vec![(name.into(), unit, figure, estimate)];
+    vec![
+        transposes.collect(),
+        scales.into(),
+        single("MI50, read", "GB/s", 766.0, 67.109e-3 / read),
+        single("MI50, FP32", "GFLOP/s", 12700.0, 960.0 * 256.0 * 4096.0 / 1e9 / flops),
+        single("MI50, launch", "µs", 15.6, 1e6 * chase("mi50", 32, 0)),
+        latencies("h100", 1980e6, [34.0, 265.0, 657.0]),
+        latencies("rtx4090", 2520e6, [43.0, 273.0, 542.0]),
+        vec![
+            ("MI50, add of 1M floats, kernel".into(), "µs", 12.0, 1e6 * value(add, "kernel_time")),
+            (
+                "MI50, add of 1M floats, link".into(),
+                "µs",
+                381.0,
+                1e6 * add["bounds"]["link"].as_f64().unwrap(),
+            ),
+        ],
+    ]
+}
+
+#[test]
+fn published_timings_are_met_in_order_and_within_a_factor_of_two_as_the_docs_say() {
+    let mut table = String::new();
+    for series in published(&Sandbox::new()) {
+        assert!(series.is_sorted_by(|a, b| a.3 < b.3), "{series:?}");
+        for (name, unit, figure, estimate) in series {
+            assert!(
+                (0.5..2.0).contains(&(estimate / figure)),
+                "{name}: {estimate} against {figure}"
+            );
+            let digits = usize::from(estimate < 30.0);
+            let error = (100.0 * (estimate / figure - 1.0)).round() + 0.0;
+            writeln!(table, "| {name} | {figure} {unit} | {estimate:.digits$} | {error:+}% |")
+                .unwrap();
+        }
+    }
+    let docs = std::fs::read_to_string(repository().join("docs/model.md")).unwrap();
+    assert!(docs.contains(&table), "docs/model.md should have:\n{table}");
+}
+
+#[test]
+fn adding_vectors_is_mostly_moving_them() {
+    let cases = lab(&Sandbox::new(), "vector-add --device model:mi50 --set n=1,1e6");
+    assert_eq!([bound(&cases[0]), bound(&cases[1])], ["launch", "link"]);
+    let (case, time) = (&cases[1], value(&cases[1], "time"));
+    assert!(case["bounds"]["link"].as_f64().unwrap() > 0.9 * time);
+    let parts = case["bounds"].as_object().unwrap().values().map(|part| part.as_f64().unwrap());
+    assert!((parts.sum::<f64>() / time - 1.0).abs() < 1e-9);
+    for metric in ["time", "kernel_time", "kernel_bandwidth", "transfer_share"] {
+        assert_eq!(case["metrics"][metric]["source"], "estimated");
+    }
+    assert_eq!(case["metrics"]["kernel_time"]["bound"], "dram");
+}
+
+#[test]
+fn the_cliff_is_as_high_as_the_link_is_slow() {
+    let sandbox = Sandbox::new();
+    let cliff = |gpu| {
+        let cases = lab(&sandbox, &format!("gtt-spill --device model:{gpu} --set spill=0,100"));
+        value(&cases[1], "time") / value(&cases[0], "time")
+    };
+    assert!((27.0..33.0).contains(&cliff("mi50")));
+    assert!((27.0..33.0).contains(&cliff("polaris10:link=2.0x16")));
+    assert!((13.0..17.0).contains(&cliff("polaris10")));
+    assert_eq!(cliff("radeon8060s"), 1.0);
+}
+
+#[test]
+fn a_smaller_vram_spills_and_slows() {
+    let line = "gtt-spill --device model:mi50:memory=40MiB --sweep oversubscribe --set excess=5";
+    let case = &lab(&Sandbox::new(), line)[0];
+    assert_eq!(
+        [value(case, "device_bytes"), value(case, "host_bytes")],
+        [32.0, 10.0].map(|size| size * 1048576.0)
+    );
+    assert_eq!(bound(case), "link");
+}
+
+#[test]
+fn each_step_of_tiling_is_faster() {
+    let cases = lab(&Sandbox::new(), "lds-tiling --device model:mi50");
+    assert_eq!(Vec::from_iter(cases.iter().map(bound)), ["cache", "lds", "issue"]);
+    assert!(cases.is_sorted_by(|a, b| value(a, "time") > 1.3 * value(b, "time")));
+}
+
+#[test]
+fn overlap_between_queues_and_devices_pays() {
+    let line = "multi-gpu-copy --device model:mi50 --set size=4MiB";
+    let cases = lab(&Sandbox::new(), line);
+    let time = |method: &str, direction: &str| {
+        let is_it = |case: &&Value| {
+            case["params"]["method"] == method && case["params"]["direction"] == direction
+        };
+        value(cases.iter().find(is_it).unwrap(), "time")
+    };
+    let times = ["staged", "pipelined", "shared", "peer"].map(|method| time(method, "one-way"));
+    assert!(times.is_sorted_by(|a, b| *a > 1.2 * b), "{times:?}");
+    assert!(time("peer", "both") < 1.1 * time("peer", "one-way"));
+}
+
+#[test]
+fn a_prediction_from_a_sample_is_close_to_the_whole_estimate() {
+    let sandbox = Sandbox::new();
+    let options = "--set n=288 --set kernel=tiled";
+    let whole = &lab(&sandbox, &format!("lds-tiling --device model:mi50 {options}"))[0];
+    let measured = &lab(&sandbox, &format!("lds-tiling --predict mi50 --budget 1ms {options}"))[0];
+    assert_eq!(measured["metrics"]["time"]["source"], "measured");
+    assert_eq!(measured["metrics"]["predicted_gflops"]["source"], "estimated");
+    let ratio = value(measured, "predicted_time") / value(whole, "time");
+    assert!(ratio != 1.0 && (0.9..1.1).contains(&ratio), "{ratio}");
+    assert!(measured["limit"].as_str().unwrap().starts_with("LDS"));
+}
+
+#[test]
+fn a_card_with_a_profile_gets_its_prediction_unasked() {
+    let sandbox = Sandbox::new().cards(&["amd-small-bar"]);
+    let run = |sandbox: &Sandbox, options| {
+        sandbox
+            .run_line(&format!("run vector-add --set n=1000 --budget 1ms --json {options}"))
+            .exits(0)
+            .json()
+    };
+    let has_prediction = |run: &Value| run["cases"][0]["metrics"].get("predicted_time").is_some();
+    let unknown = run(&sandbox, "");
+    assert!(!has_prediction(&unknown) && unknown["devices"][0]["peaks"].is_null());
+
+    let sandbox = sandbox.env("CARD_LAYER_NAME", "AMD Radeon RX 580 Series (RADV POLARIS10)");
+    let known = run(&sandbox, "");
+    assert!(has_prediction(&known));
+    assert_eq!(known["devices"][0]["peaks"]["bandwidth"], 256.0);
+    assert!(!has_prediction(&run(&sandbox, "--predict none")));
+}
