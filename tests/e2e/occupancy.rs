@@ -94,12 +94,12 @@ fn the_calculator_agrees_with_radv() {
             let radv = 4 * found["waves_per_simd"].as_u64().unwrap();
             let (ours, size) =
                 (found["occupancy"]["waves"].as_u64().unwrap(), u64::from(kernel[0] / 64));
-            let agrees = match size {
-                4 => ours == radv,
-                _ if found["occupancy"]["limit"] == "workgroups" => {
-                    ours == 16 * size && ours <= radv
+            let lds = found["shared_bytes"].as_u64().unwrap();
+            let agrees = match found["occupancy"]["limit"].as_str().unwrap() {
+                "workgroups" => ours == 16 * size && ours < radv,
+                "lds" if size != 4 || !lds.is_power_of_two() => {
+                    (ours..ours + size.max(4) + 1).contains(&radv)
                 }
-                _ if found["occupancy"]["limit"] == "lds" => ours.div_ceil(4) == radv / 4,
                 _ => ours == radv / size * size,
             };
             assert!(

@@ -103,7 +103,7 @@ fn change(old: Footprint, &Remedy { footprint: new, waves }: &Remedy) -> String 
 fn compared(reports: &[OccupancyReport]) -> String {
     let mut table = Table::default();
     table.numbers(1..6);
-    table.row(["GPU", "registers", "textbook", "waves", "of", "occupancy", "limit", "with"]);
+    table.row(["GPU", "registers", "textbook", "waves", "of", "occupancy", "limit", "remedy"]);
     for OccupancyReport { gpu, occupancy, registers_source, .. } in reports {
         let source =
             registers_source.map(|source| format!(" ({})", source.name())).unwrap_or_default();
@@ -116,7 +116,7 @@ fn compared(reports: &[OccupancyReport]) -> String {
             occupancy.max_waves.to_string(),
             percent(occupancy),
             occupancy.limit.title().into(),
-            remedy.unwrap_or_default(),
+            remedy.map(|remedy| format!("with {remedy}")).unwrap_or_default(),
         ]);
     }
     table.render()
