@@ -1,23 +1,28 @@
 format: 1
 name: gtt-spill
 title: Bandwidth as a working set spills from VRAM to GTT
+week: 12
 plugin: ../../plugins/gtt-spill
+manual: ../../lab-manuals/12-gtt-spill.md
 shaders:
   stream: {path: ../../shaders/gtt-spill/stream.comp}
+  fold: {path: ../../shaders/gtt-spill/fold.comp}
 params:
   mode:
     type: choice
     default: share
-    choices: [share, oversubscribe]
-    help: Place a chosen share in host memory, or really overfill VRAM
-  size: {type: size, default: 32MiB, min: 128KiB, max: 256GiB, multiple_of: 128KiB, help: "The working set, in share mode"}
+    choices: [share, oversubscribe, plan]
+    help: Place a chosen share in host memory; really overfill VRAM; or run the task's plan
+  size: {type: size, default: 32MiB, min: 128KiB, max: 256GiB, multiple_of: 128KiB, help: "The working set, in share and plan mode"}
   spill: {type: float, default: 0, min: 0, max: 100, help: "Percent of it in host memory, in share mode"}
   excess: {type: float, default: 10, min: 1, max: 50, help: "Percent by which VRAM is overfilled, in oversubscribe mode"}
+  passes: {type: int, default: 6, min: 1, max: 64, help: "Over each hot table, in plan mode"}
 sweeps:
   quick:
     - {spill: 0..100:25}
     # More than one binding of 128 MiB can hold.
     - {size: 160MiB, spill: 10}
+    - {mode: plan, size: 1MiB}
   model: {size: 32MiB, spill: [0, 1, 2, 5, 10, 25, 50, 100]}
   # Far larger than any cache, and small enough for a card with 2 GiB.
   full: {size: 1GiB, spill: [0, 1, 2, 5, 10, 25, 50, 75, 100]}
@@ -29,3 +34,42 @@ timing: {timeout: 10min}
 columns: [time, bandwidth, device_bytes, host_bytes, evicted_bytes]
 plots:
   - {x: spill, y: bandwidth, series: size}
+plan:
+  path: plan.yaml
+  student: true
+  when: mode == 'plan'
+  let: {unit: size / 16, lanes: unit / 64}
+  given:
+    index: {type: u32, count: 2 * unit / 4, fill: random}
+    early: {type: u32, count: 4 * unit / 4, fill: random}
+    late: {type: u32, count: 4 * unit / 4, fill: random}
+    log: {type: u32, count: 6 * unit / 4, fill: random}
+    sums: {type: u32, count: lanes, fill: iota}
+  reference: {plan: reference.yaml}
+  limits: {vram: 6 * unit + 4 * lanes, host: 8 * unit}
+  bytes: (12 * passes + 6) * unit
+grading:
+  gpu: mi50
+  cases:
+    once: {mode: plan, size: 128KiB, passes: 1}
+    usual: {mode: plan, size: 256KiB, passes: 6}
+  hidden:
+    hotter: {mode: plan, size: 384KiB, passes: 9}
+  rubric:
+    - name: Correct
+      points: 20
+      require: correct
+      per_case: true
+      hint: Every pass counts, and so does their order.
+    - name: Ordered
+      points: 20
+      require: correct && clean
+      hint: Commands on one queue overlap unless a barrier lies between them.
+    - name: Keeps hot data in VRAM
+      points: 60
+      cases: [usual, hotter]
+      require: link_bytes <= 1.1 * golden.link_bytes && instructions <= 1.5 * golden.instructions
+      partial:
+        - points: 30
+          require: link_bytes <= 1.1 * (golden.link_bytes + (passes - 2) * size / 4)
+      hint: The two large hot tables do not fit together, but they are never hot together either.

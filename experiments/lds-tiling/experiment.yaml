@@ -1,11 +1,13 @@
 format: 1
 name: lds-tiling
 title: Tiling a matrix product through LDS
+week: 7
 plugin: ../../plugins/lds-tiling
+manual: ../../lab-manuals/07-lds-tiling.md
 shaders:
   naive: {path: ../../shaders/lds-tiling/naive.comp}
   tiled: {path: ../../shaders/lds-tiling/tiled.comp, student: true}
-  blocked: {path: ../../shaders/lds-tiling/blocked.comp}
+  blocked: {path: ../../shaders/lds-tiling/blocked.comp, secret: true}
 include: [../../shaders/include]
 params:
   n: {type: int, default: 256, min: 1, max: 8192, help: Matrix edge}
@@ -24,3 +26,34 @@ timing: {timeout: 10min}
 columns: [time, gflops, registers]
 plots:
   - {x: n, y: gflops, series: kernel}
+grading:
+  gpu: mi50
+  cases: {tiny: {n: 1}, ragged: {n: 35}, square: {n: 64}}
+  hidden: {uneven: {n: 49}, larger: {n: 96}}
+  rubric:
+    - name: Correct
+      points: 30
+      require: correct
+      per_case: true
+      hint: The last tile of a row can reach past the matrix. What should it hold there?
+    - name: Free of hazards
+      points: 20
+      require: correct && clean
+      hint: A tile must be whole before it is read, and read before it is replaced.
+    - name: Reuses each tile
+      points: 40
+      cases: [square, larger]
+      require: global_bytes <= 1.1 * golden.global_bytes && instructions <= 2 * golden.instructions
+      partial:
+        - points: 20
+          require: global_bytes <= 2.2 * golden.global_bytes && instructions <= 3 * golden.instructions
+      hint: Each workgroup should read a tile from memory once.
+    - name: Suits the banks and sectors
+      points: 10
+      cases: [square, larger]
+      require: >-
+        shared_bank_conflicts <= 0.05 * golden.shared_load_requests
+        && global_load_sectors <= 2.2 * golden.global_load_sectors
+        && global_bytes <= 2.2 * golden.global_bytes
+        && instructions <= 3 * golden.instructions
+      hint: Let x, which changes fastest within a wave, run along the rows of the matrices and of the tiles.

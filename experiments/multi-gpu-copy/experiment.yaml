@@ -1,27 +1,68 @@
 format: 1
 name: multi-gpu-copy
 title: Copying between GPUs, through the host and peer to peer
+week: 13
 plugin: ../../plugins/multi-gpu-copy
+manual: ../../lab-manuals/13-multi-gpu-copy.md
 devices: 2
 params:
   method:
     type: choice
     default: pipelined
-    choices: [staged, pipelined, shared, peer]
-    help: Whole through the host; in chunks; in chunks through memory that both import; or directly
+    choices: [staged, pipelined, shared, peer, plan]
+    help: Whole through the host; in chunks; in chunks through memory that both import; directly; or by the task's plan
   direction: {type: choice, default: one-way, choices: [one-way, both], help: "One copy, or two opposite ones at once"}
   size: {type: size, default: 64MiB, min: 1, max: 4GiB, help: Bytes that each copy moves}
   chunk: {type: size, default: 4MiB, min: 4KiB, max: 1GiB, help: Bytes in each step of a pipeline}
 constraints:
   - size <= 4096 * chunk
+  - method != 'plan' || (direction == 'one-way' && size <= 1024 * chunk)
 sweeps:
-  quick: {method: [staged, pipelined, shared, peer], direction: [one-way, both], size: [100001, 8MiB], chunk: 1MiB}
+  quick: {method: [staged, pipelined, shared, peer, plan], direction: [one-way, both], size: [100001, 8MiB], chunk: 1MiB}
   model: {method: [staged, pipelined, shared, peer], direction: [one-way, both], size: [2MiB, 16MiB], chunk: 512KiB}
   full: {method: [staged, pipelined, shared, peer], direction: [one-way, both], size: 64KiB..256MiB:x16}
 outputs:
   forward: {type: u8}
   back: {type: u8}
+  target: {type: u8}
 # The cases grow with the square of the number of cards.
 timing: {budget: 200ms}
 plots:
   - {x: size, y: bandwidth, series: method}
+plan:
+  path: plan.yaml
+  student: true
+  when: method == 'plan'
+  given:
+    source: {type: u8, count: size, fill: random, device: 0, placement: device}
+    target: {type: u8, count: size, device: 1, placement: device, equals: source}
+  limits: {host: 4 * chunk}
+  bytes: size
+grading:
+  gpu: mi50
+  cases:
+    one-byte: {method: plan, size: 1, chunk: 4KiB}
+    ragged: {method: plan, size: 100001, chunk: 8KiB}
+    whole: {method: plan, size: 256KiB, chunk: 16KiB}
+  hidden:
+    two-chunks: {method: plan, size: 5000, chunk: 4KiB}
+    longer: {method: plan, size: 333333, chunk: 12KiB}
+  rubric:
+    - name: Correct
+      points: 20
+      require: correct
+      per_case: true
+      hint: The last chunk can be short.
+    - name: Waits where it must
+      points: 20
+      require: correct && clean
+      hint: An upload needs its own download. A download needs the slot's last upload.
+    - name: Keeps both links busy
+      points: 60
+      cases: [ragged, whole, longer]
+      # With no waits at all, everything overlaps.
+      require: clean && critical_link_bytes <= 1.1 * golden.critical_link_bytes && submits <= 3 * golden.submits
+      partial:
+        - points: 30
+          require: clean && critical_link_bytes <= 1.7 * size
+      hint: While one chunk goes up to device 1, the next can already come down from device 0.

@@ -1,10 +1,14 @@
 format: 1
 name: occupancy
 title: Registers, LDS and workgroup size against hidden latency
+week: 6
 plugin: ../../plugins/occupancy
+manual: ../../lab-manuals/06-occupancy.md
 shaders:
-  chase: {path: ../../shaders/occupancy/chase.comp, student: true}
+  chase: {path: ../../shaders/occupancy/chase.comp}
+  window: {path: ../../shaders/occupancy/window.comp, student: true}
 params:
+  kernel: {type: choice, default: chase, choices: [chase, window], help: "The demonstration, or the task, which uses only n"}
   workgroup: {type: int, default: 256, min: 2, max: 1024, multiple_of: 2, help: Invocations in a workgroup}
   live: {type: int, default: 8, min: 1, max: 512, help: Values that each lane keeps in registers}
   lds: {type: size, default: 0, max: 256KiB, multiple_of: 4, help: LDS that each workgroup holds}
@@ -19,6 +23,7 @@ sweeps:
     - {live: [32, 128]}
     - {lds: [8KiB, 32KiB]}
     - {lds: 1KiB, n: 1001}
+    - {kernel: window}
   # Enough waves to fill an MI50, and one size of `live` on each step of its staircase.
   model:
     - &filled {n: 150Ki, rounds: 2, table: 32MiB, live: [8, 24, 32, 44, 60, 80, 124, 160, 248, 288, 320]}
@@ -37,3 +42,36 @@ plots:
   - {x: live, y: waves_per_simd}
   - {x: lds, y: bandwidth}
   - {x: workgroup, y: bandwidth}
+grading:
+  gpu: mi50
+  cases:
+    one: {kernel: window, n: 1}
+    ragged: {kernel: window, n: 5000}
+    whole: {kernel: window, n: 8192}
+  hidden:
+    just-over: {kernel: window, n: 4097}
+    longer: {kernel: window, n: 13313}
+  rubric:
+    - name: Correct
+      points: 20
+      require: correct
+      per_case: true
+      hint: A window reaches TAPS - 1 values past the last result of whatever is staged.
+    - name: Free of hazards
+      points: 20
+      require: correct && clean
+      hint: LDS that is filled a second time needs a barrier before that too.
+    - name: Fits the budget
+      points: 60
+      cases: [whole, longer]
+      require: >-
+        shared_bytes <= 6144
+        && global_bytes <= 1.15 * golden.global_bytes
+        && instructions <= 1.5 * golden.instructions
+      partial:
+        - points: 30
+          require: >-
+            shared_bytes <= 12288
+            && global_bytes <= 1.5 * golden.global_bytes
+            && instructions <= 2 * golden.instructions
+      hint: Ten workgroups fit a compute unit if each has at most 6 KiB. Stage less at a time, but still stage.

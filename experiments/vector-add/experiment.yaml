@@ -1,7 +1,9 @@
 format: 1
 name: vector-add
 title: Adding two vectors, and what it costs to move them
+week: 1
 plugin: ../../plugins/vector-add
+manual: ../../lab-manuals/01-vector-add.md
 shaders:
   add: {path: ../../shaders/vector-add/add.comp, student: true}
 params:
@@ -17,3 +19,25 @@ columns: [time, upload_time, kernel_time, download_time, transfer_share, kernel_
 plots:
   - {x: n, y: transfer_share}
   - {x: n, y: kernel_bandwidth}
+grading:
+  gpu: mi50
+  cases: {one: {n: 1}, ragged: {n: 1000}, whole: {n: 4096}}
+  hidden: {short: {n: 255}, long: {n: 2049}, narrow: {n: 777, workgroup: 96}}
+  rubric:
+    - name: Correct
+      points: 30
+      require: correct
+      per_case: true
+      hint: Each of the n elements is written once, whatever n and the workgroup's size are.
+    - name: Stays in bounds
+      points: 50
+      require: correct && clean
+      hint: The grid is made of whole workgroups. What do the lanes past the end do?
+    - name: Moves each byte once
+      points: 20
+      cases: [ragged, whole, long, narrow]
+      require: >-
+        global_bytes <= 1.01 * golden.global_bytes
+        && global_load_sectors <= 1.1 * golden.global_load_sectors
+        && instructions <= 3 * golden.instructions
+      hint: Neighbouring lanes should read neighbouring elements, and no others.

@@ -11,8 +11,12 @@ layout(binding = 1) readonly buffer B { float b[]; };
 layout(binding = 2) writeonly buffer C { float c[]; };
 layout(push_constant) uniform Size { uint n; };
 
+// BEGIN SOLUTION
 shared float a_tile[TILE][TILE];
 shared float b_tile[TILE][TILE];
+// STARTER
+// // TODO: declare the tiles.
+// END SOLUTION
 
 void main() {
     uint x = gl_LocalInvocationID.x;
@@ -20,6 +24,7 @@ void main() {
     uint column = gl_GlobalInvocationID.x;
     uint row = gl_GlobalInvocationID.y;
 
+    // BEGIN SOLUTION
     // An invocation outside the matrix cannot return: the others need its loads and its barriers.
     float sum = 0.0;
     for (uint start = 0; start < n; start += TILE) {
@@ -33,6 +38,15 @@ void main() {
         }
         barrier();  // everyone has read them before they are replaced
     }
+    // STARTER
+    // // TODO: this reads every input n times. Go through LDS, a tile at a time.
+    // float sum = 0.0;
+    // if (row < n && column < n) {
+    //     for (uint k = 0; k < n; k++) {
+    //         sum += a[row * n + k] * b[k * n + column];
+    //     }
+    // }
+    // END SOLUTION
     if (row < n && column < n) {
         c[row * n + column] = sum;
     }

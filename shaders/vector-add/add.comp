@@ -10,8 +10,13 @@ layout(push_constant) uniform Size { uint n; };
 
 void main() {
     uint i = gl_GlobalInvocationID.x;
+    // BEGIN SOLUTION
     // The grid is made of whole workgroups, so the last one can reach past the end.
     if (i < n) {
         c[i] = a[i] + b[i];
     }
+    // STARTER
+    // // TODO: this is right for some n only.
+    // c[i] = a[i] + b[i];
+    // END SOLUTION
 }

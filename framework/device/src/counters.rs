@@ -41,6 +41,7 @@ counters! {
     Dispatches "dispatches",
     Submits "submits",
     LinkBytes "link_bytes",
+    CriticalLinkBytes "critical_link_bytes",
     ;
     Branches,
     ActiveLanes,

@@ -66,6 +66,8 @@ pub trait Device {
 
     /// For a device that counts: whether what follows is measured work.
     fn set_counting(&mut self, _counting: bool) {}
+    /// For a device that counts: the file, and its line of each command, that a list was made from.
+    fn label(&mut self, _list: ListId, _file: &str, _lines: Vec<usize>) {}
     /// For a device that estimates: a compiler's figures for a kernel, to use in place of its own.
     fn set_stats(&mut self, _kernel: KernelId, _stats: KernelStats) {}
     /// For an idle device that estimates: takes what has happened since the last call. Its clock

@@ -41,6 +41,9 @@ pub(crate) fn of_line(counts: &Counts, profile: &Profile) -> Vec<String> {
             ));
         }
     }
+    if counts[LinkBytes] > 0 {
+        remarks.push(format!("{} across the host link", vklab_device::Bytes(counts[LinkBytes])));
+    }
     // A guard on the last wave diverges too, and costs nothing worth a remark.
     if counts[DivergentBranches] * 10 >= counts[Branches].max(1) {
         remarks.push(format!(

@@ -35,7 +35,7 @@ pub(crate) struct Use {
     pub command: Option<(usize, u64)>,
     pub bytes: Range<u64>,
     pub writes: bool,
-    /// For a dispatch.
+    /// For a dispatch, or a command of a plan.
     pub place: Option<(String, Option<usize>)>,
 }
 

@@ -132,6 +132,9 @@ pub struct Check {
     /// The first few.
     pub mismatches: Vec<Mismatch>,
     pub message: Option<String>,
+    /// For a wrong matrix: its rows and columns in blocks, `#` where all is wrong, `+` some, and `.` none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub map: Vec<String>,
 }
 
 /// Values are text, because JSON has no NaN.

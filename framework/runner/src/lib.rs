@@ -7,6 +7,8 @@
 //! - `plugin` builds and loads a lab's library, and offers it the host through the C ABI.
 //! - [`kernel`] runs one shader on the same services, without a lab.
 //! - [`inspect`] compiles one shader for a GPU, and works out its occupancy.
+//! - [`plan`] runs a lab's host side from YAML, in place of a plug-in.
+//! - [`trial`] runs single cases of a submission for the grader, in a confined worker.
 
 pub mod doctor;
 mod error;
@@ -16,11 +18,14 @@ pub mod kernel;
 pub mod lab;
 mod machine;
 pub mod number;
+pub mod plan;
 mod plugin;
 pub mod run;
+pub mod trial;
 pub mod worker;
 
 pub use error::{Error, Result};
+pub use plugin::library;
 
 /// Property tests try the same inputs on every run.
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! A chain of dependent loads, run with more and more registers and LDS taken from other waves.
 
+mod window;
+
 use vklab_sdk::{Case, Placement, Queue, Result, Work};
 
 vklab_sdk::lab!(run);
@@ -10,6 +12,9 @@ const ROW: usize = 64;
 const LOADS: usize = 16;
 
 fn run(case: &Case) -> Result {
+    if case.param::<&str>("kernel")? == "window" {
+        return window::run(case);
+    }
     let param = |name| case.param::<usize>(name);
     let (n, rounds, table) = (param("n")?, param("rounds")?, param("table")?);
     let (workgroup, live, lds) = (param("workgroup")?, param("live")?, param("lds")?);

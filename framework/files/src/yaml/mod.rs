@@ -46,6 +46,11 @@ impl Document {
         &self.tree
     }
 
+    /// For shorthands that are spelled out before [`parse`](Self::parse).
+    pub fn tree_mut(&mut self) -> &mut Value {
+        &mut self.tree
+    }
+
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, FileError> {
         serde_path_to_error::deserialize(self.tree.clone()).map_err(|error| {
             let step = |segment: &Segment| match segment {
@@ -98,7 +103,8 @@ impl Document {
         FileError::new(&self.path, message).at(line)
     }
 
-    fn line(&self, number: usize) -> &str {
+    /// The text of a line, from 1.
+    pub fn line(&self, number: usize) -> &str {
         self.text.lines().nth(number.saturating_sub(1)).unwrap_or_default()
     }
 }

@@ -67,11 +67,10 @@ impl Model {
             }
         }
         let is_in_vram = matches!(placement, Placement::Device | Placement::Bar);
-        if is_in_vram && !self.profile.integrated {
-            self.state.count(
-                Counter::LinkBytes,
-                range.size * (u64::from(access.read) + u64::from(access.write)),
-            );
+        if is_in_vram && !self.profile.integrated && self.state.counting {
+            let bytes = range.size * (u64::from(access.read) + u64::from(access.write));
+            self.state.count(Counter::LinkBytes, bytes);
+            self.state.chain.on_the_host(&Price::default().in_bytes(bytes));
         }
         self.note_use(None, "the host".into(), range, access.write, None);
     }
@@ -89,6 +88,7 @@ impl Model {
         let buffer = &mut *buffer.borrow_mut();
         let command = queue.map(|queue| (self.queue_id(queue), self.queues[queue as usize].number));
         let known = queue.map_or(&*host, |queue| &self.queues[queue as usize].known);
+        let place = self.state.place.clone().map(|(file, line)| (file, Some(line))).or(place);
         let new =
             Use { by, command, bytes: range.offset..range.offset + range.size, writes, place };
         if let Some(finding) = buffer.history.add(&buffer.name, new, known, &host) {

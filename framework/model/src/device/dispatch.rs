@@ -122,7 +122,11 @@ impl Model {
         {
             state.counts.add(counts);
             if let Some(line) = line.filter(|_| !counts.is_empty()) {
-                state.lines.entry((file.clone(), line)).or_default().add(counts);
+                let own = state.lines.entry((file.clone(), line)).or_default();
+                own.add(counts);
+                // A plan's line has them, since that is where buffers are chosen.
+                own[Counter::LinkBytes] -=
+                    state.place.as_ref().map_or(0, |_| counts[Counter::LinkBytes]);
             }
         }
         if outcome.stopped {

@@ -45,7 +45,7 @@ impl Default for Effort {
 
 /// One device for each profile. They can share memory and copy into each other.
 pub fn open(profiles: &[&Profile], effort: Effort) -> Vec<Box<dyn Device>> {
-    let (host, host_time) = (Rc::default(), Rc::default());
+    let (host, host_time) = (Rc::default(), <[Rc<_>; 2]>::default());
     let model = |(place, profile): (usize, &&Profile)| -> Box<dyn Device> {
         let (info, state) = (profile.info(place), State::new(profile, effort, &host_time));
         Box::new(Model {
@@ -53,7 +53,7 @@ pub fn open(profiles: &[&Profile], effort: Effort) -> Vec<Box<dyn Device>> {
             info,
             place,
             host: Rc::clone(&host),
-            host_time: Rc::clone(&host_time),
+            host_time: host_time.clone(),
             effort,
             queues: Default::default(),
             state,
@@ -74,7 +74,8 @@ struct Model {
     place: usize,
     /// What the host has waited for, on any of them.
     host: Rc<RefCell<Clock>>,
-    host_time: Rc<Cell<Elapsed>>,
+    /// The host's clocks of the two schedules.
+    host_time: [Rc<Cell<Elapsed>>; 2],
     effort: Effort,
     queues: [QueueState; 2],
     state: State,
@@ -100,6 +101,12 @@ struct State {
     fences: Vec<Clock>,
     timestamps: Vec<Vec<f64>>,
     schedule: Schedule,
+    /// The same, with bytes across the link in place of seconds.
+    chain: Schedule,
+    /// Of each list that has them.
+    labels: BTreeMap<usize, (String, Vec<usize>)>,
+    /// Of the command that is running, if its list has labels.
+    place: Option<(String, usize)>,
     caches: Caches,
     /// Of each buffer that a kernel has used.
     fills: BTreeMap<usize, Vec<Fills>>,
@@ -115,7 +122,7 @@ impl State {
     fn new(
         profile: &Profile,
         Effort { step_limit, samples }: Effort,
-        host_time: &Rc<Cell<Elapsed>>,
+        host_time: &[Rc<Cell<Elapsed>>; 2],
     ) -> Self {
         let budget = Budget {
             per_workgroup: step_limit,
@@ -132,7 +139,10 @@ impl State {
             lists,
             fences,
             timestamps: Vec::new(),
-            schedule: Schedule::new(host_time.clone()),
+            schedule: Schedule::new(host_time[0].clone()),
+            chain: Schedule::new(host_time[1].clone()),
+            labels: BTreeMap::new(),
+            place: None,
             caches: Caches::new(profile),
             fills: BTreeMap::new(),
             budget,
@@ -281,15 +291,32 @@ impl Device for Model {
         Ok(ListId(self.state.lists.len() - 1))
     }
 
+    fn label(&mut self, list: ListId, file: &str, lines: Vec<usize>) {
+        self.state.labels.insert(list.0, (file.into(), lines));
+    }
+
     fn submit(&mut self, list: ListId, after: &[FenceId]) -> Result<FenceId> {
         let (queue, commands) = self.state.lists[list.0].clone();
         let known = &mut self.queues[queue as usize].known;
         known.join(&self.host.borrow());
         after.iter().for_each(|fence| known.join(&self.state.fences[fence.serial as usize]));
         self.state.count(Counter::Submits, 1);
-        let prices = commands.iter().map(|command| self.execute(queue, command));
-        let prices = prices.collect::<Result<Vec<_>>>()?;
+        let (mut prices, mut crossings) = (Vec::new(), Vec::new());
+        for (index, command) in commands.iter().enumerate() {
+            let label = self.state.labels.get(&list.0);
+            self.state.place =
+                label.and_then(|(file, lines)| Some((file.clone(), *lines.get(index)?)));
+            let before = self.state.counts[Counter::LinkBytes];
+            let (price, place) = (self.execute(queue, command), self.state.place.take());
+            let (price, crossed) = (price?, self.state.counts[Counter::LinkBytes] - before);
+            if let Some(place) = place.filter(|_| crossed > 0) {
+                self.state.lines.entry(place).or_default()[Counter::LinkBytes] += crossed;
+            }
+            crossings.extend(price.as_ref().map(|price| Some(price.in_bytes(crossed))));
+            prices.push(price);
+        }
         let after = after.iter().map(|fence| fence.serial as usize);
+        self.state.chain.submit(queue, after.clone(), &crossings, 0.0);
         let timestamps =
             self.state.schedule.submit(queue, after, &prices, self.profile.launch * 1e-6);
         self.state.timestamps.push(timestamps);
@@ -299,12 +326,14 @@ impl Device for Model {
 
     fn wait(&mut self, fence: FenceId) -> Result<()> {
         self.state.schedule.wait(fence.serial as usize);
+        self.state.chain.wait(fence.serial as usize);
         self.host.borrow_mut().join(&self.state.fences[fence.serial as usize]);
         Ok(())
     }
 
     fn wait_idle(&mut self) -> Result<()> {
         self.state.schedule.wait_idle();
+        self.state.chain.wait_idle();
         [Queue::Compute, Queue::Transfer]
             .into_iter()
             .for_each(|queue| self.host.borrow_mut().join(&self.ended(queue)));
@@ -317,6 +346,8 @@ impl Device for Model {
 
     fn estimate(&mut self) -> Option<Estimate> {
         self.state.caches.empty();
+        self.state.counts[Counter::CriticalLinkBytes] +=
+            self.state.chain.restart().elapsed.seconds() as u64;
         Some(self.state.schedule.restart())
     }
 

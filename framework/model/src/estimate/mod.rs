@@ -33,6 +33,12 @@ impl Price {
             reasons: vec![(bound, reason)],
         }
     }
+
+    /// The same command, as if each byte across the link took a second and nothing else took time.
+    pub fn in_bytes(&self, bytes: u64) -> Self {
+        let link = self.link.map(|seconds| if seconds > 0.0 { bytes as f64 } else { 0.0 });
+        Self { elapsed: Elapsed::of(Bound::Link, bytes as f64), link, reasons: Vec::new() }
+    }
 }
 
 /// Times that overlap, but not perfectly: the root of the sum of their squares. A far larger one hides

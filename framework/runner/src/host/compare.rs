@@ -7,9 +7,12 @@ use vklab_results::{Check, Mismatch};
 
 use super::{Outcome, Session, Span, Stop};
 use crate::lab::{Output, Tolerance};
+use crate::trial::Sabotage;
 
 const LISTED: usize = 8;
 const DESCRIBED: usize = 3;
+/// The most rows and columns of a map of wrong cells.
+const MAP: [u64; 2] = [12, 48];
 
 impl Session<'_> {
     /// Adds a check. `columns` is a matrix's width, or 0.
@@ -30,7 +33,10 @@ impl Session<'_> {
             )));
         }
         let mut comparison = Comparison::new(name, output, reference, columns);
-        self.read_pieces(device, range, |piece| comparison.add(piece))?;
+        match self.request.sabotage {
+            Some(Sabotage::Zeros) => comparison.add(&vec![0; reference.len()]),
+            _ => self.read_pieces(device, range, |piece| comparison.add(piece))?,
+        }
         self.case.checks.push(comparison.finish());
         Ok(())
     }
@@ -45,6 +51,8 @@ struct Comparison<'a> {
     bounds: Vec<(u64, u64)>,
     /// The finite error that is the most times its tolerance: that factor, the error, and where.
     worst: Option<(f64, f64, Vec<u64>)>,
+    /// The wrong cells in each block of a matrix.
+    blocks: [[u64; MAP[1] as usize]; MAP[0] as usize],
 }
 
 impl<'a> Comparison<'a> {
@@ -64,6 +72,7 @@ impl<'a> Comparison<'a> {
             check,
             compared: 0,
             worst: None,
+            blocks: [[0; MAP[1] as usize]; MAP[0] as usize],
         }
     }
 
@@ -106,6 +115,10 @@ impl<'a> Comparison<'a> {
             _ => vec![index as u64],
         };
         check.wrong += 1;
+        if let (&[row, column], &[rows, columns]) = (&place[..], &check.shape[..]) {
+            self.blocks[(row / rows.div_ceil(MAP[0])) as usize]
+                [(column / columns.div_ceil(MAP[1])) as usize] += 1;
+        }
         check.unwritten += u64::from(unwritten);
         for (bound, &at) in self.bounds.iter_mut().zip(&place) {
             *bound = (bound.0.min(at), bound.1.max(at));
@@ -129,7 +142,27 @@ impl<'a> Comparison<'a> {
 
     fn finish(self) -> Check {
         let message = (self.check.wrong > 0).then(|| self.describe().unwrap_or_default());
-        Check { passed: message.is_none(), message, ..self.check }
+        Check { passed: message.is_none(), message, map: self.map(), ..self.check }
+    }
+
+    fn map(&self) -> Vec<String> {
+        let (&[rows, columns], 1..) = (&self.check.shape[..], self.check.wrong) else {
+            return Vec::new();
+        };
+        // The last block can be smaller.
+        let edges = |all: u64, most: u64| {
+            let edge = all.div_ceil(most);
+            (0..all).step_by(edge as usize).map(move |first| edge.min(all - first))
+        };
+        let line = |(height, wrong): (u64, &[u64; MAP[1] as usize])| {
+            let mark = |(width, &wrong)| match wrong {
+                0 => '.',
+                _ if wrong == height * width => '#',
+                _ => '+',
+            };
+            edges(columns, MAP[1]).zip(wrong).map(mark).collect()
+        };
+        edges(rows, MAP[0]).zip(&self.blocks).map(line).collect()
     }
 
     fn describe(&self) -> Result<String, std::fmt::Error> {
@@ -221,6 +254,7 @@ mod tests {
             row 1, column 2: expected 2.0, got nothing (never written)\n\
             worst: off by 5.00e0 at row 1, column 1, which is 10.0 times the tolerance";
         assert_eq!(check.message.as_deref(), Some(expected));
+        assert_eq!(check.map, [".#.", ".##"]);
     }
 
     #[test]

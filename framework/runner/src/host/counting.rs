@@ -19,7 +19,9 @@ pub(super) fn count(session: &RefCell<Session>, mut work: Work) -> Outcome<f64> 
     }
     session.borrow_mut().take_estimate();
     session.borrow_mut().set_counting(true);
+    let is_sabotaged = session.borrow().request.sabotage.is_some();
     let ran = match &mut work.subject {
+        _ if is_sabotaged => Ok(()),
         &mut Subject::List(list) => session.borrow_mut().submit(list, &[]).map(drop),
         Subject::Closure(closure) => {
             session.borrow_mut().announce_plugin();
@@ -97,6 +99,9 @@ impl Session<'_> {
     }
 
     fn source_line(&self, file: &str, line: usize) -> Option<String> {
-        self.kernels.iter().find_map(|made| made.interface.shader.source_line(file, line))
+        let of_plan = self.plan_lines.get(&(file.into(), line)).cloned();
+        of_plan.or_else(|| {
+            self.kernels.iter().find_map(|made| made.interface.shader.source_line(file, line))
+        })
     }
 }

@@ -29,6 +29,11 @@ impl Session<'_> {
         wave_size: Option<u32>,
     ) -> Outcome<(usize, Rc<Interface>)> {
         self.announce(Stage::Driver);
+        if file.withheld {
+            return Err(Stop::Skip(
+                "this case needs a shader that the staff keep, since it gives the task away".into(),
+            ));
+        }
         if let Some((_, reason)) =
             self.request.refused_shaders.iter().find(|(path, _)| *path == file.path)
         {

@@ -61,6 +61,19 @@ impl Session<'_> {
         Ok(self.lists.len() - 1)
     }
 
+    /// Checks one command of a list that is yet to be recorded.
+    pub fn check(&mut self, device: usize, queue: Queue, step: &Step) -> Outcome<()> {
+        self.info(device)?;
+        self.command(device, queue, step, &mut Usage::default()).map(drop)
+    }
+
+    /// Gives each command of a list the number and the text of the line that it comes from.
+    pub fn label(&mut self, list: usize, file: &str, lines: Vec<(usize, String)>) {
+        let Slot { device, id, .. } = self.lists[list];
+        self.device(device).label(id, file, lines.iter().map(|line| line.0).collect());
+        self.plan_lines.extend(lines.into_iter().map(|(line, text)| ((file.into(), line), text)));
+    }
+
     fn command(
         &mut self,
         device: usize,
@@ -260,7 +273,7 @@ impl Session<'_> {
         Ok(())
     }
 
-    pub(super) fn wait_idle(&mut self) -> Outcome<()> {
+    pub fn wait_idle(&mut self) -> Outcome<()> {
         self.announce(Stage::Device);
         self.bench.devices.iter_mut().try_for_each(|device| device.wait_idle())?;
         self.in_flight = None;

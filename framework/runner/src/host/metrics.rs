@@ -109,6 +109,14 @@ impl Session<'_> {
                 self.case.metrics.insert(name.into(), Metric::new(value as f64, unit, made.source));
             }
         }
+        // With no compiler's word, LDS is exactly what the shaders declare. Rubrics rely on that.
+        if made.source == Source::Estimated {
+            let measured = self.kernels.iter().filter(|made| made.measured);
+            let most = measured.map(|made| made.interface.shared_bytes).max().unwrap_or_default();
+            self.case
+                .metrics
+                .insert("shared_bytes".into(), Metric::new(most as f64, "B", Source::Counted));
+        }
     }
 }
 

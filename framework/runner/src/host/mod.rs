@@ -1,5 +1,5 @@
 //! The services that one case runs on. They check every range, alignment and limit, so that a
-//! device need not. Plug-ins reach them through the C ABI, and `vklab kernel` calls them directly.
+//! device need not. Plug-ins reach them through the C ABI, and plans and `vklab kernel` call them directly.
 
 #![forbid(unsafe_code)]
 
@@ -18,7 +18,7 @@ mod sampling;
 mod stop;
 mod watchdog;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
 use vklab_device::{Device, DeviceInfo, Estimate, FenceId};
@@ -56,6 +56,8 @@ pub(crate) struct Session<'a> {
     pub has_measured: bool,
     /// Of all measured work on the model.
     estimate: Estimate,
+    /// The text of each line that labels a command.
+    plan_lines: BTreeMap<(String, usize), String>,
     /// Of each device, once caches must be cold.
     evictors: Vec<measure::Timed>,
 }
@@ -78,6 +80,7 @@ impl<'a> Session<'a> {
             counting: false,
             has_measured: false,
             estimate: Estimate::default(),
+            plan_lines: BTreeMap::new(),
             evictors: Vec::new(),
         }
     }

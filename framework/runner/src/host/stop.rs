@@ -21,10 +21,17 @@ pub(crate) enum Stop {
     Broken(String),
 }
 
+const PLUG_IN: &str = "the plug-in ";
+
 impl Stop {
     /// `what` completes "the plug-in ...".
     pub fn misuse(what: impl AsRef<str>) -> Self {
-        Self::Fault(format!("the plug-in {}", what.as_ref()))
+        Self::Fault(format!("{PLUG_IN}{}", what.as_ref()))
+    }
+
+    /// The `what` of a [`misuse`](Self::misuse).
+    pub fn as_misuse(&self) -> Option<&str> {
+        if let Self::Fault(reason) = self { reason.strip_prefix(PLUG_IN) } else { None }
     }
 }
 

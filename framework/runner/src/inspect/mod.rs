@@ -52,7 +52,8 @@ impl ShaderJob {
         profile: &Profile,
     ) -> vklab_shader::Result<Prepared> {
         let includes = Includes { folders: self.include.clone(), confined_to: None };
-        let shader = bench.shader(&ShaderFile { path: self.file.clone(), includes })?;
+        let shader =
+            bench.shader(&ShaderFile { path: self.file.clone(), includes, withheld: false })?;
         bench.announce(Stage::Model);
         let interface = shader.specialize(&self.specs)?;
         interface.check_declared(&[], &self.specs)?;

@@ -16,6 +16,7 @@ pub enum Source {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Fill {
     Zeros,
     Iota,
@@ -24,7 +25,7 @@ pub enum Fill {
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Array {
+pub(crate) struct Array {
     pub scalar: Scalar,
     pub shape: Vec<u64>,
     /// Of its records, where the source tells.
@@ -44,7 +45,7 @@ impl Source {
         if let Self::File(path) = self { Some(path) } else { None }
     }
 
-    pub(super) fn open(&self, limit: u64) -> Result<Array, FileError> {
+    pub(crate) fn open(&self, limit: u64) -> Result<Array, FileError> {
         let path = match *self {
             Self::File(ref path) => path,
             Self::Made { scalar, count, fill } => {

@@ -14,7 +14,7 @@ use vklab_device::{BufferDesc, Number, Placement, Queue};
 use vklab_results::{ParamValue, Params};
 use vklab_shader::{Includes, Interface};
 
-use self::array::Array;
+pub(crate) use self::array::Array;
 pub use self::array::{Fill, Source};
 use crate::host::{self, NewBuffer, Outcome, Role, Session, Span, Step, Subject, Work};
 use crate::lab::ShaderFile;
@@ -118,6 +118,7 @@ impl KernelJob {
         let file = ShaderFile {
             path: self.file.clone(),
             includes: Includes { folders: self.include.clone(), confined_to: None },
+            withheld: false,
         };
         let (kernel, interface) = session.create_kernel(0, &file, &self.specs, None)?;
         interface.check_declared(&self.push, &self.specs)?;

@@ -1,6 +1,6 @@
 //! The keys of `experiment.yaml`. See `docs/manifest.md`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use indexmap::IndexMap;
@@ -22,8 +22,15 @@ pub struct Manifest {
     pub format: u64,
     pub name: String,
     pub title: String,
+    /// Of the course; a hand-out can stop at one.
+    pub week: Option<u32>,
+    /// The staff's copy has more: solutions, secret shaders and hidden cases.
+    #[serde(default)]
+    pub handout: bool,
     /// A crate, a C file or a built library.
-    pub plugin: PathBuf,
+    pub plugin: Option<PathBuf>,
+    pub plan: Option<crate::plan::Problem>,
+    pub(super) grading: Option<super::grading::Declared>,
     pub manual: Option<PathBuf>,
     /// Devices in each case: 1, or 2 for every ordered pair.
     #[serde(default = "one")]
@@ -55,7 +62,11 @@ fn one() -> usize {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ShaderEntry {
-    pub path: PathBuf,
+    /// A hand-out has none for a secret shader.
+    pub path: Option<PathBuf>,
+    /// It gives the task away.
+    #[serde(default)]
+    pub secret: bool,
     /// A submission replaces it.
     #[serde(default)]
     pub student: bool,
@@ -115,6 +126,22 @@ impl Manifest {
                 document.error(&["devices"], "expected 1, or 2 for every ordered pair of devices")
             );
         }
+        if manifest.plugin.is_none()
+            && manifest.plan.as_ref().is_none_or(|plan| plan.when.is_some())
+        {
+            let message = "missing key `plugin`; a lab needs one, or a `plan` for all its cases";
+            return Err(document.error::<&str>(&[], message));
+        }
+        for (name, shader) in &manifest.shaders {
+            if shader.path.is_none() && !(manifest.handout && shader.secret) {
+                return Err(document.error(&["shaders", name], "missing key `path`"));
+            }
+            if shader.student && shader.secret {
+                let message =
+                    "a student's shader is handed out as its starter, so it cannot be `secret`";
+                return Err(document.error(&["shaders", name, "secret"], message));
+            }
+        }
         if manifest.sweeps.len() > MAX_SWEEPS {
             let message = format!("more than {MAX_SWEEPS} sweeps, which is the limit");
             return Err(document.error(&["sweeps"], &message));
@@ -134,24 +161,5 @@ impl Manifest {
             }
         }
         Ok(manifest)
-    }
-
-    pub(super) fn check_files(&self, document: &Document, folder: &Path) -> Result<(), FileError> {
-        let exists = |keys: &[&str], path: &Path| match folder.join(path).exists() {
-            true => Ok(()),
-            false => Err(document.error(
-                keys,
-                &format!(
-                    "`{}` does not exist; paths start at the manifest's folder",
-                    path.display()
-                ),
-            )),
-        };
-        exists(&["plugin"], &self.plugin)?;
-        self.manual.iter().try_for_each(|manual| exists(&["manual"], manual))?;
-        self.include.iter().try_for_each(|include| exists(&["include"], include))?;
-        self.shaders
-            .iter()
-            .try_for_each(|(name, shader)| exists(&["shaders", name, "path"], &shader.path))
     }
 }

@@ -4,11 +4,15 @@
 
 mod constraint;
 mod course;
+mod expression;
+mod files;
+mod grading;
 mod manifest;
 mod param;
 #[cfg(test)]
 mod properties;
 mod range;
+mod requirement;
 mod submission;
 mod sweep;
 
@@ -19,21 +23,27 @@ use vklab_files::yaml::Document;
 use vklab_files::{FileError, unknown};
 use vklab_results::View;
 
-use self::constraint::Constraint;
 pub use self::course::Course;
+pub use self::expression::{Evaluator, Expression};
+pub use self::files::{LabFile, Secrecy};
+pub use self::grading::{Criterion, GradedCase, Grading, Level, Test};
 pub use self::manifest::{Manifest, Output, Tolerance};
 pub use self::param::{Param, ParamType};
+pub use self::requirement::{Clause, GOLDEN, Requirement};
 pub(crate) use self::submission::{ShaderFile, Submission};
 pub(crate) use self::sweep::Axes;
 
-const MANIFEST: &str = "experiment.yaml";
+pub const MANIFEST: &str = "experiment.yaml";
 
 /// A manifest that has been checked.
 pub struct Lab {
     pub folder: PathBuf,
     pub manifest: Manifest,
     pub params: IndexMap<String, Param>,
-    constraints: Vec<Constraint>,
+    pub grading: Option<Grading>,
+    /// For errors that are found later, and for hand-outs.
+    pub document: Document,
+    constraints: Vec<Expression>,
     sweeps: IndexMap<String, Vec<Axes>>,
 }
 
@@ -42,18 +52,27 @@ impl Lab {
         let document = Document::load(&folder.join(MANIFEST))?;
         let folder = std::path::absolute(folder)
             .map_err(|error| FileError::io(folder, "find it", &error))?;
-        let lab = Self::read(&document, folder)?;
-        lab.manifest.check_files(&document, &lab.folder)?;
+        let lab = Self::read(document, folder)?;
+        lab.check_files()?;
         Ok(lab)
     }
 
-    fn read(document: &Document, folder: PathBuf) -> Result<Self, FileError> {
+    fn read(owned: Document, folder: PathBuf) -> Result<Self, FileError> {
+        let document = &owned;
         let manifest = Manifest::read(document)?;
         let mut params = IndexMap::new();
         for (name, declared) in &manifest.params {
             params.insert(name.clone(), Param::read(document, name, declared)?);
         }
-        let constraints = Constraint::read_all(document, &manifest.constraints, &params)?;
+        let defaults =
+            params.iter().map(|(name, param)| (name.clone(), param.default.clone())).collect();
+        let constraints = constraint::read_all(document, &manifest.constraints, &defaults)?;
+        manifest.plan.iter().try_for_each(|plan| plan.check(document, &manifest, &defaults))?;
+        let grading = manifest
+            .grading
+            .as_ref()
+            .map(|declared| Grading::read(document, declared, &params))
+            .transpose()?;
         let mut sweeps = IndexMap::new();
         for (name, parts) in &manifest.sweeps {
             sweeps.insert(name.clone(), sweep::read(document, name, parts, &params)?);
@@ -70,15 +89,13 @@ impl Lab {
                 ));
             }
         }
-        Ok(Self { folder, manifest, params, constraints, sweeps })
-    }
-
-    /// The names of the files that a student hands in.
-    pub fn student_files(&self) -> Vec<String> {
-        let shaders = self.manifest.shaders.values().filter(|shader| shader.student);
-        shaders
-            .filter_map(|shader| Some(shader.path.file_name()?.to_string_lossy().into_owned()))
-            .collect()
+        let lab = Self { folder, manifest, params, grading, document: owned, constraints, sweeps };
+        for case in lab.grading.iter().flat_map(|grading| &grading.cases) {
+            let keys = ["grading", if case.is_hidden { "hidden" } else { "cases" }, &case.name];
+            lab.case(&Axes::new(), &case.settings)
+                .map_err(|error| lab.document.error(&keys, &error.to_string()))?;
+        }
+        Ok(lab)
     }
 
     pub(crate) fn view(&self) -> View {

@@ -29,7 +29,7 @@ outputs:
 ";
 
 fn read(text: &str) -> Result<Lab, FileError> {
-    Lab::read(&Document::from_text(Path::new("lab.yaml"), text)?, PathBuf::new())
+    Lab::read(Document::from_text(Path::new("lab.yaml"), text)?, PathBuf::new())
 }
 
 /// The named parameters of each case, or the error.

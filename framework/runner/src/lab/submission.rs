@@ -16,16 +16,22 @@ use super::{Axes, Lab};
 pub(crate) struct ShaderFile {
     pub path: PathBuf,
     pub includes: Includes,
+    /// It gives the task away, so this run does not have it.
+    pub withheld: bool,
 }
 
 pub(crate) struct Submission {
     pub shaders: IndexMap<String, ShaderFile>,
+    /// The lab's own, whatever was submitted.
+    pub staff_shaders: IndexMap<String, ShaderFile>,
+    pub plan: Option<PathBuf>,
     pub tuned: Axes,
 }
 
 impl Submission {
-    /// With a folder, its files replace the lab's `student` shaders.
-    pub fn read(lab: &Lab, folder: Option<&Path>) -> Result<Self, FileError> {
+    /// With a folder, its files replace the lab's `student` ones. Unless `is_trusted`, the lab's
+    /// solutions and secret shaders are withheld.
+    pub fn read(lab: &Lab, folder: Option<&Path>, is_trusted: bool) -> Result<Self, FileError> {
         if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
             return Err(FileError::new(folder, "--submission needs a folder, and this is none"));
         }
@@ -37,24 +43,39 @@ impl Submission {
         }
         let folders: Vec<_> =
             lab.manifest.include.iter().map(|include| lab.folder.join(include)).collect();
-        let mut shaders = IndexMap::new();
+        let submitted = |path: &Path, student: bool| match folder.filter(|_| student) {
+            Some(folder) => own_file(folder, Path::new(path.file_name().unwrap_or_default())),
+            None => Ok(lab.folder.join(path)),
+        };
+        let (mut shaders, mut staff_shaders) = (IndexMap::new(), IndexMap::new());
         for (name, shader) in &lab.manifest.shaders {
-            let student = folder.filter(|_| shader.student);
-            let path = match student {
-                Some(folder) => {
-                    own_file(folder, Path::new(shader.path.file_name().unwrap_or_default()))?
-                }
-                None => lab.folder.join(&shader.path),
+            let path = shader.path.clone().unwrap_or_default();
+            let has_secrets = is_trusted && !lab.manifest.handout;
+            let own = ShaderFile {
+                path: lab.folder.join(&path),
+                includes: Includes { folders: folders.clone(), confined_to: None },
+                withheld: (shader.secret || shader.student) && !has_secrets,
             };
-            let includes =
-                Includes { folders: folders.clone(), confined_to: student.map(Path::to_owned) };
-            shaders.insert(name.clone(), ShaderFile { path, includes });
+            let confined_to = folder.filter(|_| shader.student).map(Path::to_owned);
+            let used = ShaderFile {
+                path: submitted(&path, shader.student)?,
+                includes: Includes { folders: folders.clone(), confined_to },
+                withheld: own.withheld && !shader.student,
+            };
+            shaders.insert(name.clone(), used);
+            staff_shaders.insert(name.clone(), own);
         }
+        let plan = lab
+            .manifest
+            .plan
+            .as_ref()
+            .map(|plan| submitted(&plan.path, plan.student))
+            .transpose()?;
         let params = Path::new("params.yaml");
         let tuned = folder
             .filter(|folder| folder.join(params).exists() || misnamed(folder, params).is_some())
             .map(|folder| tuned(lab, &own_file(folder, params)?));
-        Ok(Self { shaders, tuned: tuned.transpose()?.unwrap_or_default() })
+        Ok(Self { shaders, staff_shaders, plan, tuned: tuned.transpose()?.unwrap_or_default() })
     }
 }
 

@@ -7,8 +7,7 @@ use vklab_files::yaml::{Document, Value, scalar_text};
 use vklab_files::{FileError, unknown};
 use vklab_results::{ParamValue, Params};
 
-use super::constraint::Evaluator;
-use super::{Lab, Param};
+use super::{Evaluator, Lab, Param};
 use crate::{Error, Result};
 
 pub(super) const MAX_CASES: usize = 10_000;
@@ -155,6 +154,15 @@ impl Lab {
             ))),
             None => Ok(expansion),
         }
+    }
+
+    /// All parameters of one case. Those that it fixes come before a student's `tuned` ones.
+    pub(crate) fn case(&self, tuned: &Axes, fixed: &Params) -> Result<Params> {
+        let fixed = fixed.iter().map(|(name, value)| (name.clone(), vec![value.clone()]));
+        Ok(self
+            .expand(None, &tuned.clone().into_iter().chain(fixed).collect())?
+            .cases
+            .swap_remove(0))
     }
 
     fn combination(&self, axes: &Axes, mut index: usize) -> Params {

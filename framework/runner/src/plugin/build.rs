@@ -11,8 +11,13 @@ use vklab_files::{cache_dir, write_atomically};
 use crate::lab::Lab;
 use crate::{Error, Result};
 
-pub(crate) fn library(lab: &Lab, announce: &mut dyn FnMut(&str)) -> Result<PathBuf> {
-    let named = lab.folder.join(&lab.manifest.plugin);
+/// `None` for a lab that has only a plan.
+pub fn library(lab: &Lab, announce: &mut dyn FnMut(&str)) -> Result<Option<PathBuf>> {
+    lab.manifest.plugin.as_ref().map(|plugin| find_or_build(lab, plugin, announce)).transpose()
+}
+
+fn find_or_build(lab: &Lab, plugin: &Path, announce: &mut dyn FnMut(&str)) -> Result<PathBuf> {
+    let named = lab.folder.join(plugin);
     let source = named.canonicalize().unwrap_or(named);
     let file = format!("lib{}.so", lab.manifest.name.replace('-', "_"));
     let mut building = || announce(&format!("building the plug-in {}", source.display()));

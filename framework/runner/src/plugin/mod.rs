@@ -16,7 +16,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_results::Params;
 
-pub(crate) use self::build::{c_compiler, library};
+pub(crate) use self::build::c_compiler;
+pub use self::build::library;
 pub(crate) use self::load::Plugin;
 use crate::lab::{Output, ShaderFile};
 

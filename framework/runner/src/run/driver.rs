@@ -18,7 +18,7 @@ const TIMEOUT: Duration = Duration::from_secs(120);
 const BUSY_PERCENT: u32 = 10;
 
 /// The worker is stopped before the locks are released.
-pub(super) struct Driver<'a> {
+pub(crate) struct Driver<'a> {
     worker: Worker<'a>,
     locks: Locks,
     pub run: Run,
@@ -28,7 +28,7 @@ pub(super) struct Driver<'a> {
     predictors: Vec<Option<Profile>>,
     options: &'a Options,
     /// The devices of each case, as places in the run's.
-    groups: Vec<Vec<usize>>,
+    pub groups: Vec<Vec<usize>>,
     once: bool,
     memory_limit: u64,
 }
@@ -101,7 +101,7 @@ impl<'a> Driver<'a> {
         Ok(Self { worker, memory_limit, locks, run, targets, predictors, options, groups, once })
     }
 
-    pub fn run(mut self, cases: &[Params], job: impl Fn(&Params) -> Job) -> Result<Run> {
+    pub fn run(mut self, cases: &[Params], job: impl Fn(&Params) -> Result<Job>) -> Result<Run> {
         match self.run_cases(cases, &job) {
             Ok(()) => {
                 self.run.complete = true;
@@ -122,6 +122,7 @@ impl<'a> Driver<'a> {
             effort: Effort { step_limit: options.step_limit.unwrap_or(usual.step_limit), ..usual },
             compiles: !self.once,
             cross_check: options.cross_check,
+            sabotage: None,
             seed: options.seed,
             timing: Timing {
                 once: self.once,
@@ -135,12 +136,12 @@ impl<'a> Driver<'a> {
         }
     }
 
-    fn run_cases(&mut self, cases: &[Params], job: impl Fn(&Params) -> Job) -> Result<()> {
+    fn run_cases(&mut self, cases: &[Params], job: impl Fn(&Params) -> Result<Job>) -> Result<()> {
         for group in &self.groups {
             for params in cases {
                 self.worker.observer.progress(&self.run, params, self.groups.len() * cases.len());
                 let devices = group.iter().map(|&place| self.targets[place].clone()).collect();
-                let request = self.request(job(params), devices);
+                let request = self.request(job(params)?, devices);
                 let (mut case, device) =
                     (self.worker.run(request.clone())?, &self.run.devices[group[0]].info);
                 match self.options.cross_check {
@@ -159,7 +160,7 @@ impl<'a> Driver<'a> {
     }
 
     /// Comes last, so that the cards are free for others, and their clocks stay up while they are measured.
-    fn predict(&mut self, job: impl Fn(&Params) -> Job) {
+    fn predict(&mut self, job: impl Fn(&Params) -> Result<Job>) {
         self.locks = Locks::default();
         let mut names =
             Vec::from_iter(self.predictors.iter().flatten().map(|it| format!("model:{}", it.name)));
@@ -180,7 +181,9 @@ impl<'a> Driver<'a> {
             let model =
                 |&device: &usize| Some(Target::Model(self.predictors[device].clone()?.into()));
             let Some(models) = case.devices.iter().map(model).collect() else { continue };
-            let request = self.request(job(&case.params), models);
+            let Ok(request) = job(&case.params).map(|job| self.request(job, models)) else {
+                continue;
+            };
             if let Err(error) =
                 prediction::add(&mut self.worker, request, &mut self.run.cases[place])
             {

@@ -3,7 +3,8 @@
 #![forbid(unsafe_code)]
 
 mod choice;
-mod driver;
+pub(crate) mod driver;
+mod jobs;
 mod lock;
 mod prediction;
 mod second_opinion;
@@ -16,10 +17,12 @@ use vklab_device::{DeviceInfo, DeviceKind};
 use vklab_results::{Cache, Params, Run};
 
 use self::driver::Driver;
+pub use self::jobs::EXPECTED;
+pub(crate) use self::jobs::Jobs;
 pub(crate) use self::lock::folder as lock_folder;
 use crate::kernel::KernelJob;
-use crate::lab::{Lab, Submission};
-use crate::plugin::{self, LabJob};
+use crate::lab::Lab;
+use crate::plugin;
 use crate::worker::{Job, Settings, Target, Worker};
 use crate::{Error, Result};
 
@@ -90,13 +93,14 @@ pub fn lab(
     options: &Options,
     observer: &dyn Observer,
 ) -> Result<Run> {
-    let Submission { shaders, mut tuned } = Submission::read(lab, selection.submission.as_deref())?;
+    let mut jobs = Jobs::new(lab, selection.submission.as_deref(), true)?;
+    let mut tuned = jobs.submission.tuned.clone();
     tuned.extend(lab.settings(&selection.settings)?);
     let sweep = |usual| selection.sweep.as_deref().or(lab.default_sweep(usual));
     // Bad arguments are refused before a build or a wait, and whether or not there is a driver.
     let expand = |usual| lab.expand(sweep(usual), &tuned);
     expand("quick").or_else(|_| expand("full")).or_else(|_| expand("model"))?;
-    let library = plugin::library(lab, &mut |text| observer.status(text))?;
+    jobs.library = plugin::library(lab, &mut |text| observer.status(text))?;
 
     let (manifest, timing) = (&lab.manifest, &lab.manifest.timing);
     let options = Options {
@@ -106,7 +110,7 @@ pub fn lab(
         ..options.clone()
     };
     let mut worker = Worker::new(options.settings, observer);
-    worker.load(&library)?;
+    jobs.library.iter().try_for_each(|library| worker.load(library))?;
     let mut driver = Driver::new(worker, &options, manifest.devices, false)?;
 
     let all = |holds: fn(&DeviceInfo) -> bool| {
@@ -126,15 +130,10 @@ pub fn lab(
         run.notices
             .push(format!("the constraint `{constraint}` leaves out {count} of the combinations"));
     }
-    let job = |params: &Params| {
-        Job::Lab(LabJob {
-            library: library.clone(),
-            shaders: shaders.clone(),
-            outputs: manifest.outputs.clone(),
-            params: params.clone(),
-        })
-    };
-    driver.run(&expansion.cases, job)
+    if manifest.handout && selection.submission.is_none() && !lab.student_files().is_empty() {
+        run.notices.push("a hand-out has the starter in place of the solution; --submission DIR runs your own work".into());
+    }
+    driver.run(&expansion.cases, |params| jobs.of(params))
 }
 
 /// With `once`, nothing is sampled, so no device is locked.
@@ -147,5 +146,5 @@ pub fn kernel(
     job.check(options.devices.len())?;
     let mut driver = Driver::new(Worker::new(options.settings, observer), options, 1, once)?;
     (driver.run.experiment, driver.run.title) = ("kernel".into(), job.file.display().to_string());
-    driver.run(&[job.params()], |_| Job::Kernel(job.clone()))
+    driver.run(&[job.params()], |_| Ok(Job::Kernel(job.clone())))
 }

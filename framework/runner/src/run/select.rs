@@ -6,7 +6,7 @@ use vklab_model::{Profile, SHIPPED_NAMES};
 use crate::{Error, Result, number};
 
 /// The profile that `model:GPU` names. `None` for a Vulkan device.
-pub(super) fn model(text: &str) -> Option<Result<Profile>> {
+pub(crate) fn model(text: &str) -> Option<Result<Profile>> {
     text.trim().starts_with("model:").then(|| profile("--device", text))
 }
 
@@ -28,7 +28,7 @@ pub(crate) fn profile_of(device: &DeviceInfo) -> Option<Profile> {
 }
 
 /// For each device of the run, the indices that would do equally well.
-pub(super) fn wishes(
+pub(crate) fn wishes(
     devices: &[DeviceInfo],
     asked: &[String],
     per_case: usize,

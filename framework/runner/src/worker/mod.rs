@@ -7,12 +7,15 @@
 #![forbid(unsafe_code)]
 
 mod blame;
+mod confine;
 mod interrupt;
 mod parent;
 mod process;
 mod protocol;
 mod serve;
 
+pub(crate) use self::confine::Confinement;
+pub use self::confine::unprotected;
 pub use self::interrupt::{catch_interrupts, is_interrupted};
 pub(crate) use self::parent::{DURING_SETUP, Worker};
 pub use self::protocol::Settings;

@@ -12,7 +12,7 @@ use vklab_results::{Case, Cause, DeviceRecord};
 use super::blame::blame;
 use super::process::{Limits, Process};
 use super::protocol::{Reply, Request};
-use super::{CaseRequest, Settings, Stage, Target};
+use super::{CaseRequest, Confinement, Settings, Stage, Target};
 use crate::inspect::{Prepared, ShaderJob};
 use crate::run::Observer;
 use crate::{Error, Result};
@@ -32,6 +32,7 @@ pub(crate) struct Worker<'o> {
     cpus: Option<CpuSet>,
     /// On top of the parent's.
     pub environment: Vec<(&'static str, OsString)>,
+    pub confinement: Option<Confinement>,
     process: Option<Process>,
     refused_shaders: Vec<(PathBuf, String)>,
     pub observer: &'o dyn Observer,
@@ -53,6 +54,7 @@ impl<'o> Worker<'o> {
             settings,
             cpus: None,
             environment: Vec::new(),
+            confinement: None,
             process: None,
             refused_shaders: Vec::new(),
             observer,
@@ -161,7 +163,14 @@ impl<'o> Worker<'o> {
         limits: Limits,
     ) -> Result<std::result::Result<Reply, (Cause, String)>> {
         let started = self.process.take().map_or_else(
-            || Process::spawn(self.settings, self.cpus.as_ref(), &self.environment),
+            || {
+                Process::spawn(
+                    self.settings,
+                    self.cpus.as_ref(),
+                    &self.environment,
+                    self.confinement.as_ref(),
+                )
+            },
             Ok,
         );
         let process =

@@ -15,7 +15,7 @@ use rustix::thread::{CpuSet, sched_setaffinity};
 
 use super::blame::End;
 use super::protocol::{Reply, Request, send};
-use super::{SUBCOMMAND, Settings, Stage, is_interrupted};
+use super::{Confinement, SUBCOMMAND, Settings, Stage, is_interrupted};
 use crate::machine::resident_bytes;
 
 /// How often the deadline, the memory and Ctrl-C are looked at.
@@ -56,13 +56,18 @@ impl Process {
         settings: Settings,
         cpus: Option<&CpuSet>,
         environment: &[(&str, OsString)],
+        confinement: Option<&Confinement>,
     ) -> io::Result<Self> {
         let ((socket, its_socket), (output, its_output)) = (UnixStream::pair()?, io::pipe()?);
         // The program may have been replaced by a build since it started.
         let program =
             env::current_exe().ok().filter(|path| path.exists()).unwrap_or("/proc/self/exe".into());
         // In a group of its own, it is spared the terminal's Ctrl-C, and dies with all it started.
-        let child = Command::new(program)
+        let mut command = Command::new(program);
+        if let Some(confinement) = confinement {
+            command.env_clear().envs(confinement.environment());
+        }
+        let child = command
             .arg(SUBCOMMAND)
             .envs(environment.iter().cloned())
             .stdin(OwnedFd::from(its_socket))
@@ -70,6 +75,8 @@ impl Process {
             .stderr(its_output)
             .process_group(0)
             .spawn()?;
+        // It holds the worker's ends, which must close when the worker dies.
+        drop(command);
 
         let (sender, events) = mpsc::sync_channel(256);
         let (replies, reply_sender) = (socket.try_clone()?, sender.clone());
@@ -85,7 +92,7 @@ impl Process {
         };
         // It waits for its settings, so it has no other thread yet.
         cpus.map(|cpus| sched_setaffinity(Some(process.pid()), cpus)).transpose()?;
-        send(&process.socket, &settings)?;
+        send(&process.socket, &(settings, confinement))?;
         Ok(process)
     }
 

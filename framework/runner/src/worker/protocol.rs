@@ -14,9 +14,11 @@ use crate::Error;
 use crate::host::Timing;
 use crate::inspect::{Prepared, ShaderJob};
 use crate::kernel::KernelJob;
+use crate::plan::PlanJob;
 use crate::plugin::LabJob;
+use crate::trial::Sabotage;
 
-/// What holds for a worker's whole life. It is the first line that the worker reads.
+/// What holds for a worker's whole life. It is the first line that the worker reads, with its confinement.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Settings {
     /// Load the Khronos validation layer.
@@ -51,6 +53,8 @@ pub(crate) struct CaseRequest {
     /// A model takes its registers from the card's own compiler, where that is installed.
     pub compiles: bool,
     pub cross_check: bool,
+    /// Only on the model.
+    pub sabotage: Option<Sabotage>,
     pub seed: u64,
     pub timing: Timing,
     pub timeout: Duration,
@@ -69,6 +73,7 @@ pub(crate) enum Target {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Job {
     Lab(LabJob),
+    Plan(Box<PlanJob>),
     Kernel(KernelJob),
 }
 

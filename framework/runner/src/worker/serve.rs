@@ -11,7 +11,7 @@ use vklab_results::{DeviceRecord, OutsideLoad};
 use vklab_vulkan::Installed;
 
 use super::protocol::{Reply, Request, send};
-use super::{CaseRequest, Job, Settings, Stage, Target};
+use super::{CaseRequest, Confinement, Job, Settings, Stage, Target};
 use crate::Result;
 use crate::host::{Bench, Session};
 use crate::plugin::Plugin;
@@ -29,7 +29,10 @@ pub fn serve(start_logging: impl FnOnce(u8)) -> io::Result<()> {
     rustix::stdio::dup2_stdin(std::fs::File::open("/dev/null")?)?;
 
     let mut lines = BufReader::new(&socket).lines();
-    let settings: Settings = serde_json::from_str(&lines.next().transpose()?.unwrap_or_default())?;
+    let (settings, confinement): (Settings, Option<Confinement>) =
+        serde_json::from_str(&lines.next().transpose()?.unwrap_or_default())?;
+    // Landlock holds for this thread and for those that it starts, so there must be no other yet.
+    confinement.iter().try_for_each(Confinement::enter)?;
     start_logging(settings.verbosity);
     let stages = socket.try_clone()?;
     // A parent that is gone is noticed at the next reply.
@@ -92,6 +95,7 @@ fn run_case(bench: &mut Bench, request: &CaseRequest) -> Result<Reply> {
     let outcome = match (opened, &request.job) {
         (Err(stop), _) => Err(stop),
         (Ok(()), Job::Lab(job)) => Plugin::load(&job.library)?.run(&session, job),
+        (Ok(()), Job::Plan(job)) => job.run(&session),
         (Ok(()), Job::Kernel(job)) => job.run(&session)?,
     };
     let (case, is_fit) = session.into_inner().finish(outcome);

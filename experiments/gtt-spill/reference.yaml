@@ -1,0 +1,25 @@
+# The passes in their order, which gives the expected sums.
+buffers:
+  index: {placement: host}
+  early: {placement: host}
+  late: {placement: host}
+  log: {placement: host}
+  sums: {placement: host}
+
+steps:
+  - for: pass
+    count: passes
+    do:
+      - {dispatch: fold, cover: lanes, bind: {0: index, 1: sums}}
+      - barrier
+      - {dispatch: fold, cover: lanes, bind: {0: early, 1: sums}}
+      - barrier
+  - {dispatch: fold, cover: lanes, bind: {0: log, 1: sums}}
+  - barrier
+  - for: pass
+    count: passes
+    do:
+      - {dispatch: fold, cover: lanes, bind: {0: index, 1: sums}}
+      - barrier
+      - {dispatch: fold, cover: lanes, bind: {0: late, 1: sums}}
+      - barrier

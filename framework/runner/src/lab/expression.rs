@@ -1,0 +1,99 @@
+//! Expressions in the Common Expression Language: of constraints, plans and rubrics.
+
+use std::cell::OnceCell;
+
+use cel::{Context, Program, Value};
+use vklab_files::{describe_character, unknown};
+use vklab_results::{ParamValue, Params};
+
+const MAX_CHARACTERS: usize = 256;
+
+pub struct Expression {
+    pub text: String,
+    program: Program,
+    variables: Vec<String>,
+}
+
+/// Setting CEL up is slow, so one of these serves many expressions.
+#[derive(Default)]
+pub struct Evaluator(OnceCell<Context<'static, 'static>>);
+
+impl Expression {
+    pub fn compile(text: &str) -> Result<Self, String> {
+        Self::rewritten(text, text)
+    }
+
+    /// Messages quote `text`, and `code` is what runs.
+    pub(super) fn rewritten(text: &str, code: &str) -> Result<Self, String> {
+        if text.len() > MAX_CHARACTERS {
+            return Err(format!(
+                "an expression has at most {MAX_CHARACTERS} characters; write several"
+            ));
+        }
+        let program = Program::compile(code).map_err(|failure| match text.chars().find(|c| !c.is_ascii()) {
+            Some(pasted) => format!("`{text}` has {}", describe_character(pasted)),
+            None => {
+                let column = failure.errors.first().filter(|_| text == code);
+                let column = column.map(|error| format!(" at column {}", error.pos.1)).unwrap_or_default();
+                format!("cannot read `{text}`{column}; expected an expression such as `a <= 2 * b || c == 'x'`")
+            }
+        })?;
+        let mut variables =
+            Vec::from_iter(program.references().variables().into_iter().map(String::from));
+        variables.sort();
+        Ok(Self { text: text.into(), program, variables })
+    }
+
+    pub fn variables(&self) -> &[String] {
+        &self.variables
+    }
+
+    /// `what` is the kind of thing that a variable is.
+    pub fn check_names(&self, what: &str, known: &Params) -> Result<(), String> {
+        match self.variables.iter().find(|name| !known.contains_key(*name)) {
+            Some(name) => Err(unknown(what, name, known.keys())),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Evaluator {
+    pub fn value(&self, expression: &Expression, variables: &Params) -> Result<ParamValue, String> {
+        let mut scope = self.0.get_or_init(context).new_inner_scope();
+        for (name, value) in
+            expression.variables.iter().filter_map(|name| variables.get_key_value(name))
+        {
+            let value = match value {
+                ParamValue::Bool(value) => Value::Bool(*value),
+                ParamValue::Int(value) => Value::Int(*value),
+                ParamValue::Float(value) => Value::Float(*value),
+                ParamValue::Text(value) => value.clone().into(),
+            };
+            scope.add_variable_from_value(name, value);
+        }
+        match expression.program.execute(&scope) {
+            Ok(Value::Bool(value)) => Ok(ParamValue::Bool(value)),
+            Ok(Value::Int(value)) => Ok(ParamValue::Int(value)),
+            Ok(Value::Float(value)) => Ok(ParamValue::Float(value)),
+            Ok(Value::String(value)) => Ok(ParamValue::Text(value.to_string())),
+            Ok(_) => Err(format!("`{}` is no number, text or condition", expression.text)),
+            Err(error) => Err(format!("cannot evaluate `{}`: {error}", expression.text)),
+        }
+    }
+
+    pub fn holds(&self, expression: &Expression, variables: &Params) -> Result<bool, String> {
+        match self.value(expression, variables)? {
+            ParamValue::Bool(holds) => Ok(holds),
+            _ => Err(format!("`{}` is a value, not a condition", expression.text)),
+        }
+    }
+}
+
+fn context() -> Context<'static, 'static> {
+    let mut context = Context::default();
+    let lesser = |a: Value, b: Value| -> cel::ResolveResult { Ok(if b < a { b } else { a }) };
+    let greater = |a: Value, b: Value| -> cel::ResolveResult { Ok(if b > a { b } else { a }) };
+    // This fails only where the library has them itself.
+    let _ = (context.add_function("min", lesser), context.add_function("max", greater));
+    context
+}

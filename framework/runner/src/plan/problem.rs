@@ -1,0 +1,192 @@
+//! The manifest's `plan`: the buffers that a plan is given, its bounds, and what it must produce.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use vklab_device::{Placement, Scalar};
+use vklab_files::yaml::Document;
+use vklab_files::{FileError, unknown};
+use vklab_results::Params;
+
+use super::scope::Scope;
+use super::syntax::{Plan, Text};
+use crate::kernel::Fill;
+use crate::lab::Manifest;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Problem {
+    pub path: PathBuf,
+    /// A submission replaces the plan.
+    #[serde(default)]
+    pub student: bool,
+    /// The cases that it runs. The plug-in runs the others.
+    pub(crate) when: Option<String>,
+    #[serde(default, rename = "let")]
+    pub(super) values: IndexMap<String, Text>,
+    pub(crate) given: IndexMap<String, Given>,
+    pub reference: Option<Reference>,
+    #[serde(default)]
+    pub(super) limits: Limits,
+    pub(super) bytes: Option<Text>,
+    pub(super) flops: Option<Text>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Given {
+    #[serde(rename = "type")]
+    pub(super) scalar: Scalar,
+    pub(super) count: Option<Text>,
+    pub(super) fill: Option<Fill>,
+    pub file: Option<PathBuf>,
+    /// With none, the plan chooses.
+    pub(super) placement: Option<Placement>,
+    #[serde(default)]
+    pub(super) device: usize,
+    // The rest is for an output.
+    pub(super) columns: Option<Text>,
+    pub(super) equals: Option<String>,
+    pub expected: Option<PathBuf>,
+}
+
+/// A second plan, or the same with other shaders, that makes the expected outputs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reference {
+    pub(crate) plan: Option<PathBuf>,
+    #[serde(default)]
+    pub(super) shaders: IndexMap<String, String>,
+}
+
+/// In bytes.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Limits {
+    /// Of all `device` and `bar` buffers on one device.
+    pub vram: Option<Text>,
+    /// Of the plan's own buffers in host memory.
+    pub host: Option<Text>,
+}
+
+/// The keys below `plan`, and what is wrong there.
+pub(super) type Flaw = (Vec<String>, String);
+
+fn flaw(keys: &[&str], why: impl Into<String>) -> Flaw {
+    (keys.iter().map(|&key| key.into()).collect(), why.into())
+}
+
+impl Problem {
+    /// The parameters, and the values that the manifest derives from them.
+    pub(super) fn scope(&self, params: &Params) -> Result<Scope, Flaw> {
+        let mut scope = Scope::new(params);
+        for (name, text) in &self.values {
+            scope.define(name, text).map_err(|why| flaw(&["let", name], why))?;
+        }
+        Ok(scope)
+    }
+
+    pub(crate) fn runs(&self, params: &Params) -> Result<bool, String> {
+        self.when.as_ref().map_or(Ok(true), |when| Scope::new(params).holds(&Text(when.clone())))
+    }
+
+    /// Expressions are tried on the parameters' defaults.
+    pub(crate) fn check(
+        &self,
+        document: &Document,
+        manifest: &Manifest,
+        defaults: &Params,
+    ) -> Result<(), FileError> {
+        let located =
+            |(keys, why): Flaw| document.error(&[vec!["plan".into()], keys].concat(), &why);
+        self.find_flaw(manifest, defaults).map_err(located)
+    }
+
+    fn find_flaw(&self, manifest: &Manifest, defaults: &Params) -> Result<(), Flaw> {
+        self.runs(defaults).map_err(|why| flaw(&["when"], why))?;
+        let mut scope = self.scope(defaults)?;
+        let mut sizes = vec![
+            (vec!["bytes"], &self.bytes),
+            (vec!["flops"], &self.flops),
+            (vec!["limits", "vram"], &self.limits.vram),
+            (vec!["limits", "host"], &self.limits.host),
+        ];
+        for (name, given) in &self.given {
+            self.check_given(manifest, name, given).map_err(|why| flaw(&["given", name], why))?;
+            scope.add_buffer(name).map_err(|why| flaw(&["given", name], why))?;
+            sizes.extend([
+                (vec!["given", name, "count"], &given.count),
+                (vec!["given", name, "columns"], &given.columns),
+            ]);
+        }
+        for (keys, text) in sizes {
+            text.iter()
+                .try_for_each(|text| scope.size(text).map(drop))
+                .map_err(|why| flaw(&keys, why))?;
+        }
+        if !self.given.keys().any(|name| manifest.outputs.contains_key(name)) {
+            return Err(flaw(
+                &["given"],
+                "none of these buffers is among the lab's `outputs`, so nothing would be checked",
+            ));
+        }
+        let Some(reference) = &self.reference else { return Ok(()) };
+        if self.student && reference.plan.is_none() {
+            return Err(flaw(
+                &["reference"],
+                "missing key `plan`; the student's own cannot be the reference",
+            ));
+        }
+        let mut names = reference.shaders.iter().flat_map(|(used, instead)| [used, instead]);
+        match names.find(|name| !manifest.shaders.contains_key(*name)) {
+            Some(name) => Err(flaw(
+                &["reference", "shaders"],
+                unknown("shader", name, manifest.shaders.keys()),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn check_given(&self, manifest: &Manifest, name: &str, given: &Given) -> Result<(), String> {
+        let output = manifest.outputs.get(name);
+        let has_own_answer = given.equals.is_some() || given.expected.is_some();
+        let equals_data = |other: &String| self.given.get(other).is_some_and(Given::has_data);
+        let why = match () {
+            () if given.file.is_some() == given.count.is_some() => {
+                "give either a `count` or a `file`"
+            }
+            () if given.file.is_some() && given.fill.is_some() => {
+                "a buffer from a `file` has no `fill`"
+            }
+            () if given.device >= manifest.devices => {
+                "its `device` is past the manifest's `devices`"
+            }
+            () if output.is_some_and(|output| output.scalar != given.scalar) => {
+                "its `type` differs from that in `outputs`"
+            }
+            () if output.is_none() && has_own_answer => {
+                "it has an expected value, so name it in `outputs` too"
+            }
+            () if output.is_some() && !has_own_answer && self.reference.is_none() => {
+                "an output needs `equals`, `expected`, or the plan's `reference`"
+            }
+            () if !given.equals.iter().all(equals_data) => {
+                "`equals` names another given buffer that has a `fill` or a `file`"
+            }
+            () => return Ok(()),
+        };
+        Err(why.into())
+    }
+
+    pub(crate) fn check_syntax(&self, folder: &Path) -> Result<(), FileError> {
+        let reference = self.reference.iter().flat_map(|reference| &reference.plan);
+        reference.chain([&self.path]).try_for_each(|path| Plan::load(&folder.join(path)).map(drop))
+    }
+}
+
+impl Given {
+    pub(super) fn has_data(&self) -> bool {
+        self.file.is_some() || self.fill.is_some_and(|fill| fill != Fill::Uninit)
+    }
+}

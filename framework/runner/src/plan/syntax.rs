@@ -1,0 +1,218 @@
+//! A plan as it is written.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Deserializer, Serialize, de};
+use vklab_files::FileError;
+use vklab_files::yaml::{Document, Value, scalar_text};
+
+const MAX_STEPS: usize = 500;
+
+/// An expression or a name, whichever kind of scalar YAML took it for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(super) struct Text(pub String);
+
+impl<'de> Deserialize<'de> for Text {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        scalar_text(&Value::deserialize(deserializer)?).map(Self).map_err(de::Error::custom)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Plan {
+    #[serde(default, rename = "let")]
+    pub values: IndexMap<String, Text>,
+    #[serde(default)]
+    pub buffers: IndexMap<String, Buffer>,
+    pub steps: Vec<Step>,
+}
+
+/// A buffer of the plan's own, or the placement of one that it is given.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Buffer {
+    pub size: Option<Text>,
+    pub placement: Option<Text>,
+    pub device: Option<Text>,
+    /// In host memory that every device sees.
+    #[serde(default)]
+    pub shared: bool,
+}
+
+/// One key says what it is; [`KINDS`] has the others that go with that.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Step {
+    pub dispatch: Option<Text>,
+    pub groups: Option<Vec<Text>>,
+    pub cover: Option<Vec<Text>>,
+    #[serde(default)]
+    pub bind: IndexMap<u32, Binding>,
+    #[serde(default)]
+    pub push: IndexMap<String, Text>,
+    #[serde(default)]
+    pub spec: IndexMap<u32, Text>,
+    pub copy: Option<Copy>,
+    pub cpu_copy: Option<Copy>,
+    pub fill: Option<Fill>,
+    #[serde(default)]
+    pub barrier: bool,
+    pub submit: Option<String>,
+    pub device: Option<Text>,
+    pub queue: Option<Text>,
+    #[serde(default)]
+    pub after: Fences,
+    pub wait: Option<Fences>,
+    #[serde(rename = "for")]
+    pub each: Option<String>,
+    pub count: Option<Text>,
+    #[serde(rename = "if")]
+    pub condition: Option<Text>,
+    #[serde(default, rename = "let")]
+    pub values: IndexMap<String, Text>,
+    #[serde(default, rename = "do")]
+    pub body: Vec<Step>,
+}
+
+/// Submits by their name. Each has its place among those of that name, or is the last so far.
+pub(super) type Fences = IndexMap<String, Option<Text>>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Binding {
+    pub at: Text,
+    pub size: Option<Text>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Copy {
+    pub from: Text,
+    pub to: Text,
+    pub size: Option<Text>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Fill {
+    pub to: Text,
+    pub size: Option<Text>,
+    pub value: Text,
+}
+
+/// Each kind of step, with the keys that it needs and those that it may have.
+const KINDS: [(&str, &[&str], &[&str]); 10] = [
+    ("dispatch", &[], &["groups", "cover", "bind", "push", "spec"]),
+    ("copy", &[], &[]),
+    ("cpu_copy", &[], &[]),
+    ("fill", &[], &[]),
+    ("barrier", &[], &[]),
+    ("submit", &["do"], &["device", "queue", "after"]),
+    ("wait", &[], &[]),
+    ("for", &["count", "do"], &[]),
+    ("if", &["do"], &[]),
+    ("let", &[], &[]),
+];
+
+impl Plan {
+    pub fn load(path: &Path) -> Result<(Self, Document), FileError> {
+        let mut document = Document::load(path)?;
+        if document.tree().is_null() {
+            return Err(FileError::new(path, "the plan is empty; it needs `steps`"));
+        }
+        let steps = document.tree_mut().get_mut("steps");
+        let checked =
+            steps.map_or(Ok(()), |steps| spell_out(steps, &mut vec!["steps".into()], &mut 0));
+        let plan = document.parse();
+        match checked {
+            // A misspelt key is the better message.
+            Err((keys, why))
+                if !plan.as_ref().is_err_and(|error| error.message.contains("unknown key")) =>
+            {
+                Err(document.error(&keys, &why))
+            }
+            _ => Ok((plan?, document)),
+        }
+    }
+}
+
+fn map_of(entries: impl IntoIterator<Item = (Value, Value)>) -> Value {
+    Value::Mapping(entries.into_iter().collect())
+}
+
+/// Replaces the shorthands in a list of steps, and checks which keys go together.
+fn spell_out(
+    steps: &mut Value,
+    keys: &mut Vec<String>,
+    count: &mut usize,
+) -> Result<(), (Vec<String>, String)> {
+    for (index, step) in steps.as_sequence_mut().into_iter().flatten().enumerate() {
+        keys.push(index.to_string());
+        *count += 1;
+        if *count > MAX_STEPS {
+            return Err((
+                keys.clone(),
+                format!("a plan is written in at most {MAX_STEPS} steps; use `for`"),
+            ));
+        }
+        if step.is_string() {
+            *step = map_of([(step.clone(), Value::Null)]);
+        }
+        check_keys(step).map_err(|why| (keys.clone(), why))?;
+        for (key, value) in step.as_mapping_mut().into_iter().flatten() {
+            match (key.as_str().unwrap_or_default(), &mut *value) {
+                ("barrier", Value::Null) => *value = true.into(),
+                ("submit", Value::Null) => *value = "".into(),
+                ("groups" | "cover", Value::Number(_) | Value::String(_)) => {
+                    *value = vec![value.clone()].into()
+                }
+                ("after" | "wait", Value::String(_)) => {
+                    *value = map_of([(value.clone(), Value::Null)])
+                }
+                ("after" | "wait", Value::Sequence(names)) => {
+                    *value = map_of(names.drain(..).map(|name| (name, Value::Null)))
+                }
+                ("bind", Value::Mapping(bindings)) => {
+                    let short = bindings.values_mut().filter(|binding| !binding.is_mapping());
+                    short.for_each(|binding| *binding = map_of([("at".into(), binding.clone())]));
+                }
+                ("do", _) => {
+                    keys.push("do".into());
+                    spell_out(value, keys, count)?;
+                    keys.pop();
+                }
+                _ => {}
+            }
+        }
+        keys.pop();
+    }
+    Ok(())
+}
+
+fn check_keys(step: &Value) -> Result<(), String> {
+    let keys = Vec::from_iter(
+        step.as_mapping().into_iter().flat_map(|step| step.keys()).filter_map(Value::as_str),
+    );
+    let Some((kind, needed, optional)) =
+        keys.iter().find_map(|key| KINDS.iter().find(|kind| kind.0 == *key))
+    else {
+        return Err(format!("a step is one of: {}", KINDS.map(|kind| kind.0).join(", ")));
+    };
+    if let Some(key) =
+        keys.iter().find(|key| key != &kind && !needed.contains(key) && !optional.contains(key))
+    {
+        return Err(format!("`{key}` does not go with `{kind}`; a new step starts with `- `"));
+    }
+    if step[kind].is_null() && !["barrier", "submit"].contains(kind) {
+        return Err(format!("`{kind}` needs a value; what belongs to it is indented further"));
+    }
+    match needed.iter().find(|key| step[key].is_null()) {
+        Some(key) => Err(format!("`{kind}` needs `{key}`")),
+        None if *kind == "dispatch" && step["groups"].is_null() == step["cover"].is_null() => {
+            Err("`dispatch` needs either `groups` or `cover`".into())
+        }
+        None => Ok(()),
+    }
+}

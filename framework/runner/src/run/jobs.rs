@@ -1,0 +1,59 @@
+//! From a lab and a submission to what a worker needs for one case.
+
+use std::path::{Path, PathBuf};
+
+use vklab_results::Params;
+
+use crate::lab::{Lab, Submission};
+use crate::plan::{Expected, PlanJob};
+use crate::plugin::LabJob;
+use crate::worker::Job;
+use crate::{Error, Result};
+
+/// In a hand-out, the folder of the reference's outputs for the public cases.
+pub const EXPECTED: &str = "expected";
+
+pub(crate) struct Jobs<'l> {
+    pub lab: &'l Lab,
+    pub library: Option<PathBuf>,
+    pub submission: Submission,
+    pub expected: Option<Expected>,
+}
+
+impl<'l> Jobs<'l> {
+    pub fn new(lab: &'l Lab, folder: Option<&Path>, is_trusted: bool) -> Result<Self> {
+        let expected = lab.manifest.handout.then(|| Expected::Read(lab.folder.join(EXPECTED)));
+        Ok(Self {
+            lab,
+            library: None,
+            submission: Submission::read(lab, folder, is_trusted)?,
+            expected,
+        })
+    }
+
+    pub fn of(&self, params: &Params) -> Result<Job> {
+        let (Self { lab, submission, .. }, manifest) = (self, &self.lab.manifest);
+        let (shaders, outputs) = (submission.shaders.clone(), manifest.outputs.clone());
+        if let (Some(problem), Some(plan)) = (&manifest.plan, &submission.plan)
+            && problem.runs(params).map_err(Error::Usage)?
+        {
+            let fixed = params.iter().filter(|(name, _)| !lab.params[*name].tunable);
+            return Ok(Job::Plan(Box::new(PlanJob {
+                problem: problem.clone(),
+                folder: lab.folder.clone(),
+                plan: plan.clone(),
+                secret: (0..shaders.len())
+                    .filter(|&index| manifest.shaders[index].secret)
+                    .collect(),
+                shaders,
+                staff_shaders: submission.staff_shaders.clone(),
+                outputs,
+                params: params.clone(),
+                fixed: fixed.map(|(name, value)| (name.clone(), value.clone())).collect(),
+                expected: self.expected.clone(),
+            })));
+        }
+        let library = self.library.clone().unwrap_or_default();
+        Ok(Job::Lab(LabJob { library, shaders, outputs, params: params.clone() }))
+    }
+}

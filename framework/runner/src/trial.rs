@@ -1,0 +1,209 @@
+//! Single cases of a solution or a submission, as the grader runs them.
+//!
+//! The model and Vulkan have separate workers, so no driver ever runs in the process whose word
+//! counts for the score.
+
+#![forbid(unsafe_code)]
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+use vklab_model::{Effort, Profile};
+use vklab_results::{Case, Params, Run};
+
+use crate::host::Timing;
+use crate::lab::{Grading, Lab, Secrecy};
+use crate::plan::Expected;
+use crate::run::driver::Driver;
+use crate::run::{Jobs, Observer, Options, select};
+use crate::worker::{CaseRequest, Confinement, Settings, Target, Worker};
+use crate::{Error, Result};
+
+/// The step limit ends a kernel long before this does, on any machine.
+const TIMEOUT: Duration = Duration::from_secs(60);
+/// With the program itself, a worker stays under 512 MB.
+const MEMORY_LIMIT: u64 = 448 << 20;
+
+/// Work that a lab's checks must not accept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Sabotage {
+    /// The measured work does not run.
+    Untouched,
+    /// Every output is all zeros.
+    Zeros,
+}
+
+/// One case on the model.
+#[derive(Clone, Copy)]
+pub struct Trial<'p> {
+    /// The parameters that it fixes.
+    pub settings: &'p Params,
+    pub seed: u64,
+    pub wave: u32,
+    pub sabotage: Option<Sabotage>,
+}
+
+/// What all trials of a lab share.
+pub struct Stand<'l> {
+    pub lab: &'l Lab,
+    pub grading: &'l Grading,
+    pub library: Option<PathBuf>,
+    profile: Profile,
+}
+
+pub struct Trials<'a> {
+    stand: &'a Stand<'a>,
+    jobs: Jobs<'a>,
+    model: Worker<'a>,
+    /// Removed after the worker has ended.
+    scratch: Option<TempDir>,
+}
+
+impl<'l> Stand<'l> {
+    /// Builds the plug-in if it must.
+    pub fn new(lab: &'l Lab, observer: &dyn Observer) -> Result<Self> {
+        let ungraded = || {
+            Error::Usage(format!(
+                "the lab `{}` has no `grading` in its manifest",
+                lab.manifest.name
+            ))
+        };
+        let grading = lab.grading.as_ref().ok_or_else(ungraded)?;
+        let file = Some(lab.folder.join(&grading.gpu)).filter(|file| file.is_file());
+        let profile = Profile::find(
+            file.as_ref().and_then(|file| file.to_str()).unwrap_or(&grading.gpu),
+            crate::number::whole,
+        );
+        let profile = profile.map_err(|why| lab.document.error(&["grading", "gpu"], &why))?;
+        Ok(Self {
+            lab,
+            grading,
+            library: crate::library(lab, &mut |text| observer.status(text))?,
+            profile,
+        })
+    }
+
+    /// The profile's own, at which counts are judged, and another.
+    pub fn waves(&self) -> [u32; 2] {
+        [self.profile.wave, if self.profile.wave == 64 { 32 } else { 64 }]
+    }
+
+    /// Changes with every value of the profile.
+    pub fn profile_text(&self) -> String {
+        serde_json::to_string(&self.profile).unwrap_or_default()
+    }
+
+    /// The lab's own files, in a worker that is not confined.
+    pub fn solution(
+        &'l self,
+        expected: Option<Expected>,
+        observer: &'l dyn Observer,
+    ) -> Result<Trials<'l>> {
+        let jobs =
+            Jobs { library: self.library.clone(), expected, ..Jobs::new(self.lab, None, true)? };
+        Ok(Trials {
+            stand: self,
+            jobs,
+            model: Worker::new(Settings::default(), observer),
+            scratch: None,
+        })
+    }
+
+    /// The files of a folder, in workers that can read only those and the lab's public ones. An
+    /// [`Error::Usage`] is the submission's fault.
+    pub fn submission(
+        &'l self,
+        folder: &Path,
+        expected: &Path,
+        observer: &'l dyn Observer,
+    ) -> Result<Trials<'l>> {
+        let jobs = Jobs::new(self.lab, Some(folder), false)?;
+        let jobs = Jobs {
+            library: self.library.clone(),
+            expected: Some(Expected::Read(expected.into())),
+            ..jobs
+        };
+        self.grading
+            .cases
+            .iter()
+            .try_for_each(|case| self.lab.case(&jobs.submission.tuned, &case.settings).map(drop))?;
+
+        let scratch = TempDir::with_prefix("vklab-")
+            .map_err(|error| Error::Machine(format!("cannot make a temporary folder: {error}")))?;
+        let public = self
+            .lab
+            .files()
+            .into_iter()
+            .filter(|file| file.secrecy == Secrecy::Public)
+            .map(|file| file.path);
+        let readable =
+            public.chain(self.library.clone()).chain([folder.into(), expected.into()]).collect();
+        let mut model = Worker::new(Settings::default(), observer);
+        model.confinement = Some(Confinement {
+            readable,
+            scratch: scratch.path().join("model"),
+            with_drivers: false,
+            data_limit: Some(MEMORY_LIMIT),
+        });
+        for name in ["model", "vulkan"] {
+            std::fs::create_dir(scratch.path().join(name)).map_err(|error| {
+                Error::Machine(format!("cannot make a temporary folder: {error}"))
+            })?;
+        }
+        Ok(Trials { stand: self, jobs, model, scratch: Some(scratch) })
+    }
+}
+
+impl Trials<'_> {
+    fn params(&self, settings: &Params) -> Result<Params> {
+        self.stand.lab.case(&self.jobs.submission.tuned, settings)
+    }
+
+    /// It depends on nothing that is installed.
+    pub fn on_model(&mut self, Trial { settings, seed, wave, sabotage }: Trial) -> Result<Case> {
+        let (params, stand) = (self.params(settings)?, self.stand);
+        let case = self.model.run(CaseRequest {
+            job: self.jobs.of(&params)?,
+            devices: vec![
+                Target::Model(stand.profile.with_wave(wave).into());
+                stand.lab.manifest.devices
+            ],
+            effort: Effort { step_limit: stand.grading.step_limit, samples: false },
+            compiles: false,
+            cross_check: false,
+            sabotage,
+            seed,
+            timing: Timing { once: true, cache: Default::default(), budget: None, watchdog: None },
+            timeout: TIMEOUT,
+            memory_limit: MEMORY_LIMIT,
+            refused_shaders: Vec::new(),
+        })?;
+        Ok(Case { params, ..case })
+    }
+
+    /// On the first of `options`' devices, or pairs. Unless `is_timed`, each case runs once and takes no
+    /// lock. With no Vulkan device, the error is [`Error::NoDevice`].
+    pub fn on_vulkan(&self, cases: &[&Params], options: &Options, is_timed: bool) -> Result<Run> {
+        let mut worker = Worker::new(options.settings, self.model.observer);
+        worker.confinement = self.model.confinement.clone().zip(self.scratch.as_ref()).map(
+            |(confinement, scratch)| Confinement {
+                scratch: scratch.path().join("vulkan"),
+                with_drivers: true,
+                data_limit: None,
+                ..confinement
+            },
+        );
+        if options.devices.iter().all(|device| select::model(device).is_none()) {
+            select::wishes(&worker.devices()?, &options.devices, 1)?;
+        }
+        let options =
+            Options { predict: Some("none".into()), timeout: Some(TIMEOUT), ..options.clone() };
+        let mut driver = Driver::new(worker, &options, self.stand.lab.manifest.devices, !is_timed)?;
+        driver.groups.truncate(1);
+        let cases =
+            cases.iter().map(|settings| self.params(settings)).collect::<Result<Vec<_>>>()?;
+        driver.run(&cases, |params| self.jobs.of(params))
+    }
+}

@@ -1,0 +1,172 @@
+//! What a worker with a student's files may touch. `docs/grading.md` says what that protects.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use landlock::{
+    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr,
+    RulesetCreatedAttr, Scope, path_beneath_rules,
+};
+use rustix::process::{Resource, Rlimit, setrlimit};
+use serde::{Deserialize, Serialize};
+
+/// An older kernel enforces the part of this that it has.
+const RULES: ABI = ABI::V6;
+
+/// What a plug-in may link to.
+const LIBRARIES: [&str; 6] =
+    ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"];
+/// What drivers read.
+const SYSTEM: [&str; 15] = [
+    "/sys",
+    "/proc/self",
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/proc/modules",
+    "/proc/driver",
+    "/proc/sys/vm",
+    "/dev/urandom",
+    "/etc/vulkan",
+    "/etc/drirc",
+    "/usr/share/vulkan",
+    "/usr/local/share/vulkan",
+    "/usr/share/drirc.d",
+    "/usr/share/libdrm",
+    "/usr/share/nvidia",
+];
+/// Each lists manifests of drivers or layers, or folders of them.
+const MANIFEST_LISTS: [&str; 5] = [
+    "VK_DRIVER_FILES",
+    "VK_ICD_FILENAMES",
+    "VK_ADD_DRIVER_FILES",
+    "VK_LAYER_PATH",
+    "VK_ADD_LAYER_PATH",
+];
+/// The starts of the names of the variables that are passed on. The rest may hold a TA's tokens.
+const DRIVER_VARIABLES: [&str; 10] = [
+    "VK_",
+    "VKLAB_SYSFS",
+    "MESA_",
+    "LP_",
+    "RADV_",
+    "ANV_",
+    "NVIDIA_",
+    "__NV",
+    "NODEVICE_SELECT",
+    "LD_LIBRARY_PATH",
+];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Confinement {
+    /// Files, and folders with all below them.
+    pub readable: Vec<PathBuf>,
+    /// The one folder that it can write, which holds its caches.
+    pub scratch: PathBuf,
+    pub with_drivers: bool,
+    /// Of private memory, where the kernel is to refuse more. Drivers reserve far more than they use.
+    pub data_limit: Option<u64>,
+}
+
+/// What this kernel cannot keep a worker from, if anything.
+pub fn unprotected() -> Option<&'static str> {
+    let strict = || Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    let files = strict().handle_access(AccessFs::from_all(ABI::V1)).and_then(Ruleset::create);
+    let network = strict().handle_access(AccessNet::from_all(ABI::V4)).and_then(Ruleset::create);
+    match (files, network) {
+        (Err(_), _) => Some(
+            "this kernel has no Landlock, so workers are not kept from other files or from the network",
+        ),
+        (_, Err(_)) => Some(
+            "this kernel's Landlock is from before Linux 6.7, so workers are not kept from TCP",
+        ),
+        _ => None,
+    }
+}
+
+fn paths_in(variable: &str) -> Vec<PathBuf> {
+    env::var_os(variable).map(|list| env::split_paths(&list).collect()).unwrap_or_default()
+}
+
+/// A manifest, and the folder of the library that it names.
+fn with_library(manifest: PathBuf) -> Vec<PathBuf> {
+    let library = || {
+        let json: serde_json::Value = serde_json::from_slice(&fs::read(&manifest).ok()?).ok()?;
+        let path = json["ICD"]["library_path"].as_str().or(json["layer"]["library_path"].as_str());
+        Some(
+            manifest
+                .parent()?
+                .join(path.filter(|path| path.contains('/'))?)
+                .canonicalize()
+                .ok()?
+                .parent()?
+                .into(),
+        )
+    };
+    library().into_iter().chain([manifest.clone()]).collect()
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+impl Confinement {
+    pub(super) fn environment(&self) -> Vec<(OsString, OsString)> {
+        let is_for_drivers = |name: &OsString| {
+            DRIVER_VARIABLES.iter().any(|start| name.to_string_lossy().starts_with(start))
+        };
+        let own = [
+            "HOME",
+            "TMPDIR",
+            "XDG_CACHE_HOME",
+            "VKLAB_CACHE_DIR",
+            "MESA_SHADER_CACHE_DIR",
+            "__GL_SHADER_DISK_CACHE_PATH",
+        ];
+        let own = own.map(|name| (name.into(), self.scratch.clone().into()));
+        env::vars_os().filter(|(name, _)| is_for_drivers(name)).chain(own).collect()
+    }
+
+    /// In the worker, for the rest of its life.
+    pub(super) fn enter(&self) -> io::Result<()> {
+        if let Some(bytes) = self.data_limit {
+            let most = rustix::process::getrlimit(Resource::Data)
+                .maximum
+                .map_or(bytes, |most| most.min(bytes));
+            setrlimit(Resource::Data, Rlimit { current: Some(most), maximum: Some(most) })?;
+        }
+        let (mut readable, mut writable) =
+            (self.readable.clone(), vec![self.scratch.clone(), "/dev/null".into()]);
+        readable.extend(LIBRARIES.map(PathBuf::from));
+        // An empty or relative entry is the current folder, which may be the course.
+        readable
+            .extend(paths_in("LD_LIBRARY_PATH").into_iter().filter(|folder| folder.is_absolute()));
+        if self.with_drivers {
+            let usual = ["/etc/vulkan/icd.d", "/usr/share/vulkan/icd.d"].map(PathBuf::from);
+            for place in MANIFEST_LISTS.into_iter().flat_map(paths_in).chain(usual) {
+                readable.extend(entries(&place).chain([place]).flat_map(with_library));
+            }
+            readable.extend(SYSTEM.map(PathBuf::from));
+            let is_gpu = |node: &PathBuf| {
+                ["/dev/dri", "/dev/nvidia", "/dev/dxg"]
+                    .iter()
+                    .any(|start| node.to_string_lossy().starts_with(start))
+            };
+            writable.extend(entries(Path::new("/dev")).filter(is_gpu));
+        }
+        let restrict = || {
+            Ruleset::default()
+                .handle_access(AccessFs::from_all(RULES))?
+                .handle_access(AccessNet::from_all(RULES))?
+                .scope(Scope::from_all(RULES))?
+                .create()?
+                .add_rules(path_beneath_rules(readable, AccessFs::ReadFile | AccessFs::ReadDir))?
+                .add_rules(path_beneath_rules(
+                    writable,
+                    AccessFs::from_all(RULES) & !AccessFs::Execute,
+                ))?
+                .restrict_self()
+        };
+        restrict().map(drop).map_err(io::Error::other)
+    }
+}
