@@ -5,6 +5,8 @@
 mod case;
 mod inspection;
 mod metric;
+mod plot;
+mod read;
 mod run;
 
 pub use case::{
@@ -12,4 +14,6 @@ pub use case::{
 };
 pub use inspection::{Inspection, OccupancyReport};
 pub use metric::{Cache, Clock, Metric, PREDICTED, Sampling, Source};
-pub use run::{DeviceRecord, FORMAT, Machine, OutsideLoad, Plot, Run, View};
+pub use plot::{Plot, Scale};
+pub use read::{FILE_NAME, locate, read};
+pub use run::{DeviceRecord, FORMAT, Machine, OutsideLoad, Run, View};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use vklab_device::{DeviceInfo, Peaks};
 
-use crate::{Case, Cause, Status};
+use crate::{Case, Cause, Plot, Status};
 
 pub const FORMAT: u32 = 1;
 
@@ -61,17 +61,6 @@ pub struct View {
     /// The parameters that are sizes in bytes.
     pub sizes: Vec<String>,
     pub plots: Vec<Plot>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Plot {
-    /// A parameter.
-    pub x: String,
-    /// A metric.
-    pub y: String,
-    /// A parameter with one line for each of its values.
-    pub series: Option<String>,
 }
 
 impl Run {

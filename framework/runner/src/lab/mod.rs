@@ -9,6 +9,7 @@ mod files;
 mod grading;
 mod manifest;
 mod param;
+mod plot;
 #[cfg(test)]
 mod properties;
 mod range;
@@ -19,8 +20,8 @@ mod sweep;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
+use vklab_files::FileError;
 use vklab_files::yaml::Document;
-use vklab_files::{FileError, unknown};
 use vklab_results::View;
 
 pub use self::course::Course;
@@ -78,16 +79,7 @@ impl Lab {
             sweeps.insert(name.clone(), sweep::read(document, name, parts, &params)?);
         }
         for (index, plot) in manifest.plots.iter().enumerate() {
-            let named = [("x", Some(&plot.x)), ("series", plot.series.as_ref())];
-            if let Some((key, Some(name))) = named
-                .into_iter()
-                .find(|(_, name)| name.is_some_and(|name| !params.contains_key(name)))
-            {
-                return Err(document.error(
-                    &["plots", &index.to_string(), key],
-                    &unknown("parameter", name, params.keys()),
-                ));
-            }
+            plot::check(document, index, plot, &params)?;
         }
         let lab = Self { folder, manifest, params, grading, document: owned, constraints, sweeps };
         for case in lab.grading.iter().flat_map(|grading| &grading.cases) {

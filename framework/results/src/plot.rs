@@ -1,0 +1,44 @@
+//! A plot as a manifest declares it.
+
+use indexmap::IndexMap;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(expecting = "a plot, such as {x: n, y: time}")]
+pub struct Plot {
+    /// A parameter.
+    pub x: String,
+    /// A metric.
+    pub y: String,
+    /// A parameter with one line for each of its values.
+    pub series: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// In place of the parameter's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub x_label: Option<String>,
+    /// In place of the metric's name. Its unit still follows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub y_label: Option<String>,
+    /// `None` leaves the choice to the values.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub x_scale: Option<Scale>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub y_scale: Option<Scale>,
+    /// In a manifest these are slips, and in a result the keys of a later version.
+    #[serde(flatten, skip_serializing)]
+    pub unknown: IndexMap<String, IgnoredAny>,
+}
+
+impl Plot {
+    pub const KEYS: [&str; 8] =
+        ["x", "y", "series", "title", "x_label", "y_label", "x_scale", "y_scale"];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scale {
+    Linear,
+    Log,
+}
