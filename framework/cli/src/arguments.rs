@@ -65,6 +65,12 @@ pub enum Command {
     /// Show a shader's stages from GLSL to a card's assembly, with its registers, spills and LDS
     #[command(after_help = "Example: vklab isa scale.comp --gpu mi50 --stage assembly")]
     Isa(IsaArguments),
+    /// Make one HTML file, which works offline, from one or many results
+    #[command(after_help = "Example: vklab report laptop/ cluster/result.json --out both.html")]
+    Report(crate::reporting::Arguments),
+    /// Say, case by case, whether a second result is faster or slower than a first
+    #[command(after_help = crate::comparing::AFTER_HELP)]
+    Compare(crate::comparing::Arguments),
     #[command(name = worker::SUBCOMMAND, hide = true)]
     Worker,
 }
@@ -82,7 +88,7 @@ pub struct RunArguments {
     /// Take the lab's student files, and params.yaml, from this folder
     #[arg(long, value_name = "DIR")]
     pub submission: Option<PathBuf>,
-    /// Save result.json and result.csv in this folder
+    /// Save result.json, result.csv and report.html in this folder
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     #[command(flatten)]

@@ -44,6 +44,8 @@ pub fn execute(Arguments { command, common }: Arguments) -> Result<Exit> {
         }
         Command::Occupancy(arguments) => inspecting::occupancy(&common, arguments),
         Command::Isa(arguments) => inspecting::isa(&common, arguments),
+        Command::Report(arguments) => crate::reporting::execute(&common, arguments),
+        Command::Compare(arguments) => crate::comparing::execute(&common, arguments),
         Command::Worker => Err(Error::Usage("only vklab itself starts a worker".into())),
     }
 }
@@ -68,7 +70,7 @@ fn run_lab(common: &Common, arguments: RunArguments) -> Result<Exit> {
     let run =
         run::lab(&lab, &selection, &execution.options(common), &Terminal::new(saver.as_ref()))?;
     // Each is tried even if the other fails, so that the results get somewhere.
-    let saved = saver.iter().try_for_each(|saver| saver.save(&run));
+    let saved = saver.iter().try_for_each(|saver| saver.finish(&run));
     let exit = conclude(common, &run)?;
     Ok(saved.map(|()| exit).unwrap_or_else(|error| {
         terminal::say(&format!("error: {error}"));

@@ -4,8 +4,10 @@
 
 mod arguments;
 mod commands;
+mod comparing;
 mod inspecting;
 mod listing;
+mod reporting;
 mod saving;
 mod terminal;
 

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use vklab_files::{FileError, write_atomically};
-use vklab_results::Run;
+use vklab_report::Named;
+use vklab_results::{FILE_NAME, Run};
 use vklab_runner::{Error, Result};
 
 /// Up to this many cases, every one is saved as it ends.
@@ -29,8 +30,18 @@ impl Saver {
         Ok(Self { folder, due: Cell::new(Instant::now()) })
     }
 
+    /// Saves the results for the last time, and the report beside them.
+    pub fn finish(&self, run: &Run) -> Result<()> {
+        self.save(run)?;
+        if !run.cases.is_empty() {
+            let page = vklab_report::report(&[Named { name: FILE_NAME, run }]).html();
+            write_atomically(&self.folder.join("report.html"), page.as_bytes())?;
+        }
+        Ok(())
+    }
+
     /// A run with no finished case does not replace an earlier result.
-    pub fn save(&self, run: &Run) -> Result<()> {
+    fn save(&self, run: &Run) -> Result<()> {
         if run.cases.is_empty() {
             return Ok(());
         }
@@ -38,7 +49,7 @@ impl Saver {
             Error::Machine(format!("cannot write the results: {error}"))
         };
         let json = serde_json::to_string_pretty(run).map_err(|error| unwritable(&error))? + "\n";
-        write_atomically(&self.folder.join("result.json"), json.as_bytes())?;
+        write_atomically(&self.folder.join(FILE_NAME), json.as_bytes())?;
         Ok(write_atomically(
             &self.folder.join("result.csv"),
             &vklab_report::csv(run).map_err(|error| unwritable(&error))?,

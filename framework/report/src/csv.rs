@@ -2,7 +2,7 @@
 
 use vklab_results::{Case, Metric, ParamValue, Run};
 
-use crate::figure::{devices_label, metric_names, or_unknown};
+use crate::figure::{bound_name, devices_label, metric_names, or_unknown};
 
 type Cell = fn(&Metric) -> Option<String>;
 
@@ -15,22 +15,17 @@ const PER_TIME: [(&str, Cell); 2] = [
     ("_samples", |metric| Some(metric.sampling?.samples.to_string())),
     ("_spread", |metric| Some(metric.sampling?.spread?.to_string())),
 ];
+const PER_ESTIMATE: (&str, Cell) = ("_bound", |metric| Some(bound_name(metric.bound?)));
 
 pub fn csv(run: &Run) -> Result<Vec<u8>, csv::Error> {
     let params: Vec<_> = run.cases.iter().take(1).flat_map(|case| case.params.keys()).collect();
-    let is_sampled = |name: &String| {
-        run.cases
-            .iter()
-            .any(|case| case.metrics.get(name).is_some_and(|metric| metric.sampling.is_some()))
-    };
     let mut columns = Vec::new();
     for name in metric_names(run) {
-        columns.extend(
-            PER_METRIC
-                .iter()
-                .chain(PER_TIME.iter().filter(|_| is_sampled(name)))
-                .map(|part| (name, part)),
-        );
+        let metrics = || run.cases.iter().filter_map(|case| case.metrics.get(name));
+        let is_sampled = metrics().any(|metric| metric.sampling.is_some());
+        let has_bound = metrics().any(|metric| metric.bound.is_some());
+        let parts = PER_METRIC.iter().chain(PER_TIME.iter().filter(|_| is_sampled));
+        columns.extend(parts.chain(has_bound.then_some(&PER_ESTIMATE)).map(|part| (name, part)));
     }
 
     let mut writer = csv::Writer::from_writer(Vec::new());

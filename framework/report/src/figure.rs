@@ -1,6 +1,6 @@
 //! Values with their units, for people.
 
-use vklab_device::Bytes;
+use vklab_device::{Bound, Bytes};
 use vklab_results::{DeviceRecord, Metric, ParamValue, Params, Run};
 
 pub(crate) const UNKNOWN: &str = "n/m";
@@ -19,8 +19,17 @@ pub(crate) fn digits(value: f64) -> String {
 }
 
 pub(crate) fn metric(metric: &Metric) -> String {
-    let value = metric.value;
-    match metric.unit.as_str() {
+    quantity(metric.value, &metric.unit)
+}
+
+/// For a place whose heading has the unit; but seconds and bytes change theirs with the size.
+pub(crate) fn bare(metric: &Metric) -> String {
+    let keeps_unit = matches!(metric.unit.as_str(), "s" | "B");
+    quantity(metric.value, if keeps_unit { &metric.unit } else { "" })
+}
+
+pub(crate) fn quantity(value: f64, unit: &str) -> String {
+    match unit {
         "s" => {
             let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
             let (scale, unit) = units
@@ -35,6 +44,16 @@ pub(crate) fn metric(metric: &Metric) -> String {
         }
         unit => format!("{} {unit}", digits(value)).trim_end().into(),
     }
+}
+
+/// As results spell it.
+pub(crate) fn bound_name(bound: Bound) -> String {
+    format!("{bound:?}").to_lowercase()
+}
+
+pub(crate) fn percent(share: f64) -> String {
+    // The sum of no floats is -0, which would show its sign.
+    format!("{:.1}%", 100.0 * share + 0.0)
 }
 
 pub(crate) fn param(run: &Run, name: &str, value: &ParamValue) -> String {

@@ -2,15 +2,23 @@
 
 #![forbid(unsafe_code)]
 
+mod cases;
+mod columns;
+pub mod compare;
 mod counters;
 mod csv;
 mod devices;
 mod figure;
+mod html;
 mod isa;
+mod limits;
 mod matrix;
 mod occupancy;
+pub mod page;
+pub mod plot;
 mod problems;
 mod run;
+mod standing;
 mod table;
 mod text;
 mod topology;
@@ -18,8 +26,17 @@ mod topology;
 pub use crate::csv::csv;
 pub use crate::devices::devices;
 pub use crate::figure::case_label;
+pub use crate::html::{Report, report};
 pub use crate::isa::{findings, inspection_notes, isa};
 pub use crate::occupancy::occupancy;
 pub use crate::run::run;
+pub use crate::standing::Standing;
 pub use crate::table::Table;
 pub use crate::text::printable;
+
+/// A result, and what to call it where nothing in it tells it from another: its file, say.
+#[derive(Clone, Copy)]
+pub struct Named<'a> {
+    pub name: &'a str,
+    pub run: &'a vklab_results::Run,
+}

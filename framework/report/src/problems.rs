@@ -10,7 +10,8 @@ use crate::text::indent;
 
 const MAX_SHOWN: usize = 20;
 
-pub(crate) fn render(run: &Run) -> String {
+/// Each problem with its label, its message and the cases that have it.
+pub(crate) fn all(run: &Run) -> Vec<(String, String, Vec<&Case>)> {
     let problems = gather(run, |case| {
         let label = |label, text: &str| format!("{label}\0{text}");
         let findings = case
@@ -24,9 +25,16 @@ pub(crate) fn render(run: &Run) -> String {
         });
         findings.chain(checks).chain(reason).collect()
     });
-    let mut text = String::new();
-    for (problem, affected) in problems.iter().take(MAX_SHOWN) {
+    let split = |(problem, affected): (String, _)| {
         let (label, message) = problem.split_once('\0').unwrap_or_default();
+        (label.into(), message.into(), affected)
+    };
+    problems.into_iter().map(split).collect()
+}
+
+pub(crate) fn render(run: &Run) -> String {
+    let (problems, mut text) = (all(run), String::new());
+    for (label, message, affected) in problems.iter().take(MAX_SHOWN) {
         text += format!("{label} {}", cases(run, affected)).trim_end();
         text += &format!("\n{}", indent(message, "  "));
     }

@@ -1,20 +1,21 @@
 //! A run, for the terminal.
 
-use vklab_results::{Cache, Case, Clock, Metric, Run, Status};
+use vklab_results::{Cache, Case, Clock, Run, Status};
 
-use crate::figure::{self, UNKNOWN, device_label, devices_label, or_unknown, varying};
+use crate::figure::{self, device_label, varying};
 use crate::text::plural;
-use crate::{Table, counters, matrix, printable, problems};
+use crate::{cases, counters, limits, matrix, printable, problems};
 
 pub fn run(run: &Run) -> String {
     let sections = [
         heading(run),
-        table(run),
+        cases::render(run),
+        limits::render(run),
         matrix::render(run),
         counters::all(run),
         counters::listings(run),
         problems::render(run),
-        remarks(run),
+        notices(run) + &remarks(run),
         tally(run),
     ];
     printable(
@@ -45,89 +46,6 @@ fn heading(run: &Run) -> String {
         + "\n"
 }
 
-/// The manifest's columns, or else every metric; and of the model's counters only the chief ones.
-fn columns(run: &Run) -> Vec<&str> {
-    let (known, models) = (
-        figure::metric_names(run),
-        run.devices.iter().filter(|device| device.info.is_model).count(),
-    );
-    let mut columns: Vec<&str> = match &run.view.columns[..] {
-        [] => known
-            .iter()
-            .map(|name| name.as_str())
-            .filter(|name| !counters::is_counter(name))
-            .collect(),
-        // The model has no times at all, and a column of n/m would tell nothing.
-        wanted => wanted
-            .iter()
-            .filter(|name| models < run.devices.len() || known.contains(name))
-            .map(String::as_str)
-            .collect(),
-    };
-    let counters: Vec<_> = counters::headline(run).filter(|name| !columns.contains(name)).collect();
-    columns.extend(counters);
-    columns
-}
-
-fn table(run: &Run) -> String {
-    if run.cases.is_empty() {
-        return String::new();
-    }
-    let params = varying(run);
-    let metrics = columns(run);
-    let has_devices = run.cases.iter().any(|case| case.devices != run.cases[0].devices);
-    let spread_after = |name: &str| name == "time";
-
-    let (mut names, mut sources) = (Vec::new(), Vec::new());
-    names.extend(has_devices.then_some("device"));
-    names.extend(params.iter().map(|name| name.as_str()));
-    sources.resize(names.len(), "");
-    for name in &metrics {
-        let source = run
-            .cases
-            .iter()
-            .find_map(|case| case.metrics.get(*name))
-            .map(|metric| metric.source.name());
-        names.push(*name);
-        sources.push(source.unwrap_or_default());
-        if spread_after(name) {
-            names.extend(["spread", "samples"]);
-            sources.extend(["", ""]);
-        }
-    }
-    let mut table = Table::default();
-    table.numbers(0..names.len());
-    table.row(names.into_iter().chain(["status"]));
-    if sources.iter().any(|source| !source.is_empty()) {
-        table.row(sources.into_iter().chain([""]));
-    }
-
-    for case in &run.cases {
-        let mut cells = Vec::from_iter(has_devices.then(|| devices_label(run, &case.devices)));
-        cells.extend(params.iter().map(|name| figure::param(run, name, &case.params[*name])));
-        for name in &metrics {
-            let metric = case.metrics.get(*name);
-            cells.push(metric.map_or(UNKNOWN.into(), marked));
-            if spread_after(name) {
-                let sampling = metric.and_then(|metric| metric.sampling);
-                cells.push(or_unknown(
-                    sampling
-                        .and_then(|sampling| sampling.spread)
-                        .map(|spread| format!("{:.1}%", 100.0 * spread)),
-                ));
-                cells.push(or_unknown(sampling.map(|sampling| sampling.samples)));
-            }
-        }
-        table.row(cells.into_iter().chain([status(case)]));
-    }
-    table.render()
-}
-
-fn marked(metric: &Metric) -> String {
-    let noisy = metric.sampling.is_some_and(|sampling| sampling.noisy);
-    format!("{}{}", if noisy { "~" } else { "" }, figure::metric(metric))
-}
-
 pub(crate) fn status(case: &Case) -> String {
     match case.status {
         Status::Fail | Status::Error => case.status.name().to_uppercase(),
@@ -135,8 +53,13 @@ pub(crate) fn status(case: &Case) -> String {
     }
 }
 
-fn remarks(run: &Run) -> String {
-    let mut lines: Vec<_> = run.notices.iter().map(|notice| format!("note: {notice}\n")).collect();
+fn notices(run: &Run) -> String {
+    run.notices.iter().map(|notice| format!("note: {notice}\n")).collect()
+}
+
+/// On the cases and their sampling, as lines that start with `note:` or `warning:`.
+pub(crate) fn remarks(run: &Run) -> String {
+    let mut lines = Vec::new();
     for (note, cases) in problems::gather(run, |case| case.notes.clone()) {
         let only = if cases.len() == run.cases.len() {
             String::new()
@@ -180,7 +103,7 @@ fn remarks(run: &Run) -> String {
     lines.concat()
 }
 
-fn tally(run: &Run) -> String {
+pub(crate) fn tally(run: &Run) -> String {
     let counts = [
         (Status::Pass, "passed"),
         (Status::Fail, "failed"),

@@ -1,0 +1,89 @@
+//! `vklab report`.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+use vklab_files::{FileError, write_atomically};
+use vklab_report::Named;
+use vklab_runner::Result;
+
+use crate::Exit;
+use crate::arguments::Common;
+use crate::commands::show;
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// Results of `run` or `kernel`, or the folders of `run --out`
+    #[arg(required = true, value_name = "RESULT.json")]
+    results: Vec<PathBuf>,
+    /// The HTML file to write
+    #[arg(long, value_name = "FILE.html", required_unless_present = "svg")]
+    out: Option<PathBuf>,
+    /// Write each plot as an SVG file of its own in this folder
+    #[arg(long, value_name = "DIR")]
+    svg: Option<PathBuf>,
+}
+
+pub fn execute(common: &Common, Arguments { results, out, svg }: Arguments) -> Result<Exit> {
+    let read = |path: &PathBuf| Ok((path.display().to_string(), vklab_results::read(path)?));
+    let runs = results.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let named = Vec::from_iter(runs.iter().map(|(name, run)| Named { name, run }));
+    let report = vklab_report::report(&named);
+
+    let page = out.map(|path| (path, report.html()));
+    let mut plots = Vec::new();
+    if let Some(folder) = svg {
+        plots.extend(report.svg_files().into_iter().map(|(name, text)| (folder.join(name), text)));
+        if plots.is_empty() {
+            tracing::warn!("these results have no plot, so --svg writes nothing");
+        }
+    }
+    let files = || page.iter().chain(&plots);
+    files().try_for_each(|(path, _)| check_target(path, &results))?;
+    for (path, text) in files() {
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder)
+                .map_err(|error| FileError::io(folder, "make the folder", &error))?;
+        }
+        write_atomically(path, text.as_bytes())?;
+    }
+
+    let name = |(path, _): &(PathBuf, String)| path.display().to_string();
+    let written =
+        json!({"report": page.as_ref().map(name), "plots": Vec::from_iter(plots.iter().map(name))});
+    show(common, &written, || files().map(|file| format!("wrote {}\n", name(file))).collect())?;
+    Ok(Exit::Passed)
+}
+
+fn check_target(target: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let refuse = |message| Err(FileError::new(target, message).into());
+    // `new/../result.json` has no inode until `new` is made, and is an input after that.
+    let mut resolved = PathBuf::new();
+    for part in target.components() {
+        if part == std::path::Component::ParentDir && !Path::new(".").join(&resolved).exists() {
+            resolved.pop();
+        } else {
+            resolved.push(part);
+        }
+    }
+    // Links and `..` give one file many names.
+    let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
+    let is_input =
+        |file| inputs.iter().any(|it| identity(&vklab_results::locate(it)) == Some(file));
+    if identity(&resolved).is_some_and(is_input) {
+        refuse("this is one of the results to read; name another file, such as report.html")
+    } else if resolved.is_dir() || target.as_os_str().as_encoded_bytes().ends_with(b"/") {
+        refuse("this is a folder; name a file, such as report.html")
+    } else if target.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
+        // `--out *.json` takes the first result for the output, so it is not among the inputs.
+        refuse(
+            "a report is HTML, and this is the name of a result; name a file such as report.html",
+        )
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,71 @@
+//! What differs between two runs, other than the work, and could explain a verdict.
+
+use vklab_results::{Run, Sampling};
+
+use super::pairing::param_names;
+use super::{Compared, Side, Verdict};
+use crate::standing::is_software;
+use crate::text::plural;
+
+pub(super) fn all([a, b]: [&Run; 2], cases: &[Compared]) -> Vec<String> {
+    let count = |verdict| cases.iter().filter(|case| case.verdict == verdict).count();
+    let devices = |run: &Run| {
+        let mut all = Vec::from_iter(run.devices.iter().map(|device| device.info.name.clone()));
+        all.sort();
+        all.dedup();
+        all
+    };
+    let drivers_differ = b.devices.iter().any(|new| {
+        a.devices
+            .iter()
+            .any(|old| old.info.name == new.info.name && old.info.driver != new.info.driver)
+    });
+    let sampling = |side: &Option<Side>| side.as_ref()?.time?.sampling;
+    let sampled_apart = |differ: fn(Sampling, Sampling) -> bool| {
+        cases
+            .iter()
+            .filter_map(|case| sampling(&case.a).zip(sampling(&case.b)))
+            .any(|(a, b)| differ(a, b))
+    };
+
+    let mut notices = Vec::new();
+    if count(Verdict::Unlike) > 0 {
+        notices.push(format!(
+            "in {}, one time is an estimate and the other a measurement; their ratio shows how good the estimate is, not that the work changed",
+            plural(count(Verdict::Unlike), "case")
+        ));
+    }
+    let plain = [
+        (devices(a) != devices(b), "the results are from different devices"),
+        (drivers_differ, "the results are from different drivers"),
+        (a.machine.host != b.machine.host, "the results are from different hosts"),
+        (a.machine.vklab != b.machine.vklab, "the results are from different versions of vklab"),
+        (a.title != b.title, "the results have different titles, so they may be of different work"),
+        (a.seed != b.seed, "the seeds differ, so counts that depend on the data may too"),
+        (
+            sampled_apart(|a, b| a.cache != b.cache),
+            "one run had hot caches and the other cold ones",
+        ),
+        (sampled_apart(|a, b| a.clock != b.clock), "the times are from different clocks"),
+    ];
+    notices.extend(plain.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| text.into()));
+    for (label, run, other) in [("A", a, b), ("B", b, a)] {
+        if !run.complete {
+            notices.push(format!("{label} stopped before its last case"));
+        }
+        for name in param_names(run).into_iter().filter(|name| !param_names(other).contains(name)) {
+            notices.push(format!("only {label} has the parameter `{name}`"));
+        }
+    }
+    let in_software = a.devices.iter().chain(&b.devices).any(is_software);
+    if in_software {
+        notices.push("a software device's times do not show how a GPU behaves".into());
+    }
+    if count(Verdict::Noisy) > 0 {
+        notices.push(String::from(match in_software {
+            true => "other work on the CPU can double a software device's times; if both runs had the machine to themselves, try --drift 25%",
+            false => "against noise, stop other work and sample for longer with `run --budget`",
+        }));
+    }
+    notices
+}

@@ -1,0 +1,111 @@
+//! A result's table of cases.
+
+use maud::{Markup, html};
+use vklab_results::{Case, Run};
+
+use super::distinct;
+use crate::figure::{self, devices_label, varying};
+use crate::{Standing, columns, limits, page};
+
+/// A longer table starts folded.
+const SHORT: usize = 12;
+const SHORT_ALONE: usize = 48;
+
+pub(super) fn render(name: &str, run: &Run, is_only: bool) -> Markup {
+    let (params, mut metrics) = (varying(run), columns::chief(run));
+    let counters = columns::counters(run, &metrics);
+    let barred = columns::barred(run, &metrics);
+    let has_devices = run.cases.iter().any(|case| case.devices != run.cases[0].devices);
+    let has_bounds = run.cases.iter().any(|case| limits::bound(case).is_some());
+    let after_time = metrics.iter().rposition(|name| matches!(*name, "time" | "predicted_time"));
+    let bounds_after = after_time.map(|place| metrics[place]).filter(|_| has_bounds);
+    metrics.extend(counters);
+    let mut fixed = run.cases.first().map(|case| case.params.clone()).unwrap_or_default();
+    fixed.retain(|name, _| !params.contains(&name));
+
+    let table = html! {
+        table.rows.cases {
+            thead { tr {
+                th { "#" small {} }
+                @if has_devices { th { "device" small {} } }
+                @for name in &params { th { (name) small {} } }
+                th.words { "status" small {} }
+                @for &name in &metrics {
+                    th { @for word in name.split_inclusive('_') { (word) wbr; } small { (standings(run, name)) } }
+                    @if barred.is_some_and(|(barred, _)| barred == name) { th {} }
+                    @if bounds_after == Some(name) { th.words { "bound" small { "estimated" } } }
+                }
+            } }
+            tbody { @for (number, case) in (1..).zip(&run.cases) { tr {
+                td.quiet { (number) }
+                @if has_devices { td { (devices_label(run, &case.devices)) } }
+                @for name in &params { td { (figure::param(run, name, &case.params[*name])) } }
+                td class={ "words " (case.status.name()) } title=[&case.reason] { (crate::run::status(case)) }
+                @for &name in &metrics {
+                    td { (cell(run, case, name)) }
+                    @if let Some((_, full)) = barred.filter(|(barred, _)| *barred == name) { td { (bar(run, case, name, full)) } }
+                    @if bounds_after == Some(name) { (bound(case)) }
+                }
+            } } }
+        }
+    };
+    html! {
+        details.card open[run.cases.len() <= if is_only { SHORT_ALONE } else { SHORT }] {
+            summary { "Cases " span.quiet { (name) } }
+            (page::scrolling("Cases", table))
+            @if !fixed.is_empty() { p.quiet { "In every case: " (figure::case_label(run, &fixed)) } }
+            @if let [case] = &run.cases[..] { (other_metrics(run, case, &metrics)) }
+            @for remark in crate::run::remarks(run).lines() { p.quiet { (remark) } }
+        }
+    }
+}
+
+fn standings(run: &Run, name: &str) -> String {
+    let standing =
+        |case: &Case| Some(Standing::of(run, case, case.metrics.get(name)?.source).title());
+    distinct(run.cases.iter().filter_map(standing)).join(", ")
+}
+
+fn cell(run: &Run, case: &Case, name: &str) -> Markup {
+    let Some(metric) = case.metrics.get(name) else { return page::unknown() };
+    let is_noisy = metric.sampling.is_some_and(|sampling| sampling.noisy);
+    let text = format!("{}{}", if is_noisy { "~" } else { "" }, figure::metric(metric));
+    html! {
+        (page::figure(&text, Standing::of(run, case, metric.source)))
+        @if let Some(sampling) = metric.sampling.filter(|_| name == "time") {
+            small title=(crate::text::plural(sampling.samples, "sample")) {
+                "spread " (figure::or_unknown(sampling.spread.map(figure::percent)))
+            }
+        }
+    }
+}
+
+fn bar(run: &Run, case: &Case, name: &str, full: f64) -> Markup {
+    html! {
+        @if let Some(metric) = case.metrics.get(name).filter(|metric| metric.value > 0.0) {
+            span class={ "bar " (Standing::of(run, case, metric.source).name()) } {
+                i style={ "width:" (figure::percent(metric.value / full)) } {}
+            }
+        }
+    }
+}
+
+fn bound(case: &Case) -> Markup {
+    html! {
+        td.words title=[&case.limit] {
+            (super::limits::parts(case))
+            @if let Some(bound) = limits::bound(case) { (bound.title()) } @else { (page::unknown()) }
+        }
+    }
+}
+
+/// One case leaves room for every figure that it has.
+fn other_metrics(run: &Run, case: &Case, shown: &[&str]) -> Markup {
+    html! {
+        dl.metrics {
+            @for name in case.metrics.keys().filter(|name| !shown.contains(&name.as_str())) {
+                div { dt { (name) } dd { (cell(run, case, name)) } }
+            }
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! What limits a run's cases. Many cases share a bound, so one speaks for each.
+
+use vklab_device::Bound;
+use vklab_results::{Case, Run};
+
+use crate::problems;
+
+pub(crate) struct Limit<'a> {
+    pub bound: Option<Bound>,
+    /// Of the cases with this bound, the slowest.
+    pub case: &'a Case,
+    pub count: usize,
+}
+
+/// What most of a case's estimated or predicted time waits for.
+pub(crate) fn bound(case: &Case) -> Option<Bound> {
+    let named = ["time", "predicted_time"].iter().find_map(|name| case.metrics.get(*name)?.bound);
+    named.or(parts(case).first().map(|(bound, _)| *bound))
+}
+
+/// The largest first, even if a tool has sorted the result's keys by name.
+pub(crate) fn parts(case: &Case) -> Vec<(Bound, f64)> {
+    let mut parts = Vec::from_iter(case.bounds.iter().map(|(&bound, &seconds)| (bound, seconds)));
+    parts.sort_by(|a, b| b.1.total_cmp(&a.1));
+    parts
+}
+
+/// In order of first appearance.
+pub(crate) fn distinct(run: &Run) -> Vec<Limit<'_>> {
+    let time = |case: &Case| case.metrics.get("time").map_or(0.0, |time| time.value);
+    let mut limits = Vec::<Limit>::new();
+    for case in run.cases.iter().filter(|case| case.limit.is_some() || !case.bounds.is_empty()) {
+        match limits.iter_mut().find(|limit| limit.bound == bound(case)) {
+            Some(limit) if time(case) > time(limit.case) => {
+                (limit.case, limit.count) = (case, limit.count + 1)
+            }
+            Some(limit) => limit.count += 1,
+            None => limits.push(Limit { bound: bound(case), case, count: 1 }),
+        }
+    }
+    limits
+}
+
+pub(crate) fn render(run: &Run) -> String {
+    let line = |Limit { case, .. }| {
+        let label = problems::cases(run, &[case]);
+        let at = if label.is_empty() { "" } else { " at " };
+        Some(format!("limit{at}{label}: {}\n", case.limit.as_ref()?))
+    };
+    distinct(run).into_iter().filter_map(line).collect()
+}

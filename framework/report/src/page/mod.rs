@@ -1,0 +1,73 @@
+//! What every HTML page shares: the frame, the style, and how a figure shows its standing.
+//!
+//! Text goes through maud, which escapes it. A page has no script and loads nothing.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::figure::UNKNOWN;
+use crate::plot::{self, Look};
+use crate::{Standing, printable};
+
+const STYLE: &str = include_str!("page.css");
+/// A second guard, behind the escaping.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+
+/// A whole document. `style` is added to the shared style sheets.
+pub fn document(title: &str, style: &'static str, body: Markup) -> String {
+    inert(html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                // Without an icon, a browser asks the server for one.
+                link rel="icon" href="data:,";
+                title { (title) }
+                style { (PreEscaped(plot::STYLE)) (PreEscaped(STYLE)) (PreEscaped(style)) }
+            }
+            body { (body) }
+        }
+    })
+}
+
+/// Spells out the characters that would reorder text, or that XML forbids.
+pub(crate) fn inert(markup: Markup) -> String {
+    printable(&markup.into_string()).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}") + "\n"
+}
+
+pub fn figure(text: &str, standing: Standing) -> Markup {
+    html! { span class={ "figure " (standing.name()) } title=(standing.title()) { (standing.sign(text)) } }
+}
+
+pub fn unknown() -> Markup {
+    html! { span.unknown title="not measured" { (UNKNOWN) } }
+}
+
+/// Lets a wide table scroll by itself, by keyboard too, so that the page never does.
+pub fn scrolling(label: &str, table: Markup) -> Markup {
+    html! { div.scrolling tabindex="0" role="region" aria-label=(label) { (table) } }
+}
+
+/// How each standing looks in plots and in tables.
+pub fn key() -> Markup {
+    let entries = [
+        (Standing::Measured, "measured or counted"),
+        (Standing::Estimated, "estimated"),
+        (Standing::Spec, "from a data sheet"),
+        (Standing::Software, "timed on a CPU, not a GPU"),
+    ];
+    html! {
+        ul.key.standings aria-label="How figures are marked" {
+            @for (standing, meaning) in entries {
+                @let shape = (standing != Standing::Spec).then_some(0);
+                li {
+                    (Look { colour: None, shape, standing, line: true }.swatch())
+                    (figure("12", standing))
+                    span.quiet { (meaning) }
+                }
+            }
+            li { (unknown()) span.quiet { "not measured" } }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! A chart as an SVG file, which has to lay out its own title, key and notes.
+
+use maud::{PreEscaped, html};
+
+use super::draw::{self, CHARACTER, WIDE, shortened};
+use super::{Chart, STYLE};
+use crate::page::inert;
+
+const WIDTH: f64 = 720.0;
+const PADDING: f64 = 20.0;
+const ROW: f64 = 20.0;
+const LINE_LENGTH: usize = ((WIDTH - 2.0 * PADDING) / CHARACTER) as usize;
+
+pub(super) fn render(chart: &Chart) -> String {
+    let subtitle = wrapped(&chart.subtitle);
+    let (left, top) = (PADDING + draw::left_margin(chart), 72.0 + ROW * subtitle.len() as f64);
+    let width = WIDTH - left - 2.0 * PADDING;
+    let height = (width * WIDE.1 / WIDE.0).round();
+
+    let (mut x, mut y, mut key) = (PADDING, top + height + 54.0, Vec::new());
+    for (look, label) in &chart.key {
+        let label = shortened(label, LINE_LENGTH - 10);
+        let indent = look.swatch_width() + 6.0;
+        let needed = indent + draw::width(&label) + 16.0;
+        if x > PADDING && x + needed > WIDTH {
+            (x, y) = (PADDING, y + ROW);
+        }
+        key.push(html! {
+            g transform=(format!("translate({x:.0} {y})")) { (look.swatch()) text x=(indent) y="11" { (label) } }
+        });
+        x += needed;
+    }
+    let notes = Vec::from_iter(chart.notes.iter().flat_map(|note| wrapped(note)));
+    let total = y + 14.0 + ROW * notes.len() as f64 + PADDING;
+
+    inert(html! {
+        svg.drawing xmlns="http://www.w3.org/2000/svg" role="img" width=(WIDTH) height=(total)
+            viewBox=(format!("0 0 {WIDTH} {total}")) {
+            title { (chart.title) }
+            style { (PreEscaped(STYLE)) }
+            rect.paper width="100%" height="100%" rx="8" {}
+            text.heading x=(PADDING) y="32" { (shortened(&chart.title, 72)) }
+            @for (row, line) in subtitle.iter().enumerate() {
+                text.tick x=(PADDING) y=(52.0 + ROW * row as f64) { (line) }
+            }
+            svg x=(left) y=(top) width=(width) height=(height) overflow="visible" { (draw::area(chart)) }
+            @for entry in key { (entry) }
+            @for (row, line) in notes.iter().enumerate() {
+                text.tick x=(PADDING) y=(y + 34.0 + ROW * row as f64) { (line) }
+            }
+        }
+    })
+}
+
+fn wrapped(text: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() < LINE_LENGTH => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(shortened(word, LINE_LENGTH)),
+        }
+    }
+    lines
+}

@@ -1,0 +1,58 @@
+//! Markers and lines. Colour and shape tell series apart; fill and dashes tell a figure's standing.
+
+use maud::{Markup, html};
+
+use crate::Standing;
+
+const COLOURS: usize = 8;
+/// A circle, a square, a triangle, a diamond, a triangle on its tip, and a star; of like weight.
+const SHAPES: [&str; 6] = [
+    "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z",
+    "M-3.6-3.6h7.2v7.2h-7.2z",
+    "M0-5 4.7 3.4h-9.4z",
+    "M0-5 5 0 0 5-5 0z",
+    "M0 5 4.7-3.4h-9.4z",
+    "M0-6 1.9-1.9 6 0 1.9 1.9 0 6-1.9 1.9-6 0-1.9-1.9z",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Look {
+    /// `None` is the colour of text.
+    pub colour: Option<usize>,
+    /// `None` has no marker.
+    pub shape: Option<usize>,
+    pub standing: Standing,
+    pub line: bool,
+}
+
+impl Look {
+    pub(super) fn class(self) -> String {
+        let colour = self.colour.map_or("ink".into(), |colour| format!("c{}", colour % COLOURS));
+        format!("{colour} {}", self.standing.name())
+    }
+
+    /// Around the origin.
+    pub(super) fn marker(self) -> Markup {
+        html! {
+            @if let Some(shape) = self.shape {
+                path.marker d=(SHAPES[shape % SHAPES.len()]) {}
+                @if self.standing == Standing::Software { path.strike d="M-6 6 6-6" {} }
+            }
+        }
+    }
+
+    pub(super) fn swatch_width(self) -> f64 {
+        if self.line { 32.0 } else { 14.0 }
+    }
+
+    /// A sample for a key, 14 pixels high.
+    pub fn swatch(self) -> Markup {
+        let width = self.swatch_width();
+        html! {
+            svg class={ "swatch " (self.class()) } width=(width) height="14" aria-hidden="true" {
+                @if self.line { line.trace x1="0" y1="7" x2=(width) y2="7" {} }
+                g transform={ "translate(" (width / 2.0) " 7)" } { (self.marker()) }
+            }
+        }
+    }
+}

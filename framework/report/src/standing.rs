@@ -1,0 +1,59 @@
+//! How far a figure can be taken at its word, which decides how it looks everywhere.
+
+use serde::Serialize;
+use vklab_device::DeviceKind;
+use vklab_results::{Case, DeviceRecord, Run, Source};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    /// By a clock, on a GPU.
+    Measured,
+    /// By a clock, on a driver that runs on the CPU.
+    Software,
+    Counted,
+    Compiled,
+    Estimated,
+    Spec,
+}
+
+impl Standing {
+    pub fn of(run: &Run, case: &Case, source: Source) -> Self {
+        let in_software = || case.devices.iter().any(|&place| is_software(&run.devices[place]));
+        match source {
+            Source::Measured if in_software() => Self::Software,
+            Source::Measured => Self::Measured,
+            Source::Counted => Self::Counted,
+            Source::Compiled => Self::Compiled,
+            Source::Estimated => Self::Estimated,
+            Source::Spec => Self::Spec,
+        }
+    }
+
+    /// Also its class in the style sheets.
+    pub fn name(self) -> &'static str {
+        ["measured", "software", "counted", "compiled", "estimated", "spec"][self as usize]
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Software => "timed on a CPU",
+            Self::Spec => "data sheet",
+            other => other.name(),
+        }
+    }
+
+    /// A figure with the sign that tells its standing where there is no type style.
+    pub fn sign(self, figure: &str) -> String {
+        match self {
+            Self::Estimated => format!("≈{figure}"),
+            Self::Software => format!("{figure}†"),
+            Self::Spec => format!("[{figure}]"),
+            Self::Measured | Self::Counted | Self::Compiled => figure.into(),
+        }
+    }
+}
+
+pub(crate) fn is_software(device: &DeviceRecord) -> bool {
+    device.info.kind == DeviceKind::Software && !device.info.is_model
+}
