@@ -42,6 +42,7 @@ has() {
         ;;
     c++) [ -e "$(cc -print-file-name=libstdc++.so 2>/dev/null)" ] ;;
     validation) has_vulkan_manifest 'explicit_layer.d/VkLayer_khronos_validation.json' ;;
+    chromium) [ -n "$(type -P chromium chromium-browser google-chrome)" ] ;;
     time) type -P time >/dev/null ;;
     *) command -v "$1" >/dev/null ;;
     esac
@@ -56,6 +57,7 @@ packages_for() {
     c++) echo 'g++|gcc-c++|gcc' ;;
     validation) echo 'vulkan-validationlayers|vulkan-validation-layers|vulkan-validation-layers' ;;
     time) echo 'time|time|time' ;;
+    chromium) echo 'chromium|chromium|chromium' ;;
     glslc) echo 'glslc|glslc|shaderc' ;;
     shellcheck) echo 'shellcheck|ShellCheck|shellcheck' ;;
     esac
