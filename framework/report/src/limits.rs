@@ -7,7 +7,7 @@ use crate::problems;
 
 pub(crate) struct Limit<'a> {
     pub bound: Option<Bound>,
-    /// Of the cases with this bound, the slowest.
+    /// Of the cases with this bound, the slowest by its estimate.
     pub case: &'a Case,
     pub count: usize,
 }
@@ -27,7 +27,7 @@ pub(crate) fn parts(case: &Case) -> Vec<(Bound, f64)> {
 
 /// In order of first appearance.
 pub(crate) fn distinct(run: &Run) -> Vec<Limit<'_>> {
-    let time = |case: &Case| case.metrics.get("time").map_or(0.0, |time| time.value);
+    let time = |case: &Case| case.bounds.values().sum::<f64>();
     let mut limits = Vec::<Limit>::new();
     for case in run.cases.iter().filter(|case| case.limit.is_some() || !case.bounds.is_empty()) {
         match limits.iter_mut().find(|limit| limit.bound == bound(case)) {
