@@ -12,7 +12,7 @@ pub mod yaml;
 pub use cache::{Cache, Damaged};
 pub use names::unknown;
 pub use store::{cache_dir, write_atomically};
-pub use text::{describe_character, read_bytes, read_text};
+pub use text::{decode, describe_character, encoding_of, read_bytes, read_text};
 
 use std::path::{Path, PathBuf};
 

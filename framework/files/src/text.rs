@@ -36,8 +36,14 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, FileError> {
     Err(FileError::new(path, "a NUL character (U+0000); is this a text file?").at(Some(line)))
 }
 
-fn decode(bytes: &[u8]) -> String {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
+/// The encoding of a text, and the length of its byte-order mark.
+pub fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
+    Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0))
+}
+
+/// Decodes as [`read_text`] does, but lets a NUL through.
+pub fn decode(bytes: &[u8]) -> String {
+    let (encoding, mark) = encoding_of(bytes);
     let text = encoding.decode_without_bom_handling(&bytes[mark..]).0;
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
     text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")

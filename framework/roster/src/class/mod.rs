@@ -1,0 +1,150 @@
+//! A download as a list of students.
+
+mod canvas;
+mod folders;
+mod gradescope;
+mod keys;
+mod metadata;
+mod moodle;
+
+use std::path::Path;
+
+use vklab_files::FileError;
+
+use crate::download::Node;
+use crate::limits;
+use crate::submission::{self, HandedIn, Upload, Wanted};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Student {
+    pub name: String,
+    /// The course system's; empty for plain folders.
+    pub id: String,
+    /// Unique in the class, the same in every download, and safe as a file name.
+    pub key: String,
+    pub late: bool,
+    pub handed_in: HandedIn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum System {
+    Folders,
+    Canvas,
+    Moodle,
+    Gradescope,
+}
+
+impl System {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Folders => "folders",
+            Self::Canvas => "Canvas",
+            Self::Moodle => "Moodle",
+            Self::Gradescope => "Gradescope",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Class {
+    pub system: System,
+    /// Sorted by key.
+    pub students: Vec<Student>,
+    pub notes: Vec<String>,
+}
+
+/// A download sorted out by student, with no submission read yet.
+struct Roster {
+    system: System,
+    submissions: Vec<Submission>,
+    /// What belongs to nobody.
+    strays: Vec<Node>,
+    notes: Vec<String>,
+}
+
+#[derive(Default)]
+struct Submission {
+    /// More than one for a group.
+    people: Vec<Person>,
+    late: bool,
+    uploads: Vec<Upload>,
+    notes: Vec<String>,
+}
+
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Person {
+    name: String,
+    id: String,
+    /// Tells apart two Gradescope students with one name and no id.
+    email: String,
+}
+
+/// Outer folders and zips that are looked through.
+const WRAPPERS: usize = 3;
+
+const EXPECTED: &str = "expected a folder with a folder for each student, a Canvas or Moodle \
+                        download of all submissions, or a Gradescope export";
+
+/// Reads a folder of folders, or a Canvas, Moodle or Gradescope download, zipped or not.
+pub fn read_class(path: &Path, wanted: &Wanted) -> Result<Class, FileError> {
+    let fail = |reason: String| FileError::new(path, format!("{reason}; {EXPECTED}"));
+    let top = open(&Node::root(path)?).map_err(fail)?;
+    let roster = match recognize(&top, wanted, WRAPPERS).map_err(fail)? {
+        Some(roster) => roster,
+        None => folders::roster(&top, wanted).map_err(fail)?,
+    };
+
+    let Roster { system, submissions, strays, mut notes } = roster;
+    let mut students = Vec::new();
+    for Submission { people, late, uploads, notes } in submissions {
+        let mut handed_in = submission::read(uploads, wanted);
+        handed_in.notes.splice(..0, notes);
+        for person in people {
+            let (key, Person { name, id, .. }) = (keys::of(&person), person);
+            students.push(Student { name, id, key, late, handed_in: handed_in.clone() });
+        }
+    }
+    keys::sort_and_separate(&mut students);
+
+    if students.iter().all(|student| student.handed_in.files.is_empty()) {
+        notes.push("nobody handed in a file of this lab; is this the right download?".into());
+    }
+    for stray in strays {
+        let reason = stray.refusal().unwrap_or("it belongs to no student");
+        notes.push(format!("ignored `{}`: {reason}", stray.path));
+    }
+    submission::shorten(&mut notes);
+    Ok(Class { system, students, notes })
+}
+
+fn open(node: &Node) -> Result<Vec<Node>, String> {
+    if node.is_folder() {
+        return node.children(&mut { limits::CLASS_ENTRIES });
+    }
+    open(&node.unzip(&mut { limits::CLASS_ENTRIES }, &mut { limits::CLASS_ZIP_BYTES })?)
+}
+
+/// A course system's download here, or any class inside an outer folder. The outermost layout
+/// wins, so nothing inside a submission can pass for the class.
+fn recognize(top: &[Node], wanted: &Wanted, wrappers: usize) -> Result<Option<Roster>, String> {
+    let known = gradescope::roster(top)?.or_else(|| moodle::roster(top));
+    if let Some(roster) = known.or_else(|| canvas::roster(top)) {
+        return Ok(Some(roster));
+    }
+    let [wrapper] = folders::candidates(top)[..] else { return Ok(None) };
+    let Some(Ok(inner)) = (wrappers > 0).then(|| open(wrapper)) else { return Ok(None) };
+    let mut roster = recognize(&inner, wanted, wrappers - 1)?;
+    if roster.is_none() && folders::is_clearly_a_class(&inner, wanted) {
+        let mut plain = folders::roster(&inner, wanted)?;
+        plain.notes.push(format!("took `{}` as the class, not as one student", wrapper.path));
+        roster = Some(plain);
+    }
+    if let Some(roster) = &mut roster {
+        roster.strays.extend(top.iter().filter(|node| !std::ptr::eq(*node, wrapper)).cloned());
+    }
+    Ok(roster)
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}

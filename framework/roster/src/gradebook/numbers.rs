@@ -1,0 +1,40 @@
+//! Numbers as the sheet spells them.
+
+use super::layout::Layout;
+use super::sheet::Sheet;
+
+/// Follows the grades and maxima that are there. Where none has decimals, a semicolon tells: a
+/// spreadsheet separates with it because the comma is taken.
+pub fn has_decimal_comma(sheet: &Sheet, layout: &Layout) -> bool {
+    let maxima = layout.gradable.iter().filter_map(|&column| layout.maximum(sheet, column));
+    let grades = layout.entries.iter().flat_map(|entry| {
+        layout.gradable.iter().map(move |&column| sheet.rows[entry.row].text(column))
+    });
+    let mark = maxima.chain(grades).filter(|text| is_number(text)).find_map(|text| {
+        let (whole, decimals) = text.rsplit_once(['.', ','])?;
+        // Three digits could be thousands.
+        (decimals.len() != 3).then(|| text[whole.len()..].starts_with(','))
+    });
+    mark.unwrap_or(sheet.separator == b';')
+}
+
+pub fn is_number(text: &str) -> bool {
+    parse(text, false).is_some() || parse(text, true).is_some()
+}
+
+pub fn parse(text: &str, comma: bool) -> Option<f64> {
+    let (point, thousands) = if comma { (',', '.') } else { ('.', ',') };
+    let mut digits: String = text.chars().filter(|c| !c.is_whitespace()).collect();
+    let whole = digits.split(point).next().unwrap_or_default();
+    if whole.split(thousands).skip(1).all(|group| group.len() == 3) {
+        digits.retain(|c| c != thousands);
+    }
+    digits.replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+/// At most two decimals, as both systems show. Three could be read as thousands.
+pub fn format(score: f64, comma: bool) -> String {
+    // Adding zero turns -0 into 0.
+    let text = ((score * 100.0).round() / 100.0 + 0.0).to_string();
+    if comma { text.replace('.', ",") } else { text }
+}

@@ -1,0 +1,128 @@
+//! Taking the files that a student's shaders may `#include`.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, VecDeque};
+
+use super::gather::Found;
+use super::likeness::{self, Likeness};
+use super::{HandedIn, Wanted};
+use crate::download::{extension, is_safe};
+use crate::limits;
+
+const EXTENSIONS: [&str; 8] = ["comp", "glsl", "glslh", "glsli", "h", "hpp", "inc", "inl"];
+
+pub fn add(files: &[Found], shaders: &[(&str, &Found)], wanted: &Wanted, handed_in: &mut HandedIn) {
+    let mut includes = Includes {
+        wanted,
+        handed_in,
+        bytes: limits::INCLUDE_BYTES,
+        tried: BTreeSet::new(),
+        left_out: 0,
+    };
+    // What a directive names has the first claim on the limits.
+    for (name, shader) in shaders {
+        includes.follow(name, files, &shader.folder);
+    }
+    for (_, shader) in shaders {
+        for file in files {
+            let name = &file.node.name;
+            if let Some(below) = file.folder.strip_prefix(&shader.folder[..])
+                && EXTENSIONS.contains(&extension(name).as_str())
+                && !shaders.iter().any(|(_, shader)| std::ptr::eq(*shader, file))
+                && wanted.all().all(|wanted| likeness::of(name, wanted).is_none())
+            {
+                includes.take(&[below, std::slice::from_ref(name)].concat().join("/"), file);
+            }
+        }
+    }
+    if includes.left_out > 0 {
+        let (left_out, limit) = (includes.left_out, limits::INCLUDES);
+        handed_in.notes.push(format!("ignored {left_out} include files; the limit is {limit}"));
+    }
+}
+
+struct Includes<'a> {
+    wanted: &'a Wanted,
+    handed_in: &'a mut HandedIn,
+    bytes: u64,
+    tried: BTreeSet<String>,
+    left_out: usize,
+}
+
+impl Includes<'_> {
+    /// Takes what the directives name, under that name: Canvas renames a header that is handed in
+    /// twice, and Windows finds one in any letter case.
+    fn follow(&mut self, shader: &str, files: &[Found], home: &[String]) {
+        let mut queue = VecDeque::from([shader.to_owned()]);
+        while let Some(includer) = queue.pop_front() {
+            let Some(bytes) = self.handed_in.files.get(&includer) else { continue };
+            let text = vklab_files::decode(bytes);
+            for target in text.lines().filter_map(directive).take(limits::INCLUDES) {
+                let Some(steps) = resolve(&includer, target) else { continue };
+                let Some((file, likeness)) = best(files, home, &steps) else { continue };
+                let path = steps.join("/");
+                if self.take(&path, file) {
+                    if likeness != Likeness::Exact {
+                        self.handed_in.notes.push(format!("took `{}` as {path}", file.node.path));
+                    }
+                    queue.push_back(path);
+                }
+            }
+        }
+    }
+
+    fn take(&mut self, path: &str, file: &Found) -> bool {
+        let is_below = |a: &str, b: &str| a.strip_prefix(b).is_some_and(|a| a.starts_with('/'));
+        let clashes =
+            |other: &String| path == other || is_below(path, other) || is_below(other, path);
+        if !path.split('/').all(is_safe) || self.wanted.all().chain(&self.tried).any(clashes) {
+            return false;
+        }
+        if self.tried.len() == limits::INCLUDES {
+            self.left_out += 1;
+            return false;
+        }
+        self.tried.insert(path.into());
+        match file.node.read(&mut self.bytes) {
+            Ok(bytes) => self.handed_in.files.insert(path.into(), bytes).is_none(),
+            Err(reason) => {
+                self.handed_in.notes.push(format!("ignored `{}`: {reason}", file.node.path));
+                false
+            }
+        }
+    }
+}
+
+fn directive(line: &str) -> Option<&str> {
+    let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
+    let target = rest.trim_start().strip_prefix(['"', '<'])?.split(['"', '>']).next()?;
+    (target.len() <= limits::PATH_BYTES).then_some(target)
+}
+
+/// The steps from the shader's folder, unless they lead out of it.
+fn resolve<'a>(includer: &'a str, target: &'a str) -> Option<Vec<&'a str>> {
+    let mut steps: Vec<&str> = includer.split('/').collect();
+    steps.pop();
+    for step in target.split('/') {
+        match step {
+            "." => {}
+            ".." => drop(steps.pop()?),
+            _ => steps.push(is_safe(step).then_some(step)?),
+        }
+    }
+    Some(steps)
+}
+
+fn best<'a>(files: &'a [Found], home: &[String], steps: &[&str]) -> Option<(&'a Found, Likeness)> {
+    let (name, folder) = steps.split_last()?;
+    let like = |file: &'a Found| {
+        let below = file.folder.strip_prefix(home)?;
+        let is_there = below.len() == folder.len()
+            && below.iter().zip(folder).all(|(a, b)| a.eq_ignore_ascii_case(b));
+        // This runs for every directive and every file, so most must be turned away cheaply.
+        let initial = |name: &str| name.bytes().next().map(|byte| byte.to_ascii_lowercase());
+        (is_there && initial(&file.node.name) == initial(name)).then_some(())?;
+        Some((file, likeness::of(&file.node.name, name)?))
+    };
+    files.iter().filter_map(like).min_by_key(|(file, likeness)| (Reverse(file.order), *likeness))
+}
