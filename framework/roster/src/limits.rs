@@ -20,7 +20,7 @@ pub const ZIPS: usize = 32;
 /// Entries in all of a student's zips. Most are never looked at: `.git` is skipped whole.
 pub const ZIP_ENTRIES: usize = 50_000;
 /// Zips have an allowance of their own, so that a bomb cannot crowd out the shader beside it.
-pub const ZIP_BYTES: u64 = 64 << 20;
+pub const ZIP_BYTES: u64 = 128 << 20;
 pub const FILE_BYTES: u64 = 4 << 20;
 /// Tries at one wanted name, since each can cost `FILE_BYTES`.
 pub const TRIES: usize = 4;

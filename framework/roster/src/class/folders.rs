@@ -2,6 +2,7 @@
 
 use super::{Person, Roster, Submission, System};
 use crate::download::Node;
+use crate::limits;
 use crate::submission::Wanted;
 
 /// Folders of one student's project, which are nobody's name.
@@ -34,7 +35,8 @@ fn loose_file<'a>(top: &'a [Node], wanted: &Wanted) -> Option<&'a Node> {
 pub fn roster(top: &[Node], wanted: &Wanted) -> Result<Roster, String> {
     let students = candidates(top);
     let project = students.first().filter(|_| students.iter().all(|node| is_of_a_project(node)));
-    if let Some(sign) = loose_file(top, wanted).or(project.copied())
+    let beside_one_folder = top.iter().find(|node| students.len() == 1 && wanted.has(&node.name));
+    if let Some(sign) = loose_file(top, wanted).or(project.copied()).or(beside_one_folder)
         && !has_two_submissions(top, wanted)
     {
         return Err(format!("this looks like one student's work, since it holds `{}`", sign.path));
@@ -51,11 +53,19 @@ pub fn roster(top: &[Node], wanted: &Wanted) -> Result<Roster, String> {
             ..Submission::default()
         }
     };
+    let mut notes = Vec::new();
+    if let [only] = students[..]
+        && let Ok(inner) = only.children(&mut { limits::ENTRIES })
+        && loose_file(&inner, wanted).is_none()
+        && candidates(&inner).len() > 1
+    {
+        notes.push(format!("took `{}` as one student; if it is the class, name it", only.path));
+    }
     let is_stray = |node: &&Node| if are_folders { !node.is_folder() } else { !node.is_zip() };
     Ok(Roster {
         system: System::Folders,
         submissions: students.into_iter().map(submission).collect(),
         strays: top.iter().filter(is_stray).cloned().collect(),
-        notes: Vec::new(),
+        notes,
     })
 }

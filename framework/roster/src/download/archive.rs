@@ -68,7 +68,7 @@ impl Packed {
         } else {
             Box::new(entry.reader())
         };
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(self.size() as usize);
         // The stated size was charged for, so one byte more is enough to prove it a lie.
         let mut stream = entry.verifying_reader(stream).take(self.size().saturating_add(1));
         stream.read_to_end(&mut bytes).map_err(|_| damaged)?;

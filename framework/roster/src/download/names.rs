@@ -40,7 +40,10 @@ pub fn printable(text: &str) -> String {
 /// What file managers, editors and version control leave behind.
 pub fn is_clutter(name: &str) -> bool {
     let known = ["__MACOSX", "Thumbs.db", "desktop.ini", "__pycache__", "node_modules"];
-    name.starts_with('.') || known.iter().any(|known| known.eq_ignore_ascii_case(name))
+    // Moodle begins a folder's name with the student's, and those with one name get `.` for the other.
+    let is_hidden =
+        name.starts_with("._") || name.starts_with('.') && !name.contains("_assignsubmission_");
+    is_hidden || known.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// In lower case; empty if there is none.

@@ -37,8 +37,7 @@ pub struct Entry {
     pub ids: Vec<String>,
     /// Logins and addresses, after which a plain folder may be named.
     pub aliases: Vec<String>,
-    /// Cells of which one may name the student's group.
-    pub groups: Vec<String>,
+    pub group: String,
 }
 
 impl Layout {
@@ -58,12 +57,29 @@ impl Layout {
                         FileError::new(path, "a quote is never closed").at(sheet.open_quote)
                     );
                 }
+                if let Some(line) = layout.overlong_row(&sheet) {
+                    let message = "this row has more cells than the header; \
+                                   a cell that holds the separator needs quotes";
+                    return Err(FileError::new(path, message).at(Some(line)));
+                }
                 return Ok((sheet, layout));
             }
         }
         let message = "expected a Canvas gradebook export, with the columns `Student` and `ID`, \
                        or a Moodle grading worksheet, whose rows begin like `Participant 12`";
         Err(FileError::new(path, message))
+    }
+
+    /// The line of a row whose cells may have slipped, so that its grade would land elsewhere.
+    /// An empty cell that ends every row is harmless.
+    fn overlong_row(&self, sheet: &Sheet) -> Option<usize> {
+        let width = sheet.rows[self.header].width();
+        let rows = || self.entries.iter().map(|entry| &sheet.rows[entry.row]);
+        let is_padded = |row: &Row| row.width() == width + 1 && row.text(width).is_empty();
+        if below(sheet, self.header).all(|(_, row)| is_padded(row)) && rows().count() > 1 {
+            return None;
+        }
+        rows().find(|row| row.width() > width).map(|row| row.line)
     }
 
     pub fn maximum<'a>(&self, sheet: &'a Sheet, column: usize) -> Option<&'a str> {
@@ -181,19 +197,20 @@ fn worksheet(sheet: &Sheet, header: usize) -> Option<Layout> {
     };
     let grade = find(top, &["Grade"]).or_else(|| (id + 1..top.width()).rfind(precedes_the_maximum));
     let name = find(top, &["Full name"]).unwrap_or(id + 1);
-    let between: Vec<usize> = (name + 1..grade.unwrap_or_default()).collect();
+    // In another language, a group's name is known only by its place before the grade.
+    let before_the_grade = || grade?.checked_sub(1).filter(|&at| named.is_none() && at > name + 1);
+    let group = find(top, &["Group"]).or_else(before_the_grade);
     let entry = |&(at, row): &(usize, &Row)| {
         let number = participant(row.text(id)).unwrap_or_default().1;
-        let (aliases, groups): (Vec<_>, _) =
-            texts(row, &between).into_iter().partition(|text| text.contains('@'));
+        let email = row.texts().take(grade.unwrap_or_default()).find(|text| text.contains('@'));
         Entry {
             row: at,
             label: format!("{} ({})", row.text(name), row.text(id)),
             name: row.text(name).into(),
             ids: vec![number.into()],
             // With anonymous marking, this word is all the name that a download has.
-            aliases: [aliases, vec![word.into()]].concat(),
-            groups,
+            aliases: email.into_iter().chain([word]).map(Into::into).collect(),
+            group: group.map_or("", |at| row.text(at)).into(),
         }
     };
     Some(Layout {

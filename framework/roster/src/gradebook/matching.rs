@@ -90,9 +90,7 @@ enum By {
 impl<'a> Matcher<'a> {
     fn new(entries: &'a [Entry], marks: &[Mark]) -> Self {
         let names = Index::new(entries, name_forms);
-        let groups = Index::new(entries, |entry| {
-            entry.groups.iter().map(|group| squash(group)).collect::<Vec<_>>()
-        });
+        let groups = Index::new(entries, |entry| [squash(&entry.group)]);
         // One student's SIS id can be another's Canvas id, so the kind is settled for the whole
         // class: it is the one that most often agrees with the names.
         let mut kinds = Vec::new();

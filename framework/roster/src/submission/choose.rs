@@ -83,10 +83,8 @@ fn stand_in<'a>(
     handed_in: &mut HandedIn,
 ) -> Option<&'a Found> {
     let kind = likeness::kind(name);
-    let is_spare = |file: &&Found| {
-        likeness::kind(&file.node.name) == kind
-            && wanted.all().all(|name| likeness::of(&file.node.name, name).is_none())
-    };
+    let is_spare =
+        |file: &&Found| likeness::kind(&file.node.name) == kind && !wanted.has(&file.node.name);
     let spare: Vec<&Found> = files.iter().filter(is_spare).collect();
     let rivals = absent.iter().filter(|name| likeness::kind(name) == kind).count();
     match spare[..] {

@@ -29,7 +29,7 @@ pub fn add(files: &[Found], shaders: &[(&str, &Found)], wanted: &Wanted, handed_
             if let Some(below) = file.folder.strip_prefix(&shader.folder[..])
                 && EXTENSIONS.contains(&extension(name).as_str())
                 && !shaders.iter().any(|(_, shader)| std::ptr::eq(*shader, file))
-                && wanted.all().all(|wanted| likeness::of(name, wanted).is_none())
+                && !wanted.has(name)
             {
                 includes.take(&[below, std::slice::from_ref(name)].concat().join("/"), file);
             }
@@ -54,13 +54,18 @@ impl Includes<'_> {
     /// twice, and Windows finds one in any letter case.
     fn follow(&mut self, shader: &str, files: &[Found], home: &[String]) {
         let mut queue = VecDeque::from([shader.to_owned()]);
+        let mut sought = BTreeSet::new();
         while let Some(includer) = queue.pop_front() {
             let Some(bytes) = self.handed_in.files.get(&includer) else { continue };
             let text = vklab_files::decode(bytes);
-            for target in text.lines().filter_map(directive).take(limits::INCLUDES) {
+            for target in text.lines().filter_map(directive) {
                 let Some(steps) = resolve(&includer, target) else { continue };
-                let Some((file, likeness)) = best(files, home, &steps) else { continue };
                 let path = steps.join("/");
+                // Each search goes through all the student's files.
+                if sought.len() == limits::INCLUDES || !sought.insert(path.clone()) {
+                    continue;
+                }
+                let Some((file, likeness)) = best(files, home, &steps) else { continue };
                 if self.take(&path, file) {
                     if likeness != Likeness::Exact {
                         self.handed_in.notes.push(format!("took `{}` as {path}", file.node.path));
@@ -119,9 +124,7 @@ fn best<'a>(files: &'a [Found], home: &[String], steps: &[&str]) -> Option<(&'a 
         let below = file.folder.strip_prefix(home)?;
         let is_there = below.len() == folder.len()
             && below.iter().zip(folder).all(|(a, b)| a.eq_ignore_ascii_case(b));
-        // This runs for every directive and every file, so most must be turned away cheaply.
-        let initial = |name: &str| name.bytes().next().map(|byte| byte.to_ascii_lowercase());
-        (is_there && initial(&file.node.name) == initial(name)).then_some(())?;
+        is_there.then_some(())?;
         Some((file, likeness::of(&file.node.name, name)?))
     };
     files.iter().filter_map(like).min_by_key(|(file, likeness)| (Reverse(file.order), *likeness))

@@ -40,6 +40,10 @@ impl Wanted {
         self.required.iter().chain(&self.optional)
     }
 
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.all().any(|wanted| likeness::of(name, wanted).is_some())
+    }
+
     /// Whether a file of this name shows that its folder is a submission.
     pub(crate) fn marks_a_submission(&self, name: &str) -> bool {
         let telling = if self.required.is_empty() { &self.optional } else { &self.required };

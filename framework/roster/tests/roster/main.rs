@@ -1,0 +1,11 @@
+//! Downloads and sheets are built here, with the `zip` crate: a writer apart from the reader.
+
+#![cfg(test)]
+
+mod classes;
+mod downloads;
+mod gradescope;
+mod matching;
+mod sheets;
+mod submissions;
+mod untrusted;

@@ -1,0 +1,163 @@
+//! Gradebooks as spreadsheets save them, and which column is filled in.
+
+use vklab_roster::{Filled, Mark, fill_gradebook};
+
+use crate::downloads::{assert_noted, folder};
+
+/// `|` is the separator, `~` the decimal mark, and `<a>` and `<b>` are the cells to fill in.
+const CANVAS: &str = "\
+Student|ID|SIS User ID|SIS Login ID|Section|Quiz (70)|Lab 7: LDS Tiling (71)|LDS Tiling Final Score
+|||||Manual Posting|Manual Posting|
+    Points Possible|||||10~00|100~00|(read only)
+\"Alpha, Stüdent\"|11|0101|alpha|\"Two \"\"A\"\"\nlines\"| 7~50 |<a>|=1+1
+\"Beta, Student\"|12|0102|beta|B|\"\"|<b>|
+\"Student, Test\"|19||0123456789012345678901234567890123456789|B|||
+";
+
+const MOODLE: &str = "\
+Identifier,\"Full name\",\"Email address\",Status,Grade,\"Maximum Grade\",\"Last modified (grade)\"
+\"Participant 11\",\"Stüdent Alpha\",alpha@example.org,Submitted,<a>,100.00,-
+\"Participant 12\",\"Student Beta\",beta@example.org,Submitted,<b>,100.00,-
+";
+
+pub fn mark(name: &str, id: &str, score: f64) -> Mark {
+    Mark { name: name.into(), id: id.into(), score: Some(score) }
+}
+
+pub fn fill(
+    bytes: impl AsRef<[u8]>,
+    column: Option<&str>,
+    marks: &[Mark],
+) -> Result<Filled, String> {
+    let root = folder(&[("sheet.csv", bytes)]);
+    let filled = fill_gradebook(&root.path().join("sheet.csv"), column, "lds-tiling", 100.0, marks);
+    filled.map_err(|error| error.to_string())
+}
+
+fn marks() -> [Mark; 2] {
+    [mark("Stüdent Alpha", "11", 87.5), mark("Student Beta", "12", 100.0)]
+}
+
+fn canvas() -> String {
+    CANVAS.replace('|', ",").replace('~', ".")
+}
+
+fn with(sheet: &str, a: &str, b: &str) -> String {
+    sheet.replace("<a>", a).replace("<b>", b)
+}
+
+#[track_caller]
+fn assert_filled(sheet: &str, a: &str) -> Filled {
+    let filled = fill(with(sheet, "", ""), None, &marks()).unwrap();
+    assert_eq!(String::from_utf8_lossy(&filled.bytes), with(sheet, a, "100"));
+    filled
+}
+
+#[test]
+fn only_the_grades_change_however_the_sheet_was_saved() {
+    let encodings: [fn(&str) -> Vec<u8>; 6] = [
+        |text| text.into(),
+        |text| format!("\u{feff}{text}").into(),
+        |text| text.chars().map(|c| u8::try_from(c).unwrap()).collect(),
+        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    let dialects = [(",", "."), (";", ","), (";", "."), ("\t", ","), ("\t", ".")];
+    for (encode, (separator, point)) in encodings.iter().flat_map(|e| dialects.map(|d| (e, d))) {
+        for end in ["\n", "\r\n", "\r"] {
+            let sheet = CANVAS.replace('|', separator).replace('~', point).replace('\n', end);
+            let filled = fill(encode(&with(&sheet, "", "")), None, &marks()).unwrap();
+            assert_eq!(filled.bytes, encode(&with(&sheet, &format!("87{point}5"), "100")));
+            assert_eq!((filled.column.as_str(), filled.notes), ("Lab 7: LDS Tiling (71)", vec![]));
+        }
+    }
+}
+
+#[test]
+fn titles_blank_rows_and_short_rows_are_kept() {
+    assert_filled(&format!("sep=,\nWeek 7,,\n\n{}\n,,\n", canvas()), "87.5");
+    assert_filled(&format!("Grades for week 7\n\n{}", MOODLE.trim_end()), "87.5");
+    let short = fill("Student,ID,Section,lds-tiling\nAlpha,11", None, &marks()).unwrap();
+    assert_eq!(short.bytes, b"Student,ID,Section,lds-tiling\nAlpha,11,,87.5");
+}
+
+#[test]
+fn a_decimal_comma_is_quoted_or_inferred_where_needed() {
+    assert_filled(&MOODLE.replace("100.00", "\"100,00\""), "\"87,5\"");
+    assert_filled(&MOODLE.replace(',', ";").replace("100.00", "100"), "87,5");
+}
+
+#[test]
+fn a_moodle_worksheet_is_read_in_any_language() {
+    assert_eq!(assert_filled(MOODLE, "87.5").notes, [""; 0]);
+    let german = "ID;Vollständiger Name;Matrikelnummer;Status;Bewertung;Bestwertung;Zuletzt geändert\n\
+                  Teilnehmer/in11;Stüdent Alpha;501;Abgegeben;<a>;100,00;-\n\
+                  Teilnehmer/in12;Student Beta;502;Abgegeben;<b>;100,00;-\n";
+    assert_eq!(assert_filled(german, "87,5").column, "Bewertung");
+    let all_full = fill(with(german, "100,00", "100,00"), None, &marks()).unwrap();
+    assert_eq!(all_full.bytes, with(german, "87,5", "100,00").as_bytes());
+    let japanese = "ID,ステータス,評点,最大評点,最終更新日時\n参加者11,済,<a>,100.00,-\n参加者12,済,<b>,100.00,-\n";
+    assert_eq!(assert_filled(japanese, "87.5").column, "評点");
+}
+
+#[test]
+fn other_exports_are_filled_in_too() {
+    let moodle = "First name,Last name,ID number,Email address,Assignment: LDS tiling (Real)\n\
+                  Stüdent,Alpha,501,alpha@example.org,<a>\nStudent,Beta,502,beta@example.org,<b>\n";
+    assert_filled(moodle, "87.5");
+    assert_filled("LastName,FirstName,ID,lds-tiling (7)\nAlpha,A,11,<a>\nBeta,B,12,<b>\n", "87.5");
+}
+
+#[test]
+fn a_column_is_named_or_matched_but_never_guessed() {
+    let sheet = with(&canvas(), "", "");
+    for name in ["Quiz (70)", "quiz"] {
+        let filled = fill(&sheet, Some(name), &marks()).unwrap();
+        assert_eq!(filled.column, "Quiz (70)");
+        assert_noted(&filled.notes, "the sheet's maximum is 10.00 and the lab's is 100");
+    }
+    let listed = "name one of these with --column: `Quiz (70)`, `Lab 7: LDS Tiling (71)`";
+    for name in ["Exam", "ID", "LDS Tiling Final Score"] {
+        let message = fill(&sheet, Some(name), &marks()).unwrap_err();
+        assert!(message.ends_with(&format!("no column is called `{name}`; {listed}")), "{message}");
+    }
+    let none = fill(sheet.replace("LDS Tiling (", "Scan ("), None, &marks()).unwrap_err();
+    assert!(none.contains("no column matches the lab `lds-tiling`; name one of these"), "{none}");
+    let two = fill(sheet.replace("Quiz", "LDS tiling quiz"), None, &marks()).unwrap_err();
+    assert!(two.contains("more than one column matches"), "{two}");
+}
+
+#[test]
+fn what_was_there_is_noted_when_it_is_replaced() {
+    let unresolved = Mark { score: None, ..marks()[1].clone() };
+    let marks = [mark("Stüdent Alpha", "11", 200.0 / 3.0), unresolved];
+    let filled = fill(with(&canvas(), "\"50.00\"", "60"), None, &marks).unwrap();
+    assert_eq!(filled.bytes, with(&canvas(), "\"66.67\"", "").as_bytes());
+    let expected = [
+        "replaced 50.00 with 66.67 for Alpha, Stüdent",
+        "replaced 60 with a blank for Beta, Student",
+    ];
+    assert_eq!(filled.notes, expected);
+
+    let kept = with(&canvas(), "66.670", "EX");
+    let filled = fill(&kept, None, &marks).unwrap();
+    assert_eq!(filled.bytes, kept.as_bytes());
+    assert_eq!(filled.notes, ["Beta, Student is excused (EX); the row is unchanged"]);
+}
+
+#[test]
+fn what_is_no_gradebook_is_an_error() {
+    let cases = [
+        ("", "expected a Canvas gradebook export"),
+        ("student,score\na,1\n", "expected a Canvas gradebook export"),
+        ("PK\x03\x04", "save the sheet as CSV"),
+        ("Student,ID,lds-tiling\nA,11,\n\"B,12,\n", "sheet.csv:3: a quote is never closed"),
+        ("Student,ID,lds-tiling\nAlpha, A,11,\n", "sheet.csv:2: this row has more cells"),
+    ];
+    for (sheet, expected) in cases {
+        let message = fill(sheet, None, &marks()).unwrap_err();
+        assert!(message.contains(expected), "{message}");
+    }
+    assert!(fill(MOODLE, None, &[mark("", "11", f64::NAN)]).unwrap_err().ends_with("is NaN"));
+}
