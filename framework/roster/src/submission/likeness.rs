@@ -17,6 +17,9 @@ pub enum Likeness {
 /// Canvas stops counting and uses a UUID, so that copy is later than any with a number.
 const UUID: u32 = u32::MAX;
 
+/// More than accidents add up to. Without a bound, long names would make every search slow.
+const CHANGES: usize = 6;
+
 pub fn of(name: &str, wanted: &str) -> Option<Likeness> {
     if name == wanted {
         return Some(Likeness::Exact);
@@ -28,7 +31,10 @@ pub fn of(name: &str, wanted: &str) -> Option<Likeness> {
     let mut rest = name.strip_prefix(stem)?;
     let (mut has_ending, mut copy) = (ending.is_empty(), None);
     // The changes pile up in any order, as in `tiled (1).comp-2.txt`.
-    while !rest.is_empty() {
+    for _ in 0..CHANGES {
+        if rest.is_empty() {
+            break;
+        }
         let mut endings = endings.iter().filter(|ending| !ending.is_empty());
         if let Some(after) = endings.find_map(|ending| rest.strip_prefix(ending)) {
             (has_ending, rest) = (true, after);
@@ -39,7 +45,8 @@ pub fn of(name: &str, wanted: &str) -> Option<Likeness> {
             (copy, rest) = (copy.max(Some(number)), after);
         }
     }
-    has_ending.then(|| copy.map_or(Likeness::Respelled, |number| Likeness::Copy(Reverse(number))))
+    (has_ending && rest.is_empty())
+        .then(|| copy.map_or(Likeness::Respelled, |number| Likeness::Copy(Reverse(number))))
 }
 
 /// Reads `-2`, `-<uuid>`, ` (2)`, ` 2`, ` copy` or ` - Copy` from the start.

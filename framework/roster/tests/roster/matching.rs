@@ -54,7 +54,7 @@ fn a_folder_may_be_named_after_the_student_or_the_login() {
 
 #[test]
 fn doubt_leaves_the_row_alone_and_says_why() {
-    let cases: [(&[(&str, &str)], &str, &str); 7] = [
+    let cases: [(&[_], _, _); 7] = [
         (&[("Student Twin", "")], "____", "more than one row has this name"),
         (&[("Alpha", "")], "____", "Alpha was not entered: no row has this id or name"),
         (&[("Nickname", "11")], "____", "Nickname (id 11) was not entered"),
