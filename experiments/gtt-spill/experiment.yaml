@@ -33,7 +33,7 @@ outputs:
 timing: {timeout: 10min}
 columns: [time, bandwidth, device_bytes, host_bytes, evicted_bytes]
 plots:
-  - {x: spill, y: bandwidth, series: size}
+  - {x: spill, y: bandwidth, series: size, title: The GTT cliff, x_label: share in host memory (%)}
 plan:
   path: plan.yaml
   student: true

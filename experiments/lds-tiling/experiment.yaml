@@ -25,7 +25,7 @@ outputs:
 timing: {timeout: 10min}
 columns: [time, gflops, registers]
 plots:
-  - {x: n, y: gflops, series: kernel}
+  - {x: n, y: gflops, series: kernel, title: What reuse gains, x_label: matrix edge}
 grading:
   gpu: mi50
   cases: {tiny: {n: 1}, ragged: {n: 35}, square: {n: 64}}

@@ -28,7 +28,7 @@ outputs:
 # The cases grow with the square of the number of cards.
 timing: {budget: 200ms}
 plots:
-  - {x: size, y: bandwidth, series: method}
+  - {x: size, y: bandwidth, series: method, title: Bandwidth from GPU to GPU}
 plan:
   path: plan.yaml
   student: true

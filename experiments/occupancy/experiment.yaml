@@ -38,10 +38,10 @@ outputs:
   result: {type: u32}
 columns: [time, bandwidth, registers, spills, waves_per_simd]
 plots:
-  - {x: live, y: bandwidth}
-  - {x: live, y: waves_per_simd}
-  - {x: lds, y: bandwidth}
-  - {x: workgroup, y: bandwidth}
+  - {x: live, y: bandwidth, title: Registers against bandwidth, x_label: live values, x_scale: linear}
+  - {x: live, y: waves_per_simd, title: The occupancy staircase, x_label: live values, x_scale: linear}
+  - {x: lds, y: bandwidth, title: LDS against bandwidth, x_label: LDS of a workgroup}
+  - {x: workgroup, y: bandwidth, title: Workgroup size against bandwidth}
 grading:
   gpu: mi50
   cases:

@@ -12,6 +12,7 @@ use vklab_runner::run::{Numa, Options};
 use vklab_runner::{number, worker};
 
 use crate::inspecting::{IsaArguments, OccupancyArguments};
+use crate::{authoring, cluster, grading, studying};
 
 /// Vulkan compute labs for a GPU-architecture course.
 #[derive(Parser)]
@@ -71,6 +72,39 @@ pub enum Command {
     /// Say, case by case, whether a second result is faster or slower than a first
     #[command(after_help = crate::comparing::AFTER_HELP)]
     Compare(crate::comparing::Arguments),
+    /// Write a lab's starter and manual into a folder; it never replaces a file
+    #[command(after_help = "Example: vklab start LAB my-work")]
+    Start(studying::StartArguments),
+    /// Give the grader's verdict on a folder, for the public cases
+    #[command(after_help = "Example: vklab check LAB my-work --watch")]
+    Check(studying::CheckArguments),
+    /// Grade a class
+    #[command(
+        after_help = "Example: vklab grade LAB submissions.zip --out ../grades --gradebook export.csv"
+    )]
+    Grade(grading::GradeArguments),
+    /// Run one student of a graded class again, from the recorded files and seed
+    #[command(after_help = "Example: vklab replay ../grades 1234")]
+    Replay(grading::ReplayArguments),
+    /// Write a lab's goldens from its solution, and show what changed
+    #[command(after_help = "Example: vklab bless LAB")]
+    Bless {
+        /// A name in the course, or the path of a lab's folder
+        lab: PathBuf,
+    },
+    /// Prove that goldens hold, the solution gets full marks, and the starter and an empty output do not
+    #[command(after_help = "Example: vklab verify")]
+    Verify(authoring::VerifyArguments),
+    /// Write labs for students, with no solution and no hidden case
+    #[command(after_help = "Example: vklab handout --week 7 --out ../for-students")]
+    Handout(authoring::HandoutArguments),
+    /// Write a lab's autograder for Gradescope
+    #[command(after_help = "Example: vklab autograder LAB --out autograder.zip")]
+    Autograder(authoring::AutograderArguments),
+    #[command(hide = true)]
+    Gradescope { root: PathBuf },
+    #[command(name = vklab_grading::class::TASK_SUBCOMMAND, hide = true)]
+    GradeTask { grades: PathBuf },
     #[command(name = worker::SUBCOMMAND, hide = true)]
     Worker,
 }
@@ -91,6 +125,8 @@ pub struct RunArguments {
     /// Save result.json, result.csv and report.html in this folder
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub cluster: cluster::Arguments,
     #[command(flatten)]
     pub execution: Execution,
 }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde_json::json;
+use vklab_grading::{class, gradescope};
 use vklab_results::Run;
 use vklab_runner::doctor::{self, Health};
 use vklab_runner::lab::Course;
@@ -11,7 +12,7 @@ use vklab_runner::{Error, Result};
 use crate::arguments::{Arguments, Command, Common, RunArguments};
 use crate::saving::Saver;
 use crate::terminal::{self, Terminal};
-use crate::{Exit, inspecting, listing};
+use crate::{Exit, authoring, cluster, grading, inspecting, listing, studying};
 
 pub fn execute(Arguments { command, common }: Arguments) -> Result<Exit> {
     let course = common.course.as_deref();
@@ -46,6 +47,20 @@ pub fn execute(Arguments { command, common }: Arguments) -> Result<Exit> {
         Command::Isa(arguments) => inspecting::isa(&common, arguments),
         Command::Report(arguments) => crate::reporting::execute(&common, arguments),
         Command::Compare(arguments) => crate::comparing::execute(&common, arguments),
+        Command::Start(arguments) => studying::start(&common, arguments),
+        Command::Check(arguments) => studying::check(&common, arguments),
+        Command::Grade(arguments) => grading::grade(&common, arguments),
+        Command::Replay(arguments) => grading::replay(&common, arguments),
+        Command::Bless { lab } => authoring::bless(&common, lab),
+        Command::Verify(arguments) => authoring::verify(&common, arguments),
+        Command::Handout(arguments) => authoring::handout(&common, arguments),
+        Command::Autograder(arguments) => authoring::autograder(&common, arguments),
+        Command::Gradescope { root } => {
+            gradescope::run(&root, &Terminal::new(None)).map(|()| Exit::Passed)
+        }
+        Command::GradeTask { grades } => {
+            class::task(&grades, &Terminal::new(None)).map(|()| Exit::Passed)
+        }
         Command::Worker => Err(Error::Usage("only vklab itself starts a worker".into())),
     }
 }
@@ -63,8 +78,11 @@ fn list(common: &Common) -> Result<Exit> {
 }
 
 fn run_lab(common: &Common, arguments: RunArguments) -> Result<Exit> {
-    let RunArguments { lab, settings, sweep, submission, out, execution } = arguments;
+    let RunArguments { lab, settings, sweep, submission, out, cluster, execution } = arguments;
     let lab = Course::lab(common.course.as_deref(), &lab)?;
+    if let Some(out) = out.as_ref().filter(|_| cluster.slurm) {
+        return cluster::run(common, &lab, out, &cluster);
+    }
     let saver = out.map(Saver::new).transpose()?;
     let selection = Selection { sweep, settings, submission };
     let run =
@@ -80,12 +98,16 @@ fn run_lab(common: &Common, arguments: RunArguments) -> Result<Exit> {
 
 fn conclude(common: &Common, run: &Run) -> Result<Exit> {
     show(common, run, || vklab_report::run(run))?;
-    Ok(match () {
+    Ok(exit_of(run))
+}
+
+pub fn exit_of(run: &Run) -> Exit {
+    match () {
         () if vklab_runner::worker::is_interrupted() && !run.complete => Exit::Interrupted,
         () if run.has_failed() => Exit::Failed,
         () if run.could_not_run() || !run.complete => Exit::Machine,
         () => Exit::Passed,
-    })
+    }
 }
 
 pub fn show(common: &Common, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {

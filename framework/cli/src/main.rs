@@ -3,12 +3,16 @@
 #![forbid(unsafe_code)]
 
 mod arguments;
+mod authoring;
+mod cluster;
 mod commands;
 mod comparing;
+mod grading;
 mod inspecting;
 mod listing;
 mod reporting;
 mod saving;
+mod studying;
 mod terminal;
 
 use std::process::ExitCode;

@@ -23,6 +23,10 @@ impl<'a> Terminal<'a> {
         Self { bar: ProgressBar::no_length().with_style(style), saver }
     }
 
+    pub fn bar(&self) -> ProgressBar {
+        self.bar.clone()
+    }
+
     fn above_bar(&self, text: &str) {
         if self.bar.length().is_some() { self.bar.suspend(|| say(text)) } else { say(text) }
     }
@@ -56,6 +60,11 @@ impl Drop for Terminal<'_> {
 /// Writes a line to standard error, if that is still open.
 pub fn say(text: &str) {
     writeln!(io::stderr(), "{}", printable(text)).ok();
+}
+
+/// Empties the terminal that standard output is.
+pub fn clear() {
+    write_out("\x1b[2J\x1b[H").ok();
 }
 
 pub fn print(text: &str) -> io::Result<()> {

@@ -70,7 +70,7 @@ fn reason(case: &Case) -> &str {
 }
 
 /// A spreadsheet would run a cell that starts like a formula.
-fn text(text: &str) -> String {
+pub fn text(text: &str) -> String {
     let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("{guard}{}", crate::printable(text))
 }

@@ -23,7 +23,7 @@ mod table;
 mod text;
 mod topology;
 
-pub use crate::csv::csv;
+pub use crate::csv::{csv, text as cell};
 pub use crate::devices::devices;
 pub use crate::figure::case_label;
 pub use crate::html::{Report, report};

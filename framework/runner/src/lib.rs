@@ -21,6 +21,7 @@ pub mod number;
 pub mod plan;
 mod plugin;
 pub mod run;
+pub mod slurm;
 pub mod trial;
 pub mod worker;
 

@@ -9,7 +9,8 @@ const TAPS: usize = 32;
 pub fn run(case: &Case) -> Result {
     let (n, gpu) = (case.param::<usize>("n")?, case.device(0)?);
     let data = case.random::<u32>("data", n + TAPS - 1)?;
-    let add = |sum: u32, (&value, weight): (&u32, u32)| sum.wrapping_add(value.wrapping_mul(weight));
+    let add =
+        |sum: u32, (&value, weight): (&u32, u32)| sum.wrapping_add(value.wrapping_mul(weight));
     let sums = Vec::from_iter(data.windows(TAPS).map(|window| window.iter().zip(1..).fold(0, add)));
 
     let result = gpu.output("result", Placement::Device, n)?;

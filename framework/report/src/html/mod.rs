@@ -71,6 +71,12 @@ impl Report<'_> {
         page::document(&title, STYLE, body)
     }
 
+    /// Only the plots, for another page.
+    pub fn plots(&self) -> maud::Markup {
+        let charts = self.experiments.iter().flat_map(|experiment| &experiment.charts);
+        html! { (page::key()) div.cards { @for (_, chart) in charts { (chart.figure()) } } }
+    }
+
     /// Each plot as the name and the text of an SVG file. The names are distinct, and safe as such.
     pub fn svg_files(&self) -> Vec<(String, String)> {
         let mut files: Vec<(String, String)> = Vec::new();

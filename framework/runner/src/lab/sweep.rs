@@ -110,7 +110,7 @@ impl Lab {
     }
 
     /// The one that is usual on the device, else `quick`, else the first. A lab may have none.
-    pub(crate) fn default_sweep(&self, usual: &'static str) -> Option<&str> {
+    pub fn default_sweep(&self, usual: &'static str) -> Option<&str> {
         [usual, "quick"]
             .into_iter()
             .chain(self.sweeps.keys().map(String::as_str))

@@ -87,7 +87,10 @@ impl Scope {
                 Ok(Number::Float(value)) => return Ok(ParamValue::Float(value)),
                 // Lists have loops over them, which no count of steps would bound.
                 Err(_) if text.0.contains(['[', '{']) => {
-                    return Err(format!("`{}`: a plan's expressions have no lists or maps", text.0));
+                    return Err(format!(
+                        "`{}`: a plan's expressions have no lists or maps",
+                        text.0
+                    ));
                 }
                 Err(_) => self.compiled.insert(text.clone(), Expression::compile(&text.0)?),
             };

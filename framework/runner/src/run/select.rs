@@ -3,7 +3,7 @@
 use vklab_device::{DeviceInfo, DeviceKind};
 use vklab_model::{Profile, SHIPPED_NAMES};
 
-use crate::{Error, Result, number};
+use crate::{Error, Result, number, slurm};
 
 /// The profile that `model:GPU` names. `None` for a Vulkan device.
 pub(crate) fn model(text: &str) -> Option<Result<Profile>> {
@@ -61,10 +61,19 @@ pub(super) fn first_distinct(wishes: &[Vec<usize>]) -> Vec<usize> {
 
 /// All of the best kind. For pairs, all real GPUs, if there is one.
 fn best(devices: &[DeviceInfo], per_case: usize) -> Result<Vec<usize>> {
-    let usable = || devices.iter().filter(|device| device.unusable.is_none());
+    let usable = || {
+        devices
+            .iter()
+            .filter(|device| device.unusable.is_none() && slurm::is_given(device, devices))
+    };
     let Some(kind) = usable().map(|device| device.kind).min() else {
-        let why =
-            |device: &DeviceInfo| Some(format!("{}: {}", device.name, device.unusable.as_ref()?));
+        let why = |device: &DeviceInfo| {
+            Some(format!(
+                "{}: {}",
+                device.name,
+                device.unusable.as_deref().unwrap_or("Slurm did not give it to this job")
+            ))
+        };
         return Err(Error::NoDevice(format!(
             "no Vulkan device is usable ({})",
             Vec::from_iter(devices.iter().filter_map(why)).join("; ")
@@ -87,7 +96,10 @@ pub(crate) fn matching(devices: &[DeviceInfo], text: &str) -> Result<Vec<usize>>
         _ if wanted == "lavapipe" => device.name.starts_with("llvmpipe"),
         _ => !wanted.is_empty() && device.name.to_lowercase().contains(&wanted),
     };
-    let found: Vec<_> = devices.iter().filter(is_match).collect();
+    let mut found: Vec<_> = devices.iter().filter(is_match).collect();
+    if found.iter().any(|device| slurm::is_given(device, devices)) {
+        found.retain(|device| slurm::is_given(device, devices));
+    }
     let list = |devices: Vec<&DeviceInfo>| {
         Vec::from_iter(devices.iter().map(|device| format!("{} ({})", device.index, device.name)))
             .join(", ")

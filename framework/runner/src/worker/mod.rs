@@ -24,3 +24,8 @@ pub use self::serve::serve;
 
 /// The hidden subcommand that makes a process a worker.
 pub const SUBCOMMAND: &str = "worker";
+
+/// The running vklab. Its file may have been replaced by a build since it started.
+pub fn program() -> std::path::PathBuf {
+    std::env::current_exe().ok().filter(|path| path.exists()).unwrap_or("/proc/self/exe".into())
+}

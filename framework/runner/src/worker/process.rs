@@ -7,8 +7,8 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{env, thread};
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 use rustix::thread::{CpuSet, sched_setaffinity};
@@ -59,11 +59,9 @@ impl Process {
         confinement: Option<&Confinement>,
     ) -> io::Result<Self> {
         let ((socket, its_socket), (output, its_output)) = (UnixStream::pair()?, io::pipe()?);
-        // The program may have been replaced by a build since it started.
-        let program =
-            env::current_exe().ok().filter(|path| path.exists()).unwrap_or("/proc/self/exe".into());
+
         // In a group of its own, it is spared the terminal's Ctrl-C, and dies with all it started.
-        let mut command = Command::new(program);
+        let mut command = Command::new(super::program());
         if let Some(confinement) = confinement {
             command.env_clear().envs(confinement.environment());
         }

@@ -1,0 +1,164 @@
+//! The commands of a lab's author: `bless`, `verify`, `handout` and `autograder`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+use vklab_grading::verify::{self, Verified};
+use vklab_grading::{golden, gradescope, handout};
+use vklab_results::Status;
+use vklab_runner::lab::{Course, Lab};
+use vklab_runner::run::Options;
+use vklab_runner::{Error, Result, number};
+
+use crate::Exit;
+use crate::arguments::Common;
+use crate::commands::show;
+use crate::terminal::{self, Terminal};
+
+#[derive(Args)]
+pub struct VerifyArguments {
+    /// A name in the course, or the path of a lab's folder [default: every lab]
+    lab: Option<PathBuf>,
+    /// Where the solution runs besides the model [default: the best Vulkan device]
+    #[arg(long = "device", value_name = "D[,D...]", value_delimiter = ',')]
+    devices: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct HandoutArguments {
+    /// A name in the course, or the path of a lab's folder [default: every lab]
+    lab: Option<PathBuf>,
+    /// The folder of the students' course
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Only the labs up to this week
+    #[arg(long, value_name = "N", conflicts_with = "lab")]
+    week: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct AutograderArguments {
+    /// A name in the course, or the path of a lab's folder
+    lab: PathBuf,
+    /// The zip to write
+    #[arg(long, value_name = "FILE.zip")]
+    out: PathBuf,
+    /// The secret seed [default: a new one]
+    #[arg(long, value_name = "N", value_parser = number::whole::<u64>)]
+    seed: Option<u64>,
+}
+
+/// One, or all of the course.
+fn labs(common: &Common, lab: Option<PathBuf>) -> Result<Vec<Result<Lab>>> {
+    Ok(match lab {
+        Some(lab) => vec![Ok(Course::lab(common.course.as_deref(), &lab)?)],
+        None => {
+            Course::find(common.course.as_deref())?.labs().into_iter().map(|lab| Ok(lab?)).collect()
+        }
+    })
+}
+
+pub fn bless(common: &Common, lab: PathBuf) -> Result<Exit> {
+    let snapshots =
+        golden::bless(&Course::lab(common.course.as_deref(), &lab)?, &Terminal::new(None))?;
+    let told = |snapshot: &golden::Snapshot| match &snapshot.change {
+        Some(change) => format!("wrote {}\n{change}", snapshot.path.display()),
+        None => format!("{} is unchanged\n", snapshot.path.display()),
+    };
+    show(common, &json!({"snapshots": snapshots}), || snapshots.iter().map(told).collect())?;
+    Ok(Exit::Passed)
+}
+
+fn proofs(verified: &Verified) -> String {
+    let line = |proof: &verify::Proof| {
+        let status = if proof.status == Status::Fail { "FAIL" } else { proof.status.name() };
+        format!(
+            "  {status}  {:<10} {}\n",
+            proof.name,
+            proof.detail.trim_end().replace('\n', "\n        ")
+        )
+    };
+    format!("{}\n{}", verified.lab, String::from_iter(verified.proofs.iter().map(line)))
+}
+
+/// A broken lab does not keep the others from being verified.
+pub fn verify(common: &Common, VerifyArguments { lab, devices }: VerifyArguments) -> Result<Exit> {
+    let options = Options { settings: common.settings(), devices, seed: 1, ..Options::default() };
+    let (labs, mut all, mut broken) = (labs(common, lab)?, Vec::new(), Vec::new());
+    if labs.is_empty() {
+        return Err(Error::Usage("the course has no lab".into()));
+    }
+    let is_single = labs.len() == 1;
+    for lab in labs {
+        match lab.and_then(|lab| verify::verify(&lab, &options, &Terminal::new(None))) {
+            Ok(verified) => {
+                if !common.json {
+                    show(common, &(), || proofs(&verified))?;
+                }
+                all.push(verified);
+            }
+            Err(Error::Usage(why)) if !is_single => {
+                terminal::say(&format!("error: {why}"));
+                broken.push(why);
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    let failed = all.iter().filter(|verified| verified.has_failed()).count();
+    let tally = || format!("{} verified, {} failed\n", all.len() - failed, failed + broken.len());
+    show(common, &json!({"labs": all, "broken": broken}), tally)?;
+    Ok(match () {
+        () if !broken.is_empty() => Exit::Usage,
+        () if failed > 0 => Exit::Failed,
+        () => Exit::Passed,
+    })
+}
+
+pub fn handout(
+    common: &Common,
+    HandoutArguments { lab, out, week }: HandoutArguments,
+) -> Result<Exit> {
+    let mut labs = labs(common, lab)?.into_iter().collect::<Result<Vec<_>>>()?;
+    for lab in labs.iter().filter(|lab| week.is_some() && lab.manifest.week.is_none()) {
+        terminal::say(&format!(
+            "warning: `{}` has no `week`, so it is left out",
+            lab.manifest.name
+        ));
+    }
+    labs.retain(|lab| week.is_none_or(|last| lab.manifest.week.is_some_and(|week| week <= last)));
+    if labs.is_empty() {
+        return Err(Error::Usage("there is no such lab to hand out".into()));
+    }
+    let folders = handout::write(&labs, &out, &Terminal::new(None))?;
+    show(common, &json!({"written": folders}), || {
+        folders.iter().map(|folder| format!("wrote {}\n", folder.display())).collect()
+    })?;
+    Ok(Exit::Passed)
+}
+
+pub fn autograder(
+    common: &Common,
+    AutograderArguments { lab, out, seed }: AutograderArguments,
+) -> Result<Exit> {
+    if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+        return Err(Error::Usage(format!(
+            "--out {}: expected a name that ends in .zip",
+            out.display()
+        )));
+    }
+    gradescope::autograder(
+        &Course::lab(common.course.as_deref(), &lab)?,
+        &out,
+        seed,
+        &Terminal::new(None),
+    )?;
+    let text = || {
+        format!(
+            "wrote {}, which holds the hidden cases and a secret seed; keep it private\n",
+            out.display()
+        )
+    };
+    show(common, &json!({"written": [out]}), text)?;
+    Ok(Exit::Passed)
+}

@@ -1,0 +1,80 @@
+//! Files that the grader writes and reads back.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tempfile::TempDir;
+use vklab_files::{FileError, read_bytes, write_atomically};
+use vklab_runner::{Error, Result};
+
+const MAX_BYTES: u64 = 1 << 30;
+
+/// By relative path.
+pub(crate) type Files = BTreeMap<String, Vec<u8>>;
+
+fn unwritable(error: FileError) -> Error {
+    Error::Machine(error.to_string())
+}
+
+pub(crate) fn make_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)
+        .map_err(|error| unwritable(FileError::io(folder, "make this folder", &error)))
+}
+
+pub(crate) fn temporary() -> Result<TempDir> {
+    TempDir::with_prefix("vklab-")
+        .map_err(|error| Error::Machine(format!("cannot make a temporary folder: {error}")))
+}
+
+/// It makes the file's folder too, and leaves a file alone that has these bytes.
+pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    if read(path).is_ok_and(|old| old == bytes.as_ref()) {
+        return Ok(());
+    }
+    path.parent().map(make_folder).transpose()?;
+    write_atomically(path, bytes.as_ref()).map_err(unwritable)
+}
+
+pub(crate) fn write_all(folder: &Path, files: &Files) -> Result<()> {
+    make_folder(folder)?;
+    files.iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))
+}
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    Ok(read_bytes(path, MAX_BYTES)?)
+}
+
+/// The files that lie directly in a folder, if there is one.
+pub(crate) fn read_all(folder: &Path) -> Result<Files> {
+    let files =
+        fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| entry.path().is_file());
+    files
+        .map(|entry| Ok((entry.file_name().to_string_lossy().into_owned(), read(&entry.path())?)))
+        .collect()
+}
+
+pub(crate) fn json(value: &impl Serialize) -> Vec<u8> {
+    // None of the grader's types has a map whose keys JSON cannot hold.
+    serde_json::to_vec_pretty(value).unwrap_or_default()
+}
+
+pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let damaged =
+        |error: serde_json::Error| FileError::new(path, format!("this file is damaged: {error}"));
+    Ok(serde_json::from_slice(&read(path)?).map_err(damaged)?)
+}
+
+pub(crate) fn hash(bytes: &[u8]) -> String {
+    blake3::hash(bytes).to_hex()[..24].into()
+}
+
+pub(crate) fn hash_of(value: &impl Serialize) -> String {
+    hash(&json(value))
+}
+
+pub(crate) fn hash_files(files: &Files) -> String {
+    hash_of(&Vec::from_iter(files.iter().map(|(name, bytes)| (name, hash(bytes)))))
+}

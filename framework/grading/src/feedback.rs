@@ -1,0 +1,127 @@
+//! A verdict as the text that a student reads.
+
+use vklab_report::printable;
+
+use crate::verdict::{CrossCheck, Loss, Overridden, Scored, Standing, Status, Verdict};
+
+/// What is said of hidden cases.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hidden {
+    Shown,
+    /// Only that one failed: the student can still hand in again.
+    Veiled,
+}
+
+fn indented(text: &str, by: &str) -> String {
+    text.lines().map(|line| format!("{by}{line}").trim_end().to_owned() + "\n").collect()
+}
+
+fn points(score: Option<f64>) -> String {
+    score.map_or("?".into(), |score| score.to_string())
+}
+
+pub(crate) fn headline(verdict: &Verdict) -> String {
+    match verdict.status {
+        Status::Graded => format!("{} of {} points", verdict.score, verdict.max_score),
+        Status::NeedsReview => {
+            format!("needs review; {} of {} points so far", verdict.score, verdict.max_score)
+        }
+    }
+}
+
+/// `title` names the lab, and perhaps the student.
+pub fn text(title: &str, verdict: &Verdict, hidden: Hidden) -> String {
+    let mut text = format!(
+        "{}: {}\n{}\n",
+        title.replace('\n', " "),
+        headline(verdict),
+        preamble(verdict, hidden)
+    );
+    let mut told = Vec::new();
+    for criterion in &verdict.criteria {
+        let score = format!(
+            "{}/{}",
+            if criterion.status == Standing::NotJudged {
+                "-".into()
+            } else {
+                points(criterion.score)
+            },
+            criterion.max_score
+        );
+        let outside =
+            if criterion.outside_promise { " (not from the model, so it can vary)" } else { "" };
+        text += &format!(
+            "{score:>9}  {}{outside}\n{}",
+            criterion.name,
+            indented(&details(criterion, hidden, &mut told), "           ")
+        );
+    }
+    let closing = verdict.vulkan.iter().map(cross_check).chain((verdict.hidden_cases > 0).then(|| {
+        let cases = if verdict.hidden_cases == 1 { "case" } else { "cases" };
+        format!("These are the public cases. Grading adds other data and {} hidden {cases}, so it can score lower.\n", verdict.hidden_cases)
+    }));
+    let closing = String::from_iter(closing);
+    printable(&if closing.is_empty() { text } else { format!("{text}\n{closing}") })
+}
+
+/// What bears on the whole submission.
+pub(crate) fn preamble(verdict: &Verdict, hidden: Hidden) -> String {
+    let taken = verdict.files.iter().map(|(name, origin)| {
+        if name == origin { format!("took {name}") } else { format!("took {origin} as {name}") }
+    });
+    let reason = verdict.reason.clone().map(|reason| match hidden {
+        Hidden::Veiled if reason.contains("hidden") => "the model cannot run a hidden case".into(),
+        _ => reason,
+    });
+    let lines = taken
+        .chain(verdict.notes.iter().map(|note| format!("note: {note}")))
+        .chain(reason)
+        .chain(verdict.overridden.iter().map(overridden));
+    lines.map(|line| line + "\n").collect()
+}
+
+fn overridden(Overridden { was, reason }: &Overridden) -> String {
+    let was = was.map(|was| format!(", in place of {was}")).unwrap_or_default();
+    format!("set by a TA{was}: {reason}")
+}
+
+/// What is in `told` has been shown for an earlier criterion, and is only pointed to.
+pub(crate) fn details<'v>(
+    criterion: &'v Scored,
+    hidden: Hidden,
+    told: &mut Vec<&'v Loss>,
+) -> String {
+    let (mut lines, mut repeats, mut veiled) = (Vec::new(), false, false);
+    for loss in &criterion.losses {
+        match &loss.case {
+            _ if loss.is_hidden && hidden == Hidden::Veiled => veiled = true,
+            _ if told.contains(&loss) && (loss.case.is_some() || loss.text.contains(':')) => {
+                repeats = true
+            }
+            Some(case) => {
+                lines.push(format!("case {case}:\n{}", indented(&loss.text, "  ").trim_end()))
+            }
+            None => lines.push(loss.text.clone()),
+        }
+        told.push(loss);
+    }
+    lines.extend((veiled && lines.is_empty() && !repeats).then(|| "a hidden case fails".into()));
+    lines.extend((repeats && lines.is_empty()).then(|| "as above".into()));
+    lines.extend(criterion.hint.iter().map(|hint| format!("hint: {hint}")));
+    lines.extend(criterion.overridden.iter().map(overridden));
+    lines.join("\n")
+}
+
+fn cross_check(checked: &CrossCheck) -> String {
+    let Some(device) = &checked.device else {
+        return format!("Not run on Vulkan: {}.\n", checked.skipped.as_deref().unwrap_or_default());
+    };
+    let how = checked.disagreements.iter().map(|(case, how)| format!("  case `{case}`: {how}\n"));
+    match checked.disagreements.len() {
+        0 => format!("Vulkan agrees with the model in all {} cases, on {device}.\n", checked.ran),
+        _ => format!(
+            "Vulkan differs from the model, on {device}. The score does not rest on it.\n{}",
+            String::from_iter(how)
+        ),
+    }
+}

@@ -1,0 +1,204 @@
+//! A lab's goldens, as insta snapshots in its `golden` folder. None holds anything from a Vulkan device.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use vklab_files::{FileError, read_text};
+use vklab_results::{Params, Status};
+use vklab_runner::lab::Lab;
+use vklab_runner::run::{self, Observer, Options, Selection};
+use vklab_runner::trial::Stand;
+use vklab_runner::{Error, Result};
+
+use crate::key::{self, BLESSED_SEED, Key, KeyCase, Kind};
+use crate::{Quiet, disk, losses};
+
+const FORMAT: u32 = 1;
+const MAX_BYTES: u64 = 4 << 20;
+/// Each public case, with its references and the solution's counts.
+pub(crate) const GRADING: &str = "grading";
+/// Each case of the `quick` sweep, with its references.
+const QUICK: &str = "quick";
+
+#[derive(Serialize, Deserialize)]
+struct Blessed {
+    format: u32,
+    gpu: String,
+    seed: u64,
+    cases: IndexMap<String, BlessedCase>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct BlessedCase {
+    params: Params,
+    outputs: IndexMap<String, String>,
+    counts: IndexMap<String, serde_yaml::Number>,
+}
+
+/// One snapshot as the solution gives it now.
+#[derive(Serialize)]
+pub struct Snapshot {
+    pub path: PathBuf,
+    pub text: String,
+    /// From the file to the text; `None` if they agree.
+    pub change: Option<String>,
+}
+
+pub(crate) fn path(lab: &Lab, name: &str) -> PathBuf {
+    lab.folder.join(format!("golden/{name}.snap"))
+}
+
+/// Without insta's header. The error says that there is none.
+fn stored(path: &Path) -> std::result::Result<String, FileError> {
+    let text = read_text(path, MAX_BYTES)?;
+    let body = text.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---\n"));
+    Ok(body.map_or(text.as_str(), |(_, body)| body).trim_end().to_owned() + "\n")
+}
+
+impl Snapshot {
+    fn new(lab: &Lab, name: &str, text: String) -> Self {
+        let path = path(lab, name);
+        let old = stored(&path).unwrap_or_default();
+        let change = (old != text).then(|| {
+            similar::TextDiff::from_lines(&old, &text).unified_diff().context_radius(2).to_string()
+        });
+        Self { path, text, change }
+    }
+
+    fn write_as(&self, path: &Path) -> Result<()> {
+        disk::write(path, format!("---\nsource: experiment.yaml\n---\n{}", self.text))
+    }
+
+    /// Leaves a change beside the golden, where `cargo insta review` finds it; or takes an old one away.
+    pub(crate) fn propose(&self) {
+        let pending = self.path.with_extension("snap.new");
+        // The course may be read-only.
+        let _ = match self.change {
+            Some(_) => self.write_as(&pending).is_ok(),
+            None => std::fs::remove_file(pending).is_ok(),
+        };
+    }
+}
+
+pub(crate) fn of_key(stand: &Stand, key: &Key) -> Snapshot {
+    let number = |(name, &value): (&String, &f64)| {
+        (name.clone(), if value.fract() == 0.0 { (value as i64).into() } else { value.into() })
+    };
+    let case = |case: &KeyCase| {
+        let counts = case.golden.iter().map(number).collect();
+        (
+            case.name.clone(),
+            BlessedCase { params: case.settings.clone(), outputs: case.outputs.clone(), counts },
+        )
+    };
+    let cases = key.cases.iter().filter(|case| case.kind == Kind::Public).map(case).collect();
+    let blessed =
+        Blessed { format: FORMAT, gpu: stand.grading.gpu.clone(), seed: BLESSED_SEED, cases };
+    Snapshot::new(stand.lab, GRADING, serde_yaml::to_string(&blessed).unwrap_or_default())
+}
+
+/// The snapshot, if it is still what the solution gives. Students check against it, so a grade must too.
+pub(crate) fn current(stand: &Stand, key: &Key) -> Result<Snapshot> {
+    let snapshot = of_key(stand, key);
+    match &snapshot.change {
+        None => Ok(snapshot),
+        Some(_) => {
+            let why = format!(
+                "this golden is missing, or is not what the solution gives; run `vklab bless {}`",
+                stand.lab.manifest.name
+            );
+            Err(FileError::new(&snapshot.path, why).into())
+        }
+    }
+}
+
+/// The public cases with their blessed counts.
+pub(crate) fn read(stand: &Stand) -> Result<Key> {
+    let path = path(stand.lab, GRADING);
+    let refuse = |why: &str| {
+        FileError::new(
+            &path,
+            format!("{why}; the staff make it with `vklab bless {}`", stand.lab.manifest.name),
+        )
+    };
+    let text = stored(&path).map_err(|error| refuse(&error.message))?;
+    let mut blessed: Blessed = serde_yaml::from_str(&text)
+        .map_err(|error| refuse(&format!("this golden is damaged ({error})")))?;
+    if blessed.format != FORMAT {
+        return Err(FileError::new(
+            &path,
+            format!("this vklab reads goldens of format {FORMAT}, not {}", blessed.format),
+        )
+        .into());
+    }
+    let mut cases = Vec::new();
+    for case in stand.grading.cases.iter().filter(|case| !case.is_hidden) {
+        let found = blessed
+            .cases
+            .shift_remove(&case.name)
+            .filter(|found| found.params == case.settings && blessed.gpu == stand.grading.gpu);
+        let BlessedCase { outputs, counts, .. } = found.ok_or_else(|| {
+            refuse(&format!("this golden is older than the case `{}`", case.name))
+        })?;
+        let golden = counts
+            .into_iter()
+            .map(|(name, count)| (name, count.as_f64().unwrap_or_default()))
+            .collect();
+        cases.push(KeyCase { golden, outputs, ..KeyCase::new(case, Kind::Public, blessed.seed) });
+    }
+    Ok(Key { cases })
+}
+
+fn of_quick_sweep(lab: &Lab) -> Result<Snapshot> {
+    let selection =
+        Selection { sweep: lab.default_sweep(QUICK).map(String::from), ..Selection::default() };
+    let options =
+        Options { devices: vec!["model:mi50".into()], seed: BLESSED_SEED, ..Options::default() };
+    let (run, mut text) = (run::lab(lab, &selection, &options, &Quiet)?, String::new());
+    if !run.complete {
+        return Err(Error::Interrupted);
+    }
+    for case in run
+        .cases
+        .iter()
+        .filter(|case| case.devices == run.cases[0].devices && case.status != Status::Skip)
+    {
+        let params = serde_json::to_string(&case.params).unwrap_or_default();
+        if case.status != Status::Pass {
+            return Err(Error::Work(format!(
+                "the lab's own shaders fail the case {params}:\n{}",
+                losses::failure(case)
+            )));
+        }
+        let outputs =
+            key::outputs(case).into_iter().map(|(name, output)| format!("  {name}: {output}\n"));
+        write!(text, "{params}\n{}", String::from_iter(outputs)).ok();
+    }
+    Ok(Snapshot::new(lab, QUICK, text))
+}
+
+/// All of a lab's snapshots, made on the model.
+pub(crate) fn make(lab: &Lab, observer: &dyn Observer) -> Result<Vec<Snapshot>> {
+    vklab_runner::library(lab, &mut |text| observer.status(text))?;
+    let mut snapshots = Vec::new();
+    if lab.grading.is_some() {
+        let stand = Stand::new(lab, observer)?;
+        snapshots.push(of_key(&stand, &Key::make(&stand, None, disk::temporary()?.path())?));
+    }
+    snapshots.push(of_quick_sweep(lab)?);
+    Ok(snapshots)
+}
+
+/// Writes nothing unless the solution passes every case.
+pub fn bless(lab: &Lab, observer: &dyn Observer) -> Result<Vec<Snapshot>> {
+    let snapshots = make(lab, observer)?;
+    for snapshot in &snapshots {
+        if snapshot.change.is_some() {
+            snapshot.write_as(&snapshot.path)?;
+        }
+        std::fs::remove_file(snapshot.path.with_extension("snap.new")).ok();
+    }
+    Ok(snapshots)
+}

@@ -1,0 +1,165 @@
+//! The answer key: each case with its seed, and the solution's counts on it.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use vklab_files::unknown;
+use vklab_results::{Case, ParamValue, Params, Source};
+use vklab_runner::lab::{Evaluator, GOLDEN, GradedCase, Test};
+use vklab_runner::plan::Expected;
+use vklab_runner::trial::{Stand, Trial};
+use vklab_runner::{Error, Result};
+
+use crate::{Quiet, disk, losses};
+
+/// Of the public cases.
+pub(crate) const BLESSED_SEED: u64 = 1;
+
+pub(crate) type Counts = IndexMap<String, f64>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Key {
+    pub cases: Vec<KeyCase>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct KeyCase {
+    /// A public case comes again with the secret seed, under the same name.
+    pub name: String,
+    pub kind: Kind,
+    pub settings: Params,
+    pub seed: u64,
+    pub golden: Counts,
+    /// Each output's type, shape and reference.
+    pub outputs: IndexMap<String, String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Kind {
+    Public,
+    Reseeded,
+    Hidden,
+}
+
+/// What is the same on every machine, and so may be graded. A share keeps four digits, as in a golden.
+pub(crate) fn counts(case: &Case) -> Counts {
+    let counted = case.metrics.iter().filter(|(_, metric)| metric.source == Source::Counted);
+    counted.map(|(name, metric)| (name.clone(), (metric.value * 1e4).round() / 1e4)).collect()
+}
+
+pub(crate) fn outputs(case: &Case) -> IndexMap<String, String> {
+    let checked = case.checks.iter().filter_map(|check| {
+        let shape = Vec::from_iter(check.shape.iter().map(u64::to_string)).join(",");
+        Some((
+            check.output.clone(),
+            format!("{}[{shape}], reference {}", check.scalar?, check.reference.as_ref()?),
+        ))
+    });
+    checked.collect()
+}
+
+/// Of a rubric's expressions. A counter that a run lacks has counted nothing.
+pub(crate) fn variables(golden: &Counts, case: &Case, correct: bool, clean: bool) -> Params {
+    let number = |(name, value): (&String, &ParamValue)| {
+        (name.clone(), value.as_f64().map_or(value.clone(), ParamValue::Float))
+    };
+    let mut variables: Params = case.params.iter().map(number).collect();
+    let own = counts(case);
+    for (name, &value) in golden {
+        variables
+            .insert(name.clone(), ParamValue::Float(own.get(name).copied().unwrap_or_default()));
+        variables.insert(format!("{GOLDEN}{name}"), ParamValue::Float(value));
+    }
+    variables.extend(
+        [("correct", correct), ("clean", clean)]
+            .map(|(name, holds)| (name.into(), ParamValue::Bool(holds))),
+    );
+    variables
+}
+
+impl KeyCase {
+    pub fn new(case: &GradedCase, kind: Kind, seed: u64) -> Self {
+        let (name, settings) = (case.name.clone(), case.settings.clone());
+        Self { name, kind, settings, seed, golden: Counts::new(), outputs: IndexMap::new() }
+    }
+
+    pub fn trial(&self, wave: u32) -> Trial<'_> {
+        Trial { settings: &self.settings, seed: self.seed, wave, sabotage: None }
+    }
+}
+
+impl Key {
+    /// Runs the solution: on the public cases, and with a secret seed on all. The outputs of a plan's
+    /// reference are saved in `expected`.
+    pub fn make(stand: &Stand, secret_seed: Option<u64>, expected: &Path) -> Result<Self> {
+        if stand.lab.manifest.handout {
+            return Err(Error::Usage(
+                "this is a hand-out, which has no solution; use the staff's copy of the lab".into(),
+            ));
+        }
+        let all = &stand.grading.cases;
+        let public = all
+            .iter()
+            .filter(|case| !case.is_hidden)
+            .map(|case| KeyCase::new(case, Kind::Public, BLESSED_SEED));
+        let secret = secret_seed.into_iter().flat_map(|seed| {
+            all.iter().map(move |case| {
+                KeyCase::new(case, if case.is_hidden { Kind::Hidden } else { Kind::Reseeded }, seed)
+            })
+        });
+        let mut key = Self { cases: public.chain(secret).collect() };
+
+        disk::make_folder(expected)?;
+        let mut trials = stand.solution(Some(Expected::Save(expected.into())), &Quiet)?;
+        for case in &mut key.cases {
+            let run = trials.on_model(case.trial(stand.waves()[0]))?;
+            if run.status != vklab_results::Status::Pass {
+                return Err(Error::Work(format!(
+                    "the solution fails the case `{}`:\n{}",
+                    case.name,
+                    losses::failure(&run)
+                )));
+            }
+            (case.golden, case.outputs) = (counts(&run), outputs(&run));
+            check_rubric(stand, case, &run)?;
+        }
+        Ok(key)
+    }
+}
+
+/// Only a run tells which counts a plug-in adds, so names are checked here and not with the manifest.
+fn check_rubric(stand: &Stand, case: &KeyCase, run: &Case) -> Result<()> {
+    let (variables, evaluator) = (variables(&case.golden, run, true, true), Evaluator::default());
+    let shown = |name: &String| name.replace(GOLDEN, "golden.");
+    for (index, criterion) in stand.grading.rubric.iter().enumerate() {
+        let Test::Levels { levels, .. } = &criterion.test else { continue };
+        if criterion.cases.as_ref().is_some_and(|names| !names.contains(&case.name)) {
+            continue;
+        }
+        for (place, level) in levels.iter().enumerate() {
+            let why = match level.require.variables().find(|name| !variables.contains_key(*name)) {
+                Some(name) if run.metrics.contains_key(name.trim_start_matches(GOLDEN)) => {
+                    Err(format!(
+                        "`{}` is no count, so it can differ between machines; use a counter, or a `measured` criterion",
+                        shown(name)
+                    ))
+                }
+                Some(name) => Err(unknown("count", &shown(name), variables.keys().map(shown))),
+                None => level
+                    .require
+                    .clauses
+                    .iter()
+                    .try_for_each(|clause| evaluator.holds(&clause.whole, &variables).map(drop)),
+            };
+            let keys = [
+                "grading",
+                "rubric",
+                &index.to_string(),
+                if place == 0 { "require" } else { "partial" },
+            ];
+            why.map_err(|why| stand.lab.document.error(&keys, &why))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,215 @@
+//! Why points were lost, in a student's terms: the case, the line, and the count against its target.
+
+use vklab_device::{Finding, FindingKind};
+use vklab_results::{Case, ParamValue, Params};
+use vklab_runner::lab::{Clause, Evaluator, GOLDEN};
+use vklab_runner::trial::Stand;
+
+use crate::evidence::Run;
+use crate::key::{Key, Kind};
+use crate::verdict::Loss;
+
+const MOST_FINDINGS: usize = 4;
+
+fn errors(case: &Case) -> impl Iterator<Item = &Finding> {
+    case.findings.iter().filter(|finding| finding.is_error())
+}
+
+fn finding(finding: &Finding) -> String {
+    vklab_report::findings(std::slice::from_ref(finding)).trim_end().into()
+}
+
+fn wrong_outputs(case: &Case) -> Vec<String> {
+    let described = case.checks.iter().filter_map(|check| {
+        let key = "where it is wrong (# all of a block, + some, . none):";
+        let map = check.map.iter().map(|row| format!("\n  {row}"));
+        let map = if check.map.concat().contains(['.', '+']) {
+            format!("\n{key}{}", String::from_iter(map))
+        } else {
+            String::new()
+        };
+        Some(check.message.clone()? + &map)
+    });
+    described.collect()
+}
+
+/// All that is wrong with a case.
+pub(crate) fn failure(case: &Case) -> String {
+    let parts = case
+        .reason
+        .clone()
+        .into_iter()
+        .chain(errors(case).take(MOST_FINDINGS).map(finding))
+        .chain(wrong_outputs(case));
+    Vec::from_iter(parts).join("\n")
+}
+
+/// With groups of three digits, since counts are long.
+fn figure(value: &ParamValue) -> String {
+    let &ParamValue::Float(number) = value else { return value.to_string() };
+    if number.abs() < 100.0 || !number.is_finite() {
+        return ((number * 1000.0).round() / 1000.0).to_string();
+    }
+    let digits = format!("{:.0}", number.abs().floor());
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    format!("{}{}", if number < 0.0 { "-" } else { "" }, Vec::from_iter(groups).join(","))
+}
+
+pub(crate) struct Teller<'a> {
+    pub stand: &'a Stand<'a>,
+    pub key: &'a Key,
+    /// All of the submission's.
+    pub runs: &'a [Run],
+}
+
+impl Teller<'_> {
+    pub fn label(&self, run: &Run) -> String {
+        let case = &self.key.cases[run.place];
+        let show = |(name, value): (&String, &ParamValue)| {
+            format!("{name}={}", self.stand.lab.params[name].show(value).replace(' ', ""))
+        };
+        let details = [
+            Some(Vec::from_iter(case.settings.iter().map(show)).join(" "))
+                .filter(|params| !params.is_empty()),
+            (case.kind == Kind::Hidden).then(|| "hidden".into()),
+            (case.kind == Kind::Reseeded).then(|| "with other data".into()),
+            (run.wave != self.stand.waves()[0]).then(|| format!("in waves of {}", run.wave)),
+        ];
+        let details = Vec::from_iter(details.into_iter().flatten()).join(", ");
+        format!("`{}` ({details})", case.name).replace(" ()", "")
+    }
+
+    pub fn loss(&self, run: &Run, text: String) -> Loss {
+        Loss {
+            case: Some(self.label(run)),
+            is_hidden: self.key.cases[run.place].kind != Kind::Public,
+            text,
+        }
+    }
+
+    /// The first in full, and the others by name.
+    pub fn wrong(&self, failing: &[&Run]) -> Vec<Loss> {
+        let Some(&first) = failing.first() else { return Vec::new() };
+        if first.case.checks.is_empty() {
+            return self.hazards(&[first]);
+        }
+        let mut text = wrong_outputs(&first.case).join("\n");
+        if let Some(right) = self
+            .runs
+            .iter()
+            .find(|run| run.place == first.place && run.is_correct())
+            .filter(|_| first.is_clean())
+        {
+            text += &format!(
+                "\nit is right in waves of {}: use gl_SubgroupSize, and assume no size",
+                right.wave
+            );
+        }
+        let mut losses = vec![self.loss(first, text)];
+        for is_hidden in [false, true] {
+            let cases = failing
+                .iter()
+                .map(|run| &self.key.cases[run.place])
+                .filter(|case| (case.kind != Kind::Public) == is_hidden);
+            let is_public_too = |name: &String| {
+                failing
+                    .iter()
+                    .map(|run| &self.key.cases[run.place])
+                    .any(|it| it.kind == Kind::Public && it.name == *name)
+            };
+            let others = cases.filter(|case| {
+                case.name != self.key.cases[first.place].name
+                    && !(is_hidden && is_public_too(&case.name))
+            });
+            let mut names = Vec::from_iter(others.map(|case| format!("`{}`", case.name)));
+            names.dedup();
+            if !names.is_empty() {
+                let text = format!(
+                    "also wrong{}: {}",
+                    if is_hidden { ", and hidden" } else { "" },
+                    names.join(", ")
+                );
+                losses.push(Loss { case: None, is_hidden, text });
+            }
+        }
+        losses
+    }
+
+    /// Each finding once, in the first case that has it.
+    pub fn hazards(&self, failing: &[&Run]) -> Vec<Loss> {
+        let (mut seen, mut losses) = (Vec::new(), Vec::new());
+        for (run, found) in
+            failing.iter().flat_map(|run| errors(&run.case).map(move |found| (run, found)))
+        {
+            let place = (
+                found.kind,
+                &found.file,
+                found.line.min(found.other_line),
+                found.line.max(found.other_line),
+            );
+            if !seen.contains(&place) && losses.len() < MOST_FINDINGS {
+                seen.push(place);
+                let loss = self.loss(run, finding(found));
+                // No case is to blame for it.
+                let is_general = found.kind == FindingKind::CompileError
+                    && self.runs.iter().all(|run| run.case.checks.is_empty());
+                losses.push(if is_general { Loss { case: None, ..loss } } else { loss });
+            }
+        }
+        losses
+    }
+
+    pub fn count(
+        &self,
+        run: &Run,
+        clause: &Clause,
+        variables: &Params,
+        evaluator: &Evaluator,
+    ) -> Loss {
+        let Some((left, operator, right)) = &clause.sides else {
+            return self.loss(run, format!("`{}` does not hold", clause.whole.text));
+        };
+        let value = |side| {
+            evaluator.value(side, variables).map_or("unknown".into(), |value| figure(&value))
+        };
+        let words = [
+            ("<=", "at most "),
+            (">=", "at least "),
+            ("<", "below "),
+            (">", "above "),
+            ("!=", "other than "),
+            ("==", ""),
+        ];
+        let bound = words.into_iter().find(|(sign, _)| sign == operator).unwrap_or_default().1;
+        let formula =
+            if right.variables().is_empty() { String::new() } else { format!(" ({})", right.text) };
+        let mut text = format!(
+            "{} is {}, and must be {bound}{}{formula}",
+            left.text,
+            value(left),
+            value(right)
+        );
+
+        let own_files = self.stand.lab.student_files();
+        for counter in left
+            .variables()
+            .iter()
+            .filter(|name| !name.starts_with(GOLDEN) && operator.starts_with('<'))
+        {
+            let counter = counter.trim_start_matches("critical_");
+            let lines = run.case.lines.iter().filter(|line| own_files.contains(&line.file));
+            let counted = lines.filter_map(|line| Some((line, *line.counters.get(counter)?)));
+            if let Some((line, count)) = counted.rev().max_by(|a, b| a.1.total_cmp(&b.1)) {
+                let (count, source) = (
+                    figure(&ParamValue::Float(count)),
+                    line.source.as_deref().unwrap_or_default().trim_end(),
+                );
+                text += &format!(
+                    "\n{}:{} has the most {counter}, {count}\n{:>5} | {source}",
+                    line.file, line.line, line.line
+                );
+            }
+        }
+        self.loss(run, text)
+    }
+}

@@ -1,0 +1,208 @@
+//! The student's loop: `start` and `check`.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use vklab_files::FileError;
+use vklab_roster::{HandedIn, Wanted};
+use vklab_runner::lab::{Lab, Secrecy, Test};
+use vklab_runner::run::{EXPECTED, Observer};
+use vklab_runner::trial::Stand;
+use vklab_runner::{Error, Result};
+
+use crate::disk::{self, Files};
+use crate::evidence::{Evidence, Examiner, Extras};
+use crate::key::Key;
+use crate::score::{Occasion, score};
+use crate::{Verdict, golden, markers};
+
+pub(crate) const ANSWERS: &str = "answers.md";
+pub(crate) const RESULT: &str = "result.json";
+const MANUAL: &str = "README.md";
+
+#[derive(Default, Serialize)]
+pub struct Started {
+    pub written: Vec<PathBuf>,
+    /// They were there already, and are as they were.
+    pub kept: Vec<PathBuf>,
+}
+
+fn questions(lab: &Lab) -> Vec<(&String, &String)> {
+    let rubric = lab.grading.iter().flat_map(|grading| &grading.rubric);
+    rubric
+        .filter_map(|it| {
+            if let Test::Manual(question) = &it.test { Some((&it.name, question)) } else { None }
+        })
+        .collect()
+}
+
+pub(crate) fn wanted(lab: &Lab) -> Wanted {
+    let tunes = lab.params.values().any(|param| param.tunable).then_some("params.yaml");
+    let explains = if questions(lab).is_empty() { &[][..] } else { &[ANSWERS, RESULT] };
+    Wanted {
+        required: lab.student_files(),
+        optional: tunes.iter().chain(explains).map(|&name| name.into()).collect(),
+    }
+}
+
+/// The student's files: the starter, or the solution without its markers.
+pub(crate) fn cut_files(lab: &Lab, solution: bool) -> Result<Files> {
+    let mut files = Files::new();
+    for file in lab.files().into_iter().filter(|file| file.secrecy == Secrecy::Solution) {
+        let cut = markers::read(&file.path)?;
+        if cut.secrets.is_empty() && !lab.manifest.handout && !solution {
+            let why = "this is the student's file, but no `BEGIN SOLUTION` and `END SOLUTION` comments say what to leave out of the starter";
+            return Err(FileError::new(&file.path, why).into());
+        }
+        let name = file.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        files.insert(name, if solution { cut.solution } else { cut.starter }.into());
+    }
+    Ok(files)
+}
+
+/// It never replaces a file.
+pub fn start(lab: &Lab, folder: &Path, solution: bool) -> Result<Started> {
+    if solution && lab.manifest.handout {
+        return Err(Error::Usage("--solution: this is a hand-out, which has none".into()));
+    }
+    if folder.is_file() {
+        return Err(FileError::new(folder, "`start` needs a folder, and this is a file").into());
+    }
+    let mut files = cut_files(lab, solution)?;
+    let tunable = lab.params.iter().filter(|(_, param)| param.tunable);
+    let params = String::from_iter(tunable.map(|(name, param)| {
+        format!("# {}\n{name}: {}\n", param.help.replace('\n', " "), param.default)
+    }));
+    let answers = String::from_iter(
+        questions(lab).iter().map(|(name, question)| format!("## {name}\n\n{question}\n\n")),
+    );
+    files.extend(
+        [("params.yaml", params), (ANSWERS, answers)]
+            .into_iter()
+            .filter(|it| !it.1.is_empty())
+            .map(|(name, text)| (name.into(), text.into())),
+    );
+    if files.is_empty() {
+        return Err(Error::Usage(format!(
+            "the lab `{}` has no task: no student's file and no tunable parameter",
+            lab.manifest.name
+        )));
+    }
+    if let Some(manual) = &lab.manifest.manual {
+        files.insert(MANUAL.into(), disk::read(&lab.folder.join(manual))?);
+    }
+
+    disk::make_folder(folder)?;
+    let mut started = Started::default();
+    for (name, bytes) in files {
+        let path = folder.join(name);
+        match std::fs::File::create_new(&path)
+            .and_then(|mut file| std::io::Write::write_all(&mut file, &bytes))
+        {
+            Ok(()) => started.written.push(path),
+            Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {
+                started.kept.push(path)
+            }
+            Err(error) => {
+                return Err(Error::Machine(FileError::io(&path, "write it", &error).to_string()));
+            }
+        }
+    }
+    Ok(started)
+}
+
+/// What a submission lacks, if it cannot run for that.
+pub(crate) fn missing(handed_in: &HandedIn) -> Option<Evidence> {
+    let names =
+        Vec::from_iter(handed_in.missing.iter().map(|name| format!("`{name}`"))).join(" and no ");
+    (!names.is_empty()).then(|| Evidence {
+        refusal: Some(format!("the submission has no {names}")),
+        ..Evidence::default()
+    })
+}
+
+pub(crate) fn with_files(mut verdict: Verdict, handed_in: &HandedIn) -> Verdict {
+    verdict.files = handed_in.taken.clone();
+    verdict.notes.splice(..0, handed_in.notes.iter().cloned());
+    verdict
+}
+
+/// A copy of the files runs, so that they cannot change meanwhile and nothing beside them can be read.
+pub(crate) fn judge(examiner: &Examiner, handed_in: &HandedIn) -> Result<Verdict> {
+    let staged = disk::temporary()?;
+    disk::write_all(staged.path(), &handed_in.files)?;
+    let evidence = missing(handed_in)
+        .map_or_else(|| examiner.examine(staged.path(), None).map(|found| found.0), Ok)?;
+    Ok(with_files(score(examiner.stand, examiner.key, &evidence, Occasion::Unattended), handed_in))
+}
+
+/// The grader's verdict on the public cases, for as many versions of a folder as come.
+pub struct Checker<'l> {
+    stand: Stand<'l>,
+    key: Key,
+    /// For the outputs of a reference that a submission may not run itself.
+    scratch: tempfile::TempDir,
+    folder: PathBuf,
+    devices: Vec<String>,
+    /// A hash of what was last checked.
+    seen: Option<String>,
+}
+
+impl<'l> Checker<'l> {
+    pub fn new(
+        lab: &'l Lab,
+        folder: &Path,
+        devices: Vec<String>,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        if !folder.is_dir() {
+            let why = format!(
+                "`check` needs a folder, and this is none; `vklab start {} DIR` makes one",
+                lab.manifest.name
+            );
+            return Err(FileError::new(folder, why).into());
+        }
+        let (stand, scratch) = (Stand::new(lab, observer)?, disk::temporary()?);
+        if !lab.manifest.handout
+            && lab.manifest.plan.as_ref().is_some_and(|plan| plan.reference.is_some())
+        {
+            Key::make(&stand, None, scratch.path())?;
+        }
+        Ok(Self {
+            key: golden::read(&stand)?,
+            stand,
+            scratch,
+            folder: folder.into(),
+            devices,
+            seen: None,
+        })
+    }
+
+    /// `None` if nothing has changed since the last call. It compares contents, so it needs neither file
+    /// events nor clocks that agree.
+    pub fn check(&mut self) -> Result<Option<Verdict>> {
+        let lab = self.stand.lab;
+        let handed_in = vklab_roster::read_submission(&self.folder, &wanted(lab))?;
+        let hash = disk::hash_files(&handed_in.files);
+        if self.seen.replace(hash.clone()) == Some(hash) {
+            return Ok(None);
+        }
+        let expected = if lab.manifest.handout {
+            lab.folder.join(EXPECTED)
+        } else {
+            self.scratch.path().into()
+        };
+        let extras = Extras { cross_check: true, measures: false, devices: self.devices.clone() };
+        judge(
+            &Examiner {
+                stand: &self.stand,
+                key: &self.key,
+                expected,
+                extras,
+                hashes: Default::default(),
+            },
+            &handed_in,
+        )
+        .map(Some)
+    }
+}

@@ -1,0 +1,139 @@
+//! A submission's score, and why.
+
+use serde::{Deserialize, Serialize};
+use vklab_results::Case;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Verdict {
+    /// Of the criteria that have one.
+    pub score: f64,
+    /// Without the criteria that are [`Standing::NotJudged`].
+    pub max_score: f64,
+    pub status: Status,
+    /// Why nothing could run, or why a person must look.
+    pub reason: Option<String>,
+    pub criteria: Vec<Scored>,
+    /// Each run on the model. A stored grade leaves them out.
+    pub cases: Vec<Judged>,
+    /// Cases that grading runs and this did not.
+    pub hidden_cases: usize,
+    /// Each of the lab's files, and where the submission had it.
+    pub files: Vec<(String, String)>,
+    pub notes: Vec<String>,
+    /// It has no bearing on the score.
+    pub vulkan: Option<CrossCheck>,
+    /// A TA's word on the whole score.
+    pub overridden: Option<Overridden>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Graded,
+    NeedsReview,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        ["graded", "needs-review"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Scored {
+    pub name: String,
+    /// `None` while it needs review, or is not judged.
+    pub score: Option<f64>,
+    pub max_score: f64,
+    pub status: Standing,
+    /// It rests on a GPU's clock or on a person, so it is not the same everywhere.
+    pub outside_promise: bool,
+    pub losses: Vec<Loss>,
+    /// Where points were lost.
+    pub hint: Option<String>,
+    pub overridden: Option<Overridden>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Standing {
+    Earned,
+    Partial,
+    Lost,
+    NeedsReview,
+    /// Only grading judges it.
+    NotJudged,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Loss {
+    /// The case that shows it, with its parameters.
+    pub case: Option<String>,
+    /// No public case shows it.
+    pub is_hidden: bool,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Overridden {
+    /// What the grader gave.
+    pub was: Option<f64>,
+    pub reason: String,
+}
+
+/// One case at one wave size.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Judged {
+    pub name: String,
+    pub wave: u32,
+    #[serde(flatten)]
+    pub case: Case,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CrossCheck {
+    pub device: Option<String>,
+    /// Why it did not run.
+    pub skipped: Option<String>,
+    /// The cases that ran there.
+    pub ran: usize,
+    /// Where Vulkan's word differs from the model's: the case, and how.
+    pub disagreements: Vec<(String, String)>,
+}
+
+/// To a hundredth, so that a sum of what is shown is the sum that is shown.
+pub(crate) fn rounded(points: f64) -> f64 {
+    (points * 100.0).round() / 100.0 + 0.0
+}
+
+impl Scored {
+    pub(crate) fn set(&mut self, points: f64) {
+        self.score = Some(rounded(points));
+        self.status = match points {
+            _ if points >= self.max_score => Standing::Earned,
+            0.0 => Standing::Lost,
+            _ => Standing::Partial,
+        };
+    }
+}
+
+impl Verdict {
+    /// Works the totals and the status out of the criteria.
+    pub(crate) fn add_up(&mut self) {
+        let judged =
+            || self.criteria.iter().filter(|criterion| criterion.status != Standing::NotJudged);
+        self.score = rounded(judged().filter_map(|criterion| criterion.score).sum());
+        self.max_score = rounded(judged().map(|criterion| criterion.max_score).sum());
+        let is_open = judged().any(|criterion| criterion.status == Standing::NeedsReview);
+        self.status = if is_open { Status::NeedsReview } else { Status::Graded };
+    }
+
+    /// `None` until a review has ended.
+    pub fn final_score(&self) -> Option<f64> {
+        (self.status == Status::Graded).then_some(self.score)
+    }
+
+    pub fn has_full_marks(&self) -> bool {
+        self.final_score().is_some_and(|score| score >= self.max_score)
+    }
+}

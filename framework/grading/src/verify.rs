@@ -1,0 +1,208 @@
+//! `vklab verify`: proving that a lab is fit to be handed out and graded.
+
+use serde::Serialize;
+use vklab_device::FindingKind;
+use vklab_results::Status;
+use vklab_roster::HandedIn;
+use vklab_runner::lab::Lab;
+use vklab_runner::run::{Observer, Options};
+use vklab_runner::trial::{Sabotage, Stand, Trial};
+use vklab_runner::{Error, Result};
+
+use crate::evidence::{Examiner, is_correct};
+use crate::feedback::{self, Hidden};
+use crate::golden::{self, Snapshot};
+use crate::key::{Key, Kind};
+use crate::{Quiet, Verdict, disk, handout, losses, student};
+
+/// Stands for a secret one.
+const OTHER_SEED: u64 = 2;
+
+#[derive(Serialize)]
+pub struct Verified {
+    pub lab: String,
+    pub proofs: Vec<Proof>,
+    pub snapshots: Vec<Snapshot>,
+}
+
+#[derive(Serialize)]
+pub struct Proof {
+    pub name: &'static str,
+    /// `pass`, `fail` or `skip`.
+    pub status: Status,
+    pub detail: String,
+}
+
+impl Proof {
+    fn new(name: &'static str, outcome: std::result::Result<String, String>) -> Self {
+        let status = if outcome.is_ok() { Status::Pass } else { Status::Fail };
+        Self { name, status, detail: outcome.unwrap_or_else(|why| why) }
+    }
+
+    fn skipped(name: &'static str, why: impl Into<String>) -> Self {
+        Self { name, status: Status::Skip, detail: why.into() }
+    }
+}
+
+impl Verified {
+    pub fn has_failed(&self) -> bool {
+        self.proofs.iter().any(|proof| proof.status == Status::Fail)
+    }
+}
+
+/// `options` say on which Vulkan device the solution runs too.
+pub fn verify(lab: &Lab, options: &Options, observer: &dyn Observer) -> Result<Verified> {
+    let mut verified =
+        Verified { lab: lab.manifest.name.clone(), proofs: Vec::new(), snapshots: Vec::new() };
+    match prove(lab, options, observer, &mut verified) {
+        Err(Error::Work(why)) => verified.proofs.push(Proof::new("solution", Err(why))),
+        other => other?,
+    }
+    Ok(verified)
+}
+
+fn prove(
+    lab: &Lab,
+    options: &Options,
+    observer: &dyn Observer,
+    verified: &mut Verified,
+) -> Result<()> {
+    verified.snapshots = golden::make(lab, observer)?;
+    verified.snapshots.iter().for_each(Snapshot::propose);
+    let changes = verified
+        .snapshots
+        .iter()
+        .filter_map(|it| Some(format!("{}\n{}", it.path.display(), it.change.as_ref()?)));
+    let proofs = &mut verified.proofs;
+    proofs.push(Proof::new(
+        "goldens",
+        match String::from_iter(changes) {
+            changes if changes.is_empty() => Ok("they hold".into()),
+            changes => Err(format!("they differ from the solution; take that with `vklab bless` or `cargo insta review`\n{changes}")),
+        },
+    ));
+    if lab.grading.is_none() {
+        proofs.push(Proof::skipped("grading", "the manifest has none"));
+        return Ok(());
+    }
+
+    let (stand, expected) = (Stand::new(lab, observer)?, disk::temporary()?);
+    let key = Key::make(&stand, Some(OTHER_SEED), expected.path())?;
+    let examiner = Examiner {
+        stand: &stand,
+        key: &key,
+        expected: expected.path().into(),
+        extras: Default::default(),
+        hashes: Default::default(),
+    };
+    let judge = |solution| {
+        let handed_in = HandedIn {
+            files: student::cut_files(lab, solution)?,
+            taken: Vec::new(),
+            missing: Vec::new(),
+            notes: Vec::new(),
+        };
+        student::judge(&examiner, &handed_in)
+    };
+    proofs.push(Proof::new("solution", solution(&judge(true)?)));
+    proofs.push(Proof::new("starter", starter(&judge(false)?)));
+    proofs.push(Proof::new("zeros", sabotaged(&stand, &key, Sabotage::Zeros)?));
+    proofs.push(Proof::new("untouched", sabotaged(&stand, &key, Sabotage::Untouched)?));
+    let leak = handout::files(lab, handout::Audience::Students, observer)
+        .map(|_| "it holds no solution".into());
+    proofs.push(Proof::new("hand-out", leak.map_err(|error| error.to_string())));
+    proofs.push(on_device(&stand, &key, options)?);
+    Ok(())
+}
+
+fn solution(verdict: &Verdict) -> std::result::Result<String, String> {
+    let finding = verdict.cases.iter().flat_map(|run| &run.case.findings).next();
+    match finding {
+        _ if !verdict.has_full_marks() => {
+            Err(feedback::text("it does not get full marks", verdict, Hidden::Shown))
+        }
+        Some(finding) => Err(format!(
+            "it has a finding: {}",
+            vklab_report::findings(std::slice::from_ref(finding))
+        )),
+        None => Ok(format!(
+            "{}, with no finding in {} runs",
+            feedback::headline(verdict),
+            verdict.cases.len()
+        )),
+    }
+}
+
+fn starter(verdict: &Verdict) -> std::result::Result<String, String> {
+    let mut findings = verdict
+        .cases
+        .iter()
+        .flat_map(|run| &run.case.findings)
+        .filter(|finding| finding.is_error());
+    match findings
+        .find(|finding| matches!(finding.kind, FindingKind::CompileError | FindingKind::Interface))
+    {
+        Some(finding) => Err(format!(
+            "it does not compile, or does not fit the lab: {}",
+            vklab_report::findings(std::slice::from_ref(finding))
+        )),
+        None if verdict.reason.is_some() => {
+            Err(format!("it cannot be judged: {}", verdict.reason.as_deref().unwrap_or_default()))
+        }
+        None if verdict.has_full_marks() => Err("it already gets full marks".into()),
+        None => Ok(format!("it compiles, and gets {}", feedback::headline(verdict))),
+    }
+}
+
+fn sabotaged(
+    stand: &Stand,
+    key: &Key,
+    sabotage: Sabotage,
+) -> Result<std::result::Result<String, String>> {
+    let what =
+        if sabotage == Sabotage::Zeros { "an output of zeros" } else { "an untouched output" };
+    let mut trials = stand.solution(None, &Quiet)?;
+    for case in &key.cases {
+        let run =
+            trials.on_model(Trial { sabotage: Some(sabotage), ..case.trial(stand.waves()[0]) })?;
+        if is_correct(&run) {
+            return Ok(Err(format!(
+                "{what} passes the case `{}`; tighten the tolerance, or change its data",
+                case.name
+            )));
+        }
+    }
+    Ok(Ok(format!("{what} fails every case")))
+}
+
+fn on_device(stand: &Stand, key: &Key, options: &Options) -> Result<Proof> {
+    const NAME: &str = "device";
+    let cases = Vec::from_iter(key.cases.iter().filter(|case| case.kind != Kind::Reseeded));
+    let settings = Vec::from_iter(cases.iter().map(|case| &case.settings));
+    let run = match stand.solution(None, &Quiet)?.on_vulkan(&settings, options, false) {
+        Err(Error::NoDevice(why)) if options.devices.is_empty() => {
+            return Ok(Proof::skipped(NAME, why));
+        }
+        run => run?,
+    };
+    let device = format!("{}, {}", run.devices[0].info.name, run.devices[0].info.driver);
+    let with = |status: &[Status]| {
+        cases.iter().zip(&run.cases).find(|(_, case)| status.contains(&case.status))
+    };
+    Ok(match (with(&[Status::Fail, Status::Error]), with(&[Status::Skip])) {
+        _ if !run.complete => return Err(Error::Interrupted),
+        (Some((key, case)), _) => Proof::new(
+            NAME,
+            Err(format!(
+                "the solution fails `{}` on {device}:\n{}",
+                key.name,
+                losses::failure(case)
+            )),
+        ),
+        (_, Some((key, case))) => Proof::skipped(
+            NAME,
+            format!("`{}` cannot run on {device}: {}", key.name, losses::failure(case)),
+        ),
+        _ => Proof::new(NAME, Ok(format!("the solution passes {} cases on {device}", cases.len()))),
+    })
+}

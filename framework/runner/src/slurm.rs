@@ -1,0 +1,133 @@
+//! Running vklab itself as Slurm jobs, and knowing which GPU such a job was given.
+
+#![forbid(unsafe_code)]
+
+use std::env;
+use std::ffi::OsString;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use vklab_device::{DeviceInfo, DeviceKind};
+
+use crate::worker::{is_interrupted, program};
+use crate::{Error, Result};
+
+/// Each lists a job's GPUs, with the maker that it counts among. Vulkan heeds none of them.
+const GPU_LISTS: [(&str, u32); 3] = [
+    ("CUDA_VISIBLE_DEVICES", 0x10de),
+    ("ROCR_VISIBLE_DEVICES", 0x1002),
+    ("ZE_AFFINITY_MASK", 0x8086),
+];
+
+pub struct Batch {
+    /// Of `sbatch`.
+    pub options: Vec<String>,
+    /// Of vklab.
+    pub arguments: Vec<OsString>,
+    /// A folder that exists.
+    pub logs: PathBuf,
+}
+
+/// One word for the shell, whatever it holds.
+fn quoted(word: &OsString) -> Vec<u8> {
+    let parts = Vec::from_iter(word.as_bytes().split(|&byte| byte == b'\''));
+    [b" '", &parts.join(&b"'\\''"[..])[..], b"'"].concat()
+}
+
+impl Batch {
+    /// Gives `sbatch`, which waits for the job, and the job's id.
+    fn submit(&self) -> Result<(Child, String)> {
+        let cannot = |error: std::io::Error| {
+            Error::Machine(format!(
+                "--slurm: cannot run `sbatch` ({error}); is this one of the cluster's machines?"
+            ))
+        };
+        // In a file's name, Slurm expands what starts with `%`.
+        let output =
+            format!("--output={}/%x-%j.log", self.logs.to_string_lossy().replace('%', "%%"));
+        let mut sbatch = Command::new("sbatch");
+        sbatch
+            .args(["--wait", "--parsable", "--no-requeue", &output])
+            .args(&self.options)
+            .process_group(0);
+        let mut child = sbatch
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .map_err(cannot)?;
+        let words = [program().into()].into_iter().chain(self.arguments.iter().cloned());
+        let script = [
+            b"#!/bin/sh\nexec".to_vec(),
+            words.flat_map(|word| quoted(&word)).collect(),
+            b"\n".to_vec(),
+        ]
+        .concat();
+        // It may have refused its options and left.
+        child.stdin.take().map(|mut stdin| stdin.write_all(&script));
+
+        let (mut id, mut complaint) = (String::new(), String::new());
+        child
+            .stdout
+            .as_mut()
+            .map(|stdout| BufReader::new(stdout).read_line(&mut id))
+            .transpose()
+            .map_err(cannot)?;
+        if id.trim().is_empty() {
+            child.stderr.take().map(|mut stderr| stderr.read_to_string(&mut complaint));
+            child.wait().map_err(cannot)?;
+            return Err(Error::Machine(format!("Slurm refuses the job: {}", complaint.trim())));
+        }
+        Ok((child, id.trim().split(';').next().unwrap_or_default().into()))
+    }
+}
+
+/// Returns when all have ended, in whatever way. If one is refused, or on Ctrl-C, all are cancelled.
+pub fn run_all(batches: &[Batch]) -> Result<()> {
+    let mut jobs = Vec::new();
+    let mut outcome = batches.iter().try_for_each(|batch| batch.submit().map(|job| jobs.push(job)));
+    while outcome.is_ok()
+        && jobs.iter_mut().any(|(sbatch, _)| matches!(sbatch.try_wait(), Ok(None)))
+    {
+        std::thread::sleep(Duration::from_millis(100));
+        outcome = if is_interrupted() { Err(Error::Interrupted) } else { Ok(()) };
+    }
+    for (sbatch, id) in jobs.iter_mut().filter(|_| outcome.is_err()) {
+        Command::new("scancel").arg(&*id).status().ok();
+        sbatch.kill().and_then(|()| sbatch.wait()).ok();
+    }
+    outcome
+}
+
+/// Whether a device is this job's to use. Outside Slurm, and where it does not share GPUs out, all are.
+pub(crate) fn is_given(device: &DeviceInfo, all: &[DeviceInfo]) -> bool {
+    if env::var_os("SLURM_JOB_ID").is_none() || device.kind == DeviceKind::Software {
+        return true;
+    }
+    let read = |name| env::var(name).ok();
+    let own = GPU_LISTS.iter().find(|list| list.1 == device.vendor).and_then(|list| read(list.0));
+    let others =
+        ["GPU_DEVICE_ORDINAL", "CUDA_VISIBLE_DEVICES", "SLURM_STEP_GPUS", "SLURM_JOB_GPUS"];
+    let Some(list) = own.or_else(|| others.into_iter().find_map(read)) else { return true };
+
+    // Slurm counts cards in the order of their PCI addresses. Two drivers can offer one.
+    let address = |device: &DeviceInfo| {
+        device.pci.as_ref().map_or(format!("{:04}", device.index), |pci| pci.address.clone())
+    };
+    let mut cards =
+        Vec::from_iter(all.iter().filter(|other| other.vendor == device.vendor).map(address));
+    cards.sort();
+    cards.dedup();
+    let names_it = |entry: &str| match entry.parse::<usize>() {
+        Ok(index) => cards.get(index) == Some(&address(device)),
+        Err(_) => {
+            entry.len() > 8
+                && device.uuid.starts_with(entry.to_lowercase().trim_start_matches("gpu-"))
+        }
+    };
+    list.split(',').map(str::trim).any(names_it)
+}
