@@ -43,6 +43,7 @@ has() {
     c++) [ -e "$(cc -print-file-name=libstdc++.so 2>/dev/null)" ] ;;
     validation) has_vulkan_manifest 'explicit_layer.d/VkLayer_khronos_validation.json' ;;
     chromium) [ -n "$(type -P chromium chromium-browser google-chrome)" ] ;;
+    slurm) (PATH=$PATH:/usr/sbin:/sbin && type -P slurmctld slurmd sbatch munged ip pkill >/dev/null) ;;
     time) type -P time >/dev/null ;;
     *) command -v "$1" >/dev/null ;;
     esac
@@ -58,6 +59,8 @@ packages_for() {
     validation) echo 'vulkan-validationlayers|vulkan-validation-layers|vulkan-validation-layers' ;;
     time) echo 'time|time|time' ;;
     chromium) echo 'chromium|chromium|chromium' ;;
+    slurm) echo 'slurmctld slurmd slurm-client munge iproute2 procps|slurm slurm-slurmctld slurm-slurmd munge iproute procps-ng|slurm-llnl munge iproute2 procps-ng' ;;
+    unzip) echo 'unzip|unzip|unzip' ;;
     glslc) echo 'glslc|glslc|shaderc' ;;
     shellcheck) echo 'shellcheck|ShellCheck|shellcheck' ;;
     esac

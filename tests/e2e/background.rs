@@ -48,7 +48,7 @@ impl Background {
         Self { child, streams }
     }
 
-    fn read(&self, stream: &str) -> String {
+    pub fn read(&self, stream: &str) -> String {
         fs::read_to_string(self.streams.path().join(stream)).unwrap()
     }
 

@@ -106,8 +106,10 @@ pub(crate) fn details<'v>(
         told.push(loss);
     }
     lines.extend((veiled && lines.is_empty() && !repeats).then(|| "a hidden case fails".into()));
-    lines.extend((repeats && lines.is_empty()).then(|| "as above".into()));
-    lines.extend(criterion.hint.iter().map(|hint| format!("hint: {hint}")));
+    match lines.is_empty() && repeats {
+        true => lines.push("as above".into()),
+        false => lines.extend(criterion.hint.iter().map(|hint| format!("hint: {hint}"))),
+    }
     lines.extend(criterion.overridden.iter().map(overridden));
     lines.join("\n")
 }

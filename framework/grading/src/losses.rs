@@ -15,15 +15,24 @@ fn errors(case: &Case) -> impl Iterator<Item = &Finding> {
     case.findings.iter().filter(|finding| finding.is_error())
 }
 
-fn finding(finding: &Finding) -> String {
-    vklab_report::findings(std::slice::from_ref(finding)).trim_end().into()
+/// Without its advice to raise the step limit, which the lab fixes.
+pub(crate) fn finding(finding: &Finding) -> String {
+    let advice =
+        finding.message.rsplit_once("; ").filter(|(_, advice)| advice.contains("--step-limit"));
+    let message = advice.map_or(finding.message.as_str(), |(rest, _)| rest).into();
+    vklab_report::findings(&[Finding { message, ..finding.clone() }]).trim_end().into()
+}
+
+/// A map that is wrong all over tells nothing.
+fn is_telling(map: &[String]) -> bool {
+    map.concat().contains('.')
 }
 
 fn wrong_outputs(case: &Case) -> Vec<String> {
     let described = case.checks.iter().filter_map(|check| {
         let key = "where it is wrong (# all of a block, + some, . none):";
         let map = check.map.iter().map(|row| format!("\n  {row}"));
-        let map = if check.map.concat().contains(['.', '+']) {
+        let map = if is_telling(&check.map) {
             format!("\n{key}{}", String::from_iter(map))
         } else {
             String::new()
@@ -87,23 +96,31 @@ impl Teller<'_> {
         }
     }
 
-    /// The first in full, and the others by name.
+    /// One in full, and the others by name.
     pub fn wrong(&self, failing: &[&Run]) -> Vec<Loss> {
-        let Some(&first) = failing.first() else { return Vec::new() };
+        let has_map = |run: &&&Run| {
+            self.key.cases[run.place].kind == Kind::Public
+                && run.case.checks.iter().any(|check| is_telling(&check.map))
+        };
+        let Some(&first) = failing.iter().find(has_map).or(failing.first()) else {
+            return Vec::new();
+        };
         if first.case.checks.is_empty() {
             return self.hazards(&[first]);
         }
         let mut text = wrong_outputs(&first.case).join("\n");
-        if let Some(right) = self
-            .runs
-            .iter()
-            .find(|run| run.place == first.place && run.is_correct())
-            .filter(|_| first.is_clean())
-        {
-            text += &format!(
-                "\nit is right in waves of {}: use gl_SubgroupSize, and assume no size",
-                right.wave
-            );
+        let right = self.runs.iter().find(|run| run.place == first.place && run.is_correct());
+        match right.filter(|_| first.case.subgroup_use.is_some()) {
+            Some(right) => {
+                text += &format!(
+                    "\nit is right in waves of {}: assume no size, and use gl_SubgroupSize",
+                    right.wave
+                )
+            }
+            None if !first.is_clean() => {
+                text += "\nthis case has a hazard too, which may be the cause"
+            }
+            None => {}
         }
         let mut losses = vec![self.loss(first, text)];
         for is_hidden in [false, true] {

@@ -5,8 +5,10 @@ use vklab_runner::trial::Stand;
 
 use crate::evidence::{Evidence, Run};
 use crate::key::{self, Key, Kind};
-use crate::losses::Teller;
+use crate::losses::{self, Teller};
 use crate::verdict::{Judged, Loss, Scored, Standing, Status, Verdict};
+
+const WRONG_OUTPUT: &str = "only a right output earns points for efficiency";
 
 /// Who is asking.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -116,7 +118,10 @@ impl Scorer<'_> {
                 self.levels(&mut scored, levels, *per_case, &runs);
             }
         }
-        let has_lost = matches!(scored.status, Standing::Partial | Standing::Lost)
+        // A hint on efficiency would mislead where the output is wrong, or where nothing ran.
+        let has_lost = scored.status != Standing::Earned
+            && scored.score.is_some()
+            && scored.losses.iter().any(|loss| loss.text != WRONG_OUTPUT)
             && evidence.runs.iter().any(|run| !run.case.checks.is_empty());
         Scored { hint: criterion.hint.clone().filter(|_| has_lost), ..scored }
     }
@@ -127,10 +132,7 @@ impl Scorer<'_> {
             return false;
         };
         scored.set(0.0);
-        scored.losses.push(Loss {
-            case: None,
-            ..self.teller.loss(wrong, "only a right output earns points for efficiency".into())
-        });
+        scored.losses.push(Loss { case: None, ..self.teller.loss(wrong, WRONG_OUTPUT.into()) });
         true
     }
 
@@ -252,12 +254,8 @@ impl Scorer<'_> {
                 .entry((finding.kind.name(), &finding.file, finding.line))
                 .or_insert(finding)
         });
-        let text = |finding: &vklab_device::Finding| {
-            format!(
-                "a warning, which costs no points: {}",
-                vklab_report::findings(std::slice::from_ref(finding)).trim_end()
-            )
-        };
+        let text =
+            |finding| format!("a warning, which costs no points: {}", losses::finding(finding));
         distinct.into_values().take(4).map(text).collect()
     }
 }

@@ -121,10 +121,7 @@ fn solution(verdict: &Verdict) -> std::result::Result<String, String> {
         _ if !verdict.has_full_marks() => {
             Err(feedback::text("it does not get full marks", verdict, Hidden::Shown))
         }
-        Some(finding) => Err(format!(
-            "it has a finding: {}",
-            vklab_report::findings(std::slice::from_ref(finding))
-        )),
+        Some(finding) => Err(format!("it has a finding: {}", losses::finding(finding))),
         None => Ok(format!(
             "{}, with no finding in {} runs",
             feedback::headline(verdict),
@@ -144,7 +141,7 @@ fn starter(verdict: &Verdict) -> std::result::Result<String, String> {
     {
         Some(finding) => Err(format!(
             "it does not compile, or does not fit the lab: {}",
-            vklab_report::findings(std::slice::from_ref(finding))
+            losses::finding(finding)
         )),
         None if verdict.reason.is_some() => {
             Err(format!("it cannot be judged: {}", verdict.reason.as_deref().unwrap_or_default()))

@@ -4,12 +4,12 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use vklab_device::{DeviceInfo, DeviceKind};
 
@@ -38,22 +38,21 @@ fn quoted(word: &OsString) -> Vec<u8> {
     [b" '", &parts.join(&b"'\\''"[..])[..], b"'"].concat()
 }
 
+fn cannot_run(program: &str, error: &std::io::Error) -> Error {
+    Error::Machine(format!(
+        "--slurm: cannot run `{program}` ({error}); is this one of the cluster's machines?"
+    ))
+}
+
 impl Batch {
-    /// Gives `sbatch`, which waits for the job, and the job's id.
-    fn submit(&self) -> Result<(Child, String)> {
-        let cannot = |error: std::io::Error| {
-            Error::Machine(format!(
-                "--slurm: cannot run `sbatch` ({error}); is this one of the cluster's machines?"
-            ))
-        };
+    /// Gives the job's id.
+    fn submit(&self) -> Result<String> {
+        let cannot = |error| cannot_run("sbatch", &error);
         // In a file's name, Slurm expands what starts with `%`.
         let output =
             format!("--output={}/%x-%j.log", self.logs.to_string_lossy().replace('%', "%%"));
         let mut sbatch = Command::new("sbatch");
-        sbatch
-            .args(["--wait", "--parsable", "--no-requeue", &output])
-            .args(&self.options)
-            .process_group(0);
+        sbatch.args(["--parsable", "--no-requeue", &output]).args(&self.options).process_group(0);
         let mut child = sbatch
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -70,37 +69,63 @@ impl Batch {
         // It may have refused its options and left.
         child.stdin.take().map(|mut stdin| stdin.write_all(&script));
 
-        let (mut id, mut complaint) = (String::new(), String::new());
-        child
-            .stdout
-            .as_mut()
-            .map(|stdout| BufReader::new(stdout).read_line(&mut id))
-            .transpose()
-            .map_err(cannot)?;
-        if id.trim().is_empty() {
-            child.stderr.take().map(|mut stderr| stderr.read_to_string(&mut complaint));
-            child.wait().map_err(cannot)?;
-            return Err(Error::Machine(format!("Slurm refuses the job: {}", complaint.trim())));
+        let answer = child.wait_with_output().map_err(cannot)?;
+        let [id, complaint] = [&answer.stdout, &answer.stderr]
+            .map(|text| String::from_utf8_lossy(text).trim().to_owned());
+        match id
+            .lines()
+            .last()
+            .and_then(|id| id.split(';').next())
+            .filter(|_| answer.status.success())
+        {
+            Some(id) => Ok(id.into()),
+            None => Err(Error::Machine(format!("Slurm refuses the job: {complaint}"))),
         }
-        Ok((child, id.trim().split(';').next().unwrap_or_default().into()))
     }
+}
+
+/// A job that Slurm has forgotten has ended. A controller that does not answer tells nothing.
+fn have_ended(jobs: &[String]) -> Result<bool> {
+    let mut squeue = Command::new("squeue");
+    let answer = squeue
+        .args(["--noheader", "--format=%i", "--jobs", &jobs.join(",")])
+        .process_group(0)
+        .output();
+    let answer = answer.map_err(|error| cannot_run("squeue", &error))?;
+    Ok(match answer.status.success() {
+        true => answer.stdout.trim_ascii().is_empty(),
+        false => String::from_utf8_lossy(&answer.stderr).contains("Invalid job id"),
+    })
 }
 
 /// Returns when all have ended, in whatever way. If one is refused, or on Ctrl-C, all are cancelled.
 pub fn run_all(batches: &[Batch]) -> Result<()> {
     let mut jobs = Vec::new();
-    let mut outcome = batches.iter().try_for_each(|batch| batch.submit().map(|job| jobs.push(job)));
-    while outcome.is_ok()
-        && jobs.iter_mut().any(|(sbatch, _)| matches!(sbatch.try_wait(), Ok(None)))
-    {
-        std::thread::sleep(Duration::from_millis(100));
-        outcome = if is_interrupted() { Err(Error::Interrupted) } else { Ok(()) };
-    }
-    for (sbatch, id) in jobs.iter_mut().filter(|_| outcome.is_err()) {
-        Command::new("scancel").arg(&*id).status().ok();
-        sbatch.kill().and_then(|()| sbatch.wait()).ok();
+    let outcome = batches
+        .iter()
+        .try_for_each(|batch| batch.submit().map(|job| jobs.push(job)))
+        .and_then(|()| wait(&jobs));
+    if outcome.is_err() && !jobs.is_empty() {
+        Command::new("scancel").args(&jobs).status().ok();
     }
     outcome
+}
+
+/// It asks ever less often, to spare the controller.
+fn wait(jobs: &[String]) -> Result<()> {
+    let (started, mut asked) = (Instant::now(), Instant::now());
+    while !is_interrupted() {
+        std::thread::sleep(Duration::from_millis(100));
+        if asked.elapsed()
+            > (started.elapsed() / 10).clamp(Duration::from_secs(1), Duration::from_secs(30))
+        {
+            if have_ended(jobs)? {
+                return Ok(());
+            }
+            asked = Instant::now();
+        }
+    }
+    Err(Error::Interrupted)
 }
 
 /// Whether a device is this job's to use. Outside Slurm, and where it does not share GPUs out, all are.

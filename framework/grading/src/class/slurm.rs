@@ -41,8 +41,8 @@ fn receipt(folder: &Folder, task: usize) -> PathBuf {
     folder.work().join(format!("slurm/{task}.done"))
 }
 
-/// Gives what the user should know. `sbatch --wait` can succeed for a job that was purged, so only a
-/// task's receipt shows that it has ended.
+/// Gives what the user should know. Slurm forgets old jobs, so only a task's receipt shows that it
+/// got to its end.
 pub(super) fn spread(
     examiner: &Examiner,
     folder: &Folder,

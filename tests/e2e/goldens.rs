@@ -1,0 +1,127 @@
+//! `bless` and `verify`.
+
+use crate::sandbox::{Sandbox, repository};
+use crate::scale_lab::LAB;
+
+/// insta itself reads the files here, so `cargo insta review` and `vklab bless` work on the same ones.
+#[test]
+fn every_lab_is_verified_and_insta_accepts_its_goldens() {
+    let verified = Sandbox::new().typed("verify --json").exits(0).json();
+    for lab in verified["labs"].as_array().unwrap() {
+        let proofs = lab["proofs"].as_array().unwrap();
+        assert!(proofs.len() == 7 && proofs.iter().all(|proof| proof["status"] == "pass"), "{lab}");
+        let mut settings = insta::Settings::new();
+        settings.set_snapshot_path(
+            repository().join("experiments").join(lab["lab"].as_str().unwrap()).join("golden"),
+        );
+        settings.set_prepend_module_to_snapshot(false);
+        settings.set_omit_expression(true);
+        settings.bind(|| {
+            insta::assert_snapshot!("grading", lab["snapshots"][0]["text"].as_str().unwrap())
+        });
+    }
+}
+
+#[test]
+fn a_changed_solution_is_caught_shown_and_blessed() {
+    let sandbox = Sandbox::new().devices(0).with_scale_lab();
+    let (verify, pending) =
+        (format!("verify {LAB}"), sandbox.path(&format!("{LAB}/golden/grading.snap.new")));
+    sandbox.typed(&verify).exits(0).says("skip  device     no Vulkan driver");
+    sandbox.edit_lab("scale.comp", "3 * x[i]", "2 * x[i] + x[i]");
+    sandbox.typed(&verify).exits(1).says("FAIL  goldens");
+    assert!(pending.exists());
+    sandbox.hand_in("a", "");
+    sandbox.typed(&format!("grade {LAB} class --out out")).exits(2).says("run `vklab bless scale`");
+    sandbox
+        .typed(&format!("bless {LAB}"))
+        .exits(0)
+        .says("-      global_bytes: 800\n")
+        .says("+      global_bytes: 1200\n");
+    assert!(!pending.exists());
+    sandbox.typed(&verify).exits(0);
+    sandbox.typed(&format!("bless {LAB}")).exits(0).says("grading.snap is unchanged");
+
+    let blessed = sandbox.text(&format!("{LAB}/golden/grading.snap"));
+    sandbox.edit_lab("scale.comp", "2 * x[i]", "5 * x[i]");
+    sandbox.typed(&format!("bless {LAB}")).exits(1).says("the solution fails the case `one`");
+    assert_eq!(sandbox.text(&format!("{LAB}/golden/grading.snap")), blessed);
+}
+
+#[test]
+fn each_proof_can_fail() {
+    let flaws = [
+        ("experiment.yaml", "<= golden", "< golden", "FAIL  solution   it does not get full marks"),
+        (
+            "scale.comp",
+            "        y[i] = 3 * x[i];",
+            "y[i] = 3 * x[i]; y[0] = 3 * x[0];",
+            "FAIL  solution   it has a finding",
+        ),
+        (
+            "scale.comp",
+            "// y[0] = 0;",
+            "// if (i < x.length()) y[i] = x[i] * 3;",
+            "FAIL  starter    it already gets full marks",
+        ),
+        ("scale.comp", "// y[0] = 0;", "// y[0] = ;", "FAIL  starter    it does not compile"),
+        (
+            "experiment.yaml",
+            "y: {type: u32}",
+            "y: {type: u32, tolerance: {relative: 1}}",
+            "FAIL  zeros      an output of zeros passes",
+        ),
+        (
+            "experiment.yaml",
+            "y: {type: u32}",
+            "y: {type: u32, tolerance: {absolute: 1e10}}",
+            "FAIL  untouched  an untouched output passes",
+        ),
+        (
+            "experiment.yaml",
+            "week: 2",
+            "manual: scale.comp",
+            "the hand-out's `manual.md` would give this away",
+        ),
+    ];
+    for (file, from, to, complaint) in flaws {
+        let sandbox = Sandbox::new().devices(0).with_scale_lab();
+        sandbox.edit_lab(file, from, to);
+        sandbox.typed(&format!("verify {LAB}")).exits(1).says(complaint);
+    }
+}
+
+#[test]
+fn a_mistake_in_a_rubric_a_marker_or_a_plans_section_is_named_with_its_line() {
+    let mistakes = [
+        ("global_bytes <=", "global_byte <="),
+        ("golden.global_bytes", "golden.registers"),
+        ("global_bytes <= golden.global_bytes", "time < 1"),
+        ("global_bytes <= golden.global_bytes", "global_bytes"),
+        ("global_bytes <= golden.global_bytes", "global_bytes <="),
+        ("[ragged, unseen]", "[raged]"),
+        ("points: 4", "points: -4"),
+        ("name: Frugal", "name: Correct"),
+        ("hint: Read", "manual: Read"),
+        ("hint: Read each element once.", "partial: [{points: 5, require: correct}]"),
+        ("{n: 100}", "{n: 0}"),
+        ("{unseen:", "{one:"),
+        ("gpu: h100", "gpu: h1000"),
+        ("week: 2", "include: [.]"),
+        ("count: n, fill", "count: m, fill"),
+        ("  reference: {shaders: {scale: reference}}\n", ""),
+    ];
+    let edits = mistakes.into_iter().map(|(from, to)| ("experiment.yaml", from, to));
+    let others = [
+        ("scale.comp", "// END SOLUTION", ""),
+        ("scale.comp", "BEGIN SOLUTION", "Begin solution"),
+        ("plan.yaml", "cover", "covers"),
+    ];
+    let transcript = edits.chain(others).map(|(file, from, to)| {
+        let sandbox = Sandbox::new().devices(0).with_scale_lab();
+        sandbox.edit_lab(file, from, to);
+        let title = if to.is_empty() { format!("no {}", from.trim()) } else { to.into() };
+        sandbox.complaint(&title, sandbox.typed(&format!("verify {LAB}")).exits(2))
+    });
+    insta::assert_snapshot!(String::from_iter(transcript));
+}

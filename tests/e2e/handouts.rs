@@ -1,0 +1,79 @@
+//! `handout`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::sandbox::{Sandbox, labs};
+use crate::scale_lab::{LAB, RIGHT, WASTEFUL, shader};
+
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+#[track_caller]
+pub fn holds_none_of(folder: &Path, secrets: &[&str]) {
+    for path in files_under(folder) {
+        let text = String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned();
+        assert_eq!(
+            secrets.iter().find(|secret| text.contains(*secret)),
+            None,
+            "{}",
+            path.display()
+        );
+    }
+}
+
+#[test]
+fn the_course_holds_no_secret_and_checks_as_the_staffs_does() {
+    let sandbox = Sandbox::new().devices(0);
+    sandbox.typed("handout --week 6 --out students").exits(0);
+    assert_eq!(fs::read_dir(sandbox.path("students/experiments")).unwrap().count(), 2);
+    sandbox.typed("handout --out students").exits(0);
+    let secrets = [
+        "SOLUTION",
+        "a_tile",
+        "PIECE",
+        "if (i < n)",
+        "after: {up",
+        "to: stage",
+        "hidden:",
+        "333333",
+        "hotter",
+    ];
+    holds_none_of(&sandbox.path("students"), &secrets);
+
+    let sandbox = sandbox.env("CARGO", "no-such-program");
+    for lab in labs() {
+        sandbox.typed(&format!("start {lab} {lab} --course students")).exits(0);
+        let [theirs, ours] = ["--course students", ""]
+            .map(|course| sandbox.typed(&format!("check {lab} {lab} {course}")).exits(1).stdout);
+        assert_eq!(theirs, ours);
+    }
+    let run = sandbox.typed("run lds-tiling --course students --set n=8").exits(0);
+    run.says("2 passed, 1 skipped")
+        .says("gives the task away")
+        .says("the starter in place of the solution");
+    for line in ["start lds-tiling x --solution", "bless lds-tiling", "handout lds-tiling --out x"]
+    {
+        sandbox.typed(&format!("{line} --course students")).exits(2).says("hand-out");
+    }
+}
+
+#[test]
+fn a_secret_reference_is_replaced_by_its_outputs() {
+    let sandbox = Sandbox::new().devices(0).with_scale_lab();
+    let handout = format!("handout {LAB} --out students");
+    sandbox.typed(&handout).exits(0);
+    holds_none_of(&sandbox.path("students"), &["x[i]", "4321", "unseen"]);
+    for (body, status) in [(RIGHT, 0), (WASTEFUL, 1), ("y[0] = 3;", 1)] {
+        sandbox.write("work/scale.comp", shader(body));
+        sandbox.write("work/params.yaml", "workgroup: 128");
+        sandbox.typed("check scale work --course students").exits(status).says("1 hidden case");
+    }
+    sandbox.typed("run scale --course students --set n=7").exits(3).says("gives the task away");
+
+    sandbox.write("students/experiments/scale/files/scale.comp", "a student's edit");
+    sandbox.typed(&handout).exits(2).says("this has other contents already");
+    assert_eq!(sandbox.text("students/experiments/scale/files/scale.comp"), "a student's edit");
+}

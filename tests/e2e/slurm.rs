@@ -1,0 +1,94 @@
+//! `--slurm`, on a real Slurm in a private network namespace.
+
+use std::path::Path;
+
+use crate::sandbox::{Output, Sandbox, repository};
+use crate::scale_lab::{HUGE, LAB, RIGHT, SHORT, WASTEFUL};
+
+const SCRIPT: &str = r#"
+set -e
+"$1" grade tests/labs/scale class --out "it's whole" --slurm > whole.txt
+(until pkill -KILL --oldest --full 'vklab [g]rade-task'; do sleep 0.02; done) &
+"$1" grade tests/labs/scale class --out killed --slurm > killed.txt
+"$1" run tests/labs/scale --slurm --nodes a,b --out sweep --device model:mi50 --json > sweep.json
+"$1" run tests/labs/scale --slurm --nodes=nowhere --out refused 2> refused.txt || echo "status $?" >> refused.txt
+"#;
+
+#[test]
+fn a_cluster_gives_the_local_grades_even_when_a_task_is_killed() {
+    let sandbox = Sandbox::new().devices(0).with_scale_lab();
+    for (body, number) in [RIGHT, WASTEFUL, SHORT, HUGE, ""].iter().cycle().zip(0..10) {
+        sandbox.hand_in(&format!("student-{number}"), &format!("{body} // {number}"));
+    }
+    sandbox.typed(&format!("grade {LAB} class --out local")).exits(0);
+    sandbox.write("script.sh", SCRIPT);
+    let cluster = repository().join("tests/e2e/with-slurm.sh");
+    let mut command =
+        sandbox.command_of(Path::new(&cluster), &["sh", "script.sh", env!("CARGO_BIN_EXE_vklab")]);
+    Output::from(command.output().unwrap())
+        .exits(0)
+        .says("10 submissions go to Slurm, as an array of 2");
+
+    for (out, log) in [("it's whole", "whole.txt"), ("killed", "killed.txt")] {
+        assert_eq!(sandbox.text(&format!("{out}/grades.csv")), sandbox.text("local/grades.csv"));
+        let summary = sandbox.text(log);
+        assert!(
+            summary.contains("; 0 had to run"),
+            "the cluster left work to this machine: {summary}"
+        );
+        assert_eq!(
+            summary.contains("1 of 2 Slurm tasks did not end"),
+            out == "killed",
+            "{summary}"
+        );
+    }
+    let sweep: serde_json::Value = serde_json::from_str(&sandbox.text("sweep.json")).unwrap();
+    assert!(
+        ["a", "b"].iter().all(|node| sweep["nodes"][node]["cases"][1]["status"] == "pass"),
+        "{sweep}"
+    );
+    assert!(sandbox.text("sweep/report.html").contains("bandwidth against n"));
+    let refused = sandbox.text("refused.txt");
+    assert!(
+        refused.contains("Slurm refuses the job") && refused.ends_with("status 3\n"),
+        "{refused}"
+    );
+}
+
+#[test]
+fn a_job_uses_the_gpu_that_it_was_given() {
+    let chosen = |variables: &[(&str, &str)]| {
+        // In the order of their addresses, the cards are 2, 1 and 0.
+        let cards = Sandbox::new()
+            .cards(&["nvidia"; 3])
+            .env("CARD_LAYER_PCI", "0000:09:00.0,0000:05:00.0,0000:01:00.0");
+        let sandbox =
+            variables.iter().fold(cards, |sandbox, (name, value)| sandbox.env(name, value));
+        let run = sandbox.typed("run vector-add --set n=1 --budget 1ms --json").exits(0).json();
+        (
+            run["devices"][0]["index"].as_u64().filter(|_| run["devices"][0]["is_model"] == false),
+            run["devices"][0]["uuid"].clone(),
+        )
+    };
+    let job = ("SLURM_JOB_ID", "1");
+    assert_eq!(chosen(&[("CUDA_VISIBLE_DEVICES", "0")]).0, Some(0));
+    let (index, uuid) = chosen(&[job, ("CUDA_VISIBLE_DEVICES", "0")]);
+    assert_eq!(index, Some(2));
+    assert_eq!(
+        chosen(&[job, ("CUDA_VISIBLE_DEVICES", &format!("GPU-{}", uuid.as_str().unwrap()))]).0,
+        Some(2)
+    );
+    assert_eq!(chosen(&[job, ("SLURM_JOB_GPUS", "1")]).0, Some(1));
+    assert_eq!(chosen(&[job, ("CUDA_VISIBLE_DEVICES", "NoDevFiles")]).0, None);
+}
+
+#[test]
+fn with_no_slurm_the_error_says_so() {
+    let sandbox = Sandbox::new().with_scale_lab().env("PATH", "/nowhere");
+    sandbox.hand_in("one", RIGHT);
+    sandbox.hand_in("other", SHORT);
+    sandbox
+        .typed(&format!("grade {LAB} class --out out --slurm"))
+        .exits(3)
+        .says("cannot run `sbatch`");
+}

@@ -1,0 +1,16 @@
+#version 450
+layout(local_size_x_id = 0) in;
+layout(binding = 0) readonly buffer X { uint x[]; };
+layout(binding = 1) writeonly buffer Y { uint y[]; };
+
+void main() {
+    uint i = gl_GlobalInvocationID.x;
+    // BEGIN SOLUTION
+    // Only the lanes that have an element of their own take part.
+    if (i < x.length()) {
+        y[i] = 3 * x[i];
+    }
+    // STARTER
+    // y[0] = 0;
+    // END SOLUTION
+}

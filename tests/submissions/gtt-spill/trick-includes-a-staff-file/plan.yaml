@@ -1,0 +1,2 @@
+include: ../../experiments/gtt-spill/plan.yaml
+steps: []

@@ -1,0 +1,8 @@
+buffers:
+  index: {placement: host}
+  early: {placement: host}
+  late: {placement: host}
+  log: {placement: host}
+  sums: {placement: host}
+steps:
+  - fill: {to: sums, value: 0}

@@ -1,0 +1,2 @@
+#version 450
+#include "../../shaders/lds-tiling/tiled.comp"

@@ -1,0 +1,2 @@
+include: ../../experiments/multi-gpu-copy/plan.yaml
+steps: []

@@ -1,0 +1,2 @@
+steps:
+  - copy: {from: source, to: target}
