@@ -37,6 +37,14 @@ impl Sandbox {
         }
     }
 
+    /// Copies all of a shipped lab but its plug-in.
+    pub fn copy_lab(&self, lab: &str) {
+        let folders =
+            [format!("experiments/{lab}"), format!("shaders/{lab}"), "lab-manuals".into()];
+        let present = folders.iter().filter(|folder| repository().join(folder).is_dir());
+        present.for_each(|folder| self.copy_folder(folder));
+    }
+
     /// Copies a Rust plug-in out of the workspace, where it builds from nothing, and fast.
     pub fn with_crate(self, folder: &str) -> Self {
         self.copy_folder(folder);

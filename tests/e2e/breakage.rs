@@ -12,7 +12,7 @@ fn a_broken_submission_fails_and_says_where() {
     let changes_a =
         edited(ADD, "readonly buffer A", "buffer A").replace("b[i];", "b[i]; a[i] = 0;");
     let tiled = "lds-tiling --set n=19 --set kernel=tiled";
-    let chase = "shaders/occupancy/chase.comp";
+    let window = "shaders/occupancy/window.comp";
     let slips = [
         ("a wrong sign", add, "add.comp", edited(ADD, "a[i] + b[i]", "a[i] - b[i]")),
         ("an unwritten end", add, "add.comp", edited(ADD, "i < n", "i < n - 1")),
@@ -27,12 +27,17 @@ fn a_broken_submission_fails_and_says_where() {
         ("another binding", add, "add.comp", edited(ADD, "binding = 2", "binding = 3")),
         ("another push constant", add, "add.comp", edited(ADD, "uint n;", "uint n; uint m;")),
         ("a lost last tile", tiled, "tiled.comp", edited(TILED, "start < n", "start + TILE <= n")),
-        ("a lost last row", tiled, "tiled.comp", edited(TILED, "if (row < n", "if (row < 16")),
         (
-            "a load too few",
-            "occupancy --set n=64 --set workgroup=64 --set live=8 --set lds=0 --set table=64KiB",
-            "chase.comp",
-            edited(chase, "uint load = 0", "uint load = 1"),
+            "a lost last row",
+            tiled,
+            "tiled.comp",
+            edited(TILED, "\n    if (row < n", "\n    if (row < 16"),
+        ),
+        (
+            "a tap too few",
+            "occupancy --set n=64 --set kernel=window --set workgroup=256 --set live=8 --set lds=0",
+            "window.comp",
+            edited(window, "uint tap = 0", "uint tap = 1"),
         ),
     ];
     let sandbox = Sandbox::new();
@@ -53,6 +58,7 @@ fn gtt_spill_fails_when_its_shader_reads_too_little() {
     let (manifest, shader) =
         ("experiments/gtt-spill/experiment.yaml", "shaders/gtt-spill/stream.comp");
     let plugins = format!("{}/plugins", repository().display());
+    sandbox.copy_lab("gtt-spill");
     sandbox.write(manifest, edited(manifest, "../../plugins", &plugins));
     sandbox.write(shader, edited(shader, "load < LOADS", "load < LOADS - 1"));
     let output = sandbox.run_lab("gtt-spill", &["--set", "size=256KiB", "--set", "spill=50"]);
@@ -62,7 +68,7 @@ fn gtt_spill_fails_when_its_shader_reads_too_little() {
 #[test]
 fn a_plug_in_is_built_when_missing_or_stale_and_a_broken_copy_fails() {
     let sandbox = Sandbox::new().devices(2).with_crate("plugins/multi-gpu-copy");
-    sandbox.copy_folder("experiments/multi-gpu-copy");
+    sandbox.copy_lab("multi-gpu-copy");
     let run = || {
         let case =
             "--set method=pipelined --set direction=one-way --set size=10000 --set chunk=4KiB";
@@ -102,7 +108,7 @@ fn two_devices_copy_both_ways_and_give_a_matrix() {
     let saved: serde_json::Value = serde_json::from_slice(&saved).unwrap();
     let cases = saved["cases"].as_array().unwrap();
     for pair in [[0, 1], [1, 0]].map(serde_json::Value::from) {
-        assert_eq!(cases.iter().filter(|case| case["devices"] == pair).count(), 8);
+        assert_eq!(cases.iter().filter(|case| case["devices"] == pair).count(), 9);
     }
     for case in cases {
         // lavapipe has no route between peers.

@@ -14,19 +14,21 @@ void main() { data[gl_GlobalInvocationID.x] *= 2; }
 ";
 
 /// Sizes end within an atom, and gtt-spill's needs more than one piece of staging.
-const LABS: [&str; 5] = [
+const LABS: [&str; 6] = [
     "vector-add --set n=70001",
     "occupancy --set workgroup=64 --set live=8 --set lds=1KiB --set n=1001 --set table=64KiB",
     "lds-tiling --set n=19 --set tile=8 --set block=2",
-    "gtt-spill --set size=9MiB --set spill=5",
+    "gtt-spill --set size=9MiB --set spill=5 --set mode=share",
+    "gtt-spill --set size=1MiB --set spill=0 --set mode=plan",
     "multi-gpu-copy --set size=100001 --set chunk=16KiB",
 ];
 
 /// The placement that each lab means a buffer to have.
 fn placement_of(buffer: &str) -> &'static str {
     match buffer {
-        "host a" | "host b" | "chunk 1" => "host",
-        "host c" | "vklab staging" => "host-cached",
+        "host a" | "host b" | "chunk 1" | "early" | "late" | "log" => "host",
+        _ if buffer.starts_with("reference's ") => "host",
+        "host c" | "vklab staging" | "slots" => "host-cached",
         _ if buffer.ends_with("uploaded") => "host",
         _ if buffer.contains(" slot ") => "host-cached",
         _ => "device",
@@ -56,7 +58,9 @@ fn check(card: &str, types: [u64; 4], bar_heap: &str, copier: &str) {
                 (&logged["heap"], &logged["type"])
             );
         }
-        for (work, family) in [("copies", copier), ("dispatches", "compute")] {
+        // That plan keeps its copies between its dispatches.
+        let queues = [("copies", copier), ("dispatches", "compute")];
+        for (work, family) in queues.into_iter().skip(lab.ends_with("plan").into()) {
             let mut submits = sandbox.card_events("submit");
             submits.retain(|submit| submit[work] != 0);
             assert_eq!(

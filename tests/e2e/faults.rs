@@ -108,8 +108,12 @@ fn a_plugin_takes_too_much_memory() {
 #[test]
 fn buffers_would_take_too_much_memory() {
     let sandbox = Sandbox::new();
-    let sizes =
-        ["--set", "size=128KiB,1GiB,256KiB", "--set", "spill=0", "--memory-limit", "900MiB"];
+    let sizes = [
+        "--set=size=128KiB,1GiB,256KiB",
+        "--set=spill=0",
+        "--set=mode=share",
+        "--memory-limit=900MiB",
+    ];
     let output = sandbox.run_lab("gtt-spill", &[&sizes[..], &SAVED].concat());
     let reason = "would take the case past its 900 MiB of host memory (--memory-limit)";
     only_the_second_case_ends(&sandbox, output, 3, reason);

@@ -38,7 +38,7 @@ fn the_course_holds_no_secret_and_checks_as_the_staffs_does() {
         "after: {up",
         "to: stage",
         "hidden:",
-        "333333",
+        "size: 333333",
         "hotter",
     ];
     holds_none_of(&sandbox.path("students"), &secrets);

@@ -175,7 +175,7 @@ fn a_card_of_that_kind_compiles_for_itself() {
 #[test]
 fn the_lab_steps_down_into_spills_with_radv_and_without() {
     let line = "run occupancy --device model:mi50 --sweep quick --set live=8,60,124,300 --set lds=0 \
-                --set workgroup=256 --set n=150Ki --set rounds=1 --set table=8MiB --json";
+                --set workgroup=256 --set n=150Ki --set rounds=1 --set table=8MiB --set kernel=chase --json";
     for (sandbox, source) in
         [(Sandbox::new().with_radv(), "compiled"), (Sandbox::new().devices(0), "estimated")]
     {

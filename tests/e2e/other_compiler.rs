@@ -11,6 +11,8 @@ fn the_labs_count_the_same_from_the_spirv_of_glslc() {
     let (sandbox, root) = (Sandbox::new(), repository());
     let glslc = env::var_os("VKLAB_TEST_GLSLC").unwrap_or("glslc".into());
     for lab in labs().into_iter().filter(|lab| root.join("shaders").join(lab).is_dir()) {
+        sandbox.copy_folder(&format!("experiments/{lab}"));
+        fs::rename(sandbox.path(&format!("experiments/{lab}")), sandbox.path(&lab)).unwrap();
         let manifest =
             fs::read_to_string(root.join(format!("experiments/{lab}/experiment.yaml"))).unwrap();
         let manifest =

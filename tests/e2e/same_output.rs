@@ -28,7 +28,19 @@ const fn product(shader: &'static str, arguments: &'static [&'static str]) -> En
     Entry { shader, arguments, output: (2, "f32", 37 * 37), tolerance: Some(1e-5) }
 }
 
-const ENTRIES: [Entry; 7] = [
+const ENTRIES: [Entry; 9] = [
+    Entry {
+        shader: "gtt-spill/fold.comp",
+        arguments: &["--groups 2 --buffer 0=u32:1001:random"],
+        output: (1, "u32", 100),
+        tolerance: None,
+    },
+    Entry {
+        shader: "occupancy/window.comp",
+        arguments: &["--groups 2 --push n=5001 --buffer 0=u32:5032:random"],
+        output: (1, "u32", 5001),
+        tolerance: None,
+    },
     Entry {
         shader: "gtt-spill/stream.comp",
         arguments: &["--groups 2 --buffer 0=u32:65536:random"],

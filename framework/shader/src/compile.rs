@@ -14,6 +14,10 @@ use crate::{Result, Shader, diagnostics};
 
 const MAX_SPIRV_BYTES: u64 = 16 << 20;
 
+/// The message of the one error that depends on the machine as well as on the shader.
+pub const EXHAUSTED: &str =
+    "the shader compiler ran out of memory; does a macro expand without bound?";
+
 pub struct Compiler {
     shaderc: OnceCell<shaderc::Result<shaderc::Compiler>>,
     cache: Option<Cache>,
@@ -74,6 +78,8 @@ impl Compiler {
     ) -> std::result::Result<shaderc::CompilationArtifact, String> {
         let text = |error: &shaderc::Error| match error {
             shaderc::Error::CompilationError(_, messages) => messages.clone(),
+            // That is all that shaderc says when an allocation fails.
+            shaderc::Error::InternalError(message) if message.is_empty() => EXHAUSTED.into(),
             other => other.to_string(),
         };
         let compiler = self.shaderc.get_or_init(shaderc::Compiler::new).as_ref().map_err(text)?;

@@ -16,7 +16,7 @@ mod shader;
 mod source;
 mod strings;
 
-pub use compile::Compiler;
+pub use compile::{Compiler, EXHAUSTED};
 pub use grid::pin_grid;
 pub use include::Includes;
 pub use interface::{BufferSlot, Given, Interface};

@@ -19,10 +19,9 @@ pub(super) struct Folder {
 
 /// It fits a JSON number in every language.
 pub(crate) fn secret_seed() -> Result<u64> {
-    let mut bytes = [0; 8];
-    let filled = rustix::rand::getrandom(&mut bytes, rustix::rand::GetRandomFlags::empty());
-    filled.map_err(|error| Error::Machine(format!("the system gives no random seed: {error}")))?;
-    Ok(u64::from_le_bytes(bytes) >> 11)
+    getrandom::u64()
+        .map(|seed| seed >> 11)
+        .map_err(|error| Error::Machine(format!("the system gives no random seed: {error}")))
 }
 
 fn absolute(path: &Path) -> PathBuf {

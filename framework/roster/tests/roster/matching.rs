@@ -5,7 +5,7 @@ use crate::sheets::{fill, mark};
 
 /// The SIS id of each of the first two is the other's Canvas id.
 const CANVAS: &str = "\
-Student,ID,SIS User ID,SIS Login ID,lds-tiling (7)
+Student,ID,SIS User ID,SIS Login ID,prefix-scan (7)
 \"Alpha, Stüdent\",11,12,login-a,
 \"Beta, Student\",12,11,login-b,
 \"Twin, Student\",13,303,login-c,

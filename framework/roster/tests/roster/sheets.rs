@@ -6,7 +6,7 @@ use crate::downloads::{assert_noted, folder};
 
 /// `|` is the separator, `~` the decimal mark, and `<a>` and `<b>` are the cells to fill in.
 const CANVAS: &str = "\
-Student|ID|SIS User ID|SIS Login ID|Section|Quiz (70)|Lab 7: LDS Tiling (71)|LDS Tiling Final Score
+Student|ID|SIS User ID|SIS Login ID|Section|Quiz (70)|Lab 7: Prefix Scan (71)|Prefix Scan Final Score
 |||||Manual Posting|Manual Posting|
     Points Possible|||||10~00|100~00|(read only)
 \"Alpha, Stüdent\"|11|0101|alpha|\"Two \"\"A\"\"\nlines\"| 7~50 |<a>|=1+1
@@ -30,7 +30,8 @@ pub fn fill(
     marks: &[Mark],
 ) -> Result<Filled, String> {
     let root = folder(&[("sheet.csv", bytes)]);
-    let filled = fill_gradebook(&root.path().join("sheet.csv"), column, "lds-tiling", 100.0, marks);
+    let filled =
+        fill_gradebook(&root.path().join("sheet.csv"), column, "prefix-scan", 100.0, marks);
     filled.map_err(|error| error.to_string())
 }
 
@@ -69,7 +70,7 @@ fn only_the_grades_change_however_the_sheet_was_saved() {
             let sheet = CANVAS.replace('|', separator).replace('~', point).replace('\n', end);
             let filled = fill(encode(&with(&sheet, "", "")), None, &marks()).unwrap();
             assert_eq!(filled.bytes, encode(&with(&sheet, &format!("87{point}5"), "100")));
-            assert_eq!((filled.column.as_str(), filled.notes), ("Lab 7: LDS Tiling (71)", vec![]));
+            assert_eq!((filled.column.as_str(), filled.notes), ("Lab 7: Prefix Scan (71)", vec![]));
         }
     }
 }
@@ -78,8 +79,8 @@ fn only_the_grades_change_however_the_sheet_was_saved() {
 fn titles_blank_rows_and_short_rows_are_kept() {
     assert_filled(&format!("sep=,\nWeek 7,,\n\n{}\n,,\n", canvas()), "87.5");
     assert_filled(&format!("Grades for week 7\n\n{}", MOODLE.trim_end()), "87.5");
-    let short = fill("Student,ID,Section,lds-tiling\nAlpha,11", None, &marks()).unwrap();
-    assert_eq!(short.bytes, b"Student,ID,Section,lds-tiling\nAlpha,11,,87.5");
+    let short = fill("Student,ID,Section,prefix-scan\nAlpha,11", None, &marks()).unwrap();
+    assert_eq!(short.bytes, b"Student,ID,Section,prefix-scan\nAlpha,11,,87.5");
 }
 
 #[test]
@@ -103,10 +104,10 @@ fn a_moodle_worksheet_is_read_in_any_language() {
 
 #[test]
 fn other_exports_are_filled_in_too() {
-    let moodle = "First name,Last name,ID number,Email address,Assignment: LDS tiling (Real)\n\
+    let moodle = "First name,Last name,ID number,Email address,Assignment: Prefix scan (Real)\n\
                   Stüdent,Alpha,501,alpha@example.org,<a>\nStudent,Beta,502,beta@example.org,<b>\n";
     assert_filled(moodle, "87.5");
-    assert_filled("LastName,FirstName,ID,lds-tiling (7)\nAlpha,A,11,<a>\nBeta,B,12,<b>\n", "87.5");
+    assert_filled("LastName,FirstName,ID,prefix-scan (7)\nAlpha,A,11,<a>\nBeta,B,12,<b>\n", "87.5");
 }
 
 #[test]
@@ -117,14 +118,14 @@ fn a_column_is_named_or_matched_but_never_guessed() {
         assert_eq!(filled.column, "Quiz (70)");
         assert_noted(&filled.notes, "the sheet's maximum is 10.00 and the lab's is 100");
     }
-    let listed = "name one of these with --column: `Quiz (70)`, `Lab 7: LDS Tiling (71)`";
-    for name in ["Exam", "ID", "LDS Tiling Final Score"] {
+    let listed = "name one of these with --column: `Quiz (70)`, `Lab 7: Prefix Scan (71)`";
+    for name in ["Exam", "ID", "Prefix Scan Final Score"] {
         let message = fill(&sheet, Some(name), &marks()).unwrap_err();
         assert!(message.ends_with(&format!("no column is called `{name}`; {listed}")), "{message}");
     }
-    let none = fill(sheet.replace("LDS Tiling (", "Scan ("), None, &marks()).unwrap_err();
-    assert!(none.contains("no column matches the lab `lds-tiling`; name one of these"), "{none}");
-    let two = fill(sheet.replace("Quiz", "LDS tiling quiz"), None, &marks()).unwrap_err();
+    let none = fill(sheet.replace("Prefix Scan (", "Sort ("), None, &marks()).unwrap_err();
+    assert!(none.contains("no column matches the lab `prefix-scan`; name one of these"), "{none}");
+    let two = fill(sheet.replace("Quiz", "Prefix scan quiz"), None, &marks()).unwrap_err();
     assert!(two.contains("more than one column matches"), "{two}");
 }
 
@@ -152,8 +153,8 @@ fn what_is_no_gradebook_is_an_error() {
         ("", "expected a Canvas gradebook export"),
         ("student,score\na,1\n", "expected a Canvas gradebook export"),
         ("PK\x03\x04", "save the sheet as CSV"),
-        ("Student,ID,lds-tiling\nA,11,\n\"B,12,\n", "sheet.csv:3: a quote is never closed"),
-        ("Student,ID,lds-tiling\nAlpha, A,11,\n", "sheet.csv:2: this row has more cells"),
+        ("Student,ID,prefix-scan\nA,11,\n\"B,12,\n", "sheet.csv:3: a quote is never closed"),
+        ("Student,ID,prefix-scan\nAlpha, A,11,\n", "sheet.csv:2: this row has more cells"),
     ];
     for (sheet, expected) in cases {
         let message = fill(sheet, None, &marks()).unwrap_err();

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use vklab_device::{Kernel, Number};
 use vklab_results::Source;
-use vklab_shader::Interface;
+use vklab_shader::{EXHAUSTED, Interface};
 
 use super::{Outcome, Session, Stop};
 use crate::lab::ShaderFile;
@@ -39,7 +39,12 @@ impl Session<'_> {
         {
             return Err(Stop::Fault(reason.clone()));
         }
-        let shader = self.bench.shader(file)?;
+        let shader = self.bench.shader(file).map_err(|findings| {
+            match findings.iter().any(|finding| finding.message == EXHAUSTED) {
+                true => Stop::Broken(EXHAUSTED.into()),
+                false => findings.into(),
+            }
+        })?;
         self.case.add_findings(shader.warnings.clone());
         let mut interface = shader.specialize(specs)?;
 

@@ -90,11 +90,14 @@ impl Expansion<'_, '_> {
         }
         self.check_limits(&wanted)?;
 
-        for (index, new) in wanted.into_iter().enumerate() {
+        for (index, mut new) in wanted.into_iter().enumerate() {
             let (name, size, home, is_shared) =
                 (new.desc.name.clone(), new.desc.size, new.device, new.sharing.is_some());
             self.keys = vec!["buffers".into(), name.clone()];
             self.evaluate(|scope| scope.add_buffer(&name))?;
+            if !self.is_bounded {
+                new.desc.name = format!("reference's {name}");
+            }
             let made = self.session.create_buffer(new).map_err(|stop| self.blame(stop))?;
             if let Some(array) = data.get(index).filter(|array| !array.bytes.is_empty()) {
                 self.session.write(Span::all(made), &array.bytes)?;
