@@ -1,26 +1,7 @@
 //! `bless` and `verify`.
 
-use crate::sandbox::{Sandbox, repository};
+use crate::sandbox::Sandbox;
 use crate::scale_lab::LAB;
-
-/// insta itself reads the files here, so `cargo insta review` and `vklab bless` work on the same ones.
-#[test]
-fn every_lab_is_verified_and_insta_accepts_its_goldens() {
-    let verified = Sandbox::new().typed("verify --json").exits(0).json();
-    for lab in verified["labs"].as_array().unwrap() {
-        let proofs = lab["proofs"].as_array().unwrap();
-        assert!(proofs.len() == 7 && proofs.iter().all(|proof| proof["status"] == "pass"), "{lab}");
-        let mut settings = insta::Settings::new();
-        settings.set_snapshot_path(
-            repository().join("experiments").join(lab["lab"].as_str().unwrap()).join("golden"),
-        );
-        settings.set_prepend_module_to_snapshot(false);
-        settings.set_omit_expression(true);
-        settings.bind(|| {
-            insta::assert_snapshot!("grading", lab["snapshots"][0]["text"].as_str().unwrap())
-        });
-    }
-}
 
 #[test]
 fn a_changed_solution_is_caught_shown_and_blessed() {

@@ -24,9 +24,9 @@ pub fn faulty_lab() -> String {
 
 /// The names of the shipped labs.
 pub fn labs() -> Vec<String> {
-    let folders = fs::read_dir(repository().join("experiments")).unwrap();
-    let mut names: Vec<_> =
-        folders.map(|folder| folder.unwrap().file_name().into_string().unwrap()).collect();
+let entries = fs::read_dir(repository().join("experiments")).unwrap().map(Result::unwrap);
+    let folders = entries.filter(|entry| entry.path().is_dir());
+    let mut names = Vec::from_iter(folders.map(|folder| folder.file_name().into_string().unwrap()));
     names.sort();
     names
 }

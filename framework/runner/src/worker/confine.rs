@@ -119,6 +119,8 @@ impl Confinement {
             "HOME",
             "TMPDIR",
             "XDG_CACHE_HOME",
+            // Where Mesa has no memfd, it backs device memory with a file there, or crashes.
+            "XDG_RUNTIME_DIR",
             "VKLAB_CACHE_DIR",
             "MESA_SHADER_CACHE_DIR",
             "__GL_SHADER_DISK_CACHE_PATH",

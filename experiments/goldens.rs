@@ -1,0 +1,26 @@
+//! Verifies every lab, and has insta itself read the goldens. This test lies here because
+//! `cargo insta review` looks for changed snapshots only below the sources of a crate.
+
+#[allow(dead_code)]
+#[path = "../tests/e2e/sandbox.rs"]
+mod sandbox;
+
+use sandbox::{Sandbox, repository};
+
+#[test]
+fn every_lab_is_verified_and_insta_accepts_its_goldens() {
+    let verified = Sandbox::new().run_line("verify --validate --json").exits(0).json();
+    for lab in verified["labs"].as_array().unwrap() {
+        let proofs = lab["proofs"].as_array().unwrap();
+        assert!(proofs.len() == 7 && proofs.iter().all(|proof| proof["status"] == "pass"), "{lab}");
+        let mut settings = insta::Settings::new();
+        settings.set_snapshot_path(
+            repository().join("experiments").join(lab["lab"].as_str().unwrap()).join("golden"),
+        );
+        settings.set_prepend_module_to_snapshot(false);
+        settings.set_omit_expression(true);
+        settings.bind(|| {
+            insta::assert_snapshot!("grading", lab["snapshots"][0]["text"].as_str().unwrap())
+        });
+    }
+}
