@@ -1,7 +1,7 @@
 //! Verifies every lab, and has insta itself read the goldens. This test lies here because
 //! `cargo insta review` looks for changed snapshots only below the sources of a crate.
 
-#[allow(dead_code)]
+#[allow(dead_code, clippy::unwrap_used)]
 #[path = "../tests/e2e/sandbox.rs"]
 mod sandbox;
 

@@ -81,7 +81,7 @@ fn crates_know_only_those_that_they_may() {
 
 #[test]
 fn unsafe_lives_only_where_code_meets_c() {
-    let meets_c = ["abi", "sdk", "spirv-val", "vulkan", "runner/src/plugin"]
+    let meets_c = ["abi", "sdk", "spirv-val", "system", "vulkan", "runner/src/plugin"]
         .map(|place| Path::new("framework").join(place));
     // The workspace's lints deny `unsafe` where nothing allows it, and ask each block for its reason.
     let workspace = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
@@ -99,6 +99,19 @@ fn unsafe_lives_only_where_code_meets_c() {
             if may_forbid && (path.ends_with("src/lib.rs") || path.ends_with("src/main.rs")) {
                 assert!(text.contains("#![forbid(unsafe_code)]"), "{}", path.display());
             }
+        }
+    }
+}
+
+#[test]
+fn code_for_one_operating_system_stays_in_one_crate() {
+    let signs =
+        ["rustix", "os::unix", "os::fd", "landlock", "signal_hook", "\"/proc", "\"/sys", "\"/dev"];
+    let sign_in = |text: &str| signs.into_iter().find(|sign| text.contains(sign));
+    assert!(files("framework/system/src").iter().any(|(_, text)| sign_in(text).is_some()));
+    for (path, text) in files("framework") {
+        if path.iter().any(|part| part == "src") && !path.starts_with("framework/system") {
+            assert_eq!(sign_in(&text), None, "{}", path.display());
         }
     }
 }

@@ -24,7 +24,7 @@ pub fn faulty_lab() -> String {
 
 /// The names of the shipped labs.
 pub fn labs() -> Vec<String> {
-let entries = fs::read_dir(repository().join("experiments")).unwrap().map(Result::unwrap);
+    let entries = fs::read_dir(repository().join("experiments")).unwrap().map(Result::unwrap);
     let folders = entries.filter(|entry| entry.path().is_dir());
     let mut names = Vec::from_iter(folders.map(|folder| folder.file_name().into_string().unwrap()));
     names.sort();

@@ -1,7 +1,6 @@
 //! `vklab report`.
 
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -9,6 +8,7 @@ use serde_json::json;
 use vklab_files::{FileError, write_atomically};
 use vklab_report::Named;
 use vklab_runner::Result;
+use vklab_system::files::identity;
 
 use crate::Exit;
 use crate::arguments::Common;
@@ -71,7 +71,6 @@ fn check_target(target: &Path, inputs: &[PathBuf]) -> Result<()> {
         }
     }
     // Links and `..` give one file many names.
-    let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
     let is_input =
         |file| inputs.iter().any(|it| identity(&vklab_results::locate(it)) == Some(file));
     if identity(&resolved).is_some_and(is_input) {

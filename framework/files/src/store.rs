@@ -1,9 +1,10 @@
 //! Writing files whole, and where cached ones go.
 
-use std::fs::{self, DirBuilder, Permissions};
+use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+
+use vklab_system::files::{make_private_folder, usual_permissions};
 
 use crate::FileError;
 
@@ -17,7 +18,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
             return fs::write(&path, bytes);
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let mode = existing.map_or(Permissions::from_mode(0o666), |file| file.permissions());
+        let mode = existing.map_or(usual_permissions(), |file| file.permissions());
         let mut file = tempfile::Builder::new()
             .prefix(".vklab-")
             .permissions(mode)
@@ -34,11 +35,12 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
 pub fn cache_dir(name: &str) -> Result<PathBuf, FileError> {
     let variable = |name| std::env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
     let root = variable("VKLAB_CACHE_DIR")
-        .or_else(|| variable("XDG_CACHE_HOME").map(|cache| cache.join("vklab")))
+        // The XDG specification has a relative path ignored.
+        .or_else(|| Some(variable("XDG_CACHE_HOME").filter(|it| it.is_absolute())?.join("vklab")))
         .or_else(|| std::env::home_dir().map(|home| home.join(".cache/vklab")))
         .ok_or_else(|| FileError::new(Path::new("~"), "no home folder; set VKLAB_CACHE_DIR"))?;
     let folder = root.join(name);
-    let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
+    let made = make_private_folder(&folder);
     made.map_err(|error| FileError::io(&folder, "make the cache folder", &error))?;
     Ok(folder)
 }

@@ -102,7 +102,7 @@ pub(crate) fn files(lab: &Lab, audience: Audience, observer: &dyn Observer) -> R
     manifest["handout"] = true.into();
 
     if let Some(library) = vklab_runner::library(lab, &mut |text| observer.status(text))? {
-        let name = format!("lib{}.so", lab.manifest.name.replace('-', "_"));
+        let name = vklab_system::library::file_name(&lab.manifest.name);
         manifest["plugin"] = name.as_str().into();
         files.insert(name, disk::read(&library)?);
     }

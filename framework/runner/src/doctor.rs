@@ -2,15 +2,14 @@
 
 #![forbid(unsafe_code)]
 
+use std::env;
 use std::ffi::OsString;
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
-use std::{env, fs};
 
-use rustix::fs::{Access, access};
 use serde::Serialize;
 use vklab_device::{DeviceInfo, DeviceKind};
+use vklab_system::files::{group_of, may_read_and_write, may_write, render_nodes};
 
 use crate::run::{self, Observer};
 use crate::worker::{DURING_SETUP, Settings, Worker};
@@ -143,8 +142,9 @@ fn cards_without_driver(devices: &[DeviceInfo]) -> Vec<Diagnosis> {
     // A driver that does not tell its address could be any card's.
     let is_served =
         |address: &str| gpus().any(|gpu| gpu.pci.as_ref().is_none_or(|pci| pci.address == address));
-    let unserved =
-        vklab_vulkan::display_controllers().into_iter().filter(|(address, _)| !is_served(address));
+    let unserved = vklab_system::pci::display_controllers()
+        .into_iter()
+        .filter(|(address, _)| !is_served(address));
     let diagnose = |(address, maker)| {
         let fix = match maker {
             "NVIDIA" => "install NVIDIA's driver with its Vulkan part; in a container, set NVIDIA_DRIVER_CAPABILITIES=all".into(),
@@ -156,31 +156,15 @@ fn cards_without_driver(devices: &[DeviceInfo]) -> Vec<Diagnosis> {
     unserved.map(diagnose).collect()
 }
 
-/// `VKLAB_DEVFS` names another root than `/dev`.
 fn device_files() -> Diagnosis {
-    let root = env::var_os("VKLAB_DEVFS").map_or("/dev".into(), PathBuf::from);
-    let named = |folder: PathBuf, prefix: &'static str| {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        entries
-            .filter(move |entry| entry.file_name().to_string_lossy().starts_with(prefix))
-            .map(|entry| entry.path())
-    };
-    let mut files: Vec<_> =
-        named(root.join("dri"), "renderD").chain(named(root, "nvidiactl")).collect();
-    files.sort();
-    match files.iter().find(|file| access(*file, Access::READ_OK | Access::WRITE_OK).is_err()) {
+    let files = render_nodes();
+    match files.iter().find(|file| !may_read_and_write(file)) {
         None if files.is_empty() => {
             fine("render node", "there is none, so no GPU is attached to this system or container")
         }
         None => fine("render node", format!("{0} of {0} can be opened", files.len())),
         Some(file) => {
-            let id = fs::metadata(file).map_or(0, |file| file.gid()).to_string();
-            let groups = fs::read_to_string("/etc/group").unwrap_or_default();
-            let group = groups
-                .lines()
-                .find(|line| line.split(':').nth(2) == Some(&id))
-                .and_then(|line| line.split(':').next());
-            let fix = match group.unwrap_or(&id) {
+            let fix = match group_of(file).as_str() {
                 "root" => {
                     "ask the administrator to give it to the group `render`, and to add you to that"
                         .into()
@@ -214,7 +198,7 @@ fn compiler(name: &'static str, program: OsString, fix: String) -> Diagnosis {
 }
 
 fn writable(name: &'static str, folder: &Path, otherwise: &str, variable: &str) -> Diagnosis {
-    match folder.is_dir() && access(folder, Access::WRITE_OK).is_ok() {
+    match folder.is_dir() && may_write(folder) {
         true => fine(name, folder.display().to_string()),
         false => warning(
             name,

@@ -16,7 +16,6 @@ mod host;
 pub mod inspect;
 pub mod kernel;
 pub mod lab;
-mod machine;
 pub mod number;
 pub mod plan;
 mod plugin;

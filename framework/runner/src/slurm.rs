@@ -5,13 +5,12 @@
 use std::env;
 use std::ffi::OsString;
 use std::io::Write;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use vklab_device::{DeviceInfo, DeviceKind};
+use vklab_system::process::in_own_group;
 
 use crate::worker::{is_interrupted, program};
 use crate::{Error, Result};
@@ -34,7 +33,7 @@ pub struct Batch {
 
 /// One word for the shell, whatever it holds.
 fn quoted(word: &OsString) -> Vec<u8> {
-    let parts = Vec::from_iter(word.as_bytes().split(|&byte| byte == b'\''));
+    let parts = Vec::from_iter(word.as_encoded_bytes().split(|&byte| byte == b'\''));
     [b" '", &parts.join(&b"'\\''"[..])[..], b"'"].concat()
 }
 
@@ -52,7 +51,7 @@ impl Batch {
         let output =
             format!("--output={}/%x-%j.log", self.logs.to_string_lossy().replace('%', "%%"));
         let mut sbatch = Command::new("sbatch");
-        sbatch.args(["--parsable", "--no-requeue", &output]).args(&self.options).process_group(0);
+        in_own_group(&mut sbatch).args(["--parsable", "--no-requeue", &output]).args(&self.options);
         let mut child = sbatch
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -87,9 +86,8 @@ impl Batch {
 /// A job that Slurm has forgotten has ended. A controller that does not answer tells nothing.
 fn have_ended(jobs: &[String]) -> Result<bool> {
     let mut squeue = Command::new("squeue");
-    let answer = squeue
+    let answer = in_own_group(&mut squeue)
         .args(["--noheader", "--format=%i", "--jobs", &jobs.join(",")])
-        .process_group(0)
         .output();
     let answer = answer.map_err(|error| cannot_run("squeue", &error))?;
     Ok(match answer.status.success() {

@@ -58,13 +58,7 @@ impl Cache {
 /// shaderc does not tell its version, so this names the files that hold it and its options: the
 /// program, and any of its libraries that are linked dynamically.
 fn compiler_identity() -> String {
-    let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
-    let mapped = maps.lines().filter_map(|line| Some(&line[line.find('/')?..]));
-    let is_compiler = |path: &&str| {
-        ["/libshaderc", "/libglslang", "/libSPIRV"].iter().any(|name| path.contains(name))
-    };
-    let mut files: Vec<_> = mapped.filter(is_compiler).map(PathBuf::from).collect();
-    files.dedup();
+    let mut files = vklab_system::library::of_shaderc();
     files.extend(std::env::current_exe());
     let stamp = |file: fs::Metadata| format!("{} {:?};", file.len(), file.modified().ok());
     files.iter().flat_map(fs::metadata).map(stamp).collect()

@@ -10,7 +10,7 @@ use vklab_device::{Budget, DeviceInfo, DeviceKind, Limits, Result};
 use crate::error::Called;
 use crate::features::{self, Features};
 use crate::instance::{Instance, no_driver};
-use crate::{pci, placement};
+use crate::placement;
 
 pub(crate) struct Physical {
     pub handle: vk::PhysicalDevice,
@@ -134,7 +134,7 @@ impl Physical {
             features: names,
             pci: extensions
                 .contains(vk::EXT_PCI_BUS_INFO_NAME)
-                .then(|| pci::describe(&pci::sysfs(), &address)),
+                .then(|| vklab_system::pci::describe(&address)),
         };
         Ok(Self {
             handle,

@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io::Write;
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use vklab_files::{FileError, read_text};
@@ -49,7 +48,7 @@ impl Folder {
         let unusable =
             |error| Error::Usage(FileError::io(out, "use it for --out", &error).to_string());
         root.parent().map(fs::create_dir_all).transpose().map_err(unusable)?;
-        fs::DirBuilder::new().recursive(true).mode(0o700).create(&root).map_err(unusable)?;
+        vklab_system::files::make_private_folder(&root).map_err(unusable)?;
         let folder = Self::at(&root);
         let is_ours = root.join("seed").exists();
         if let Some(name) =
@@ -86,7 +85,7 @@ impl Folder {
         let path = self.root.join("seed");
         if !path.exists() {
             let seed = given.map_or_else(secret_seed, Ok)?;
-            let file = File::options().write(true).create_new(true).mode(0o600).open(&path);
+            let file = vklab_system::files::create_private(&path);
             file.and_then(|mut file| writeln!(file, "{seed}"))
                 .map_err(|error| FileError::io(&path, "write it", &error))?;
             if !self.root.join(".gitignore").exists() {

@@ -19,7 +19,7 @@ pub fn library(lab: &Lab, announce: &mut dyn FnMut(&str)) -> Result<Option<PathB
 fn find_or_build(lab: &Lab, plugin: &Path, announce: &mut dyn FnMut(&str)) -> Result<PathBuf> {
     let named = lab.folder.join(plugin);
     let source = named.canonicalize().unwrap_or(named);
-    let file = format!("lib{}.so", lab.manifest.name.replace('-', "_"));
+    let file = vklab_system::library::file_name(&lab.manifest.name);
     let mut building = || announce(&format!("building the plug-in {}", source.display()));
     if source.is_dir() {
         from_crate(&source, &file, &mut building)

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::path::Path;
 
-use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use vklab_abi as abi;
 
 use super::context::Context;
@@ -21,7 +20,7 @@ impl Plugin {
     pub fn load(path: &Path) -> Result<Self> {
         let refuse = |why: String| Error::Usage(format!("{}: {why}", path.display()));
         // SAFETY: plug-ins are staff code, and this process is a worker that may crash.
-        let library = unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }.map_err(|error| {
+        let library = unsafe { vklab_system::library::open(path) }.map_err(|error| {
             let cause = std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
             let cause = cause.replace(&format!("{}: ", path.display()), "");
             refuse(format!("cannot load it as a shared library ({cause}); `plugin` names a crate, a C file or a built library"))

@@ -4,14 +4,15 @@ use std::time::Duration;
 
 use vklab_device::DeviceKind;
 use vklab_model::{Effort, Profile};
-use vklab_results::{FORMAT, Params, Run};
+use vklab_results::{FORMAT, Machine, Params, Run};
+use vklab_system::machine;
 
 use super::choice::Choice;
 use super::lock::Locks;
 use super::{Options, prediction, second_opinion};
 use crate::host::Timing;
 use crate::worker::{CaseRequest, Job, Target, Worker};
-use crate::{Error, Result, machine};
+use crate::{Error, Result};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
 /// Below this, a card's load is that of an idle desktop.
@@ -91,13 +92,22 @@ impl<'a> Driver<'a> {
             sweep: None,
             seed: options.seed,
             complete: false,
-            machine: machine::describe(numa_node),
+            machine: Machine {
+                vklab: env!("CARGO_PKG_VERSION").into(),
+                host: machine::host_name(),
+                kernel: machine::kernel(),
+                cpu: machine::cpu(),
+                cores: std::thread::available_parallelism().ok().map(usize::from),
+                memory: machine::memory(),
+                numa_node,
+            },
             devices,
             notices,
             view: Default::default(),
             cases: Vec::new(),
         };
-        let memory_limit = options.memory_limit.unwrap_or_else(machine::default_memory_limit);
+        let memory_limit =
+            options.memory_limit.unwrap_or_else(|| machine::available_memory() / 4 * 3);
         Ok(Self { worker, memory_limit, locks, run, targets, predictors, options, groups, once })
     }
 

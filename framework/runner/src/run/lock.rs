@@ -1,17 +1,15 @@
 //! One timed run on a GPU at a time, across all users of a machine.
 //!
-//! A lock is `flock` on an empty file that everyone can read, so it ends with its process. A run
-//! that needs several takes them in the order of their names, so no two runs wait for each other.
+//! A run that needs several takes them in the order of their names, so no two runs wait for each other.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, Permissions, TryLockError};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use std::{env, io, thread};
+use std::{env, thread};
 
-use rustix::fs::{Mode, OFlags};
 use vklab_device::DeviceInfo;
+use vklab_system::lock::{SHARED_FOLDER, try_lock};
 
 use super::{Observer, select};
 use crate::worker::is_interrupted;
@@ -25,9 +23,8 @@ pub(super) struct Locks {
     pub notices: Vec<String>,
 }
 
-/// Not `TMPDIR`, which differs between users.
 pub(crate) fn folder() -> PathBuf {
-    env::var_os("VKLAB_LOCK_DIR").map_or("/tmp".into(), PathBuf::from)
+    env::var_os("VKLAB_LOCK_DIR").map_or(SHARED_FOLDER.into(), PathBuf::from)
 }
 
 /// The PCI address names a card whatever its driver. Without one, equal UUIDs are numbered.
@@ -106,34 +103,5 @@ impl Locks {
             )),
         }
         true
-    }
-}
-
-fn try_lock(path: &Path) -> io::Result<Option<File>> {
-    // In a shared folder, Linux refuses O_CREAT on another user's file. A link or a pipe that
-    // someone left under the name is neither followed nor waited for.
-    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-    let file = match rustix::fs::open(path, flags, Mode::empty()) {
-        Err(rustix::io::Errno::NOENT) => {
-            // It appears with its final permissions, whatever the umask, or not at all.
-            let new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-            new.as_file().set_permissions(Permissions::from_mode(0o444))?;
-            match new.persist_noclobber(path) {
-                Ok(file) => file,
-                Err(lost) if lost.error.kind() == io::ErrorKind::AlreadyExists => {
-                    return try_lock(path);
-                }
-                Err(failed) => return Err(failed.error),
-            }
-        }
-        opened => opened?.into(),
-    };
-    match file.try_lock() {
-        // A cleaner of old files may have removed it meanwhile.
-        Ok(()) => Ok((fs::metadata(path).ok().map(|named| named.ino())
-            == Some(file.metadata()?.ino()))
-        .then_some(file)),
-        Err(TryLockError::WouldBlock) => Ok(None),
-        Err(TryLockError::Error(error)) => Err(error),
     }
 }

@@ -1,6 +1,5 @@
 //! Saying who ended a worker, and how.
 
-use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
@@ -48,7 +47,7 @@ pub(super) fn blame(stage: &Stage, end: &End) -> (Cause, String) {
             ),
         ),
         End::Died(status, printed) => {
-            let signal = status.and_then(|status| status.signal());
+            let signal = status.and_then(vklab_system::process::signal_name);
             if let Some(line) =
                 printed.lines().find(|line| line.starts_with("memory allocation of"))
             {
@@ -57,16 +56,14 @@ pub(super) fn blame(stage: &Stage, end: &End) -> (Cause, String) {
                     format!("out of memory in {}: {line}", who.trim_end_matches(',')),
                 );
             }
-            match (signal, status.and_then(|status| status.code())) {
-                (Some(signal_hook::consts::SIGKILL), _) => (
+            match (signal.as_deref(), status.and_then(|status| status.code())) {
+                (Some("SIGKILL"), _) => (
                     Cause::Machine,
                     format!(
                         "{who} was killed (SIGKILL); the system does that when it is out of memory"
                     ),
                 ),
-                (Some(signal), _) => {
-                    let name = signal_hook::low_level::signal_name(signal)
-                        .map_or(format!("signal {signal}"), String::from);
+                (Some(name), _) => {
                     let hint = "; it was running a kernel, and an index out of bounds, in shared memory above all, can do this";
                     (
                         Cause::Work,

@@ -7,16 +7,16 @@
 #![forbid(unsafe_code)]
 
 mod blame;
-mod confine;
-mod interrupt;
 mod parent;
 mod process;
 mod protocol;
 mod serve;
 
-pub(crate) use self::confine::Confinement;
-pub use self::confine::unprotected;
-pub use self::interrupt::{catch_interrupts, is_interrupted};
+pub(crate) use vklab_system::confine::Confinement;
+pub use vklab_system::confine::unprotected;
+pub use vklab_system::interrupt::{catch_interrupts, is_interrupted};
+pub use vklab_system::process::program;
+
 pub(crate) use self::parent::{DURING_SETUP, Worker};
 pub use self::protocol::Settings;
 pub(crate) use self::protocol::{CaseRequest, Job, Stage, Target};
@@ -24,8 +24,3 @@ pub use self::serve::serve;
 
 /// The hidden subcommand that makes a process a worker.
 pub const SUBCOMMAND: &str = "worker";
-
-/// The running vklab. Its file may have been replaced by a build since it started.
-pub fn program() -> std::path::PathBuf {
-    std::env::current_exe().ok().filter(|path| path.exists()).unwrap_or("/proc/self/exe".into())
-}

@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rustix::thread::{CpuSet, sched_getaffinity};
 use vklab_device::{Compiled, DeviceInfo, Finding, KernelDesc};
 use vklab_model::Profile;
 use vklab_results::{Case, Cause, DeviceRecord};
+use vklab_system::process::Cpus;
 
 use super::blame::blame;
 use super::process::{Limits, Process};
@@ -29,7 +29,7 @@ pub(crate) const DURING_SETUP: &str = "before any kernel ran";
 
 pub(crate) struct Worker<'o> {
     settings: Settings,
-    cpus: Option<CpuSet>,
+    cpus: Option<Cpus>,
     /// On top of the parent's.
     pub environment: Vec<(&'static str, OsString)>,
     pub confinement: Option<Confinement>,
@@ -63,18 +63,14 @@ impl<'o> Worker<'o> {
 
     /// Keeps the worker to a NUMA node's CPUs. Linux then gives it that node's memory.
     pub fn pin(&mut self, node: u32) -> Result<()> {
-        let cpus = vklab_vulkan::node_cpus(node).ok_or_else(|| {
+        let cpus = vklab_system::pci::node_cpus(node).ok_or_else(|| {
             Error::Machine(format!("this machine has no NUMA node {node} with CPUs"))
         })?;
-        // A batch system may have given this process only some of them.
-        let (allowed, mut set) = (sched_getaffinity(None).unwrap_or_default(), CpuSet::new());
-        let is_allowed = |&cpu: &usize| cpu < CpuSet::MAX_CPU && allowed.is_set(cpu);
-        cpus.into_iter().filter(is_allowed).for_each(|cpu| set.set(cpu));
-        if set.count() == 0 {
-            return Err(Error::Machine(format!(
+        let set = Cpus::allowed(cpus).ok_or_else(|| {
+            Error::Machine(format!(
                 "--numa: this process may use none of the CPUs of NUMA node {node}"
-            )));
-        }
+            ))
+        })?;
         self.stop(FAREWELL);
         self.cpus = Some(set);
         Ok(())

@@ -2,21 +2,17 @@
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read};
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
-use rustix::thread::{CpuSet, sched_setaffinity};
+use vklab_system::machine::resident_bytes;
+use vklab_system::process::{self as system, Channel, Cpus, has_ended};
 
 use super::blame::End;
 use super::protocol::{Reply, Request, send};
 use super::{Confinement, SUBCOMMAND, Settings, Stage, is_interrupted};
-use crate::machine::resident_bytes;
 
 /// How often the deadline, the memory and Ctrl-C are looked at.
 const TICK: Duration = Duration::from_millis(25);
@@ -36,7 +32,7 @@ enum Event {
 
 pub(super) struct Process {
     child: Child,
-    socket: UnixStream,
+    socket: Channel,
     events: Receiver<Event>,
     pub stage: Stage,
     /// What it has printed during this request; only the end of it.
@@ -54,24 +50,20 @@ pub(super) struct Limits {
 impl Process {
     pub fn spawn(
         settings: Settings,
-        cpus: Option<&CpuSet>,
+        cpus: Option<&Cpus>,
         environment: &[(&str, OsString)],
         confinement: Option<&Confinement>,
     ) -> io::Result<Self> {
-        let ((socket, its_socket), (output, its_output)) = (UnixStream::pair()?, io::pipe()?);
-
-        // In a group of its own, it is spared the terminal's Ctrl-C, and dies with all it started.
         let mut command = Command::new(super::program());
+        let (socket, (output, its_output)) = (system::connect(&mut command)?, io::pipe()?);
         if let Some(confinement) = confinement {
             command.env_clear().envs(confinement.environment());
         }
-        let child = command
+        let child = system::in_own_group(&mut command)
             .arg(SUBCOMMAND)
             .envs(environment.iter().cloned())
-            .stdin(OwnedFd::from(its_socket))
             .stdout(its_output.try_clone()?)
             .stderr(its_output)
-            .process_group(0)
             .spawn()?;
         // It holds the worker's ends, which must close when the worker dies.
         drop(command);
@@ -89,13 +81,9 @@ impl Process {
             status: None,
         };
         // It waits for its settings, so it has no other thread yet.
-        cpus.map(|cpus| sched_setaffinity(Some(process.pid()), cpus)).transpose()?;
+        cpus.map(|cpus| cpus.pin(&process.child)).transpose()?;
         send(&process.socket, &(settings, confinement))?;
         Ok(process)
-    }
-
-    fn pid(&self) -> Pid {
-        Pid::from_child(&self.child)
     }
 
     /// The answer, or how the worker ended; `None` after Ctrl-C.
@@ -120,7 +108,7 @@ impl Process {
                 Ok(Event::Printed(line)) => self.relay(&line, print),
                 Ok(Event::HungUp) | Err(mpsc::RecvTimeoutError::Disconnected) => hung_up = true,
                 // A process that it started may still hold the socket.
-                Err(mpsc::RecvTimeoutError::Timeout) => hung_up |= self.has_ended(),
+                Err(mpsc::RecvTimeoutError::Timeout) => hung_up |= has_ended(&self.child),
             }
             if hung_up {
                 let status = self.stop(GRACE, print);
@@ -152,26 +140,20 @@ impl Process {
         self.printed.extend([line, "\n"]);
     }
 
-    /// It is not reaped, so its id cannot pass to another process before the group is killed.
-    fn has_ended(&self) -> bool {
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        !matches!(waitid(WaitId::Pid(self.pid()), options), Ok(None))
-    }
-
     /// Gives it `patience` to end by itself, kills its group, and relays its last words.
     pub fn stop(&mut self, patience: Duration, print: &mut dyn FnMut(&str)) -> Option<ExitStatus> {
         if self.status.is_none() {
             self.socket.shutdown(std::net::Shutdown::Write).ok();
             let started = Instant::now();
-            while !self.has_ended() && started.elapsed() < patience {
+            while !has_ended(&self.child) && started.elapsed() < patience {
                 match self.events.try_recv() {
                     Ok(Event::Printed(line)) => self.relay(&line, print),
                     _ => thread::sleep(Duration::from_micros(200)),
                 }
             }
-            kill_process_group(self.pid(), Signal::KILL).ok();
+            system::kill_group(&self.child);
             let killed = Instant::now();
-            while !self.has_ended() && killed.elapsed() < DYING {
+            while !has_ended(&self.child) && killed.elapsed() < DYING {
                 thread::sleep(Duration::from_micros(200));
             }
             self.status = Some(self.child.try_wait().ok().flatten());
@@ -191,7 +173,7 @@ impl Drop for Process {
     }
 }
 
-fn read_replies(socket: UnixStream, events: &SyncSender<Event>) {
+fn read_replies(socket: Channel, events: &SyncSender<Event>) {
     let lines = BufReader::new(socket).lines().map_while(Result::ok);
     let replies = lines.map_while(|line| serde_json::from_str(&line).ok()).map(Event::Reply);
     replies.chain([Event::HungUp]).try_for_each(|event| events.send(event).map_err(drop)).ok();

@@ -2,12 +2,10 @@
 
 use std::cell::RefCell;
 use std::io::{self, BufRead, BufReader};
-use std::os::fd::AsFd;
-use std::os::unix::net::UnixStream;
 
-use rustix::process::{self, Resource, Rlimit, Signal};
 use vklab_device::Placement;
 use vklab_results::{DeviceRecord, OutsideLoad};
+use vklab_system::{pci, process};
 use vklab_vulkan::Installed;
 
 use super::protocol::{Reply, Request, send};
@@ -18,16 +16,7 @@ use crate::plugin::Plugin;
 
 /// Answers requests until the parent hangs up. `start_logging` gets the parent's verbosity.
 pub fn serve(start_logging: impl FnOnce(u8)) -> io::Result<()> {
-    // If the parent died before this, the first read ends the loop.
-    process::set_parent_process_death_signal(Some(Signal::KILL))?;
-    // A class's crashing shaders must not fill a shared disk with core files.
-    process::setrlimit(
-        Resource::Core,
-        Rlimit { current: Some(0), ..process::getrlimit(Resource::Core) },
-    )?;
-    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    rustix::stdio::dup2_stdin(std::fs::File::open("/dev/null")?)?;
-
+    let socket = process::become_worker()?;
     let mut lines = BufReader::new(&socket).lines();
     let (settings, confinement): (Settings, Option<Confinement>) =
         serde_json::from_str(&lines.next().transpose()?.unwrap_or_default())?;
@@ -72,13 +61,13 @@ fn answer(bench: &mut Bench, request: Request) -> Result<Reply> {
 
 fn open(bench: &mut Bench, target: Target) -> Result<DeviceRecord> {
     // Read first: opening the device is load too.
-    let pci = match target {
+    let card = match target {
         Target::Vulkan(index) => {
             bench.vulkan()?.devices().into_iter().nth(index).and_then(|device| device.pci)
         }
         Target::Model(_) => None,
     };
-    let busy_percent = pci.as_ref().and_then(vklab_vulkan::busy_percent);
+    let busy_percent = card.as_ref().and_then(pci::busy_percent);
     bench.open(&[target], false, Default::default())?;
     let (device, info) = (&bench.devices[0], bench.devices[0].info().clone());
     let memory_withheld = device.budget(info.heap_of(Placement::Device)).withheld;

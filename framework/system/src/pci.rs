@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use vklab_device::{Link, Pci};
 
 /// `VKLAB_SYSFS` names another root, such as the host's within a container.
-pub(crate) fn sysfs() -> PathBuf {
+fn sysfs() -> PathBuf {
     std::env::var_os("VKLAB_SYSFS").map_or("/sys".into(), PathBuf::from)
 }
 
-fn folder(sysfs: &Path, address: &str) -> PathBuf {
-    sysfs.join("bus/pci/devices").join(address)
+fn folder(address: &str) -> PathBuf {
+    sysfs().join("bus/pci/devices").join(address)
 }
 
 /// The number at the start of an attribute, such as `8.0 GT/s PCIe`.
@@ -21,7 +21,7 @@ fn number<T: std::str::FromStr>(device: &Path, attribute: &str) -> Option<T> {
 
 /// How busy a card is with anyone's work, where its kernel driver tells (amdgpu does).
 pub fn busy_percent(card: &Pci) -> Option<u32> {
-    number(&folder(&sysfs(), &card.address), "gpu_busy_percent")
+    number(&folder(&card.address), "gpu_busy_percent")
 }
 
 /// The CPUs of a NUMA node, from a list such as `0-7,16-23`.
@@ -38,7 +38,7 @@ pub fn node_cpus(node: u32) -> Option<Vec<usize>> {
 
 /// The address and maker of each AMD, Intel or NVIDIA GPU on the bus, with a driver or not.
 pub fn display_controllers() -> Vec<(String, &'static str)> {
-    let devices = fs::read_dir(folder(&sysfs(), "")).into_iter().flatten().flatten();
+    let devices = fs::read_dir(folder("")).into_iter().flatten().flatten();
     let mut found = Vec::from_iter(devices.filter_map(|device| {
         let read = |attribute| fs::read_to_string(device.path().join(attribute)).ok();
         let maker = match read("vendor")?.trim() {
@@ -55,9 +55,9 @@ pub fn display_controllers() -> Vec<(String, &'static str)> {
     found
 }
 
-pub(crate) fn describe(sysfs: &Path, address: &str) -> Pci {
+pub fn describe(address: &str) -> Pci {
     let unknown = Pci { address: address.into(), ..Pci::default() };
-    let Ok(card) = fs::canonicalize(folder(sysfs, address)) else { return unknown };
+    let Ok(card) = fs::canonicalize(folder(address)) else { return unknown };
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
 
     // From the root port down to the card: each switch adds an upstream and a downstream port.

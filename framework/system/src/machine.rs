@@ -3,38 +3,36 @@
 use std::fs;
 use std::path::Path;
 
-use vklab_results::Machine;
-
-pub(crate) fn describe(numa_node: Option<u32>) -> Machine {
-    let system = rustix::system::uname();
-    Machine {
-        vklab: env!("CARGO_PKG_VERSION").into(),
-        host: system.nodename().to_string_lossy().into(),
-        kernel: format!(
-            "{} {}",
-            system.sysname().to_string_lossy(),
-            system.release().to_string_lossy()
-        ),
-        cpu: field("/proc/cpuinfo", "model name"),
-        cores: std::thread::available_parallelism().ok().map(usize::from),
-        memory: kibibytes("/proc/meminfo", "MemTotal"),
-        numa_node,
-    }
+pub fn host_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into()
 }
 
-/// Three quarters of what is available now, and of what this process's control groups allow.
-pub(crate) fn default_memory_limit() -> u64 {
+pub fn kernel() -> String {
+    let system = rustix::system::uname();
+    format!("{} {}", system.sysname().to_string_lossy(), system.release().to_string_lossy())
+}
+
+pub fn cpu() -> Option<String> {
+    field("/proc/cpuinfo", "model name")
+}
+
+pub fn memory() -> Option<u64> {
+    kibibytes("/proc/meminfo", "MemTotal")
+}
+
+/// What is available now, within what this process's control groups allow.
+pub fn available_memory() -> u64 {
     let group = field("/proc/self/cgroup", "0").unwrap_or_default();
     let limit = |group: &Path| {
         let path = format!("/sys/fs/cgroup{}/memory.max", group.display());
         fs::read_to_string(path).ok()?.trim().parse::<u64>().ok()
     };
     let limits = Path::new(group.trim_start_matches(':')).ancestors().filter_map(limit);
-    limits.chain(kibibytes("/proc/meminfo", "MemAvailable")).min().unwrap_or(u64::MAX) / 4 * 3
+    limits.chain(kibibytes("/proc/meminfo", "MemAvailable")).min().unwrap_or(u64::MAX)
 }
 
 /// The RAM that a process holds, apart from files that it maps.
-pub(crate) fn resident_bytes(process: u32) -> u64 {
+pub fn resident_bytes(process: u32) -> u64 {
     let status = format!("/proc/{process}/status");
     ["RssAnon", "RssShmem"].iter().filter_map(|name| kibibytes(&status, name)).sum()
 }

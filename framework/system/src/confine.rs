@@ -58,7 +58,7 @@ const DRIVER_VARIABLES: [&str; 10] = [
 ];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Confinement {
+pub struct Confinement {
     /// Files, and folders with all below them.
     pub readable: Vec<PathBuf>,
     /// The one folder that it can write, which holds its caches.
@@ -111,7 +111,7 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 impl Confinement {
-    pub(super) fn environment(&self) -> Vec<(OsString, OsString)> {
+    pub fn environment(&self) -> Vec<(OsString, OsString)> {
         let is_for_drivers = |name: &OsString| {
             DRIVER_VARIABLES.iter().any(|start| name.to_string_lossy().starts_with(start))
         };
@@ -130,7 +130,7 @@ impl Confinement {
     }
 
     /// In the worker, for the rest of its life.
-    pub(super) fn enter(&self) -> io::Result<()> {
+    pub fn enter(&self) -> io::Result<()> {
         if let Some(bytes) = self.data_limit {
             let most = rustix::process::getrlimit(Resource::Data)
                 .maximum

@@ -1,0 +1,16 @@
+//! All that vklab asks of the operating system beyond Rust's portable library. A port to another one
+//! replaces this crate.
+
+#[cfg(not(target_os = "linux"))]
+compile_error!("vklab runs on Linux; docs/install.md says how to go on under Windows and macOS");
+
+pub mod confine;
+pub mod files;
+pub mod interrupt;
+#[allow(unsafe_code)]
+pub mod library;
+pub mod lock;
+pub mod machine;
+pub mod no_links;
+pub mod pci;
+pub mod process;
