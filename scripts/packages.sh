@@ -44,6 +44,7 @@ has() {
     validation) has_vulkan_manifest 'explicit_layer.d/VkLayer_khronos_validation.json' ;;
     chromium) [ -n "$(type -P chromium chromium-browser google-chrome)" ] ;;
     slurm) (PATH=$PATH:/usr/sbin:/sbin && type -P slurmctld slurmd sbatch munged ip pkill >/dev/null) ;;
+    jsonschema) [ -x /usr/bin/jsonschema ] ;;
     time) type -P time >/dev/null ;;
     *) command -v "$1" >/dev/null ;;
     esac
@@ -60,6 +61,7 @@ packages_for() {
     time) echo 'time|time|time' ;;
     chromium) echo 'chromium|chromium|chromium' ;;
     slurm) echo 'slurmctld slurmd slurm-client munge iproute2 procps|slurm slurm-slurmctld slurm-slurmd munge iproute procps-ng|slurm-llnl munge iproute2 procps-ng' ;;
+    jsonschema) echo 'python3-jsonschema|python3-jsonschema|python-jsonschema' ;;
     unzip) echo 'unzip|unzip|unzip' ;;
     glslc) echo 'glslc|glslc|shaderc' ;;
     shellcheck) echo 'shellcheck|ShellCheck|shellcheck' ;;

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/experiment.schema.json
 format: 1
 name: gtt-spill
 title: Bandwidth as a working set spills from VRAM to GTT
@@ -68,8 +69,8 @@ grading:
     - name: Keeps hot data in VRAM
       points: 60
       cases: [usual, hotter]
-      require: link_bytes <= 1.1 * golden.link_bytes && instructions <= 1.5 * golden.instructions
+      require: clean && link_bytes <= 1.1 * golden.link_bytes && instructions <= 1.5 * golden.instructions
       partial:
         - points: 30
-          require: link_bytes <= 1.1 * (golden.link_bytes + (passes - 2) * size / 4)
+          require: clean && link_bytes <= 1.1 * (golden.link_bytes + (passes - 2) * size / 4)
       hint: The two large hot tables do not fit together, but they are never hot together either.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/experiment.schema.json
 format: 1
 name: lds-tiling
 title: Tiling a matrix product through LDS
@@ -52,8 +53,10 @@ grading:
       points: 10
       cases: [square, larger]
       require: >-
-        shared_bank_conflicts <= 0.05 * golden.shared_load_requests
+        shared_bank_conflicts <= 0.15 * golden.shared_load_requests
         && global_load_sectors <= 2.2 * golden.global_load_sectors
         && global_bytes <= 2.2 * golden.global_bytes
         && instructions <= 3 * golden.instructions
-      hint: Let x, which changes fastest within a wave, run along the rows of the matrices and of the tiles.
+      hint: >-
+        Let x, which changes fastest within a wave, run along the rows of the matrices and of the tiles.
+        A row of a tile should fill a sector of 64 bytes.

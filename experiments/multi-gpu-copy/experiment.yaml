@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/experiment.schema.json
 format: 1
 name: multi-gpu-copy
 title: Copying between GPUs, through the host and peer to peer
@@ -65,4 +66,6 @@ grading:
       partial:
         - points: 30
           require: clean && critical_link_bytes <= 1.7 * size
-      hint: While one chunk goes up to device 1, the next can already come down from device 0.
+      hint: >-
+        While one chunk goes up to device 1, the next can already come down from device 0.
+        Each submit costs time too, so keep the pieces near `chunk` bytes.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/experiment.schema.json
 format: 1
 name: occupancy
 title: Registers, LDS and workgroup size against hidden latency
@@ -67,11 +68,13 @@ grading:
       require: >-
         shared_bytes <= 6144
         && global_bytes <= 1.15 * golden.global_bytes
+        && global_load_sectors <= 1.5 * golden.global_load_sectors
         && instructions <= 1.5 * golden.instructions
       partial:
         - points: 30
           require: >-
             shared_bytes <= 12288
             && global_bytes <= 1.5 * golden.global_bytes
+            && global_load_sectors <= 2 * golden.global_load_sectors
             && instructions <= 2 * golden.instructions
       hint: Ten workgroups fit a compute unit if each has at most 6 KiB. Stage less at a time, but still stage.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/experiment.schema.json
 format: 1
 name: vector-add
 title: Adding two vectors, and what it costs to move them

@@ -58,8 +58,13 @@ impl Sandbox {
              profile.release.opt-level = 0\n"
         );
         self.write(&format!("{folder}/Cargo.toml"), manifest);
+        self.with_own_target()
+    }
+
+    /// Cargo builds here, with no network.
+    pub fn with_own_target(self) -> Self {
         let target = self.path("target");
-        self.env("CARGO_TARGET_DIR", target)
+        self.env("CARGO_TARGET_DIR", target).env("CARGO_NET_OFFLINE", "true")
     }
 
     /// For a snapshot: the exit status, with the error or the result's problems.

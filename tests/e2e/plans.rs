@@ -27,8 +27,8 @@ fn with_a_students_plan(sandbox: Sandbox) -> Sandbox {
     sandbox
 }
 
-const EVERY_KIND_OF_STEP: &str = "
-let: {bytes: 4 * n, half: 256}
+pub const EVERY_KIND_OF_STEP: &str = "
+let: {bytes: 4 * n, half: 2KiB / 8}
 buffers:
   x: {placement: host-cached}
   ping: {size: bytes, placement: \"n > 10 ? 'device' : 'bar'\"}

@@ -57,7 +57,7 @@ fn a_replay_gives_the_recorded_score_or_says_what_changed() {
     let replayed = sandbox.typed("replay out wasteful --json").exits(1).json();
     assert_eq!(
         [&replayed["changed"], &replayed["differences"]],
-        [&json!(["grading"]), &json!([["Frugal", 0.0]])]
+        [&json!(["rubric or cases"]), &json!([["Frugal", 0.0]])]
     );
 }
 
@@ -86,6 +86,9 @@ fn overrides_settle_a_review_and_survive_a_regrade() {
     }
     let mistakes = [
         ("wasteful", "nobody", "overrides.yaml:2: 1.student: unknown student `nobody`"),
+        ("Frugal", "", "leave the key out to set the whole score"),
+        ("points: 9.5", "points: +5", "are not added"),
+        ("points: 9.5", "points: 9,5", "write 7.5 for 7,5"),
         ("Frugal", "Frugle", "did you mean `Frugal`"),
         ("points: 1,", "points: 5,", "expected 0 to 4"),
         (", reason: Close.", "", "missing key `reason`"),

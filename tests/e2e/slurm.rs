@@ -10,7 +10,7 @@ set -e
 "$1" grade tests/labs/scale class --out "it's whole" --slurm > whole.txt
 (until pkill -KILL --oldest --full 'vklab [g]rade-task'; do sleep 0.02; done) &
 "$1" grade tests/labs/scale class --out killed --slurm > killed.txt
-"$1" run tests/labs/scale --slurm --nodes a,b --out sweep --device model:mi50 --json > sweep.json
+"$1" run tests/labs/scale --slurm --nodes node1,node2 --out sweep --device model:mi50 --json > sweep.json
 "$1" run tests/labs/scale --slurm --nodes=nowhere --out refused 2> refused.txt || echo "status $?" >> refused.txt
 "#;
 
@@ -44,7 +44,7 @@ fn a_cluster_gives_the_local_grades_even_when_a_task_is_killed() {
     }
     let sweep: serde_json::Value = serde_json::from_str(&sandbox.text("sweep.json")).unwrap();
     assert!(
-        ["a", "b"].iter().all(|node| sweep["nodes"][node]["cases"][1]["status"] == "pass"),
+        ["node1", "node2"].iter().all(|node| sweep["nodes"][node]["cases"][1]["status"] == "pass"),
         "{sweep}"
     );
     assert!(sandbox.text("sweep/report.html").contains("bandwidth against n"));

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs a command beside a real Slurm with the nodes `a` and `b`. The cluster has its own network and its
+# Runs a command beside a real Slurm with the nodes `node1` and `node2`. The cluster has its own network and its
 # own processes, and keeps its files in the current folder.
 set -euo pipefail
 if [ "${1:-}" != --inside ]; then
@@ -15,7 +15,7 @@ ip link set lo up
 ip address add 127.0.0.2/8 dev lo
 
 cluster=$PWD/cluster
-mkdir -p "$cluster"/{state,a,b}
+mkdir -p "$cluster"/{state,node1,node2}
 export SLURM_CONF=$cluster/slurm.conf
 cat >"$SLURM_CONF" <<END
 ClusterName=test
@@ -34,16 +34,16 @@ MpiDefault=none
 MailProg=/bin/true
 SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
-NodeName=a NodeHostname=localhost NodeAddr=127.0.0.1 Port=7001 CPUs=1
-NodeName=b NodeHostname=localhost NodeAddr=127.0.0.1 Port=7002 CPUs=1
-PartitionName=all Nodes=a,b Default=YES
+NodeName=node1 NodeHostname=localhost NodeAddr=127.0.0.1 Port=7001 CPUs=1
+NodeName=node2 NodeHostname=localhost NodeAddr=127.0.0.1 Port=7002 CPUs=1
+PartitionName=all Nodes=node1,node2 Default=YES
 END
 (umask 077 && head -c 128 /dev/urandom >"$cluster/munge.key")
 munged --force --key-file="$cluster/munge.key" --socket="$cluster/munge.socket" --pid-file="$cluster/munge.pid" \
     --log-file="$cluster/munge.log" --seed-file="$cluster/munge.seed" 2>/dev/null
 slurmctld
-slurmd -N a
-slurmd -N b
+slurmd -N node1
+slurmd -N node2
 for _ in {1..300}; do
     if [ "$(sinfo --noheader --format='%D %T' 2>/dev/null)" = '2 idle' ]; then
         "$@"

@@ -278,6 +278,41 @@ struct vklab_host {
                            const char *unit, uint32_t source);
 };
 
+/* The extension VKLAB_VULKAN: the handles behind a device, for a lab that needs
+ * what the host lacks. On the model both services answer VKLAB_UNSUPPORTED, so
+ * such a case is skipped there and cannot be graded. */
+#define VKLAB_VULKAN "vulkan"
+
+/* The host owns these; destroy only what you make, before `run` returns. The
+ * device has Vulkan 1.2, and the features that `vklab devices --json` lists. */
+typedef struct vklab_vulkan_handles {
+    uint32_t struct_size;
+    uint32_t families[2];  /* by VKLAB_COMPUTE and VKLAB_TRANSFER */
+    void *queues[2];       /* VkQueue; the same twice with no transfer queue */
+    void *instance;        /* VkInstance */
+    void *physical_device; /* VkPhysicalDevice */
+    void *device;          /* VkDevice */
+    void (*get_instance_proc_addr)(void); /* cast to PFN_vkGetInstanceProcAddr */
+} vklab_vulkan_handles;
+
+typedef struct vklab_vulkan {
+    uint32_t struct_size;
+    /* Call `enable_peer_access`, if at all, before this. Measure your own submits
+     * in a callback: its time ends once the device is idle. Order them with the
+     * host's by waiting, and end them with a barrier to all commands and the host. */
+    vklab_status (*handles)(const vklab_host *host, uint32_t device, vklab_vulkan_handles *handles);
+    /* The VkBuffer, for storage, uniform and transfer use on both queues. Ask
+     * before measuring: the host then resets or checks it as its role says. */
+    vklab_status (*buffer)(const vklab_host *host, vklab_buffer buffer, uint64_t *handle);
+} vklab_vulkan;
+
+/* Returns from the calling function unless the call succeeds. */
+#define VKLAB_TRY(call)                                      \
+    do {                                                     \
+        vklab_status vklab_status_ = (call);                 \
+        if (vklab_status_ != VKLAB_OK) return vklab_status_; \
+    } while (0)
+
 typedef struct vklab_plugin {
     uint32_t abi_version;
     uint32_t struct_size;

@@ -1,6 +1,6 @@
 //! The host's table of services, and the table that a plug-in exports.
 
-use std::ffi::{c_char, c_void};
+use std::ffi::{CStr, c_char, c_void};
 
 use crate::{
     Buffer, BufferDesc, Command, DeviceInfo, Expectation, Fence, HeapInfo, Kernel, KernelDesc,
@@ -59,4 +59,26 @@ pub struct Plugin {
     pub struct_size: u32,
     pub run: Option<unsafe extern "C" fn(*const Host) -> Status>,
     pub extension: Option<unsafe extern "C" fn(Text) -> *const c_void>,
+}
+
+/// The name of the extension whose table is [`Vulkan`].
+pub const VULKAN: &CStr = c"vulkan";
+
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct VulkanHandles {
+    pub struct_size: u32,
+    pub families: [u32; 2],
+    pub queues: [*mut c_void; 2],
+    pub instance: *mut c_void,
+    pub physical_device: *mut c_void,
+    pub device: *mut c_void,
+    pub get_instance_proc_addr: Option<unsafe extern "C" fn()>,
+}
+
+#[repr(C)]
+pub struct Vulkan {
+    pub struct_size: u32,
+    pub handles: unsafe extern "C" fn(*const Host, u32, *mut VulkanHandles) -> Status,
+    pub buffer: unsafe extern "C" fn(*const Host, Buffer, *mut u64) -> Status,
 }

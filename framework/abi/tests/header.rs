@@ -108,8 +108,12 @@ fn the_header_and_the_rust_types_agree() {
             metric
         }
         Plugin { abi_version struct_size run extension }
+        VulkanHandles {
+            struct_size families queues instance physical_device device get_instance_proc_addr
+        }
+        Vulkan { struct_size handles buffer }
     };
-    assert_eq!(facts.iter().filter(|fact| fact.starts_with("_Generic")).count(), 29);
+    assert_eq!(facts.iter().filter(|fact| fact.starts_with("_Generic")).count(), 31);
     facts.extend(constants!(
         ABI_VERSION REST OK STOP OUT_OF_MEMORY UNSUPPORTED U8 I8 U16 I16 U32 I32 U64 I64 F16 F32
         F64 DEVICE BAR HOST HOST_CACHED IN OUT INOUT SCRATCH PRIVATE SHARE_HOST SHARE_PEER COMPUTE

@@ -44,10 +44,13 @@ pub struct Common {
 #[derive(Subcommand)]
 pub enum Command {
     /// List the Vulkan devices with their memory, queues and PCIe links
+    #[command(after_help = "Example: vklab devices --json")]
     Devices,
     /// Find what stands between you and a run, and say how to fix it
+    #[command(after_help = "Example: vklab doctor")]
     Doctor,
     /// List the course's labs, or one lab's parameters and sweeps
+    #[command(after_help = "Example: vklab list LAB")]
     List {
         /// A name in the course, or the path of a lab's folder
         lab: Option<PathBuf>,
@@ -86,6 +89,16 @@ pub enum Command {
     /// Run one student of a graded class again, from the recorded files and seed
     #[command(after_help = "Example: vklab replay ../grades 1234")]
     Replay(grading::ReplayArguments),
+    /// Write a whole, working lab to start from; it never replaces a file
+    #[command(after_help = "Example: vklab new my-lab --lang rust")]
+    New(authoring::NewArguments),
+    /// Print the JSON Schema of a manifest or of a plan, for an editor
+    #[command(after_help = "Example: vklab schema plan > plan.schema.json")]
+    Schema {
+        /// The kind of file
+        #[arg(default_value = "manifest", value_parser = ["manifest", "plan"])]
+        of: String,
+    },
     /// Write a lab's goldens from its solution, and show what changed
     #[command(after_help = "Example: vklab bless LAB")]
     Bless {
@@ -101,6 +114,15 @@ pub enum Command {
     /// Write a lab's autograder for Gradescope
     #[command(after_help = "Example: vklab autograder LAB --out autograder.zip")]
     Autograder(authoring::AutograderArguments),
+    /// Write an archive of vklab and the course that runs wherever it is unpacked
+    #[command(after_help = "Example: vklab package --week 7 --out vklab-students.tar.gz")]
+    Package(authoring::PackageArguments),
+    /// Print a shell's completions for vklab
+    #[command(after_help = "Example: source <(vklab completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
     #[command(hide = true)]
     Gradescope { root: PathBuf },
     #[command(name = vklab_grading::class::TASK_SUBCOMMAND, hide = true)]
@@ -201,7 +223,7 @@ pub struct Execution {
     step_limit: Option<u64>,
 }
 
-fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
     choices: [(&'static str, T); N],
 ) -> impl TypedValueParser<Value = T> {
     let chosen = move |name: String| {

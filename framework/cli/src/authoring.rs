@@ -1,9 +1,12 @@
-//! The commands of a lab's author: `bless`, `verify`, `handout` and `autograder`.
+//! The commands of a lab's author: from `new` to what students and Gradescope get.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
+use vklab_authoring::package;
+use vklab_authoring::scaffold::{self, Language};
+use vklab_grading::handout::Audience;
 use vklab_grading::verify::{self, Verified};
 use vklab_grading::{golden, gradescope, handout};
 use vklab_results::Status;
@@ -12,9 +15,34 @@ use vklab_runner::run::Options;
 use vklab_runner::{Error, Result, number};
 
 use crate::Exit;
-use crate::arguments::Common;
+use crate::arguments::{Common, one_of};
 use crate::commands::show;
 use crate::terminal::{self, Terminal};
+
+#[derive(Args)]
+pub struct NewArguments {
+    /// The lab's folder, which names it. One in vklab's own experiments/ has its parts in the folders beside that
+    dir: PathBuf,
+    /// The form of the host's side
+    #[arg(long, default_value = "yaml", value_parser = one_of([("yaml", Language::Yaml), ("rust", Language::Rust), ("c", Language::C)]))]
+    lang: Language,
+    /// Its week in the course [default: none, or in vklab's own course the one after the last]
+    #[arg(long, value_name = "N")]
+    week: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct PackageArguments {
+    /// The archive to write
+    #[arg(long, value_name = "FILE.tar.gz")]
+    out: PathBuf,
+    /// The staff's edition, with solutions and hidden cases [default: the students', with neither]
+    #[arg(long)]
+    staff: bool,
+    /// Only the labs up to this week
+    #[arg(long, value_name = "N")]
+    week: Option<u32>,
+}
 
 #[derive(Args)]
 pub struct VerifyArguments {
@@ -57,6 +85,26 @@ fn labs(common: &Common, lab: Option<PathBuf>) -> Result<Vec<Result<Lab>>> {
             Course::find(common.course.as_deref())?.labs().into_iter().map(|lab| Ok(lab?)).collect()
         }
     })
+}
+
+pub fn new(common: &Common, NewArguments { dir, lang, week }: NewArguments) -> Result<Exit> {
+    let written = scaffold::write(&dir, lang, week)?;
+    show(common, &json!({"written": written}), || {
+        let here = std::env::current_dir().unwrap_or_default();
+        let own = written.iter().filter(|path| !path.parent().is_some_and(is_in_the_sdk));
+        let own = own
+            .map(|path| format!("wrote {}\n", path.strip_prefix(&here).unwrap_or(path).display()));
+        let lab = dir.display();
+        format!(
+            "{}\nEdit these, then:\n  vklab run {lab}\n  vklab bless {lab}\n  vklab verify {lab}\n",
+            String::from_iter(own)
+        )
+    })?;
+    Ok(Exit::Passed)
+}
+
+fn is_in_the_sdk(folder: &Path) -> bool {
+    folder.ancestors().any(|folder| folder.ends_with("vklab/sdk") || folder.ends_with("vklab/abi"))
 }
 
 pub fn bless(common: &Common, lab: PathBuf) -> Result<Exit> {
@@ -115,10 +163,7 @@ pub fn verify(common: &Common, VerifyArguments { lab, devices }: VerifyArguments
     })
 }
 
-pub fn handout(
-    common: &Common,
-    HandoutArguments { lab, out, week }: HandoutArguments,
-) -> Result<Exit> {
+fn labs_until(common: &Common, lab: Option<PathBuf>, week: Option<u32>) -> Result<Vec<Lab>> {
     let mut labs = labs(common, lab)?.into_iter().collect::<Result<Vec<_>>>()?;
     for lab in labs.iter().filter(|lab| week.is_some() && lab.manifest.week.is_none()) {
         terminal::say(&format!(
@@ -130,7 +175,32 @@ pub fn handout(
     if labs.is_empty() {
         return Err(Error::Usage("there is no such lab to hand out".into()));
     }
-    let folders = handout::write(&labs, &out, &Terminal::new(None))?;
+    Ok(labs)
+}
+
+pub fn package(
+    common: &Common,
+    PackageArguments { out, staff, week }: PackageArguments,
+) -> Result<Exit> {
+    let (audience, holds) = match staff {
+        true => (Audience::Staff, "the solutions and hidden cases; keep it private"),
+        false => (Audience::Students, "no solution"),
+    };
+    let labs = labs_until(common, None, week)?;
+    let packed = package::write(&labs, audience, &out, &Terminal::new(None))?;
+    packed.warnings.iter().for_each(|warning| terminal::say(&format!("warning: {warning}")));
+    show(common, &json!({"written": [out], "glibc": packed.glibc}), || {
+        let needs = packed.glibc.as_ref().map(|version| format!(" for glibc {version} or later"));
+        format!("wrote {}{}, which holds {holds}\n", out.display(), needs.unwrap_or_default())
+    })?;
+    Ok(Exit::Passed)
+}
+
+pub fn handout(
+    common: &Common,
+    HandoutArguments { lab, out, week }: HandoutArguments,
+) -> Result<Exit> {
+    let folders = handout::write(&labs_until(common, lab, week)?, &out, &Terminal::new(None))?;
     show(common, &json!({"written": folders}), || {
         folders.iter().map(|folder| format!("wrote {}\n", folder.display())).collect()
     })?;

@@ -5,7 +5,7 @@ use serde_json::json;
 use vklab_grading::{class, gradescope};
 use vklab_results::Run;
 use vklab_runner::doctor::{self, Health};
-use vklab_runner::lab::Course;
+use vklab_runner::lab::{Course, schema};
 use vklab_runner::run::{self, Selection};
 use vklab_runner::{Error, Result};
 
@@ -51,6 +51,16 @@ pub fn execute(Arguments { command, common }: Arguments) -> Result<Exit> {
         Command::Check(arguments) => studying::check(&common, arguments),
         Command::Grade(arguments) => grading::grade(&common, arguments),
         Command::Replay(arguments) => grading::replay(&common, arguments),
+        Command::New(arguments) => authoring::new(&common, arguments),
+        Command::Schema { of } => {
+            let schema = if of == "plan" { schema::of_plan() } else { schema::of_manifest() };
+            printed(terminal::print(&schema)).map(|()| Exit::Passed)
+        }
+        Command::Package(arguments) => authoring::package(&common, arguments),
+        Command::Completions { shell } => {
+            let script = crate::completions::script(shell);
+            show(&common, &json!({"script": script}), || script.clone()).map(|()| Exit::Passed)
+        }
         Command::Bless { lab } => authoring::bless(&common, lab),
         Command::Verify(arguments) => authoring::verify(&common, arguments),
         Command::Handout(arguments) => authoring::handout(&common, arguments),
@@ -111,6 +121,9 @@ pub fn exit_of(run: &Run) -> Exit {
 }
 
 pub fn show(common: &Common, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
-    let printed = if common.json { terminal::print_json(value) } else { terminal::print(&text()) };
-    printed.map_err(|error| Error::Machine(format!("cannot write to standard output: {error}")))
+    printed(if common.json { terminal::print_json(value) } else { terminal::print(&text()) })
+}
+
+fn printed(outcome: std::io::Result<()>) -> Result<()> {
+    outcome.map_err(|error| Error::Machine(format!("cannot write to standard output: {error}")))
 }

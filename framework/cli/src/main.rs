@@ -7,6 +7,7 @@ mod authoring;
 mod cluster;
 mod commands;
 mod comparing;
+mod completions;
 mod grading;
 mod inspecting;
 mod listing;
@@ -19,9 +20,13 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use tracing::Level;
+use vklab_runner::lab::carried;
 use vklab_runner::{Error, worker};
 
 use crate::arguments::{Arguments, Command};
+
+/// An empty archive without the feature `course`.
+static COURSE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/course.tar"));
 
 /// The contract's statuses, and the shell's for Ctrl-C.
 #[derive(Clone, Copy)]
@@ -53,6 +58,7 @@ fn main() -> ExitCode {
     }
     start_logging(arguments.common.verbose);
     worker::catch_interrupts();
+    carried::set(COURSE);
 
     let json = arguments.common.json;
     let exit = commands::execute(arguments).unwrap_or_else(|error| {

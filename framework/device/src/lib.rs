@@ -12,6 +12,7 @@ mod finding;
 mod info;
 mod kernel;
 mod memory;
+mod native;
 mod occupancy;
 mod scalar;
 mod topology;
@@ -32,6 +33,7 @@ pub use memory::{
     Access, Budget, Buffer, BufferDesc, BufferId, Export, Heap, HeapKind, MemoryType, Placement,
     Range, Sharing,
 };
+pub use native::Native;
 pub use occupancy::{Footprint, Occupancy, Remedy, Resource};
 pub use scalar::{Number, Scalar};
 pub use topology::{Link, Pci};
@@ -77,6 +79,15 @@ pub trait Device {
     }
     /// For a device that counts: takes what it has seen since it was last cleared.
     fn observations(&mut self) -> Option<Observations> {
+        None
+    }
+
+    /// For a device on Vulkan. Until it is cleared, `wait_idle` also waits for what others submit.
+    fn native(&mut self) -> Option<Native> {
+        None
+    }
+    /// For a device on Vulkan: the `VkBuffer`.
+    fn native_buffer(&self, _buffer: BufferId) -> Option<u64> {
         None
     }
 

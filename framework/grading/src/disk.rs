@@ -13,7 +13,7 @@ use vklab_runner::{Error, Result};
 const MAX_BYTES: u64 = 1 << 30;
 
 /// By relative path.
-pub(crate) type Files = BTreeMap<String, Vec<u8>>;
+pub type Files = BTreeMap<String, Vec<u8>>;
 
 fn unwritable(error: FileError) -> Error {
     Error::Machine(error.to_string())

@@ -104,7 +104,7 @@ impl Hashes {
     pub fn changed(&self, other: &Self) -> Vec<&'static str> {
         let parts = [
             ("lab", self.lab != other.lab),
-            ("grading", self.grading != other.grading),
+            ("rubric or cases", self.grading != other.grading),
             ("plug-in", self.plugin != other.plugin),
             ("profile", self.profile != other.profile),
             ("model", self.model != other.model),

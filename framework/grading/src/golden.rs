@@ -20,7 +20,7 @@ const MAX_BYTES: u64 = 4 << 20;
 /// Each public case, with its references and the solution's counts.
 pub(crate) const GRADING: &str = "grading";
 /// Each case of the `quick` sweep, with its references.
-const QUICK: &str = "quick";
+pub(crate) const QUICK: &str = "quick";
 
 #[derive(Serialize, Deserialize)]
 struct Blessed {
@@ -176,7 +176,7 @@ fn of_quick_sweep(lab: &Lab) -> Result<Snapshot> {
             key::outputs(case).into_iter().map(|(name, output)| format!("  {name}: {output}\n"));
         write!(text, "{params}\n{}", String::from_iter(outputs)).ok();
     }
-    Ok(Snapshot::new(lab, QUICK, text))
+    Ok(Snapshot::new(lab, QUICK, text.trim_end().to_owned() + "\n"))
 }
 
 /// All of a lab's snapshots, made on the model.

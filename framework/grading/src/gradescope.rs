@@ -32,7 +32,7 @@ pub fn autograder(lab: &Lab, out: &Path, seed: Option<u64>, observer: &dyn Obser
 
     let mut files: Files = SCRIPTS.map(|(name, text)| (name.into(), text.into())).into();
     files.extend([
-        ("vklab".into(), disk::read(&vklab_runner::worker::program())?),
+        ("vklab".into(), vklab_runner::lab::carried::program_alone()?),
         (KEY.into(), disk::json(&key)),
     ]);
     files.extend(

@@ -9,7 +9,8 @@ use vklab_runner::run::{EXPECTED, Observer};
 use vklab_runner::trial::Stand;
 use vklab_runner::{Error, Result};
 
-use crate::disk::{self, Files};
+use crate::disk;
+pub use crate::disk::Files;
 use crate::key::Key;
 use crate::{golden, markers, student};
 
@@ -17,8 +18,10 @@ use crate::{golden, markers, student};
 const TELLING: usize = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Audience {
+pub enum Audience {
     Students,
+    /// It keeps everything, and can be graded and handed out.
+    Staff,
     /// It keeps the hidden cases, and has no need of a manual or of goldens.
     Autograder,
 }
@@ -52,14 +55,15 @@ fn set(manifest: &mut Value, keys: &[String], value: Value) {
 }
 
 /// By their paths within the lab's folder.
-pub(crate) fn files(lab: &Lab, audience: Audience, observer: &dyn Observer) -> Result<Files> {
+pub fn files(lab: &Lab, audience: Audience, observer: &dyn Observer) -> Result<Files> {
     if lab.manifest.handout {
         return Err(Error::Usage(format!("the lab `{}` is a hand-out already", lab.manifest.name)));
     }
-    let (mut manifest, mut files, starters) =
-        (lab.document.tree().clone(), Files::new(), student::cut_files(lab, false)?);
+    let (mut manifest, mut files) = (lab.document.tree().clone(), Files::new());
+    let is_cut = audience != Audience::Staff;
+    let starters = if is_cut { student::cut_files(lab, false)? } else { Files::new() };
     let (secret, open): (Vec<LabFile>, Vec<LabFile>) =
-        lab.files().into_iter().partition(|file| file.secrecy == Secrecy::Secret);
+        lab.files().into_iter().partition(|file| is_cut && file.secrecy == Secrecy::Secret);
     let includes = Vec::from_iter(
         lab.manifest.include.iter().flat_map(|folder| lab.folder.join(folder).canonicalize()),
     );
@@ -99,7 +103,7 @@ pub(crate) fn files(lab: &Lab, audience: Audience, observer: &dyn Observer) -> R
         .for_each(|file| set(&mut manifest, &file.keys, Value::Null));
     let has_files = |folder: &&PathBuf| open.iter().any(|file| file.path.starts_with(folder));
     manifest["include"] = includes.iter().filter(has_files).map(|folder| place(folder)).collect();
-    manifest["handout"] = true.into();
+    manifest["handout"] = is_cut.into();
 
     if let Some(library) = vklab_runner::library(lab, &mut |text| observer.status(text))? {
         let name = vklab_system::library::file_name(&lab.manifest.name);
@@ -118,7 +122,11 @@ pub(crate) fn files(lab: &Lab, audience: Audience, observer: &dyn Observer) -> R
         MANIFEST.into(),
         serde_yaml::to_string(&manifest).map_err(|error| Error::Usage(error.to_string()))?.into(),
     );
-    check_for_leaks(lab, &starters, &files)?;
+    if is_cut {
+        check_for_leaks(lab, &starters, &files)?;
+    } else if let Ok(bytes) = disk::read(&golden::path(lab, golden::QUICK)) {
+        files.insert(format!("golden/{}.snap", golden::QUICK), bytes);
+    }
     Ok(files)
 }
 
@@ -144,6 +152,9 @@ fn add_grading(
     let text = String::from_utf8_lossy(&disk::read(&golden.path)?)
         .replace(&gpu(&stand.grading.gpu), &gpu(grading["gpu"].as_str().unwrap_or_default()));
     files.insert(format!("golden/{}.snap", golden::GRADING), text.into());
+    if audience == Audience::Staff {
+        return Ok(());
+    }
     files.extend(
         disk::read_all(scratch.path())?
             .into_iter()

@@ -216,7 +216,11 @@ impl Teller<'_> {
             let counter = counter.trim_start_matches("critical_");
             let lines = run.case.lines.iter().filter(|line| own_files.contains(&line.file));
             let counted = lines.filter_map(|line| Some((line, *line.counters.get(counter)?)));
-            if let Some((line, count)) = counted.rev().max_by(|a, b| a.1.total_cmp(&b.1)) {
+            // What the CPU copies belongs to no line.
+            let total = run.case.metrics.get(counter).map_or(0.0, |metric| metric.value);
+            let elsewhere = total - counted.clone().map(|(_, count)| count).sum::<f64>();
+            let most = counted.rev().max_by(|a, b| a.1.total_cmp(&b.1));
+            if let Some((line, count)) = most.filter(|(_, count)| *count >= elsewhere) {
                 let (count, source) = (
                     figure(&ParamValue::Float(count)),
                     line.source.as_deref().unwrap_or_default().trim_end(),

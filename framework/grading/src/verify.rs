@@ -1,11 +1,13 @@
 //! `vklab verify`: proving that a lab is fit to be handed out and graded.
 
+use std::time::Duration;
+
 use serde::Serialize;
 use vklab_device::FindingKind;
-use vklab_results::Status;
+use vklab_results::{Run, Status};
 use vklab_roster::HandedIn;
 use vklab_runner::lab::Lab;
-use vklab_runner::run::{Observer, Options};
+use vklab_runner::run::{self, Observer, Options, Selection};
 use vklab_runner::trial::{Sabotage, Stand, Trial};
 use vklab_runner::{Error, Result};
 
@@ -17,6 +19,7 @@ use crate::{Quiet, Verdict, disk, handout, losses, student};
 
 /// Stands for a secret one.
 const OTHER_SEED: u64 = 2;
+const DEVICE: &str = "device";
 
 #[derive(Serialize)]
 pub struct Verified {
@@ -74,15 +77,31 @@ fn prove(
         .iter()
         .filter_map(|it| Some(format!("{}\n{}", it.path.display(), it.change.as_ref()?)));
     let proofs = &mut verified.proofs;
-    proofs.push(Proof::new(
-        "goldens",
-        match String::from_iter(changes) {
-            changes if changes.is_empty() => Ok("they hold".into()),
-            changes => Err(format!("they differ from the solution; take that with `vklab bless` or `cargo insta review`\n{changes}")),
-        },
-    ));
+    proofs.push(match String::from_iter(changes) {
+        changes if !changes.is_empty() => Proof::new(
+            "goldens",
+            Err(format!("they differ from the solution; take that with `vklab bless` or `cargo insta review`\n{changes}")),
+        ),
+        _ if verified.snapshots.iter().all(|it| it.text.trim().is_empty()) => {
+            Proof::skipped("goldens", "they are made on the model, which skips every case")
+        }
+        _ => Proof::new("goldens", Ok("they hold".into())),
+    });
     if lab.grading.is_none() {
         proofs.push(Proof::skipped("grading", "the manifest has none"));
+        let selection = Selection {
+            sweep: lab.default_sweep(golden::QUICK).map(String::from),
+            ..Selection::default()
+        };
+        let brief = Options { budget: Some(Duration::ZERO), ..options.clone() };
+        let run = run::lab(lab, &selection, &brief, &Quiet)?;
+        let names = Vec::from_iter(
+            run.cases.iter().map(|case| vklab_report::case_label(&run, &case.params)),
+        );
+        proofs.push(match options.devices.is_empty() && run.devices[0].info.is_model {
+            true => Proof::skipped(DEVICE, "there is no Vulkan device"),
+            false => passes(&run, &names)?,
+        });
         return Ok(());
     }
 
@@ -173,33 +192,35 @@ fn sabotaged(
 }
 
 fn on_device(stand: &Stand, key: &Key, options: &Options) -> Result<Proof> {
-    const NAME: &str = "device";
     let cases = Vec::from_iter(key.cases.iter().filter(|case| case.kind != Kind::Reseeded));
     let settings = Vec::from_iter(cases.iter().map(|case| &case.settings));
     let run = match stand.solution(None, &Quiet)?.on_vulkan(&settings, options, false) {
         Err(Error::NoDevice(why)) if options.devices.is_empty() => {
-            return Ok(Proof::skipped(NAME, why));
+            return Ok(Proof::skipped(DEVICE, why));
         }
         run => run?,
     };
+    passes(&run, &Vec::from_iter(cases.iter().map(|case| case.name.clone())))
+}
+
+/// `names` are those of the run's cases.
+fn passes(run: &Run, names: &[String]) -> Result<Proof> {
     let device = format!("{}, {}", run.devices[0].info.name, run.devices[0].info.driver);
     let with = |status: &[Status]| {
-        cases.iter().zip(&run.cases).find(|(_, case)| status.contains(&case.status))
+        names.iter().zip(&run.cases).find(|(_, case)| status.contains(&case.status))
     };
     Ok(match (with(&[Status::Fail, Status::Error]), with(&[Status::Skip])) {
         _ if !run.complete => return Err(Error::Interrupted),
-        (Some((key, case)), _) => Proof::new(
-            NAME,
-            Err(format!(
-                "the solution fails `{}` on {device}:\n{}",
-                key.name,
-                losses::failure(case)
-            )),
+        (Some((name, case)), _) => Proof::new(
+            DEVICE,
+            Err(format!("the solution fails `{name}` on {device}:\n{}", losses::failure(case))),
         ),
-        (_, Some((key, case))) => Proof::skipped(
-            NAME,
-            format!("`{}` cannot run on {device}: {}", key.name, losses::failure(case)),
+        (_, Some((name, case))) => Proof::skipped(
+            DEVICE,
+            format!("`{name}` cannot run on {device}: {}", losses::failure(case)),
         ),
-        _ => Proof::new(NAME, Ok(format!("the solution passes {} cases on {device}", cases.len()))),
+        _ => {
+            Proof::new(DEVICE, Ok(format!("the solution passes {} cases on {device}", names.len())))
+        }
     })
 }

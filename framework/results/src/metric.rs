@@ -1,5 +1,6 @@
 //! A figure, and where it came from. What is unknown has no metric; it is never 0.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vklab_device::Bound;
 
@@ -70,7 +71,7 @@ pub enum Clock {
     Mixed,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Cache {
     /// As the previous run left them.

@@ -1,11 +1,13 @@
 //! A plot as a manifest declares it.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(expecting = "a plot, such as {x: n, y: time}")]
+#[schemars(deny_unknown_fields)]
 pub struct Plot {
     /// A parameter.
     pub x: String,
@@ -21,13 +23,14 @@ pub struct Plot {
     /// In place of the metric's name. Its unit still follows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub y_label: Option<String>,
-    /// `None` leaves the choice to the values.
+    /// Left out, the values decide.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub x_scale: Option<Scale>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub y_scale: Option<Scale>,
     /// In a manifest these are slips, and in a result the keys of a later version.
     #[serde(flatten, skip_serializing)]
+    #[schemars(skip)]
     pub unknown: IndexMap<String, IgnoredAny>,
 }
 
@@ -36,7 +39,7 @@ impl Plot {
         ["x", "y", "series", "title", "x_label", "y_label", "x_scale", "y_scale"];
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Scale {
     Linear,

@@ -83,7 +83,7 @@ impl<'a> BufferDesc<'a> {
 /// A buffer of `T`, or a part of one. The host frees it when the case ends.
 #[derive(Clone, Copy)]
 pub struct Buffer<'c, T> {
-    host: Host<'c>,
+    pub(crate) host: Host<'c>,
     pub(crate) range: abi::Range,
     element: PhantomData<T>,
 }
@@ -171,6 +171,8 @@ impl<'c, T: Element> Buffer<'c, T> {
     }
 
     /// Maps the range for the CPU to overwrite, and flushes it afterwards.
+    ///
+    #[doc = concat!("```\n", include_str!("../examples/mapping.rs"), "```")]
     pub fn map_write<R>(&self, write: impl FnOnce(&mut [T]) -> R) -> Result<R> {
         self.map(abi::WRITE, write)
     }

@@ -12,6 +12,7 @@ use crate::{Buffer, Device, Element, Number, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 pub enum Queue {
+    /// Every command.
     Compute = abi::COMPUTE,
     /// Copies and fills only.
     Transfer = abi::TRANSFER,
@@ -160,6 +161,8 @@ impl<'c> List<'c> {
 
     /// Submits the list to start after other submits. For a fence of another device, this call
     /// itself blocks until the fence signals.
+    ///
+    #[doc = concat!("```\n", include_str!("../examples/pipeline.rs"), "```")]
     pub fn submit(&self, after: &[Fence]) -> Result<Fence<'c>> {
         let waits: Vec<_> = after.iter().map(|fence| fence.handle).collect();
         let (count, mut handle) = (waits.len() as u32, 0);

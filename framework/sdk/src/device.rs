@@ -12,10 +12,13 @@ use crate::{
 pub struct Device<'c> {
     pub(crate) host: Host<'c>,
     pub(crate) index: u32,
+    /// As the driver states it.
     pub name: &'c str,
+    /// On the model, that of the GPU that it stands for.
     pub kind: DeviceKind,
     /// Lanes in a wave, as the driver states it.
     pub wave_size: usize,
+    /// The host checks these too, and refuses what is past them.
     pub limits: Limits,
 }
 
@@ -23,9 +26,13 @@ pub struct Device<'c> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DeviceKind {
+    /// A card with its own memory.
     Discrete,
+    /// A GPU that shares the CPU's memory.
     Integrated,
+    /// A driver that runs on the CPU.
     Software,
+    /// A virtual GPU, for one.
     Other,
 }
 
@@ -41,6 +48,7 @@ pub struct Limits {
     pub groups: [usize; 3],
     /// Bytes of one storage-buffer binding.
     pub binding_bytes: usize,
+    /// Bytes of one buffer.
     pub buffer_bytes: usize,
 }
 
@@ -50,6 +58,7 @@ pub struct Limits {
 pub struct Heap {
     /// Placements with the same index share their room.
     pub index: u32,
+    /// In bytes.
     pub size: usize,
     /// Bytes that the case may still allocate.
     pub room: usize,

@@ -28,6 +28,7 @@ macro_rules! lab {
     };
 }
 
+/// The table that [`lab!`] exports.
 pub const fn plugin(run: unsafe extern "C" fn(*const abi::Host) -> abi::Status) -> abi::Plugin {
     abi::Plugin {
         abi_version: abi::ABI_VERSION,

@@ -3,26 +3,19 @@
 //! A plug-in is one function that the host calls for each case. It says what to run; the host
 //! repeats it, times it and compares its outputs.
 //!
-//! ```
-//! use vklab_sdk::{Case, Placement, Queue, Result, Work};
+#![doc = concat!("```\n", include_str!("../examples/double.rs"), "```")]
 //!
-//! vklab_sdk::lab!(run);
+//! The examples on these pages are whole plug-ins. They share this manifest, with `plugin` set to each:
 //!
-//! fn run(case: &Case) -> Result {
-//!     let n: usize = case.param("n")?;
-//!     let gpu = case.device(0)?;
-//!     let x = case.random::<f32>("x", n)?;
-//!     let doubled: Vec<f32> = x.iter().map(|x| 2.0 * x).collect();
+#![doc = concat!("```yaml\n", include_str!("../examples/experiment.yaml"), "```")]
 //!
-//!     let x = gpu.input("x", Placement::Device, &x)?;
-//!     let y = gpu.output::<f32>("y", Placement::Device, n)?;
-//!     let kernel = gpu.kernel("double", &[])?;
-//!     let dispatch = kernel.cover([n]).bind(0, x).bind(1, y).push("n", n);
-//!     case.measure(Work::list(gpu.record(Queue::Compute, [dispatch])?).bytes(8 * n))?;
-//!     case.expect("y", y, &doubled)
-//! }
-//! ```
+//! | To | See |
+//! |---|---|
+//! | overlap copies and kernels | [`List::submit`] |
+//! | time the CPU's access to a buffer | [`Buffer::map_write`] |
+//! | call Vulkan itself | [`Device::vulkan`] |
 
+#![warn(missing_docs)]
 // This crate is the glue between safe plug-ins and the C ABI.
 #![allow(unsafe_code)]
 
@@ -35,6 +28,7 @@ mod entry;
 mod error;
 mod host;
 mod param;
+mod vulkan;
 mod work;
 
 pub use buffer::{Buffer, BufferDesc, Placement, Role, Sharing};
@@ -44,6 +38,7 @@ pub use device::{Device, DeviceKind, Heap, Limits};
 pub use element::{Element, F16, Number};
 pub use error::{Result, Stop};
 pub use param::Param;
+pub use vulkan::{Vulkan, VulkanBuffer};
 pub use work::Work;
 
 #[doc(hidden)]

@@ -14,3 +14,8 @@ pub mod machine;
 pub mod no_links;
 pub mod pci;
 pub mod process;
+
+/// What drivers pass each other's memory by.
+pub mod descriptor {
+    pub use std::os::fd::{AsRawFd, FromRawFd, IntoRawFd, OwnedFd};
+}

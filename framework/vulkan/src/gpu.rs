@@ -3,13 +3,15 @@
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use ash::vk::Handle;
 use vklab_device::{
     self as device, Access, Budget, BufferDesc, BufferId, Command, Device, DeviceInfo, Error,
-    Export, FenceId, Kernel, KernelDesc, KernelId, KernelStats, ListId, Placement, Range, Result,
-    Sharing,
+    Export, FenceId, Kernel, KernelDesc, KernelId, KernelStats, ListId, Native, Placement, Range,
+    Result, Sharing,
 };
 
 use crate::buffer::{Buffer, Window};
+use crate::error::Called;
 use crate::list::{Recorder, Recording};
 use crate::logical::Logical;
 use crate::memory::Memory;
@@ -34,6 +36,8 @@ pub(crate) struct Gpu {
     info: DeviceInfo,
     route: Option<PeerRoute>,
     deadline: Option<Instant>,
+    /// A plug-in has the queues.
+    is_lent: bool,
 }
 
 /// A command buffer cannot be in flight twice, so a list is recorded again when it must be.
@@ -69,6 +73,7 @@ impl Gpu {
             info,
             route,
             deadline: None,
+            is_lent: false,
         })
     }
 
@@ -213,7 +218,12 @@ impl Device for Gpu {
 
     fn wait_idle(&mut self) -> Result<()> {
         let timeout = self.time_left();
-        self.queues.iter_mut().try_for_each(|queue| queue.wait(queue.submitted, timeout))
+        self.queues.iter_mut().try_for_each(|queue| queue.wait(queue.submitted, timeout))?;
+        if self.is_lent {
+            // SAFETY: no other thread uses the queues. The parent ends a wait that does not.
+            unsafe { self.memory.device.raw.device_wait_idle() }.called("vkDeviceWaitIdle")?;
+        }
+        Ok(())
     }
 
     fn timestamps(&mut self, list: ListId, fence: FenceId) -> Result<Vec<f64>> {
@@ -234,6 +244,24 @@ impl Device for Gpu {
         }
     }
 
+    fn native(&mut self) -> Option<Native> {
+        self.is_lent = true;
+        let Logical { raw, instance, .. } = &*self.memory.device;
+        let queue = |queue| &self.queues[self.index(queue)];
+        let queues = [device::Queue::Compute, device::Queue::Transfer].map(queue);
+        Some(Native {
+            instance: instance.raw.handle().as_raw() as _,
+            physical_device: self.memory.physical.handle.as_raw() as _,
+            device: raw.handle().as_raw() as _,
+            queues: queues.map(|queue| (queue.raw.as_raw() as _, queue.info.family)),
+            get_instance_proc_addr: instance.entry_point(),
+        })
+    }
+
+    fn native_buffer(&self, buffer: BufferId) -> Option<u64> {
+        Some(self.buffers[buffer.0].raw.handle.as_raw())
+    }
+
     fn set_deadline(&mut self, after: Duration) {
         self.deadline = Instant::now().checked_add(after);
     }
@@ -243,7 +271,7 @@ impl Device for Gpu {
         self.lists.clear();
         self.pipelines.clear();
         self.buffers.clear();
-        self.staging = None;
+        (self.staging, self.is_lent) = (None, false);
         Ok(())
     }
 }

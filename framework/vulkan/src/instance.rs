@@ -19,7 +19,7 @@ pub(crate) struct Instance {
     messenger: Option<(debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
     /// Boxed, because the messenger holds its address.
     messages: Box<Messages>,
-    _loader: ash::Entry,
+    loader: ash::Entry,
 }
 
 /// The parts of Vulkan that are there, whether or not a driver is.
@@ -53,6 +53,12 @@ pub(crate) fn no_driver() -> Error {
 }
 
 impl Instance {
+    /// `vkGetInstanceProcAddr`, as Vulkan's own type for any function.
+    pub fn entry_point(&self) -> unsafe extern "C" fn() {
+        // SAFETY: a function pointer may have any signature as long as it is cast back to be called.
+        unsafe { std::mem::transmute(self.loader.static_fn().get_instance_proc_addr) }
+    }
+
     pub fn new(validate: bool) -> Result<Self> {
         // SAFETY: the system's Vulkan loader is trusted, and stays loaded as long as `Self`.
         let loader = unsafe { ash::Entry::load() }.map_err(|_| {
@@ -101,7 +107,7 @@ impl Instance {
         };
 
         let functions = debug.then(|| debug_utils::Instance::new(&loader, &raw));
-        let mut instance = Self { raw, messenger: None, messages: Box::default(), _loader: loader };
+        let mut instance = Self { raw, messenger: None, messages: Box::default(), loader };
         if let Some(functions) = functions {
             use vk::{
                 DebugUtilsMessageSeverityFlagsEXT as Severity,

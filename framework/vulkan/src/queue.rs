@@ -20,7 +20,7 @@ pub(crate) struct Queue {
     /// The fences of the last submits, which the host has not yet seen signalled.
     pending: VecDeque<Owned<vk::Fence>>,
     spare: Vec<Owned<vk::Fence>>,
-    raw: vk::Queue,
+    pub raw: vk::Queue,
     member: Option<u32>,
     device: Rc<Logical>,
 }

@@ -1,12 +1,12 @@
 //! Buffers that several devices see.
 
 use std::alloc::{self, Layout};
-use std::os::fd::{AsRawFd, FromRawFd, IntoRawFd, OwnedFd};
 use std::ptr::NonNull;
 use std::rc::Rc;
 
 use ash::vk::{self, ExternalMemoryHandleTypeFlags as Handle};
 use vklab_device::{BufferDesc, Error, Export, MemoryType, Placement, Result, Sharing};
+use vklab_system::descriptor::{AsRawFd, FromRawFd, IntoRawFd, OwnedFd};
 
 use crate::buffer::{Backing, Buffer};
 use crate::error::Called;

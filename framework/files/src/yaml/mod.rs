@@ -23,6 +23,8 @@ pub struct Document {
     path: PathBuf,
     text: String,
     tree: Value,
+    /// The keys under which the tree stands in the text.
+    root: Vec<String>,
 }
 
 impl Document {
@@ -36,10 +38,27 @@ impl Document {
             let message = format!("more than {MAX_BRACKETS} opening brackets, which is the limit");
             return Err(FileError::new(path, message));
         }
-        let mut document = Self { path: path.into(), text, tree: Value::Null };
+        let mut document = Self { path: path.into(), text, tree: Value::Null, root: Vec::new() };
         document.tree = tree::parse(&document.text).map_err(|error| document.syntax(&error))?;
         document.tree.apply_merge().map_err(|error| document.syntax(&error))?;
         Ok(document)
+    }
+
+    /// Only the `wanted` keys of the map under `keys`. Errors still name their place in the whole.
+    pub fn part(mut self, keys: &[String], wanted: &[&str]) -> Self {
+        let map = keys.iter().fold(&self.tree, |within, key| &within[key.as_str()]);
+        let entries = wanted.iter().filter_map(|&key| Some((key.into(), map.get(key)?.clone())));
+        self.tree = Value::Mapping(entries.collect());
+        self.root.extend_from_slice(keys);
+        self
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     pub fn tree(&self) -> &Value {
@@ -59,15 +78,21 @@ impl Document {
                 Segment::Unknown => None,
             };
             let keys: Vec<String> = error.path().iter().filter_map(step).collect();
-            self.error(&keys, &reword(&error.inner().to_string()))
+            let mut error = self.error(&keys, &reword(&error.inner().to_string()));
+            error.message.extend(error.line.and_then(|line| slip(self.line(line))));
+            error
         })
     }
 
     /// An error about the value at a path of keys and list indices.
     pub fn error<S: AsRef<str>>(&self, keys: &[S], message: &str) -> FileError {
-        let keys: Vec<&str> = keys.iter().map(AsRef::as_ref).collect();
+        let root = self.root.iter().map(String::as_str);
+        let keys = Vec::from_iter(root.chain(keys.iter().map(AsRef::as_ref)));
         // A key that came through a merge is not in the text; its parent is.
         let line = (1..=keys.len()).rev().find_map(|len| locate::line(&self.text, &keys[..len]));
+        // A file of one line with no space after its colon is one word, and has no keys.
+        let first = || self.text.lines().position(|line| Some(line.trim()) == self.tree.as_str());
+        let line = line.or_else(|| Some(first()? + 1));
         let place = if keys.is_empty() { String::new() } else { keys.join(".") + ": " };
         self.on_line(line, place + message)
     }
@@ -117,6 +142,27 @@ pub fn scalar_text(value: &Value) -> Result<String, String> {
         Value::Bool(flag) => Ok(flag.to_string()),
         Value::Null => Err("expected a value, found nothing".into()),
         _ => Err("expected one value, found a list or keys".into()),
+    }
+}
+
+/// Slips that are valid YAML, but mean something else.
+fn slip(line: &str) -> Option<&'static str> {
+    let code = line.split(" #").next()?;
+    let unquoted = String::from_iter(code.split(['"', '\'']).step_by(2));
+    let lacks_space = |word: &str| {
+        word.split_once(':').is_some_and(|(key, rest)| !rest.is_empty() && !key.contains(".."))
+    };
+    let lacks_key =
+        |entry: &str| !entry.contains(':') && !entry.trim_matches([' ', '}']).is_empty();
+    let within_braces = unquoted.split_once('{').filter(|(_, rest)| !rest.contains('['));
+    match within_braces {
+        _ if unquoted.split([' ', ',']).any(lacks_space) => {
+            Some(" (a colon needs a space after it)")
+        }
+        Some((_, entries)) if entries.split(',').skip(1).any(lacks_key) => Some(
+            " (within braces a comma ends a value: quote one that has a comma, and write 7.5 for 7,5)",
+        ),
+        _ => None,
     }
 }
 
@@ -172,6 +218,11 @@ mod tests {
             ("width: 1\nparts:\n\t- width: 2\n", "a.yaml:3: a tab (U+0009) in the indentation"),
             ("parts:\n  - width: 1\n\twidth: 2\n", "a.yaml:3: a tab (U+0009) in the indentation"),
             ("parts: []\nwidth: “1”\n", "a curly quote `“` (U+201C)"),
+            (
+                "# mine\nwidth:1\n",
+                "a.yaml:2: found string \"width:1\", expected keys with values (a colon needs",
+            ),
+            ("parts: [{width: 1,5}]", "within braces a comma ends a value"),
             ("parts: []\n", "a.yaml: missing key `width`"),
         ];
         for (text, expected) in expectations {

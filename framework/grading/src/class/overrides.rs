@@ -46,7 +46,9 @@ pub(super) fn find(wanted: &str, students: &[[&str; 3]]) -> Result<usize, String
     Err(if advice.contains("did you mean") {
         advice
     } else {
-        format!("unknown student `{wanted}`; give a name or an id as in grades.csv")
+        format!(
+            "unknown student `{wanted}`; give a name or an id as in grades.csv, which has only those in the download"
+        )
     })
 }
 
@@ -70,6 +72,21 @@ impl Overrides {
             let student = scalar_text(&entry.student)
                 .and_then(|text| find(&text, &names))
                 .map_err(|why| error("student", why))?;
+            // Either slip would silently replace the whole score.
+            if document.tree()[index].get("criterion").is_some_and(Value::is_null) {
+                return Err(error(
+                    "criterion",
+                    "name one, or leave the key out to set the whole score".into(),
+                ));
+            }
+            let points =
+                error("points", "these replace the points, and are not added; write no `+`".into());
+            if points
+                .line
+                .is_some_and(|line| document.line(line).replace(' ', "").contains("points:+"))
+            {
+                return Err(points);
+            }
             let criteria = || {
                 grading.rubric.iter().filter(|criterion| {
                     entry.criterion.as_ref().is_none_or(|name| *name == criterion.name)

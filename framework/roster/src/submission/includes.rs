@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use super::gather::Found;
 use super::likeness::{self, Likeness};
-use super::{HandedIn, Wanted};
+use super::{HandedIn, Wanted, listed};
 use crate::download::{extension, is_safe};
 use crate::limits;
 
@@ -23,6 +23,8 @@ pub fn add(files: &[Found], shaders: &[(&str, &Found)], wanted: &Wanted, handed_
     for (name, shader) in shaders {
         includes.follow(name, files, &shader.folder);
     }
+    note_spare_shaders(files, shaders, wanted, includes.handed_in);
+    // A directive can name a file through a macro.
     for (_, shader) in shaders {
         for file in files {
             let name = &file.node.name;
@@ -38,6 +40,29 @@ pub fn add(files: &[Found], shaders: &[(&str, &Found)], wanted: &Wanted, handed_
     if includes.left_out > 0 {
         let (left_out, limit) = (includes.left_out, limits::INCLUDES);
         handed_in.notes.push(format!("ignored {left_out} include files; the limit is {limit}"));
+    }
+}
+
+/// A mended shader may have been handed in under a new name.
+fn note_spare_shaders(
+    files: &[Found],
+    taken: &[(&str, &Found)],
+    wanted: &Wanted,
+    handed_in: &mut HandedIn,
+) {
+    let is_used = |file: &Found| {
+        taken.iter().any(|(_, taken)| std::ptr::eq(*taken, file))
+            || handed_in.files.keys().any(|path| path.rsplit('/').next() == Some(&file.node.name))
+    };
+    let is_like_a_taken =
+        |name: &str| taken.iter().any(|(wanted, _)| likeness::kind(wanted) == likeness::kind(name));
+    let spare = Vec::from_iter(files.iter().filter(|file| {
+        is_like_a_taken(&file.node.name) && !wanted.has(&file.node.name) && !is_used(file)
+    }));
+    if !spare.is_empty() {
+        handed_in
+            .notes
+            .push(format!("did not use {}: the lab asks for no such name", listed(spare)));
     }
 }
 

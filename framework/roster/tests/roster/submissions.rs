@@ -28,6 +28,16 @@ fn a_tidy_submission_has_no_notes() {
 }
 
 #[test]
+fn a_shader_that_nothing_uses_is_named() {
+    let files =
+        [("tiled.comp", "#include \"part.comp\""), ("part.comp", ""), ("tiled_fixed.comp", "")];
+    assert_eq!(
+        submission(&files).notes,
+        ["did not use `tiled_fixed.comp`: the lab asks for no such name"]
+    );
+}
+
+#[test]
 fn a_changed_name_is_recognized() {
     let shaders = [
         "TILED.COMP",

@@ -134,6 +134,7 @@ impl Session<'_> {
     fn start_measuring(&mut self, subject: &Subject) -> Outcome<(Vec<Timed>, bool)> {
         self.wait_idle()?;
         self.journal = Some(Journal::default());
+        self.touch_lent()?;
         let &Subject::List(list) = subject else { return Ok((Vec::new(), false)) };
         self.begin(list)?;
         let (device, queue) = (self.lists[list].device, self.lists[list].queue);

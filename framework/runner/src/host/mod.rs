@@ -13,6 +13,7 @@ mod kernels;
 mod lists;
 mod measure;
 mod metrics;
+mod native;
 pub(crate) mod random;
 mod sampling;
 mod stop;
@@ -60,6 +61,9 @@ pub(crate) struct Session<'a> {
     plan_lines: BTreeMap<(String, usize), String>,
     /// Of each device, once caches must be cold.
     evictors: Vec<measure::Timed>,
+    /// The plug-in has the handles of a device, and of these buffers.
+    has_lent: bool,
+    lent_buffers: BTreeSet<usize>,
 }
 
 impl<'a> Session<'a> {
@@ -82,14 +86,16 @@ impl<'a> Session<'a> {
             estimate: Estimate::default(),
             plan_lines: BTreeMap::new(),
             evictors: Vec::new(),
+            has_lent: false,
+            lent_buffers: BTreeSet::new(),
         }
     }
 
     /// Opens the case's devices. With `peers`, they can copy into each other.
     pub fn open(&mut self, peers: bool) -> Outcome<()> {
-        if !(self.buffers.is_empty() && self.kernels.is_empty() && self.lists.is_empty()) {
+        if self.has_lent || self.buffers.len() + self.kernels.len() + self.lists.len() > 0 {
             return Err(Stop::misuse(
-                "enables peer access after it has made buffers, kernels or lists",
+                "enables peer access after it has made buffers, kernels or lists, or taken handles",
             ));
         }
         self.bench.open(&self.request.devices, peers, self.request.effort)?;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vklab_device::{Number, Scalar};
 use vklab_files::{FileError, read_bytes, write_atomically};
@@ -15,7 +16,7 @@ pub enum Source {
     Made { scalar: Scalar, count: u64, fill: Fill },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Fill {
     Zeros,

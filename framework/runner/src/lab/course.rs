@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use vklab_files::{FileError, unknown};
 
-use super::{Lab, MANIFEST};
+use super::{Lab, MANIFEST, carried};
 use crate::{Error, Result};
 
 const EXPERIMENTS: &str = "experiments";
@@ -18,32 +18,31 @@ pub struct Course {
 impl Course {
     /// The given folder, else the nearest upwards that is a course, else the one that ships with vklab.
     pub fn find(given: Option<&Path>) -> Result<Self> {
-        let is_course = |folder: &&Path| folder.join(EXPERIMENTS).is_dir();
-        let found = match given {
-            Some(given) => Some(given).filter(is_course).map(Path::to_owned),
-            None => {
-                let starts = [
-                    env::current_dir().ok(),
-                    env::current_exe().ok(),
-                    Some(env!("CARGO_MANIFEST_DIR").into()),
-                ];
-                starts
-                    .iter()
-                    .flatten()
-                    .flat_map(|start| start.ancestors())
-                    .find(is_course)
-                    .map(Path::to_owned)
-            }
-        };
-        found.map(|root| Self { root }).ok_or_else(|| {
-            Error::Usage(match given {
-                Some(given) => {
-                    format!("--course {}: this folder has no {EXPERIMENTS}/", given.display())
-                }
-                None => {
-                    format!("no course found; name a folder that has {EXPERIMENTS}/ with --course")
-                }
-            })
+        if let Some(given) = given {
+            let why = format!("--course {}: this folder has no {EXPERIMENTS}/", given.display());
+            let course = given.join(EXPERIMENTS).is_dir().then(|| Self { root: given.into() });
+            return course.ok_or(Error::Usage(why));
+        }
+        if let Some(course) = [env::current_dir(), env::current_exe()]
+            .iter()
+            .flatten()
+            .find_map(|start| Self::above(start))
+        {
+            return Ok(course);
+        }
+        let carried = carried::unpacked()?.map(|root| Self { root });
+        carried.or_else(|| Self::above(env!("CARGO_MANIFEST_DIR").as_ref())).ok_or_else(|| {
+            Error::Usage(format!(
+                "no course found; name a folder that has {EXPERIMENTS}/ with --course"
+            ))
+        })
+    }
+
+    /// A folder of that name that holds other things, and no lab, is someone's own.
+    fn above(start: &Path) -> Option<Self> {
+        start.ancestors().map(|root| Self { root: root.into() }).find(|course| {
+            let entries = fs::read_dir(course.root.join(EXPERIMENTS));
+            entries.is_ok_and(|mut entries| entries.next().is_none() || !course.names().is_empty())
         })
     }
 

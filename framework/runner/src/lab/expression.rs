@@ -20,7 +20,7 @@ pub struct Evaluator(OnceCell<Context<'static, 'static>>);
 
 impl Expression {
     pub fn compile(text: &str) -> Result<Self, String> {
-        Self::rewritten(text, text)
+        Self::rewritten(text, &without_units(text))
     }
 
     /// Messages quote `text`, and `code` is what runs.
@@ -38,8 +38,16 @@ impl Expression {
                 format!("cannot read `{text}`{column}; expected an expression such as `a <= 2 * b || c == 'x'`")
             }
         })?;
-        let mut variables =
-            Vec::from_iter(program.references().variables().into_iter().map(String::from));
+        let references = program.references();
+        let mut functions = references.functions().into_iter();
+        if let Some(name) = functions
+            .find(|name| ["ceil", "floor", "round", "pow", "log2", "sqrt", "abs"].contains(name))
+        {
+            return Err(format!(
+                "`{text}`: there is no `{name}`, only `min` and `max`; integers divide as integers, so `(a + b - 1) / b` rounds up"
+            ));
+        }
+        let mut variables = Vec::from_iter(references.variables().into_iter().map(String::from));
         variables.sort();
         Ok(Self { text: text.into(), program, variables })
     }
@@ -87,6 +95,22 @@ impl Evaluator {
             _ => Err(format!("`{}` is a value, not a condition", expression.text)),
         }
     }
+}
+
+/// CEL knows no `16KiB`. What stands in quotes is left alone.
+fn without_units(text: &str) -> String {
+    let (mut code, mut is_quoted) = (String::new(), false);
+    let ends_word = |c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '.';
+    for piece in text.split_inclusive(ends_word) {
+        let word = piece.trim_end_matches(ends_word);
+        let has_unit = !is_quoted && word.ends_with(['i', 'B']) && !word.starts_with("0x");
+        match crate::number::whole::<i64>(word).ok().filter(|_| has_unit) {
+            Some(number) => code += &format!("{number}{}", &piece[word.len()..]),
+            None => code += piece,
+        }
+        is_quoted ^= piece.ends_with(['\'', '"']);
+    }
+    code
 }
 
 fn context() -> Context<'static, 'static> {

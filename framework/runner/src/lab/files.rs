@@ -71,7 +71,11 @@ impl Lab {
             );
         }
         if let Some(plan) = &self.manifest.plan {
-            files.push(file(&["plan", "path"], &plan.path, of_student(plan.student)));
+            files.extend(
+                plan.path
+                    .iter()
+                    .map(|path| file(&["plan", "path"], path, of_student(plan.student))),
+            );
             let reference = plan.reference.iter().flat_map(|reference| &reference.plan);
             files.extend(
                 reference.map(|path| file(&["plan", "reference", "plan"], path, Secrecy::Public)),
@@ -164,6 +168,6 @@ impl Lab {
             }
             names.extend((file.secrecy == Secrecy::Solution).then_some(name));
         }
-        manifest.plan.iter().try_for_each(|plan| plan.check_syntax(&self.folder))
+        manifest.plan.iter().try_for_each(|plan| plan.check_syntax(&self.folder, &self.document))
     }
 }

@@ -1,11 +1,13 @@
 //! The manifest's `grading`: cases, and a rubric over them. See `docs/rubrics.md`.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use vklab_files::yaml::{Document, Value, scalar_text};
 use vklab_files::{FileError, unknown};
 use vklab_results::Params;
 
+use super::schema::Single;
 use super::{Param, Requirement};
 use crate::number;
 
@@ -14,12 +16,20 @@ const STEP_LIMIT: u64 = 5_000_000;
 
 type Cases = IndexMap<String, IndexMap<String, Value>>;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(rename = "Grading")]
 pub(super) struct Declared {
+    /// A shipped profile such as mi50, or a file beside the manifest.
     gpu: String,
+    /// The model's budget for one workgroup.
+    #[schemars(with = "Option<Single>")]
     step_limit: Option<Value>,
+    /// By name, each with the parameters that it fixes.
+    #[schemars(with = "IndexMap<String, IndexMap<String, Single>>")]
     cases: Cases,
+    /// Cases that only grading runs.
+    #[schemars(with = "IndexMap<String, IndexMap<String, Single>>")]
     #[serde(default)]
     hidden: Cases,
     /// In a hand-out: how many hidden cases the staff have.
@@ -28,24 +38,33 @@ pub(super) struct Declared {
     rubric: Vec<DeclaredCriterion>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(rename = "Criterion")]
 struct DeclaredCriterion {
     name: String,
     points: f64,
+    /// The default is all.
     cases: Option<Vec<String>>,
+    /// Shown where points are lost.
     hint: Option<String>,
+    /// A condition on `correct`, `clean`, counters and `golden.COUNTER` that must hold in each case.
     require: Option<String>,
+    /// Lesser levels. The first that holds counts.
     #[serde(default)]
     partial: Vec<DeclaredLevel>,
+    /// The points are the mean over the cases, not those of the worst.
     #[serde(default)]
     per_case: bool,
+    /// On a real GPU, the time is at most so many times the solution's.
     measured: Option<f64>,
+    /// A question that a TA judges.
     manual: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(rename = "Level")]
 struct DeclaredLevel {
     points: f64,
     require: String,

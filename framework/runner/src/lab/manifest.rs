@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use vklab_device::Scalar;
 use vklab_files::FileError;
@@ -11,15 +12,19 @@ use vklab_files::yaml::{Document, Value, scalar_text};
 use vklab_results::{Cache, Plot};
 
 use super::param::Declared;
+use super::schema::{OneOrMore, Single};
 use crate::number;
 
 const FORMAT: u64 = 1;
 const MAX_SWEEPS: usize = 64;
 
-#[derive(Deserialize)]
+/// A lab of vklab. Paths start at this file's folder.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Manifest {
+    #[schemars(range(min = 1, max = FORMAT))]
     pub format: u64,
+    /// In a course, also the name of the lab's folder.
     pub name: String,
     pub title: String,
     /// Of the course; a hand-out can stop at one.
@@ -29,8 +34,10 @@ pub struct Manifest {
     pub handout: bool,
     /// A crate, a C file or a built library.
     pub plugin: Option<PathBuf>,
+    /// The host's side as YAML, in place of a plug-in or beside one.
     pub plan: Option<crate::plan::Problem>,
     pub(super) grading: Option<super::grading::Declared>,
+    /// A Markdown file, which `vklab start` gives the student.
     pub manual: Option<PathBuf>,
     /// Devices in each case: 1, or 2 for every ordered pair.
     #[serde(default = "one")]
@@ -42,13 +49,18 @@ pub struct Manifest {
     pub include: Vec<PathBuf>,
     #[serde(default)]
     pub(super) params: IndexMap<String, Declared>,
+    /// Conditions on the parameters. A case that breaks one is left out.
     #[serde(default)]
     pub constraints: Vec<String>,
+    /// The defaults are `full` on a discrete GPU, `model` on the model, and else `quick`.
+    #[schemars(with = "IndexMap<String, OneOrMore<IndexMap<String, OneOrMore<Single>>>>")]
     #[serde(default)]
     pub sweeps: IndexMap<String, Value>,
+    /// What each case is checked by.
     pub outputs: IndexMap<String, Output>,
     #[serde(default)]
     pub timing: Timing,
+    /// The metrics that the table shows.
     #[serde(default)]
     pub columns: Vec<String>,
     #[serde(default)]
@@ -59,7 +71,7 @@ fn one() -> usize {
     1
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ShaderEntry {
     /// A hand-out has none for a secret shader.
@@ -72,7 +84,7 @@ pub struct ShaderEntry {
     pub student: bool,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Output {
     #[serde(rename = "type")]
@@ -82,19 +94,23 @@ pub struct Output {
 }
 
 /// An element passes within `absolute + relative × |expected|`.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Tolerance {
     pub absolute: f64,
     pub relative: f64,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Timing {
     pub cache: Cache,
+    /// The longest to sample one measurement, such as 300ms.
+    #[schemars(with = "Option<Single>")]
     #[serde(deserialize_with = "duration")]
     pub budget: Option<Duration>,
+    /// The deadline of one case.
+    #[schemars(with = "Option<Single>")]
     #[serde(deserialize_with = "duration")]
     pub timeout: Option<Duration>,
 }

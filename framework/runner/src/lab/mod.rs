@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod carried;
 mod constraint;
 mod course;
 mod expression;
@@ -14,6 +15,7 @@ mod plot;
 mod properties;
 mod range;
 mod requirement;
+pub mod schema;
 mod submission;
 mod sweep;
 

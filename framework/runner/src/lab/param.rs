@@ -1,14 +1,16 @@
 //! A typed parameter, and reading its values.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vklab_device::Bytes;
 use vklab_files::yaml::{Document, Value, scalar_text};
 use vklab_files::{FileError, describe_character, unknown};
 use vklab_results::ParamValue;
 
+use super::schema::Single;
 use crate::number;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ParamType {
     Int,
@@ -19,21 +21,29 @@ pub enum ParamType {
     Choice,
 }
 
-/// As the manifest has it.
-#[derive(Deserialize)]
+/// A parameter, as the manifest has it.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(rename = "Parameter")]
 pub(super) struct Declared {
     #[serde(rename = "type")]
     kind: ParamType,
+    #[schemars(with = "Single")]
     default: Value,
     help: String,
+    #[schemars(with = "Option<Single>")]
     min: Option<Value>,
+    #[schemars(with = "Option<Single>")]
     max: Option<Value>,
+    #[schemars(with = "Option<Single>")]
     multiple_of: Option<Value>,
     #[serde(default)]
     power_of_two: bool,
+    /// The only values allowed.
+    #[schemars(with = "Vec<Single>")]
     #[serde(default)]
     choices: Vec<Value>,
+    /// A submission's `params.yaml` may set it.
     #[serde(default)]
     tunable: bool,
 }

@@ -24,6 +24,7 @@ pub(crate) struct Submission {
     pub shaders: IndexMap<String, ShaderFile>,
     /// The lab's own, whatever was submitted.
     pub staff_shaders: IndexMap<String, ShaderFile>,
+    /// Where the lab's plan is a file of its own.
     pub plan: Option<PathBuf>,
     pub tuned: Axes,
 }
@@ -69,7 +70,7 @@ impl Submission {
             .manifest
             .plan
             .as_ref()
-            .map(|plan| submitted(&plan.path, plan.student))
+            .and_then(|plan| Some(submitted(plan.path.as_ref()?, plan.student)))
             .transpose()?;
         let params = Path::new("params.yaml");
         let tuned = folder

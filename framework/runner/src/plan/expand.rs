@@ -1,7 +1,6 @@
 //! Unrolling a plan into recorded lists, and the host's actions between them.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use indexmap::IndexMap;
 use vklab_device::{Finding, FindingKind, Queue};
@@ -12,7 +11,7 @@ use vklab_results::ParamValue;
 use super::buffers::Made;
 use super::commands::Kernels;
 use super::scope::Scope;
-use super::syntax::{Fences, Plan, Step, Text};
+use super::syntax::{Fences, Origin, Plan, Step, Text};
 use super::{PlanJob, manifest_fault};
 use crate::host::{self, Outcome, Session, Span, Stop};
 use crate::kernel::Array;
@@ -78,12 +77,12 @@ fn submit_names(steps: &[Step]) -> Vec<String> {
 pub(super) fn expand(
     job: &PlanJob,
     session: &mut Session,
-    (path, shaders): (&Path, &IndexMap<String, ShaderFile>),
+    (origin, shaders): (&Origin, &IndexMap<String, ShaderFile>),
     data: &[Array],
     is_bounded: bool,
 ) -> Outcome<(Vec<Action>, Vec<Made>)> {
     let (plan, document) =
-        Plan::load(path).map_err(|error| located(FindingKind::CompileError, error, None))?;
+        Plan::load(origin).map_err(|error| located(FindingKind::CompileError, error, None))?;
     let mut expansion = Expansion {
         scope: job.problem.scope(&job.params).map_err(|(_, why)| manifest_fault(why))?,
         job,
@@ -93,8 +92,8 @@ pub(super) fn expand(
         buffers: Vec::new(),
         kernels: Kernels::new(),
         keys: Vec::new(),
+        file: document.path().file_name().unwrap_or_default().to_string_lossy().into_owned(),
         document,
-        file: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
         lines: HashMap::new(),
         open: None,
         actions: Vec::new(),
@@ -283,6 +282,9 @@ impl Expansion<'_, '_> {
     fn fences(&mut self, fences: &Fences) -> Outcome<Vec<usize>> {
         let mut found = Vec::new();
         for (name, place) in fences {
+            if name.contains(':') {
+                return Err(self.refuse(format!("`{name}`: a colon needs a space after it")));
+            }
             if name.is_empty() || !self.names.contains(name) {
                 return Err(self.refuse(vklab_files::unknown(
                     "submit",

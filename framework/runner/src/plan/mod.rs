@@ -22,6 +22,7 @@ use vklab_results::Params;
 
 use self::expand::{Action, expand};
 pub use self::problem::Problem;
+pub(crate) use self::syntax::{Origin, Plan};
 use crate::host::{self, Outcome, Session, Stop, Subject, Work};
 use crate::kernel::{Array, Source};
 use crate::lab::{Output, ShaderFile};
@@ -39,7 +40,8 @@ pub(crate) struct PlanJob {
     pub problem: Problem,
     /// The lab's.
     pub folder: PathBuf,
-    pub plan: PathBuf,
+    pub plan: Origin,
+    pub reference: Origin,
     pub shaders: IndexMap<String, ShaderFile>,
     pub staff_shaders: IndexMap<String, ShaderFile>,
     /// Places among the shaders.
@@ -169,11 +171,8 @@ impl PlanJob {
         for (used, instead) in reference.iter().flat_map(|reference| &reference.shaders) {
             shaders[used] = self.staff_shaders[instead].clone();
         }
-        let plan = self.folder.join(
-            reference.and_then(|reference| reference.plan.as_ref()).unwrap_or(&self.problem.path),
-        );
         let (actions, buffers) =
-            expand(self, &mut session.borrow_mut(), (&plan, &shaders), data, false)?;
+            expand(self, &mut session.borrow_mut(), (&self.reference, &shaders), data, false)?;
         perform(session, &actions)?;
         session.borrow_mut().wait_idle()?;
         Ok(buffers)

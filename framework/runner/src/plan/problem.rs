@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use vklab_device::{Placement, Scalar};
 use vklab_files::yaml::Document;
@@ -10,58 +12,80 @@ use vklab_files::{FileError, unknown};
 use vklab_results::Params;
 
 use super::scope::Scope;
-use super::syntax::{Plan, Text};
+use super::syntax::{Buffer, Origin, Plan, Steps, Text};
 use crate::kernel::Fill;
 use crate::lab::Manifest;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Problem {
-    pub path: PathBuf,
+    /// The plan's file, unless its `steps` stand here.
+    pub path: Option<PathBuf>,
+    #[serde(default, skip_serializing)]
+    #[schemars(with = "Option<IndexMap<String, Buffer>>")]
+    buffers: Option<IgnoredAny>,
+    #[serde(default, skip_serializing)]
+    #[schemars(with = "Option<Steps>")]
+    steps: Option<IgnoredAny>,
     /// A submission replaces the plan.
     #[serde(default)]
     pub student: bool,
     /// The cases that it runs. The plug-in runs the others.
     pub(crate) when: Option<String>,
+    /// Names for the plan, and for the sizes here.
     #[serde(default, rename = "let")]
     pub(super) values: IndexMap<String, Text>,
+    /// The buffers that the plan starts with.
     pub(crate) given: IndexMap<String, Given>,
     pub reference: Option<Reference>,
     #[serde(default)]
     pub(super) limits: Limits,
+    /// That one run moves, for `bandwidth`.
     pub(super) bytes: Option<Text>,
+    /// Of one run, for `gflops`.
     pub(super) flops: Option<Text>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Given {
     #[serde(rename = "type")]
     pub(super) scalar: Scalar,
     pub(super) count: Option<Text>,
     pub(super) fill: Option<Fill>,
+    /// A .npy or .bin file, in place of `count` and `fill`.
     pub file: Option<PathBuf>,
     /// With none, the plan chooses.
     pub(super) placement: Option<Placement>,
     #[serde(default)]
     pub(super) device: usize,
-    // The rest is for an output.
+    /// For an output that is a matrix.
     pub(super) columns: Option<Text>,
+    /// For an output: another given buffer, whose data it must end with.
     pub(super) equals: Option<String>,
+    /// For an output: a .npy or .bin file with what it must end with.
     pub expected: Option<PathBuf>,
 }
 
 /// A second plan, or the same with other shaders, that makes the expected outputs.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Reference {
+    /// Its file, unless its `steps` stand here.
     pub(crate) plan: Option<PathBuf>,
+    #[serde(default, skip_serializing)]
+    #[schemars(with = "Option<IndexMap<String, Buffer>>")]
+    buffers: Option<IgnoredAny>,
+    #[serde(default, skip_serializing)]
+    #[schemars(with = "Option<Steps>")]
+    steps: Option<IgnoredAny>,
+    /// For a shader that the plan names, the one to run in its place.
     #[serde(default)]
     pub(super) shaders: IndexMap<String, String>,
 }
 
 /// In bytes.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Limits {
     /// Of all `device` and `bar` buffers on one device.
@@ -104,6 +128,24 @@ impl Problem {
     }
 
     fn find_flaw(&self, manifest: &Manifest, defaults: &Params) -> Result<(), Flaw> {
+        match (&self.path, self.steps.is_some()) {
+            (None, false) => {
+                return Err(flaw(&[], "a plan needs its `steps`, or a `path` to them"));
+            }
+            (Some(_), _) if self.steps.or(self.buffers).is_some() => {
+                return Err(flaw(
+                    &["path"],
+                    "with a `path`, `steps` and `buffers` belong in that file",
+                ));
+            }
+            (None, true) if self.student => {
+                return Err(flaw(
+                    &["student"],
+                    "a student's plan is a file of its own; give a `path`",
+                ));
+            }
+            _ => {}
+        }
         self.runs(defaults).map_err(|why| flaw(&["when"], why))?;
         let mut scope = self.scope(defaults)?;
         let mut sizes = vec![
@@ -132,10 +174,16 @@ impl Problem {
             ));
         }
         let Some(reference) = &self.reference else { return Ok(()) };
-        if self.student && reference.plan.is_none() {
+        if reference.steps.or(reference.buffers).is_some() && reference.plan.is_some() {
+            return Err(flaw(
+                &["reference", "plan"],
+                "with a `plan`, `steps` and `buffers` belong in that file",
+            ));
+        }
+        if self.student && reference.plan.is_none() && reference.steps.is_none() {
             return Err(flaw(
                 &["reference"],
-                "missing key `plan`; the student's own cannot be the reference",
+                "missing key `plan` or `steps`; the student's own cannot be the reference",
             ));
         }
         let mut names = reference.shaders.iter().flat_map(|(used, instead)| [used, instead]);
@@ -179,9 +227,20 @@ impl Problem {
         Err(why.into())
     }
 
-    pub(crate) fn check_syntax(&self, folder: &Path) -> Result<(), FileError> {
-        let reference = self.reference.iter().flat_map(|reference| &reference.plan);
-        reference.chain([&self.path]).try_for_each(|path| Plan::load(&folder.join(path)).map(drop))
+    /// Where the staff's plan stands, and the reference's.
+    pub(crate) fn origins(&self, folder: &Path, manifest: &Document) -> [Origin; 2] {
+        let file = |path: &Option<PathBuf>| Some(Origin::File(folder.join(path.as_ref()?)));
+        let own = file(&self.path).unwrap_or_else(|| Origin::within(manifest, &["plan"]));
+        let reference = self.reference.as_ref().and_then(|reference| {
+            let is_inline = reference.steps.or(reference.buffers).is_some();
+            file(&reference.plan)
+                .or_else(|| is_inline.then(|| Origin::within(manifest, &["plan", "reference"])))
+        });
+        [own.clone(), reference.unwrap_or(own)]
+    }
+
+    pub(crate) fn check_syntax(&self, folder: &Path, manifest: &Document) -> Result<(), FileError> {
+        self.origins(folder, manifest).iter().try_for_each(|origin| Plan::load(origin).map(drop))
     }
 }
 

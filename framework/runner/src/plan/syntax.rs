@@ -1,17 +1,21 @@
 //! A plan as it is written.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use vklab_files::FileError;
 use vklab_files::yaml::{Document, Value, scalar_text};
 
+use crate::lab::schema::{Either, OneOrMore, Single};
+
 const MAX_STEPS: usize = 500;
 
-/// An expression or a name, whichever kind of scalar YAML took it for.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub(super) struct Text(pub String);
+// An expression or a name, whichever kind of scalar YAML took it for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[schemars(transparent)]
+pub(super) struct Text(#[schemars(with = "Single")] pub String);
 
 impl<'de> Deserialize<'de> for Text {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -19,18 +23,43 @@ impl<'de> Deserialize<'de> for Text {
     }
 }
 
-#[derive(Deserialize)]
+/// Where a plan is written.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Origin {
+    File(PathBuf),
+    /// Below these keys of a manifest. Its text comes along, since a confined worker cannot read it.
+    Manifest {
+        path: PathBuf,
+        text: String,
+        keys: Vec<String>,
+    },
+}
+
+#[derive(JsonSchema)]
+#[schemars(rename_all = "lowercase", inline)]
+#[expect(dead_code, reason = "only its schema is used")]
+pub(super) enum BareStep {
+    Barrier,
+}
+
+/// As they are written, before [`spell_out`].
+pub(super) type Steps = Vec<Either<Step, BareStep>>;
+type WrittenFences = Option<Either<OneOrMore<String>, Fences>>;
+
+/// The host's side of a lab of vklab.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Plan {
+pub(crate) struct Plan {
     #[serde(default, rename = "let")]
-    pub values: IndexMap<String, Text>,
+    pub(super) values: IndexMap<String, Text>,
     #[serde(default)]
-    pub buffers: IndexMap<String, Buffer>,
-    pub steps: Vec<Step>,
+    pub(super) buffers: IndexMap<String, Buffer>,
+    #[schemars(with = "Steps")]
+    pub(super) steps: Vec<Step>,
 }
 
 /// A buffer of the plan's own, or the placement of one that it is given.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Buffer {
     pub size: Option<Text>,
@@ -41,30 +70,49 @@ pub(super) struct Buffer {
     pub shared: bool,
 }
 
-/// One key says what it is; [`KINDS`] has the others that go with that.
-#[derive(Deserialize)]
+/// One key says what it is, and others go with that.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Step {
+    /// A shader of the manifest.
     pub dispatch: Option<Text>,
+    /// Workgroups, in one to three dimensions.
+    #[schemars(with = "Option<OneOrMore<Text>>")]
     pub groups: Option<Vec<Text>>,
+    /// Invocations, rounded up to workgroups.
+    #[schemars(with = "Option<OneOrMore<Text>>")]
     pub cover: Option<Vec<Text>>,
+    /// By binding: a buffer, or a place in it such as `data + 256`.
+    #[schemars(with = "IndexMap<u32, Either<Text, Binding>>")]
     #[serde(default)]
     pub bind: IndexMap<u32, Binding>,
+    /// Push constants, by name.
     #[serde(default)]
     pub push: IndexMap<String, Text>,
+    /// Specialization constants, by id.
     #[serde(default)]
     pub spec: IndexMap<u32, Text>,
     pub copy: Option<Copy>,
+    /// The host copies.
     pub cpu_copy: Option<Copy>,
     pub fill: Option<Fill>,
+    /// Later commands on the queue wait for earlier ones.
+    #[schemars(with = "Option<bool>")]
     #[serde(default)]
     pub barrier: bool,
+    /// A name for the commands under `do`.
     pub submit: Option<String>,
     pub device: Option<Text>,
+    /// `compute` or `transfer`.
     pub queue: Option<Text>,
+    /// The submits that this one waits for.
+    #[schemars(with = "WrittenFences")]
     #[serde(default)]
     pub after: Fences,
+    /// The submits that the host waits for.
+    #[schemars(with = "WrittenFences")]
     pub wait: Option<Fences>,
+    /// A name that counts from 0 to below `count`.
     #[serde(rename = "for")]
     pub each: Option<String>,
     pub count: Option<Text>,
@@ -72,6 +120,7 @@ pub(super) struct Step {
     pub condition: Option<Text>,
     #[serde(default, rename = "let")]
     pub values: IndexMap<String, Text>,
+    #[schemars(with = "Steps")]
     #[serde(default, rename = "do")]
     pub body: Vec<Step>,
 }
@@ -79,14 +128,14 @@ pub(super) struct Step {
 /// Submits by their name. Each has its place among those of that name, or is the last so far.
 pub(super) type Fences = IndexMap<String, Option<Text>>;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Binding {
     pub at: Text,
     pub size: Option<Text>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Copy {
     pub from: Text,
@@ -94,8 +143,9 @@ pub(super) struct Copy {
     pub size: Option<Text>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(rename = "FillCommand")]
 pub(super) struct Fill {
     pub to: Text,
     pub size: Option<Text>,
@@ -116,11 +166,23 @@ const KINDS: [(&str, &[&str], &[&str]); 10] = [
     ("let", &[], &[]),
 ];
 
+impl Origin {
+    pub(super) fn within(manifest: &Document, keys: &[&str]) -> Self {
+        let keys = keys.iter().map(|&key| key.into()).collect();
+        Self::Manifest { path: manifest.path().into(), text: manifest.text().into(), keys }
+    }
+}
+
 impl Plan {
-    pub fn load(path: &Path) -> Result<(Self, Document), FileError> {
-        let mut document = Document::load(path)?;
+    pub(super) fn load(origin: &Origin) -> Result<(Self, Document), FileError> {
+        let mut document = match origin {
+            Origin::File(path) => Document::load(path)?,
+            Origin::Manifest { path, text, keys } => {
+                Document::from_text(path, text)?.part(keys, &["buffers", "steps"])
+            }
+        };
         if document.tree().is_null() {
-            return Err(FileError::new(path, "the plan is empty; it needs `steps`"));
+            return Err(FileError::new(document.path(), "the plan is empty; it needs `steps`"));
         }
         let steps = document.tree_mut().get_mut("steps");
         let checked =

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use vklab_results::Params;
 
 use crate::lab::{Lab, Submission};
-use crate::plan::{Expected, PlanJob};
+use crate::plan::{Expected, Origin, PlanJob};
 use crate::plugin::LabJob;
 use crate::worker::Job;
 use crate::{Error, Result};
@@ -34,14 +34,16 @@ impl<'l> Jobs<'l> {
     pub fn of(&self, params: &Params) -> Result<Job> {
         let (Self { lab, submission, .. }, manifest) = (self, &self.lab.manifest);
         let (shaders, outputs) = (submission.shaders.clone(), manifest.outputs.clone());
-        if let (Some(problem), Some(plan)) = (&manifest.plan, &submission.plan)
+        if let Some(problem) = &manifest.plan
             && problem.runs(params).map_err(Error::Usage)?
         {
+            let [plan, reference] = problem.origins(&lab.folder, &lab.document);
             let fixed = params.iter().filter(|(name, _)| !lab.params[*name].tunable);
             return Ok(Job::Plan(Box::new(PlanJob {
                 problem: problem.clone(),
                 folder: lab.folder.clone(),
-                plan: plan.clone(),
+                plan: submission.plan.clone().map_or(plan, Origin::File),
+                reference,
                 secret: (0..shaders.len())
                     .filter(|&index| manifest.shaders[index].secret)
                     .collect(),

@@ -1,0 +1,3 @@
+shaders:
+  smooth: {path: {{shaders}}smooth.comp, student: true}
+plugin: {{plugin}}

@@ -1,0 +1,9 @@
+#version 450
+layout(local_size_x = 64) in;
+layout(binding = 0) readonly buffer X { float x[]; };
+layout(binding = 1) writeonly buffer Y { float y[]; };
+
+void main() {
+    uint i = gl_GlobalInvocationID.x;
+    if (i < y.length()) y[i] = 2 * x[i];
+}

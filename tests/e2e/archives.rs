@@ -1,0 +1,128 @@
+//! `vklab package`: the students' edition and the staff's.
+
+use std::fs;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::Command;
+
+use crate::handouts::files_under;
+use crate::sandbox::{Output, Sandbox, labs, repository};
+
+#[track_caller]
+fn succeeds(sandbox: &Sandbox, program: &str, arguments: &[&str]) {
+    Output::from(sandbox.command_of(program.as_ref(), arguments).output().unwrap()).exits(0);
+}
+
+/// Unpacks an edition into `moved`, which nobody can write. Gives the glibc that it needs.
+fn unpack(sandbox: &Sandbox, options: &str) -> String {
+    let packed = sandbox.typed(&format!("package --out edition.tar.gz --json {options}")).exits(0);
+    succeeds(sandbox, "tar", &["-xzf", "edition.tar.gz"]);
+    fs::rename(sandbox.path("edition"), sandbox.path("moved")).unwrap();
+    succeeds(sandbox, "chmod", &["-R", "a+rX,a-w", "moved", "icd"]);
+    sandbox.set_mode("", 0o1777);
+    packed.json()["glibc"].as_str().unwrap().into()
+}
+
+/// As an ordinary user with no compiler.
+fn theirs(sandbox: &Sandbox, line: &str) -> Output {
+    let words = Vec::from_iter(line.split_whitespace());
+    let mut command = sandbox.command_of(&sandbox.path("moved/vklab"), &words);
+    command
+        .env("PATH", "/nowhere")
+        .env("HOME", sandbox.path("home"))
+        .env("VKLAB_LOCK_DIR", sandbox.path(""));
+    for name in ["CARGO", "CC", "VKLAB_CACHE_DIR", "XDG_CACHE_HOME"] {
+        command.env_remove(name);
+    }
+    if rustix::process::getuid().is_root() {
+        command.uid(65534).gid(65534);
+    }
+    command.output().unwrap().into()
+}
+
+/// The text between the markers of each solution, and each secret shader, without white space.
+fn secrets() -> Vec<String> {
+    let (root, mut secrets) = (repository(), Vec::new());
+    let files = ["shaders", "experiments"].map(|folder| files_under(&root.join(folder))).concat();
+    for text in
+        files.iter().map(|path| String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned())
+    {
+        let parts = text.split("BEGIN SOLUTION").skip(1);
+        secrets.extend(parts.map(|part| {
+            part.split("STARTER").next().unwrap().split("END SOL").next().unwrap().to_owned()
+        }));
+    }
+    for lab in labs() {
+        let folder = root.join("experiments").join(lab);
+        let manifest = fs::read_to_string(folder.join("experiment.yaml")).unwrap();
+        let manifest: serde_yaml::Value = serde_yaml::from_str(&manifest).unwrap();
+        let shaders = manifest["shaders"].as_mapping().into_iter().flat_map(|all| all.values());
+        let paths = shaders
+            .filter(|shader| shader["secret"] == true)
+            .map(|it| it["path"].as_str().unwrap());
+        secrets.extend(paths.map(|path| fs::read_to_string(folder.join(path)).unwrap()));
+    }
+    let squeezed =
+        |text: &String| text.trim_end_matches(['/', '#', ' ']).split_whitespace().collect();
+    secrets.iter().map(squeezed).collect()
+}
+
+/// Those of the secrets that any file holds.
+fn found(folder: &Path, secrets: &[String]) -> Vec<String> {
+    let bytes = files_under(folder).into_iter().flat_map(|path| fs::read(path).unwrap());
+    let text = Vec::from_iter(bytes.filter(|byte| !byte.is_ascii_whitespace()));
+    let text = String::from_utf8_lossy(&text);
+    secrets.iter().filter(|secret| text.contains(*secret)).cloned().collect()
+}
+
+/// Any module at all: the magic number, and after the header `OpCapability`.
+fn has_spirv(path: &Path) -> bool {
+    let is_start =
+        |bytes: &[u8]| bytes[..4] == [3, 2, 0x23, 7] && bytes[16..] == [0, 0, 0, 0, 17, 0, 2, 0];
+    fs::read(path).unwrap().windows(24).any(is_start)
+}
+
+#[test]
+fn the_students_edition_runs_anywhere_and_holds_no_solution() {
+    let sandbox = Sandbox::new();
+    let glibc = unpack(&sandbox, "");
+    let system = Command::new("getconf").arg("GNU_LIBC_VERSION").output().unwrap().stdout;
+    // A newer system's linker may ask for more, and `package` then warns.
+    assert!(glibc.as_str() <= "2.35" || system[..] >= b"glibc 2.37"[..], "{glibc}");
+
+    theirs(&sandbox, "run lds-tiling --set n=8 --budget 1ms").exits(0).says("2 passed, 1 skipped");
+    theirs(&sandbox, "start lds-tiling work").exits(0);
+    theirs(&sandbox, "check lds-tiling work").exits(1).says("50 of 100");
+    sandbox.typed("start lds-tiling solved --solution").exits(0);
+    succeeds(&sandbox, "chmod", &["-R", "a+rX", "solved"]);
+    theirs(&sandbox, "check lds-tiling solved").exits(0).says("100 of 100");
+    assert!(sandbox.path("home/.cache/vklab").is_dir());
+
+    let secrets = secrets();
+    fs::create_dir(sandbox.path("control")).unwrap();
+    fs::copy(env!("CARGO_BIN_EXE_vklab"), sandbox.path("control/vklab")).unwrap();
+    assert_eq!(
+        found(&sandbox.path("control"), &secrets).len() == secrets.len(),
+        cfg!(feature = "course")
+    );
+    assert_eq!(found(&sandbox.path("moved"), &secrets), [""; 0]);
+    succeeds(&sandbox, "glslc", &["-O", "solved/tiled.comp", "-o", "tiled.spv"]);
+    assert!(has_spirv(&sandbox.path("tiled.spv")));
+    assert_eq!(files_under(&sandbox.path("moved")).iter().find(|path| has_spirv(path)), None);
+    succeeds(&sandbox, "chmod", &["-R", "u+w", "moved"]);
+}
+
+#[test]
+fn the_staffs_edition_verifies_grades_and_hands_out() {
+    let sandbox = Sandbox::new();
+    unpack(&sandbox, "--staff --week 7");
+    theirs(&sandbox, "list gtt-spill").exits(2).says("unknown lab");
+    theirs(&sandbox, "verify lds-tiling").exits(0).says("1 verified");
+    theirs(&sandbox, "start lds-tiling class/one --solution").exits(0);
+    theirs(&sandbox, "grade lds-tiling class --out grades").exits(0).says("a mean of 100");
+    theirs(&sandbox, "handout lds-tiling --out students").exits(0);
+    assert!(!found(&sandbox.path("moved/experiments"), &secrets()).is_empty());
+    assert_eq!(found(&sandbox.path("students"), &secrets()), [""; 0]);
+    succeeds(&sandbox, "chmod", &["-R", "u+w", "moved"]);
+    sandbox.typed("package --out edition.zip").exits(2).says("ends in .tar.gz");
+}

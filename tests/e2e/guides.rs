@@ -1,0 +1,124 @@
+//! Runs the commands of the README and the guides, as they are written, and follows their links.
+
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::symlink;
+use std::path::Path;
+
+use rustix::process::Signal;
+
+use crate::background::{Background, eventually};
+use crate::handouts::files_under;
+use crate::sandbox::{Output, Sandbox, repository};
+
+/// The first is what runs this test, and the module `carried` has the second.
+const RUN_ELSEWHERE: [&str; 2] = ["tests/run", "cargo install"];
+
+/// A folder that stands for a clone, with a class as Canvas gives it.
+fn prepared() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("clone/export.csv", "Student,ID,Section,lds-tiling (7)\n\"Example, A\",1234,,\n");
+    let mut zip =
+        zip::ZipWriter::new(fs::File::create(sandbox.path("clone/submissions.zip")).unwrap());
+    zip.start_file("examplea_1234_1_tiled.comp", zip::write::SimpleFileOptions::default()).unwrap();
+    zip.write_all(&fs::read(repository().join("shaders/lds-tiling/tiled.comp")).unwrap()).unwrap();
+    zip.finish().unwrap();
+    symlink(repository().join("shaders"), sandbox.path("clone/shaders")).unwrap();
+    // The launcher would build the binary anew, while other tests run it.
+    symlink(env!("CARGO_BIN_EXE_vklab"), sandbox.path("clone/vklab")).unwrap();
+    let path = format!("{}:{}", sandbox.path("clone").display(), std::env::var("PATH").unwrap());
+    let home = sandbox.path("");
+    let rustup = ["RUSTUP_HOME", "CARGO_HOME"].map(|name| (name, std::env::var_os(name)));
+    let sandbox = rustup.into_iter().fold(sandbox, |sandbox, (name, value)| match value {
+        Some(value) => sandbox.env(name, value),
+        None => sandbox,
+    });
+    sandbox.env("PATH", path).env("HOME", home).with_own_target()
+}
+
+fn follow(page: &str) {
+    let (sandbox, text) = (prepared(), fs::read_to_string(repository().join(page)).unwrap());
+    let blocks = text.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap());
+    let mut lines = Vec::from_iter(blocks.flat_map(str::lines));
+    lines.retain(|line| !RUN_ELSEWHERE.iter().any(|start| line.starts_with(start)));
+    assert!(!lines.is_empty());
+    let cluster = repository().join("tests/e2e/with-slurm.sh");
+    for line in lines {
+        let mut command = match line.contains("--slurm") {
+            true => sandbox.command_of(&cluster, &["bash", "-ec", line]),
+            false => sandbox.command_of(Path::new("bash"), &["-ec", line]),
+        };
+        command.current_dir(sandbox.path("clone"));
+        if line.contains("--watch") {
+            let watcher = Background::start(command);
+            eventually(line, || watcher.read("stdout").contains(" points").then_some(()));
+            watcher.signal(Signal::INT);
+            watcher.finish();
+            continue;
+        }
+        let output = Output::from(command.output().unwrap());
+        // A starter does not get full marks.
+        let is_verdict = line.contains("vklab check") && output.stdout.contains(" points");
+        assert!(
+            output.status == Some(0) || is_verdict,
+            "{page}: {line}\n{}{}",
+            output.stdout,
+            output.stderr
+        );
+    }
+}
+
+#[test]
+fn the_readme() {
+    follow("README.md");
+}
+
+#[test]
+fn the_students_guide() {
+    follow("docs/students.md");
+}
+
+#[test]
+fn the_authors_guide() {
+    follow("docs/authoring.md");
+}
+
+#[test]
+fn the_graders_guide() {
+    follow("docs/grading.md");
+}
+
+#[test]
+fn the_installation_guide() {
+    follow("docs/install.md");
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_its_heading() {
+    let root = repository();
+    let mut pages = ["docs", "lab-manuals"].map(|folder| files_under(&root.join(folder))).concat();
+    pages.push(root.join("README.md"));
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches(['#', ' ']).to_lowercase();
+        words.replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
+    };
+    for page in pages.iter().filter(|path| path.extension().is_some_and(|it| it == "md")) {
+        let text = fs::read_to_string(page).unwrap();
+        let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.starts_with("http")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading = || {
+                fs::read_to_string(&target)
+                    .unwrap()
+                    .lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == heading)
+            };
+            assert!(
+                target.exists() && (heading.is_empty() || has_heading()),
+                "{}: {link}",
+                page.display()
+            );
+        }
+    }
+}

@@ -1,0 +1,1 @@
+- {student: starter, criterion: Correct, points: 10, reason: A start.}
