@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use crate::handouts::{files_under, holds_none_of};
-use crate::sandbox::{Sandbox, repository};
+use crate::sandbox::{Output, Sandbox, repository};
 
 /// Without what a compiler keeps for itself.
 fn contents(sandbox: &Sandbox) -> BTreeMap<PathBuf, Vec<u8>> {
@@ -24,7 +24,7 @@ fn from_new_to_check(sandbox: &Sandbox, lab: &str, language: &str) {
         (format!("run {lab} --validate --budget 1ms"), 0, "3 passed"),
         (format!("run {lab} --device model:mi50"), 0, "3 passed"),
         (format!("handout {lab} --out students"), 0, "wrote"),
-        ("start my-lab work --course students".into(), 0, "smooth.comp"),
+        ("start my-lab work --course students".into(), 0, "work --course students"),
         ("check my-lab work --course students".into(), 1, "stands in for its missing neighbour"),
         (format!("start {lab} solved --solution"), 0, "smooth.comp"),
         ("check my-lab solved --course students".into(), 0, "100 of 100"),
@@ -151,4 +151,37 @@ fn a_mistake_in_the_manifests_own_plan_is_named_with_its_line() {
         )
     });
     insta::assert_snapshot!(transcript.concat());
+}
+
+#[test]
+fn a_prefix_sum_needs_at_most_40_lines_of_yaml() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_folder("tests/labs/prefix-sum");
+    assert!(sandbox.text("tests/labs/prefix-sum/experiment.yaml").lines().count() <= 40);
+    let mut within = sandbox.command(&["verify"]);
+    let output = within.current_dir(sandbox.path("tests/labs/prefix-sum")).output().unwrap();
+    Output::from(output).exits(0).says("prefix-sum").says("1 verified");
+}
+
+#[test]
+fn an_authors_slips_are_named_before_a_student_meets_them() {
+    let (sandbox, manifest) = (Sandbox::new(), "my-lab/experiment.yaml");
+    sandbox.typed("new my-lab").exits(0);
+    sandbox.typed("bless my-lab").exits(0);
+    edit(&sandbox, manifest, "y: bandwidth", "y: bandwith");
+    sandbox
+        .typed("run my-lab --set n=1 --device model:mi50")
+        .exits(0)
+        .says("did you mean `bandwidth`?");
+    edit(&sandbox, manifest, ", student: true", "");
+    sandbox
+        .typed("handout my-lab --out students")
+        .exits(2)
+        .says("smooth.comp:15: this file is handed out whole");
+    sandbox.typed("verify my-lab").exits(2).says("grading: a student has nothing to hand in");
+    edit(&sandbox, manifest, "8 * n * passes", "8.0 * n");
+    sandbox
+        .typed("list my-lab")
+        .exits(2)
+        .says("plan.bytes: `8.0 * n` mixes an integer and a float");
 }

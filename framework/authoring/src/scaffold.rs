@@ -175,3 +175,12 @@ pub fn write(given: &Path, language: Language, week: Option<u32>) -> Result<Vec<
     }
     Ok(files.into_iter().map(|(path, _)| path).collect())
 }
+
+/// The manifest of a Cargo workspace above a lab that is one itself.
+pub fn workspace_around(lab: &Path) -> Option<PathBuf> {
+    let is_workspace = |manifest: &PathBuf| {
+        fs::read_to_string(manifest).is_ok_and(|text| text.contains("[workspace"))
+    };
+    let lab = lab.canonicalize().ok().filter(|lab| is_workspace(&lab.join("Cargo.toml")))?;
+    lab.ancestors().skip(1).map(|folder| folder.join("Cargo.toml")).find(is_workspace)
+}

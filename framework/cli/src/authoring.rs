@@ -10,7 +10,7 @@ use vklab_grading::handout::Audience;
 use vklab_grading::verify::{self, Verified};
 use vklab_grading::{golden, gradescope, handout};
 use vklab_results::Status;
-use vklab_runner::lab::{Course, Lab};
+use vklab_runner::lab::{Course, Lab, MANIFEST};
 use vklab_runner::run::Options;
 use vklab_runner::{Error, Result, number};
 
@@ -77,9 +77,14 @@ pub struct AutograderArguments {
     seed: Option<u64>,
 }
 
-/// One, or all of the course.
+/// One, or all of the course. A lab that belongs to no course stands for one while it is the current folder.
 fn labs(common: &Common, lab: Option<PathBuf>) -> Result<Vec<Result<Lab>>> {
-    Ok(match lab {
+    let is_in_a_course = || {
+        std::env::current_dir()
+            .is_ok_and(|here| here.parent().is_some_and(|all| all.ends_with("experiments")))
+    };
+    let is_alone = common.course.is_none() && Path::new(MANIFEST).is_file() && !is_in_a_course();
+    Ok(match lab.or(is_alone.then(|| ".".into())) {
         Some(lab) => vec![Ok(Course::lab(common.course.as_deref(), &lab)?)],
         None => {
             Course::find(common.course.as_deref())?.labs().into_iter().map(|lab| Ok(lab?)).collect()
@@ -89,6 +94,12 @@ fn labs(common: &Common, lab: Option<PathBuf>) -> Result<Vec<Result<Lab>>> {
 
 pub fn new(common: &Common, NewArguments { dir, lang, week }: NewArguments) -> Result<Exit> {
     let written = scaffold::write(&dir, lang, week)?;
+    if let Some(outer) = scaffold::workspace_around(&dir) {
+        terminal::say(&format!(
+            "note: the lab is a Cargo workspace of its own; if the `members` of {} match it, add it to `exclude` there",
+            outer.display()
+        ));
+    }
     show(common, &json!({"written": written}), || {
         let here = std::env::current_dir().unwrap_or_default();
         let own = written.iter().filter(|path| !path.parent().is_some_and(is_in_the_sdk));
@@ -189,9 +200,15 @@ pub fn package(
     let labs = labs_until(common, None, week)?;
     let packed = package::write(&labs, audience, &out, &Terminal::new(None))?;
     packed.warnings.iter().for_each(|warning| terminal::say(&format!("warning: {warning}")));
-    show(common, &json!({"written": [out], "glibc": packed.glibc}), || {
+    let names = Vec::from_iter(labs.iter().map(|lab| lab.manifest.name.as_str()));
+    show(common, &json!({"written": [out], "labs": names, "glibc": packed.glibc}), || {
         let needs = packed.glibc.as_ref().map(|version| format!(" for glibc {version} or later"));
-        format!("wrote {}{}, which holds {holds}\n", out.display(), needs.unwrap_or_default())
+        format!(
+            "packed {}\nwrote {}{}, which holds {holds}\n",
+            names.join(", "),
+            out.display(),
+            needs.unwrap_or_default()
+        )
     })?;
     Ok(Exit::Passed)
 }

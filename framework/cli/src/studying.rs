@@ -52,10 +52,12 @@ pub fn start(
     show(common, &started, || {
         let written = started.written.iter().map(|path| format!("wrote {}\n", path.display()));
         let kept = started.kept.iter().map(|path| format!("kept {} as it is\n", path.display()));
+        let course = common.course.iter().map(|course| format!(" --course {}", word(course)));
+        let course = String::from_iter(course);
         let next = lab
             .grading
             .iter()
-            .map(|_| format!("next: vklab check {} {}\n", word(&name), word(&dir)));
+            .map(|_| format!("next: vklab check {} {}{course}\n", word(&name), word(&dir)));
         written.chain(kept).chain(next).collect()
     })?;
     Ok(Exit::Passed)

@@ -188,6 +188,14 @@ fn squeezed(bytes: &[u8]) -> String {
 
 /// A manual may quote the solution, a plug-in may embed it, and so does SPIR-V with debug information.
 fn check_for_leaks(lab: &Lab, starters: &Files, files: &Files) -> Result<()> {
+    let public = lab.files().into_iter().filter(|file| file.secrecy == Secrecy::Public);
+    for file in public {
+        let text = vklab_files::decode(&disk::read(&file.path)?);
+        if let Some(index) = text.lines().position(|line| line.contains("BEGIN SOLUTION")) {
+            let why = "this file is handed out whole, with its solution; mark it `student: true` in the manifest";
+            return Err(FileError::new(&file.path, why).at(Some(index + 1)).into());
+        }
+    }
     let starters = String::from_iter(starters.values().map(|starter| squeezed(starter)));
     let open = Vec::from_iter(files.iter().map(|(name, bytes)| (name, squeezed(bytes))));
     for file in lab.files().into_iter().filter(|file| file.secrecy != Secrecy::Public) {

@@ -115,7 +115,11 @@ fn looks_like_a_marker(line: &str, comment: Option<&str>) -> bool {
     ];
     line.contains("BEGIN SOLUTION")
         || line.contains("END SOLUTION")
-        || comment.is_some_and(|words| spellings.contains(&letters(words).as_str()))
+        || comment.is_some_and(|words| {
+            // A word of prose may be as near, but is not in capitals.
+            let slips = usize::from(words == words.to_uppercase());
+            spellings.iter().any(|it| strsim::damerau_levenshtein(it, &letters(words)) <= slips)
+        })
 }
 
 #[cfg(test)]
@@ -141,6 +145,8 @@ mod tests {
             ("a\n// END SOLUTION", 2),
             ("// BEGIN SOLUTION\n// BEGIN SOLUTION", 2),
             ("a\nb\n// begin_solution\n", 3),
+            ("// BEGIN SOLUTION\n// STARTR\n// END SOLUTION", 2),
+            ("// BEGIN SOLUTION\n// STARTER\n// END SOLUTON\nx", 3),
             ("x = 1; // BEGIN SOLUTION", 1),
             ("/* BEGIN SOLUTION */", 1),
             ("// BEGIN SOLUTION\n// STARTER\nx = 1;\n// END SOLUTION", 3),

@@ -105,6 +105,10 @@ fn prove(
         return Ok(());
     }
 
+    if lab.student_files().is_empty() && !lab.params.values().any(|param| param.tunable) {
+        let why = "a student has nothing to hand in; mark a shader or the plan `student: true`";
+        return Err(lab.document.error(&["grading"], why).into());
+    }
     let (stand, expected) = (Stand::new(lab, observer)?, disk::temporary()?);
     let key = Key::make(&stand, Some(OTHER_SEED), expected.path())?;
     let examiner = Examiner {

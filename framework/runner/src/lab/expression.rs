@@ -85,6 +85,14 @@ impl Evaluator {
             Ok(Value::Float(value)) => Ok(ParamValue::Float(value)),
             Ok(Value::String(value)) => Ok(ParamValue::Text(value.to_string())),
             Ok(_) => Err(format!("`{}` is no number, text or condition", expression.text)),
+            Err(error)
+                if ["Int(", "Float("].iter().all(|kind| error.to_string().contains(kind)) =>
+            {
+                Err(format!(
+                    "`{}` mixes an integer and a float; write `2` for `2.0`, or `double(n)` for `n`",
+                    expression.text
+                ))
+            }
             Err(error) => Err(format!("cannot evaluate `{}`: {error}", expression.text)),
         }
     }

@@ -1,11 +1,13 @@
 //! Checking a manifest's plots against its parameters.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use vklab_files::yaml::Document;
 use vklab_files::{FileError, unknown};
-use vklab_results::Plot;
+use vklab_results::{Case, Plot};
 
-use super::{Param, ParamType};
+use super::{Lab, Param, ParamType};
 
 pub(super) fn check(
     document: &Document,
@@ -32,4 +34,21 @@ pub(super) fn check(
         return refuse("x_scale", &format!("`{}` is not a number, so it has no scale", plot.x));
     }
     Ok(())
+}
+
+impl Lab {
+    /// Only a run tells which metrics a lab has, and one device may lack what another gives. So this
+    /// names only those that are a slip away from a metric of these cases.
+    pub(crate) fn misspelt_metrics(&self, cases: &[Case]) -> Vec<String> {
+        let known = BTreeSet::from_iter(cases.iter().flat_map(|case| case.metrics.keys()));
+        let named = self.manifest.plots.iter().map(|plot| &plot.y).chain(&self.manifest.columns);
+        let slip = |name: &String| {
+            let is_near = |known: &&&String| strsim::damerau_levenshtein(known, name) == 1;
+            let near = known.iter().find(is_near)?;
+            Some(format!(
+                "the manifest names the metric `{name}`, which no case has; did you mean `{near}`?"
+            ))
+        };
+        BTreeSet::from_iter(named).difference(&known).copied().filter_map(slip).collect()
+    }
 }

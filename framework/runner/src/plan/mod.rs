@@ -106,6 +106,14 @@ impl PlanJob {
                 columns,
             )?;
         }
+        let session = &mut *session.borrow_mut();
+        if self.problem.reference.is_some()
+            && session.case.is_failing()
+            && session.info(0)?.stops_long_loops()
+        {
+            let note = "the reference ran on this driver too, which silently ends a shader's loops after 65,535 turns; --device model:mi50 has no such limit";
+            session.case.add_note(note.into());
+        }
         Ok(())
     }
 

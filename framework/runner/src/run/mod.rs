@@ -133,7 +133,9 @@ pub fn lab(
     if manifest.handout && selection.submission.is_none() && !lab.student_files().is_empty() {
         run.notices.push("a hand-out has the starter in place of the solution; --submission DIR runs your own work".into());
     }
-    driver.run(&expansion.cases, |params| jobs.of(params))
+    let mut run = driver.run(&expansion.cases, |params| jobs.of(params))?;
+    run.notices.extend(lab.misspelt_metrics(&run.cases));
+    Ok(run)
 }
 
 /// With `once`, nothing is sampled, so no device is locked.
