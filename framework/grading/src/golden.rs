@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_files::{FileError, read_text};
 use vklab_results::{Params, Status};
-use vklab_runner::lab::Lab;
+use vklab_runner::lab::{GOLDEN, Lab, Test};
 use vklab_runner::run::{self, Observer, Options, Selection};
 use vklab_runner::trial::Stand;
 use vklab_runner::{Error, Result};
@@ -82,12 +82,32 @@ impl Snapshot {
     }
 }
 
-pub(crate) fn of_key(stand: &Stand, key: &Key) -> Snapshot {
+/// Which of the solution's counts a snapshot has.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Counts {
+    All,
+    /// Those of the stored one, and those that the rubric names. A golden then outlasts a new counter.
+    Known,
+}
+
+fn of_key(stand: &Stand, key: &Key, which: Counts) -> Snapshot {
+    let old = read(stand).ok().filter(|_| which == Counts::Known);
+    let levels = stand.grading.rubric.iter().flat_map(|criterion| match &criterion.test {
+        Test::Levels { levels, .. } => levels.as_slice(),
+        _ => &[],
+    });
+    let named = Vec::from_iter(levels.flat_map(|level| level.require.variables()));
+    let is_wanted = |(name, _): &(&String, &f64)| {
+        named.iter().any(|named| named.trim_start_matches(GOLDEN) == *name)
+            || old
+                .as_ref()
+                .is_none_or(|old| old.cases.iter().any(|case| case.golden.contains_key(*name)))
+    };
     let number = |(name, &value): (&String, &f64)| {
         (name.clone(), if value.fract() == 0.0 { (value as i64).into() } else { value.into() })
     };
     let case = |case: &KeyCase| {
-        let counts = case.golden.iter().map(number).collect();
+        let counts = case.golden.iter().filter(is_wanted).map(number).collect();
         (
             case.name.clone(),
             BlessedCase { params: case.settings.clone(), outputs: case.outputs.clone(), counts },
@@ -101,7 +121,7 @@ pub(crate) fn of_key(stand: &Stand, key: &Key) -> Snapshot {
 
 /// The snapshot, if it is still what the solution gives. Students check against it, so a grade must too.
 pub(crate) fn current(stand: &Stand, key: &Key) -> Result<Snapshot> {
-    let snapshot = of_key(stand, key);
+    let snapshot = of_key(stand, key, Counts::Known);
     match &snapshot.change {
         None => Ok(snapshot),
         Some(_) => {
@@ -180,12 +200,12 @@ fn of_quick_sweep(lab: &Lab) -> Result<Snapshot> {
 }
 
 /// All of a lab's snapshots, made on the model.
-pub(crate) fn make(lab: &Lab, observer: &dyn Observer) -> Result<Vec<Snapshot>> {
+pub(crate) fn make(lab: &Lab, which: Counts, observer: &dyn Observer) -> Result<Vec<Snapshot>> {
     vklab_runner::library(lab, &mut |text| observer.status(text))?;
     let mut snapshots = Vec::new();
     if lab.grading.is_some() {
         let stand = Stand::new(lab, observer)?;
-        snapshots.push(of_key(&stand, &Key::make(&stand, None, disk::temporary()?.path())?));
+        snapshots.push(of_key(&stand, &Key::make(&stand, None, disk::temporary()?.path())?, which));
     }
     snapshots.push(of_quick_sweep(lab)?);
     Ok(snapshots)
@@ -193,7 +213,7 @@ pub(crate) fn make(lab: &Lab, observer: &dyn Observer) -> Result<Vec<Snapshot>> 
 
 /// Writes nothing unless the solution passes every case.
 pub fn bless(lab: &Lab, observer: &dyn Observer) -> Result<Vec<Snapshot>> {
-    let snapshots = make(lab, observer)?;
+    let snapshots = make(lab, Counts::All, observer)?;
     for snapshot in &snapshots {
         if snapshot.change.is_some() {
             snapshot.write_as(&snapshot.path)?;

@@ -70,7 +70,7 @@ fn prove(
     observer: &dyn Observer,
     verified: &mut Verified,
 ) -> Result<()> {
-    verified.snapshots = golden::make(lab, observer)?;
+    verified.snapshots = golden::make(lab, golden::Counts::Known, observer)?;
     verified.snapshots.iter().for_each(Snapshot::propose);
     let changes = verified
         .snapshots
