@@ -38,6 +38,7 @@ counters! {
     DivergentBranches "divergent_branches",
     Barriers "barriers",
     LoopSteps "loop_steps",
+    LoadRounds "load_rounds",
     Dispatches "dispatches",
     Submits "submits",
     LinkBytes "link_bytes",
@@ -77,7 +78,7 @@ impl Counts {
     pub fn add(&mut self, other: &Self) {
         for &counter in Counter::ALL {
             match counter {
-                Counter::LoopSteps | Counter::WorstBankConflict => {
+                Counter::LoopSteps | Counter::LoadRounds | Counter::WorstBankConflict => {
                     self.raise(counter, other[counter])
                 }
                 _ => self[counter] += other[counter],

@@ -149,6 +149,7 @@ pub(crate) fn dispatch(
     };
     let stopped = machine.run().is_err();
     machine.count_blocks();
+    machine.lines[0].raise(Counter::LoadRounds, machine.trace.rounds.into());
     let (demand, flops) = machine.demand();
     Outcome {
         findings: machine.hazards.finish(stopped),

@@ -30,9 +30,19 @@ struct Ready {
     at: f64,
     /// It comes from memory, and not from ids and counters alone.
     is_data: bool,
+    /// The loads from buffers that it has waited for, one after the other.
+    rounds: u32,
 }
 
 impl Ready {
+    fn and(self, other: Self) -> Self {
+        Self {
+            at: self.at.max(other.at),
+            is_data: self.is_data || other.is_data,
+            rounds: self.rounds.max(other.rounds),
+        }
+    }
+
     fn after(self, cycles: f64) -> Self {
         Self { at: self.at + cycles, ..self }
     }
@@ -46,12 +56,14 @@ struct WaveClock {
     /// Hashes of a register and its value.
     kept: Vec<u64>,
     /// No step starts before this.
-    floor: f64,
+    floor: Ready,
     /// When its stores and its uses of LDS, which a barrier waits for, have left it.
     settled: f64,
     end: f64,
     /// When its last loads end, the oldest first: of buffers, and of LDS.
-    in_flight: [[f64; IN_FLIGHT]; 2],
+    in_flight: [[Ready; IN_FLIGHT]; 2],
+    /// The most rounds of what it has put into LDS, which any load from there may depend on.
+    rounds_in_lds: u32,
 }
 
 pub(super) struct Trace {
@@ -65,6 +77,8 @@ pub(super) struct Trace {
     pub slots: f64,
     pub path: f64,
     pub steps: u64,
+    /// The most of any traced wave.
+    pub rounds: u32,
 }
 
 impl Trace {
@@ -83,6 +97,7 @@ impl Trace {
             slots: 0.0,
             path: 0.0,
             steps: 0,
+            rounds: 0,
         }
     }
 
@@ -99,20 +114,23 @@ impl Trace {
 
     pub fn exit(&mut self, wave: usize, block: &Block) {
         let clock = &mut self.waves[wave];
-        clock.floor = clock.start(block.exit.decider()).at;
+        clock.floor = Ready { is_data: false, ..clock.start(block.exit.decider()) };
     }
 
     pub fn barrier(&mut self) {
         if self.is_on {
             let last =
-                self.waves.iter().map(|wave| wave.floor.max(wave.settled)).fold(0.0, f64::max);
-            self.waves.iter_mut().for_each(|wave| wave.floor = last + BARRIER_LATENCY);
+                self.waves.iter().map(|wave| wave.floor.at.max(wave.settled)).fold(0.0, f64::max);
+            let rounds = self.waves.iter().map(|wave| wave.floor.rounds.max(wave.rounds_in_lds));
+            let rounds = rounds.max().unwrap_or_default();
+            let floor = Ready { at: last + BARRIER_LATENCY, is_data: false, rounds };
+            self.waves.iter_mut().for_each(|wave| wave.floor = floor);
         }
     }
 
     pub fn end_workgroup(&mut self, steps: u64) {
         if self.is_on {
-            let end = self.waves.iter().map(|wave| wave.floor.max(wave.end)).fold(0.0, f64::max);
+            let end = self.waves.iter().map(|wave| wave.floor.at.max(wave.end)).fold(0.0, f64::max);
             (self.path, self.steps) = (self.path + START_LATENCY + end, self.steps + steps);
         }
     }
@@ -120,11 +138,7 @@ impl Trace {
 
 impl WaveClock {
     fn start(&self, read: impl IntoIterator<Item = Reg>) -> Ready {
-        let both =
-            |a: Ready, b: Ready| Ready { at: a.at.max(b.at), is_data: a.is_data || b.is_data };
-        read.into_iter()
-            .map(|reg| self.ready[reg as usize])
-            .fold(Ready { at: self.floor, is_data: false }, both)
+        read.into_iter().map(|reg| self.ready[reg as usize]).fold(self.floor, Ready::and)
     }
 
     fn finish(&mut self, written: impl IntoIterator<Item = Reg>, ready: Ready) {
@@ -144,19 +158,25 @@ impl WaveClock {
         std::mem::replace(&mut self.kept[(hash >> 32) as usize % KEPT], hash) == hash
     }
 
-    /// `in_lds` is also the place of its loads in flight.
-    fn memory(&mut self, access: &Access, in_lds: bool, latency: f64) {
-        let mut start = self.start(access.read()).at;
+    /// `in_lds` is also the place of its loads in flight. Gives the rounds by its end.
+    fn memory(&mut self, access: &Access, in_lds: bool, latency: f64) -> u32 {
+        let mut start = Ready { is_data: true, ..self.start(access.read()) };
+        if in_lds && access.kind != AccessKind::Load {
+            self.rounds_in_lds = self.rounds_in_lds.max(start.rounds);
+        }
         if access.kind != AccessKind::Store {
             let in_flight = &mut self.in_flight[usize::from(in_lds)];
-            start = start.max(in_flight[0]);
+            start = start.and(in_flight[0]);
+            start.rounds =
+                if in_lds { start.rounds.max(self.rounds_in_lds) } else { start.rounds + 1 };
             in_flight.rotate_left(1);
-            in_flight[IN_FLIGHT - 1] = start + latency;
+            in_flight[IN_FLIGHT - 1] = start.after(latency);
         }
         if in_lds || access.kind == AccessKind::Store {
-            self.settled = self.settled.max(start + if in_lds { latency } else { 0.0 });
+            self.settled = self.settled.max(start.at + if in_lds { latency } else { 0.0 });
         }
-        self.finish(access.written(), Ready { at: start + latency, is_data: true });
+        self.finish(access.written(), start.after(latency));
+        start.rounds
     }
 
     /// An element of a local array is a register like any other.
@@ -221,11 +241,12 @@ impl Machine<'_> {
                         clock.local(access, first.saturating_add(trace.offset).min(1 << 30))
                     }
                     Root::Memory(variable) => {
-                        match self.program.variables[variable as usize].home {
-                            Home::Push => {}
+                        let rounds = match self.program.variables[variable as usize].home {
+                            Home::Push => 0,
                             Home::Shared { .. } => clock.memory(access, true, LDS_LATENCY),
                             _ => clock.memory(access, false, latency(profile, trace.level)),
-                        }
+                        };
+                        trace.rounds = trace.rounds.max(rounds);
                     }
                 }
             }

@@ -1,0 +1,13 @@
+#version 450
+// run: --groups 1 --buffer 0=u32:64:iota --buffer 1=u32:1
+// total: load_rounds=7
+layout(local_size_x = 1) in;
+layout(binding = 0) readonly buffer Next { uint next[]; };
+layout(binding = 1) writeonly buffer Result { uint result; };
+shared uint at;
+
+void main() {
+    at = 1;
+    for (uint k = 0; k < 6; k++) at = next[at];
+    if (at == 1) result = next[9];
+}
