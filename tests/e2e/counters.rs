@@ -32,6 +32,7 @@ fn copies_cross_the_link_unless_the_gpu_is_integrated() {
         Vec::from_iter(cases.iter().map(|case| case["metrics"][name]["value"].as_f64().unwrap()))
     };
     assert_eq!(counted("link_bytes"), [3.0 * 4096.0, 0.0]);
+    assert_eq!(counted("critical_copy_bytes"), [3.0 * 4096.0; 2]);
     assert_eq!(counted("global_bytes"), [3.0 * 4096.0; 2]);
     assert_eq!((counted("submits"), counted("dispatches")), (vec![3.0; 2], vec![1.0; 2]));
 }

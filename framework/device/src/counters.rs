@@ -43,6 +43,7 @@ counters! {
     Submits "submits",
     LinkBytes "link_bytes",
     CriticalLinkBytes "critical_link_bytes",
+    CriticalCopyBytes "critical_copy_bytes",
     ;
     Branches,
     ActiveLanes,

@@ -66,6 +66,9 @@ impl Model {
                     .on_the_host(&self.profile.cpu_access(range.size, placement, writes));
             }
         }
+        if access.write && self.state.counting {
+            self.state.copies.on_the_host(&Price::default().in_bytes(range.size));
+        }
         let is_in_vram = matches!(placement, Placement::Device | Placement::Bar);
         if is_in_vram && !self.profile.integrated && self.state.counting {
             let bytes = range.size * (u64::from(access.read) + u64::from(access.write));

@@ -18,6 +18,7 @@ use vklab_device::{
 };
 
 use crate::buffer::{Buffer, Contents};
+use crate::estimate::Price;
 use crate::estimate::schedule::Schedule;
 use crate::findings::Findings;
 use crate::run::{Budget, CASE_FACTOR, Caches, Fills};
@@ -45,7 +46,7 @@ impl Default for Effort {
 
 /// One device for each profile. They can share memory and copy into each other.
 pub fn open(profiles: &[&Profile], effort: Effort) -> Vec<Box<dyn Device>> {
-    let (host, host_time) = (Rc::default(), <[Rc<_>; 2]>::default());
+    let (host, host_time) = (Rc::default(), <[Rc<_>; 3]>::default());
     let model = |(place, profile): (usize, &&Profile)| -> Box<dyn Device> {
         let (info, state) = (profile.info(place), State::new(profile, effort, &host_time));
         Box::new(Model {
@@ -74,8 +75,8 @@ struct Model {
     place: usize,
     /// What the host has waited for, on any of them.
     host: Rc<RefCell<Clock>>,
-    /// The host's clocks of the two schedules.
-    host_time: [Rc<Cell<Elapsed>>; 2],
+    /// The host's clocks of the three schedules.
+    host_time: [Rc<Cell<Elapsed>>; 3],
     effort: Effort,
     queues: [QueueState; 2],
     state: State,
@@ -103,6 +104,8 @@ struct State {
     schedule: Schedule,
     /// The same, with bytes across the link in place of seconds.
     chain: Schedule,
+    /// The same, with the bytes that copies and the CPU write.
+    copies: Schedule,
     /// Of each list that has them.
     labels: BTreeMap<usize, (String, Vec<usize>)>,
     /// Of the command that is running, if its list has labels.
@@ -122,7 +125,7 @@ impl State {
     fn new(
         profile: &Profile,
         Effort { step_limit, samples }: Effort,
-        host_time: &[Rc<Cell<Elapsed>>; 2],
+        host_time: &[Rc<Cell<Elapsed>>; 3],
     ) -> Self {
         let budget = Budget {
             per_workgroup: step_limit,
@@ -141,6 +144,7 @@ impl State {
             timestamps: Vec::new(),
             schedule: Schedule::new(host_time[0].clone()),
             chain: Schedule::new(host_time[1].clone()),
+            copies: Schedule::new(host_time[2].clone()),
             labels: BTreeMap::new(),
             place: None,
             caches: Caches::new(profile),
@@ -152,6 +156,10 @@ impl State {
             findings,
             subgroup_use: None,
         }
+    }
+
+    fn schedules(&self) -> [&Schedule; 3] {
+        [&self.schedule, &self.chain, &self.copies]
     }
 
     fn count(&mut self, counter: Counter, amount: u64) {
@@ -317,6 +325,14 @@ impl Device for Model {
         }
         let after = after.iter().map(|fence| fence.serial as usize);
         self.state.chain.submit(queue, after.clone(), &crossings, 0.0);
+        let copied = commands.iter().filter_map(|command| match command {
+            Command::Copy { to, .. } if self.state.counting => {
+                Some(Some(Price::default().in_bytes(to.size)))
+            }
+            _ => None,
+        });
+        let copied = Vec::from_iter(copied);
+        self.state.copies.submit(queue, after.clone(), &copied, 0.0);
         let timestamps =
             self.state.schedule.submit(queue, after, &prices, self.profile.launch * 1e-6);
         self.state.timestamps.push(timestamps);
@@ -325,15 +341,13 @@ impl Device for Model {
     }
 
     fn wait(&mut self, fence: FenceId) -> Result<()> {
-        self.state.schedule.wait(fence.serial as usize);
-        self.state.chain.wait(fence.serial as usize);
+        self.state.schedules().iter().for_each(|schedule| schedule.wait(fence.serial as usize));
         self.host.borrow_mut().join(&self.state.fences[fence.serial as usize]);
         Ok(())
     }
 
     fn wait_idle(&mut self) -> Result<()> {
-        self.state.schedule.wait_idle();
-        self.state.chain.wait_idle();
+        self.state.schedules().into_iter().for_each(Schedule::wait_idle);
         [Queue::Compute, Queue::Transfer]
             .into_iter()
             .for_each(|queue| self.host.borrow_mut().join(&self.ended(queue)));
@@ -348,6 +362,8 @@ impl Device for Model {
         self.state.caches.empty();
         self.state.counts[Counter::CriticalLinkBytes] +=
             self.state.chain.restart().elapsed.seconds() as u64;
+        self.state.counts[Counter::CriticalCopyBytes] +=
+            self.state.copies.restart().elapsed.seconds() as u64;
         Some(self.state.schedule.restart())
     }
 
