@@ -17,6 +17,7 @@ pub(super) struct Made {
     /// By device. A shared buffer has one on each.
     pub handles: Vec<Option<usize>>,
     pub home: usize,
+    pub placement: Placement,
 }
 
 impl Made {
@@ -98,6 +99,7 @@ impl Expansion<'_, '_> {
             if !self.is_bounded {
                 new.desc.name = format!("reference's {name}");
             }
+            let placement = new.desc.placement;
             let made = self.session.create_buffer(new).map_err(|stop| self.blame(stop))?;
             if let Some(array) = data.get(index).filter(|array| !array.bytes.is_empty()) {
                 self.session.write(Span::all(made), &array.bytes)?;
@@ -108,7 +110,7 @@ impl Expansion<'_, '_> {
                     false => is_shared.then(|| self.session.share(made, device)).transpose(),
                 });
             let handles = handles.collect::<Outcome<_>>()?;
-            self.buffers.push(Made { name, size, handles, home });
+            self.buffers.push(Made { name, size, handles, home, placement });
         }
         Ok(())
     }
@@ -172,7 +174,14 @@ impl Expansion<'_, '_> {
         };
         let own_in_host =
             Vec::from_iter(wanted[problem.given.len()..].iter().filter(|new| !in_vram(new)));
-        let pools = devices.map(|device| ("VRAM", &problem.limits.vram, on(device)));
+        let pools = devices.flat_map(|device| {
+            let in_window =
+                on(device).into_iter().filter(|new| new.desc.placement == Placement::Bar);
+            [
+                ("VRAM", &problem.limits.vram, on(device)),
+                ("the BAR window", &problem.limits.bar, in_window.collect()),
+            ]
+        });
         self.keys = vec!["buffers".into()];
         for (what, limit, buffers) in
             pools.chain([("host memory", &problem.limits.host, own_in_host)])

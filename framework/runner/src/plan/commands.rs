@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use vklab_device::Number;
+use vklab_device::{Number, Placement};
 
 use super::expand::Expansion;
 use super::syntax::{Copy, Step, Text};
@@ -55,9 +55,18 @@ impl Expansion<'_, '_> {
         let (buffer, offset) = self.evaluate(|scope| scope.address(at))?;
         let size = size.map(|size| self.evaluate(|scope| scope.size(size))).transpose()?;
         let made = &self.buffers[buffer];
+        let (name, given) = (&made.name, self.job.problem.given.get(&made.name));
+        if device.is_none() && made.placement == Placement::Device {
+            return Err(self.refuse(format!("the CPU cannot reach `{name}` in `device` memory; go through a `bar` or `host` buffer")));
+        }
+        if device.is_some() && self.is_bounded && given.is_some_and(|given| given.cpu_only) {
+            return Err(self.refuse(format!(
+                "`{name}` is the program's own memory, which only `cpu_copy` reaches"
+            )));
+        }
         let device = device.unwrap_or(made.home);
         let Some(buffer) = made.handles[device] else {
-            let (name, home) = (&made.name, made.home);
+            let home = made.home;
             return Err(self.refuse(format!("`{name}` is on device {home}, and this runs on device {device}; only a `shared` buffer is on both")));
         };
         Ok(Span { buffer, offset, size: size.unwrap_or(made.size.saturating_sub(offset)) })

@@ -59,6 +59,9 @@ pub(crate) struct Given {
     pub(super) placement: Option<Placement>,
     #[serde(default)]
     pub(super) device: usize,
+    /// Like a program's ordinary memory, only `cpu_copy` reaches it.
+    #[serde(default)]
+    pub(super) cpu_only: bool,
     /// For an output that is a matrix.
     pub(super) columns: Option<Text>,
     /// For an output: another given buffer, whose data it must end with.
@@ -90,6 +93,8 @@ pub struct Reference {
 pub(super) struct Limits {
     /// Of all `device` and `bar` buffers on one device.
     pub vram: Option<Text>,
+    /// Of the `bar` buffers among those.
+    pub bar: Option<Text>,
     /// Of the plan's own buffers in host memory.
     pub host: Option<Text>,
 }
@@ -152,6 +157,7 @@ impl Problem {
             (vec!["bytes"], &self.bytes),
             (vec!["flops"], &self.flops),
             (vec!["limits", "vram"], &self.limits.vram),
+            (vec!["limits", "bar"], &self.limits.bar),
             (vec!["limits", "host"], &self.limits.host),
         ];
         for (name, given) in &self.given {
@@ -206,6 +212,9 @@ impl Problem {
             }
             () if given.file.is_some() && given.fill.is_some() => {
                 "a buffer from a `file` has no `fill`"
+            }
+            () if given.cpu_only && given.placement != Some(Placement::HostCached) => {
+                "a `cpu_only` buffer has the `placement` host-cached"
             }
             () if given.device >= manifest.devices => {
                 "its `device` is past the manifest's `devices`"
