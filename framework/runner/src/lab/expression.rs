@@ -106,7 +106,7 @@ impl Evaluator {
 }
 
 /// CEL knows no `16KiB`. What stands in quotes is left alone.
-fn without_units(text: &str) -> String {
+pub(super) fn without_units(text: &str) -> String {
     let (mut code, mut is_quoted) = (String::new(), false);
     let ends_word = |c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '.';
     for piece in text.split_inclusive(ends_word) {

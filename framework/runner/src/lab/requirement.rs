@@ -37,8 +37,9 @@ fn places(text: &str, operator: &str) -> Vec<usize> {
 /// CEL does not mix integers and floats, and `1.1 * golden.waves` must work beside `2 * golden.waves`.
 /// So every number is a float.
 fn compile(text: &str) -> Result<Expression, String> {
+    let plain = super::expression::without_units(text);
     let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '.';
-    let (mut code, mut rest, mut quote) = (String::new(), text, None);
+    let (mut code, mut rest, mut quote) = (String::new(), &*plain, None);
     while let Some(first) = rest.chars().next() {
         let word = rest.find(|c| !is_word(c)).unwrap_or(rest.len());
         let token;
@@ -62,6 +63,13 @@ fn compile(text: &str) -> Result<Expression, String> {
         };
     }
     Expression::rewritten(text.trim(), &code)
+}
+
+impl Expression {
+    /// With the rules of a rubric: every number is a float.
+    pub(crate) fn of_floats(text: &str) -> Result<Self, String> {
+        compile(text)
+    }
 }
 
 impl Requirement {

@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_files::{read_bytes, write_atomically};
-use vklab_results::Params;
+use vklab_results::{self as results, Metric, Params};
 
 use self::expand::{Action, expand};
 pub use self::problem::Problem;
@@ -95,7 +95,8 @@ impl PlanJob {
             _ => Subject::Closure(&mut all),
         };
         let (bytes, flops) = (size(&self.problem.bytes)?, size(&self.problem.flops)?);
-        host::measure(session, Work { subject, reset: None, phase: None, bytes, flops })?;
+        let seconds =
+            host::measure(session, Work { subject, reset: None, phase: None, bytes, flops })?;
         for (index, reference) in expected {
             let (made, columns) = (&buffers[index], size(&self.problem.given[index].columns)?);
             session.borrow_mut().expect(
@@ -107,6 +108,14 @@ impl PlanJob {
             )?;
         }
         let session = &mut *session.borrow_mut();
+        // A trial of work that never ran has no time to divide by.
+        for (name, derived) in self.problem.metrics.iter().filter(|_| seconds > 0.0) {
+            let (value, is_timed) =
+                scope.figure(&derived.value, seconds).map_err(manifest_fault)?;
+            let source =
+                if is_timed { results::Source::Measured } else { results::Source::Counted };
+            session.metric(name, Metric::new(value, &derived.unit, source))?;
+        }
         if self.problem.reference.is_some()
             && session.case.is_failing()
             && session.info(0)?.stops_long_loops()

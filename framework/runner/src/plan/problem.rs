@@ -44,6 +44,19 @@ pub struct Problem {
     pub(super) bytes: Option<Text>,
     /// Of one run, for `gflops`.
     pub(super) flops: Option<Text>,
+    /// The lab's own figures, by name.
+    #[serde(default)]
+    pub(super) metrics: IndexMap<String, Derived>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Derived {
+    /// An expression of the parameters, and of `time` in seconds. Every number in it is a float.
+    pub value: Text,
+    /// Such as `s`, `B` or `%`.
+    #[serde(default)]
+    pub unit: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -153,6 +166,9 @@ impl Problem {
         }
         self.runs(defaults).map_err(|why| flaw(&["when"], why))?;
         let mut scope = self.scope(defaults)?;
+        for (name, derived) in &self.metrics {
+            scope.figure(&derived.value, 1.0).map_err(|why| flaw(&["metrics", name], why))?;
+        }
         let mut sizes = vec![
             (vec!["bytes"], &self.bytes),
             (vec!["flops"], &self.flops),

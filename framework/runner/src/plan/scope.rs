@@ -116,6 +116,20 @@ impl Scope {
         }
     }
 
+    /// A figure of the result, and whether it depends on the time.
+    pub fn figure(&self, text: &Text, seconds: f64) -> Told<(f64, bool)> {
+        let float = |value: &ParamValue| value.as_f64().map_or(value.clone(), ParamValue::Float);
+        let mut variables = Params::from_iter(
+            self.variables.iter().map(|(name, value)| (name.clone(), float(value))),
+        );
+        variables.insert("time".into(), ParamValue::Float(seconds));
+        let expression = Expression::of_floats(&text.0)?;
+        expression.check_names("name", &variables)?;
+        let value = self.evaluator.value(&expression, &variables)?.as_f64();
+        let is_timed = expression.variables().iter().any(|name| name == "time");
+        Ok((value.ok_or_else(|| format!("`{}` is not a number", text.0))?, is_timed))
+    }
+
     pub fn integer(&mut self, text: &Text) -> Told<i64> {
         match self.value(text)? {
             ParamValue::Int(value) => Ok(value),
