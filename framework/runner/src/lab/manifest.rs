@@ -65,6 +65,9 @@ pub struct Manifest {
     pub columns: Vec<String>,
     #[serde(default)]
     pub plots: Vec<Plot>,
+    /// Effects of the lab that the model cannot show. Its results say so.
+    #[serde(default)]
+    pub(super) not_modelled: Vec<super::blind_spot::BlindSpot>,
 }
 
 fn one() -> usize {

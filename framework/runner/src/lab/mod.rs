@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod blind_spot;
 pub mod carried;
 mod constraint;
 mod course;
@@ -84,6 +85,7 @@ impl Lab {
             plot::check(document, index, plot, &params)?;
         }
         let lab = Self { folder, manifest, params, grading, document: owned, constraints, sweeps };
+        lab.check_blind_spots(&defaults)?;
         for case in lab.grading.iter().flat_map(|grading| &grading.cases) {
             let keys = ["grading", if case.is_hidden { "hidden" } else { "cases" }, &case.name];
             lab.case(&Axes::new(), &case.settings)
