@@ -306,6 +306,17 @@ typedef struct vklab_vulkan {
     vklab_status (*buffer)(const vklab_host *host, vklab_buffer buffer, uint64_t *handle);
 } vklab_vulkan;
 
+/* The extension VKLAB_PICTURES: a field of numbers, which reports draw. */
+#define VKLAB_PICTURES "pictures"
+
+typedef struct vklab_pictures {
+    uint32_t struct_size;
+    /* `values` has `rows` rows of `columns`, the top one first. A value that is not
+     * finite is left blank. The host scales a large field down. */
+    vklab_status (*add)(const vklab_host *host, const char *title, const float *values,
+                        uint32_t columns, uint32_t rows);
+} vklab_pictures;
+
 /* Returns from the calling function unless the call succeeds. */
 #define VKLAB_TRY(call)                                      \
     do {                                                     \

@@ -82,3 +82,12 @@ pub struct Vulkan {
     pub handles: unsafe extern "C" fn(*const Host, u32, *mut VulkanHandles) -> Status,
     pub buffer: unsafe extern "C" fn(*const Host, Buffer, *mut u64) -> Status,
 }
+
+/// The name of the extension whose table is [`Pictures`].
+pub const PICTURES: &CStr = c"pictures";
+
+#[repr(C)]
+pub struct Pictures {
+    pub struct_size: u32,
+    pub add: unsafe extern "C" fn(*const Host, Text, *const f32, u32, u32) -> Status,
+}

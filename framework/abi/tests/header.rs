@@ -27,6 +27,7 @@ fn c_type(rust: &str) -> String {
         "u32" => "uint32_t".into(),
         "u64" => "uint64_t".into(),
         "i64" => "int64_t".into(),
+        "f32" => "float".into(),
         "f64" => "double".into(),
         name => name.chars().fold("vklab".to_owned(), |text, letter| {
             text + if letter.is_uppercase() { "_" } else { "" } + &letter.to_lowercase().to_string()
@@ -112,8 +113,9 @@ fn the_header_and_the_rust_types_agree() {
             struct_size families queues instance physical_device device get_instance_proc_addr
         }
         Vulkan { struct_size handles buffer }
+        Pictures { struct_size add }
     };
-    assert_eq!(facts.iter().filter(|fact| fact.starts_with("_Generic")).count(), 31);
+    assert_eq!(facts.iter().filter(|fact| fact.starts_with("_Generic")).count(), 32);
     facts.extend(constants!(
         ABI_VERSION REST OK STOP OUT_OF_MEMORY UNSUPPORTED U8 I8 U16 I16 U32 I32 U64 I64 F16 F32
         F64 DEVICE BAR HOST HOST_CACHED IN OUT INOUT SCRATCH PRIVATE SHARE_HOST SHARE_PEER COMPUTE

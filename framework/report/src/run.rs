@@ -69,6 +69,10 @@ pub(crate) fn remarks(run: &Run) -> String {
         lines.push(format!("note: {note}{only}\n"));
     }
 
+    if run.cases.iter().any(|case| !case.pictures.is_empty()) {
+        lines.push("note: this lab draws pictures, which the report.html of --out shows\n".into());
+    }
+
     let sampled = || {
         run.cases
             .iter()

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_device::{Bound, Finding, Placement, Scalar};
 
-use crate::Metric;
+use crate::{Metric, Picture};
 
 pub type Params = IndexMap<String, ParamValue>;
 
@@ -66,6 +66,8 @@ pub struct Case {
     /// What limits the case, in one line.
     pub limit: Option<String>,
     pub work: Option<KernelWork>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pictures: Vec<Picture>,
 }
 
 /// What the measured kernels did: their place on a roofline.

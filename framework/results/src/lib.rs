@@ -5,6 +5,7 @@
 mod case;
 mod inspection;
 mod metric;
+mod picture;
 mod plot;
 mod read;
 mod run;
@@ -14,6 +15,7 @@ pub use case::{
 };
 pub use inspection::{Inspection, OccupancyReport};
 pub use metric::{Cache, Clock, Metric, PREDICTED, Sampling, Source};
+pub use picture::Picture;
 pub use plot::{Plot, Scale};
 pub use read::{FILE_NAME, locate, read};
 pub use run::{DeviceRecord, FORMAT, Machine, OutsideLoad, Run, View};

@@ -2,7 +2,8 @@
 
 use vklab_abi as abi;
 
-use crate::host::{Host, c_text, call, struct_size};
+use crate::error::from_status;
+use crate::host::{Host, c_text, call, extension, struct_size};
 use crate::{Buffer, Device, Element, Param, Result, Stop, Work};
 
 /// One set of parameters on one device, or on one pair of devices.
@@ -106,6 +107,20 @@ impl<'c> Case<'c> {
         let (name, unit) = (c_text(name), c_text(unit));
         // SAFETY: both strings outlive the call.
         unsafe { call!(self.host, metric, name.as_ptr(), value, unit.as_ptr(), source as u32) }
+    }
+
+    /// Adds a field of numbers for the report to draw: rows of `columns` values, the top one first.
+    /// A value that is not finite is left blank.
+    pub fn picture(&self, title: &str, values: &[f32], columns: usize) -> Result {
+        let rows = values.len().checked_div(columns).unwrap_or_default();
+        let (Ok(columns), Ok(rows)) = (columns.try_into(), rows.try_into()) else {
+            return Err(self.fail("the plug-in adds a picture that is too large"));
+        };
+        // SAFETY: that is the table of this name, and `values` has at least so many rows.
+        from_status(unsafe {
+            let add = extension::<abi::Pictures>(self.host, abi::PICTURES)?.add;
+            add(self.host, c_text(title).as_ptr(), values.as_ptr(), columns, rows)
+        })
     }
 
     /// Adds a remark to the case's result.

@@ -27,3 +27,15 @@ pub(crate) unsafe fn host_text<'c>(text: *const c_char) -> &'c str {
 pub(crate) const fn struct_size<T>() -> u32 {
     size_of::<T>() as u32
 }
+
+/// An older vklab may lack it, which skips the case.
+///
+/// # Safety
+/// `T` is the table of the extension of that name.
+pub(crate) unsafe fn extension<'c, T>(host: Host<'c>, name: &CStr) -> crate::Result<&'c T> {
+    // SAFETY: the caller's promise. The table lasts as long as the case.
+    let table = unsafe { (host.extension)(host, name.as_ptr()).cast::<T>().as_ref() };
+    table.ok_or_else(|| {
+        crate::Case::new(host).skip(&format!("this vklab lacks the extension {name:?}"))
+    })
+}

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use vklab_abi as abi;
 
 use crate::error::from_status;
-use crate::host::{Host, struct_size};
+use crate::host::{Host, extension, struct_size};
 use crate::{Buffer, Case, Device, Element, Queue, Result};
 
 /// What a lab needs to call Vulkan itself, with any bindings. See [`Device::vulkan`].
@@ -41,10 +41,8 @@ pub struct VulkanBuffer {
 }
 
 fn table(host: Host<'_>) -> Result<&abi::Vulkan> {
-    // SAFETY: the name is a C string, and the table of that name lasts as long as the case.
-    let table =
-        unsafe { (host.extension)(host, abi::VULKAN.as_ptr()).cast::<abi::Vulkan>().as_ref() };
-    table.ok_or_else(|| Case::new(host).skip("this vklab lacks the extension `vulkan`"))
+    // SAFETY: that is the table of this name.
+    unsafe { extension(host, abi::VULKAN) }
 }
 
 impl Vulkan<'_> {

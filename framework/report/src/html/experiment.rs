@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use vklab_results::{Case, Run};
 
-use super::{cases, distinct, grouped, heat, limits, plots, roofline, shader, subject};
+use super::{cases, distinct, grouped, heat, limits, pictures, plots, roofline, shader, subject};
 use crate::plot::Chart;
 use crate::standing::is_software;
 use crate::{Named, problems};
@@ -73,6 +73,7 @@ impl<'a> Experiment<'a> {
             div.cards {
                 @for (_, chart) in below { (chart.figure()) }
                 @for (name, run) in &self.runs { (limits::render(name, run)) }
+                @for (name, run) in &self.runs { (pictures::render(name, run)) }
             }
             ul.notes {
                 @for omission in &self.omissions { li.quiet { (omission) } }

@@ -7,6 +7,7 @@ mod experiment;
 mod heat;
 mod limits;
 mod machines;
+mod pictures;
 mod plots;
 mod roofline;
 mod roofs;

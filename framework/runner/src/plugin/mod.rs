@@ -4,6 +4,8 @@ mod build;
 #[allow(unsafe_code)]
 mod context;
 #[allow(unsafe_code)]
+mod extensions;
+#[allow(unsafe_code)]
 mod foreign;
 #[allow(unsafe_code)]
 mod load;

@@ -9,6 +9,7 @@ use vklab_files::unknown;
 use vklab_results::{Metric, ParamValue, Source};
 
 use super::context::{Context, handle, serve};
+use super::extensions::extension;
 use super::foreign::{self, choice, fill_sized, items, items_mut, put, sized, span, text};
 use crate::host::{self, Outcome, Stop, Subject, Work};
 
@@ -60,36 +61,7 @@ macro_rules! service {
         }
     };
 }
-
-unsafe extern "C" fn extension(_: *const Host, name: Text) -> *const c_void {
-    static VULKAN: abi::Vulkan = abi::Vulkan {
-        struct_size: size_of::<abi::Vulkan>() as u32,
-        handles: vulkan_handles,
-        buffer: vulkan_buffer,
-    };
-    // SAFETY: the plug-in passes a C string.
-    match unsafe { text(name) } {
-        Ok(name) if name.as_bytes() == abi::VULKAN.to_bytes() => ptr::from_ref(&VULKAN).cast(),
-        _ => ptr::null(),
-    }
-}
-
-service!(vulkan_handles(context, host, device: u32, out: *mut abi::VulkanHandles) {
-    let native = context.session().native(device as usize)?;
-    fill_sized(out, &abi::VulkanHandles {
-        struct_size: 0,
-        families: native.queues.map(|(_, family)| family),
-        queues: native.queues.map(|(queue, _)| queue),
-        instance: native.instance,
-        physical_device: native.physical_device,
-        device: native.device,
-        get_instance_proc_addr: Some(native.get_instance_proc_addr),
-    })
-});
-
-service!(vulkan_buffer(context, host, buffer: abi::Buffer, out: *mut u64) {
-    put(out, context.session().native_buffer(context.index(buffer)?)?)
-});
+pub(super) use service;
 
 unsafe extern "C" fn log(_: *const Host, level: u32, message: Text) {
     // SAFETY: the plug-in passes a C string.

@@ -1,0 +1,73 @@
+//! The fields that a lab's cases show, such as a flow.
+
+use std::fmt::Write;
+
+use maud::{Markup, html};
+use vklab_results::{Picture, Run};
+
+use crate::figure::{device_label, quantity};
+use crate::text::plural;
+
+const MAX_PICTURES: usize = 12;
+/// From dark to light, so that it also reads in grey.
+const COLOURS: [[u32; 3]; 5] =
+    [[36, 22, 90], [46, 84, 160], [32, 150, 150], [120, 205, 90], [252, 232, 80]];
+
+fn colour(level: u32) -> String {
+    let (last, place) = (Picture::LEVELS - 1, level * (COLOURS.len() as u32 - 1));
+    let (below, share) = ((place / last) as usize, place % last);
+    let (from, to) = (COLOURS[below], COLOURS[(below + 1).min(COLOURS.len() - 1)]);
+    let [red, green, blue] =
+        [0, 1, 2].map(|it| (from[it] * (last - share) + to[it] * share) / last);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+/// One path for each level, made of the runs of its cells.
+fn field(levels: &[Vec<Option<u32>>], label: &str, class: &str) -> Markup {
+    let mut paths = vec![String::new(); Picture::LEVELS as usize];
+    for (y, row) in levels.iter().enumerate() {
+        let mut x = 0;
+        for run in row.chunk_by(|a, b| a == b) {
+            if let Some(level) = run[0] {
+                write!(paths[level as usize], "M{x} {y}h{0}v1h-{0}z", run.len()).ok();
+            }
+            x += run.len();
+        }
+    }
+    let columns = levels.iter().map(Vec::len).max().unwrap_or_default();
+    html! {
+        svg class=(class) role="img" aria-label=(label) viewBox={ "0 0 " (columns) " " (levels.len()) } shape-rendering="crispEdges" {
+            @for (path, level) in paths.iter().zip(0..).filter(|(path, _)| !path.is_empty()) {
+                path d=(path) fill=(colour(level)) {}
+            }
+        }
+    }
+}
+
+pub(super) fn render(name: &str, run: &Run) -> Markup {
+    let of_cases = run.cases.iter().flat_map(|case| case.pictures.iter().map(move |it| (case, it)));
+    let mut all = Vec::from_iter(of_cases);
+    // Kernels that agree give the same picture.
+    let mut seen = Vec::new();
+    all.retain(|(_, picture)| {
+        let is_new = !seen.contains(&&picture.rows);
+        seen.extend((is_new && seen.len() <= MAX_PICTURES).then_some(&picture.rows));
+        is_new
+    });
+    let ramp = vec![Vec::from_iter((0..Picture::LEVELS).map(Some)); 3];
+    html! {
+        @for (case, picture) in all.iter().take(MAX_PICTURES) {
+            div.card {
+                h3 { (picture.title) }
+                p.quiet {
+                    (name)
+                    @if run.devices.len() > 1 { " · device " (device_label(run, case.devices.first().copied().unwrap_or_default())) }
+                    " · " (crate::case_label(run, &case.params))
+                }
+                (field(&picture.levels(), &picture.title, "field"))
+                div.ramp { (quantity(picture.low, "")) (field(&ramp, "The colours, from low to high", "levels")) (quantity(picture.high, "")) }
+            }
+        }
+        @if all.len() > MAX_PICTURES { p.quiet { "Left out: " (plural(all.len() - MAX_PICTURES, "more picture")) "." } }
+    }
+}
