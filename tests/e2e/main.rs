@@ -20,6 +20,7 @@ mod crafted;
 mod cross_check;
 mod devices;
 mod doctor;
+mod effects;
 mod estimates;
 mod faults;
 mod frozen;

@@ -22,11 +22,12 @@ pub fn faulty_lab() -> String {
     repository().join("tests/labs/faulty").to_str().unwrap().into()
 }
 
-/// The names of the shipped labs.
+/// The names of the shipped labs; with `VKLAB_TEST_LAB`, only that one.
 pub fn labs() -> Vec<String> {
     let entries = fs::read_dir(repository().join("experiments")).unwrap().map(Result::unwrap);
     let folders = entries.filter(|entry| entry.path().is_dir());
     let mut names = Vec::from_iter(folders.map(|folder| folder.file_name().into_string().unwrap()));
+    names.retain(|name| env::var("VKLAB_TEST_LAB").ok().is_none_or(|only| only == *name));
     names.sort();
     names
 }
