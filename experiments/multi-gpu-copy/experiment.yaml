@@ -30,6 +30,8 @@ outputs:
 timing: {budget: 200ms}
 plots:
   - {x: size, y: bandwidth, series: method, title: Bandwidth from GPU to GPU}
+not_modelled:
+  - what: switches and NUMA nodes, so all its pairs of one GPU are alike
 plan:
   path: plan.yaml
   student: true

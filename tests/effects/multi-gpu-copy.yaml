@@ -3,3 +3,4 @@ effects:
     run: --set size=2MiB --set direction=one-way --set method=staged,pipelined,shared,peer
     metric: bandwidth
     rises: 3
+    note: leaves out switches and NUMA nodes
