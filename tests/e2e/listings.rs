@@ -52,3 +52,14 @@ fn out_saves_the_printed_result_as_json_and_csv() {
         assert!(row.contains(&format!(",{n},256,pass,,{time},s,measured,")), "{row}");
     }
 }
+
+#[test]
+fn setting_a_choice_keeps_the_parts_of_a_sweep_that_have_it() {
+    let sizes = |settings: &str| {
+        let line = format!("run gtt-spill --sweep quick --device model:mi50 {settings} --json");
+        let cases = Sandbox::new().typed(&line).exits(0).cases();
+        Vec::from_iter(cases.iter().map(|case| case["params"]["size"].as_u64().unwrap() >> 10))
+    };
+    assert_eq!(sizes("--set mode=plan"), [1024]);
+    assert_eq!(sizes("--set mode=share,plan --set size=128KiB --set spill=0"), [128, 128]);
+}

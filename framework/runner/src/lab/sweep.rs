@@ -7,7 +7,7 @@ use vklab_files::yaml::{Document, Value, scalar_text};
 use vklab_files::{FileError, unknown};
 use vklab_results::{ParamValue, Params};
 
-use super::{Evaluator, Lab, Param};
+use super::{Evaluator, Lab, Param, ParamType};
 use crate::{Error, Result};
 
 pub(super) const MAX_CASES: usize = 10_000;
@@ -125,8 +125,9 @@ impl Lab {
                 .get(name)
                 .ok_or_else(|| Error::Usage(unknown("sweep", name, self.sweeps.keys())))
         })?;
-        let parts: Vec<Axes> = parts
-            .iter()
+        let parts: Vec<Axes> = self
+            .parts_for(parts, fixed)
+            .into_iter()
             .map(|axes| axes.clone().into_iter().chain(fixed.clone()).collect())
             .collect();
         let combinations = parts.iter().map(size).fold(0, usize::saturating_add);
@@ -154,6 +155,25 @@ impl Lab {
             ))),
             None => Ok(expansion),
         }
+    }
+
+    /// A choice tells a sweep's parts apart. Where some have one that is `fixed`, the others' values are
+    /// meant for something else.
+    fn parts_for<'p>(&self, parts: &'p [Axes], fixed: &Axes) -> Vec<&'p Axes> {
+        let mut parts = Vec::from_iter(parts);
+        let choices = self.params.iter().filter(|(_, param)| param.kind == ParamType::Choice);
+        for (name, param) in choices {
+            let Some(wanted) = fixed.get(name) else { continue };
+            let has_one = |part: &&Axes| {
+                let own =
+                    part.get(name).map_or(std::slice::from_ref(&param.default), Vec::as_slice);
+                own.iter().any(|value| wanted.contains(value))
+            };
+            if parts.iter().any(has_one) {
+                parts.retain(has_one);
+            }
+        }
+        parts
     }
 
     /// All parameters of one case. Those that it fixes come before a student's `tuned` ones.
