@@ -8,6 +8,9 @@ use vklab_device::{Bound, Finding, Placement, Scalar};
 
 use crate::{Metric, Picture};
 
+/// The start of a case's note on an effect that its estimate lacks.
+pub const NOT_MODELLED: &str = "the model leaves out ";
+
 pub type Params = IndexMap<String, ParamValue>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

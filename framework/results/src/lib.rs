@@ -11,7 +11,8 @@ mod read;
 mod run;
 
 pub use case::{
-    BufferRecord, Case, Cause, Check, KernelWork, Line, Mismatch, ParamValue, Params, Status,
+    BufferRecord, Case, Cause, Check, KernelWork, Line, Mismatch, NOT_MODELLED, ParamValue, Params,
+    Status,
 };
 pub use inspection::{Inspection, OccupancyReport};
 pub use metric::{Cache, Clock, Metric, PREDICTED, Sampling, Source};

@@ -1,7 +1,7 @@
 //! One experiment's section: what ran, then its pictures, then its tables.
 
 use maud::{Markup, html};
-use vklab_results::{Case, Run};
+use vklab_results::{Case, NOT_MODELLED, Run};
 
 use super::{cases, distinct, grouped, heat, limits, pictures, plots, roofline, shader, subject};
 use crate::plot::Chart;
@@ -57,6 +57,8 @@ impl<'a> Experiment<'a> {
         let notices =
             self.runs.iter().flat_map(|(name, run)| run.notices.iter().map(move |it| (name, it)));
         let notices = grouped(notices, |(_, notice)| *notice);
+        let notes = self.runs.iter().flat_map(|(_, run)| &run.cases).flat_map(|case| &case.notes);
+        let blind_spots = distinct(notes.filter_map(|note| note.strip_prefix(NOT_MODELLED)));
         let is_only = self.runs.len() == 1;
         // The rooflines of several machines start a row, so that they stand side by side.
         let (above, below) = self.charts.split_at(if is_only { 0 } else { self.declared });
@@ -67,6 +69,9 @@ impl<'a> Experiment<'a> {
                     b { (in_software.join(" and ")) " runs on the CPU." }
                     " Its times, marked † and with struck markers, do not show how a GPU behaves."
                 }
+            }
+            @if !blind_spots.is_empty() {
+                p.notice { b { "The model leaves out" } " " (blind_spots.join("; and ")) "." }
             }
             @for (name, run) in &self.runs { (self::problems(name, run)) }
             @if !above.is_empty() { div.cards.declared { @for (_, chart) in above { (chart.figure()) } } }

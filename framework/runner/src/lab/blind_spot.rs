@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use vklab_files::FileError;
-use vklab_results::{Params, Run};
+use vklab_results::{NOT_MODELLED, Params, Run};
 
 use super::{Evaluator, Expression, Lab};
 
@@ -39,7 +39,7 @@ impl Lab {
         for case in run.cases.iter_mut().filter(|case| !case.bounds.is_empty()) {
             for spot in &self.manifest.not_modelled {
                 if spot.bears_on(&case.params) == Ok(true) {
-                    case.add_note(format!("the model leaves out {}", spot.what));
+                    case.add_note(format!("{NOT_MODELLED}{}", spot.what));
                 }
             }
         }

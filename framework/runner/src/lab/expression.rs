@@ -7,6 +7,8 @@ use vklab_files::{describe_character, unknown};
 use vklab_results::{ParamValue, Params};
 
 const MAX_CHARACTERS: usize = 256;
+/// A rubric is the staff's, and its condition joins many.
+pub(super) const MAX_IN_A_RUBRIC: usize = 1024;
 
 pub struct Expression {
     pub text: String,
@@ -20,15 +22,13 @@ pub struct Evaluator(OnceCell<Context<'static, 'static>>);
 
 impl Expression {
     pub fn compile(text: &str) -> Result<Self, String> {
-        Self::rewritten(text, &without_units(text))
+        Self::rewritten(text, &without_units(text), MAX_CHARACTERS)
     }
 
     /// Messages quote `text`, and `code` is what runs.
-    pub(super) fn rewritten(text: &str, code: &str) -> Result<Self, String> {
-        if text.len() > MAX_CHARACTERS {
-            return Err(format!(
-                "an expression has at most {MAX_CHARACTERS} characters; write several"
-            ));
+    pub(super) fn rewritten(text: &str, code: &str, most: usize) -> Result<Self, String> {
+        if text.len() > most {
+            return Err(format!("an expression has at most {most} characters; write several"));
         }
         let program = Program::compile(code).map_err(|failure| match text.chars().find(|c| !c.is_ascii()) {
             Some(pasted) => format!("`{text}` has {}", describe_character(pasted)),

@@ -62,7 +62,7 @@ fn compile(text: &str) -> Result<Expression, String> {
             _ => quote.filter(|&open| open != first),
         };
     }
-    Expression::rewritten(text.trim(), &code)
+    Expression::rewritten(text.trim(), &code, super::expression::MAX_IN_A_RUBRIC)
 }
 
 impl Expression {

@@ -23,9 +23,12 @@ use vklab_results::{self as results, Metric, Params};
 use self::expand::{Action, expand};
 pub use self::problem::Problem;
 pub(crate) use self::syntax::{Origin, Plan};
-use crate::host::{self, Outcome, Session, Stop, Subject, Work};
+use crate::host::{self, Outcome, Session, Span, Stop, Subject, Work};
 use crate::kernel::{Array, Source};
 use crate::lab::{Output, ShaderFile};
+
+/// A `cpu_copy` goes through so many bytes at a time, which stay in the CPU's cache.
+const CPU_PIECE: u64 = 256 << 10;
 
 /// Where a reference's outputs are kept, for runs that may not have the reference.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,7 +61,7 @@ fn manifest_fault(why: String) -> Stop {
 }
 
 fn perform(session: &RefCell<Session>, actions: &[Action]) -> Outcome<()> {
-    let (session, mut fences) = (&mut *session.borrow_mut(), Vec::new());
+    let (session, mut fences, mut piece) = (&mut *session.borrow_mut(), Vec::new(), Vec::new());
     for action in actions {
         match action {
             Action::Submit { list, after } => {
@@ -67,9 +70,14 @@ fn perform(session: &RefCell<Session>, actions: &[Action]) -> Outcome<()> {
             }
             Action::Wait(submit) => session.wait(fences[*submit])?,
             Action::CpuCopy { from, to } => {
-                let mut bytes = vec![0; from.size as usize];
-                session.read(*from, &mut bytes)?;
-                session.write(*to, &bytes)?;
+                for at in (0..from.size).step_by(CPU_PIECE as usize) {
+                    let size = CPU_PIECE.min(from.size - at);
+                    let [from, to] =
+                        [from, to].map(|span| Span { offset: span.offset + at, size, ..*span });
+                    piece.resize(size as usize, 0);
+                    session.read(from, &mut piece)?;
+                    session.write(to, &piece)?;
+                }
             }
         }
     }
