@@ -15,7 +15,7 @@ pub fn run(run: &Run) -> String {
         counters::all(run),
         counters::listings(run),
         problems::render(run),
-        notices(run) + &remarks(run),
+        notices(run) + pictures(run) + &remarks(run),
         tally(run),
     ];
     printable(
@@ -53,6 +53,13 @@ pub(crate) fn status(case: &Case) -> String {
     }
 }
 
+fn pictures(run: &Run) -> &'static str {
+    match run.cases.iter().any(|case| !case.pictures.is_empty()) {
+        true => "note: this lab draws pictures, which the report.html of --out shows\n",
+        false => "",
+    }
+}
+
 fn notices(run: &Run) -> String {
     run.notices.iter().map(|notice| format!("note: {notice}\n")).collect()
 }
@@ -67,10 +74,6 @@ pub(crate) fn remarks(run: &Run) -> String {
             format!(" ({})", problems::cases(run, &cases))
         };
         lines.push(format!("note: {note}{only}\n"));
-    }
-
-    if run.cases.iter().any(|case| !case.pictures.is_empty()) {
-        lines.push("note: this lab draws pictures, which the report.html of --out shows\n".into());
     }
 
     let sampled = || {

@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 
 const MAX_EDGE: usize = 192;
 const BLANK: char = '.';
+const RADIX: u32 = 32;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Picture {
     pub title: String,
-    /// The values of the first level and of the last.
+    /// The values of the first level and of the last. A field with both signs has zero in the middle.
     pub low: f64,
     pub high: f64,
     /// From the top. Each cell is a level as a digit of base 32, or `.` where there is no value.
@@ -16,31 +17,46 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub const LEVELS: u32 = 32;
+    /// Odd, so that there is a middle.
+    pub const LEVELS: u32 = 31;
 
-    /// `values` are whole rows of `columns`. A large field keeps every so many of its cells.
+    /// `values` are whole rows of `columns`. A large field is averaged over squares.
     pub fn new(title: &str, values: &[f32], columns: usize) -> Self {
-        let finite = || values.iter().filter(|value| value.is_finite()).map(|&it| f64::from(it));
-        let low = finite().reduce(f64::min).unwrap_or_default();
-        let high = finite().reduce(f64::max).unwrap_or_default();
-        let digit = |&value: &f32| {
+        let step = columns.max(values.len() / columns).div_ceil(MAX_EDGE);
+        let mean = |band: &[f32], left: usize| {
+            let square = band.chunks(columns).flat_map(|row| row[left..].iter().take(step));
+            let finite = square.filter(|value| value.is_finite()).map(|&value| f64::from(value));
+            let (sum, count) =
+                finite.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+            (count > 0.0).then_some(sum / count)
+        };
+        let row = |band| Vec::from_iter((0..columns).step_by(step).map(|left| mean(band, left)));
+        let cells = Vec::from_iter(values.chunks(columns * step).map(row));
+
+        let known = || cells.iter().flatten().flatten().copied();
+        let (low, high) = (known().reduce(f64::min), known().reduce(f64::max));
+        let (low, high) = match (low.unwrap_or_default(), high.unwrap_or_default()) {
+            (low, high) if low < 0.0 && high > 0.0 => (low.min(-high), high.max(-low)),
+            range => range,
+        };
+        let digit = |cell: &Option<f64>| {
             // With all values equal, the share is NaN, which becomes level 0.
             let level =
-                ((f64::from(value) - low) / (high - low) * f64::from(Self::LEVELS - 1)).round();
-            char::from_digit(level as u32, Self::LEVELS)
-                .filter(|_| value.is_finite())
-                .unwrap_or(BLANK)
+                |value: f64| ((value - low) / (high - low) * f64::from(Self::LEVELS - 1)).round();
+            cell.and_then(|value| char::from_digit(level(value) as u32, RADIX)).unwrap_or(BLANK)
         };
-        let step = columns.max(values.len() / columns).div_ceil(MAX_EDGE);
-        let rows = values.chunks(columns).step_by(step);
-        let rows = rows.map(|row| row.iter().step_by(step).map(digit).collect()).collect();
+        let rows = cells.iter().map(|row| row.iter().map(digit).collect()).collect();
         Self { title: title.into(), low, high, rows }
+    }
+
+    pub fn is_signed(&self) -> bool {
+        self.low < 0.0 && self.high > 0.0
     }
 
     /// Of each row, within the bounds that [`new`](Self::new) keeps, whatever a file holds.
     pub fn levels(&self) -> Vec<Vec<Option<u32>>> {
-        let row =
-            |row: &String| row.chars().take(MAX_EDGE).map(|it| it.to_digit(Self::LEVELS)).collect();
+        let level = |cell: char| cell.to_digit(RADIX).filter(|&level| level < Self::LEVELS);
+        let row = |row: &String| row.chars().take(MAX_EDGE).map(level).collect();
         self.rows.iter().take(MAX_EDGE).map(row).collect()
     }
 }
@@ -50,12 +66,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn levels_span_the_finite_values_and_a_large_field_is_thinned() {
-        let picture = Picture::new("u", &[-1.0, f32::NAN, 0.0, 1.0, f32::INFINITY, -1.0], 3);
+    fn zero_is_the_middle_of_a_signed_field_and_a_large_one_is_averaged() {
+        let picture = Picture::new("u", &[-1.0, f32::NAN, 0.0, 3.0, f32::INFINITY, -1.0], 3);
+        assert_eq!((picture.low, picture.high), (-3.0, 3.0));
+        assert_eq!(picture.rows, ["a.f", "u.a"]);
+        let stripes = Picture::new("u", &[1.0, 3.0].repeat(300), 300);
         assert_eq!(
-            (picture.low, picture.high, picture.rows),
-            (-1.0, 1.0, vec!["0.g".into(), "v.0".into()])
+            (stripes.low, stripes.high, stripes.levels()),
+            (2.0, 2.0, vec![vec![Some(0); 150]])
         );
-        assert_eq!(Picture::new("u", &[2.0; 400 * 3], 400).levels(), [[Some(0); 134]]);
     }
 }

@@ -74,11 +74,12 @@ impl<'a> Experiment<'a> {
                 p.notice { b { "The model leaves out" } " " (blind_spots.join("; and ")) "." }
             }
             @for (name, run) in &self.runs { (self::problems(name, run)) }
+            div.cards.pictures { @for (name, run) in &self.runs { (pictures::render(name, run)) } }
             @if !above.is_empty() { div.cards.declared { @for (_, chart) in above { (chart.figure()) } } }
             div.cards {
                 @for (_, chart) in below { (chart.figure()) }
                 @for (name, run) in &self.runs { (limits::render(name, run)) }
-                @for (name, run) in &self.runs { (pictures::render(name, run)) }
+
             }
             ul.notes {
                 @for omission in &self.omissions { li.quiet { (omission) } }

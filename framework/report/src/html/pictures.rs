@@ -9,21 +9,25 @@ use crate::figure::{device_label, quantity};
 use crate::text::plural;
 
 const MAX_PICTURES: usize = 12;
-/// From dark to light, so that it also reads in grey.
-const COLOURS: [[u32; 3]; 5] =
-    [[36, 22, 90], [46, 84, 160], [32, 150, 150], [120, 205, 90], [252, 232, 80]];
 
-fn colour(level: u32) -> String {
-    let (last, place) = (Picture::LEVELS - 1, level * (COLOURS.len() as u32 - 1));
+type Colours = [[u32; 3]; 5];
+/// From dark to light, so that it also reads in grey.
+const RISING: Colours =
+    [[36, 22, 90], [46, 84, 160], [32, 150, 150], [120, 205, 90], [252, 232, 80]];
+const SIGNED: Colours =
+    [[20, 60, 140], [90, 155, 215], [248, 247, 244], [235, 140, 85], [150, 30, 25]];
+
+fn colour(colours: &Colours, level: u32) -> String {
+    let (last, place) = (Picture::LEVELS - 1, level * (colours.len() as u32 - 1));
     let (below, share) = ((place / last) as usize, place % last);
-    let (from, to) = (COLOURS[below], COLOURS[(below + 1).min(COLOURS.len() - 1)]);
+    let (from, to) = (colours[below], colours[(below + 1).min(colours.len() - 1)]);
     let [red, green, blue] =
         [0, 1, 2].map(|it| (from[it] * (last - share) + to[it] * share) / last);
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 /// One path for each level, made of the runs of its cells.
-fn field(levels: &[Vec<Option<u32>>], label: &str, class: &str) -> Markup {
+fn field(levels: &[Vec<Option<u32>>], colours: &Colours, label: &str, class: &str) -> Markup {
     let mut paths = vec![String::new(); Picture::LEVELS as usize];
     for (y, row) in levels.iter().enumerate() {
         let mut x = 0;
@@ -37,8 +41,9 @@ fn field(levels: &[Vec<Option<u32>>], label: &str, class: &str) -> Markup {
     let columns = levels.iter().map(Vec::len).max().unwrap_or_default();
     html! {
         svg class=(class) role="img" aria-label=(label) viewBox={ "0 0 " (columns) " " (levels.len()) } shape-rendering="crispEdges" {
+            rect width="100%" height="100%" fill="#5b6170" {}
             @for (path, level) in paths.iter().zip(0..).filter(|(path, _)| !path.is_empty()) {
-                path d=(path) fill=(colour(level)) {}
+                path d=(path) fill=(colour(colours, level)) {}
             }
         }
     }
@@ -56,18 +61,21 @@ pub(super) fn render(name: &str, run: &Run) -> Markup {
     });
     let ramp = vec![Vec::from_iter((0..Picture::LEVELS).map(Some)); 3];
     html! {
-        @for (case, picture) in all.iter().take(MAX_PICTURES) {
-            div.card {
-                h3 { (picture.title) }
-                p.quiet {
-                    (name)
-                    @if run.devices.len() > 1 { " · device " (device_label(run, case.devices.first().copied().unwrap_or_default())) }
-                    " · " (crate::case_label(run, &case.params))
-                }
-                (field(&picture.levels(), &picture.title, "field"))
-                div.ramp { (quantity(picture.low, "")) (field(&ramp, "The colours, from low to high", "levels")) (quantity(picture.high, "")) }
-            }
-        }
-        @if all.len() > MAX_PICTURES { p.quiet { "Left out: " (plural(all.len() - MAX_PICTURES, "more picture")) "." } }
+           @for (case, picture) in all.iter().take(MAX_PICTURES) {
+               @let colours = if picture.is_signed() { &SIGNED } else { &RISING };
+               div.card {
+                   h3 { (picture.title) }
+                   p.quiet {
+                       (name)
+                       @if run.devices.len() > 1 { " · device " (device_label(run, case.devices.first().copied().unwrap_or_default())) }
+                       " · " (crate::case_label(run, &case.params))
+                   }
+                   (field(&picture.levels(), colours, &picture.title, "field"))
+                   div.ramp { (quantity(picture.low, "")) (field(&ramp, colours, "The colours, from low to high", "levels")) (quantity(picture.high, ""))
+    @if picture.levels().iter().flatten().any(Option::is_none) { span.quiet { "\u{a0}· grey has no value" } }
     }
+               }
+           }
+           @if all.len() > MAX_PICTURES { p.quiet { "Left out: " (plural(all.len() - MAX_PICTURES, "more picture")) "." } }
+       }
 }
