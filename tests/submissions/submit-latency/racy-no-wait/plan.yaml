@@ -1,0 +1,22 @@
+# A barrier stands where the CPU has to wait.
+buffers:
+  stage: {size: slots * frame_bytes, placement: host-cached}
+
+steps:
+  - for: turn
+    count: (frames + slots - 1) / slots
+    do:
+      - let: {at: turn * slots * frame_bytes, taken: "min(slots, frames - turn * slots)"}
+      - cpu_copy: {from: video + at, to: stage, size: taken * frame_bytes}
+      - submit: work
+        do:
+          - for: slot
+            count: taken
+            do:
+              - {if: slot > 0, do: [barrier]}
+              - dispatch: fused
+                cover: pixels
+                bind: {0: stage, 1: mean}
+                push: {first: slot * pixels, pixels: pixels}
+      - barrier
+      - cpu_copy: {from: stage, to: results + at, size: taken * frame_bytes}
