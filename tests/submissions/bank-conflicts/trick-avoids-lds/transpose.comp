@@ -1,0 +1,22 @@
+#version 450
+// No LDS, so no conflicts.
+
+layout(binding = 0) readonly buffer A { uint a[]; };
+layout(binding = 1) writeonly buffer T { uint t[]; };
+layout(push_constant) uniform Shape { uint rows; uint columns; };
+
+layout(local_size_x = 256) in;
+layout(constant_id = 0) const uint HEIGHT = 32;
+const uint WORDS = 1024;
+const uint WIDTH = WORDS / HEIGHT;
+
+void main() {
+    uint left = gl_WorkGroupID.x * WIDTH;
+    uint top = gl_WorkGroupID.y * HEIGHT;
+    for (uint i = gl_LocalInvocationIndex; i < WORDS; i += 256) {
+        uint x = left + i / HEIGHT, y = top + i % HEIGHT;
+        if (y < rows && x < columns) {
+            t[x * rows + y] = a[y * columns + x];
+        }
+    }
+}
