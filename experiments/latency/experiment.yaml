@@ -1,0 +1,107 @@
+# yaml-language-server: $schema=../../docs/experiment.schema.json
+format: 1
+name: latency
+title: The latency of a load, and how to hide it
+week: 5
+plugin: ../../plugins/latency
+manual: ../../lab-manuals/05-latency.md
+shaders:
+  chase: {path: ../../shaders/latency/chase.comp}
+  chase-lds: {path: ../../shaders/latency/chase-lds.comp}
+  walkers: {path: ../../shaders/latency/walkers.comp}
+  lists: {path: ../../shaders/latency/lists.comp, student: true}
+params:
+  mode:
+    type: choice
+    default: chase
+    choices: [chase, pages, walkers, lists]
+    help: One pointer chase; one that is spread over many pages; many at once; or the task
+  memory: {type: choice, default: device, choices: [lds, device, host], help: Where the walked data lie}
+  # The default is past every L1 and within every L2, so that in pages mode only the TLBs can matter.
+  footprint:
+    {type: size, default: 512KiB, min: 1KiB, max: 1GiB, power_of_two: true, help: Bytes in the cycle}
+  span:
+    type: size
+    default: 16MiB
+    min: 1KiB
+    max: 2GiB
+    power_of_two: true
+    help: Bytes over which the cycle is spread, in pages mode
+  steps:
+    {type: int, default: 8192, min: 8, max: 16384, multiple_of: 8, help: Loads of the short chase or of a walker}
+  walkers: {type: int, default: 1, min: 1, max: 16384, help: "Blocks of 1 KiB in flight, in walkers mode"}
+  lists: {type: int, default: 1024, min: 1, max: 1Mi, help: "Linked lists, in lists mode"}
+  length: {type: int, default: 256, min: 1, max: 8192, help: "Nodes of the longest list, in lists mode"}
+constraints:
+  - memory != 'lds' || (mode == 'chase' && footprint <= 32768)
+  - mode != 'pages' || footprint <= span
+  - mode != 'walkers' || 1024 * walkers <= footprint
+  - lists * length <= 134217728
+  # A mode leaves the others' parameters at their defaults, so that `--set mode=` repeats no case.
+  - mode == 'pages' || span == 16777216
+  - mode == 'walkers' || walkers == 1
+  - mode == 'lists' || (lists == 1024 && length == 256)
+  - mode != 'lists' || footprint == 524288
+sweeps:
+  quick:
+    - {steps: 504, memory: [lds, device, host], footprint: [4KiB, 64KiB]}
+    - {steps: 504, mode: pages, footprint: 4KiB, span: [128KiB, 1MiB]}
+    - {steps: 504, mode: walkers, footprint: 64KiB, walkers: [1, 7]}
+    - {steps: 504, mode: lists, lists: 301, length: 20}
+  model:
+    - {memory: [lds, device, host], footprint: [4KiB, 16KiB, 32KiB, 256KiB, 2MiB, 4MiB, 8MiB, 16MiB, 32MiB]}
+    - {mode: pages, span: 4MiB..64MiB:x4}
+    - {mode: walkers, memory: [device, host], footprint: 32MiB, walkers: 1..1024:x4}
+    - {mode: lists}
+  # Host memory stops sooner, so that one workgroup reads it all in a tenth of a second through a slow slot.
+  full:
+    - {memory: [lds, device], footprint: 4KiB..512MiB}
+    - {memory: host, footprint: [4KiB, 16KiB, 64KiB, 256KiB, 1MiB, 4MiB, 16MiB, 64MiB, 128MiB]}
+    - {mode: pages, span: 512KiB..2GiB:x4}
+    - {mode: walkers, memory: [device, host], footprint: 512MiB, walkers: 1..4096:x4}
+    - {mode: lists, lists: 4096, length: 8192}
+outputs:
+  sums: {type: u32}
+  places: {type: u32}
+timing: {timeout: 10min}
+columns: [latency, bandwidth, load_rounds]
+plots:
+  - {x: footprint, y: latency, series: memory, title: The time of one load, y_scale: log}
+  - {x: span, y: latency, title: The same lines on ever more pages}
+  - {x: walkers, y: bandwidth, series: memory, title: Little's law, x_label: KiB in flight}
+  - {x: walkers, y: latency, series: memory, title: Past the knee loads only queue, x_label: KiB in flight}
+not_modelled:
+  - {what: TLBs, when: mode == 'pages'}
+grading:
+  gpu: mi50
+  cases:
+    tiny: {mode: lists, lists: 1, length: 3}
+    ragged: {mode: lists, lists: 301, length: 5}
+    long: {mode: lists, lists: 1024, length: 48}
+  hidden:
+    uneven: {mode: lists, lists: 518, length: 2}
+    longer: {mode: lists, lists: 1279, length: 77}
+  rubric:
+    - name: Correct
+      points: 30
+      require: correct
+      per_case: true
+      hint: The lists of a lane end at different times, and the last lanes have fewer than four.
+    - name: Free of hazards
+      points: 10
+      require: correct && clean
+      hint: Only the first n heads and sums exist, and each sum belongs to one lane.
+    - name: Keeps loads in flight
+      points: 60
+      cases: [long, longer]
+      require: >-
+        load_rounds <= 1.25 * golden.load_rounds && waves <= golden.waves
+        && global_bytes <= 1.5 * golden.global_bytes && instructions <= 3 * golden.instructions
+      partial:
+        - points: 30
+          require: >-
+            load_rounds <= 2.5 * golden.load_rounds && waves <= golden.waves
+            && global_bytes <= 1.5 * golden.global_bytes && instructions <= 3 * golden.instructions
+      hint: >-
+        A load waits for its address, and for every branch before it. Which loads of a lane need nothing
+        from each other? Use the lanes that you have.
