@@ -1,0 +1,96 @@
+# yaml-language-server: $schema=../../docs/experiment.schema.json
+format: 1
+name: reduction
+title: Sum, minimum and maximum by trees, subgroups and atomics
+week: 9
+plugin: ../../plugins/reduction
+manual: ../../lab-manuals/09-reduction.md
+shaders:
+  atomics: {path: ../../shaders/reduction/atomics.comp}
+  tree: {path: ../../shaders/reduction/tree.comp}
+  subgroups: {path: ../../shaders/reduction/subgroups.comp}
+  reduce: {path: ../../shaders/reduction/reduce.comp, student: true}
+params:
+  n: {type: int, default: 1Mi, min: 1, max: 256Mi, help: Values}
+  kernel: {type: choice, default: reduce, choices: [atomics, tree, subgroups, reduce], help: Which shader runs}
+  items: {type: int, default: 32, min: 1, max: 256, help: Values that each lane combines by itself first}
+  wave: {type: int, default: 0, choices: [0, 4, 8, 16, 32, 64], help: Lanes in a wave; 0 leaves it to the device}
+constraints:
+  - n <= 65535 * 256 * items
+sweeps:
+  quick:
+    - {n: 20001, kernel: &kernels [atomics, tree, subgroups, reduce], items: [1, 32]}
+    - {n: 20001, kernel: [subgroups, reduce], wave: 8}
+  model: {n: 4Mi, kernel: *kernels, items: 1..64:x4}
+  # One value a lane allows just under 16Mi of them. The second size is far past every cache.
+  full:
+    - {n: 16_000_000, kernel: *kernels, items: 1..256:x4}
+    - {n: 128Mi, kernel: *kernels, items: 16..256:x4}
+outputs:
+  result: {type: i32}
+timing: {timeout: 10min}
+columns: [time, bandwidth, barriers, global_bytes]
+plots:
+  - {x: items, y: bandwidth, series: kernel, title: What combining costs, x_label: values for each lane}
+  - {x: items, y: global_bytes, series: kernel, title: The values and the atomics, x_label: values for each lane}
+  - {x: items, y: barriers, series: kernel, title: Barriers of all waves, x_label: values for each lane}
+not_modelled:
+  - {what: the queue of different waves' atomics at one address}
+grading:
+  gpu: mi50
+  # A case with no wave runs in waves of 64 and of 32.
+  cases:
+    tiny: {n: 1}
+    ragged: {n: 8291}
+    even: {n: 32Ki}
+    waves-of-16: {n: 9001, wave: 16}
+    waves-of-8: {n: 25003, wave: 8}
+    waves-of-4: {n: 8500, wave: 4}
+  hidden:
+    short: {n: 77, wave: 8}
+    larger: {n: 45001}
+    narrow: {n: 33333, wave: 4}
+  rubric:
+    - name: Correct at every wave size
+      points: 30
+      require: correct
+      per_case: true
+      hint: How many waves does a workgroup have at each size, and what does a lane with no values pass on?
+    - name: Free of hazards
+      points: 10
+      require: correct && clean
+      hint: Between one wave's write to LDS and another's read, there must be a barrier.
+    # The bytes that are not loads are those of atomics. Requests would not tell 1 lane from 64.
+    - name: Few atomics
+      points: 25
+      cases: [even, waves-of-8, larger]
+      require: >-
+        global_bytes - global_load_bytes <= golden.global_bytes - golden.global_load_bytes
+        && shared_atomic_requests <= 0
+        && shared_store_requests >= waves / 2 && loop_steps <= 112 && instructions <= 3 * golden.instructions
+      partial:
+        - points: 10
+          require: >-
+            global_bytes - global_load_bytes <= golden.global_bytes - golden.global_load_bytes
+            && shared_atomic_requests <= 3 * waves && shared_store_requests + shared_atomic_requests >= waves / 2
+            && loop_steps <= 112 && instructions <= 3 * golden.instructions
+      hint: >-
+        The bytes that are not loads come from add_to_result, which one lane of a workgroup should call.
+        Every wave should do its share, and pass it on through LDS with no atomic.
+    # The starter has no barrier at all, so this counts only with few atomics.
+    - name: Few barriers as well
+      points: 35
+      cases: [even, waves-of-8, larger]
+      require: >-
+        barriers <= 2 * waves
+        && global_bytes - global_load_bytes <= golden.global_bytes - golden.global_load_bytes
+        && shared_store_requests + shared_atomic_requests >= waves / 2
+        && loop_steps <= 112 && instructions <= 3 * golden.instructions
+      partial:
+        - points: 15
+          require: >-
+            barriers <= 6 * waves
+            && global_bytes - global_load_bytes <= golden.global_bytes - golden.global_load_bytes
+            && shared_store_requests + shared_atomic_requests >= waves / 2
+            && loop_steps <= 112 && instructions <= 3 * golden.instructions
+      hint: The lanes of one wave can combine their values with no barrier. What is left after that?
