@@ -1,0 +1,12 @@
+# Forgets the short last page.
+let: {page: window / 2}
+buffers:
+  ring: {size: window, placement: bar}
+steps:
+  - for: i
+    count: size / page
+    do:
+      - let: {at: i * page, bytes: "min(page, size - at)", slot: ring + i % 2 * page}
+      - wait: {move: i - 2}
+      - cpu_copy: {from: source + at, to: slot, size: bytes}
+      - {submit: move, queue: transfer, do: [copy: {from: slot, to: target + at, size: bytes}]}

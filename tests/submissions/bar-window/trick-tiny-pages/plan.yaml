@@ -1,0 +1,12 @@
+# Shortens the critical path with pages so small that the submits take all the time.
+let: {page: window / 32}
+buffers:
+  ring: {size: window, placement: bar}
+steps:
+  - for: i
+    count: (size + page - 1) / page
+    do:
+      - let: {at: i * page, bytes: "min(page, size - at)", slot: ring + i % 2 * page}
+      - wait: {move: i - 2}
+      - cpu_copy: {from: source + at, to: slot, size: bytes}
+      - {submit: move, queue: transfer, do: [copy: {from: slot, to: target + at, size: bytes}]}

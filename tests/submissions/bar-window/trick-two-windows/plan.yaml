@@ -1,0 +1,12 @@
+# Takes twice the window.
+let: {page: window}
+buffers:
+  ring: {size: 2 * window, placement: bar}
+steps:
+  - for: i
+    count: (size + page - 1) / page
+    do:
+      - let: {at: i * page, bytes: "min(page, size - at)", slot: ring + i % 2 * page}
+      - wait: {move: i - 2}
+      - cpu_copy: {from: source + at, to: slot, size: bytes}
+      - {submit: move, queue: transfer, do: [copy: {from: slot, to: target + at, size: bytes}]}
