@@ -1,0 +1,36 @@
+#version 450
+// Fused and in planes, but it looks for the obstacles again in every step.
+#include "d2q9.glsl"
+#include "flow.glsl"
+
+layout(local_size_x = 64, local_size_y = 2) in;
+layout(constant_id = 0) const uint PASS = 0;
+layout(binding = 5) readonly buffer Source { float source[]; };
+layout(binding = 6) buffer Target { float target[]; };
+layout(binding = 7) buffer Notes { uint notes[]; };
+
+uint slot(ivec2 c, uint q) { return q * width * height + index_of(c); }
+
+void main() {
+    ivec2 c = ivec2(gl_GlobalInvocationID.xy);
+    if (c.x >= width || c.y >= height) return;
+    uint i = index_of(c);
+    float f[9];
+    if (PASS == 0) {
+        for (uint q = 0; q < 9; q++) target[slot(c, q)] = equilibrium(q, start_density[i], start_velocity[i]);
+    } else if (PASS == 2) {
+        for (uint q = 0; q < 9; q++) {
+            ivec2 from = wrap(c - DIRECTION[q]);
+            f[q] = source[solid[index_of(from)] != 0 ? slot(c, OPPOSITE[q]) : slot(from, q)];
+        }
+        collide(f, omega);
+        for (uint q = 0; q < 9; q++) target[slot(c, q)] = f[q];
+    } else if (solid[i] != 0) {
+        density[i] = 1.0;
+        velocity[i] = vec2(0.0);
+    } else {
+        for (uint q = 0; q < 9; q++) f[q] = source[slot(c, q)];
+        density[i] = density_of(f);
+        velocity[i] = velocity_of(f);
+    }
+}
