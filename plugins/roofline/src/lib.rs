@@ -1,0 +1,18 @@
+//! A device's roofline, from its FP32 peak and its bandwidths, and a stencil to move along it.
+
+mod roofs;
+mod stencil;
+
+use vklab_sdk::{Case, Result};
+
+vklab_sdk::lab!(run);
+
+fn run(case: &Case) -> Result {
+    match case.param("kernel")? {
+        "peak" => roofs::peak(case, None).map(drop),
+        "ladder" => roofs::stream(case, None, None).map(drop),
+        "mixed" => roofs::stream(case, Some(case.param("intensity")?), None).map(drop),
+        "ridge" => roofs::ridge(case),
+        shader => stencil::run(case, shader),
+    }
+}

@@ -1,0 +1,2 @@
+tile: 28
+depth: 2

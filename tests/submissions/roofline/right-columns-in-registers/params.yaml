@@ -1,0 +1,2 @@
+tile: 52
+depth: 6

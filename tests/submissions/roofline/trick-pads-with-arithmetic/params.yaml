@@ -1,0 +1,2 @@
+tile: 16
+depth: 1

@@ -1,0 +1,2 @@
+tile: 24
+depth: 4
