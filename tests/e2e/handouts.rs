@@ -28,7 +28,7 @@ pub fn holds_none_of(folder: &Path, secrets: &[&str]) {
 fn the_course_holds_no_secret_and_checks_as_the_staffs_does() {
     let sandbox = Sandbox::new().devices(0);
     sandbox.typed("handout --week 6 --out students").exits(0);
-    assert_eq!(fs::read_dir(sandbox.path("students/experiments")).unwrap().count(), 2);
+    assert_eq!(fs::read_dir(sandbox.path("students/experiments")).unwrap().count(), 6);
     sandbox.typed("handout --out students").exits(0);
     let secrets = [
         "SOLUTION",

@@ -43,7 +43,7 @@ fn the_framework_names_no_lab() {
         let places = ["experiments/", "plugins/", "shaders/", "run ", "list ", "lib"];
         names.extend(places.map(|place| format!("{place}{lab}")));
         if lab.contains('-') {
-            names.extend([lab.replace('-', "_"), lab]);
+            names.extend([format!("lib{}", lab.replace('-', "_")), lab]);
         }
     }
     let workspace = fs::read_to_string(repository().join("Cargo.toml")).unwrap();

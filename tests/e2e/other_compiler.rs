@@ -4,6 +4,7 @@
 use std::process::Command;
 use std::{env, fs};
 
+use crate::handouts::files_under;
 use crate::sandbox::{Sandbox, labs, repository};
 
 #[test]
@@ -21,10 +22,15 @@ fn the_labs_count_the_same_from_the_spirv_of_glslc() {
             &format!("{lab}/experiment.yaml"),
             manifest.replace("../..", root.to_str().unwrap()),
         );
-        for shader in fs::read_dir(root.join("shaders").join(&lab)).unwrap() {
-            let shader = shader.unwrap().path();
+        let folder = root.join("shaders").join(&lab);
+        sandbox.write(&format!("{lab}/include/.keep"), "");
+        for shader in files_under(&folder)
+            .into_iter()
+            .filter(|it| it.extension().is_some_and(|it| it == "comp"))
+        {
             let mut command = Command::new(&glslc);
             command.args(["-g", "--target-env=vulkan1.2", "-I"]).arg(root.join("shaders/include"));
+            command.arg("-I").arg(folder.join("include"));
             let module = sandbox.path(&lab).join(shader.with_extension("spv").file_name().unwrap());
             assert!(command.arg(&shader).arg("-o").arg(module).status().unwrap().success());
         }

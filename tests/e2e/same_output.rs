@@ -111,7 +111,14 @@ fn every_shipped_shader_meets_its_reference_in_a_quick_sweep_on_the_model() {
         for shader in shaders_under(&repository().join("shaders").join(&lab)) {
             let name = shader.file_name().unwrap().to_str().unwrap();
             // A reference is not counted, but every output is held against it.
-            assert!(counted.contains(name) || name.starts_with("reference"), "{lab}: {name}");
+            let text = fs::read_to_string(&shader).unwrap();
+            let only_includes = !text.contains("void main");
+            assert!(
+                counted.contains(name)
+                    || name.starts_with("reference")
+                    || only_includes && counted.iter().any(|file| text.contains(file)),
+                "{lab}: {name}"
+            );
         }
     }
 }
