@@ -276,6 +276,7 @@ pub(crate) struct Subgroup {
     pub kind: SubgroupKind,
     pub sources: Vec<Value>,
     pub results: Vec<Value>,
+    pub line: LineId,
 }
 
 #[derive(Clone, Copy)]

@@ -76,6 +76,7 @@ impl Lowering<'_> {
             kind,
             sources,
             results: results.clone(),
+            line: self.code.line,
         })));
         Ok(results)
     }

@@ -150,6 +150,11 @@ impl Machine<'_> {
                     addresses.bank_conflicts(self.profile, access.kind == AccessKind::Load);
                 counts[by_kind([SharedLoadRequests, SharedStoreRequests, SharedAtomicRequests])] +=
                     1;
+                match access.kind {
+                    AccessKind::Load => counts[SharedLoadBytes] += bytes,
+                    AccessKind::Store => counts[SharedStoreBytes] += bytes,
+                    AccessKind::Atomic { .. } => {}
+                }
                 counts[SharedBankConflicts] += extra;
                 counts.raise(WorstBankConflict, worst);
                 let lane_bytes =
@@ -183,8 +188,8 @@ impl Machine<'_> {
             if let Home::Storage(_) = home {
                 counts[by_kind([GlobalLoadRequests, GlobalStoreRequests, GlobalAtomicRequests])] +=
                     1;
+                counts[by_kind([GlobalLoadBytes, GlobalStoreBytes, GlobalAtomicBytes])] += bytes;
                 if !matches!(access.kind, AccessKind::Atomic { .. }) {
-                    counts[by_kind([GlobalLoadBytes, GlobalStoreBytes, GlobalStoreBytes])] += bytes;
                     counts[by_kind([GlobalLoadSectors, GlobalStoreSectors, GlobalStoreSectors])] +=
                         sectors;
                 }

@@ -89,7 +89,10 @@ impl Shadow {
         write_is_quiet
             && (kind == Kind::Read || self.reads.get(cell).is_none_or(settled))
             && (kind == Kind::Atomic
-                || self.atomics.get(cell).is_none_or(|pair| pair[0][0] < self.oldest(order)))
+                || self.atomics.get(cell).is_none_or(|pair| match self.class {
+                    Class::Shared => settled(pair),
+                    Class::Buffer => pair[0][0] < self.oldest(order),
+                }))
     }
 
     #[inline]

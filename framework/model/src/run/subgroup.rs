@@ -34,7 +34,7 @@ fn span_of(span: Span, lane: usize) -> Mask {
 }
 
 pub(super) fn run(
-    Subgroup { kind, sources, results }: &Subgroup,
+    Subgroup { kind, sources, results, .. }: &Subgroup,
     registers: &mut Registers,
     mask: Mask,
     width: usize,

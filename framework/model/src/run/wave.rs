@@ -162,6 +162,7 @@ impl Machine<'_> {
                 );
             }
             Step::Subgroup(ref operation) => {
+                self.lines[operation.line as usize][Counter::SubgroupOperations] += 1;
                 subgroup::run(operation, &mut wave.registers, mask, self.grid.width)
             }
             Step::Fence(fence) => self.order.fence(wave.index, mask, fence),
