@@ -109,11 +109,11 @@ grading:
     - name: No conflicts in square tiles
       points: 25
       cases: [whole, ragged, wide]
-      # After the conflicts, the ways around them: no LDS (vectors need a quarter of the requests), a few lanes
-      # at a time, strided access to memory, and atomics, whose sectors are not counted.
+      # After the conflicts, the ways around them: no LDS, shuffles, a few lanes at a time,
+      # strided access to memory, and atomics, whose sectors are not counted.
       require: &no-conflicts >-
         clean && shared_bank_conflicts <= 0
-        && shared_load_requests >= rows*columns/256
+        && shared_load_bytes >= 4*rows*columns && subgroup_operations <= 0
         && shared_load_requests + shared_store_requests <= rows*columns/24
         && global_load_sectors + global_store_sectors <= 3*golden.global_store_sectors
         && global_atomic_requests <= 0
@@ -127,7 +127,7 @@ grading:
       points: 10
       cases: [whole, ragged, flat, flatter, wide, tall, flattest]
       require: >-
-        shared_load_requests >= rows*columns/256
+        shared_load_bytes >= 4*rows*columns
         && shared_atomic_requests <= 0
         && global_bytes <= global_load_bytes + global_store_bytes
         && instructions <= 3 * golden.instructions

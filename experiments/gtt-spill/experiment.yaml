@@ -73,4 +73,6 @@ grading:
       partial:
         - points: 30
           require: clean && link_bytes <= 1.1 * (golden.link_bytes + (passes - 2) * size / 4)
-      hint: The two large hot tables do not fit together, but they are never hot together either.
+      hint: >-
+        The two large hot tables do not fit together, but they are never hot together either.
+        Every pass also reads and writes `sums`.

@@ -44,11 +44,13 @@ grading:
     - name: Reuses each tile
       points: 40
       cases: [square, larger]
-      require: global_bytes <= 1.1 * golden.global_bytes && instructions <= 2 * golden.instructions
+      require: >-
+        global_bytes <= 1.1 * golden.global_bytes && instructions <= 2 * golden.instructions
+        && subgroup_operations <= 0
       partial:
         - points: 20
           require: global_bytes <= 2.2 * golden.global_bytes && instructions <= 3 * golden.instructions
-      hint: Each workgroup should read a tile from memory once.
+      hint: Each workgroup should read a tile from memory into LDS once. Tiles of 8 load twice what tiles of 16 do.
     - name: Suits the banks and sectors
       points: 10
       cases: [square, larger]

@@ -77,4 +77,4 @@ grading:
             && global_bytes <= 1.5 * golden.global_bytes
             && global_load_sectors <= 2 * golden.global_load_sectors
             && instructions <= 2 * golden.instructions
-      hint: Ten workgroups fit a compute unit if each has at most 6 KiB. Stage less at a time, but still stage.
+      hint: Ten workgroups fit a compute unit if each has at most 6 KiB. Stage less at a time, but still read each value once.

@@ -60,37 +60,37 @@ grading:
       points: 10
       require: correct && clean
       hint: Between one wave's write to LDS and another's read, there must be a barrier.
-    # The bytes that are not loads are those of atomics. Requests would not tell 1 lane from 64.
+    # Requests would not tell 1 lane from 64.
     - name: Few atomics
       points: 25
       cases: [even, waves-of-8, larger]
       require: >-
-        global_bytes - global_load_bytes <= golden.global_bytes - golden.global_load_bytes
+        global_atomic_bytes + global_store_bytes <= golden.global_atomic_bytes
         && shared_atomic_requests <= 0
         && shared_store_requests >= waves / 2 && loop_steps <= 112 && instructions <= 3 * golden.instructions
       partial:
         - points: 10
           require: >-
-            global_bytes - global_load_bytes <= golden.global_bytes - golden.global_load_bytes
+            global_atomic_bytes + global_store_bytes <= golden.global_atomic_bytes
             && shared_atomic_requests <= 3 * waves && shared_store_requests + shared_atomic_requests >= waves / 2
             && loop_steps <= 112 && instructions <= 3 * golden.instructions
       hint: >-
-        The bytes that are not loads come from add_to_result, which one lane of a workgroup should call.
+        One lane of a workgroup should call add_to_result.
         Every wave should do its share, and pass it on through LDS with no atomic.
     # The starter has no barrier at all, so this counts only with few atomics.
     - name: Few barriers as well
       points: 35
       cases: [even, waves-of-8, larger]
       require: >-
-        barriers <= 2 * waves
-        && global_bytes - global_load_bytes <= golden.global_bytes - golden.global_load_bytes
+        barriers <= 2 * waves && shared_store_bytes <= 48 * waves
+        && global_atomic_bytes + global_store_bytes <= golden.global_atomic_bytes
         && shared_store_requests + shared_atomic_requests >= waves / 2
         && loop_steps <= 112 && instructions <= 3 * golden.instructions
       partial:
         - points: 15
           require: >-
             barriers <= 6 * waves
-            && global_bytes - global_load_bytes <= golden.global_bytes - golden.global_load_bytes
+            && global_atomic_bytes + global_store_bytes <= golden.global_atomic_bytes
             && shared_store_requests + shared_atomic_requests >= waves / 2
             && loop_steps <= 112 && instructions <= 3 * golden.instructions
       hint: The lanes of one wave can combine their values with no barrier. What is left after that?

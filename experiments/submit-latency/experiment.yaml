@@ -85,7 +85,7 @@ grading:
       points: 20
       require: correct
       per_case: true
-      hint: The last batch can be short, and the stage can have room for more frames than there are.
+      hint: The stage holds at most `slots` frames. The last batch can be short, and `slots` can exceed `frames`.
     - name: Ordered
       points: 20
       require: correct && clean

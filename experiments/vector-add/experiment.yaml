@@ -41,4 +41,4 @@ grading:
         global_bytes <= 1.01 * golden.global_bytes
         && global_load_sectors <= 1.1 * golden.global_load_sectors
         && instructions <= 3 * golden.instructions
-      hint: Neighbouring lanes should read neighbouring elements, and no others.
+      hint: Lanes past the end should load and store nothing. The others should use neighbouring elements.

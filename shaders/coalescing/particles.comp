@@ -14,7 +14,7 @@ layout(binding = 1) readonly buffer Arriving { Particle arriving[]; };  // PACK
 layout(binding = 2) readonly buffer Field { float field[]; };           // UPDATE
 layout(binding = 3) writeonly buffer Energy { float energy[]; };        // UPDATE
 layout(binding = 4) writeonly buffer Leaving { Particle leaving[]; };   // UNPACK
-layout(push_constant) uniform Size { uint n; uint capacity; };          // n, rounded up to a multiple of 256
+layout(push_constant) uniform Size { uint n; uint capacity; };  // capacity is n, rounded up to a multiple of 256
 
 // One step: a spring pulls the particle to the origin, and a magnetic field deflects it. Returns its energy.
 float advance(inout vec3 position, inout vec3 velocity, inout float age, float charge, float strength) {

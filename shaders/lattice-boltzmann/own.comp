@@ -64,8 +64,10 @@ void advance(ivec2 cell) {
 //
 // void pack(ivec2 cell) {
 //     uint i = index_of(cell);
+//     float rho = start_density[i];
+//     vec2 u = start_velocity[i];
 //     for (uint q = 0; q < 9; q++) {
-//         target[slot(cell, q)] = equilibrium(q, start_density[i], start_velocity[i]);
+//         target[slot(cell, q)] = equilibrium(q, rho, u);
 //     }
 // }
 //

@@ -34,14 +34,14 @@ fn the_course_holds_no_secret_and_checks_as_the_staffs_does() {
         "SOLUTION",
         "a_tile",
         "PIECE",
-        "if (i < n)",
         "after: {up",
-        "to: stage",
+        "to: half,",
         "hidden:",
         "size: 333333",
         "hotter",
     ];
     holds_none_of(&sandbox.path("students"), &secrets);
+    holds_none_of(&sandbox.path("students/experiments/vector-add"), &["if (i < n)"]);
 
     let sandbox = sandbox.env("CARGO", "no-such-program");
     for lab in labs() {

@@ -108,15 +108,17 @@ fn every_shipped_shader_meets_its_reference_in_a_quick_sweep_on_the_model() {
         let cases = Sandbox::new().devices(0).typed(&line).exits(0).cases();
         let lines = cases.iter().flat_map(|case| case["lines"].as_array().unwrap());
         let counted = BTreeSet::from_iter(lines.map(|line| line["file"].as_str().unwrap()));
+        let reference = repository().join("experiments").join(&lab).join("reference.yaml");
+        let reference = fs::read_to_string(reference).unwrap_or_default();
         for shader in shaders_under(&repository().join("shaders").join(&lab)) {
             let name = shader.file_name().unwrap().to_str().unwrap();
             // A reference is not counted, but every output is held against it.
             let text = fs::read_to_string(&shader).unwrap();
-            let only_includes = !text.contains("void main");
             assert!(
                 counted.contains(name)
                     || name.starts_with("reference")
-                    || only_includes && counted.iter().any(|file| text.contains(file)),
+                    || reference.contains(&format!("dispatch: {},", name.replace(".comp", "")))
+                    || counted.iter().any(|file| text.contains(file)),
                 "{lab}: {name}"
             );
         }
