@@ -6,7 +6,7 @@ use std::ffi::{CStr, CString};
 use ash::vk;
 
 /// Enabled wherever they exist.
-pub(crate) const EXTENSIONS: [&CStr; 12] = [
+pub(crate) const EXTENSIONS: [&CStr; 13] = [
     vk::EXT_EXTERNAL_MEMORY_DMA_BUF_NAME,
     vk::EXT_EXTERNAL_MEMORY_HOST_NAME,
     vk::EXT_MEMORY_BUDGET_NAME,
@@ -19,6 +19,7 @@ pub(crate) const EXTENSIONS: [&CStr; 12] = [
     vk::KHR_PORTABILITY_SUBSET_NAME,
     vk::KHR_SHADER_INTEGER_DOT_PRODUCT_NAME,
     vk::KHR_SHADER_NON_SEMANTIC_INFO_NAME,
+    vk::KHR_SYNCHRONIZATION2_NAME,
 ];
 
 /// No struct is linked to another except during [`Features::chain`].
@@ -32,6 +33,8 @@ pub(crate) struct Features {
     subgroups: vk::PhysicalDeviceSubgroupSizeControlFeatures<'static>,
     executables: vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR<'static>,
     dot: vk::PhysicalDeviceShaderIntegerDotProductFeatures<'static>,
+    /// Without it, a buffer that two queue families share cannot go to a foreign device.
+    synchronization: vk::PhysicalDeviceSynchronization2Features<'static>,
 }
 
 impl Features {
@@ -76,6 +79,7 @@ impl Features {
             subgroups: subgroup_size_control compute_full_subgroups;
             executables: pipeline_executable_info;
             dot: shader_integer_dot_product;
+            synchronization: synchronization2;
         }
         (wanted, names)
     }
@@ -100,7 +104,8 @@ impl Features {
             atomics2: EXT_SHADER_ATOMIC_FLOAT2_NAME,
             subgroups: EXT_SUBGROUP_SIZE_CONTROL_NAME,
             executables: KHR_PIPELINE_EXECUTABLE_PROPERTIES_NAME,
-            dot: KHR_SHADER_INTEGER_DOT_PRODUCT_NAME
+            dot: KHR_SHADER_INTEGER_DOT_PRODUCT_NAME,
+            synchronization: KHR_SYNCHRONIZATION2_NAME
         );
         call(&mut chain)
     }

@@ -19,6 +19,8 @@ pub(crate) struct Logical {
     pub families: Vec<u32>,
     /// Physical devices: more than one in a device group.
     pub members: u32,
+    /// The usual wave size, if a pipeline can ask for waves with no idle lane.
+    pub full_waves: Option<u32>,
     // An extension's functions may be called only if the physical device has it.
     pub fds: khr::external_memory_fd::Device,
     pub host_pointers: ext::external_memory_host::Device,
@@ -72,6 +74,11 @@ impl Logical {
             instance: instance.clone(),
             families,
             members: handles.len() as u32,
+            full_waves: physical
+                .info
+                .features
+                .contains("computeFullSubgroups")
+                .then_some(physical.info.wave_size),
         }))
     }
 

@@ -62,6 +62,12 @@ impl Pipeline {
             wave.required_subgroup_size = size;
             stage = stage.push_next(&mut wave);
         }
+        // Otherwise a driver may fill only some lanes of each wave, as Intel's does, and still report
+        // the whole size. Other kernels keep the compiler's choice.
+        let size = device.full_waves.map(|usual| desc.wave_size.unwrap_or(usual));
+        if desc.uses_subgroups && size.is_some_and(|size| desc.workgroup[0].is_multiple_of(size)) {
+            stage = stage.flags(vk::PipelineShaderStageCreateFlags::REQUIRE_FULL_SUBGROUPS);
+        }
         let info = vk::ComputePipelineCreateInfo::default()
             .flags(vk::PipelineCreateFlags::DISPATCH_BASE | capture)
             .stage(stage)

@@ -222,8 +222,11 @@ impl Memory {
     }
 
     fn outside(&self, handle: Handle) -> u32 {
-        let foreign =
-            handle == Handle::DMA_BUF_EXT && self.physical.has(vk::EXT_QUEUE_FAMILY_FOREIGN_NAME);
+        let is_allowed = self.device.families.len() == 1
+            || self.physical.info.features.contains("synchronization2");
+        let foreign = handle == Handle::DMA_BUF_EXT
+            && self.physical.has(vk::EXT_QUEUE_FAMILY_FOREIGN_NAME)
+            && is_allowed;
         if foreign { vk::QUEUE_FAMILY_FOREIGN_EXT } else { vk::QUEUE_FAMILY_EXTERNAL }
     }
 }

@@ -13,15 +13,13 @@ pub(crate) const FEATURE: &str = "pipelineExecutableInfo";
 pub(crate) fn query(device: &Logical, pipeline: &Pipeline) -> Result<KernelStats> {
     let (functions, pipeline) = (&device.executables, pipeline.raw.handle);
     // SAFETY: the feature is enabled, and the first executable is asked for only if there is one.
-    let statistics = unsafe {
+    let (lanes, statistics) = unsafe {
         let executables = functions
-            .get_pipeline_executable_properties(&vk::PipelineInfoKHR::default().pipeline(pipeline));
-        if executables.called("vkGetPipelineExecutablePropertiesKHR")?.is_empty() {
-            return Ok(KernelStats::default());
-        }
-        functions.get_pipeline_executable_statistics(
-            &vk::PipelineExecutableInfoKHR::default().pipeline(pipeline),
-        )
+            .get_pipeline_executable_properties(&vk::PipelineInfoKHR::default().pipeline(pipeline))
+            .called("vkGetPipelineExecutablePropertiesKHR")?;
+        let Some(first) = executables.first() else { return Ok(KernelStats::default()) };
+        let info = vk::PipelineExecutableInfoKHR::default().pipeline(pipeline);
+        (u64::from(first.subgroup_size.max(1)), functions.get_pipeline_executable_statistics(&info))
     };
     let statistics = statistics.called("vkGetPipelineExecutableStatisticsKHR")?;
     let find = |names: &[&str]| {
@@ -39,9 +37,12 @@ pub(crate) fn query(device: &Logical, pipeline: &Pipeline) -> Result<KernelStats
         registers: find(&["VGPRs", "Register Count"]),
         scalar_registers: find(&["SGPRs"]),
         spills: find(&["Spilled VGPRs", "Spill Count"]),
-        // NVIDIA's driver puts something else in the upper half.
-        scratch_bytes: find(&["Scratch size", "Local Memory Size", "Scratch Memory Size"])
-            .map(|size| size & 0xffff_ffff),
+        // RADV gives a whole wave's. NVIDIA's driver puts something else in the upper half.
+        scratch_bytes: find(&["Scratch size"]).map(|size| size / lanes).or(find(&[
+            "Local Memory Size",
+            "Scratch Memory Size",
+        ])
+        .map(|size| size & 0xffff_ffff)),
         shared_bytes: find(&["LDS size", "Shared Memory Size", "Workgroup Memory Size"]),
         waves_per_simd: find(&["Subgroups per SIMD"]),
     })

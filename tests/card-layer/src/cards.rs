@@ -206,7 +206,7 @@ const RADV_STATISTICS: &[Statistic] = &[
     ("Spilled SGPRs", 0),
     ("Spilled VGPRs", 0),
     ("LDS size", 4096),
-    ("Scratch size", 0),
+    ("Scratch size", 1024),
     ("Subgroups per SIMD", 6),
 ];
 

@@ -335,3 +335,45 @@ pub unsafe extern "system" fn write_timestamp(
         })
     }
 }
+
+#[allow(clippy::too_many_arguments, reason = "Vulkan's signature")]
+pub unsafe extern "system" fn pipeline_barrier(
+    handle: vk::CommandBuffer,
+    before: vk::PipelineStageFlags,
+    after: vk::PipelineStageFlags,
+    flags: vk::DependencyFlags,
+    global_count: u32,
+    global: *const vk::MemoryBarrier,
+    buffer_count: u32,
+    buffers: *const vk::BufferMemoryBarrier,
+    image_count: u32,
+    images: *const vk::ImageMemoryBarrier,
+) {
+    // SAFETY: the caller's arguments, unchanged.
+    unsafe {
+        with_device(handle, |device| {
+            let buffers = array(buffers, buffer_count);
+            // Only a concurrent buffer has no family on one side (VUID-VkBufferMemoryBarrier-None-09050).
+            let needs_feature = buffers.iter().any(|barrier| {
+                let sides = [barrier.src_queue_family_index, barrier.dst_queue_family_index];
+                sides.contains(&vk::QUEUE_FAMILY_FOREIGN_EXT)
+                    && sides.contains(&vk::QUEUE_FAMILY_IGNORED)
+            });
+            let is_allowed = record(device, handle, |_, _| {
+                match needs_feature && !device.enabled.synchronization2 {
+                    true => {
+                        Err("a concurrent buffer goes to a foreign queue without synchronization2"
+                            .into())
+                    }
+                    false => Ok(()),
+                }
+            });
+            if is_allowed {
+                let (global, images) = (array(global, global_count), array(images, image_count));
+                device
+                    .below
+                    .cmd_pipeline_barrier(handle, before, after, flags, global, buffers, images);
+            }
+        })
+    }
+}

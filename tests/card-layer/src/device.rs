@@ -49,11 +49,12 @@ pub struct Device {
     schedule: Mutex<Schedule>,
 }
 
-/// The emulated features and extensions that the application turned on.
+/// The features and extensions that the application turned on.
 pub struct Enabled {
     pub device_coherent_memory: bool,
     pub executable_properties: bool,
     pub dma_buf: bool,
+    pub synchronization2: bool,
 }
 
 /// What the layer remembers of a device's live objects.
@@ -147,19 +148,21 @@ unsafe fn create(
         FAILED
     };
     // SAFETY: a valid description has valid arrays, strings and chain.
-    let (requests, extensions, group, coherent) = unsafe {
+    let (requests, extensions, group, coherent, synchronization) = unsafe {
         let names = array(info.pp_enabled_extension_names, info.enabled_extension_count);
         (
             array(info.p_queue_create_infos, info.queue_create_info_count),
             names.iter().map(|&name| CStr::from_ptr(name)).collect::<Vec<_>>(),
             Group::requested(physical, info).map_err(refuse)?,
             chain::find::<vk::PhysicalDeviceCoherentMemoryFeaturesAMD>(info.p_next),
+            chain::find::<vk::PhysicalDeviceSynchronization2Features>(info.p_next),
         )
     };
     let enabled = Enabled {
         device_coherent_memory: coherent.is_some_and(|on| on.device_coherent_memory != 0),
         executable_properties: extensions.contains(&khr::pipeline_executable_properties::NAME),
         dma_buf: extensions.contains(&ext::external_memory_dma_buf::NAME),
+        synchronization2: synchronization.is_some_and(|on| on.synchronization2 != 0),
     };
     let mut queues = Queue::requested(physical.card, requests).map_err(refuse)?;
     let junk = Junk::new().map_err(|error| {

@@ -91,6 +91,7 @@ fn device_hook(name: &str) -> vk::PFN_vkVoidFunction {
         PFN_vkBeginCommandBuffer => commands::begin,
         PFN_vkEndCommandBuffer => commands::end,
         PFN_vkCmdSetDeviceMask => commands::set_device_mask,
+        PFN_vkCmdPipelineBarrier => commands::pipeline_barrier,
         PFN_vkCmdCopyBuffer => commands::copy_buffer,
         PFN_vkCmdFillBuffer => commands::fill_buffer,
         PFN_vkCmdBindDescriptorSets => commands::bind_descriptor_sets,

@@ -2,11 +2,12 @@
 
 use ash::prelude::VkResult;
 use ash::vk::{self, Handle, PipelineCreateFlags as Flags};
+use serde_json::json;
 
 use crate::boundary::{array, enumerate, set_text};
 use crate::cards::Statistic;
 use crate::device::{Device, with_device};
-use crate::objects;
+use crate::{log, objects};
 
 pub unsafe extern "system" fn create_compute_pipelines(
     handle: vk::Device,
@@ -28,6 +29,18 @@ pub unsafe extern "system" fn create_compute_pipelines(
             let result = create(handle, cache, count, lowered.as_ptr(), allocator, out);
             let made = array(out, count).iter().zip(infos).filter(|(made, _)| !made.is_null());
             device.objects().pipelines.extend(made.map(|(made, info)| (*made, info.flags)));
+            for info in infos {
+                let full = info
+                    .stage
+                    .flags
+                    .contains(vk::PipelineShaderStageCreateFlags::REQUIRE_FULL_SUBGROUPS);
+                log::event(
+                    &device.config,
+                    device.group.card(0),
+                    "pipeline",
+                    || json!({"full_subgroups": full}),
+                );
+            }
             objects::log_counts(device, "vkCreateComputePipelines");
             result.result()
         })
