@@ -37,7 +37,7 @@ pub(super) fn render(chart: &Chart) -> String {
         svg.drawing xmlns="http://www.w3.org/2000/svg" role="img" width=(WIDTH) height=(total)
             viewBox=(format!("0 0 {WIDTH} {total}")) {
             title { (chart.title) }
-            style { (PreEscaped(STYLE)) }
+            style { (PreEscaped(with_literal_colours())) "@supports (color: var(--ink)) {" (PreEscaped(STYLE)) "}" }
             rect.paper width="100%" height="100%" rx="8" {}
             text.heading x=(PADDING) y="32" { (shortened(&chart.title, 72)) }
             @for (row, line) in subtitle.iter().enumerate() {
@@ -49,6 +49,16 @@ pub(super) fn render(chart: &Chart) -> String {
                 text.tick x=(PADDING) y=(y + 34.0 + ROW * row as f64) { (line) }
             }
         }
+    })
+}
+
+/// Few programs but browsers know `var()`, and the others would draw all in black. The light theme
+/// comes first in the style, so its colours win.
+fn with_literal_colours() -> String {
+    let declarations = STYLE.split([';', '{']).filter_map(|text| text.trim().split_once(": "));
+    let colours = declarations.filter(|(_, value)| value.starts_with('#'));
+    colours.fold(STYLE.into(), |style: String, (name, value)| {
+        style.replace(&format!("var({name})"), value)
     })
 }
 

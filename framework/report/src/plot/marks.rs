@@ -46,7 +46,7 @@ impl Look {
     }
 
     /// A sample for a key, 14 pixels high.
-    pub fn swatch(self) -> Markup {
+    pub(crate) fn swatch(self) -> Markup {
         let width = self.swatch_width();
         html! {
             svg class={ "swatch " (self.class()) } width=(width) height="14" aria-hidden="true" {

@@ -12,7 +12,7 @@ use vklab_files::{FileError, read_bytes};
 
 use crate::download::printable;
 use crate::limits;
-use layout::Layout;
+use layout::{Kind, Layout};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mark {
@@ -80,8 +80,24 @@ pub fn fill_gradebook(
             let new = if new.is_empty() { "a blank" } else { &new };
             notes.push(format!("replaced {} with {new} for {who}", printable(old)));
         }
+        if matches!(layout.kind, Kind::Worksheet { .. }) {
+            let maximum = layout.maximum(&sheet, column).filter(|text| !text.is_empty());
+            let why =
+                skipped_by_moodle(mark.score, maximum.map(|text| numbers::parse(text, comma)));
+            notes.extend(why.map(|why| format!("Moodle will skip the grade of {who}: {why}")));
+        }
         edits.push((row, new));
     }
     let header = sheet.rows[layout.header].text(column).to_owned();
     Ok(Filled { bytes: sheet.with(column, &edits), column: header, notes })
+}
+
+/// Why the import of a grading worksheet passes over a score. A maximum that is no number is a scale.
+fn skipped_by_moodle(score: Option<f64>, maximum: Option<Option<f64>>) -> Option<&'static str> {
+    match (score, maximum) {
+        (None, _) => Some("a blank clears no grade"),
+        (_, Some(None)) => Some("the sheet has a scale, not points"),
+        (Some(score), Some(Some(most))) if score > most => Some("it is above the maximum"),
+        _ => None,
+    }
 }

@@ -162,3 +162,18 @@ fn what_is_no_gradebook_is_an_error() {
     }
     assert!(fill(MOODLE, None, &[mark("", "11", f64::NAN)]).unwrap_err().ends_with("is NaN"));
 }
+
+#[test]
+fn a_grade_that_moodle_would_skip_is_noted() {
+    let open = [Mark { score: None, ..marks()[0].clone() }, marks()[1].clone()];
+    for (maximum, marks, why) in [
+        ("90.00", marks(), "Beta (Participant 12): it is above the maximum"),
+        ("\"Fail\nPass\"", marks(), "Beta (Participant 12): the sheet has a scale"),
+        ("100.00", open, "(Participant 11): a blank clears no grade"),
+    ] {
+        let sheet = with(MOODLE, "60", "").replace("100.00", maximum);
+        let notes = fill(sheet, None, &marks).unwrap().notes;
+        assert!(notes.iter().any(|note| note.contains(why)), "{notes:?}");
+    }
+    assert_eq!(assert_filled(MOODLE, "87.5").notes, [""; 0]);
+}
