@@ -103,7 +103,7 @@ static vklab_status measure_and_check(const vklab_host *host, Lab *lab, uint32_t
     vklab_work work = {.struct_size = sizeof work, .run = submit_lists, .user = lab};
     double seconds;
     VKLAB_TRY(host->measure(host, &work, &seconds));
-    VKLAB_TRY(host->metric(host, "per_dispatch", seconds / lab->count, "s", VKLAB_TIMED));
+    VKLAB_TRY(host->metric(host, "per_dispatch", seconds / lab->count, "s", VKLAB_MEASURED));
 
     for (uint64_t i = 0; i < total; i++) words[i] = 3 * words[i] + 1;
     vklab_expectation expectation = {

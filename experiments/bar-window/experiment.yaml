@@ -64,7 +64,7 @@ sweeps:
     - {mode: threads, direction: write, path: [bar, host, host-cached], size: 64MiB, threads: 1..16:x2}
     - {mode: threads, direction: read, path: [bar, host], size: 2MiB, threads: 1..16:x2}
   # Only what `--set` gives.
-  one: {mode: whole}
+  single: {mode: whole}
 outputs:
   target: {type: u8}
 timing: {budget: 200ms}

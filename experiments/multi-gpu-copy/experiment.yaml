@@ -7,7 +7,7 @@ plugin: ../../plugins/multi-gpu-copy
 manual: ../../lab-manuals/13-multi-gpu-copy.md
 devices: 2
 params:
-  method:
+  mode:
     type: choice
     default: pipelined
     choices: [staged, pipelined, shared, peer, plan]
@@ -17,11 +17,11 @@ params:
   chunk: {type: size, default: 4MiB, min: 4KiB, max: 1GiB, help: Bytes in each step of a pipeline}
 constraints:
   - size <= 4096 * chunk
-  - method != 'plan' || (direction == 'one-way' && size <= 1024 * chunk)
+  - mode != 'plan' || (direction == 'one-way' && size <= 1024 * chunk)
 sweeps:
-  quick: {method: [staged, pipelined, shared, peer, plan], direction: [one-way, both], size: [100001, 8MiB], chunk: 1MiB}
-  model: {method: [staged, pipelined, shared, peer], direction: [one-way, both], size: [2MiB, 16MiB], chunk: 512KiB}
-  full: {method: [staged, pipelined, shared, peer], direction: [one-way, both], size: 64KiB..256MiB:x16}
+  quick: {mode: [staged, pipelined, shared, peer, plan], direction: [one-way, both], size: [100001, 8MiB], chunk: 1MiB}
+  model: {mode: [staged, pipelined, shared, peer], direction: [one-way, both], size: [2MiB, 16MiB], chunk: 512KiB}
+  full: {mode: [staged, pipelined, shared, peer], direction: [one-way, both], size: 64KiB..256MiB:x16}
 outputs:
   forward: {type: u8}
   back: {type: u8}
@@ -29,13 +29,13 @@ outputs:
 # The cases grow with the square of the number of cards.
 timing: {budget: 200ms}
 plots:
-  - {x: size, y: bandwidth, series: method, title: Bandwidth from GPU to GPU}
+  - {x: size, y: bandwidth, series: mode, title: Bandwidth from GPU to GPU}
 not_modelled:
   - what: switches and NUMA nodes, so all its pairs of one GPU are alike
 plan:
   path: plan.yaml
   student: true
-  when: method == 'plan'
+  when: mode == 'plan'
   given:
     source: {type: u8, count: size, fill: random, device: 0, placement: device}
     target: {type: u8, count: size, device: 1, placement: device, equals: source}
@@ -44,12 +44,12 @@ plan:
 grading:
   gpu: mi50
   cases:
-    one-byte: {method: plan, size: 1, chunk: 4KiB}
-    ragged: {method: plan, size: 100001, chunk: 8KiB}
-    whole: {method: plan, size: 256KiB, chunk: 16KiB}
+    one-byte: {mode: plan, size: 1, chunk: 4KiB}
+    ragged: {mode: plan, size: 100001, chunk: 8KiB}
+    whole: {mode: plan, size: 256KiB, chunk: 16KiB}
   hidden:
-    two-chunks: {method: plan, size: 5000, chunk: 4KiB}
-    longer: {method: plan, size: 333333, chunk: 12KiB}
+    two-chunks: {mode: plan, size: 5000, chunk: 4KiB}
+    longer: {mode: plan, size: 333333, chunk: 12KiB}
   rubric:
     - name: Correct
       points: 20

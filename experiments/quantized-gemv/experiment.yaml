@@ -15,7 +15,7 @@ params:
   columns: {type: int, default: 1024, min: 32, max: 8192, multiple_of: 32, help: Weights in a row}
   format: {type: choice, default: q4, choices: [f32, f16, q8, q4], help: How a weight is stored}
   batch: {type: int, default: 1, min: 1, max: 64, help: "Vectors, one for each text that is being generated"}
-  weights: {type: choice, default: device, choices: [device, host], help: "Where the weights lie, but for their scales"}
+  memory: {type: choice, default: device, choices: [device, host], help: "Where the weights lie, but for their scales"}
 sweeps:
   quick: {rows: 70, columns: 544, format: &formats [f32, f16, q8, q4], batch: [1, 2]}
   # 3,840 rows are a workgroup for each unit of an MI50. Shorter rows keep the large batches affordable.
@@ -42,14 +42,14 @@ grading:
   gpu: mi50
   # With the weights in host memory, link_bytes counts their sectors apart from all other traffic.
   cases:
-    tiny: {rows: 1, columns: 32, batch: 1, weights: host}
-    ragged: {rows: 70, columns: 544, batch: 15, weights: host}
-    single: {rows: 128, columns: 2048, batch: 1, weights: host}
-    batched: {rows: 123, columns: 1952, batch: 5, weights: host}
+    tiny: {rows: 1, columns: 32, batch: 1, memory: host}
+    ragged: {rows: 70, columns: 544, batch: 15, memory: host}
+    single: {rows: 128, columns: 2048, batch: 1, memory: host}
+    batched: {rows: 123, columns: 1952, batch: 5, memory: host}
   hidden:
-    uneven: {rows: 65, columns: 96, batch: 19, weights: host}
-    long: {rows: 61, columns: 4000, batch: 1, weights: host}
-    wide: {rows: 62, columns: 3040, batch: 8, weights: host}
+    uneven: {rows: 65, columns: 96, batch: 19, memory: host}
+    long: {rows: 61, columns: 4000, batch: 1, memory: host}
+    wide: {rows: 62, columns: 3040, batch: 8, memory: host}
   rubric:
     - name: Correct
       points: 20

@@ -14,13 +14,13 @@ params:
   n: {type: int, default: 1Mi, min: 1, max: 256Mi, help: Values}
   kernel: {type: choice, default: reduce, choices: [atomics, tree, subgroups, reduce], help: Which shader runs}
   items: {type: int, default: 32, min: 1, max: 256, help: Values that each lane combines by itself first}
-  wave: {type: int, default: 0, choices: [0, 4, 8, 16, 32, 64], help: Lanes in a wave; 0 leaves it to the device}
+  wave_size: {type: int, default: 0, choices: [0, 4, 8, 16, 32, 64], help: Lanes in a wave; 0 leaves it to the device}
 constraints:
   - n <= 65535 * 256 * items
 sweeps:
   quick:
     - {n: 20001, kernel: &kernels [atomics, tree, subgroups, reduce], items: [1, 32]}
-    - {n: 20001, kernel: [subgroups, reduce], wave: 8}
+    - {n: 20001, kernel: [subgroups, reduce], wave_size: 8}
   model: {n: 4Mi, kernel: *kernels, items: 1..64:x4}
   # One value a lane allows just under 16Mi of them. The second size is far past every cache.
   full:
@@ -38,18 +38,18 @@ not_modelled:
   - {what: the queue of different waves' atomics at one address}
 grading:
   gpu: mi50
-  # A case with no wave runs in waves of 64 and of 32.
+  # A case with no wave_size runs in waves of 64 and of 32.
   cases:
     tiny: {n: 1}
     ragged: {n: 8291}
     even: {n: 32Ki}
-    waves-of-16: {n: 9001, wave: 16}
-    waves-of-8: {n: 25003, wave: 8}
-    waves-of-4: {n: 8500, wave: 4}
+    waves-of-16: {n: 9001, wave_size: 16}
+    waves-of-8: {n: 25003, wave_size: 8}
+    waves-of-4: {n: 8500, wave_size: 4}
   hidden:
-    short: {n: 77, wave: 8}
+    short: {n: 77, wave_size: 8}
     larger: {n: 45001}
-    narrow: {n: 33333, wave: 4}
+    narrow: {n: 33333, wave_size: 4}
   rubric:
     - name: Correct at every wave size
       points: 30

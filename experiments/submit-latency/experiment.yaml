@@ -15,8 +15,8 @@ params:
   mode:
     type: choice
     default: wait-each
-    choices: [wait-each, wait-once, barriers, one-list, task]
-    help: Wait after each submit, or after the last; submit one list with barriers, or without; or run the task
+    choices: [wait-each, wait-once, barriers, one-list, plan]
+    help: Wait after each submit, or after the last; submit one list with barriers, or without; or run the task's plan
   count: {type: int, default: 256, min: 1, max: 4096, help: Dispatches}
   list_size: {type: int, default: 1, min: 1, max: 4096, help: "Dispatches in a submit, in the two wait modes"}
   n: {type: int, default: 256, min: 64, max: 8Mi, multiple_of: 64, help: Elements of one dispatch}
@@ -30,16 +30,16 @@ sweeps:
   quick:
     - {mode: [wait-each, wait-once, barriers, one-list], count: 8}
     - {mode: [wait-each, wait-once], count: 8, list_size: 3}
-    - {mode: task, frames: 5, pixels: 100, slots: 2}
+    - {mode: plan, frames: 5, pixels: 100, slots: 2}
   model:
     - {mode: [wait-each, wait-once, barriers, one-list], count: 1..256:x4}
     - {mode: [wait-each, wait-once], list_size: 4..256:x4}
-    - {mode: task, slots: 1..64:x4}
+    - {mode: plan, slots: 1..64:x4}
   full:
     - {mode: [wait-each, wait-once, barriers, one-list], count: 1..1024:x4}
     - {mode: [wait-each, wait-once], list_size: 2..256:x2}
-    - {mode: task, slots: 1..64:x2}
-  task: {mode: task, slots: [1, 4, 16]}
+    - {mode: plan, slots: 1..64:x2}
+  task: {mode: plan, slots: [1, 4, 16]}
   # How much work a dispatch needs before its launch stops mattering.
   sizes: {mode: [wait-each, one-list], count: 4, n: 1Ki..4Mi:x4}
 outputs:
@@ -58,7 +58,7 @@ not_modelled:
 plan:
   path: plan.yaml
   student: true
-  when: mode == 'task'
+  when: mode == 'plan'
   let: {frame_bytes: 4 * pixels}
   given:
     video: {type: u32, count: frames * pixels, fill: random, placement: host-cached, cpu_only: true}
@@ -73,13 +73,13 @@ grading:
   gpu: mi50
   step_limit: 500000
   cases:
-    tiny: {mode: task, frames: 1, pixels: 1, slots: 1}
-    ragged: {mode: task, frames: 11, pixels: 300, slots: 4}
-    whole: {mode: task, frames: 24, pixels: 512, slots: 8}
+    tiny: {mode: plan, frames: 1, pixels: 1, slots: 1}
+    ragged: {mode: plan, frames: 11, pixels: 300, slots: 4}
+    whole: {mode: plan, frames: 24, pixels: 512, slots: 8}
   hidden:
-    short: {mode: task, frames: 3, pixels: 65, slots: 5}
-    cramped: {mode: task, frames: 7, pixels: 257, slots: 3}
-    roomy: {mode: task, frames: 53, pixels: 450, slots: 26}
+    short: {mode: plan, frames: 3, pixels: 65, slots: 5}
+    cramped: {mode: plan, frames: 7, pixels: 257, slots: 3}
+    roomy: {mode: plan, frames: 53, pixels: 450, slots: 26}
   rubric:
     - name: Correct
       points: 20

@@ -64,6 +64,7 @@ fn a_bad_manifest_is_refused_with_its_line() {
         ("type: float", "type: flaot"),
         ("default: 1000", "default: 0"),
         ("  a: {", "  n: {"),
+        ("  a: {", "  waves: {"),
         ("  a: {", "\ta: {"),
         ("{n: [1,", "{m: [1,"),
         ("[1, 1000]", "[1, 1000"),

@@ -70,8 +70,7 @@ fn a_plug_in_is_built_when_missing_or_stale_and_a_broken_copy_fails() {
     let sandbox = Sandbox::new().devices(2).with_crate("plugins/multi-gpu-copy");
     sandbox.copy_lab("multi-gpu-copy");
     let run = || {
-        let case =
-            "--set method=pipelined --set direction=one-way --set size=10000 --set chunk=4KiB";
+        let case = "--set mode=pipelined --set direction=one-way --set size=10000 --set chunk=4KiB";
         sandbox.typed(&format!("run multi-gpu-copy {case} --budget 1ms"))
     };
     run().exits(0).says("building the plug-in");
@@ -100,7 +99,7 @@ fn two_devices_copy_both_ways_and_give_a_matrix() {
     assert!(!output.stderr.contains("Validation"), "{}", output.stderr);
     let matrix = output.stdout.split("between devices").nth(1).unwrap();
     let row = |index| Vec::from_iter(matrix.lines().nth(index).unwrap().split_whitespace());
-    assert_eq!(row(1), ["method", "direction", "from", "to", "0", "to", "1"]);
+    assert_eq!(row(1), ["mode", "direction", "from", "to", "0", "to", "1"]);
     assert!(matches!(row(2)[..], ["staged", "one-way", "0", "-", _, "GB/s"]), "{matrix}");
     assert!(matches!(row(3)[..], ["1", _, "GB/s", "-"]), "{matrix}");
 
@@ -112,7 +111,7 @@ fn two_devices_copy_both_ways_and_give_a_matrix() {
     }
     for case in cases {
         // lavapipe has no route between peers.
-        let has_no_route = case["params"]["method"] == "peer" && case["status"] == "skip";
+        let has_no_route = case["params"]["mode"] == "peer" && case["status"] == "skip";
         assert!(case["status"] == "pass" || has_no_route, "{case}");
     }
 }

@@ -157,6 +157,8 @@ fn the_compilers_figures_appear_only_where_the_driver_gives_them() {
     assert_eq!(figures(&cases[0]), [40.0, 0.0, 4096.0, 6.0].map(Some));
     assert_eq!(figures(&cases[1]), [Some(48.0), None, Some(4096.0), None]);
     assert_eq!(figures(&cases[2]), [None; 4]);
+    // RADV reports 1,024 bytes for a wave of 64.
+    assert_eq!(cases[0]["metrics"]["scratch_bytes"]["value"], 16.0);
 }
 
 #[test]
@@ -196,4 +198,26 @@ fn a_thousand_cases_hold_memory_and_objects_flat() {
     counts[1..].iter().for_each(|count| assert_eq!(*count, counts[1]));
     let left = last.as_object().unwrap().iter().filter(|(_, count)| count.as_u64() > Some(0));
     assert_eq!(Vec::from_iter(left.map(|(name, _)| name)), ["pid"], "{last}");
+}
+
+#[test]
+fn a_shader_with_subgroups_gets_full_waves_where_its_shape_allows() {
+    for (width, value, is_full) in
+        [(128, "subgroupAdd(1u)", true), (100, "subgroupAdd(1u)", false), (128, "1u", false)]
+    {
+        let sandbox = Sandbox::new().cards(&["intel"]);
+        let shader = format!(
+            "#version 450\n#extension GL_KHR_shader_subgroup_arithmetic : enable\n\
+             layout(local_size_x = {width}) in;\n\
+             layout(binding = 0) buffer Out {{ uint y[]; }};\n\
+             void main() {{ y[gl_LocalInvocationIndex] = {value}; }}"
+        );
+        sandbox.write("count.comp", shader);
+        sandbox.passes_cleanly("kernel count.comp --groups 1 --buffer 0=u32:128");
+        assert_eq!(
+            sandbox.card_events("pipeline")[0]["full_subgroups"],
+            is_full,
+            "{width} {value}"
+        );
+    }
 }

@@ -166,13 +166,13 @@ fn each_step_of_tiling_is_faster() {
 fn overlap_between_queues_and_devices_pays() {
     let line = "multi-gpu-copy --device model:mi50 --set size=4MiB";
     let cases = lab(&Sandbox::new(), line);
-    let time = |method: &str, direction: &str| {
+    let time = |mode: &str, direction: &str| {
         let is_it = |case: &&Value| {
-            case["params"]["method"] == method && case["params"]["direction"] == direction
+            case["params"]["mode"] == mode && case["params"]["direction"] == direction
         };
         value(cases.iter().find(is_it).unwrap(), "time")
     };
-    let times = ["staged", "pipelined", "shared", "peer"].map(|method| time(method, "one-way"));
+    let times = ["staged", "pipelined", "shared", "peer"].map(|mode| time(mode, "one-way"));
     assert!(times.is_sorted_by(|a, b| *a > 1.2 * b), "{times:?}");
     assert!(time("peer", "both") < 1.1 * time("peer", "one-way"));
 }

@@ -53,6 +53,33 @@ fn the_framework_names_no_lab() {
 }
 
 #[test]
+fn no_lab_needs_another() {
+    let labs = labs();
+    for lab in &labs {
+        let own = ["experiments", "shaders", "plugins"].map(|root| format!("{root}/{lab}"));
+        let there = own.iter().filter(|folder| repository().join(folder).is_dir());
+        for (path, text) in there.flat_map(files) {
+            let uses = |other: &&String| *other != lab && text.contains(&format!("/{other}/"));
+            assert_eq!(labs.iter().find(uses), None, "{}", path.display());
+        }
+    }
+}
+
+#[test]
+fn the_tests_that_the_architecture_names_exist() {
+    let page = fs::read_to_string(repository().join("docs/architecture.md")).unwrap();
+    let tests = String::from_iter(files("tests/e2e").into_iter().map(|(_, text)| text));
+    let is_rule = |line: &&str| line.starts_with("| ") && line.as_bytes()[2].is_ascii_digit();
+    let rules = Vec::from_iter(page.lines().filter(is_rule));
+    assert_eq!(rules.len(), 8);
+    for names in rules.iter().map(|rule| rule.rsplit('|').nth(1).unwrap()) {
+        for name in names.split(',').map(|name| name.trim_matches([' ', '`'])) {
+            assert!(tests.contains(&format!("#[test]\nfn {name}()")), "{name}");
+        }
+    }
+}
+
+#[test]
 fn crates_know_only_those_that_they_may() {
     let crates = crates();
     assert!(crates.iter().any(|(folder, _)| folder.starts_with("plugins/")));
@@ -81,7 +108,7 @@ fn crates_know_only_those_that_they_may() {
 
 #[test]
 fn unsafe_lives_only_where_code_meets_c() {
-    let meets_c = ["abi", "sdk", "spirv-val", "system", "vulkan", "runner/src/plugin"]
+    let meets_c = ["sdk", "spirv-val", "system/src/lib.rs", "vulkan", "runner/src/plugin"]
         .map(|place| Path::new("framework").join(place));
     // The workspace's lints deny `unsafe` where nothing allows it, and ask each block for its reason.
     let workspace = fs::read_to_string(repository().join("Cargo.toml")).unwrap();

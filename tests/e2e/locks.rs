@@ -35,7 +35,7 @@ fn holder(sandbox: &Sandbox, devices: &str) -> Background {
 fn eight_runs_on_four_cards_never_overlap_and_all_end() {
     let sandbox =
         Sandbox::new().cards(&["amd-full-bar"; 4]).env("VK_INSTANCE_LAYERS", "VK_LAYER_VKLAB_card");
-    let copy = "run multi-gpu-copy --sweep quick --set method=staged --set direction=both --set size=4KiB --budget 5ms";
+    let copy = "run multi-gpu-copy --sweep quick --set mode=staged --set direction=both --set size=4KiB --budget 5ms";
     let add = "run vector-add --sweep quick --set n=1000 --budget 60ms";
     let lines = [
         format!("{copy} --device 0,1"),

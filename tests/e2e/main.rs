@@ -15,6 +15,7 @@ mod carried;
 mod class;
 mod compare;
 mod confinement;
+mod cores;
 mod counters;
 mod crafted;
 mod cross_check;

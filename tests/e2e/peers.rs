@@ -7,10 +7,10 @@ const COPY: &str = "run multi-gpu-copy --sweep quick --set size=100001 --set chu
 /// Gives the names of the buffers that were imported.
 fn copies_directly(cards: [&str; 2], peer: &str, route: &str) -> Vec<String> {
     let sandbox = Sandbox::new().cards(&cards).env("CARD_LAYER_PEER", peer);
-    let cases = sandbox.passes_cleanly(&format!("{COPY} --set method=peer,staged"));
+    let cases = sandbox.passes_cleanly(&format!("{COPY} --set mode=peer,staged"));
     assert_eq!(cases.len(), 8);
     for case in cases {
-        assert_eq!(case["notes"].to_string().contains(route), case["params"]["method"] == "peer");
+        assert_eq!(case["notes"].to_string().contains(route), case["params"]["mode"] == "peer");
     }
     let binds = sandbox.card_events("bind");
     for card in [0, 1] {
@@ -33,14 +33,14 @@ fn the_cards_of_a_group_copy_with_no_import() {
 }
 
 #[test]
-fn a_method_that_the_cards_lack_is_skipped_with_the_reason() {
+fn a_mode_that_the_cards_lack_is_skipped_with_the_reason() {
     let sandbox =
         Sandbox::new().cards(&["amd-small-bar", "intel"]).env("CARD_LAYER_FAULT", "import");
     let line = format!("{COPY} --set direction=both --validate --json --budget 1ms");
     let cases = sandbox.run_line(&line).exits(0).cases();
     assert_eq!(cases.len(), 8);
     for case in cases {
-        let (status, reason) = match case["params"]["method"].as_str().unwrap() {
+        let (status, reason) = match case["params"]["mode"].as_str().unwrap() {
             "peer" => ("skip", "in no device group, and do not both have dma-buf"),
             "shared" => ("skip", "cannot import host memory"),
             _ => ("pass", "null"),
@@ -48,7 +48,7 @@ fn a_method_that_the_cards_lack_is_skipped_with_the_reason() {
         assert!(case["status"] == status && case["reason"].to_string().contains(reason), "{case}");
     }
     // With nothing but skips, this machine cannot run it.
-    sandbox.run_line(&format!("{COPY} --set method=peer")).exits(3).says("no peer access");
+    sandbox.run_line(&format!("{COPY} --set mode=peer")).exits(3).says("no peer access");
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn one_card_under_two_drivers_is_not_taken_for_two() {
     let sandbox = Sandbox::new().cards(&["amd-small-bar"; 2]);
     let sandbox = sandbox.env("CARD_LAYER_PCI", "0000:03:00.0,0000:03:00.0");
     for devices in ["", "--device 0,1"] {
-        let line = format!("{COPY} --set method=staged --budget 1ms {devices}");
+        let line = format!("{COPY} --set mode=staged --budget 1ms {devices}");
         sandbox.run_line(&line).exits(0).says("their figures do not show a link between cards");
     }
 }

@@ -42,6 +42,18 @@ fn a_c_plug_in_is_built_on_demand_and_works_in_place() {
 }
 
 #[test]
+fn a_plug_in_is_loaded_once_and_stays() {
+    let (sandbox, source) = (with_saxpy(), "tests/labs/saxpy/saxpy.c");
+    let witness = r#"
+        #include <stdio.h>
+        __attribute__((constructor)) static void loaded(void) { fputs("it is loaded\n", stderr); }"#;
+    sandbox.write(source, sandbox.text(source) + witness);
+    let output = sandbox.run_lab("tests/labs/saxpy", &["--set", "n=1,2,3", "--json"]).exits(0);
+    assert_eq!(output.cases().len(), 3);
+    assert_eq!(output.stderr.matches("it is loaded").count(), 1, "{}", output.stderr);
+}
+
+#[test]
 fn a_library_that_is_no_plug_in_is_refused() {
     let sandbox = with_saxpy();
     let manifest = "tests/labs/saxpy/experiment.yaml";

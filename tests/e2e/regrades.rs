@@ -57,7 +57,7 @@ fn a_replay_gives_the_recorded_score_or_says_what_changed() {
     let replayed = sandbox.typed("replay out wasteful --json").exits(1).json();
     assert_eq!(
         [&replayed["changed"], &replayed["differences"]],
-        [&json!(["rubric or cases"]), &json!([["Frugal", 0.0]])]
+        [&json!(["rubric or cases"]), &json!([{"criterion": "Frugal", "was": 0.0}])]
     );
 }
 

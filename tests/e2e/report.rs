@@ -244,6 +244,10 @@ fn run_writes_the_report_with_the_manifests_plot_keys() {
     sandbox.write("one-x.json", run.to_string());
     sandbox.run_line("report one-x.json --svg plots").exits(0);
     let bars = fs::read_to_string(sandbox.path("plots/demo-time-how.svg")).unwrap();
+    let for_any_viewer = bars.split("@supports").next().unwrap();
+    assert!(
+        for_any_viewer.contains(".paper { fill: #fff }") && !for_any_viewer.contains("var(--c")
+    );
     assert_eq!(bars.matches("class=\"column\"").count(), 2);
 
     with_plot("yscale: log").exits(2).says("unknown key `yscale`; did you mean `y_scale`?");

@@ -1,5 +1,6 @@
 //! `--slurm`, on a real Slurm in a private network namespace.
 
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use crate::sandbox::{Output, Sandbox, repository};
@@ -7,7 +8,7 @@ use crate::scale_lab::{HUGE, LAB, RIGHT, SHORT, WASTEFUL};
 
 const SCRIPT: &str = r#"
 set -e
-"$1" grade tests/labs/scale class --out "it's whole" --slurm > whole.txt
+SQUEUE_NAMES=another SQUEUE_STATES=suspended "$1" grade tests/labs/scale class --out "it's whole" --slurm > whole.txt
 (until pkill -KILL --oldest --full 'vklab [g]rade-task'; do sleep 0.02; done) &
 "$1" grade tests/labs/scale class --out killed --slurm > killed.txt
 "$1" run tests/labs/scale --slurm --nodes node1,node2 --out sweep --device model:mi50 --json > sweep.json
@@ -91,4 +92,21 @@ fn with_no_slurm_the_error_says_so() {
         .typed(&format!("grade {LAB} class --out out --slurm"))
         .exits(3)
         .says("cannot run `sbatch`");
+}
+
+#[test]
+fn a_job_on_another_cluster_is_followed_there() {
+    let sandbox = Sandbox::new().devices(0).with_scale_lab();
+    // The job is alive the first time that its own cluster is asked.
+    let squeue = "echo \"$*\" >> asked; echo 'CLUSTER: gpu'; [ -e seen ] || echo 77; touch seen";
+    for (name, body) in [("sbatch", "cat > /dev/null; echo '77;gpu'"), ("squeue", squeue)] {
+        sandbox.write(&format!("bin/{name}"), format!("#!/bin/sh\n{body}\n"));
+        let file = sandbox.path(&format!("bin/{name}"));
+        std::fs::set_permissions(file, PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    let path = format!("{}:/usr/bin:/bin", sandbox.path("bin").display());
+    let sandbox = sandbox.env("PATH", &path);
+    sandbox.typed(&format!("run {LAB} --slurm --nodes one --sbatch=--clusters=gpu --out sweep"));
+    let asked = "--noheader --format=%i --jobs 77 --clusters=gpu\n";
+    assert_eq!(sandbox.text("asked"), asked.repeat(2));
 }

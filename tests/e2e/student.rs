@@ -51,7 +51,7 @@ fn the_verdict_is_the_same_with_and_without_a_driver() {
         "{verdict}"
     );
     assert_eq!(
-        Vec::from_iter(verdict["cases"].as_array().unwrap().iter().map(|case| &case["wave"])),
+        Vec::from_iter(verdict["cases"].as_array().unwrap().iter().map(|case| &case["wave_size"])),
         [32, 64, 32, 64]
     );
 }

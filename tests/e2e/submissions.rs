@@ -33,6 +33,20 @@ fn params_yaml_tunes_the_lab_and_set_overrides_it() {
 }
 
 #[test]
+fn a_submission_brings_no_code_for_the_host() {
+    let sandbox = submitted();
+    let verdict = || sandbox.typed("check lds-tiling mine --json").json()["criteria"].clone();
+    let before = verdict();
+    // Each would end the check, if anything loaded or built it.
+    for name in ["experiment.yaml", "liblds_tiling.so", "Cargo.toml", "lab.c", "grading.snap"] {
+        sandbox.write(&format!("mine/{name}"), "{ broken");
+    }
+    assert!(before[0]["score"].as_f64() > Some(0.0), "{before}");
+    assert_eq!(verdict(), before);
+    sandbox.typed(RUN).exits(0);
+}
+
+#[test]
 fn an_include_cannot_leave_the_submission() {
     let sandbox = submitted();
     let outside = sandbox.path("theirs/size.glsl");

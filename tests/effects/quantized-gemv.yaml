@@ -25,8 +25,8 @@ effects:
     metric: tokens_per_second
     flat: 1.3
   - claim: Weights in host memory come at the link's rate
-    run: --sweep quick --set rows=3840 --set columns=512 --set format=f32 --set batch=1 --set weights=device,host
+    run: --sweep quick --set rows=3840 --set columns=512 --set format=f32 --set batch=1 --set memory=device,host
     metric: tokens_per_second
     falls: 8
 on_cards:
-  - --sweep quick --set rows=5 --set columns=96 --set format=q4 --set batch=1 --set weights=device,host
+  - --sweep quick --set rows=5 --set columns=96 --set format=q4 --set batch=1 --set memory=device,host

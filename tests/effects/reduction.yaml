@@ -8,7 +8,7 @@ effects:
     metric: barriers
     falls: 8
   - claim: Narrower waves make more atomics
-    run: --set n=64Ki --set items=1 --set kernel=subgroups --set wave=64,32,8
+    run: --set n=64Ki --set items=1 --set kernel=subgroups --set wave_size=64,32,8
     metric: global_atomic_requests
     rises: 8
   - claim: More values for each lane spread the cost of the tree

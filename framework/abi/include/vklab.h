@@ -74,7 +74,7 @@ enum { VKLAB_LOG_WARN, VKLAB_LOG_INFO, VKLAB_LOG_DEBUG };
 enum { VKLAB_DISPATCH, VKLAB_COPY, VKLAB_FILL, VKLAB_BARRIER, VKLAB_TIMESTAMP };
 
 enum { /* where a metric came from */
-    VKLAB_TIMED,     /* from times that `measure` or `timestamps` returned */
+    VKLAB_MEASURED,  /* from times that `measure` or `timestamps` returned */
     VKLAB_COUNTED,   /* an exact count */
     VKLAB_ESTIMATED, /* a formula */
     VKLAB_SPEC       /* a data sheet, or what the driver states */
@@ -170,7 +170,7 @@ typedef struct vklab_command {
     uint32_t push_count;
     vklab_range from; /* copy */
     vklab_range to;   /* copy, fill */
-    uint32_t word;    /* fill */
+    uint32_t value;   /* fill */
 } vklab_command;
 
 typedef struct vklab_host vklab_host;
@@ -270,7 +270,7 @@ struct vklab_host {
      * as one run on fresh inputs leaves them. The case's `time` is the sum over
      * all of its measured work. `seconds` may be NULL. The model runs the work once
      * and counts it; its seconds, here and in `timestamps`, are estimates, and metrics
-     * of the source VKLAB_TIMED are marked so. */
+     * of the source VKLAB_MEASURED are marked so. */
     vklab_status (*measure)(const vklab_host *host, const vklab_work *work, double *seconds);
     /* Records a check. A mismatch fails the case, but returns VKLAB_OK. */
     vklab_status (*expect)(const vklab_host *host, const vklab_expectation *expectation);

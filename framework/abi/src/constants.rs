@@ -72,7 +72,7 @@ pub const BARRIER: u32 = 3;
 pub const TIMESTAMP: u32 = 4;
 
 // Sources of a metric
-pub const TIMED: u32 = 0;
+pub const MEASURED: u32 = 0;
 pub const COUNTED: u32 = 1;
 pub const ESTIMATED: u32 = 2;
 pub const SPEC: u32 = 3;

@@ -102,7 +102,7 @@ pub struct Command {
     pub push_count: u32,
     pub from: Range,
     pub to: Range,
-    pub word: u32,
+    pub value: u32,
 }
 
 #[repr(C)]

@@ -98,7 +98,7 @@ fn the_header_and_the_rust_types_agree() {
         BufferDesc { struct_size device name size placement role stride sharing overcommit }
         KernelDesc { struct_size device shader specs spec_count wave_size }
         Command {
-            struct_size kind kernel groups bindings push binding_count push_count from to word
+            struct_size kind kernel groups bindings push binding_count push_count from to value
         }
         Work { struct_size list phase bytes flops run reset user }
         Expectation { struct_size r#type output range reference count columns }
@@ -120,7 +120,7 @@ fn the_header_and_the_rust_types_agree() {
         ABI_VERSION REST OK STOP OUT_OF_MEMORY UNSUPPORTED U8 I8 U16 I16 U32 I32 U64 I64 F16 F32
         F64 DEVICE BAR HOST HOST_CACHED IN OUT INOUT SCRATCH PRIVATE SHARE_HOST SHARE_PEER COMPUTE
         TRANSFER READ WRITE DISCRETE INTEGRATED SOFTWARE OTHER LOG_WARN LOG_INFO LOG_DEBUG DISPATCH
-        COPY FILL BARRIER TIMESTAMP TIMED COUNTED ESTIMATED SPEC
+        COPY FILL BARRIER TIMESTAMP MEASURED COUNTED ESTIMATED SPEC
     ));
     assert_eq!(complaints(&facts), "");
 }

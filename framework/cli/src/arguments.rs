@@ -12,7 +12,7 @@ use vklab_runner::run::{Numa, Options};
 use vklab_runner::{number, worker};
 
 use crate::inspecting::{IsaArguments, OccupancyArguments};
-use crate::{authoring, cluster, grading, studying};
+use crate::{authoring, cluster, grading, publishing, studying};
 
 /// Vulkan compute labs for a GPU-architecture course.
 #[derive(Parser)]
@@ -33,7 +33,7 @@ pub struct Common {
     /// The folder that has experiments/ [default: the nearest upwards, else vklab's own]
     #[arg(long, global = true, value_name = "DIR")]
     pub course: Option<PathBuf>,
-    /// Check every Vulkan call with the Khronos validation layer; a message fails its case
+    /// Check every Vulkan call with the Khronos validation layer; a message fails its case. Grading never uses it
     #[arg(long, global = true)]
     pub validate: bool,
     /// Log more; twice for more still
@@ -110,13 +110,13 @@ pub enum Command {
     Verify(authoring::VerifyArguments),
     /// Write labs for students, with no solution and no hidden case
     #[command(after_help = "Example: vklab handout --week 7 --out ../for-students")]
-    Handout(authoring::HandoutArguments),
+    Handout(publishing::HandoutArguments),
     /// Write a lab's autograder for Gradescope
     #[command(after_help = "Example: vklab autograder LAB --out autograder.zip")]
-    Autograder(authoring::AutograderArguments),
+    Autograder(publishing::AutograderArguments),
     /// Write an archive of vklab and the course that runs wherever it is unpacked
     #[command(after_help = "Example: vklab package --week 7 --out vklab-students.tar.gz")]
-    Package(authoring::PackageArguments),
+    Package(publishing::PackageArguments),
     /// Print a shell's completions for vklab
     #[command(after_help = "Example: source <(vklab completions bash)")]
     Completions {

@@ -15,9 +15,8 @@ use vklab_runner::{Error, Result};
 
 use crate::Exit;
 use crate::arguments::Common;
-use crate::commands::{exit_of, show};
 use crate::saving::Saver;
-use crate::terminal::{self, Terminal};
+use crate::terminal::{self, Terminal, show};
 
 #[derive(Args)]
 #[group(skip)]
@@ -110,6 +109,7 @@ pub fn run(common: &Common, lab: &Lab, out: &Path, arguments: &Arguments) -> Res
         ) + &format!("wrote {}\n", page.display())
     };
     show(common, &json!({"nodes": results, "lost": lost, "report": page}), text)?;
-    let exits = runs.iter().map(|(_, run)| exit_of(run)).chain(lost.first().map(|_| Exit::Machine));
+    let exits =
+        runs.iter().map(|(_, run)| Exit::of(run)).chain(lost.first().map(|_| Exit::Machine));
     Ok(exits.filter(|&exit| exit as u8 != 0).min_by_key(|&exit| exit as u8).unwrap_or(Exit::Passed))
 }

@@ -1,6 +1,5 @@
 //! What each command calls, prints and exits with.
 
-use serde::Serialize;
 use serde_json::json;
 use vklab_grading::{class, gradescope};
 use vklab_results::Run;
@@ -11,8 +10,8 @@ use vklab_runner::{Error, Result};
 
 use crate::arguments::{Arguments, Command, Common, RunArguments};
 use crate::saving::Saver;
-use crate::terminal::{self, Terminal};
-use crate::{Exit, authoring, cluster, grading, inspecting, listing, studying};
+use crate::terminal::{self, Terminal, printed, show};
+use crate::{Exit, authoring, cluster, grading, inspecting, listing, publishing, studying};
 
 pub fn execute(Arguments { command, common }: Arguments) -> Result<Exit> {
     let course = common.course.as_deref();
@@ -56,15 +55,15 @@ pub fn execute(Arguments { command, common }: Arguments) -> Result<Exit> {
             let schema = if of == "plan" { schema::of_plan() } else { schema::of_manifest() };
             printed(terminal::print(&schema)).map(|()| Exit::Passed)
         }
-        Command::Package(arguments) => authoring::package(&common, arguments),
+        Command::Package(arguments) => publishing::package(&common, arguments),
         Command::Completions { shell } => {
             let script = crate::completions::script(shell);
             show(&common, &json!({"script": script}), || script.clone()).map(|()| Exit::Passed)
         }
         Command::Bless { lab } => authoring::bless(&common, lab),
         Command::Verify(arguments) => authoring::verify(&common, arguments),
-        Command::Handout(arguments) => authoring::handout(&common, arguments),
-        Command::Autograder(arguments) => authoring::autograder(&common, arguments),
+        Command::Handout(arguments) => publishing::handout(&common, arguments),
+        Command::Autograder(arguments) => publishing::autograder(&common, arguments),
         Command::Gradescope { root } => {
             gradescope::run(&root, &Terminal::new(None)).map(|()| Exit::Passed)
         }
@@ -108,22 +107,5 @@ fn run_lab(common: &Common, arguments: RunArguments) -> Result<Exit> {
 
 fn conclude(common: &Common, run: &Run) -> Result<Exit> {
     show(common, run, || vklab_report::run(run))?;
-    Ok(exit_of(run))
-}
-
-pub fn exit_of(run: &Run) -> Exit {
-    match () {
-        () if vklab_runner::worker::is_interrupted() && !run.complete => Exit::Interrupted,
-        () if run.has_failed() => Exit::Failed,
-        () if run.could_not_run() || !run.complete => Exit::Machine,
-        () => Exit::Passed,
-    }
-}
-
-pub fn show(common: &Common, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
-    printed(if common.json { terminal::print_json(value) } else { terminal::print(&text()) })
-}
-
-fn printed(outcome: std::io::Result<()>) -> Result<()> {
-    outcome.map_err(|error| Error::Machine(format!("cannot write to standard output: {error}")))
+    Ok(Exit::of(run))
 }

@@ -9,7 +9,7 @@ use vklab_runner::{Error, Result};
 
 use crate::Exit;
 use crate::arguments::Common;
-use crate::commands::show;
+use crate::terminal::show;
 
 pub const AFTER_HELP: &str = "Exit status: 0 no case got slower or newly failed, 1 some case did, \
                               2 bad input.\nExample: vklab compare before/ after/ --threshold 10%";

@@ -12,8 +12,7 @@ use vklab_runner::{Error, Result, number};
 
 use crate::Exit;
 use crate::arguments::Common;
-use crate::commands::show;
-use crate::terminal::{self, Terminal};
+use crate::terminal::{self, Terminal, show};
 
 const CHANGES_SHOWN: usize = 40;
 
@@ -163,10 +162,10 @@ pub fn replay(
         if !replayed.changed.is_empty() {
             text += &format!("Changed since the grading: {}.\n", replayed.changed.join(", "));
         }
-        for (criterion, old) in &replayed.differences {
+        for class::Difference { criterion, was } in &replayed.differences {
             text += &format!(
                 "`{criterion}` was {} in the grading.\n",
-                old.map_or("open".into(), |old| old.to_string())
+                was.map_or("open".into(), |was| was.to_string())
             );
         }
         text + if replayed.differences.is_empty() {

@@ -12,8 +12,7 @@ use vklab_runner::{Error, Result, number};
 
 use crate::Exit;
 use crate::arguments::Common;
-use crate::commands::show;
-use crate::terminal::Terminal;
+use crate::terminal::{Terminal, show};
 
 #[derive(Args)]
 pub struct OccupancyArguments {
@@ -118,7 +117,8 @@ pub fn occupancy(common: &Common, arguments: OccupancyArguments) -> Result<Exit>
             (inspect::occupancy(&gpus, footprint)?, String::new())
         }
     };
-    let document = if let [one] = &reports[..] { json!(one) } else { json!({"gpus": reports}) };
+    let mut document = if let [one] = &reports[..] { json!(one) } else { json!({}) };
+    document["gpus"] = json!(reports);
     show(common, &document, || vklab_report::occupancy(&reports) + &notes)?;
     Ok(Exit::Passed)
 }

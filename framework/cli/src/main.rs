@@ -11,6 +11,7 @@ mod completions;
 mod grading;
 mod inspecting;
 mod listing;
+mod publishing;
 mod reporting;
 mod saving;
 mod studying;
@@ -20,6 +21,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use tracing::Level;
+use vklab_results::Run;
 use vklab_runner::lab::carried;
 use vklab_runner::{Error, worker};
 
@@ -36,6 +38,17 @@ enum Exit {
     Usage = 2,
     Machine = 3,
     Interrupted = 130,
+}
+
+impl Exit {
+    fn of(run: &Run) -> Self {
+        match () {
+            () if worker::is_interrupted() && !run.complete => Self::Interrupted,
+            () if run.has_failed() => Self::Failed,
+            () if run.could_not_run() || !run.complete => Self::Machine,
+            () => Self::Passed,
+        }
+    }
 }
 
 fn main() -> ExitCode {

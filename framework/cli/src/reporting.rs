@@ -12,7 +12,7 @@ use vklab_system::files::identity;
 
 use crate::Exit;
 use crate::arguments::Common;
-use crate::commands::show;
+use crate::terminal::show;
 
 #[derive(Args)]
 #[group(skip)]

@@ -13,8 +13,7 @@ use vklab_runner::{Error, Result};
 
 use crate::Exit;
 use crate::arguments::Common;
-use crate::commands::show;
-use crate::terminal::{self, Terminal};
+use crate::terminal::{self, Terminal, show};
 
 const POLL: Duration = Duration::from_millis(250);
 

@@ -7,7 +7,9 @@ use serde::Serialize;
 use vklab_report::{case_label, printable};
 use vklab_results::{Params, Run};
 use vklab_runner::run::Observer;
+use vklab_runner::{Error, Result};
 
+use crate::arguments::Common;
 use crate::saving::Saver;
 
 /// Shows a progress bar where standard error is a terminal.
@@ -65,6 +67,15 @@ pub fn say(text: &str) {
 /// Empties the terminal that standard output is.
 pub fn clear() {
     write_out("\x1b[2J\x1b[H").ok();
+}
+
+/// A command's result: the value with `--json`, and else the text.
+pub fn show(common: &Common, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+    printed(if common.json { print_json(value) } else { print(&text()) })
+}
+
+pub fn printed(outcome: io::Result<()>) -> Result<()> {
+    outcome.map_err(|error| Error::Machine(format!("cannot write to standard output: {error}")))
 }
 
 pub fn print(text: &str) -> io::Result<()> {

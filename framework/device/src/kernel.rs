@@ -19,6 +19,8 @@ pub struct KernelDesc {
     pub specs: Vec<Spec>,
     pub workgroup: [u32; 3],
     pub wave_size: Option<u32>,
+    /// It has subgroup operations, or reads a subgroup's built-ins.
+    pub uses_subgroups: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,7 +47,7 @@ pub struct KernelStats {
     pub registers: Option<u64>,
     pub scalar_registers: Option<u64>,
     pub spills: Option<u64>,
-    /// Memory that holds spills and private arrays.
+    /// Of one lane: memory that holds its spills and private arrays.
     pub scratch_bytes: Option<u64>,
     pub shared_bytes: Option<u64>,
     pub waves_per_simd: Option<u64>,

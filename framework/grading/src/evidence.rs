@@ -123,10 +123,14 @@ impl Run {
         is_correct(&self.case)
     }
 
-    /// A kernel that did not get as far as its checks is not.
     pub fn is_clean(&self) -> bool {
-        !self.case.checks.is_empty() && !self.case.findings.iter().any(|finding| finding.is_error())
+        is_clean(&self.case)
     }
+}
+
+/// A kernel that did not get as far as its checks is not.
+fn is_clean(case: &Case) -> bool {
+    !case.checks.is_empty() && !case.findings.iter().any(|finding| finding.is_error())
 }
 
 pub(crate) fn is_correct(case: &Case) -> bool {
@@ -170,7 +174,15 @@ impl Examiner<'_> {
         let mut known: Kept = kept.and_then(|path| disk::read_json(path).ok()).unwrap_or_default();
         let mut evidence = Evidence::default();
         let ran = match self.stand.submission(folder, &self.expected, &Quiet) {
-            Ok(mut trials) => self.run(&mut trials, &mut known, &mut evidence),
+            Ok(mut trials) => {
+                // Runs are kept for a class, whose submissions already have a core each.
+                if kept.is_none() {
+                    trials.run_ahead(
+                        self.wanted().map(|(place, wave)| self.key.cases[place].trial(wave)),
+                    );
+                }
+                self.run(&mut trials, &mut known, &mut evidence, kept.is_some())
+            }
             Err(Error::Usage(why)) => {
                 evidence.refusal = Some(why.replace(&format!("{}/", folder.display()), ""));
                 Ok(0)
@@ -191,11 +203,18 @@ impl Examiner<'_> {
         Ok((evidence, fresh))
     }
 
-    fn run(&self, trials: &mut Trials, known: &mut Kept, evidence: &mut Evidence) -> Result<usize> {
+    fn run(
+        &self,
+        trials: &mut Trials,
+        known: &mut Kept,
+        evidence: &mut Evidence,
+        reuses: bool,
+    ) -> Result<usize> {
         let (mut fresh, mut old) = (0, std::mem::take(&mut known.runs));
         for (place, wave) in self.wanted() {
             let name = self.name(place, wave);
-            let case = match old.remove(&name).or(known.runs.get(&name).cloned()) {
+            let case = match old.remove(&name).or(known.runs.get(&name).cloned()).filter(|_| reuses)
+            {
                 Some(case) => case,
                 None => {
                     fresh += 1;
@@ -252,9 +271,10 @@ impl Examiner<'_> {
     /// Whether the file has all that is asked for.
     pub fn is_complete(&self, kept: &Path) -> bool {
         let Ok(known) = disk::read_json::<Kept>(kept) else { return false };
-        let has_extras = !self.extras.cross_check && !self.extras.measures
-            || known.cross_checks.contains_key(&self.name_on_vulkan())
-            || known.ratios.contains_key(&self.name_on_vulkan());
+        let name = self.name_on_vulkan();
+        let is_never_timed = known.runs.values().any(|case| !is_correct(case) || !is_clean(case));
+        let has_extras = (!self.extras.cross_check || known.cross_checks.contains_key(&name))
+            && (!self.extras.measures || known.ratios.contains_key(&name) || is_never_timed);
         has_extras
             && self.wanted().all(|(place, wave)| known.runs.contains_key(&self.name(place, wave)))
     }

@@ -2,7 +2,9 @@
 
 use vklab_report::printable;
 
-use crate::verdict::{CrossCheck, Loss, Overridden, Scored, Standing, Status, Verdict};
+use crate::verdict::{
+    CrossCheck, Disagreement, Loss, Overridden, Scored, Standing, Status, Verdict,
+};
 
 /// What is said of hidden cases.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -118,7 +120,10 @@ fn cross_check(checked: &CrossCheck) -> String {
     let Some(device) = &checked.device else {
         return format!("Not run on Vulkan: {}.\n", checked.skipped.as_deref().unwrap_or_default());
     };
-    let how = checked.disagreements.iter().map(|(case, how)| format!("  case `{case}`: {how}\n"));
+    let how = checked
+        .disagreements
+        .iter()
+        .map(|Disagreement { case, how }| format!("  case `{case}`: {how}\n"));
     match checked.disagreements.len() {
         0 => format!("Vulkan agrees with the model in all {} cases, on {device}.\n", checked.ran),
         _ => format!(

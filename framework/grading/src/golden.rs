@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_files::{FileError, read_text};
 use vklab_results::{Params, Status};
-use vklab_runner::lab::{GOLDEN, Lab, Test};
+use vklab_runner::lab::{GOLDEN, Lab, QUICK, Test};
 use vklab_runner::run::{self, Observer, Options, Selection};
 use vklab_runner::trial::Stand;
 use vklab_runner::{Error, Result};
@@ -20,7 +20,6 @@ const MAX_BYTES: u64 = 4 << 20;
 /// Each public case, with its references and the solution's counts.
 pub(crate) const GRADING: &str = "grading";
 /// Each case of the `quick` sweep, with its references.
-pub(crate) const QUICK: &str = "quick";
 
 #[derive(Serialize, Deserialize)]
 struct Blessed {

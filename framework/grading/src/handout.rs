@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_yaml::Value;
 use vklab_files::FileError;
-use vklab_runner::lab::{Lab, LabFile, MANIFEST, Secrecy};
+use vklab_runner::lab::{Lab, LabFile, MANIFEST, QUICK, Secrecy};
 use vklab_runner::run::{EXPECTED, Observer};
 use vklab_runner::trial::Stand;
 use vklab_runner::{Error, Result};
@@ -124,8 +124,8 @@ pub fn files(lab: &Lab, audience: Audience, observer: &dyn Observer) -> Result<F
     );
     if is_cut {
         check_for_leaks(lab, &starters, &files)?;
-    } else if let Ok(bytes) = disk::read(&golden::path(lab, golden::QUICK)) {
-        files.insert(format!("golden/{}.snap", golden::QUICK), bytes);
+    } else if let Ok(bytes) = disk::read(&golden::path(lab, QUICK)) {
+        files.insert(format!("golden/{QUICK}.snap"), bytes);
     }
     Ok(files)
 }

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_files::unknown;
 use vklab_results::{Case, ParamValue, Params, Source};
-use vklab_runner::lab::{Evaluator, GOLDEN, GradedCase, Test};
+use vklab_runner::lab::{CLEAN, CORRECT, Evaluator, GOLDEN, GradedCase, Test};
 use vklab_runner::plan::Expected;
 use vklab_runner::trial::{Stand, Trial};
 use vklab_runner::{Error, Result};
@@ -72,7 +72,7 @@ pub(crate) fn variables(golden: &Counts, case: &Case, correct: bool, clean: bool
         variables.insert(format!("{GOLDEN}{name}"), ParamValue::Float(value));
     }
     variables.extend(
-        [("correct", correct), ("clean", clean)]
+        [(CORRECT, correct), (CLEAN, clean)]
             .map(|(name, holds)| (name.into(), ParamValue::Bool(holds))),
     );
     variables

@@ -10,7 +10,7 @@ use vklab_runner::{Error, Result};
 
 use crate::evidence::{Run, is_correct};
 use crate::key::{Key, KeyCase, Kind};
-use crate::verdict::CrossCheck;
+use crate::verdict::{CrossCheck, Disagreement};
 use crate::{Quiet, losses};
 
 /// By case: the submission's time over the solution's.
@@ -64,7 +64,8 @@ pub(crate) fn cross_check(
             let on_model = Vec::from_iter(runs.iter().filter(|run| run.place == place));
             checked.ran += usize::from(case.status != Status::Skip);
             checked.disagreements.extend(
-                disagreement(&on_model, case).map(|how| (key.cases[place].name.clone(), how)),
+                disagreement(&on_model, case)
+                    .map(|how| Disagreement { case: key.cases[place].name.clone(), how }),
             );
         }
     }

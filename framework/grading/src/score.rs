@@ -1,6 +1,6 @@
 //! Holding the evidence against the rubric.
 
-use vklab_runner::lab::{Clause, Criterion, Evaluator, Level, Test};
+use vklab_runner::lab::{CLEAN, CORRECT, Clause, Criterion, Evaluator, Level, Test};
 use vklab_runner::trial::Stand;
 
 use crate::evidence::{Evidence, Run};
@@ -30,7 +30,7 @@ fn note(text: impl Into<String>) -> Loss {
 }
 
 fn is_flag(name: &str) -> bool {
-    name == "correct" || name == "clean"
+    name == CORRECT || name == CLEAN
 }
 
 pub(crate) fn score(stand: &Stand, key: &Key, evidence: &Evidence, occasion: Occasion) -> Verdict {
@@ -45,7 +45,7 @@ pub(crate) fn score(stand: &Stand, key: &Key, evidence: &Evidence, occasion: Occ
     });
     let judged = |run: &Run| Judged {
         name: key.cases[run.place].name.clone(),
-        wave: run.wave,
+        wave_size: run.wave,
         case: run.case.clone(),
     };
     let is_left_out = |name: &String| key.cases.iter().all(|case| case.name != *name);
@@ -190,12 +190,12 @@ impl Scorer<'_> {
         for clause in &levels[0].require.clauses {
             let failing = self.failing(clause, runs);
             match (clause.whole.text.as_str(), failing.first()) {
-                ("correct", _) => scored.losses.extend(self.teller.wrong(&failing)),
-                ("clean", _) => scored.losses.extend(self.teller.hazards(&failing)),
+                (CORRECT, _) => scored.losses.extend(self.teller.wrong(&failing)),
+                (CLEAN, _) => scored.losses.extend(self.teller.hazards(&failing)),
                 (_, Some(run)) => scored.losses.push(self.teller.count(
                     run,
                     clause,
-                    &self.variables(run),
+                    &self.variables(run, &[run]),
                     &self.evaluator,
                 )),
                 (_, None) => {}
@@ -203,35 +203,22 @@ impl Scorer<'_> {
         }
     }
 
-    fn variables(&self, run: &Run) -> vklab_results::Params {
-        key::variables(
-            &self.teller.key.cases[run.place].golden,
-            &run.case,
-            run.is_correct(),
-            run.is_clean(),
-        )
+    /// The two flags hold if they do for all of `flagged`.
+    fn variables(&self, run: &Run, flagged: &[&Run]) -> vklab_results::Params {
+        let [correct, clean] =
+            [Run::is_correct, Run::is_clean].map(|holds| flagged.iter().copied().all(holds));
+        key::variables(&self.teller.key.cases[run.place].golden, &run.case, correct, clean)
     }
 
     /// Counts are judged at the profile's own wave size, and the two flags at both.
     fn failing<'r>(&self, clause: &Clause, runs: &[&'r Run]) -> Vec<&'r Run> {
         let is_of_flags = clause.whole.variables().iter().all(|name| is_flag(name));
         let fails = |run: &&Run| {
-            let twins = || runs.iter().filter(|twin| twin.place == run.place);
+            let twins = Vec::from_iter(runs.iter().copied().filter(|twin| twin.place == run.place));
             let variables = match is_of_flags {
-                true => self.variables(run),
+                true => self.variables(run, &[run]),
                 false if run.wave != self.teller.stand.waves()[0] => return false,
-                false => {
-                    let (correct, clean) = (
-                        twins().all(|twin| twin.is_correct()),
-                        twins().all(|twin| twin.is_clean()),
-                    );
-                    key::variables(
-                        &self.teller.key.cases[run.place].golden,
-                        &run.case,
-                        correct,
-                        clean,
-                    )
-                }
+                false => self.variables(run, &twins),
             };
             // It could be evaluated for the solution, so a failure comes from the submission's counts.
             !self.evaluator.holds(&clause.whole, &variables).unwrap_or(false)

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use vklab_files::FileError;
+use vklab_results::FILE_NAME as RESULT;
 use vklab_roster::{HandedIn, Wanted};
-use vklab_runner::lab::{Lab, Secrecy, Test};
+use vklab_runner::lab::{Lab, PARAMS, Secrecy, Test};
 use vklab_runner::run::{EXPECTED, Observer};
 use vklab_runner::trial::Stand;
 use vklab_runner::{Error, Result};
@@ -17,7 +18,6 @@ use crate::score::{Occasion, score};
 use crate::{Verdict, golden, markers};
 
 pub(crate) const ANSWERS: &str = "answers.md";
-pub(crate) const RESULT: &str = "result.json";
 const MANUAL: &str = "README.md";
 
 #[derive(Default, Serialize)]
@@ -37,7 +37,7 @@ fn questions(lab: &Lab) -> Vec<(&String, &String)> {
 }
 
 pub(crate) fn wanted(lab: &Lab) -> Wanted {
-    let tunes = lab.params.values().any(|param| param.tunable).then_some("params.yaml");
+    let tunes = lab.params.values().any(|param| param.tunable).then_some(PARAMS);
     let explains = if questions(lab).is_empty() { &[][..] } else { &[ANSWERS, RESULT] };
     Wanted {
         required: lab.student_files(),
@@ -77,7 +77,7 @@ pub fn start(lab: &Lab, folder: &Path, solution: bool) -> Result<Started> {
         questions(lab).iter().map(|(name, question)| format!("## {name}\n\n{question}\n\n")),
     );
     files.extend(
-        [("params.yaml", params), (ANSWERS, answers)]
+        [(PARAMS, params), (ANSWERS, answers)]
             .into_iter()
             .filter(|it| !it.1.is_empty())
             .map(|(name, text)| (name.into(), text.into())),

@@ -85,7 +85,7 @@ pub struct Overridden {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Judged {
     pub name: String,
-    pub wave: u32,
+    pub wave_size: u32,
     #[serde(flatten)]
     pub case: Case,
 }
@@ -97,8 +97,14 @@ pub struct CrossCheck {
     pub skipped: Option<String>,
     /// The cases that ran there.
     pub ran: usize,
-    /// Where Vulkan's word differs from the model's: the case, and how.
-    pub disagreements: Vec<(String, String)>,
+    pub disagreements: Vec<Disagreement>,
+}
+
+/// A case on which Vulkan's word differs from the model's.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Disagreement {
+    pub case: String,
+    pub how: String,
 }
 
 /// To a hundredth, so that a sum of what is shown is the sum that is shown.
@@ -129,7 +135,7 @@ impl Verdict {
     }
 
     /// `None` until a review has ended.
-    pub fn final_score(&self) -> Option<f64> {
+    pub(crate) fn final_score(&self) -> Option<f64> {
         (self.status == Status::Graded).then_some(self.score)
     }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use vklab_device::FindingKind;
 use vklab_results::{Run, Status};
 use vklab_roster::HandedIn;
-use vklab_runner::lab::Lab;
+use vklab_runner::lab::{Lab, QUICK};
 use vklab_runner::run::{self, Observer, Options, Selection};
 use vklab_runner::trial::{Sabotage, Stand, Trial};
 use vklab_runner::{Error, Result};
@@ -89,10 +89,8 @@ fn prove(
     });
     if lab.grading.is_none() {
         proofs.push(Proof::skipped("grading", "the manifest has none"));
-        let selection = Selection {
-            sweep: lab.default_sweep(golden::QUICK).map(String::from),
-            ..Selection::default()
-        };
+        let selection =
+            Selection { sweep: lab.default_sweep(QUICK).map(String::from), ..Selection::default() };
         let brief = Options { budget: Some(Duration::ZERO), ..options.clone() };
         let run = run::lab(lab, &selection, &brief, &Quiet)?;
         let names = Vec::from_iter(

@@ -15,7 +15,7 @@ pub use case::{
     Status,
 };
 pub use inspection::{Inspection, OccupancyReport};
-pub use metric::{Cache, Clock, Metric, PREDICTED, Sampling, Source};
+pub use metric::{Cache, Clock, Metric, OCCUPANCY, PREDICTED, RESIDENT_WAVES, Sampling, Source};
 pub use picture::Picture;
 pub use plot::{Plot, Scale};
 pub use read::{FILE_NAME, locate, read};

@@ -6,6 +6,10 @@ use vklab_device::Bound;
 
 /// Starts the name of the model's estimate of a measured metric.
 pub const PREDICTED: &str = "predicted_";
+/// The waves of a kernel that a compute unit holds.
+pub const RESIDENT_WAVES: &str = "resident_waves";
+/// Those as a percentage of the most that it can hold.
+pub const OCCUPANCY: &str = "occupancy";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Metric {

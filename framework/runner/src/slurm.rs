@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
 use std::io::Write;
@@ -45,7 +46,7 @@ fn cannot_run(program: &str, error: &std::io::Error) -> Error {
 
 impl Batch {
     /// Gives the job's id.
-    fn submit(&self) -> Result<String> {
+    fn submit(&self) -> Result<Job> {
         let cannot = |error| cannot_run("sbatch", &error);
         // In a file's name, Slurm expands what starts with `%`.
         let output =
@@ -71,27 +72,52 @@ impl Batch {
         let answer = child.wait_with_output().map_err(cannot)?;
         let [id, complaint] = [&answer.stdout, &answer.stderr]
             .map(|text| String::from_utf8_lossy(text).trim().to_owned());
-        match id
-            .lines()
-            .last()
-            .and_then(|id| id.split(';').next())
-            .filter(|_| answer.status.success())
-        {
-            Some(id) => Ok(id.into()),
+        match id.lines().last().filter(|_| answer.status.success()) {
+            Some(line) => {
+                let (id, cluster) =
+                    line.split_once(';').map_or((line, None), |(id, name)| (id, Some(name.into())));
+                Ok(Job { id: id.into(), cluster })
+            }
             None => Err(Error::Machine(format!("Slurm refuses the job: {complaint}"))),
         }
     }
 }
 
+struct Job {
+    id: String,
+    /// Where `sbatch --clusters` has sent it. Its id means nothing on another cluster.
+    cluster: Option<String>,
+}
+
+/// The jobs of each cluster: the option that names it, and their ids.
+fn by_cluster(jobs: &[Job]) -> BTreeMap<Option<String>, Vec<&str>> {
+    let mut all = BTreeMap::<_, Vec<&str>>::new();
+    for job in jobs {
+        all.entry(job.cluster.as_ref().map(|name| format!("--clusters={name}")))
+            .or_default()
+            .push(&job.id);
+    }
+    all
+}
+
 /// A job that Slurm has forgotten has ended. A controller that does not answer tells nothing.
-fn have_ended(jobs: &[String]) -> Result<bool> {
+fn have_ended(cluster: Option<String>, ids: &[&str]) -> Result<bool> {
     let mut squeue = Command::new("squeue");
+    // A user's own filters could hide a job that is alive.
+    for filter in ["ACCOUNT", "LICENSES", "NAMES", "PARTITION", "QOS", "STATES", "USERS"] {
+        squeue.env_remove(format!("SQUEUE_{filter}"));
+    }
     let answer = in_own_group(&mut squeue)
-        .args(["--noheader", "--format=%i", "--jobs", &jobs.join(",")])
+        .args(["--noheader", "--format=%i", "--jobs", &ids.join(",")])
+        .args(cluster)
         .output();
     let answer = answer.map_err(|error| cannot_run("squeue", &error))?;
     Ok(match answer.status.success() {
-        true => answer.stdout.trim_ascii().is_empty(),
+        // With `--clusters`, a line names the cluster even if it has no job.
+        true => !answer
+            .stdout
+            .split(|&byte| byte == b'\n')
+            .any(|line| line.trim_ascii().first().is_some_and(u8::is_ascii_digit)),
         false => String::from_utf8_lossy(&answer.stderr).contains("Invalid job id"),
     })
 }
@@ -103,21 +129,25 @@ pub fn run_all(batches: &[Batch]) -> Result<()> {
         .iter()
         .try_for_each(|batch| batch.submit().map(|job| jobs.push(job)))
         .and_then(|()| wait(&jobs));
-    if outcome.is_err() && !jobs.is_empty() {
-        Command::new("scancel").args(&jobs).status().ok();
+    if outcome.is_err() {
+        for (cluster, ids) in by_cluster(&jobs) {
+            Command::new("scancel").args(cluster).args(ids).status().ok();
+        }
     }
     outcome
 }
 
 /// It asks ever less often, to spare the controller.
-fn wait(jobs: &[String]) -> Result<()> {
+fn wait(jobs: &[Job]) -> Result<()> {
     let (started, mut asked) = (Instant::now(), Instant::now());
     while !is_interrupted() {
         std::thread::sleep(Duration::from_millis(100));
         if asked.elapsed()
             > (started.elapsed() / 10).clamp(Duration::from_secs(1), Duration::from_secs(30))
         {
-            if have_ended(jobs)? {
+            let ended =
+                by_cluster(jobs).into_iter().map(|(cluster, ids)| have_ended(cluster, &ids));
+            if !ended.collect::<Result<Vec<_>>>()?.contains(&false) {
                 return Ok(());
             }
             asked = Instant::now();

@@ -8,32 +8,23 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use vklab_model::{Effort, Profile};
 use vklab_results::{Case, Params, Run};
 
-use crate::host::Timing;
+pub use crate::host::Sabotage;
+use crate::host::{Conditions, Target, Timing};
 use crate::lab::{Grading, Lab, Secrecy};
 use crate::plan::Expected;
 use crate::run::driver::Driver;
 use crate::run::{Jobs, Observer, Options, select};
-use crate::worker::{CaseRequest, Confinement, Settings, Target, Worker};
+use crate::worker::{CaseRequest, Confinement, Crew, Settings, Worker};
 use crate::{Error, Result};
 
 /// The step limit ends a kernel long before this does, on any machine.
 const TIMEOUT: Duration = Duration::from_secs(60);
 /// With the program itself, a worker stays under 512 MB.
 const MEMORY_LIMIT: u64 = 448 << 20;
-
-/// Work that a lab's checks must not accept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Sabotage {
-    /// The measured work does not run.
-    Untouched,
-    /// Every output is all zeros.
-    Zeros,
-}
 
 /// One case on the model.
 #[derive(Clone, Copy)]
@@ -57,7 +48,8 @@ pub struct Trials<'a> {
     stand: &'a Stand<'a>,
     jobs: Jobs<'a>,
     model: Worker<'a>,
-    /// Removed after the worker has ended.
+    crew: Option<Crew>,
+    /// Removed after the workers have ended.
     scratch: Option<TempDir>,
 }
 
@@ -107,6 +99,7 @@ impl<'l> Stand<'l> {
             stand: self,
             jobs,
             model: Worker::new(Settings::default(), observer),
+            crew: None,
             scratch: None,
         })
     }
@@ -152,7 +145,7 @@ impl<'l> Stand<'l> {
                 Error::Machine(format!("cannot make a temporary folder: {error}"))
             })?;
         }
-        Ok(Trials { stand: self, jobs, model, scratch: Some(scratch) })
+        Ok(Trials { stand: self, jobs, model, crew: None, scratch: Some(scratch) })
     }
 }
 
@@ -162,10 +155,23 @@ impl Trials<'_> {
     }
 
     /// It depends on nothing that is installed.
-    pub fn on_model(&mut self, Trial { settings, seed, wave, sabotage }: Trial) -> Result<Case> {
-        let (params, stand) = (self.params(settings)?, self.stand);
-        let case = self.model.run(CaseRequest {
-            job: self.jobs.of(&params)?,
+    pub fn on_model(&mut self, trial: Trial) -> Result<Case> {
+        let (params, request) = (self.params(trial.settings)?, self.request(trial)?);
+        let ahead = self.crew.as_mut().and_then(|crew| crew.next(self.model.observer));
+        Ok(Case { params, ..ahead.unwrap_or_else(|| self.model.run(request))? })
+    }
+
+    /// Starts on these with all cores. The next calls of [`on_model`](Self::on_model) must ask for
+    /// them, in this order.
+    pub fn run_ahead<'p>(&mut self, trials: impl Iterator<Item = Trial<'p>>) {
+        let requests = trials.map_while(|trial| self.request(trial).ok()).collect();
+        self.crew =
+            Some(Crew::start(&self.model, requests, vklab_system::machine::available_memory()));
+    }
+
+    fn request(&self, Trial { settings, seed, wave, sabotage }: Trial) -> Result<CaseRequest> {
+        let stand = self.stand;
+        let conditions = Conditions {
             devices: vec![
                 Target::Model(stand.profile.with_wave(wave).into());
                 stand.lab.manifest.devices
@@ -179,8 +185,8 @@ impl Trials<'_> {
             timeout: TIMEOUT,
             memory_limit: MEMORY_LIMIT,
             refused_shaders: Vec::new(),
-        })?;
-        Ok(Case { params, ..case })
+        };
+        Ok(CaseRequest { job: self.jobs.of(&self.params(settings)?)?, conditions })
     }
 
     /// On the first of `options`' devices, or pairs. Unless `is_timed`, each case runs once and takes no

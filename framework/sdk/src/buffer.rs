@@ -199,7 +199,7 @@ impl<'c, T: Element> Buffer<'c, T> {
     }
 
     /// A command that fills this range with a 32-bit word.
-    pub fn fill(self, word: u32) -> Command<'c> {
-        Command::transfer(abi::FILL, abi::Range::default(), self.range, word)
+    pub fn fill(self, value: u32) -> Command<'c> {
+        Command::transfer(abi::FILL, abi::Range::default(), self.range, value)
     }
 }

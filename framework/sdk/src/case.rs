@@ -16,7 +16,7 @@ pub struct Case<'c> {
 #[repr(u32)]
 pub enum Source {
     /// From times that the host returned.
-    Timed = abi::TIMED,
+    Measured = abi::MEASURED,
     /// An exact count.
     Counted = abi::COUNTED,
     /// A formula.
@@ -70,7 +70,7 @@ impl<'c> Case<'c> {
 
     /// Times the work, and gives the median in seconds. However often it ran, the buffers end as
     /// one run on fresh inputs leaves them. The case's `time` is the sum over all measured work.
-    /// The model gives an estimate instead, and marks [`Source::Timed`] metrics as estimates.
+    /// The model gives an estimate instead, and marks [`Source::Measured`] metrics as estimates.
     pub fn measure(&self, work: Work) -> Result<f64> {
         work.measure(self)
     }

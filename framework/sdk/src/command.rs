@@ -119,9 +119,9 @@ impl Command<'_> {
         Self { fields, bindings: Vec::new(), push: Vec::new(), case: PhantomData }
     }
 
-    pub(crate) fn transfer(kind: u32, from: abi::Range, to: abi::Range, word: u32) -> Self {
+    pub(crate) fn transfer(kind: u32, from: abi::Range, to: abi::Range, value: u32) -> Self {
         let plain = Self::plain(kind);
-        Self { fields: abi::Command { from, to, word, ..plain.fields }, ..plain }
+        Self { fields: abi::Command { from, to, value, ..plain.fields }, ..plain }
     }
 }
 

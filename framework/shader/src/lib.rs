@@ -26,3 +26,6 @@ use vklab_device::Finding;
 
 /// At least one of the findings is an error.
 pub type Result<T> = std::result::Result<T, Vec<Finding>>;
+
+/// Of a SPIR-V module, before its first instruction.
+const HEADER_WORDS: usize = 5;

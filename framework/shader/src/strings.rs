@@ -7,7 +7,7 @@ use rspirv::spirv::Op;
 
 use crate::source::Source;
 
-const HEADER_WORDS: usize = 5;
+use crate::HEADER_WORDS;
 
 /// Restores the names of `sources`, which `OpLine` refers to. Other damage becomes `?`.
 pub(crate) fn mend(spirv: &mut [u32], sources: &[Source]) {

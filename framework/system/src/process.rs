@@ -55,6 +55,7 @@ pub fn signal_name(status: ExitStatus) -> Option<String> {
     status.signal().map(|signal| name(signal).unwrap_or(format!("signal {signal}")))
 }
 
+#[derive(Clone)]
 pub struct Cpus(CpuSet);
 
 impl Cpus {

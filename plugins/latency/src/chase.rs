@@ -38,7 +38,7 @@ pub fn run(case: &Case, footprint: usize, spread: usize) -> Result {
     // Both runs pay for the launch and for warming the caches. Only the extra loads differ.
     let (short, long) = (time("short", steps)?, time("long", 2 * steps)?);
     if long > short {
-        case.metric("latency", (long - short) / steps as f64, "s", Source::Timed)?;
+        case.metric("latency", (long - short) / steps as f64, "s", Source::Measured)?;
     } else {
         case.note("noise hides the time of the extra loads; raise `steps` or --budget")?;
     }

@@ -31,7 +31,7 @@ pub fn run(case: &Case) -> Result {
     let dispatch = dispatch.bind(0, gpu.input("cycle", placement, &cycle)?);
     let list = gpu.record(Queue::Compute, [dispatch.bind(1, places).bind(2, sums)])?;
     let time = case.measure(Work::list(list).bytes(walkers * steps * BLOCK_BYTES))?;
-    case.metric("latency", time / steps as f64, "s", Source::Timed)?;
+    case.metric("latency", time / steps as f64, "s", Source::Measured)?;
 
     let mut reference = vec![0u32; walkers * LANES];
     for step in 0..steps {

@@ -105,6 +105,6 @@ fn simulate<'c>(
 
     let (work, updates) = (Work::list(gpu.record(Queue::Compute, commands)?), cells * steps);
     let seconds = case.measure(work.bytes(UPDATE_BYTES * updates).flops(UPDATE_FLOPS * updates))?;
-    case.metric("mlups", updates as f64 / seconds / 1e6, "", Source::Timed)?;
+    case.metric("mlups", updates as f64 / seconds / 1e6, "", Source::Measured)?;
     Ok((density, velocity))
 }

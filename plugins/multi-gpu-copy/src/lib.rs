@@ -10,9 +10,9 @@ vklab_sdk::lab!(run);
 
 fn run(case: &Case) -> Result {
     let (size, chunk): (usize, usize) = (case.param("size")?, case.param("chunk")?);
-    let method: &str = case.param("method")?;
+    let mode: &str = case.param("mode")?;
     let ways = if case.param::<&str>("direction")? == "both" { 2 } else { 1 };
-    if method == "peer" {
+    if mode == "peer" {
         case.enable_peer_access()?;
     }
     let (first, second) = (case.device(0)?, case.device(1)?);
@@ -25,9 +25,9 @@ fn run(case: &Case) -> Result {
         let source = from.input(&format!("{name} source"), Placement::Device, &data)?;
         let desc = BufferDesc::new(name, Placement::Device, Role::Out);
         let target =
-            to.buffer(if method == "peer" { desc.shareable(Sharing::Peer) } else { desc }, size)?;
+            to.buffer(if mode == "peer" { desc.shareable(Sharing::Peer) } else { desc }, size)?;
         let ends = route::Ends { name, from, to, source, target };
-        routes.push(match method {
+        routes.push(match mode {
             "staged" => Route::through_host(&ends, size, false)?,
             "pipelined" => Route::through_host(&ends, chunk, false)?,
             "shared" => Route::through_host(&ends, chunk, true)?,

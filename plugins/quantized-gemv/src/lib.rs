@@ -19,7 +19,7 @@ fn run(case: &Case) -> Result {
     let batch: usize = case.param("batch")?;
     let shader: &str = case.param("format")?;
     let format = Format::named(shader).ok_or_else(|| case.fail("no such format"))?;
-    let placement = match case.param("weights")? {
+    let placement = match case.param("memory")? {
         "host" => Placement::Host,
         _ => Placement::Device,
     };
@@ -60,7 +60,7 @@ fn run(case: &Case) -> Result {
     // One pass through all the model's weights gives a token for each vector.
     let pass = seconds * MODEL_WEIGHTS / (rows * columns) as f64;
     if pass > 0.0 {
-        case.metric("tokens_per_second", batch as f64 / pass, "", Source::Timed)?;
+        case.metric("tokens_per_second", batch as f64 / pass, "", Source::Measured)?;
     }
     case.metric("weight_bytes", 4.0 * matrix.words.len() as f64, "B", Source::Counted)?;
     case.expect_matrix("y", y, &reference::product(&matrix, &vectors), batch)

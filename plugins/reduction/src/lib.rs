@@ -33,7 +33,7 @@ fn run(case: &Case) -> Result {
 
 /// The model has every wave size. A device that lacks the one asked for uses its own, and says so.
 fn kernel<'c>(case: &Case, gpu: &Device<'c>, items: usize) -> Result<Kernel<'c>> {
-    let (shader, wave): (&str, u32) = (case.param("kernel")?, case.param("wave")?);
+    let (shader, wave): (&str, u32) = (case.param("kernel")?, case.param("wave_size")?);
     if wave != 0 {
         match gpu.kernel_with(shader, &[(0, items.into())], Some(wave)) {
             Err(Stop::Unsupported) => case

@@ -12,7 +12,7 @@ const PERIOD: usize = 31;
 
 pub fn ridge(case: &Case) -> Result {
     let ridge = peak(case, Some("peak"))? / stream(case, None, Some("memory"))?;
-    case.metric("ridge", ridge, "FLOP/B", Source::Timed)
+    case.metric("ridge", ridge, "FLOP/B", Source::Measured)
 }
 
 /// Gives FLOPs a second.

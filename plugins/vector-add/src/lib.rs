@@ -30,6 +30,6 @@ fn run(case: &Case) -> Result {
     let kernel = case.measure(Work::list(kernel).phase("kernel").bytes(3 * bytes).flops(n))?;
     let download = case.measure(Work::list(download).phase("download").bytes(bytes))?;
     let moving = upload + download;
-    case.metric("transfer_share", 100.0 * moving / (moving + kernel), "%", Source::Timed)?;
+    case.metric("transfer_share", 100.0 * moving / (moving + kernel), "%", Source::Measured)?;
     case.expect("c", host_c, &sum)
 }

@@ -53,7 +53,7 @@ static vklab_status run(const vklab_host *host) {
     WHEN("copy") return record(host, VKLAB_COMPUTE, COMMAND(.kind = VKLAB_COPY, .from = a, .to = half));
     WHEN("overlap") return record(host, VKLAB_COMPUTE, COMMAND(.kind = VKLAB_COPY, .from = a, .to = a));
     WHEN("queue") return record(host, VKLAB_TRANSFER, COMMAND(.kind = VKLAB_DISPATCH, .kernel = 1));
-    WHEN("metric") return host->metric(host, "time", 1, "s", VKLAB_TIMED);
+    WHEN("metric") return host->metric(host, "time", 1, "s", VKLAB_MEASURED);
     WHEN("status") return 42;
     WHEN("output") zeros.output = "aa";
     WHEN("output-type") zeros.type = VKLAB_F32;

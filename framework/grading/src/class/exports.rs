@@ -10,6 +10,7 @@ use super::folder::Folder;
 use super::record::{self, Grade, Grades};
 use super::{Request, Summary, page};
 use crate::feedback::{self, Hidden};
+use crate::verdict::Disagreement;
 use crate::{Scored, Standing, Status, Verdict, disk};
 
 /// Beside `grades.json` and the folders.
@@ -186,10 +187,9 @@ fn reviews(Grade { student, id, verdict, .. }: &Grade) -> Vec<Vec<String>> {
     let open = open_questions(verdict).into_iter().map(|why| row("needs-review", "", &why));
     let checked = verdict.vulkan.iter().flat_map(|checked| {
         let device = checked.device.as_deref().unwrap_or_default();
-        checked
-            .disagreements
-            .iter()
-            .map(move |(case, how)| row("disagreement", case, &format!("{how} ({device})")))
+        checked.disagreements.iter().map(move |Disagreement { case, how }| {
+            row("disagreement", case, &format!("{how} ({device})"))
+        })
     });
     open.chain(checked).collect()
 }

@@ -11,7 +11,8 @@ use super::folder::Folder;
 use super::record::{Grade, Grades};
 use crate::Standing;
 use crate::disk::Files;
-use crate::student::{ANSWERS, RESULT};
+use crate::student::ANSWERS;
+use vklab_results::FILE_NAME as RESULT;
 
 const STYLE: &str = include_str!("page.css");
 const BINS: usize = 10;

@@ -53,8 +53,15 @@ pub struct Replayed {
     pub verdict: Verdict,
     /// What is not as it was.
     pub changed: Vec<&'static str>,
-    /// The criteria whose score the model gives otherwise now, each with the recorded one.
-    pub differences: Vec<(String, Option<f64>)>,
+    pub differences: Vec<Difference>,
+}
+
+/// A criterion whose score the model gives otherwise now.
+#[derive(Serialize)]
+pub struct Difference {
+    pub criterion: String,
+    /// The recorded score.
+    pub was: Option<f64>,
 }
 
 pub(super) fn findings(verdict: &Verdict) -> Vec<String> {
@@ -165,8 +172,12 @@ pub fn replay(
     let differing = verdict.criteria.iter().filter(|criterion| {
         !criterion.outside_promise && criterion.score != recorded(&criterion.name)
     });
-    let differences =
-        differing.map(|criterion| (criterion.name.clone(), recorded(&criterion.name))).collect();
+    let differences = differing
+        .map(|criterion| Difference {
+            criterion: criterion.name.clone(),
+            was: recorded(&criterion.name),
+        })
+        .collect();
     Ok(Replayed {
         title: grade.title(&all.lab),
         changed: all.hashes.changed(&examiner.hashes),

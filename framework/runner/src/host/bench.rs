@@ -5,14 +5,30 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Instant;
 
+use serde::{Deserialize, Serialize};
 use vklab_device::{Device, Finding, FindingKind, Result};
 use vklab_model::Effort;
 use vklab_shader::{Compiler, Shader};
 use vklab_vulkan::Vulkan;
 
+use super::Target;
 use crate::inspect::Radv;
 use crate::lab::ShaderFile;
-use crate::worker::{Stage, Target};
+
+/// Whose code the worker is running.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Stage {
+    Plugin,
+    Compiler(PathBuf),
+    /// A call that runs no kernel.
+    Driver,
+    /// Submitted work.
+    Device,
+    /// The wave model, in any call.
+    Model,
+    /// The plug-in, while its submitted work may still run.
+    PluginAndDevice,
+}
 
 pub(crate) struct Bench {
     pub devices: Vec<Box<dyn Device>>,

@@ -3,8 +3,8 @@
 use vklab_device::{Access, BufferDesc, BufferId, Bytes, Export, Placement, Range, Sharing};
 use vklab_results::BufferRecord;
 
+use super::Stage;
 use super::{Outcome, Session, Stop, slot};
-use crate::worker::Stage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -68,7 +68,7 @@ impl Session<'_> {
     }
 
     fn system_room(&self) -> u64 {
-        self.request.memory_limit.saturating_sub(self.system_bytes)
+        self.conditions.memory_limit.saturating_sub(self.system_bytes)
     }
 
     pub fn create_buffer(&mut self, new: NewBuffer) -> Outcome<usize> {
@@ -133,7 +133,7 @@ impl Session<'_> {
             false => 0,
         };
         if system_bytes > self.system_room() {
-            let (size, limit) = (Bytes(*size), Bytes(self.request.memory_limit));
+            let (size, limit) = (Bytes(*size), Bytes(self.conditions.memory_limit));
             return Err(Stop::OutOfMemory(format!(
                 "out of memory: `{name}` ({size}) would take the case past its {limit} of host memory (--memory-limit)"
             )));

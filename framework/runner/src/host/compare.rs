@@ -5,9 +5,9 @@ use std::fmt::Write;
 use vklab_device::{Number, POISON};
 use vklab_results::{Check, Mismatch};
 
+use super::Sabotage;
 use super::{Outcome, Session, Span, Stop};
 use crate::lab::{Output, Tolerance};
-use crate::trial::Sabotage;
 
 const LISTED: usize = 8;
 const DESCRIBED: usize = 3;
@@ -33,7 +33,7 @@ impl Session<'_> {
             )));
         }
         let mut comparison = Comparison::new(name, output, reference, columns);
-        match self.request.sabotage {
+        match self.conditions.sabotage {
             Some(Sabotage::Zeros) => comparison.add(&vec![0; reference.len()]),
             _ => self.read_pieces(device, range, |piece| comparison.add(piece))?,
         }

@@ -19,7 +19,7 @@ pub(super) fn count(session: &RefCell<Session>, mut work: Work) -> Outcome<f64> 
     }
     session.borrow_mut().take_estimate();
     session.borrow_mut().set_counting(true);
-    let is_sabotaged = session.borrow().request.sabotage.is_some();
+    let is_sabotaged = session.borrow().conditions.sabotage.is_some();
     let ran = match &mut work.subject {
         _ if is_sabotaged => Ok(()),
         &mut Subject::List(list) => session.borrow_mut().submit(list, &[]).map(drop),

@@ -1,7 +1,7 @@
 //! A model's estimate as a case's metrics, and as the line that says what limits it.
 
 use vklab_device::{Estimate, Occupancy};
-use vklab_results::{Metric, Source};
+use vklab_results::{Metric, OCCUPANCY, RESIDENT_WAVES, Source};
 
 use super::{Outcome, Session, Work};
 
@@ -61,9 +61,9 @@ impl Session<'_> {
 
         if let Some(&Occupancy { waves, max_waves, simds, .. }) = self.estimate.occupancy.as_ref() {
             let figures = [
-                ("resident_waves", waves, ""),
+                (RESIDENT_WAVES, waves, ""),
                 ("waves_per_simd", waves / f64::from(simds), ""),
-                ("occupancy", 100.0 * waves / f64::from(max_waves), "%"),
+                (OCCUPANCY, 100.0 * waves / f64::from(max_waves), "%"),
             ];
             for (name, value, unit) in figures {
                 self.case.metrics.insert(name.into(), Metric::new(value, unit, Source::Estimated));

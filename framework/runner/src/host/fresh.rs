@@ -57,7 +57,7 @@ impl Session<'_> {
 
     /// Whether measured work runs before its checked run: to be timed, or to be probed.
     fn runs_again(&self) -> bool {
-        !self.is_model() && (!self.request.timing.once || self.watchdog_limit().is_some())
+        !self.is_model() && (!self.conditions.timing.once || self.watchdog_limit().is_some())
     }
 
     /// Puts back all that the work has written. It must have ended.

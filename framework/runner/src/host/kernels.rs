@@ -7,8 +7,8 @@ use vklab_results::Source;
 use vklab_shader::{EXHAUSTED, Interface};
 
 use super::{Outcome, Session, Stop};
+use super::{Stage, Target};
 use crate::lab::ShaderFile;
-use crate::worker::{Stage, Target};
 
 pub(super) struct Slot {
     pub device: usize,
@@ -35,7 +35,7 @@ impl Session<'_> {
             ));
         }
         if let Some((_, reason)) =
-            self.request.refused_shaders.iter().find(|(path, _)| *path == file.path)
+            self.conditions.refused_shaders.iter().find(|(path, _)| *path == file.path)
         {
             return Err(Stop::Fault(reason.clone()));
         }
@@ -88,8 +88,10 @@ impl Session<'_> {
         kernel: &mut Kernel,
         interface: &Interface,
     ) -> Source {
-        let Target::Model(profile) = &self.request.devices[device] else { return Source::Compiled };
-        if !self.request.compiles {
+        let Target::Model(profile) = &self.conditions.devices[device] else {
+            return Source::Compiled;
+        };
+        if !self.conditions.compiles {
             return Source::Estimated;
         }
         match self.bench.radv.stats(profile, &interface.desc, &interface.features) {

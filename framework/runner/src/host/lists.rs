@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use vklab_device::{BindingKind, Bytes, Command, Dispatch, Finding, ListId, Number, Queue, Range};
 use vklab_shader::{BufferSlot, Given};
 
+use super::Stage;
 use super::{Outcome, Session, Span, Stop, slot};
-use crate::worker::Stage;
 
 /// A command as its author gives it.
 pub(crate) enum Step {

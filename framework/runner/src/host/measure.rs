@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use vklab_device::{BufferDesc, Command, DeviceKind, ListId, Placement, Queue};
 use vklab_results::{Cache, Clock};
 
+use super::Stage;
 use super::fresh::Journal;
 use super::sampling::Sampler;
 use super::{Outcome, Session, Stop};
-use crate::worker::Stage;
 
 const GPU_BUDGET: Duration = Duration::from_secs(3);
 const SOFTWARE_BUDGET: Duration = Duration::from_millis(300);
@@ -60,7 +60,7 @@ pub(crate) fn measure(session: &RefCell<Session>, work: Work) -> Outcome<f64> {
 
 fn sample(session: &RefCell<Session>, mut work: Work) -> Outcome<f64> {
     let (parts, was_probed) = session.borrow_mut().start_measuring(&work.subject)?;
-    let (timing, budget) = (session.borrow().request.timing, session.borrow().budget());
+    let (timing, budget) = (session.borrow().conditions.timing, session.borrow().budget());
     let clock = parts.first().map_or(Clock::Host, |part| part.clock);
     let is_list = !parts.is_empty();
     let mut run = |cache| run_once(session, &mut work, &parts, cache);
@@ -127,7 +127,7 @@ impl Session<'_> {
     fn budget(&self) -> Duration {
         let usual = if self.is_software() { SOFTWARE_BUDGET } else { GPU_BUDGET };
         let left = self.deadline.saturating_duration_since(Instant::now());
-        self.request.timing.budget.unwrap_or(usual).min(left / 4)
+        self.conditions.timing.budget.unwrap_or(usual).min(left / 4)
     }
 
     /// Opens the journal. For a list, gives the submits that it is timed as, and whether a probe ran.

@@ -1,7 +1,7 @@
 //! A case's metrics: times and their rates, compilers' figures, and the plug-in's own.
 
 use vklab_device::{Counter, KernelStats, LANE_UTILIZATION};
-use vklab_results::{Clock, Metric, PREDICTED, Sampling, Source};
+use vklab_results::{Clock, Metric, OCCUPANCY, PREDICTED, RESIDENT_WAVES, Sampling, Source};
 
 use super::{Outcome, Session, Stop, Subject, Work};
 
@@ -16,18 +16,18 @@ const COMPILED: [(&str, &str, Figure); 6] = [
     ("waves_per_simd", "", |stats| stats.waves_per_simd),
 ];
 
+/// A plug-in's metric may not have such a name.
+fn is_hosts_metric(name: &str) -> bool {
+    ["time", LANE_UTILIZATION, RESIDENT_WAVES, OCCUPANCY].contains(&name)
+        || name.starts_with(PREDICTED)
+        || Counter::NAMED.iter().any(|(_, reserved)| *reserved == name)
+        || COMPILED.iter().any(|(reserved, ..)| *reserved == name)
+}
+
 impl Session<'_> {
     /// Adds a metric of the plug-in's own.
     pub fn metric(&mut self, name: &str, mut metric: Metric) -> Outcome<()> {
-        let is_counter = name == LANE_UTILIZATION
-            || Counter::NAMED.iter().any(|(_, reserved)| *reserved == name);
-        let is_estimate =
-            ["resident_waves", "occupancy"].contains(&name) || name.starts_with(PREDICTED);
-        if name == "time"
-            || is_counter
-            || is_estimate
-            || COMPILED.iter().any(|(reserved, ..)| *reserved == name)
-        {
+        if is_hosts_metric(name) {
             return Err(Stop::misuse(format!("reports `{name}`, which is the host's metric")));
         }
         // What is derived from the model's times is an estimate too.

@@ -6,6 +6,7 @@
 mod bench;
 mod buffers;
 mod compare;
+mod conditions;
 mod counting;
 mod estimates;
 mod fresh;
@@ -25,18 +26,19 @@ use std::time::Instant;
 use vklab_device::{Device, DeviceInfo, Estimate, FenceId};
 use vklab_results::{Case, Cause, Status};
 
-pub(crate) use self::bench::Bench;
+pub(crate) use self::bench::{Bench, Stage};
 pub(crate) use self::buffers::{NewBuffer, Role, Span};
+pub use self::conditions::Sabotage;
+pub(crate) use self::conditions::{Conditions, Target};
 pub(crate) use self::lists::Step;
 pub(crate) use self::measure::{Subject, Work, measure};
 pub(crate) use self::sampling::Timing;
 pub(crate) use self::stop::{Outcome, Stop};
-use crate::worker::{CaseRequest, Stage};
 
 /// One case, from its first buffer to its result. Handles are places in its tables.
 pub(crate) struct Session<'a> {
     bench: &'a mut Bench,
-    pub request: &'a CaseRequest,
+    pub conditions: &'a Conditions,
     pub case: Case,
     deadline: Instant,
     buffers: Vec<buffers::Slot>,
@@ -67,12 +69,12 @@ pub(crate) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(bench: &'a mut Bench, request: &'a CaseRequest) -> Self {
+    pub fn new(bench: &'a mut Bench, conditions: &'a Conditions) -> Self {
         Self {
             bench,
-            request,
+            conditions,
             case: Case::default(),
-            deadline: Instant::now() + request.timeout,
+            deadline: Instant::now() + conditions.timeout,
             buffers: Vec::new(),
             kernels: Vec::new(),
             lists: Vec::new(),
@@ -98,7 +100,7 @@ impl<'a> Session<'a> {
                 "enables peer access after it has made buffers, kernels or lists, or taken handles",
             ));
         }
-        self.bench.open(&self.request.devices, peers, self.request.effort)?;
+        self.bench.open(&self.conditions.devices, peers, self.conditions.effort)?;
         let left = self.deadline.saturating_duration_since(Instant::now());
         self.bench.devices.iter_mut().for_each(|device| device.set_deadline(left));
         Ok(())

@@ -70,7 +70,8 @@ fn submits(costed: &[(Command, f64)], limit: f64) -> Vec<Vec<Command>> {
 impl Session<'_> {
     /// In seconds. A software device has no watchdog.
     pub(super) fn watchdog_limit(&self) -> Option<f64> {
-        let limit = self.request.timing.watchdog.or((!self.is_software()).then_some(GPU_LIMIT))?;
+        let limit =
+            self.conditions.timing.watchdog.or((!self.is_software()).then_some(GPU_LIMIT))?;
         (!limit.is_zero()).then_some(limit.as_secs_f64())
     }
 

@@ -17,9 +17,10 @@ use vklab_shader::Includes;
 
 pub(crate) use self::radv::Radv;
 use crate::host::Bench;
+use crate::host::Stage;
 use crate::lab::ShaderFile;
 use crate::run::{Observer, select};
-use crate::worker::{Settings, Stage, Worker};
+use crate::worker::{Settings, Worker};
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -15,7 +15,8 @@ use vklab_results::{ParamValue, Params};
 use vklab_shader::{Includes, Interface};
 
 pub(crate) use self::array::Array;
-pub use self::array::{Fill, Source};
+pub(crate) use self::array::Fill;
+pub use self::array::Source;
 use crate::host::{self, NewBuffer, Outcome, Role, Session, Span, Step, Subject, Work};
 use crate::lab::ShaderFile;
 use crate::{Error, Result};
@@ -97,7 +98,7 @@ impl KernelJob {
 
     /// A file that cannot be read or written is the outer error.
     pub(crate) fn run(&self, session: &RefCell<Session>) -> Result<Outcome<()>> {
-        let limit = session.borrow().request.memory_limit;
+        let limit = session.borrow().conditions.memory_limit;
         let arrays = self.buffers.iter().map(|(_, source)| source.open(limit));
         let mut arrays = arrays.collect::<std::result::Result<Vec<_>, _>>()?;
         let outcome = self.dispatch(session, &mut arrays);
@@ -152,13 +153,13 @@ impl KernelJob {
         let mut session = cell.borrow_mut();
         if interface.has_loops
             && session.info(0)?.stops_long_loops()
-            && !session.request.cross_check
+            && !session.conditions.cross_check
         {
             let note = "lavapipe 22 silently stops a shader's loops after 65,535 steps; --cross-check tells whether these get there";
             session.case.add_note(note.into());
         }
         let mut digest =
-            (session.request.cross_check && session.is_model()).then(blake3::Hasher::new);
+            (session.conditions.cross_check && session.is_model()).then(blake3::Hasher::new);
         for ((binding, span), array) in bindings.into_iter().zip(arrays) {
             if let Some(declared) = interface
                 .buffers
@@ -217,9 +218,9 @@ impl KernelJob {
         if role == Role::Out {
             return Ok(buffer);
         }
-        let bytes = array.take_bytes(session.request.seed, &name);
+        let bytes = array.take_bytes(session.conditions.seed, &name);
         session.write(buffer, &bytes)?;
-        if role == Role::InOut && !session.request.timing.once && !session.is_model() {
+        if role == Role::InOut && !session.conditions.timing.once && !session.is_model() {
             let twin = create(session, format!("{name}, as it starts"), Role::In)?;
             session.write(twin, &bytes)?;
             resets.push(Step::Copy { from: twin, to: buffer });

@@ -57,7 +57,7 @@ impl Expression {
     }
 
     /// `what` is the kind of thing that a variable is.
-    pub fn check_names(&self, what: &str, known: &Params) -> Result<(), String> {
+    pub(crate) fn check_names(&self, what: &str, known: &Params) -> Result<(), String> {
         match self.variables.iter().find(|name| !known.contains_key(*name)) {
             Some(name) => Err(unknown(what, name, known.keys())),
             None => Ok(()),

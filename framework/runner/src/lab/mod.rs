@@ -33,9 +33,13 @@ pub use self::files::{LabFile, Secrecy};
 pub use self::grading::{Criterion, GradedCase, Grading, Level, Test};
 pub use self::manifest::{Manifest, Output, Tolerance};
 pub use self::param::{Param, ParamType};
-pub use self::requirement::{Clause, GOLDEN, Requirement};
+pub(crate) use self::requirement::of_floats;
+pub use self::requirement::{CLEAN, CORRECT, Clause, GOLDEN, Requirement};
+pub use self::submission::PARAMS;
 pub(crate) use self::submission::{ShaderFile, Submission};
 pub(crate) use self::sweep::Axes;
+pub use self::sweep::QUICK;
+pub(crate) use self::sweep::{FULL, MODEL};
 
 pub const MANIFEST: &str = "experiment.yaml";
 

@@ -3,12 +3,15 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vklab_device::Bytes;
+use vklab_device::{Counter, LANE_UTILIZATION};
 use vklab_files::yaml::{Document, Value, scalar_text};
 use vklab_files::{FileError, describe_character, unknown};
 use vklab_results::ParamValue;
 
 use super::schema::Single;
 use crate::number;
+
+use super::{CLEAN, CORRECT};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -63,6 +66,13 @@ pub struct Param {
     pub tunable: bool,
 }
 
+/// A count of this name would take the parameter's place in a rubric, or a column in the CSV file.
+fn is_reserved(name: &str) -> bool {
+    let columns = ["devices", "device_names", "status", "reason"];
+    [CORRECT, CLEAN, LANE_UTILIZATION, "shared_bytes"].iter().chain(&columns).any(|it| *it == name)
+        || Counter::NAMED.iter().any(|(_, counter)| *counter == name)
+}
+
 impl Param {
     pub(super) fn read(
         document: &Document,
@@ -77,6 +87,10 @@ impl Param {
                 &["params", name],
                 "a parameter's name is a letter, then letters, digits and `_`",
             ));
+        }
+        if is_reserved(name) {
+            let message = "rubrics or result.csv use this name for something else; choose another";
+            return Err(document.error(&["params", name], message));
         }
         let &Declared { kind, power_of_two, tunable, .. } = declared;
         let is_integer = matches!(kind, ParamType::Int | ParamType::Size);

@@ -4,6 +4,10 @@ use super::Expression;
 
 /// `golden.NAME` is the variable with this prefix.
 pub const GOLDEN: &str = "golden__";
+/// The variable that says whether every output is right.
+pub const CORRECT: &str = "correct";
+/// The variable that says whether there is no hazard.
+pub const CLEAN: &str = "clean";
 
 const COMPARISONS: [&str; 6] = ["<=", ">=", "==", "!=", "<", ">"];
 
@@ -36,7 +40,7 @@ fn places(text: &str, operator: &str) -> Vec<usize> {
 
 /// CEL does not mix integers and floats, and `1.1 * golden.waves` must work beside `2 * golden.waves`.
 /// So every number is a float.
-fn compile(text: &str) -> Result<Expression, String> {
+pub(crate) fn of_floats(text: &str) -> Result<Expression, String> {
     let plain = super::expression::without_units(text);
     let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '.';
     let (mut code, mut rest, mut quote) = (String::new(), &*plain, None);
@@ -65,16 +69,9 @@ fn compile(text: &str) -> Result<Expression, String> {
     Expression::rewritten(text.trim(), &code, super::expression::MAX_IN_A_RUBRIC)
 }
 
-impl Expression {
-    /// With the rules of a rubric: every number is a float.
-    pub(crate) fn of_floats(text: &str) -> Result<Self, String> {
-        compile(text)
-    }
-}
-
 impl Requirement {
     pub fn compile(text: &str) -> Result<Self, String> {
-        compile(text)?;
+        of_floats(text)?;
         let is_plain = |text: &str| places(text, "||").is_empty() && places(text, "?").is_empty();
         let ends = if is_plain(text) { places(text, "&&") } else { Vec::new() };
         let starts = [0].into_iter().chain(ends.iter().map(|end| end + 2));
@@ -85,12 +82,12 @@ impl Requirement {
                 .find_map(|operator| Some((operator, *places(text, operator).first()?)));
             let sides = operator.filter(|_| is_plain(text)).and_then(|(operator, at)| {
                 Some((
-                    compile(&text[..at]).ok()?,
+                    of_floats(&text[..at]).ok()?,
                     operator,
-                    compile(&text[at + operator.len()..]).ok()?,
+                    of_floats(&text[at + operator.len()..]).ok()?,
                 ))
             });
-            Ok(Clause { whole: compile(text)?, sides })
+            Ok(Clause { whole: of_floats(text)?, sides })
         };
         let clauses: Result<_, String> =
             starts.zip(ends.iter().chain([&text.len()])).map(clause).collect();

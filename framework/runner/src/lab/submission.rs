@@ -12,6 +12,9 @@ use vklab_shader::Includes;
 
 use super::{Axes, Lab};
 
+/// The file in which a submission sets the tunable parameters.
+pub const PARAMS: &str = "params.yaml";
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ShaderFile {
     pub path: PathBuf,
@@ -72,7 +75,7 @@ impl Submission {
             .as_ref()
             .and_then(|plan| Some(submitted(plan.path.as_ref()?, plan.student)))
             .transpose()?;
-        let params = Path::new("params.yaml");
+        let params = Path::new(PARAMS);
         let tuned = folder
             .filter(|folder| folder.join(params).exists() || misnamed(folder, params).is_some())
             .map(|folder| tuned(lab, &own_file(folder, params)?));

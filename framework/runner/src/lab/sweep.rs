@@ -10,6 +10,11 @@ use vklab_results::{ParamValue, Params};
 use super::{Evaluator, Lab, Param, ParamType};
 use crate::{Error, Result};
 
+// The sweeps that are the default: on a discrete GPU, on the model, and elsewhere.
+pub(crate) const FULL: &str = "full";
+pub(crate) const MODEL: &str = "model";
+pub const QUICK: &str = "quick";
+
 pub(super) const MAX_CASES: usize = 10_000;
 
 /// The values of some parameters. Its cases are all their combinations, the last changing fastest.
@@ -111,7 +116,7 @@ impl Lab {
 
     /// The one that is usual on the device, else `quick`, else the first. A lab may have none.
     pub fn default_sweep(&self, usual: &'static str) -> Option<&str> {
-        [usual, "quick"]
+        [usual, QUICK]
             .into_iter()
             .chain(self.sweeps.keys().map(String::as_str))
             .find(|name| self.sweeps.contains_key(*name))

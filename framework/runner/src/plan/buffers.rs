@@ -105,7 +105,7 @@ impl Expansion<'_, '_> {
                 self.session.write(Span::all(made), &array.bytes)?;
             }
             let handles =
-                (0..self.session.request.devices.len()).map(|device| match device == home {
+                (0..self.session.conditions.devices.len()).map(|device| match device == home {
                     true => Ok(Some(made)),
                     false => is_shared.then(|| self.session.share(made, device)).transpose(),
                 });
@@ -168,7 +168,7 @@ impl Expansion<'_, '_> {
         let (problem, is_bounded) = (&self.job.problem, self.is_bounded);
         let in_vram =
             |new: &NewBuffer| matches!(new.desc.placement, Placement::Device | Placement::Bar);
-        let devices = 0..self.session.request.devices.len();
+        let devices = 0..self.session.conditions.devices.len();
         let on = |device| {
             Vec::from_iter(wanted.iter().filter(|new| new.device == device && in_vram(new)))
         };

@@ -136,7 +136,7 @@ impl Expansion<'_, '_> {
     pub fn device(&mut self, text: Option<&Text>) -> Outcome<usize> {
         let (device, count) = (
             text.map_or(Ok(0), |text| self.evaluate(|scope| scope.size(text)))?,
-            self.session.request.devices.len(),
+            self.session.conditions.devices.len(),
         );
         match device < count as u64 {
             true => Ok(device as usize),

@@ -86,8 +86,8 @@ fn perform(session: &RefCell<Session>, actions: &[Action]) -> Outcome<()> {
 
 impl PlanJob {
     pub fn run(&self, session: &RefCell<Session>) -> Outcome<()> {
-        let request = session.borrow().request;
-        let data = buffers::data(self, request.seed, request.memory_limit)?;
+        let conditions = session.borrow().conditions;
+        let data = buffers::data(self, conditions.seed, conditions.memory_limit)?;
         let expected = self.expected(session, &data)?;
         let (actions, buffers) =
             expand(self, &mut session.borrow_mut(), (&self.plan, &self.shaders), &data, true)?;
@@ -140,12 +140,12 @@ impl PlanJob {
         session: &RefCell<Session>,
         data: &[Array],
     ) -> Outcome<Vec<(usize, Vec<u8>)>> {
-        let (given, request) = (&self.problem.given, session.borrow().request);
+        let (given, conditions) = (&self.problem.given, session.borrow().conditions);
         let (mut expected, mut reference) = (Vec::new(), None);
         for (index, (name, output)) in
             given.iter().enumerate().filter(|(_, (name, _))| self.outputs.contains_key(*name))
         {
-            let key = serde_json::to_vec(&(&self.fixed, request.seed, name)).unwrap_or_default();
+            let key = serde_json::to_vec(&(&self.fixed, conditions.seed, name)).unwrap_or_default();
             let kept = format!("{}.bin", &blake3::hash(&key).to_hex()[..24]);
             let bytes = match (
                 output.equals.as_ref().and_then(|other| given.get_index_of(other)),
@@ -154,10 +154,10 @@ impl PlanJob {
             ) {
                 (Some(other), ..) => Ok(data[other].bytes.clone()),
                 (_, Some(file), _) => Source::File(self.folder.join(file))
-                    .open(request.memory_limit)
+                    .open(conditions.memory_limit)
                     .map(|array| array.bytes),
                 (.., Some(Expected::Read(folder))) if folder.join(&kept).is_file() => {
-                    read_bytes(&folder.join(kept), request.memory_limit)
+                    read_bytes(&folder.join(kept), conditions.memory_limit)
                 }
                 (.., keeping) => {
                     let made =

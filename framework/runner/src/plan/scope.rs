@@ -123,7 +123,7 @@ impl Scope {
             self.variables.iter().map(|(name, value)| (name.clone(), float(value))),
         );
         variables.insert("time".into(), ParamValue::Float(seconds));
-        let expression = Expression::of_floats(&text.0)?;
+        let expression = crate::lab::of_floats(&text.0)?;
         expression.check_names("name", &variables)?;
         let value = self.evaluator.value(&expression, &variables)?.as_f64();
         let is_timed = expression.variables().iter().any(|name| name == "time");

@@ -178,7 +178,7 @@ unsafe fn step(context: &Context, command: abi::Command) -> Outcome<Step> {
             abi::COPY => {
                 Step::Copy { from: span(context, &command.from)?, to: span(context, &command.to)? }
             }
-            abi::FILL => Step::Fill { to: span(context, &command.to)?, word: command.word },
+            abi::FILL => Step::Fill { to: span(context, &command.to)?, word: command.value },
             abi::BARRIER => Step::Barrier,
             abi::TIMESTAMP => Step::Timestamp,
             other => {

@@ -76,7 +76,7 @@ unsafe extern "C" fn log(_: *const Host, level: u32, message: Text) {
 unsafe extern "C" fn seed(host: *const Host) -> u64 {
     let mut seed = 0;
     // SAFETY: the plug-in passes its table.
-    unsafe { serve(host, |context| put(&mut seed, context.session().request.seed)) };
+    unsafe { serve(host, |context| put(&mut seed, context.session().conditions.seed)) };
     seed
 }
 
@@ -84,7 +84,7 @@ unsafe extern "C" fn device_count(host: *const Host) -> u32 {
     let mut count = 0;
     // SAFETY: the plug-in passes its table.
     unsafe {
-        serve(host, |context| put(&mut count, context.session().request.devices.len() as u32))
+        serve(host, |context| put(&mut count, context.session().conditions.devices.len() as u32))
     };
     count
 }
@@ -133,7 +133,7 @@ service!(param_text(context, host, name: Text, value: *mut Text) {
 service!(random(context, host, stream: Text, scalar: u32, first: u64, count: u64, elements: *mut c_void) {
     let scalar = choice("type", scalar, &Scalar::ALL)?;
     let bytes = items_mut(elements.cast(), foreign::byte_count(scalar, count)?)?;
-    host::random::fill(context.session().request.seed, text(stream)?, scalar, first, bytes);
+    host::random::fill(context.session().conditions.seed, text(stream)?, scalar, first, bytes);
     Ok(())
 });
 

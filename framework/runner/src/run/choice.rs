@@ -5,7 +5,8 @@ use vklab_model::Profile;
 
 use super::lock::{self, Locks};
 use super::{Numa, Options, select};
-use crate::worker::{Target, Worker};
+use crate::host::Target;
+use crate::worker::Worker;
 use crate::{Error, Result};
 
 #[derive(Default)]

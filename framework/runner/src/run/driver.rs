@@ -10,8 +10,8 @@ use vklab_system::machine;
 use super::choice::Choice;
 use super::lock::Locks;
 use super::{Options, prediction, second_opinion};
-use crate::host::Timing;
-use crate::worker::{CaseRequest, Job, Target, Worker};
+use crate::host::{Conditions, Target, Timing};
+use crate::worker::{CaseRequest, Crew, Job, Worker};
 use crate::{Error, Result};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
@@ -126,8 +126,7 @@ impl<'a> Driver<'a> {
 
     fn request(&self, job: Job, devices: Vec<Target>) -> CaseRequest {
         let (options, usual) = (self.options, Effort::default());
-        CaseRequest {
-            job,
+        let conditions = Conditions {
             devices,
             effort: Effort { step_limit: options.step_limit.unwrap_or(usual.step_limit), ..usual },
             compiles: !self.once,
@@ -143,26 +142,35 @@ impl<'a> Driver<'a> {
             timeout: options.timeout.unwrap_or(TIMEOUT),
             memory_limit: self.memory_limit,
             refused_shaders: Vec::new(),
-        }
+        };
+        CaseRequest { job, conditions }
     }
 
     fn run_cases(&mut self, cases: &[Params], job: impl Fn(&Params) -> Result<Job>) -> Result<()> {
-        for group in &self.groups {
-            for params in cases {
-                self.worker.observer.progress(&self.run, params, self.groups.len() * cases.len());
-                let devices = group.iter().map(|&place| self.targets[place].clone()).collect();
-                let request = self.request(job(params)?, devices);
-                let (mut case, device) =
-                    (self.worker.run(request.clone())?, &self.run.devices[group[0]].info);
-                match self.options.cross_check {
-                    true => {
-                        second_opinion::cross_check(&mut self.worker, &request, &mut case, device)?
-                    }
-                    false => second_opinion::offer(&mut case, device),
-                }
-                (case.params, case.devices) = (params.clone(), group.clone());
-                self.run.cases.push(case);
+        let all = Vec::from_iter(
+            self.groups.iter().flat_map(|group| cases.iter().map(move |params| (group, params))),
+        );
+        let request_of = |driver: &Self, &(group, params): &(&Vec<usize>, &Params)| {
+            let devices = group.iter().map(|&place| driver.targets[place].clone()).collect();
+            job(params).map(|job| driver.request(job, devices))
+        };
+        // A measurement must have the machine to itself.
+        let is_counted = self.targets.iter().all(|target| matches!(target, Target::Model(_)));
+        let ahead = all.iter().filter(|_| is_counted).map_while(|case| request_of(self, case).ok());
+        let mut crew = Crew::start(&self.worker, ahead.collect(), self.memory_limit);
+        for entry @ &(group, params) in &all {
+            self.worker.observer.progress(&self.run, params, all.len());
+            let request = request_of(self, entry)?;
+            let mut case = crew
+                .next(self.worker.observer)
+                .unwrap_or_else(|| self.worker.run(request.clone()))?;
+            let device = &self.run.devices[group[0]].info;
+            match self.options.cross_check {
+                true => second_opinion::cross_check(&mut self.worker, &request, &mut case, device)?,
+                false => second_opinion::offer(&mut case, device),
             }
+            (case.params, case.devices) = (params.clone(), group.clone());
+            self.run.cases.push(case);
         }
         let findings = self.worker.close()?;
         self.run.cases.last_mut().into_iter().for_each(|last| last.add_findings(findings.clone()));

@@ -20,10 +20,11 @@ use self::driver::Driver;
 pub use self::jobs::EXPECTED;
 pub(crate) use self::jobs::Jobs;
 pub(crate) use self::lock::folder as lock_folder;
+use crate::host::Target;
 use crate::kernel::KernelJob;
-use crate::lab::Lab;
+use crate::lab::{FULL, Lab, MODEL, QUICK};
 use crate::plugin;
-use crate::worker::{Job, Settings, Target, Worker};
+use crate::worker::{Job, Settings, Worker};
 use crate::{Error, Result};
 
 /// Hears how a run is going.
@@ -99,7 +100,7 @@ pub fn lab(
     let sweep = |usual| selection.sweep.as_deref().or(lab.default_sweep(usual));
     // Bad arguments are refused before a build or a wait, and whether or not there is a driver.
     let expand = |usual| lab.expand(sweep(usual), &tuned);
-    expand("quick").or_else(|_| expand("full")).or_else(|_| expand("model"))?;
+    expand(QUICK).or_else(|_| expand(FULL)).or_else(|_| expand(MODEL))?;
     jobs.library = plugin::library(lab, &mut |text| observer.status(text))?;
 
     let (manifest, timing) = (&lab.manifest, &lab.manifest.timing);
@@ -117,9 +118,9 @@ pub fn lab(
         driver.run.devices.iter().all(|device| holds(&device.info))
     };
     let sweep = sweep(match () {
-        () if all(|device| device.is_model) => "model",
-        () if all(|device| device.kind == DeviceKind::Discrete && !device.is_model) => "full",
-        () => "quick",
+        () if all(|device| device.is_model) => MODEL,
+        () if all(|device| device.kind == DeviceKind::Discrete && !device.is_model) => FULL,
+        () => QUICK,
     });
     let expansion = lab.expand(sweep, &tuned)?;
     let run = &mut driver.run;

@@ -2,7 +2,7 @@
 
 use vklab_device::{Bytes, DeviceInfo};
 use vklab_model::Profile;
-use vklab_results::{Case, PREDICTED, Source, Status};
+use vklab_results::{Case, OCCUPANCY, PREDICTED, RESIDENT_WAVES, Source, Status};
 
 use super::select;
 use crate::Result;
@@ -50,8 +50,8 @@ pub(super) fn add(worker: &mut Worker, mut request: CaseRequest, case: &mut Case
         ));
         return Ok(());
     }
-    (request.effort.samples, request.cross_check, request.job) =
-        (true, false, request.job.without_saves());
+    (request.conditions.effort.samples, request.conditions.cross_check) = (true, false);
+    request.job = request.job.without_saves();
     let model = worker.run(request)?;
     if model.reason.is_some() || !model.metrics.contains_key("time") {
         let why = model.reason.or(model.findings.last().map(|finding| finding.message.clone()));
@@ -66,7 +66,7 @@ pub(super) fn add(worker: &mut Worker, mut request: CaseRequest, case: &mut Case
     {
         if case.metrics.get(&name).is_some_and(|known| known.source == Source::Measured) {
             case.metrics.insert(format!("{PREDICTED}{name}"), metric);
-        } else if ["resident_waves", "occupancy"].contains(&name.as_str()) {
+        } else if [RESIDENT_WAVES, OCCUPANCY].contains(&name.as_str()) {
             case.metrics.insert(name, metric);
         }
     }

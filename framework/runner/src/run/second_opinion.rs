@@ -7,7 +7,8 @@ use vklab_results::{Case, Cause, Status};
 
 use super::select::default_model;
 use crate::Result;
-use crate::worker::{CaseRequest, Target, Worker};
+use crate::host::{Conditions, Target};
+use crate::worker::{CaseRequest, Worker};
 
 const WAVE_SIZES: [u32; 2] = [32, 64];
 /// lavapipe 22 ends all of a shader's loops once they have turned this often, and says nothing.
@@ -51,22 +52,17 @@ pub(super) fn cross_check(
             default_model()
         }
     };
-    let profiles = request.devices.iter().map(profile).collect::<Result<Vec<Profile>>>()?;
+    let profiles =
+        request.conditions.devices.iter().map(profile).collect::<Result<Vec<Profile>>>()?;
     let job = request.job.without_saves();
     let mut runs = Vec::from_iter(device.is_model.then(|| (device.wave_size, case.clone())));
     for wave in WAVE_SIZES.into_iter().filter(|&wave| !device.is_model || wave != device.wave_size)
     {
         let devices =
             profiles.iter().map(|profile| Target::Model(profile.with_wave(wave).into())).collect();
-        let (run, on) = (
-            worker.run(CaseRequest {
-                devices,
-                job: job.clone(),
-                compiles: false,
-                ..request.clone()
-            })?,
-            format!("on model:{} with waves of {wave}", profiles[0].name),
-        );
+        let conditions = Conditions { devices, compiles: false, ..request.conditions.clone() };
+        let run = worker.run(CaseRequest { job: job.clone(), conditions })?;
+        let on = format!("on model:{} with waves of {wave}", profiles[0].name);
         // A case that is merely too large for the model is not at fault.
         let over_budget = run
             .findings

@@ -6,7 +6,7 @@ use std::time::Duration;
 use vklab_device::Bytes;
 use vklab_results::Cause;
 
-use super::Stage;
+use crate::host::Stage;
 
 pub(super) enum End {
     /// With the last lines that it printed.

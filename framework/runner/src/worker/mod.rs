@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod blame;
+mod crew;
 mod parent;
 mod process;
 mod protocol;
@@ -17,9 +18,10 @@ pub use vklab_system::confine::unprotected;
 pub use vklab_system::interrupt::{catch_interrupts, is_interrupted};
 pub use vklab_system::process::program;
 
+pub(crate) use self::crew::Crew;
 pub(crate) use self::parent::{DURING_SETUP, Worker};
 pub use self::protocol::Settings;
-pub(crate) use self::protocol::{CaseRequest, Job, Stage, Target};
+pub(crate) use self::protocol::{CaseRequest, Job};
 pub use self::serve::serve;
 
 /// The hidden subcommand that makes a process a worker.

@@ -9,10 +9,11 @@ use vklab_model::Profile;
 use vklab_results::{Case, Cause, DeviceRecord};
 use vklab_system::process::Cpus;
 
-use super::blame::blame;
+use super::blame::{End, blame};
 use super::process::{Limits, Process};
 use super::protocol::{Reply, Request};
-use super::{CaseRequest, Confinement, Settings, Stage, Target};
+use super::{CaseRequest, Confinement, Settings};
+use crate::host::{Stage, Target};
 use crate::inspect::{Prepared, ShaderJob};
 use crate::run::Observer;
 use crate::{Error, Result};
@@ -27,6 +28,15 @@ const FAREWELL: Duration = Duration::from_secs(2);
 /// Marks the message of a driver that crashed or hung outside a case.
 pub(crate) const DURING_SETUP: &str = "before any kernel ran";
 
+/// All that is needed to start another worker like one.
+#[derive(Clone)]
+pub(super) struct Pattern {
+    settings: Settings,
+    cpus: Option<Cpus>,
+    environment: Vec<(&'static str, OsString)>,
+    confinement: Option<Confinement>,
+}
+
 pub(crate) struct Worker<'o> {
     settings: Settings,
     cpus: Option<Cpus>,
@@ -34,6 +44,10 @@ pub(crate) struct Worker<'o> {
     pub environment: Vec<(&'static str, OsString)>,
     pub confinement: Option<Confinement>,
     process: Option<Process>,
+    /// It is stopped at this many bytes, even if a case may have more.
+    pub(super) memory_share: u64,
+    /// The last request ended because of its memory.
+    pub(super) has_outgrown: bool,
     refused_shaders: Vec<(PathBuf, String)>,
     pub observer: &'o dyn Observer,
 }
@@ -56,9 +70,27 @@ impl<'o> Worker<'o> {
             environment: Vec::new(),
             confinement: None,
             process: None,
+            memory_share: u64::MAX,
+            has_outgrown: false,
             refused_shaders: Vec::new(),
             observer,
         }
+    }
+
+    pub(super) fn pattern(&self) -> Pattern {
+        Pattern {
+            settings: self.settings,
+            cpus: self.cpus.clone(),
+            environment: self.environment.clone(),
+            confinement: self.confinement.clone(),
+        }
+    }
+
+    pub(super) fn after(pattern: Pattern, observer: &'o dyn Observer) -> Self {
+        let mut worker = Self::new(pattern.settings, observer);
+        (worker.cpus, worker.environment, worker.confinement) =
+            (pattern.cpus, pattern.environment, pattern.confinement);
+        worker
     }
 
     /// Keeps the worker to a NUMA node's CPUs. Linux then gives it that node's memory.
@@ -119,8 +151,10 @@ impl<'o> Worker<'o> {
 
     /// A worker that crashes or hangs gives a case whose status is `error`.
     pub fn run(&mut self, mut request: CaseRequest) -> Result<Case> {
-        request.refused_shaders = self.refused_shaders.clone();
-        let limits = Limits { time: request.timeout, bytes: request.memory_limit };
+        let conditions = &mut request.conditions;
+        conditions.refused_shaders = self.refused_shaders.clone();
+        let bytes = conditions.memory_limit.min(self.memory_share);
+        let limits = Limits { time: conditions.timeout, bytes };
         match self.ask(&Request::Case(Box::new(request)), limits)? {
             Ok(reply) => {
                 let (case, is_fit) =
@@ -177,6 +211,8 @@ impl<'o> Worker<'o> {
             process.ask(request, limits, &mut |line| self.observer.printed(line)),
             process.stage.clone(),
         );
+        self.has_outgrown =
+            matches!(answer, Some(Err(End::TooLarge(bytes))) if bytes == self.memory_share);
         match answer {
             Some(Ok(Reply::Refused(error))) => Err(error),
             Some(Ok(reply)) => Ok(Ok(reply)),

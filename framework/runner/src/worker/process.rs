@@ -12,7 +12,8 @@ use vklab_system::process::{self as system, Channel, Cpus, has_ended};
 
 use super::blame::End;
 use super::protocol::{Reply, Request, send};
-use super::{Confinement, SUBCOMMAND, Settings, Stage, is_interrupted};
+use super::{Confinement, SUBCOMMAND, Settings, is_interrupted};
+use crate::host::Stage;
 
 /// How often the deadline, the memory and Ctrl-C are looked at.
 const TICK: Duration = Duration::from_millis(25);

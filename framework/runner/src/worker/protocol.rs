@@ -2,20 +2,18 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use vklab_device::{Compiled, DeviceInfo, Finding, KernelDesc};
-use vklab_model::{Effort, Profile};
+use vklab_model::Profile;
 use vklab_results::{Case, DeviceRecord};
 
 use crate::Error;
-use crate::host::Timing;
+use crate::host::{Conditions, Stage, Target};
 use crate::inspect::{Prepared, ShaderJob};
 use crate::kernel::KernelJob;
 use crate::plan::PlanJob;
 use crate::plugin::LabJob;
-use crate::trial::Sabotage;
 
 /// What holds for a worker's whole life. It is the first line that the worker reads, with its confinement.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -46,27 +44,7 @@ pub(super) enum Request {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct CaseRequest {
     pub job: Job,
-    /// All on Vulkan, or all models.
-    pub devices: Vec<Target>,
-    pub effort: Effort,
-    /// A model takes its registers from the card's own compiler, where that is installed.
-    pub compiles: bool,
-    pub cross_check: bool,
-    /// Only on the model.
-    pub sabotage: Option<Sabotage>,
-    pub seed: u64,
-    pub timing: Timing,
-    pub timeout: Duration,
-    pub memory_limit: u64,
-    /// Shaders on which the compiler has crashed or hung in this run, each with the reason.
-    pub refused_shaders: Vec<(PathBuf, String)>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Target {
-    /// By its index.
-    Vulkan(usize),
-    Model(Box<Profile>),
+    pub conditions: Conditions,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -106,21 +84,6 @@ pub(super) enum Reply {
         is_fit: bool,
     },
     Closed(Vec<Finding>),
-}
-
-/// Whose code the worker is running.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Stage {
-    Plugin,
-    Compiler(PathBuf),
-    /// A call that runs no kernel.
-    Driver,
-    /// Submitted work.
-    Device,
-    /// The wave model, in any call.
-    Model,
-    /// The plug-in, while its submitted work may still run.
-    PluginAndDevice,
 }
 
 pub(super) fn send(mut socket: impl Write, message: &impl Serialize) -> io::Result<()> {

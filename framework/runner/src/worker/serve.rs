@@ -9,9 +9,9 @@ use vklab_system::{pci, process};
 use vklab_vulkan::Installed;
 
 use super::protocol::{Reply, Request, send};
-use super::{CaseRequest, Confinement, Job, Settings, Stage, Target};
+use super::{CaseRequest, Confinement, Job, Settings};
 use crate::Result;
-use crate::host::{Bench, Session};
+use crate::host::{Bench, Session, Stage, Target};
 use crate::plugin::Plugin;
 
 /// Answers requests until the parent hangs up. `start_logging` gets the parent's verbosity.
@@ -79,7 +79,7 @@ fn open(bench: &mut Bench, target: Target) -> Result<DeviceRecord> {
 }
 
 fn run_case(bench: &mut Bench, request: &CaseRequest) -> Result<Reply> {
-    let session = RefCell::new(Session::new(bench, request));
+    let session = RefCell::new(Session::new(bench, &request.conditions));
     let opened = session.borrow_mut().open(false);
     let outcome = match (opened, &request.job) {
         (Err(stop), _) => Err(stop),

@@ -25,6 +25,12 @@ pub(super) fn needed(module: &Module) -> Result<BTreeSet<String>, Refusal> {
     Ok(features)
 }
 
+pub(super) fn uses_subgroups(module: &Module) -> bool {
+    let mut declared = module.raw.capabilities.iter().flat_map(|capability| &capability.operands);
+    declared.any(|operand| matches!(operand, &Operand::Capability(capability)
+        if capability == Capability::GroupNonUniform || feature(capability).is_some_and(|name| name.starts_with("subgroup"))))
+}
+
 /// Empty where every device has it, or where [`atomics`] decides.
 fn feature(capability: Capability) -> Option<&'static str> {
     use Capability::*;

@@ -6,7 +6,7 @@ use rspirv::dr::{self, Operand};
 use rspirv::grammar::reflect::is_block_terminator;
 use rspirv::spirv::Op;
 
-const HEADER_WORDS: usize = 5;
+use crate::HEADER_WORDS;
 
 /// rspirv takes no extended instruction outside a block. Those are only debug information, and are
 /// left out. In an `OpSpecConstantOp` it takes one literal at most, so the rest are added later.

@@ -63,6 +63,7 @@ fn reflect(
             push_bytes: 0,
             specs: constants.specialized.clone(),
             wave_size: None,
+            uses_subgroups: features::uses_subgroups(module),
         },
         has_loops: module.code().any(|step| step.class.opcode == Op::LoopMerge),
         shared_bytes: 0,

@@ -74,7 +74,7 @@ enum { VKLAB_LOG_WARN, VKLAB_LOG_INFO, VKLAB_LOG_DEBUG };
 enum { VKLAB_DISPATCH, VKLAB_COPY, VKLAB_FILL, VKLAB_BARRIER, VKLAB_TIMESTAMP };
 
 enum { /* where a metric came from */
-    VKLAB_TIMED,     /* from times that `measure` or `timestamps` returned */
+    VKLAB_MEASURED,  /* from times that `measure` or `timestamps` returned */
     VKLAB_COUNTED,   /* an exact count */
     VKLAB_ESTIMATED, /* a formula */
     VKLAB_SPEC       /* a data sheet, or what the driver states */
@@ -170,7 +170,7 @@ typedef struct vklab_command {
     uint32_t push_count;
     vklab_range from; /* copy */
     vklab_range to;   /* copy, fill */
-    uint32_t word;    /* fill */
+    uint32_t value;   /* fill */
 } vklab_command;
 
 typedef struct vklab_host vklab_host;
@@ -270,7 +270,7 @@ struct vklab_host {
      * as one run on fresh inputs leaves them. The case's `time` is the sum over
      * all of its measured work. `seconds` may be NULL. The model runs the work once
      * and counts it; its seconds, here and in `timestamps`, are estimates, and metrics
-     * of the source VKLAB_TIMED are marked so. */
+     * of the source VKLAB_MEASURED are marked so. */
     vklab_status (*measure)(const vklab_host *host, const vklab_work *work, double *seconds);
     /* Records a check. A mismatch fails the case, but returns VKLAB_OK. */
     vklab_status (*expect)(const vklab_host *host, const vklab_expectation *expectation);
@@ -305,6 +305,17 @@ typedef struct vklab_vulkan {
      * before measuring: the host then resets or checks it as its role says. */
     vklab_status (*buffer)(const vklab_host *host, vklab_buffer buffer, uint64_t *handle);
 } vklab_vulkan;
+
+/* The extension VKLAB_PICTURES: a field of numbers, which reports draw. */
+#define VKLAB_PICTURES "pictures"
+
+typedef struct vklab_pictures {
+    uint32_t struct_size;
+    /* `values` has `rows` rows of `columns`, the top one first. A value that is not
+     * finite is left blank. The host scales a large field down. */
+    vklab_status (*add)(const vklab_host *host, const char *title, const float *values,
+                        uint32_t columns, uint32_t rows);
+} vklab_pictures;
 
 /* Returns from the calling function unless the call succeeds. */
 #define VKLAB_TRY(call)                                      \
