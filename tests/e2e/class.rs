@@ -231,6 +231,11 @@ fn a_ta_sees_the_answers_and_a_gpu_times_the_kernel() {
         .exits(0)
         .says("10 of 10 points")
         .says("-/5  Why");
+    // The times are kept, so only the cross-check is work for a cluster.
+    let (sandbox, again) =
+        (sandbox.env("PATH", "/nowhere"), format!("grade {LAB} class --out out --slurm"));
+    sandbox.typed(&again).exits(0).says("0 had to run");
+    sandbox.typed(&format!("{again} --cross-check")).exits(3).says("sbatch");
     assert!(grade(card(), "1e-9").rows("out/grades.csv")[0].ends_with("6,4,,0"));
     assert!(
         grade(Sandbox::new(), "1e9")

@@ -3,6 +3,8 @@
 //! The header is the specification and carries the documentation. Names here are the header's,
 //! without the prefix. A test compares every size, offset, constant and signature with it.
 
+#![forbid(unsafe_code)]
+
 mod constants;
 mod data;
 mod tables;

@@ -4,8 +4,12 @@
 //! done once. Its row is filled only when it meets a register that varies.
 
 use half::f16;
+/// The vector instructions that this CPU has. Each gives exactly what scalar code gives.
+pub(crate) use pulp::Arch as Vectors;
 
 pub(crate) const MAX_LANES: usize = 64;
+/// The lanes that an operation works out together.
+const BATCH: usize = 16;
 
 pub(crate) type Row = [u32; MAX_LANES];
 /// A 64-bit value also has the next register.
@@ -69,6 +73,7 @@ pub(crate) struct Registers {
     scalars: Vec<u32>,
     forms: Vec<Form>,
     width: usize,
+    pub vectors: Vectors,
 }
 
 pub(crate) fn lanes(mut mask: Mask) -> impl Iterator<Item = usize> + Clone {
@@ -125,11 +130,11 @@ impl Registers {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn spread(&mut self, reg: Reg) {
         let reg = reg as usize;
         if self.forms[reg] == Form::Scalar {
-            self.rows[reg] = [self.scalars[reg]; MAX_LANES];
+            self.rows[reg].fill(self.scalars[reg]);
             self.forms[reg] = Form::Both;
         }
     }
@@ -204,19 +209,33 @@ impl Registers {
         let (sources, results) = self.rows.split_at_mut(result as usize);
         let (a, b, c) = (halves::<A>(sources, a), halves::<B>(sources, b), halves::<C>(sources, c));
         let (lows, highs) = results.split_at_mut(1);
-        let count = self.width.min(MAX_LANES);
-        for (lane, low) in lows[0][..count].iter_mut().enumerate() {
-            let (a, b, c) = (
-                A::join(a.0[lane], a.1[lane]),
-                B::join(b.0[lane], b.1[lane]),
-                C::join(c.0[lane], c.1[lane]),
-            );
-            let words = function(a, b, c).split();
-            *low = words.0;
-            if R::WORDS == 2 {
-                highs[0][lane] = words.1;
-            }
-        }
+        let count = self.width;
+        // Values of other sizes are rare, and not worth a second copy of their code.
+        let is_common = size_of::<R>() == 4 || size_of::<A>() == 4;
+        let vectors = if is_common { self.vectors } else { Vectors::Scalar };
+        let (lows, highs) = (&mut lows[0], highs.first_mut());
+        vectors.dispatch(
+            #[inline(always)]
+            move || {
+                let mut highs = highs.filter(|_| R::WORDS == 2);
+                // Results are gathered apart from the rows, or the compiler fears that they overlap.
+                for first in (0..MAX_LANES).step_by(BATCH).take_while(|&first| first < count) {
+                    let (mut low, mut high) = ([0; BATCH], [0; BATCH]);
+                    for (place, lane) in (first..first + BATCH).enumerate() {
+                        let (a, b, c) = (
+                            A::join(a.0[lane], a.1[lane]),
+                            B::join(b.0[lane], b.1[lane]),
+                            C::join(c.0[lane], c.1[lane]),
+                        );
+                        (low[place], high[place]) = function(a, b, c).split();
+                    }
+                    lows[first..][..BATCH].copy_from_slice(&low);
+                    highs
+                        .iter_mut()
+                        .for_each(|highs| highs[first..][..BATCH].copy_from_slice(&high));
+                }
+            },
+        );
     }
 
     #[inline]

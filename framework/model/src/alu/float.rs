@@ -98,7 +98,7 @@ pub(crate) fn core(op: Op, scalar: Scalar) -> Option<(Alu, u32)> {
 /// The operation and its FLOPs.
 pub(crate) fn glsl(op: Glsl, scalar: Scalar) -> Option<(Alu, u32)> {
     if (op, scalar) == (Glsl::Fma, Scalar::F32) {
-        return Some((alu!(|a: f32, b: f32, c: f32| libm::fmaf(a, b, c)), 2));
+        return Some((alu!(|a: f32, b: f32, c: f32| a.mul_add(b, c)), 2));
     }
     Some(with_float!(
         scalar,

@@ -172,7 +172,7 @@ pub(crate) fn narrow_index(scalar: Scalar) -> Alu {
 /// `offset + index × stride`. The immediates are the stride and the number of elements.
 pub(crate) fn element(registers: &mut Registers, operands: &Operands) {
     let [stride, length] = operands.immediates;
-    registers.apply(operands, |offset: u32, index: u32, (): ()| {
+    registers.apply(operands, move |offset: u32, index: u32, (): ()| {
         // With no branch, this becomes vector code.
         let sum = offset.wrapping_add(index.wrapping_mul(stride));
         sum | u32::from((index >= length) | (sum < offset)).wrapping_neg()

@@ -60,3 +60,48 @@ pub(crate) mod combine;
 pub(crate) mod convert;
 pub(crate) mod float;
 pub(crate) mod integer;
+
+#[cfg(test)]
+mod tests {
+    use rspirv::spirv::{GlslStd450Op as Glsl, Op};
+    use vklab_device::Scalar;
+
+    use super::{float, integer};
+    use crate::registers::{MAX_LANES, Operands, Registers, Vectors};
+
+    #[test]
+    fn vector_instructions_give_the_bits_of_scalar_code() {
+        let floats = [0.0, -0.0, 1.0, -2.5, 1e-40, 3e38, f32::INFINITY, f32::NAN, 1.000_000_1, 0.1];
+        let edges = [floats.map(f32::to_bits), [1, 2, 31, 32, 33, !0, !0 >> 1, !1, 7, 0xffc0_0001]]
+            .concat();
+        let mut operations = Vec::new();
+        for op in (0..400).filter_map(Op::from_u32) {
+            operations.extend(float::core(op, Scalar::F32).map(|it| (format!("{op:?}"), it.0)));
+            operations.extend(integer::core(op, Scalar::U32).map(|it| (format!("{op:?}"), it)));
+        }
+        for op in (0..100).filter_map(Glsl::from_u32) {
+            operations.extend(float::glsl(op, Scalar::F32).map(|it| (format!("{op:?}"), it.0)));
+            operations.extend(integer::glsl(op, Scalar::U32).map(|it| (format!("{op:?}"), it)));
+        }
+        assert!(operations.len() > 90);
+
+        let mut registers = Registers::default();
+        registers.grow(4);
+        let mut registers = registers.for_wave(MAX_LANES);
+        let operands = Operands { result: 3, sources: [0, 1, 2], ..Operands::default() };
+        for first in (0..edges.len().pow(3)).step_by(MAX_LANES) {
+            for reg in 0..3 {
+                let pick = |lane| edges[(first + lane) / edges.len().pow(reg) % edges.len()];
+                *registers.overwrite(reg) = std::array::from_fn(pick);
+            }
+            for (name, alu) in &operations {
+                let [scalar, vector] = [Vectors::Scalar, Vectors::new()].map(|vectors| {
+                    registers.vectors = vectors;
+                    alu(&mut registers, &operands);
+                    *registers.row(3)
+                });
+                assert_eq!(scalar, vector, "{name}");
+            }
+        }
+    }
+}

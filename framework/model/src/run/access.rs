@@ -5,7 +5,8 @@ use vklab_device::Counter;
 use super::hazard::Probe;
 use super::order::Stamp;
 use super::request::Addresses;
-use super::shadow::Kind;
+use super::shadow::{Kind, Reads};
+use super::shape::{Shape, bounds};
 use super::wave::Wave;
 use super::{Machine, Space};
 use crate::alu::integer::OUTSIDE;
@@ -13,8 +14,8 @@ use crate::program::{Access, AccessKind, Home, Part, Root, Value};
 use crate::registers::{MAX_LANES, Mask, Reg, Row, lanes};
 
 /// The lanes of an access whose addresses are in bounds.
-struct Targets {
-    offsets: Row,
+struct Targets<'a> {
+    offsets: &'a Row,
     mask: Mask,
     is_uniform: bool,
     /// Known if they are the first lanes, and their offsets rise evenly.
@@ -39,6 +40,15 @@ fn load(bytes: &[u8], at: usize, size: usize) -> u64 {
     }
 }
 
+/// Loads a word for each offset, all of which are in bounds.
+#[inline]
+fn gather(bytes: &[u8], offsets: &[u32], row: &mut Row) {
+    for (lane, &offset) in row.iter_mut().zip(offsets) {
+        let word = bytes[offset as usize..offset as usize + 4].try_into();
+        *lane = u32::from_le_bytes(word.unwrap_or_default());
+    }
+}
+
 impl Machine<'_> {
     pub(super) fn access(&mut self, wave: &mut Wave, site: u32, mask: Mask) {
         let access = &self.program.accesses[site as usize];
@@ -54,15 +64,16 @@ impl Machine<'_> {
             || *wave.registers.row(access.dynamic.unwrap_or_default()),
             |offset| [offset; MAX_LANES],
         );
-        let stride = even_stride(&offsets, mask);
-        let (least, greatest) = match (uniform, stride) {
-            (Some(offset), _) => (offset, offset),
-            (None, Some(_)) => (offsets[0], offsets[mask.ilog2() as usize]),
-            (None, None) => bounds(&offsets, mask),
+        let (mut reach, stride) = match uniform {
+            Some(offset) => ((offset, offset), None),
+            None => {
+                let shape = self.shapes[site as usize].get_or_insert_with(|| Box::new(Shape::NONE));
+                (shape.fit(&offsets, mask, wave.registers.vectors), shape.stride)
+            }
         };
-        let mut targets = Targets { offsets, mask, is_uniform: uniform.is_some(), stride };
-        let mut reach = (least, greatest);
-        if last.is_none_or(|last| greatest > last) {
+        let mut targets =
+            Targets { offsets: &offsets, mask, is_uniform: uniform.is_some(), stride };
+        if last.is_none_or(|last| reach.1 > last) {
             let outside = lanes(mask)
                 .filter(|&lane| last.is_none_or(|last| offsets[lane] > last))
                 .fold(0, |all, lane| all | 1 << lane);
@@ -92,7 +103,7 @@ impl Machine<'_> {
                 local(wave, access, first, &targets)
             }
             Root::Memory(variable) => {
-                self.count(access, variable as usize, &targets, mask);
+                self.count(site, variable as usize, &targets, mask);
                 if targets.mask != 0 && !access.parts.is_empty() {
                     let writes = !matches!(
                         access.kind,
@@ -119,21 +130,24 @@ impl Machine<'_> {
         }
     }
 
-    fn count(&mut self, access: &Access, variable: usize, targets: &Targets, active: Mask) {
+    fn count(&mut self, site: u32, variable: usize, targets: &Targets, active: Mask) {
         use Counter::*;
+        let access = &self.program.accesses[site as usize];
+        let has_its_shape = !targets.is_uniform && targets.mask == active;
+        let mut shape = self.shapes[site as usize].as_mut().filter(|_| has_its_shape);
         let (view, counts) = (&self.views[variable], &mut self.lines[access.line as usize]);
         let by_kind = |counters: [Counter; 3]| match access.kind {
             AccessKind::Load => counters[0],
             AccessKind::Store => counters[1],
             AccessKind::Atomic { .. } => counters[2],
         };
-        for request in &access.requests {
+        for (place, request) in access.requests.iter().enumerate() {
             let (skipped, bytes) = (
                 request.bytes.trailing_zeros(),
                 u64::from(request.bytes.count_ones() * active.count_ones()),
             );
             let addresses = Addresses {
-                offsets: &targets.offsets,
+                offsets: targets.offsets,
                 // One lane stands for all that share its address.
                 mask: if targets.is_uniform {
                     targets.mask & targets.mask.wrapping_neg()
@@ -146,8 +160,13 @@ impl Machine<'_> {
             };
             let home = self.program.variables[variable].home;
             if let Home::Shared { .. } = home {
+                let work_out =
+                    || addresses.bank_conflicts(self.profile, access.kind == AccessKind::Load);
                 let (extra, worst) =
-                    addresses.bank_conflicts(self.profile, access.kind == AccessKind::Load);
+                    match shape.as_mut().and_then(|shape| shape.bank_conflicts.get_mut(place)) {
+                        Some(kept) => *kept.get_or_insert_with(work_out),
+                        None => work_out(),
+                    };
                 counts[by_kind([SharedLoadRequests, SharedStoreRequests, SharedAtomicRequests])] +=
                     1;
                 match access.kind {
@@ -210,7 +229,7 @@ impl Machine<'_> {
         let (space, start, size) =
             (view.space, view.base + part.offset as usize, value.scalar.size());
         let at = |lane: usize| start.wrapping_add(targets.offsets[lane] as usize);
-        let scalars = Scalars { site, space, start, offsets: &targets.offsets, value };
+        let scalars = Scalars { site, space, start, offsets: targets.offsets, value };
         let first = Stamp { who: self.order.first(wave.index), time: self.order.now, site };
         // The number of lanes, if their scalars are consecutive words.
         let dense =
@@ -222,15 +241,9 @@ impl Machine<'_> {
                     _ if !contents.is_all_written() => targets.mask,
                     None => 0,
                     Some(shadow) => {
-                        shadow.prepare(Kind::Read);
-                        shadow.read_quietly(
-                            start,
-                            size,
-                            &targets.offsets,
-                            targets.mask,
-                            first,
-                            &self.order,
-                        )
+                        let reads =
+                            Reads { start, offsets: targets.offsets, mask: targets.mask, first };
+                        shadow.read_quietly(reads, size, &self.order)
                     }
                 };
                 if suspect != 0 {
@@ -246,6 +259,13 @@ impl Machine<'_> {
                         let words = bytes[at(0)..][..4 * count].as_chunks().0;
                         let row = wave.registers.overwrite(reg).iter_mut();
                         row.zip(words).for_each(|(lane, word)| *lane = u32::from_le_bytes(*word));
+                    } else if size == 4 && targets.mask & targets.mask.wrapping_add(1) == 0 {
+                        let count = targets.mask.trailing_ones() as usize;
+                        gather(
+                            &bytes[start..],
+                            &targets.offsets[..count],
+                            wave.registers.overwrite(reg),
+                        );
                     } else {
                         let row = wave.registers.overwrite(reg);
                         lanes(targets.mask).for_each(|lane| row[lane] = word(lane));
@@ -297,7 +317,7 @@ impl Machine<'_> {
         let (space, order, size) = (&mut self.spaces[index], &self.order, value.scalar.size());
         let (first, may_be_unwritten) =
             (order.first(wave.index), !STORES && !space.contents.is_all_written());
-        space.shadow.iter_mut().for_each(|shadow| shadow.prepare(kind));
+        space.shadow.iter_mut().for_each(|shadow| shadow.prepare(kind, order));
         for lane in lanes(mask) {
             let (at, me) =
                 (start.wrapping_add(offsets[lane] as usize), first.wrapping_add(lane as u32));
@@ -330,30 +350,6 @@ impl Machine<'_> {
                 space.contents.store(at, size, new);
             }
         }
-    }
-}
-
-/// The step from each lane's offset to the next one's, if the active lanes are the first ones and
-/// the steps are all the same.
-fn even_stride(offsets: &Row, mask: Mask) -> Option<u32> {
-    let offsets = &offsets[..mask.trailing_ones() as usize];
-    let stride = offsets.get(1)?.checked_sub(offsets[0])?;
-    let uneven = offsets
-        .iter()
-        .zip(&offsets[1..])
-        .fold(0, |uneven, (a, b)| uneven | (b.wrapping_sub(*a) ^ stride) | u32::from(b < a));
-    (offsets.len() == mask.count_ones() as usize && uneven == 0).then_some(stride)
-}
-
-/// The least and the greatest offset of the active lanes.
-fn bounds(offsets: &Row, mask: Mask) -> (u32, u32) {
-    let extend =
-        |(least, greatest): (u32, u32), offset: u32| (least.min(offset), greatest.max(offset));
-    match mask.trailing_ones() {
-        count if count == mask.count_ones() => {
-            offsets[..count as usize].iter().copied().fold((u32::MAX, 0), extend)
-        }
-        _ => lanes(mask).map(|lane| offsets[lane]).fold((u32::MAX, 0), extend),
     }
 }
 

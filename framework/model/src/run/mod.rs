@@ -8,6 +8,7 @@ mod hazard;
 mod order;
 mod request;
 mod shadow;
+mod shape;
 mod space;
 mod subgroup;
 mod trace;
@@ -18,6 +19,7 @@ use vklab_device::{Counter, Counts, Finding, FindingKind};
 pub(crate) use self::cache::{Caches, Fills};
 use self::hazard::Hazards;
 use self::order::Order;
+use self::shape::Shape;
 pub(crate) use self::space::{Space, Touched, View};
 use self::trace::Trace;
 use self::wave::{Pause, Wave};
@@ -83,6 +85,8 @@ struct Machine<'a> {
     budget: &'a mut Budget,
     caches: &'a mut Caches,
     trace: Trace,
+    /// Of each access, once its lanes have differed.
+    shapes: Vec<Option<Box<Shape>>>,
     lds_passes: u64,
     /// The workgroups that have ended, and their steps.
     done: (u64, u64),
@@ -138,6 +142,7 @@ pub(crate) fn dispatch(
         trace: Trace::new(&grid, budget.samples),
         budget,
         caches,
+        shapes: Vec::from_iter(program.accesses.iter().map(|_| None)),
         lds_passes: 0,
         done: (0, 0),
         order: Order::new(&grid),

@@ -18,6 +18,30 @@ fn pack(Stamp { who, time, site }: Stamp) -> Packed {
     [who, time, site]
 }
 
+/// The most reads that wait to be stamped.
+const MAX_DEFERRED: usize = 1024;
+
+/// A read of one cell by each of some lanes.
+#[derive(Clone, Copy)]
+pub(super) struct Reads<Offsets> {
+    /// Added to each offset.
+    pub start: usize,
+    pub offsets: Offsets,
+    pub mask: Mask,
+    /// Of lane 0.
+    pub first: Stamp,
+}
+
+/// What one workgroup has written of its shared memory.
+#[derive(Clone, Copy, Default)]
+struct Filling {
+    /// The workgroup's first invocation.
+    base: u32,
+    cells: usize,
+    /// The time of the last write.
+    until: u32,
+}
+
 pub(super) struct Shadow {
     pub class: Class,
     shift: u32,
@@ -28,6 +52,10 @@ pub(super) struct Shadow {
     atomics: Vec<[Packed; 2]>,
     /// No cell from this one on has been written.
     fresh: usize,
+    /// Harmless reads of shared memory that are not in `reads` yet, the oldest first. Mostly a barrier
+    /// comes before the next write, and they never have to be.
+    deferred: Vec<Reads<Row>>,
+    filling: Filling,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,6 +76,8 @@ impl Shadow {
             reads: Vec::new(),
             atomics: Vec::new(),
             fresh: 0,
+            deferred: Vec::new(),
+            filling: Filling::default(),
         }
     }
 
@@ -56,7 +86,13 @@ impl Shadow {
         byte >> self.shift..=byte.wrapping_add(size).wrapping_sub(1) >> self.shift
     }
 
-    pub fn prepare(&mut self, kind: Kind) {
+    /// Comes before the cells of an access are looked at.
+    pub fn prepare(&mut self, kind: Kind, order: &Order) {
+        self.stamp_deferred(order);
+        self.make_table(kind);
+    }
+
+    fn make_table(&mut self, kind: Kind) {
         let table = match kind {
             Kind::Read => &mut self.reads,
             Kind::Atomic => &mut self.atomics,
@@ -119,50 +155,74 @@ impl Shadow {
         all.filter(move |(_, stamp)| stamp.who >= oldest)
     }
 
-    /// Records reads of one cell each, by the lanes from the invocation `first.who`. Gives the lanes
-    /// whose reads are not plainly harmless, which it leaves alone. This is the model's hottest loop.
-    pub fn read_quietly(
-        &mut self,
-        start: usize,
-        size: usize,
-        offsets: &Row,
-        mask: Mask,
-        first: Stamp,
-        order: &Order,
-    ) -> Mask {
+    /// Records the reads that are plainly harmless, and gives the other lanes.
+    pub fn read_quietly(&mut self, reads: Reads<&Row>, size: usize, order: &Order) -> Mask {
         if size != 1 << self.shift || order.is_fine || !self.atomics.is_empty() {
-            return mask;
+            return reads.mask;
         }
+        let rest = self.suspects(reads, order);
+        let Reads { start, offsets, mask, first } = Reads { mask: reads.mask & !rest, ..reads };
+        if self.class == Class::Buffer {
+            self.stamp(Reads { mask, ..reads }, order);
+            return rest;
+        }
+        let is_stale = |last: &Reads<Row>| is_behind_a_barrier(last.first, order);
+        if self.deferred.len() == MAX_DEFERRED || self.deferred.last().is_some_and(is_stale) {
+            self.stamp_deferred(order);
+        }
+        self.deferred.push(Reads { start, offsets: *offsets, mask, first });
+        rest
+    }
+
+    /// The lanes whose cell's last write may be a hazard for them, or is missing.
+    #[inline]
+    fn suspects(&self, Reads { start, offsets, mask, first }: Reads<&Row>, order: &Order) -> Mask {
+        let (is_shared, floor) = (self.class == Class::Shared, order.floor[self.class as usize]);
+        let Filling { base, cells, until } = self.filling;
+        let is_unwritten = !is_shared && self.fresh == 0;
+        if is_unwritten || is_shared && base == order.base && cells == self.cells && until < floor {
+            return 0;
+        }
+        lanes(mask).fold(0, |all, lane| {
+            let [who, time, _] =
+                self.writes[start.wrapping_add(offsets[lane] as usize) >> self.shift];
+            let is_old = if is_shared { (who >= order.base) & (time < floor) } else { who == 0 };
+            all | Mask::from(!is_old & (who != first.who.wrapping_add(lane as u32))) << lane
+        })
+    }
+
+    fn stamp_deferred(&mut self, order: &Order) {
+        let mut deferred = std::mem::take(&mut self.deferred);
+        for &Reads { start, ref offsets, mask, first } in &deferred {
+            if !is_behind_a_barrier(first, order) {
+                self.stamp(Reads { start, offsets, mask, first }, order);
+            }
+        }
+        deferred.clear();
+        self.deferred = deferred;
+    }
+
+    fn stamp(&mut self, Reads { start, offsets, mask, first }: Reads<&Row>, order: &Order) {
+        self.make_table(Kind::Read);
         let (oldest, floor, base) =
             (self.oldest(order), order.floor[self.class as usize], order.base);
-        let (is_shared, shift, mut rest) = (self.class == Class::Shared, self.shift, 0);
-        let (writes, reads) = (&self.writes[..], &mut self.reads[..]);
         for lane in lanes(mask) {
-            let (cell, me) = (
-                start.wrapping_add(offsets[lane] as usize) >> shift,
-                first.who.wrapping_add(lane as u32),
-            );
-            let [who, time, _] = writes[cell];
-            if who != me && !(if is_shared { who >= base && time < floor } else { who == 0 }) {
-                rest |= 1 << lane;
-                continue;
-            }
+            let me = first.who.wrapping_add(lane as u32);
             let is_covered = |read: Stamp| {
                 (read.who == me) | (read.who < oldest) | ((read.who >= base) & (read.time < floor))
             };
-            let pair = &mut reads[cell];
-            if let Some(slot) = slot_for(me, [unpack(pair[0]), unpack(pair[1])], is_covered, order)
-            {
+            let pair = &mut self.reads[start.wrapping_add(offsets[lane] as usize) >> self.shift];
+            if let Some(slot) = slot_for(me, pair.map(unpack), is_covered, order) {
                 pair[slot] = [me, first.time, first.site];
             }
         }
-        rest
     }
 
     /// Records writes of consecutive words by consecutive invocations, if nothing has touched any
     /// of them. Not reading the cells first spares the system a page fault for each page.
     pub fn write_fresh(&mut self, start: usize, count: usize, first: Stamp) -> bool {
-        let is_fresh = self.shift == 2
+        let is_fresh = self.class == Class::Buffer
+            && self.shift == 2
             && start / 4 >= self.fresh
             && self.reads.is_empty()
             && self.atomics.is_empty();
@@ -181,6 +241,9 @@ impl Shadow {
         let [first, second] = match kind {
             Kind::Write => {
                 self.fresh = self.fresh.max(cell.wrapping_add(1));
+                let known = if self.filling.base == order.base { self.filling.cells } else { 0 };
+                let cells = known + usize::from(self.writes[cell][0] < order.base);
+                self.filling = Filling { base: order.base, cells, until: access.time };
                 return self.writes[cell] = pack(access);
             }
             Kind::Read => self.reads[cell].map(unpack),
@@ -194,6 +257,11 @@ impl Shadow {
         (if kind == Kind::Read { &mut self.reads } else { &mut self.atomics })[cell][slot] =
             pack(access);
     }
+}
+
+/// Whether nothing that is still to come can race with an access to shared memory.
+fn is_behind_a_barrier(access: Stamp, order: &Order) -> bool {
+    access.who < order.base || access.time < order.floor[Class::Shared as usize]
 }
 
 /// Which of a cell's two stamps an access by `me` replaces, if any. One that is ordered before it need

@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 
+use twox_hash::XxHash3_128;
 use vklab_device::{Command, POISON, Queue, Range};
 use vklab_results::Check;
 
@@ -17,7 +18,7 @@ const HASHED_BYTES: usize = 64 << 10;
 pub(super) struct Journal {
     /// `None` for a buffer that nothing had written.
     saved: BTreeMap<usize, Option<Vec<u8>>>,
-    inputs: BTreeMap<usize, Vec<blake3::Hash>>,
+    inputs: BTreeMap<usize, Vec<u128>>,
 }
 
 impl Session<'_> {
@@ -98,10 +99,10 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn hashes(&mut self, owner: usize) -> Outcome<Vec<blake3::Hash>> {
+    fn hashes(&mut self, owner: usize) -> Outcome<Vec<u128>> {
         let (buffer, mut hashes) = (&self.buffers[owner], Vec::new());
         self.read_pieces(buffer.device, buffer.whole(), |piece| {
-            hashes.extend(piece.chunks(HASHED_BYTES).map(blake3::hash))
+            hashes.extend(piece.chunks(HASHED_BYTES).map(XxHash3_128::oneshot))
         })?;
         Ok(hashes)
     }

@@ -3,9 +3,13 @@
 //! A stream is SplitMix64 from a start that its name and the seed give. Any word of it can be had
 //! directly, so a large input can be made in parts.
 
+use std::thread;
+
 use vklab_device::{Number, Scalar};
 
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+/// The fewest bytes that are worth a thread.
+const LEAST_SHARE: usize = 1 << 20;
 
 fn word(start: u64, index: u64) -> u64 {
     let mut bits = start.wrapping_add(index.wrapping_add(1).wrapping_mul(GOLDEN_RATIO));
@@ -16,6 +20,20 @@ fn word(start: u64, index: u64) -> u64 {
 
 /// Fills `bytes` with elements of a stream, from `first`. Floats are evenly spaced in [-1, 1).
 pub(crate) fn fill(seed: u64, stream: &str, scalar: Scalar, first: u64, bytes: &mut [u8]) {
+    if bytes.len() < 2 * LEAST_SHARE {
+        return fill_part(seed, stream, scalar, first, bytes);
+    }
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let share = bytes.len().div_ceil(cores).next_multiple_of(LEAST_SHARE);
+    let firsts = (0..).map(|part| first.wrapping_add((part * share / scalar.size()) as u64));
+    thread::scope(|scope| {
+        for (bytes, first) in bytes.chunks_mut(share).zip(firsts) {
+            scope.spawn(move || fill_part(seed, stream, scalar, first, bytes));
+        }
+    });
+}
+
+fn fill_part(seed: u64, stream: &str, scalar: Scalar, first: u64, bytes: &mut [u8]) {
     let start = stream.bytes().fold(word(seed, 0), |start, letter| word(start, letter.into()));
     let offset = first.wrapping_mul(scalar.size() as u64);
     let (index, skipped) = (offset / 8, (offset % 8) as usize);
@@ -34,7 +52,8 @@ pub(crate) fn fill(seed: u64, stream: &str, scalar: Scalar, first: u64, bytes: &
             (scalar.bits(Number::Float(value)) as u16).to_le_bytes()
         }),
         Scalar::F32 => convert(bytes, |bits| {
-            ((u32::from_le_bytes(bits) >> 8) as f32 / (1 << 23) as f32 - 1.0).to_le_bytes()
+            ((u32::from_le_bytes(bits) >> 8).cast_signed() as f32 / (1 << 23) as f32 - 1.0)
+                .to_le_bytes()
         }),
         Scalar::F64 => convert(bytes, |bits| {
             ((u64::from_le_bytes(bits) >> 11) as f64 / (1u64 << 52) as f64 - 1.0).to_le_bytes()
@@ -71,6 +90,13 @@ mod tests {
             assert_ne!(stream(1, "b", scalar, 0..40), whole);
             assert_ne!(stream(2, "a", scalar, 0..40), whole);
         }
+    }
+
+    #[test]
+    fn a_large_input_is_the_same_from_several_threads() {
+        let mut alone = vec![0; 4 * (LEAST_SHARE + 3)];
+        fill_part(1, "a", Scalar::F32, 5, &mut alone);
+        assert!(stream(1, "a", Scalar::F32, 5..LEAST_SHARE + 8) == alone);
     }
 
     #[test]

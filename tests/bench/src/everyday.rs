@@ -1,0 +1,60 @@
+//! Two things that a student does all the time, and that have no peer.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::Result;
+use crate::process::Bench;
+use crate::row::{Row, Target, median};
+
+/// One build against itself, with two new runs each time.
+pub fn compare(bench: &Bench) -> Result<Vec<Row>> {
+    let drifts = [
+        ("the default drift", "", Target::AtMost(5.0)),
+        ("a GPU's drift of 3%", "--drift 3%", Target::None),
+    ];
+    let mut verdicts = drifts.each_ref().map(|_| Vec::new());
+    for _ in 0..100 {
+        for out in ["a", "b"] {
+            bench
+                .run(&format!("vklab run lds-tiling --set n=128 --set kernel=tiled --out {out}"))?;
+        }
+        for ((_, option, _), verdicts) in drifts.iter().zip(&mut verdicts) {
+            let output = bench.attempt(&format!("vklab compare a b {option} --json"))?.output;
+            let verdict = serde_json::from_str::<Value>(&output)?["cases"][0]["verdict"].take();
+            verdicts.push(verdict.as_str().ok_or(output)?.to_owned());
+        }
+    }
+    let row = |((drift, _, target), verdicts): ((&str, &str, Target), Vec<String>)| {
+        let count = |name| verdicts.iter().filter(|verdict| *verdict == name).count();
+        let figures =
+            format!("{} same, {} too noisy; faster or slower", count("same"), count("noisy"));
+        Row::new(
+            &format!("100 times, with {drift}"),
+            figures,
+            (count("faster") + count("slower")) as f64,
+            target,
+        )
+    };
+    Ok(drifts.into_iter().zip(verdicts).map(row).collect())
+}
+
+pub fn check(bench: &Bench) -> Result<Vec<Row>> {
+    bench.run("vklab start lds-tiling work --solution")?;
+    let path = bench.path("work/tiled.comp");
+    let solution = fs::read_to_string(&path)?;
+    let (before, after) =
+        solution.rsplit_once("column < n").ok_or("the solution has no guard to edit")?;
+    let times = (1..=11).map(|edit| {
+        fs::write(&path, format!("{before}column < n && row != {}u{after}", u32::MAX - edit))?;
+        Ok(bench.run("vklab check lds-tiling work")?.seconds)
+    });
+    let seconds = median(times.collect::<Result<Vec<_>>>()?);
+    Ok(vec![Row::new(
+        "lds-tiling's solution, after an edit",
+        "seconds".into(),
+        seconds,
+        Target::AtMost(1.0),
+    )])
+}

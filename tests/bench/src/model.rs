@@ -1,0 +1,84 @@
+//! The model beside Oclgrind, both with all their checks.
+
+use crate::Result;
+use crate::process::{Bench, Cost, is_installed};
+use crate::row::{Row, Target, median};
+
+const PEER: &str = "oclgrind-kernel";
+pub const ADD: &str = "shaders/vector-add/add.comp";
+
+fn with_buffers(start: String, n: usize, elements: usize) -> String {
+    let buffer = |binding, fill| format!("--buffer {binding}=f32:{elements}:{fill}");
+    let buffers = [buffer(0, "random"), buffer(1, "random"), buffer(2, "uninit")];
+    format!("{start} --push n={n} {}", buffers.join(" "))
+}
+
+/// vklab's arguments.
+pub fn add(shader: &str, n: usize) -> String {
+    with_buffers(format!("kernel {shader} --groups {} --spec 0=256", n / 256), n, n)
+}
+
+fn product(n: usize) -> String {
+    let shape = format!("--groups {0},{0} --spec 0=16 --spec 1=16", n / 16);
+    with_buffers(format!("kernel shaders/lds-tiling/tiled.comp {shape}"), n, n * n)
+}
+
+/// The median run of several, which leaves out the first one's compiling.
+fn on_the_model(bench: &Bench, arguments: &str) -> Result<Cost> {
+    let line = format!("vklab {arguments} --device model:mi50");
+    let mut runs = (0..11).map(|_| bench.run(&line)).collect::<Result<Vec<_>>>()?;
+    let cpu_seconds = median(runs.iter().map(|run| run.cpu_seconds));
+    Ok(Cost { cpu_seconds, ..runs.remove(1) })
+}
+
+fn on_oclgrind(bench: &Bench, launch: &str, n: usize, elements: usize) -> Result<Cost> {
+    let buffers = ["fill=0.5", "fill=0.25", "noinit"]
+        .map(|fill| format!("<size={} {fill} float>\n", 4 * elements));
+    let script =
+        format!("bench/peers/kernels.cl\n{launch}\n{}<size=4 uint> {n}\n", buffers.concat());
+    std::fs::write(bench.path("run.sim"), script)?;
+    let cost = bench.run(&format!("{PEER} --data-races --uninitialized run.sim"))?;
+    // It reports a kernel that it cannot build, or a hazard, with the status 0.
+    if cost.errors.trim().is_empty() { Ok(cost) } else { Err(cost.errors.into()) }
+}
+
+pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
+    let works = [
+        (
+            "product of 128³",
+            [product(128), product(272)],
+            "tiled\n128 128 1\n16 16 1",
+            (128, 128 * 128),
+            300.0,
+        ),
+        (
+            "add of 1Mi",
+            [add(ADD, 1 << 20), add(ADD, 10 << 20)],
+            "add\n1048576 1 1\n256 1 1",
+            (1 << 20, 1 << 20),
+            200.0,
+        ),
+    ];
+    let told = |cost: &Cost| format!("{:.3} s and {:.0} MB", cost.cpu_seconds, cost.megabytes);
+    let mut rows = Vec::new();
+    for (work, [usual, larger], launch, (n, elements), target) in works {
+        let ours = on_the_model(bench, &usual)?;
+        let beside = |what: &str, other: Cost, target| {
+            let figures = format!("{} against {}", told(&other), told(&ours));
+            Row::new(what, figures, other.cpu_seconds / ours.cpu_seconds, target)
+        };
+        let what = format!("{work}: Oclgrind's CPU time");
+        rows.push(match is_installed(PEER) {
+            true => {
+                beside(&what, on_oclgrind(bench, launch, n, elements)?, Target::AtLeast(target))
+            }
+            false => Row::without(&what, PEER),
+        });
+        rows.push(beside(
+            &format!("{work}: ten times the work"),
+            on_the_model(bench, &larger)?,
+            Target::None,
+        ));
+    }
+    Ok(rows)
+}

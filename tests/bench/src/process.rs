@@ -1,0 +1,114 @@
+//! Running programs in a scratch folder, and what a run costs.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::Result;
+
+pub struct Bench {
+    /// It has the links `shaders` and `bench`, so that no argument needs the repository's path.
+    folder: TempDir,
+    repository: PathBuf,
+    vklab: PathBuf,
+}
+
+/// Of a process and all that it has waited for.
+pub struct Cost {
+    pub seconds: f64,
+    pub cpu_seconds: f64,
+    pub megabytes: f64,
+    pub status: i32,
+    pub output: String,
+    pub errors: String,
+}
+
+pub fn is_installed(program: &str) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&path).any(|folder| folder.join(program).is_file())
+}
+
+pub fn number(value: &Value) -> Result<f64> {
+    Ok(value.as_f64().ok_or_else(|| format!("expected a number, not {value}"))?)
+}
+
+impl Bench {
+    pub fn new() -> Result<Self> {
+        let (folder, own) = (tempfile::tempdir()?, Path::new(env!("CARGO_MANIFEST_DIR")));
+        let repository = own.join("../..").canonicalize()?;
+        std::os::unix::fs::symlink(repository.join("shaders"), folder.path().join("shaders"))?;
+        std::os::unix::fs::symlink(own, folder.path().join("bench"))?;
+        Ok(Self { folder, repository, vklab: std::env::current_exe()?.with_file_name("vklab") })
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Runs a line whose words spaces separate, whatever its status.
+    pub fn attempt(&self, line: &str) -> Result<Cost> {
+        let words = Vec::from_iter(line.split_whitespace());
+        let mut command =
+            Command::new(if words[0] == "vklab" { &self.vklab } else { Path::new(words[0]) });
+        command.args(&words[1..]).current_dir(self.folder.path());
+        if words[0] == "vklab" {
+            command.arg("--course").arg(&self.repository);
+        }
+        // Drivers keep their compiled shaders there too.
+        command.env("XDG_CACHE_HOME", self.path("cache")).env_remove("VKLAB_CACHE_DIR");
+        command
+            .stdout(File::create(self.path("output"))?)
+            .stderr(File::create(self.path("errors"))?);
+
+        let (started, mut status) = (Instant::now(), 0);
+        let child = command.spawn().map_err(|error| format!("{}: {error}", words[0]))?.id();
+        // SAFETY: zeros are a valid `rusage`, and nothing else waits for this child.
+        let usage = unsafe {
+            let mut usage = std::mem::zeroed();
+            (libc::wait4(child as _, &mut status, 0, &mut usage) > 0).then_some(usage)
+        };
+        let (seconds, usage) =
+            (started.elapsed(), usage.ok_or_else(std::io::Error::last_os_error)?);
+        let times = [usage.ru_utime, usage.ru_stime];
+        Ok(Cost {
+            seconds: seconds.as_secs_f64(),
+            cpu_seconds: times
+                .iter()
+                .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
+                .sum(),
+            megabytes: usage.ru_maxrss as f64 * 1024.0 / 1e6,
+            status: if libc::WIFEXITED(status) { libc::WEXITSTATUS(status) } else { -1 },
+            output: fs::read_to_string(self.path("output"))?,
+            errors: fs::read_to_string(self.path("errors"))?,
+        })
+    }
+
+    /// A run that fails has no figure.
+    pub fn run(&self, line: &str) -> Result<Cost> {
+        let cost = self.attempt(line)?;
+        match cost.status {
+            0 => Ok(cost),
+            status => {
+                Err(format!("`{line}` ended with {status}:\n{}{}", cost.output, cost.errors).into())
+            }
+        }
+    }
+
+    pub fn json(&self, arguments: &str) -> Result<Value> {
+        Ok(serde_json::from_str(&self.run(&format!("vklab {arguments} --json"))?.output)?)
+    }
+
+    /// The greatest value of a metric among the cases, all of which must pass.
+    pub fn metric(&self, arguments: &str, name: &str) -> Result<f64> {
+        let run = self.json(arguments)?;
+        let cases = run["cases"].as_array().ok_or("a result has no cases")?;
+        cases.iter().try_fold(0.0, |most: f64, case| match case["status"] == "pass" {
+            true => Ok(most.max(number(&case["metrics"][name]["value"])?)),
+            false => Err(format!("`{arguments}`: {}", case["reason"]).into()),
+        })
+    }
+}
