@@ -14,12 +14,19 @@ params:
   n: {type: int, default: 256, min: 1, max: 8192, help: Matrix edge}
   kernel: {type: choice, default: tiled, choices: [naive, tiled, blocked], help: Which shader runs}
   tile: {type: int, default: 16, choices: [8, 16, 32], tunable: true, help: Edge of a workgroup}
-  block: {type: int, default: 4, choices: [2, 4, 8], help: Edge of one invocation's share in the blocked kernel}
+  block: {type: int, default: 4, choices: [4, 8], help: Edge of one invocation's share in the blocked kernel}
+  depth: {type: int, default: 16, choices: [8, 16, 32], help: Columns of a in one of the blocked kernel's tiles}
+  stages: {type: int, default: 2, choices: [1, 2], help: "Tiles of each matrix that the blocked kernel has in LDS"}
+constraints:
+  - kernel != 'blocked' || 8 * tile * block * depth * stages <= 32KiB
 sweeps:
   quick: {n: [64, 67, 128], kernel: [naive, tiled, blocked]}
   # The smallest size at which the blocked kernel has a workgroup for each unit of an MI50.
   model: {n: 512, kernel: [naive, tiled, blocked]}
-  full: {n: [512, 1000, 1024, 2048, 4096], kernel: [naive, tiled, blocked]}
+  full:
+    - {n: [512, 1000, 1024, 2048, 4096], kernel: [naive, tiled, blocked]}
+    - &shapes {n: 4096, kernel: blocked, tile: [8, 16], block: [4, 8], depth: [8, 16, 32], stages: [1, 2]}
+  shapes: {<<: *shapes, n: 256}
 outputs:
   # The absolute part covers the rounding of 8,192 float additions whose sum ends near zero.
   c: {type: f32, tolerance: {absolute: 1e-3, relative: 1e-4}}

@@ -8,10 +8,11 @@ manual: ../../lab-manuals/10-roofline.md
 shaders:
   peak: {path: ../../shaders/roofline/peak.comp}
   stream: {path: ../../shaders/roofline/stream.comp}
+  stream64: {path: ../../shaders/roofline/stream64.comp}
   plain: {path: ../../shaders/roofline/plain.comp}
   fused: {path: ../../shaders/roofline/fused.comp, student: true}
 params:
-  kernel: {type: choice, default: fused, choices: [peak, ladder, mixed, ridge, plain, fused], help: What is measured}
+  kernel: {type: choice, default: fused, choices: [peak, ladder, copy, mixed, ridge, plain, fused], help: What is measured}
   chains: {type: int, default: 3, min: 1, max: 16, help: Independent vec4 chains of the peak}
   unroll: {type: int, default: 32, min: 1, max: 256, help: FMAs of a chain in one turn of the peak's loop}
   workgroup: {type: int, default: 256, min: 32, max: 1024, power_of_two: true, help: Workgroup size of the peak}
@@ -19,6 +20,8 @@ params:
   fmas: {type: int, default: 12Ki, min: 64, max: 32Ki, help: Scalar FMAs of one invocation of the peak}
   footprint: {type: size, default: 32MiB, min: 4KiB, max: 1GiB, power_of_two: true, help: The buffer that is read}
   traffic: {type: size, default: 30MiB, min: 128KiB, max: 4GiB, multiple_of: 128KiB, help: Bytes read from it in all}
+  in_flight: {type: int, default: 4, min: 1, max: 32, power_of_two: true, help: Loads that an invocation starts together}
+  word_bits: {type: int, default: 32, choices: [32, 64], help: Size of the words that make up a load of 16 bytes}
   intensity:
     type: float
     default: 0.5
@@ -34,6 +37,8 @@ sweeps:
   quick:
     - {kernel: peak, invocations: 1Ki, fmas: 1Ki}
     - {kernel: ladder, footprint: [8KiB, 256KiB], traffic: 512KiB}
+    - {kernel: ladder, footprint: 256KiB, traffic: 256KiB, in_flight: 8, word_bits: 64}
+    - {kernel: copy, footprint: 256KiB}
     - {kernel: mixed, footprint: 256KiB, traffic: 256KiB, intensity: 8}
     - {kernel: ridge, invocations: 1Ki, fmas: 1Ki, footprint: 256KiB, traffic: 512KiB}
     - {kernel: plain, n: 67, steps: 3}
@@ -46,16 +51,19 @@ sweeps:
   full:
     - {kernel: peak, chains: [1, 2, 3, 4, 8], unroll: [1, 8, 64], invocations: 4Mi}
     - {kernel: ladder, footprint: 4KiB..1GiB, traffic: 4GiB}
+    - {kernel: copy, footprint: 512MiB}
     - {kernel: mixed, intensity: 0.5..256:x2, footprint: 512MiB, traffic: 1GiB}
     - {kernel: ridge, invocations: 4Mi, footprint: 1GiB, traffic: 4GiB}
     - {kernel: plain, n: 8192}
   shapes: {kernel: peak, chains: [1, 2, 3, 4, 8], unroll: [1, 8, 32]}
+  load-shapes: {kernel: ladder, in_flight: 1..16, word_bits: [32, 64]}
   # One case, for --set. The fused kernel's depths run from here, since the starter is wrong beyond a depth of 1.
   single: {}
 outputs:
   # One FMA more or less changes a sum by at least 1e-4 of itself.
   peak_sums: {type: f32, tolerance: {relative: 2e-5}}
   stream_sums: {type: f32, tolerance: {relative: 2e-5}}
+  copied: {type: u32}
   heat: {type: f32, tolerance: {absolute: 2e-6}}
 columns: [time, gflops, bandwidth, ridge, peak_gflops, memory_bandwidth]
 not_modelled:
@@ -67,6 +75,7 @@ plots:
   - {x: intensity, y: gflops, title: Tracing the roofline, x_label: FLOPs per byte, x_scale: log, y_scale: log}
   - {x: footprint, y: bandwidth, title: The bandwidth ladder}
   - {x: chains, y: gflops, series: unroll, title: The search for the peak}
+  - {x: in_flight, y: bandwidth, series: word_bits, title: The search for the bandwidth, x_label: loads in flight}
   - {x: depth, y: gflops, title: What fusing steps gains, x_label: steps in a dispatch, y_label: useful FLOP rate}
 grading:
   gpu: mi50

@@ -17,7 +17,7 @@ void main() { data[gl_GlobalInvocationID.x] *= 2; }
 const LABS: [&str; 6] = [
     "vector-add --set n=70001",
     "occupancy --set workgroup=64 --set live=8 --set lds=1KiB --set n=1001 --set table=64KiB",
-    "lds-tiling --set n=19 --set tile=8 --set block=2",
+    "lds-tiling --set n=19 --set tile=8 --set depth=8",
     "gtt-spill --set size=9MiB --set spill=5 --set mode=share",
     "gtt-spill --set size=1MiB --set spill=0 --set mode=plan",
     "multi-gpu-copy --set size=100001 --set chunk=16KiB",

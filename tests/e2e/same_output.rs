@@ -49,7 +49,7 @@ const ENTRIES: [Entry; 9] = [
     },
     product(
         "lds-tiling/blocked.comp",
-        &[MATRICES, "--groups 3,3 --spec 0=8 --spec 1=8 --spec 2=8 --spec 3=2"],
+        &[MATRICES, "--groups 2,2 --spec 0=8 --spec 1=8 --spec 2=8 --spec 6=0"],
     ),
     product("lds-tiling/naive.comp", &[MATRICES, "--groups 3,5 --spec 0=16 --spec 1=8"]),
     product("lds-tiling/tiled.comp", &[MATRICES, "--groups 3,3 --spec 0=16 --spec 1=16"]),

@@ -17,7 +17,9 @@ fn run(case: &Case) -> Result {
     let gpu = case.device(0)?;
     let (a, b) = (case.random::<f32>("a", n * n)?, case.random::<f32>("b", n * n)?);
 
-    let kernel = gpu.kernel(shader, &[(0, tile), (1, tile), (2, tile), (3, block)])?;
+    let (depth, stages, is_aligned) = (case.param("depth")?, case.param("stages")?, n % 4 == 0);
+    let shape = [tile, tile, tile, block, depth, stages, usize::from(is_aligned)];
+    let kernel = gpu.kernel(shader, &Vec::from_iter((0..).zip(shape)))?;
     let c = gpu.output("c", Placement::Device, n * n)?;
     let dispatch = kernel.cover([n.div_ceil(block); 2]).push("n", n).bind(2, c);
     let dispatch = dispatch.bind(0, gpu.input("a", Placement::Device, &a)?);

@@ -11,6 +11,7 @@ fn run(case: &Case) -> Result {
     match case.param("kernel")? {
         "peak" => roofs::peak(case, None).map(drop),
         "ladder" => roofs::stream(case, None, None).map(drop),
+        "copy" => roofs::copy(case),
         "mixed" => roofs::stream(case, Some(case.param("intensity")?), None).map(drop),
         "ridge" => roofs::ridge(case),
         shader => stencil::run(case, shader),

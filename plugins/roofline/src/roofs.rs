@@ -2,10 +2,10 @@
 
 use vklab_sdk::{Case, Placement, Queue, Result, Source, Work};
 
-/// Vectors in a row of `stream.comp`, and seeds of a chain in `peak.comp`.
+/// Vectors in a row of `stream.glsl`, and seeds of a chain in `peak.comp`.
 const ROW: usize = 256;
 const ROW_BYTES: usize = 16 * ROW;
-/// Rows that a workgroup of `stream.comp` reads.
+/// Rows that a workgroup of `stream.glsl` reads.
 const LOADS: usize = 32;
 /// The stream's random rows repeat after so many, so that the CPU need not match the GPU's FLOPs.
 const PERIOD: usize = 31;
@@ -53,7 +53,8 @@ pub fn stream(case: &Case, intensity: Option<f64>, phase: Option<&str>) -> Resul
     data.truncate(4 * ROW * rows);
 
     let sums = gpu.output("stream_sums", Placement::Device, groups * ROW)?;
-    let kernel = gpu.kernel("stream", &[(1, 4), (2, 8), (3, fmas - 1)])?;
+    let shader = if case.param::<usize>("word_bits")? == 64 { "stream64" } else { "stream" };
+    let kernel = gpu.kernel(shader, &[(1, case.param("in_flight")?), (2, 8), (3, fmas - 1)])?;
     let dispatch = kernel.dispatch([groups]).push("rows", rows).bind(1, sums);
     let dispatch = dispatch.bind(0, gpu.input("data", Placement::Device, &data)?);
     let mut work = Work::list(gpu.record(Queue::Compute, [dispatch])?).bytes(traffic);
@@ -69,6 +70,16 @@ pub fn stream(case: &Case, intensity: Option<f64>, phase: Option<&str>) -> Resul
         firsts.flat_map(|first| sum_rows((first..first + LOADS).map(row))).collect();
     case.expect("stream_sums", sums, &expected)?;
     Ok(traffic as f64 / time)
+}
+
+/// The driver's own copy within the device's memory, which reads and writes each byte.
+pub fn copy(case: &Case) -> Result {
+    let (gpu, footprint): (_, usize) = (case.device(0)?, case.param("footprint")?);
+    let words = case.random::<u32>("words", footprint / 4)?;
+    let copied = gpu.output("copied", Placement::Device, words.len())?;
+    let copy = gpu.input("words", Placement::Device, &words)?.copy_to(copied);
+    case.measure(Work::list(gpu.record(Queue::Compute, [copy])?).bytes(2 * footprint))?;
+    case.expect("copied", copied, &words)
 }
 
 fn named<'a>(work: Work<'a>, phase: Option<&str>) -> Work<'a> {
