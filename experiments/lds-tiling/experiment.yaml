@@ -25,8 +25,9 @@ sweeps:
   model: {n: 512, kernel: [naive, tiled, blocked]}
   full:
     - {n: [512, 1000, 1024, 2048, 4096], kernel: [naive, tiled, blocked]}
-    - &shapes {n: 4096, kernel: blocked, tile: [8, 16], block: [4, 8], depth: [8, 16, 32], stages: [1, 2]}
-  shapes: {<<: *shapes, n: 256}
+    - {n: [2048, 4096], kernel: blocked, block: 8}
+  # The search for the blocked kernel's best shape. On a GPU, add --set n=4096.
+  shapes: {kernel: blocked, tile: [8, 16], block: [4, 8], depth: [8, 16, 32], stages: [1, 2]}
 outputs:
   # The absolute part covers the rounding of 8,192 float additions whose sum ends near zero.
   c: {type: f32, tolerance: {absolute: 1e-3, relative: 1e-4}}
@@ -34,6 +35,7 @@ timing: {timeout: 10min}
 columns: [time, gflops, registers]
 plots:
   - {x: n, y: gflops, series: kernel, title: What reuse gains, x_label: matrix edge}
+  - {x: depth, y: gflops, series: block, title: The search for the best shape}
 grading:
   gpu: mi50
   cases: {tiny: {n: 1}, ragged: {n: 35}, square: {n: 64}}

@@ -51,6 +51,7 @@ sweeps:
   full:
     - {kernel: peak, chains: [1, 2, 3, 4, 8], unroll: [1, 8, 64], invocations: 4Mi}
     - {kernel: ladder, footprint: 4KiB..1GiB, traffic: 4GiB}
+    - {kernel: ladder, in_flight: 1..16, footprint: 1GiB, traffic: 4GiB}
     - {kernel: copy, footprint: 512MiB}
     - {kernel: mixed, intensity: 0.5..256:x2, footprint: 512MiB, traffic: 1GiB}
     - {kernel: ridge, invocations: 4Mi, footprint: 1GiB, traffic: 4GiB}

@@ -49,3 +49,18 @@ fn each_lab_passes_with_validation_clean_and_matches_its_golden() {
         settings.bind(|| insta::assert_snapshot!("quick", golden(&cases)));
     }
 }
+
+#[test]
+fn every_shape_that_a_sweep_searches_is_right() {
+    let sandbox = Sandbox::new();
+    for (sweep, count) in [
+        ("lds-tiling --sweep shapes --set n=35,36", 46),
+        ("roofline --sweep shapes --set invocations=1Ki --set fmas=256", 15),
+        ("roofline --sweep load-shapes --set footprint=64KiB --set traffic=256KiB", 10),
+    ] {
+        let run = sandbox.typed(&format!("run {sweep} --device model:h100 --json")).exits(0);
+        assert!(!run.stdout.contains("did you mean"), "{}", run.json()["notices"]);
+        let is_clean = |case: &&Value| case["status"] == "pass" && case["findings"][0].is_null();
+        assert_eq!(run.cases().iter().filter(is_clean).count(), count, "{sweep}");
+    }
+}

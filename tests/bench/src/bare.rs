@@ -38,8 +38,12 @@ impl Bare {
             )?;
             let physical = *instance.enumerate_physical_devices()?.first().ok_or("no device")?;
             let families = instance.get_physical_device_queue_family_properties(physical);
-            let family =
-                families.iter().position(|it| it.queue_flags.contains(vk::QueueFlags::COMPUTE));
+            // The one that vklab prefers: with a clock, and without graphics.
+            let has = |at: usize, flag| families[at].queue_flags.contains(flag);
+            let family = (0..families.len()).filter(|&at| has(at, vk::QueueFlags::COMPUTE));
+            let family = family.min_by_key(|&at| {
+                (families[at].timestamp_valid_bits == 0, has(at, vk::QueueFlags::GRAPHICS))
+            });
             let family = family.ok_or("no compute queue")? as u32;
             let queues = [vk::DeviceQueueCreateInfo::default()
                 .queue_family_index(family)

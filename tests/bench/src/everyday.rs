@@ -17,8 +17,9 @@ pub fn compare(bench: &Bench) -> Result<Vec<Row>> {
     let mut verdicts = drifts.each_ref().map(|_| Vec::new());
     for _ in 0..100 {
         for out in ["a", "b"] {
-            bench
-                .run(&format!("vklab run lds-tiling --set n=128 --set kernel=tiled --out {out}"))?;
+            bench.run(&format!(
+                "vklab run lds-tiling --set n=128 --set kernel=tiled --device 0 --out {out}"
+            ))?;
         }
         for ((_, option, _), verdicts) in drifts.iter().zip(&mut verdicts) {
             let output = bench.attempt(&format!("vklab compare a b {option} --json"))?.output;

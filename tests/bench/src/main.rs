@@ -14,7 +14,7 @@ mod startup;
 use std::process::ExitCode;
 
 use process::Bench;
-use row::Row;
+use row::{Outcome, Row};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Group = fn(&Bench) -> Result<Vec<Row>>;
@@ -29,41 +29,45 @@ const GROUPS: [(&str, Group, bool); 6] = [
     ("check", everyday::check, false),
 ];
 
-fn run() -> Result<()> {
+/// Whether no target was missed.
+fn run() -> Result<bool> {
     let (wanted, names) = (Vec::from_iter(std::env::args().skip(1)), GROUPS.map(|group| group.0));
     if let Some(name) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
         return Err(format!("there is no group `{name}`; they are {}", names.join(", ")).into());
     }
     let bench = Bench::new()?;
-    let listed = bench.json("devices")?;
-    let all = listed["devices"].as_array().into_iter().flatten();
-    let devices = Vec::from_iter(all.filter(|device| device["is_model"] == false));
+    let device = bench.json("devices")?["devices"][0].take();
+    let has_vulkan = device["is_model"] == false;
     println!("{} cores", std::thread::available_parallelism()?);
-    devices.iter().for_each(|device| println!("{}, {}", device["name"], device["driver"]));
+    if has_vulkan {
+        println!("Vulkan device 0: {}, {}", device["name"], device["driver"]);
+    }
 
+    let mut outcomes = Vec::new();
     for (name, group, uses_vulkan) in GROUPS {
         if !wanted.is_empty() && !wanted.iter().any(|wanted| wanted == name) {
             continue;
         }
         println!("\n{name}");
-        // The peers would not all choose the same one.
-        if uses_vulkan && devices.len() != 1 {
-            println!(
-                "  skipped: it needs exactly one Vulkan device; VK_ICD_FILENAMES can hide others"
-            );
-            continue;
-        }
-        group(&bench)?.iter().for_each(|row| println!("{row}"));
+        let rows = match uses_vulkan && !has_vulkan {
+            true => vec![Row::skipped("all rows", "there is no Vulkan device")],
+            false => group(&bench)?,
+        };
+        rows.iter().for_each(|row| println!("{row}"));
+        outcomes.extend(rows.iter().map(Row::outcome));
     }
-    Ok(())
+    let [met, missed, skipped] = [Outcome::Met, Outcome::Missed, Outcome::Skipped]
+        .map(|outcome| outcomes.iter().filter(|&&it| it == outcome).count());
+    println!("\n{met} met, {missed} missed, {skipped} skipped");
+    Ok(missed == 0)
 }
 
 fn main() -> ExitCode {
-    run().map_or_else(
-        |error| {
+    match run() {
+        Ok(has_met_all) => ExitCode::from(u8::from(!has_met_all)),
+        Err(error) => {
             eprintln!("error: {error}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+            ExitCode::from(2)
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::process::{Bench, Cost, is_installed};
-use crate::row::{Row, Target, median};
+use crate::row::{Row, Target};
 
 const PEER: &str = "oclgrind-kernel";
 pub const ADD: &str = "shaders/vector-add/add.comp";
@@ -23,12 +23,17 @@ fn product(n: usize) -> String {
     with_buffers(format!("kernel shaders/lds-tiling/tiled.comp {shape}"), n, n * n)
 }
 
-/// The median run of several, which leaves out the first one's compiling.
-fn on_the_model(bench: &Bench, arguments: &str) -> Result<Cost> {
-    let line = format!("vklab {arguments} --device model:mi50");
-    let mut runs = (0..11).map(|_| bench.run(&line)).collect::<Result<Vec<_>>>()?;
-    let cpu_seconds = median(runs.iter().map(|run| run.cpu_seconds));
-    Ok(Cost { cpu_seconds, ..runs.remove(1) })
+/// The run with the median CPU time. `is_cold` has each compile its shader, and count its registers.
+fn on_the_model(bench: &Bench, arguments: &str, is_cold: bool) -> Result<Cost> {
+    let run = |_| {
+        if is_cold {
+            std::fs::remove_dir_all(bench.path("cache"))?;
+        }
+        bench.run(&format!("vklab {arguments} --device model:mi50"))
+    };
+    let mut runs = (0..11).map(run).collect::<Result<Vec<_>>>()?;
+    runs.sort_by(|a, b| a.cpu_seconds.total_cmp(&b.cpu_seconds));
+    Ok(runs.swap_remove(runs.len() / 2))
 }
 
 fn on_oclgrind(bench: &Bench, launch: &str, n: usize, elements: usize) -> Result<Cost> {
@@ -62,21 +67,28 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let told = |cost: &Cost| format!("{:.3} s and {:.0} MB", cost.cpu_seconds, cost.megabytes);
     let mut rows = Vec::new();
     for (work, [usual, larger], launch, (n, elements), target) in works {
-        let ours = on_the_model(bench, &usual)?;
-        let beside = |what: &str, other: Cost, target| {
-            let figures = format!("{} against {}", told(&other), told(&ours));
-            Row::new(what, figures, other.cpu_seconds / ours.cpu_seconds, target)
+        let row = |what: &str, more: &Cost, less: &Cost, target| {
+            let figures = format!("{} against {}", told(more), told(less));
+            Row::new(
+                &format!("{work}: {what}"),
+                figures,
+                more.cpu_seconds / less.cpu_seconds,
+                target,
+            )
         };
-        let what = format!("{work}: Oclgrind's CPU time");
-        rows.push(match is_installed(PEER) {
-            true => {
-                beside(&what, on_oclgrind(bench, launch, n, elements)?, Target::AtLeast(target))
-            }
-            false => Row::without(&what, PEER),
-        });
-        rows.push(beside(
-            &format!("{work}: ten times the work"),
-            on_the_model(bench, &larger)?,
+        let (warm, cold) =
+            (on_the_model(bench, &usual, false)?, on_the_model(bench, &usual, true)?);
+        if is_installed(PEER) {
+            let theirs = on_oclgrind(bench, launch, n, elements)?;
+            rows.push(row("Oclgrind's CPU time", &theirs, &warm, Target::AtLeast(target)));
+            rows.push(row("the same, with no cache", &theirs, &cold, Target::None));
+        } else {
+            rows.push(Row::without(work, PEER));
+        }
+        rows.push(row(
+            "ten times the work",
+            &on_the_model(bench, &larger, false)?,
+            &warm,
             Target::None,
         ));
     }

@@ -104,7 +104,7 @@ impl Bench {
 
     /// The greatest value of a metric among the cases, all of which must pass.
     pub fn metric(&self, arguments: &str, name: &str) -> Result<f64> {
-        let run = self.json(arguments)?;
+        let run = self.json(&format!("{arguments} --device 0"))?;
         let cases = run["cases"].as_array().ok_or("a result has no cases")?;
         cases.iter().try_fold(0.0, |most: f64, case| match case["status"] == "pass" {
             true => Ok(most.max(number(&case["metrics"][name]["value"])?)),

@@ -10,7 +10,7 @@ const ROUNDS: usize = 5;
 
 /// The best of a test's vector widths.
 fn clpeak(bench: &Bench, test: &str) -> Result<f64> {
-    bench.run(&format!("clpeak --vulkan --{test} --json-file clpeak.json"))?;
+    bench.run(&format!("clpeak --vulkan --vk-device 0 --{test} --json-file clpeak.json"))?;
     let result: Value = serde_json::from_slice(&std::fs::read(bench.path("clpeak.json"))?)?;
     let entries = result["entries"]
         .as_array()

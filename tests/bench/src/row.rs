@@ -11,6 +11,15 @@ pub enum Target {
     None,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outcome {
+    Met,
+    Missed,
+    /// It has no target.
+    Shown,
+    Skipped,
+}
+
 pub struct Row {
     what: String,
     /// What was measured, or why nothing was.
@@ -23,9 +32,23 @@ impl Row {
         Self { what: what.into(), figures, judged: Some((value, target)) }
     }
 
+    pub fn skipped(what: &str, why: &str) -> Self {
+        Self { what: what.into(), figures: format!("skipped: {why}"), judged: None }
+    }
+
     pub fn without(what: &str, program: &str) -> Self {
-        let figures = format!("skipped: `{program}` is not installed, or not on the PATH");
-        Self { what: what.into(), figures, judged: None }
+        Self::skipped(what, &format!("`{program}` is not installed, or not on the PATH"))
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        let is_met = match self.judged {
+            None => return Outcome::Skipped,
+            Some((_, Target::None)) => return Outcome::Shown,
+            Some((value, Target::AtLeast(least))) => value >= least,
+            Some((value, Target::AtMost(most))) => value <= most,
+            Some((value, Target::Between(least, most))) => (least..=most).contains(&value),
+        };
+        if is_met { Outcome::Met } else { Outcome::Missed }
     }
 }
 
@@ -33,15 +56,14 @@ impl fmt::Display for Row {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "  {:<44} {}", self.what, self.figures)?;
         let Some((value, target)) = &self.judged else { return Ok(()) };
-        let (words, is_met) = match *target {
-            Target::AtLeast(least) => (format!("at least {least:.2}"), *value >= least),
-            Target::AtMost(most) => (format!("at most {most:.2}"), *value <= most),
-            Target::Between(least, most) => {
-                (format!("{least} to {most}"), (least..=most).contains(value))
-            }
+        let words = match target {
+            Target::AtLeast(least) => format!("at least {least:.2}"),
+            Target::AtMost(most) => format!("at most {most:.2}"),
+            Target::Between(least, most) => format!("{least} to {most}"),
             Target::None => return write!(out, ": {value:.3}"),
         };
-        write!(out, ": {value:.3}, {} ({words})", if is_met { "met" } else { "MISSED" })
+        let outcome = if self.outcome() == Outcome::Met { "met" } else { "MISSED" };
+        write!(out, ": {value:.3}, {outcome} ({words})")
     }
 }
 
@@ -65,6 +87,10 @@ pub fn in_turns(
     mut theirs: impl FnMut() -> Result<f64>,
 ) -> Result<Pair> {
     let rounds = (0..rounds).map(|_| Ok((ours()?, theirs()?))).collect::<Result<Vec<_>>>()?;
+    // vkpeak reports a test that failed as 0.
+    if let Some(round) = rounds.iter().find(|it| !(it.0 / it.1).is_normal()) {
+        return Err(format!("a round measured nothing: {round:?}").into());
+    }
     let of = |figure: fn(&(f64, f64)) -> f64| median(rounds.iter().map(figure));
     Ok(Pair { ours: of(|it| it.0), theirs: of(|it| it.1), ratio: of(|it| it.0 / it.1) })
 }

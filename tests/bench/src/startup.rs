@@ -21,8 +21,10 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
             text.split_once("if (i < n)").ok_or("the shader has no guard to edit")?;
         Ok(fs::write(bench.path(to), if edit { [before, &guard, after].concat() } else { text })?)
     };
-    let (ours, amber) =
-        (format!("vklab {} --once", add("add.comp", 1 << 20)), "amber -d add.amber");
+    let (ours, amber) = (
+        format!("vklab {} --once --device 0", add("add.comp", 1 << 20)),
+        "amber -d -D 0 add.amber",
+    );
     let comparisons = [
         ("warm: against Amber", amber, false, 1.0 / 3.0),
         ("warm: against glslc, only compiling", "glslc add.comp -o add.spv", false, 0.7),

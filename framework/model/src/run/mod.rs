@@ -4,6 +4,7 @@ mod access;
 mod advice;
 mod built_in;
 mod cache;
+mod count;
 mod hazard;
 mod order;
 mod request;

@@ -42,6 +42,8 @@ impl Lab {
     pub(crate) fn misspelt_metrics(&self, cases: &[Case]) -> Vec<String> {
         let known = BTreeSet::from_iter(cases.iter().flat_map(|case| case.metrics.keys()));
         let named = self.manifest.plots.iter().map(|plot| &plot.y).chain(&self.manifest.columns);
+        // It is a metric of its own, though a slip away from the counter `flops`.
+        let named = named.filter(|name| *name != "gflops");
         let slip = |name: &String| {
             let is_near = |known: &&&String| strsim::damerau_levenshtein(known, name) == 1;
             let near = known.iter().find(is_near)?;
