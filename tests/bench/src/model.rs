@@ -23,7 +23,7 @@ fn product(n: usize) -> String {
     with_buffers(format!("kernel shaders/lds-tiling/tiled.comp {shape}"), n, n * n)
 }
 
-/// The run with the median CPU time. `is_cold` has each compile its shader, and count its registers.
+/// The run with the median CPU time. `is_cold` has each compile its shader.
 fn on_the_model(bench: &Bench, arguments: &str, is_cold: bool) -> Result<Cost> {
     let run = |_| {
         if is_cold {
