@@ -23,7 +23,7 @@ fn product(n: usize) -> String {
     with_buffers(format!("kernel shaders/lds-tiling/tiled.comp {shape}"), n, n * n)
 }
 
-/// The run with the median CPU time. `is_cold` has each compile its shader.
+/// The run with the median CPU time. `is_cold` has each compile its shader, for the model and with RADV.
 fn on_the_model(bench: &Bench, arguments: &str, is_cold: bool) -> Result<Cost> {
     let run = |_| {
         if is_cold {
@@ -31,7 +31,7 @@ fn on_the_model(bench: &Bench, arguments: &str, is_cold: bool) -> Result<Cost> {
         }
         bench.run(&format!("vklab {arguments} --device model:mi50"))
     };
-    let mut runs = (0..11).map(run).collect::<Result<Vec<_>>>()?;
+    let mut runs = (0..31).map(run).collect::<Result<Vec<_>>>()?;
     runs.sort_by(|a, b| a.cpu_seconds.total_cmp(&b.cpu_seconds));
     Ok(runs.swap_remove(runs.len() / 2))
 }

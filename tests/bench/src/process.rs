@@ -17,7 +17,7 @@ pub struct Bench {
     vklab: PathBuf,
 }
 
-/// Of a process and all that it has waited for.
+/// Of a process and all that it has started.
 pub struct Cost {
     pub seconds: f64,
     pub cpu_seconds: f64,
@@ -36,8 +36,22 @@ pub fn number(value: &Value) -> Result<f64> {
     Ok(value.as_f64().ok_or_else(|| format!("expected a number, not {value}"))?)
 }
 
+/// Waits for a child, or with -1 for any. Gives its status and what it has used.
+fn wait(child: libc::pid_t) -> Option<(i32, libc::rusage)> {
+    // SAFETY: zeros are a valid `rusage`, and nothing else waits for this process's children.
+    unsafe {
+        let (mut status, mut usage) = (0, std::mem::zeroed());
+        (libc::wait4(child, &mut status, 0, &mut usage) > 0).then_some((status, usage))
+    }
+}
+
 impl Bench {
     pub fn new() -> Result<Self> {
+        // A process whose parent does not wait for it would otherwise cost nothing.
+        // SAFETY: this option takes one number.
+        if unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong) } != 0 {
+            return Err(std::io::Error::last_os_error().into());
+        }
         let (folder, own) = (tempfile::tempdir()?, Path::new(env!("CARGO_MANIFEST_DIR")));
         let repository = own.join("../..").canonicalize()?;
         std::os::unix::fs::symlink(repository.join("shaders"), folder.path().join("shaders"))?;
@@ -64,23 +78,20 @@ impl Bench {
             .stdout(File::create(self.path("output"))?)
             .stderr(File::create(self.path("errors"))?);
 
-        let (started, mut status) = (Instant::now(), 0);
+        let started = Instant::now();
         let child = command.spawn().map_err(|error| format!("{}: {error}", words[0]))?.id();
-        // SAFETY: zeros are a valid `rusage`, and nothing else waits for this child.
-        let usage = unsafe {
-            let mut usage = std::mem::zeroed();
-            (libc::wait4(child as _, &mut status, 0, &mut usage) > 0).then_some(usage)
-        };
-        let (seconds, usage) =
-            (started.elapsed(), usage.ok_or_else(std::io::Error::last_os_error)?);
-        let times = [usage.ru_utime, usage.ru_stime];
+        let (status, usage) = wait(child as _).ok_or_else(std::io::Error::last_os_error)?;
+        let seconds = started.elapsed().as_secs_f64();
+        let orphans = std::iter::from_fn(|| Some(wait(-1)?.1));
+        let usages = Vec::from_iter(orphans.chain([usage]));
+        let times = usages.iter().flat_map(|usage| [usage.ru_utime, usage.ru_stime]);
         Ok(Cost {
-            seconds: seconds.as_secs_f64(),
-            cpu_seconds: times
+            seconds,
+            cpu_seconds: times.map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6).sum(),
+            megabytes: usages
                 .iter()
-                .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
-                .sum(),
-            megabytes: usage.ru_maxrss as f64 * 1024.0 / 1e6,
+                .map(|it| it.ru_maxrss as f64 * 1024.0 / 1e6)
+                .fold(0.0, f64::max),
             status: if libc::WIFEXITED(status) { libc::WEXITSTATUS(status) } else { -1 },
             output: fs::read_to_string(self.path("output"))?,
             errors: fs::read_to_string(self.path("errors"))?,

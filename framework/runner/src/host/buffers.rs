@@ -239,10 +239,11 @@ impl Session<'_> {
         range: Range,
         mut take: impl FnMut(&[u8]),
     ) -> Outcome<()> {
-        const PIECE: u64 = 8 << 20;
-        let mut piece = vec![0; range.size.min(PIECE) as usize];
-        for at in (0..range.size).step_by(PIECE as usize) {
-            let size = PIECE.min(range.size - at);
+        // On a card, each piece may be a submit. Elsewhere a small one stays in the CPU's cache.
+        let most: u64 = if self.is_software() || self.is_model() { 256 << 10 } else { 8 << 20 };
+        let mut piece = vec![0; range.size.min(most) as usize];
+        for at in (0..range.size).step_by(most as usize) {
+            let size = most.min(range.size - at);
             let piece = &mut piece[..size as usize];
             self.device(device).read(Range { offset: range.offset + at, size, ..range }, piece)?;
             take(piece);
