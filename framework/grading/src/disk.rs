@@ -6,8 +6,8 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tempfile::TempDir;
 use vklab_files::{FileError, read_bytes, write_atomically};
+pub(crate) use vklab_runner::trial::temporary;
 use vklab_runner::{Error, Result};
 
 const MAX_BYTES: u64 = 1 << 30;
@@ -22,11 +22,6 @@ fn unwritable(error: FileError) -> Error {
 pub(crate) fn make_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)
         .map_err(|error| unwritable(FileError::io(folder, "make this folder", &error)))
-}
-
-pub(crate) fn temporary() -> Result<TempDir> {
-    TempDir::with_prefix("vklab-")
-        .map_err(|error| Error::Machine(format!("cannot make a temporary folder: {error}")))
 }
 
 /// It makes the file's folder too, and leaves a file alone that has these bytes.

@@ -188,7 +188,8 @@ fn squeezed(bytes: &[u8]) -> String {
 
 /// A manual may quote the solution, a plug-in may embed it, and so does SPIR-V with debug information.
 fn check_for_leaks(lab: &Lab, starters: &Files, files: &Files) -> Result<()> {
-    let public = lab.files().into_iter().filter(|file| file.secrecy == Secrecy::Public);
+    let (public, private): (Vec<LabFile>, Vec<LabFile>) =
+        lab.files().into_iter().partition(|file| file.secrecy == Secrecy::Public);
     for file in public {
         let text = vklab_files::decode(&disk::read(&file.path)?);
         if let Some(index) = text.lines().position(|line| line.contains("BEGIN SOLUTION")) {
@@ -198,7 +199,7 @@ fn check_for_leaks(lab: &Lab, starters: &Files, files: &Files) -> Result<()> {
     }
     let starters = String::from_iter(starters.values().map(|starter| squeezed(starter)));
     let open = Vec::from_iter(files.iter().map(|(name, bytes)| (name, squeezed(bytes))));
-    for file in lab.files().into_iter().filter(|file| file.secrecy != Secrecy::Public) {
+    for file in private {
         let secrets = match file.secrecy {
             Secrecy::Solution => {
                 markers::read(&file.path)?.secrets.into_iter().map(String::into_bytes).collect()

@@ -61,10 +61,7 @@ pub(crate) fn outputs(case: &Case) -> IndexMap<String, String> {
 
 /// Of a rubric's expressions. A counter that a run lacks has counted nothing.
 pub(crate) fn variables(golden: &Counts, case: &Case, correct: bool, clean: bool) -> Params {
-    let number = |(name, value): (&String, &ParamValue)| {
-        (name.clone(), value.as_f64().map_or(value.clone(), ParamValue::Float))
-    };
-    let mut variables: Params = case.params.iter().map(number).collect();
+    let mut variables = vklab_runner::lab::as_floats(&case.params);
     let own = counts(case);
     for (name, &value) in golden {
         variables
@@ -134,7 +131,7 @@ fn check_rubric(stand: &Stand, case: &KeyCase, run: &Case) -> Result<()> {
     let shown = |name: &String| name.replace(GOLDEN, "golden.");
     for (index, criterion) in stand.grading.rubric.iter().enumerate() {
         let Test::Levels { levels, .. } = &criterion.test else { continue };
-        if criterion.cases.as_ref().is_some_and(|names| !names.contains(&case.name)) {
+        if !criterion.applies_to(&case.name) {
             continue;
         }
         for (place, level) in levels.iter().enumerate() {

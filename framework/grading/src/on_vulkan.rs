@@ -3,7 +3,6 @@
 use indexmap::IndexMap;
 use vklab_device::DeviceKind;
 use vklab_results::{Case, Status};
-use vklab_runner::lab::Test;
 use vklab_runner::run::Options;
 use vklab_runner::trial::{Stand, Trials};
 use vklab_runner::{Error, Result};
@@ -96,14 +95,8 @@ pub(crate) fn ratios(
     key: &Key,
     options: &Options,
 ) -> Result<std::result::Result<Ratios, String>> {
-    let measured = || {
-        stand.grading.rubric.iter().filter(|criterion| matches!(criterion.test, Test::Measured(_)))
-    };
     let is_timed = |case: &&KeyCase| {
-        case.kind != Kind::Public
-            && measured().any(|criterion| {
-                criterion.cases.as_ref().is_none_or(|names| names.contains(&case.name))
-            })
+        case.kind != Kind::Public && stand.grading.measured().any(|it| it.applies_to(&case.name))
     };
     let (solution, mut ratios) = (stand.solution(None, &Quiet)?, Ratios::new());
     for case in key.cases.iter().filter(is_timed) {

@@ -74,9 +74,9 @@ pub(crate) fn score(stand: &Stand, key: &Key, evidence: &Evidence, occasion: Occ
 
 impl Scorer<'_> {
     fn criterion(&self, criterion: &Criterion) -> Scored {
-        let Criterion { name, points, cases, test, .. } = criterion;
+        let Criterion { name, points, test, .. } = criterion;
         let (evidence, is_grading) = (self.evidence, self.occasion == Occasion::Grading);
-        let applies = |name: &String| cases.as_ref().is_none_or(|names| names.contains(name));
+        let applies = |name: &String| criterion.applies_to(name);
         let mut scored = Scored {
             name: name.clone(),
             score: None,

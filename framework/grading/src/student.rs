@@ -27,7 +27,7 @@ pub struct Started {
     pub kept: Vec<PathBuf>,
 }
 
-fn questions(lab: &Lab) -> Vec<(&String, &String)> {
+pub(crate) fn questions(lab: &Lab) -> Vec<(&String, &String)> {
     let rubric = lab.grading.iter().flat_map(|grading| &grading.rubric);
     rubric
         .filter_map(|it| {

@@ -152,11 +152,7 @@ fn solution(verdict: &Verdict) -> std::result::Result<String, String> {
 }
 
 fn starter(verdict: &Verdict) -> std::result::Result<String, String> {
-    let mut findings = verdict
-        .cases
-        .iter()
-        .flat_map(|run| &run.case.findings)
-        .filter(|finding| finding.is_error());
+    let mut findings = verdict.cases.iter().flat_map(|run| losses::errors(&run.case));
     match findings
         .find(|finding| matches!(finding.kind, FindingKind::CompileError | FindingKind::Interface))
     {

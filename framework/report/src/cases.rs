@@ -88,7 +88,7 @@ pub(crate) fn render(run: &Run) -> String {
 
 /// What tells the cases apart.
 fn keys(run: &Run) -> Vec<Column> {
-    let has_devices = run.cases.iter().any(|case| case.devices != run.cases[0].devices);
+    let has_devices = columns::has_devices(run);
     let device = |case: &Case| devices_label(run, &case.devices);
     let param =
         |name: &String| Column::new(run, name, |case| figure::param(run, name, &case.params[name]));

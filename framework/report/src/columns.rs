@@ -4,6 +4,10 @@ use vklab_results::{PREDICTED, Run};
 
 use crate::{counters, figure};
 
+pub(crate) fn has_devices(run: &Run) -> bool {
+    run.cases.iter().any(|case| case.devices != run.cases[0].devices)
+}
+
 pub(crate) fn predicted(name: &str) -> String {
     format!("{PREDICTED}{name}")
 }

@@ -2,7 +2,7 @@
 
 use vklab_results::{Case, Metric, ParamValue, Run};
 
-use crate::figure::{bound_name, devices_label, metric_names, or_unknown};
+use crate::figure::{bound_name, devices_label, metric_names, or_unknown, param_names};
 
 type Cell = fn(&Metric) -> Option<String>;
 
@@ -18,7 +18,7 @@ const PER_TIME: [(&str, Cell); 2] = [
 const PER_ESTIMATE: (&str, Cell) = ("_bound", |metric| Some(bound_name(metric.bound?)));
 
 pub fn csv(run: &Run) -> Result<Vec<u8>, csv::Error> {
-    let params: Vec<_> = run.cases.iter().take(1).flat_map(|case| case.params.keys()).collect();
+    let params = param_names(run);
     let mut columns = Vec::new();
     for name in metric_names(run) {
         let metrics = || run.cases.iter().filter_map(|case| case.metrics.get(name));

@@ -28,14 +28,16 @@ pub(crate) fn bare(metric: &Metric) -> String {
     quantity(metric.value, if keeps_unit { &metric.unit } else { "" })
 }
 
+/// The unit that suits a time, with its seconds.
+pub(crate) fn time_unit(seconds: f64) -> (f64, &'static str) {
+    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
+    units.into_iter().find(|(scale, _)| seconds.abs() * 1.0005 >= *scale).unwrap_or((1e-9, "ns"))
+}
+
 pub(crate) fn quantity(value: f64, unit: &str) -> String {
     match unit {
         "s" => {
-            let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
-            let (scale, unit) = units
-                .into_iter()
-                .find(|(scale, _)| value.abs() * 1.0005 >= *scale)
-                .unwrap_or((1e-9, "ns"));
+            let (scale, unit) = time_unit(value);
             format!("{} {unit}", digits(value / scale))
         }
         "B" if value >= 0.0 && value.fract() == 0.0 => Bytes(value as u64).to_string(),
@@ -112,6 +114,10 @@ pub(crate) fn device_label(run: &Run, place: usize) -> String {
 
 pub(crate) fn devices_label(run: &Run, places: &[usize]) -> String {
     Vec::from_iter(places.iter().map(|&place| device_label(run, place))).join(" to ")
+}
+
+pub(crate) fn param_names(run: &Run) -> Vec<&String> {
+    run.cases.iter().take(1).flat_map(|case| case.params.keys()).collect()
 }
 
 #[cfg(test)]

@@ -40,3 +40,13 @@ pub struct Named<'a> {
     pub name: &'a str,
     pub run: &'a vklab_results::Run,
 }
+
+/// The items of each key, in order of first appearance.
+fn grouped<T, K: Clone + Eq + std::hash::Hash>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<(K, Vec<T>)> {
+    let mut groups = indexmap::IndexMap::<K, Vec<T>>::new();
+    items.into_iter().for_each(|item| groups.entry(key(&item)).or_default().push(item));
+    groups.into_iter().collect()
+}

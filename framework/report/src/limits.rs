@@ -28,17 +28,13 @@ pub(crate) fn parts(case: &Case) -> Vec<(Bound, f64)> {
 /// In order of first appearance.
 pub(crate) fn distinct(run: &Run) -> Vec<Limit<'_>> {
     let time = |case: &Case| case.bounds.values().sum::<f64>();
-    let mut limits = Vec::<Limit>::new();
-    for case in run.cases.iter().filter(|case| case.limit.is_some() || !case.bounds.is_empty()) {
-        match limits.iter_mut().find(|limit| limit.bound == bound(case)) {
-            Some(limit) if time(case) > time(limit.case) => {
-                (limit.case, limit.count) = (case, limit.count + 1)
-            }
-            Some(limit) => limit.count += 1,
-            None => limits.push(Limit { bound: bound(case), case, count: 1 }),
-        }
-    }
-    limits
+    let limited = run.cases.iter().filter(|case| case.limit.is_some() || !case.bounds.is_empty());
+    let limit = |(bound, cases): (_, Vec<_>)| {
+        let count = cases.len();
+        let case = cases.into_iter().reduce(|a, b| if time(b) > time(a) { b } else { a })?;
+        Some(Limit { bound, case, count })
+    };
+    crate::grouped(limited, |case| bound(case)).into_iter().filter_map(limit).collect()
 }
 
 pub(crate) fn render(run: &Run) -> String {

@@ -1,6 +1,6 @@
 //! Why cases failed or did not run. What several cases share is said once.
 
-use std::collections::HashMap;
+use std::hash::Hash;
 
 use vklab_device::Finding;
 use vklab_results::{Case, Run, Status};
@@ -13,7 +13,7 @@ const MAX_SHOWN: usize = 20;
 /// Each problem with its label, its message and the cases that have it.
 pub(crate) fn all(run: &Run) -> Vec<(String, String, Vec<&Case>)> {
     let problems = gather(run, |case| {
-        let label = |label, text: &str| format!("{label}\0{text}");
+        let label = |label: &str, text: &str| (label.to_owned(), text.to_owned());
         let findings = case
             .findings
             .iter()
@@ -25,11 +25,7 @@ pub(crate) fn all(run: &Run) -> Vec<(String, String, Vec<&Case>)> {
         });
         findings.chain(checks).chain(reason).collect()
     });
-    let split = |(problem, affected): (String, _)| {
-        let (label, message) = problem.split_once('\0').unwrap_or_default();
-        (label.into(), message.into(), affected)
-    };
-    problems.into_iter().map(split).collect()
+    problems.into_iter().map(|((label, message), cases)| (label, message, cases)).collect()
 }
 
 pub(crate) fn render(run: &Run) -> String {
@@ -44,19 +40,14 @@ pub(crate) fn render(run: &Run) -> String {
     text
 }
 
-/// Each distinct text with the cases that have it, in order of first appearance.
-pub(crate) fn gather(run: &Run, texts: impl Fn(&Case) -> Vec<String>) -> Vec<(String, Vec<&Case>)> {
-    let (mut gathered, mut places) = (Vec::<(_, Vec<_>)>::new(), HashMap::new());
-    for case in &run.cases {
-        for text in texts(case) {
-            let place = *places.entry(text.clone()).or_insert(gathered.len());
-            if place == gathered.len() {
-                gathered.push((text, Vec::new()));
-            }
-            gathered[place].1.push(case);
-        }
-    }
-    gathered
+/// Each distinct key with the cases that have it, in order of first appearance.
+pub(crate) fn gather<K: Clone + Eq + Hash>(
+    run: &Run,
+    keys: impl Fn(&Case) -> Vec<K>,
+) -> Vec<(K, Vec<&Case>)> {
+    let all = run.cases.iter().flat_map(|case| keys(case).into_iter().map(move |key| (key, case)));
+    let groups = crate::grouped(all, |(key, _)| key.clone()).into_iter();
+    groups.map(|(key, own)| (key, own.into_iter().map(|(_, case)| case).collect())).collect()
 }
 
 /// Names cases by what they share, and what tells them from the run's others.

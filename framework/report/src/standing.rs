@@ -1,11 +1,9 @@
 //! How far a figure can be taken at its word, which decides how it looks everywhere.
 
-use serde::Serialize;
 use vklab_device::DeviceKind;
 use vklab_results::{Case, DeviceRecord, Run, Source};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Standing {
     /// By a clock, on a GPU.
     Measured,

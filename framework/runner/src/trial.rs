@@ -53,6 +53,14 @@ pub struct Trials<'a> {
     scratch: Option<TempDir>,
 }
 
+fn no_temporary(error: std::io::Error) -> Error {
+    Error::Machine(format!("cannot make a temporary folder: {error}"))
+}
+
+pub fn temporary() -> Result<TempDir> {
+    TempDir::with_prefix("vklab-").map_err(no_temporary)
+}
+
 impl<'l> Stand<'l> {
     /// Builds the plug-in if it must.
     pub fn new(lab: &'l Lab, observer: &dyn Observer) -> Result<Self> {
@@ -123,8 +131,7 @@ impl<'l> Stand<'l> {
             .iter()
             .try_for_each(|case| self.lab.case(&jobs.submission.tuned, &case.settings).map(drop))?;
 
-        let scratch = TempDir::with_prefix("vklab-")
-            .map_err(|error| Error::Machine(format!("cannot make a temporary folder: {error}")))?;
+        let scratch = temporary()?;
         let public = self
             .lab
             .files()
@@ -134,16 +141,14 @@ impl<'l> Stand<'l> {
         let readable =
             public.chain(self.library.clone()).chain([folder.into(), expected.into()]).collect();
         let mut model = Worker::new(Settings::default(), observer);
-        model.confinement = Some(Confinement {
+        model.launch.confinement = Some(Confinement {
             readable,
             scratch: scratch.path().join("model"),
             with_drivers: false,
             data_limit: Some(MEMORY_LIMIT),
         });
         for name in ["model", "vulkan"] {
-            std::fs::create_dir(scratch.path().join(name)).map_err(|error| {
-                Error::Machine(format!("cannot make a temporary folder: {error}"))
-            })?;
+            std::fs::create_dir(scratch.path().join(name)).map_err(no_temporary)?;
         }
         Ok(Trials { stand: self, jobs, model, crew: None, scratch: Some(scratch) })
     }
@@ -156,9 +161,13 @@ impl Trials<'_> {
 
     /// It depends on nothing that is installed.
     pub fn on_model(&mut self, trial: Trial) -> Result<Case> {
-        let (params, request) = (self.params(trial.settings)?, self.request(trial)?);
+        let params = self.params(trial.settings)?;
         let ahead = self.crew.as_mut().and_then(|crew| crew.next(self.model.observer));
-        Ok(Case { params, ..ahead.unwrap_or_else(|| self.model.run(request))? })
+        let case = match ahead {
+            Some(case) => case?,
+            None => self.model.run(self.request(trial)?)?,
+        };
+        Ok(Case { params, ..case })
     }
 
     /// Starts on these with all cores. The next calls of [`on_model`](Self::on_model) must ask for
@@ -193,14 +202,15 @@ impl Trials<'_> {
     /// lock. With no Vulkan device, the error is [`Error::NoDevice`].
     pub fn on_vulkan(&self, cases: &[&Params], options: &Options, is_timed: bool) -> Result<Run> {
         let mut worker = Worker::new(options.settings, self.model.observer);
-        worker.confinement = self.model.confinement.clone().zip(self.scratch.as_ref()).map(
-            |(confinement, scratch)| Confinement {
-                scratch: scratch.path().join("vulkan"),
-                with_drivers: true,
-                data_limit: None,
-                ..confinement
-            },
-        );
+        worker.launch.confinement =
+            self.model.launch.confinement.clone().zip(self.scratch.as_ref()).map(
+                |(confinement, scratch)| Confinement {
+                    scratch: scratch.path().join("vulkan"),
+                    with_drivers: true,
+                    data_limit: None,
+                    ..confinement
+                },
+            );
         if options.devices.iter().all(|device| select::model(device).is_none()) {
             select::wishes(&worker.devices()?, &options.devices, 1)?;
         }

@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 
 use vklab_files::{FileError, read_text};
 use vklab_runner::lab::Lab;
+use vklab_runner::trial::Stand;
 use vklab_runner::{Error, Result};
 
 use crate::disk::{self, Files};
+use crate::evidence::{Examiner, Extras, Hashes};
+use crate::key::Key;
 
 pub(super) struct Folder {
     pub root: PathBuf,
@@ -127,6 +130,16 @@ impl Folder {
 
     pub fn runs(&self, hash: &str) -> PathBuf {
         self.work().join(format!("runs/{hash}.json"))
+    }
+
+    /// One whose runs are kept here.
+    pub fn examiner<'a>(
+        &self,
+        stand: &'a Stand,
+        key: &'a Key,
+        extras: Extras,
+    ) -> Result<Examiner<'a>> {
+        Ok(Examiner { stand, key, expected: self.expected(), extras, hashes: Hashes::of(stand)? })
     }
 
     pub fn expected(&self) -> PathBuf {

@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::Serialize;
 use vklab_roster::{Mark, Student};
-use vklab_runner::lab::{Lab, Test};
+use vklab_runner::lab::Lab;
 use vklab_runner::run::Observer;
 use vklab_runner::trial::Stand;
 use vklab_runner::{Error, Result};
@@ -27,7 +27,7 @@ pub use self::record::{Difference, Replayed, replay};
 use self::record::{Grade, Grades};
 pub use self::regrade::Change;
 pub use self::slurm::{TASK_SUBCOMMAND, task};
-use crate::evidence::{Examiner, Extras, Hashes};
+use crate::evidence::{Examiner, Extras};
 use crate::key::Key;
 use crate::score::{Occasion, score};
 use crate::{Verdict, disk, golden, student};
@@ -121,17 +121,10 @@ pub fn grade(
     let key = Key::make(&stand, Some(seed), &folder.expected())?;
     golden::current(&stand, &key)?;
 
-    let measures =
-        stand.grading.rubric.iter().any(|criterion| matches!(criterion.test, Test::Measured(_)));
+    let measures = stand.grading.measured().next().is_some();
     let extras =
         Extras { cross_check: request.cross_check, measures, devices: request.devices.clone() };
-    let examiner = Examiner {
-        stand: &stand,
-        key: &key,
-        expected: folder.expected(),
-        extras,
-        hashes: Hashes::of(&stand)?,
-    };
+    let examiner = folder.examiner(&stand, &key, extras)?;
     let mut summary = Summary {
         lab: lab.manifest.name.clone(),
         system: class.system.name().into(),

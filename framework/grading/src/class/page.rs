@@ -19,10 +19,7 @@ const BINS: usize = 10;
 const MAX_ANSWER_BYTES: u64 = 1 << 20;
 
 fn has_manual_criterion(lab: &Lab) -> bool {
-    lab.grading
-        .iter()
-        .flat_map(|grading| &grading.rubric)
-        .any(|criterion| matches!(criterion.test, Test::Manual(_)))
+    !crate::student::questions(lab).is_empty()
 }
 
 /// A key is safe as a file's name, but need not be as a link.

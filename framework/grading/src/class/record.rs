@@ -65,11 +65,7 @@ pub struct Difference {
 }
 
 pub(super) fn findings(verdict: &Verdict) -> Vec<String> {
-    let errors = verdict
-        .cases
-        .iter()
-        .flat_map(|run| &run.case.findings)
-        .filter(|finding| finding.is_error());
+    let errors = verdict.cases.iter().flat_map(|run| crate::losses::errors(&run.case));
     std::collections::BTreeSet::from_iter(errors.map(|finding| finding.kind.name().to_owned()))
         .into_iter()
         .collect()

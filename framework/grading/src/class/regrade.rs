@@ -63,12 +63,13 @@ pub(super) fn compare(
     now: &Grades,
     summary: &mut Summary,
 ) -> Result<()> {
-    if disk::json(earlier) == disk::json(now) {
+    let recorded = disk::json(earlier);
+    if recorded == disk::json(now) {
         return Ok(());
     }
     let numbered = (1..).map(|number: u32| folder.root.join(format!("history/{number}")));
     let is_free = |kept: &std::path::PathBuf| {
-        disk::read(&kept.join(super::record::FILE)).map_or(true, |old| old == disk::json(earlier))
+        disk::read(&kept.join(super::record::FILE)).map_or(true, |old| old == recorded)
     };
     let kept = numbered.into_iter().find(is_free).unwrap_or_default();
     for within in ["feedback", "manual"] {

@@ -12,7 +12,7 @@ use vklab_runner::{Error, Result};
 use super::folder::Folder;
 use super::in_parallel;
 use crate::disk;
-use crate::evidence::{Examiner, Extras, Hashes};
+use crate::evidence::{Examiner, Extras};
 use crate::key::Key;
 
 /// The hidden subcommand that a task runs.
@@ -119,13 +119,7 @@ pub fn task(root: &Path, observer: &dyn Observer) -> Result<()> {
         index.ok_or_else(|| Error::Usage("only `vklab grade --slurm` starts this".into()))?;
     let lab = Lab::load(&lab)?;
     let stand = Stand::new(&lab, observer)?;
-    let examiner = Examiner {
-        stand: &stand,
-        key: &key,
-        expected: folder.expected(),
-        extras,
-        hashes: Hashes::of(&stand)?,
-    };
+    let examiner = folder.examiner(&stand, &key, extras)?;
     let examine = |hash: &String| {
         examiner.examine(&folder.submission(hash), Some(&folder.runs(hash))).map(drop)
     };

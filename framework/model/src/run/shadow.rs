@@ -161,15 +161,16 @@ impl Shadow {
             return reads.mask;
         }
         let rest = self.suspects(reads, order);
-        let Reads { start, offsets, mask, first } = Reads { mask: reads.mask & !rest, ..reads };
+        let quiet = Reads { mask: reads.mask & !rest, ..reads };
         if self.class == Class::Buffer {
-            self.stamp(Reads { mask, ..reads }, order);
+            self.stamp(quiet, order);
             return rest;
         }
         let is_stale = |last: &Reads<Row>| is_behind_a_barrier(last.first, order);
         if self.deferred.len() == MAX_DEFERRED || self.deferred.last().is_some_and(is_stale) {
             self.stamp_deferred(order);
         }
+        let Reads { start, offsets, mask, first } = quiet;
         self.deferred.push(Reads { start, offsets: *offsets, mask, first });
         rest
     }

@@ -2,8 +2,8 @@
 
 use vklab_results::{Run, Sampling};
 
-use super::pairing::param_names;
 use super::{Compared, Side, Verdict};
+use crate::figure::param_names;
 use crate::standing::is_software;
 use crate::text::plural;
 

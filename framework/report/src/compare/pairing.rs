@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use vklab_results::{Case, Run};
 
 use crate::Named;
-use crate::figure::{case_label, varying};
+use crate::figure::{case_label, param_names, varying};
 
 /// A's cases in their order, each with its twin in B; then those that only B has.
 pub(super) fn pair<'a>(a: Named<'a>, b: Named<'a>) -> Result<Vec<[Option<&'a Case>; 2]>, String> {
@@ -44,10 +44,6 @@ pub(super) fn pair<'a>(a: Named<'a>, b: Named<'a>) -> Result<Vec<[Option<&'a Cas
     }
     pairs.extend(unpaired.into_iter().flatten().map(|case| [None, Some(case)]));
     Ok(pairs)
-}
-
-pub(super) fn param_names(run: &Run) -> Vec<&String> {
-    run.cases.iter().take(1).flat_map(|case| case.params.keys()).collect()
 }
 
 /// The parameters that must agree. One that a lab gained between the runs need not, unless it varies.

@@ -30,7 +30,7 @@ impl Comparison<'_> {
     /// The names of the columns that tell cases apart, and each case's cells in them.
     fn keys(&self) -> (Vec<String>, Vec<Vec<String>>) {
         let mut names = Vec::new();
-        for name in self.runs.into_iter().flat_map(super::pairing::param_names) {
+        for name in self.runs.into_iter().flat_map(figure::param_names) {
             let mut values = self.cases.iter().filter_map(|case| case.params.get(name));
             let first = values.next();
             if values.any(|value| Some(value) != first) && !names.contains(name) {

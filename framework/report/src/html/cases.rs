@@ -15,7 +15,7 @@ pub(super) fn render(name: &str, run: &Run, is_only: bool) -> Markup {
     let (params, mut metrics) = (varying(run), columns::chief(run));
     let counters = columns::counters(run, &metrics);
     let barred = columns::barred(run, &metrics);
-    let has_devices = run.cases.iter().any(|case| case.devices != run.cases[0].devices);
+    let has_devices = columns::has_devices(run);
     let has_bounds = run.cases.iter().any(|case| limits::bound(case).is_some());
     let after_time = metrics.iter().rposition(|name| matches!(*name, "time" | "predicted_time"));
     let bounds_after = after_time.map(|place| metrics[place]).filter(|_| has_bounds);

@@ -204,6 +204,6 @@ impl Drawing<'_> {
         if self.plot.y_scale == Some(Scale::Log) && self.y.scale == Scale::Linear {
             notes.push("The scale is linear, since a log scale has no place for 0.".into());
         }
-        vec![notes.join(" ")].into_iter().filter(|note| !note.is_empty()).collect()
+        if notes.is_empty() { notes } else { vec![notes.join(" ")] }
     }
 }

@@ -18,7 +18,7 @@ use maud::html;
 
 use self::experiment::Experiment;
 use crate::text::plural;
-use crate::{Named, page};
+use crate::{Named, grouped, page};
 
 const STYLE: &str = include_str!("report.css");
 
@@ -95,16 +95,6 @@ impl Report<'_> {
         }
         files
     }
-}
-
-/// The items of each key, in order of first appearance.
-fn grouped<T, K: Clone + Eq + std::hash::Hash>(
-    items: impl IntoIterator<Item = T>,
-    key: impl Fn(&T) -> K,
-) -> Vec<(K, Vec<T>)> {
-    let mut groups = indexmap::IndexMap::<K, Vec<T>>::new();
-    items.into_iter().for_each(|item| groups.entry(key(&item)).or_default().push(item));
-    groups.into_iter().collect()
 }
 
 /// Each item once, in order of first appearance.

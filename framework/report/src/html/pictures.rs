@@ -61,21 +61,25 @@ pub(super) fn render(name: &str, run: &Run) -> Markup {
     });
     let ramp = vec![Vec::from_iter((0..Picture::LEVELS).map(Some)); 3];
     html! {
-           @for (case, picture) in all.iter().take(MAX_PICTURES) {
-               @let colours = if picture.is_signed() { &SIGNED } else { &RISING };
-               div.card {
-                   h3 { (picture.title) }
-                   p.quiet {
-                       (name)
-                       @if run.devices.len() > 1 { " · device " (device_label(run, case.devices.first().copied().unwrap_or_default())) }
-                       " · " (crate::case_label(run, &case.params))
-                   }
-                   (field(&picture.levels(), colours, &picture.title, "field"))
-                   div.ramp { (quantity(picture.low, "")) (field(&ramp, colours, "The colours, from low to high", "levels")) (quantity(picture.high, ""))
-    @if picture.levels().iter().flatten().any(Option::is_none) { span.quiet { "\u{a0}· grey has no value" } }
+        @for (case, picture) in all.iter().take(MAX_PICTURES) {
+            @let colours = if picture.is_signed() { &SIGNED } else { &RISING };
+            @let levels = picture.levels();
+            div.card {
+                h3 { (picture.title) }
+                p.quiet {
+                    (name)
+                    @if run.devices.len() > 1 { " · device " (device_label(run, case.devices.first().copied().unwrap_or_default())) }
+                    " · " (crate::case_label(run, &case.params))
+                }
+                (field(&levels, colours, &picture.title, "field"))
+                div.ramp {
+                    (quantity(picture.low, ""))
+                    (field(&ramp, colours, "The colours, from low to high", "levels"))
+                    (quantity(picture.high, ""))
+                    @if levels.iter().flatten().any(Option::is_none) { span.quiet { "\u{a0}· grey has no value" } }
+                }
+            }
+        }
+        @if all.len() > MAX_PICTURES { p.quiet { "Left out: " (plural(all.len() - MAX_PICTURES, "more picture")) "." } }
     }
-               }
-           }
-           @if all.len() > MAX_PICTURES { p.quiet { "Left out: " (plural(all.len() - MAX_PICTURES, "more picture")) "." } }
-       }
 }

@@ -30,13 +30,15 @@ fn short_name(device: &DeviceRecord) -> &str {
     name.split_once(" (").filter(|_| !device.info.is_model).map_or(name, |(short, _)| short)
 }
 
+fn device_names(run: &Run) -> String {
+    distinct(run.devices.iter().map(short_name)).join(" and ")
+}
+
 /// A name for each result: its devices, and if that is not enough its host or else its file.
 pub(super) fn names(results: &[Named]) -> Vec<String> {
-    let devices =
-        |result: &Named| distinct(result.run.devices.iter().map(short_name)).join(" and ");
     let name = |(place, result): (usize, &Named)| {
-        let own = devices(result);
-        let alike = Vec::from_iter(results.iter().filter(|other| devices(other) == own));
+        let own = device_names(result.run);
+        let alike = Vec::from_iter(results.iter().filter(|other| device_names(other.run) == own));
         let differ = |part: for<'a> fn(&'a Named) -> &'a str| {
             distinct(alike.iter().map(|other| part(other))).len() == alike.len()
         };
@@ -69,8 +71,7 @@ pub(super) fn all<'a>(results: &[Named<'a>], names: &[String]) -> Vec<Subject<'a
             let is_twin = run.devices.iter().filter(|other| short_name(other) == short).count() > 1;
             let own = if is_twin { format!("{short} ({label})") } else { short.into() };
             // What follows the devices in a result's name tells it from another result.
-            let devices = distinct(run.devices.iter().map(short_name)).join(" and ");
-            let suffix = name.strip_prefix(&devices).unwrap_or_default();
+            let suffix = name.strip_prefix(&device_names(run)).unwrap_or_default();
             let name = if is_one || on_pairs { name.clone() } else { own + suffix };
             let pair = (on_pairs && !is_one).then_some(label);
             subjects.push(Subject { name, run, cases, device, pair });

@@ -214,9 +214,7 @@ fn bytes(value: f64) -> String {
 }
 
 fn seconds(value: f64) -> String {
-    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
-    let fits = units.into_iter().find(|(scale, _)| value.abs() * 1.0005 >= *scale);
-    let (scale, unit) = fits.unwrap_or((1e-9, "ns"));
+    let (scale, unit) = crate::figure::time_unit(value);
     if value == 0.0 { "0".into() } else { format!("{} {unit}", number(value / scale)) }
 }
 

@@ -75,7 +75,7 @@ impl Radv {
         let running = self.running.take().filter(|running| running.0 == family);
         let (_, worker, device) = self.running.insert(running.unwrap_or_else(|| {
             let mut worker = Worker::new(Default::default(), &Logged);
-            worker.environment = driver.environment(family);
+            worker.launch.environment = driver.environment(family);
             let mut devices = worker.devices().into_iter().flatten();
             let device = devices.find(|device| device.name.to_lowercase().contains(family));
             (

@@ -105,6 +105,12 @@ impl Evaluator {
     }
 }
 
+/// Whether an expression can have a variable of this name.
+pub(crate) fn is_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
 /// CEL knows no `16KiB`. What stands in quotes is left alone.
 pub(super) fn without_units(text: &str) -> String {
     let (mut code, mut is_quoted) = (String::new(), false);

@@ -111,7 +111,18 @@ pub struct Level {
     pub require: Requirement,
 }
 
+impl Criterion {
+    pub fn applies_to(&self, case: &String) -> bool {
+        self.cases.as_ref().is_none_or(|names| names.contains(case))
+    }
+}
+
 impl Grading {
+    /// The criteria that need a GPU's clock.
+    pub fn measured(&self) -> impl Iterator<Item = &Criterion> {
+        self.rubric.iter().filter(|criterion| matches!(criterion.test, Test::Measured(_)))
+    }
+
     pub(super) fn read(
         document: &Document,
         declared: &Declared,

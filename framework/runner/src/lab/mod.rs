@@ -28,13 +28,14 @@ use vklab_files::yaml::Document;
 use vklab_results::View;
 
 pub use self::course::Course;
+pub(crate) use self::expression::is_name;
 pub use self::expression::{Evaluator, Expression};
 pub use self::files::{LabFile, Secrecy};
 pub use self::grading::{Criterion, GradedCase, Grading, Level, Test};
 pub use self::manifest::{Manifest, Output, Tolerance};
 pub use self::param::{Param, ParamType};
 pub(crate) use self::requirement::of_floats;
-pub use self::requirement::{CLEAN, CORRECT, Clause, GOLDEN, Requirement};
+pub use self::requirement::{CLEAN, CORRECT, Clause, GOLDEN, Requirement, as_floats};
 pub use self::submission::PARAMS;
 pub(crate) use self::submission::{ShaderFile, Submission};
 pub(crate) use self::sweep::Axes;

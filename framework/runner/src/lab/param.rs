@@ -80,9 +80,7 @@ impl Param {
         declared: &Declared,
     ) -> Result<Self, FileError> {
         let error = |key: &str, message: &str| document.error(&["params", name, key], message);
-        if !name.starts_with(|c: char| c.is_ascii_alphabetic())
-            || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        {
+        if !super::is_name(name) {
             return Err(document.error(
                 &["params", name],
                 "a parameter's name is a letter, then letters, digits and `_`",

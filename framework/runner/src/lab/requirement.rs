@@ -1,5 +1,7 @@
 //! A rubric's condition, taken apart so that feedback can show a count against its target.
 
+use vklab_results::{ParamValue, Params};
+
 use super::Expression;
 
 /// `golden.NAME` is the variable with this prefix.
@@ -69,6 +71,12 @@ pub(crate) fn of_floats(text: &str) -> Result<Expression, String> {
     Expression::rewritten(text.trim(), &code, super::expression::MAX_IN_A_RUBRIC)
 }
 
+/// The variables for an expression in which every number is a float.
+pub fn as_floats(variables: &Params) -> Params {
+    let float = |value: &ParamValue| value.as_f64().map_or(value.clone(), ParamValue::Float);
+    variables.iter().map(|(name, value)| (name.clone(), float(value))).collect()
+}
+
 impl Requirement {
     pub fn compile(text: &str) -> Result<Self, String> {
         of_floats(text)?;
@@ -101,8 +109,6 @@ impl Requirement {
 
 #[cfg(test)]
 mod tests {
-    use vklab_results::{ParamValue, Params};
-
     use super::*;
     use crate::lab::Evaluator;
 

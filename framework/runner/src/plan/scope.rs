@@ -42,9 +42,7 @@ impl Scope {
     }
 
     pub fn add(&mut self, name: &str, value: ParamValue) -> Told<()> {
-        if !name.starts_with(|c: char| c.is_ascii_alphabetic())
-            || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        {
+        if !crate::lab::is_name(name) {
             return Err(format!(
                 "`{name}` cannot be a name: that is a letter, then letters, digits and `_`"
             ));
@@ -118,10 +116,7 @@ impl Scope {
 
     /// A figure of the result, and whether it depends on the time.
     pub fn figure(&self, text: &Text, seconds: f64) -> Told<(f64, bool)> {
-        let float = |value: &ParamValue| value.as_f64().map_or(value.clone(), ParamValue::Float);
-        let mut variables = Params::from_iter(
-            self.variables.iter().map(|(name, value)| (name.clone(), float(value))),
-        );
+        let mut variables = crate::lab::as_floats(&self.variables);
         variables.insert("time".into(), ParamValue::Float(seconds));
         let expression = crate::lab::of_floats(&text.0)?;
         expression.check_names("name", &variables)?;

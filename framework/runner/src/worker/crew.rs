@@ -10,7 +10,7 @@ use std::thread::{self, JoinHandle};
 
 use vklab_results::{Case, Params, Run};
 
-use super::parent::Pattern;
+use super::process::Launch;
 use super::{CaseRequest, Worker};
 use crate::Result;
 use crate::run::Observer;
@@ -45,8 +45,8 @@ impl Crew {
         let queue = Arc::new(Queue { requests, next: AtomicUsize::new(0) });
         let (sender, arrivals) = mpsc::channel();
         let start = |_| {
-            let (queue, pattern, sender) = (queue.clone(), like.pattern(), sender.clone());
-            thread::spawn(move || queue.work(pattern, memory / size as u64, &sender))
+            let (queue, launch, sender) = (queue.clone(), like.launch.clone(), sender.clone());
+            thread::spawn(move || queue.work(launch, memory / size as u64, &sender))
         };
         Self {
             threads: (0..size).map(start).collect(),
@@ -79,9 +79,9 @@ impl Drop for Crew {
 }
 
 impl Queue {
-    fn work(&self, pattern: Pattern, memory: u64, sender: &mpsc::Sender<(usize, Done)>) {
+    fn work(&self, launch: Launch, memory: u64, sender: &mpsc::Sender<(usize, Done)>) {
         let printed = Transcript::default();
-        let mut worker = Worker::after(pattern, &printed);
+        let mut worker = Worker::launched_as(launch, &printed);
         worker.memory_share = memory;
         loop {
             let place = self.next.fetch_add(1, Ordering::Relaxed);

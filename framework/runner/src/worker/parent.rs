@@ -1,6 +1,5 @@
 //! The parent's side: typed requests to a worker that is started again whenever it is lost.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,9 +9,9 @@ use vklab_results::{Case, Cause, DeviceRecord};
 use vklab_system::process::Cpus;
 
 use super::blame::{End, blame};
-use super::process::{Limits, Process};
+use super::process::{Launch, Limits, Process};
 use super::protocol::{Reply, Request};
-use super::{CaseRequest, Confinement, Settings};
+use super::{CaseRequest, Settings};
 use crate::host::{Stage, Target};
 use crate::inspect::{Prepared, ShaderJob};
 use crate::run::Observer;
@@ -28,21 +27,8 @@ const FAREWELL: Duration = Duration::from_secs(2);
 /// Marks the message of a driver that crashed or hung outside a case.
 pub(crate) const DURING_SETUP: &str = "before any kernel ran";
 
-/// All that is needed to start another worker like one.
-#[derive(Clone)]
-pub(super) struct Pattern {
-    settings: Settings,
-    cpus: Option<Cpus>,
-    environment: Vec<(&'static str, OsString)>,
-    confinement: Option<Confinement>,
-}
-
 pub(crate) struct Worker<'o> {
-    settings: Settings,
-    cpus: Option<Cpus>,
-    /// On top of the parent's.
-    pub environment: Vec<(&'static str, OsString)>,
-    pub confinement: Option<Confinement>,
+    pub launch: Launch,
     process: Option<Process>,
     /// It is stopped at this many bytes, even if a case may have more.
     pub(super) memory_share: u64,
@@ -64,33 +50,18 @@ macro_rules! expect {
 
 impl<'o> Worker<'o> {
     pub fn new(settings: Settings, observer: &'o dyn Observer) -> Self {
+        Self::launched_as(Launch { settings, ..Launch::default() }, observer)
+    }
+
+    pub(super) fn launched_as(launch: Launch, observer: &'o dyn Observer) -> Self {
         Self {
-            settings,
-            cpus: None,
-            environment: Vec::new(),
-            confinement: None,
+            launch,
             process: None,
             memory_share: u64::MAX,
             has_outgrown: false,
             refused_shaders: Vec::new(),
             observer,
         }
-    }
-
-    pub(super) fn pattern(&self) -> Pattern {
-        Pattern {
-            settings: self.settings,
-            cpus: self.cpus.clone(),
-            environment: self.environment.clone(),
-            confinement: self.confinement.clone(),
-        }
-    }
-
-    pub(super) fn after(pattern: Pattern, observer: &'o dyn Observer) -> Self {
-        let mut worker = Self::new(pattern.settings, observer);
-        (worker.cpus, worker.environment, worker.confinement) =
-            (pattern.cpus, pattern.environment, pattern.confinement);
-        worker
     }
 
     /// Keeps the worker to a NUMA node's CPUs. Linux then gives it that node's memory.
@@ -104,7 +75,7 @@ impl<'o> Worker<'o> {
             ))
         })?;
         self.stop(FAREWELL);
-        self.cpus = Some(set);
+        self.launch.cpus = Some(set);
         Ok(())
     }
 
@@ -192,17 +163,7 @@ impl<'o> Worker<'o> {
         request: &Request,
         limits: Limits,
     ) -> Result<std::result::Result<Reply, (Cause, String)>> {
-        let started = self.process.take().map_or_else(
-            || {
-                Process::spawn(
-                    self.settings,
-                    self.cpus.as_ref(),
-                    &self.environment,
-                    self.confinement.as_ref(),
-                )
-            },
-            Ok,
-        );
+        let started = self.process.take().map_or_else(|| Process::spawn(&self.launch), Ok);
         let process =
             self.process.insert(started.map_err(|error| {
                 Error::Machine(format!("cannot start a worker process: {error}"))

@@ -31,6 +31,16 @@ enum Event {
     HungUp,
 }
 
+/// How a worker's process is started.
+#[derive(Clone, Default)]
+pub(crate) struct Launch {
+    pub settings: Settings,
+    pub cpus: Option<Cpus>,
+    /// On top of the parent's.
+    pub environment: Vec<(&'static str, OsString)>,
+    pub confinement: Option<Confinement>,
+}
+
 pub(super) struct Process {
     child: Child,
     socket: Channel,
@@ -49,12 +59,7 @@ pub(super) struct Limits {
 }
 
 impl Process {
-    pub fn spawn(
-        settings: Settings,
-        cpus: Option<&Cpus>,
-        environment: &[(&str, OsString)],
-        confinement: Option<&Confinement>,
-    ) -> io::Result<Self> {
+    pub fn spawn(Launch { settings, cpus, environment, confinement }: &Launch) -> io::Result<Self> {
         let mut command = Command::new(super::program());
         let (socket, (output, its_output)) = (system::connect(&mut command)?, io::pipe()?);
         if let Some(confinement) = confinement {
@@ -82,7 +87,7 @@ impl Process {
             status: None,
         };
         // It waits for its settings, so it has no other thread yet.
-        cpus.map(|cpus| cpus.pin(&process.child)).transpose()?;
+        cpus.as_ref().map(|cpus| cpus.pin(&process.child)).transpose()?;
         send(&process.socket, &(settings, confinement))?;
         Ok(process)
     }
