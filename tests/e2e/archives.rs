@@ -5,12 +5,11 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 
-use crate::handouts::files_under;
-use crate::sandbox::{Output, Sandbox, labs, repository};
+use crate::sandbox::{Output, Sandbox, files_under, labs, repository};
 
 #[track_caller]
 fn succeeds(sandbox: &Sandbox, program: &str, arguments: &[&str]) {
-    Output::from(sandbox.command_of(program.as_ref(), arguments).output().unwrap()).exits(0);
+    sandbox.run_program(program, arguments).exits(0);
 }
 
 /// Unpacks an edition into `moved`, which nobody can write. Gives the glibc that it needs.

@@ -79,7 +79,7 @@ fn a_result_is_read_as_windows_and_later_versions_save_it() {
 
     let page = |name| {
         sandbox.run(&["report", name, "--out", "new/page.html"]).exits(0);
-        fs::read_to_string(sandbox.path("new/page.html")).unwrap()
+        sandbox.text("new/page.html")
     };
     let expected = page("folder");
     assert!(expected.contains("<h1>Größe</h1>"));

@@ -1,14 +1,8 @@
 //! A vklab that stands alone, with the course that it carries.
 
 use std::fs;
-use std::path::Path;
 
-use crate::sandbox::{Output, Sandbox, labs, repository};
-
-#[track_caller]
-fn run(sandbox: &Sandbox, program: impl AsRef<Path>, arguments: &[&str]) -> Output {
-    sandbox.command_of(program.as_ref(), arguments).output().unwrap().into()
-}
+use crate::sandbox::{Sandbox, labs, repository};
 
 /// `bin/vklab` has no checkout above it.
 fn runs_and_checks_a_shipped_lab(sandbox: Sandbox) {
@@ -16,8 +10,9 @@ fn runs_and_checks_a_shipped_lab(sandbox: Sandbox) {
     let sandbox =
         sandbox.env("VKLAB_CACHE_DIR", "").env("XDG_CACHE_HOME", &cache).with_own_target();
     sandbox.write("experiments/chemistry.txt", "No lab is here.");
-    let vklab =
-        |line: &str| run(&sandbox, sandbox.path("bin/vklab"), &Vec::from_iter(line.split(' ')));
+    let vklab = |line: &str| {
+        sandbox.run_program(sandbox.path("bin/vklab"), &Vec::from_iter(line.split(' ')))
+    };
     assert_eq!(
         vklab("list --json").exits(0).json()["experiments"].as_array().unwrap().len(),
         labs().len()
@@ -32,7 +27,7 @@ fn runs_and_checks_a_shipped_lab(sandbox: Sandbox) {
 #[cfg_attr(not(feature = "course"), ignore = "this build carries no course")]
 fn a_copy_of_the_binary_unpacks_its_course_and_builds_a_plug_in() {
     let sandbox = Sandbox::new();
-    run(&sandbox, "install", &["-D", env!("CARGO_BIN_EXE_vklab"), "bin/vklab"]).exits(0);
+    sandbox.run_program("install", &["-D", env!("CARGO_BIN_EXE_vklab"), "bin/vklab"]).exits(0);
     runs_and_checks_a_shipped_lab(sandbox);
 }
 
@@ -40,9 +35,12 @@ fn a_copy_of_the_binary_unpacks_its_course_and_builds_a_plug_in() {
 #[ignore = "it builds the last commit from nothing, for minutes; `tests/run -- --ignored` runs it"]
 fn cargo_installs_it_from_git() {
     let sandbox = Sandbox::new();
-    run(&sandbox, "git", &["clone", "--quiet", repository().to_str().unwrap(), "clone"]).exits(0);
+    sandbox
+        .run_program("git", &["clone", "--quiet", repository().to_str().unwrap(), "clone"])
+        .exits(0);
     let url = format!("file://{}", sandbox.path("clone").display());
-    run(&sandbox, env!("CARGO"), &["install", "--locked", "--git", &url, "vklab", "--root", "."])
+    sandbox
+        .run_program(env!("CARGO"), &["install", "--locked", "--git", &url, "vklab", "--root", "."])
         .exits(0);
     fs::remove_dir_all(sandbox.path("clone")).unwrap();
     runs_and_checks_a_shipped_lab(sandbox);

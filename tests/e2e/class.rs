@@ -4,8 +4,7 @@ use std::fs;
 
 use crate::background::{Background, eventually};
 use crate::browser::Browser;
-use crate::handouts::files_under;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, files_under};
 use crate::scale_lab::{HUGE, LAB, RIGHT, SHORT, WASTEFUL, shader};
 
 fn with_a_class(sandbox: Sandbox) -> Sandbox {

@@ -45,15 +45,7 @@ fn the_zip_grades_a_right_a_wrong_and_a_missing_submission() {
     let sandbox = Sandbox::new();
     sandbox.typed("autograder lds-tiling --out autograder.zip").exits(0).says("keep it private");
     fs::create_dir(sandbox.path("autograder")).unwrap();
-    let mut unzip = Command::new("unzip");
-    assert!(
-        unzip
-            .args(["-q", "autograder.zip", "-d", "autograder/source"])
-            .current_dir(sandbox.path(""))
-            .status()
-            .unwrap()
-            .success()
-    );
+    sandbox.run_program("unzip", &["-q", "autograder.zip", "-d", "autograder/source"]).exits(0);
     holds_none_of(&sandbox.path("autograder"), &["a_tile"]);
 
     sandbox.typed("start lds-tiling solved --solution").exits(0);

@@ -8,8 +8,7 @@ use std::path::Path;
 use rustix::process::Signal;
 
 use crate::background::{Background, eventually};
-use crate::handouts::files_under;
-use crate::sandbox::{Output, Sandbox, repository};
+use crate::sandbox::{Output, Sandbox, files_under, repository};
 
 /// The first is what runs this test, and the module `carried` has the second.
 const RUN_ELSEWHERE: [&str; 2] = ["tests/run", "cargo install"];

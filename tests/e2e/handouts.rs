@@ -1,15 +1,10 @@
 //! `handout`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::sandbox::{Sandbox, labs};
+use crate::sandbox::{Sandbox, files_under, labs};
 use crate::scale_lab::{LAB, RIGHT, WASTEFUL, shader};
-
-pub fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
-}
 
 #[track_caller]
 pub fn holds_none_of(folder: &Path, secrets: &[&str]) {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use crate::handouts::{files_under, holds_none_of};
-use crate::sandbox::{Output, Sandbox, repository};
+use crate::handouts::holds_none_of;
+use crate::sandbox::{Output, Sandbox, files_under, repository};
 
 /// Without what a compiler keeps for itself.
 fn contents(sandbox: &Sandbox) -> BTreeMap<PathBuf, Vec<u8>> {

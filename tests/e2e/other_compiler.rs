@@ -4,8 +4,7 @@
 use std::process::Command;
 use std::{env, fs};
 
-use crate::handouts::files_under;
-use crate::sandbox::{Sandbox, labs, repository};
+use crate::sandbox::{Sandbox, labs, repository, shaders_under};
 
 #[test]
 fn the_labs_count_the_same_from_the_spirv_of_glslc() {
@@ -24,10 +23,7 @@ fn the_labs_count_the_same_from_the_spirv_of_glslc() {
         );
         let folder = root.join("shaders").join(&lab);
         sandbox.write(&format!("{lab}/include/.keep"), "");
-        for shader in files_under(&folder)
-            .into_iter()
-            .filter(|it| it.extension().is_some_and(|it| it == "comp"))
-        {
+        for shader in shaders_under(&folder) {
             let mut command = Command::new(&glslc);
             command.args(["-g", "--target-env=vulkan1.2", "-I"]).arg(root.join("shaders/include"));
             command.arg("-I").arg(folder.join("include"));

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::browser::Browser;
 use crate::crafted::{case, estimated, figure, measured, result, with_work};
-use crate::sandbox::{Sandbox, repository};
+use crate::sandbox::Sandbox;
 
 /// A union of parts: `a` alone varies, then `b` alone, then one case stands apart.
 fn sweep(kind: &str) -> Value {
@@ -212,27 +212,22 @@ fn names_and_source_stay_text() {
 #[test]
 fn run_writes_the_report_with_the_manifests_plot_keys() {
     let sandbox = Sandbox::new();
-    let lab = repository().join("tests/labs/saxpy");
-    for file in ["saxpy.c", "saxpy.comp"] {
-        sandbox.write(&format!("lab/{file}"), fs::read(lab.join(file)).unwrap());
-    }
-    let manifest = fs::read_to_string(lab.join("experiment.yaml")).unwrap();
+    sandbox.copy_folder("tests/labs/saxpy");
+    let file = "tests/labs/saxpy/experiment.yaml";
+    let manifest = sandbox.text(file);
     let with_plot = |keys: &str| {
-        sandbox.write(
-            "lab/experiment.yaml",
-            format!("{manifest}plots:\n  - {{x: n, y: instructions, {keys}}}\n"),
-        );
-        sandbox.run_line("run ./lab --device model:mi50 --set n=100,200,300 --out out")
+        sandbox.write(file, format!("{manifest}plots:\n  - {{x: n, y: instructions, {keys}}}\n"));
+        sandbox.run_line("run tests/labs/saxpy --device model:mi50 --set n=100,200,300 --out out")
     };
     with_plot("title: Work grows, x_label: elements, y_label: work, x_scale: log, y_scale: log")
         .exits(0);
-    let page = fs::read_to_string(sandbox.path("out/report.html")).unwrap();
+    let page = sandbox.text("out/report.html");
     for text in ["<h3>Work grows</h3>", ">elements, log scale<", ">work, log scale<"] {
         assert!(page.contains(text), "{text}");
     }
     assert!(!page.contains("class=\"column\""));
     sandbox.run_line("report out --out again.html").exits(0);
-    assert_eq!(fs::read_to_string(sandbox.path("again.html")).unwrap(), page);
+    assert_eq!(sandbox.text("again.html"), page);
 
     // With one x, the series are what is left to compare.
     let mut run = sweep("model");
@@ -243,7 +238,7 @@ fn run_writes_the_report_with_the_manifests_plot_keys() {
     run["view"]["plots"][0]["series"] = json!("how");
     sandbox.write("one-x.json", run.to_string());
     sandbox.run_line("report one-x.json --svg plots").exits(0);
-    let bars = fs::read_to_string(sandbox.path("plots/demo-time-how.svg")).unwrap();
+    let bars = sandbox.text("plots/demo-time-how.svg");
     let for_any_viewer = bars.split("@supports").next().unwrap();
     assert!(
         for_any_viewer.contains(".paper { fill: #fff }") && !for_any_viewer.contains("var(--c")

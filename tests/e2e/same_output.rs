@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
 
-use crate::sandbox::{Sandbox, labs, repository};
+use crate::sandbox::{Sandbox, labs, repository, shaders_under};
 
 const MODELS: [&str; 2] = ["model:mi50", "model:h100"];
 /// Of `chase.comp`'s table.
@@ -75,13 +74,6 @@ const ENTRIES: [Entry; 9] = [
         tolerance: None,
     },
 ];
-
-fn shaders_under(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let paths =
-        paths.flat_map(|path| if path.is_dir() { shaders_under(&path) } else { vec![path] });
-    paths.filter(|path| path.extension().is_some_and(|extension| extension == "comp")).collect()
-}
 
 fn output(sandbox: &Sandbox, entry: &Entry, device: &str) -> Vec<u32> {
     let (binding, scalar, length) = entry.output;

@@ -17,6 +17,17 @@ pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
 }
 
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+pub fn shaders_under(folder: &Path) -> Vec<PathBuf> {
+    let mut files = files_under(folder);
+    files.retain(|path| path.extension().is_some_and(|extension| extension == "comp"));
+    files
+}
+
 /// The folder of the lab whose second step goes wrong as its parameter `fault` says.
 pub fn faulty_lab() -> String {
     repository().join("tests/labs/faulty").to_str().unwrap().into()
@@ -155,6 +166,11 @@ impl Sandbox {
 
     pub fn run(&self, arguments: &[&str]) -> Output {
         self.command(arguments).output().unwrap().into()
+    }
+
+    #[track_caller]
+    pub fn run_program(&self, program: impl AsRef<Path>, arguments: &[&str]) -> Output {
+        self.command_of(program.as_ref(), arguments).output().unwrap().into()
     }
 
     /// Runs a line of arguments that spaces separate.

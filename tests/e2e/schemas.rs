@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::handouts::files_under;
-use crate::sandbox::{Output, Sandbox, repository};
+use crate::sandbox::{Output, Sandbox, files_under, repository};
 
 /// What the validator says of these YAML texts.
 fn validate(sandbox: &Sandbox, schema: &str, texts: &[String]) -> Output {

@@ -3,8 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::handouts::files_under;
-use crate::sandbox::{Sandbox, repository};
+use crate::sandbox::{Sandbox, files_under, repository};
 
 /// Copies a lab's folder, and gives it one of the workspace's examples as its plug-in.
 fn with_example(sandbox: Sandbox, folder: &str, example: &str, library: &str) -> Sandbox {

@@ -1,12 +1,9 @@
 //! vklab among a shell's other programs.
 
-use std::path::Path;
-
 use crate::sandbox::{Output, Sandbox};
 
 fn bash(sandbox: &Sandbox, script: &str) -> Output {
-    let arguments = ["-c", script, env!("CARGO_BIN_EXE_vklab")];
-    sandbox.command_of(Path::new("bash"), &arguments).output().unwrap().into()
+    sandbox.run_program("bash", &["-c", script, env!("CARGO_BIN_EXE_vklab")])
 }
 
 #[test]

@@ -1,9 +1,6 @@
 //! `--slurm`, on a real Slurm in a private network namespace.
 
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
-
-use crate::sandbox::{Output, Sandbox, repository};
+use crate::sandbox::{Sandbox, repository};
 use crate::scale_lab::{HUGE, LAB, RIGHT, SHORT, WASTEFUL};
 
 const SCRIPT: &str = r#"
@@ -24,9 +21,8 @@ fn a_cluster_gives_the_local_grades_even_when_a_task_is_killed() {
     sandbox.typed(&format!("grade {LAB} class --out local")).exits(0);
     sandbox.write("script.sh", SCRIPT);
     let cluster = repository().join("tests/e2e/with-slurm.sh");
-    let mut command =
-        sandbox.command_of(Path::new(&cluster), &["sh", "script.sh", env!("CARGO_BIN_EXE_vklab")]);
-    Output::from(command.output().unwrap())
+    sandbox
+        .run_program(cluster, &["sh", "script.sh", env!("CARGO_BIN_EXE_vklab")])
         .exits(0)
         .says("10 submissions go to Slurm, as an array of 2");
 
@@ -101,8 +97,7 @@ fn a_job_on_another_cluster_is_followed_there() {
     let squeue = "echo \"$*\" >> asked; echo 'CLUSTER: gpu'; [ -e seen ] || echo 77; touch seen";
     for (name, body) in [("sbatch", "cat > /dev/null; echo '77;gpu'"), ("squeue", squeue)] {
         sandbox.write(&format!("bin/{name}"), format!("#!/bin/sh\n{body}\n"));
-        let file = sandbox.path(&format!("bin/{name}"));
-        std::fs::set_permissions(file, PermissionsExt::from_mode(0o755)).unwrap();
+        sandbox.set_mode(&format!("bin/{name}"), 0o755);
     }
     let path = format!("{}:/usr/bin:/bin", sandbox.path("bin").display());
     let sandbox = sandbox.env("PATH", &path);

@@ -1,7 +1,5 @@
 //! The table that `run` prints, and its CSV.
 
-use std::fs;
-
 use crate::sandbox::Sandbox;
 
 const SWEEP: &str = "run lds-tiling --set n=32 --set kernel=naive,tiled --budget 1ms --out out";
@@ -11,7 +9,7 @@ fn run(sandbox: &Sandbox, options: &str) -> (String, Vec<String>, String) {
     let text = sandbox.run_line(&format!("{SWEEP} {options}")).exits(0).stdout;
     let table = Vec::from_iter(text.split("\n\n").nth(1).unwrap().lines().map(String::from));
     assert!(table[..4].iter().all(|line| line.chars().count() <= 110), "{text}");
-    let csv = fs::read_to_string(sandbox.path("out/result.csv")).unwrap();
+    let csv = sandbox.text("out/result.csv");
     (text, table, csv.lines().next().unwrap().into())
 }
 

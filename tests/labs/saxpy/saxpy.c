@@ -2,12 +2,6 @@
 #include <stdlib.h>
 #include <vklab.h>
 
-#define TRY(call)                              \
-    do {                                       \
-        vklab_status status = (call);          \
-        if (status != VKLAB_OK) return status; \
-    } while (0)
-
 /* Fills `data` from the random stream `name`, and puts it in a new buffer in VRAM. */
 static vklab_status upload(const vklab_host *host, const char *name, uint32_t role, float *data,
                            int64_t n, vklab_range *range) {
@@ -20,27 +14,27 @@ static vklab_status upload(const vklab_host *host, const char *name, uint32_t ro
         .stride = sizeof *data,
     };
     *range = (vklab_range)VKLAB_ALL(0);
-    TRY(host->random(host, name, VKLAB_F32, 0, n, data));
-    TRY(host->buffer(host, &desc, &range->buffer));
+    VKLAB_TRY(host->random(host, name, VKLAB_F32, 0, n, data));
+    VKLAB_TRY(host->buffer(host, &desc, &range->buffer));
     return host->write(host, range, data);
 }
 
 static vklab_status saxpy(const vklab_host *host, int64_t n, float *x, float *y) {
     double a;
     int64_t size;
-    TRY(host->param_float(host, "a", &a));
-    TRY(host->param_int(host, "workgroup", &size));
+    VKLAB_TRY(host->param_float(host, "a", &a));
+    VKLAB_TRY(host->param_int(host, "workgroup", &size));
 
     vklab_binding bindings[] = {{.binding = 0}, {.binding = 1}};
-    TRY(upload(host, "x", VKLAB_IN, x, n, &bindings[0].range));
-    TRY(upload(host, "y", VKLAB_INOUT, y, n, &bindings[1].range));
+    VKLAB_TRY(upload(host, "x", VKLAB_IN, x, n, &bindings[0].range));
+    VKLAB_TRY(upload(host, "y", VKLAB_INOUT, y, n, &bindings[1].range));
 
     vklab_spec spec = {0, VKLAB_INT(size)};
     vklab_kernel_desc desc = {
         .struct_size = sizeof desc, .shader = "saxpy", .specs = &spec, .spec_count = 1};
     vklab_kernel kernel;
     uint32_t workgroup[3];
-    TRY(host->kernel(host, &desc, &kernel, workgroup));
+    VKLAB_TRY(host->kernel(host, &desc, &kernel, workgroup));
 
     vklab_push push[] = {{"n", VKLAB_INT(n)}, {"a", VKLAB_FLOAT(a)}};
     vklab_command dispatch = {
@@ -54,8 +48,8 @@ static vklab_status saxpy(const vklab_host *host, int64_t n, float *x, float *y)
         .push_count = 2,
     };
     vklab_work work = {.struct_size = sizeof work, .bytes = 3 * n * sizeof *x, .flops = 2 * n};
-    TRY(host->record(host, 0, VKLAB_COMPUTE, &dispatch, 1, &work.list));
-    TRY(host->measure(host, &work, NULL));
+    VKLAB_TRY(host->record(host, 0, VKLAB_COMPUTE, &dispatch, 1, &work.list));
+    VKLAB_TRY(host->measure(host, &work, NULL));
 
     /* However often the host ran the kernel to time it, y is as after one run. */
     for (int64_t i = 0; i < n; i++) y[i] += (float)a * x[i];
@@ -72,7 +66,7 @@ static vklab_status saxpy(const vklab_host *host, int64_t n, float *x, float *y)
 
 static vklab_status run(const vklab_host *host) {
     int64_t n;
-    TRY(host->param_int(host, "n", &n));
+    VKLAB_TRY(host->param_int(host, "n", &n));
     float *vectors = malloc(2 * n * sizeof *vectors);
     if (!vectors) return host->fail(host, "no memory for the reference");
     vklab_status status = saxpy(host, n, vectors, vectors + n);
