@@ -87,6 +87,9 @@ fn crates_know_only_those_that_they_may() {
         match folder.as_str() {
             "framework/abi" => assert!(linked.is_empty(), "{linked:?}"),
             "framework/sdk" => assert_eq!(linked, ["framework/abi"]),
+            "framework/device" => assert!(linked.is_empty(), "{linked:?}"),
+            "framework/ir" => assert_eq!(linked, ["framework/device"]),
+            "framework/interpreter" => assert_eq!(linked, ["framework/device", "framework/ir"]),
             _ if folder.starts_with("plugins/") => {
                 assert_eq!(linked, ["framework/sdk"], "{folder}")
             }

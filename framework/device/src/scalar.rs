@@ -58,6 +58,17 @@ impl Scalar {
         Self::ALL.into_iter().find(|scalar| scalar.letter() == letter && scalar.size() == size)
     }
 
+    /// Gives the type of this size with another letter. There is no 8-bit float, so that gives `self`.
+    pub fn with_letter(self, letter: char) -> Self {
+        Self::find(letter, self.size()).unwrap_or(self)
+    }
+
+    /// Gives a one for each of the type's bits.
+    #[inline]
+    pub fn mask(self) -> u64 {
+        u64::MAX >> (64 - 8 * self.size())
+    }
+
     pub fn is_float(self) -> bool {
         self.letter() == 'f'
     }

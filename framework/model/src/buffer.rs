@@ -6,15 +6,6 @@ use vklab_device::Placement;
 
 use crate::timeline::History;
 
-#[derive(Default)]
-pub(crate) struct Contents {
-    /// Words, so that a mapped range is aligned for every scalar.
-    words: Vec<u64>,
-    size: usize,
-    /// A flag for each byte. Empty once all are written.
-    written: Vec<u8>,
-}
-
 /// One allocation. Every device that has imported it holds this.
 pub(crate) struct Buffer {
     pub name: String,
@@ -25,76 +16,83 @@ pub(crate) struct Buffer {
     pub history: History,
 }
 
-impl Contents {
-    /// Zeros that count as written.
-    pub fn zeros(size: usize) -> Self {
-        Self { words: vec![0; size.div_ceil(8)], size, written: Vec::new() }
+#[derive(Default)]
+pub(crate) struct Contents {
+    /// The bytes are kept as words, so that a mapped range is aligned for every scalar.
+    words: Vec<u64>,
+    size: usize,
+    written: Written,
+}
+
+/// A flag for each byte of a buffer. It is empty once all are written.
+#[derive(Default)]
+pub(crate) struct Written(Vec<u8>);
+
+impl Written {
+    #[inline]
+    pub fn is_all(&self) -> bool {
+        self.0.is_empty()
     }
 
-    pub fn unwritten(size: usize) -> Self {
-        Self { written: vec![0; size], ..Self::zeros(size) }
+    pub fn has(&self, at: usize, size: usize) -> bool {
+        self.is_all() || self.0[at..][..size].iter().all(|&flag| flag != 0)
     }
 
     #[inline]
+    pub fn add(&mut self, at: usize, size: usize) {
+        match self.0.get_mut(at..at + size) {
+            // A length that the compiler knows needs no call to `memset`.
+            Some(word @ [_, _, _, _]) => word.fill(1),
+            Some(flags) => flags.fill(1),
+            None => {}
+        }
+    }
+}
+
+impl Contents {
+    /// Makes zeros that count as written.
+    pub fn zeros(size: usize) -> Self {
+        Self { words: vec![0; size.div_ceil(8)], size, written: Written::default() }
+    }
+
+    pub fn unwritten(size: usize) -> Self {
+        Self { written: Written(vec![0; size]), ..Self::zeros(size) }
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &bytemuck::cast_slice(&self.words)[..self.size]
     }
 
-    #[inline]
     pub fn bytes_mut(&mut self) -> &mut [u8] {
-        &mut bytemuck::cast_slice_mut(&mut self.words)[..self.size]
+        self.split().0
     }
 
-    pub fn is_all_written(&self) -> bool {
-        self.written.is_empty()
-    }
-
-    pub fn is_written(&self, at: usize, size: usize) -> bool {
-        self.is_all_written() || self.written[at..][..size].iter().all(|&flag| flag != 0)
-    }
-
-    /// Stores the low `size` bytes of a value.
-    #[inline]
-    pub fn store(&mut self, at: usize, size: usize, bits: u64) {
-        fn put(bytes: &mut [u8], size: usize, bits: u64) {
-            match bytes.first_chunk_mut() {
-                Some(word) if size == 4 => *word = (bits as u32).to_le_bytes(),
-                _ => bytes[..size].copy_from_slice(&bits.to_le_bytes()[..size]),
-            }
-        }
-        put(&mut self.bytes_mut()[at..], size, bits);
-        if !self.is_all_written() {
-            put(&mut self.written[at..], size, u64::MAX);
-        }
-    }
-
-    /// Stores consecutive words.
-    pub fn store_words(&mut self, at: usize, words: &[u32]) {
-        let range = at..at + 4 * words.len();
-        let target = self.bytes_mut()[range.clone()].as_chunks_mut().0;
-        target.iter_mut().zip(words).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
-        self.written.get_mut(range).unwrap_or_default().fill(1);
+    /// Lends the bytes to the interpreter, and their flags to an observer.
+    pub fn split(&mut self) -> (&mut [u8], &mut Written) {
+        (&mut bytemuck::cast_slice_mut(&mut self.words)[..self.size], &mut self.written)
     }
 
     /// Sets whether a range counts as written.
     pub fn mark(&mut self, range: Range<usize>, written: bool) {
+        let flags = &mut self.written.0;
         match (written, range.len() == self.size) {
-            (true, true) => self.written = Vec::new(),
-            (false, true) => self.written = vec![0; self.size],
-            (true, false) if self.is_all_written() => {}
+            (true, true) => *flags = Vec::new(),
+            (false, true) => *flags = vec![0; self.size],
+            (true, false) if flags.is_empty() => {}
             _ => {
-                self.written.resize(self.size, 1);
-                self.written[range].fill(written.into());
+                flags.resize(self.size, 1);
+                flags[range].fill(written.into());
             }
         }
     }
 
-    /// A range as contents of its own.
+    /// Gives a range as contents of its own.
     pub fn part(&self, range: Range<usize>) -> Self {
         let mut part = Self::zeros(range.len());
         part.bytes_mut().copy_from_slice(&self.bytes()[range.clone()]);
-        part.written =
-            self.written.get(range).filter(|flags| flags.contains(&0)).unwrap_or_default().to_vec();
+        if let Some(flags) = self.written.0.get(range).filter(|flags| flags.contains(&0)) {
+            part.written = Written(flags.to_vec());
+        }
         part
     }
 
@@ -102,9 +100,9 @@ impl Contents {
     pub fn paste(&mut self, at: usize, part: &Self) {
         let range = at..at + part.size;
         self.bytes_mut()[range.clone()].copy_from_slice(part.bytes());
-        self.mark(range.clone(), part.is_all_written());
-        if !part.is_all_written() {
-            self.written[range].copy_from_slice(&part.written);
+        self.mark(range.clone(), part.written.is_all());
+        if !part.written.is_all() {
+            self.written.0[range].copy_from_slice(&part.written.0);
         }
     }
 }

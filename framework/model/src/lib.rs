@@ -1,23 +1,19 @@
 //! The `Device` trait in software. It executes SPIR-V in lock-step waves for a named GPU, counts
 //! what a hardware profiler counts, and finds hazards by source line. `docs/model.md` has the rules.
 //!
-//! `lower` turns a module into a `program`, `run` executes one dispatch of it, `device` orders
-//! commands and keeps buffers, and `estimate` turns what was counted into seconds.
+//! `vklab_interpreter` executes each dispatch, and `observers` follow it. `device` orders commands
+//! and keeps buffers, and `estimate` turns what was counted into seconds.
 
 #![forbid(unsafe_code)]
 
-mod alu;
 mod buffer;
 mod device;
 mod estimate;
 mod findings;
-mod lower;
+mod observers;
 mod occupancy;
 mod profile;
-mod program;
-mod registers;
 mod remarks;
-mod run;
 mod timeline;
 
 pub use device::{Effort, open, stats};

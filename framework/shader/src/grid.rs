@@ -3,8 +3,7 @@
 use rspirv::binary::Assemble;
 use rspirv::dr::{Builder, Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Op, StorageClass};
-
-use crate::reflect::{Module, word};
+use vklab_ir::spirv::{Module, word};
 
 /// A module in which `gl_NumWorkGroups` is always `groups`. In a part of a split dispatch, the
 /// built-in would be the size of that part. `None` if the module does not read it.

@@ -11,7 +11,7 @@ mod diagnostics;
 mod grid;
 mod include;
 mod interface;
-pub mod reflect;
+mod reflect;
 mod shader;
 mod source;
 mod strings;
@@ -26,6 +26,3 @@ use vklab_device::Finding;
 
 /// At least one of the findings is an error.
 pub type Result<T> = std::result::Result<T, Vec<Finding>>;
-
-/// Of a SPIR-V module, before its first instruction.
-const HEADER_WORDS: usize = 5;

@@ -7,7 +7,7 @@ use rspirv::spirv::Op;
 
 use crate::source::Source;
 
-use crate::HEADER_WORDS;
+use vklab_ir::spirv::HEADER_WORDS;
 
 /// Restores the names of `sources`, which `OpLine` refers to. Other damage becomes `?`.
 pub(crate) fn mend(spirv: &mut [u32], sources: &[Source]) {

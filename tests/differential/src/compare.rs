@@ -58,7 +58,10 @@ impl Bench {
 
         let mut model =
             vklab_model::open(&[&self.profile.with_wave(program.wave)], Effort::default());
-        let mut check = |desc: &KernelDesc| same(&run(&mut *model[0], desc, program)?, &expected);
+        let mut check = |desc: &KernelDesc| {
+            vklab_ir::analysis::verify(&vklab_ir::translate(desc)?)?;
+            same(&run(&mut *model[0], desc, program)?, &expected)
+        };
         check(&plain).map_err(|why| format!("the model: {why}"))?;
         if !optimize {
             return Ok(false);

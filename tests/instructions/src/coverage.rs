@@ -11,10 +11,11 @@ use crate::{all_trials, refusals};
 
 const PREFIXES: [&str; 3] = ["Op::", "Glsl::", "BuiltIn::"];
 
-fn sources(folder: &Path) -> String {
-    let text =
-        |path: &Path| if path.is_dir() { sources(path) } else { fs::read_to_string(path).unwrap() };
-    fs::read_dir(folder).unwrap().map(|entry| text(&entry.unwrap().path())).collect()
+fn sources(path: &Path) -> String {
+    if path.is_file() {
+        return fs::read_to_string(path).unwrap();
+    }
+    fs::read_dir(path).unwrap().map(|entry| sources(&entry.unwrap().path())).collect()
 }
 
 fn named(source: &str) -> BTreeSet<String> {
@@ -30,7 +31,7 @@ fn named(source: &str) -> BTreeSet<String> {
 
 /// An instruction that computes a value counts only if something uses that value.
 fn contained(spirv: &[u32]) -> Vec<String> {
-    let module = vklab_shader::reflect::Module::parse(spirv).unwrap().raw;
+    let module = vklab_ir::spirv::Module::parse(spirv).unwrap().raw;
     let operands = module.all_inst_iter().flat_map(|step| &step.operands);
     let used: HashSet<_> = operands.filter_map(Operand::id_ref_any).collect();
     let counts = |step: &&Instruction| step.result_id.is_none_or(|id| used.contains(&id));
@@ -53,7 +54,15 @@ fn contained(spirv: &[u32]) -> Vec<String> {
 
 #[test]
 fn every_instruction_of_the_model_is_run() {
-    let source = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../framework/model/src"));
+    let framework = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../framework");
+    let folders = [
+        "ir/src/arithmetic",
+        "ir/src/translate",
+        "ir/src/spirv/constants.rs",
+        "interpreter/src",
+        "model/src",
+    ];
+    let source = String::from_iter(folders.map(|folder| sources(&framework.join(folder))));
     // Names that were imported in these ways could not be found.
     for import in ["Op::*", "Op::{", "Glsl::*", "Glsl::{", " Op as ", "{Op as ", "::Op as "] {
         assert!(!source.contains(import), "the model's source has `{import}`");

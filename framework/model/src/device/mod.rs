@@ -16,12 +16,13 @@ use vklab_device::{
     KernelDesc, KernelId, KernelStats, LineCounts, ListId, Observations, Placement, Queue, Range,
     Result, Severity, Sharing,
 };
+use vklab_interpreter::Budget;
 
 use crate::buffer::{Buffer, Contents};
 use crate::estimate::Price;
 use crate::estimate::schedule::Schedule;
 use crate::findings::Findings;
-use crate::run::{Budget, CASE_FACTOR, Caches, Fills};
+use crate::observers::{CacheState, Fills};
 use crate::timeline::{Clock, History};
 use crate::{Profile, remarks};
 
@@ -110,7 +111,7 @@ struct State {
     labels: BTreeMap<usize, (String, Vec<usize>)>,
     /// Of the command that is running, if its list has labels.
     place: Option<(String, usize)>,
-    caches: Caches,
+    caches: CacheState,
     /// Of each buffer that a kernel has used.
     fills: BTreeMap<usize, Vec<Fills>>,
     budget: Budget,
@@ -127,11 +128,8 @@ impl State {
         Effort { step_limit, samples }: Effort,
         host_time: &[Rc<Cell<Elapsed>>; 3],
     ) -> Self {
-        let budget = Budget {
-            per_workgroup: step_limit,
-            left: step_limit.saturating_mul(CASE_FACTOR),
-            samples,
-        };
+        let mut budget = Budget::new(step_limit);
+        budget.samples = samples;
         let (buffers, mapped, allocated, kernels, lists, fences, counts, lines, findings) =
             Default::default();
         Self {
@@ -147,7 +145,7 @@ impl State {
             copies: Schedule::new(host_time[2].clone()),
             labels: BTreeMap::new(),
             place: None,
-            caches: Caches::new(profile),
+            caches: CacheState::new(profile),
             fills: BTreeMap::new(),
             budget,
             counting: false,

@@ -9,6 +9,7 @@ use crate::Profile;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Demand {
     pub groups: f64,
+    pub flops: f64,
     /// Turns of a SIMD, each for one wave.
     pub slots: f64,
     pub lds_passes: f64,

@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use rspirv::dr::Operand;
 use rspirv::spirv::{Capability, Op, StorageClass};
 use vklab_device::Scalar;
+use vklab_ir::spirv::{Module, storage_class, word};
 
-use super::module::storage_class;
-use super::{Module, Refusal, refuse, word};
+use super::{Refusal, refuse};
 
 pub(super) fn needed(module: &Module) -> Result<BTreeSet<String>, Refusal> {
     let mut features = BTreeSet::new();

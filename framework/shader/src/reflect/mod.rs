@@ -1,20 +1,16 @@
 //! Reading a shader's interface out of its SPIR-V.
 
-mod constants;
 mod features;
-mod load;
-mod module;
-mod types;
 
 use std::rc::Rc;
 
 use rspirv::dr::Instruction;
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass, Word};
 use vklab_device::{Binding, BindingKind, KernelDesc, Number};
+use vklab_ir::spirv::{
+    Constants, Module, Shape, Specialization, SpecializationError, Types, storage_class, word,
+};
 
-use self::constants::Constants;
-pub use self::module::{Module, storage_class, word};
-pub use self::types::{Layout, Member, Shape, Types};
 use crate::interface::PushMember;
 use crate::shader::invalid;
 use crate::{BufferSlot, Interface, Result, Shader};
@@ -29,13 +25,15 @@ fn refuse<T>(pattern: &str, message: impl Into<String>) -> std::result::Result<T
     Err(Refusal(pattern.into(), message.into()))
 }
 
-/// A kernel's module with the layouts of its types, for a device that runs it itself.
-pub fn parse(kernel: &KernelDesc) -> std::result::Result<(Module, Types), String> {
-    let module = Module::parse(&kernel.spirv)?;
-    let specs: Vec<_> = kernel.specs.iter().map(|spec| (spec.id, spec.value)).collect();
-    let types = Constants::evaluate(&module, &specs)
-        .and_then(|constants| Types::lay_out(&module, &constants));
-    Ok((module, types.map_err(|Refusal(_, message)| message)?))
+impl From<SpecializationError> for Refusal {
+    fn from(error: SpecializationError) -> Self {
+        let pattern = match error {
+            SpecializationError::DoesNotFit { id, .. } => format!("_id={id}"),
+            SpecializationError::TooDeep => "struct".into(),
+            _ => "constant_id".into(),
+        };
+        Self(pattern, error.to_string())
+    }
 }
 
 pub(crate) fn interface(shader: &Rc<Shader>, specs: &[(u32, Number)]) -> Result<Interface> {
@@ -49,8 +47,7 @@ fn reflect(
     module: &Module,
     specs: &[(u32, Number)],
 ) -> std::result::Result<Interface, Refusal> {
-    let constants = Constants::evaluate(module, specs)?;
-    let types = Types::lay_out(module, &constants)?;
+    let Specialization { constants, types } = Specialization::of(module, specs)?;
     let (function, entry) = entry_point(module)?;
     let mut interface = Interface {
         shader: shader.clone(),
@@ -74,7 +71,7 @@ fn reflect(
     };
 
     for variable in module.globals(Op::Variable) {
-        let (Some(id), Some(class)) = (variable.result_id, module::storage_class(variable)) else {
+        let (Some(id), Some(class)) = (variable.result_id, storage_class(variable)) else {
             continue;
         };
         let pointee = module.pointee(variable).unwrap_or_default();
@@ -131,11 +128,10 @@ fn workgroup(
     let mode = modes
         .find(|mode| word(mode, 0) == Some(function) && mode.operands.get(1) == Some(&local_size));
     // The built-in, which specialization constants can set, overrides the mode.
-    let edge =
-        |axis| match module.built_in(BuiltIn::WorkgroupSize).and_then(|id| module.definition(id)) {
-            Some(composite) => constants.integer(word(composite, axis)?)?.try_into().ok(),
-            None => word(mode?, 2 + axis),
-        };
+    let edge = |axis| match module.built_in(BuiltIn::WorkgroupSize) {
+        Some(size) => constants.integer(size, axis)?.try_into().ok(),
+        None => word(mode?, 2 + axis),
+    };
     match [0, 1, 2].map(edge) {
         [Some(x @ 1..), Some(y @ 1..), Some(z @ 1..)] => Ok([x, y, z]),
         _ => refuse("local_size", "the workgroup size must be at least 1 along each axis"),
@@ -166,7 +162,7 @@ fn slot(
     };
 
     let has = |id, member, decoration| module.decoration(id, member, decoration).is_some();
-    let is_storage = module::storage_class(variable) == Some(StorageClass::StorageBuffer)
+    let is_storage = storage_class(variable) == Some(StorageClass::StorageBuffer)
         || has(block, None, Decoration::BufferBlock);
     let read_only = has(id, None, Decoration::NonWritable)
         || (0..members.len() as u32)

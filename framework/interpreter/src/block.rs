@@ -1,0 +1,104 @@
+//! Running one block for a wave's active lanes.
+
+use vklab_device::POISON;
+use vklab_ir::{BlockId, Exit, InstructionId, InstructionKind};
+
+use crate::dispatch::Interpreter;
+use crate::executable::{Action, Step};
+use crate::{Observer, Wave, lanes, subgroup};
+
+impl<O: Observer> Interpreter<'_, '_, O> {
+    #[inline]
+    pub(crate) fn run_block(&mut self, wave: &mut Wave, id: BlockId) {
+        let block = &self.program.blocks[id];
+        let steps = &self.executable.steps[id];
+        if self.observer.wants_instructions(wave, id) {
+            let mut steps = steps.iter().peekable();
+            for id in block.instructions.iter() {
+                if let Some(step) = steps.next_if(|step| step.instruction == id) {
+                    self.run_step(wave, step);
+                }
+                self.observer.instruction_ran(wave, id, &self.program.instructions[id]);
+            }
+        } else {
+            steps.iter().for_each(|step| self.run_step(wave, step));
+        }
+        let diverged = take_exit(wave, id, &block.exit);
+        self.observer.block_ran(wave, id, diverged);
+    }
+
+    #[inline(always)]
+    fn run_step(&mut self, wave: &mut Wave, step: &Step) {
+        match step.action {
+            Action::Compute(ref function, ref operands) => function(&mut wave.registers, operands),
+            Action::Copy { to, from, is_wide } => {
+                wave.registers.copy(to, from);
+                if is_wide {
+                    wave.registers.copy(to + 1, from + 1);
+                }
+            }
+            Action::Move { to, from, is_wide } => {
+                wave.move_lanes(to, from, wave.active());
+                if is_wide {
+                    wave.move_lanes(to + 1, from + 1, wave.active());
+                }
+            }
+            Action::Access(access) => self.access(wave, access),
+            Action::Other => self.run_other(wave, step.instruction),
+        }
+    }
+
+    fn run_other(&mut self, wave: &mut Wave, id: InstructionId) {
+        match self.program.instructions[id].kind {
+            // The poison makes a variable that is never set show in the output.
+            InstructionKind::Declare(local) => {
+                for cell in self.program.locals[local].cells.iter() {
+                    let poison = u64::from(POISON) << 32 | u64::from(POISON);
+                    let scalar = self.program.slots[cell].scalar;
+                    wave.registers.set_uniform_bits(wave.home(cell), scalar, poison);
+                }
+            }
+            InstructionKind::ArrayLength { result, variable, offset, stride } => {
+                let length = self.memory.views[variable].size.saturating_sub(offset) / stride;
+                wave.registers.set_uniform(wave.register(result), length);
+            }
+            InstructionKind::Subgroup(ref operation) => {
+                subgroup::run(operation, wave, self.grid.width)
+            }
+            InstructionKind::Fence(fence) => self.observer.fence(wave, fence),
+            InstructionKind::WaveBarrier(fence) => self.observer.wave_barrier(wave, fence),
+            _ => unreachable!("every other instruction has an action of its own"),
+        }
+    }
+}
+
+/// Sends each active lane to its next block, and says whether they went more than one way.
+#[inline]
+fn take_exit(wave: &mut Wave, block: BlockId, exit: &Exit) -> bool {
+    let active = wave.active();
+    match *exit {
+        Exit::Jump(next) | Exit::Barrier { next, .. } => wave.send(next, active),
+        Exit::Return => wave.return_from(block),
+        Exit::Branch { condition, targets: [then, otherwise] } => {
+            let taken = active & wave.registers.truth(wave.register(condition));
+            wave.send(otherwise, active & !taken);
+            wave.send(then, taken);
+            return taken != 0 && taken != active && then != otherwise;
+        }
+        Exit::Switch { selector, ref cases, default } => {
+            let target = |wave: &Wave, lane| {
+                let found = cases.binary_search_by_key(&wave.bits(selector, lane), |case| case.0);
+                found.map_or(default, |found| cases[found].1)
+            };
+            let first = target(wave, active.trailing_zeros() as usize);
+            let mut diverged = false;
+            for lane in lanes(active) {
+                let target = target(wave, lane);
+                wave.send(target, 1 << lane);
+                diverged |= target != first;
+            }
+            return diverged;
+        }
+    }
+    false
+}

@@ -1,0 +1,205 @@
+//! A program made ready to run: each slot has a register, and each operation its vector code.
+
+use vklab_ir::arithmetic::{Bits, UseFunction};
+use vklab_ir::{
+    AccessId, BlockId, BuiltIn, Compute, InstructionId, InstructionKind, Program, SlotId, SlotKind,
+    Table, words,
+};
+
+use crate::registers::{Operands, Reg, Registers, Row};
+
+pub struct Executable {
+    program: Program,
+    /// The first register of each slot.
+    pub(crate) homes: Table<SlotId, Reg>,
+    /// The registers as a wave starts, when only the constants have values.
+    pub(crate) registers: Registers,
+    pub(crate) steps: Table<BlockId, Vec<Step>>,
+    /// The first register of each built-in variable.
+    pub(crate) built_ins: Vec<(BuiltIn, Reg)>,
+}
+
+/// An instruction that has work to do. One that reads a cell in place has none.
+pub(crate) struct Step {
+    pub instruction: InstructionId,
+    pub action: Action,
+}
+
+/// An operation on every lane, active or not. It never fails, whatever an idle lane holds.
+pub(crate) type RowFunction = Box<dyn Fn(&mut Registers, &Operands)>;
+
+pub(crate) enum Action {
+    Compute(RowFunction, Operands),
+    /// Copies all lanes.
+    Copy {
+        to: Reg,
+        from: Reg,
+        is_wide: bool,
+    },
+    /// Copies the active lanes.
+    Move {
+        to: Reg,
+        from: Reg,
+        is_wide: bool,
+    },
+    Access(AccessId),
+    /// The instruction is a rare one, and is run from the IR.
+    Other,
+}
+
+struct ToRows;
+
+impl UseFunction for ToRows {
+    type Output = RowFunction;
+
+    fn with<A: Bits, B: Bits, C: Bits, R: Bits>(
+        self,
+        function: impl Fn(A, B, C) -> R + Copy + 'static,
+    ) -> RowFunction {
+        Box::new(move |registers, operands| registers.apply(operands, function))
+    }
+}
+
+impl Executable {
+    pub fn new(program: Program) -> Self {
+        let mut executable = Self {
+            program,
+            homes: Table::default(),
+            registers: Registers::default(),
+            steps: Table::default(),
+            built_ins: Vec::new(),
+        };
+        executable.assign_registers();
+        executable.steps = executable.program.blocks.map(|block| {
+            let step = |id| Some(Step { instruction: id, action: executable.action(id)? });
+            block.instructions.iter().filter_map(step).collect()
+        });
+        executable
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// Gives the most memory that the registers of one wave can take.
+    pub fn register_bytes(&self) -> usize {
+        self.registers.count() * size_of::<Row>()
+    }
+
+    /// Slots get registers in their own order, so a result comes after its sources, and the cells of
+    /// a variable are consecutive.
+    fn assign_registers(&mut self) {
+        let program = &self.program;
+        let mut aliases = program.slots.map(|_| None);
+        for (result, cell) in program.instructions.entries().iter().filter_map(|it| it.alias()) {
+            aliases[result.slot] = Some(cell.slot);
+        }
+        for (id, slot) in program.slots.iter() {
+            let size = words(slot.scalar);
+            let home =
+                aliases[id].map_or_else(|| self.registers.grow(size), |cell| self.homes[cell]);
+            self.homes.push(home);
+            match slot.kind {
+                SlotKind::Constant(bits) => {
+                    self.registers.set_uniform_bits(home, slot.scalar, bits)
+                }
+                SlotKind::Cell(local) => {
+                    let local = &program.locals[local];
+                    let place = local.cells.position(id);
+                    self.built_ins
+                        .extend(local.built_in.filter(|_| place == Some(0)).zip(Some(home)));
+                    if local.built_in == Some(BuiltIn::GlobalInvocationId) && place == Some(2) {
+                        // The local id that it is computed from comes right after it.
+                        self.registers.grow(3);
+                    }
+                }
+                SlotKind::Value | SlotKind::PhiCell => {}
+            }
+        }
+    }
+
+    fn action(&self, id: InstructionId) -> Option<Action> {
+        use InstructionKind::*;
+        let homes = &self.homes;
+        let is_wide = |slot: SlotId| words(self.program.slots[slot].scalar) == 2;
+        let moved =
+            |to, from| Action::Move { to: homes[to], from: homes[from], is_wide: is_wide(to) };
+        Some(match self.program.instructions[id].kind {
+            Compute(ref compute) => self.compute(compute),
+            Read { in_place: true, .. } | Phi { in_place: true, .. } => return None,
+            Read { result, cell, .. } | Phi { result, cell, .. } => Action::Copy {
+                to: homes[result.slot],
+                from: homes[cell.slot],
+                is_wide: is_wide(cell.slot),
+            },
+            Write { cell, value } | PhiInput { cell, value } => moved(cell.slot, value.slot),
+            Keep { result, value } => moved(result.slot, value.slot),
+            Access(access) => Action::Access(access),
+            Declare(_) | ArrayLength { .. } | Subgroup(_) | Fence(_) | WaveBarrier(_) => {
+                Action::Other
+            }
+        })
+    }
+
+    fn compute(&self, compute: &Compute) -> Action {
+        let function = compute.operation.function(compute.signature(), ToRows);
+        let mut sources = [0; 3];
+        for (reg, source) in sources.iter_mut().zip(&compute.sources) {
+            *reg = self.homes[source.slot];
+        }
+        Action::Compute(
+            function.expect("the validator has checked the operands' types"),
+            Operands { result: self.homes[compute.result.slot], sources },
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use vklab_device::Scalar;
+    use vklab_ir::arithmetic::{Operation, Signature};
+    use vklab_ir::{GlslStd450Op as Glsl, MAX_LANES, Op};
+
+    use super::ToRows;
+    use crate::registers::{Operands, Registers, Vectors};
+
+    #[test]
+    fn vector_instructions_give_the_bits_of_scalar_code() {
+        let floats = [0.0, -0.0, 1.0, -2.5, 1e-40, 3e38, f32::INFINITY, f32::NAN, 1.000_000_1, 0.1];
+        let edges = [floats.map(f32::to_bits), [1, 2, 31, 32, 33, !0, !0 >> 1, !1, 7, 0xffc0_0001]]
+            .concat();
+        let core = (0..400).filter_map(Op::from_u32).map(Operation::Core);
+        let glsl = (0..100).filter_map(Glsl::from_u32).map(Operation::Glsl);
+        let mut operations = Vec::new();
+        for operation in core.chain(glsl) {
+            for source in [Scalar::F32, Scalar::U32] {
+                let signature = Signature { source, result: source };
+                let rows = operation.function(signature, ToRows);
+                operations.extend(rows.map(|rows| (operation, signature, rows)));
+            }
+        }
+        assert!(operations.len() > 90);
+
+        let mut registers = Registers::default();
+        registers.grow(4);
+        let mut registers = registers.for_wave(MAX_LANES);
+        let operands = Operands { result: 3, sources: [0, 1, 2] };
+        for first in (0..edges.len().pow(3)).step_by(MAX_LANES) {
+            let pick = |reg, lane| edges[(first + lane) / edges.len().pow(reg) % edges.len()];
+            (0..3).for_each(|reg| {
+                *registers.overwrite(reg) = std::array::from_fn(|it| pick(reg, it))
+            });
+            for (operation, signature, rows) in &operations {
+                let folded = std::array::from_fn(|lane| {
+                    let sources = [0, 1, 2].map(|reg| pick(reg, lane).into());
+                    operation.evaluate(*signature, &sources).unwrap() as u32
+                });
+                for vectors in [Vectors::Scalar, Vectors::new()] {
+                    registers.vectors = vectors;
+                    rows(&mut registers, &operands);
+                    assert_eq!(*registers.row(3), folded, "{operation:?}");
+                }
+            }
+        }
+    }
+}

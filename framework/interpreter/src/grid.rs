@@ -1,0 +1,59 @@
+//! The workgroups and invocations of one dispatch.
+
+/// The number of an invocation within its dispatch. Workgroups are numbered in the order in which
+/// they run, each with room for whole waves. No invocation has the number 0.
+pub type Invocation = u32;
+
+#[derive(Clone, Copy)]
+pub struct Grid {
+    /// The id of the first workgroup.
+    pub base: [u32; 3],
+    pub groups: [u32; 3],
+    /// The invocations of a workgroup along each axis.
+    pub workgroup: [u32; 3],
+    /// The lanes of a wave: a power of two, up to 64.
+    pub width: usize,
+}
+
+impl Grid {
+    pub fn workgroups(&self) -> u128 {
+        self.groups.iter().map(|&count| u128::from(count)).product()
+    }
+
+    /// Gives the invocations of one workgroup.
+    pub fn invocations(&self) -> usize {
+        self.workgroup.iter().product::<u32>() as usize
+    }
+
+    /// Gives the waves of one workgroup.
+    pub fn waves(&self) -> usize {
+        self.invocations().div_ceil(self.width)
+    }
+
+    /// Gives the lanes of a workgroup's waves, whether they are used or not.
+    pub fn lanes(&self) -> usize {
+        self.waves() * self.width
+    }
+
+    /// Gives the first invocation of the workgroup that runs after `turn` others.
+    pub fn first_invocation(&self, turn: u64) -> Invocation {
+        ((turn + 1) * self.lanes() as u64) as Invocation
+    }
+
+    /// Gives an invocation's `gl_LocalInvocationID`.
+    pub fn local_id(&self, invocation: Invocation) -> [u32; 3] {
+        coordinates(u64::from(invocation) % self.lanes() as u64, self.workgroup)
+    }
+
+    /// Gives an invocation's `gl_WorkGroupID`.
+    pub fn workgroup_id(&self, invocation: Invocation) -> [u32; 3] {
+        let turn = u64::from(invocation) / self.lanes() as u64 - 1;
+        let within = coordinates(turn, self.groups);
+        [0, 1, 2].map(|axis| self.base[axis] + within[axis])
+    }
+}
+
+fn coordinates(index: u64, [width, height, _]: [u32; 3]) -> [u32; 3] {
+    let (width, height) = (u64::from(width), u64::from(height));
+    [index % width, index / width % height, index / width / height].map(|at| at as u32)
+}

@@ -1,0 +1,36 @@
+//! Executes a [`Program`](vklab_ir::Program) in lock-step waves, and tells an [`Observer`] what
+//! happens.
+//!
+//! The interpreter only computes. It knows no GPU, counts nothing and judges nothing, but for the
+//! two things that end a dispatch: the step budget, and a barrier that cannot be passed.
+//!
+//! Compile a program into an [`Executable`], give it a [`Grid`] and [`Memory`], and call
+//! [`dispatch`]. The test `tests/ir/src/observer.rs` does so with an observer of its own.
+
+#![forbid(unsafe_code)]
+
+mod access;
+mod block;
+mod budget;
+mod built_in;
+mod dispatch;
+mod executable;
+mod grid;
+mod memory;
+mod observer;
+mod pattern;
+mod registers;
+mod stop;
+mod subgroup;
+mod wave;
+
+pub use budget::Budget;
+pub use dispatch::{Progress, dispatch};
+pub use executable::Executable;
+pub use grid::{Grid, Invocation};
+pub use memory::{Memory, View};
+pub use observer::{MemoryAccess, Observer, Targets};
+pub use pattern::PatternId;
+pub use registers::{Mask, Row, lanes};
+pub use stop::{Absence, Stop};
+pub use wave::Wave;

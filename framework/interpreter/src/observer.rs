@@ -1,0 +1,160 @@
+//! The events of a dispatch, and who hears them.
+
+use std::ops::RangeInclusive;
+
+use vklab_ir::{Access, AccessId, BlockId, Fence, Instruction, InstructionId, Part};
+
+use crate::{Mask, PatternId, Row, View, Wave, memory};
+
+/// Something that follows a dispatch. It owns its state, and cannot change what the kernel does.
+///
+/// Every method does nothing by default. Calls are dispatched statically, so an event that nobody
+/// hears costs nothing. A tuple of observers is one too, and calls them from left to right.
+#[allow(unused_variables)]
+pub trait Observer {
+    /// A workgroup is about to run, after `turn` others.
+    fn workgroup_began(&mut self, turn: u64) {}
+
+    /// A workgroup has run to its end in this many steps.
+    fn workgroup_ended(&mut self, waves: &[Wave], steps: u64) {}
+
+    /// Says whether the observer needs [`instruction_ran`](Self::instruction_ran) for the block that
+    /// the wave is about to run. It also gets those calls if another observer needs them.
+    fn wants_instructions(&self, wave: &Wave, block: BlockId) -> bool {
+        false
+    }
+
+    /// An instruction has run in the wave's active lanes, and its results can be read.
+    fn instruction_ran(&mut self, wave: &Wave, id: InstructionId, instruction: &Instruction) {}
+
+    /// The wave's active lanes have run a block. They have `diverged` if its exit parts them.
+    fn block_ran(&mut self, wave: &Wave, block: BlockId, diverged: bool) {}
+
+    /// A load, a store or an atomic is about to move its data.
+    fn access(&mut self, wave: &Wave, access: &MemoryAccess) {}
+
+    /// One lane is about to do its part of the atomic that [`access`](Self::access) announced. It
+    /// `writes` unless it is a load, or a compare-and-swap that fails.
+    fn atomic(&mut self, wave: &Wave, access: &MemoryAccess, lane: usize, writes: bool) {}
+
+    /// The wave's active lanes have run a memory barrier.
+    fn fence(&mut self, wave: &Wave, fence: Fence) {}
+
+    /// The wave's active lanes have passed a subgroup barrier.
+    fn wave_barrier(&mut self, wave: &Wave, fence: Fence) {}
+
+    /// The whole workgroup has passed the barrier that ends `block`.
+    fn workgroup_barrier(&mut self, block: BlockId, fence: Fence) {}
+}
+
+/// One execution of an access by one wave.
+#[derive(Clone, Copy)]
+pub struct MemoryAccess<'a> {
+    pub id: AccessId,
+    pub access: &'a Access,
+    pub lanes: &'a Targets<'a>,
+    /// For a local variable, the view and the bytes are empty.
+    pub view: View,
+    /// The view's whole region, before the access.
+    pub bytes: &'a [u8],
+}
+
+/// Where the lanes of an access go.
+pub struct Targets<'a> {
+    /// Each lane's dynamic offset.
+    pub offsets: &'a Row,
+    /// The active lanes that are in bounds. The others load zero and store nothing.
+    pub inside: Mask,
+    /// From the least offset of those lanes to the greatest.
+    pub reach: RangeInclusive<u32>,
+    /// All active lanes are in bounds, at one offset that the wave holds as a scalar.
+    pub is_uniform: bool,
+    /// The step between offsets, if the first lanes take part and their offsets rise evenly.
+    pub stride: Option<u32>,
+    /// Executions of one access that have the same pattern differ only by a shift of whole words.
+    pub pattern: Option<PatternId>,
+}
+
+impl MemoryAccess<'_> {
+    /// Gives the byte of the region at which a lane's scalar of one part starts.
+    #[inline]
+    pub fn address(&self, part: &Part, lane: usize) -> usize {
+        self.lanes.address(self.view, part, lane)
+    }
+
+    /// Gives what a lane's scalar of one part holds before the access.
+    pub fn held(&self, part: &Part, lane: usize) -> u64 {
+        memory::load(self.bytes, self.address(part, lane), part.value.scalar.size())
+    }
+}
+
+impl Targets<'_> {
+    #[inline]
+    pub(crate) fn address(&self, view: View, part: &Part, lane: usize) -> usize {
+        view.base.wrapping_add(part.offset as usize).wrapping_add(self.offsets[lane] as usize)
+    }
+
+    /// Gives the number of lanes, if their scalars of this part are consecutive words.
+    #[inline]
+    pub fn consecutive_words(&self, part: &Part) -> Option<usize> {
+        let is_dense = part.value.scalar.size() == 4 && self.stride == Some(4);
+        is_dense.then(|| self.inside.count_ones() as usize)
+    }
+}
+
+/// Passes every event on to each member of a tuple.
+macro_rules! observer_for_tuple {
+    ($($member:tt $type:ident),*) => {
+        impl<$($type: Observer),*> Observer for ($($type,)*) {
+            fn workgroup_began(&mut self, turn: u64) {
+                $(self.$member.workgroup_began(turn);)*
+            }
+
+            fn workgroup_ended(&mut self, waves: &[Wave], steps: u64) {
+                $(self.$member.workgroup_ended(waves, steps);)*
+            }
+
+            #[inline]
+            fn wants_instructions(&self, wave: &Wave, block: BlockId) -> bool {
+                $(self.$member.wants_instructions(wave, block))|*
+            }
+
+            #[inline]
+            fn instruction_ran(&mut self, wave: &Wave, id: InstructionId, it: &Instruction) {
+                $(self.$member.instruction_ran(wave, id, it);)*
+            }
+
+            #[inline]
+            fn block_ran(&mut self, wave: &Wave, block: BlockId, diverged: bool) {
+                $(self.$member.block_ran(wave, block, diverged);)*
+            }
+
+            #[inline]
+            fn access(&mut self, wave: &Wave, access: &MemoryAccess) {
+                $(self.$member.access(wave, access);)*
+            }
+
+            #[inline]
+            fn atomic(&mut self, wave: &Wave, access: &MemoryAccess, lane: usize, writes: bool) {
+                $(self.$member.atomic(wave, access, lane, writes);)*
+            }
+
+            fn fence(&mut self, wave: &Wave, fence: Fence) {
+                $(self.$member.fence(wave, fence);)*
+            }
+
+            fn wave_barrier(&mut self, wave: &Wave, fence: Fence) {
+                $(self.$member.wave_barrier(wave, fence);)*
+            }
+
+            fn workgroup_barrier(&mut self, block: BlockId, fence: Fence) {
+                $(self.$member.workgroup_barrier(block, fence);)*
+            }
+        }
+    };
+}
+
+// Tuples nest, so these sizes serve for any number of observers.
+observer_for_tuple!(0 A, 1 B);
+observer_for_tuple!(0 A, 1 B, 2 C);
+observer_for_tuple!(0 A, 1 B, 2 C, 3 D);

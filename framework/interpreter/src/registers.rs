@@ -1,0 +1,243 @@
+//! A wave's registers: one row of lanes for each 32 bits of each value.
+//!
+//! A register whose lanes all agree is held as one scalar, and operations on such registers are
+//! done once. Its row is filled only when it meets a register that varies.
+
+/// The vector instructions that this CPU has. Each gives exactly what scalar code gives.
+pub(crate) use pulp::Arch as Vectors;
+use vklab_device::Scalar;
+use vklab_ir::MAX_LANES;
+use vklab_ir::arithmetic::Bits;
+
+/// The lanes that an operation works out together.
+const BATCH: usize = 16;
+
+/// A word for each lane.
+pub type Row = [u32; MAX_LANES];
+/// A bit for each lane.
+pub type Mask = u64;
+/// The number of a register. A 64-bit value also has the next one.
+pub(crate) type Reg = u32;
+
+/// The result is a later register than any source.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Operands {
+    pub result: Reg,
+    pub sources: [Reg; 3],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Scalar,
+    /// It is uniform, and its row is filled too.
+    Both,
+    Row,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Registers {
+    rows: Vec<Row>,
+    scalars: Vec<u32>,
+    forms: Vec<Form>,
+    width: usize,
+    pub vectors: Vectors,
+}
+
+/// Gives the lanes of a mask, the lowest first.
+#[inline]
+pub fn lanes(mut mask: Mask) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % MAX_LANES)?;
+        mask &= mask - 1;
+        Some(lane)
+    })
+}
+
+impl Registers {
+    /// Adds scalar registers. Until [`for_wave`](Self::for_wave), none can vary.
+    pub fn grow(&mut self, count: u32) -> Reg {
+        let first = self.scalars.len();
+        let count = count as usize;
+        self.scalars.resize(first + count, 0);
+        self.forms.resize(first + count, Form::Scalar);
+        first as Reg
+    }
+
+    pub fn count(&self) -> usize {
+        self.scalars.len()
+    }
+
+    /// A copy with rows. The system provides a row's memory only once it is used.
+    pub fn for_wave(&self, width: usize) -> Self {
+        let rows = vec![0; self.count() * MAX_LANES];
+        Self { rows: bytemuck::allocation::cast_vec(rows), width, ..self.clone() }
+    }
+
+    #[inline]
+    pub fn uniform(&self, reg: Reg) -> Option<u32> {
+        (self.forms[reg as usize] != Form::Row).then(|| self.scalars[reg as usize])
+    }
+
+    #[inline]
+    pub fn set_uniform(&mut self, reg: Reg, value: u32) {
+        (self.scalars[reg as usize], self.forms[reg as usize]) = (value, Form::Scalar);
+    }
+
+    /// Sets the one or two registers of a value.
+    #[inline]
+    pub fn set_uniform_bits(&mut self, reg: Reg, scalar: Scalar, bits: u64) {
+        self.set_uniform(reg, bits as u32);
+        if scalar.size() == 8 {
+            self.set_uniform(reg + 1, (bits >> 32) as u32);
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, reg: Reg, lane: usize) -> u32 {
+        self.uniform(reg).unwrap_or_else(|| self.rows[reg as usize][lane])
+    }
+
+    /// A value of `size` bytes, zero-extended.
+    #[inline]
+    pub fn bits(&self, reg: Reg, size: usize, lane: usize) -> u64 {
+        let high = if size == 8 { self.get(reg + 1, lane) } else { 0 };
+        (u64::from(high) << 32 | u64::from(self.get(reg, lane))) & u64::MAX >> (64 - 8 * size)
+    }
+
+    /// Changes one lane, and keeps the others.
+    pub fn set_bits(&mut self, reg: Reg, size: usize, lane: usize, bits: u64) {
+        self.row_mut(reg)[lane] = bits as u32;
+        if size == 8 {
+            self.row_mut(reg + 1)[lane] = (bits >> 32) as u32;
+        }
+    }
+
+    #[inline(always)]
+    fn spread(&mut self, reg: Reg) {
+        let reg = reg as usize;
+        if self.forms[reg] == Form::Scalar {
+            self.rows[reg].fill(self.scalars[reg]);
+            self.forms[reg] = Form::Both;
+        }
+    }
+
+    #[inline]
+    pub fn row(&mut self, reg: Reg) -> &Row {
+        self.spread(reg);
+        &self.rows[reg as usize]
+    }
+
+    pub fn row_mut(&mut self, reg: Reg) -> &mut Row {
+        self.spread(reg);
+        self.overwrite(reg)
+    }
+
+    /// The row, for a caller that needs none of its old lanes.
+    #[inline]
+    pub fn overwrite(&mut self, reg: Reg) -> &mut Row {
+        self.forms[reg as usize] = Form::Row;
+        &mut self.rows[reg as usize]
+    }
+
+    /// The lanes in which the register is not zero.
+    #[inline]
+    pub fn truth(&self, reg: Reg) -> Mask {
+        match self.uniform(reg) {
+            Some(value) => Mask::from(value != 0).wrapping_neg(),
+            None => self.rows[reg as usize]
+                .iter()
+                .rev()
+                .fold(0, |mask, &value| mask << 1 | Mask::from(value != 0)),
+        }
+    }
+
+    #[inline]
+    pub fn copy(&mut self, to: Reg, from: Reg) {
+        match self.uniform(from) {
+            Some(value) => self.set_uniform(to, value),
+            None => *self.overwrite(to) = self.rows[from as usize],
+        }
+    }
+
+    /// Copies only some lanes.
+    pub fn blend(&mut self, to: Reg, from: Reg, mask: Mask) {
+        if self.uniform(to).is_none() || self.uniform(to) != self.uniform(from) {
+            let from = *self.row(from);
+            let to = self.row_mut(to);
+            lanes(mask).for_each(|lane| to[lane] = from[lane]);
+        }
+    }
+
+    /// Applies a function of up to three values. `()` stands for a source that it does not have.
+    #[inline]
+    pub fn apply<A: Bits, B: Bits, C: Bits, R: Bits>(
+        &mut self,
+        operands: &Operands,
+        function: impl Fn(A, B, C) -> R,
+    ) {
+        let (Operands { result, sources: [a, b, c], .. }, words) =
+            (*operands, [A::WORDS, B::WORDS, C::WORDS]);
+        let used = || {
+            (0..3).flat_map(|source| {
+                (0..words[source]).map(move |word| operands.sources[source] + word)
+            })
+        };
+        if self.is_uniform::<A>(a) && self.is_uniform::<B>(b) && self.is_uniform::<C>(c) {
+            let (low, high) = function(self.scalar(a), self.scalar(b), self.scalar(c)).split();
+            self.set_uniform(result, low);
+            if R::WORDS == 2 {
+                self.set_uniform(result + 1, high);
+            }
+            return;
+        }
+        used().for_each(|reg| self.spread(reg));
+        self.forms[result as usize..][..R::WORDS as usize].fill(Form::Row);
+        let (sources, results) = self.rows.split_at_mut(result as usize);
+        let (a, b, c) = (halves::<A>(sources, a), halves::<B>(sources, b), halves::<C>(sources, c));
+        let (lows, highs) = results.split_at_mut(1);
+        let count = self.width;
+        // Values of other sizes are rare, and not worth a second copy of their code.
+        let is_common = size_of::<R>() == 4 || size_of::<A>() == 4;
+        let vectors = if is_common { self.vectors } else { Vectors::Scalar };
+        let (lows, highs) = (&mut lows[0], highs.first_mut());
+        vectors.dispatch(
+            #[inline(always)]
+            move || {
+                let mut highs = highs.filter(|_| R::WORDS == 2);
+                // Results are gathered apart from the rows, or the compiler fears that they overlap.
+                for first in (0..MAX_LANES).step_by(BATCH).take_while(|&first| first < count) {
+                    let (mut low, mut high) = ([0; BATCH], [0; BATCH]);
+                    for (place, lane) in (first..first + BATCH).enumerate() {
+                        let (a, b, c) = (
+                            A::join(a.0[lane], a.1[lane]),
+                            B::join(b.0[lane], b.1[lane]),
+                            C::join(c.0[lane], c.1[lane]),
+                        );
+                        (low[place], high[place]) = function(a, b, c).split();
+                    }
+                    lows[first..][..BATCH].copy_from_slice(&low);
+                    highs
+                        .iter_mut()
+                        .for_each(|highs| highs[first..][..BATCH].copy_from_slice(&high));
+                }
+            },
+        );
+    }
+
+    #[inline]
+    fn is_uniform<T: Bits>(&self, reg: Reg) -> bool {
+        (0..T::WORDS).all(|word| self.forms[(reg + word) as usize] != Form::Row)
+    }
+
+    #[inline]
+    fn scalar<T: Bits>(&self, reg: Reg) -> T {
+        let word = |word| if word < T::WORDS { self.scalars[(reg + word) as usize] } else { 0 };
+        T::join(word(0), word(1))
+    }
+}
+
+#[inline]
+fn halves<T: Bits>(rows: &[Row], reg: Reg) -> (&Row, &Row) {
+    let row = |word| if word < T::WORDS { &rows[(reg + word) as usize] } else { &[0; MAX_LANES] };
+    (row(0), row(1))
+}

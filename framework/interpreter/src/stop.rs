@@ -1,0 +1,32 @@
+//! Why a dispatch could not run to its end.
+
+use vklab_ir::BlockId;
+
+use crate::Invocation;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The case's budget has no room to start them all.
+    TooManyWaves { waves: u128, room: u64 },
+    /// All of the case's dispatches together have taken this many steps.
+    CaseLimit { limit: u64 },
+    /// One workgroup has taken this many steps.
+    WorkgroupLimit {
+        limit: u64,
+        /// The header of the outermost loop that turned in the second half of those steps.
+        long_loop: Option<BlockId>,
+    },
+    /// Part of a workgroup waits at the barrier that ends `block`, and the rest will not come.
+    DivergentBarrier { block: BlockId, arrived: u32, absent: Invocation, absence: Absence },
+}
+
+/// Why an invocation is not at a barrier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Absence {
+    /// It has returned from this block.
+    Returned(BlockId),
+    /// It waits at the barrier that ends this block.
+    AtAnotherBarrier(BlockId),
+    /// It has taken a path that skips the barrier.
+    Skipped,
+}

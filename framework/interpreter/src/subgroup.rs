@@ -1,0 +1,109 @@
+//! Operations across the active lanes of a wave.
+
+use vklab_ir::{MAX_LANES, Subgroup, SubgroupKind as Kind, Value};
+
+use crate::{Mask, Wave, lanes};
+
+/// What a lane gets from one that is not active, or does not exist.
+const UNDEFINED: u64 = vklab_device::POISON as u64 * 0x1_0000_0001;
+
+type Lanes = [u64; MAX_LANES];
+
+fn read(wave: &Wave, value: Value) -> Lanes {
+    std::array::from_fn(|lane| wave.bits(value, lane))
+}
+
+/// A result that all active lanes share is stored as uniform.
+fn write(wave: &mut Wave, to: Value, values: &Lanes) {
+    let (reg, mask) = (wave.register(to), wave.active());
+    let first = values[mask.trailing_zeros() as usize];
+    if lanes(mask).all(|lane| values[lane] == first) {
+        wave.registers.set_uniform_bits(reg, to.scalar, first);
+    } else {
+        let size = to.scalar.size();
+        lanes(mask).for_each(|lane| wave.registers.set_bits(reg, size, lane, values[lane]));
+    }
+}
+
+pub(crate) fn run(Subgroup { kind, sources, results }: &Subgroup, wave: &mut Wave, width: usize) {
+    let mask = wave.active();
+    let first = mask.trailing_zeros() as usize;
+    let ballots = |wave: &Wave| -> Lanes {
+        let (low, high) = (read(wave, sources[0]), read(wave, sources[1]));
+        std::array::from_fn(|lane| (high[lane] << 32 | low[lane]) & Mask::MAX >> (64 - width))
+    };
+    let values: Lanes = match *kind {
+        Kind::Elect => std::array::from_fn(|lane| u64::from(lane == first)),
+        Kind::AllEqual => {
+            let agrees = |source: &Value| {
+                let values = read(wave, *source).map(|bits| source.scalar.value(bits));
+                lanes(mask).all(|lane| values[lane] == values[first])
+            };
+            [sources.iter().all(agrees).into(); MAX_LANES]
+        }
+        Kind::BallotBit(index) => {
+            let (ballots, indices) = (ballots(wave), index.map(|index| read(wave, index)));
+            let bit = |lane: usize| {
+                u32::try_from(indices.map_or(lane as u64, |indices| indices[lane]))
+                    .unwrap_or(u32::MAX)
+            };
+            std::array::from_fn(|lane| ballots[lane].unbounded_shr(bit(lane)) & 1)
+        }
+        Kind::BallotCount(span) => {
+            let ballots = ballots(wave);
+            std::array::from_fn(|lane| (ballots[lane] & span.of(lane)).count_ones().into())
+        }
+        Kind::BallotFirst => ballots(wave)
+            .map(|ballot| if ballot == 0 { u64::MAX } else { ballot.trailing_zeros().into() }),
+        Kind::BallotLast => {
+            ballots(wave).map(|ballot| ballot.checked_ilog2().map_or(u64::MAX, u64::from))
+        }
+        Kind::Ballot => {
+            let ballot = mask & wave.registers.truth(wave.register(sources[0]));
+            return results.iter().zip([ballot, ballot >> 32, 0, 0]).for_each(|(&to, word)| {
+                wave.registers.set_uniform(wave.register(to), word as u32)
+            });
+        }
+        Kind::BroadcastFirst | Kind::Shuffle(..) | Kind::Reduce(..) => {
+            for (&source, &to) in sources.iter().zip(results) {
+                write(wave, to, &component(*kind, source, wave));
+            }
+            return;
+        }
+    };
+    write(wave, results[0], &values);
+}
+
+/// One component of an operation that works on each apart.
+fn component(kind: Kind, source: Value, wave: &Wave) -> Lanes {
+    let mask = wave.active();
+    let values = read(wave, source);
+    match kind {
+        Kind::Shuffle(how, index) => {
+            let indices = read(wave, index);
+            std::array::from_fn(|lane| {
+                let from = how.source(lane, indices[lane]);
+                if from < 64 && mask >> from & 1 == 1 { values[from as usize] } else { UNDEFINED }
+            })
+        }
+        // In the order of the lanes.
+        Kind::Reduce(combine, span) => {
+            let (mut results, mut total, mut counted) = ([0; MAX_LANES], None, 0);
+            for lane in lanes(mask) {
+                let wanted = mask & span.of(lane);
+                if counted & !wanted != 0 {
+                    (total, counted) = (None, 0);
+                }
+                for next in lanes(wanted & !counted) {
+                    total = Some(total.map_or(values[next], |total| {
+                        combine.apply(source.scalar, total, values[next])
+                    }));
+                }
+                (results[lane], counted) =
+                    (total.unwrap_or(combine.identity(source.scalar)), wanted);
+            }
+            results
+        }
+        _ => [values[mask.trailing_zeros() as usize]; MAX_LANES],
+    }
+}

@@ -1,0 +1,163 @@
+//! A wave: its registers, and which of its lanes wait to run which block.
+
+use vklab_ir::{BlockId, SlotId, Table, Value};
+
+use crate::registers::{Mask, Reg, Registers};
+use crate::{Executable, Grid, Invocation, built_in};
+
+/// Why a wave is not running.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pause {
+    /// It lets the others have their turn, and can go on.
+    Turn,
+    /// These lanes have reached the barrier that ends this block.
+    Barrier(BlockId, Mask),
+    Done,
+}
+
+pub struct Wave<'a> {
+    index: usize,
+    first: Invocation,
+    launched: Mask,
+    /// The lanes that have not returned.
+    live: Mask,
+    active: Mask,
+    homes: &'a Table<SlotId, Reg>,
+    pub(crate) registers: Registers,
+    /// Blocks with the lanes that are to run them, the earliest last.
+    waiting: Vec<(BlockId, Mask)>,
+    pub(crate) pause: Pause,
+    /// The blocks from which lanes have returned.
+    pub(crate) returns: Vec<(BlockId, Mask)>,
+    pub(crate) loop_steps: u64,
+}
+
+impl<'a> Wave<'a> {
+    /// Gives its place in its workgroup.
+    #[inline]
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    #[inline]
+    pub fn invocation(&self, lane: usize) -> Invocation {
+        self.first.wrapping_add(lane as Invocation)
+    }
+
+    /// Gives the lanes that hold an invocation. A workgroup's last wave may not be full.
+    #[inline]
+    pub fn launched(&self) -> Mask {
+        self.launched
+    }
+
+    /// Gives the lanes that run the current block.
+    #[inline]
+    pub fn active(&self) -> Mask {
+        self.active
+    }
+
+    /// Gives the turns of loops that it has taken.
+    pub fn loop_steps(&self) -> u64 {
+        self.loop_steps
+    }
+
+    /// Gives a value in one lane, zero-extended. It means nothing in a lane that did not compute it.
+    #[inline]
+    pub fn bits(&self, value: Value, lane: usize) -> u64 {
+        self.registers.bits(self.register(value), value.scalar.size(), lane)
+    }
+
+    /// Gives all 32 bits of the register that a value starts in.
+    #[inline]
+    pub fn low_word(&self, value: Value, lane: usize) -> u32 {
+        self.registers.get(self.register(value), lane)
+    }
+
+    /// Says whether the wave holds a value as one scalar, as a GPU's scalar unit would.
+    #[inline]
+    pub fn is_uniform(&self, value: Value) -> bool {
+        self.registers.uniform(self.register(value)).is_some()
+    }
+
+    /// Gives the number of the register that a value starts in.
+    #[inline]
+    pub fn register(&self, value: Value) -> u32 {
+        self.home(value.slot)
+    }
+
+    #[inline]
+    pub(crate) fn home(&self, slot: SlotId) -> Reg {
+        self.homes[slot]
+    }
+
+    pub(crate) fn new(executable: &'a Executable, grid: &Grid, index: usize) -> Self {
+        let lanes = grid.width.min(grid.invocations() - index * grid.width);
+        let mut registers = executable.registers.for_wave(grid.width);
+        built_in::set_for_dispatch(&executable.built_ins, grid, index, &mut registers);
+        Self {
+            index,
+            first: 0,
+            launched: Mask::MAX >> (64 - lanes),
+            live: 0,
+            active: 0,
+            homes: &executable.homes,
+            registers,
+            waiting: Vec::new(),
+            pause: Pause::Done,
+            returns: Vec::new(),
+            loop_steps: 0,
+        }
+    }
+
+    /// Becomes a wave of the workgroup that starts with this invocation.
+    pub(crate) fn start(&mut self, workgroup: Invocation, width: usize) {
+        self.first = workgroup + (self.index * width) as Invocation;
+        self.live = self.launched;
+        self.pause = Pause::Turn;
+        self.loop_steps = 0;
+        self.returns.clear();
+        self.waiting.push((BlockId::ENTRY, self.launched));
+    }
+
+    /// Gives the earliest block that lanes wait for.
+    #[inline]
+    pub(crate) fn next_block(&self) -> Option<BlockId> {
+        self.waiting.last().map(|&(block, _)| block)
+    }
+
+    /// Takes that block, and makes its lanes the active ones.
+    #[inline]
+    pub(crate) fn enter_next_block(&mut self) -> Option<BlockId> {
+        let (block, lanes) = self.waiting.pop()?;
+        self.active = lanes;
+        Some(block)
+    }
+
+    /// Lets some lanes wait for a block.
+    #[inline]
+    pub(crate) fn send(&mut self, to: BlockId, mask: Mask) {
+        if mask != 0 {
+            let place = self.waiting.iter().rposition(|&(block, _)| block >= to);
+            match place {
+                Some(place) if self.waiting[place].0 == to => self.waiting[place].1 |= mask,
+                _ => self.waiting.insert(place.map_or(0, |place| place + 1), (to, mask)),
+            }
+        }
+    }
+
+    pub(crate) fn return_from(&mut self, block: BlockId) {
+        self.live &= !self.active;
+        self.returns.push((block, self.active));
+    }
+
+    /// Copies a register in some lanes. Where no other lane can use it again, all of it is
+    /// written, so that it may stay uniform.
+    #[inline]
+    pub(crate) fn move_lanes(&mut self, to: Reg, from: Reg, mask: Mask) {
+        if mask == self.live {
+            self.registers.copy(to, from)
+        } else {
+            self.registers.blend(to, from, mask)
+        }
+    }
+}

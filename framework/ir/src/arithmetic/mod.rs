@@ -1,0 +1,202 @@
+//! What each operation computes, for each type. Constant folding and the interpreter both take
+//! their arithmetic from here.
+//!
+//! Where SPIR-V leaves a result undefined, as for a division by zero, it is still the same on
+//! every host.
+
+/// Hands a function of one to three scalars to a [`UseFunction`].
+macro_rules! function {
+    ($user:ident, |$a:ident: $A:ty| $body:expr) => {
+        function!($user, |$a: $A, _b: ()| $body)
+    };
+    ($user:ident, |$a:ident: $A:ty, $b:ident: $B:ty| $body:expr) => {
+        function!($user, |$a: $A, $b: $B, _c: ()| $body)
+    };
+    ($user:ident, |$a:ident: $A:ty, $b:ident: $B:ty, $c:ident: $C:ty| $body:expr) => {
+        $user.with(move |$a: $A, $b: $B, $c: $C| $body)
+    };
+}
+
+/// Evaluates the body with `$U` and `$S` as the unsigned and signed integers of a scalar's size.
+macro_rules! with_integers {
+    ($scalar:expr, $U:ident, $S:ident, $body:expr) => {
+        with_integers!(@ $scalar, $U, $S, $body, 1: u8 i8, 2: u16 i16, 4: u32 i32, _: u64 i64)
+    };
+    (@ $scalar:expr, $U:ident, $S:ident, $body:expr, $($size:tt: $unsigned:ident $signed:ident),*) => {
+        match $scalar.size() {$(
+            // A cast that one size does not need is needed by another.
+            #[allow(dead_code, clippy::unnecessary_cast)]
+            $size => {
+                type $U = $unsigned;
+                type $S = $signed;
+                $body
+            }
+        )*}
+    };
+}
+
+/// Evaluates the body with `$F` as the float of a scalar's size.
+macro_rules! with_float {
+    ($scalar:expr, $F:ident, $body:expr) => {
+        match $scalar.size() {
+            2 => {
+                type $F = half::f16;
+                $body
+            }
+            4 => {
+                type $F = f32;
+                $body
+            }
+            _ => {
+                type $F = f64;
+                $body
+            }
+        }
+    };
+}
+
+mod bits;
+mod combine;
+mod convert;
+mod float;
+mod integer;
+
+use rspirv::spirv::{GlslStd450Op as Glsl, Op};
+use vklab_device::Scalar;
+
+pub use self::bits::Bits;
+pub use self::combine::Combine;
+pub(crate) use self::combine::float_bits;
+pub use self::integer::OUTSIDE;
+
+/// A function of up to three scalars. Shift counts and the places of bit fields are 32-bit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Core(Op),
+    /// `Modf` and `Frexp` give only their first results.
+    Glsl(Glsl),
+    /// Converts to this type. The letters of both types count.
+    Convert(Scalar),
+    /// Gives the carry, the borrow or the high half of an extended integer operation.
+    Overflow(Op),
+    /// The first source's letter says whether the sum is signed.
+    SaturatingAdd,
+    /// Gives the `i32` nearest to an `i64`.
+    Saturate,
+    /// Gives the mask of a bit field, from its offset and its count.
+    FieldMask,
+    /// Takes the bits of the second source where the third has ones, and else those of the first.
+    BitSelect,
+    /// Gives the second result of `frexp`, as an `i32`.
+    Exponent,
+    /// Gives an index of any integer type as 32 bits. One that is negative or larger is [`OUTSIDE`].
+    NarrowIndex,
+    /// Gives `offset + index × stride`, or [`OUTSIDE`] if the index is not below the length.
+    Element {
+        stride: u32,
+        length: u32,
+    },
+}
+
+/// The types that choose among an operation's variants.
+#[derive(Clone, Copy, Debug)]
+pub struct Signature {
+    /// The type of the first source.
+    pub source: Scalar,
+    pub result: Scalar,
+}
+
+/// Something that wants an operation as a Rust function. It gets the function with its own types,
+/// so that the compiler can turn a loop over lanes into vector code.
+pub trait UseFunction {
+    type Output;
+
+    /// The type `()` stands for a source that the function does not have.
+    fn with<A: Bits, B: Bits, C: Bits, R: Bits>(
+        self,
+        function: impl Fn(A, B, C) -> R + Copy + 'static,
+    ) -> Self::Output;
+}
+
+/// The bits of one lane's sources.
+struct Sources([u64; 3]);
+
+impl UseFunction for Sources {
+    type Output = u64;
+
+    fn with<A: Bits, B: Bits, C: Bits, R: Bits>(self, function: impl Fn(A, B, C) -> R) -> u64 {
+        let [a, b, c] = self.0;
+        function(A::from_u64(a), B::from_u64(b), C::from_u64(c)).to_u64()
+    }
+}
+
+impl Sources {
+    fn new(bits: &[u64]) -> Self {
+        Self(std::array::from_fn(|place| bits.get(place).copied().unwrap_or(0)))
+    }
+}
+
+impl Operation {
+    /// Hands the operation's function to `user`. It is `None` for an opcode that is no such function.
+    pub fn function<F: UseFunction>(self, signature: Signature, user: F) -> Option<F::Output> {
+        let Signature { source, result } = signature;
+        Some(match self {
+            Self::Core(Op::Select) => integer::select(result, user),
+            Self::Core(op) if source.is_float() => float::core(op, source, user)?,
+            Self::Core(op) => integer::core(op, source, user)?,
+            Self::Glsl(op) if source.is_float() => float::glsl(op, source, user)?,
+            Self::Glsl(op) => integer::glsl(op, source, user)?,
+            Self::Convert(to) => convert::value(source, to, user),
+            Self::Overflow(op) => integer::overflow(op, source, user),
+            Self::SaturatingAdd => integer::saturating_add(source, user),
+            Self::Saturate => integer::saturate(user),
+            Self::FieldMask => integer::field_mask(result, user),
+            Self::BitSelect => integer::bit_select(result, user),
+            Self::Exponent => float::exponent(source, user),
+            Self::NarrowIndex => integer::narrow_index(source, user),
+            Self::Element { stride, length } => integer::element(stride, length, user),
+        })
+    }
+
+    /// Gives the bits of the result for one lane's sources.
+    pub fn evaluate(self, signature: Signature, sources: &[u64]) -> Option<u64> {
+        self.function(signature, Sources::new(sources))
+    }
+
+    /// Says whether the operation exists for sources of this type.
+    pub fn exists_for(self, source: Scalar) -> bool {
+        self.evaluate(Signature { source, result: source }, &[]).is_some()
+    }
+
+    /// Gives the conversion that an opcode stands for, and the letter that it reads its source with.
+    pub(crate) fn conversion(op: Op, result: Scalar) -> Option<(Self, char)> {
+        let (from, to) = match op {
+            Op::UConvert => ('u', 'u'),
+            Op::SConvert => ('i', 'i'),
+            Op::FConvert => ('f', 'f'),
+            Op::ConvertFToU => ('f', 'u'),
+            Op::ConvertFToS => ('f', 'i'),
+            Op::ConvertUToF => ('u', 'f'),
+            Op::ConvertSToF => ('i', 'f'),
+            _ => return None,
+        };
+        Some((Self::Convert(result.with_letter(to)), from))
+    }
+
+    /// Gives the floating-point operations that it counts as.
+    pub(crate) fn flops(self) -> u32 {
+        match self {
+            Self::Core(Op::FAdd | Op::FSub | Op::FMul | Op::FDiv) => 1,
+            Self::Glsl(Glsl::Fma) => 2,
+            Self::Glsl(Glsl::Fract | Glsl::Radians | Glsl::Degrees | Glsl::Ldexp | Glsl::Modf) => 1,
+            _ => self.is_transcendental().into(),
+        }
+    }
+
+    /// Roots count too, since GPUs compute them in the same unit.
+    pub fn is_transcendental(self) -> bool {
+        // The specification lists these functions together.
+        let listed = Glsl::Sin as u32..=Glsl::InverseSqrt as u32;
+        matches!(self, Self::Glsl(op) if listed.contains(&(op as u32)))
+    }
+}

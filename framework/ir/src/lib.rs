@@ -1,0 +1,44 @@
+//! A compute shader in the form that vklab runs and analyses: typed, scalar SSA.
+//!
+//! [`translate`] turns a validated SPIR-V module into a [`Program`]. It applies the specialization
+//! constants, inlines every call and splits vectors into their components. It does not optimize,
+//! so each instruction still has the opcode and the source line that it came from.
+//!
+//! A [`Value`] is defined by one instruction, or is a constant. A local variable is not promoted to
+//! values. It stays a row of [`Cell`]s that are read and written, so that it keeps its name.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`spirv`] | parses a module, and works out its constants and the layouts of its types |
+//! | [`arithmetic`] | says what each operation computes |
+//! | [`analysis`] | the control-flow graph, dominators, loops and liveness |
+
+#![forbid(unsafe_code)]
+
+mod access;
+pub mod analysis;
+pub mod arithmetic;
+mod instruction;
+mod print;
+mod program;
+pub mod spirv;
+mod table;
+mod translate;
+mod variable;
+
+pub use rspirv::spirv::{BuiltIn, GlslStd450Op, Op};
+
+pub use access::{Access, AccessKind, Atomic, Part, Request, Root, Segment};
+pub use instruction::{
+    Class, Compute, Fence, Instruction, InstructionKind, Lanes, Opcode, Scope, Shuffle, Subgroup,
+    SubgroupKind,
+};
+pub use program::{Block, Cell, Cost, Exit, Program, Slot, SlotKind, SourceLine, Value, words};
+pub use table::{
+    AccessId, BlockId, Id, Ids, InstructionId, LineId, LocalId, SlotId, Table, VariableId,
+};
+pub use translate::{Refusal, TranslationError, translate};
+pub use variable::{Local, Members, Storage, Variable};
+
+/// The most lanes that a wave can have.
+pub const MAX_LANES: usize = 64;

@@ -1,0 +1,172 @@
+//! The values of a module's constants after specialization.
+
+use std::collections::HashMap;
+
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{Decoration, Op, Word};
+use vklab_device::{Number, POISON, Scalar, Spec};
+
+use super::{Module, SpecializationError, Types, literal, word};
+use crate::arithmetic::{Operation, Signature};
+
+/// One scalar of a constant.
+#[derive(Clone, Copy, Debug)]
+pub struct Constant {
+    pub scalar: Scalar,
+    pub bits: u64,
+    /// It is not the result of a division by zero.
+    pub is_defined: bool,
+}
+
+#[derive(Default)]
+pub struct Constants {
+    values: HashMap<Word, Vec<Constant>>,
+    /// The ids of all specialization constants.
+    pub ids: Vec<u32>,
+    /// The specialization constants that were given a value.
+    pub specialized: Vec<Spec>,
+}
+
+impl Constants {
+    /// Gives a constant's scalars. It is `None` for one that is too large, or no number.
+    pub fn get(&self, id: Word) -> Option<&[Constant]> {
+        self.values.get(&id).map(Vec::as_slice)
+    }
+
+    /// Gives one scalar of a constant, if it is a defined integer.
+    pub fn integer(&self, id: Word, component: usize) -> Option<i128> {
+        let constant = self.get(id)?.get(component).filter(|constant| constant.is_defined)?;
+        match constant.scalar.value(constant.bits) {
+            Number::Int(value) => Some(value),
+            Number::Float(_) => None,
+        }
+    }
+
+    /// Evaluates a global instruction, if it is a constant.
+    pub(super) fn add(
+        &mut self,
+        module: &Module,
+        types: &Types,
+        global: &Instruction,
+        specs: &[(u32, Number)],
+    ) -> Result<(), SpecializationError> {
+        let Some(id) = global.result_id else { return Ok(()) };
+        let Some(scalars) = global.result_type.and_then(|ty| types.scalar_types(ty)) else {
+            return Ok(());
+        };
+        let given = match (module.decoration(id, None, Decoration::SpecId), &scalars[..]) {
+            (Some(spec_id), &[scalar]) => self.specialize(spec_id, scalar, global, specs)?,
+            _ => None,
+        };
+        let filled = |bits| {
+            Vec::from_iter(scalars.iter().map(|&scalar| Constant {
+                scalar,
+                bits,
+                is_defined: true,
+            }))
+        };
+        let value = match global.class.opcode {
+            _ if given.is_some() => given.map(filled),
+            Op::ConstantTrue | Op::SpecConstantTrue => Some(filled(1)),
+            Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull => Some(filled(0)),
+            Op::Constant | Op::SpecConstant => literal(global, 0).map(filled),
+            Op::Undef => Some(filled(u64::from(POISON) << 32 | u64::from(POISON))),
+            Op::ConstantComposite | Op::SpecConstantComposite => {
+                let parts = (0..global.operands.len()).map(|index| self.operand(global, index));
+                parts.collect::<Option<Vec<_>>>().map(|parts| parts.concat())
+            }
+            Op::SpecConstantOp => self.operate(module, types, global, &scalars),
+            _ => None,
+        };
+        self.values.extend(value.map(|value| (id, value)));
+        Ok(())
+    }
+
+    /// Gives the bits that the caller has chosen for a specialization constant, if any.
+    fn specialize(
+        &mut self,
+        id: u32,
+        scalar: Scalar,
+        constant: &Instruction,
+        specs: &[(u32, Number)],
+    ) -> Result<Option<u64>, SpecializationError> {
+        let is_first = !self.ids.contains(&id);
+        self.ids.extend(is_first.then_some(id));
+        let Some(&(_, value)) = specs.iter().rfind(|(given, _)| *given == id) else {
+            return Ok(None);
+        };
+        let is_bool = constant.class.opcode != Op::SpecConstant;
+        if scalar.encode(value).is_none() || (is_bool && value.as_f64() > 1.0) {
+            let ty = if is_bool { "bool".into() } else { scalar.to_string() };
+            return Err(SpecializationError::DoesNotFit { id, ty, value });
+        }
+        self.specialized.extend(is_first.then_some(Spec { id, scalar, value }));
+        Ok(Some(scalar.bits(value)))
+    }
+
+    fn operand(&self, instruction: &Instruction, index: usize) -> Option<&[Constant]> {
+        self.get(word(instruction, index)?)
+    }
+
+    /// Evaluates an `OpSpecConstantOp`, whose first operand is the opcode.
+    fn operate(
+        &self,
+        module: &Module,
+        types: &Types,
+        constant: &Instruction,
+        results: &[Scalar],
+    ) -> Option<Vec<Constant>> {
+        let Operand::LiteralSpecConstantOpInteger(op) = *constant.operands.first()? else {
+            return None;
+        };
+        let operand = |index| self.operand(constant, index);
+        let part_of = |composite| {
+            let ty = module.definition(word(constant, composite)?)?.result_type?;
+            types.part(ty, constant, composite + 1)
+        };
+        match op {
+            Op::CompositeExtract => Some(operand(1)?.get(part_of(1)?)?.to_vec()),
+            Op::CompositeInsert => {
+                let mut whole = operand(2)?.to_vec();
+                let part = whole.get_mut(part_of(2)?)?;
+                part.iter_mut().zip(operand(1)?).for_each(|(old, new)| *old = *new);
+                Some(whole)
+            }
+            Op::VectorShuffle => {
+                let both = [operand(1)?, operand(2)?].concat();
+                let picked = |index| both.get(word(constant, index)? as usize).or(both.last());
+                (3..constant.operands.len()).map(|index| picked(index).copied()).collect()
+            }
+            _ => {
+                let operands = (1..constant.operands.len()).map(operand);
+                let operands = operands.collect::<Option<Vec<_>>>()?;
+                let component = |(place, &result)| {
+                    // An operand that is one scalar serves every component.
+                    let sources =
+                        operands.iter().map(|all| all.get(place).or(all.first()).copied());
+                    compute(op, &sources.collect::<Option<Vec<Constant>>>()?, result)
+                };
+                results.iter().enumerate().map(component).collect()
+            }
+        }
+    }
+}
+
+fn compute(op: Op, sources: &[Constant], result: Scalar) -> Option<Constant> {
+    let first = sources.first()?.scalar;
+    let (operation, source) = match Operation::conversion(op, result) {
+        Some((conversion, letter)) => (conversion, first.with_letter(letter)),
+        None => (Operation::Core(op), first),
+    };
+    let bits = Vec::from_iter(sources.iter().map(|source| source.bits & source.scalar.mask()));
+    let divides = matches!(op, Op::UDiv | Op::SDiv | Op::UMod | Op::SMod | Op::SRem);
+    let is_defined = match (op, sources) {
+        (Op::Select, [condition, then, otherwise]) => {
+            condition.is_defined && if bits[0] != 0 { then } else { otherwise }.is_defined
+        }
+        _ if divides && bits.get(1) == Some(&0) => false,
+        _ => sources.iter().all(|source| source.is_defined),
+    };
+    let bits = operation.evaluate(Signature { source, result }, &bits)?;
+    Some(Constant { scalar: result, bits, is_defined })
+}

@@ -1,0 +1,54 @@
+//! A SPIR-V module as it was written, and what specialization makes of its constants and types.
+//!
+//! Reflection and [`translate`](crate::translate) both start from [`Specialization::of`], so they
+//! cannot disagree on a constant or on the length of an array.
+
+mod constants;
+mod load;
+mod module;
+mod types;
+
+use vklab_device::Number;
+
+pub use self::constants::{Constant, Constants};
+pub use self::module::{Module, literal, storage_class, word};
+pub use self::types::{Layout, Member, Shape, Types};
+
+/// The words of a module before its first instruction.
+pub const HEADER_WORDS: usize = 5;
+/// The most scalars in one value, or in one invocation's variable.
+pub(crate) const MAX_SCALARS: u64 = 1 << 16;
+
+/// A module's constants and types, once its specialization constants have their values.
+#[derive(Default)]
+pub struct Specialization {
+    pub constants: Constants,
+    pub types: Types,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SpecializationError {
+    #[error("specialization constant {id} is {ty}, which cannot hold {value}")]
+    DoesNotFit { id: u32, ty: String, value: Number },
+    #[error("with these specialization constants, an array's length is {0}")]
+    EmptyArray(i128),
+    #[error("with these specialization constants, an array's length is undefined")]
+    UndefinedLength,
+    #[error("types nest more than {} deep, which is the limit", types::MAX_DEPTH)]
+    TooDeep,
+}
+
+impl Specialization {
+    /// Each of `specs` is an id with its value. Those that the module does not declare are ignored.
+    pub fn of(module: &Module, specs: &[(u32, Number)]) -> Result<Self, SpecializationError> {
+        let mut all = Self::default();
+        // A type or a constant stands after all that it is made of.
+        for global in &module.raw.types_global_values {
+            match global.result_type {
+                Some(_) => all.constants.add(module, &all.types, global, specs)?,
+                None => all.types.add(module, &all.constants, global)?,
+            }
+        }
+        Ok(all)
+    }
+}

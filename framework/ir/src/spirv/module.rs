@@ -1,0 +1,128 @@
+//! A parsed module, indexed by id.
+
+use std::collections::{HashMap, HashSet};
+
+use rspirv::dr::{self, Instruction, Operand};
+use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
+use vklab_device::Scalar;
+
+pub struct Module {
+    pub raw: dr::Module,
+    globals: HashMap<Word, usize>,
+    names: HashMap<(Word, Option<u32>), String>,
+    decorations: HashMap<(Word, Option<u32>, Decoration), u32>,
+    used: HashSet<Word>,
+}
+
+/// An operand that is an id or a 32-bit literal.
+pub fn word(instruction: &Instruction, index: usize) -> Option<u32> {
+    match *instruction.operands.get(index)? {
+        Operand::IdRef(word)
+        | Operand::IdScope(word)
+        | Operand::IdMemorySemantics(word)
+        | Operand::LiteralBit32(word) => Some(word),
+        Operand::BuiltIn(built_in) => Some(built_in as u32),
+        _ => None,
+    }
+}
+
+/// Gives an operand that is a literal number of any width.
+pub fn literal(instruction: &Instruction, index: usize) -> Option<u64> {
+    match *instruction.operands.get(index)? {
+        Operand::LiteralBit32(bits) => Some(bits.into()),
+        Operand::LiteralBit64(bits) => Some(bits),
+        _ => None,
+    }
+}
+
+/// Gives the storage class of a variable or a pointer type.
+pub fn storage_class(instruction: &Instruction) -> Option<StorageClass> {
+    match instruction.operands.first()? {
+        Operand::StorageClass(class) => Some(*class),
+        _ => None,
+    }
+}
+
+impl Module {
+    /// The words must have passed the validator: rspirv can panic on others.
+    pub fn parse(spirv: &[u32]) -> Result<Self, String> {
+        let raw = super::load::load(spirv)?;
+        let globals = raw.types_global_values.iter().enumerate();
+        let globals =
+            globals.filter_map(|(index, global)| Some((global.result_id?, index))).collect();
+
+        let names = raw.debug_names.iter().filter_map(|name| match &name.operands[..] {
+            [.., Operand::LiteralString(text)] if !text.is_empty() => {
+                Some(((word(name, 0)?, word(name, 1)), text.clone()))
+            }
+            _ => None,
+        });
+        let decorations = raw.annotations.iter().filter_map(|annotation| {
+            let at = 1 + usize::from(annotation.class.opcode == Op::MemberDecorate);
+            let Operand::Decoration(decoration) = annotation.operands.get(at)? else { return None };
+            let key = (word(annotation, 0)?, word(annotation, 1), *decoration);
+            Some((key, word(annotation, at + 1).unwrap_or_default()))
+        });
+        let (names, decorations) = (names.collect(), decorations.collect());
+
+        let mut module = Self { raw, globals, names, decorations, used: HashSet::new() };
+        module.used =
+            module.code().flat_map(|step| &step.operands).filter_map(Operand::id_ref_any).collect();
+        Ok(module)
+    }
+
+    /// The instructions of all functions.
+    pub fn code(&self) -> impl Iterator<Item = &Instruction> {
+        self.raw.functions.iter().flat_map(dr::Function::all_inst_iter)
+    }
+
+    pub fn globals(&self, opcode: Op) -> impl Iterator<Item = &Instruction> {
+        self.raw.types_global_values.iter().filter(move |global| global.class.opcode == opcode)
+    }
+
+    /// Gives the instruction that defines a type, a constant or a global variable.
+    pub fn definition(&self, id: Word) -> Option<&Instruction> {
+        self.globals.get(&id).map(|&index| &self.raw.types_global_values[index])
+    }
+
+    /// The type that a variable holds.
+    pub fn pointee(&self, variable: &Instruction) -> Option<Word> {
+        word(self.definition(variable.result_type?)?, 1)
+    }
+
+    /// A `bool` counts as the `u32` that stands for it in memory.
+    pub fn scalar(&self, ty: Word) -> Option<Scalar> {
+        let ty = self.definition(ty)?;
+        let letter = match ty.class.opcode {
+            Op::TypeBool => return Some(Scalar::U32),
+            Op::TypeFloat => 'f',
+            Op::TypeInt if word(ty, 1)? == 0 => 'u',
+            Op::TypeInt => 'i',
+            _ => return None,
+        };
+        Scalar::find(letter, word(ty, 0)? as usize / 8)
+    }
+
+    pub fn name(&self, id: Word) -> Option<&str> {
+        self.names.get(&(id, None)).map(String::as_str)
+    }
+
+    pub fn member_name(&self, id: Word, member: u32) -> Option<&str> {
+        self.names.get(&(id, Some(member))).map(String::as_str)
+    }
+
+    /// The decoration's first operand, or 0 if it has none.
+    pub fn decoration(&self, id: Word, member: Option<u32>, decoration: Decoration) -> Option<u32> {
+        self.decorations.get(&(id, member, decoration)).copied()
+    }
+
+    pub fn built_in(&self, built_in: BuiltIn) -> Option<Word> {
+        let ids = self.raw.types_global_values.iter().filter_map(|global| global.result_id);
+        ids.into_iter()
+            .find(|&id| self.decoration(id, None, Decoration::BuiltIn) == Some(built_in as u32))
+    }
+
+    pub fn is_used(&self, id: Word) -> bool {
+        self.used.contains(&id)
+    }
+}

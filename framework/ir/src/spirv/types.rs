@@ -1,0 +1,279 @@
+//! The sizes of a module's types. They saturate, so a huge type is merely over every limit.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use rspirv::dr::Instruction;
+use rspirv::spirv::{Decoration, Op, Word};
+use vklab_device::Scalar;
+
+use super::{Constants, MAX_SCALARS, Module, SpecializationError, word};
+
+pub(super) const MAX_DEPTH: u32 = 64;
+
+#[derive(Default)]
+pub struct Types(HashMap<Word, Layout>);
+
+pub struct Layout {
+    pub shape: Shape,
+    /// The bytes of its scalars, with no padding.
+    pub payload: u64,
+    /// By the module's own offsets and strides, as in a buffer.
+    pub block_size: u64,
+    /// By the std430 rules, which is how shared memory is counted.
+    pub std430_size: u64,
+    /// The type of its scalars, if they all have the same.
+    pub scalar: Option<Scalar>,
+    /// How many it has.
+    pub scalars: u64,
+    alignment: u64,
+    depth: u32,
+}
+
+#[derive(Clone)]
+pub enum Shape {
+    Scalar(Scalar),
+    Vector(Scalar, u64),
+    Matrix {
+        scalar: Scalar,
+        rows: u64,
+        columns: u64,
+    },
+    /// The length is 0 where the buffer decides it.
+    Array {
+        element: Word,
+        length: u64,
+        stride: u64,
+    },
+    Struct(Vec<Member>),
+    Opaque,
+}
+
+#[derive(Clone, Copy)]
+pub struct Member {
+    pub ty: Word,
+    pub offset: u64,
+    pub std430_offset: u64,
+    pub matrix_stride: u64,
+    pub row_major: bool,
+}
+
+static OPAQUE: Layout = Layout {
+    shape: Shape::Opaque,
+    payload: 0,
+    block_size: 0,
+    std430_size: 0,
+    scalar: None,
+    scalars: 0,
+    alignment: 1,
+    depth: 0,
+};
+
+fn align(size: u64, alignment: u64) -> u64 {
+    size.checked_next_multiple_of(alignment).unwrap_or(u64::MAX)
+}
+
+impl Layout {
+    /// From one element to the next, in an array of this type.
+    pub fn std430_stride(&self) -> u64 {
+        align(self.std430_size, self.alignment)
+    }
+}
+
+impl Types {
+    /// Lays out a global instruction, if it is a type.
+    pub(super) fn add(
+        &mut self,
+        module: &Module,
+        constants: &Constants,
+        ty: &Instruction,
+    ) -> Result<(), SpecializationError> {
+        let Some(id) = ty.result_id else { return Ok(()) };
+        let Some(shape) = self.shape(module, constants, ty, id)? else { return Ok(()) };
+        let layout = self.measure(shape);
+        if layout.depth > MAX_DEPTH {
+            return Err(SpecializationError::TooDeep);
+        }
+        self.0.insert(id, layout);
+        Ok(())
+    }
+
+    pub fn get(&self, id: Word) -> &Layout {
+        self.0.get(&id).unwrap_or(&OPAQUE)
+    }
+
+    /// Gives the types of a value's scalars, unless they are too many.
+    pub(crate) fn scalar_types(&self, ty: Word) -> Option<Vec<Scalar>> {
+        let layout = self.get(ty);
+        Some(match layout.shape {
+            _ if layout.scalars > MAX_SCALARS => return None,
+            _ if layout.scalars == 0 => Vec::new(),
+            Shape::Opaque => Vec::new(),
+            Shape::Scalar(scalar) | Shape::Vector(scalar, _) | Shape::Matrix { scalar, .. } => {
+                vec![scalar; layout.scalars as usize]
+            }
+            Shape::Array { element, length, .. } => {
+                self.scalar_types(element)?.repeat(length as usize)
+            }
+            Shape::Struct(ref members) => {
+                let members = members.iter().map(|member| self.scalar_types(member.ty));
+                members.collect::<Option<Vec<_>>>()?.concat()
+            }
+        })
+    }
+
+    /// Gives the scalars of a composite that an instruction's literal indices select. Those are its
+    /// operands from `first` on. The type must not have too many scalars.
+    pub(crate) fn part(
+        &self,
+        ty: Word,
+        instruction: &Instruction,
+        first: usize,
+    ) -> Option<Range<usize>> {
+        let of = |ty| (self.get(ty).shape.clone(), self.get(ty).scalars as usize);
+        let (mut shape, mut count) = of(ty);
+        let mut start = 0;
+        for operand in first..instruction.operands.len() {
+            let index = word(instruction, operand)? as usize;
+            let (inner, size) = match shape {
+                Shape::Vector(scalar, _) => (Shape::Scalar(scalar), 1),
+                Shape::Matrix { scalar, rows, .. } => (Shape::Vector(scalar, rows), rows as usize),
+                Shape::Array { element, .. } => of(element),
+                Shape::Struct(ref members) => of(members.get(index)?.ty),
+                _ => return None,
+            };
+            let skipped = match &shape {
+                Shape::Struct(members) => members[..index].iter().map(|it| of(it.ty).1).sum(),
+                _ => index * size,
+            };
+            // The validator cannot check an index against a specialized length.
+            if skipped + size > count {
+                return None;
+            }
+            (shape, count) = (inner, size);
+            start += skipped;
+        }
+        Some(start..start + count)
+    }
+
+    fn shape(
+        &self,
+        module: &Module,
+        constants: &Constants,
+        ty: &Instruction,
+        id: Word,
+    ) -> Result<Option<Shape>, SpecializationError> {
+        let (part, second) = (word(ty, 0).unwrap_or_default(), word(ty, 1).unwrap_or_default());
+        let decoration = |member, which| module.decoration(id, member, which).map(u64::from);
+        let stride = decoration(None, Decoration::ArrayStride).unwrap_or_default();
+        Ok(match (ty.class.opcode, &self.get(part).shape) {
+            (Op::TypeVector, &Shape::Scalar(scalar)) => Some(Shape::Vector(scalar, second.into())),
+            (Op::TypeMatrix, &Shape::Vector(scalar, rows)) => {
+                Some(Shape::Matrix { scalar, rows, columns: second.into() })
+            }
+            (Op::TypeRuntimeArray, _) => Some(Shape::Array { element: part, length: 0, stride }),
+            (Op::TypeArray, _) => match constants.integer(second, 0) {
+                Some(length @ 1..) => {
+                    Some(Shape::Array { element: part, length: length as u64, stride })
+                }
+                Some(length) => return Err(SpecializationError::EmptyArray(length)),
+                None => return Err(SpecializationError::UndefinedLength),
+            },
+            (Op::TypeStruct, _) => {
+                let member = |index: u32| Member {
+                    ty: word(ty, index as usize).unwrap_or_default(),
+                    offset: decoration(Some(index), Decoration::Offset).unwrap_or_default(),
+                    matrix_stride: decoration(Some(index), Decoration::MatrixStride)
+                        .unwrap_or_default(),
+                    std430_offset: 0,
+                    row_major: decoration(Some(index), Decoration::RowMajor).is_some(),
+                };
+                Some(Shape::Struct((0..ty.operands.len() as u32).map(member).collect()))
+            }
+            _ => module.scalar(id).map(Shape::Scalar),
+        })
+    }
+
+    fn measure(&self, mut shape: Shape) -> Layout {
+        let numeric = |scalar: Scalar, rows: u64, columns: u64| {
+            let size = scalar.size() as u64;
+            let (payload, alignment) = (size * rows * columns, size * rows.next_power_of_two());
+            let std430_size = if columns == 1 { payload } else { alignment * columns };
+            Layout {
+                shape: Shape::Opaque,
+                payload,
+                block_size: payload,
+                std430_size,
+                scalar: Some(scalar),
+                scalars: rows * columns,
+                alignment,
+                depth: 0,
+            }
+        };
+        let mut layout = Layout { scalar: None, ..numeric(Scalar::U8, 0, 1) };
+        match shape {
+            Shape::Scalar(scalar) => layout = numeric(scalar, 1, 1),
+            Shape::Vector(scalar, rows) => layout = numeric(scalar, rows, 1),
+            Shape::Matrix { scalar, rows, columns } => layout = numeric(scalar, rows, columns),
+            Shape::Array { element, length, stride } => {
+                let element = self.get(element);
+                layout.scalar = element.scalar;
+                layout.scalars = element.scalars.saturating_mul(length);
+                layout.payload = element.payload.saturating_mul(length);
+                let last = length.checked_sub(1).map(|last| stride.saturating_mul(last));
+                layout.block_size = last.map_or(0, |last| last.saturating_add(element.block_size));
+                layout.std430_size = element.std430_stride().saturating_mul(length);
+                (layout.alignment, layout.depth) = (element.alignment, element.depth + 1);
+            }
+            Shape::Struct(ref mut members) => {
+                for member in members.iter_mut() {
+                    let part = self.get(member.ty);
+                    layout.payload = layout.payload.saturating_add(part.payload);
+                    layout.block_size =
+                        layout.block_size.max(member.offset.saturating_add(part.block_size));
+                    layout.scalars = layout.scalars.saturating_add(part.scalars);
+                    member.std430_offset = align(layout.std430_size, part.alignment);
+                    layout.std430_size = member.std430_offset.saturating_add(part.std430_size);
+                    layout.alignment = layout.alignment.max(part.alignment);
+                    layout.depth = layout.depth.max(part.depth + 1);
+                }
+                layout.std430_size = align(layout.std430_size, layout.alignment);
+                let scalars = members.iter().map(|member| self.get(member.ty).scalar);
+                layout.scalar = scalars.reduce(|a, b| a.filter(|_| a == b)).flatten();
+            }
+            Shape::Opaque => {}
+        }
+        Layout { shape, ..layout }
+    }
+
+    /// Each scalar of a block's member with its offset; a matrix column by column. The caller has
+    /// bounded the member's payload.
+    pub fn scalars(&self, member: &Member) -> Vec<(u64, Scalar)> {
+        let at = |offset: u64| member.offset.saturating_add(offset);
+        let layout = self.get(member.ty);
+        match layout.shape {
+            _ if layout.payload == 0 => Vec::new(),
+            Shape::Opaque => Vec::new(),
+            Shape::Scalar(scalar) => vec![(at(0), scalar)],
+            Shape::Vector(scalar, rows) => {
+                (0..rows).map(|row| (at(row * scalar.size() as u64), scalar)).collect()
+            }
+            Shape::Matrix { scalar, rows, columns } => {
+                let steps = (scalar.size() as u64, member.matrix_stride);
+                let (down, across) = if member.row_major { (steps.1, steps.0) } else { steps };
+                (0..rows * columns)
+                    .map(|i| (at(i % rows * down + i / rows * across), scalar))
+                    .collect()
+            }
+            Shape::Array { element, length, stride } => (0..length)
+                .flat_map(|i| {
+                    self.scalars(&Member { ty: element, offset: at(i * stride), ..*member })
+                })
+                .collect(),
+            Shape::Struct(ref parts) => parts
+                .iter()
+                .flat_map(|part| self.scalars(&Member { offset: at(part.offset), ..*part }))
+                .collect(),
+        }
+    }
+}

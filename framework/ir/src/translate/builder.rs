@@ -1,0 +1,274 @@
+//! Emitting instructions and blocks. An operation on constants is folded at once.
+
+use std::collections::HashMap;
+
+use rspirv::spirv::Op;
+use vklab_device::Scalar;
+
+use super::{Refusal, Translated};
+use crate::arithmetic::{Operation, Signature, float_bits};
+use crate::{
+    Block, BlockId, Cell, Compute, Cost, Exit, Ids, Instruction, InstructionId, InstructionKind,
+    LineId, LocalId, Opcode, Program, Slot, SlotId, SlotKind, SourceLine, Table, Value, words,
+};
+
+/// The most operations, registers and blocks, once every call is inlined.
+const MAX_SIZE: usize = 1 << 19;
+/// Atomics and fences are followed lane by lane, so they take more from the step budget.
+const ORDERING_STEPS: u64 = 32;
+
+pub(super) struct Builder {
+    pub program: Program,
+    /// The next instruction gets this line and this opcode.
+    pub line: LineId,
+    pub opcode: Opcode,
+    /// These three belong to the block that is being filled.
+    first: InstructionId,
+    costs: Vec<Cost>,
+    steps: u64,
+    /// Where each label ended up. Until `finish`, exits hold labels in place of blocks.
+    labels: Table<BlockId, BlockId>,
+    line_ids: HashMap<SourceLine, LineId>,
+    /// The constants so far, by their bits and their words.
+    constants: HashMap<(u64, u32), SlotId>,
+    /// How much has been emitted or looked at.
+    size: usize,
+}
+
+impl Builder {
+    pub fn new(file: &str, workgroup: [u32; 3]) -> Self {
+        let mut program = Program { workgroup, ..Program::default() };
+        Self {
+            line: program.lines.push(SourceLine { file: file.into(), number: None }),
+            opcode: Opcode::Core(Op::Nop),
+            first: program.instructions.next_id(),
+            costs: Vec::new(),
+            steps: 0,
+            labels: Table::default(),
+            line_ids: HashMap::new(),
+            constants: HashMap::new(),
+            size: 0,
+            program,
+        }
+    }
+
+    pub fn finish(mut self) -> Program {
+        for block in self.program.blocks.entries_mut() {
+            let targets: Vec<&mut BlockId> = match &mut block.exit {
+                Exit::Jump(next) | Exit::Barrier { next, .. } => vec![next],
+                Exit::Branch { targets, .. } => targets.iter_mut().collect(),
+                Exit::Switch { cases, default, .. } => {
+                    cases.iter_mut().map(|(_, target)| target).chain([default]).collect()
+                }
+                Exit::Return => Vec::new(),
+            };
+            targets.into_iter().for_each(|target| *target = self.labels[*target]);
+        }
+        self.program
+    }
+
+    pub fn check_size(&mut self) -> Translated<()> {
+        self.size += 1;
+        if self.size.max(self.program.instructions.ids().count()) > MAX_SIZE {
+            return Err(Refusal::TooLarge(format!(
+                "over {MAX_SIZE} operations and registers, once its calls are inlined"
+            )));
+        }
+        Ok(())
+    }
+
+    pub fn source_line(&self) -> SourceLine {
+        self.program.lines[self.line].clone()
+    }
+
+    pub fn set_line(&mut self, file: &str, number: usize) {
+        let line = SourceLine { file: file.into(), number: Some(number) };
+        let lines = &mut self.program.lines;
+        self.line = *self.line_ids.entry(line).or_insert_with_key(|line| lines.push(line.clone()));
+    }
+
+    /// A built-in is declared on no line, so the first operation takes its place.
+    pub fn note_subgroup_use(&mut self) {
+        let first = &mut self.program.subgroup_use;
+        *first = first.filter(|&line| line != LineId::NONE).or(Some(self.line));
+    }
+
+    pub fn label(&mut self) -> BlockId {
+        self.labels.push(BlockId::ENTRY)
+    }
+
+    /// Gives a label to the block that is being filled, which must be empty.
+    pub fn start(&mut self, label: BlockId) {
+        self.labels[label] = self.program.blocks.next_id();
+    }
+
+    pub fn end(&mut self, exit: Exit) {
+        let end = self.program.instructions.next_id();
+        self.program.blocks.push(Block {
+            instructions: Ids::new(std::mem::replace(&mut self.first, end), end),
+            exit,
+            exit_line: self.line,
+            costs: std::mem::take(&mut self.costs),
+            steps: std::mem::take(&mut self.steps) + 1,
+        });
+    }
+
+    pub fn emit(&mut self, kind: InstructionKind) {
+        let steps = self.steps_of(&kind);
+        self.steps += steps;
+        self.size += usize::from(steps > 0);
+        self.program.instructions.push(Instruction { kind, opcode: self.opcode, line: self.line });
+    }
+
+    /// Gives what an instruction takes from the step budget. That is a property of the shader, so
+    /// that a faster interpreter changes no verdict.
+    fn steps_of(&self, kind: &InstructionKind) -> u64 {
+        use InstructionKind::*;
+        let words_of = |slot: SlotId| u64::from(words(self.program.slots[slot].scalar));
+        match *kind {
+            Read { in_place: true, .. } | Phi { in_place: true, .. } => 0,
+            Read { cell, .. } | Phi { cell, .. } | Write { cell, .. } | PhiInput { cell, .. } => {
+                words_of(cell.slot)
+            }
+            Keep { result, .. } => words_of(result.slot),
+            Declare(local) => {
+                1 + self.program.locals[local].cells.iter().map(words_of).sum::<u64>() / 16
+            }
+            Access(access) => match &self.program.accesses[access] {
+                access if access.kind.is_atomic() => ORDERING_STEPS,
+                access => access.parts.len() as u64,
+            },
+            Fence(_) | WaveBarrier(_) => ORDERING_STEPS,
+            Compute(_) | ArrayLength { .. } | Subgroup(_) => 1,
+        }
+    }
+
+    /// Counts one instruction on the current line.
+    pub fn count(&mut self, flops: u32) {
+        let flops = flops.into();
+        match self.costs.last_mut().filter(|cost| cost.line == self.line) {
+            Some(cost) => {
+                cost.instructions += 1;
+                cost.flops += flops;
+            }
+            None => self.costs.push(Cost { line: self.line, instructions: 1, flops }),
+        }
+    }
+
+    fn slot(&mut self, scalar: Scalar, kind: SlotKind) -> SlotId {
+        self.size += words(scalar) as usize;
+        self.program.slots.push(Slot { scalar, kind })
+    }
+
+    /// Makes a value, which the caller must define.
+    pub fn value(&mut self, scalar: Scalar) -> Value {
+        Value { slot: self.slot(scalar, SlotKind::Value), scalar }
+    }
+
+    pub fn values(&mut self, scalars: &[Scalar]) -> Vec<Value> {
+        scalars.iter().map(|&scalar| self.value(scalar)).collect()
+    }
+
+    pub fn cells(&mut self, local: LocalId, scalars: &[Scalar]) -> Ids<SlotId> {
+        let first = self.program.slots.next_id();
+        scalars.iter().for_each(|&scalar| _ = self.slot(scalar, SlotKind::Cell(local)));
+        Ids::new(first, self.program.slots.next_id())
+    }
+
+    pub fn phi_cells(&mut self, scalars: &[Scalar]) -> Vec<Cell> {
+        scalars.iter().map(|&scalar| Cell { slot: self.slot(scalar, SlotKind::PhiCell) }).collect()
+    }
+
+    /// Equal literals share one slot.
+    pub fn constant(&mut self, scalar: Scalar, bits: u64) -> Value {
+        let key = (bits, words(scalar));
+        let known = self.constants.get(&key).copied();
+        let slot = known.unwrap_or_else(|| self.slot(scalar, SlotKind::Constant(bits)));
+        self.constants.insert(key, slot);
+        Value { slot, scalar }
+    }
+
+    /// Makes the result of an operation on constants.
+    pub fn folded(&mut self, scalar: Scalar, bits: u64) -> Value {
+        Value { slot: self.slot(scalar, SlotKind::Constant(bits)), scalar }
+    }
+
+    pub fn float(&mut self, scalar: Scalar, value: f64) -> Value {
+        self.constant(scalar, float_bits(scalar, value))
+    }
+
+    /// Emits an operation that counts as one instruction.
+    pub fn counted(&mut self, operation: Operation, sources: &[Value], result: Scalar) -> Value {
+        self.count(operation.flops());
+        self.compute(operation, sources, result, true)
+    }
+
+    /// Emits an operation that is not counted: addressing, or a part of one that is.
+    pub fn part_of(&mut self, operation: Operation, sources: &[Value], result: Scalar) -> Value {
+        self.compute(operation, sources, result, false)
+    }
+
+    fn compute(
+        &mut self,
+        operation: Operation,
+        sources: &[Value],
+        result: Scalar,
+        is_counted: bool,
+    ) -> Value {
+        let signature = Signature { source: sources[0].scalar, result };
+        if let Some(bits) = self.constant_bits(sources) {
+            let bits = operation.evaluate(signature, &bits);
+            return self
+                .folded(result, bits.expect("the validator has checked the operands' types"));
+        }
+        let result = self.value(result);
+        let sources = sources.iter().copied().collect();
+        self.emit(InstructionKind::Compute(Compute { operation, sources, result, is_counted }));
+        result
+    }
+
+    fn constant_bits(&self, values: &[Value]) -> Option<Vec<u64>> {
+        values.iter().map(|&value| self.program.constant(value)).collect()
+    }
+
+    /// A value that stays in its cell takes no register, and so does not count towards the size.
+    fn value_of(&mut self, cell: Cell, in_place: bool) -> Value {
+        let result = self.value(self.program.slots[cell.slot].scalar);
+        self.size -= if in_place { words(result.scalar) as usize } else { 0 };
+        result
+    }
+
+    pub fn read(&mut self, cell: Cell, in_place: bool) -> Value {
+        let result = self.value_of(cell, in_place);
+        self.emit(InstructionKind::Read { result, cell, in_place });
+        result
+    }
+
+    pub fn phi(&mut self, cell: Cell, in_place: bool) -> Value {
+        let result = self.value_of(cell, in_place);
+        self.emit(InstructionKind::Phi { result, cell, in_place });
+        result
+    }
+
+    pub fn write(&mut self, cells: &[Cell], values: &[Value]) {
+        for (&cell, &value) in cells.iter().zip(values) {
+            self.emit(InstructionKind::Write { cell, value });
+        }
+    }
+
+    pub fn phi_inputs(&mut self, cells: &[Cell], values: &[Value]) {
+        for (&cell, &value) in cells.iter().zip(values) {
+            self.emit(InstructionKind::PhiInput { cell, value });
+        }
+    }
+
+    /// Gives a copy that each lane keeps after it has left a loop in which other lanes go on.
+    pub fn keep(&mut self, value: Value) -> Value {
+        if self.program.constant(value).is_some() {
+            return value;
+        }
+        let result = self.value(value.scalar);
+        self.emit(InstructionKind::Keep { result, value });
+        result
+    }
+}

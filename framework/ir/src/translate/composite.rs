@@ -1,0 +1,105 @@
+//! Building values from parts and taking them apart. Most of this needs no instruction.
+
+use std::ops::Range;
+
+use rspirv::dr::Instruction;
+use rspirv::spirv::Op;
+use vklab_device::Scalar;
+
+use super::{Translated, Translator, malformed, word};
+use crate::Value;
+use crate::arithmetic::Operation::Core;
+
+impl Translator<'_> {
+    /// `None` if the instruction is of another kind.
+    pub(super) fn composite(&mut self, step: &Instruction) -> Translated<Option<Vec<Value>>> {
+        Ok(Some(match step.class.opcode {
+            Op::CompositeConstruct => self.construct(step)?,
+            Op::CompositeExtract => {
+                self.data(step, 0)?.get(self.part(step, 0)?).map_or_else(malformed, Ok)?.to_vec()
+            }
+            Op::CompositeInsert => {
+                let mut values = self.data(step, 1)?.to_vec();
+                values.splice(self.part(step, 1)?, self.data(step, 0)?.iter().copied());
+                values
+            }
+            Op::VectorShuffle => {
+                let both = [self.data(step, 0)?, self.data(step, 1)?].concat();
+                // 0xffffffff selects an undefined component.
+                let component = |index| Ok(both[(word(step, index)? as usize).min(both.len() - 1)]);
+                (2..step.operands.len()).map(component).collect::<Translated<_>>()?
+            }
+            Op::VectorExtractDynamic => {
+                let (vector, index) = (self.data(step, 0)?, self.value(step, 1)?);
+                let mut chosen = vector[0];
+                for (place, &component) in vector.iter().enumerate().skip(1) {
+                    chosen = self.select_at(index, place, component, chosen);
+                }
+                vec![chosen]
+            }
+            Op::VectorInsertDynamic => {
+                let (vector, new, index) =
+                    (self.data(step, 0)?, self.value(step, 1)?, self.value(step, 2)?);
+                vector
+                    .iter()
+                    .enumerate()
+                    .map(|(place, &old)| self.select_at(index, place, new, old))
+                    .collect()
+            }
+            Op::Bitcast => self.bitcast(&self.data(step, 0)?, self.result_scalar(step)?)?,
+            _ => return Ok(None),
+        }))
+    }
+
+    pub(super) fn construct(&self, step: &Instruction) -> Translated<Vec<Value>> {
+        // This refuses a type that is too large before its parts are gathered.
+        self.result_scalars(step)?;
+        Ok((0..step.operands.len())
+            .map(|index| self.data(step, index))
+            .collect::<Translated<Vec<_>>>()?
+            .concat())
+    }
+
+    /// The scalars that the literal indices after a composite operand select.
+    fn part(&self, step: &Instruction, composite: usize) -> Translated<Range<usize>> {
+        let ty = self.operand_type(step, composite)?;
+        self.types.part(ty, step, composite + 1).map_or_else(malformed, Ok)
+    }
+
+    /// `then` where `index` is `place`.
+    fn select_at(&mut self, index: Value, place: usize, then: Value, otherwise: Value) -> Value {
+        let place = self.code.constant(index.scalar, place as u64);
+        let here = self.code.part_of(Core(Op::IEqual), &[index, place], Scalar::U32);
+        self.select(here, then, otherwise)
+    }
+
+    /// The same bits as scalars of another type. Earlier components are the lower bits.
+    pub(super) fn bitcast(&mut self, values: &[Value], to: Scalar) -> Translated<Vec<Value>> {
+        let unsigned = to.with_letter('u');
+        let from = values.first().map_or_else(malformed, Ok)?.scalar.size();
+        let mut results = Vec::new();
+        for parts in values.chunks((to.size() / from).max(1)) {
+            let first = parts[0].read_as('u');
+            if from > to.size() {
+                for bit in (0..8 * from).step_by(8 * to.size()) {
+                    let by = self.code.constant(Scalar::U32, bit as u64);
+                    let shifted =
+                        self.code.part_of(Core(Op::ShiftRightLogical), &[first, by], first.scalar);
+                    results.push(self.cast(shifted, unsigned));
+                }
+                continue;
+            }
+            let mut whole = self.cast(first, unsigned);
+            for (place, part) in parts.iter().enumerate().skip(1) {
+                let (part, by) = (
+                    self.cast(part.read_as('u'), unsigned),
+                    self.code.constant(Scalar::U32, (8 * from * place) as u64),
+                );
+                let shifted = self.code.part_of(Core(Op::ShiftLeftLogical), &[part, by], unsigned);
+                whole = self.code.part_of(Core(Op::BitwiseOr), &[whole, shifted], unsigned);
+            }
+            results.push(whole);
+        }
+        Ok(results.into_iter().map(|value| Value { scalar: to, ..value }).collect())
+    }
+}

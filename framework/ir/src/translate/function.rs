@@ -1,0 +1,195 @@
+//! Functions and their control flow. Every call is inlined.
+
+use std::collections::HashMap;
+
+use rspirv::dr::{Function, Instruction, Operand};
+use rspirv::spirv::{Op, Word};
+
+use super::flow::{self, Flow};
+use super::{Form, Item, Refusal, Translated, Translator, malformed, word};
+use crate::spirv::literal;
+use crate::{BlockId, Cell, Exit, Opcode, Value};
+
+const MAX_CALL_DEPTH: usize = 64;
+
+/// One inlining of a function.
+struct Frame {
+    labels: HashMap<Word, BlockId>,
+    /// For each block, its phis with the cells that their predecessors fill.
+    phis: HashMap<Word, Vec<(Instruction, Vec<Cell>)>>,
+    /// Where a return goes, and what it fills. The entry point has none.
+    caller: Option<(BlockId, Vec<Cell>)>,
+}
+
+impl<'m> Translator<'m> {
+    pub(super) fn entry_point(&mut self) -> Translated<()> {
+        let name = Operand::LiteralString(self.desc.entry.clone());
+        let compute = Operand::ExecutionModel(rspirv::spirv::ExecutionModel::GLCompute);
+        let mut entries = self.module.raw.entry_points.iter();
+        let entry = entries.find(|entry| {
+            entry.operands.first() == Some(&compute) && entry.operands.get(2) == Some(&name)
+        });
+        self.inline(self.function(word(entry.map_or_else(malformed, Ok)?, 1)?)?, None)
+    }
+
+    fn function(&self, id: Word) -> Translated<&'m Function> {
+        self.module
+            .raw
+            .functions
+            .iter()
+            .find(|function| function.def_id() == Some(id))
+            .map_or_else(malformed, Ok)
+    }
+
+    pub(super) fn call(&mut self, call: &Instruction) -> Translated<Vec<Value>> {
+        if self.depth == MAX_CALL_DEPTH {
+            return Err(Refusal::TooLarge(format!("calls nest more than {MAX_CALL_DEPTH} deep")));
+        }
+        let function = self.function(word(call, 0)?)?;
+        for (parameter, index) in function.parameters.iter().zip(1..) {
+            let argument = self.item(word(call, index)?)?.clone();
+            self.items.insert(parameter.result_id.unwrap_or_default(), argument);
+        }
+        let results = self.result_scalars(call)?;
+        let results = self.code.phi_cells(&results);
+        let after = self.code.label();
+        let line = self.code.line;
+        self.depth += 1;
+        self.inline(function, Some((after, results.clone())))?;
+        self.depth -= 1;
+        self.code.start(after);
+        self.code.line = line;
+        self.code.opcode = Opcode::Core(Op::FunctionCall);
+        // Only the next call fills these cells again.
+        Ok(results.into_iter().map(|cell| self.code.phi(cell, true)).collect())
+    }
+
+    fn inline(
+        &mut self,
+        function: &'m Function,
+        caller: Option<(BlockId, Vec<Cell>)>,
+    ) -> Translated<()> {
+        let flow = Flow::of(function);
+        let mut frame = Frame { labels: HashMap::new(), phis: HashMap::new(), caller };
+        for &(label, block) in &flow.blocks {
+            frame.labels.insert(label, self.code.label());
+            for phi in block.instructions.iter().filter(|step| step.class.opcode == Op::Phi) {
+                let scalars = self.result_scalars(phi)?;
+                frame
+                    .phis
+                    .entry(label)
+                    .or_default()
+                    .push((phi.clone(), self.code.phi_cells(&scalars)));
+            }
+        }
+        let &(first, _) = flow.blocks.first().map_or_else(malformed, Ok)?;
+        self.end_block(Exit::Jump(frame.labels[&first]));
+
+        for &(label, block) in &flow.blocks {
+            self.code.start(frame.labels[&label]);
+            let Some((terminator, body)) = block.instructions.split_last() else {
+                return malformed();
+            };
+            let mut staged = frame.phis.get(&label).into_iter().flatten();
+            for step in body {
+                self.code.check_size()?;
+                if let (Op::Phi, Some(id)) = (step.class.opcode, step.result_id) {
+                    let (_, staged) = staged.next().map_or_else(malformed, Ok)?;
+                    self.code.opcode = Opcode::Core(Op::Phi);
+                    let values =
+                        Vec::from_iter(staged.iter().map(|&cell| self.code.phi(cell, false)));
+                    self.define(id, values.into());
+                } else {
+                    self.instruction(
+                        step,
+                        step.result_id.is_some_and(|id| flow.transient.contains(&id)),
+                    )?;
+                }
+                if let Some(id) = step.result_id.filter(|id| flow.escaping.contains(id)) {
+                    self.keep(id)?;
+                }
+            }
+            self.code.opcode = Opcode::Core(terminator.class.opcode);
+            self.stage_phis(&frame, label, terminator)?;
+            let exit = self.exit(&frame, terminator)?;
+            self.end_block(exit);
+        }
+        Ok(())
+    }
+
+    pub(super) fn end_block(&mut self, exit: Exit) {
+        self.memory.stop_merging();
+        self.code.end(exit);
+    }
+
+    fn keep(&mut self, id: Word) -> Translated<()> {
+        let Item { form, number } = self.item(id)?.clone();
+        let form = match form {
+            Form::Data(values) => {
+                Form::Data(values.iter().map(|&value| self.code.keep(value)).collect())
+            }
+            Form::Pointer(pointer) => {
+                Form::Pointer(pointer.map_values(|value| self.code.keep(value)))
+            }
+        };
+        self.items.insert(id, Item { form, number });
+        Ok(())
+    }
+
+    /// Every active lane fills the phis of every successor. One that goes elsewhere does no harm:
+    /// whichever block it does come from fills them again.
+    fn stage_phis(
+        &mut self,
+        frame: &Frame,
+        from: Word,
+        terminator: &Instruction,
+    ) -> Translated<()> {
+        let mut targets = flow::targets(terminator);
+        targets.sort_unstable();
+        targets.dedup();
+        for (phi, staged) in targets.iter().filter_map(|target| frame.phis.get(target)).flatten() {
+            let pair =
+                phi.operands.chunks(2).position(|pair| pair.get(1) == Some(&Operand::IdRef(from)));
+            let id = word(phi, 2 * pair.map_or_else(malformed, Ok)?)?;
+            // A block that nothing reaches may name a value that nothing makes.
+            if self.items.contains_key(&id) {
+                let values = self.data_of(id)?;
+                self.code.phi_inputs(staged, &values);
+            }
+        }
+        Ok(())
+    }
+
+    fn exit(&mut self, frame: &Frame, terminator: &Instruction) -> Translated<Exit> {
+        let target =
+            |index| frame.labels.get(&word(terminator, index)?).copied().map_or_else(malformed, Ok);
+        Ok(match (terminator.class.opcode, &frame.caller) {
+            (Op::Branch, _) => Exit::Jump(target(0)?),
+            (Op::BranchConditional, _) => Exit::Branch {
+                condition: self.value(terminator, 0)?,
+                targets: [target(1)?, target(2)?],
+            },
+            (Op::Switch, _) => {
+                let selector = self.value(terminator, 0)?;
+                let case = |index: usize| {
+                    let value = literal(terminator, index).map_or_else(malformed, Ok)?;
+                    Ok((value & selector.scalar.mask(), target(index + 1)?))
+                };
+                let mut cases = (2..terminator.operands.len())
+                    .step_by(2)
+                    .map(case)
+                    .collect::<Translated<Vec<_>>>()?;
+                cases.sort_unstable();
+                Exit::Switch { selector, cases, default: target(1)? }
+            }
+            (Op::ReturnValue, Some((after, results))) => {
+                let values = self.data(terminator, 0)?;
+                self.code.phi_inputs(results, &values);
+                Exit::Jump(*after)
+            }
+            (Op::Return, Some((after, _))) => Exit::Jump(*after),
+            (Op::Return | Op::Unreachable, _) => Exit::Return,
+            _ => return Err(super::instruction::unsupported(terminator)),
+        })
+    }
+}

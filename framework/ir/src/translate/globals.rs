@@ -1,0 +1,201 @@
+//! Constants and variables.
+
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{BuiltIn, Decoration, FPRoundingMode, Op, StorageClass, Word};
+use vklab_device::POISON;
+
+use super::instruction::unsupported;
+use super::pointer::Pointer;
+use super::{Form, Refusal, Translated, Translator, malformed};
+use crate::spirv::{Constant, Shape};
+use crate::{
+    Cell, InstructionKind, Local, LocalId, Members, Opcode, Root, Storage, Value, Variable,
+};
+
+impl Translator<'_> {
+    pub(super) fn globals(&mut self) -> Translated<()> {
+        let raw = &self.module.raw;
+        if let Some(group) =
+            raw.annotations.iter().find(|step| step.class.opcode == Op::DecorationGroup)
+        {
+            return Err(unsupported(group));
+        }
+        for operand in raw.annotations.iter().flat_map(|step| &step.operands) {
+            if let &Operand::FPRoundingMode(mode) = operand
+                && mode != FPRoundingMode::RTE
+            {
+                return Err(Refusal::Unsupported(format!("the rounding mode {mode:?}")));
+            }
+        }
+        for global in &raw.types_global_values {
+            self.code.check_size()?;
+            let (Some(id), Some(_)) = (global.result_id, global.result_type) else { continue };
+            self.code.opcode = Opcode::Core(global.class.opcode);
+            let form = match global.class.opcode {
+                Op::Variable if !self.module.is_used(id) => continue,
+                Op::Variable => Form::Pointer(self.global_variable(global, id)?),
+                Op::ConstantComposite | Op::SpecConstantComposite => self.construct(global)?.into(),
+                _ => self.constant(global, id)?.into(),
+            };
+            self.define(id, form);
+        }
+        Ok(())
+    }
+
+    fn constant(&mut self, global: &Instruction, id: Word) -> Translated<Vec<Value>> {
+        // This refuses a constant that is too large.
+        self.result_scalars(global)?;
+        let constants = self.constants.get(id).ok_or_else(|| unsupported(global))?;
+        let is_computed = matches!(
+            global.operands.first(),
+            Some(&Operand::LiteralSpecConstantOpInteger(op)) if op != Op::CompositeExtract
+        );
+        let value = |&Constant { scalar, bits, .. }: &Constant| match is_computed {
+            true => self.code.folded(scalar, bits),
+            false => self.code.constant(scalar, bits),
+        };
+        Ok(constants.iter().map(value).collect())
+    }
+
+    /// Gives the poison that an `OpUndef` stands for.
+    pub(super) fn undefined(&mut self, undef: &Instruction) -> Translated<Vec<Value>> {
+        let bits = u64::from(POISON) << 32 | u64::from(POISON);
+        let scalars = self.result_scalars(undef)?;
+        Ok(scalars.into_iter().map(|scalar| self.code.constant(scalar, bits)).collect())
+    }
+
+    fn global_variable(&mut self, variable: &Instruction, id: Word) -> Translated<Pointer> {
+        let (module, ty) = (self.module, self.module.pointee(variable).unwrap_or_default());
+        let binding = module.decoration(id, None, Decoration::Binding).unwrap_or_default();
+        let slot = || {
+            self.desc
+                .bindings
+                .iter()
+                .position(|slot| slot.number == binding)
+                .map_or_else(malformed, Ok)
+        };
+        let storage = match crate::spirv::storage_class(variable) {
+            Some(StorageClass::Private) => return self.local_variable(variable, id),
+            Some(StorageClass::Input) => return self.built_in(id, ty),
+            Some(StorageClass::Workgroup) if variable.operands.len() > 1 => {
+                return Err(Refusal::Unsupported("a shared variable with an initializer".into()));
+            }
+            Some(StorageClass::Workgroup) => {
+                Storage::Shared { size: self.types.get(ty).std430_size as u32 }
+            }
+            Some(StorageClass::PushConstant) => Storage::Push,
+            Some(StorageClass::Uniform)
+                if module.decoration(ty, None, Decoration::BufferBlock).is_none() =>
+            {
+                Storage::Uniform(slot()?)
+            }
+            Some(StorageClass::Uniform | StorageClass::StorageBuffer) => Storage::Buffer(slot()?),
+            class => {
+                return Err(Refusal::Unsupported(format!(
+                    "variables of the storage class {:?}",
+                    class.unwrap_or(StorageClass::Generic)
+                )));
+            }
+        };
+        let name = module.name(id).map(String::from);
+        let variable = Variable { name, storage, grain: 4, is_written: false };
+        let root = Root::Memory(self.code.program.variables.push(variable));
+        Ok(self.pointer_to(id, ty, root))
+    }
+
+    /// A declaration has no line, so a refusal names the variable, on the line of its first use.
+    fn blame<T>(&mut self, variable: Word, refusal: Refusal) -> Translated<T> {
+        let module = self.module;
+        let before =
+            module.code().take_while(|step| !step.operands.contains(&Operand::IdRef(variable)));
+        if let Some(line) = before.filter(|step| step.class.opcode == Op::Line).last() {
+            self.instruction(line, false)?;
+        }
+        Err(match (refusal, module.name(variable)) {
+            (Refusal::TooLarge(what), Some(name)) => {
+                Refusal::TooLarge(format!("`{name}` is {what}"))
+            }
+            (refusal, _) => refusal,
+        })
+    }
+
+    pub(super) fn local_variable(
+        &mut self,
+        variable: &Instruction,
+        id: Word,
+    ) -> Translated<Pointer> {
+        let ty = self.module.pointee(variable).unwrap_or_default();
+        let local = self.new_local(id, ty, None).or_else(|why| self.blame(id, why))?;
+        if variable.operands.len() > 1 {
+            let cells = self.code.program.locals[local].cells.iter().map(|slot| Cell { slot });
+            self.code.write(&Vec::from_iter(cells), &self.data(variable, 1)?);
+        } else {
+            self.code.emit(InstructionKind::Declare(local));
+        }
+        Ok(self.pointer_to(id, ty, Root::Local(local)))
+    }
+
+    fn new_local(&mut self, id: Word, ty: Word, built_in: Option<BuiltIn>) -> Translated<LocalId> {
+        let scalars = self.scalars(ty)?;
+        let cells = self.code.cells(self.code.program.locals.next_id(), &scalars);
+        let name = self.module.name(id).map(String::from);
+        let local = Local { name, built_in, cells, members: self.members(ty) };
+        Ok(self.code.program.locals.push(local))
+    }
+
+    fn members(&self, ty: Word) -> Members {
+        let elements = |each, scalars: u64| Members::Elements {
+            each: Box::new(each),
+            scalars: scalars as usize,
+        };
+        let layout = self.types.get(ty);
+        match layout.shape {
+            _ if layout.scalars == 0 => Members::Scalar,
+            Shape::Scalar(_) | Shape::Opaque => Members::Scalar,
+            Shape::Vector(..) => Members::Vector,
+            Shape::Matrix { rows, .. } => elements(Members::Vector, rows),
+            Shape::Array { element, .. } => {
+                elements(self.members(element), self.types.get(element).scalars)
+            }
+            Shape::Struct(ref members) => {
+                let mut fields = Vec::new();
+                let mut first = 0;
+                for (member, index) in members.iter().zip(0..) {
+                    fields.push((self.field_name(ty, index), first, self.members(member.ty)));
+                    first += self.types.get(member.ty).scalars as usize;
+                }
+                Members::Fields(fields)
+            }
+        }
+    }
+
+    pub(super) fn field_name(&self, ty: Word, index: u32) -> String {
+        self.module.member_name(ty, index).map_or(format!("member{index}"), String::from)
+    }
+
+    fn built_in(&mut self, id: Word, ty: Word) -> Translated<Pointer> {
+        use BuiltIn::*;
+        let built_in =
+            self.module.decoration(id, None, Decoration::BuiltIn).and_then(BuiltIn::from_u32);
+        let local = self.new_local(id, ty, built_in)?;
+        let (components, of_subgroups) = match built_in {
+            Some(GlobalInvocationId | LocalInvocationId | WorkgroupId | NumWorkgroups) => {
+                (3, false)
+            }
+            Some(LocalInvocationIndex | DeviceIndex) => (1, false),
+            Some(SubgroupSize | SubgroupId | NumSubgroups | SubgroupLocalInvocationId) => (1, true),
+            Some(
+                SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask,
+            ) => (4, true),
+            Some(other) => return Err(Refusal::Unsupported(format!("the built-in {other:?}"))),
+            None => return Err(Refusal::Unsupported("an input that is no built-in".into())),
+        };
+        if self.code.program.locals[local].cells.count() != components {
+            return malformed();
+        }
+        if of_subgroups {
+            self.code.note_subgroup_use();
+        }
+        Ok(self.pointer_to(id, ty, Root::Local(local)))
+    }
+}

@@ -1,0 +1,125 @@
+//! Dot products and matrices, as scalar operations in a fixed order.
+
+use crate::spirv::Shape;
+use rspirv::dr::Instruction;
+use rspirv::spirv::Op;
+use vklab_device::Scalar;
+
+use super::{Translated, Translator, malformed};
+use crate::Value;
+use crate::arithmetic::Operation;
+
+fn row(matrix: &[Value], rows: usize, index: usize) -> Vec<Value> {
+    matrix.iter().skip(index).step_by(rows).copied().collect()
+}
+
+/// A square matrix without one column and one row.
+fn minor(matrix: &[Value], column: usize, row: usize) -> Vec<Value> {
+    let edge = matrix.len().isqrt();
+    (0..matrix.len())
+        .filter(|index| index / edge != column && index % edge != row)
+        .map(|index| matrix[index])
+        .collect()
+}
+
+impl Translator<'_> {
+    /// `None` if the instruction is of another kind.
+    pub(super) fn linear(&mut self, step: &Instruction) -> Translated<Option<Vec<Value>>> {
+        let rows = || match *self.operand_shape(step, 0)? {
+            Shape::Matrix { rows, .. } | Shape::Vector(_, rows) => Ok(rows as usize),
+            _ => malformed(),
+        };
+        Ok(Some(match step.class.opcode {
+            Op::Transpose => {
+                let (matrix, rows) = (self.data(step, 0)?, rows()?);
+                (0..rows).flat_map(|index| row(&matrix, rows, index)).collect()
+            }
+            // A vector on the left is a matrix of one row; in an outer product, of one column.
+            Op::Dot | Op::VectorTimesMatrix => {
+                self.product(&self.data(step, 0)?, 1, &self.data(step, 1)?)
+            }
+            Op::MatrixTimesVector | Op::MatrixTimesMatrix | Op::OuterProduct => {
+                let rows = rows()?;
+                self.product(&self.data(step, 0)?, rows, &self.data(step, 1)?)
+            }
+            Op::SDot | Op::SDotAccSat => vec![self.integer_dot(step, ['i', 'i'])?],
+            Op::UDot | Op::UDotAccSat => vec![self.integer_dot(step, ['u', 'u'])?],
+            Op::SUDot | Op::SUDotAccSat => vec![self.integer_dot(step, ['i', 'u'])?],
+            _ => return Ok(None),
+        }))
+    }
+
+    fn product(&mut self, left: &[Value], rows: usize, right: &[Value]) -> Vec<Value> {
+        let cells = right
+            .chunks(left.len() / rows)
+            .flat_map(|column| (0..rows).map(move |index| (index, column)));
+        cells.map(|(index, column)| self.dot(&row(left, rows, index), column)).collect()
+    }
+
+    pub(super) fn dot(&mut self, a: &[Value], b: &[Value]) -> Value {
+        let mut sum = self.float(Op::FMul, &[a[0], b[0]]);
+        for (&a, &b) in a.iter().zip(b).skip(1) {
+            let product = self.float(Op::FMul, &[a, b]);
+            sum = self.float(Op::FAdd, &[sum, product]);
+        }
+        sum
+    }
+
+    /// By cofactors of the first column.
+    pub(super) fn determinant(&mut self, matrix: &[Value]) -> Value {
+        if let [only] = matrix {
+            return *only;
+        }
+        let mut sum = None;
+        for row in 0..matrix.len().isqrt() {
+            let minor = self.determinant(&minor(matrix, 0, row));
+            let term = self.float(Op::FMul, &[matrix[row], minor]);
+            sum = Some(match sum {
+                Some(sum) => {
+                    self.float(if row % 2 == 0 { Op::FAdd } else { Op::FSub }, &[sum, term])
+                }
+                None => term,
+            });
+        }
+        sum.expect("a matrix has a row")
+    }
+
+    pub(super) fn inverse(&mut self, matrix: &[Value]) -> Vec<Value> {
+        let (edge, determinant) = (matrix.len().isqrt(), self.determinant(matrix));
+        let signed = [determinant, self.float(Op::FNegate, &[determinant])];
+        let cell = |index: usize| {
+            let (column, row) = (index / edge, index % edge);
+            let minor = self.determinant(&minor(matrix, row, column));
+            self.float(Op::FDiv, &[minor, signed[(column + row) % 2]])
+        };
+        (0..matrix.len()).map(cell).collect()
+    }
+
+    /// One instruction, as on the cards that have it. A scalar operand packs four bytes.
+    fn integer_dot(&mut self, step: &Instruction, letters: [char; 2]) -> Translated<Value> {
+        let result = self.result_scalar(step)?;
+        let mut factors = Vec::new();
+        for (index, letter) in letters.into_iter().enumerate() {
+            let values = self.data(step, index)?;
+            let values = if values.len() == 1 {
+                self.bitcast(&values, Scalar::U8)?
+            } else {
+                values.to_vec()
+            };
+            factors.push(Vec::from_iter(
+                values.iter().map(|value| self.cast(value.read_as(letter), result)),
+            ));
+        }
+        let mut sum = self.code.constant(result, 0);
+        for (&a, &b) in factors[0].iter().zip(&factors[1]) {
+            let product = self.code.part_of(Operation::Core(Op::IMul), &[a, b], result);
+            sum = self.code.part_of(Operation::Core(Op::IAdd), &[sum, product], result);
+        }
+        if step.class.opname.ends_with("AccSat") {
+            let terms = [sum.read_as(letters[0]), self.value(step, 2)?];
+            return Ok(self.code.counted(Operation::SaturatingAdd, &terms, result));
+        }
+        self.code.count(0);
+        Ok(sum)
+    }
+}

@@ -1,0 +1,334 @@
+//! Loads, stores, atomics and barriers, and the requests that they count as.
+
+use std::collections::HashMap;
+
+use crate::spirv::{Module, Shape};
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{self, BuiltIn, MemoryAccess, MemorySemantics, Op, Word};
+use vklab_device::Scalar;
+
+use super::pointer::{Leaf, Pointer};
+use super::{Translated, Translator, malformed, word};
+use crate::arithmetic::Combine;
+use crate::{
+    Access, AccessId, AccessKind, Atomic, Cell, Exit, Fence, InstructionKind, Part, Request, Root,
+    Scope, SlotKind, Storage, Value,
+};
+
+const REQUEST_BYTES: u32 = 16;
+
+#[derive(Default)]
+pub(super) struct State {
+    /// Accesses to single components, which later ones of the same vector can join.
+    open: Vec<(Vector, AccessId)>,
+    /// How often each local variable has been stored to.
+    stores: HashMap<Root, u32>,
+    /// How often memory may have changed.
+    epoch: u32,
+    /// For each value, a bit for each index that picks from it. All bits if it is used whole.
+    picked: HashMap<Word, u8>,
+}
+
+#[derive(PartialEq)]
+struct Vector {
+    kind: AccessKind,
+    root: Root,
+    indices: Vec<(u32, u64)>,
+    offset: u32,
+}
+
+impl State {
+    pub fn new(module: &Module) -> Self {
+        let mut picked = HashMap::new();
+        for step in module.code() {
+            let index = |operand: &Operand| match *operand {
+                Operand::LiteralBit32(index) => 1u8.checked_shl(index).unwrap_or(u8::MAX),
+                _ => 0,
+            };
+            let indices = match (step.class.opcode, &step.operands[..]) {
+                (Op::VectorShuffle, [a, b, indices @ ..]) if a == b => {
+                    indices.iter().fold(0, |all, operand| all | index(operand))
+                }
+                (Op::CompositeExtract, [_, operand]) => index(operand),
+                _ => u8::MAX,
+            };
+            for id in step.operands.iter().filter_map(Operand::id_ref_any) {
+                *picked.entry(id).or_default() |= indices;
+            }
+        }
+        Self { picked, ..Self::default() }
+    }
+
+    /// Two loads through one pointer, in one block and at one version, give the same value.
+    pub fn version(&self, root: Root) -> u32 {
+        match root {
+            Root::Local(_) => self.stores.get(&root).copied().unwrap_or_default(),
+            Root::Memory(_) => self.epoch,
+        }
+    }
+
+    pub fn stop_merging(&mut self) {
+        self.open.clear();
+        self.epoch += 1;
+    }
+}
+
+impl Translator<'_> {
+    pub(super) fn load(&mut self, load: &Instruction, transient: bool) -> Translated<Vec<Value>> {
+        let pointer = with_operands(self.pointer(load, 0)?, load);
+        if let Root::Local(local) = pointer.root {
+            use BuiltIn::*;
+            if let Some(SubgroupSize | SubgroupId | SubgroupLocalInvocationId | NumSubgroups) =
+                self.code.program.locals[local].built_in
+            {
+                self.code.note_subgroup_use();
+            }
+        }
+        let values = self.load_through(&pointer, transient)?;
+        // glslang loads a whole vector for a swizzle such as `.xyz`. The counters have all of it,
+        // but a component that is dropped can neither race nor be uninitialized.
+        if let (Root::Memory(_), Shape::Vector(..), Some(&picked), Some(access)) = (
+            pointer.root,
+            &self.types.get(load.result_type.unwrap_or_default()).shape,
+            load.result_id.and_then(|id| self.memory.picked.get(&id)),
+            self.code.program.accesses.entries_mut().last_mut(),
+        ) {
+            // A shuffle's indices run through its two operands.
+            let picked = picked | picked >> values.len();
+            for component in (0..values.len()).rev().filter(|at| picked >> at & 1 == 0) {
+                let dropped = access.parts.remove(component).value;
+                self.code.program.slots[dropped.slot].kind = SlotKind::Constant(0);
+            }
+        }
+        Ok(values)
+    }
+
+    fn load_through(&mut self, pointer: &Pointer, transient: bool) -> Translated<Vec<Value>> {
+        let leaves = self.leaves(pointer)?;
+        if let Some(cells) = self.cells(pointer, &leaves) {
+            return Ok(cells.into_iter().map(|cell| self.code.read(cell, transient)).collect());
+        }
+        let values: Vec<_> = leaves.iter().map(|leaf| self.code.value(leaf.scalar)).collect();
+        self.access(AccessKind::Load, pointer, &leaves, &values);
+        Ok(values)
+    }
+
+    pub(super) fn store(&mut self, store: &Instruction) -> Translated<()> {
+        self.store_through(&with_operands(self.pointer(store, 0)?, store), &self.data(store, 1)?)
+    }
+
+    pub(super) fn store_through(&mut self, pointer: &Pointer, values: &[Value]) -> Translated<()> {
+        let leaves = self.leaves(pointer)?;
+        match pointer.root {
+            Root::Local(_) => *self.memory.stores.entry(pointer.root).or_default() += 1,
+            Root::Memory(_) => self.memory.epoch += 1,
+        }
+        match self.cells(pointer, &leaves) {
+            Some(cells) => self.code.write(&cells, values),
+            None => self.access(AccessKind::Store, pointer, &leaves, values),
+        }
+        Ok(())
+    }
+
+    pub(super) fn copy_memory(&mut self, copy: &Instruction) -> Translated<()> {
+        let values = self.load_through(&with_operands(self.pointer(copy, 1)?, copy), false)?;
+        self.store_through(&with_operands(self.pointer(copy, 0)?, copy), &values)
+    }
+
+    fn access(&mut self, kind: AccessKind, pointer: &Pointer, leaves: &[Leaf], values: &[Value]) {
+        let mut requests = Vec::new();
+        if let Root::Memory(variable) = pointer.root {
+            let variable = &mut self.code.program.variables[variable];
+            variable.grain =
+                leaves.iter().map(|leaf| leaf.scalar.size() as u32).fold(variable.grain, u32::min);
+            variable.is_written |= kind.writes();
+            // Push constants arrive in registers.
+            if variable.storage != Storage::Push {
+                requests = self.requests(kind, pointer, leaves);
+            }
+        }
+        let start = leaves.iter().map(|leaf| leaf.offset).min().unwrap_or_default();
+        let end = leaves
+            .iter()
+            .map(|leaf| leaf.offset + leaf.scalar.size() as u32)
+            .max()
+            .unwrap_or_default();
+        let access = self.code.program.accesses.push(Access {
+            kind,
+            root: pointer.root,
+            dynamic: pointer.dynamic,
+            parts: leaves
+                .iter()
+                .zip(values)
+                .map(|(leaf, &value)| Part { offset: leaf.offset, value })
+                .collect(),
+            extent: start..end,
+            requests,
+            path: pointer.path.clone(),
+            line: self.code.line,
+            coherent: pointer.coherent,
+        });
+        self.code.emit(InstructionKind::Access(access));
+    }
+
+    /// Gives the cells behind a pointer, if it is to a local variable and has no dynamic index.
+    fn cells(&self, pointer: &Pointer, leaves: &[Leaf]) -> Option<Vec<Cell>> {
+        let (Root::Local(local), None) = (pointer.root, pointer.dynamic) else { return None };
+        let cells = self.code.program.locals[local].cells;
+        let slot =
+            |leaf: &Leaf| cells.get(leaf.offset as usize).expect("its indices are in bounds");
+        Some(leaves.iter().map(|leaf| Cell { slot: slot(leaf) }).collect())
+    }
+
+    /// One request for each 16 bytes of each vector and each other scalar. An access to one
+    /// component joins an earlier one to the same vector, if no other store lies between.
+    fn requests(&mut self, kind: AccessKind, pointer: &Pointer, leaves: &[Leaf]) -> Vec<Request> {
+        let piece = |leaf: &Leaf| {
+            let within = (leaf.offset - leaf.vector) % REQUEST_BYTES;
+            Request {
+                offset: leaf.offset - within,
+                bytes: (((1u32 << leaf.scalar.size()) - 1) << within) as u16,
+            }
+        };
+        let mut requests: Vec<_> = leaves.iter().map(piece).collect();
+        requests.sort_by_key(|request| request.offset);
+        requests.dedup_by(|next, kept| {
+            kept.bytes |= if next.offset == kept.offset { next.bytes } else { 0 };
+            next.offset == kept.offset
+        });
+
+        let mergeable =
+            pointer.is_component() && matches!(kind, AccessKind::Load | AccessKind::Store);
+        let vector = mergeable.then(|| Vector {
+            kind,
+            root: pointer.root,
+            indices: pointer.indices.clone(),
+            offset: requests[0].offset,
+        });
+        let open = &mut self.memory.open;
+        if kind != AccessKind::Load {
+            open.retain(|(other, _)| Some(other) == vector.as_ref());
+        }
+        if let Some(&(_, earlier)) = open.iter().find(|(other, _)| Some(other) == vector.as_ref()) {
+            self.code.program.accesses[earlier].requests[0].bytes |= requests[0].bytes;
+            return Vec::new();
+        }
+        open.extend(vector.map(|vector| (vector, self.code.program.accesses.next_id())));
+        let is_float_add = matches!(kind, AccessKind::Atomic(Atomic { change: Some((Combine::Add, value)), .. }) if value.scalar.is_float());
+        requests.iter().for_each(|_| self.code.count(is_float_add.into()));
+        requests
+    }
+
+    pub(super) fn array_length(&mut self, step: &Instruction) -> Translated<Vec<Value>> {
+        let pointer = self.pointer(step, 0)?;
+        let (first, stride, _) =
+            self.elements(&pointer, &self.member(&pointer, word(step, 1)? as usize)?)?;
+        let Root::Memory(variable) = pointer.root else { return malformed() };
+        let result = self.code.value(Scalar::U32);
+        self.code.emit(InstructionKind::ArrayLength {
+            result,
+            variable,
+            offset: first.offset as u32,
+            stride: stride.max(1) as u32,
+        });
+        Ok(vec![result])
+    }
+
+    pub(super) fn atomic(&mut self, step: &Instruction) -> Translated<Vec<Value>> {
+        let (op, mut pointer, fence) =
+            (step.class.opcode, self.pointer(step, 0)?, self.fence(step, 1)?);
+        let (leaves, Root::Memory(_)) = (self.leaves(&pointer)?, pointer.root) else {
+            return malformed();
+        };
+        let [Leaf { scalar, .. }] = leaves[..] else { return malformed() };
+        let one = self.code.constant(scalar, 1);
+        let (operand, mut if_equal_to) = (|| self.value(step, 3), None);
+        let change = match op {
+            Op::AtomicLoad => None,
+            Op::AtomicStore | Op::AtomicExchange => Some((Combine::Replace, operand()?)),
+            Op::AtomicCompareExchange => {
+                if_equal_to = Some(self.value(step, 5)?);
+                Some((Combine::Replace, self.value(step, 4)?))
+            }
+            Op::AtomicIIncrement => Some((Combine::Add, one)),
+            Op::AtomicIDecrement => Some((Combine::Subtract, one)),
+            Op::AtomicIAdd | Op::AtomicFAddEXT => Some((Combine::Add, operand()?)),
+            Op::AtomicISub => Some((Combine::Subtract, operand()?)),
+            Op::AtomicSMin => Some((Combine::Min, operand()?.read_as('i'))),
+            Op::AtomicSMax => Some((Combine::Max, operand()?.read_as('i'))),
+            Op::AtomicUMin => Some((Combine::Min, operand()?.read_as('u'))),
+            Op::AtomicUMax => Some((Combine::Max, operand()?.read_as('u'))),
+            Op::AtomicFMinEXT => Some((Combine::Min, operand()?)),
+            Op::AtomicFMaxEXT => Some((Combine::Max, operand()?)),
+            Op::AtomicAnd => Some((Combine::And, operand()?)),
+            Op::AtomicOr => Some((Combine::Or, operand()?)),
+            Op::AtomicXor => Some((Combine::Xor, operand()?)),
+            _ => return Err(super::instruction::unsupported(step)),
+        };
+        // An exchange whose result is dropped is how GLSL spells an atomic store.
+        let reads = op != Op::AtomicStore
+            && (op != Op::AtomicExchange
+                || step.result_id.is_some_and(|id| self.module.is_used(id)));
+        let old = self.code.value(scalar);
+        pointer.coherent = true;
+        self.memory.stop_merging();
+        if fence.release {
+            self.code.emit(InstructionKind::Fence(Fence { acquire: false, ..fence }));
+        }
+        self.access(
+            AccessKind::Atomic(Atomic { change, if_equal_to, reads }),
+            &pointer,
+            &leaves,
+            &[old],
+        );
+        if fence.acquire {
+            self.code.emit(InstructionKind::Fence(Fence { release: false, ..fence }));
+        }
+        Ok(vec![old])
+    }
+
+    pub(super) fn barrier(&mut self, step: &Instruction) -> Translated<()> {
+        self.memory.stop_merging();
+        if step.class.opcode == Op::MemoryBarrier {
+            self.code.emit(InstructionKind::Fence(self.fence(step, 0)?));
+        } else if self.scope(step, 0)? == Scope::Wave {
+            self.code.note_subgroup_use();
+            self.code.emit(InstructionKind::WaveBarrier(self.fence(step, 1)?));
+        } else {
+            let (fence, next) = (self.fence(step, 1)?, self.code.label());
+            self.end_block(Exit::Barrier { fence, next });
+            self.code.start(next);
+        }
+        Ok(())
+    }
+
+    fn scope(&self, step: &Instruction, index: usize) -> Translated<Scope> {
+        Ok(match spirv::Scope::from_u32(self.known(step, index)? as u32) {
+            Some(spirv::Scope::Workgroup) => Scope::Workgroup,
+            Some(spirv::Scope::Subgroup | spirv::Scope::Invocation) => Scope::Wave,
+            _ => Scope::Device,
+        })
+    }
+
+    /// From a scope, and the semantics after it.
+    fn fence(&self, step: &Instruction, index: usize) -> Translated<Fence> {
+        let semantics = MemorySemantics::from_bits_truncate(self.known(step, index + 1)? as u32);
+        let both = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::SEQUENTIALLY_CONSISTENT;
+        Ok(Fence {
+            scope: self.scope(step, index)?,
+            classes: [MemorySemantics::WORKGROUP_MEMORY, MemorySemantics::UNIFORM_MEMORY]
+                .map(|class| semantics.contains(class)),
+            acquire: semantics.intersects(both | MemorySemantics::ACQUIRE),
+            release: semantics.intersects(both | MemorySemantics::RELEASE),
+        })
+    }
+}
+
+/// Under the Vulkan memory model, the access and not the variable says that it is coherent.
+fn with_operands(mut pointer: Pointer, step: &Instruction) -> Pointer {
+    let shared = MemoryAccess::NON_PRIVATE_POINTER | MemoryAccess::VOLATILE;
+    pointer.coherent |= step.operands.iter().any(
+        |operand| matches!(operand, Operand::MemoryAccess(access) if access.intersects(shared)),
+    );
+    pointer
+}

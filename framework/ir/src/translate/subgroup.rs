@@ -1,0 +1,104 @@
+//! Subgroup operations.
+
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{GroupOperation, Op};
+use vklab_device::Scalar;
+
+use super::{Translated, Translator, malformed};
+use crate::arithmetic::{Combine, Operation};
+use crate::{InstructionKind, Lanes, Shuffle, Subgroup, SubgroupKind as Kind, Value};
+
+impl Translator<'_> {
+    pub(super) fn subgroup(&mut self, step: &Instruction) -> Translated<Vec<Value>> {
+        self.code.note_subgroup_use();
+        // After the scope comes the value, unless a group operation stands between.
+        let span = match step.operands.get(1) {
+            Some(Operand::GroupOperation(GroupOperation::Reduce)) => Some(Lanes::Wave),
+            Some(Operand::GroupOperation(GroupOperation::InclusiveScan)) => Some(Lanes::Inclusive),
+            Some(Operand::GroupOperation(GroupOperation::ExclusiveScan)) => Some(Lanes::Exclusive),
+            Some(Operand::GroupOperation(GroupOperation::ClusteredReduce)) => {
+                Some(Lanes::Cluster(self.known(step, 3)?.clamp(1, u32::MAX.into()) as u32))
+            }
+            Some(Operand::GroupOperation(_)) => return malformed(),
+            _ => None,
+        };
+        let op = step.class.opcode;
+        let mut sources = if op == Op::GroupNonUniformElect {
+            Vec::new()
+        } else {
+            self.data(step, 1 + usize::from(span.is_some()))?.to_vec()
+        };
+        let span = span.unwrap_or(Lanes::Wave);
+        let shuffle = |how| Ok(Kind::Shuffle(how, self.value(step, 2)?));
+        let kind = match (op, reduction(op)) {
+            (_, Some((combine, letter))) => {
+                for source in &mut sources {
+                    *source = if letter == 'b' {
+                        self.zero_or_one(*source)
+                    } else {
+                        source.read_as(letter)
+                    };
+                }
+                Kind::Reduce(combine, span)
+            }
+            (Op::GroupNonUniformElect, _) => Kind::Elect,
+            (Op::GroupNonUniformAllEqual, _) => Kind::AllEqual,
+            (Op::GroupNonUniformBallot, _) => Kind::Ballot,
+            (Op::GroupNonUniformInverseBallot, _) => Kind::BallotBit(None),
+            (Op::GroupNonUniformBallotBitExtract, _) => Kind::BallotBit(Some(self.value(step, 2)?)),
+            (Op::GroupNonUniformBallotBitCount, _) => Kind::BallotCount(span),
+            (Op::GroupNonUniformBallotFindLSB, _) => Kind::BallotFirst,
+            (Op::GroupNonUniformBallotFindMSB, _) => Kind::BallotLast,
+            (Op::GroupNonUniformBroadcastFirst, _) => Kind::BroadcastFirst,
+            (Op::GroupNonUniformBroadcast | Op::GroupNonUniformShuffle, _) => {
+                shuffle(Shuffle::Lane)?
+            }
+            (Op::GroupNonUniformShuffleXor, _) => shuffle(Shuffle::Xor)?,
+            (Op::GroupNonUniformShuffleUp, _) => shuffle(Shuffle::Up)?,
+            (Op::GroupNonUniformShuffleDown, _) => shuffle(Shuffle::Down)?,
+            (Op::GroupNonUniformQuadBroadcast, _) => shuffle(Shuffle::InQuad)?,
+            (Op::GroupNonUniformQuadSwap, _) => {
+                let direction = self.known(step, 2)?;
+                Kind::Shuffle(Shuffle::Xor, self.code.constant(Scalar::U32, direction % 3 + 1))
+            }
+            _ => return Err(super::instruction::unsupported(step)),
+        };
+        let is_float_sum = matches!(op, Op::GroupNonUniformFAdd | Op::GroupNonUniformFMul);
+        let scalars = self.result_scalars(step)?;
+        let results = self.code.values(&scalars);
+        let instructions = if matches!(kind, Kind::Ballot) { 1 } else { results.len() };
+        (0..instructions).for_each(|_| self.code.count(is_float_sum.into()));
+        let subgroup = Subgroup { kind, sources, results: results.clone() };
+        self.code.emit(InstructionKind::Subgroup(Box::new(subgroup)));
+        Ok(results)
+    }
+
+    /// A boolean that was never set may hold other bits.
+    fn zero_or_one(&mut self, boolean: Value) -> Value {
+        self.code.part_of(Operation::Core(Op::LogicalOr), &[boolean, boolean], Scalar::U32)
+    }
+}
+
+/// The operation, and the letter that its values are read with; `b` is for booleans.
+fn reduction(op: Op) -> Option<(Combine, char)> {
+    Some(match op {
+        Op::GroupNonUniformIAdd => (Combine::Add, 'u'),
+        Op::GroupNonUniformFAdd => (Combine::Add, 'f'),
+        Op::GroupNonUniformIMul => (Combine::Multiply, 'u'),
+        Op::GroupNonUniformFMul => (Combine::Multiply, 'f'),
+        Op::GroupNonUniformSMin => (Combine::Min, 'i'),
+        Op::GroupNonUniformUMin => (Combine::Min, 'u'),
+        Op::GroupNonUniformFMin => (Combine::Min, 'f'),
+        Op::GroupNonUniformSMax => (Combine::Max, 'i'),
+        Op::GroupNonUniformUMax => (Combine::Max, 'u'),
+        Op::GroupNonUniformFMax => (Combine::Max, 'f'),
+        Op::GroupNonUniformBitwiseAnd => (Combine::And, 'u'),
+        Op::GroupNonUniformBitwiseOr => (Combine::Or, 'u'),
+        Op::GroupNonUniformBitwiseXor => (Combine::Xor, 'u'),
+        // The product's identity is a proper 1.
+        Op::GroupNonUniformLogicalAnd | Op::GroupNonUniformAll => (Combine::Multiply, 'b'),
+        Op::GroupNonUniformLogicalOr | Op::GroupNonUniformAny => (Combine::Or, 'b'),
+        Op::GroupNonUniformLogicalXor => (Combine::Xor, 'b'),
+        _ => return None,
+    })
+}

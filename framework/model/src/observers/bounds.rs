@@ -1,0 +1,58 @@
+//! The `out-of-bounds` check.
+
+use vklab_device::{FindingKind, Number};
+use vklab_interpreter::{MemoryAccess, Observer, Wave};
+use vklab_ir::Segment;
+
+use super::Context;
+use super::report::{Key, Report};
+
+pub(super) struct Bounds<'a> {
+    pub context: Context<'a>,
+    pub report: &'a Report,
+}
+
+impl Observer for Bounds<'_> {
+    #[inline]
+    fn access(&mut self, wave: &Wave, event: &MemoryAccess) {
+        if event.lanes.inside != wave.active() {
+            self.report_lanes(wave, event);
+        }
+    }
+}
+
+impl Bounds<'_> {
+    #[cold]
+    fn report_lanes(&self, wave: &Wave, event: &MemoryAccess) {
+        let outside = wave.active() & !event.lanes.inside;
+        let (kind, line) = (FindingKind::OutOfBounds, event.access.line);
+        self.report.add(Key::Other(kind, line), 0, outside.count_ones().into(), || {
+            let lane = outside.trailing_zeros() as usize;
+            let what = self.context.lane_access(wave, lane, event.access);
+            self.context.finding(kind, line, None, format!("{what}, {}", bound(wave, lane, event)))
+        });
+    }
+}
+
+/// Says which bound a lane has passed.
+fn bound(wave: &Wave, lane: usize, event: &MemoryAccess) -> String {
+    let size = event.view.size;
+    for segment in &event.access.path {
+        let &Segment::Index { index, length, stride, start } = segment else { continue };
+        let Number::Int(index) = index.scalar.value(wave.bits(index, lane)) else { continue };
+        let count = length.unwrap_or(size.saturating_sub(start) / stride.max(1));
+        if (0..count.into()).contains(&index) {
+            continue;
+        }
+        let owner = if length.is_some() { "that dimension" } else { "the buffer" };
+        let remark = if (1 << 31..1 << 32).contains(&index) {
+            format!("; that index is {}, wrapped around as an unsigned number", index - (1 << 32))
+        } else if length.is_none() && index >= 0 {
+            ". Compare the index with the size before every access, loads too".into()
+        } else {
+            String::new()
+        };
+        return format!("but {owner} has {count} elements{remark}");
+    }
+    format!("but the buffer has only {size} bytes")
+}

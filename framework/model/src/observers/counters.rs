@@ -1,0 +1,180 @@
+//! The counters of `docs/model.md`, by source line. `load_rounds` has an observer of its own.
+
+use vklab_device::{Counter, Counts};
+use vklab_interpreter::{MemoryAccess, Observer, PatternId, Wave};
+use vklab_ir::{AccessId, AccessKind, BlockId, Fence, InstructionKind, LineId, Storage, Table};
+
+use super::Context;
+use super::request::{Addresses, bytes_asked};
+
+/// The most requests of one access whose bank conflicts are kept.
+const KEPT_REQUESTS: usize = 4;
+
+pub(super) struct Counted {
+    pub lines: Table<LineId, Counts>,
+    /// The passes through the banks of LDS, conflicts included.
+    pub lds_passes: u64,
+}
+
+/// How often a block has run. What it costs is added up at the end.
+#[derive(Clone, Copy, Default)]
+struct Visits {
+    runs: u64,
+    active_lanes: u64,
+    divergent: u64,
+}
+
+/// The bank conflicts of an access's last pattern, which a shift does not change.
+#[derive(Clone, Copy, Default)]
+struct KeptConflicts {
+    pattern: Option<PatternId>,
+    by_request: [Option<(u64, u64)>; KEPT_REQUESTS],
+}
+
+pub(super) struct Counters<'a> {
+    context: Context<'a>,
+    /// It says for each region whether it lies beyond the host link.
+    far_regions: Vec<bool>,
+    counted: Counted,
+    visits: Table<BlockId, Visits>,
+    conflicts: Table<AccessId, KeptConflicts>,
+}
+
+/// Picks the counter for loads, for stores or for atomics.
+#[inline]
+fn by_kind(kind: AccessKind, [load, store, atomic]: [Counter; 3]) -> Counter {
+    match kind {
+        AccessKind::Load => load,
+        AccessKind::Store => store,
+        AccessKind::Atomic(_) => atomic,
+    }
+}
+
+impl<'a> Counters<'a> {
+    pub fn new(context: Context<'a>, far_regions: Vec<bool>) -> Self {
+        let program = context.program;
+        Self {
+            context,
+            far_regions,
+            counted: Counted { lines: program.lines.map(|_| Counts::default()), lds_passes: 0 },
+            visits: program.blocks.map(|_| Visits::default()),
+            conflicts: program.accesses.map(|_| KeptConflicts::default()),
+        }
+    }
+
+    pub fn finish(mut self) -> Counted {
+        let Context { program, grid, .. } = self.context;
+        let lines = &mut self.counted.lines;
+        for (id, block) in program.blocks.iter().filter(|(id, _)| self.visits[*id].runs > 0) {
+            let Visits { runs, active_lanes, divergent } = self.visits[id];
+            for cost in &block.costs {
+                let counts = &mut lines[cost.line];
+                counts[Counter::Instructions] += runs * cost.instructions;
+                counts[Counter::LaneSlots] += runs * cost.instructions * grid.width as u64;
+                counts[Counter::ActiveLanes] += active_lanes * cost.instructions;
+                counts[Counter::Flops] += active_lanes * cost.flops;
+            }
+            for instruction in block.instructions.iter().map(|id| &program.instructions[id]) {
+                if let InstructionKind::Subgroup(_) = instruction.kind {
+                    lines[instruction.line][Counter::SubgroupOperations] += runs;
+                }
+            }
+            if block.exit.decider().is_some() {
+                lines[block.exit_line][Counter::Branches] += runs;
+                lines[block.exit_line][Counter::DivergentBranches] += divergent;
+            }
+        }
+        self.counted
+    }
+
+    #[inline]
+    fn count_shared(&mut self, wave: &Wave, event: &MemoryAccess) {
+        use Counter::*;
+        let (kind, profile) = (event.access.kind, self.context.profile);
+        let counts = &mut self.counted.lines[event.access.line];
+        let kept = &mut self.conflicts[event.id];
+        if event.lanes.pattern.is_none() || event.lanes.pattern != kept.pattern {
+            *kept = KeptConflicts { pattern: event.lanes.pattern, ..KeptConflicts::default() };
+        }
+        for (place, &request) in event.access.requests.iter().enumerate() {
+            let addresses = Addresses::of(event, request);
+            let work_out = || addresses.bank_conflicts(profile, kind == AccessKind::Load);
+            let (extra, worst) = match kept.by_request.get_mut(place) {
+                Some(kept) => *kept.get_or_insert_with(work_out),
+                None => work_out(),
+            };
+            counts
+                [by_kind(kind, [SharedLoadRequests, SharedStoreRequests, SharedAtomicRequests])] +=
+                1;
+            match kind {
+                AccessKind::Load => counts[SharedLoadBytes] += bytes_asked(request, wave.active()),
+                AccessKind::Store => {
+                    counts[SharedStoreBytes] += bytes_asked(request, wave.active())
+                }
+                AccessKind::Atomic(_) => {}
+            }
+            counts[SharedBankConflicts] += extra;
+            counts.raise(WorstBankConflict, worst);
+            let words = addresses.span.div_ceil(4) as u32 * wave.active().count_ones();
+            self.counted.lds_passes += extra + u64::from(words.div_ceil(profile.banks));
+        }
+    }
+
+    #[inline]
+    fn count_global(&mut self, wave: &Wave, event: &MemoryAccess, is_uniform_buffer: bool) {
+        use Counter::*;
+        let (kind, sector) = (event.access.kind, self.context.profile.sector);
+        let counts = &mut self.counted.lines[event.access.line];
+        for &request in &event.access.requests {
+            let bytes = bytes_asked(request, wave.active());
+            let sectors = Addresses::of(event, request).sectors(sector);
+            counts[GlobalBytes] += bytes;
+            if self.far_regions[event.view.region] {
+                counts[LinkBytes] += sectors * u64::from(sector);
+            }
+            if is_uniform_buffer {
+                continue;
+            }
+            counts
+                [by_kind(kind, [GlobalLoadRequests, GlobalStoreRequests, GlobalAtomicRequests])] +=
+                1;
+            counts[by_kind(kind, [GlobalLoadBytes, GlobalStoreBytes, GlobalAtomicBytes])] += bytes;
+            match kind {
+                AccessKind::Load => counts[GlobalLoadSectors] += sectors,
+                AccessKind::Store => counts[GlobalStoreSectors] += sectors,
+                AccessKind::Atomic(_) => {}
+            }
+        }
+    }
+}
+
+impl Observer for Counters<'_> {
+    fn workgroup_ended(&mut self, waves: &[Wave], _steps: u64) {
+        let counts = &mut self.counted.lines[LineId::NONE];
+        counts[Counter::Waves] += waves.len() as u64;
+        waves.iter().for_each(|wave| counts.raise(Counter::LoopSteps, wave.loop_steps()));
+    }
+
+    #[inline]
+    fn block_ran(&mut self, wave: &Wave, block: BlockId, diverged: bool) {
+        let visits = &mut self.visits[block];
+        visits.runs += 1;
+        visits.active_lanes += u64::from(wave.active().count_ones());
+        visits.divergent += u64::from(diverged);
+    }
+
+    #[inline]
+    fn access(&mut self, wave: &Wave, event: &MemoryAccess) {
+        match self.context.storage(event.access) {
+            Some(Storage::Shared { .. }) => self.count_shared(wave, event),
+            Some(Storage::Buffer(_)) => self.count_global(wave, event, false),
+            Some(Storage::Uniform(_)) => self.count_global(wave, event, true),
+            Some(Storage::Push) | None => {}
+        }
+    }
+
+    fn workgroup_barrier(&mut self, block: BlockId, _: Fence) {
+        let line = self.context.program.blocks[block].exit_line;
+        self.counted.lines[line][Counter::Barriers] += self.context.grid.waves() as u64;
+    }
+}

@@ -1,0 +1,249 @@
+//! For the estimate: what the waves of some workgroups issue, and their longest chain of waits.
+//!
+//! An instruction starts as soon as its operands and the branches before it are ready, as if a
+//! compiler had unrolled every loop and moved every load up. An index that an instruction has worked
+//! out before is free, as if that compiler had kept it.
+
+use std::cell::Cell;
+
+use vklab_interpreter::{MemoryAccess, Observer, Wave};
+use vklab_ir::{
+    Access, AccessKind, BlockId, Class, Compute, Fence, Instruction, InstructionId,
+    InstructionKind, Root, Subgroup, SubgroupKind, Table, Value,
+};
+
+use super::Context;
+use super::caches::Level;
+use super::chains::{Chains, Length, is_sampled};
+use crate::Profile;
+use crate::estimate::issue::Issue;
+
+/// About this many workgroups of a dispatch are followed.
+const FOLLOWED_WORKGROUPS: u64 = 32;
+/// The loads that a wave keeps in flight.
+const IN_FLIGHT: usize = 8;
+/// The indices that a wave can remember.
+const KEPT: usize = 256;
+// These latencies are in cycles.
+const ALU_LATENCY: f64 = 4.0;
+const LDS_LATENCY: f64 = 32.0;
+const BARRIER_LATENCY: f64 = 32.0;
+const START_LATENCY: f64 = 200.0;
+/// The link adds this to the latency of DRAM.
+const LINK_MICROSECONDS: f64 = 1.0;
+
+/// When a value is ready.
+#[derive(Clone, Copy, Default)]
+struct Ready {
+    /// The cycles since the workgroup's start.
+    at: f64,
+    /// The value comes from memory, and not from ids and counters alone.
+    is_data: bool,
+}
+
+impl Length for Ready {
+    #[inline]
+    fn and(self, other: Self) -> Self {
+        let at = if other.at > self.at { other.at } else { self.at };
+        Self { at, is_data: self.is_data | other.is_data }
+    }
+}
+
+impl Ready {
+    fn after(self, cycles: f64) -> Self {
+        Self { at: self.at + cycles, ..self }
+    }
+}
+
+struct WaveClock {
+    chains: Chains<Ready>,
+    /// Each is a hash of a register and its value.
+    kept: Vec<u64>,
+    /// When its stores and its uses of LDS, which a barrier waits for, have left it.
+    settled: f64,
+    end: f64,
+    /// For each [`Class`], this has the ends of the last loads, the oldest first.
+    in_flight: [[f64; IN_FLIGHT]; 2],
+}
+
+impl WaveClock {
+    #[inline]
+    fn finish(&mut self, results: impl IntoIterator<Item = Value>, ready: Ready) {
+        self.chains.finish(results, ready);
+        self.end = self.end.max(ready.at);
+    }
+
+    /// Says whether an instruction has given this result before.
+    fn repeats(&mut self, wave: &Wave, result: Value, width: usize) -> bool {
+        let mix = |hash: u64, word: u32| {
+            (hash.rotate_left(29) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        let words = [0, 1, width - 1].map(|lane| wave.low_word(result, lane));
+        let hash = words.into_iter().fold(mix(1, wave.register(result)), mix);
+        std::mem::replace(&mut self.kept[(hash >> 32) as usize % KEPT], hash) == hash
+    }
+
+    fn access(&mut self, access: &Access, class: Class, latency: f64) {
+        let mut start = self.chains.start(access.operands()).at;
+        if access.kind != AccessKind::Store {
+            let in_flight = &mut self.in_flight[class as usize];
+            start = start.max(in_flight[0]);
+            in_flight.copy_within(1.., 0);
+            in_flight[IN_FLIGHT - 1] = start + latency;
+        }
+        if class == Class::Shared {
+            self.settled = self.settled.max(start + latency);
+        } else if access.kind == AccessKind::Store {
+            self.settled = self.settled.max(start);
+        }
+        self.finish(access.results(), Ready { at: start + latency, is_data: true });
+    }
+}
+
+/// Sums over the workgroups that were followed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Followed {
+    /// Turns of a SIMD, each for one wave.
+    pub slots: f64,
+    /// The cycles of the longest chains of waits.
+    pub path: f64,
+    pub steps: u64,
+}
+
+pub(super) struct CriticalPath<'a> {
+    context: Context<'a>,
+    issues: &'a Table<InstructionId, Issue>,
+    /// The level of memory that serves the current access.
+    served_by: &'a Cell<Level>,
+    /// The dispatch may end early, so no workgroup can be left for later.
+    follows_all: bool,
+    /// The cycles that a dependent operation waits beyond those in which the SIMD works on the wave.
+    stall: f64,
+    /// It is empty while a workgroup runs that is not followed.
+    waves: Vec<WaveClock>,
+    followed: Followed,
+}
+
+impl<'a> CriticalPath<'a> {
+    pub fn new(
+        context: Context<'a>,
+        issues: &'a Table<InstructionId, Issue>,
+        served_by: &'a Cell<Level>,
+        follows_all: bool,
+    ) -> Self {
+        let profile = context.profile;
+        let busy = f64::from(context.grid.width as u32 * profile.simds) / f64::from(profile.lanes);
+        let stall = (ALU_LATENCY - busy).max(0.0);
+        let followed = Followed::default();
+        Self { context, issues, served_by, follows_all, stall, waves: Vec::new(), followed }
+    }
+
+    pub fn finish(self) -> Followed {
+        self.followed
+    }
+
+    #[inline]
+    fn compute(&mut self, wave: &Wave, issue: Issue, compute: &Compute) {
+        let clock = &mut self.waves[wave.index()];
+        let start = clock.chains.start(compute.sources.iter().copied());
+        let slots = match issue {
+            Issue::Free => 0.0,
+            _ if wave.is_uniform(compute.result) => 0.0,
+            _ if !start.is_data && clock.repeats(wave, compute.result, self.context.grid.width) => {
+                0.0
+            }
+            Issue::Plain => 1.0,
+            Issue::Double => self.context.profile.double_cost.into(),
+            Issue::Slow => 4.0,
+            Issue::Division => 20.0,
+        };
+        self.followed.slots += slots;
+        clock.finish([compute.result], start.after(self.stall * f64::min(slots, 1.0)));
+    }
+
+    fn subgroup(&mut self, wave: &Wave, subgroup: &Subgroup) {
+        let is_tree = matches!(subgroup.kind, SubgroupKind::Reduce(..));
+        let depth = if is_tree { f64::from(self.context.grid.width.ilog2()) } else { 1.0 };
+        self.followed.slots += depth * subgroup.sources.len().max(1) as f64;
+        let clock = &mut self.waves[wave.index()];
+        let start = clock.chains.start(subgroup.sources.iter().copied());
+        clock.finish(subgroup.results.iter().copied(), start.after(depth * ALU_LATENCY));
+    }
+}
+
+fn latency(profile: &Profile, level: Level) -> f64 {
+    match level {
+        Level::L1 => profile.l1_latency.into(),
+        Level::L2 => profile.l2_latency.into(),
+        Level::Dram => profile.dram_latency.into(),
+        Level::Link => f64::from(profile.dram_latency) + LINK_MICROSECONDS * profile.clock,
+    }
+}
+
+impl Observer for CriticalPath<'_> {
+    fn workgroup_began(&mut self, turn: u64) {
+        let Context { program, grid, .. } = self.context;
+        self.waves.clear();
+        if self.follows_all || is_sampled(&grid, turn, FOLLOWED_WORKGROUPS) {
+            self.waves.resize_with(grid.waves(), || WaveClock {
+                chains: Chains::new(program),
+                kept: vec![0; KEPT],
+                settled: 0.0,
+                end: 0.0,
+                in_flight: Default::default(),
+            });
+        }
+    }
+
+    fn workgroup_ended(&mut self, _: &[Wave], steps: u64) {
+        let ends = self.waves.iter().map(|wave| wave.chains.floor.at.max(wave.end));
+        if let Some(end) = ends.reduce(f64::max) {
+            self.followed.path = self.followed.path + START_LATENCY + end;
+            self.followed.steps += steps;
+        }
+    }
+
+    #[inline]
+    fn wants_instructions(&self, _: &Wave, _: BlockId) -> bool {
+        !self.waves.is_empty()
+    }
+
+    #[inline]
+    fn instruction_ran(&mut self, wave: &Wave, id: InstructionId, instruction: &Instruction) {
+        let Some(clock) = self.waves.get_mut(wave.index()) else { return };
+        match &instruction.kind {
+            InstructionKind::Compute(compute) => self.compute(wave, self.issues[id], compute),
+            InstructionKind::Subgroup(subgroup) => self.subgroup(wave, subgroup),
+            other => clock.chains.copy(other),
+        }
+    }
+
+    #[inline]
+    fn block_ran(&mut self, wave: &Wave, block: BlockId, _diverged: bool) {
+        if let Some(WaveClock { chains, .. }) = self.waves.get_mut(wave.index()) {
+            let decided = chains.after_exit(&self.context.program.blocks[block]);
+            chains.floor = Ready { is_data: false, ..decided };
+        }
+    }
+
+    #[inline]
+    fn access(&mut self, wave: &Wave, event: &MemoryAccess) {
+        let Some(clock) = self.waves.get_mut(wave.index()) else { return };
+        let (access, context) = (event.access, &self.context);
+        self.followed.slots += access.requests.len() as f64;
+        match (access.root, context.class(access)) {
+            (Root::Local(local), _) => clock.chains.local(&context.program.locals[local], event),
+            (_, Some(Class::Shared)) => clock.access(access, Class::Shared, LDS_LATENCY),
+            (_, Some(Class::Buffer)) => {
+                clock.access(access, Class::Buffer, latency(context.profile, self.served_by.get()))
+            }
+            (_, None) => {}
+        }
+    }
+
+    fn workgroup_barrier(&mut self, _: BlockId, _: Fence) {
+        let arrivals = self.waves.iter().map(|wave| wave.chains.floor.at.max(wave.settled));
+        let floor = Ready { at: arrivals.fold(0.0, f64::max) + BARRIER_LATENCY, is_data: false };
+        self.waves.iter_mut().for_each(|wave| wave.chains.floor = floor);
+    }
+}

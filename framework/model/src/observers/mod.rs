@@ -1,0 +1,167 @@
+//! The observers that follow one dispatch. Each owns its state, and none calls another.
+//!
+//! | Observer | What it gives |
+//! |---|---|
+//! | `counters`, `load_rounds` | the counts, which rubrics grade |
+//! | `bounds`, `races` | findings, which they add to one `Report` |
+//! | `touched` | the bytes that the dispatch used, for `missing-barrier` |
+//! | `caches`, `critical_path` | what the estimate needs; no count and no finding depends on them |
+
+mod bounds;
+mod caches;
+mod chains;
+mod context;
+mod counters;
+mod critical_path;
+mod load_rounds;
+mod races;
+mod report;
+mod request;
+mod stops;
+mod touched;
+
+use std::cell::Cell;
+
+use vklab_device::{Counter, Counts, Finding};
+use vklab_interpreter::{Budget, Executable, Grid, Memory, Progress, View};
+use vklab_ir::{InstructionId, LineId, Program, Table, VariableId};
+
+use self::bounds::Bounds;
+pub(crate) use self::caches::{CacheState, Fills};
+use self::caches::{CachedRegion, Caches, Level};
+use self::context::Context;
+use self::counters::{Counted, Counters};
+use self::critical_path::{CriticalPath, Followed};
+use self::load_rounds::LoadRounds;
+use self::races::Races;
+use self::report::Report;
+pub(crate) use self::touched::Touched;
+use self::touched::TouchedBytes;
+use crate::Profile;
+use crate::buffer::Contents;
+use crate::estimate::issue::{self, Issue};
+use crate::estimate::kernel::{Demand, Traffic};
+
+/// A kernel, with what the observers work out once for all its dispatches.
+pub(crate) struct Prepared {
+    executable: Executable,
+    issues: Table<InstructionId, Issue>,
+}
+
+impl Prepared {
+    pub fn new(executable: Executable) -> Self {
+        Self { issues: issue::of_instructions(executable.program()), executable }
+    }
+
+    pub fn program(&self) -> &Program {
+        self.executable.program()
+    }
+}
+
+/// A buffer, a shared variable or the push constants.
+pub(crate) struct Region {
+    pub contents: Contents,
+    /// Accesses to it cross the host link.
+    pub is_far: bool,
+    /// A buffer has an entry for each sector.
+    pub fills: Vec<Fills>,
+}
+
+pub(crate) struct Launch<'a> {
+    pub kernel: &'a Prepared,
+    pub profile: &'a Profile,
+    pub grid: Grid,
+    pub regions: &'a mut [Region],
+    pub views: &'a Table<VariableId, View>,
+    pub budget: &'a mut Budget,
+    pub caches: &'a mut CacheState,
+}
+
+pub(crate) struct Outcome {
+    pub lines: Table<LineId, Counts>,
+    pub findings: Vec<Finding>,
+    /// What was read of each variable, and what was written.
+    pub touched: Table<VariableId, [Option<Touched>; 2]>,
+    /// It is that of the whole grid, even if only a sample ran. A dispatch that was stopped has none.
+    pub demand: Option<Demand>,
+}
+
+/// Runs one dispatch with every observer.
+pub(crate) fn run(
+    Launch { kernel, profile, grid, regions, views, budget, caches }: Launch,
+) -> Outcome {
+    let context = Context { program: kernel.program(), profile, grid, views };
+    let far_regions = regions.iter().map(|region| region.is_far).collect();
+    let mut memory = Memory { regions: Vec::new(), views };
+    let mut watched = Vec::new();
+    let mut cached = Vec::new();
+    for Region { contents, is_far, fills } in regions {
+        let (bytes, written) = contents.split();
+        watched.push((bytes.len(), written));
+        memory.regions.push(bytes);
+        cached.push(CachedRegion { fills, is_far: *is_far });
+    }
+
+    let report = Report::default();
+    let served_by = Cell::new(Level::L1);
+    let checks = (
+        Bounds { context, report: &report },
+        Races::new(context, &report, watched),
+        TouchedBytes::new(context.program),
+    );
+    let counts = (Counters::new(context, far_regions), LoadRounds::new(context));
+    let timing = (
+        Caches { context, state: caches, regions: cached, served_by: &served_by },
+        CriticalPath::new(context, &kernel.issues, &served_by, budget.samples),
+    );
+    let mut all = (checks, counts, timing);
+    let ended = vklab_interpreter::dispatch(&kernel.executable, grid, memory, budget, &mut all);
+    let ((_, races, touched), (counters, load_rounds), (caches, critical_path)) = all;
+
+    match ended {
+        Ok(_) => races.finish(),
+        Err(stop) => stops::report(context, stop, &report),
+    }
+    let mut counted = counters.finish();
+    counted.lines[LineId::NONE].raise(Counter::LoadRounds, load_rounds.most().into());
+    let traffic = caches.finish();
+    let demand = |progress| demand(grid, progress, &counted, traffic, critical_path.finish());
+    Outcome {
+        demand: ended.ok().map(demand),
+        lines: counted.lines,
+        findings: report.finish(),
+        touched: touched.finish(),
+    }
+}
+
+/// Scales what was followed to all that ran, and that to the whole grid.
+fn demand(
+    grid: Grid,
+    ran: Progress,
+    counted: &Counted,
+    traffic: Traffic,
+    followed: Followed,
+) -> Demand {
+    let groups = grid.groups.iter().map(|&count| f64::from(count)).product::<f64>();
+    let to_grid = groups / ran.workgroups.max(1) as f64;
+    let from_followed = to_grid * ran.steps as f64 / followed.steps.max(1) as f64;
+    let lines = counted.lines.entries();
+    let total = |counter| to_grid * lines.iter().map(|line| line[counter]).sum::<u64>() as f64;
+    let flops = total(Counter::Flops);
+    Demand {
+        groups,
+        flops,
+        // Floats take the SIMD's time even where all lanes agree.
+        slots: (from_followed * followed.slots).max(flops / (2 * grid.width) as f64),
+        lds_passes: to_grid * counted.lds_passes as f64,
+        bank_conflicts: total(Counter::SharedBankConflicts),
+        traffic: Traffic {
+            asked: total(Counter::GlobalBytes),
+            l1: to_grid * traffic.l1,
+            l2: to_grid * traffic.l2,
+            dram: to_grid * traffic.dram,
+            link: traffic.link.map(|bytes| to_grid * bytes),
+        },
+        path: from_followed * followed.path / groups,
+    }
+}

@@ -1,0 +1,189 @@
+//! What would mend a race.
+//!
+//! Which of two racing accesses the model ran first is an accident of its schedule, so the advice
+//! goes by where they stand in the program.
+
+use vklab_ir::{AccessId, AccessKind, Block, Class, Exit, Id, InstructionKind, Program, Scope};
+
+use super::order::{Order, Stamp};
+use crate::observers::Context;
+
+pub(super) struct Race {
+    pub earlier: Stamp,
+    pub later: Stamp,
+    pub class: Class,
+    /// The narrowest scope that holds both invocations.
+    pub distance: Scope,
+    /// Both write at one place in the program, and the later has just read the location.
+    pub is_update: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Event {
+    Access(AccessId),
+    Fence,
+    WaveBarrier,
+    Barrier,
+}
+
+fn events(program: &Program, blocks: &[Block]) -> impl Iterator<Item = Event> {
+    blocks.iter().flat_map(|block| {
+        let steps =
+            block.instructions.iter().filter_map(|id| match program.instructions[id].kind {
+                InstructionKind::Access(site) => Some(Event::Access(site)),
+                InstructionKind::Fence(_) => Some(Event::Fence),
+                InstructionKind::WaveBarrier(_) => Some(Event::WaveBarrier),
+                _ => None,
+            });
+        steps.chain(matches!(block.exit, Exit::Barrier { .. }).then_some(Event::Barrier))
+    })
+}
+
+/// What follows an access in the program's text.
+fn after(program: &Program, site: AccessId) -> impl Iterator<Item = Event> {
+    events(program, program.blocks.entries())
+        .skip_while(move |&event| event != Event::Access(site))
+        .skip(1)
+}
+
+/// The blocks of the innermost loop that holds both accesses.
+fn common_loop(program: &Program, sites: [AccessId; 2]) -> Option<&[Block]> {
+    let blocks = program.blocks.entries();
+    let [first, last] = sites.map(|site| {
+        blocks
+            .chunks(1)
+            .position(|block| events(program, block).any(|event| event == Event::Access(site)))
+    });
+    (last?..blocks.len()).find_map(|end| {
+        let header = match blocks[end].exit {
+            Exit::Jump(target) => target,
+            Exit::Branch { targets: [then, otherwise], .. } => then.min(otherwise),
+            _ => return None,
+        };
+        (header.index() <= first?).then(|| &blocks[header.index()..=end])
+    })
+}
+
+impl Race {
+    /// The occurrence with the highest rank tells most.
+    pub fn rank(&self) -> u8 {
+        self.distance as u8 + 3 * u8::from(self.is_update)
+    }
+
+    /// For two invocations of one column that write one location at one place in the program.
+    pub fn missing_axis(&self, context: &Context) -> Option<String> {
+        let (mine, theirs) =
+            (context.grid.local_id(self.later.who), context.grid.local_id(self.earlier.who));
+        let axis = ['x', 'y', 'z'][(0..3).find(|&axis| mine[axis] != theirs[axis])?];
+        (self.later.site == self.earlier.site && axis != 'x' && context.grid.workgroup[0] > 1)
+            .then(|| format!("they have the same x, so the index probably leaves out {axis}"))
+    }
+
+    pub fn advice(&self, context: &Context, order: &Order) -> String {
+        let Self { earlier, later, class, distance, .. } = *self;
+        if let Some(axis) = self.missing_axis(context) {
+            return format!("{axis}; if they are meant to share the element, use an atomic");
+        }
+        let advice = match distance {
+            _ if order.lacks_only_acquire(earlier, later.who, class) => {
+                return format!("after seeing the flag, the reader needs {} too", self.fence());
+            }
+            _ if self.is_update => {
+                "each reads, changes and writes back, so updates are lost; use an atomic, such as atomicAdd or atomicMax".into()
+            }
+            Scope::Device if later.site == earlier.site => {
+                "each workgroup needs its own elements, or an atomic".into()
+            }
+            Scope::Device => {
+                "no barrier reaches across workgroups; use atomics, or a second dispatch".into()
+            }
+            _ if class == Class::Buffer && earlier.time < order.floor[Class::Shared as usize] => {
+                "barrier() alone orders shared memory, not buffers; call memoryBarrierBuffer() before it".into()
+            }
+            _ if later.site == earlier.site => {
+                "each invocation needs its own element, or an atomic".into()
+            }
+            _ => self.barrier_advice(context),
+        };
+        self.flag_advice(context).unwrap_or_default() + &advice
+    }
+
+    fn fence(&self) -> &'static str {
+        match self.class {
+            Class::Shared => "memoryBarrierShared()",
+            Class::Buffer => "memoryBarrierBuffer()",
+        }
+    }
+
+    /// For two different accesses in one workgroup.
+    fn barrier_advice(&self, context: &Context) -> String {
+        let Self { earlier, later, class, distance, .. } = *self;
+        let sites = [earlier.site.min(later.site), earlier.site.max(later.site)];
+        let [first, last] = sites.map(|site| context.access(site));
+        let between: Vec<_> = after(context.program, sites[0])
+            .take_while(|&event| event != Event::Access(sites[1]))
+            .collect();
+        let waits = |event: Event| {
+            event == Event::Barrier || (event == Event::WaveBarrier && distance == Scope::Wave)
+        };
+        let (body, is_parted) =
+            (common_loop(context.program, sites), between.iter().any(|&it| waits(it)));
+        let barrier = match class {
+            Class::Shared => "barrier()",
+            Class::Buffer => "memoryBarrierBuffer() and then barrier()",
+        };
+        let [opening, closing] =
+            [first, last].map(|it| if it.kind.writes() { "write" } else { "read" });
+        let is_in_place = first.line == last.line && !first.kind.writes();
+        let remedy = format!("call {barrier} after the {opening} and before the {closing}");
+        let lock_step = "lanes of one wave need not run in lock-step";
+
+        match body {
+            Some(_) if is_parted => format!(
+                "the next turn's {opening} can overtake this turn's {closing}; call {barrier} at the end of the loop's body"
+            ),
+            // Lock-step would have made it right: one wave's turns ran in the order that was meant.
+            Some(_) if distance == Scope::Wave && earlier.site > later.site => {
+                format!("{lock_step}; call {barrier} at the end of every turn of the loop")
+            }
+            Some(body) if is_in_place && !events(context.program, body).any(waits) => format!(
+                "one can be a turn ahead of the other; call {barrier} at the end of the loop's body"
+            ),
+            _ if is_in_place => format!(
+                "one reads what the other replaces in the same step; read into a local variable, call {barrier}, then write"
+            ),
+            _ if is_parted => "the barrier between them did not run".into(),
+            _ if between.contains(&Event::WaveBarrier) => {
+                format!("a subgroup barrier does not wait for the other waves; call {barrier}")
+            }
+            _ if between.contains(&Event::Fence) => {
+                "a memory barrier does not make invocations wait for each other; call barrier()"
+                    .into()
+            }
+            _ if opening == closing => format!("either can come last; call {barrier} between them"),
+            _ if distance == Scope::Wave => {
+                format!("{lock_step}; {remedy}")
+            }
+            _ => format!("the {closing} can overtake the {opening}; {remedy}"),
+        }
+    }
+
+    /// For a plain write that an atomic follows directly, and a plain access after another atomic.
+    fn flag_advice(&self, context: &Context) -> Option<String> {
+        let is_atomic = |site| context.access(site).kind.is_atomic();
+        let (write, read) = (context.access(self.earlier.site), context.access(self.later.site));
+        let is_plain = |event: &Event| matches!(*event, Event::Access(site) if !is_atomic(site));
+        let Event::Access(flag) =
+            after(context.program, self.earlier.site).find(|it| !is_plain(it))?
+        else {
+            return None;
+        };
+        let is_published = (write.kind, read.kind) == (AccessKind::Store, AccessKind::Load)
+            && context.access(flag).kind.writes()
+            && (0..self.later.site.index()).map(AccessId::new).any(is_atomic);
+        is_published.then(|| {
+            let line = context.on_line(context.access(flag).line, read.line);
+            format!("if the atomic{line} is a flag, call {} before it. Otherwise, ", self.fence())
+        })
+    }
+}

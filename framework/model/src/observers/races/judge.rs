@@ -1,0 +1,202 @@
+//! Judging a suspect access, and saying what is wrong with it.
+
+use std::collections::BTreeMap;
+
+use vklab_device::{Finding, FindingKind, Severity};
+use vklab_interpreter::{MemoryAccess, Wave, lanes};
+use vklab_ir::{AccessId, AccessKind, Atomic, Class, LineId, Part, Scope, Table};
+
+use super::advice::Race;
+use super::order::{Order, Stamp};
+use super::shadow::{Kind, Shadow};
+use crate::observers::Context;
+use crate::observers::context::verb;
+use crate::observers::report::{Key, Report};
+
+/// More reads of unwritten memory than this are only counted.
+const MAX_UNWRITTEN: usize = 4096;
+/// One place in the program is no longer judged once it has raced this often.
+const MAX_RACES: u32 = 1_000_000;
+
+/// One lane's access to one scalar.
+pub(super) struct LaneAccess<'a> {
+    pub wave: &'a Wave<'a>,
+    pub event: &'a MemoryAccess<'a>,
+    pub part: &'a Part,
+    pub lane: usize,
+    pub kind: Kind,
+}
+
+impl LaneAccess<'_> {
+    /// Gives the region and the byte.
+    fn location(&self) -> (usize, usize) {
+        (self.event.view.region, self.event.address(self.part, self.lane))
+    }
+
+    /// Says whether a store writes what is there once the lanes before it have stored.
+    fn writes_the_same(&self) -> bool {
+        let Self { wave, event, part, lane, .. } = *self;
+        let offsets = event.lanes.offsets;
+        let earlier = lanes(event.lanes.inside & ((1 << lane) - 1));
+        let held = match earlier.filter(|&other| offsets[other] == offsets[lane]).last() {
+            Some(other) => wave.bits(part.value, other),
+            None => event.held(part, lane),
+        };
+        held == wave.bits(part.value, lane)
+    }
+}
+
+/// The reads of one location that nothing had written.
+struct UnwrittenRead {
+    line: LineId,
+    class: Class,
+    count: u64,
+    message: String,
+}
+
+pub(super) struct Judge<'a> {
+    context: Context<'a>,
+    report: &'a Report,
+    /// These wait, by region and byte: such a read is a race instead, if an unordered write follows.
+    unwritten: BTreeMap<(usize, usize), UnwrittenRead>,
+    /// How often each access has raced.
+    races: Table<AccessId, u32>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(context: Context<'a>, report: &'a Report) -> Self {
+        let races = context.program.accesses.map(|_| 0);
+        Self { context, report, unwritten: BTreeMap::new(), races }
+    }
+
+    /// Notes a read of a location that nothing has written.
+    #[cold]
+    pub fn unwritten(&mut self, read: &LaneAccess) {
+        let access = read.event.access;
+        if matches!(access.kind, AccessKind::Atomic(Atomic { reads: false, .. }))
+            || self.report.repeat(Key::Other(FindingKind::Uninitialized, access.line))
+        {
+            return;
+        }
+        let is_full = self.unwritten.len() == MAX_UNWRITTEN;
+        if let Some(known) = self.unwritten.get_mut(&read.location()) {
+            known.count += 1;
+        } else if is_full {
+            self.unwritten.values_mut().next_back().into_iter().for_each(|last| last.count += 1);
+        } else {
+            let class = self.context.class(access).expect("push constants are always written");
+            let why = match class {
+                Class::Shared => {
+                    "nothing in its workgroup has written; shared memory starts undefined"
+                }
+                Class::Buffer => "nothing has written",
+            };
+            let message =
+                format!("{}, which {why}", self.context.lane_access(read.wave, read.lane, access));
+            let first = UnwrittenRead { line: access.line, class, count: 1, message };
+            self.unwritten.insert(read.location(), first);
+        }
+    }
+
+    /// Reports the reads of those classes of memory that nothing can write any more.
+    pub fn report_unwritten(&mut self, is_due: impl Fn(Class) -> bool) {
+        let kind = FindingKind::Uninitialized;
+        for read in self.unwritten.values().filter(|read| is_due(read.class)) {
+            let describe = || self.context.finding(kind, read.line, None, read.message.clone());
+            self.report.add(Key::Other(kind, read.line), 0, read.count, describe);
+        }
+        self.unwritten.retain(|_, read| !is_due(read.class));
+    }
+
+    /// Judges an access against a cell's earlier ones, and says whether it found anything.
+    #[cold]
+    pub fn examine(
+        &mut self,
+        new: &LaneAccess,
+        shadow: &Shadow,
+        cell: usize,
+        order: &Order,
+    ) -> bool {
+        let (access, site, class) = (new.event.access, new.event.id, shadow.class);
+        if self.races[site] >= MAX_RACES {
+            self.unwritten.remove(&new.location());
+            return true;
+        }
+        let earlier = shadow.earlier(cell, order);
+        // An atomic load may have taken the place of the atomic that wrote the cell.
+        let mut found = class == Class::Shared
+            && new.kind != Kind::Write
+            && earlier.clone().all(|(kind, _)| kind == Kind::Read);
+        if found {
+            self.unwritten(new);
+        }
+        let later = Stamp { who: new.wave.invocation(new.lane), time: order.now, site };
+        let has_read = || {
+            earlier.clone().any(|(kind, read)| {
+                kind == Kind::Read && (read.who, read.time) == (later.who, later.time)
+            })
+        };
+
+        for (kind, stamp) in earlier.clone().filter(|(_, stamp)| stamp.who != later.who) {
+            let other = self.context.access(stamp.site);
+            let are_atomic = (kind, new.kind) == (Kind::Atomic, Kind::Atomic);
+            if are_atomic || !(access.kind.writes() || other.kind.writes()) {
+                continue;
+            }
+            let distance = match stamp.who {
+                who if who < order.base => Scope::Device,
+                who if (who ^ later.who) >> order.wave_shift != 0 => Scope::Workgroup,
+                _ => Scope::Wave,
+            };
+            let is_update = stamp.site == site && has_read();
+            let race = Race { earlier: stamp, later, class, distance, is_update };
+            let lines = [access.line.min(other.line), access.line.max(other.line)];
+            let is_ordered = order.before(stamp, later.who, class)
+                || (kind == Kind::Atomic && order.has_seen(stamp, later.who));
+            let is_coherent = access.coherent && other.coherent;
+            let are_stores = (kind, new.kind) == (Kind::Write, Kind::Write);
+            let (key, rank) = if is_ordered {
+                if class == Class::Shared || !other.kind.writes() || is_coherent {
+                    continue;
+                }
+                (Key::Incoherent(lines), 0)
+            } else if are_stores && !is_update && new.writes_the_same() {
+                (Key::SameValue(lines), 0)
+            } else {
+                self.races[site] += 1;
+                if access.kind.writes() {
+                    self.unwritten.remove(&new.location());
+                }
+                (Key::Race(lines), race.rank())
+            };
+            self.report.add(key, rank, 1, || self.describe(key, new, &race, order));
+            found = true;
+        }
+        found
+    }
+
+    fn describe(&self, key: Key, new: &LaneAccess, race: &Race, order: &Order) -> Finding {
+        let context = &self.context;
+        let (access, other) = (new.event.access, context.access(race.earlier.site));
+        let (severity, ending) = match key {
+            Key::Incoherent(_) => (
+                Severity::Warning,
+                "They are ordered, but only a `coherent` buffer passes data between invocations: add that qualifier".into(),
+            ),
+            Key::SameValue(_) => {
+                let advice = race.missing_axis(context).unwrap_or("let one invocation write it".into());
+                (Severity::Warning, format!("Nothing orders the two, but both write the same value; {advice}"))
+            }
+            _ => (Severity::Error, format!("Nothing orders the two: {}", race.advice(context, order))),
+        };
+        let message = format!(
+            "{}, which {} {}{}. {ending}",
+            context.lane_access(new.wave, new.lane, access),
+            context.invocation(race.earlier.who),
+            verb(other),
+            context.on_line(other.line, access.line)
+        );
+        let finding = context.finding(FindingKind::Race, access.line, Some(other.line), message);
+        Finding { severity, ..finding }
+    }
+}

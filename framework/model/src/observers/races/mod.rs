@@ -1,0 +1,218 @@
+//! The race detector, which also finds reads of memory that nothing wrote.
+//!
+//! # Algorithm
+//!
+//! It is a happens-before detector with shadow memory, in the manner of FastTrack (Flanagan and
+//! Freund, 2009) and ThreadSanitizer. Two accesses race if they touch one location, one of them
+//! writes, they are not both atomic, and neither happens before the other. That does not depend on
+//! which of them the interpreter ran first.
+//!
+//! - One logical clock advances at every barrier and fence. Each access gets a *stamp*: its
+//!   invocation, the clock's time, and its place in the program.
+//! - [`shadow`] keeps, for each cell of memory, the stamps that a later access could race with: the
+//!   last write, two reads and two atomics.
+//! - [`order`] knows which stamps happen before an invocation's next access. Mostly one number
+//!   tells: the *floor*, which is the time of the workgroup's last barrier.
+//! - [`judge`] looks closely at an access that the shadow could not call harmless, and [`advice`]
+//!   says what would mend a race.
+//!
+//! # Example
+//!
+//! ```glsl
+//! tile[i] = a[i];       // line 1
+//! barrier();            // line 2
+//! x = tile[127 - i];    // line 3
+//! tile[i] = 2 * x;      // line 4
+//! ```
+//!
+//! Follow `tile[0]` in a workgroup of two waves. The clock starts at 1, and the floor at 0.
+//!
+//! | Event | What is compared | The shadow of `tile[0]` afterwards |
+//! |---|---|---|
+//! | invocation 0 writes, on line 1 | nothing | write (0, time 1) |
+//! | the barrier sets the clock and the floor to 2 | | |
+//! | invocation 0 writes, on line 4 | the earlier write is its own | write (0, time 2) |
+//! | invocation 127 reads, on line 3 | the write's time 2 is not below the floor | a race |
+//!
+//! Without line 4, the write's time would be 1, which is below the floor, and the read is ordered.
+//! Had the second wave run first, the write on line 4 would have met the read's stamp instead.
+
+mod advice;
+mod judge;
+mod order;
+mod shadow;
+
+use vklab_interpreter::{Mask, MemoryAccess, Observer, Wave, lanes};
+use vklab_ir::{AccessKind, BlockId, Class, Fence, Part};
+
+use self::judge::{Judge, LaneAccess};
+use self::order::{Order, Stamp};
+use self::shadow::{Kind, Reads, Shadow};
+use super::Context;
+use super::report::Report;
+use crate::buffer::Written;
+
+struct WatchedRegion<'a> {
+    written: &'a mut Written,
+    /// A region has one if the dispatch can write it, since only then can there be races.
+    shadow: Option<Shadow>,
+}
+
+pub(super) struct Races<'a> {
+    context: Context<'a>,
+    regions: Vec<WatchedRegion<'a>>,
+    order: Order,
+    judge: Judge<'a>,
+}
+
+impl<'a> Races<'a> {
+    /// Each of `regions` has its size, and which of its bytes have been written.
+    pub fn new(
+        context: Context<'a>,
+        report: &'a Report,
+        regions: Vec<(usize, &'a mut Written)>,
+    ) -> Self {
+        let watch = |(region, (size, written))| {
+            let variables = context.program.variables.iter();
+            let variables = variables.filter(|(id, _)| context.views[*id].region == region);
+            let grain = variables.clone().map(|(_, variable)| variable.grain).min().unwrap_or(1);
+            // The shadow of LDS also knows what each workgroup has written.
+            let class = variables.into_iter().find_map(|(_, variable)| {
+                variable
+                    .storage
+                    .class()
+                    .filter(|&class| class == Class::Shared || variable.is_written)
+            });
+            WatchedRegion { written, shadow: class.map(|class| Shadow::new(class, size, grain)) }
+        };
+        Self {
+            context,
+            regions: regions.into_iter().enumerate().map(watch).collect(),
+            order: Order::new(&context.grid),
+            judge: Judge::new(context, report),
+        }
+    }
+
+    /// Reports the reads that no write has followed. After a stop, that cannot be known.
+    pub fn finish(mut self) {
+        self.judge.report_unwritten(|_| true);
+    }
+
+    #[inline]
+    fn load(&mut self, wave: &Wave, event: &MemoryAccess, part: &Part) {
+        let WatchedRegion { written, shadow } = &mut self.regions[event.view.region];
+        let suspects = match shadow {
+            _ if !written.is_all() => event.lanes.inside,
+            None => 0,
+            Some(shadow) => {
+                let reads = Reads {
+                    start: event.view.base + part.offset as usize,
+                    offsets: event.lanes.offsets,
+                    mask: event.lanes.inside,
+                    first: Stamp { who: wave.invocation(0), time: self.order.now, site: event.id },
+                };
+                shadow.read_quietly(reads, part.value.scalar.size(), &self.order)
+            }
+        };
+        if suspects != 0 {
+            self.check(wave, event, part, Kind::Read, suspects);
+        }
+    }
+
+    #[inline]
+    fn store(&mut self, wave: &Wave, event: &MemoryAccess, part: &Part) {
+        let WatchedRegion { written, shadow } = &mut self.regions[event.view.region];
+        let first = Stamp { who: wave.invocation(0), time: self.order.now, site: event.id };
+        let start = event.address(part, 0);
+        match (event.lanes.consecutive_words(part), shadow) {
+            (Some(count), Some(shadow)) if shadow.is_fresh(start) => {
+                shadow.write_fresh(start, count, first);
+                written.add(start, 4 * count);
+            }
+            _ => self.check(wave, event, part, Kind::Write, event.lanes.inside),
+        }
+    }
+
+    /// Looks for hazards lane by lane.
+    #[inline(always)]
+    fn check(&mut self, wave: &Wave, event: &MemoryAccess, part: &Part, kind: Kind, mask: Mask) {
+        let WatchedRegion { written, shadow } = &mut self.regions[event.view.region];
+        let (order, size) = (&self.order, part.value.scalar.size());
+        shadow.iter_mut().for_each(|shadow| shadow.prepare(kind, order));
+        for lane in lanes(mask) {
+            let (at, me) = (event.address(part, lane), wave.invocation(lane));
+            let access = LaneAccess { wave, event, part, lane, kind };
+            if kind == Kind::Write {
+                written.add(at, size);
+            } else if !written.has(at, size) {
+                self.judge.unwritten(&access);
+            }
+            let Some(shadow) = shadow else { continue };
+            let mut is_reported = false;
+            for cell in shadow.cells(at, size) {
+                // A value of several cells is one occurrence.
+                if !is_reported && !shadow.is_quiet(cell, kind, me, order) {
+                    is_reported = self.judge.examine(&access, shadow, cell, order);
+                }
+                shadow.record(
+                    cell,
+                    kind,
+                    Stamp { who: me, time: order.now, site: event.id },
+                    order,
+                );
+            }
+        }
+    }
+}
+
+impl Observer for Races<'_> {
+    fn workgroup_began(&mut self, turn: u64) {
+        self.order.start_workgroup(self.context.grid.first_invocation(turn));
+    }
+
+    fn workgroup_ended(&mut self, _: &[Wave], _steps: u64) {
+        self.judge.report_unwritten(|class| class == Class::Shared);
+    }
+
+    #[inline]
+    fn access(&mut self, wave: &Wave, event: &MemoryAccess) {
+        if self.context.class(event.access).is_none() || event.lanes.inside == 0 {
+            return;
+        }
+        for part in &event.access.parts {
+            match event.access.kind {
+                AccessKind::Load => self.load(wave, event, part),
+                AccessKind::Store => self.store(wave, event, part),
+                AccessKind::Atomic(_) => {}
+            }
+        }
+    }
+
+    fn atomic(&mut self, wave: &Wave, event: &MemoryAccess, lane: usize, writes: bool) {
+        let AccessKind::Atomic(atomic) = event.access.kind else { return };
+        let part = &event.access.parts[0];
+        let (region, at) = (event.view.region, event.address(part, lane));
+        self.order.atomic(wave.invocation(lane), (region, at), atomic.reads, writes);
+        self.check(wave, event, part, Kind::Atomic, 1 << lane);
+        if writes {
+            self.regions[region].written.add(at, part.value.scalar.size());
+        }
+    }
+
+    fn fence(&mut self, wave: &Wave, fence: Fence) {
+        self.order.fence(wave.index(), wave.active(), fence);
+    }
+
+    fn wave_barrier(&mut self, wave: &Wave, fence: Fence) {
+        self.order.wave_barrier(
+            wave.index(),
+            wave.active(),
+            wave.active() == wave.launched(),
+            fence,
+        );
+    }
+
+    fn workgroup_barrier(&mut self, _: BlockId, fence: Fence) {
+        self.order.workgroup_barrier(fence);
+    }
+}

@@ -1,0 +1,166 @@
+//! What a request costs: sectors in a buffer, and passes through the banks in LDS.
+
+use vklab_interpreter::{Mask, MemoryAccess, Row, lanes};
+use vklab_ir::{MAX_LANES, Request};
+
+use crate::profile::{BankGroups, Profile};
+
+const MAX_BANKS: usize = 64;
+/// The lanes that AMD's LDS serves together in a 128-bit read, among the first 32.
+const AMD_WIDE_READS: [Mask; 4] = [0x00f0_000f, 0x000f_00f0, 0xf000_0f00, 0x0f00_f000];
+
+/// Gives the bytes that the active lanes ask for, those that are out of bounds included.
+#[inline]
+pub(super) fn bytes_asked(request: Request, active: Mask) -> u64 {
+    u64::from(request.bytes.count_ones() * active.count_ones())
+}
+
+/// The bytes that each active lane wants.
+#[derive(Clone, Copy)]
+pub(super) struct Addresses<'a> {
+    offsets: &'a Row,
+    pub mask: Mask,
+    /// Added to each offset.
+    start: u64,
+    pub span: u64,
+    /// Known if the active lanes are the first ones, and their offsets rise evenly.
+    stride: Option<u32>,
+}
+
+impl<'a> Addresses<'a> {
+    #[inline]
+    pub fn of(access: &MemoryAccess<'a>, request: Request) -> Self {
+        let lanes = access.lanes;
+        let skipped = request.bytes.trailing_zeros();
+        Self {
+            offsets: lanes.offsets,
+            // One lane stands for all that share its address.
+            mask: if lanes.is_uniform {
+                lanes.inside & lanes.inside.wrapping_neg()
+            } else {
+                lanes.inside
+            },
+            start: access.view.base as u64 + u64::from(request.offset + skipped),
+            span: (request.bytes.ilog2() + 1 - skipped).into(),
+            stride: lanes.stride,
+        }
+    }
+
+    /// The first and the last unit of `1 << shift` bytes that a lane touches.
+    #[inline]
+    fn units(&self, lane: usize, shift: u32) -> (u64, u64) {
+        let first = self.start.wrapping_add(self.offsets[lane].into());
+        (first >> shift, first.wrapping_add(self.span).wrapping_sub(1) >> shift)
+    }
+
+    /// A lane's span is no larger than a sector, so it touches at most two.
+    pub fn sectors(&self, sector_bytes: u32) -> u64 {
+        let shift = sector_bytes.ilog2();
+        if self.stride.is_some_and(|stride| stride <= sector_bytes) {
+            return self.units(self.mask.ilog2() as usize, shift).1 - self.units(0, shift).0 + 1;
+        }
+        let (mut count, mut next, mut previous, mut ascending) = (0u64, 0, 0, true);
+        for (first, last) in lanes(self.mask).map(|lane| self.units(lane, shift)) {
+            ascending &= first >= previous;
+            count = count.wrapping_add(last.wrapping_add(1).saturating_sub(first.max(next)));
+            (next, previous) = (next.max(last.wrapping_add(1)), first);
+        }
+        if ascending {
+            return count;
+        }
+        let (mut all, mut filled) = ([0; 2 * MAX_LANES], 0);
+        for (first, last) in lanes(self.mask).map(|lane| self.units(lane, shift)) {
+            (all[filled], all[filled + 1]) = (first, last);
+            filled += 1 + usize::from(last != first);
+        }
+        all[..filled].sort_unstable();
+        all[..filled].chunk_by(|a, b| a == b).count() as u64
+    }
+
+    /// A sector may come more than once.
+    #[inline]
+    pub fn for_each_sector(&self, sector_bytes: u32, mut visit: impl FnMut(usize)) {
+        let shift = sector_bytes.ilog2();
+        if self.stride.is_some_and(|stride| stride <= sector_bytes) {
+            let last = self.units(self.mask.ilog2() as usize, shift).1;
+            return (self.units(0, shift).0 as usize..last as usize + 1).for_each(visit);
+        }
+        let mut previous = u64::MAX;
+        for (first, last) in lanes(self.mask).map(|lane| self.units(lane, shift)) {
+            if first != previous {
+                visit(first as usize);
+            }
+            if last != first {
+                visit(last as usize);
+            }
+            previous = last;
+        }
+    }
+
+    /// The passes beyond the first, summed over the groups; and the most passes of one group.
+    pub fn bank_conflicts(&self, profile: &Profile, is_read: bool) -> (u64, u64) {
+        if self.span <= 4 && self.stride.is_some_and(|stride| stride <= 4) {
+            return (0, 1);
+        }
+        let (mut extra, mut worst) = (0, 0);
+        let mut serve = |group: Mask| {
+            let passes = self.passes(group & self.mask, profile.banks);
+            (extra, worst) = (extra + passes - 1, passes.max(worst));
+        };
+        let words = self.span.div_ceil(4).next_power_of_two() as u32;
+        let mut size = profile.banks / words;
+        match profile.bank_groups {
+            BankGroups::Amd if is_read && words == 4 => {
+                AMD_WIDE_READS.iter().flat_map(|group| [*group, group << 32]).for_each(serve);
+                return (extra, worst);
+            }
+            BankGroups::Nvidia
+                if is_read && words > 1 && (self.pairs_up(1) || self.pairs_up(2)) =>
+            {
+                size *= 2
+            }
+            _ => {}
+        }
+        (0..64).step_by(size as usize).for_each(|first| serve(Mask::MAX >> (64 - size) << first));
+        (extra, worst)
+    }
+
+    /// Whether every active lane shares its address with lane `i ^ distance`, if that is active.
+    fn pairs_up(&self, distance: usize) -> bool {
+        lanes(self.mask).all(|lane| {
+            self.mask >> (lane ^ distance) & 1 == 0
+                || self.offsets[lane] == self.offsets[lane ^ distance]
+        })
+    }
+
+    /// The most distinct words that the lanes want from one bank; at least 1.
+    fn passes(&self, group: Mask, banks: u32) -> u64 {
+        let bank = |word: u32| (word & banks.wrapping_sub(1)) as usize % MAX_BANKS;
+        let words = || {
+            lanes(group)
+                .map(|lane| self.units(lane, 2))
+                .map(|(first, last)| (first as u32, last as u32))
+        };
+        // Mostly each bank is asked for one word.
+        let mut word_of = [u32::MAX; MAX_BANKS];
+        let mut clashes = |word: u32| {
+            let other = std::mem::replace(&mut word_of[bank(word)], word);
+            (other != word) & (other != u32::MAX)
+        };
+        let clash = match self.span {
+            ..=4 => words().fold(false, |clash, (word, _)| clash | clashes(word)),
+            _ => words().flat_map(|(first, last)| first..=last).any(clashes),
+        };
+        if !clash {
+            return 1;
+        }
+        let (mut all, mut filled, mut counts) = ([0; 5 * MAX_LANES], 0, [0; MAX_BANKS]);
+        for word in words().flat_map(|(first, last)| first..=last) {
+            all[filled] = word;
+            filled += 1;
+        }
+        all[..filled].sort_unstable();
+        all[..filled].chunk_by(|a, b| a == b).for_each(|same| counts[bank(same[0])] += 1);
+        counts.into_iter().max().unwrap_or(1)
+    }
+}
