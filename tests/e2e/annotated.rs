@@ -117,9 +117,11 @@ impl Kernel {
         let mut found = Vec::from_iter(findings.iter().map(summary));
         found.sort_by_key(|summary| summary[0].as_u64());
         assert_eq!(found, Vec::from_iter(expected), "{place}: {}", messages(case));
-        let others = findings.iter().filter_map(|found| found["other_line"].as_u64());
+        let mut others =
+            Vec::from_iter(findings.iter().filter_map(|found| found["other_line"].as_u64()));
+        others.sort_unstable();
         let expected = self.notes("against").map(|(line, _)| line as u64);
-        assert_eq!(Vec::from_iter(others), Vec::from_iter(expected), "{place}");
+        assert_eq!(others, Vec::from_iter(expected), "{place}");
     }
 
     fn check_counters(&self, case: &Value, gpu: usize, place: &str) {

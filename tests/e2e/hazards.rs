@@ -22,9 +22,33 @@ fn each_mistake_is_named_on_its_line() {
 }
 
 #[test]
+fn each_undefined_value_is_named_where_it_began_and_where_it_was_used() {
+    let sandbox = Sandbox::new();
+    let messages =
+        String::from_iter(kernels("undefined").iter().map(|kernel| kernel.check(&sandbox)));
+    insta::assert_snapshot!(messages);
+}
+
+#[test]
+fn an_undefined_value_from_an_included_file_is_quoted_from_both_files() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ring.glsl", "int wrap(int i) {\n    return i % 48;\n}\n");
+    let code = "#include \"ring.glsl\"
+layout(local_size_x = 1) in; layout(binding = 0) buffer B { int n; };
+void main() { n = wrap(n - 1); }";
+    let output = sandbox.run_glsl(code, "--buffer 0=i32:1 --device model:mi50").exits(1);
+    output
+        .says("ring.glsl:2: undefined: invocation 0 computes -1 % 48")
+        .says("on line 4 of k.comp")
+        .says(
+            "    2 |     return i % 48;\n  in k.comp:\n      4 | void main() { n = wrap(n - 1); }",
+        );
+}
+
+#[test]
 fn each_mended_twin_raises_nothing() {
     let sandbox = with_points();
-    for kernel in kernels("mistakes") {
+    for kernel in ["mistakes", "undefined"].into_iter().flat_map(kernels) {
         kernel.mended().check(&sandbox);
     }
 }

@@ -4,6 +4,8 @@ use crate::{KernelId, Range};
 
 /// What is filled with this word counts as unwritten. As a 16-, 32- or 64-bit float, it is a NaN.
 pub const POISON: u32 = 0xfff7_fea5;
+/// [`POISON`] in both words of a 64-bit value.
+pub const WIDE_POISON: u64 = POISON as u64 * 0x1_0000_0001;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Queue {

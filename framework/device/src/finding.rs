@@ -13,6 +13,8 @@ pub enum FindingKind {
     Race,
     OutOfBounds,
     Uninitialized,
+    /// A result that the specifications leave undefined reaches a buffer, an index or a branch.
+    Undefined,
     DivergentBarrier,
     MissingBarrier,
     StepLimit,
@@ -29,6 +31,7 @@ impl FindingKind {
             Self::Race => "race",
             Self::OutOfBounds => "out-of-bounds",
             Self::Uninitialized => "uninitialized",
+            Self::Undefined => "undefined",
             Self::DivergentBarrier => "divergent-barrier",
             Self::MissingBarrier => "missing-barrier",
             Self::StepLimit => "step-limit",
@@ -51,6 +54,9 @@ pub struct Finding {
     pub file: Option<String>,
     pub line: Option<usize>,
     pub other_line: Option<usize>,
+    /// It is there if the other line is not in `file`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other_file: Option<String>,
     pub message: String,
     /// How often it occurred.
     pub count: u64,
@@ -68,6 +74,7 @@ impl Finding {
             file: None,
             line: None,
             other_line: None,
+            other_file: None,
             message,
             count: 1,
             source: None,
@@ -77,6 +84,16 @@ impl Finding {
 
     pub fn warning(kind: FindingKind, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(kind, message) }
+    }
+
+    /// Says whether it follows an undefined value from where it began to a use.
+    pub fn is_of_undefined_value(&self) -> bool {
+        match self.kind {
+            FindingKind::Undefined => true,
+            // A read of unwritten memory is reported at once, and has no second line.
+            FindingKind::Uninitialized => self.other_line.is_some(),
+            _ => false,
+        }
     }
 
     pub fn is_error(&self) -> bool {

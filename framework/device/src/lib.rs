@@ -20,7 +20,7 @@ mod units;
 
 use std::time::Duration;
 
-pub use command::{Command, Dispatch, FenceId, ListId, POISON, Queue};
+pub use command::{Command, Dispatch, FenceId, ListId, POISON, Queue, WIDE_POISON};
 pub use counters::{Counter, Counts, LANE_UTILIZATION, LineCounts, Observations};
 pub use error::{Error, Result};
 pub use estimate::{Bound, Elapsed, Estimate, Peaks};

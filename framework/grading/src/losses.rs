@@ -15,6 +15,11 @@ pub(crate) fn errors(case: &Case) -> impl Iterator<Item = &Finding> {
     case.findings.iter().filter(|finding| finding.is_error())
 }
 
+/// Gives a finding that explains whatever else is wrong with a case.
+pub(crate) fn root_cause(case: &Case) -> Option<&Finding> {
+    errors(case).find(|finding| finding.is_of_undefined_value())
+}
+
 /// Without its advice to raise the step limit, which the lab fixes.
 pub(crate) fn finding(finding: &Finding) -> String {
     let advice =
@@ -108,6 +113,12 @@ impl Teller<'_> {
         if first.case.checks.is_empty() {
             return self.hazards(&[first]);
         }
+        // The numbers that an undefined value leaves in an output are made up, and would mislead.
+        if let Some(cause) = root_cause(&first.case) {
+            let mut losses = vec![self.loss(first, finding(cause))];
+            losses.extend(self.also_wrong(first, failing));
+            return losses;
+        }
         let mut text = wrong_outputs(&first.case).join("\n");
         let right = self.runs.iter().find(|run| run.place == first.place && run.is_correct());
         match right.filter(|_| first.case.subgroup_use.is_some()) {
@@ -122,7 +133,12 @@ impl Teller<'_> {
             }
             None => {}
         }
-        let mut losses = vec![self.loss(first, text)];
+        [self.loss(first, text)].into_iter().chain(self.also_wrong(first, failing)).collect()
+    }
+
+    /// Names the failing cases other than `first`.
+    fn also_wrong(&self, first: &Run, failing: &[&Run]) -> Vec<Loss> {
+        let mut losses = Vec::new();
         for is_hidden in [false, true] {
             let cases = failing
                 .iter()

@@ -87,6 +87,7 @@ impl Scorer<'_> {
             hint: None,
             overridden: None,
         };
+        let mut has_its_cure = false;
         match test {
             Test::Manual(question) => {
                 scored.status =
@@ -116,6 +117,7 @@ impl Scorer<'_> {
                         .filter(|run| applies(&self.teller.key.cases[run.place].name)),
                 );
                 self.levels(&mut scored, levels, *per_case, &runs);
+                has_its_cure = self.findings_tell_the_cure(&levels[0], &runs);
             }
         }
         // A hint on efficiency would mislead where the output is wrong, or where nothing ran.
@@ -123,7 +125,17 @@ impl Scorer<'_> {
             && scored.score.is_some()
             && scored.losses.iter().any(|loss| loss.text != WRONG_OUTPUT)
             && evidence.runs.iter().any(|run| !run.case.checks.is_empty());
-        Scored { hint: criterion.hint.clone().filter(|_| has_lost), ..scored }
+        Scored { hint: criterion.hint.clone().filter(|_| has_lost && !has_its_cure), ..scored }
+    }
+
+    /// Says whether a level fails only on runs whose findings name the cure. The lab's hint would
+    /// then be about something else.
+    fn findings_tell_the_cure(&self, level: &Level, runs: &[&Run]) -> bool {
+        level.require.clauses.iter().all(|clause| {
+            let is_of_flags = clause.whole.variables().iter().all(|name| is_flag(name));
+            let is_told = |run: &&Run| is_of_flags && losses::root_cause(&run.case).is_some();
+            self.failing(clause, runs).iter().all(is_told)
+        })
     }
 
     /// Whether any output is wrong. If so, the criterion is lost.

@@ -1,6 +1,6 @@
 //! Running one block for a wave's active lanes.
 
-use vklab_device::POISON;
+use vklab_device::WIDE_POISON;
 use vklab_ir::{BlockId, Exit, InstructionId, InstructionKind};
 
 use crate::dispatch::Interpreter;
@@ -53,10 +53,12 @@ impl<O: Observer> Interpreter<'_, '_, O> {
             // The poison makes a variable that is never set show in the output.
             InstructionKind::Declare(local) => {
                 for cell in self.program.locals[local].cells.iter() {
-                    let poison = u64::from(POISON) << 32 | u64::from(POISON);
                     let scalar = self.program.slots[cell].scalar;
-                    wave.registers.set_uniform_bits(wave.home(cell), scalar, poison);
+                    wave.registers.set_uniform_bits(wave.home(cell), scalar, WIDE_POISON);
                 }
+            }
+            InstructionKind::Undefined { result, bits, .. } => {
+                wave.registers.set_uniform_bits(wave.register(result), result.scalar, bits)
             }
             InstructionKind::ArrayLength { result, variable, offset, stride } => {
                 let length = self.memory.views[variable].size.saturating_sub(offset) / stride;

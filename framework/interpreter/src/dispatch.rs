@@ -5,7 +5,9 @@ use vklab_ir::{AccessId, BlockId, Exit, Id, Program, Table};
 use crate::budget::SAMPLE_STEPS;
 use crate::pattern::Pattern;
 use crate::wave::Pause;
-use crate::{Absence, Budget, Executable, Grid, Memory, Observer, Stop, Wave, built_in, lanes};
+use crate::{
+    Absence, Budget, Executable, Grid, Invocation, Memory, Observer, Stop, Wave, built_in, lanes,
+};
 
 /// After this many steps a wave in a loop lets the others run, so that it can wait for one of them.
 const TURN_STEPS: u64 = 4096;
@@ -26,6 +28,8 @@ pub(crate) struct Interpreter<'a, 'm, O> {
     /// Each access has one once its lanes have differed.
     pub patterns: Table<AccessId, Option<Box<Pattern>>>,
     budget: &'a mut Budget,
+    /// The first invocation of this workgroup.
+    workgroup: Invocation,
     /// The steps of this workgroup.
     steps: u64,
     /// The outermost loop that has turned in the second half of this workgroup's budget.
@@ -49,6 +53,7 @@ pub fn dispatch(
         observer,
         patterns: program.accesses.map(|_| None),
         budget,
+        workgroup: 0,
         steps: 0,
         long_loop: None,
     };
@@ -69,10 +74,10 @@ impl<O: Observer> Interpreter<'_, '_, O> {
     fn run_workgroup(&mut self, turn: u64, waves: &mut [Wave]) -> Result<(), Stop> {
         self.steps = 0;
         self.long_loop = None;
-        let first = self.grid.first_invocation(turn);
-        let id = self.grid.workgroup_id(first);
+        self.workgroup = self.grid.first_invocation(turn);
+        let id = self.grid.workgroup_id(self.workgroup);
         for wave in waves.iter_mut() {
-            wave.start(first, self.grid.width);
+            wave.start(self.workgroup, self.grid.width);
             let built_ins = &self.executable.built_ins;
             built_in::set_for_workgroup(built_ins, &self.grid, id, &mut wave.registers);
         }
@@ -118,7 +123,11 @@ impl<O: Observer> Interpreter<'_, '_, O> {
     fn check_budget(&self) -> Result<(), Stop> {
         let limit = self.budget.per_workgroup;
         if self.steps > limit {
-            Err(Stop::WorkgroupLimit { limit, long_loop: self.long_loop })
+            Err(Stop::WorkgroupLimit {
+                workgroup: self.workgroup,
+                limit,
+                long_loop: self.long_loop,
+            })
         } else if self.steps > self.budget.left {
             Err(Stop::CaseLimit { limit: self.budget.per_case() })
         } else {
@@ -140,6 +149,7 @@ impl<O: Observer> Interpreter<'_, '_, O> {
         for wave in waves.iter() {
             if let Some(lane) = lanes(wave.launched() & !here(wave)).next() {
                 return Err(Stop::DivergentBarrier {
+                    workgroup: self.workgroup,
                     block,
                     arrived: waves.iter().map(|wave| here(wave).count_ones()).sum(),
                     absent: wave.invocation(lane),

@@ -3,7 +3,7 @@
 use vklab_ir::arithmetic::{Bits, UseFunction};
 use vklab_ir::{
     AccessId, BlockId, BuiltIn, Compute, InstructionId, InstructionKind, Program, SlotId, SlotKind,
-    Table, words,
+    Table, Value, words,
 };
 
 use crate::registers::{Operands, Reg, Registers, Row};
@@ -135,18 +135,23 @@ impl Executable {
             Write { cell, value } | PhiInput { cell, value } => moved(cell.slot, value.slot),
             Keep { result, value } => moved(result.slot, value.slot),
             Access(access) => Action::Access(access),
-            Declare(_) | ArrayLength { .. } | Subgroup(_) | Fence(_) | WaveBarrier(_) => {
-                Action::Other
-            }
+            Undefined { .. }
+            | Declare(_)
+            | ArrayLength { .. }
+            | Subgroup(_)
+            | Fence(_)
+            | WaveBarrier(_) => Action::Other,
         })
+    }
+
+    /// Gives the first registers of up to three values.
+    pub(crate) fn registers_of(&self, values: &[Value]) -> [Reg; 3] {
+        std::array::from_fn(|place| values.get(place).map_or(0, |value| self.homes[value.slot]))
     }
 
     fn compute(&self, compute: &Compute) -> Action {
         let function = compute.operation.function(compute.signature(), ToRows);
-        let mut sources = [0; 3];
-        for (reg, source) in sources.iter_mut().zip(&compute.sources) {
-            *reg = self.homes[source.slot];
-        }
+        let sources = self.registers_of(&compute.sources);
         Action::Compute(
             function.expect("the validator has checked the operands' types"),
             Operands { result: self.homes[compute.result.slot], sources },

@@ -14,6 +14,7 @@ mod block;
 mod budget;
 mod built_in;
 mod dispatch;
+mod domain_test;
 mod executable;
 mod grid;
 mod memory;
@@ -26,6 +27,7 @@ mod wave;
 
 pub use budget::Budget;
 pub use dispatch::{Progress, dispatch};
+pub use domain_test::DomainTest;
 pub use executable::Executable;
 pub use grid::{Grid, Invocation};
 pub use memory::{Memory, View};

@@ -224,6 +224,46 @@ impl Registers {
         );
     }
 
+    /// Gives the lanes in which a function of up to three values is not zero, and changes nothing.
+    #[inline]
+    pub fn test<A: Bits, B: Bits, C: Bits, R: Bits>(
+        &self,
+        [a, b, c]: [Reg; 3],
+        function: impl Fn(A, B, C) -> R,
+    ) -> Mask {
+        if self.is_uniform::<A>(a) && self.is_uniform::<B>(b) && self.is_uniform::<C>(c) {
+            let result = function(self.scalar(a), self.scalar(b), self.scalar(c));
+            return Mask::from(result.to_u64() != 0).wrapping_neg();
+        }
+        let vectors = if size_of::<A>() == 4 { self.vectors } else { Vectors::Scalar };
+        vectors.dispatch(
+            #[inline(always)]
+            || {
+                let (a, b, c) = (self.values::<A>(a), self.values::<B>(b), self.values::<C>(c));
+                let holds = |lane: usize| function(a[lane], b[lane], c[lane]).to_u64() != 0;
+                // Mostly it holds in no lane, which vector code can tell.
+                if !(0..MAX_LANES).fold(false, |any, lane| any | holds(lane)) {
+                    return 0;
+                }
+                (0..MAX_LANES).fold(0, |mask, lane| mask | Mask::from(holds(lane)) << lane)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn values<T: Bits>(&self, reg: Reg) -> [T; MAX_LANES] {
+        let mut values = [self.scalar(reg); MAX_LANES];
+        if !self.is_uniform::<T>(reg) {
+            for (lane, value) in values.iter_mut().enumerate() {
+                *value = match T::WORDS {
+                    2 => T::join(self.get(reg, lane), self.get(reg + 1, lane)),
+                    _ => T::join(self.rows[reg as usize][lane], 0),
+                };
+            }
+        }
+        values
+    }
+
     #[inline]
     fn is_uniform<T: Bits>(&self, reg: Reg) -> bool {
         (0..T::WORDS).all(|word| self.forms[(reg + word) as usize] != Form::Row)

@@ -12,12 +12,31 @@ pub enum Stop {
     CaseLimit { limit: u64 },
     /// One workgroup has taken this many steps.
     WorkgroupLimit {
+        workgroup: Invocation,
         limit: u64,
         /// The header of the outermost loop that turned in the second half of those steps.
         long_loop: Option<BlockId>,
     },
     /// Part of a workgroup waits at the barrier that ends `block`, and the rest will not come.
-    DivergentBarrier { block: BlockId, arrived: u32, absent: Invocation, absence: Absence },
+    DivergentBarrier {
+        workgroup: Invocation,
+        block: BlockId,
+        arrived: u32,
+        absent: Invocation,
+        absence: Absence,
+    },
+}
+
+impl Stop {
+    /// Gives the first invocation of the workgroup that is at fault, if one is.
+    pub fn workgroup(&self) -> Option<Invocation> {
+        match *self {
+            Self::WorkgroupLimit { workgroup, .. } | Self::DivergentBarrier { workgroup, .. } => {
+                Some(workgroup)
+            }
+            Self::TooManyWaves { .. } | Self::CaseLimit { .. } => None,
+        }
+    }
 }
 
 /// Why an invocation is not at a barrier.

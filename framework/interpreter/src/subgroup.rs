@@ -1,11 +1,9 @@
 //! Operations across the active lanes of a wave.
 
+use vklab_device::WIDE_POISON;
 use vklab_ir::{MAX_LANES, Subgroup, SubgroupKind as Kind, Value};
 
 use crate::{Mask, Wave, lanes};
-
-/// What a lane gets from one that is not active, or does not exist.
-const UNDEFINED: u64 = vklab_device::POISON as u64 * 0x1_0000_0001;
 
 type Lanes = [u64; MAX_LANES];
 
@@ -83,7 +81,7 @@ fn component(kind: Kind, source: Value, wave: &Wave) -> Lanes {
             let indices = read(wave, index);
             std::array::from_fn(|lane| {
                 let from = how.source(lane, indices[lane]);
-                if from < 64 && mask >> from & 1 == 1 { values[from as usize] } else { UNDEFINED }
+                if from < 64 && mask >> from & 1 == 1 { values[from as usize] } else { WIDE_POISON }
             })
         }
         // In the order of the lanes.

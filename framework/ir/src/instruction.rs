@@ -5,7 +5,7 @@ use std::fmt;
 use arrayvec::ArrayVec;
 use rspirv::spirv::{GlslStd450Op, Op};
 
-use crate::arithmetic::{Combine, Operation, Signature};
+use crate::arithmetic::{Combine, Domain, Operation, Signature, Violation};
 use crate::{
     AccessId, AccessKind, Cell, LineId, LocalId, Program, Root, SlotId, Value, VariableId,
 };
@@ -37,6 +37,12 @@ impl fmt::Display for Opcode {
 /// different predecessors at different times.
 pub enum InstructionKind {
     Compute(Compute),
+    /// It is a constant that is undefined. The bits are only what the interpreter goes on with.
+    Undefined {
+        result: Value,
+        bits: u64,
+        cause: Undefined,
+    },
     /// A variable with no initializer comes into being.
     Declare(LocalId),
     Read {
@@ -89,7 +95,9 @@ impl Instruction {
             Write { value, .. } | PhiInput { value, .. } | Keep { value, .. } => vec![value.slot],
             Access(access) => slots(program.accesses[*access].operands()),
             Subgroup(subgroup) => slots(subgroup.sources.iter().copied().chain(subgroup.index())),
-            Declare(_) | ArrayLength { .. } | Fence(_) | WaveBarrier(_) => Vec::new(),
+            Undefined { .. } | Declare(_) | ArrayLength { .. } | Fence(_) | WaveBarrier(_) => {
+                Vec::new()
+            }
         }
     }
 
@@ -98,7 +106,8 @@ impl Instruction {
         use InstructionKind::*;
         match &self.kind {
             Compute(compute) => vec![compute.result.slot],
-            Read { result, .. }
+            Undefined { result, .. }
+            | Read { result, .. }
             | Phi { result, .. }
             | Keep { result, .. }
             | ArrayLength { result, .. } => vec![result.slot],
@@ -138,6 +147,22 @@ pub struct Compute {
     pub result: Value,
     /// Addressing is not counted as an instruction, nor is a part of an operation that is.
     pub is_counted: bool,
+    /// The last operation of a SPIR-V instruction has that instruction's, unless it always holds.
+    pub precondition: Option<Box<Precondition>>,
+}
+
+/// The result is undefined in the lanes where these operands lie outside the domain.
+pub struct Precondition {
+    pub domain: Domain,
+    pub operands: ArrayVec<Value, 3>,
+}
+
+/// Why a constant is undefined.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Undefined {
+    /// The module says so, with `OpUndef` or in a shuffle.
+    Declared,
+    Computed(Violation),
 }
 
 impl Compute {

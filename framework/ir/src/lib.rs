@@ -10,7 +10,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | [`spirv`] | parses a module, and works out its constants and the layouts of its types |
-//! | [`arithmetic`] | says what each operation computes |
+//! | [`arithmetic`] | says what each operation computes, and where its result is undefined |
 //! | [`analysis`] | the control-flow graph, dominators, loops and liveness |
 
 #![forbid(unsafe_code)]
@@ -30,8 +30,8 @@ pub use rspirv::spirv::{BuiltIn, GlslStd450Op, Op};
 
 pub use access::{Access, AccessKind, Atomic, Part, Request, Root, Segment};
 pub use instruction::{
-    Class, Compute, Fence, Instruction, InstructionKind, Lanes, Opcode, Scope, Shuffle, Subgroup,
-    SubgroupKind,
+    Class, Compute, Fence, Instruction, InstructionKind, Lanes, Opcode, Precondition, Scope,
+    Shuffle, Subgroup, SubgroupKind, Undefined,
 };
 pub use program::{Block, Cell, Cost, Exit, Program, Slot, SlotKind, SourceLine, Value, words};
 pub use table::{

@@ -112,6 +112,7 @@ impl<'p> Printer<'p> {
                 let sources = self.values(compute.sources.iter().copied());
                 self.define([compute.result], format!("{name} {sources}"))
             }
+            Undefined { result, .. } => self.define([result], "undefined".into()),
             Declare(local) => {
                 format!("declare {}", self.program.locals[local].name.as_deref().unwrap_or("_"))
             }

@@ -21,30 +21,75 @@ pub(crate) struct Contents {
     /// The bytes are kept as words, so that a mapped range is aligned for every scalar.
     words: Vec<u64>,
     size: usize,
-    written: Written,
+    written: ByteFlags,
+    /// A byte loses this flag when a kernel stores an undefined value in it.
+    defined: ByteFlags,
 }
 
-/// A flag for each byte of a buffer. It is empty once all are written.
-#[derive(Default)]
-pub(crate) struct Written(Vec<u8>);
+/// A buffer's contents, as the interpreter and two observers borrow them for a dispatch.
+pub(crate) struct Borrowed<'a> {
+    pub bytes: &'a mut [u8],
+    pub written: &'a mut ByteFlags,
+    pub defined: &'a mut ByteFlags,
+}
 
-impl Written {
-    #[inline]
-    pub fn is_all(&self) -> bool {
-        self.0.is_empty()
+/// A flag for each byte of a buffer.
+#[derive(Default)]
+pub(crate) struct ByteFlags {
+    /// It takes no memory while every flag is set.
+    flags: Vec<u8>,
+    size: usize,
+}
+
+impl ByteFlags {
+    fn all(size: usize) -> Self {
+        Self { flags: Vec::new(), size }
     }
 
+    #[inline]
+    pub fn is_all(&self) -> bool {
+        self.flags.is_empty()
+    }
+
+    /// Says whether each of these bytes has its flag.
     pub fn has(&self, at: usize, size: usize) -> bool {
-        self.is_all() || self.0[at..][..size].iter().all(|&flag| flag != 0)
+        self.is_all() || self.flags[at..][..size].iter().all(|&flag| flag != 0)
     }
 
     #[inline]
     pub fn add(&mut self, at: usize, size: usize) {
-        match self.0.get_mut(at..at + size) {
+        match self.flags.get_mut(at..at + size) {
             // A length that the compiler knows needs no call to `memset`.
             Some(word @ [_, _, _, _]) => word.fill(1),
             Some(flags) => flags.fill(1),
             None => {}
+        }
+    }
+
+    pub fn set(&mut self, range: Range<usize>, flag: bool) {
+        match (flag, range.len() == self.size) {
+            (true, true) => self.flags = Vec::new(),
+            (false, true) => self.flags = vec![0; self.size],
+            (true, false) if self.is_all() => {}
+            _ => {
+                self.flags.resize(self.size, 1);
+                self.flags[range].fill(flag.into());
+            }
+        }
+    }
+
+    fn part(&self, range: Range<usize>) -> Self {
+        match self.flags.get(range.clone()).filter(|flags| flags.contains(&0)) {
+            Some(flags) => Self { flags: flags.to_vec(), size: flags.len() },
+            None => Self::all(range.len()),
+        }
+    }
+
+    fn paste(&mut self, at: usize, part: &Self) {
+        let range = at..at + part.size;
+        self.set(range.clone(), part.is_all());
+        if !part.is_all() {
+            self.flags[range].copy_from_slice(&part.flags);
         }
     }
 }
@@ -52,11 +97,14 @@ impl Written {
 impl Contents {
     /// Makes zeros that count as written.
     pub fn zeros(size: usize) -> Self {
-        Self { words: vec![0; size.div_ceil(8)], size, written: Written::default() }
+        let words = vec![0; size.div_ceil(8)];
+        Self { words, size, written: ByteFlags::all(size), defined: ByteFlags::all(size) }
     }
 
     pub fn unwritten(size: usize) -> Self {
-        Self { written: Written(vec![0; size]), ..Self::zeros(size) }
+        let mut contents = Self::zeros(size);
+        contents.mark(0..size, false);
+        contents
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -64,45 +112,35 @@ impl Contents {
     }
 
     pub fn bytes_mut(&mut self) -> &mut [u8] {
-        self.split().0
+        self.borrow().bytes
     }
 
-    /// Lends the bytes to the interpreter, and their flags to an observer.
-    pub fn split(&mut self) -> (&mut [u8], &mut Written) {
-        (&mut bytemuck::cast_slice_mut(&mut self.words)[..self.size], &mut self.written)
+    pub fn borrow(&mut self) -> Borrowed<'_> {
+        let bytes = &mut bytemuck::cast_slice_mut(&mut self.words)[..self.size];
+        Borrowed { bytes, written: &mut self.written, defined: &mut self.defined }
     }
 
-    /// Sets whether a range counts as written.
+    /// Notes that the host or a fill has replaced a range, and whether it now counts as written.
     pub fn mark(&mut self, range: Range<usize>, written: bool) {
-        let flags = &mut self.written.0;
-        match (written, range.len() == self.size) {
-            (true, true) => *flags = Vec::new(),
-            (false, true) => *flags = vec![0; self.size],
-            (true, false) if flags.is_empty() => {}
-            _ => {
-                flags.resize(self.size, 1);
-                flags[range].fill(written.into());
-            }
-        }
+        self.written.set(range.clone(), written);
+        self.defined.set(range, true);
     }
 
     /// Gives a range as contents of its own.
     pub fn part(&self, range: Range<usize>) -> Self {
         let mut part = Self::zeros(range.len());
         part.bytes_mut().copy_from_slice(&self.bytes()[range.clone()]);
-        if let Some(flags) = self.written.0.get(range).filter(|flags| flags.contains(&0)) {
-            part.written = Written(flags.to_vec());
+        Self {
+            written: self.written.part(range.clone()),
+            defined: self.defined.part(range),
+            ..part
         }
-        part
     }
 
-    /// What is copied from unwritten bytes stays unwritten.
+    /// What is copied from unwritten or undefined bytes stays so.
     pub fn paste(&mut self, at: usize, part: &Self) {
-        let range = at..at + part.size;
-        self.bytes_mut()[range.clone()].copy_from_slice(part.bytes());
-        self.mark(range.clone(), part.written.is_all());
-        if !part.written.is_all() {
-            self.written.0[range].copy_from_slice(&part.written.0);
-        }
+        self.bytes_mut()[at..][..part.size].copy_from_slice(part.bytes());
+        self.written.paste(at, &part.written);
+        self.defined.paste(at, &part.defined);
     }
 }

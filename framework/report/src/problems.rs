@@ -72,13 +72,16 @@ pub(crate) fn finding(finding: &Finding) -> String {
     let place = finding.file.as_ref().map(|file| format!("{file}{line}: ")).unwrap_or_default();
     let times =
         if finding.count > 1 { format!(" ({} times)", finding.count) } else { String::new() };
-    let mut quoted =
-        vec![(finding.line, &finding.source), (finding.other_line, &finding.other_source)];
+    let mut quoted = vec![
+        (&None, finding.line, &finding.source),
+        (&finding.other_file, finding.other_line, &finding.other_source),
+    ];
     quoted.sort();
     quoted.dedup();
-    let quoted = quoted
-        .into_iter()
-        .filter_map(|(line, text)| Some(format!("\n{:>5} | {}", line?, text.as_ref()?.trim_end())));
+    let quoted = quoted.into_iter().filter_map(|(other_file, line, text)| {
+        let heading = other_file.as_ref().map(|file| format!("\nin {file}:")).unwrap_or_default();
+        Some(format!("{heading}\n{:>5} | {}", line?, text.as_ref()?.trim_end()))
+    });
     format!(
         "{place}{}{times}: {}{}",
         finding.kind.name(),

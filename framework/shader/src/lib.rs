@@ -7,6 +7,7 @@
 
 mod cache;
 mod compile;
+mod conditions;
 mod diagnostics;
 mod grid;
 mod include;

@@ -4,10 +4,9 @@
 //! word, the final NUL included. An accent in a comment or a file's name then spoils the module.
 
 use rspirv::spirv::Op;
+use vklab_ir::spirv::HEADER_WORDS;
 
 use crate::source::Source;
-
-use vklab_ir::spirv::HEADER_WORDS;
 
 /// Restores the names of `sources`, which `OpLine` refers to. Other damage becomes `?`.
 pub(crate) fn mend(spirv: &mut [u32], sources: &[Source]) {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use vklab_device::{
-    BufferDesc, Command, Device, Dispatch, Number, Placement, Queue, Range, Result, Scalar,
+    BufferDesc, Command, Device, Dispatch, FindingKind, Number, Placement, Queue, Range, Result,
+    Scalar,
 };
 use vklab_model::{Effort, Profile};
 use vklab_shader::{Interface, Shader};
@@ -115,7 +116,9 @@ impl Trial {
             }
         }
         let wrong = wrong.iter().map(|(what, (count, first))| format!("{what} ×{count}: {first}"));
-        let errors = findings.into_iter().filter(|finding| finding.is_error());
+        // The tables store results that are undefined too. `tests/kernels/undefined` tests those findings.
+        let errors =
+            findings.into_iter().filter(|it| it.is_error() && it.kind != FindingKind::Undefined);
         let faults = wrong.chain(errors.map(|finding| finding.message));
         faults.map(|fault| format!("{place}: {fault}")).collect()
     }

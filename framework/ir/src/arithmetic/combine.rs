@@ -16,6 +16,8 @@ pub enum Combine {
     And,
     Or,
     Xor,
+    /// It is `Or` on booleans, which one true operand decides.
+    Any,
     Replace,
 }
 
@@ -37,7 +39,7 @@ impl Combine {
             (Self::Subtract, ..) => a.wrapping_sub(b),
             (Self::Multiply, ..) => a.wrapping_mul(b),
             (Self::And, ..) => a & b,
-            (Self::Or, ..) => a | b,
+            (Self::Or | Self::Any, ..) => a | b,
             (Self::Xor, ..) => a ^ b,
             _ => a.wrapping_add(b),
         }

@@ -2,7 +2,7 @@
 //! their arithmetic from here.
 //!
 //! Where SPIR-V leaves a result undefined, as for a division by zero, it is still the same on
-//! every host.
+//! every host. [`Domain`] tells where that is.
 
 /// Hands a function of one to three scalars to a [`UseFunction`].
 macro_rules! function {
@@ -58,6 +58,7 @@ macro_rules! with_float {
 mod bits;
 mod combine;
 mod convert;
+mod domain;
 mod float;
 mod integer;
 
@@ -67,6 +68,7 @@ use vklab_device::Scalar;
 pub use self::bits::Bits;
 pub use self::combine::Combine;
 pub(crate) use self::combine::float_bits;
+pub use self::domain::{Domain, Violation};
 pub use self::integer::OUTSIDE;
 
 /// A function of up to three scalars. Shift counts and the places of bit fields are 32-bit.

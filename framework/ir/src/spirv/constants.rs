@@ -4,18 +4,25 @@ use std::collections::HashMap;
 
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, Op, Word};
-use vklab_device::{Number, POISON, Scalar, Spec};
+use vklab_device::{Number, Scalar, Spec, WIDE_POISON};
 
 use super::{Module, SpecializationError, Types, literal, word};
-use crate::arithmetic::{Operation, Signature};
+use crate::arithmetic::{Domain, Operation, Signature, Violation};
+use crate::{Opcode, Undefined};
 
 /// One scalar of a constant.
 #[derive(Clone, Copy, Debug)]
 pub struct Constant {
     pub scalar: Scalar,
     pub bits: u64,
-    /// It is not the result of a division by zero.
-    pub is_defined: bool,
+    pub undefined: Option<Undefined>,
+}
+
+impl Constant {
+    /// Gives what an `OpUndef` stands for.
+    pub(crate) fn poison(scalar: Scalar) -> Self {
+        Self { scalar, bits: WIDE_POISON, undefined: Some(Undefined::Declared) }
+    }
 }
 
 #[derive(Default)]
@@ -35,7 +42,8 @@ impl Constants {
 
     /// Gives one scalar of a constant, if it is a defined integer.
     pub fn integer(&self, id: Word, component: usize) -> Option<i128> {
-        let constant = self.get(id)?.get(component).filter(|constant| constant.is_defined)?;
+        let constant =
+            self.get(id)?.get(component).filter(|constant| constant.undefined.is_none())?;
         match constant.scalar.value(constant.bits) {
             Number::Int(value) => Some(value),
             Number::Float(_) => None,
@@ -59,18 +67,14 @@ impl Constants {
             _ => None,
         };
         let filled = |bits| {
-            Vec::from_iter(scalars.iter().map(|&scalar| Constant {
-                scalar,
-                bits,
-                is_defined: true,
-            }))
+            Vec::from_iter(scalars.iter().map(|&scalar| Constant { scalar, bits, undefined: None }))
         };
         let value = match global.class.opcode {
             _ if given.is_some() => given.map(filled),
             Op::ConstantTrue | Op::SpecConstantTrue => Some(filled(1)),
             Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull => Some(filled(0)),
             Op::Constant | Op::SpecConstant => literal(global, 0).map(filled),
-            Op::Undef => Some(filled(u64::from(POISON) << 32 | u64::from(POISON))),
+            Op::Undef => Some(scalars.iter().copied().map(Constant::poison).collect()),
             Op::ConstantComposite | Op::SpecConstantComposite => {
                 let parts = (0..global.operands.len()).map(|index| self.operand(global, index));
                 parts.collect::<Option<Vec<_>>>().map(|parts| parts.concat())
@@ -134,8 +138,10 @@ impl Constants {
             }
             Op::VectorShuffle => {
                 let both = [operand(1)?, operand(2)?].concat();
-                let picked = |index| both.get(word(constant, index)? as usize).or(both.last());
-                (3..constant.operands.len()).map(|index| picked(index).copied()).collect()
+                let poison = Constant::poison(both.first()?.scalar);
+                let picked =
+                    |index| Some(*both.get(word(constant, index)? as usize).unwrap_or(&poison));
+                (3..constant.operands.len()).map(picked).collect()
             }
             _ => {
                 let operands = (1..constant.operands.len()).map(operand);
@@ -159,14 +165,21 @@ fn compute(op: Op, sources: &[Constant], result: Scalar) -> Option<Constant> {
         None => (Operation::Core(op), first),
     };
     let bits = Vec::from_iter(sources.iter().map(|source| source.bits & source.scalar.mask()));
-    let divides = matches!(op, Op::UDiv | Op::SDiv | Op::UMod | Op::SMod | Op::SRem);
-    let is_defined = match (op, sources) {
+    let opcode = Opcode::Core(op);
+    let violation = Domain::of(opcode, first, result).and_then(|(domain, operands)| {
+        let operands = sources.get(operands)?.iter().map(|source| (source.scalar, source.bits));
+        Violation::find(domain, opcode, operands)
+    });
+    let is_defined_as =
+        |source: &Constant, truth| source.undefined.is_none() && (source.bits != 0) == truth;
+    let undefined = match (op, sources) {
         (Op::Select, [condition, then, otherwise]) => {
-            condition.is_defined && if bits[0] != 0 { then } else { otherwise }.is_defined
+            condition.undefined.or(if bits[0] != 0 { then } else { otherwise }.undefined)
         }
-        _ if divides && bits.get(1) == Some(&0) => false,
-        _ => sources.iter().all(|source| source.is_defined),
+        (Op::LogicalAnd, _) if sources.iter().any(|it| is_defined_as(it, false)) => None,
+        (Op::LogicalOr, _) if sources.iter().any(|it| is_defined_as(it, true)) => None,
+        _ => sources.iter().find_map(|it| it.undefined).or(violation.map(Undefined::Computed)),
     };
     let bits = operation.evaluate(Signature { source, result }, &bits)?;
-    Some(Constant { scalar: result, bits, is_defined })
+    Some(Constant { scalar: result, bits, undefined })
 }

@@ -107,6 +107,13 @@ impl Module {
         self.names.get(&(id, None)).map(String::as_str)
     }
 
+    /// Gives the text of an `OpString`, such as the name of a source file.
+    pub fn string(&self, id: Word) -> Option<&str> {
+        let string = self.raw.debug_string_source.iter().find(|it| it.result_id == Some(id))?;
+        let [Operand::LiteralString(text)] = &string.operands[..] else { return None };
+        Some(text)
+    }
+
     pub fn member_name(&self, id: Word, member: u32) -> Option<&str> {
         self.names.get(&(id, Some(member))).map(String::as_str)
     }

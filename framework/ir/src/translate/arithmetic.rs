@@ -6,11 +6,11 @@ use vklab_device::Scalar;
 
 use super::{Translated, Translator, malformed};
 use crate::Value;
-use crate::arithmetic::Operation;
+use crate::arithmetic::{Domain, Operation};
 
 impl Translator<'_> {
     /// Calls `each` for every component of the result, with that component of the operands from
-    /// `first` on. An operand that is one scalar serves them all.
+    /// `first` on. An operand that is one scalar serves them all. The result gets the instruction's domain.
     pub(super) fn componentwise(
         &mut self,
         step: &Instruction,
@@ -24,7 +24,14 @@ impl Translator<'_> {
         let component = |(index, scalar)| {
             let sources =
                 operands.iter().map(|values| values.get(index).or(values.first()).copied());
-            Ok(each(self, &sources.collect::<Option<Vec<_>>>().map_or_else(malformed, Ok)?, scalar))
+            let sources = sources.collect::<Option<Vec<_>>>().map_or_else(malformed, Ok)?;
+            let result = each(self, &sources, scalar);
+            Ok(match Domain::of(self.code.opcode, sources[0].scalar, scalar) {
+                Some((domain, operands)) => {
+                    self.code.only_within(result, domain, &sources[operands])
+                }
+                None => result,
+            })
         };
         scalars.into_iter().enumerate().map(component).collect()
     }

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use rspirv::spirv::Op;
-use vklab_device::Scalar;
+use vklab_device::{Scalar, WIDE_POISON};
 
 use super::{Refusal, Translated};
-use crate::arithmetic::{Operation, Signature, float_bits};
+use crate::arithmetic::{Domain, Operation, Signature, Violation, float_bits};
 use crate::{
     Block, BlockId, Cell, Compute, Cost, Exit, Ids, Instruction, InstructionId, InstructionKind,
-    LineId, LocalId, Opcode, Program, Slot, SlotId, SlotKind, SourceLine, Table, Value, words,
+    LineId, LocalId, Opcode, Precondition, Program, Slot, SlotId, SlotKind, SourceLine, Table,
+    Undefined, Value, words,
 };
 
 /// The most operations, registers and blocks, once every call is inlined.
@@ -139,7 +140,7 @@ impl Builder {
                 access => access.parts.len() as u64,
             },
             Fence(_) | WaveBarrier(_) => ORDERING_STEPS,
-            Compute(_) | ArrayLength { .. } | Subgroup(_) => 1,
+            Compute(_) | Undefined { .. } | ArrayLength { .. } | Subgroup(_) => 1,
         }
     }
 
@@ -223,8 +224,50 @@ impl Builder {
         }
         let result = self.value(result);
         let sources = sources.iter().copied().collect();
-        self.emit(InstructionKind::Compute(Compute { operation, sources, result, is_counted }));
+        let compute = Compute { operation, sources, result, is_counted, precondition: None };
+        self.emit(InstructionKind::Compute(compute));
         result
+    }
+
+    /// Gives `result`, which is undefined where the operands lie outside the domain. It must be a
+    /// constant, or come from the last instruction.
+    pub fn only_within(&mut self, result: Value, domain: Domain, operands: &[Value]) -> Value {
+        let known = |(place, &operand): (usize, &Value)| {
+            // No dividend is undefined with more divisors than the least one is.
+            let least = operand.scalar.mask() / 2 + 1;
+            let worst = (place == 0 && domain.is_of_division()).then_some(least);
+            Some((operand.scalar, self.program.constant(operand).or(worst)?))
+        };
+        let known = operands.iter().enumerate().map(known).collect::<Option<Vec<_>>>();
+        let violation = known.map(|known| Violation::find(domain, self.opcode, known.into_iter()));
+        match (violation, self.program.constant(result)) {
+            (Some(None), _) => {}
+            (Some(Some(violation)), Some(bits)) => {
+                return self.undefined(result.scalar, bits, Undefined::Computed(violation));
+            }
+            _ => {
+                match self.program.instructions.entries_mut().last_mut().map(|last| &mut last.kind)
+                {
+                    Some(InstructionKind::Compute(last)) if last.result.slot == result.slot => {
+                        let operands = operands.iter().copied().collect();
+                        last.precondition = Some(Box::new(Precondition { domain, operands }));
+                    }
+                    _ => unreachable!("a result that is no constant has just been computed"),
+                }
+            }
+        }
+        result
+    }
+
+    pub fn undefined(&mut self, scalar: Scalar, bits: u64, cause: Undefined) -> Value {
+        let result = self.value(scalar);
+        self.emit(InstructionKind::Undefined { result, bits, cause });
+        result
+    }
+
+    /// Gives a value that the module itself leaves undefined.
+    pub fn poison(&mut self, scalar: Scalar) -> Value {
+        self.undefined(scalar, WIDE_POISON, Undefined::Declared)
     }
 
     fn constant_bits(&self, values: &[Value]) -> Option<Vec<u64>> {

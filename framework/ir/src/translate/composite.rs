@@ -8,6 +8,7 @@ use vklab_device::Scalar;
 
 use super::{Translated, Translator, malformed, word};
 use crate::Value;
+use crate::arithmetic::Domain;
 use crate::arithmetic::Operation::Core;
 
 impl Translator<'_> {
@@ -26,7 +27,10 @@ impl Translator<'_> {
             Op::VectorShuffle => {
                 let both = [self.data(step, 0)?, self.data(step, 1)?].concat();
                 // 0xffffffff selects an undefined component.
-                let component = |index| Ok(both[(word(step, index)? as usize).min(both.len() - 1)]);
+                let component = |index| {
+                    let picked = both.get(word(step, index)? as usize).copied();
+                    Ok(picked.unwrap_or_else(|| self.code.poison(both[0].scalar)))
+                };
                 (2..step.operands.len()).map(component).collect::<Translated<_>>()?
             }
             Op::VectorExtractDynamic => {
@@ -35,7 +39,7 @@ impl Translator<'_> {
                 for (place, &component) in vector.iter().enumerate().skip(1) {
                     chosen = self.select_at(index, place, component, chosen);
                 }
-                vec![chosen]
+                vec![self.only_with_component(chosen, index, &vector)]
             }
             Op::VectorInsertDynamic => {
                 let (vector, new, index) =
@@ -43,7 +47,10 @@ impl Translator<'_> {
                 vector
                     .iter()
                     .enumerate()
-                    .map(|(place, &old)| self.select_at(index, place, new, old))
+                    .map(|(place, &old)| {
+                        let chosen = self.select_at(index, place, new, old);
+                        self.only_with_component(chosen, index, &vector)
+                    })
                     .collect()
             }
             Op::Bitcast => self.bitcast(&self.data(step, 0)?, self.result_scalar(step)?)?,
@@ -66,7 +73,12 @@ impl Translator<'_> {
         self.types.part(ty, step, composite + 1).map_or_else(malformed, Ok)
     }
 
-    /// `then` where `index` is `place`.
+    /// Gives `result`, which is undefined where the vector has no such component.
+    fn only_with_component(&mut self, result: Value, index: Value, vector: &[Value]) -> Value {
+        self.code.only_within(result, Domain::Component { count: vector.len() as u8 }, &[index])
+    }
+
+    /// Gives `then` where `index` is `place`.
     fn select_at(&mut self, index: Value, place: usize, then: Value, otherwise: Value) -> Value {
         let place = self.code.constant(index.scalar, place as u64);
         let here = self.code.part_of(Core(Op::IEqual), &[index, place], Scalar::U32);

@@ -6,9 +6,10 @@ use rspirv::dr::{Function, Instruction, Operand};
 use rspirv::spirv::{Op, Word};
 
 use super::flow::{self, Flow};
+use super::pointer::Pointer;
 use super::{Form, Item, Refusal, Translated, Translator, malformed, word};
 use crate::spirv::literal;
-use crate::{BlockId, Cell, Exit, Opcode, Value};
+use crate::{BlockId, Cell, Exit, Opcode, Root, Value};
 
 const MAX_CALL_DEPTH: usize = 64;
 
@@ -48,7 +49,15 @@ impl<'m> Translator<'m> {
         let function = self.function(word(call, 0)?)?;
         for (parameter, index) in function.parameters.iter().zip(1..) {
             let argument = self.item(word(call, index)?)?.clone();
-            self.items.insert(parameter.result_id.unwrap_or_default(), argument);
+            let id = parameter.result_id.unwrap_or_default();
+            // glslang passes each argument in a variable of its own, and calls them all `param`.
+            if let Form::Pointer(Pointer { root: Root::Local(local), .. }) = argument.form
+                && let name = &mut self.code.program.locals[local].name
+                && name.as_deref() == Some("param")
+            {
+                *name = self.module.name(id).map(String::from);
+            }
+            self.items.insert(id, argument);
         }
         let results = self.result_scalars(call)?;
         let results = self.code.phi_cells(&results);

@@ -2,7 +2,6 @@
 
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, FPRoundingMode, Op, StorageClass, Word};
-use vklab_device::POISON;
 
 use super::instruction::unsupported;
 use super::pointer::Pointer;
@@ -50,18 +49,12 @@ impl Translator<'_> {
             global.operands.first(),
             Some(&Operand::LiteralSpecConstantOpInteger(op)) if op != Op::CompositeExtract
         );
-        let value = |&Constant { scalar, bits, .. }: &Constant| match is_computed {
-            true => self.code.folded(scalar, bits),
-            false => self.code.constant(scalar, bits),
+        let value = |&Constant { scalar, bits, undefined }: &Constant| match undefined {
+            Some(cause) => self.code.undefined(scalar, bits, cause),
+            None if is_computed => self.code.folded(scalar, bits),
+            None => self.code.constant(scalar, bits),
         };
         Ok(constants.iter().map(value).collect())
-    }
-
-    /// Gives the poison that an `OpUndef` stands for.
-    pub(super) fn undefined(&mut self, undef: &Instruction) -> Translated<Vec<Value>> {
-        let bits = u64::from(POISON) << 32 | u64::from(POISON);
-        let scalars = self.result_scalars(undef)?;
-        Ok(scalars.into_iter().map(|scalar| self.code.constant(scalar, bits)).collect())
     }
 
     fn global_variable(&mut self, variable: &Instruction, id: Word) -> Translated<Pointer> {

@@ -6,7 +6,7 @@ use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 use vklab_device::Scalar;
 
 use super::{Refusal, Translated, Translator, malformed, word};
-use crate::arithmetic::Operation;
+use crate::arithmetic::{Domain, Operation};
 use crate::{Opcode, Value};
 
 /// Before them stand the instruction set and the number.
@@ -54,9 +54,11 @@ impl Translator<'_> {
             }
             Glsl::Determinant => Ok(vec![self.determinant(&first)]),
             Glsl::MatrixInverse => Ok(self.inverse(&first)),
-            Glsl::PackDouble2x32 | Glsl::UnpackDouble2x32 => {
-                self.bitcast(&first, self.result_scalar(step)?)
+            Glsl::PackDouble2x32 => {
+                let double = self.bitcast(&first, Scalar::F64)?[0];
+                Ok(vec![self.code.only_within(double, Domain::FiniteHighWord, &first[1..])])
             }
+            Glsl::UnpackDouble2x32 => self.bitcast(&first, self.result_scalar(step)?),
             Glsl::PackUnorm4x8 => self.pack(step, Scalar::U8),
             Glsl::PackSnorm4x8 => self.pack(step, Scalar::I8),
             Glsl::PackUnorm2x16 => self.pack(step, Scalar::U16),
@@ -96,13 +98,16 @@ impl Translator<'_> {
         let (second, mut firsts, mut seconds) =
             (second.map_or_else(malformed, Ok)?, Vec::new(), Vec::new());
         for &x in x {
-            firsts.push(self.float_glsl(if is_modf { Glsl::Modf } else { Glsl::Frexp }, &[x]));
-            seconds.push(if is_modf {
-                self.float_glsl(Glsl::Trunc, &[x])
-            } else {
-                let exponent = self.code.counted(Operation::Exponent, &[x], Scalar::I32);
-                self.cast(exponent, second)
-            });
+            if is_modf {
+                firsts.push(self.float_glsl(Glsl::Modf, &[x]));
+                seconds.push(self.float_glsl(Glsl::Trunc, &[x]));
+                continue;
+            }
+            let significand = self.float_glsl(Glsl::Frexp, &[x]);
+            firsts.push(self.code.only_within(significand, Domain::Finite, &[x]));
+            let exponent = self.code.counted(Operation::Exponent, &[x], Scalar::I32);
+            let exponent = self.code.only_within(exponent, Domain::Finite, &[x]);
+            seconds.push(self.cast(exponent, second));
         }
         match pointer {
             Some(pointer) => self.store_through(&pointer, &seconds).map(|()| firsts),

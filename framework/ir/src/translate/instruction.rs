@@ -24,7 +24,10 @@ impl Translator<'_> {
             Op::CopyMemory => return self.copy_memory(step),
             Op::MemoryBarrier | Op::ControlBarrier => return self.barrier(step),
             Op::Variable => Form::Pointer(self.local_variable(step, id)?),
-            Op::Undef => self.undefined(step)?.into(),
+            Op::Undef => Vec::from_iter(
+                self.result_scalars(step)?.into_iter().map(|it| self.code.poison(it)),
+            )
+            .into(),
             Op::FunctionCall => self.call(step)?.into(),
             Op::ArrayLength => self.array_length(step)?.into(),
             _ if name.starts_with("Atomic") => self.atomic(step)?.into(),
@@ -80,10 +83,7 @@ impl Translator<'_> {
     }
 
     fn line(&mut self, step: &Instruction) -> Translated<()> {
-        let (file, mut strings) = (word(step, 0)?, self.module.raw.debug_string_source.iter());
-        if let Some([Operand::LiteralString(file)]) =
-            strings.find(|string| string.result_id == Some(file)).map(|string| &string.operands[..])
-        {
+        if let Some(file) = self.module.string(word(step, 0)?) {
             self.code.set_line(file, word(step, 1)? as usize);
         }
         Ok(())

@@ -7,7 +7,7 @@ use vklab_device::Scalar;
 
 use super::{Translated, Translator, malformed};
 use crate::Value;
-use crate::arithmetic::Operation;
+use crate::arithmetic::{Domain, Operation};
 
 fn row(matrix: &[Value], rows: usize, index: usize) -> Vec<Value> {
     matrix.iter().skip(index).step_by(rows).copied().collect()
@@ -90,7 +90,8 @@ impl Translator<'_> {
         let cell = |index: usize| {
             let (column, row) = (index / edge, index % edge);
             let minor = self.determinant(&minor(matrix, row, column));
-            self.float(Op::FDiv, &[minor, signed[(column + row) % 2]])
+            let quotient = self.float(Op::FDiv, &[minor, signed[(column + row) % 2]]);
+            self.code.only_within(quotient, Domain::Invertible, &[determinant])
         };
         (0..matrix.len()).map(cell).collect()
     }
@@ -110,12 +111,23 @@ impl Translator<'_> {
                 values.iter().map(|value| self.cast(value.read_as(letter), result)),
             ));
         }
+        let saturates = step.class.opname.ends_with("AccSat");
         let mut sum = self.code.constant(result, 0);
+        // A product that saturates may overflow only in its last addition.
+        let mut term = |op, a: Value, b: Value| {
+            let value = self.code.part_of(Operation::Core(op), &[a, b], result);
+            let operands = [a, b].map(|operand| operand.read_as(letters[0]));
+            if saturates {
+                self.code.only_within(value, Domain::NoOverflow(op), &operands)
+            } else {
+                value
+            }
+        };
         for (&a, &b) in factors[0].iter().zip(&factors[1]) {
-            let product = self.code.part_of(Operation::Core(Op::IMul), &[a, b], result);
-            sum = self.code.part_of(Operation::Core(Op::IAdd), &[sum, product], result);
+            let product = term(Op::IMul, a, b);
+            sum = term(Op::IAdd, sum, product);
         }
-        if step.class.opname.ends_with("AccSat") {
+        if saturates {
             let terms = [sum.read_as(letters[0]), self.value(step, 2)?];
             return Ok(self.code.counted(Operation::SaturatingAdd, &terms, result));
         }

@@ -97,7 +97,7 @@ fn reduction(op: Op) -> Option<(Combine, char)> {
         Op::GroupNonUniformBitwiseXor => (Combine::Xor, 'u'),
         // The product's identity is a proper 1.
         Op::GroupNonUniformLogicalAnd | Op::GroupNonUniformAll => (Combine::Multiply, 'b'),
-        Op::GroupNonUniformLogicalOr | Op::GroupNonUniformAny => (Combine::Or, 'b'),
+        Op::GroupNonUniformLogicalOr | Op::GroupNonUniformAny => (Combine::Any, 'b'),
         Op::GroupNonUniformLogicalXor => (Combine::Xor, 'b'),
         _ => return None,
     })

@@ -75,6 +75,7 @@ impl Model {
             views: &views,
             budget: &mut self.state.budget,
             caches: &mut self.state.caches,
+            has_gone_astray: &mut self.state.has_gone_astray,
         });
         for ((id, buffer), region) in buffers.iter().zip(regions) {
             buffer.borrow_mut().contents = region.contents;

@@ -115,6 +115,8 @@ struct State {
     /// Of each buffer that a kernel has used.
     fills: BTreeMap<usize, Vec<Fills>>,
     budget: Budget,
+    /// An undefined value has decided an index or a branch in this case.
+    has_gone_astray: bool,
     counting: bool,
     counts: Counts,
     lines: BTreeMap<(String, usize), Counts>,
@@ -148,6 +150,7 @@ impl State {
             caches: CacheState::new(profile),
             fills: BTreeMap::new(),
             budget,
+            has_gone_astray: false,
             counting: false,
             counts,
             lines,

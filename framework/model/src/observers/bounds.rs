@@ -25,6 +25,10 @@ impl Bounds<'_> {
     #[cold]
     fn report_lanes(&self, wave: &Wave, event: &MemoryAccess) {
         let outside = wave.active() & !event.lanes.inside;
+        let outside = self.report.meant(event.id, wave.invocation(0), outside);
+        if outside == 0 {
+            return;
+        }
         let (kind, line) = (FindingKind::OutOfBounds, event.access.line);
         self.report.add(Key::Other(kind, line), 0, outside.count_ones().into(), || {
             let lane = outside.trailing_zeros() as usize;

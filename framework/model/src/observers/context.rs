@@ -42,10 +42,14 @@ impl<'a> Context<'a> {
         message: String,
     ) -> Finding {
         let lines = &self.program.lines;
+        let other = other.map(|other| &lines[other]);
         Finding {
             file: Some(lines[line].file.clone()),
             line: lines[line].number,
-            other_line: other.and_then(|other| lines[other].number),
+            other_line: other.and_then(|other| other.number),
+            other_file: other
+                .map(|other| other.file.clone())
+                .filter(|file| *file != lines[line].file),
             ..Finding::error(kind, message)
         }
     }

@@ -3,7 +3,7 @@
 //! | Observer | What it gives |
 //! |---|---|
 //! | `counters`, `load_rounds` | the counts, which rubrics grade |
-//! | `bounds`, `races` | findings, which they add to one `Report` |
+//! | `undefined`, `bounds`, `races` | findings, which they add to one `Report` |
 //! | `touched` | the bytes that the dispatch used, for `missing-barrier` |
 //! | `caches`, `critical_path` | what the estimate needs; no count and no finding depends on them |
 
@@ -19,6 +19,7 @@ mod report;
 mod request;
 mod stops;
 mod touched;
+mod undefined;
 
 use std::cell::Cell;
 
@@ -37,8 +38,9 @@ use self::races::Races;
 use self::report::Report;
 pub(crate) use self::touched::Touched;
 use self::touched::TouchedBytes;
+use self::undefined::{Origins, UndefinedValues};
 use crate::Profile;
-use crate::buffer::Contents;
+use crate::buffer::{Borrowed, Contents};
 use crate::estimate::issue::{self, Issue};
 use crate::estimate::kernel::{Demand, Traffic};
 
@@ -46,11 +48,13 @@ use crate::estimate::kernel::{Demand, Traffic};
 pub(crate) struct Prepared {
     executable: Executable,
     issues: Table<InstructionId, Issue>,
+    origins: Origins,
 }
 
 impl Prepared {
     pub fn new(executable: Executable) -> Self {
-        Self { issues: issue::of_instructions(executable.program()), executable }
+        let issues = issue::of_instructions(executable.program());
+        Self { issues, origins: Origins::of(&executable), executable }
     }
 
     pub fn program(&self) -> &Program {
@@ -75,6 +79,8 @@ pub(crate) struct Launch<'a> {
     pub views: &'a Table<VariableId, View>,
     pub budget: &'a mut Budget,
     pub caches: &'a mut CacheState,
+    /// It lasts for the case; see [`Report::go_astray`].
+    pub has_gone_astray: &'a mut bool,
 }
 
 pub(crate) struct Outcome {
@@ -87,24 +93,27 @@ pub(crate) struct Outcome {
 }
 
 /// Runs one dispatch with every observer.
-pub(crate) fn run(
-    Launch { kernel, profile, grid, regions, views, budget, caches }: Launch,
-) -> Outcome {
+pub(crate) fn run(launch: Launch) -> Outcome {
+    let Launch { kernel, profile, grid, regions, views, budget, caches, has_gone_astray } = launch;
     let context = Context { program: kernel.program(), profile, grid, views };
     let far_regions = regions.iter().map(|region| region.is_far).collect();
     let mut memory = Memory { regions: Vec::new(), views };
     let mut watched = Vec::new();
+    let mut defined_bytes = Vec::new();
     let mut cached = Vec::new();
     for Region { contents, is_far, fills } in regions {
-        let (bytes, written) = contents.split();
+        let Borrowed { bytes, written, defined } = contents.borrow();
+        defined_bytes.push(defined);
         watched.push((bytes.len(), written));
         memory.regions.push(bytes);
         cached.push(CachedRegion { fills, is_far: *is_far });
     }
 
-    let report = Report::default();
+    let report = Report::new(*has_gone_astray);
     let served_by = Cell::new(Level::L1);
+    // Undefined values come first, so that the others can leave out what follows from them.
     let checks = (
+        UndefinedValues::new(context, &report, &kernel.origins, defined_bytes),
         Bounds { context, report: &report },
         Races::new(context, &report, watched),
         TouchedBytes::new(context.program),
@@ -116,12 +125,13 @@ pub(crate) fn run(
     );
     let mut all = (checks, counts, timing);
     let ended = vklab_interpreter::dispatch(&kernel.executable, grid, memory, budget, &mut all);
-    let ((_, races, touched), (counters, load_rounds), (caches, critical_path)) = all;
+    let ((_, _, races, touched), (counters, load_rounds), (caches, critical_path)) = all;
 
     match ended {
         Ok(_) => races.finish(),
         Err(stop) => stops::report(context, stop, &report),
     }
+    *has_gone_astray = report.has_gone_astray();
     let mut counted = counters.finish();
     counted.lines[LineId::NONE].raise(Counter::LoadRounds, load_rounds.most().into());
     let traffic = caches.finish();

@@ -8,6 +8,11 @@ use super::Context;
 use super::report::{Key, Report};
 
 pub(super) fn report(context: Context, stop: Stop, report: &Report) {
+    // An undefined value that sent a workgroup the wrong way has its own finding.
+    let workgroup = stop.workgroup().map(|first| first..first + context.grid.lanes() as u32);
+    if workgroup.is_some_and(|invocations| report.is_any_astray(invocations)) {
+        return;
+    }
     let line_of = |block: BlockId| context.program.blocks[block].exit_line;
     let step_limit = |line, message| (FindingKind::StepLimit, line, None, message);
     let (kind, line, other, message) = match stop {
@@ -23,17 +28,17 @@ pub(super) fn report(context: Context, stop: Stop, report: &Report) {
                 "the case has used up its {limit} steps; use a smaller case, or raise --step-limit"
             ),
         ),
-        Stop::WorkgroupLimit { limit, long_loop: None } => step_limit(
+        Stop::WorkgroupLimit { limit, long_loop: None, .. } => step_limit(
             LineId::NONE,
             format!("a workgroup takes more than {limit} steps; raise --step-limit"),
         ),
-        Stop::WorkgroupLimit { limit, long_loop: Some(header) } => step_limit(
+        Stop::WorkgroupLimit { limit, long_loop: Some(header), .. } => step_limit(
             line_of(header),
             format!(
                 "a workgroup is still in this loop after {limit} steps. Check that its condition can become false; if it is merely long, raise --step-limit"
             ),
         ),
-        Stop::DivergentBarrier { block, arrived, absent, absence } => {
+        Stop::DivergentBarrier { block, arrived, absent, absence, .. } => {
             let (other, fate) = match absence {
                 Absence::Returned(at) => (Some(line_of(at)), "has returned"),
                 Absence::AtAnotherBarrier(at) => (Some(line_of(at)), "waits at another barrier"),

@@ -90,10 +90,13 @@ impl Session<'_> {
     }
 
     fn with_source(&self, finding: Finding) -> Finding {
-        let text = |line: Option<usize>| self.source_line(finding.file.as_ref()?, line?);
+        let text = |file: Option<&String>, line: Option<usize>| self.source_line(file?, line?);
         Finding {
-            source: text(finding.line),
-            other_source: text(finding.other_line),
+            source: text(finding.file.as_ref(), finding.line),
+            other_source: text(
+                finding.other_file.as_ref().or(finding.file.as_ref()),
+                finding.other_line,
+            ),
             ..finding.clone()
         }
     }

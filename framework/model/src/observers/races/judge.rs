@@ -101,7 +101,8 @@ impl<'a> Judge<'a> {
     /// Reports the reads of those classes of memory that nothing can write any more.
     pub fn report_unwritten(&mut self, is_due: impl Fn(Class) -> bool) {
         let kind = FindingKind::Uninitialized;
-        for read in self.unwritten.values().filter(|read| is_due(read.class)) {
+        let is_meant = !self.report.has_gone_astray();
+        for read in self.unwritten.values().filter(|read| is_meant && is_due(read.class)) {
             let describe = || self.context.finding(kind, read.line, None, read.message.clone());
             self.report.add(Key::Other(kind, read.line), 0, read.count, describe);
         }
@@ -141,6 +142,9 @@ impl<'a> Judge<'a> {
             let other = self.context.access(stamp.site);
             let are_atomic = (kind, new.kind) == (Kind::Atomic, Kind::Atomic);
             if are_atomic || !(access.kind.writes() || other.kind.writes()) {
+                continue;
+            }
+            if [stamp, later].iter().any(|it| self.report.meant(it.site, it.who, 1) == 0) {
                 continue;
             }
             let distance = match stamp.who {

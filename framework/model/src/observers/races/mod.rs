@@ -50,10 +50,10 @@ use self::order::{Order, Stamp};
 use self::shadow::{Kind, Reads, Shadow};
 use super::Context;
 use super::report::Report;
-use crate::buffer::Written;
+use crate::buffer::ByteFlags;
 
 struct WatchedRegion<'a> {
-    written: &'a mut Written,
+    written: &'a mut ByteFlags,
     /// A region has one if the dispatch can write it, since only then can there be races.
     shadow: Option<Shadow>,
 }
@@ -70,7 +70,7 @@ impl<'a> Races<'a> {
     pub fn new(
         context: Context<'a>,
         report: &'a Report,
-        regions: Vec<(usize, &'a mut Written)>,
+        regions: Vec<(usize, &'a mut ByteFlags)>,
     ) -> Self {
         let watch = |(region, (size, written))| {
             let variables = context.program.variables.iter();

@@ -1,0 +1,15 @@
+#version 450
+// A mistake that does not follow from the undefined value is still found.
+// run: --groups 1 --buffer 0=i32:64:iota --buffer 1=i32:64
+// holds: 60, 31
+layout(local_size_x = 64) in;
+layout(binding = 0) readonly buffer In { int x[]; };
+layout(binding = 1) buffer Out { int y[]; };
+
+void main() {
+    uint i = gl_GlobalInvocationID.x;
+    y[i] = 60 / x[i];  // finds: undefined  // against
+    // instead: y[i] = 60 / (x[i] + 1);
+    y[i] += x[i + 1];  // finds: out-of-bounds
+    // instead: y[i] += x[i];
+}
