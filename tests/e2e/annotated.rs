@@ -107,7 +107,7 @@ impl Kernel {
         }
     }
 
-    fn check_findings(&self, case: &Value, place: &str) {
+    pub fn check_findings(&self, case: &Value, place: &str) {
         let findings = case["findings"].as_array().unwrap();
         let summary = |found: &Value| json!([found["line"], found["severity"], found["kind"]]);
         let expected = self.notes("finds").map(|(line, kind)| {

@@ -1,5 +1,6 @@
-//! Diagnoses that take a second run: an assumed wave size, and lavapipe's limit on loops.
+//! Diagnoses that take a second run: an assumed wave size, an endless loop, and lavapipe's limit on loops.
 
+use crate::annotated::kernels;
 use crate::authoring::edited;
 use crate::sandbox::Sandbox;
 
@@ -69,4 +70,31 @@ fn a_loop_that_lavapipe_cuts_short_is_the_drivers_fault() {
             checked.exits(0).says("the cross-check found nothing wrong");
         }
     }
+}
+
+#[test]
+fn a_loop_that_never_ends_on_the_model_fails_a_case_that_vulkan_passes() {
+    let sandbox = Sandbox::new();
+    let is_capped = sandbox.typed("devices").exits(0).stdout.contains("llvmpipe Mesa 22.");
+    let mut transcript = String::new();
+    for kernel in kernels("endless") {
+        transcript += &kernel.check(&sandbox);
+        kernel.mended().check(&sandbox);
+        kernel.mended().run(&sandbox, "--once --cross-check").exits(0);
+        // Any other driver would hang on these.
+        if is_capped {
+            kernel.run(&sandbox, "--once").exits(0);
+            let cases = kernel.run(&sandbox, "--once --cross-check --json").exits(1).cases();
+            kernel.check_findings(&cases[0], &kernel.name);
+        }
+    }
+    insta::assert_snapshot!(transcript);
+}
+
+#[test]
+fn a_case_that_is_merely_too_large_for_the_model_is_not_at_fault() {
+    let line = "run vector-add --set n=65536 --budget 1ms --cross-check --step-limit 1000";
+    let output = Sandbox::new().typed(line).exits(0);
+    assert!(!output.stdout.contains("found nothing wrong"));
+    output.says("the cross-check could not run on model:mi50 with waves of 32: this dispatch has");
 }

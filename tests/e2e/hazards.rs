@@ -13,20 +13,27 @@ fn with_points() -> Sandbox {
     sandbox
 }
 
+/// Checks the kernels of a folder, and gives their messages.
+fn messages_of(folder: &str) -> String {
+    let sandbox = with_points();
+    kernels(folder).iter().map(|kernel| kernel.check(&sandbox)).collect()
+}
+
 #[test]
 fn each_mistake_is_named_on_its_line() {
-    let sandbox = with_points();
-    let messages =
-        String::from_iter(kernels("mistakes").iter().map(|kernel| kernel.check(&sandbox)));
+    let messages = messages_of("mistakes");
     insta::assert_snapshot!(messages);
 }
 
 #[test]
 fn each_undefined_value_is_named_where_it_began_and_where_it_was_used() {
-    let sandbox = Sandbox::new();
-    let messages =
-        String::from_iter(kernels("undefined").iter().map(|kernel| kernel.check(&sandbox)));
+    let messages = messages_of("undefined");
     insta::assert_snapshot!(messages);
+}
+
+#[test]
+fn each_ordering_that_is_too_weak_is_named() {
+    insta::assert_snapshot!(messages_of("ordering"));
 }
 
 #[test]
@@ -48,7 +55,7 @@ void main() { n = wrap(n - 1); }";
 #[test]
 fn each_mended_twin_raises_nothing() {
     let sandbox = with_points();
-    for kernel in ["mistakes", "undefined"].into_iter().flat_map(kernels) {
+    for kernel in ["mistakes", "ordering", "undefined"].into_iter().flat_map(kernels) {
         kernel.mended().check(&sandbox);
     }
 }

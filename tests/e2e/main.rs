@@ -39,6 +39,7 @@ mod locks;
 mod model_limits;
 mod new_labs;
 mod occupancy;
+mod order;
 mod ordering;
 mod other_compiler;
 mod oversubscription;

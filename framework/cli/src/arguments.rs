@@ -212,7 +212,7 @@ pub struct Execution {
     /// Pin the worker to a NUMA node; `auto` is the first device's
     #[arg(long, value_name = "NODE|auto", value_parser = numa)]
     numa: Option<Numa>,
-    /// Also run each case on the model, with waves of 32 and of 64, to find what one run cannot
+    /// Also run each case on the model, at two wave sizes and in two orders, to find what one run cannot
     #[arg(long)]
     cross_check: bool,
     /// Show this GPU's estimate beside each measurement, or `none` [default: the card's own profile, if it has one]

@@ -117,4 +117,8 @@ pub struct Observations {
     pub findings: Vec<Finding>,
     /// The file and line of the first thing that depends on the wave size.
     pub subgroup_use: Option<(String, Option<usize>)>,
+    /// The file and line of the atomic whose order most likely matters, if there is any.
+    pub order_use: Option<(String, Option<usize>)>,
+    /// The case as a whole ran out of steps, though none of its workgroups did.
+    pub is_too_large: bool,
 }

@@ -20,6 +20,8 @@ pub enum FindingKind {
     StepLimit,
     /// The output depends on the size of a wave.
     WaveSize,
+    /// The kernel is right in only one order of its workgroups, waves or atomics.
+    Order,
 }
 
 impl FindingKind {
@@ -36,6 +38,7 @@ impl FindingKind {
             Self::MissingBarrier => "missing-barrier",
             Self::StepLimit => "step-limit",
             Self::WaveSize => "wave-size",
+            Self::Order => "order",
         }
     }
 }

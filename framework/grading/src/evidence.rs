@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use vklab_results::{Case, Status};
 use vklab_runner::lab::Secrecy;
-use vklab_runner::run::Options;
-use vklab_runner::trial::{Stand, Trials};
+use vklab_runner::run::{Options, order};
+use vklab_runner::trial::{Stand, Trial, Trials};
 use vklab_runner::{Error, Result};
 
 use crate::key::{Key, Kind};
@@ -27,7 +27,7 @@ pub struct Hashes {
     pub model: String,
 }
 
-/// One of the key's cases at one wave size.
+/// One of the key's cases at one wave size. The second size also takes the reversed order.
 pub(crate) struct Run {
     pub place: usize,
     pub wave: u32,
@@ -150,17 +150,21 @@ impl Examiner<'_> {
         })
     }
 
-    fn name(&self, place: usize, wave: u32) -> String {
-        let (Hashes { lab, plugin, profile, model, .. }, case) =
-            (&self.hashes, &self.key.cases[place]);
+    fn trial(&self, place: usize, wave: u32) -> Trial<'_> {
+        Trial { is_reversed: wave != self.stand.waves()[0], ..self.key.cases[place].trial(wave) }
+    }
+
+    fn name(&self, trial: Trial) -> String {
+        let Hashes { lab, plugin, profile, model, .. } = &self.hashes;
         disk::hash_of(&(
             lab,
             plugin,
             profile,
             model,
-            &case.settings,
-            case.seed,
-            wave,
+            trial.settings,
+            trial.seed,
+            trial.wave,
+            trial.is_reversed,
             self.stand.grading.step_limit,
         ))
     }
@@ -177,9 +181,7 @@ impl Examiner<'_> {
             Ok(mut trials) => {
                 // Runs are kept for a class, whose submissions already have a core each.
                 if kept.is_none() {
-                    trials.run_ahead(
-                        self.wanted().map(|(place, wave)| self.key.cases[place].trial(wave)),
-                    );
+                    trials.run_ahead(self.wanted().map(|(place, wave)| self.trial(place, wave)));
                 }
                 self.run(&mut trials, &mut known, &mut evidence, kept.is_some())
             }
@@ -211,27 +213,32 @@ impl Examiner<'_> {
         reuses: bool,
     ) -> Result<usize> {
         let (mut fresh, mut old) = (0, std::mem::take(&mut known.runs));
-        for (place, wave) in self.wanted() {
-            let name = self.name(place, wave);
+        let mut run = |trial: Trial| -> Result<Case> {
+            let name = self.name(trial);
             let case = match old.remove(&name).or(known.runs.get(&name).cloned()).filter(|_| reuses)
             {
                 Some(case) => case,
                 None => {
                     fresh += 1;
-                    let case = trials.on_model(self.key.cases[place].trial(wave))?;
-                    Case {
-                        lines: if wave == self.stand.waves()[0] { case.lines } else { Vec::new() },
-                        ..case
-                    }
+                    let case = trials.on_model(trial)?;
+                    let is_counted = trial.wave == self.stand.waves()[0];
+                    Case { lines: if is_counted { case.lines } else { Vec::new() }, ..case }
                 }
             };
             // A crash or a time-out may be the machine's doing, so it is tried again the next time.
+            known.runs.extend((case.status != Status::Error).then(|| (name, case.clone())));
+            Ok(case)
+        };
+        for (place, wave) in self.wanted() {
+            let case = run(self.trial(place, wave))?;
             let has_broken = case.status == Status::Error;
-            known.runs.extend((!has_broken).then(|| (name, case.clone())));
             evidence.runs.push(Run { place, wave, case });
             if has_broken {
                 break;
             }
+        }
+        if !evidence.runs.iter().any(Run::is_open) {
+            self.blame_order(&mut evidence.runs, run)?;
         }
 
         let (name, options) = (
@@ -268,6 +275,29 @@ impl Examiner<'_> {
         Ok(fresh)
     }
 
+    /// A case's two runs differ in their wave size and in their order. Where their verdicts differ,
+    /// a third run with the second's size and the first's order tells which is the cause.
+    fn blame_order(
+        &self,
+        runs: &mut [Run],
+        mut run: impl FnMut(Trial) -> Result<Case>,
+    ) -> Result<()> {
+        let verdict = |case: &Case| (is_correct(case), is_clean(case));
+        for pair in runs.chunk_by_mut(|a, b| a.place == b.place) {
+            let [first, second] = pair else { continue };
+            if verdict(&first.case) == verdict(&second.case) {
+                continue;
+            }
+            let third = run(Trial { is_reversed: false, ..self.trial(second.place, second.wave) })?;
+            if verdict(&third) == verdict(&first.case) {
+                let is_reversed = verdict(&second.case) < verdict(&first.case);
+                let failing = if is_reversed { &mut second.case } else { &mut first.case };
+                failing.add_findings([order::finding(failing, is_reversed)]);
+            }
+        }
+        Ok(())
+    }
+
     /// Whether the file has all that is asked for.
     pub fn is_complete(&self, kept: &Path) -> bool {
         let Ok(known) = disk::read_json::<Kept>(kept) else { return false };
@@ -276,6 +306,8 @@ impl Examiner<'_> {
         let has_extras = (!self.extras.cross_check || known.cross_checks.contains_key(&name))
             && (!self.extras.measures || known.ratios.contains_key(&name) || is_never_timed);
         has_extras
-            && self.wanted().all(|(place, wave)| known.runs.contains_key(&self.name(place, wave)))
+            && self
+                .wanted()
+                .all(|(place, wave)| known.runs.contains_key(&self.name(self.trial(place, wave))))
     }
 }

@@ -82,7 +82,13 @@ impl KeyCase {
     }
 
     pub fn trial(&self, wave: u32) -> Trial<'_> {
-        Trial { settings: &self.settings, seed: self.seed, wave, sabotage: None }
+        Trial {
+            settings: &self.settings,
+            seed: self.seed,
+            wave,
+            is_reversed: false,
+            sabotage: None,
+        }
     }
 }
 

@@ -17,7 +17,8 @@ pub(crate) fn errors(case: &Case) -> impl Iterator<Item = &Finding> {
 
 /// Gives a finding that explains whatever else is wrong with a case.
 pub(crate) fn root_cause(case: &Case) -> Option<&Finding> {
-    errors(case).find(|finding| finding.is_of_undefined_value())
+    errors(case)
+        .find(|finding| finding.is_of_undefined_value() || finding.kind == FindingKind::Order)
 }
 
 /// Without its advice to raise the step limit, which the lab fixes.
@@ -110,10 +111,10 @@ impl Teller<'_> {
         let Some(&first) = failing.iter().find(has_map).or(failing.first()) else {
             return Vec::new();
         };
-        if first.case.checks.is_empty() {
+        if first.case.checks.is_empty() && root_cause(&first.case).is_none() {
             return self.hazards(&[first]);
         }
-        // The numbers that an undefined value leaves in an output are made up, and would mislead.
+        // The wrong numbers are then only a symptom, and would mislead.
         if let Some(cause) = root_cause(&first.case) {
             let mut losses = vec![self.loss(first, finding(cause))];
             losses.extend(self.also_wrong(first, failing));

@@ -42,7 +42,9 @@ impl<O: Observer> Interpreter<'_, '_, O> {
                 AccessKind::Load => load(wave, bytes, view, part, &targets),
                 AccessKind::Store => store(wave, bytes, view, part, &targets),
                 AccessKind::Atomic(atomic) => {
-                    for lane in lanes(targets.inside) {
+                    let mut left =
+                        (0..self.grid.width).filter(|lane| targets.inside >> lane & 1 == 1);
+                    while let Some(lane) = self.grid.take_next(&mut left) {
                         let event = MemoryAccess { id, access, lanes: &targets, view, bytes };
                         let old = event.held(part, lane);
                         let new = new_value(wave, atomic, lane, old);

@@ -1,13 +1,11 @@
 //! One dispatch. Workgroups run one after the other, and their waves take turns.
 
-use vklab_ir::{AccessId, BlockId, Exit, Id, Program, Table};
+use vklab_ir::{AccessId, BlockId, Exit, Program, Table};
 
 use crate::budget::SAMPLE_STEPS;
 use crate::pattern::Pattern;
 use crate::wave::Pause;
-use crate::{
-    Absence, Budget, Executable, Grid, Invocation, Memory, Observer, Stop, Wave, built_in, lanes,
-};
+use crate::{Budget, Executable, Grid, Invocation, Memory, Observer, Stop, Wave, built_in};
 
 /// After this many steps a wave in a loop lets the others run, so that it can wait for one of them.
 const TURN_STEPS: u64 = 4096;
@@ -29,11 +27,13 @@ pub(crate) struct Interpreter<'a, 'm, O> {
     pub patterns: Table<AccessId, Option<Box<Pattern>>>,
     budget: &'a mut Budget,
     /// The first invocation of this workgroup.
-    workgroup: Invocation,
+    pub workgroup: Invocation,
     /// The steps of this workgroup.
     steps: u64,
     /// The outermost loop that has turned in the second half of this workgroup's budget.
     long_loop: Option<BlockId>,
+    /// Lanes have waited beyond that loop while it turned.
+    is_wave_split: bool,
 }
 
 pub fn dispatch(
@@ -56,6 +56,7 @@ pub fn dispatch(
         workgroup: 0,
         steps: 0,
         long_loop: None,
+        is_wave_split: false,
     };
     let mut waves = Vec::from_iter((0..grid.waves()).map(|it| Wave::new(executable, &grid, it)));
     let mut progress = Progress::default();
@@ -74,6 +75,7 @@ impl<O: Observer> Interpreter<'_, '_, O> {
     fn run_workgroup(&mut self, turn: u64, waves: &mut [Wave]) -> Result<(), Stop> {
         self.steps = 0;
         self.long_loop = None;
+        self.is_wave_split = false;
         self.workgroup = self.grid.first_invocation(turn);
         let id = self.grid.workgroup_id(self.workgroup);
         for wave in waves.iter_mut() {
@@ -84,7 +86,8 @@ impl<O: Observer> Interpreter<'_, '_, O> {
         self.observer.workgroup_began(turn);
 
         while waves.iter().any(|wave| wave.pause != Pause::Done) {
-            for wave in waves.iter_mut().filter(|wave| wave.pause == Pause::Turn) {
+            let mut ready = waves.iter_mut().filter(|wave| wave.pause == Pause::Turn);
+            while let Some(wave) = self.grid.take_next(&mut ready) {
                 wave.pause = self.run_wave(wave)?;
             }
             if waves.iter().all(|wave| wave.pause != Pause::Turn) {
@@ -110,6 +113,7 @@ impl<O: Observer> Interpreter<'_, '_, O> {
                 wave.loop_steps += 1;
                 if self.steps > self.budget.per_workgroup / 2 {
                     self.long_loop = Some(self.long_loop.map_or(header, |outer| outer.min(header)));
+                    self.is_wave_split |= self.long_loop == Some(header) && wave.is_split();
                 }
                 self.check_budget()?;
                 if self.steps > turn_end {
@@ -123,56 +127,17 @@ impl<O: Observer> Interpreter<'_, '_, O> {
     fn check_budget(&self) -> Result<(), Stop> {
         let limit = self.budget.per_workgroup;
         if self.steps > limit {
+            let long_loop = self.long_loop;
             Err(Stop::WorkgroupLimit {
                 workgroup: self.workgroup,
                 limit,
-                long_loop: self.long_loop,
+                long_loop,
+                is_wave_split: self.is_wave_split,
             })
         } else if self.steps > self.budget.left {
             Err(Stop::CaseLimit { limit: self.budget.per_case() })
         } else {
             Ok(())
-        }
-    }
-
-    /// No wave can go on by itself. If any waits at a barrier, all must.
-    fn pass_barrier(&mut self, waves: &mut [Wave]) -> Result<(), Stop> {
-        let barrier = waves.iter().find_map(|wave| match wave.pause {
-            Pause::Barrier(block, _) => Some(block),
-            _ => None,
-        });
-        let Some(block) = barrier else { return Ok(()) };
-        let here = |wave: &Wave| match wave.pause {
-            Pause::Barrier(at, mask) if at == block => mask,
-            _ => 0,
-        };
-        for wave in waves.iter() {
-            if let Some(lane) = lanes(wave.launched() & !here(wave)).next() {
-                return Err(Stop::DivergentBarrier {
-                    workgroup: self.workgroup,
-                    block,
-                    arrived: waves.iter().map(|wave| here(wave).count_ones()).sum(),
-                    absent: wave.invocation(lane),
-                    absence: self.absence(wave, lane),
-                });
-            }
-        }
-        if let Exit::Barrier { fence, .. } = self.program.blocks[block].exit {
-            self.observer.workgroup_barrier(block, fence);
-        }
-        waves.iter_mut().for_each(|wave| wave.pause = Pause::Turn);
-        Ok(())
-    }
-
-    fn absence(&self, wave: &Wave, lane: usize) -> Absence {
-        // The last return of the entry point is its end.
-        let is_early = |block: BlockId| block.index() + 1 != self.program.blocks.ids().count();
-        let has_lane = |mask: u64| mask >> lane & 1 == 1;
-        let returned = wave.returns.iter().find(|&&(at, mask)| has_lane(mask) && is_early(at));
-        match (returned, wave.pause) {
-            (Some(&(at, _)), _) => Absence::Returned(at),
-            (_, Pause::Barrier(at, mask)) if has_lane(mask) => Absence::AtAnotherBarrier(at),
-            _ => Absence::Skipped,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A program made ready to run: each slot has a register, and each operation its vector code.
 
+use vklab_ir::analysis::{ControlFlowGraph, Loops};
 use vklab_ir::arithmetic::{Bits, UseFunction};
 use vklab_ir::{
     AccessId, BlockId, BuiltIn, Compute, InstructionId, InstructionKind, Program, SlotId, SlotKind,
@@ -10,6 +11,7 @@ use crate::registers::{Operands, Reg, Registers, Row};
 
 pub struct Executable {
     program: Program,
+    loops: Loops,
     /// The first register of each slot.
     pub(crate) homes: Table<SlotId, Reg>,
     /// The registers as a wave starts, when only the constants have values.
@@ -63,6 +65,7 @@ impl UseFunction for ToRows {
 impl Executable {
     pub fn new(program: Program) -> Self {
         let mut executable = Self {
+            loops: Loops::of(&ControlFlowGraph::of(&program)),
             program,
             homes: Table::default(),
             registers: Registers::default(),
@@ -79,6 +82,10 @@ impl Executable {
 
     pub fn program(&self) -> &Program {
         &self.program
+    }
+
+    pub fn loops(&self) -> &Loops {
+        &self.loops
     }
 
     /// Gives the most memory that the registers of one wave can take.

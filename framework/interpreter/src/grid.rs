@@ -1,5 +1,7 @@
 //! The workgroups and invocations of one dispatch.
 
+use crate::Mask;
+
 /// The number of an invocation within its dispatch. Workgroups are numbered in the order in which
 /// they run, each with room for whole waves. No invocation has the number 0.
 pub type Invocation = u32;
@@ -13,6 +15,8 @@ pub struct Grid {
     pub workgroup: [u32; 3],
     /// The lanes of a wave: a power of two, up to 64.
     pub width: usize,
+    /// Workgroups, their waves and the lanes of an atomic go from the last to the first.
+    pub is_reversed: bool,
 }
 
 impl Grid {
@@ -35,6 +39,17 @@ impl Grid {
         self.waves() * self.width
     }
 
+    /// Gives the lanes of a wave that hold an invocation. A workgroup's last wave may not be full.
+    pub fn launched(&self, wave: usize) -> Mask {
+        Mask::MAX >> (64 - self.width.min(self.invocations() - wave * self.width))
+    }
+
+    /// Takes the next lane of an atomic, or the next wave, from those that are left.
+    #[inline]
+    pub(crate) fn take_next<T>(&self, left: &mut impl DoubleEndedIterator<Item = T>) -> Option<T> {
+        if self.is_reversed { left.next_back() } else { left.next() }
+    }
+
     /// Gives the first invocation of the workgroup that runs after `turn` others.
     pub fn first_invocation(&self, turn: u64) -> Invocation {
         ((turn + 1) * self.lanes() as u64) as Invocation
@@ -48,7 +63,8 @@ impl Grid {
     /// Gives an invocation's `gl_WorkGroupID`.
     pub fn workgroup_id(&self, invocation: Invocation) -> [u32; 3] {
         let turn = u64::from(invocation) / self.lanes() as u64 - 1;
-        let within = coordinates(turn, self.groups);
+        let place = if self.is_reversed { (self.workgroups() - 1) as u64 - turn } else { turn };
+        let within = coordinates(place, self.groups);
         [0, 1, 2].map(|axis| self.base[axis] + within[axis])
     }
 }

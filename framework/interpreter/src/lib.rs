@@ -10,6 +10,7 @@
 #![forbid(unsafe_code)]
 
 mod access;
+mod barrier;
 mod block;
 mod budget;
 mod built_in;

@@ -16,6 +16,8 @@ pub enum Stop {
         limit: u64,
         /// The header of the outermost loop that turned in the second half of those steps.
         long_loop: Option<BlockId>,
+        /// Some lanes have left that loop, and wait for others of their wave that are still in it.
+        is_wave_split: bool,
     },
     /// Part of a workgroup waits at the barrier that ends `block`, and the rest will not come.
     DivergentBarrier {
@@ -46,6 +48,9 @@ pub enum Absence {
     Returned(BlockId),
     /// It waits at the barrier that ends this block.
     AtAnotherBarrier(BlockId),
+    /// It waits at the same barrier, but in another turn of the loop with this header. Turns count
+    /// from 1.
+    InAnotherTurn { header: BlockId, its_turn: u64, their_turn: u64 },
     /// It has taken a path that skips the barrier.
     Skipped,
 }

@@ -30,6 +30,10 @@ pub struct Wave<'a> {
     /// The blocks from which lanes have returned.
     pub(crate) returns: Vec<(BlockId, Mask)>,
     pub(crate) loop_steps: u64,
+    /// The block that it ran last.
+    previous: BlockId,
+    /// For each loop that it is in, by its header: the turns that it has ended since it entered.
+    pub(crate) turns: Table<BlockId, u64>,
 }
 
 impl<'a> Wave<'a> {
@@ -91,13 +95,12 @@ impl<'a> Wave<'a> {
     }
 
     pub(crate) fn new(executable: &'a Executable, grid: &Grid, index: usize) -> Self {
-        let lanes = grid.width.min(grid.invocations() - index * grid.width);
         let mut registers = executable.registers.for_wave(grid.width);
         built_in::set_for_dispatch(&executable.built_ins, grid, index, &mut registers);
         Self {
             index,
             first: 0,
-            launched: Mask::MAX >> (64 - lanes),
+            launched: grid.launched(index),
             live: 0,
             active: 0,
             homes: &executable.homes,
@@ -106,6 +109,8 @@ impl<'a> Wave<'a> {
             pause: Pause::Done,
             returns: Vec::new(),
             loop_steps: 0,
+            previous: BlockId::ENTRY,
+            turns: executable.program().blocks.map(|_| 0),
         }
     }
 
@@ -125,11 +130,20 @@ impl<'a> Wave<'a> {
         self.waiting.last().map(|&(block, _)| block)
     }
 
+    /// Says whether its lanes wait for more than one block.
+    pub(crate) fn is_split(&self) -> bool {
+        self.waiting.len() > 1
+    }
+
     /// Takes that block, and makes its lanes the active ones.
     #[inline]
     pub(crate) fn enter_next_block(&mut self) -> Option<BlockId> {
         let (block, lanes) = self.waiting.pop()?;
         self.active = lanes;
+        // Only a loop goes back, and whatever comes from an earlier block enters it anew.
+        self.turns[block] =
+            if self.previous >= block { self.turns[block].wrapping_add(1) } else { 0 };
+        self.previous = block;
         Some(block)
     }
 

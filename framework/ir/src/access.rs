@@ -1,7 +1,7 @@
 //! Loads, stores and atomics.
 
 use crate::arithmetic::Combine;
-use crate::{LineId, LocalId, Value, VariableId};
+use crate::{Fence, LineId, LocalId, Scope, Value, VariableId};
 
 /// The variable that an access goes to. With every call inlined, it is always known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,6 +60,12 @@ impl AccessKind {
         !matches!(self, Self::Load | Self::Atomic(Atomic { change: None, .. }))
     }
 
+    /// Gives the scope within which it is atomic.
+    pub fn atomic_scope(self) -> Option<Scope> {
+        let Self::Atomic(atomic) = self else { return None };
+        Some(atomic.ordering.scope)
+    }
+
     #[inline]
     pub fn is_atomic(self) -> bool {
         matches!(self, Self::Atomic(_))
@@ -74,6 +80,11 @@ pub struct Atomic {
     pub if_equal_to: Option<Value>,
     /// The old value matters, to the new one or to the shader.
     pub reads: bool,
+    pub is_result_used: bool,
+    /// It is an `OpAtomicStore`, which unlike an exchange takes no part in what came before it.
+    pub is_store: bool,
+    /// Its scope, and what it acquires or releases itself.
+    pub ordering: Fence,
 }
 
 /// One scalar of an access.

@@ -200,6 +200,13 @@ pub struct Fence {
     pub release: bool,
 }
 
+impl Fence {
+    #[inline]
+    pub fn orders(self, class: Class) -> bool {
+        self.classes[class as usize]
+    }
+}
+
 /// An operation across the active lanes of a wave.
 pub struct Subgroup {
     pub kind: SubgroupKind,

@@ -29,7 +29,7 @@ impl Display for Fence {
         write!(formatter, "{:?}", self.scope)?;
         let orders = [(self.acquire, "acquire"), (self.release, "release")];
         let classes = [(Class::Shared, "shared"), (Class::Buffer, "buffer")];
-        let classes = classes.map(|(class, name)| (self.classes[class as usize], name));
+        let classes = classes.map(|(class, name)| (self.orders(class), name));
         let mut words = orders.into_iter().chain(classes).filter(|(is_set, _)| *is_set);
         words.try_for_each(|(_, word)| write!(formatter, " {word}"))
     }

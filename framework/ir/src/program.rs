@@ -5,9 +5,10 @@
 
 use vklab_device::Scalar;
 
+use crate::arithmetic::Combine;
 use crate::{
-    Access, AccessId, BlockId, Fence, Ids, Instruction, InstructionId, LineId, Local, LocalId,
-    SlotId, Table, Variable, VariableId,
+    Access, AccessId, AccessKind, Atomic, BlockId, Fence, Ids, Instruction, InstructionId, LineId,
+    Local, LocalId, SlotId, Table, Variable, VariableId,
 };
 
 /// One entry point with one set of specialization constants. Its `Display` is the IR's text.
@@ -30,6 +31,19 @@ impl Program {
     /// Gives the name of the shader's main file.
     pub fn name(&self) -> &str {
         &self.lines[LineId::NONE].file
+    }
+
+    /// Gives the line of the atomic that most likely makes a result depend on the order of atomics:
+    /// the first whose result is used or that replaces a value, or else the first of all.
+    pub fn order_use(&self) -> Option<LineId> {
+        let atomics = self.accesses.entries().iter().filter_map(|access| match access.kind {
+            AccessKind::Atomic(atomic) => Some((atomic, access.line)),
+            _ => None,
+        });
+        let commutes = |atomic: &Atomic| {
+            !atomic.is_result_used && !matches!(atomic.change, Some((Combine::Replace, _)))
+        };
+        atomics.min_by_key(|(atomic, _)| commutes(atomic)).map(|(_, line)| line)
     }
 
     /// Gives the bits of a value that is a constant.

@@ -61,6 +61,12 @@ pub struct Case {
     pub lines: Vec<Line>,
     /// On the model: the file and line of the first thing that depends on the wave size.
     pub subgroup_use: Option<(String, Option<usize>)>,
+    /// On the model: the atomic whose order most likely matters.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub order_use: Option<Quote>,
+    /// On the model: the case as a whole ran out of steps, though none of its workgroups did.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub too_large: bool,
     /// In a cross-check of `kernel` on the model: a hash of the buffers afterwards.
     pub digest: Option<String>,
     /// The seconds of the estimated or predicted time that wait for each bound, the largest first.
@@ -71,6 +77,14 @@ pub struct Case {
     pub work: Option<KernelWork>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pictures: Vec<Picture>,
+}
+
+/// A line of a shader.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Quote {
+    pub file: String,
+    pub line: Option<usize>,
+    pub source: Option<String>,
 }
 
 /// What the measured kernels did: their place on a roofline.

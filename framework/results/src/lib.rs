@@ -12,7 +12,7 @@ mod run;
 
 pub use case::{
     BufferRecord, Case, Cause, Check, KernelWork, Line, Mismatch, NOT_MODELLED, ParamValue, Params,
-    Status,
+    Quote, Status,
 };
 pub use inspection::{Inspection, OccupancyReport};
 pub use metric::{Cache, Clock, Metric, OCCUPANCY, PREDICTED, RESIDENT_WAVES, Sampling, Source};

@@ -33,6 +33,8 @@ pub struct Trial<'p> {
     pub settings: &'p Params,
     pub seed: u64,
     pub wave: u32,
+    /// Workgroups, their waves and the lanes of an atomic go from the last to the first.
+    pub is_reversed: bool,
     pub sabotage: Option<Sabotage>,
 }
 
@@ -178,14 +180,17 @@ impl Trials<'_> {
             Some(Crew::start(&self.model, requests, vklab_system::machine::available_memory()));
     }
 
-    fn request(&self, Trial { settings, seed, wave, sabotage }: Trial) -> Result<CaseRequest> {
+    fn request(
+        &self,
+        Trial { settings, seed, wave, is_reversed, sabotage }: Trial,
+    ) -> Result<CaseRequest> {
         let stand = self.stand;
         let conditions = Conditions {
             devices: vec![
                 Target::Model(stand.profile.with_wave(wave).into());
                 stand.lab.manifest.devices
             ],
-            effort: Effort { step_limit: stand.grading.step_limit, samples: false },
+            effort: Effort { step_limit: stand.grading.step_limit, samples: false, is_reversed },
             compiles: false,
             cross_check: false,
             sabotage,

@@ -24,7 +24,13 @@ fn run(executable: &Executable, observer: &mut impl Observer) -> Vec<u32> {
     let mut bytes = [0; 64];
     let views = executable.program().variables.map(|_| View { region: 0, base: 0, size: 64 });
     let memory = Memory { regions: vec![&mut bytes], views: &views };
-    let grid = Grid { base: [0; 3], groups: [2, 1, 1], workgroup: [8, 1, 1], width: 4 };
+    let grid = Grid {
+        base: [0; 3],
+        groups: [2, 1, 1],
+        workgroup: [8, 1, 1],
+        width: 4,
+        is_reversed: false,
+    };
     dispatch(executable, grid, memory, &mut Budget::new(1000), observer).unwrap();
     bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
 }

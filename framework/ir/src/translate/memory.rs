@@ -265,25 +265,16 @@ impl Translator<'_> {
             Op::AtomicXor => Some((Combine::Xor, operand()?)),
             _ => return Err(super::instruction::unsupported(step)),
         };
+        let is_store = op == Op::AtomicStore;
+        let is_result_used = step.result_id.is_some_and(|id| self.module.is_used(id));
         // An exchange whose result is dropped is how GLSL spells an atomic store.
-        let reads = op != Op::AtomicStore
-            && (op != Op::AtomicExchange
-                || step.result_id.is_some_and(|id| self.module.is_used(id)));
+        let reads = !is_store && (op != Op::AtomicExchange || is_result_used);
+        let atomic =
+            Atomic { change, if_equal_to, reads, is_result_used, is_store, ordering: fence };
         let old = self.code.value(scalar);
         pointer.coherent = true;
         self.memory.stop_merging();
-        if fence.release {
-            self.code.emit(InstructionKind::Fence(Fence { acquire: false, ..fence }));
-        }
-        self.access(
-            AccessKind::Atomic(Atomic { change, if_equal_to, reads }),
-            &pointer,
-            &leaves,
-            &[old],
-        );
-        if fence.acquire {
-            self.code.emit(InstructionKind::Fence(Fence { release: false, ..fence }));
-        }
+        self.access(AccessKind::Atomic(atomic), &pointer, &leaves, &[old]);
         Ok(vec![old])
     }
 

@@ -65,6 +65,7 @@ impl Model {
             groups: dispatch.groups,
             workgroup: program.workgroup,
             width,
+            is_reversed: self.effort.is_reversed,
         };
         let Memory { buffers, mut regions, views } = self.gather(program, dispatch);
         let outcome = observers::run(Launch {
@@ -104,6 +105,8 @@ impl Model {
         outcome.findings.into_iter().for_each(|finding| state.report(finding));
         state.count(Counter::Dispatches, 1);
         state.subgroup_use = state.subgroup_use.take().or(program.subgroup_use.map(place));
+        state.order_use = state.order_use.take().or(program.order_use().map(place));
+        state.is_too_large |= outcome.is_too_large;
         for (line, counts) in outcome.lines.iter().filter(|_| state.counting) {
             let (file, line) = place(line);
             state.counts.add(counts);

@@ -30,18 +30,20 @@ type Shared = Rc<RefCell<Buffer>>;
 /// Findings of different commands are one if all this agrees.
 type FindingKey = (FindingKind, Severity, Option<String>, [Option<usize>; 2]);
 
-/// How much of its work a model does.
+/// How much of its work a model does, and in which order.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Effort {
     /// The budget of one workgroup.
     pub step_limit: u64,
     /// Only the start of each grid runs. That gives a time, but no outputs, counts or findings.
     pub samples: bool,
+    /// Workgroups, their waves and the lanes of an atomic go from the last to the first.
+    pub is_reversed: bool,
 }
 
 impl Default for Effort {
     fn default() -> Self {
-        Self { step_limit: 50_000_000, samples: false }
+        Self { step_limit: 50_000_000, samples: false, is_reversed: false }
     }
 }
 
@@ -122,12 +124,14 @@ struct State {
     lines: BTreeMap<(String, usize), Counts>,
     findings: Findings<FindingKey>,
     subgroup_use: Option<(String, Option<usize>)>,
+    order_use: Option<(String, Option<usize>)>,
+    is_too_large: bool,
 }
 
 impl State {
     fn new(
         profile: &Profile,
-        Effort { step_limit, samples }: Effort,
+        Effort { step_limit, samples, .. }: Effort,
         host_time: &[Rc<Cell<Elapsed>>; 3],
     ) -> Self {
         let mut budget = Budget::new(step_limit);
@@ -156,6 +160,8 @@ impl State {
             lines,
             findings,
             subgroup_use: None,
+            order_use: None,
+            is_too_large: false,
         }
     }
 
@@ -387,6 +393,8 @@ impl Device for Model {
             lines: std::mem::take(&mut self.state.lines).into_iter().map(line).collect(),
             findings: self.state.findings.take(),
             subgroup_use: self.state.subgroup_use.take(),
+            order_use: self.state.order_use.take(),
+            is_too_large: self.state.is_too_large,
         })
     }
 

@@ -90,6 +90,8 @@ pub(crate) struct Outcome {
     pub touched: Table<VariableId, [Option<Touched>; 2]>,
     /// It is that of the whole grid, even if only a sample ran. A dispatch that was stopped has none.
     pub demand: Option<Demand>,
+    /// It was stopped by the size of the case, and not by any one workgroup.
+    pub is_too_large: bool,
 }
 
 /// Runs one dispatch with every observer.
@@ -129,7 +131,7 @@ pub(crate) fn run(launch: Launch) -> Outcome {
 
     match ended {
         Ok(_) => races.finish(),
-        Err(stop) => stops::report(context, stop, &report),
+        Err(stop) => stops::report(context, kernel.executable.loops(), stop, &report),
     }
     *has_gone_astray = report.has_gone_astray();
     let mut counted = counters.finish();
@@ -138,6 +140,7 @@ pub(crate) fn run(launch: Launch) -> Outcome {
     let demand = |progress| demand(grid, progress, &counted, traffic, critical_path.finish());
     Outcome {
         demand: ended.ok().map(demand),
+        is_too_large: ended.is_err_and(|stop| stop.workgroup().is_none()),
         lines: counted.lines,
         findings: report.finish(),
         touched: touched.finish(),

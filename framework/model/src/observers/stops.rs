@@ -2,12 +2,14 @@
 
 use vklab_device::FindingKind;
 use vklab_interpreter::{Absence, Stop};
-use vklab_ir::{BlockId, LineId};
+use vklab_ir::analysis::{Loop, Loops};
+use vklab_ir::arithmetic::Operation;
+use vklab_ir::{AccessKind, BlockId, InstructionKind, LineId, Op, Program};
 
 use super::Context;
 use super::report::{Key, Report};
 
-pub(super) fn report(context: Context, stop: Stop, report: &Report) {
+pub(super) fn report(context: Context, loops: &Loops, stop: Stop, report: &Report) {
     // An undefined value that sent a workgroup the wrong way has its own finding.
     let workgroup = stop.workgroup().map(|first| first..first + context.grid.lanes() as u32);
     if workgroup.is_some_and(|invocations| report.is_any_astray(invocations)) {
@@ -32,26 +34,73 @@ pub(super) fn report(context: Context, stop: Stop, report: &Report) {
             LineId::NONE,
             format!("a workgroup takes more than {limit} steps; raise --step-limit"),
         ),
-        Stop::WorkgroupLimit { limit, long_loop: Some(header), .. } => step_limit(
-            line_of(header),
-            format!(
-                "a workgroup is still in this loop after {limit} steps. Check that its condition can become false; if it is merely long, raise --step-limit"
-            ),
-        ),
+        Stop::WorkgroupLimit { limit, long_loop: Some(header), is_wave_split, .. } => {
+            let endless = loops.with_header(header).expect("only a loop's header is gone back to");
+            let cause = likely_cause(context.program, endless, is_wave_split);
+            step_limit(
+                line_of(header),
+                format!(
+                    "a workgroup is still in this loop after {limit} steps. {cause}; if it is merely long, raise --step-limit"
+                ),
+            )
+        }
         Stop::DivergentBarrier { block, arrived, absent, absence, .. } => {
+            let on_line = |other| context.on_line(line_of(other), line_of(block));
             let (other, fate) = match absence {
-                Absence::Returned(at) => (Some(line_of(at)), "has returned"),
-                Absence::AtAnotherBarrier(at) => (Some(line_of(at)), "waits at another barrier"),
-                Absence::Skipped => (None, "has taken a path or left a loop that skips it"),
+                Absence::Returned(at) => (Some(at), format!("has returned{}", on_line(at))),
+                Absence::AtAnotherBarrier(at) => {
+                    (Some(at), format!("waits at another barrier{}", on_line(at)))
+                }
+                Absence::InAnotherTurn { header, its_turn, their_turn } => (
+                    Some(header),
+                    format!(
+                        "comes to it in turn {its_turn} of the loop{}, and they in turn {their_turn}, which counts as another barrier",
+                        on_line(header)
+                    ),
+                ),
+                Absence::Skipped => (None, "has taken a path or left a loop that skips it".into()),
             };
+            let other = other.map(line_of);
             let message = format!(
-                "only {arrived} of a workgroup's {} invocations reach this barrier; {} {fate}{}. All must reach the same barrier equally often: guard the work, not the barrier",
+                "only {arrived} of a workgroup's {} invocations reach this barrier; {} {fate}. All must reach the same barrier equally often: guard the work, not the barrier",
                 context.grid.invocations(),
                 context.invocation(absent),
-                other.map(|line| context.on_line(line, line_of(block))).unwrap_or_default(),
             );
             (FindingKind::DivergentBarrier, line_of(block), other, message)
         }
     };
     report.add(Key::Other(kind, line), 0, 1, || context.finding(kind, line, other, message));
+}
+
+/// Says what would keep a loop from ending.
+fn likely_cause(program: &Program, endless: Loop, is_wave_split: bool) -> &'static str {
+    let blocks = || endless.blocks().iter().map(|id| &program.blocks[id]);
+    let leaving =
+        blocks().filter(|block| block.exit.targets().iter().any(|&to| !endless.contains(to)));
+    let conditions = Vec::from_iter(leaving.filter_map(|block| block.exit.decider()));
+    let instructions = blocks().flat_map(|block| block.instructions.iter());
+    let mut instructions = instructions.map(|id| &program.instructions[id].kind);
+
+    let compares_with_zero = instructions.clone().any(|instruction| {
+        let InstructionKind::Compute(compute) = instruction else { return false };
+        let bound = match compute.operation {
+            Operation::Core(Op::UGreaterThanEqual | Op::ULessThan) => compute.sources[1],
+            Operation::Core(Op::ULessThanEqual | Op::UGreaterThan) => compute.sources[0],
+            _ => return false,
+        };
+        conditions.contains(&compute.result) && program.constant(bound) == Some(0)
+    });
+    let reads_an_atomic = instructions.any(|instruction| {
+        matches!(instruction, &InstructionKind::Access(id)
+            if matches!(program.accesses[id].kind, AccessKind::Atomic(atomic) if atomic.is_result_used))
+    });
+    if compares_with_zero {
+        "An unsigned number is never below 0, so its condition never changes: count with an int"
+    } else if reads_an_atomic && is_wave_split {
+        "It looks like a spin lock: the lanes that have left it wait for the rest of their wave, so the lane with the lock never gets to release it. Release the lock inside the loop, or let one lane of each wave take it"
+    } else if reads_an_atomic {
+        "It reads an atomic, and may be waiting for a change that never comes: a workgroup cannot wait for another, which may start only after it has ended"
+    } else {
+        "Check that its condition can become false"
+    }
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use vklab_device::{Counter, Counts, Finding, LANE_UTILIZATION, Observations};
-use vklab_results::{Line, Metric, Source};
+use vklab_results::{Line, Metric, Quote, Source};
 
 use super::fresh::Journal;
 use super::{Outcome, Session, Subject, Work};
@@ -61,12 +61,19 @@ impl Session<'_> {
         let all: Vec<_> =
             self.bench.devices.iter_mut().filter_map(|device| device.observations()).collect();
         let mut total = Counts::default();
-        for Observations { counts, lines, findings, subgroup_use } in all {
+        for Observations { counts, lines, findings, subgroup_use, order_use, is_too_large } in all {
             total.add(&counts);
             let findings: Vec<_> =
                 findings.into_iter().map(|finding| self.with_source(finding)).collect();
             self.case.add_findings(findings);
             self.case.subgroup_use = self.case.subgroup_use.take().or(subgroup_use);
+            let order_use = order_use.map(|(file, line)| Quote {
+                source: line.and_then(|line| self.source_line(&file, line)),
+                file,
+                line,
+            });
+            self.case.order_use = self.case.order_use.take().or(order_use);
+            self.case.too_large |= is_too_large;
             for line in lines.into_iter().filter(|_| is_whole) {
                 let counters = figures(&line.counts)
                     .filter(|figure| figure.1 > 0.0)

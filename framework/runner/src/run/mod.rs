@@ -6,6 +6,7 @@ mod choice;
 pub(crate) mod driver;
 mod jobs;
 mod lock;
+pub mod order;
 mod prediction;
 mod second_opinion;
 pub(crate) mod select;

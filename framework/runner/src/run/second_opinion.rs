@@ -1,10 +1,11 @@
 //! Diagnoses that take more than one run: `--cross-check` runs a case again on the model, with
-//! waves of 32 and of 64.
+//! waves of 32 and of 64, and in the reversed order if it has atomics.
 
 use vklab_device::{DeviceInfo, Finding, FindingKind};
-use vklab_model::Profile;
+use vklab_model::{Effort, Profile};
 use vklab_results::{Case, Cause, Status};
 
+use super::order;
 use super::select::default_model;
 use crate::Result;
 use crate::host::{Conditions, Target};
@@ -28,7 +29,7 @@ pub(super) fn offer(case: &mut Case, device: &DeviceInfo) {
     if case.subgroup_use.is_some() {
         case.add_note(format!("the shader uses subgroups, and ran with waves of {} only; --cross-check tries 32 and 64", device.wave_size));
     } else if is_wrong(case) && !device.is_model {
-        case.add_note("--cross-check runs a case on the model too, which finds races, bad indices, an assumed wave size and lavapipe's loop limit".into());
+        case.add_note("--cross-check runs a case on the model too, which finds races, bad indices, undefined values, an assumed wave size and lavapipe's loop limit".into());
     }
 }
 
@@ -55,39 +56,68 @@ pub(super) fn cross_check(
     let profiles =
         request.conditions.devices.iter().map(profile).collect::<Result<Vec<Profile>>>()?;
     let job = request.job.without_saves();
+    let mut run_with = |wave: u32, is_reversed: bool| {
+        let devices =
+            profiles.iter().map(|profile| Target::Model(profile.with_wave(wave).into())).collect();
+        let effort = Effort { is_reversed, ..request.conditions.effort };
+        let conditions =
+            Conditions { devices, effort, compiles: false, ..request.conditions.clone() };
+        worker.run(CaseRequest { job: job.clone(), conditions })
+    };
+    let on = |wave| format!("on model:{} with waves of {wave}", profiles[0].name);
+
     let mut runs = Vec::from_iter(device.is_model.then(|| (device.wave_size, case.clone())));
     for wave in WAVE_SIZES.into_iter().filter(|&wave| !device.is_model || wave != device.wave_size)
     {
-        let devices =
-            profiles.iter().map(|profile| Target::Model(profile.with_wave(wave).into())).collect();
-        let conditions = Conditions { devices, compiles: false, ..request.conditions.clone() };
-        let run = worker.run(CaseRequest { job: job.clone(), conditions })?;
-        let on = format!("on model:{} with waves of {wave}", profiles[0].name);
-        // A case that is merely too large for the model is not at fault.
-        let over_budget = run
-            .findings
-            .iter()
-            .find(|finding| finding.kind == FindingKind::StepLimit && case.status == Status::Pass);
-        if let Some(reason) = run.reason.as_ref().or(over_budget.map(|finding| &finding.message)) {
-            case.add_note(format!("the cross-check could not run {on}: {reason}"));
-            continue;
+        // An endless loop would only use up its steps again.
+        if runs.iter().any(|(_, run)| step_limit(run).is_some()) {
+            break;
         }
-        let is_new = |found: &&Finding| {
-            !case.findings.iter().any(|known| {
-                (known.kind, &known.file, known.line) == (found.kind, &found.file, found.line)
-            })
-        };
-        let new: Vec<_> = run
-            .findings
-            .iter()
-            .filter(is_new)
-            .map(|found| Finding { message: format!("{on}, {}", found.message), ..found.clone() })
-            .collect();
-        case.add_findings(new);
-        runs.push((wave, run));
+        let run = run_with(wave, false)?;
+        if take_findings(case, &run, &on(wave)) {
+            runs.push((wave, run));
+        }
+    }
+    // Without atomics, only a race could make the order matter, and that has been looked for.
+    let with_atomics =
+        runs.iter().filter(|(_, run)| run.order_use.is_some() && step_limit(run).is_none());
+    if let Some((wave, run)) = with_atomics.min_by_key(|(_, run)| run.is_failing()) {
+        let reversed = run_with(*wave, true)?;
+        let has_verdict =
+            take_findings(case, &reversed, &format!("{}, in the reversed order", on(*wave)));
+        if has_verdict && reversed.is_failing() != run.is_failing() {
+            let failing = if run.is_failing() { run } else { &reversed };
+            case.add_findings([order::finding(failing, reversed.is_failing())]);
+            return Ok(());
+        }
     }
     judge(case, device, &runs);
     Ok(())
+}
+
+fn step_limit(run: &Case) -> Option<&Finding> {
+    run.findings.iter().find(|finding| finding.kind == FindingKind::StepLimit)
+}
+
+/// Adds what a run on the model has found to the case, and says whether that run gave a verdict.
+fn take_findings(case: &mut Case, run: &Case, on: &str) -> bool {
+    // A case that is merely too large for the model is not at fault. A workgroup that does not end is.
+    let excess = step_limit(run).filter(|_| run.too_large);
+    let is_new = |found: &&Finding| {
+        let is_same = |known: &Finding| {
+            (known.kind, &known.file, known.line) == (found.kind, &found.file, found.line)
+        };
+        Some(*found) != excess && !case.findings.iter().any(is_same)
+    };
+    let tell =
+        |found: &Finding| Finding { message: format!("{on}, {}", found.message), ..found.clone() };
+    let new = Vec::from_iter(run.findings.iter().filter(is_new).map(tell));
+    case.add_findings(new);
+    let reason = run.reason.as_ref().or(excess.map(|finding| &finding.message));
+    if let Some(reason) = reason {
+        case.add_note(format!("the cross-check could not run {on}: {reason}"));
+    }
+    reason.is_none()
 }
 
 /// `runs` are those on the model, each with its wave size.

@@ -3,7 +3,9 @@
 //! Which of two racing accesses the model ran first is an accident of its schedule, so the advice
 //! goes by where they stand in the program.
 
-use vklab_ir::{AccessId, AccessKind, Block, Class, Exit, Id, InstructionKind, Program, Scope};
+use vklab_ir::{
+    AccessId, AccessKind, Block, Class, Exit, Fence, Id, InstructionKind, LineId, Program, Scope,
+};
 
 use super::order::{Order, Stamp};
 use crate::observers::Context;
@@ -21,9 +23,9 @@ pub(super) struct Race {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Event {
     Access(AccessId),
-    Fence,
+    Fence(Fence, LineId),
     WaveBarrier,
-    Barrier,
+    Barrier(Fence, LineId),
 }
 
 fn events(program: &Program, blocks: &[Block]) -> impl Iterator<Item = Event> {
@@ -31,11 +33,16 @@ fn events(program: &Program, blocks: &[Block]) -> impl Iterator<Item = Event> {
         let steps =
             block.instructions.iter().filter_map(|id| match program.instructions[id].kind {
                 InstructionKind::Access(site) => Some(Event::Access(site)),
-                InstructionKind::Fence(_) => Some(Event::Fence),
+                InstructionKind::Fence(fence) => {
+                    Some(Event::Fence(fence, program.instructions[id].line))
+                }
                 InstructionKind::WaveBarrier(_) => Some(Event::WaveBarrier),
                 _ => None,
             });
-        steps.chain(matches!(block.exit, Exit::Barrier { .. }).then_some(Event::Barrier))
+        steps.chain(match block.exit {
+            Exit::Barrier { fence, .. } => Some(Event::Barrier(fence, block.exit_line)),
+            _ => None,
+        })
     })
 }
 
@@ -64,6 +71,14 @@ fn common_loop(program: &Program, sites: [AccessId; 2]) -> Option<&[Block]> {
     })
 }
 
+fn scope_name(scope: Scope) -> &'static str {
+    match scope {
+        Scope::Wave => "subgroup",
+        Scope::Workgroup => "workgroup",
+        Scope::Device => "device",
+    }
+}
+
 impl Race {
     /// The occurrence with the highest rank tells most.
     pub fn rank(&self) -> u8 {
@@ -83,6 +98,9 @@ impl Race {
         let Self { earlier, later, class, distance, .. } = *self;
         if let Some(axis) = self.missing_axis(context) {
             return format!("{axis}; if they are meant to share the element, use an atomic");
+        }
+        if let Some(advice) = self.weak_ordering(context, order) {
+            return advice;
         }
         let advice = match distance {
             _ if order.lacks_only_acquire(earlier, later.who, class) => {
@@ -108,6 +126,85 @@ impl Race {
         self.flag_advice(context).unwrap_or_default() + &advice
     }
 
+    /// Names an atomic, a barrier or a fence that was meant to order the two, and is too weak.
+    fn weak_ordering(&self, context: &Context, order: &Order) -> Option<String> {
+        let Self { earlier, later, class, distance, .. } = *self;
+        let [first, last] = [earlier, later].map(|stamp| context.access(stamp.site));
+        if let (Some(a), Some(b)) = (first.kind.atomic_scope(), last.kind.atomic_scope()) {
+            let wider = if distance == Scope::Device { "QueueFamily" } else { "Workgroup" };
+            return Some(format!(
+                "an operation is atomic only within its scope, which here is the {}; give both gl_Scope{wider}",
+                scope_name(a.min(b))
+            ));
+        }
+        let lacks_acquire = order.lacks_only_acquire(earlier, later.who, class);
+        let mut between = self.between(context.program);
+        // The search starts at the side that is at fault.
+        if lacks_acquire == (earlier.site < later.site) {
+            between.reverse();
+        }
+        let flag = between.iter().find_map(|event| match *event {
+            Event::Access(site) if context.access(site).kind.is_atomic() => {
+                context.class(context.access(site))
+            }
+            _ => None,
+        });
+        let has_barrier = between.iter().any(|event| matches!(event, Event::Barrier(..)));
+        let mut sound_fence = None;
+        for &event in &between {
+            let (what, fence, line, wider) = match event {
+                Event::Barrier(fence, line) if distance < Scope::Device => {
+                    ("barrier", fence, line, "gl_ScopeWorkgroup as its memory scope")
+                }
+                Event::Fence(fence, line) => ("memory barrier", fence, line, self.fence()),
+                _ => continue,
+            };
+            let place = format!("the {what}{}", context.on_line(line, last.line));
+            let fault = match fence {
+                _ if !fence.orders(class) => continue,
+                Fence { scope, .. } if scope < distance => {
+                    format!("orders memory only within a {}; use {wider}", scope_name(scope))
+                }
+                Fence { acquire: false, .. } if lacks_acquire => {
+                    "releases but does not acquire; use gl_SemanticsAcquireRelease".into()
+                }
+                Fence { release: false, .. } if !lacks_acquire => {
+                    "acquires but does not release; use gl_SemanticsAcquireRelease".into()
+                }
+                _ if !has_barrier && flag.is_some_and(|flag| !fence.orders(flag)) => {
+                    "does not cover the kind of memory that the flag is in; use memoryBarrier()"
+                        .into()
+                }
+                _ => {
+                    sound_fence =
+                        sound_fence.or(matches!(event, Event::Fence(..)).then_some(place));
+                    continue;
+                }
+            };
+            return Some(format!("{place} {fault}"));
+        }
+        let place =
+            sound_fence.filter(|_| !lacks_acquire && self.flag_advice(context).is_none())?;
+        match (flag, distance) {
+            (Some(_), Scope::Device) => Some(
+                "a flag orders only what comes before its writer's memory barrier, and only for a reader that tests that same flag".into(),
+            ),
+            (None, Scope::Wave | Scope::Workgroup) if has_barrier && class == Class::Buffer => {
+                Some(format!("{place} counts only for the invocations that run it, between their access and barrier()"))
+            }
+            _ => None,
+        }
+    }
+
+    /// Gives what stands between the two accesses in the program's text.
+    fn between(&self, program: &Program) -> Vec<Event> {
+        let (first, last) =
+            (self.earlier.site.min(self.later.site), self.earlier.site.max(self.later.site));
+        after(program, first)
+            .take_while(|&event| first != last && event != Event::Access(last))
+            .collect()
+    }
+
     fn fence(&self) -> &'static str {
         match self.class {
             Class::Shared => "memoryBarrierShared()",
@@ -120,11 +217,10 @@ impl Race {
         let Self { earlier, later, class, distance, .. } = *self;
         let sites = [earlier.site.min(later.site), earlier.site.max(later.site)];
         let [first, last] = sites.map(|site| context.access(site));
-        let between: Vec<_> = after(context.program, sites[0])
-            .take_while(|&event| event != Event::Access(sites[1]))
-            .collect();
+        let between = self.between(context.program);
         let waits = |event: Event| {
-            event == Event::Barrier || (event == Event::WaveBarrier && distance == Scope::Wave)
+            matches!(event, Event::Barrier(..))
+                || (event == Event::WaveBarrier && distance == Scope::Wave)
         };
         let (body, is_parted) =
             (common_loop(context.program, sites), between.iter().any(|&it| waits(it)));
@@ -156,7 +252,7 @@ impl Race {
             _ if between.contains(&Event::WaveBarrier) => {
                 format!("a subgroup barrier does not wait for the other waves; call {barrier}")
             }
-            _ if between.contains(&Event::Fence) => {
+            _ if between.iter().any(|event| matches!(event, Event::Fence(..))) => {
                 "a memory barrier does not make invocations wait for each other; call barrier()"
                     .into()
             }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use vklab_device::{Finding, FindingKind, Severity};
 use vklab_interpreter::{MemoryAccess, Wave, lanes};
-use vklab_ir::{AccessId, AccessKind, Atomic, Class, LineId, Part, Scope, Table};
+use vklab_ir::{AccessId, AccessKind, Atomic, Class, LineId, Part, Table};
 
 use super::advice::Race;
-use super::order::{Order, Stamp};
+use super::order::{Location, Order, Stamp};
 use super::shadow::{Kind, Shadow};
 use crate::observers::Context;
 use crate::observers::context::verb;
@@ -28,9 +28,8 @@ pub(super) struct LaneAccess<'a> {
 }
 
 impl LaneAccess<'_> {
-    /// Gives the region and the byte.
-    fn location(&self) -> (usize, usize) {
-        (self.event.view.region, self.event.address(self.part, self.lane))
+    fn location(&self) -> Location {
+        Location { region: self.event.view.region, byte: self.event.address(self.part, self.lane) }
     }
 
     /// Says whether a store writes what is there once the lanes before it have stored.
@@ -57,8 +56,8 @@ struct UnwrittenRead {
 pub(super) struct Judge<'a> {
     context: Context<'a>,
     report: &'a Report,
-    /// These wait, by region and byte: such a read is a race instead, if an unordered write follows.
-    unwritten: BTreeMap<(usize, usize), UnwrittenRead>,
+    /// These wait, since such a read is a race instead, if an unordered write follows.
+    unwritten: BTreeMap<Location, UnwrittenRead>,
     /// How often each access has raced.
     races: Table<AccessId, u32>,
 }
@@ -140,23 +139,21 @@ impl<'a> Judge<'a> {
 
         for (kind, stamp) in earlier.clone().filter(|(_, stamp)| stamp.who != later.who) {
             let other = self.context.access(stamp.site);
-            let are_atomic = (kind, new.kind) == (Kind::Atomic, Kind::Atomic);
+            let distance = order.distance(stamp.who, later.who);
+            let are_atomic =
+                [access, other].iter().all(|it| it.kind.atomic_scope() >= Some(distance));
             if are_atomic || !(access.kind.writes() || other.kind.writes()) {
                 continue;
             }
             if [stamp, later].iter().any(|it| self.report.meant(it.site, it.who, 1) == 0) {
                 continue;
             }
-            let distance = match stamp.who {
-                who if who < order.base => Scope::Device,
-                who if (who ^ later.who) >> order.wave_shift != 0 => Scope::Workgroup,
-                _ => Scope::Wave,
-            };
             let is_update = stamp.site == site && has_read();
             let race = Race { earlier: stamp, later, class, distance, is_update };
             let lines = [access.line.min(other.line), access.line.max(other.line)];
             let is_ordered = order.before(stamp, later.who, class)
-                || (kind == Kind::Atomic && order.has_seen(stamp, later.who));
+                || (kind == Kind::Atomic
+                    && order.has_seen(stamp, new.location(), later.who, class));
             let is_coherent = access.coherent && other.coherent;
             let are_stores = (kind, new.kind) == (Kind::Write, Kind::Write);
             let (key, rank) = if is_ordered {

@@ -12,7 +12,8 @@
 //! - [`shadow`] keeps, for each cell of memory, the stamps that a later access could race with: the
 //!   last write, two reads and two atomics.
 //! - [`order`] knows which stamps happen before an invocation's next access. Mostly one number
-//!   tells: the *floor*, which is the time of the workgroup's last barrier.
+//!   tells: the *floor*, which is the time of the workgroup's last barrier. What fences, subgroup
+//!   barriers and atomics order beyond that is kept in vector clocks ([`clock`], [`knowledge`]).
 //! - [`judge`] looks closely at an access that the shadow could not call harmless, and [`advice`]
 //!   says what would mend a race.
 //!
@@ -38,15 +39,17 @@
 //! Had the second wave run first, the write on line 4 would have met the read's stamp instead.
 
 mod advice;
+mod clock;
 mod judge;
+mod knowledge;
 mod order;
 mod shadow;
 
 use vklab_interpreter::{Mask, MemoryAccess, Observer, Wave, lanes};
-use vklab_ir::{AccessKind, BlockId, Class, Fence, Part};
+use vklab_ir::{AccessKind, BlockId, Class, Fence, Part, Root, Scope};
 
 use self::judge::{Judge, LaneAccess};
-use self::order::{Order, Stamp};
+use self::order::{Location, Order, Stamp};
 use self::shadow::{Kind, Reads, Shadow};
 use super::Context;
 use super::report::Report;
@@ -56,6 +59,8 @@ struct WatchedRegion<'a> {
     written: &'a mut ByteFlags,
     /// A region has one if the dispatch can write it, since only then can there be races.
     shadow: Option<Shadow>,
+    /// The shader uses the result of an atomic on it. Nothing can wait for a flag otherwise.
+    has_flags: bool,
 }
 
 pub(super) struct Races<'a> {
@@ -83,12 +88,27 @@ impl<'a> Races<'a> {
                     .class()
                     .filter(|&class| class == Class::Shared || variable.is_written)
             });
-            WatchedRegion { written, shadow: class.map(|class| Shadow::new(class, size, grain)) }
+            let atomics = context.program.accesses.entries().iter().filter_map(|access| {
+                let (Root::Memory(variable), AccessKind::Atomic(atomic)) =
+                    (access.root, access.kind)
+                else {
+                    return None;
+                };
+                (context.views[variable].region == region).then_some(atomic)
+            });
+            let needed =
+                if class == Some(Class::Shared) { Scope::Workgroup } else { Scope::Device };
+            let has_narrow_atomics = atomics.clone().any(|atomic| atomic.ordering.scope < needed);
+            WatchedRegion {
+                written,
+                shadow: class.map(|class| Shadow::new(class, size, grain, has_narrow_atomics)),
+                has_flags: atomics.into_iter().any(|atomic| atomic.is_result_used),
+            }
         };
         Self {
             context,
             regions: regions.into_iter().enumerate().map(watch).collect(),
-            order: Order::new(&context.grid),
+            order: Order::new(context.grid),
             judge: Judge::new(context, report),
         }
     }
@@ -100,7 +120,7 @@ impl<'a> Races<'a> {
 
     #[inline]
     fn load(&mut self, wave: &Wave, event: &MemoryAccess, part: &Part) {
-        let WatchedRegion { written, shadow } = &mut self.regions[event.view.region];
+        let WatchedRegion { written, shadow, .. } = &mut self.regions[event.view.region];
         let suspects = match shadow {
             _ if !written.is_all() => event.lanes.inside,
             None => 0,
@@ -121,7 +141,7 @@ impl<'a> Races<'a> {
 
     #[inline]
     fn store(&mut self, wave: &Wave, event: &MemoryAccess, part: &Part) {
-        let WatchedRegion { written, shadow } = &mut self.regions[event.view.region];
+        let WatchedRegion { written, shadow, .. } = &mut self.regions[event.view.region];
         let first = Stamp { who: wave.invocation(0), time: self.order.now, site: event.id };
         let start = event.address(part, 0);
         match (event.lanes.consecutive_words(part), shadow) {
@@ -131,12 +151,18 @@ impl<'a> Races<'a> {
             }
             _ => self.check(wave, event, part, Kind::Write, event.lanes.inside),
         }
+        let region = event.view.region;
+        if self.regions[region].has_flags {
+            for lane in lanes(event.lanes.inside) {
+                self.order.overwrite(Location { region, byte: event.address(part, lane) });
+            }
+        }
     }
 
     /// Looks for hazards lane by lane.
     #[inline(always)]
     fn check(&mut self, wave: &Wave, event: &MemoryAccess, part: &Part, kind: Kind, mask: Mask) {
-        let WatchedRegion { written, shadow } = &mut self.regions[event.view.region];
+        let WatchedRegion { written, shadow, .. } = &mut self.regions[event.view.region];
         let (order, size) = (&self.order, part.value.scalar.size());
         shadow.iter_mut().for_each(|shadow| shadow.prepare(kind, order));
         for lane in lanes(mask) {
@@ -176,9 +202,11 @@ impl Observer for Races<'_> {
 
     #[inline]
     fn access(&mut self, wave: &Wave, event: &MemoryAccess) {
-        if self.context.class(event.access).is_none() || event.lanes.inside == 0 {
+        let Some(class) = self.context.class(event.access).filter(|_| event.lanes.inside != 0)
+        else {
             return;
-        }
+        };
+        self.order.note_access(wave.index(), class);
         for part in &event.access.parts {
             match event.access.kind {
                 AccessKind::Load => self.load(wave, event, part),
@@ -189,13 +217,24 @@ impl Observer for Races<'_> {
     }
 
     fn atomic(&mut self, wave: &Wave, event: &MemoryAccess, lane: usize, writes: bool) {
-        let AccessKind::Atomic(atomic) = event.access.kind else { return };
-        let part = &event.access.parts[0];
-        let (region, at) = (event.view.region, event.address(part, lane));
-        self.order.atomic(wave.invocation(lane), (region, at), atomic.reads, writes);
+        let (AccessKind::Atomic(atomic), Some(class)) =
+            (&event.access.kind, self.context.class(event.access))
+        else {
+            return;
+        };
+        let (part, me) = (&event.access.parts[0], wave.invocation(lane));
+        let location = Location { region: event.view.region, byte: event.address(part, lane) };
+        if atomic.is_result_used {
+            self.order.read_flag(me, location, class, atomic);
+        }
+        self.order.note_access(wave.index(), class);
         self.check(wave, event, part, Kind::Atomic, 1 << lane);
+        let region = &mut self.regions[location.region];
         if writes {
-            self.regions[region].written.add(at, part.value.scalar.size());
+            region.written.add(location.byte, part.value.scalar.size());
+            if region.has_flags {
+                self.order.write_flag(me, location, class, atomic);
+            }
         }
     }
 
@@ -204,12 +243,7 @@ impl Observer for Races<'_> {
     }
 
     fn wave_barrier(&mut self, wave: &Wave, fence: Fence) {
-        self.order.wave_barrier(
-            wave.index(),
-            wave.active(),
-            wave.active() == wave.launched(),
-            fence,
-        );
+        self.order.wave_barrier(wave.index(), wave.active(), fence);
     }
 
     fn workgroup_barrier(&mut self, _: BlockId, fence: Fence) {

@@ -45,6 +45,8 @@ struct Filling {
 
 pub(super) struct Shadow {
     pub class: Class,
+    /// Some atomic's scope does not reach all who can access the memory, so two atomics can race.
+    has_narrow_atomics: bool,
     shift: u32,
     cells: usize,
     writes: Vec<Packed>,
@@ -67,10 +69,11 @@ pub(super) enum Kind {
 }
 
 impl Shadow {
-    pub fn new(class: Class, bytes: usize, grain: u32) -> Self {
+    pub fn new(class: Class, bytes: usize, grain: u32, has_narrow_atomics: bool) -> Self {
         let cells = bytes.div_ceil(grain as usize);
         Self {
             class,
+            has_narrow_atomics,
             shift: grain.ilog2(),
             cells,
             writes: vec![[0; 3]; cells],
@@ -126,7 +129,7 @@ impl Shadow {
             |pair: &[Packed; 2]| pair.iter().all(|&read| self.is_settled(unpack(read), me, order));
         write_is_quiet
             && (kind == Kind::Read || self.reads.get(cell).is_none_or(settled))
-            && (kind == Kind::Atomic
+            && ((kind == Kind::Atomic && !self.has_narrow_atomics)
                 || self.atomics.get(cell).is_none_or(|pair| match self.class {
                     Class::Shared => settled(pair),
                     Class::Buffer => pair[0][0] < self.oldest(order),
@@ -159,7 +162,7 @@ impl Shadow {
 
     /// Records the reads that are plainly harmless, and gives the other lanes.
     pub fn read_quietly(&mut self, reads: Reads<&Row>, size: usize, order: &Order) -> Mask {
-        if size != 1 << self.shift || order.is_fine || !self.atomics.is_empty() {
+        if size != 1 << self.shift || order.knows_more || !self.atomics.is_empty() {
             return reads.mask;
         }
         let rest = self.suspects(reads, order);
@@ -255,7 +258,7 @@ impl Shadow {
         };
         let is_covered = |stamp| {
             self.is_settled(stamp, access.who, order)
-                || (order.is_fine && order.before(stamp, access.who, self.class))
+                || (order.knows_more && order.before(stamp, access.who, self.class))
         };
         let Some(slot) = slot_for(access.who, [first, second], is_covered, order) else { return };
         (if kind == Kind::Read { &mut self.reads } else { &mut self.atomics })[cell][slot] =
@@ -278,7 +281,7 @@ fn slot_for(
     is_covered: impl Fn(Stamp) -> bool,
     order: &Order,
 ) -> Option<usize> {
-    let same_wave = |other: u32| (first.who ^ other).wrapping_shr(order.wave_shift) == 0;
+    let same_wave = |other: u32| order.share_a_wave(first.who, other);
     if is_covered(first) {
         return Some(0);
     }

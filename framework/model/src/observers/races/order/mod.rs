@@ -1,0 +1,175 @@
+//! Which earlier accesses happen before an invocation's next one, by the Vulkan memory model.
+//!
+//! An ordering needs three things: a release by the first invocation after its access, something
+//! that carries it to the second, and an acquire there. The carrier is a control barrier
+//! ([`barriers`]) or an atomic ([`flags`]). The scopes of both ends must reach the other invocation.
+
+mod barriers;
+mod flags;
+
+use vklab_interpreter::{Grid, Invocation, Mask};
+use vklab_ir::{AccessId, Class, Fence, Scope};
+
+use self::flags::Flags;
+pub(super) use self::flags::Location;
+use super::clock::{Clock, Source, Time};
+use super::knowledge::{Knowledge, ROUTES, split};
+
+/// One invocation's access.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stamp {
+    pub who: Invocation,
+    pub time: Time,
+    pub site: AccessId,
+}
+
+pub(super) struct Order {
+    pub now: Time,
+    /// The first invocation of this workgroup.
+    pub base: Invocation,
+    /// For each [`Class`], all of the workgroup's accesses before this time are ordered for all of it.
+    pub floor: [Time; 2],
+    /// Some invocation knows more than the floor.
+    pub knows_more: bool,
+    grid: Grid,
+    /// What the lanes of each wave know. It is empty while barriers have only raised the floor.
+    waves: Vec<Vec<Knowledge>>,
+    /// The time of each wave's last access to each class.
+    last_accesses: Vec<[Time; 2]>,
+    flags: Flags,
+    /// The effort that the clocks have taken, which [`flags`] bounds.
+    work: u64,
+}
+
+impl Order {
+    pub fn new(grid: Grid) -> Self {
+        Self {
+            now: 1,
+            base: 0,
+            floor: [0; 2],
+            knows_more: false,
+            grid,
+            waves: Vec::new(),
+            last_accesses: vec![[0; 2]; grid.waves()],
+            flags: Flags::default(),
+            work: 0,
+        }
+    }
+
+    pub fn start_workgroup(&mut self, first: Invocation) {
+        self.base = first;
+        self.floor = [0; 2];
+        self.knows_more = false;
+        self.waves.clear();
+        self.last_accesses.fill([0; 2]);
+        self.flags.are_heard = false;
+    }
+
+    #[inline]
+    pub fn note_access(&mut self, wave: usize, class: Class) {
+        self.last_accesses[wave][class as usize] = self.now;
+    }
+
+    /// Gives the narrowest scope that holds an earlier invocation and one of this workgroup.
+    #[inline]
+    pub fn distance(&self, earlier: Invocation, me: Invocation) -> Scope {
+        if earlier < self.base {
+            Scope::Device
+        } else if self.share_a_wave(earlier, me) {
+            Scope::Wave
+        } else {
+            Scope::Workgroup
+        }
+    }
+
+    #[inline]
+    pub fn share_a_wave(&self, a: Invocation, b: Invocation) -> bool {
+        ((a ^ b) as usize) < self.grid.width
+    }
+
+    /// Says whether an access happens before the next one of `me`.
+    pub fn before(&self, access: Stamp, me: Invocation, class: Class) -> bool {
+        access.who == me
+            || (access.who >= self.base && access.time < self.floor[class as usize])
+            || self.knowledge(me).is_some_and(|it| self.covers(&it.known[class as usize], access))
+    }
+
+    /// Says whether a release of an access has reached `me`, which only has to acquire it.
+    pub fn lacks_only_acquire(&self, access: Stamp, me: Invocation, class: Class) -> bool {
+        self.seen(me, class).any(|seen| self.covers(seen, access))
+    }
+
+    /// Some lanes of a wave have run a memory barrier.
+    pub fn fence(&mut self, wave: usize, mask: Mask, fence: Fence) {
+        self.tick();
+        if fence.acquire {
+            self.acquire(wave, mask, fence);
+        }
+        if fence.release {
+            self.release(wave, mask, fence);
+        }
+    }
+
+    fn acquire(&mut self, wave: usize, mask: Mask, fence: Fence) {
+        self.track_lanes();
+        for entry in split(&mut self.waves[wave], mask) {
+            entry.acquire(fence, &mut self.work);
+            self.knows_more |= entry.known.iter().any(|known| !known.is_empty());
+        }
+    }
+
+    fn release(&mut self, wave: usize, mask: Mask, fence: Fence) {
+        self.track_lanes();
+        let floor = self.floor_of_buffers();
+        for entry in split(&mut self.waves[wave], mask) {
+            entry.release(fence, self.now, &floor, &mut self.work);
+        }
+    }
+
+    fn floor_of_buffers(&self) -> Clock {
+        Clock::of(Source::Workgroup(self.base), self.floor[Class::Buffer as usize])
+    }
+
+    fn tick(&mut self) {
+        self.now = self.now.saturating_add(1);
+    }
+
+    /// From here on, each wave of this workgroup has its knowledge.
+    fn track_lanes(&mut self) {
+        if self.waves.is_empty() {
+            let all =
+                |wave| vec![Knowledge { lanes: self.grid.launched(wave), ..Knowledge::default() }];
+            self.waves = (0..self.grid.waves()).map(all).collect();
+        }
+    }
+
+    /// Gives the wave and the lane of an invocation of this workgroup.
+    fn place_of(&self, me: Invocation) -> (usize, usize) {
+        let index = (me - self.base) as usize;
+        (index >> self.grid.width.ilog2(), index & (self.grid.width - 1))
+    }
+
+    fn first_of_wave(&self, wave: usize) -> Invocation {
+        self.base + (wave * self.grid.width) as Invocation
+    }
+
+    fn knowledge(&self, me: Invocation) -> Option<&Knowledge> {
+        let (wave, lane) = self.place_of(me);
+        self.waves.get(wave)?.iter().find(|entry| entry.lanes >> lane & 1 == 1)
+    }
+
+    /// Gives what has reached `me` of the accesses to a class, by each route.
+    fn seen(&self, me: Invocation, class: Class) -> impl Iterator<Item = &Clock> {
+        let ends = self.knowledge(me).into_iter().flat_map(|entry| ROUTES.iter().zip(&entry.ends));
+        ends.filter(move |(route, _)| route.data == class).map(|(_, end)| &end.seen)
+    }
+
+    fn covers(&self, clock: &Clock, Stamp { who, time, .. }: Stamp) -> bool {
+        if clock.is_empty() {
+            return false;
+        }
+        let lane = who % self.grid.width as u32;
+        time < clock.time(Source::Workgroup(who - who % self.grid.lanes() as u32), 0)
+            || time < clock.time(Source::Wave(who - lane), lane as usize)
+    }
+}
