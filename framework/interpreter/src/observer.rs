@@ -119,7 +119,7 @@ macro_rules! observer_for_tuple {
                 $(self.$member.wants_instructions(wave, block))|*
             }
 
-            #[inline]
+            #[inline(always)]
             fn instruction_ran(&mut self, wave: &Wave, id: InstructionId, it: &Instruction) {
                 $(self.$member.instruction_ran(wave, id, it);)*
             }

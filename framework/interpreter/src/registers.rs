@@ -121,6 +121,13 @@ impl Registers {
         }
     }
 
+    #[inline(always)]
+    fn spread_value<T: Bits>(&mut self, reg: Reg) {
+        for word in 0..T::WORDS {
+            self.spread(reg + word);
+        }
+    }
+
     #[inline]
     pub fn row(&mut self, reg: Reg) -> &Row {
         self.spread(reg);
@@ -139,15 +146,23 @@ impl Registers {
         &mut self.rows[reg as usize]
     }
 
-    /// The lanes in which the register is not zero.
+    /// Gives the lanes in which the register is not zero.
     #[inline]
     pub fn truth(&self, reg: Reg) -> Mask {
         match self.uniform(reg) {
             Some(value) => Mask::from(value != 0).wrapping_neg(),
-            None => self.rows[reg as usize]
-                .iter()
-                .rev()
-                .fold(0, |mask, &value| mask << 1 | Mask::from(value != 0)),
+            None => {
+                let bits = |half: &[u32]| {
+                    half.iter().zip(0..).fold(0, |mask, (&value, lane)| {
+                        mask | u32::from(value != 0) << (lane & 31u32)
+                    })
+                };
+                let (low, high) = self.rows[reg as usize].split_at(MAX_LANES / 2);
+                self.vectors.dispatch(
+                    #[inline(always)]
+                    || Mask::from(bits(high)) << 32 | Mask::from(bits(low)),
+                )
+            }
         }
     }
 
@@ -175,13 +190,7 @@ impl Registers {
         operands: &Operands,
         function: impl Fn(A, B, C) -> R,
     ) {
-        let (Operands { result, sources: [a, b, c], .. }, words) =
-            (*operands, [A::WORDS, B::WORDS, C::WORDS]);
-        let used = || {
-            (0..3).flat_map(|source| {
-                (0..words[source]).map(move |word| operands.sources[source] + word)
-            })
-        };
+        let Operands { result, sources: [a, b, c] } = *operands;
         if self.is_uniform::<A>(a) && self.is_uniform::<B>(b) && self.is_uniform::<C>(c) {
             let (low, high) = function(self.scalar(a), self.scalar(b), self.scalar(c)).split();
             self.set_uniform(result, low);
@@ -190,7 +199,9 @@ impl Registers {
             }
             return;
         }
-        used().for_each(|reg| self.spread(reg));
+        self.spread_value::<A>(a);
+        self.spread_value::<B>(b);
+        self.spread_value::<C>(c);
         self.forms[result as usize..][..R::WORDS as usize].fill(Form::Row);
         let (sources, results) = self.rows.split_at_mut(result as usize);
         let (a, b, c) = (halves::<A>(sources, a), halves::<B>(sources, b), halves::<C>(sources, c));

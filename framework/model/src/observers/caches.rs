@@ -7,7 +7,7 @@ use vklab_interpreter::{MemoryAccess, Observer, Wave};
 use vklab_ir::{AccessKind, Class};
 
 use super::Context;
-use super::request::{Addresses, bytes_asked};
+use super::request::{Addresses, SectorCounts, bytes_asked};
 use crate::Profile;
 use crate::estimate::kernel::Traffic;
 
@@ -132,14 +132,25 @@ pub(super) struct CachedRegion<'a> {
 
 /// Sends each request to a buffer through the caches, and sums the traffic at each level.
 pub(super) struct Caches<'a> {
-    pub context: Context<'a>,
-    pub state: &'a mut CacheState,
-    pub regions: Vec<CachedRegion<'a>>,
+    context: Context<'a>,
+    state: &'a mut CacheState,
+    regions: Vec<CachedRegion<'a>>,
     /// It leaves here the level that served the last request, for whoever wants its latency.
-    pub served_by: &'a Cell<Level>,
+    served_by: &'a Cell<Level>,
+    sectors: SectorCounts,
 }
 
-impl Caches<'_> {
+impl<'a> Caches<'a> {
+    pub fn new(
+        context: Context<'a>,
+        state: &'a mut CacheState,
+        regions: Vec<CachedRegion<'a>>,
+        served_by: &'a Cell<Level>,
+    ) -> Self {
+        let sectors = SectorCounts::new(context.program, state.sector);
+        Self { context, state, regions, served_by, sectors }
+    }
+
     pub fn finish(self) -> Traffic {
         std::mem::take(&mut self.state.traffic)
     }
@@ -158,10 +169,10 @@ impl Observer for Caches<'_> {
         }
         let state = &mut *self.state;
         let CachedRegion { ref mut fills, is_far } = self.regions[event.view.region];
-        for &request in &event.access.requests {
+        for (place, &request) in event.access.requests.iter().enumerate() {
             let addresses = Addresses::of(event, request);
             let asked = bytes_asked(request, wave.active());
-            let moved = addresses.sectors(state.sector) * u64::from(state.sector);
+            let moved = self.sectors.get(event, place, &addresses) * u64::from(state.sector);
             // L1 hands each lane its own copy, unless the whole wave wants the same.
             state.traffic.l1 +=
                 if event.lanes.is_uniform { moved } else { moved.max(asked) } as f64;

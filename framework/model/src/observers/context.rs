@@ -6,11 +6,13 @@ use vklab_ir::{
     Access, AccessId, AccessKind, Class, LineId, Program, Root, Segment, Storage, Table, VariableId,
 };
 
+use super::links::Links;
 use crate::Profile;
 
 #[derive(Clone, Copy)]
 pub(super) struct Context<'a> {
     pub program: &'a Program,
+    pub links: &'a Links,
     pub profile: &'a Profile,
     pub grid: Grid,
     pub views: &'a Table<VariableId, View>,

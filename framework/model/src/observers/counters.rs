@@ -5,7 +5,7 @@ use vklab_interpreter::{MemoryAccess, Observer, PatternId, Wave};
 use vklab_ir::{AccessId, AccessKind, BlockId, Fence, InstructionKind, LineId, Storage, Table};
 
 use super::Context;
-use super::request::{Addresses, bytes_asked};
+use super::request::{Addresses, SectorCounts, bytes_asked};
 
 /// The most requests of one access whose bank conflicts are kept.
 const KEPT_REQUESTS: usize = 4;
@@ -38,6 +38,7 @@ pub(super) struct Counters<'a> {
     counted: Counted,
     visits: Table<BlockId, Visits>,
     conflicts: Table<AccessId, KeptConflicts>,
+    sectors: SectorCounts,
 }
 
 /// Picks the counter for loads, for stores or for atomics.
@@ -59,6 +60,7 @@ impl<'a> Counters<'a> {
             counted: Counted { lines: program.lines.map(|_| Counts::default()), lds_passes: 0 },
             visits: program.blocks.map(|_| Visits::default()),
             conflicts: program.accesses.map(|_| KeptConflicts::default()),
+            sectors: SectorCounts::new(program, context.profile.sector),
         }
     }
 
@@ -125,9 +127,9 @@ impl<'a> Counters<'a> {
         use Counter::*;
         let (kind, sector) = (event.access.kind, self.context.profile.sector);
         let counts = &mut self.counted.lines[event.access.line];
-        for &request in &event.access.requests {
+        for (place, &request) in event.access.requests.iter().enumerate() {
             let bytes = bytes_asked(request, wave.active());
-            let sectors = Addresses::of(event, request).sectors(sector);
+            let sectors = self.sectors.get(event, place, &Addresses::of(event, request));
             counts[GlobalBytes] += bytes;
             if self.far_regions[event.view.region] {
                 counts[LinkBytes] += sectors * u64::from(sector);

@@ -8,13 +8,14 @@ use std::cell::Cell;
 
 use vklab_interpreter::{MemoryAccess, Observer, Wave};
 use vklab_ir::{
-    Access, AccessKind, BlockId, Class, Compute, Fence, Instruction, InstructionId,
-    InstructionKind, Root, Subgroup, SubgroupKind, Table, Value,
+    Access, AccessKind, BlockId, Class, Compute, Fence, InstructionId, InstructionKind, Root,
+    SubgroupKind, Table, Value,
 };
 
 use super::Context;
 use super::caches::Level;
-use super::chains::{Chains, Length, is_sampled};
+use super::chains::{Chains, Length, Operation, is_sampled};
+use super::links::Link;
 use crate::Profile;
 use crate::estimate::issue::Issue;
 
@@ -55,10 +56,25 @@ impl Ready {
     }
 }
 
-struct WaveClock {
-    chains: Chains<Ready>,
-    /// Each is a hash of a register and its value.
-    kept: Vec<u64>,
+/// The indices that a wave remembers, each as a hash of a register and its value.
+struct Kept(Vec<u64>);
+
+impl Kept {
+    /// Says whether an instruction has given this result before.
+    #[inline]
+    fn repeats(&mut self, wave: &Wave, result: Value, width: usize) -> bool {
+        let mix = |hash: u64, word: u32| {
+            (hash.rotate_left(29) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        let words = [0, 1, width - 1].map(|lane| wave.low_word(result, lane));
+        let hash = words.into_iter().fold(mix(1, wave.register(result)), mix);
+        std::mem::replace(&mut self.0[(hash >> 32) as usize % KEPT], hash) == hash
+    }
+}
+
+struct WaveClock<'a> {
+    chains: Chains<'a, Ready>,
+    kept: Kept,
     /// When its stores and its uses of LDS, which a barrier waits for, have left it.
     settled: f64,
     end: f64,
@@ -66,23 +82,7 @@ struct WaveClock {
     in_flight: [[f64; IN_FLIGHT]; 2],
 }
 
-impl WaveClock {
-    #[inline]
-    fn finish(&mut self, results: impl IntoIterator<Item = Value>, ready: Ready) {
-        self.chains.finish(results, ready);
-        self.end = self.end.max(ready.at);
-    }
-
-    /// Says whether an instruction has given this result before.
-    fn repeats(&mut self, wave: &Wave, result: Value, width: usize) -> bool {
-        let mix = |hash: u64, word: u32| {
-            (hash.rotate_left(29) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        };
-        let words = [0, 1, width - 1].map(|lane| wave.low_word(result, lane));
-        let hash = words.into_iter().fold(mix(1, wave.register(result)), mix);
-        std::mem::replace(&mut self.kept[(hash >> 32) as usize % KEPT], hash) == hash
-    }
-
+impl WaveClock<'_> {
     fn access(&mut self, access: &Access, class: Class, latency: f64) {
         let mut start = self.chains.start(access.operands()).at;
         if access.kind != AccessKind::Store {
@@ -96,7 +96,8 @@ impl WaveClock {
         } else if access.kind == AccessKind::Store {
             self.settled = self.settled.max(start);
         }
-        self.finish(access.results(), Ready { at: start + latency, is_data: true });
+        self.chains.finish(access.results(), Ready { at: start + latency, is_data: true });
+        self.end = self.end.max(start + latency);
     }
 }
 
@@ -120,7 +121,7 @@ pub(super) struct CriticalPath<'a> {
     /// The cycles that a dependent operation waits beyond those in which the SIMD works on the wave.
     stall: f64,
     /// It is empty while a workgroup runs that is not followed.
-    waves: Vec<WaveClock>,
+    waves: Vec<WaveClock<'a>>,
     followed: Followed,
 }
 
@@ -142,32 +143,39 @@ impl<'a> CriticalPath<'a> {
         self.followed
     }
 
-    #[inline]
-    fn compute(&mut self, wave: &Wave, issue: Issue, compute: &Compute) {
-        let clock = &mut self.waves[wave.index()];
-        let start = clock.chains.start(compute.sources.iter().copied());
-        let slots = match issue {
-            Issue::Free => 0.0,
-            _ if wave.is_uniform(compute.result) => 0.0,
-            _ if !start.is_data && clock.repeats(wave, compute.result, self.context.grid.width) => {
-                0.0
-            }
-            Issue::Plain => 1.0,
-            Issue::Double => self.context.profile.double_cost.into(),
-            Issue::Slow => 4.0,
-            Issue::Division => 20.0,
-        };
-        self.followed.slots += slots;
-        clock.finish([compute.result], start.after(self.stall * f64::min(slots, 1.0)));
-    }
-
-    fn subgroup(&mut self, wave: &Wave, subgroup: &Subgroup) {
-        let is_tree = matches!(subgroup.kind, SubgroupKind::Reduce(..));
-        let depth = if is_tree { f64::from(self.context.grid.width.ilog2()) } else { 1.0 };
-        self.followed.slots += depth * subgroup.sources.len().max(1) as f64;
-        let clock = &mut self.waves[wave.index()];
-        let start = clock.chains.start(subgroup.sources.iter().copied());
-        clock.finish(subgroup.results.iter().copied(), start.after(depth * ALU_LATENCY));
+    /// Gives the operations that a wave has just run their turns of the SIMD.
+    fn follow(&mut self, wave: &Wave, links: &[Link]) {
+        let Context { program, profile, grid, .. } = self.context;
+        let WaveClock { chains, kept, end, .. } = &mut self.waves[wave.index()];
+        chains.follow(links, |operation, start| {
+            let (slots, cycles) = match operation {
+                Operation::Compute(id) => {
+                    let slots = match self.issues[id] {
+                        Issue::Free => return start,
+                        Issue::Plain => 1.0,
+                        Issue::Double => profile.double_cost.into(),
+                        Issue::Slow => 4.0,
+                        Issue::Division => 20.0,
+                    };
+                    if let InstructionKind::Compute(Compute { result, .. }) =
+                        program.instructions[id].kind
+                        && (wave.is_uniform(result)
+                            || !start.is_data && kept.repeats(wave, result, grid.width))
+                    {
+                        return start;
+                    }
+                    (slots, self.stall * f64::min(slots, 1.0))
+                }
+                Operation::Subgroup(subgroup) => {
+                    let is_tree = matches!(subgroup.kind, SubgroupKind::Reduce(..));
+                    let depth = if is_tree { f64::from(grid.width.ilog2()) } else { 1.0 };
+                    (depth * subgroup.sources.len().max(1) as f64, depth * ALU_LATENCY)
+                }
+            };
+            self.followed.slots += slots;
+            *end = end.max(start.at + cycles);
+            start.after(cycles)
+        });
     }
 }
 
@@ -182,12 +190,12 @@ fn latency(profile: &Profile, level: Level) -> f64 {
 
 impl Observer for CriticalPath<'_> {
     fn workgroup_began(&mut self, turn: u64) {
-        let Context { program, grid, .. } = self.context;
+        let grid = self.context.grid;
         self.waves.clear();
         if self.follows_all || is_sampled(&grid, turn, FOLLOWED_WORKGROUPS) {
             self.waves.resize_with(grid.waves(), || WaveClock {
-                chains: Chains::new(program),
-                kept: vec![0; KEPT],
+                chains: Chains::new(self.context),
+                kept: Kept(vec![0; KEPT]),
                 settled: 0.0,
                 end: 0.0,
                 in_flight: Default::default(),
@@ -204,31 +212,23 @@ impl Observer for CriticalPath<'_> {
     }
 
     #[inline]
-    fn wants_instructions(&self, _: &Wave, _: BlockId) -> bool {
-        !self.waves.is_empty()
-    }
-
-    #[inline]
-    fn instruction_ran(&mut self, wave: &Wave, id: InstructionId, instruction: &Instruction) {
-        let Some(clock) = self.waves.get_mut(wave.index()) else { return };
-        match &instruction.kind {
-            InstructionKind::Compute(compute) => self.compute(wave, self.issues[id], compute),
-            InstructionKind::Subgroup(subgroup) => self.subgroup(wave, subgroup),
-            other => clock.chains.copy(other),
-        }
-    }
-
-    #[inline]
     fn block_ran(&mut self, wave: &Wave, block: BlockId, _diverged: bool) {
-        if let Some(WaveClock { chains, .. }) = self.waves.get_mut(wave.index()) {
-            let decided = chains.after_exit(&self.context.program.blocks[block]);
-            chains.floor = Ready { is_data: false, ..decided };
+        if self.waves.is_empty() {
+            return;
         }
+        self.follow(wave, self.context.links.before_exit(block));
+        let chains = &mut self.waves[wave.index()].chains;
+        let decided = chains.after_exit(&self.context.program.blocks[block]);
+        chains.floor = Ready { is_data: false, ..decided };
     }
 
     #[inline]
     fn access(&mut self, wave: &Wave, event: &MemoryAccess) {
-        let Some(clock) = self.waves.get_mut(wave.index()) else { return };
+        if self.waves.is_empty() {
+            return;
+        }
+        self.follow(wave, self.context.links.before_access(event.id));
+        let clock = &mut self.waves[wave.index()];
         let (access, context) = (event.access, &self.context);
         self.followed.slots += access.requests.len() as f64;
         match (access.root, context.class(access)) {

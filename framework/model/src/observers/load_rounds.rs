@@ -4,9 +4,7 @@
 //! no figure with the estimate, which may be tuned freely.
 
 use vklab_interpreter::{MemoryAccess, Observer, Wave};
-use vklab_ir::{
-    Access, AccessKind, BlockId, Class, Fence, Instruction, InstructionId, InstructionKind, Root,
-};
+use vklab_ir::{Access, AccessKind, BlockId, Class, Fence, Root};
 
 use super::Context;
 use super::chains::{Chains, Length, is_sampled};
@@ -25,15 +23,15 @@ impl Length for Rounds {
     }
 }
 
-struct WaveRounds {
-    chains: Chains<Rounds>,
+struct WaveRounds<'a> {
+    chains: Chains<'a, Rounds>,
     /// For each [`Class`], this has the rounds of the last loads, the oldest first.
     in_flight: [[Rounds; IN_FLIGHT]; 2],
     /// The most rounds of what the wave has put into LDS, which any load from there may depend on.
     in_lds: Rounds,
 }
 
-impl WaveRounds {
+impl WaveRounds<'_> {
     /// Gives the rounds by the end of the access.
     fn access(&mut self, access: &Access, class: Class) -> Rounds {
         let mut rounds = self.chains.start(access.operands());
@@ -57,7 +55,7 @@ impl WaveRounds {
 pub(super) struct LoadRounds<'a> {
     context: Context<'a>,
     /// It is empty while a workgroup runs that is not followed.
-    waves: Vec<WaveRounds>,
+    waves: Vec<WaveRounds<'a>>,
     most: Rounds,
 }
 
@@ -73,11 +71,11 @@ impl<'a> LoadRounds<'a> {
 
 impl Observer for LoadRounds<'_> {
     fn workgroup_began(&mut self, turn: u64) {
-        let Context { program, grid, .. } = self.context;
+        let grid = self.context.grid;
         self.waves.clear();
         if is_sampled(&grid, turn, FOLLOWED_WORKGROUPS) {
             self.waves.resize_with(grid.waves(), || WaveRounds {
-                chains: Chains::new(program),
+                chains: Chains::new(self.context),
                 in_flight: Default::default(),
                 in_lds: 0,
             });
@@ -85,28 +83,9 @@ impl Observer for LoadRounds<'_> {
     }
 
     #[inline]
-    fn wants_instructions(&self, _: &Wave, _: BlockId) -> bool {
-        !self.waves.is_empty()
-    }
-
-    #[inline]
-    fn instruction_ran(&mut self, wave: &Wave, _: InstructionId, instruction: &Instruction) {
-        let Some(WaveRounds { chains, .. }) = self.waves.get_mut(wave.index()) else { return };
-        match &instruction.kind {
-            InstructionKind::Compute(compute) => {
-                chains.finish([compute.result], chains.start(compute.sources.iter().copied()))
-            }
-            InstructionKind::Subgroup(subgroup) => {
-                let rounds = chains.start(subgroup.sources.iter().copied());
-                chains.finish(subgroup.results.iter().copied(), rounds);
-            }
-            other => chains.copy(other),
-        }
-    }
-
-    #[inline]
     fn block_ran(&mut self, wave: &Wave, block: BlockId, _diverged: bool) {
         if let Some(WaveRounds { chains, .. }) = self.waves.get_mut(wave.index()) {
+            chains.follow(self.context.links.before_exit(block), |_, rounds| rounds);
             chains.floor = chains.after_exit(&self.context.program.blocks[block]);
         }
     }
@@ -114,6 +93,7 @@ impl Observer for LoadRounds<'_> {
     #[inline]
     fn access(&mut self, wave: &Wave, event: &MemoryAccess) {
         let Some(state) = self.waves.get_mut(wave.index()) else { return };
+        state.chains.follow(self.context.links.before_access(event.id), |_, rounds| rounds);
         if let Root::Local(local) = event.access.root {
             state.chains.local(&self.context.program.locals[local], event);
         } else if let Some(class) = self.context.class(event.access) {

@@ -13,6 +13,7 @@ mod chains;
 mod context;
 mod counters;
 mod critical_path;
+mod links;
 mod load_rounds;
 mod races;
 mod report;
@@ -33,6 +34,7 @@ use self::caches::{CachedRegion, Caches, Level};
 use self::context::Context;
 use self::counters::{Counted, Counters};
 use self::critical_path::{CriticalPath, Followed};
+use self::links::Links;
 use self::load_rounds::LoadRounds;
 use self::races::Races;
 use self::report::Report;
@@ -48,13 +50,15 @@ use crate::estimate::kernel::{Demand, Traffic};
 pub(crate) struct Prepared {
     executable: Executable,
     issues: Table<InstructionId, Issue>,
+    links: Links,
     origins: Origins,
 }
 
 impl Prepared {
     pub fn new(executable: Executable) -> Self {
         let issues = issue::of_instructions(executable.program());
-        Self { issues, origins: Origins::of(&executable), executable }
+        let links = Links::of(executable.program());
+        Self { issues, links, origins: Origins::of(&executable), executable }
     }
 
     pub fn program(&self) -> &Program {
@@ -97,7 +101,7 @@ pub(crate) struct Outcome {
 /// Runs one dispatch with every observer.
 pub(crate) fn run(launch: Launch) -> Outcome {
     let Launch { kernel, profile, grid, regions, views, budget, caches, has_gone_astray } = launch;
-    let context = Context { program: kernel.program(), profile, grid, views };
+    let context = Context { program: kernel.program(), links: &kernel.links, profile, grid, views };
     let far_regions = regions.iter().map(|region| region.is_far).collect();
     let mut memory = Memory { regions: Vec::new(), views };
     let mut watched = Vec::new();
@@ -122,7 +126,7 @@ pub(crate) fn run(launch: Launch) -> Outcome {
     );
     let counts = (Counters::new(context, far_regions), LoadRounds::new(context));
     let timing = (
-        Caches { context, state: caches, regions: cached, served_by: &served_by },
+        Caches::new(context, caches, cached, &served_by),
         CriticalPath::new(context, &kernel.issues, &served_by, budget.samples),
     );
     let mut all = (checks, counts, timing);

@@ -1,7 +1,7 @@
 //! What a request costs: sectors in a buffer, and passes through the banks in LDS.
 
-use vklab_interpreter::{Mask, MemoryAccess, Row, lanes};
-use vklab_ir::{MAX_LANES, Request};
+use vklab_interpreter::{Mask, MemoryAccess, PatternId, Row, lanes};
+use vklab_ir::{AccessId, MAX_LANES, Program, Request, Table};
 
 use crate::profile::{BankGroups, Profile};
 
@@ -53,10 +53,16 @@ impl<'a> Addresses<'a> {
         (first >> shift, first.wrapping_add(self.span).wrapping_sub(1) >> shift)
     }
 
+    /// Says whether the lanes leave out no sector between their first and their last.
+    #[inline]
+    fn is_dense(&self, sector_bytes: u32) -> bool {
+        self.stride.is_some_and(|stride| stride <= sector_bytes)
+    }
+
     /// A lane's span is no larger than a sector, so it touches at most two.
     pub fn sectors(&self, sector_bytes: u32) -> u64 {
         let shift = sector_bytes.ilog2();
-        if self.stride.is_some_and(|stride| stride <= sector_bytes) {
+        if self.is_dense(sector_bytes) {
             return self.units(self.mask.ilog2() as usize, shift).1 - self.units(0, shift).0 + 1;
         }
         let (mut count, mut next, mut previous, mut ascending) = (0u64, 0, 0, true);
@@ -81,7 +87,7 @@ impl<'a> Addresses<'a> {
     #[inline]
     pub fn for_each_sector(&self, sector_bytes: u32, mut visit: impl FnMut(usize)) {
         let shift = sector_bytes.ilog2();
-        if self.stride.is_some_and(|stride| stride <= sector_bytes) {
+        if self.is_dense(sector_bytes) {
             let last = self.units(self.mask.ilog2() as usize, shift).1;
             return (self.units(0, shift).0 as usize..last as usize + 1).for_each(visit);
         }
@@ -162,5 +168,45 @@ impl<'a> Addresses<'a> {
         all[..filled].sort_unstable();
         all[..filled].chunk_by(|a, b| a == b).for_each(|same| counts[bank(same[0])] += 1);
         counts.into_iter().max().unwrap_or(1)
+    }
+}
+
+/// The sectors of each access's last pattern. They depend only on where in a sector it starts.
+pub(super) struct SectorCounts {
+    sector_bytes: u32,
+    kept: Table<AccessId, KeptSectors>,
+}
+
+#[derive(Clone, Default)]
+struct KeptSectors {
+    pattern: Option<PatternId>,
+    /// For each request and each word of a sector, this has the count, or 0 if that is not known.
+    counts: Vec<u8>,
+}
+
+impl SectorCounts {
+    pub fn new(program: &Program, sector_bytes: u32) -> Self {
+        Self { sector_bytes, kept: program.accesses.map(|_| KeptSectors::default()) }
+    }
+
+    /// Gives the sectors of the request at this place among an access's.
+    #[inline]
+    pub fn get(&mut self, event: &MemoryAccess, place: usize, addresses: &Addresses) -> u64 {
+        if event.lanes.pattern.is_none() || addresses.is_dense(self.sector_bytes) {
+            return addresses.sectors(self.sector_bytes);
+        }
+        let words = self.sector_bytes as usize / 4;
+        let kept = &mut self.kept[event.id];
+        if kept.pattern != event.lanes.pattern {
+            kept.pattern = event.lanes.pattern;
+            kept.counts.clear();
+            kept.counts.resize(words * event.access.requests.len(), 0);
+        }
+        let word = (event.lanes.offsets[0] as usize / 4) & (words - 1);
+        let count = &mut kept.counts[place * words + word];
+        if *count == 0 {
+            *count = addresses.sectors(self.sector_bytes) as u8;
+        }
+        u64::from(*count)
     }
 }

@@ -62,6 +62,7 @@ impl<'a> UndefinedValues<'a> {
     }
 
     /// Follows the undefined operands of an instruction to its results.
+    #[inline]
     fn propagate(&mut self, wave: &Wave, instruction: &Instruction) {
         use InstructionKind::*;
         let shadow = &mut self.waves[wave.index()];

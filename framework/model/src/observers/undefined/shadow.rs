@@ -121,8 +121,10 @@ impl WaveShadow {
     #[inline]
     pub fn define(&mut self, slot: SlotId, mask: Mask) {
         let lanes = &mut self.lanes[slot];
-        self.undefined -= usize::from(*lanes != 0 && *lanes & !mask == 0);
-        *lanes &= !mask;
+        if *lanes != 0 {
+            *lanes &= !mask;
+            self.undefined -= usize::from(*lanes == 0);
+        }
     }
 
     /// Gives some lanes of a slot new taints. Those of them that get none become defined.
@@ -148,8 +150,14 @@ impl WaveShadow {
     #[inline]
     pub fn copy(&mut self, to: SlotId, from: SlotId, mask: Mask, line: LineId) {
         if self.lanes[from] & mask == 0 {
-            return self.define(to, mask);
+            self.define(to, mask)
+        } else {
+            self.copy_taints(to, from, mask, line)
         }
+    }
+
+    #[inline(never)]
+    fn copy_taints(&mut self, to: SlotId, from: SlotId, mask: Mask, line: LineId) {
         let taints = self.taints(from, mask).into_iter();
         self.set(to, mask, taints.map(|(lanes, taint)| (lanes, taint.seen_on(line))));
     }
