@@ -21,6 +21,23 @@ const FILE: &str = "random.comp";
 /// Debian 12's optimizer folds `uint16_t(int16_t(-1))` to a constant with 32 bits set, which the
 /// validator refuses with these words.
 const OPTIMIZER_FAULT: &str = "The high-order bits of a literal number";
+/// Debian 12's glslang can leave out the capability for a constant of 8 bits.
+const COMPILER_FAULT: &str = "requires the Int8 capability";
+
+/// How a program has passed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Agreement {
+    /// The model has found nothing, and gives lavapipe's bits.
+    Plain,
+    AlsoOptimized,
+    /// The model has reported an undefined value and nothing else, so there is nothing to compare.
+    Undefined,
+    /// glslang has made an invalid module of it, which neither device can run.
+    Skipped,
+}
+
+/// The buffer after a dispatch, or the undefined values that showed in it.
+type Output = std::result::Result<Vec<u32>, Vec<Finding>>;
 
 pub struct Bench {
     lavapipe: Box<dyn Device>,
@@ -48,31 +65,43 @@ impl Bench {
         &self.lavapipe.info().driver
     }
 
-    /// With `optimize`, the model also runs what the optimizer makes of the program. The result says
-    /// whether it did.
-    pub fn compare(&mut self, program: &Program, optimize: bool) -> Result<bool> {
+    /// With `optimize`, the model also runs what the optimizer makes of the program.
+    pub fn compare(&mut self, program: &Program, optimize: bool) -> Result<Agreement> {
         let path = self.folder.path().join(FILE);
         std::fs::write(&path, &program.text)?;
-        let plain = describe(self.compiler.load(&path, &Includes::default()))?;
-        let expected = run(&mut *self.lavapipe, &plain, program)?;
-
+        let plain = match describe(self.compiler.load(&path, &Includes::default())) {
+            Err(why) if why.to_string().contains(COMPILER_FAULT) => return Ok(Agreement::Skipped),
+            plain => plain?,
+        };
         let mut model =
             vklab_model::open(&[&self.profile.with_wave(program.wave)], Effort::default());
-        let mut check = |desc: &KernelDesc| {
+        let mut on_model = |desc: &KernelDesc| {
             vklab_ir::analysis::verify(&vklab_ir::translate(desc)?)?;
-            same(&run(&mut *model[0], desc, program)?, &expected)
+            run(&mut *model[0], desc, program)
         };
-        check(&plain).map_err(|why| format!("the model: {why}"))?;
+        let got = match on_model(&plain).map_err(|why| format!("the model: {why}"))? {
+            Ok(words) => words,
+            Err(_) if program.may_show => return Ok(Agreement::Undefined),
+            Err(findings) => return Err(format!("the model: {}", complaint(findings)).into()),
+        };
+        let expected = run(&mut *self.lavapipe, &plain, program)?.map_err(complaint)?;
+        same(&got, &expected).map_err(|why| format!("the model: {why}"))?;
         if !optimize {
-            return Ok(false);
+            return Ok(Agreement::Plain);
         }
-        match describe(Shader::from_spirv(FILE, &self.optimize(&program.text)?)) {
-            Err(why) if why.to_string().contains(OPTIMIZER_FAULT) => return Ok(false),
-            optimized => {
-                check(&optimized?).map_err(|why| format!("the model, optimized: {why}"))?
-            }
+        let optimized = match describe(Shader::from_spirv(FILE, &self.optimize(&program.text)?)) {
+            Err(why) if why.to_string().contains(OPTIMIZER_FAULT) => return Ok(Agreement::Plain),
+            optimized => optimized?,
+        };
+        let blame = |why| format!("the model, optimized: {why}");
+        let got =
+            on_model(&optimized).map_err(blame)?.map_err(|found| blame(complaint(found).into()))?;
+        if same(&got, &expected).is_err() {
+            // Debian 12's optimizer turns `-(x / 0xffffffffu)` into `x`, so lavapipe runs its module too.
+            let expected = run(&mut *self.lavapipe, &optimized, program)?.map_err(complaint)?;
+            same(&got, &expected).map_err(blame)?;
         }
-        Ok(true)
+        Ok(Agreement::AlsoOptimized)
     }
 
     fn optimize(&self, text: &str) -> Result<Vec<u8>> {
@@ -111,8 +140,8 @@ fn describe(shader: vklab_shader::Result<Shader>) -> Result<KernelDesc> {
     Ok(shader.and_then(|shader| Rc::new(shader).specialize(&[])).map_err(complaint)?.desc)
 }
 
-/// The buffer after one dispatch. Any finding is an error.
-fn run(device: &mut dyn Device, desc: &KernelDesc, program: &Program) -> Result<Vec<u32>> {
+/// Runs one dispatch. A finding that is not of an undefined value is an error.
+fn run(device: &mut dyn Device, desc: &KernelDesc, program: &Program) -> Result<Output> {
     device.clear()?;
     device.set_deadline(Duration::from_secs(60));
     let mut bytes = Vec::from_iter(program.words.iter().flat_map(|word| word.to_le_bytes()));
@@ -131,10 +160,13 @@ fn run(device: &mut dyn Device, desc: &KernelDesc, program: &Program) -> Result<
     let done = device.submit(list, &[]).and_then(|fence| device.wait(fence));
     let done = done.and_then(|()| device.read(range, &mut bytes));
     if let Some(seen) = device.observations().filter(|seen| !seen.findings.is_empty()) {
-        return Err(complaint(seen.findings).into());
+        return match seen.findings.iter().all(Finding::is_of_undefined_value) {
+            true => Ok(Err(seen.findings)),
+            false => Err(complaint(seen.findings).into()),
+        };
     }
     done?;
-    Ok(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
+    Ok(Ok(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()))
 }
 
 fn same(got: &[u32], expected: &[u32]) -> Result<()> {

@@ -6,7 +6,7 @@ mod generate;
 use std::ops::Range;
 use std::process::ExitCode;
 
-use crate::compare::{Bench, Result};
+use crate::compare::{Agreement, Bench, Result};
 
 const USAGE: &str = "usage: vklab-differential FIRST..END [FILE]
 Compares the programs of these seeds, END excluded, and prints each that fails.
@@ -30,12 +30,22 @@ fn run() -> Result<bool> {
         _ => (None, None),
     };
     let (seeds, mut bench) = (seeds.ok_or(USAGE)?, Bench::new()?);
-    let (mut clean, mut optimized, mut failed) = (0, 0, 0);
+    let [mut clean, mut with_undefined, mut optimized, mut reported, mut skipped, mut failed] =
+        [0; 6];
     for seed in seeds.clone() {
         let (mut program, optimize) = (generate::program(seed), seed % OPTIMIZE_EVERY == 0);
         program.text = text.clone().unwrap_or(program.text);
         match bench.compare(&program, optimize) {
-            Ok(both) => (clean, optimized) = (clean + 1, optimized + u64::from(both)),
+            Ok(Agreement::Undefined) => reported += 1,
+            Ok(Agreement::Skipped) => {
+                skipped += 1;
+                println!("seed {seed} is skipped: glslang makes invalid SPIR-V of it");
+            }
+            Ok(agreement) => {
+                clean += 1;
+                with_undefined += u64::from(program.has_undefined);
+                optimized += u64::from(agreement == Agreement::AlsoOptimized);
+            }
             Err(why) => {
                 failed += 1;
                 println!(
@@ -47,7 +57,7 @@ fn run() -> Result<bool> {
         let end = seed + 1;
         if end == seeds.end || end % PROGRESS_EVERY == 0 {
             println!(
-                "seeds {}..{end} on {}: {clean} agree ({optimized} also optimized), {failed} fail",
+                "seeds {}..{end} on {}: {clean} agree ({with_undefined} with undefined values, {optimized} also optimized), {reported} show an undefined value, {skipped} skipped, {failed} fail",
                 seeds.start,
                 bench.driver()
             );

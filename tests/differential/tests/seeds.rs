@@ -24,6 +24,7 @@ fn fails(body: &str, reason: &str) {
     let file = tempfile::NamedTempFile::new().unwrap();
     let text = format!(
         "#version 450
+#extension GL_KHR_shader_subgroup_basic : require
 layout(local_size_x = 2) in;
 layout(binding = 0) buffer Data {{ uint words[]; }};
 void main() {{ uint id = gl_GlobalInvocationID.x; {body} }}
@@ -43,18 +44,29 @@ fn the_model_agrees_with_lavapipe_on_300_programs() {
             .map(|half| half.join().unwrap())
         {
             assert_eq!(status, Some(0), "{printed}");
-            assert!(printed.contains("150 agree (50 also optimized), 0 fail"), "{printed}");
+            let count = |what: &str| {
+                let before = printed.rsplit_once(what).unwrap().0;
+                before.rsplit([' ', '(']).next().unwrap().parse::<u32>().unwrap()
+            };
+            assert_eq!(count(" agree") + count(" show an undefined value"), 150, "{printed}");
+            assert!(count(" with undefined values") > 90, "{printed}");
+            assert!(count(" also optimized") > 35 && count(" show an") > 5, "{printed}");
         }
     });
 }
 
 #[test]
 fn a_finding_fails_a_program() {
-    fails("words[0] = id;", "the model: race on line 4");
+    fails("words[0] = id;", "the model: race on line 5");
 }
 
 #[test]
-fn one_bit_of_difference_fails_a_program() {
-    let body = "words[id] = 0u;\n#ifdef OPTIMIZED\nif (id == 1u) words[id] = 4u;\n#endif\n";
-    fails(body, "word 1 is 0x4, and 0x0 on lavapipe");
+fn an_undefined_value_fails_a_program_that_has_guarded_them_all() {
+    fails("words[id] = 1u / id;", "the model: undefined on line 5");
+}
+
+#[test]
+fn one_word_of_difference_fails_a_program() {
+    // With these settings lavapipe's waves have 4 lanes, and the model's have more.
+    fails("words[id] = id * gl_SubgroupSize;", "and 0x4 on lavapipe");
 }

@@ -1,4 +1,4 @@
-//! Expressions, each of which is defined whatever its operands are.
+//! Expressions, each of which is defined whatever its operands are, unless the program slips.
 //!
 //! Every float is a whole number of at most 1024 in size, so that products and their sums are exact,
 //! fused or not. The sign of a zero never shows, because floats are only seen through integers.
@@ -142,6 +142,8 @@ impl Generator {
     fn integer(&mut self, ty: Type, bits: u32, depth: usize) -> String {
         let ([a, b], signed) = (self.operands(ty, depth), matches!(ty.kind, Kind::Signed(_)));
         match self.random.below(16) {
+            0 | 1 if self.slips() => format!("({a} >> ({b} & {ty}({bits})))"),
+            2 | 3 if self.slips() => format!("({a} % ({b} & {ty}(63)))"),
             0 => format!("({a} << ({b} & {ty}({})))", bits - 1),
             1 => format!("({a} >> ({b} & {ty}({})))", bits - 1),
             // The least integer cannot be divided by -1, and Vulkan has no remainder of a negative.

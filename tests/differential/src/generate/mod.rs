@@ -1,4 +1,5 @@
-//! Random GLSL compute programs whose output is the same on every correct device.
+//! Random GLSL compute programs whose output is the same on every correct device, unless an
+//! undefined value gets into it. Most programs make such values, and a third of them may let one show.
 //!
 //! They are small, because lavapipe's compiler takes most of the time.
 
@@ -8,6 +9,7 @@ mod place;
 mod random;
 mod statement;
 mod types;
+mod undefined;
 
 use self::function::Function;
 use self::place::Place;
@@ -29,6 +31,10 @@ pub struct Program {
     pub words: Vec<u32>,
     /// For the model. The output does not depend on it.
     pub wave: u32,
+    /// It has values that are undefined in some lanes, whether or not they show.
+    pub has_undefined: bool,
+    /// One of them may reach the buffer, an index or a branch.
+    pub may_show: bool,
 }
 
 struct Generator {
@@ -48,6 +54,12 @@ struct Generator {
     loop_steps: usize,
     /// The one atomic function that changes `tally`.
     tally_function: &'static str,
+    /// The program may get a guard wrong, or leave one out.
+    is_careless: bool,
+    /// It has done so.
+    may_show: bool,
+    /// How many guarded values it has.
+    undefined_values: usize,
 }
 
 pub fn program(seed: u64) -> Program {
@@ -68,6 +80,9 @@ pub fn program(seed: u64) -> Program {
             random.pick(&Kind::ALL),
         ],
         tally_function: random.pick(&ATOMICS),
+        is_careless: random.one_in(3),
+        may_show: false,
+        undefined_values: 0,
         random,
         text: String::new(),
         indent: 0,
@@ -80,7 +95,9 @@ pub fn program(seed: u64) -> Program {
         loop_steps: 0,
     };
     generator.module(size);
-    Program { text: generator.text, groups: groups as u32, words, wave }
+    let Generator { text, may_show, undefined_values, .. } = generator;
+    let has_undefined = may_show || undefined_values > 0;
+    Program { text, groups: groups as u32, words, wave, has_undefined, may_show }
 }
 
 impl Generator {
@@ -100,6 +117,7 @@ impl Generator {
         let cells = ATOMICS.len();
         self.line("#version 450");
         self.line("#extension GL_EXT_shader_explicit_arithmetic_types : require");
+        self.line("#extension GL_KHR_shader_subgroup_shuffle : require");
         self.line(format!(
             "layout(local_size_x = {x}, local_size_y = {y}, local_size_z = {z}) in;"
         ));
@@ -116,6 +134,7 @@ impl Generator {
         self.line(format!("struct Record {{ {}}};", String::from_iter(members)));
 
         self.line("uint me, given, trace;");
+        self.line("uint second(uint a, uint b) { return b; }");
         for name in ["me", "given", "trace"] {
             self.bring_into_scope(name, Shape::Plain(Type::UINT), false);
         }
@@ -144,6 +163,9 @@ impl Generator {
         self.line("trace = given = words[id];");
         self.line(format!("own = {first_value};"));
         (self.context, self.loop_steps) = (Context { repeats: 1, ..Context::default() }, 0);
+        if y * z == 1 && self.random.one_in(4) {
+            self.guarded_shuffle();
+        }
         let shape = self.any_shape();
         self.declare(shape);
         let size = if cell.is_some() { 3 } else { 9 - 2 * functions };

@@ -77,19 +77,24 @@ impl Generator {
     }
 
     /// For each `word` this is one-to-one, so no difference in `trace` is ever lost.
-    fn mark(&mut self, word: &str) {
+    pub(super) fn mark(&mut self, word: &str) {
         self.line(format!("trace = trace * 747796405u + {word};"));
     }
 
     pub(super) fn declare(&mut self, shape: Shape) -> String {
         let (name, value) = (self.name('v'), self.value(&shape, 1));
-        self.line(format!("{shape} {name} = {value};"));
+        if self.slips() {
+            let condition = self.condition();
+            self.line(format!("{shape} {name}; if ({condition}) {name} = {value};"));
+        } else {
+            self.line(format!("{shape} {name} = {value};"));
+        }
         self.bring_into_scope(&name, shape, true);
         name
     }
 
     fn simple_statement(&mut self) {
-        match self.random.below(14) {
+        match self.random.below(18) {
             0 | 1 => {
                 let shape = self.any_shape();
                 self.declare(shape);
@@ -100,6 +105,7 @@ impl Generator {
                 self.line(format!("{text} = {value};"));
             }
             3 => self.atomic(),
+            14.. => self.guarded_undefined(),
             4 if self.context.tallying => self.atomic(),
             4..=6 if self.call_statement() => {}
             7 | 8 if self.context.nesting > 0 => self.guarded_jump(),
