@@ -2,6 +2,7 @@
 
 #[allow(unsafe_code)]
 mod bare;
+mod baseline;
 mod everyday;
 mod model;
 mod overhead;
@@ -20,8 +21,9 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Group = fn(&Bench) -> Result<Vec<Row>>;
 
 /// Each with whether it uses the Vulkan device.
-const GROUPS: [(&str, Group, bool); 6] = [
+const GROUPS: [(&str, Group, bool); 7] = [
     ("model", model::rows, false),
+    ("baseline", baseline::rows, false),
     ("startup", startup::rows, true),
     ("overhead", overhead::rows, true),
     ("roofs", roofs::rows, true),

@@ -18,7 +18,7 @@ pub fn add(shader: &str, n: usize) -> String {
     with_buffers(format!("kernel {shader} --groups {} --spec 0=256", n / 256), n, n)
 }
 
-fn product(n: usize) -> String {
+pub fn product(n: usize) -> String {
     let shape = format!("--groups {0},{0} --spec 0=16 --spec 1=16", n / 16);
     with_buffers(format!("kernel shaders/lds-tiling/tiled.comp {shape}"), n, n * n)
 }

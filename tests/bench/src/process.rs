@@ -10,11 +10,16 @@ use tempfile::TempDir;
 
 use crate::Result;
 
+/// This environment variable names another build of vklab.
+pub const BASELINE: &str = "VKLAB_BENCH_BASELINE";
+
 pub struct Bench {
     /// It has the links `shaders` and `bench`, so that no argument needs the repository's path.
     folder: TempDir,
     repository: PathBuf,
     vklab: PathBuf,
+    /// Another build of vklab to compare with. A line that starts with `baseline` runs it.
+    pub baseline: Option<PathBuf>,
 }
 
 /// Of a process and all that it has started.
@@ -56,7 +61,9 @@ impl Bench {
         let repository = own.join("../..").canonicalize()?;
         std::os::unix::fs::symlink(repository.join("shaders"), folder.path().join("shaders"))?;
         std::os::unix::fs::symlink(own, folder.path().join("bench"))?;
-        Ok(Self { folder, repository, vklab: std::env::current_exe()?.with_file_name("vklab") })
+        let vklab = std::env::current_exe()?.with_file_name("vklab");
+        let baseline = std::env::var_os(BASELINE).map(std::path::absolute).transpose()?;
+        Ok(Self { folder, repository, vklab, baseline })
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -66,10 +73,14 @@ impl Bench {
     /// Runs a line whose words spaces separate, whatever its status.
     pub fn attempt(&self, line: &str) -> Result<Cost> {
         let words = Vec::from_iter(line.split_whitespace());
-        let mut command =
-            Command::new(if words[0] == "vklab" { &self.vklab } else { Path::new(words[0]) });
+        let vklab = match words[0] {
+            "vklab" => Some(&self.vklab),
+            "baseline" => self.baseline.as_ref(),
+            _ => None,
+        };
+        let mut command = Command::new(vklab.map_or(Path::new(words[0]), PathBuf::as_path));
         command.args(&words[1..]).current_dir(self.folder.path());
-        if words[0] == "vklab" {
+        if vklab.is_some() {
             command.arg("--course").arg(&self.repository);
         }
         // Drivers keep their compiled shaders there too.
