@@ -10,7 +10,7 @@ use vklab_files::{FileError, read_bytes};
 use crate::cache::Cache;
 use crate::include::{Includes, Request, Resolver};
 use crate::source::Source;
-use crate::{Result, Shader, conditions, diagnostics};
+use crate::{Result, Shader, diagnostics, lines};
 
 const MAX_SPIRV_BYTES: u64 = 16 << 20;
 
@@ -62,7 +62,7 @@ impl Compiler {
         let artifact = compiled.map_err(|messages| diagnostics::errors(&messages, &sources))?;
         let warnings = diagnostics::parse(&artifact.get_warning_messages(), &sources);
         let mut shader = Shader::new(&main.name, artifact.as_binary().to_vec(), sources, warnings)?;
-        conditions::add_lines(&mut shader.spirv, &shader.sources);
+        lines::mend(&mut shader.spirv, &shader.sources);
         // glslang takes a missing size as 1, which SPIR-V cannot tell from one that was meant.
         if shader.line_with("local_size").is_none() {
             let message = "no workgroup size, so each would have one invocation; \

@@ -7,11 +7,11 @@
 
 mod cache;
 mod compile;
-mod conditions;
 mod diagnostics;
 mod grid;
 mod include;
 mod interface;
+mod lines;
 mod reflect;
 mod shader;
 mod source;
