@@ -99,6 +99,14 @@ impl Finding {
         }
     }
 
+    /// Says whether it is of an access to memory that may load a value which no GPU promises.
+    pub fn is_faulty_access(&self) -> bool {
+        use FindingKind::{OutOfBounds, Race, Uninitialized};
+        matches!(self.kind, OutOfBounds | Race | Uninitialized)
+            && self.is_error()
+            && !self.is_of_undefined_value()
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -17,8 +17,13 @@ pub(crate) fn errors(case: &Case) -> impl Iterator<Item = &Finding> {
 
 /// Gives a finding that explains whatever else is wrong with a case.
 pub(crate) fn root_cause(case: &Case) -> Option<&Finding> {
-    errors(case)
-        .find(|finding| finding.is_of_undefined_value() || finding.kind == FindingKind::Order)
+    // An operand outside its domain may itself come from a faulty access.
+    let has_faulty_access = errors(case).any(Finding::is_faulty_access);
+    errors(case).find(|finding| match finding.kind {
+        FindingKind::Order => true,
+        FindingKind::Undefined => !has_faulty_access,
+        _ => finding.is_of_undefined_value(),
+    })
 }
 
 /// Without its advice to raise the step limit, which the lab fixes.

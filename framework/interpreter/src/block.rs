@@ -82,7 +82,7 @@ fn take_exit(wave: &mut Wave, block: BlockId, exit: &Exit) -> bool {
         Exit::Jump(next) | Exit::Barrier { next, .. } => wave.send(next, active),
         Exit::Return => wave.return_from(block),
         Exit::Branch { condition, targets: [then, otherwise] } => {
-            let taken = active & wave.registers.truth(wave.register(condition));
+            let taken = active & wave.truth(condition);
             wave.send(otherwise, active & !taken);
             wave.send(then, taken);
             return taken != 0 && taken != active && then != otherwise;

@@ -262,7 +262,7 @@ impl Registers {
     }
 
     #[inline(always)]
-    fn values<T: Bits>(&self, reg: Reg) -> [T; MAX_LANES] {
+    pub fn values<T: Bits>(&self, reg: Reg) -> [T; MAX_LANES] {
         let mut values = [self.scalar(reg); MAX_LANES];
         if !self.is_uniform::<T>(reg) {
             for (lane, value) in values.iter_mut().enumerate() {

@@ -1,15 +1,11 @@
 //! Operations across the active lanes of a wave.
 
 use vklab_device::WIDE_POISON;
-use vklab_ir::{MAX_LANES, Subgroup, SubgroupKind as Kind, Value};
+use vklab_ir::{MAX_LANES, Subgroup, SubgroupKind as Kind, Value, words};
 
 use crate::{Mask, Wave, lanes};
 
 type Lanes = [u64; MAX_LANES];
-
-fn read(wave: &Wave, value: Value) -> Lanes {
-    std::array::from_fn(|lane| wave.bits(value, lane))
-}
 
 /// A result that all active lanes share is stored as uniform.
 fn write(wave: &mut Wave, to: Value, values: &Lanes) {
@@ -18,8 +14,10 @@ fn write(wave: &mut Wave, to: Value, values: &Lanes) {
     if lanes(mask).all(|lane| values[lane] == first) {
         wave.registers.set_uniform_bits(reg, to.scalar, first);
     } else {
-        let size = to.scalar.size();
-        lanes(mask).for_each(|lane| wave.registers.set_bits(reg, size, lane, values[lane]));
+        for word in 0..words(to.scalar) {
+            let row = wave.registers.row_mut(reg + word);
+            lanes(mask).for_each(|lane| row[lane] = (values[lane] >> (32 * word)) as u32);
+        }
     }
 }
 
@@ -27,20 +25,20 @@ pub(crate) fn run(Subgroup { kind, sources, results }: &Subgroup, wave: &mut Wav
     let mask = wave.active();
     let first = mask.trailing_zeros() as usize;
     let ballots = |wave: &Wave| -> Lanes {
-        let (low, high) = (read(wave, sources[0]), read(wave, sources[1]));
+        let (low, high) = (wave.values(sources[0]), wave.values(sources[1]));
         std::array::from_fn(|lane| (high[lane] << 32 | low[lane]) & Mask::MAX >> (64 - width))
     };
     let values: Lanes = match *kind {
         Kind::Elect => std::array::from_fn(|lane| u64::from(lane == first)),
         Kind::AllEqual => {
             let agrees = |source: &Value| {
-                let values = read(wave, *source).map(|bits| source.scalar.value(bits));
+                let values = wave.values(*source).map(|bits| source.scalar.value(bits));
                 lanes(mask).all(|lane| values[lane] == values[first])
             };
             [sources.iter().all(agrees).into(); MAX_LANES]
         }
         Kind::BallotBit(index) => {
-            let (ballots, indices) = (ballots(wave), index.map(|index| read(wave, index)));
+            let (ballots, indices) = (ballots(wave), index.map(|index| wave.values(index)));
             let bit = |lane: usize| {
                 u32::try_from(indices.map_or(lane as u64, |indices| indices[lane]))
                     .unwrap_or(u32::MAX)
@@ -57,7 +55,7 @@ pub(crate) fn run(Subgroup { kind, sources, results }: &Subgroup, wave: &mut Wav
             ballots(wave).map(|ballot| ballot.checked_ilog2().map_or(u64::MAX, u64::from))
         }
         Kind::Ballot => {
-            let ballot = mask & wave.registers.truth(wave.register(sources[0]));
+            let ballot = mask & wave.truth(sources[0]);
             return results.iter().zip([ballot, ballot >> 32, 0, 0]).for_each(|(&to, word)| {
                 wave.registers.set_uniform(wave.register(to), word as u32)
             });
@@ -75,10 +73,10 @@ pub(crate) fn run(Subgroup { kind, sources, results }: &Subgroup, wave: &mut Wav
 /// One component of an operation that works on each apart.
 fn component(kind: Kind, source: Value, wave: &Wave) -> Lanes {
     let mask = wave.active();
-    let values = read(wave, source);
+    let values = wave.values(source);
     match kind {
         Kind::Shuffle(how, index) => {
-            let indices = read(wave, index);
+            let indices = wave.values(index);
             std::array::from_fn(|lane| {
                 let from = how.source(lane, indices[lane]);
                 if from < 64 && mask >> from & 1 == 1 { values[from as usize] } else { WIDE_POISON }

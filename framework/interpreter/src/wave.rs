@@ -1,6 +1,6 @@
 //! A wave: its registers, and which of its lanes wait to run which block.
 
-use vklab_ir::{BlockId, SlotId, Table, Value};
+use vklab_ir::{BlockId, MAX_LANES, SlotId, Table, Value};
 
 use crate::registers::{Mask, Reg, Registers};
 use crate::{Executable, Grid, Invocation, built_in};
@@ -69,6 +69,24 @@ impl<'a> Wave<'a> {
     #[inline]
     pub fn bits(&self, value: Value, lane: usize) -> u64 {
         self.registers.bits(self.register(value), value.scalar.size(), lane)
+    }
+
+    /// Gives a value in every lane, zero-extended.
+    pub fn values(&self, value: Value) -> [u64; MAX_LANES] {
+        let (reg, mask) = (self.register(value), value.scalar.mask());
+        match value.scalar.size() {
+            8 => self.registers.values(reg),
+            _ => {
+                let words = self.registers.values::<u32>(reg);
+                std::array::from_fn(|lane| u64::from(words[lane]) & mask)
+            }
+        }
+    }
+
+    /// Gives the lanes in which a boolean is true.
+    #[inline]
+    pub fn truth(&self, value: Value) -> Mask {
+        self.registers.truth(self.register(value))
     }
 
     /// Gives all 32 bits of the register that a value starts in.

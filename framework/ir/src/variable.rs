@@ -8,6 +8,8 @@ use crate::{Class, Ids, SlotId};
 pub struct Local {
     pub name: Option<String>,
     pub built_in: Option<BuiltIn>,
+    /// It holds an argument during a call, and has the name of the function's parameter.
+    pub is_parameter: bool,
     /// It has a cell for each scalar. A matrix goes column by column.
     pub cells: Ids<SlotId>,
     pub members: Members,

@@ -52,10 +52,11 @@ impl<'m> Translator<'m> {
             let id = parameter.result_id.unwrap_or_default();
             // glslang passes each argument in a variable of its own, and calls them all `param`.
             if let Form::Pointer(Pointer { root: Root::Local(local), .. }) = argument.form
-                && let name = &mut self.code.program.locals[local].name
-                && name.as_deref() == Some("param")
+                && let local = &mut self.code.program.locals[local]
+                && local.name.as_deref() == Some("param")
             {
-                *name = self.module.name(id).map(String::from);
+                local.name = self.module.name(id).map(String::from);
+                local.is_parameter = true;
             }
             self.items.insert(id, argument);
         }

@@ -8,7 +8,7 @@ use super::pointer::Pointer;
 use super::{Form, Refusal, Translated, Translator, malformed};
 use crate::spirv::{Constant, Shape};
 use crate::{
-    Cell, InstructionKind, Local, LocalId, Members, Opcode, Root, Storage, Value, Variable,
+    Cell, InstructionKind, LineId, Local, LocalId, Members, Opcode, Root, Storage, Value, Variable,
 };
 
 impl Translator<'_> {
@@ -28,6 +28,9 @@ impl Translator<'_> {
         }
         for global in &raw.types_global_values {
             self.code.check_size()?;
+            if global.class.opcode == Op::Line {
+                self.instruction(global, false)?;
+            }
             let (Some(id), Some(_)) = (global.result_id, global.result_type) else { continue };
             self.code.opcode = Opcode::Core(global.class.opcode);
             let form = match global.class.opcode {
@@ -37,7 +40,9 @@ impl Translator<'_> {
                 _ => self.constant(global, id)?.into(),
             };
             self.define(id, form);
+            self.code.line = LineId::NONE;
         }
+        self.code.line = LineId::NONE;
         Ok(())
     }
 
@@ -132,7 +137,7 @@ impl Translator<'_> {
         let scalars = self.scalars(ty)?;
         let cells = self.code.cells(self.code.program.locals.next_id(), &scalars);
         let name = self.module.name(id).map(String::from);
-        let local = Local { name, built_in, cells, members: self.members(ty) };
+        let local = Local { name, built_in, is_parameter: false, cells, members: self.members(ty) };
         Ok(self.code.program.locals.push(local))
     }
 

@@ -5,7 +5,7 @@
 //! symptom as a mistake of its own.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use vklab_device::{Finding, FindingKind};
@@ -25,13 +25,27 @@ pub(super) enum Key {
     Other(FindingKind, LineId),
 }
 
+/// A set of invocations, 64 to an entry. Its methods take lanes from the invocation `first` on.
+#[derive(Default)]
+struct Invocations(HashMap<Invocation, Mask>);
+
+impl Invocations {
+    fn add(&mut self, first: Invocation, mask: Mask) {
+        *self.0.entry(first / 64).or_default() |= mask << (first % 64);
+    }
+
+    fn without(&self, first: Invocation, mask: Mask) -> Mask {
+        mask & !self.0.get(&(first / 64)).map_or(0, |members| members >> (first % 64))
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Report {
     findings: RefCell<Findings<Key>>,
-    /// The accesses that have had an undefined index.
-    stray_accesses: RefCell<HashSet<AccessId>>,
-    /// The invocations that have branched on an undefined value, 64 to an entry.
-    stray_invocations: RefCell<HashMap<Invocation, Mask>>,
+    /// For each access, the invocations that have had an undefined index there.
+    stray_accesses: RefCell<HashMap<AccessId, Invocations>>,
+    /// The invocations that have branched on an undefined value.
+    stray_invocations: RefCell<Invocations>,
     has_gone_astray: Cell<bool>,
 }
 
@@ -44,13 +58,13 @@ impl Report {
     /// Notes that some lanes, from the invocation `first` on, have branched on an undefined value.
     pub fn go_astray(&self, first: Invocation, mask: Mask) {
         self.has_gone_astray.set(true);
-        *self.stray_invocations.borrow_mut().entry(first / 64).or_default() |= mask << (first % 64);
+        self.stray_invocations.borrow_mut().add(first, mask);
     }
 
-    /// Notes that an access has had an undefined index.
-    pub fn access_goes_astray(&self, access: AccessId) {
+    /// Notes that some lanes have had an undefined index in an access.
+    pub fn access_goes_astray(&self, access: AccessId, first: Invocation, mask: Mask) {
         self.has_gone_astray.set(true);
-        self.stray_accesses.borrow_mut().insert(access);
+        self.stray_accesses.borrow_mut().entry(access).or_default().add(first, mask);
     }
 
     /// Says whether anything has, so that a write may be missing anywhere.
@@ -60,18 +74,18 @@ impl Report {
 
     /// Gives those of some lanes, from the invocation `first` on, that have not gone astray.
     pub fn on_course(&self, first: Invocation, mask: Mask) -> Mask {
-        let stray = self.stray_invocations.borrow().get(&(first / 64)).copied().unwrap_or(0);
-        mask & !(stray >> (first % 64))
+        self.stray_invocations.borrow().without(first, mask)
     }
 
     /// Gives those of some lanes whose execution of an access is the shader's own doing.
     pub fn meant(&self, access: AccessId, first: Invocation, mask: Mask) -> Mask {
-        if self.stray_accesses.borrow().contains(&access) { 0 } else { self.on_course(first, mask) }
+        let mask = self.on_course(first, mask);
+        self.stray_accesses.borrow().get(&access).map_or(mask, |stray| stray.without(first, mask))
     }
 
-    /// Says whether any of these invocations has gone astray.
-    pub fn is_any_astray(&self, mut invocations: Range<Invocation>) -> bool {
-        invocations.any(|invocation| self.on_course(invocation, 1) == 0)
+    /// Counts those of some invocations that have gone astray.
+    pub fn count_astray(&self, invocations: Range<Invocation>) -> usize {
+        invocations.filter(|&invocation| self.on_course(invocation, 1) == 0).count()
     }
 
     /// The first occurrence with the highest `rank` describes them all.
@@ -84,7 +98,17 @@ impl Report {
         self.findings.borrow_mut().repeat(&key, 1)
     }
 
+    /// A faulty load gives a number that the model made up, which may then lie outside an operation's
+    /// domain. So such an operation comes after the faults of memory, and points to them.
     pub fn finish(&self) -> Vec<Finding> {
-        self.findings.borrow_mut().take()
+        let mut findings = self.findings.borrow_mut().take();
+        if findings.iter().any(Finding::is_faulty_access) {
+            findings.sort_by_key(|finding| finding.kind == FindingKind::Undefined);
+            for finding in findings.iter_mut().filter(|it| it.kind == FindingKind::Undefined) {
+                finding.message +=
+                    ". But mend the faulty access first, since the operand may come from there";
+            }
+        }
+        findings
     }
 }

@@ -12,7 +12,14 @@ use super::report::{Key, Report};
 pub(super) fn report(context: Context, loops: &Loops, stop: Stop, report: &Report) {
     // An undefined value that sent a workgroup the wrong way has its own finding.
     let workgroup = stop.workgroup().map(|first| first..first + context.grid.lanes() as u32);
-    if workgroup.is_some_and(|invocations| report.is_any_astray(invocations)) {
+    let astray = workgroup.map_or(0, |invocations| report.count_astray(invocations));
+    let is_symptom = match stop {
+        Stop::DivergentBarrier { arrived, absent, .. } => {
+            astray >= arrived as usize || report.on_course(absent, 1) == 0
+        }
+        _ => astray > 0,
+    };
+    if is_symptom {
         return;
     }
     let line_of = |block: BlockId| context.program.blocks[block].exit_line;

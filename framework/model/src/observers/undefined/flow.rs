@@ -3,24 +3,35 @@
 //! Mostly one undefined bit spoils the whole result. The exceptions are what correct shaders rely
 //! on: a value that is selected or masked away, and a word that is filled field by field.
 
-use vklab_interpreter::{Wave, lanes};
+use vklab_interpreter::{Mask, Wave, lanes};
 use vklab_ir::arithmetic::Operation;
-use vklab_ir::{Compute, LineId, Op};
+use vklab_ir::{Compute, LineId, MAX_LANES, Op, Value};
 
-use super::shadow::{Cause, Taint, Taints, WaveShadow};
+use super::shadow::{Bits, WaveShadow};
 
 #[inline]
 pub(super) fn compute(shadow: &mut WaveShadow, wave: &Wave, compute: &Compute, line: LineId) {
-    if shadow.lanes_of(&compute.sources) & wave.active() == 0 {
-        return shadow.define(compute.result.slot, wave.active());
+    match shadow.lanes_of(&compute.sources) & wave.active() {
+        0 => shadow.define(compute.result.slot, wave.active()),
+        undefined => follow(shadow, wave, compute, undefined, line),
     }
-    let taints = if is_by_bits(compute) {
-        by_bits(shadow, wave, compute)
-    } else {
-        whole(shadow, wave, compute)
+}
+
+/// Follows an operation that has an undefined source in the lanes `undefined`.
+fn follow(shadow: &mut WaveShadow, wave: &Wave, compute: &Compute, undefined: Mask, line: LineId) {
+    let (undefined, bits) = match is_by_bits(compute) {
+        true => by_bits(shadow, wave, compute, undefined),
+        false => (undefined, Bits::ALL),
     };
-    let taints = taints.into_iter().map(|(lanes, taint)| (lanes, taint.seen_on(line)));
-    shadow.set(compute.result.slot, wave.active(), taints);
+    let mut blamed = [(compute.result.slot, 0); 3];
+    blamed.iter_mut().zip(&compute.sources).for_each(|(it, source)| *it = (source.slot, undefined));
+    if compute.operation == Operation::Core(Op::Select) {
+        // What is not chosen takes no blame.
+        let truth = wave.truth(compute.sources[0]);
+        blamed[1].1 &= truth;
+        blamed[2].1 &= !truth;
+    }
+    shadow.inherit(compute.result.slot, wave.active(), bits, &blamed, line);
 }
 
 /// Says whether part of the result can be defined when part of a source is not.
@@ -49,44 +60,58 @@ fn is_by_bits(compute: &Compute) -> bool {
     }
 }
 
-/// Every lane with an undefined source gets a result that is all undefined.
-fn whole(shadow: &WaveShadow, wave: &Wave, compute: &Compute) -> Taints {
-    let mut taints = Taints::new();
-    compute
-        .sources
-        .iter()
-        .for_each(|source| taints.extend(shadow.taints(source.slot, wave.active())));
-    taints.sort_by_key(|(_, taint)| taint.cause == Cause::Reported);
-    let mut left = wave.active();
-    taints.retain_mut(|(lanes, taint)| {
-        *lanes &= left;
-        left &= !*lanes;
-        taint.bits = u64::MAX;
-        *lanes != 0
-    });
-    taints
-}
-
-fn by_bits(shadow: &WaveShadow, wave: &Wave, compute: &Compute) -> Taints {
+/// Gives those of the lanes `candidates` in which the result has undefined bits, and those bits.
+fn by_bits(shadow: &WaveShadow, wave: &Wave, compute: &Compute, candidates: Mask) -> (Mask, Bits) {
     let sources = &compute.sources;
-    let taints = Vec::from_iter(sources.iter().map(|source| shadow.by_lane(source.slot)));
     let of_lane = |lane: usize| {
         let mut values = [0; 3];
         let mut undefined = [0; 3];
         for (place, &source) in sources.iter().enumerate() {
             values[place] = wave.bits(source, lane);
-            undefined[place] = taints[place][lane].map_or(0, |it| it.bits & source.scalar.mask());
+            undefined[place] = shadow.bits_in(source, lane);
         }
-        if compute.operation == Operation::Core(Op::Select) && undefined[0] == 0 {
-            // What is not chosen takes no blame.
-            undefined[if values[0] != 0 { 2 } else { 1 }] = 0;
-        }
-        let bits = result_bits(compute, values, undefined) & compute.result.scalar.mask();
-        let causes = (0..sources.len()).filter(|&place| bits != 0 && undefined[place] != 0);
-        let cause = Taint::blame(causes.filter_map(|place| taints[place][lane].copied()))?;
-        Some((1 << lane, cause.with_bits(bits)))
+        result_bits(compute, values, undefined) & compute.result.scalar.mask()
     };
-    lanes(shadow.lanes_of(sources) & wave.active()).filter_map(of_lane).collect()
+    let is_defined = |source: Value| shadow.lanes(source.slot) & candidates == 0;
+    let is_whole = |source: Value| {
+        let all = source.scalar.mask();
+        matches!(shadow.bits(source.slot), Bits::Same(bits) if bits & all == all)
+    };
+    // Mostly the lanes need not be taken one by one.
+    if let (Operation::Core(Op::Select), &[condition, then, otherwise]) =
+        (compute.operation, &sources[..])
+        && [then, otherwise].into_iter().all(|it| is_defined(it) || is_whole(it))
+        && (is_defined(condition) || shadow.lanes_of(&sources[1..]) & candidates == candidates)
+    {
+        let truth = wave.truth(condition);
+        let chosen = shadow.lanes(then.slot) & truth | shadow.lanes(otherwise.slot) & !truth;
+        return (candidates & (chosen | shadow.lanes(condition.slot)), Bits::ALL);
+    }
+    let is_alike = |&source: &Value| {
+        let has_same_bits = shadow.lanes(source.slot) & candidates == candidates
+            && matches!(shadow.bits(source.slot), Bits::Same(_));
+        // The defined bits of a source matter only to these three.
+        let is_read = matches!(
+            compute.operation,
+            Operation::Core(Op::BitwiseAnd | Op::BitwiseOr | Op::Select)
+        );
+        match is_defined(source) {
+            true => wave.is_uniform(source) && source.scalar.size() < 8,
+            false => has_same_bits && (is_whole(source) || !is_read),
+        }
+    };
+    if sources.iter().all(is_alike) {
+        let bits = of_lane(candidates.trailing_zeros() as usize);
+        return (if bits == 0 { 0 } else { candidates }, Bits::Same(bits));
+    }
+
+    let mut bits = [0; MAX_LANES];
+    let mut undefined = 0;
+    for lane in lanes(candidates) {
+        bits[lane] = of_lane(lane);
+        undefined |= Mask::from(bits[lane] != 0) << lane;
+    }
+    (undefined, if undefined == 0 { Bits::ALL } else { Bits::of(undefined, &bits) })
 }
 
 /// Takes one lane's sources and their undefined bits, and gives the undefined bits of the result.
@@ -101,7 +126,13 @@ fn result_bits(compute: &Compute, [a, b, c]: [u64; 3], undefined: [u64; 3]) -> u
     let is_defined_as =
         |truth: bool| (of_a == 0 && (a != 0) == truth) || (of_b == 0 && (b != 0) == truth);
     match compute.operation {
-        Operation::Core(Op::Select) if of_a == 0 => of_b | of_c,
+        Operation::Core(Op::Select) if of_a == 0 => {
+            if a != 0 {
+                of_b
+            } else {
+                of_c
+            }
+        }
         Operation::Core(Op::Select) => all_unless(b == c && of_b | of_c == 0),
         Operation::Core(Op::LogicalAnd) => all_unless(is_defined_as(false)),
         Operation::Core(Op::LogicalOr) => all_unless(is_defined_as(true)),

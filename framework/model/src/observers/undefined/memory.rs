@@ -4,17 +4,18 @@ use std::collections::HashMap;
 
 use vklab_interpreter::{Mask, MemoryAccess, Wave, lanes};
 use vklab_ir::arithmetic::Combine;
-use vklab_ir::{AccessKind, Class, LocalId, Part, Root};
+use vklab_ir::{AccessKind, Class, LocalId, MAX_LANES, Part, Root};
 
 use super::UndefinedValues;
 use super::message::Use;
-use super::shadow::{Taint, Taints};
+use super::shadow::{Bits, Taints};
+use super::taint::Taint;
 use crate::buffer::ByteFlags;
 
 /// The undefined bytes of every region.
 pub(super) struct MemoryShadow<'a> {
-    /// For a region of LDS that has had any, this has a taint of up to 8 bits for each byte.
-    shared: HashMap<usize, Vec<Option<Taint>>>,
+    /// For a region of LDS that has had any, this has the undefined bits of each byte, and their taint.
+    shared: HashMap<usize, Vec<Option<(u8, Taint)>>>,
     /// A buffer needs no causes, since a store to it is reported at once.
     defined: Vec<&'a mut ByteFlags>,
     are_buffers_clean: bool,
@@ -35,57 +36,60 @@ impl<'a> MemoryShadow<'a> {
         self.shared.clear();
     }
 
-    /// Gives the taints that some lanes load.
-    fn load(&self, class: Class, event: &MemoryAccess, part: &Part, mask: Mask) -> Taints {
+    /// Gives the taints and the undefined bits that some lanes load.
+    fn load(&self, class: Class, event: &MemoryAccess, part: &Part, mask: Mask) -> (Taints, Bits) {
         let size = part.value.scalar.size();
-        let flags = &self.defined[event.view.region];
-        let shared = self.shared.get(&event.view.region);
-        if flags.is_all() && shared.is_none() {
-            return Taints::new();
+        if class == Class::Buffer {
+            let flags = &self.defined[event.view.region];
+            let spoilt = lanes(if flags.is_all() { 0 } else { mask });
+            let spoilt = spoilt.filter(|&lane| !flags.has(event.address(part, lane), size));
+            let spoilt = spoilt.fold(0, |all, lane| all | 1 << lane);
+            return (Vec::from_iter((spoilt != 0).then(|| (spoilt, Taint::reported()))), Bits::ALL);
         }
-        let of_lane = |lane: usize| {
-            let at = event.address(part, lane);
-            if class == Class::Buffer {
-                return (!flags.has(at, size)).then_some((1 << lane, Taint::REPORTED));
-            }
-            let bytes = &shared?[at..][..size];
-            let bits =
-                bytes.iter().rev().fold(0, |bits, byte| bits << 8 | byte.map_or(0, |it| it.bits));
-            Some((1 << lane, Taint::blame(bytes.iter().flatten().copied())?.with_bits(bits)))
+        let Some(shared) = self.shared.get(&event.view.region) else {
+            return (Taints::new(), Bits::ALL);
         };
-        lanes(mask).filter_map(of_lane).collect()
+        let mut taints = Taints::new();
+        let mut bits = [0; MAX_LANES];
+        for lane in lanes(mask) {
+            let bytes = &shared[event.address(part, lane)..][..size];
+            let of_byte =
+                |byte: &Option<(u8, Taint)>| byte.as_ref().map_or(0, |(bits, _)| u64::from(*bits));
+            bits[lane] = bytes.iter().rev().fold(0, |bits, byte| bits << 8 | of_byte(byte));
+            let taint = Taint::blame(bytes.iter().flatten().map(|(_, taint)| taint.clone()));
+            taints.extend(taint.map(|taint| (1 << lane, taint)));
+        }
+        let undefined = taints.iter().fold(0, |all, (lanes, _)| all | lanes);
+        (taints, if undefined == 0 { Bits::ALL } else { Bits::of(undefined, &bits) })
     }
 
-    /// Notes that some lanes store, each with its taint.
+    /// Says whether a region has had an undefined byte.
+    fn has_any(&self, region: usize) -> bool {
+        !self.defined[region].is_all() || self.shared.contains_key(&region)
+    }
+
+    /// Notes that one lane stores a value, which may have undefined bits.
     fn store(
         &mut self,
         class: Class,
         event: &MemoryAccess,
         part: &Part,
-        mask: Mask,
-        taint: impl Fn(usize) -> Option<Taint>,
+        lane: usize,
+        undefined: Option<(u64, Taint)>,
     ) {
         let (region, size) = (event.view.region, part.value.scalar.size());
-        let is_clean = self.defined[region].is_all() && !self.shared.contains_key(&region);
-        if is_clean && lanes(mask).all(|lane| taint(lane).is_none()) {
+        let at = event.address(part, lane);
+        if undefined.is_none() && !self.has_any(region) {
             return;
         }
         if class == Class::Buffer {
             self.are_buffers_clean = false;
-            for lane in lanes(mask) {
-                let at = event.address(part, lane);
-                self.defined[region].set(at..at + size, taint(lane).is_none());
-            }
-            return;
+            return self.defined[region].set(at..at + size, undefined.is_none());
         }
         let bytes = self.shared.entry(region).or_insert_with(|| vec![None; event.bytes.len()]);
-        for lane in lanes(mask) {
-            let taint = taint(lane);
-            for (place, byte) in bytes[event.address(part, lane)..][..size].iter_mut().enumerate() {
-                *byte = taint
-                    .map(|it| it.with_bits(it.bits >> (8 * place) & 0xff))
-                    .filter(|it| it.bits != 0);
-            }
+        for (place, byte) in bytes[at..][..size].iter_mut().enumerate() {
+            let own = undefined.as_ref().map(|(bits, taint)| ((bits >> (8 * place)) as u8, taint));
+            *byte = own.filter(|(bits, _)| *bits != 0).map(|(bits, taint)| (bits, taint.clone()));
         }
     }
 }
@@ -98,7 +102,7 @@ impl UndefinedValues<'_> {
             self.report_use(wave, offset.slot, wave.active(), Use::Index(access), access.line)
         });
         if stray != 0 {
-            self.report.access_goes_astray(event.id);
+            self.report.access_goes_astray(event.id, wave.invocation(0), stray);
         }
         let class = self.context.class(access);
         if class == Some(Class::Buffer) && access.kind.writes() {
@@ -121,46 +125,61 @@ impl UndefinedValues<'_> {
                 shadow.define(slot, wave.active());
             }
             match (access.root, class, access.kind) {
-                (Root::Local(local), ..) => self.follow_local(wave, event, local, part, inside),
+                (Root::Local(local), ..) => self.follow_local(wave, event, local, part, stray),
                 (_, Some(class), AccessKind::Load) if !self.memory.is_clean() => {
-                    shadow.set(slot, inside, self.memory.load(class, event, part, inside))
+                    let (taints, bits) = self.memory.load(class, event, part, inside);
+                    shadow.set(slot, inside, bits, taints);
                 }
                 (_, Some(class), AccessKind::Store)
-                    if !self.memory.is_clean() || shadow.lanes(slot) & inside != 0 =>
+                    if shadow.lanes(slot) & inside != 0
+                        || self.memory.has_any(event.view.region) =>
                 {
-                    let taints = shadow.by_lane(slot);
-                    let taint = |lane: usize| taints[lane].map(|taint| taint.seen_on(access.line));
-                    self.memory.store(class, event, part, inside, taint);
+                    for lane in lanes(inside) {
+                        let taint =
+                            shadow.taken_from(slot, lane).map(|taint| taint.seen_on(access.line));
+                        let undefined =
+                            taint.map(|taint| (shadow.bits_in(part.value, lane), taint));
+                        self.memory.store(class, event, part, lane, undefined);
+                    }
                 }
                 _ => {}
             }
             if access.kind != AccessKind::Store && stray != 0 {
-                self.waves[wave.index()].set(slot, stray, [(stray, Taint::REPORTED)]);
+                self.waves[wave.index()].taint(slot, stray, Taint::reported());
             }
         }
     }
 
+    /// The lanes `stray` have an undefined index.
     fn follow_local(
         &mut self,
         wave: &Wave,
         event: &MemoryAccess,
         local: LocalId,
         part: &Part,
-        mask: Mask,
+        stray: Mask,
     ) {
         let shadow = &mut self.waves[wave.index()];
         let cells = self.context.program.locals[local].cells;
+        let is_load = event.access.kind == AccessKind::Load;
         let mut follow = |lane: usize, mask: Mask| {
             let cell = cells.get((part.offset + event.lanes.offsets[lane]) as usize);
             let (cell, value) = (cell.expect("the lane's indices are in bounds"), part.value.slot);
-            let (to, from) =
-                if event.access.kind == AccessKind::Load { (value, cell) } else { (cell, value) };
+            let (to, from) = if is_load { (value, cell) } else { (cell, value) };
             shadow.copy(to, from, mask, event.access.line);
         };
+        let mask = event.lanes.inside & !stray;
         if event.lanes.is_uniform {
             follow(0, mask);
         } else {
             lanes(mask).for_each(|lane| follow(lane, 1 << lane));
+        }
+        if stray != 0 && !is_load {
+            // The store may have been meant for any of the cells that are still unset.
+            let reported = Taint::reported();
+            cells
+                .iter()
+                .for_each(|cell| shadow.taint(cell, shadow.lanes(cell) & stray, reported.clone()));
         }
     }
 
@@ -179,16 +198,24 @@ impl UndefinedValues<'_> {
         };
         let shadow = &mut self.waves[wave.index()];
         let part = &access.parts[0];
-        let held = self.memory.load(class, event, part, 1 << lane).pop().map(|(_, taint)| taint);
-        if let Some(held) = held {
-            shadow.set(part.value.slot, 1 << lane, [(1 << lane, held)]);
+        let held = self.memory.load(class, event, part, 1 << lane).0.pop().map(|(_, taint)| taint);
+        if let Some(held) = &held {
+            shadow.taint(part.value.slot, 1 << lane, held.clone());
         }
         let Some((combine, operand)) = atomic.change else { return };
-        let compared = atomic.if_equal_to.and_then(|value| shadow.get(value.slot, lane).or(held));
-        let added = shadow.get(operand.slot, lane).filter(|_| writes);
-        let kept = held.filter(|_| combine != Combine::Replace || !writes);
+        let compared = atomic
+            .if_equal_to
+            .and_then(|value| shadow.taken_from(value.slot, lane).or(held.clone()));
+        let added = shadow.taken_from(operand.slot, lane).filter(|_| writes);
+        let clears = combine == Combine::And && wave.bits(operand, lane) == 0;
+        let kept = held.filter(|_| !writes || !(combine == Combine::Replace || clears));
         let new = Taint::blame([compared, added, kept].into_iter().flatten());
-        let new = new.map(|taint| taint.with_bits(u64::MAX).seen_on(access.line));
-        self.memory.store(class, event, part, 1 << lane, |_| new);
+        self.memory.store(
+            class,
+            event,
+            part,
+            lane,
+            new.map(|taint| (u64::MAX, taint.seen_on(access.line))),
+        );
     }
 }

@@ -3,10 +3,10 @@
 use vklab_device::{FindingKind, Scalar};
 use vklab_interpreter::Wave;
 use vklab_ir::arithmetic::{Domain, Violation};
-use vklab_ir::{Access, GlslStd450Op as Glsl, LineId, Op, Opcode, Segment};
+use vklab_ir::{Access, GlslStd450Op as Glsl, LineId, Op, Opcode, Segment, SlotId, SlotKind};
 
-use super::shadow::{Cause, Taint};
 use super::subgroup::LaneFault;
+use super::taint::{Cause, Taint};
 use crate::observers::Context;
 use crate::observers::context::element;
 
@@ -19,9 +19,9 @@ pub(super) enum Use<'a> {
 }
 
 /// A cause that has been reported has no kind.
-pub(super) fn kind(cause: Cause) -> Option<FindingKind> {
+pub(super) fn kind(cause: &Cause) -> Option<FindingKind> {
     match cause {
-        Cause::Unset(_) => Some(FindingKind::Uninitialized),
+        Cause::Unset { .. } => Some(FindingKind::Uninitialized),
         Cause::Reported => None,
         _ => Some(FindingKind::Undefined),
     }
@@ -32,31 +32,37 @@ pub(super) fn describe(
     context: &Context,
     wave: &Wave,
     lane: usize,
-    taint: Taint,
+    taint: &Taint,
     how: Use,
     line: LineId,
 ) -> String {
     let user = wave.invocation(lane);
-    let (maker, (origin, cure)) = match taint.cause {
-        Cause::Unset(cell) => {
-            let name = context.program.cell_name(cell);
-            let name = name.map_or("a variable".into(), |name| format!("`{name}`"));
-            let cure = "A variable does not start as 0: set it where it is declared, or on every path to this line";
-            (None, (format!("{name} is read before anything sets it"), cure.into()))
-        }
+    let computed = |who: String, (what, cure): (String, String)| {
+        (format!("{who} {what}, which is undefined"), cure)
+    };
+    let (maker, (origin, cure)) = match &*taint.cause {
+        Cause::Unset { cell, .. } => (None, of_variable(context, *cell)),
         Cause::Declared | Cause::Reported => {
-            let cure = "Set every variable before it is read, and return a value on every path";
-            (None, ("the compiler has left a value undefined".into(), cure.into()))
+            let what = "a value is missing after this line: a function ends with no `return`, or a variable was never set";
+            (None, (what.into(), "Give it one on every path".into()))
         }
-        Cause::Operation(violation, invocation) => {
-            let (what, cure) = of_operation(&violation);
-            let who = invocation.map_or("the shader".into(), |it| context.invocation(it));
-            (invocation, (format!("{who} {what}, which is undefined"), cure))
+        Cause::Constant(violation) => {
+            (None, computed("the shader".into(), of_operation(violation)))
         }
-        Cause::Subgroup(fault, invocation) => {
+        Cause::Operation(violation, lanes) => {
+            let (maker, bits) = lanes.get(taint.source_of(lane));
+            (
+                Some(maker),
+                computed(
+                    context.invocation(maker),
+                    of_operation(&Violation { bits, ..*violation }),
+                ),
+            )
+        }
+        Cause::Subgroup(faults) => {
+            let (maker, fault) = faults.get(taint.source_of(lane));
             let (what, cure) = of_lanes(fault, context.grid.width);
-            let who = context.invocation(invocation);
-            (Some(invocation), (format!("{who} {what}, which is undefined"), cure.into()))
+            (Some(maker), computed(context.invocation(maker), (what, cure.into())))
         }
     };
     let value = match maker == Some(user) {
@@ -66,12 +72,35 @@ pub(super) fn describe(
     let used = match how {
         Use::Store(access) => format!("`{}`", element(wave, lane, access)),
         Use::Index(access) => {
-            let array = Segment::spell(&access.path, |_| String::new());
-            format!("an index into `{}`", array.trim_end_matches("[]"))
+            match Segment::spell(&access.path, |_| String::new()).trim_end_matches("[]") {
+                // That is glslang's name for its copy of a constant array.
+                "indexable" => "an index into an array".into(),
+                array => format!("an index into `{array}`"),
+            }
         }
         Use::Branch => "a branch".into(),
     };
-    format!("{origin}. {value} reaches {used}{}. {cure}", context.on_line(line, taint.line))
+    let on_line = |line| context.on_line(line, taint.line);
+    let way = taint
+        .branch
+        .map(|branch| format!("decides a branch{}, and through that ", on_line(branch)));
+    format!("{origin}. {value} {}reaches {used}{}. {cure}", way.unwrap_or_default(), on_line(line))
+}
+
+/// Says which variable is unset, and what would mend it.
+fn of_variable(context: &Context, cell: SlotId) -> (String, String) {
+    let program = context.program;
+    let name = program.cell_name(cell).map_or("a variable".into(), |name| format!("`{name}`"));
+    if matches!(program.slots[cell].kind, SlotKind::Cell(local) if program.locals[local].is_parameter)
+    {
+        let cure = "Set it on every path through the function, or declare it `inout` to keep the caller's value";
+        return (
+            format!("the `out` parameter {name} is read before its function sets it"),
+            cure.into(),
+        );
+    }
+    let cure = "A variable does not start as 0: set it where it is declared, or on every path to this line";
+    (format!("{name} is read before anything sets it"), cure.into())
 }
 
 /// Gives a type's name in GLSL.
@@ -133,6 +162,9 @@ fn of_operation(violation: &Violation) -> (String, String) {
             let cure = format!("Neither may be negative, and their sum may be {bits} at most");
             return (format!("takes a bit field of {b} bits at offset {a}"), cure);
         }
+        Domain::Fits(to) if violation.operand(0).as_f64().is_nan() => {
+            (format!("converts NaN to {}", type_name(to)), "Test with isnan first")
+        }
         Domain::Fits(to) => (
             format!("converts {a} to {}", type_name(to)),
             match to.letter() == 'u' && violation.operand(0).as_f64() < 0.0 {
@@ -189,6 +221,12 @@ fn of_lanes(fault: LaneFault, width: usize) -> (String, &'static str) {
         LaneFault::Inactive { lane, source } => (
             format!("reads in lane {lane} from the inactive lane {source}"),
             "Let every lane run the operation, outside the branch, and use a result only where its source takes part",
+        ),
+        LaneFault::Unused { lane, source } => (
+            format!(
+                "reads in lane {lane} from lane {source}, beyond the workgroup's last invocation"
+            ),
+            "Make the workgroup a multiple of the wave, or use the result only where its source exists",
         ),
         LaneFault::Absent { lane, source } => (
             format!("reads in lane {lane} from lane {source} of a wave of {width}"),

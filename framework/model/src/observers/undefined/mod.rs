@@ -3,31 +3,33 @@
 //! Beside each value and each cell, [`shadow`] keeps for every lane which bits are undefined and
 //! where they came from. They begin at a variable that was never set, or at an operation outside its
 //! domain. They flow through arithmetic ([`flow`]), across lanes ([`subgroup`]) and through memory
-//! ([`memory`]). Only a use that shows is a finding: a store to a buffer, an index or a branch.
+//! ([`memory`]). Only a use that shows is a finding: a store to a buffer, an index, or a branch
+//! that does more than choose among values ([`branches`]).
 //!
 //! A wave in which nothing is undefined is followed only through the blocks that [`Origins`] lists.
 
+mod branches;
 mod flow;
 mod memory;
 mod message;
 mod origins;
 mod shadow;
 mod subgroup;
-
-use std::collections::HashMap;
+mod taint;
 
 use vklab_interpreter::{Mask, MemoryAccess, Observer, Wave, lanes};
 use vklab_ir::arithmetic::Violation;
 use vklab_ir::{
-    BlockId, Compute, Exit, Instruction, InstructionId, InstructionKind, LineId, LocalId, SlotId,
-    SlotKind, Undefined,
+    BlockId, Compute, Exit, Instruction, InstructionId, InstructionKind, LineId, SlotId, Undefined,
 };
 
+use self::branches::Choice;
 use self::memory::MemoryShadow;
 use self::message::Use;
 use self::origins::Origin;
 pub(super) use self::origins::Origins;
-use self::shadow::{Cause, Taint, WaveShadow};
+use self::shadow::{Bits, Taints, WaveShadow};
+use self::taint::{Cause, PerLane, Taint};
 use super::Context;
 use super::report::{Key, Report};
 use crate::buffer::ByteFlags;
@@ -38,8 +40,8 @@ pub(super) struct UndefinedValues<'a> {
     origins: &'a Origins,
     waves: Vec<WaveShadow>,
     memory: MemoryShadow<'a>,
-    /// The line of each unset variable's finding, which stands for its other reads too.
-    first_reads: HashMap<LocalId, LineId>,
+    /// The choices that each wave is in the middle of, with the taints of their conditions.
+    choices: Vec<Vec<(&'a Choice, Taints)>>,
 }
 
 impl<'a> UndefinedValues<'a> {
@@ -57,7 +59,7 @@ impl<'a> UndefinedValues<'a> {
             origins,
             waves,
             memory: MemoryShadow::new(defined),
-            first_reads: HashMap::new(),
+            choices: vec![Vec::new(); context.grid.waves()],
         }
     }
 
@@ -94,23 +96,25 @@ impl<'a> UndefinedValues<'a> {
                 }
             }
             (Origin::Variable(cells), _) => {
-                for &cell in cells {
-                    // Its line will be that of its first read.
-                    let taint = Taint::whole(Cause::Unset(cell), LineId::NONE);
-                    shadow.set(cell, active, [(active, taint)]);
-                }
+                cells.iter().for_each(|(cell, taint)| shadow.taint(*cell, active, taint.clone()))
             }
             (Origin::Constant, &InstructionKind::Undefined { result, cause, .. }) => {
                 let cause = match cause {
                     Undefined::Declared => Cause::Declared,
-                    Undefined::Computed(violation) => Cause::Operation(violation, None),
+                    Undefined::Computed(violation) => Cause::Constant(violation),
                 };
-                shadow.set(result.slot, active, [(active, Taint::whole(cause, line))]);
+                shadow.taint(result.slot, active, Taint::new(cause, line));
             }
             (Origin::Subgroup, InstructionKind::Subgroup(operation)) => {
-                let on_course = self.report.on_course(wave.invocation(0), active);
-                let width = self.context.grid.width;
-                subgroup::originate(shadow, wave, instruction, operation, width, on_course);
+                for (component, result) in operation.results.iter().enumerate() {
+                    let defined = active & !shadow.lanes(result.slot);
+                    let width = self.context.grid.width;
+                    let faults =
+                        subgroup::faults(wave, instruction, operation, component, defined, width);
+                    if let Some((lanes, cause)) = faults {
+                        shadow.taint(result.slot, lanes, Taint::new(cause, line));
+                    }
+                }
             }
             _ => unreachable!("each origin was made from its instruction"),
         }
@@ -128,56 +132,84 @@ impl<'a> UndefinedValues<'a> {
         let shadow = &mut self.waves[wave.index()];
         // An operand that is undefined itself is the earlier cause.
         let outside = outside & !shadow.lanes_of(&precondition.operands);
-        let on_course = self.report.on_course(wave.invocation(0), outside);
-        let taints = lanes(outside).map(|lane| {
-            let operands = precondition.operands.iter().map(|&it| (it.scalar, wave.bits(it, lane)));
-            let violation = Violation::new(precondition.domain, instruction.opcode, operands);
-            let cause = match on_course >> lane & 1 {
-                1 => Cause::Operation(violation, Some(wave.invocation(lane))),
-                _ => Cause::Reported,
-            };
-            (1 << lane, Taint::whole(cause, instruction.line))
-        });
-        shadow.set(compute.result.slot, outside, taints);
+        let operands = &precondition.operands;
+        let types = operands.iter().map(|operand| (operand.scalar, 0));
+        let violation = Violation::new(precondition.domain, instruction.opcode, types);
+        let of_lane = |lane| {
+            std::array::from_fn(|place| operands.get(place).map_or(0, |&it| wave.bits(it, lane)))
+        };
+        let items = lanes(outside).map(of_lane).collect();
+        let cause = Cause::Operation(
+            violation,
+            PerLane { first: wave.invocation(0), lanes: outside, items },
+        );
+        shadow.taint(compute.result.slot, outside, Taint::new(cause, instruction.line));
     }
 
     /// Reports that some lanes use a slot on a line, if it is undefined in any, and gives those.
     /// All uses of one origin are one finding.
-    fn report_use(
-        &mut self,
-        wave: &Wave,
-        slot: SlotId,
-        mask: Mask,
-        how: Use,
-        line: LineId,
-    ) -> Mask {
+    fn report_use(&self, wave: &Wave, slot: SlotId, mask: Mask, how: Use, line: LineId) -> Mask {
         let shadow = &self.waves[wave.index()];
         let undefined = shadow.lanes(slot) & mask;
         if undefined == 0 {
             return 0;
         }
-        for (mask, taint) in shadow.taints(slot, mask) {
+        // What an invocation does once it has gone astray is not the shader's own doing.
+        for (mask, taint) in shadow.taints(slot, self.report.on_course(wave.invocation(0), mask)) {
             let taint = taint.seen_on(line);
-            let Some(kind) = message::kind(taint.cause) else { continue };
-            let mut origin = taint.line;
-            if let Cause::Unset(cell) = taint.cause
-                && let SlotKind::Cell(local) = self.context.program.slots[cell].kind
-            {
-                origin = *self.first_reads.entry(local).or_insert(origin);
-            }
-            self.report.add(Key::Undefined(kind, origin), 0, mask.count_ones().into(), || {
+            let Some(kind) = message::kind(&taint.cause) else { continue };
+            self.report.add(Key::Undefined(kind, taint.line), 0, mask.count_ones().into(), || {
                 let lane = mask.trailing_zeros() as usize;
-                let message = message::describe(&self.context, wave, lane, taint, how, line);
-                self.context.finding(kind, taint.line, Some(line), message)
+                let message = message::describe(&self.context, wave, lane, &taint, how, line);
+                self.context.finding(kind, taint.line, taint.branch.or(Some(line)), message)
             });
         }
         undefined
+    }
+
+    /// Follows a block's exit, and the choices that the block is a part of.
+    fn follow_exit(&mut self, wave: &Wave, id: BlockId) {
+        let block = &self.context.program.blocks[id];
+        let decider = match block.exit {
+            Exit::Branch { targets: [then, otherwise], .. } if then == otherwise => None,
+            ref exit => exit.decider(),
+        };
+        let (shadow, line) = (&self.waves[wave.index()], block.exit_line);
+        let choices = &mut self.choices[wave.index()];
+        choices.retain(|(choice, _)| choice.blocks.position(id).is_some_and(|place| place > 0));
+        match (
+            decider.filter(|it| shadow.lanes(it.slot) & wave.active() != 0),
+            &self.origins.choices[id],
+        ) {
+            (None, _) => {}
+            (Some(decider), Some(choice)) => {
+                let through_here = |(lanes, taint): (Mask, &Taint)| {
+                    let mut taint = taint.seen_on(line);
+                    taint.branch = taint.branch.or(Some(line));
+                    (lanes, taint)
+                };
+                let taints = shadow.taints(decider.slot, wave.active()).map(through_here);
+                choices.push((choice, taints.collect()));
+            }
+            (Some(decider), None) => {
+                let stray = self.report_use(wave, decider.slot, wave.active(), Use::Branch, line);
+                self.report.go_astray(wave.invocation(0), stray);
+            }
+        }
+        // Whichever block of a choice runs last must leave its cells undefined.
+        for (choice, taints) in self.choices[wave.index()].iter().rev() {
+            let mask = taints.iter().fold(0, |all, (lanes, _)| all | lanes);
+            for &cell in &choice.cells {
+                self.waves[wave.index()].set(cell, mask, Bits::ALL, taints.iter().cloned());
+            }
+        }
     }
 }
 
 impl Observer for UndefinedValues<'_> {
     fn workgroup_began(&mut self, _turn: u64) {
         self.waves.iter_mut().for_each(WaveShadow::clear);
+        self.choices.iter_mut().for_each(Vec::clear);
         self.memory.clear_shared();
     }
 
@@ -200,19 +232,8 @@ impl Observer for UndefinedValues<'_> {
 
     #[inline]
     fn block_ran(&mut self, wave: &Wave, block: BlockId, _diverged: bool) {
-        if self.waves[wave.index()].is_clean() {
-            return;
-        }
-        let block = &self.context.program.blocks[block];
-        let decider = match block.exit {
-            Exit::Branch { targets: [then, otherwise], .. } if then == otherwise => None,
-            ref exit => exit.decider(),
-        };
-        let Some(decider) = decider else { return };
-        let stray =
-            self.report_use(wave, decider.slot, wave.active(), Use::Branch, block.exit_line);
-        if stray != 0 {
-            self.report.go_astray(wave.invocation(0), stray);
+        if !self.waves[wave.index()].is_clean() {
+            self.follow_exit(wave, block);
         }
     }
 

@@ -1,74 +1,64 @@
-//! Which lanes of a wave's values and cells are undefined, and why.
+//! Which lanes and bits of a wave's values and cells are undefined, and why.
 
-use vklab_interpreter::{Invocation, Mask, lanes};
-use vklab_ir::arithmetic::Violation;
+use vklab_interpreter::{Mask, lanes};
 use vklab_ir::{LineId, MAX_LANES, Program, SlotId, Table, Value};
 
-use super::subgroup::LaneFault;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Cause {
-    /// Nothing has set this cell.
-    Unset(SlotId),
-    /// The module says that the value is undefined.
-    Declared,
-    /// An operation on constants has no invocation.
-    Operation(Violation, Option<Invocation>),
-    Subgroup(LaneFault, Invocation),
-    /// It follows from a use that already has its finding.
-    Reported,
-}
-
-/// What is undefined in one scalar.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Taint {
-    /// A one for each undefined bit. Those above the scalar's own mean nothing.
-    pub bits: u64,
-    pub cause: Cause,
-    /// Where it began. A variable or a constant has no line until an instruction reads it.
-    pub line: LineId,
-}
-
-impl Taint {
-    pub const REPORTED: Self = Self::whole(Cause::Reported, LineId::NONE);
-
-    pub const fn whole(cause: Cause, line: LineId) -> Self {
-        Self { bits: u64::MAX, cause, line }
-    }
-
-    /// Gives the taint after an instruction on this line has read it.
-    pub fn seen_on(self, line: LineId) -> Self {
-        Self { line: if self.line == LineId::NONE { line } else { self.line }, ..self }
-    }
-
-    pub fn with_bits(self, bits: u64) -> Self {
-        Self { bits, ..self }
-    }
-
-    /// Of several that meet in one result, this picks the first that still needs a finding.
-    pub fn blame(taints: impl Iterator<Item = Self>) -> Option<Self> {
-        taints.min_by_key(|taint| taint.cause == Cause::Reported)
-    }
-}
+use super::taint::Taint;
 
 /// Taints, each with the lanes that have it. No lane has two.
 pub(super) type Taints = Vec<(Mask, Taint)>;
 
+/// The undefined bits of the lanes that have any. Those above a scalar's own mean nothing.
+#[derive(Clone)]
+pub(super) enum Bits {
+    Same(u64),
+    ByLane(Box<[u64; MAX_LANES]>),
+}
+
+impl Bits {
+    pub const ALL: Self = Self::Same(u64::MAX);
+
+    /// Takes the bits of each of some lanes, of which there must be one at least.
+    pub fn of(mask: Mask, bits: &[u64; MAX_LANES]) -> Self {
+        let first = bits[mask.trailing_zeros() as usize];
+        match lanes(mask).all(|lane| bits[lane] == first) {
+            true => Self::Same(first),
+            false => Self::ByLane(Box::new(*bits)),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, lane: usize) -> u64 {
+        match self {
+            Self::Same(bits) => *bits,
+            Self::ByLane(bits) => bits[lane],
+        }
+    }
+}
+
+struct Details {
+    bits: Bits,
+    /// These may still list lanes that have become defined.
+    taints: Taints,
+}
+
 pub(super) struct WaveShadow {
     /// The undefined lanes of each slot.
     lanes: Table<SlotId, Mask>,
-    /// These may still list lanes that have become defined.
-    taints: Table<SlotId, Taints>,
+    details: Table<SlotId, Details>,
     /// How many slots have an undefined lane.
     undefined: usize,
+    /// It is kept only for its memory.
+    spare: Taints,
 }
 
 impl WaveShadow {
     pub fn new(program: &Program) -> Self {
         Self {
             lanes: program.slots.map(|_| 0),
-            taints: program.slots.map(|_| Vec::new()),
+            details: program.slots.map(|_| Details { bits: Bits::ALL, taints: Vec::new() }),
             undefined: 0,
+            spare: Vec::new(),
         }
     }
 
@@ -96,25 +86,28 @@ impl WaveShadow {
         values.iter().fold(0, |all, value| all | self.lanes[value.slot])
     }
 
+    pub fn bits(&self, slot: SlotId) -> &Bits {
+        &self.details[slot].bits
+    }
+
+    /// Gives a value's undefined bits in one lane.
+    #[inline]
+    pub fn bits_in(&self, value: Value, lane: usize) -> u64 {
+        let is_undefined = self.lanes[value.slot] >> lane & 1 == 1;
+        if is_undefined { self.bits(value.slot).get(lane) & value.scalar.mask() } else { 0 }
+    }
+
     /// Gives a slot's taints in some lanes.
-    pub fn taints(&self, slot: SlotId, mask: Mask) -> Taints {
+    #[inline]
+    pub fn taints(&self, slot: SlotId, mask: Mask) -> impl Iterator<Item = (Mask, &Taint)> {
         let mask = mask & self.lanes[slot];
-        let within = self.taints[slot].iter().filter(|(lanes, _)| lanes & mask != 0);
-        within.map(|&(lanes, taint)| (lanes & mask, taint)).collect()
+        let all = self.details[slot].taints.iter().map(move |(lanes, taint)| (lanes & mask, taint));
+        all.filter(|(lanes, _)| *lanes != 0)
     }
 
-    pub fn get(&self, slot: SlotId, lane: usize) -> Option<Taint> {
-        let mask = self.lanes[slot] & 1 << lane;
-        let taints = if mask == 0 { &[][..] } else { &self.taints[slot] };
-        taints.iter().find(|(lanes, _)| lanes & mask != 0).map(|&(_, taint)| taint)
-    }
-
-    pub fn by_lane(&self, slot: SlotId) -> [Option<&Taint>; MAX_LANES] {
-        let mut all = [None; MAX_LANES];
-        for (mask, taint) in self.taints[slot].iter().filter(|_| self.lanes[slot] != 0) {
-            lanes(mask & self.lanes[slot]).for_each(|lane| all[lane] = Some(taint));
-        }
-        all
+    /// Gives the taint of whatever takes one lane's value.
+    pub fn taken_from(&self, slot: SlotId, lane: usize) -> Option<Taint> {
+        self.taints(slot, 1 << lane).next().map(|(_, taint)| taint.taken_from(lane))
     }
 
     /// Makes a slot defined in some lanes.
@@ -127,23 +120,80 @@ impl WaveShadow {
         }
     }
 
-    /// Gives some lanes of a slot new taints. Those of them that get none become defined.
-    pub fn set(&mut self, slot: SlotId, mask: Mask, new: impl IntoIterator<Item = (Mask, Taint)>) {
+    /// Gives some lanes of a slot new taints, and these bits. Those that get no taint become defined.
+    pub fn set(
+        &mut self,
+        slot: SlotId,
+        mask: Mask,
+        bits: Bits,
+        new: impl IntoIterator<Item = (Mask, Taint)>,
+    ) {
         self.define(slot, mask);
         let kept = self.lanes[slot];
-        let taints = &mut self.taints[slot];
-        taints.retain_mut(|(lanes, _)| {
+        let details = &mut self.details[slot];
+        details.taints.retain_mut(|(lanes, _)| {
             *lanes &= kept;
             *lanes != 0
         });
+        let mut added = 0;
         for (lanes, taint) in new {
-            self.lanes[slot] |= lanes;
-            match taints.last_mut().filter(|(_, last)| *last == taint) {
-                Some((last, _)) => *last |= lanes,
-                None => taints.push((lanes, taint)),
+            added |= lanes;
+            // Lanes with one taint mostly come together, or alternate with one other.
+            match details.taints.iter_mut().rev().take(2).find(|(_, known)| *known == taint) {
+                Some((known, _)) => *known |= lanes,
+                None => details.taints.push((lanes, taint)),
             }
         }
-        self.undefined += usize::from(kept == 0 && self.lanes[slot] != 0);
+        if added == 0 {
+            return;
+        }
+        match (&details.bits, bits) {
+            (_, bits) if kept == 0 => details.bits = bits,
+            (Bits::Same(old), Bits::Same(new)) if *old == new => {}
+            (old, new) => {
+                let of_lane =
+                    |lane: usize| if added >> lane & 1 == 1 { &new } else { old }.get(lane);
+                details.bits = Bits::ByLane(Box::new(std::array::from_fn(of_lane)));
+            }
+        }
+        self.lanes[slot] = kept | added;
+        self.undefined += usize::from(kept == 0);
+    }
+
+    /// Makes some lanes of a slot wholly undefined, for one cause.
+    pub fn taint(&mut self, slot: SlotId, mask: Mask, taint: Taint) {
+        if mask != 0 {
+            self.set(slot, mask, Bits::ALL, [(mask, taint)]);
+        }
+    }
+
+    /// Writes the lanes `mask` of a slot on a line. Each of `sources` is a slot with the lanes in
+    /// which it passes on its taint. A lane takes the first that still needs a finding.
+    pub fn inherit(
+        &mut self,
+        slot: SlotId,
+        mask: Mask,
+        bits: Bits,
+        sources: &[(SlotId, Mask)],
+        line: LineId,
+    ) {
+        let mut new = std::mem::take(&mut self.spare);
+        let mut left = mask;
+        for takes_reported in [false, true] {
+            for &(source, lanes) in sources.iter().filter(|(_, lanes)| *lanes != 0) {
+                for (lanes, taint) in self.taints(source, lanes & left) {
+                    if taint.is_reported() == takes_reported {
+                        new.push((lanes, taint.seen_on(line)));
+                        left &= !lanes;
+                    }
+                }
+            }
+            if sources.iter().all(|&(source, lanes)| self.lanes[source] & lanes & left == 0) {
+                break;
+            }
+        }
+        self.set(slot, mask, bits, new.drain(..));
+        self.spare = new;
     }
 
     /// Follows a copy in some lanes, by an instruction on this line.
@@ -152,13 +202,7 @@ impl WaveShadow {
         if self.lanes[from] & mask == 0 {
             self.define(to, mask)
         } else {
-            self.copy_taints(to, from, mask, line)
+            self.inherit(to, mask, self.bits(from).clone(), &[(from, mask)], line)
         }
-    }
-
-    #[inline(never)]
-    fn copy_taints(&mut self, to: SlotId, from: SlotId, mask: Mask, line: LineId) {
-        let taints = self.taints(from, mask).into_iter();
-        self.set(to, mask, taints.map(|(lanes, taint)| (lanes, taint.seen_on(line))));
     }
 }

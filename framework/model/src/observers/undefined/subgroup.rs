@@ -4,16 +4,23 @@ use vklab_device::Number;
 use vklab_interpreter::{Mask, Wave, lanes};
 use vklab_ir::arithmetic::Combine;
 use vklab_ir::{
-    Instruction, Lanes, LineId, Op, Opcode, Shuffle, Subgroup, SubgroupKind as Kind, Value,
+    Instruction, Lanes, LineId, MAX_LANES, Op, Opcode, Shuffle, Subgroup, SubgroupKind as Kind,
+    Value,
 };
 
-use super::shadow::{Cause, Taint, Taints, WaveShadow};
+use super::shadow::{Bits, Taints, WaveShadow};
+use super::taint::{Cause, PerLane};
 
 /// Why a subgroup operation gives one lane an undefined result.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum LaneFault {
     /// The lane reads from one that does not run the operation.
     Inactive {
+        lane: u8,
+        source: u8,
+    },
+    /// The lane reads from one beyond the workgroup's last invocation.
+    Unused {
         lane: u8,
         source: u8,
     },
@@ -44,6 +51,12 @@ fn ballot(wave: &Wave, sources: &[Value], lane: usize) -> Mask {
     wave.bits(sources[1], lane) << 32 | wave.bits(sources[0], lane)
 }
 
+/// Gives the lane that each reads from, or 64 for one beyond that.
+fn source_lanes(wave: &Wave, how: Shuffle, index: Value) -> [u8; MAX_LANES] {
+    let indices = wave.values(index);
+    std::array::from_fn(|lane| how.source(lane, indices[lane]).min(MAX_LANES as u64) as u8)
+}
+
 /// Follows undefined operands to the results.
 pub(super) fn propagate(shadow: &mut WaveShadow, wave: &Wave, operation: &Subgroup, line: LineId) {
     let active = wave.active();
@@ -54,118 +67,169 @@ pub(super) fn propagate(shadow: &mut WaveShadow, wave: &Wave, operation: &Subgro
             shadow.define(result.slot, active);
             continue;
         }
-        let of_lane = |lane: usize| {
-            let of_index = index.and_then(|index| shadow.get(index.slot, lane));
-            let of_index = of_index.map(|taint| taint.with_bits(u64::MAX));
-            let taint = of_index.or_else(|| inherited(shadow, wave, operation, component, lane))?;
-            Some((1 << lane, taint.seen_on(line)))
+        let (taints, bits) = match operation.kind {
+            Kind::Shuffle(how, index) => shuffled(
+                shadow,
+                wave,
+                operation.sources[component],
+                &source_lanes(wave, how, index),
+            ),
+            _ => combined(shadow, wave, operation, component),
         };
-        let taints = Taints::from_iter(lanes(active).filter_map(of_lane));
-        shadow.set(result.slot, active, taints);
+        let taints = taints.into_iter().map(|(lanes, taint)| (lanes, taint.seen_on(line)));
+        shadow.set(result.slot, active, bits, taints);
+        if let Some(index) = index {
+            let lost = shadow.lanes(index.slot) & active;
+            shadow.inherit(result.slot, lost, Bits::ALL, &[(index.slot, lost)], line);
+        }
     }
 }
 
-/// Gives what one component of one lane's result takes over from the sources.
-fn inherited(
+fn shuffled(
     shadow: &WaveShadow,
     wave: &Wave,
-    Subgroup { kind, sources, .. }: &Subgroup,
+    value: Value,
+    sources: &[u8; MAX_LANES],
+) -> (Taints, Bits) {
+    let mut taints = Taints::new();
+    for (from, taint) in shadow.taints(value.slot, wave.active()) {
+        // Lanes that read from equally far away share a taint.
+        let mut by_distance = Vec::<(u8, Mask)>::new();
+        for lane in
+            lanes(wave.active()).filter(|&lane| from.unbounded_shr(sources[lane].into()) & 1 == 1)
+        {
+            let distance = sources[lane].wrapping_sub(lane as u8);
+            match by_distance.iter_mut().find(|(known, _)| *known == distance) {
+                Some((_, lanes)) => *lanes |= 1 << lane,
+                None => by_distance.push((distance, 1 << lane)),
+            }
+        }
+        taints.extend(
+            by_distance.into_iter().map(|(distance, lanes)| (lanes, taint.shifted(distance))),
+        );
+    }
+    let bits = match shadow.bits(value.slot) {
+        Bits::ByLane(bits) => {
+            Bits::ByLane(Box::new(sources.map(|it| bits[usize::from(it) % MAX_LANES])))
+        }
+        same => same.clone(),
+    };
+    (taints, bits)
+}
+
+/// Gives what one component of the result takes over from the sources of any other operation.
+fn combined(
+    shadow: &WaveShadow,
+    wave: &Wave,
+    operation: &Subgroup,
     component: usize,
-    lane: usize,
-) -> Option<Taint> {
+) -> (Taints, Bits) {
+    let Subgroup { kind, sources, .. } = operation;
     let active = wave.active();
     let any_of = |source: Value, mask: Mask| {
-        let first = lanes(shadow.lanes(source.slot) & active & mask).next()?;
-        Some(shadow.get(source.slot, first)?.with_bits(u64::MAX))
+        shadow.taken_from(source.slot, lanes(shadow.lanes(source.slot) & active & mask).next()?)
     };
-    let of_ballot = |wanted: Mask| {
-        let of_word = |word: usize| {
-            let taint = shadow.get(sources[word].slot, lane)?;
-            ((taint.bits & wanted >> (32 * word)) as u32 != 0).then(|| taint.with_bits(u64::MAX))
-        };
-        of_word(0).or_else(|| of_word(1))
+    let of_ballot = |lane: usize, wanted: Mask| {
+        let is_wanted =
+            |&word: &usize| shadow.bits_in(sources[word], lane) & wanted >> (32 * word) != 0;
+        shadow.taken_from(sources[(0..2).find(is_wanted)?].slot, lane)
     };
-    match *kind {
-        Kind::Elect => None,
-        Kind::AllEqual => sources.iter().find_map(|&source| any_of(source, Mask::MAX)),
+    let first = active.trailing_zeros() as usize;
+    let bits = match kind {
         Kind::Ballot => {
-            let undefined = shadow.lanes(sources[0].slot) & active;
-            let bits = undefined.unbounded_shr(32 * component as u32) & u64::from(u32::MAX);
-            any_of(sources[0], Mask::MAX).filter(|_| bits != 0).map(|taint| taint.with_bits(bits))
+            (shadow.lanes(sources[0].slot) & active).unbounded_shr(32 * component as u32)
         }
+        Kind::BroadcastFirst => shadow.bits_in(sources[component], first),
+        _ => u64::MAX,
+    };
+    let of_lane = |lane: usize| match *kind {
+        Kind::Elect | Kind::Shuffle(..) => None,
+        Kind::AllEqual => sources.iter().find_map(|&source| any_of(source, Mask::MAX)),
+        Kind::Ballot => any_of(sources[0], Mask::MAX).filter(|_| bits as u32 != 0),
         Kind::BallotBit(index) => {
             let index = index.map_or(lane as u64, |index| wave.bits(index, lane));
-            of_ballot(1u64.unbounded_shl(index.min(64) as u32))
+            of_ballot(lane, 1u64.unbounded_shl(index.min(64) as u32))
         }
-        Kind::BallotCount(span) => of_ballot(span.of(lane)),
-        Kind::BallotFirst | Kind::BallotLast => of_ballot(Mask::MAX),
-        Kind::BroadcastFirst => {
-            shadow.get(sources[component].slot, active.trailing_zeros() as usize)
+        Kind::BallotCount(span) => of_ballot(lane, span.of(lane)),
+        Kind::BallotFirst | Kind::BallotLast => {
+            // The search ends at the first bit that is surely set.
+            let undefined =
+                shadow.bits_in(sources[1], lane) << 32 | shadow.bits_in(sources[0], lane);
+            let set = ballot(wave, sources, lane) & !undefined;
+            of_ballot(
+                lane,
+                match kind {
+                    Kind::BallotFirst => set.wrapping_sub(1) & !set,
+                    _ => !Mask::MAX.unbounded_shr(set.leading_zeros()),
+                },
+            )
         }
-        Kind::Shuffle(how, index) => {
-            let source = how.source(lane, wave.bits(index, lane));
-            let is_active = source < 64 && active >> source & 1 == 1;
-            is_active.then(|| shadow.get(sources[component].slot, source as usize))?
-        }
+        Kind::BroadcastFirst => shadow.taken_from(sources[component].slot, first),
         Kind::Reduce(combine, span) => {
             let source = sources[component];
             let taint = any_of(source, span.of(lane))?;
             // One defined lane can decide a vote, and so can a zero in a product of integers.
-            let mut defined = lanes(active & span.of(lane) & !shadow.lanes(source.slot));
             let decisive = match combine {
-                Combine::Multiply | Combine::And if !source.scalar.is_float() => Some(0),
-                Combine::Any => Some(1),
-                _ => None,
+                Combine::Multiply | Combine::And if !source.scalar.is_float() => 0,
+                Combine::Any => 1,
+                _ => return Some(taint),
             };
-            (!defined.any(|other| Some(wave.bits(source, other)) == decisive)).then_some(taint)
+            let mut defined = lanes(active & span.of(lane) & !shadow.lanes(source.slot));
+            (!defined.any(|other| wave.bits(source, other) == decisive)).then_some(taint)
         }
+    };
+    (lanes(active).filter_map(|lane| Some((1 << lane, of_lane(lane)?))).collect(), Bits::Same(bits))
+}
+
+/// Says whether an operation can give an undefined result from defined operands.
+pub(super) fn can_fail(operation: &Subgroup) -> bool {
+    match operation.kind {
+        Kind::Elect
+        | Kind::AllEqual
+        | Kind::Ballot
+        | Kind::BallotCount(_)
+        | Kind::BroadcastFirst => false,
+        Kind::Reduce(combine, span) => {
+            let picks = matches!(combine, Combine::Min | Combine::Max);
+            matches!(span, Lanes::Cluster(_)) || (picks && operation.sources[0].scalar.is_float())
+        }
+        _ => true,
     }
 }
 
-/// Marks the results that the operation itself leaves undefined. Lanes that are not `on_course`
-/// get no finding of their own.
-pub(super) fn originate(
-    shadow: &mut WaveShadow,
+/// Gives the lanes in which the operation itself leaves one component undefined, with the cause.
+/// Only the lanes `defined` are looked at.
+pub(super) fn faults(
     wave: &Wave,
     instruction: &Instruction,
     operation: &Subgroup,
+    component: usize,
+    defined: Mask,
     width: usize,
-    on_course: Mask,
-) {
+) -> Option<(Mask, Cause)> {
     let is_uniform = is_uniform_enough(wave, instruction, operation);
-    for (component, result) in operation.results.iter().enumerate() {
-        let can_fail = match operation.kind {
-            Kind::Elect
-            | Kind::AllEqual
-            | Kind::Ballot
-            | Kind::BallotCount(_)
-            | Kind::BroadcastFirst => false,
-            Kind::Reduce(combine, span) => {
-                let picks = matches!(combine, Combine::Min | Combine::Max);
-                matches!(span, Lanes::Cluster(_)) || (picks && result.scalar.is_float())
-            }
-            _ => true,
-        };
-        if !can_fail {
-            return;
+    let suspects = match operation.kind {
+        Kind::Shuffle(how, index) if is_uniform && how != Shuffle::InQuad => {
+            let is_active = |source: u8| wave.active().unbounded_shr(source.into()) & 1;
+            let sources = source_lanes(wave, how, index);
+            !sources
+                .iter()
+                .zip(0..)
+                .fold(0, |all, (&source, lane)| all | is_active(source) << (lane & 63u32))
         }
-        let of_lane = |lane: usize| {
-            let fault = match is_uniform {
-                true => fault(wave, operation, component, lane, width)?,
-                false => LaneFault::NotUniform,
-            };
-            let cause = match on_course >> lane & 1 {
-                1 => Cause::Subgroup(fault, wave.invocation(lane)),
-                _ => Cause::Reported,
-            };
-            Some((1 << lane, Taint::whole(cause, instruction.line)))
+        _ => Mask::MAX,
+    };
+    let mut faults = PerLane { first: wave.invocation(0), lanes: 0, items: Vec::new() };
+    for lane in lanes(defined & suspects) {
+        let fault = if is_uniform {
+            fault(wave, operation, component, lane, width)
+        } else {
+            Some(LaneFault::NotUniform)
         };
-        let defined = wave.active() & !shadow.lanes(result.slot);
-        let taints = Taints::from_iter(lanes(defined).filter_map(of_lane));
-        if !taints.is_empty() {
-            shadow.set(result.slot, defined, taints);
-        }
+        faults.lanes |= Mask::from(fault.is_some()) << lane;
+        faults.items.extend(fault);
     }
+    (faults.lanes != 0).then_some((faults.lanes, Cause::Subgroup(faults)))
 }
 
 /// Says whether the operands that must be the same in all active lanes are so.
@@ -207,8 +271,11 @@ fn fault(
                     if how == Shuffle::Lane { (source as i32).into() } else { source as i64 };
                 return Some(LaneFault::Absent { lane: lane as u8, source });
             }
-            (active >> source & 1 == 0)
-                .then_some(LaneFault::Inactive { lane: lane as u8, source: source as u8 })
+            let (lane, source) = (lane as u8, source as u8);
+            if wave.launched() >> source & 1 == 0 {
+                return Some(LaneFault::Unused { lane, source });
+            }
+            (active >> source & 1 == 0).then_some(LaneFault::Inactive { lane, source })
         }
         Kind::BallotBit(Some(index)) => {
             let index = wave.bits(index, lane);
