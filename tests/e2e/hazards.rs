@@ -82,3 +82,35 @@ fn each_barrier_of_the_tiled_product_is_missed_for_its_own_reason() {
     }
     insta::assert_snapshot!(transcript);
 }
+
+#[test]
+fn past_the_bound_on_flags_a_missing_release_is_still_found_and_a_guess_is_owned_up_to() {
+    let run = |fence: &str| {
+        let code = format!(
+            "#version 450
+layout(local_size_x = 256) in;
+layout(binding = 0) coherent buffer B {{ uint result, tickets, bins[256], parts[]; }};
+layout(binding = 1) buffer List {{ uint list[]; }};
+void main() {{
+    uint i = gl_LocalInvocationID.x;
+    memoryBarrierBuffer();
+    list[256 * atomicAdd(bins[i], 1) + i] = i;
+    memoryBarrierBuffer();
+    barrier();
+    if (i != 0) return;
+    parts[gl_WorkGroupID.x] = 1;
+    {fence}
+    if (atomicAdd(tickets, 1) == gl_NumWorkGroups.x - 1) {{
+        memoryBarrierBuffer();
+        result = parts[gl_NumWorkGroups.x - 2];
+    }}
+}}"
+        );
+        let options = "--groups 512 --buffer 0=u32:770 --buffer 1=u32:131072 --device model:mi50";
+        let sandbox = Sandbox::new();
+        sandbox.write("k.comp", code);
+        sandbox.typed(&format!("kernel k.comp {options}"))
+    };
+    run("").exits(1).says("race: invocation 0 of workgroup 511 reads `parts[510]`");
+    run("memoryBarrierBuffer();").exits(0).says("has followed the later ones only roughly");
+}

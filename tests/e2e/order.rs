@@ -85,3 +85,18 @@ fn a_workgroup_that_waits_for_an_earlier_one_ends_in_only_one_order() {
     let output = sandbox.typed(&format!("{line} --cross-check")).exits(1);
     output.says("k.comp:4: step-limit").says("k.comp:4: order: the kernel ends when workgroups");
 }
+
+#[test]
+fn with_no_golden_an_output_that_changes_with_the_order_gets_a_note() {
+    let run = |statement: &str| {
+        let code = format!(
+            "layout(local_size_x = 128) in; layout(binding = 0) buffer B {{ uint sum; }};
+            void main() {{ {statement} atomicAdd(sum, 1); }}"
+        );
+        let options = "--buffer 0=u32:1 --device model:mi50 --cross-check";
+        Sandbox::new().run_glsl(&code, options).exits(0)
+    };
+    let note = "the output changes with the order of workgroups";
+    run("if (gl_GlobalInvocationID.x == 0) atomicExchange(sum, 0);").says(note);
+    assert!(!run("").stdout.contains(note));
+}

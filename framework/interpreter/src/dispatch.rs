@@ -113,7 +113,7 @@ impl<O: Observer> Interpreter<'_, '_, O> {
                 wave.loop_steps += 1;
                 if self.steps > self.budget.per_workgroup / 2 {
                     self.long_loop = Some(self.long_loop.map_or(header, |outer| outer.min(header)));
-                    self.is_wave_split |= self.long_loop == Some(header) && wave.is_split();
+                    self.is_wave_split |= self.long_loop == Some(header) && wave.has_leavers();
                 }
                 self.check_budget()?;
                 if self.steps > turn_end {

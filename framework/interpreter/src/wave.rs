@@ -34,6 +34,8 @@ pub struct Wave<'a> {
     previous: BlockId,
     /// For each loop that it is in, by its header: the turns that it has ended since it entered.
     pub(crate) turns: Table<BlockId, u64>,
+    /// For each such loop, these are the lanes that entered it.
+    entered: Table<BlockId, Mask>,
 }
 
 impl<'a> Wave<'a> {
@@ -129,6 +131,7 @@ impl<'a> Wave<'a> {
             loop_steps: 0,
             previous: BlockId::ENTRY,
             turns: executable.program().blocks.map(|_| 0),
+            entered: executable.program().blocks.map(|_| 0),
         }
     }
 
@@ -148,9 +151,11 @@ impl<'a> Wave<'a> {
         self.waiting.last().map(|&(block, _)| block)
     }
 
-    /// Says whether its lanes wait for more than one block.
-    pub(crate) fn is_split(&self) -> bool {
-        self.waiting.len() > 1
+    /// Says whether some of the lanes that entered a loop have left it, when the rest go back to its header.
+    pub(crate) fn has_leavers(&self) -> bool {
+        self.waiting
+            .last()
+            .is_some_and(|&(header, lanes)| self.entered[header] & self.live != lanes)
     }
 
     /// Takes that block, and makes its lanes the active ones.
@@ -159,8 +164,12 @@ impl<'a> Wave<'a> {
         let (block, lanes) = self.waiting.pop()?;
         self.active = lanes;
         // Only a loop goes back, and whatever comes from an earlier block enters it anew.
-        self.turns[block] =
-            if self.previous >= block { self.turns[block].wrapping_add(1) } else { 0 };
+        if self.previous >= block {
+            self.turns[block] = self.turns[block].wrapping_add(1);
+        } else {
+            self.turns[block] = 0;
+            self.entered[block] = lanes;
+        }
         self.previous = block;
         Some(block)
     }

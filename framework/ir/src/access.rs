@@ -25,7 +25,17 @@ pub struct Access {
     pub requests: Vec<Request>,
     pub path: Vec<Segment>,
     pub line: LineId,
-    pub coherent: bool,
+    pub coherence: Coherence,
+}
+
+/// How far an access to a buffer passes data, once something orders it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Coherence {
+    Private,
+    /// It reaches as far as a fence that [flushes](Fence::flushes).
+    NonPrivate,
+    /// It reaches this far by itself, and is not private either.
+    Within(Scope),
 }
 
 impl Access {
@@ -85,6 +95,8 @@ pub struct Atomic {
     pub is_store: bool,
     /// Its scope, and what it acquires or releases itself.
     pub ordering: Fence,
+    /// A compare-and-swap that changes nothing has this in place of `ordering`.
+    pub ordering_if_unequal: Fence,
 }
 
 /// One scalar of an access.

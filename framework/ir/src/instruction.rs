@@ -198,6 +198,8 @@ pub struct Fence {
     pub classes: [bool; 2],
     pub acquire: bool,
     pub release: bool,
+    /// It makes writes available or visible, as a shader can ask under the Vulkan memory model.
+    pub flushes: bool,
 }
 
 impl Fence {

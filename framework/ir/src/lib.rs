@@ -28,7 +28,7 @@ mod variable;
 
 pub use rspirv::spirv::{BuiltIn, GlslStd450Op, Op};
 
-pub use access::{Access, AccessKind, Atomic, Part, Request, Root, Segment};
+pub use access::{Access, AccessKind, Atomic, Coherence, Part, Request, Root, Segment};
 pub use instruction::{
     Class, Compute, Fence, Instruction, InstructionKind, Lanes, Opcode, Precondition, Scope,
     Shuffle, Subgroup, SubgroupKind, Undefined,

@@ -1,11 +1,13 @@
 //! What can be known of a program without running it. Each analysis is a side table.
 
+mod control;
 mod dominators;
 mod graph;
 mod liveness;
 mod loops;
 mod verify;
 
+pub use self::control::Control;
 pub use self::dominators::Dominators;
 pub use self::graph::ControlFlowGraph;
 pub use self::liveness::Liveness;

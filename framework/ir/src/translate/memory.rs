@@ -11,8 +11,8 @@ use super::pointer::{Leaf, Pointer};
 use super::{Translated, Translator, malformed, word};
 use crate::arithmetic::Combine;
 use crate::{
-    Access, AccessId, AccessKind, Atomic, Cell, Exit, Fence, InstructionKind, Part, Request, Root,
-    Scope, SlotKind, Storage, Value,
+    Access, AccessId, AccessKind, Atomic, Cell, Coherence, Exit, Fence, InstructionKind, Part,
+    Request, Root, Scope, SlotKind, Storage, Value,
 };
 
 const REQUEST_BYTES: u32 = 16;
@@ -75,7 +75,7 @@ impl State {
 
 impl Translator<'_> {
     pub(super) fn load(&mut self, load: &Instruction, transient: bool) -> Translated<Vec<Value>> {
-        let pointer = with_operands(self.pointer(load, 0)?, load);
+        let pointer = self.accessed_pointer(load, 0)?;
         if let Root::Local(local) = pointer.root {
             use BuiltIn::*;
             if let Some(SubgroupSize | SubgroupId | SubgroupLocalInvocationId | NumSubgroups) =
@@ -114,7 +114,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn store(&mut self, store: &Instruction) -> Translated<()> {
-        self.store_through(&with_operands(self.pointer(store, 0)?, store), &self.data(store, 1)?)
+        self.store_through(&self.accessed_pointer(store, 0)?, &self.data(store, 1)?)
     }
 
     pub(super) fn store_through(&mut self, pointer: &Pointer, values: &[Value]) -> Translated<()> {
@@ -131,8 +131,8 @@ impl Translator<'_> {
     }
 
     pub(super) fn copy_memory(&mut self, copy: &Instruction) -> Translated<()> {
-        let values = self.load_through(&with_operands(self.pointer(copy, 1)?, copy), false)?;
-        self.store_through(&with_operands(self.pointer(copy, 0)?, copy), &values)
+        let values = self.load_through(&self.accessed_pointer(copy, 1)?, false)?;
+        self.store_through(&self.accessed_pointer(copy, 0)?, &values)
     }
 
     fn access(&mut self, kind: AccessKind, pointer: &Pointer, leaves: &[Leaf], values: &[Value]) {
@@ -166,7 +166,7 @@ impl Translator<'_> {
             requests,
             path: pointer.path.clone(),
             line: self.code.line,
-            coherent: pointer.coherent,
+            coherence: pointer.coherence,
         });
         self.code.emit(InstructionKind::Access(access));
     }
@@ -235,8 +235,8 @@ impl Translator<'_> {
     }
 
     pub(super) fn atomic(&mut self, step: &Instruction) -> Translated<Vec<Value>> {
-        let (op, mut pointer, fence) =
-            (step.class.opcode, self.pointer(step, 0)?, self.fence(step, 1)?);
+        let op = step.class.opcode;
+        let mut pointer = self.pointer(step, 0)?;
         let (leaves, Root::Memory(_)) = (self.leaves(&pointer)?, pointer.root) else {
             return malformed();
         };
@@ -269,10 +269,20 @@ impl Translator<'_> {
         let is_result_used = step.result_id.is_some_and(|id| self.module.is_used(id));
         // An exchange whose result is dropped is how GLSL spells an atomic store.
         let reads = !is_store && (op != Op::AtomicExchange || is_result_used);
-        let atomic =
-            Atomic { change, if_equal_to, reads, is_result_used, is_store, ordering: fence };
+        let ordering = self.fence(step, 1)?;
+        let ordering_if_unequal =
+            if if_equal_to.is_some() { self.fence_at(step, 1, 3)? } else { ordering };
+        let atomic = Atomic {
+            change,
+            if_equal_to,
+            reads,
+            is_result_used,
+            is_store,
+            ordering,
+            ordering_if_unequal,
+        };
         let old = self.code.value(scalar);
-        pointer.coherent = true;
+        pointer.coherence = Coherence::Within(Scope::Device);
         self.memory.stop_merging();
         self.access(AccessKind::Atomic(atomic), &pointer, &leaves, &[old]);
         Ok(vec![old])
@@ -301,25 +311,46 @@ impl Translator<'_> {
         })
     }
 
-    /// From a scope, and the semantics after it.
+    /// Reads a scope, and the semantics after it.
     fn fence(&self, step: &Instruction, index: usize) -> Translated<Fence> {
-        let semantics = MemorySemantics::from_bits_truncate(self.known(step, index + 1)? as u32);
+        self.fence_at(step, index, index + 1)
+    }
+
+    /// `scope` and `semantics` are places among the operands.
+    fn fence_at(&self, step: &Instruction, scope: usize, semantics: usize) -> Translated<Fence> {
+        let semantics = MemorySemantics::from_bits_truncate(self.known(step, semantics)? as u32);
         let both = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::SEQUENTIALLY_CONSISTENT;
         Ok(Fence {
-            scope: self.scope(step, index)?,
+            scope: self.scope(step, scope)?,
             classes: [MemorySemantics::WORKGROUP_MEMORY, MemorySemantics::UNIFORM_MEMORY]
                 .map(|class| semantics.contains(class)),
             acquire: semantics.intersects(both | MemorySemantics::ACQUIRE),
             release: semantics.intersects(both | MemorySemantics::RELEASE),
+            flushes: semantics
+                .intersects(MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE),
         })
     }
-}
 
-/// Under the Vulkan memory model, the access and not the variable says that it is coherent.
-fn with_operands(mut pointer: Pointer, step: &Instruction) -> Pointer {
-    let shared = MemoryAccess::NON_PRIVATE_POINTER | MemoryAccess::VOLATILE;
-    pointer.coherent |= step.operands.iter().any(
-        |operand| matches!(operand, Operand::MemoryAccess(access) if access.intersects(shared)),
-    );
-    pointer
+    /// Gives the pointer of a load, a store or a copy. Under the Vulkan memory model, the access
+    /// and not the variable says how coherent it is.
+    fn accessed_pointer(&self, step: &Instruction, index: usize) -> Translated<Pointer> {
+        let mut pointer = self.pointer(step, index)?;
+        for (place, operand) in step.operands.iter().enumerate() {
+            let Operand::MemoryAccess(access) = *operand else { continue };
+            let flushes = MemoryAccess::MAKE_POINTER_AVAILABLE | MemoryAccess::MAKE_POINTER_VISIBLE;
+            let coherence = if access.intersects(flushes) {
+                // The scope follows the alignment, if there is one.
+                let scope = place + 1 + usize::from(access.contains(MemoryAccess::ALIGNED));
+                Coherence::Within(self.scope(step, scope)?)
+            } else if access.contains(MemoryAccess::VOLATILE) {
+                Coherence::Within(Scope::Device)
+            } else if access.contains(MemoryAccess::NON_PRIVATE_POINTER) {
+                Coherence::NonPrivate
+            } else {
+                Coherence::Private
+            };
+            pointer.coherence = pointer.coherence.max(coherence);
+        }
+        Ok(pointer)
+    }
 }

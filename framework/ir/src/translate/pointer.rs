@@ -11,7 +11,7 @@ use vklab_device::Scalar;
 use super::{Form, Refusal, Translated, Translator, malformed, word};
 use crate::arithmetic::Operation;
 use crate::spirv::MAX_SCALARS;
-use crate::{Root, Segment, Storage, Value};
+use crate::{Coherence, Root, Scope, Segment, Storage, Value};
 
 /// Offsets stay below this, so that adding two never wraps.
 const MAX_OFFSET: u64 = 1 << 31;
@@ -48,7 +48,7 @@ pub(super) struct Pointer {
     /// The numbers and strides of the indices that make up `dynamic`.
     pub indices: Vec<(u32, u64)>,
     pub path: Vec<Segment>,
-    pub coherent: bool,
+    pub coherence: Coherence,
 }
 
 /// One scalar behind a pointer.
@@ -96,14 +96,17 @@ impl Translator<'_> {
         };
         let path =
             Vec::from_iter(self.module.name(variable).map(|name| Segment::Name(name.into())));
-        let (spot, coherent) = (self.spot(ty, 0, (0, false)), self.is_coherent(variable, None));
-        Pointer { root, rules, spot, dynamic: None, indices: Vec::new(), path, coherent }
+        let spot = self.spot(ty, 0, (0, false));
+        let coherence = self.coherence(variable, None);
+        Pointer { root, rules, spot, dynamic: None, indices: Vec::new(), path, coherence }
     }
 
-    fn is_coherent(&self, id: Word, member: Option<u32>) -> bool {
-        [Decoration::Coherent, Decoration::Volatile]
-            .into_iter()
-            .any(|which| self.module.decoration(id, member, which).is_some())
+    fn coherence(&self, id: Word, member: Option<u32>) -> Coherence {
+        let has = |which| self.module.decoration(id, member, which).is_some();
+        match has(Decoration::Coherent) || has(Decoration::Volatile) {
+            true => Coherence::Within(Scope::Device),
+            false => Coherence::Private,
+        }
     }
 
     fn spot(&self, ty: Word, offset: u64, matrix: (u64, bool)) -> Spot {
@@ -189,7 +192,7 @@ impl Translator<'_> {
             if let Shape::Struct(_) = pointer.spot.shape {
                 let (member, ty) = (self.known(chain, operand)? as u32, pointer.spot.ty);
                 pointer.path.push(Segment::Name(self.field_name(ty, member)));
-                pointer.coherent |= self.is_coherent(ty, Some(member));
+                pointer.coherence = pointer.coherence.max(self.coherence(ty, Some(member)));
                 pointer.spot = self.member(&pointer, member as usize)?;
                 continue;
             }

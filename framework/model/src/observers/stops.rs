@@ -104,7 +104,7 @@ fn likely_cause(program: &Program, endless: Loop, is_wave_split: bool) -> &'stat
     if compares_with_zero {
         "An unsigned number is never below 0, so its condition never changes: count with an int"
     } else if reads_an_atomic && is_wave_split {
-        "It looks like a spin lock: the lanes that have left it wait for the rest of their wave, so the lane with the lock never gets to release it. Release the lock inside the loop, or let one lane of each wave take it"
+        "It looks like a spin lock: the lanes that have left it wait for the rest of their wave, so the lane with the lock never gets to release it. Let only one lane of each wave take it, or do the work with an atomic"
     } else if reads_an_atomic {
         "It reads an atomic, and may be waiting for a change that never comes: a workgroup cannot wait for another, which may start only after it has ended"
     } else {

@@ -11,7 +11,7 @@ pub fn finding(failing: &Case, is_reversed: bool) -> Finding {
     };
     let has = |kind| failing.findings.iter().any(|it| it.kind == kind && it.is_error());
     let is_wrong = failing.checks.iter().any(|check| !check.passed);
-    let any_order = "Vulkan promises no order, so use an atomic's result only as a ticket, and let a second dispatch do what must come later";
+    let any_order = "Vulkan promises no order: nobody can count on coming first or last, and an atomic's result is only a ticket. Let the host or another dispatch do what must come before or after";
     let (what, cure) = if has(FindingKind::StepLimit) {
         (
             "the kernel ends",

@@ -90,6 +90,14 @@ pub(super) fn cross_check(
             case.add_findings([order::finding(failing, reversed.is_failing())]);
             return Ok(());
         }
+        // With no golden, only the author can say whether both outputs are right.
+        if has_verdict
+            && run.checks.is_empty()
+            && !run.is_failing()
+            && run.digest != reversed.digest
+        {
+            case.add_note("the output changes with the order of workgroups, waves and atomics, which Vulkan leaves open; that is harmless only for the order of a list, or the rounding of a sum".into());
+        }
     }
     judge(case, device, &runs);
     Ok(())

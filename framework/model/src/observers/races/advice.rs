@@ -106,6 +106,10 @@ impl Race {
             _ if order.lacks_only_acquire(earlier, later.who, class) => {
                 return format!("after seeing the flag, the reader needs {} too", self.fence());
             }
+            _ if self.is_update && self.looks_locked(context) => format!(
+                "if the atomics around it are a lock, call {} after taking it and before releasing it. Otherwise, update it with an atomic",
+                self.fence()
+            ),
             _ if self.is_update => {
                 "each reads, changes and writes back, so updates are lost; use an atomic, such as atomicAdd or atomicMax".into()
             }
@@ -150,6 +154,9 @@ impl Race {
             _ => None,
         });
         let has_barrier = between.iter().any(|event| matches!(event, Event::Barrier(..)));
+        let orders_shared = between.iter().any(
+            |event| matches!(event, Event::Barrier(fence, _) | Event::Fence(fence, _) if fence.orders(Class::Shared)),
+        );
         let mut sound_fence = None;
         for &event in &between {
             let (what, fence, line, wider) = match event {
@@ -161,6 +168,9 @@ impl Race {
             };
             let place = format!("the {what}{}", context.on_line(line, last.line));
             let fault = match fence {
+                _ if !fence.orders(class) && class == Class::Shared && what == "barrier" && !orders_shared => {
+                    "does not order shared memory; give it gl_StorageSemanticsShared and gl_SemanticsAcquireRelease".into()
+                }
                 _ if !fence.orders(class) => continue,
                 Fence { scope, .. } if scope < distance => {
                     format!("orders memory only within a {}; use {wider}", scope_name(scope))
@@ -187,7 +197,7 @@ impl Race {
             sound_fence.filter(|_| !lacks_acquire && self.flag_advice(context).is_none())?;
         match (flag, distance) {
             (Some(_), Scope::Device) => Some(
-                "a flag orders only what comes before its writer's memory barrier, and only for a reader that tests that same flag".into(),
+                "a flag orders only what comes before its writer's memory barrier, and only for a reader that tests that same flag. Any other invocation needs a barrier between itself and the one with the atomic".into(),
             ),
             (None, Scope::Wave | Scope::Workgroup) if has_barrier && class == Class::Buffer => {
                 Some(format!("{place} counts only for the invocations that run it, between their access and barrier()"))
@@ -264,11 +274,24 @@ impl Race {
         }
     }
 
-    /// For a plain write that an atomic follows directly, and a plain access after another atomic.
+    /// Says whether an atomic that is tested comes before the later access, and one that writes follows it.
+    fn looks_locked(&self, context: &Context) -> bool {
+        let (before, after) = context.program.accesses.entries().split_at(self.later.site.index());
+        before
+            .iter()
+            .any(|it| matches!(it.kind, AccessKind::Atomic(atomic) if atomic.is_result_used))
+            && after.iter().any(|it| it.kind.is_atomic() && it.kind.writes())
+    }
+
+    /// For a plain write that an atomic follows with no fence, and a plain access after another atomic.
     fn flag_advice(&self, context: &Context) -> Option<String> {
         let is_atomic = |site| context.access(site).kind.is_atomic();
         let (write, read) = (context.access(self.earlier.site), context.access(self.later.site));
-        let is_plain = |event: &Event| matches!(*event, Event::Access(site) if !is_atomic(site));
+        let is_plain = |event: &Event| match *event {
+            Event::Access(site) => !is_atomic(site),
+            Event::Barrier(..) => self.distance == Scope::Device,
+            Event::Fence(..) | Event::WaveBarrier => false,
+        };
         let Event::Access(flag) =
             after(context.program, self.earlier.site).find(|it| !is_plain(it))?
         else {
@@ -279,7 +302,10 @@ impl Race {
             && (0..self.later.site.index()).map(AccessId::new).any(is_atomic);
         is_published.then(|| {
             let line = context.on_line(context.access(flag).line, read.line);
-            format!("if the atomic{line} is a flag, call {} before it. Otherwise, ", self.fence())
+            format!(
+                "if the atomic{line} is a flag, call {} after the write. Otherwise, ",
+                self.fence()
+            )
         })
     }
 }

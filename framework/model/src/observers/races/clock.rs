@@ -30,6 +30,7 @@ impl Source {
     }
 }
 
+#[derive(PartialEq, Eq)]
 enum Times {
     All(Time),
     ByLane(Box<[Time; MAX_LANES]>),
@@ -51,6 +52,7 @@ impl Times {
     }
 }
 
+#[derive(PartialEq, Eq)]
 enum Node {
     Leaf {
         key: u64,
@@ -128,11 +130,11 @@ fn join(a: &Rc<Node>, b: &Rc<Node>, work: &mut u64) -> Rc<Node> {
     Rc::new(node)
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct Clock {
     root: Option<Rc<Node>>,
-    /// Everything before this is covered, whoever did it.
-    everyone: Time,
+    /// Whatever anyone released before this is covered.
+    pub everyone: Time,
 }
 
 impl Clock {
@@ -175,8 +177,8 @@ impl Clock {
             node = Some(&halves[usize::from(wanted & bit != 0)]);
         }
         match node {
-            Some(Node::Leaf { key, times }) if *key == wanted => times.of(lane).max(self.everyone),
-            _ => self.everyone,
+            Some(Node::Leaf { key, times }) if *key == wanted => times.of(lane),
+            _ => 0,
         }
     }
 

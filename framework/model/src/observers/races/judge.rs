@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use vklab_device::{Finding, FindingKind, Severity};
 use vklab_interpreter::{MemoryAccess, Wave, lanes};
-use vklab_ir::{AccessId, AccessKind, Atomic, Class, LineId, Part, Table};
+use vklab_ir::{
+    Access, AccessId, AccessKind, Atomic, Class, Coherence, LineId, Part, Scope, Table,
+};
 
 use super::advice::Race;
 use super::order::{Location, Order, Stamp};
@@ -60,12 +62,13 @@ pub(super) struct Judge<'a> {
     unwritten: BTreeMap<Location, UnwrittenRead>,
     /// How often each access has raced.
     races: Table<AccessId, u32>,
+    widest_flush: Option<Scope>,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(context: Context<'a>, report: &'a Report) -> Self {
+    pub fn new(context: Context<'a>, report: &'a Report, widest_flush: Option<Scope>) -> Self {
         let races = context.program.accesses.map(|_| 0);
-        Self { context, report, unwritten: BTreeMap::new(), races }
+        Self { context, report, unwritten: BTreeMap::new(), races, widest_flush }
     }
 
     /// Notes a read of a location that nothing has written.
@@ -137,26 +140,39 @@ impl<'a> Judge<'a> {
             })
         };
 
-        for (kind, stamp) in earlier.clone().filter(|(_, stamp)| stamp.who != later.who) {
-            let other = self.context.access(stamp.site);
+        let (context, report) = (self.context, self.report);
+        let conflicts = |stamp: Stamp| {
+            let other = context.access(stamp.site);
             let distance = order.distance(stamp.who, later.who);
-            let are_atomic =
-                [access, other].iter().all(|it| it.kind.atomic_scope() >= Some(distance));
-            if are_atomic || !(access.kind.writes() || other.kind.writes()) {
-                continue;
-            }
-            if [stamp, later].iter().any(|it| self.report.meant(it.site, it.who, 1) == 0) {
-                continue;
-            }
+            stamp.who != later.who
+                && (access.kind.writes() || other.kind.writes())
+                && [access, other].iter().any(|it| it.kind.atomic_scope() < Some(distance))
+                && [stamp, later].iter().all(|it| report.meant(it.site, it.who, 1) != 0)
+        };
+        let is_ordered = |kind, stamp| {
+            order.before(stamp, later.who, class)
+                || (kind == Kind::Atomic && order.has_seen(stamp, new.location(), later.who, class))
+        };
+        let is_race = |kind, stamp| conflicts(stamp) && !is_ordered(kind, stamp);
+        // A crowd only has to be searched for a race that the cell's own stamps do not show.
+        let crowds = shadow.crowd(cell).filter(|_| {
+            shadow.can_meet_a_crowd(new.kind)
+                && !earlier.clone().any(|(kind, stamp)| is_race(kind, stamp))
+        });
+        let of_crowd = crowds.and_then(|crowds| {
+            crowds.find(cell, |stamp| order.workgroup_before(stamp, later.who, class), is_race)
+        });
+
+        for (kind, stamp) in earlier.clone().filter(|&(_, stamp)| conflicts(stamp)).chain(of_crowd)
+        {
+            let other = context.access(stamp.site);
+            let distance = order.distance(stamp.who, later.who);
             let is_update = stamp.site == site && has_read();
             let race = Race { earlier: stamp, later, class, distance, is_update };
             let lines = [access.line.min(other.line), access.line.max(other.line)];
-            let is_ordered = order.before(stamp, later.who, class)
-                || (kind == Kind::Atomic
-                    && order.has_seen(stamp, new.location(), later.who, class));
-            let is_coherent = access.coherent && other.coherent;
+            let is_coherent = [access, other].iter().all(|it| self.reach(it) >= Some(distance));
             let are_stores = (kind, new.kind) == (Kind::Write, Kind::Write);
-            let (key, rank) = if is_ordered {
+            let (key, rank) = if is_ordered(kind, stamp) {
                 if class == Class::Shared || !other.kind.writes() || is_coherent {
                     continue;
                 }
@@ -174,6 +190,23 @@ impl<'a> Judge<'a> {
             found = true;
         }
         found
+    }
+
+    /// Gives how far an access to a buffer passes data.
+    fn reach(&self, access: &Access) -> Option<Scope> {
+        match access.coherence {
+            Coherence::Private => None,
+            Coherence::NonPrivate => self.widest_flush,
+            Coherence::Within(scope) => self.widest_flush.max(Some(scope)),
+        }
+    }
+
+    /// Warns that the flags have passed their bound on work, at an atomic on this line.
+    pub fn report_roughness(&self, line: LineId) {
+        let message = "so many orderings pass through atomics that the model has followed the later ones only roughly, and may have missed a race; use fewer workgroups for the full check";
+        let finding = self.context.finding(FindingKind::Race, line, None, message.into());
+        let warning = Finding { severity: Severity::Warning, ..finding };
+        self.report.add(Key::Other(FindingKind::Race, line), 0, 1, || warning);
     }
 
     fn describe(&self, key: Key, new: &LaneAccess, race: &Race, order: &Order) -> Finding {

@@ -44,12 +44,13 @@ impl Route {
 }
 
 /// One invocation's end of a route.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct End {
-    /// The time of its last release fence, which covers its own accesses before that.
+    /// The time of its last release fence, which covers its own accesses before that. A control
+    /// barrier moves those into `released`, and leaves 0 here.
     pub fenced: Time,
-    /// That fence also acquired, as GLSL's `memoryBarrier` functions do.
-    pub is_full: bool,
+    /// The same, of the last one that also acquired, as GLSL's `memoryBarrier` functions do.
+    pub fully_fenced: Time,
     /// The accesses of others that it releases too.
     pub released: Clock,
     /// What has reached it, and will be known once it acquires.
@@ -84,7 +85,9 @@ impl Knowledge {
         let ends = ROUTES.iter().zip(&mut self.ends);
         for (route, end) in ends.filter(|(route, _)| route.is_served_by(fence)) {
             end.fenced = now;
-            end.is_full = fence.acquire;
+            if fence.acquire {
+                end.fully_fenced = now;
+            }
             end.released.join(&self.known[route.data as usize], work);
             if route.scope == Scope::Device {
                 end.released.join(floor, work);
@@ -103,4 +106,15 @@ pub(super) fn split(wave: &mut Vec<Knowledge>, mask: Mask) -> impl Iterator<Item
         }
     }
     wave.iter_mut().filter(move |entry| entry.lanes & mask != 0)
+}
+
+/// Makes one entry of those that have come to know the same.
+pub(super) fn merge(wave: &mut Vec<Knowledge>) {
+    wave.dedup_by(|entry, kept| {
+        let is_same = entry.known == kept.known && entry.ends == kept.ends;
+        if is_same {
+            kept.lanes |= entry.lanes;
+        }
+        is_same
+    });
 }

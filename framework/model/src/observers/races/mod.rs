@@ -10,14 +10,16 @@
 //! - One logical clock advances at every barrier and fence. Each access gets a *stamp*: its
 //!   invocation, the clock's time, and its place in the program.
 //! - [`shadow`] keeps, for each cell of memory, the stamps that a later access could race with: the
-//!   last write, two reads and two atomics.
+//!   last write, two reads and two atomics. Two are enough while barriers order whole waves. In a
+//!   program with fences, [`crowd`] keeps the rest.
 //! - [`order`] knows which stamps happen before an invocation's next access. Mostly one number
 //!   tells: the *floor*, which is the time of the workgroup's last barrier. What fences, subgroup
 //!   barriers and atomics order beyond that is kept in vector clocks ([`clock`], [`knowledge`]).
 //! - [`judge`] looks closely at an access that the shadow could not call harmless, and [`advice`]
 //!   says what would mend a race.
+//! - [`survey`] reads the program first, to rule out work.
 //!
-//! # Example
+//! # A barrier
 //!
 //! ```glsl
 //! tile[i] = a[i];       // line 1
@@ -37,13 +39,39 @@
 //!
 //! Without line 4, the write's time would be 1, which is below the floor, and the read is ordered.
 //! Had the second wave run first, the write on line 4 would have met the read's stamp instead.
+//!
+//! # A flag
+//!
+//! ```glsl
+//! // Invocation A              // Invocation B, of another workgroup
+//! data = 42;                   while (atomicOr(flag, 0) == 0) {}
+//! memoryBarrierBuffer();       memoryBarrierBuffer();
+//! atomicExchange(flag, 1);     x = data;
+//! ```
+//!
+//! The ordering travels by one of nine *routes*. This one has its data in a buffer, its flag in a
+//! buffer, and the device's scope. Each invocation has an end of every route.
+//!
+//! | Event | Afterwards |
+//! |---|---|
+//! | A writes at time 1 | the shadow of `data` has (A, 1) |
+//! | A's fence, at time 2 | A's end has `fenced` = 2, and `released` has all that A knew |
+//! | A's atomic | the flag carries both: a clock with "A before 2" |
+//! | B's atomic | B's end has that clock as `seen` |
+//! | B's fence | `seen` joins B's `known` |
+//! | B reads | `known` covers (A, 1), so the read is ordered |
+//!
+//! Leave out any step, and the stamp is not covered. Lanes that have done the same share their ends
+//! and clocks: a fence or an atomic in only some of them splits the entry, and a barrier merges it again.
 
 mod advice;
 mod clock;
+mod crowd;
 mod judge;
 mod knowledge;
 mod order;
 mod shadow;
+mod survey;
 
 use vklab_interpreter::{Mask, MemoryAccess, Observer, Wave, lanes};
 use vklab_ir::{AccessKind, BlockId, Class, Fence, Part, Root, Scope};
@@ -51,6 +79,7 @@ use vklab_ir::{AccessKind, BlockId, Class, Fence, Part, Root, Scope};
 use self::judge::{Judge, LaneAccess};
 use self::order::{Location, Order, Stamp};
 use self::shadow::{Kind, Reads, Shadow};
+use self::survey::Survey;
 use super::Context;
 use super::report::Report;
 use crate::buffer::ByteFlags;
@@ -59,13 +88,14 @@ struct WatchedRegion<'a> {
     written: &'a mut ByteFlags,
     /// A region has one if the dispatch can write it, since only then can there be races.
     shadow: Option<Shadow>,
-    /// The shader uses the result of an atomic on it. Nothing can wait for a flag otherwise.
+    /// The shader tests the result of an atomic on it. Nothing can wait for a flag otherwise.
     has_flags: bool,
 }
 
 pub(super) struct Races<'a> {
     context: Context<'a>,
     regions: Vec<WatchedRegion<'a>>,
+    survey: Survey,
     order: Order,
     judge: Judge<'a>,
 }
@@ -77,6 +107,7 @@ impl<'a> Races<'a> {
         report: &'a Report,
         regions: Vec<(usize, &'a mut ByteFlags)>,
     ) -> Self {
+        let survey = Survey::of(context.program);
         let watch = |(region, (size, written))| {
             let variables = context.program.variables.iter();
             let variables = variables.filter(|(id, _)| context.views[*id].region == region);
@@ -88,34 +119,53 @@ impl<'a> Races<'a> {
                     .class()
                     .filter(|&class| class == Class::Shared || variable.is_written)
             });
-            let atomics = context.program.accesses.entries().iter().filter_map(|access| {
+            let atomics = context.program.accesses.iter().filter_map(|(id, access)| {
                 let (Root::Memory(variable), AccessKind::Atomic(atomic)) =
                     (access.root, access.kind)
                 else {
                     return None;
                 };
-                (context.views[variable].region == region).then_some(atomic)
+                (context.views[variable].region == region).then_some((id, atomic))
             });
             let needed =
                 if class == Some(Class::Shared) { Scope::Workgroup } else { Scope::Device };
-            let has_narrow_atomics = atomics.clone().any(|atomic| atomic.ordering.scope < needed);
+            let has_narrow_atomics =
+                atomics.clone().any(|(_, atomic)| atomic.ordering.scope < needed);
             WatchedRegion {
                 written,
-                shadow: class.map(|class| Shadow::new(class, size, grain, has_narrow_atomics)),
-                has_flags: atomics.into_iter().any(|atomic| atomic.is_result_used),
+                shadow: class.map(|class| {
+                    Shadow::new(
+                        class,
+                        size,
+                        grain,
+                        has_narrow_atomics,
+                        survey.orders_in_part[class as usize],
+                    )
+                }),
+                has_flags: atomics.into_iter().any(|(id, _)| survey.tests_a_flag[id]),
             }
         };
         Self {
             context,
             regions: regions.into_iter().enumerate().map(watch).collect(),
             order: Order::new(context.grid),
-            judge: Judge::new(context, report),
+            judge: Judge::new(context, report, survey.widest_flush),
+            survey,
         }
     }
 
     /// Reports the reads that no write has followed. After a stop, that cannot be known.
     pub fn finish(mut self) {
         self.judge.report_unwritten(|_| true);
+        let first_test = self.survey.tests_a_flag.iter().find(|(_, tests)| **tests);
+        if let Some((site, _)) = first_test.filter(|_| self.order.has_guessed()) {
+            self.judge.report_roughness(self.context.access(site).line);
+        }
+    }
+
+    fn settle_shared_memory(&mut self) {
+        let shadows = self.regions.iter_mut().filter_map(|region| region.shadow.as_mut());
+        shadows.for_each(Shadow::settle);
     }
 
     #[inline]
@@ -194,6 +244,7 @@ impl<'a> Races<'a> {
 impl Observer for Races<'_> {
     fn workgroup_began(&mut self, turn: u64) {
         self.order.start_workgroup(self.context.grid.first_invocation(turn));
+        self.settle_shared_memory();
     }
 
     fn workgroup_ended(&mut self, _: &[Wave], _steps: u64) {
@@ -224,8 +275,9 @@ impl Observer for Races<'_> {
         };
         let (part, me) = (&event.access.parts[0], wave.invocation(lane));
         let location = Location { region: event.view.region, byte: event.address(part, lane) };
-        if atomic.is_result_used {
-            self.order.read_flag(me, location, class, atomic);
+        if self.survey.tests_a_flag[event.id] {
+            let ordering = if writes { atomic.ordering } else { atomic.ordering_if_unequal };
+            self.order.read_flag(me, location, class, ordering);
         }
         self.order.note_access(wave.index(), class);
         self.check(wave, event, part, Kind::Atomic, 1 << lane);
@@ -248,5 +300,8 @@ impl Observer for Races<'_> {
 
     fn workgroup_barrier(&mut self, _: BlockId, fence: Fence) {
         self.order.workgroup_barrier(fence);
+        if self.order.floor[Class::Shared as usize] == self.order.now {
+            self.settle_shared_memory();
+        }
     }
 }

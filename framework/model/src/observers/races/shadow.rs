@@ -1,11 +1,12 @@
 //! For each cell of memory, the accesses that a later one could race with: the last write, and two
-//! reads and two atomics by different invocations.
+//! reads and two atomics by different invocations. Where two may not be enough, [`Crowds`] has the rest.
 
 use std::ops::Range;
 
 use vklab_interpreter::{Mask, Row, lanes};
 use vklab_ir::{AccessId, Class, Id};
 
+use super::crowd::Crowds;
 use super::order::{Order, Stamp};
 
 /// Plain words, so that the system provides zeroed pages only where they are used.
@@ -53,6 +54,7 @@ pub(super) struct Shadow {
     /// These two are empty until they are needed.
     reads: Vec<[Packed; 2]>,
     atomics: Vec<[Packed; 2]>,
+    crowds: Option<Crowds>,
     /// No cell from this one on has been written.
     fresh: usize,
     /// Harmless reads of shared memory that are not in `reads` yet, the oldest first. Mostly a barrier
@@ -69,7 +71,14 @@ pub(super) enum Kind {
 }
 
 impl Shadow {
-    pub fn new(class: Class, bytes: usize, grain: u32, has_narrow_atomics: bool) -> Self {
+    /// It needs crowds if something can order the accesses of some lanes of a wave and not the rest.
+    pub fn new(
+        class: Class,
+        bytes: usize,
+        grain: u32,
+        has_narrow_atomics: bool,
+        needs_crowds: bool,
+    ) -> Self {
         let cells = bytes.div_ceil(grain as usize);
         Self {
             class,
@@ -79,6 +88,7 @@ impl Shadow {
             writes: vec![[0; 3]; cells],
             reads: Vec::new(),
             atomics: Vec::new(),
+            crowds: needs_crowds.then(|| Crowds::new(cells)),
             fresh: 0,
             deferred: Vec::new(),
             filling: Filling::default(),
@@ -89,6 +99,18 @@ impl Shadow {
     pub fn cells(&self, byte: usize, size: usize) -> Range<usize> {
         let last = byte.wrapping_add(size).wrapping_sub(1) >> self.shift;
         byte >> self.shift..last.wrapping_add(1)
+    }
+
+    /// Nothing that is still to come can race with the accesses to shared memory so far.
+    pub fn settle(&mut self) {
+        if let Some(crowds) = self.crowds.as_mut().filter(|_| self.class == Class::Shared) {
+            crowds.clear();
+        }
+    }
+
+    #[inline]
+    pub fn crowd(&self, cell: usize) -> Option<&Crowds> {
+        self.crowds.as_ref().filter(|crowds| crowds.has(cell))
     }
 
     /// Comes before the cells of an access are looked at.
@@ -125,8 +147,10 @@ impl Shadow {
             // Even an ordered write matters in a buffer, which must then be coherent.
             Class::Buffer => unwritten || who == me,
         };
-        let settled =
-            |pair: &[Packed; 2]| pair.iter().all(|&read| self.is_settled(unpack(read), me, order));
+        let settled = |pair: &[Packed; 2]| {
+            pair.iter()
+                .all(|&read| is_settled(unpack(read), me, self.oldest(order), self.class, order))
+        };
         write_is_quiet
             && (kind == Kind::Read || self.reads.get(cell).is_none_or(settled))
             && ((kind == Kind::Atomic && !self.has_narrow_atomics)
@@ -134,13 +158,17 @@ impl Shadow {
                     Class::Shared => settled(pair),
                     Class::Buffer => pair[0][0] < self.oldest(order),
                 }))
+            && !(self.can_meet_a_crowd(kind) && self.crowd(cell).is_some())
     }
 
+    /// Says whether an access could race with any of the region's reads or atomics.
     #[inline]
-    fn is_settled(&self, stamp: Stamp, me: u32, order: &Order) -> bool {
-        stamp.who == me
-            || stamp.who < self.oldest(order)
-            || (stamp.who >= order.base && stamp.time < order.floor[self.class as usize])
+    pub fn can_meet_a_crowd(&self, kind: Kind) -> bool {
+        match kind {
+            Kind::Write => true,
+            Kind::Read => !self.atomics.is_empty(),
+            Kind::Atomic => !self.reads.is_empty() || self.has_narrow_atomics,
+        }
     }
 
     /// The cell's accesses of every kind, by anyone.
@@ -210,16 +238,15 @@ impl Shadow {
 
     fn stamp(&mut self, Reads { start, offsets, mask, first }: Reads<&Row>, order: &Order) {
         self.make_table(Kind::Read);
-        let (oldest, floor, base) =
-            (self.oldest(order), order.floor[self.class as usize], order.base);
+        let oldest = self.oldest(order);
         for lane in lanes(mask) {
             let me = first.who.wrapping_add(lane as u32);
-            let is_covered = |read: Stamp| {
-                (read.who == me) | (read.who < oldest) | ((read.who >= base) & (read.time < floor))
-            };
-            let pair = &mut self.reads[start.wrapping_add(offsets[lane] as usize) >> self.shift];
-            if let Some(slot) = slot_for(me, pair.map(unpack), is_covered, order) {
-                pair[slot] = pack(Stamp { who: me, ..first });
+            let is_covered = |read| is_settled(read, me, oldest, self.class, order);
+            let cell = start.wrapping_add(offsets[lane] as usize) >> self.shift;
+            let left_over =
+                keep(&mut self.reads[cell], Stamp { who: me, ..first }, is_covered, order);
+            if let (Some(crowds), Some(read)) = (&mut self.crowds, left_over) {
+                crowds.add(cell, Kind::Read, read, order);
             }
         }
     }
@@ -245,24 +272,27 @@ impl Shadow {
 
     #[inline]
     pub fn record(&mut self, cell: usize, kind: Kind, access: Stamp, order: &Order) {
-        let [first, second] = match kind {
+        let oldest = self.oldest(order);
+        let pair = match kind {
             Kind::Write => {
+                self.crowds.iter_mut().for_each(|crowds| crowds.forget(cell));
                 self.fresh = self.fresh.max(cell.wrapping_add(1));
                 let known = if self.filling.base == order.base { self.filling.cells } else { 0 };
                 let cells = known + usize::from(self.writes[cell][0] < order.base);
                 self.filling = Filling { base: order.base, cells, until: access.time };
                 return self.writes[cell] = pack(access);
             }
-            Kind::Read => self.reads[cell].map(unpack),
-            Kind::Atomic => self.atomics[cell].map(unpack),
+            Kind::Read => &mut self.reads[cell],
+            Kind::Atomic => &mut self.atomics[cell],
         };
         let is_covered = |stamp| {
-            self.is_settled(stamp, access.who, order)
+            is_settled(stamp, access.who, oldest, self.class, order)
                 || (order.knows_more && order.before(stamp, access.who, self.class))
         };
-        let Some(slot) = slot_for(access.who, [first, second], is_covered, order) else { return };
-        (if kind == Kind::Read { &mut self.reads } else { &mut self.atomics })[cell][slot] =
-            pack(access);
+        let left_over = keep(pair, access, is_covered, order);
+        if let (Some(crowds), Some(left_over)) = (&mut self.crowds, left_over) {
+            crowds.add(cell, kind, left_over, order);
+        }
     }
 }
 
@@ -271,20 +301,36 @@ fn is_behind_a_barrier(access: Stamp, order: &Order) -> bool {
     access.who < order.base || access.time < order.floor[Class::Shared as usize]
 }
 
-/// Which of a cell's two stamps an access by `me` replaces, if any. One that is ordered before it need
-/// not be kept: what follows this follows that. Of three unordered ones, those of different waves
-/// are kept, since fewer barriers order them.
+/// Says whether a stamp is plainly no hazard for `me`. Those below `oldest` count as none.
 #[inline]
-fn slot_for(
-    me: u32,
-    [first, second]: [Stamp; 2],
+fn is_settled(stamp: Stamp, me: u32, oldest: u32, class: Class, order: &Order) -> bool {
+    (stamp.who == me)
+        | (stamp.who < oldest)
+        | ((stamp.who >= order.base) & (stamp.time < order.floor[class as usize]))
+}
+
+/// Puts an access among a cell's two stamps, and gives the one of the three that has no room, if it
+/// still matters. One that is ordered before the access does not: what follows this follows that.
+/// Of three unordered ones, those of different waves stay, since fewer barriers order them.
+#[inline]
+fn keep(
+    pair: &mut [Packed; 2],
+    access: Stamp,
     is_covered: impl Fn(Stamp) -> bool,
     order: &Order,
-) -> Option<usize> {
+) -> Option<Stamp> {
+    let [first, second] = pair.map(unpack);
     let same_wave = |other: u32| order.share_a_wave(first.who, other);
     if is_covered(first) {
-        return Some(0);
+        pair[0] = pack(access);
+        None
+    } else if is_covered(second) {
+        pair[1] = pack(access);
+        None
+    } else if (second.who < order.base) | (same_wave(second.who) & !same_wave(access.who)) {
+        pair[1] = pack(access);
+        Some(second)
+    } else {
+        Some(access)
     }
-    (is_covered(second) | (second.who < order.base) | (same_wave(second.who) & !same_wave(me)))
-        .then_some(1)
 }

@@ -14,7 +14,7 @@ use vklab_ir::{Class, Fence, Scope};
 
 use super::Order;
 use crate::observers::races::clock::{Clock, Source, Time};
-use crate::observers::races::knowledge::{End, Knowledge, ROUTES, split};
+use crate::observers::races::knowledge::{End, Knowledge, ROUTES, merge, split};
 
 /// The lanes that meet at a barrier.
 #[derive(Clone)]
@@ -78,6 +78,7 @@ impl Order {
         for wave in meeting.waves.clone().filter(|_| fence.acquire) {
             self.acquire(wave, meeting.mask, fence);
         }
+        self.waves[meeting.waves.clone()].iter_mut().for_each(merge);
     }
 
     /// Gives the entries of those who meet, each with its wave.
@@ -95,11 +96,13 @@ impl Order {
         let route = ROUTES[place];
         let is_carried = route.data == route.flag && route.scope <= meeting.scope;
         let mut work = 0;
-        let released = self.released(meeting, place, |_| true, &mut work);
-        let settled = match self.members(meeting).all(|(_, entry)| entry.ends[place].is_full) {
+        let released = self.released(meeting, place, |end| Some(end.fenced), &mut work);
+        let is_full = |end: &End| end.fenced > 0 && end.fully_fenced == end.fenced;
+        let fully_fenced = |end: &End| (end.fully_fenced > 0).then_some(end.fully_fenced);
+        let settled = match self.members(meeting).all(|(_, entry)| is_full(&entry.ends[place])) {
             _ if !is_carried => Clock::default(),
             true => released.clone(),
-            false => self.released(meeting, place, |end| end.is_full, &mut work),
+            false => self.released(meeting, place, fully_fenced, &mut work),
         };
         let mut seen = if is_carried { released.clone() } else { Clock::default() };
         self.members(meeting).for_each(|(_, entry)| seen.join(&entry.ends[place].seen, &mut work));
@@ -107,38 +110,43 @@ impl Order {
         let entries = self.waves[meeting.waves.clone()].iter_mut().flatten();
         for entry in entries.filter(|entry| entry.lanes & meeting.mask != 0) {
             entry.known[route.data as usize].join(&settled, &mut work);
-            entry.ends[place].released = released.clone();
-            entry.ends[place].seen = seen.clone();
+            entry.ends[place] =
+                End { released: released.clone(), seen: seen.clone(), ..End::default() };
         }
-        self.work += work;
+        self.flags.charge(work);
     }
 
-    /// Gives what those members have released on a route whose end `counts`.
+    /// Gives what the members have released on a route. `fenced` gives the time of the fence that
+    /// counts for each, or nothing if its releases do not count at all.
     fn released(
         &self,
         meeting: &Meeting,
         place: usize,
-        counts: impl Fn(&End) -> bool,
+        fenced: impl Fn(&End) -> Option<Time>,
         work: &mut u64,
     ) -> Clock {
         let class = ROUTES[place].data as usize;
         let members =
             self.members(meeting).map(|(wave, entry)| (wave, entry.lanes, &entry.ends[place]));
-        // A fence after a wave's last access covers all that it has done.
+        // A fence after a wave's last access covers all that it has done. Anyone's covers the floor.
         let is_complete = |wave: usize, end: &End| {
             let last = self.last_accesses[wave][class];
-            last == 0 || (counts(end) && last < end.fenced)
+            let before = end.released.time(Source::Workgroup(self.base), 0);
+            last == 0
+                || last < self.floor[class]
+                || fenced(end).is_some_and(|time| last < time.max(before))
         };
         let is_everything = meeting.scope == Scope::Workgroup
             && meeting.waves.len() == self.waves.len()
-            && members.clone().any(|(_, _, end)| counts(end) && end.fenced > 0)
+            && members.clone().any(|(_, _, end)| fenced(end) > Some(0))
             && members.clone().all(|(wave, _, end)| is_complete(wave, end));
         let mut all =
             Clock::of(Source::Workgroup(self.base), if is_everything { self.now } else { 0 });
-        for (wave, lanes, end) in members.filter(|(_, _, end)| counts(end)) {
+        for (wave, lanes, end) in members {
+            let Some(time) = fenced(end) else { continue };
             all.join(&end.released, work);
             if !is_everything {
-                all.join(&self.accesses_of(wave, lanes, end.fenced), work);
+                all.join(&self.accesses_of(wave, lanes, time), work);
             }
         }
         all

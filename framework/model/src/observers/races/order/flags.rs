@@ -1,16 +1,18 @@
 //! Atomics, which carry releases from the invocation that writes a location to those that read it.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use vklab_interpreter::Invocation;
-use vklab_ir::{Atomic, Class, Scope};
+use vklab_ir::{Atomic, Class, Fence, Scope};
 
 use super::{Order, Stamp};
-use crate::observers::races::clock::{Clock, Source};
+use crate::observers::races::clock::{Clock, Source, Time};
 use crate::observers::races::knowledge::{ROUTES, Route, split};
 
-/// Once a dispatch's clocks have taken this much work, every atomic is taken to carry all earlier
-/// accesses. That bounds time and memory, and can hide a race but not invent one.
+/// Once a dispatch's flags have taken this much work, each is taken to carry all earlier accesses
+/// that a release in their workgroup has followed. That bounds time and memory, and can hide a race
+/// but not invent one.
 const MAX_WORK: u64 = 1 << 23;
 /// A flag's memory counts as this much work.
 const WORK_OF_A_FLAG: u64 = 32;
@@ -41,9 +43,62 @@ pub(super) struct Flags {
     by_location: HashMap<Location, Flag>,
     /// An atomic has brought a release to this workgroup.
     pub are_heard: bool,
+    /// The effort that flags have cost.
+    work: u64,
+    /// An access has been called ordered by the rough rule that holds past [`MAX_WORK`].
+    has_guessed: Cell<bool>,
+    /// For each [`Class`], this has the time of this workgroup's last release.
+    last_releases: [Time; 2],
+    /// For each workgroup, this has the time of its last release of buffers to the whole device.
+    last_wide_releases: HashMap<Invocation, Time>,
+}
+
+impl Flags {
+    pub fn start_workgroup(&mut self) {
+        self.are_heard = false;
+        self.last_releases = [0; 2];
+    }
+
+    /// Counts the work of a fence or a barrier. Their clocks are small until a flag brings others.
+    pub fn charge(&mut self, work: u64) {
+        if self.are_heard {
+            self.work += work;
+        }
+    }
 }
 
 impl Order {
+    /// Says whether the flags are past their bound on work.
+    fn is_rough(&self) -> bool {
+        self.flags.work > MAX_WORK
+    }
+
+    /// Says whether that bound may have hidden a race.
+    pub fn has_guessed(&self) -> bool {
+        self.flags.has_guessed.get()
+    }
+
+    /// Some invocation has just released.
+    pub(super) fn note_release(&mut self, fence: Fence) {
+        for class in Class::ALL.into_iter().filter(|&class| fence.orders(class)) {
+            self.flags.last_releases[class as usize] = self.now;
+        }
+        if fence.scope == Scope::Device && fence.orders(Class::Buffer) {
+            self.flags.last_wide_releases.insert(self.base, self.now);
+        }
+    }
+
+    /// Says whether anyone in an access's workgroup has released since, widely enough to reach this one.
+    pub(super) fn guess_released(&self, access: Stamp, class: Class) -> bool {
+        let last = match access.who >= self.base {
+            true => Some(&self.flags.last_releases[class as usize]),
+            false => self.flags.last_wide_releases.get(&self.workgroup_of(access.who)),
+        };
+        let is_released = last.is_some_and(|&last| access.time < last);
+        self.flags.has_guessed.set(self.has_guessed() || is_released);
+        is_released
+    }
+
     fn instance(&self, route: Route, me: Invocation) -> Invocation {
         match route.scope {
             Scope::Wave => self.first_of_wave(self.place_of(me).0),
@@ -52,10 +107,10 @@ impl Order {
         }
     }
 
-    /// An atomic of `me` reads a location in this class of memory, and the shader uses the value.
-    pub fn read_flag(&mut self, me: Invocation, location: Location, class: Class, atomic: &Atomic) {
-        let reaches = |route: Route| route.flag == class && route.scope <= atomic.ordering.scope;
-        let heard: Vec<(usize, Clock)> = if self.work > MAX_WORK {
+    /// An atomic of `me` reads a location in this class of memory, and the shader tests the value.
+    pub fn read_flag(&mut self, me: Invocation, location: Location, class: Class, ordering: Fence) {
+        let reaches = |route: Route| route.flag == class && route.scope <= ordering.scope;
+        let heard: Vec<(usize, Clock)> = if self.is_rough() {
             self.tick();
             let routes = (0..ROUTES.len()).filter(|&route| reaches(ROUTES[route]));
             routes.map(|route| (route, Clock::of_everyone(self.now))).collect()
@@ -74,10 +129,10 @@ impl Order {
         let (wave, lane) = self.place_of(me);
         for entry in split(&mut self.waves[wave], 1 << lane) {
             for (route, clock) in &heard {
-                entry.ends[*route].seen.join(clock, &mut self.work);
+                entry.ends[*route].seen.join(clock, &mut self.flags.work);
                 let data = ROUTES[*route].data;
-                if atomic.ordering.acquire && atomic.ordering.orders(data) {
-                    entry.known[data as usize].join(clock, &mut self.work);
+                if ordering.acquire && ordering.orders(data) {
+                    entry.known[data as usize].join(clock, &mut self.flags.work);
                     self.knows_more = true;
                 }
             }
@@ -95,11 +150,17 @@ impl Order {
         if atomic.is_store {
             self.overwrite(location);
         }
-        if self.work > MAX_WORK || (self.waves.is_empty() && !atomic.ordering.release) {
+        if self.waves.is_empty() && !atomic.ordering.release {
+            return;
+        }
+        self.tick();
+        if atomic.ordering.release {
+            self.note_release(atomic.ordering);
+        }
+        if self.is_rough() {
             return;
         }
         self.track_lanes();
-        self.tick();
         for (place, &route) in ROUTES.iter().enumerate() {
             if route.flag == class && route.scope <= atomic.ordering.scope {
                 self.carry(me, location, place, atomic);
@@ -142,7 +203,7 @@ impl Order {
             Some(known) => known.clock.join(&clock, &mut work),
             None => flag.carried.push(Carried { route: place, instance, clock }),
         }
-        self.work += work;
+        self.flags.work += work;
     }
 
     /// A store ends what a location carries. An atomic that reads and writes passes it on.
@@ -163,11 +224,10 @@ impl Order {
         me: Invocation,
         class: Class,
     ) -> bool {
-        // Past the bound on work, a clock covers every flag, whether or not that has a number.
         let number = self.flags.by_location.get(&location).map_or(u32::MAX, |flag| flag.number);
         let known = self.knowledge(me).map(|entry| &entry.known[class as usize]);
         self.seen(me, class)
             .chain(known)
-            .any(|clock| atomic.time < clock.time(Source::Flag(number), 0))
+            .any(|clock| atomic.time < clock.time(Source::Flag(number), 0).max(clock.everyone))
     }
 }

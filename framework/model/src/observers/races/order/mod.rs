@@ -16,7 +16,7 @@ use super::clock::{Clock, Source, Time};
 use super::knowledge::{Knowledge, ROUTES, split};
 
 /// One invocation's access.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Stamp {
     pub who: Invocation,
     pub time: Time,
@@ -37,8 +37,6 @@ pub(super) struct Order {
     /// The time of each wave's last access to each class.
     last_accesses: Vec<[Time; 2]>,
     flags: Flags,
-    /// The effort that the clocks have taken, which [`flags`] bounds.
-    work: u64,
 }
 
 impl Order {
@@ -52,7 +50,6 @@ impl Order {
             waves: Vec::new(),
             last_accesses: vec![[0; 2]; grid.waves()],
             flags: Flags::default(),
-            work: 0,
         }
     }
 
@@ -62,7 +59,7 @@ impl Order {
         self.knows_more = false;
         self.waves.clear();
         self.last_accesses.fill([0; 2]);
-        self.flags.are_heard = false;
+        self.flags.start_workgroup();
     }
 
     #[inline]
@@ -91,12 +88,30 @@ impl Order {
     pub fn before(&self, access: Stamp, me: Invocation, class: Class) -> bool {
         access.who == me
             || (access.who >= self.base && access.time < self.floor[class as usize])
-            || self.knowledge(me).is_some_and(|it| self.covers(&it.known[class as usize], access))
+            || self
+                .knowledge(me)
+                .is_some_and(|it| self.covers(&it.known[class as usize], access, class))
+    }
+
+    /// Says whether all that an access's workgroup did up to it happens before the next access of `me`.
+    pub fn workgroup_before(&self, access: Stamp, me: Invocation, class: Class) -> bool {
+        let source = Source::Workgroup(self.workgroup_of(access.who));
+        let known = self.knowledge(me).map_or(0, |it| it.known[class as usize].time(source, 0));
+        access.time < known || (access.who >= self.base && access.time < self.floor[class as usize])
+    }
+
+    #[inline]
+    pub fn lane_of(&self, who: Invocation) -> u32 {
+        who & (self.grid.width as u32 - 1)
+    }
+
+    fn workgroup_of(&self, who: Invocation) -> Invocation {
+        who - who % self.grid.lanes() as u32
     }
 
     /// Says whether a release of an access has reached `me`, which only has to acquire it.
     pub fn lacks_only_acquire(&self, access: Stamp, me: Invocation, class: Class) -> bool {
-        self.seen(me, class).any(|seen| self.covers(seen, access))
+        self.seen(me, class).any(|seen| self.covers(seen, access, class))
     }
 
     /// Some lanes of a wave have run a memory barrier.
@@ -112,18 +127,23 @@ impl Order {
 
     fn acquire(&mut self, wave: usize, mask: Mask, fence: Fence) {
         self.track_lanes();
+        let mut work = 0;
         for entry in split(&mut self.waves[wave], mask) {
-            entry.acquire(fence, &mut self.work);
+            entry.acquire(fence, &mut work);
             self.knows_more |= entry.known.iter().any(|known| !known.is_empty());
         }
+        self.flags.charge(work);
     }
 
     fn release(&mut self, wave: usize, mask: Mask, fence: Fence) {
         self.track_lanes();
         let floor = self.floor_of_buffers();
+        let mut work = 0;
         for entry in split(&mut self.waves[wave], mask) {
-            entry.release(fence, self.now, &floor, &mut self.work);
+            entry.release(fence, self.now, &floor, &mut work);
         }
+        self.flags.charge(work);
+        self.note_release(fence);
     }
 
     fn floor_of_buffers(&self) -> Clock {
@@ -164,12 +184,14 @@ impl Order {
         ends.filter(move |(route, _)| route.data == class).map(|(_, end)| &end.seen)
     }
 
-    fn covers(&self, clock: &Clock, Stamp { who, time, .. }: Stamp) -> bool {
+    fn covers(&self, clock: &Clock, access: Stamp, class: Class) -> bool {
         if clock.is_empty() {
             return false;
         }
-        let lane = who % self.grid.width as u32;
-        time < clock.time(Source::Workgroup(who - who % self.grid.lanes() as u32), 0)
+        let Stamp { who, time, .. } = access;
+        let lane = self.lane_of(who);
+        time < clock.time(Source::Workgroup(self.workgroup_of(who)), 0)
             || time < clock.time(Source::Wave(who - lane), lane as usize)
+            || (time < clock.everyone && self.guess_released(access, class))
     }
 }

@@ -1,0 +1,19 @@
+#version 450
+// run: --groups 2 --buffer 0=u32:3
+// holds: 42
+#pragma use_vulkan_memory_model
+#extension GL_KHR_memory_scope_semantics : require
+layout(local_size_x = 1) in;
+layout(binding = 0) coherent buffer Mailbox { uint received, message, flag; };
+const int ALL = gl_ScopeQueueFamily, BUFFERS = gl_StorageSemanticsBuffer, ACQUIRE = gl_SemanticsAcquire;
+
+void main() {
+    if (gl_WorkGroupID.x == 0) {
+        message = 42;  // against
+        atomicStore(flag, 1u, ALL, BUFFERS, gl_SemanticsRelease);
+        return;
+    }
+    uint old = atomicCompSwap(flag, 0u, 0u, ALL, BUFFERS, ACQUIRE, 0, 0);
+    // instead: uint old = atomicCompSwap(flag, 0u, 0u, ALL, BUFFERS, ACQUIRE, BUFFERS, ACQUIRE);
+    if (old == 1) received = message;  // finds: race
+}
