@@ -3,7 +3,7 @@
 use vklab_report::printable;
 
 use crate::verdict::{
-    CrossCheck, Disagreement, Loss, Overridden, Scored, Standing, Status, Verdict,
+    Adjustment, CrossCheck, Disagreement, Loss, Overridden, Scored, Standing, Status, Verdict,
 };
 
 /// What is said of hidden cases.
@@ -58,6 +58,9 @@ pub fn text(title: &str, verdict: &Verdict, hidden: Hidden) -> String {
             indented(&details(criterion, hidden, &mut told), "           ")
         );
     }
+    for Adjustment { points, reason } in &verdict.adjustments {
+        text += &format!("{points:>+9}  {}\n", reason.replace('\n', " "));
+    }
     let closing = verdict.vulkan.iter().map(cross_check).chain((verdict.hidden_cases > 0).then(|| {
         let cases = if verdict.hidden_cases == 1 { "case" } else { "cases" };
         format!("These are the public cases. Grading adds other data and {} hidden {cases}, so it can score lower.\n", verdict.hidden_cases)
@@ -78,6 +81,7 @@ pub(crate) fn preamble(verdict: &Verdict, hidden: Hidden) -> String {
     let lines = taken
         .chain(verdict.notes.iter().map(|note| format!("note: {note}")))
         .chain(reason)
+        .chain(verdict.open_questions.iter().map(|why| format!("needs review: {why}")))
         .chain(verdict.overridden.iter().map(overridden));
     lines.map(|line| line + "\n").collect()
 }

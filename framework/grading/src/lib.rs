@@ -22,7 +22,7 @@ pub mod student;
 mod verdict;
 pub mod verify;
 
-pub use verdict::{Scored, Standing, Status, Verdict};
+pub use verdict::{Adjustment, Scored, Standing, Status, Verdict};
 
 use vklab_results::{Params, Run};
 use vklab_runner::run::Observer;

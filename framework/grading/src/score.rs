@@ -67,6 +67,9 @@ pub(crate) fn score(stand: &Stand, key: &Key, evidence: &Evidence, occasion: Occ
         notes: scorer.warnings(),
         vulkan: evidence.cross_check.clone(),
         overridden: None,
+        wrong_cases: scorer.wrong_cases(),
+        open_questions: Vec::new(),
+        adjustments: Vec::new(),
     };
     verdict.add_up();
     verdict
@@ -236,6 +239,12 @@ impl Scorer<'_> {
             !self.evaluator.holds(&clause.whole, &variables).unwrap_or(false)
         };
         runs.iter().copied().filter(fails).collect()
+    }
+
+    fn wrong_cases(&self) -> Vec<String> {
+        let wrong = self.evidence.runs.iter().filter(|run| !run.is_open() && !run.is_correct());
+        let names = wrong.map(|run| self.teller.key.cases[run.place].name.clone());
+        indexmap::IndexSet::<_>::from_iter(names).into_iter().collect()
     }
 
     /// They cost nothing, but a student should know of them.

@@ -115,15 +115,18 @@ pub fn start(lab: &Lab, folder: &Path, solution: bool) -> Result<Started> {
 pub(crate) fn missing(handed_in: &HandedIn) -> Option<Evidence> {
     let names =
         Vec::from_iter(handed_in.missing.iter().map(|name| format!("`{name}`"))).join(" and no ");
-    (!names.is_empty()).then(|| Evidence {
-        refusal: Some(format!("the submission has no {names}")),
-        ..Evidence::default()
+    let lack = format!("the submission has no {names}");
+    (!names.is_empty()).then(|| match handed_in.unreadable.is_empty() {
+        true => Evidence { refusal: Some(lack), ..Evidence::default() },
+        false => Evidence { breakdown: Some(lack + " that could be read"), ..Evidence::default() },
     })
 }
 
 pub(crate) fn with_files(mut verdict: Verdict, handed_in: &HandedIn) -> Verdict {
     verdict.files = handed_in.taken.clone();
     verdict.notes.splice(..0, handed_in.notes.iter().cloned());
+    verdict.open_questions.extend(handed_in.unreadable.iter().cloned());
+    verdict.add_up();
     verdict
 }
 

@@ -24,6 +24,22 @@ pub struct Verdict {
     pub vulkan: Option<CrossCheck>,
     /// A TA's word on the whole score.
     pub overridden: Option<Overridden>,
+    /// These are the names of the cases in which an output is wrong.
+    #[serde(default)]
+    pub wrong_cases: Vec<String>,
+    /// A person must settle each of these before the score is final, whatever the criteria say.
+    #[serde(default)]
+    pub open_questions: Vec<String>,
+    /// The score includes these, beyond the points of the criteria.
+    #[serde(default)]
+    pub adjustments: Vec<Adjustment>,
+}
+
+/// Points that are added to the whole score, or taken from it, as for lateness.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Adjustment {
+    pub points: f64,
+    pub reason: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -124,13 +140,16 @@ impl Scored {
 }
 
 impl Verdict {
-    /// Works the totals and the status out of the criteria.
+    /// Works the totals and the status out of the criteria, the adjustments and the open questions.
     pub(crate) fn add_up(&mut self) {
         let judged =
             || self.criteria.iter().filter(|criterion| criterion.status != Standing::NotJudged);
-        self.score = rounded(judged().filter_map(|criterion| criterion.score).sum());
+        let earned: f64 = judged().filter_map(|criterion| criterion.score).sum();
+        let adjusted: f64 = self.adjustments.iter().map(|adjustment| adjustment.points).sum();
+        self.score = rounded(earned + adjusted);
         self.max_score = rounded(judged().map(|criterion| criterion.max_score).sum());
-        let is_open = judged().any(|criterion| criterion.status == Standing::NeedsReview);
+        let is_open = !self.open_questions.is_empty()
+            || judged().any(|criterion| criterion.status == Standing::NeedsReview);
         self.status = if is_open { Status::NeedsReview } else { Status::Graded };
     }
 

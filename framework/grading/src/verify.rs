@@ -117,12 +117,8 @@ fn prove(
         hashes: Default::default(),
     };
     let judge = |solution| {
-        let handed_in = HandedIn {
-            files: student::cut_files(lab, solution)?,
-            taken: Vec::new(),
-            missing: Vec::new(),
-            notes: Vec::new(),
-        };
+        let handed_in =
+            HandedIn { files: student::cut_files(lab, solution)?, ..HandedIn::default() };
         student::judge(&examiner, &handed_in)
     };
     proofs.push(Proof::new("solution", solution(&judge(true)?)));

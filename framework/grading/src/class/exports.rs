@@ -96,7 +96,10 @@ pub(super) fn write(
         );
     }
     replace_all(folder, "feedback", &texts)?;
-    replace_all(folder, "manual", &page::for_manual_criteria(lab, folder, grades))?;
+    let pages = page::all(lab, folder, all)?;
+    replace_all(folder, "manual", &disk::Files::new())?;
+    disk::write_all(&folder.root, &pages.files)?;
+    summary.notes.extend(pages.notes);
     disk::write(&path("grades.csv"), scores(lab, grades))?;
     disk::write(
         &path("review.csv"),
@@ -105,7 +108,6 @@ pub(super) fn write(
     let header = ["student", "id", "feedback", "late", "taken", "missing", "notes", "submission"];
     disk::write(&path("files.csv"), table(&header, grades.iter().zip(students).map(files)))?;
     disk::write(&path("junit.xml"), junit(all)?)?;
-    disk::write(&path("class.html"), page::of_class(lab, all))?;
     disk::write(&path(record::FILE), disk::json(all))?;
 
     let scores = Vec::from_iter(grades.iter().filter_map(|grade| grade.verdict.final_score()));

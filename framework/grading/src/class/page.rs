@@ -34,7 +34,22 @@ fn link(folder: &str, key: &str, ending: &str) -> String {
     format!("{folder}/{}{ending}", String::from_iter(key.bytes().map(byte)))
 }
 
-pub(super) fn of_class(lab: &Lab, all: &Grades) -> String {
+/// The files that staff read in a browser, with what the summary should say of them.
+pub(super) struct Pages {
+    /// The keys are paths within the folder of grades.
+    pub files: Files,
+    pub notes: Vec<String>,
+}
+
+pub(super) fn all(lab: &Lab, folder: &Folder, all: &Grades) -> vklab_runner::Result<Pages> {
+    let manual = for_manual_criteria(lab, folder, &all.grades);
+    let mut files =
+        Files::from_iter(manual.into_iter().map(|it| (format!("manual/{}", it.0), it.1)));
+    files.insert("class.html".into(), of_class(lab, all).into());
+    Ok(Pages { files, notes: Vec::new() })
+}
+
+fn of_class(lab: &Lab, all: &Grades) -> String {
     let grades = &all.grades;
     let mut scores = Vec::from_iter(grades.iter().filter_map(|grade| grade.verdict.final_score()));
     scores.sort_by(f64::total_cmp);
@@ -190,7 +205,7 @@ fn students(grades: &[Grade], has_manual: bool) -> Markup {
 }
 
 /// A page for each student, by its file's name. The answers stay plain text.
-pub(super) fn for_manual_criteria(lab: &Lab, folder: &Folder, grades: &[Grade]) -> Files {
+fn for_manual_criteria(lab: &Lab, folder: &Folder, grades: &[Grade]) -> Files {
     let page = |grade: &Grade| {
         let files = folder.submission(&grade.submission);
         let answers = vklab_files::read_text(&files.join(ANSWERS), MAX_ANSWER_BYTES);

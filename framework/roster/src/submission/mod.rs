@@ -33,6 +33,10 @@ pub struct HandedIn {
     pub missing: Vec<String>,
     /// What was ambiguous, ignored or unreadable, and what was chosen.
     pub notes: Vec<String>,
+    /// Each says what could not be opened and may hold the work, and why. A person must look.
+    pub unreadable: Vec<String>,
+    /// These files were handed in too, such as a report, and are not run. The keys are as in `files`.
+    pub others: BTreeMap<String, Vec<u8>>,
 }
 
 impl Wanted {
