@@ -169,6 +169,7 @@ pub fn grade(
             submission,
             missing: handed_in.missing.clone(),
             findings,
+            attachments: Vec::new(),
             verdict,
         }
     };

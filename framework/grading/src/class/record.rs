@@ -42,6 +42,9 @@ pub(super) struct Grade {
     pub missing: Vec<String>,
     /// The kinds of error that the model found.
     pub findings: Vec<String>,
+    /// These files were handed in too, and are not run. The paths begin at the folder of grades.
+    #[serde(default)]
+    pub attachments: Vec<String>,
     #[serde(flatten)]
     pub verdict: Verdict,
 }
