@@ -177,7 +177,7 @@ fn a_canvas_download_fills_in_its_gradebook() {
         .for_each(|(name, body)| drop(sandbox.write(&format!("download/{name}"), shader(body))));
     let sheet = |a, b| {
         format!(
-            "\u{feff}Student;ID;Section;Quiz (1);Scale (2)\r\n\"Student, A\";11;x;7,5;{a}\r\n\"Student, B\";12;x;007;{b}\r\n"
+            "\u{feff}Student;ID;Section;Quiz (1);Scale (2)\r\nPoints Possible;;;10;10\r\n\"Student, A\";11;x;7,5;{a}\r\n\"Student, B\";12;x;007;{b}\r\n"
         )
     };
     sandbox.write("export.csv", sheet("", "3"));
@@ -187,7 +187,7 @@ fn a_canvas_download_fills_in_its_gradebook() {
     grade("--column Exam").exits(2);
     assert!(!sandbox.path("out/work/runs").exists());
     grade("").exits(0);
-    assert_eq!(sandbox.text("out/gradebook.csv"), sheet("10", ""));
+    assert_eq!(sandbox.text("out/gradebook.csv"), sheet("10", "3"));
     assert!(
         sandbox.rows("out/files.csv")[0]
             .contains("true,scale.comp: studenta_LATE_11_901_scale-1.comp")

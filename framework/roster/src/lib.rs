@@ -9,8 +9,13 @@ mod class;
 mod download;
 mod gradebook;
 mod limits;
+mod sheet;
+mod spelling;
 mod submission;
+mod table;
 
-pub use class::{Class, Student, System, read_class};
-pub use gradebook::{Filled, Mark, fill_gradebook};
-pub use submission::{HandedIn, Wanted, read_submission};
+pub use class::{Class, Student, Submitted, System, read_class};
+pub use gradebook::{Filled, Filling, Mark, fill_gradebook};
+pub use sheet::Row;
+pub use submission::{HandedIn, Others, Wanted, read_submission};
+pub use table::Table;

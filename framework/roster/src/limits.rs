@@ -26,4 +26,7 @@ pub const FILE_BYTES: u64 = 4 << 20;
 pub const TRIES: usize = 4;
 pub const INCLUDES: usize = 64;
 pub const INCLUDE_BYTES: u64 = 2 << 20;
+/// Files that are not run, such as a report.
+pub const OTHERS: usize = 100;
+pub const OTHER_BYTES: u64 = 64 << 20;
 pub const NOTES: usize = 20;

@@ -46,13 +46,10 @@ pub(super) fn gradebook(
     marks: &[Mark],
 ) -> Result<Option<Filled>> {
     let fill = |path: &std::path::PathBuf| {
-        vklab_roster::fill_gradebook(
-            path,
-            request.column.as_deref(),
-            &lab.manifest.name,
-            max_score,
-            marks,
-        )
+        let column = request.column.as_deref();
+        let assignment = &lab.manifest.name;
+        let filling = vklab_roster::Filling { column, assignment, max_score, out_of: None };
+        vklab_roster::fill_gradebook(path, &filling, marks)
     };
     Ok(request.gradebook.as_ref().map(fill).transpose()?)
 }

@@ -152,7 +152,7 @@ pub fn grade(
     let (verdicts, ran) = judge_all(&examiner, &folder, &queue, request.jobs, progress)?;
 
     let grade = |student: &Student| {
-        let Student { name, id, key: student_key, late, handed_in } = student;
+        let Student { name, id, key: student_key, late, handed_in, .. } = student;
         let submission = disk::hash_files(&handed_in.files);
         let verdict = match student::missing(handed_in) {
             Some(evidence) => score(&stand, &key, &evidence, Occasion::Grading),

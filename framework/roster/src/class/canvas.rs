@@ -27,6 +27,7 @@ pub fn roster(top: &[Node]) -> Option<Roster> {
             submission.people = vec![label.person];
         }
         submission.late |= label.late;
+        submission.attempt = submission.attempt.max(Some(label.attachment).filter(|&id| id > 0));
         let mut node = node.clone();
         node.name = label.file;
         submission.uploads.push(Upload { node, order: label.attachment });

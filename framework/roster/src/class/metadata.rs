@@ -1,25 +1,53 @@
-//! Reading the submitters from Gradescope's `submission_metadata.yml`.
+//! Reading the submitters and the time from Gradescope's `submission_metadata.yml`.
 //!
 //! The file also has the autograder's output for every attempt. That is far over the YAML loader's
 //! limits, and students have a say in it. So each submission's list of submitters is cut out by its
 //! indentation and loaded alone, and a fault in one costs no other.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use vklab_files::FileError;
-use vklab_files::yaml::{Document, Value, scalar_text};
+use vklab_files::yaml::Document;
 
 use super::Person;
 use crate::download::printable;
 
-/// For each folder, its submitters or why they are unknown.
-type Listed = BTreeMap<String, Result<Vec<Person>, String>>;
+/// What the metadata says of one submission.
+pub struct Record {
+    pub people: Vec<Person>,
+    pub created_at: Option<String>,
+}
+
+/// For each folder, its record or why it has none.
+type Listed = BTreeMap<String, Result<Record, String>>;
+
+/// Ruby writes its symbols with a colon in front.
+#[derive(Deserialize)]
+struct Fields {
+    #[serde(alias = ":submitters")]
+    submitters: Option<Vec<Submitter>>,
+    #[serde(alias = ":created_at")]
+    created_at: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Submitter {
+    #[serde(alias = ":name")]
+    name: Option<String>,
+    #[serde(alias = ":sid")]
+    sid: Option<String>,
+    #[serde(alias = ":email")]
+    email: Option<String>,
+}
 
 /// The flow style of JSON cannot be cut by lines, and is loaded whole up to this size.
 const WHOLE_BYTES: usize = 1 << 20;
 
-pub fn submitters(name: &str, text: &str) -> Result<Listed, String> {
+pub fn records(name: &str, text: &str) -> Result<Listed, String> {
     let path = Path::new(name);
     let text = &text.replace(['\u{a0}', '\u{202f}'], " ");
     let lines: Vec<&str> = text.lines().collect();
@@ -32,16 +60,15 @@ pub fn submitters(name: &str, text: &str) -> Result<Listed, String> {
     let mut listed = Listed::new();
     for (index, (at, folder)) in headings.iter().enumerate() {
         let end = headings.get(index + 1).map_or(lines.len(), |(next, _)| *next);
-        let people = load_block(path, &lines[..end], at + 1).map_err(|error| error.to_string());
-        if listed.insert(folder.clone(), people).is_some() {
+        let record = load_record(path, &lines[..end], at + 1).map_err(|error| error.to_string());
+        if listed.insert(folder.clone(), record).is_some() {
             listed.insert(folder.clone(), Err(format!("{name} lists it twice")));
         }
     }
     if !listed.values().any(Result::is_ok) && text.len() <= WHOLE_BYTES {
         let document = Document::from_text(path, text).map_err(|error| error.to_string())?;
-        let entry = |(key, value)| Some((printable(&scalar_text(key).ok()?), people(value)));
-        let entries = document.tree().as_mapping().into_iter().flatten();
-        listed = entries.filter_map(entry).collect();
+        let all = as_written::<BTreeMap<String, Fields>>(&document).into_iter().flatten();
+        listed = all.map(|(folder, fields)| (printable(&folder), record(fields))).collect();
     }
     if listed.values().any(Result::is_ok) {
         return Ok(listed);
@@ -63,45 +90,61 @@ fn folder(line: &str) -> Option<&str> {
     key.starts_with(char::is_alphanumeric).then_some(key)
 }
 
-/// Loads the submitters of the submission whose keys begin at line `first`, counted from 0.
-fn load_block(path: &Path, lines: &[&str], first: usize) -> Result<Vec<Person>, FileError> {
-    let depth = lines[first..].iter().find(|line| !is_blank(line)).map_or(0, |line| indent(line));
-    let is_key = |line: &str| {
-        indent(line) == depth
-            && line.trim_start_matches([' ', '\t', '"', '\'', ':']).starts_with("submitters")
-    };
-    let Some(start) = (first..lines.len()).find(|&at| is_key(lines[at])) else {
+/// Loads the submission whose keys begin at line `first`, counted from 0.
+fn load_record(path: &Path, lines: &[&str], first: usize) -> Result<Record, FileError> {
+    let Some(block) = block_of("submitters", lines, first) else {
         return Err(FileError::new(path, NO_SUBMITTERS).at(Some(first)));
     };
+    let mut fields = load(path, lines, block.clone())?;
+    // A time that cannot be loaded is passed on as its line, so that the submitters still count.
+    fields.created_at = block_of("created_at", lines, first).map(|block| {
+        let line = lines[block.start].trim();
+        load(path, lines, block).ok().and_then(|it| it.created_at).unwrap_or_else(|| line.into())
+    });
+    record(fields).map_err(|reason| FileError::new(path, reason).at(Some(block.start + 1)))
+}
+
+/// The lines of one key and its value.
+fn block_of(key: &str, lines: &[&str], first: usize) -> Option<Range<usize>> {
+    let depth = indent(lines[first..].iter().find(|line| !is_blank(line))?);
+    let is_key = |line: &str| {
+        indent(line) == depth
+            && line.trim_start_matches([' ', '\t', '"', '\'', ':']).starts_with(key)
+    };
+    let start = (first..lines.len()).find(|&at| is_key(lines[at]))?;
     let is_inside = |line: &&&str| {
         let is_item = indent(line) == depth && line.trim_start().starts_with('-');
         is_blank(line) || indent(line) > depth || is_item
     };
-    let length = 1 + lines[start + 1..].iter().take_while(is_inside).count();
-    let document = Document::from_text(path, &lines[start..start + length].join("\n"));
+    Some(start..start + 1 + lines[start + 1..].iter().take_while(is_inside).count())
+}
+
+fn load(path: &Path, lines: &[&str], block: Range<usize>) -> Result<Fields, FileError> {
+    let document = Document::from_text(path, &lines[block.clone()].join("\n"));
     let document = document.map_err(|error| {
-        let line = start + error.line.unwrap_or(1);
+        let line = block.start + error.line.unwrap_or(1);
         error.at(Some(line))
     })?;
-    people(document.tree()).map_err(|reason| FileError::new(path, reason).at(Some(start + 1)))
+    as_written(&document)
+        .ok_or_else(|| FileError::new(path, NO_SUBMITTERS).at(Some(block.start + 1)))
+}
+
+/// The document's tree has made a number of the id `1.10`, so its text is read again. That the
+/// document loaded shows that the text is within the loader's limits.
+fn as_written<T: DeserializeOwned>(document: &Document) -> Option<T> {
+    serde_yaml::from_str(document.text()).ok()
 }
 
 const NO_SUBMITTERS: &str = "no `:submitters:` with a `:name:`, an `:sid:` or an `:email:`";
 
-fn people(submission: &Value) -> Result<Vec<Person>, String> {
-    // Ruby writes its symbols with a colon in front.
-    fn field<'a>(value: &'a Value, key: &str) -> Option<&'a Value> {
-        value.get(format!(":{key}")).or_else(|| value.get(key))
-    }
-    let person = |submitter: &Value| {
-        let [name, id, email] = ["name", "sid", "email"].map(|key| {
-            let text = field(submitter, key).and_then(|value| scalar_text(value).ok());
-            printable(text.unwrap_or_default().trim())
-        });
+fn record(fields: Fields) -> Result<Record, String> {
+    let person = |Submitter { name, sid, email }| {
+        let [name, id, email] =
+            [name, sid, email].map(|text| printable(text.as_deref().unwrap_or("").trim()));
         let name = [&name, &email, &id].into_iter().find(|text| !text.is_empty())?.clone();
         Some(Person { name, id, email })
     };
-    let submitters = field(submission, "submitters").and_then(Value::as_sequence);
-    let people: Option<Vec<Person>> = submitters.into_iter().flatten().map(person).collect();
-    people.filter(|people| !people.is_empty()).ok_or_else(|| NO_SUBMITTERS.into())
+    let people: Option<Vec<Person>> = fields.submitters.into_iter().flatten().map(person).collect();
+    let people = people.filter(|people| !people.is_empty()).ok_or(NO_SUBMITTERS)?;
+    Ok(Record { people, created_at: fields.created_at.as_deref().map(printable) })
 }

@@ -9,6 +9,8 @@ mod moodle;
 
 use std::path::Path;
 
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
 use vklab_files::FileError;
 
 use crate::download::Node;
@@ -23,7 +25,20 @@ pub struct Student {
     /// Unique in the class, the same in every download, and safe as a file name.
     pub key: String,
     pub late: bool,
+    /// When the newest attempt was handed in, if the download says.
+    pub submitted: Option<Submitted>,
+    /// It grows with each newer hand-in of one student in one course system, if the download
+    /// tells them apart. The numbers of two systems cannot be compared.
+    pub attempt: Option<u64>,
     pub handed_in: HandedIn,
+}
+
+/// A time as the course system wrote it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Submitted {
+    pub time: DateTime,
+    /// `None` where the system gives a wall-clock time with no zone.
+    pub offset: Option<Offset>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +82,8 @@ struct Submission {
     /// More than one for a group.
     people: Vec<Person>,
     late: bool,
+    submitted: Option<Submitted>,
+    attempt: Option<u64>,
     uploads: Vec<Upload>,
     notes: Vec<String>,
 }
@@ -96,12 +113,14 @@ pub fn read_class(path: &Path, wanted: &Wanted) -> Result<Class, FileError> {
 
     let Roster { system, submissions, strays, mut notes } = roster;
     let mut students = Vec::new();
-    for Submission { people, late, uploads, notes } in submissions {
+    for Submission { people, late, submitted, attempt, uploads, notes } in submissions {
         let mut handed_in = submission::read(uploads, wanted);
         handed_in.notes.splice(..0, notes);
         for person in people {
-            let (key, Person { name, id, .. }) = (keys::of(&person), person);
-            students.push(Student { name, id, key, late, handed_in: handed_in.clone() });
+            let key = keys::of(&person);
+            let Person { name, id, .. } = person;
+            let handed_in = handed_in.clone();
+            students.push(Student { name, id, key, late, submitted, attempt, handed_in });
         }
     }
     keys::sort_and_separate(&mut students);

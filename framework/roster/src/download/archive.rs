@@ -5,7 +5,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use flate2::read::DeflateDecoder;
 use rawzip::extra_fields::ExtraFieldId;
@@ -17,7 +17,8 @@ use rawzip::{
 use super::{disk, names};
 use crate::limits;
 
-type Archive = ZipArchive<Box<dyn ReaderAt>>;
+type Source = Box<dyn ReaderAt + Send + Sync>;
+type Archive = ZipArchive<Source>;
 
 const DAMAGED: &str = "it is damaged, or is not a zip";
 
@@ -25,14 +26,14 @@ const DAMAGED: &str = "it is damaged, or is not a zip";
 #[derive(Clone)]
 pub struct Member {
     /// Steps joined by NUL, which no step holds; a refused one may hold `/`. A folder ends in NUL.
-    path: Rc<str>,
+    path: Arc<str>,
     start: usize,
     pub content: Result<Packed, &'static str>,
 }
 
 #[derive(Clone)]
 pub struct Packed {
-    archive: Rc<Archive>,
+    archive: Arc<Archive>,
     entry: ZipArchiveEntryWayfinder,
     deflated: bool,
 }
@@ -85,10 +86,10 @@ pub fn list_bytes(bytes: Vec<u8>, entries: &mut usize) -> Result<Vec<Member>, St
     list(Box::new(bytes), size, entries)
 }
 
-fn list(source: Box<dyn ReaderAt>, size: u64, entries: &mut usize) -> Result<Vec<Member>, String> {
+fn list(source: Source, size: u64, entries: &mut usize) -> Result<Vec<Member>, String> {
     let mut buffer = vec![0; rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE];
     let archive = ZipLocator::new().locate_in_reader(source, &mut buffer, size);
-    let archive = Rc::new(archive.map_err(|_| DAMAGED)?);
+    let archive = Arc::new(archive.map_err(|_| DAMAGED)?);
     // Each entry can drag 192 KB of name and comment along, so their count alone is no bound.
     let directory = archive.eocd_offset().saturating_sub(archive.directory_offset());
     if archive.entries_hint().max(directory / 512) > *entries as u64 {
@@ -103,7 +104,7 @@ fn list(source: Box<dyn ReaderAt>, size: u64, entries: &mut usize) -> Result<Vec
     Ok(members)
 }
 
-fn member(archive: &Rc<Archive>, record: &ZipFileHeaderRecord) -> Member {
+fn member(archive: &Arc<Archive>, record: &ZipFileHeaderRecord) -> Member {
     let (path, is_safe) = steps(raw_name(record));
     let method = record.compression_method();
     let content = if !is_safe {

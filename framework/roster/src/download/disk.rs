@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use vklab_files::FileError;
 use vklab_system::no_links::{self, Entry};
@@ -18,7 +18,7 @@ pub const SPECIAL: &str = "it is a device, a pipe or a socket";
 /// A path as steps from the root.
 #[derive(Clone)]
 pub struct Place {
-    root: Rc<Path>,
+    root: Arc<Path>,
     steps: Vec<CString>,
 }
 

@@ -1,9 +1,9 @@
 //! Choosing the column to fill in.
 
 use super::layout::{Kind, Layout};
-use super::matching::{squash, words};
-use super::sheet::Sheet;
 use crate::download::printable;
+use crate::sheet::Sheet;
+use crate::spelling::{squash, words};
 
 pub fn choose(
     sheet: &Sheet,

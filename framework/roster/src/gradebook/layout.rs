@@ -4,12 +4,8 @@ use std::path::Path;
 
 use vklab_files::FileError;
 
-use super::matching::squash;
-use super::numbers;
-use super::sheet::{Row, Sheet};
-
-/// Rows in which the header is looked for: people put titles above it.
-const TITLE_ROWS: usize = 20;
+use crate::sheet::{Row, Sheet, numbers};
+use crate::spelling::squash;
 
 pub struct Layout {
     pub header: usize,
@@ -42,25 +38,10 @@ pub struct Entry {
 
 impl Layout {
     pub fn find<'a>(path: &Path, bytes: &'a [u8]) -> Result<(Sheet<'a>, Self), FileError> {
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(FileError::new(path, "this is a workbook or a zip; save the sheet as CSV"));
-        }
         for recognize in [canvas, moodle_grades, worksheet] {
-            for separator in *b",;\t:|" {
-                let sheet = Sheet::parse(bytes, separator);
-                let mut headers = 0..sheet.rows.len().min(TITLE_ROWS);
-                let Some(layout) = headers.find_map(|header| recognize(&sheet, header)) else {
-                    continue;
-                };
-                if sheet.open_quote.is_some() {
-                    return Err(
-                        FileError::new(path, "a quote is never closed").at(sheet.open_quote)
-                    );
-                }
-                if let Some(line) = layout.overlong_row(&sheet) {
-                    let message = "this row has more cells than the header; \
-                                   a cell that holds the separator needs quotes";
-                    return Err(FileError::new(path, message).at(Some(line)));
+            if let Some((sheet, layout)) = Sheet::find(path, bytes, recognize)? {
+                if let Some(row) = layout.overlong_row(&sheet) {
+                    return Err(row.overlong(path));
                 }
                 return Ok((sheet, layout));
             }
@@ -70,35 +51,37 @@ impl Layout {
         Err(FileError::new(path, message))
     }
 
-    /// The line of a row whose cells may have slipped, so that its grade would land elsewhere.
+    /// A row whose cells may have slipped, so that its grade would land elsewhere.
     /// An empty cell that ends every row is harmless.
-    fn overlong_row(&self, sheet: &Sheet) -> Option<usize> {
+    fn overlong_row<'a>(&self, sheet: &'a Sheet) -> Option<&'a Row> {
         let width = sheet.rows[self.header].width();
         let rows = || self.entries.iter().map(|entry| &sheet.rows[entry.row]);
         let is_padded = |row: &Row| row.width() == width + 1 && row.text(width).is_empty();
-        if below(sheet, self.header).all(|(_, row)| is_padded(row)) && rows().count() > 1 {
+        if sheet.below(self.header).all(|(_, row)| is_padded(row)) && rows().count() > 1 {
             return None;
         }
-        rows().find(|row| row.width() > width).map(|row| row.line)
+        rows().find(|row| row.width() > width)
     }
 
+    /// The text of the cell that states a column's maximum.
     pub fn maximum<'a>(&self, sheet: &'a Sheet, column: usize) -> Option<&'a str> {
-        Some(match self.kind {
-            Kind::Course { points } => sheet.rows[points?].text(column),
-            Kind::Worksheet { .. } => sheet.rows[self.entries.first()?.row].text(column + 1),
-        })
+        match self.kind {
+            Kind::Course { points } => Some(sheet.rows[points?].text(column)),
+            Kind::Worksheet { grade } if grade.is_some_and(|grade| grade != column) => None,
+            Kind::Worksheet { .. } => {
+                let named = sheet.rows[self.header].find(&["Maximum grade", "Scale"]);
+                Some(sheet.rows[self.entries.first()?.row].text(named.unwrap_or(column + 1)))
+            }
+        }
     }
-}
 
-/// The first column with one of these headers, in any spelling.
-fn find(header: &Row, names: &[&str]) -> Option<usize> {
-    header.texts().position(|text| names.iter().any(|name| squash(name) == squash(text)))
-}
-
-fn below<'a>(sheet: &'a Sheet, header: usize) -> impl Iterator<Item = (usize, &'a Row)> {
-    let rows = sheet.rows.iter().enumerate().skip(header + 1);
-    let repeats = move |row: &Row| row.texts().eq(sheet.rows[header].texts());
-    rows.filter(move |(_, row)| row.texts().any(|text| !text.is_empty()) && !repeats(row))
+    pub fn has_decimal_comma(&self, sheet: &Sheet) -> bool {
+        let maxima = self.gradable.iter().filter_map(|&column| self.maximum(sheet, column));
+        let grades = self.entries.iter().flat_map(|entry| {
+            self.gradable.iter().map(move |&column| sheet.rows[entry.row].text(column))
+        });
+        numbers::has_decimal_comma(maxima.chain(grades), sheet.separator)
+    }
 }
 
 fn texts(row: &Row, columns: &[usize]) -> Vec<String> {
@@ -107,17 +90,17 @@ fn texts(row: &Row, columns: &[usize]) -> Vec<String> {
 
 fn canvas(sheet: &Sheet, header: usize) -> Option<Layout> {
     let top = &sheet.rows[header];
-    let id = find(top, &["ID"])?;
-    let names = match find(top, &["Student", "Student Name"]) {
+    let id = top.find(&["ID"])?;
+    let names = match top.find(&["Student", "Student Name"]) {
         Some(name) => vec![name],
-        None => vec![find(top, &["LastName"])?, find(top, &["FirstName"])?],
+        None => vec![top.find(&["LastName"])?, top.find(&["FirstName"])?],
     };
     let others = ["SIS User ID", "SIS Login ID", "Integration ID"];
-    let others: Vec<usize> = others.iter().filter_map(|name| find(top, &[name])).collect();
+    let others: Vec<usize> = others.iter().filter_map(|name| top.find(&[name])).collect();
     let ids = [&[id], &others[..]].concat();
 
     let is_points = |row: &Row| squash(row.text(names[0])) == "pointspossible";
-    let points = below(sheet, header).find(|(_, row)| is_points(row)).map(|(at, _)| at);
+    let points = sheet.below(header).find(|(_, row)| is_points(row)).map(|(at, _)| at);
     let entry = |(at, row): (usize, &Row)| {
         let name = texts(row, &names).join(", ");
         let is_blank = |columns: &[usize]| columns.iter().all(|&at| row.text(at).is_empty());
@@ -129,7 +112,7 @@ fn canvas(sheet: &Sheet, header: usize) -> Option<Layout> {
         let is_student = !(is_points(row) || is_test || is_blank(&names) && is_blank(&[id]));
         is_student.then(|| Entry { row: at, label, name, ids, aliases, ..Entry::default() })
     };
-    let described = [find(top, &["Section"]), find(top, &["Root Account"])];
+    let described = [top.find(&["Section"]), top.find(&["Root Account"])];
     let is_gradable = |column: &usize| {
         let is_read_only = points.is_some_and(|at| sheet.rows[at].text(*column).starts_with('('));
         let describes = names.iter().chain(&ids).chain(described.iter().flatten());
@@ -139,15 +122,15 @@ fn canvas(sheet: &Sheet, header: usize) -> Option<Layout> {
         header,
         kind: Kind::Course { points },
         gradable: (0..top.width()).filter(is_gradable).collect(),
-        entries: below(sheet, header).filter_map(entry).collect(),
+        entries: sheet.below(header).filter_map(entry).collect(),
     })
 }
 
 /// The export of Moodle's course gradebook. It has no participant ids.
 fn moodle_grades(sheet: &Sheet, header: usize) -> Option<Layout> {
     let top = &sheet.rows[header];
-    let names = [find(top, &["Last name", "Surname"])?, find(top, &["First name"])?];
-    let (id, email) = (find(top, &["ID number"]), find(top, &["Email address"])?);
+    let names = [top.find(&["Last name", "Surname"])?, top.find(&["First name"])?];
+    let (id, email) = (top.find(&["ID number"]), top.find(&["Email address"])?);
     let ids: Vec<usize> = id.into_iter().collect();
     let entry = |(at, row): (usize, &Row)| {
         let name = texts(row, &names).join(", ");
@@ -160,7 +143,7 @@ fn moodle_grades(sheet: &Sheet, header: usize) -> Option<Layout> {
         header,
         kind: Kind::Course { points: None },
         gradable: (last + 1..top.width()).filter(|at| !ids.contains(at)).collect(),
-        entries: below(sheet, header).map(entry).collect(),
+        entries: sheet.below(header).map(entry).collect(),
     })
 }
 
@@ -175,16 +158,15 @@ fn participant(text: &str) -> Option<(&str, &str)> {
 fn worksheet(sheet: &Sheet, header: usize) -> Option<Layout> {
     let top = &sheet.rows[header];
     let first = top.texts().position(|text| !text.is_empty())?;
-    let named = find(top, &["Identifier"]);
+    let named = top.find(&["Identifier"]);
     let id = named.unwrap_or(first);
-    let (word, _) = participant(below(sheet, header).next()?.1.text(id))?;
+    let (word, _) = participant(sheet.below(header).next()?.1.text(id))?;
     let titled = top.texts().filter(|text| !text.is_empty()).count();
     if titled < if named.is_some() { 2 } else { 5 } || participant(top.text(id)).is_some() {
         return None;
     }
     let is_student = |row: &Row| participant(row.text(id)).is_some_and(|(own, _)| own == word);
-    let rows: Vec<(usize, &Row)> =
-        below(sheet, header).filter(|(_, row)| is_student(row)).collect();
+    let rows: Vec<(usize, &Row)> = sheet.below(header).filter(|(_, row)| is_student(row)).collect();
 
     let all = |column: usize, test: &dyn Fn(&str) -> bool| {
         rows.iter().all(|(_, row)| test(row.text(column)))
@@ -195,11 +177,11 @@ fn worksheet(sheet: &Sheet, header: usize) -> Option<Layout> {
             && all(column + 1, &|text| text == maximum)
             && all(*column, &|text| text.is_empty() || numbers::is_number(text))
     };
-    let grade = find(top, &["Grade"]).or_else(|| (id + 1..top.width()).rfind(precedes_the_maximum));
-    let name = find(top, &["Full name"]).unwrap_or(id + 1);
+    let grade = top.find(&["Grade"]).or_else(|| (id + 1..top.width()).rfind(precedes_the_maximum));
+    let name = top.find(&["Full name"]).unwrap_or(id + 1);
     // In another language, a group's name is known only by its place before the grade.
     let before_the_grade = || grade?.checked_sub(1).filter(|&at| named.is_none() && at > name + 1);
-    let group = find(top, &["Group"]).or_else(before_the_grade);
+    let group = top.find(&["Group"]).or_else(before_the_grade);
     let entry = |&(at, row): &(usize, &Row)| {
         let number = participant(row.text(id)).unwrap_or_default().1;
         let email = row.texts().take(grade.unwrap_or_default()).find(|text| text.contains('@'));

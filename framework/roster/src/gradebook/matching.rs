@@ -2,27 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::Mark;
 use super::layout::{Entry, Layout};
 use crate::download::printable;
-
-/// In lower case, without punctuation and without the accents of Latin letters.
-pub fn words(text: &str) -> Vec<String> {
-    let plain = text.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).nfc();
-    let plain: String = plain.flat_map(char::to_lowercase).collect();
-    plain
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(Into::into)
-        .collect()
-}
-
-/// As Canvas writes a name in a download.
-pub fn squash(text: &str) -> String {
-    words(text).concat()
-}
+use crate::spelling::squash;
 
 /// A spreadsheet takes an id for a number: it drops the zeros in front and may add decimals. One
 /// that it shortened to `1.2E+11` is lost.

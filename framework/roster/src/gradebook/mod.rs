@@ -3,8 +3,6 @@
 mod column;
 mod layout;
 mod matching;
-mod numbers;
-mod sheet;
 
 use std::path::Path;
 
@@ -12,13 +10,14 @@ use vklab_files::{FileError, read_bytes};
 
 use crate::download::printable;
 use crate::limits;
-use layout::{Kind, Layout};
+use crate::sheet::numbers;
+use layout::Layout;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mark {
     pub name: String,
     pub id: String,
-    /// `None` is unresolved, and is exported blank.
+    /// `None` is unresolved, and leaves the cell as it is.
     pub score: Option<f64>,
 }
 
@@ -30,74 +29,88 @@ pub struct Filled {
     pub notes: Vec<String>,
 }
 
-/// Writes `marks` into `column`, or else into the column of the lab called `assignment`.
-pub fn fill_gradebook(
-    path: &Path,
-    column: Option<&str>,
-    assignment: &str,
-    max_score: f64,
-    marks: &[Mark],
-) -> Result<Filled, FileError> {
+/// Where the scores go, and on what scale.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Filling<'a> {
+    /// The header that the user named, if any.
+    pub column: Option<&'a str>,
+    /// The lab's name, by which the column is found otherwise.
+    pub assignment: &'a str,
+    /// Full marks in the lab, which become the column's maximum.
+    pub max_score: f64,
+    /// The column's maximum as the user gave it, for a sheet that states none.
+    pub out_of: Option<f64>,
+}
+
+/// Scales `marks` to the maximum of their column, and writes them into it.
+pub fn fill_gradebook(path: &Path, filling: &Filling, marks: &[Mark]) -> Result<Filled, FileError> {
+    let fail = |message: String| FileError::new(path, message);
     let bytes = read_bytes(path, limits::GRADEBOOK_BYTES)?;
     let (sheet, layout) = Layout::find(path, &bytes)?;
-    let column = column::choose(&sheet, &layout, column, assignment)
-        .map_err(|message| FileError::new(path, message))?;
-    let comma = numbers::has_decimal_comma(&sheet, &layout);
+    let column =
+        column::choose(&sheet, &layout, filling.column, filling.assignment).map_err(fail)?;
+    let header = sheet.rows[layout.header].text(column).to_owned();
+    let comma = layout.has_decimal_comma(&sheet);
+    let stated = layout.maximum(&sheet, column).and_then(|text| numbers::parse(text, comma));
+    let maximum = maximum(&header, stated, filling.out_of).map_err(fail)?;
 
     let mut notes = Vec::new();
-    if let Some(maximum) = layout.maximum(&sheet, column)
-        && numbers::parse(maximum, comma).is_some_and(|value| (value - max_score).abs() > 0.005)
-    {
-        notes.push(format!(
-            "the sheet's maximum is {maximum} and the lab's is {max_score}; scores are not scaled"
-        ));
+    if maximum != filling.max_score {
+        let full = filling.max_score;
+        notes.push(format!("scores out of {full} are scaled to the column's maximum of {maximum}"));
     }
     let matches = matching::assign(&layout, marks, &mut notes);
     let mut edits = Vec::new();
     for (entry, mark) in layout.entries.iter().zip(matches) {
-        let (row, who) = (&sheet.rows[entry.row], printable(&entry.label));
+        let row = &sheet.rows[entry.row];
+        let who = printable(&entry.label);
         let Some(mark) = mark else {
             notes.push(format!("no mark for {who} (line {}); the row is unchanged", row.line));
             continue;
         };
-        let new = match mark.score {
-            Some(score) if !score.is_finite() => {
-                return Err(FileError::new(path, format!("the score of {who} is {score}")));
-            }
-            Some(score) => numbers::format(score, comma),
-            None => String::new(),
-        };
-        let old = row.text(column);
+        let old = printable(row.text(column));
+        let is_typed = !matches!(old.as_str(), "" | "-");
         if old.eq_ignore_ascii_case("EX") {
-            notes.push(format!("{who} is excused (EX); the row is unchanged"));
+            notes.push(format!("{who} is excused ({old}); the row is unchanged"));
             continue;
         }
-        let value = numbers::parse(old, comma);
-        if old == new || (value.is_some() && value == numbers::parse(&new, comma)) {
+        let Some(score) = mark.score else {
+            notes.extend(is_typed.then(|| format!("kept {old} for {who}, who needs review")));
+            continue;
+        };
+        let scaled = score * maximum / filling.max_score;
+        if !scaled.is_finite() {
+            return Err(fail(format!("the score of {who} is {scaled}")));
+        }
+        let new = numbers::format(scaled, comma);
+        if numbers::parse(&old, comma) == numbers::parse(&new, comma) {
             continue;
         }
-        if !matches!(old, "" | "-") {
-            let new = if new.is_empty() { "a blank" } else { &new };
-            notes.push(format!("replaced {} with {new} for {who}", printable(old)));
+        if is_typed {
+            notes.push(format!("replaced {old} with {new} for {who}"));
         }
-        if matches!(layout.kind, Kind::Worksheet { .. }) {
-            let maximum = layout.maximum(&sheet, column).filter(|text| !text.is_empty());
-            let why =
-                skipped_by_moodle(mark.score, maximum.map(|text| numbers::parse(text, comma)));
-            notes.extend(why.map(|why| format!("Moodle will skip the grade of {who}: {why}")));
+        if score > filling.max_score {
+            notes.push(format!("{new} for {who} is above the maximum; the import may skip it"));
         }
         edits.push((row, new));
     }
-    let header = sheet.rows[layout.header].text(column).to_owned();
     Ok(Filled { bytes: sheet.with(column, &edits), column: header, notes })
 }
 
-/// Why the import of a grading worksheet passes over a score. A maximum that is no number is a scale.
-fn skipped_by_moodle(score: Option<f64>, maximum: Option<Option<f64>>) -> Option<&'static str> {
-    match (score, maximum) {
-        (None, _) => Some("a blank clears no grade"),
-        (_, Some(None)) => Some("the sheet has a scale, not points"),
-        (Some(score), Some(Some(most))) if score > most => Some("it is above the maximum"),
-        _ => None,
+/// The points that full marks become. It is never guessed.
+fn maximum(header: &str, stated: Option<f64>, out_of: Option<f64>) -> Result<f64, String> {
+    let header = printable(header);
+    match (stated.filter(|points| *points > 0.0), out_of) {
+        (_, Some(given)) if !(given.is_finite() && given > 0.0) => {
+            Err(format!("--out-of is {given}; expected a number of points above 0"))
+        }
+        (Some(stated), Some(given)) if (stated - given).abs() > 0.005 => Err(format!(
+            "--out-of is {given}, but the column `{header}` is out of {stated}; leave --out-of out"
+        )),
+        (Some(points), _) | (None, Some(points)) => Ok(points),
+        (None, None) => Err(format!(
+            "the sheet gives the column `{header}` no maximum in points; \
+             say what full marks are worth there with --out-of POINTS"
+        )),
     }
 }

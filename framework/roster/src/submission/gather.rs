@@ -6,6 +6,7 @@ use crate::download::{Node, extension};
 use crate::limits;
 
 /// A file or a folder that belongs to a student.
+#[derive(Clone)]
 pub struct Upload {
     pub node: Node,
     /// Greater is newer; 0 where the course system does not tell.

@@ -5,18 +5,25 @@ use std::collections::{BTreeSet, VecDeque};
 
 use super::gather::Found;
 use super::likeness::{self, Likeness};
-use super::{HandedIn, Wanted, listed};
+use super::{HandedIn, Wanted, clash, listed};
 use crate::download::{extension, is_safe};
 use crate::limits;
 
 const EXTENSIONS: [&str; 8] = ["comp", "glsl", "glslh", "glsli", "h", "hpp", "inc", "inl"];
 
-pub fn add(files: &[Found], shaders: &[(&str, &Found)], wanted: &Wanted, handed_in: &mut HandedIn) {
+/// Returns where in the download the files were that it took.
+pub fn add(
+    files: &[Found],
+    shaders: &[(&str, &Found)],
+    wanted: &Wanted,
+    handed_in: &mut HandedIn,
+) -> Vec<String> {
     let mut includes = Includes {
         wanted,
         handed_in,
         bytes: limits::INCLUDE_BYTES,
         tried: BTreeSet::new(),
+        origins: Vec::new(),
         left_out: 0,
     };
     // What a directive names has the first claim on the limits.
@@ -39,8 +46,10 @@ pub fn add(files: &[Found], shaders: &[(&str, &Found)], wanted: &Wanted, handed_
     }
     if includes.left_out > 0 {
         let (left_out, limit) = (includes.left_out, limits::INCLUDES);
-        handed_in.notes.push(format!("ignored {left_out} include files; the limit is {limit}"));
+        let note = format!("ignored {left_out} include files; the limit is {limit}");
+        includes.handed_in.notes.push(note);
     }
+    includes.origins
 }
 
 /// A mended shader may have been handed in under a new name.
@@ -71,6 +80,7 @@ struct Includes<'a> {
     handed_in: &'a mut HandedIn,
     bytes: u64,
     tried: BTreeSet<String>,
+    origins: Vec<String>,
     left_out: usize,
 }
 
@@ -102,9 +112,7 @@ impl Includes<'_> {
     }
 
     fn take(&mut self, path: &str, file: &Found) -> bool {
-        let is_below = |a: &str, b: &str| a.strip_prefix(b).is_some_and(|a| a.starts_with('/'));
-        let clashes =
-            |other: &String| path == other || is_below(path, other) || is_below(other, path);
+        let clashes = |other: &String| clash(path, other);
         if !path.split('/').all(is_safe) || self.wanted.all().chain(&self.tried).any(clashes) {
             return false;
         }
@@ -114,7 +122,10 @@ impl Includes<'_> {
         }
         self.tried.insert(path.into());
         match file.node.read(&mut self.bytes) {
-            Ok(bytes) => self.handed_in.files.insert(path.into(), bytes).is_none(),
+            Ok(bytes) => {
+                self.origins.push(file.node.path.clone());
+                self.handed_in.files.insert(path.into(), bytes).is_none()
+            }
             Err(reason) => {
                 self.handed_in.notes.push(format!("ignored `{}`: {reason}", file.node.path));
                 false

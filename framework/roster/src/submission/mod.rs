@@ -4,6 +4,7 @@ mod choose;
 mod gather;
 mod includes;
 mod likeness;
+mod others;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -13,6 +14,7 @@ use vklab_files::FileError;
 use crate::download::Node;
 use crate::limits;
 pub(crate) use gather::Upload;
+pub use others::Others;
 
 /// The names of the files that a lab asks for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -35,8 +37,9 @@ pub struct HandedIn {
     pub notes: Vec<String>,
     /// Each says what could not be opened and may hold the work, and why. A person must look.
     pub unreadable: Vec<String>,
-    /// These files were handed in too, such as a report, and are not run. The keys are as in `files`.
-    pub others: BTreeMap<String, Vec<u8>>,
+    /// These files were handed in too, such as a report, and are not run. Only their paths
+    /// are held: [`Others::read`] gives the contents.
+    pub others: Others,
 }
 
 impl Wanted {
@@ -75,10 +78,11 @@ pub fn read_submission(folder: &Path, wanted: &Wanted) -> Result<HandedIn, FileE
 
 pub(crate) fn read(uploads: Vec<Upload>, wanted: &Wanted) -> HandedIn {
     let mut ignored = Vec::new();
-    let files = gather::files(uploads, &mut ignored);
+    let files = gather::files(uploads.clone(), &mut ignored);
     let mut handed_in = HandedIn::default();
     let shaders = choose::wanted_files(&files, wanted, &mut handed_in);
-    includes::add(&files, &shaders, wanted, &mut handed_in);
+    let included = includes::add(&files, &shaders, wanted, &mut handed_in);
+    others::add(uploads, &files, &included, wanted, &mut handed_in);
     // The choices come first, so that a flood of ignored files cannot push them out.
     handed_in.notes.append(&mut ignored);
     shorten(&mut handed_in.notes);
@@ -98,4 +102,10 @@ fn listed<'a>(files: impl IntoIterator<Item = &'a gather::Found>) -> String {
     let paths: Vec<&str> = files.into_iter().map(|file| file.node.path.as_str()).collect();
     let shown = format!("`{}`", paths[..paths.len().min(5)].join("`, `"));
     if paths.len() > 5 { format!("{shown} and {} more", paths.len() - 5) } else { shown }
+}
+
+/// Whether two relative paths cannot both be files.
+fn clash(one: &str, other: &str) -> bool {
+    let is_below = |a: &str, b: &str| a.strip_prefix(b).is_some_and(|a| a.starts_with('/'));
+    one == other || is_below(one, other) || is_below(other, one)
 }

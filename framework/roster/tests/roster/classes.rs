@@ -69,6 +69,7 @@ fn canvas_names_give_the_student_and_the_late_mark() {
     assert_eq!(summary(&class), expected);
     assert_eq!(keys(&class)[..3], ["alphastudent-11", "alphastudent-15", "beta-stüdent-12"]);
     assert_eq!(text(&class.students[0].handed_in, "params.yaml"), "tile: 8");
+    assert_eq!([0, 3].map(|at| class.students[at].attempt), [Some(901), None]);
     assert_eq!(class.notes, ["ignored `rubric.pdf`: it belongs to no student"]);
 }
 

@@ -1,6 +1,6 @@
 //! Gradescope's export and its metadata.
 
-use vklab_roster::{Class, System, read_class};
+use vklab_roster::{Class, Submitted, System, read_class};
 
 use crate::downloads::*;
 
@@ -89,4 +89,27 @@ fn metadata_that_names_nobody_is_an_error() {
     let root = folder(&[("submission_1/tiled.comp", ""), ("submission_metadata.yml", "a: 1")]);
     let message = read_class(root.path(), &wanted()).unwrap_err().message;
     assert!(message.starts_with("submission_metadata.yml names no submitter"), "{message}");
+}
+
+#[test]
+fn the_time_the_number_and_the_id_are_as_written() {
+    let times = [
+        ("2030-01-01 10:00:00.000000000 -08:00", Some(-8)),
+        ("&1 2030-01-01 10:00:00 Z", Some(0)),
+        ("'2030-01-01T10:00:00+01:00'", Some(1)),
+        ("2030-01-01 10:00:00", None),
+    ];
+    let with =
+        |time| entry(9, &[("A", "1.10"), ("B", "007")]).replace("2030-01-01 10:00:00 Z", time);
+    for (time, hours) in times {
+        let class = export(&with(time));
+        assert_eq!(summary(&class)[..2], ["A|1.10|9", "B|007|9"]);
+        let time = jiff::civil::date(2030, 1, 1).at(10, 0, 0, 0);
+        let submitted = Submitted { time, offset: hours.map(jiff::tz::offset) };
+        assert_eq!(class.students[1].submitted, Some(submitted));
+        assert_eq!(class.students[1].attempt, Some(9));
+    }
+    let student = export(&with("2030-02-30 10:00:00 Z")).students.remove(0);
+    assert_eq!(student.submitted, None);
+    assert_noted(&student.handed_in.notes, "in submission_metadata.yml is not a time");
 }

@@ -6,6 +6,8 @@ mod classes;
 mod downloads;
 mod gradescope;
 mod matching;
+mod others;
 mod sheets;
 mod submissions;
+mod tables;
 mod untrusted;

@@ -1,7 +1,7 @@
 //! Which row a mark goes to.
 
 use crate::downloads::assert_noted;
-use crate::sheets::{fill, mark};
+use crate::sheets::{fill, fill_out_of, mark};
 
 /// The SIS id of each of the first two is the other's Canvas id.
 const CANVAS: &str = "\
@@ -23,7 +23,7 @@ Participant 3,Student Gamma,Submitted,Team X,100,
 fn place(sheet: &str, who: &[(&str, &str)]) -> (String, Vec<String>) {
     let marks: Vec<_> =
         who.iter().zip(1..).map(|((name, id), n)| mark(name, id, n.into())).collect();
-    let filled = fill(sheet, None, &marks).unwrap();
+    let filled = fill_out_of(sheet, None, Some(100.0), &marks).unwrap();
     let text = String::from_utf8(filled.bytes).unwrap();
     let cells = text.lines().skip(1).map(|line| line.rsplit(',').next().unwrap());
     (cells.map(|cell| if cell.is_empty() { "_" } else { cell }).collect(), filled.notes)

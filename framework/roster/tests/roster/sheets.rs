@@ -1,6 +1,6 @@
 //! Gradebooks as spreadsheets save them, and which column is filled in.
 
-use vklab_roster::{Filled, Mark, fill_gradebook};
+use vklab_roster::{Filled, Filling, Mark, fill_gradebook};
 
 use crate::downloads::{assert_noted, folder};
 
@@ -29,9 +29,18 @@ pub fn fill(
     column: Option<&str>,
     marks: &[Mark],
 ) -> Result<Filled, String> {
+    fill_out_of(bytes, column, None, marks)
+}
+
+pub fn fill_out_of(
+    bytes: impl AsRef<[u8]>,
+    column: Option<&str>,
+    out_of: Option<f64>,
+    marks: &[Mark],
+) -> Result<Filled, String> {
     let root = folder(&[("sheet.csv", bytes)]);
-    let filled =
-        fill_gradebook(&root.path().join("sheet.csv"), column, "prefix-scan", 100.0, marks);
+    let filling = Filling { column, assignment: "prefix-scan", max_score: 100.0, out_of };
+    let filled = fill_gradebook(&root.path().join("sheet.csv"), &filling, marks);
     filled.map_err(|error| error.to_string())
 }
 
@@ -49,7 +58,7 @@ fn with(sheet: &str, a: &str, b: &str) -> String {
 
 #[track_caller]
 fn assert_filled(sheet: &str, a: &str) -> Filled {
-    let filled = fill(with(sheet, "", ""), None, &marks()).unwrap();
+    let filled = fill_out_of(with(sheet, "", ""), None, Some(100.0), &marks()).unwrap();
     assert_eq!(String::from_utf8_lossy(&filled.bytes), with(sheet, a, "100"));
     filled
 }
@@ -79,7 +88,8 @@ fn only_the_grades_change_however_the_sheet_was_saved() {
 fn titles_blank_rows_and_short_rows_are_kept() {
     assert_filled(&format!("sep=,\nWeek 7,,\n\n{}\n,,\n", canvas()), "87.5");
     assert_filled(&format!("Grades for week 7\n\n{}", MOODLE.trim_end()), "87.5");
-    let short = fill("Student,ID,Section,prefix-scan\nAlpha,11", None, &marks()).unwrap();
+    let short = "Student,ID,Section,prefix-scan\nAlpha,11";
+    let short = fill_out_of(short, None, Some(100.0), &marks()).unwrap();
     assert_eq!(short.bytes, b"Student,ID,Section,prefix-scan\nAlpha,11,,87.5");
 }
 
@@ -116,7 +126,7 @@ fn a_column_is_named_or_matched_but_never_guessed() {
     for name in ["Quiz (70)", "quiz"] {
         let filled = fill(&sheet, Some(name), &marks()).unwrap();
         assert_eq!(filled.column, "Quiz (70)");
-        assert_noted(&filled.notes, "the sheet's maximum is 10.00 and the lab's is 100");
+        assert_noted(&filled.notes, "scaled to the column's maximum of 10");
     }
     let listed = "name one of these with --column: `Quiz (70)`, `Lab 7: Prefix Scan (71)`";
     for name in ["Exam", "ID", "Prefix Scan Final Score"] {
@@ -130,14 +140,14 @@ fn a_column_is_named_or_matched_but_never_guessed() {
 }
 
 #[test]
-fn what_was_there_is_noted_when_it_is_replaced() {
+fn what_was_there_is_noted_when_it_is_replaced_and_stays_during_review() {
     let unresolved = Mark { score: None, ..marks()[1].clone() };
     let marks = [mark("Stüdent Alpha", "11", 200.0 / 3.0), unresolved];
     let filled = fill(with(&canvas(), "\"50.00\"", "60"), None, &marks).unwrap();
-    assert_eq!(filled.bytes, with(&canvas(), "\"66.67\"", "").as_bytes());
+    assert_eq!(filled.bytes, with(&canvas(), "\"66.67\"", "60").as_bytes());
     let expected = [
         "replaced 50.00 with 66.67 for Alpha, Stüdent",
-        "replaced 60 with a blank for Beta, Student",
+        "kept 60 for Beta, Student, who needs review",
     ];
     assert_eq!(filled.notes, expected);
 
@@ -164,16 +174,37 @@ fn what_is_no_gradebook_is_an_error() {
 }
 
 #[test]
-fn a_grade_that_moodle_would_skip_is_noted() {
-    let open = [Mark { score: None, ..marks()[0].clone() }, marks()[1].clone()];
-    for (maximum, marks, why) in [
-        ("90.00", marks(), "Beta (Participant 12): it is above the maximum"),
-        ("\"Fail\nPass\"", marks(), "Beta (Participant 12): the sheet has a scale"),
-        ("100.00", open, "(Participant 11): a blank clears no grade"),
-    ] {
-        let sheet = with(MOODLE, "60", "").replace("100.00", maximum);
-        let notes = fill(sheet, None, &marks).unwrap().notes;
-        assert!(notes.iter().any(|note| note.contains(why)), "{notes:?}");
+fn scores_are_scaled_to_the_columns_maximum() {
+    let cases = [
+        (canvas().replace("100.00", "10.00"), "8.75", "10"),
+        (canvas().replace("100.00", "\"1,000.00\""), "875", "1000"),
+        (CANVAS.replace("100~00", "2~50").replace('|', ";").replace('~', ","), "2,19", "2,5"),
+        (MOODLE.replace("100.00", "20.00"), "17.5", "20"),
+    ];
+    for (sheet, a, b) in cases {
+        let filled = fill(with(&sheet, "", ""), None, &marks()).unwrap();
+        assert_eq!(String::from_utf8_lossy(&filled.bytes), with(&sheet, a, b));
     }
-    assert_eq!(assert_filled(MOODLE, "87.5").notes, [""; 0]);
+    let bonus = fill(with(MOODLE, "", ""), None, &[mark("Student Beta", "12", 105.0)]).unwrap();
+    assert_noted(&bonus.notes, "105 for Student Beta (Participant 12) is above the maximum");
+}
+
+#[test]
+fn a_maximum_is_asked_for_and_never_guessed() {
+    let sheets = [
+        "Student,ID,prefix-scan (7)\nAlpha,11,<a>\nBeta,12,<b>\n".into(),
+        canvas().replace("100.00", ""),
+        canvas().replace("100.00", "0.00"),
+        MOODLE.replace("Maximum Grade", "Scale").replace("100.00", "\"Fail\nPass\""),
+    ];
+    for sheet in sheets {
+        let message = fill(with(&sheet, "", ""), None, &marks()).unwrap_err();
+        assert!(message.ends_with("with --out-of POINTS"), "{message}");
+        let filled = fill_out_of(with(&sheet, "", ""), None, Some(8.0), &marks()).unwrap();
+        assert_eq!(String::from_utf8_lossy(&filled.bytes), with(&sheet, "7", "8"));
+    }
+    for (out_of, expected) in [(10.0, "is out of 100"), (0.0, "above 0"), (f64::NAN, "above 0")] {
+        let message = fill_out_of(canvas(), None, Some(out_of), &marks()).unwrap_err();
+        assert!(message.contains(expected), "{message}");
+    }
 }

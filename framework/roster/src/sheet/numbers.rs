@@ -1,21 +1,14 @@
 //! Numbers as the sheet spells them.
 
-use super::layout::Layout;
-use super::sheet::Sheet;
-
-/// Follows the grades and maxima that are there. Where none has decimals, a semicolon tells: a
-/// spreadsheet separates with it because the comma is taken.
-pub fn has_decimal_comma(sheet: &Sheet, layout: &Layout) -> bool {
-    let maxima = layout.gradable.iter().filter_map(|&column| layout.maximum(sheet, column));
-    let grades = layout.entries.iter().flat_map(|entry| {
-        layout.gradable.iter().map(move |&column| sheet.rows[entry.row].text(column))
-    });
-    let mark = maxima.chain(grades).filter(|text| is_number(text)).find_map(|text| {
+/// Follows the numbers among `cells`. Where none has decimals, a semicolon tells: a spreadsheet
+/// separates with it because the comma is taken.
+pub fn has_decimal_comma<'a>(cells: impl Iterator<Item = &'a str>, separator: u8) -> bool {
+    let mark = cells.filter(|text| is_number(text)).find_map(|text| {
         let (whole, decimals) = text.rsplit_once(['.', ','])?;
         // Three digits could be thousands.
         (decimals.len() != 3).then(|| text[whole.len()..].starts_with(','))
     });
-    mark.unwrap_or(sheet.separator == b';')
+    mark.unwrap_or(separator == b';')
 }
 
 pub fn is_number(text: &str) -> bool {
@@ -32,7 +25,7 @@ pub fn parse(text: &str, comma: bool) -> Option<f64> {
     digits.replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite())
 }
 
-/// At most two decimals, as both systems show. Three could be read as thousands.
+/// At most two decimals, as course systems show. Three could be read as thousands.
 pub fn format(score: f64, comma: bool) -> String {
     // Adding zero turns -0 into 0.
     let text = ((score * 100.0).round() / 100.0 + 0.0).to_string();

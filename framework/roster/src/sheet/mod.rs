@@ -2,9 +2,18 @@
 //!
 //! A CSV library would write the file anew, with its own quotes and line ends, and in UTF-8.
 
+pub mod numbers;
+
 use std::ops::Range;
+use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use vklab_files::FileError;
+
+use crate::spelling::squash;
+
+/// Rows in which the header is looked for: people put titles above it.
+const TITLE_ROWS: usize = 20;
 
 pub struct Sheet<'a> {
     bytes: &'a [u8],
@@ -12,14 +21,18 @@ pub struct Sheet<'a> {
     pub separator: u8,
     pub rows: Vec<Row>,
     /// The line of a quote that is never closed.
-    pub open_quote: Option<usize>,
+    open_quote: Option<usize>,
 }
 
+/// A row of a spreadsheet.
+#[derive(Clone, Debug)]
 pub struct Row {
+    /// The line of the file on which it begins, counted from 1.
     pub line: usize,
     cells: Vec<Cell>,
 }
 
+#[derive(Clone, Debug)]
 struct Cell {
     bytes: Range<usize>,
     quoted: bool,
@@ -39,10 +52,51 @@ impl Row {
     pub fn width(&self) -> usize {
         self.cells.len()
     }
+
+    /// The first column with one of these texts, ignoring case, spaces and punctuation.
+    pub fn find(&self, names: &[&str]) -> Option<usize> {
+        self.texts().position(|text| names.iter().any(|name| squash(name) == squash(text)))
+    }
+
+    pub(crate) fn overlong(&self, path: &Path) -> FileError {
+        let message = "this row has more cells than the header; \
+                       a cell that holds the separator needs quotes";
+        FileError::new(path, message).at(Some(self.line))
+    }
 }
 
 impl<'a> Sheet<'a> {
-    pub fn parse(bytes: &'a [u8], separator: u8) -> Self {
+    /// Tries each separator and each of the first rows, until `recognize` takes a row for the header.
+    pub fn find<T>(
+        path: &Path,
+        bytes: &'a [u8],
+        recognize: impl Fn(&Sheet, usize) -> Option<T>,
+    ) -> Result<Option<(Self, T)>, FileError> {
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Err(FileError::new(path, "this is a workbook or a zip; save the sheet as CSV"));
+        }
+        for separator in *b",;\t:|" {
+            let sheet = Self::parse(bytes, separator);
+            let mut headers = 0..sheet.rows.len().min(TITLE_ROWS);
+            let Some(found) = headers.find_map(|header| recognize(&sheet, header)) else {
+                continue;
+            };
+            if sheet.open_quote.is_some() {
+                return Err(FileError::new(path, "a quote is never closed").at(sheet.open_quote));
+            }
+            return Ok(Some((sheet, found)));
+        }
+        Ok(None)
+    }
+
+    /// The rows after the header with their indices, but for empty ones and repeats of the header.
+    pub fn below(&self, header: usize) -> impl Iterator<Item = (usize, &Row)> {
+        let rows = self.rows.iter().enumerate().skip(header + 1);
+        let repeats = move |row: &Row| row.texts().eq(self.rows[header].texts());
+        rows.filter(move |(_, row)| row.texts().any(|text| !text.is_empty()) && !repeats(row))
+    }
+
+    fn parse(bytes: &'a [u8], separator: u8) -> Self {
         let (encoding, mut at) = vklab_files::encoding_of(bytes);
         let mut sheet = Self { bytes, encoding, separator, rows: Vec::new(), open_quote: None };
         let (step, mut line) = (sheet.step(), 1);

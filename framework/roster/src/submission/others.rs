@@ -1,0 +1,127 @@
+//! What was handed in beside the files that are run.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::gather::{self, Found, Upload};
+use super::{HandedIn, Wanted, clash, listed};
+use crate::download::is_safe;
+use crate::limits;
+
+/// Files that are listed, and read only when asked for: a class's reports would fill the memory.
+#[derive(Clone, Default)]
+pub struct Others {
+    /// For each path, where the file is in the download.
+    origins: BTreeMap<String, String>,
+    uploads: Vec<Upload>,
+}
+
+impl Others {
+    /// Safe relative paths, in order. None clashes with another, or with one of `files`.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.origins.keys().map(String::as_str)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.origins.is_empty()
+    }
+
+    /// For each path, the contents or why they cannot be read. This goes back to the download, and
+    /// returns at most 64 MiB. Drop one student's files before reading the next one's.
+    pub fn read(&self) -> BTreeMap<String, Result<Vec<u8>, String>> {
+        let files = gather::files(self.uploads.clone(), &mut Vec::new());
+        let mut allowance = limits::OTHER_BYTES;
+        let mut read = |origin: &str| {
+            let file = files.iter().find(|file| file.node.path == origin);
+            file.ok_or("it is no longer in the download")?.node.read(&mut allowance)
+        };
+        self.origins.iter().map(|(path, origin)| (path.clone(), read(origin))).collect()
+    }
+}
+
+impl PartialEq for Others {
+    fn eq(&self, other: &Self) -> bool {
+        self.origins == other.origins
+    }
+}
+
+impl Eq for Others {}
+
+impl fmt::Debug for Others {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.origins.fmt(formatter)
+    }
+}
+
+/// Lists the files that were neither taken nor `included`, and notes those that it leaves out.
+pub fn add(
+    uploads: Vec<Upload>,
+    files: &[Found],
+    included: &[String],
+    wanted: &Wanted,
+    handed_in: &mut HandedIn,
+) {
+    let is_used = |origin: &String| {
+        included.contains(origin) || handed_in.taken.iter().any(|(_, taken)| taken == origin)
+    };
+    let mut spare: Vec<(String, &Found)> = paths(&uploads, files).zip(files).collect();
+    spare.retain(|(_, file)| !is_used(&file.node.path));
+    // The newest and least nested have the first claim, so a build folder cannot push out a report.
+    spare.sort_by_key(|(_, file)| (Reverse(file.order), file.folder.len()));
+
+    let mut origins = BTreeMap::new();
+    let mut room = limits::OTHER_BYTES;
+    let mut claimed: Vec<String> = handed_in.files.keys().map(|path| path.to_lowercase()).collect();
+    let mut repeated = Vec::new();
+    let mut over = Vec::new();
+    for (path, file) in spare {
+        let Some(size) = file.node.size() else { continue };
+        let folded = path.to_lowercase();
+        if claimed.iter().any(|other| clash(&folded, other)) {
+            // The choice among files with a wanted name has a note already.
+            repeated.extend((!wanted.has(&file.node.name)).then_some(file));
+        } else if origins.len() == limits::OTHERS || size > room {
+            over.push(file);
+        } else {
+            room -= size;
+            claimed.push(folded);
+            origins.insert(path, file.node.path.clone());
+        }
+    }
+    if !repeated.is_empty() {
+        let note = format!("did not keep {}: another file has that name", listed(repeated));
+        handed_in.notes.push(note);
+    }
+    if !over.is_empty() {
+        handed_in.notes.push(format!(
+            "did not keep {}: the limit for other files is {}, and {} MiB together",
+            listed(over),
+            limits::OTHERS,
+            limits::OTHER_BYTES >> 20
+        ));
+    }
+    if !origins.is_empty() {
+        handed_in.others = Others { origins, uploads };
+    }
+}
+
+/// Each file's path without the folders that all share, and without its attempt's folder.
+fn paths<'a>(uploads: &'a [Upload], files: &'a [Found]) -> impl Iterator<Item = String> {
+    let steps = |file: &'a Found| {
+        let is_attempt = |name: &String| {
+            uploads.iter().any(|it| it.order > 0 && it.node.is_folder() && it.node.name == *name)
+        };
+        &file.folder[usize::from(file.folder.first().is_some_and(is_attempt))..]
+    };
+    let common = |a: &'a [String], b: &'a [String]| {
+        &a[..a.iter().zip(b).take_while(|(a, b)| a == b).count()]
+    };
+    let shared = files.iter().map(steps).reduce(common).map_or(0, <[String]>::len);
+    files.iter().map(move |file| {
+        let steps = steps(file)[shared..].iter().chain([&file.node.name]);
+        // What remains of a name without its course system's prefix may be `..` or nothing.
+        let safe = steps.map(|step| if is_safe(step) { step } else { "unnamed" });
+        safe.collect::<Vec<_>>().join("/")
+    })
+}
