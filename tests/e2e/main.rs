@@ -59,6 +59,7 @@ mod sdk;
 mod shader_cache;
 mod shell;
 mod slurm;
+mod stops;
 mod student;
 mod submissions;
 mod sysfs;

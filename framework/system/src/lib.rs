@@ -4,6 +4,7 @@
 #[cfg(not(target_os = "linux"))]
 compile_error!("vklab runs on Linux; docs/install.md says how to go on under Windows and macOS");
 
+pub mod activity;
 pub mod confine;
 pub mod files;
 pub mod interrupt;

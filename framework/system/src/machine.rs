@@ -22,13 +22,18 @@ pub fn memory() -> Option<u64> {
 
 /// What is available now, within what this process's control groups allow.
 pub fn available_memory() -> u64 {
+    kibibytes("/proc/meminfo", "MemAvailable").unwrap_or(u64::MAX).min(allowed_memory())
+}
+
+/// What this process could have if nothing else ran.
+pub fn allowed_memory() -> u64 {
     let group = field("/proc/self/cgroup", "0").unwrap_or_default();
     let limit = |group: &Path| {
         let path = format!("/sys/fs/cgroup{}/memory.max", group.display());
         fs::read_to_string(path).ok()?.trim().parse::<u64>().ok()
     };
     let limits = Path::new(group.trim_start_matches(':')).ancestors().filter_map(limit);
-    limits.chain(kibibytes("/proc/meminfo", "MemAvailable")).min().unwrap_or(u64::MAX)
+    limits.chain(memory()).min().unwrap_or(u64::MAX)
 }
 
 /// The RAM that a process holds, apart from files that it maps.

@@ -17,6 +17,13 @@ use crate::{Error, Result};
 const TIMEOUT: Duration = Duration::from_secs(120);
 /// Below this, a card's load is that of an idle desktop.
 const BUSY_PERCENT: u32 = 10;
+/// A case may take this much however little memory other programs leave free. Every case that is
+/// graded or verified fits, so its status does not depend on them.
+const ASSURED_MEMORY: u64 = 2 << 30;
+
+fn default_memory_limit(available: u64, allowed: u64) -> u64 {
+    (available / 4 * 3).max(ASSURED_MEMORY).min(allowed / 4 * 3)
+}
 
 /// The worker is stopped before the locks are released.
 pub(crate) struct Driver<'a> {
@@ -106,8 +113,9 @@ impl<'a> Driver<'a> {
             view: Default::default(),
             cases: Vec::new(),
         };
-        let memory_limit =
-            options.memory_limit.unwrap_or_else(|| machine::available_memory() / 4 * 3);
+        let memory_limit = options.memory_limit.unwrap_or_else(|| {
+            default_memory_limit(machine::available_memory(), machine::allowed_memory())
+        });
         Ok(Self { worker, memory_limit, locks, run, targets, predictors, options, groups, once })
     }
 
@@ -208,5 +216,18 @@ impl<'a> Driver<'a> {
                 return self.run.notices.push(format!("the predictions stopped early: {error}"));
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn other_programs_cannot_take_a_small_cases_memory() {
+        const GIB: u64 = 1 << 30;
+        assert_eq!(default_memory_limit(8 * GIB, 16 * GIB), 6 * GIB);
+        assert_eq!(default_memory_limit(GIB / 10, 16 * GIB), 2 * GIB);
+        assert_eq!(default_memory_limit(GIB / 10, GIB), GIB / 4 * 3);
     }
 }

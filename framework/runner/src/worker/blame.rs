@@ -35,10 +35,14 @@ pub(super) fn blame(stage: &Stage, end: &End) -> (Cause, String) {
             Cause::Work,
             format!("{who} needed more than {}, which is the limit; {expands}", Bytes(*limit)),
         ),
-        End::Late(limit) => (
-            Cause::Work,
-            format!("timed out: {who} was still running after the case's {limit:?} (--timeout)"),
-        ),
+        End::Late(limit) => {
+            let hint = match stage {
+                Stage::Device => "; the device hangs, or a kernel is too slow or never ends",
+                _ => "",
+            };
+            let late = format!("{who} was still running after the case's {limit:?} (--timeout)");
+            (Cause::Work, format!("timed out: {late}{hint}"))
+        }
         End::TooLarge(limit) => (
             Cause::Machine,
             format!(

@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod blame;
+mod clock;
 mod crew;
 mod parent;
 mod process;

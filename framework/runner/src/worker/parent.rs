@@ -18,9 +18,10 @@ use crate::run::Observer;
 use crate::{Error, Result};
 
 /// For all but a case. A driver can take seconds to wake several cards.
-const SETUP: Limits = Limits { time: Duration::from_secs(60), bytes: u64::MAX };
+const SETUP: Limits = Limits { time: Duration::from_secs(60), bytes: u64::MAX, uses_driver: true };
 /// For a driver to compile one kernel.
-const COMPILING: Limits = Limits { time: Duration::from_secs(20), bytes: 2 << 30 };
+const COMPILING: Limits =
+    Limits { time: Duration::from_secs(20), bytes: 2 << 30, uses_driver: true };
 /// For a healthy worker to flush what it has printed, and end.
 const FAREWELL: Duration = Duration::from_secs(2);
 
@@ -125,7 +126,8 @@ impl<'o> Worker<'o> {
         let conditions = &mut request.conditions;
         conditions.refused_shaders = self.refused_shaders.clone();
         let bytes = conditions.memory_limit.min(self.memory_share);
-        let limits = Limits { time: conditions.timeout, bytes };
+        let uses_driver = conditions.devices.iter().any(|it| matches!(it, Target::Vulkan(_)));
+        let limits = Limits { time: conditions.timeout, bytes, uses_driver };
         match self.ask(&Request::Case(Box::new(request)), limits)? {
             Ok(reply) => {
                 let (case, is_fit) =

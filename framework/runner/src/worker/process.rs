@@ -11,14 +11,17 @@ use vklab_system::machine::resident_bytes;
 use vklab_system::process::{self as system, Channel, Cpus, has_ended};
 
 use super::blame::End;
+use super::clock::{Clock, LONGEST_STEP};
 use super::protocol::{Reply, Request, send};
 use super::{Confinement, SUBCOMMAND, Settings, is_interrupted};
 use crate::host::Stage;
 
 /// How often the deadline, the memory and Ctrl-C are looked at.
 const TICK: Duration = Duration::from_millis(25);
-/// After the deadline, the worker has this long to report a hung fence itself.
+/// A worker that has hung up has this long to end by itself, so that its status is its own.
 const GRACE: Duration = Duration::from_millis(500);
+/// A process that a dead worker started may keep its output open. It is given up after so many ticks.
+const SILENT_TICKS: u32 = 40;
 /// A process that is stuck in a GPU's kernel driver does not die until the card is reset.
 const DYING: Duration = Duration::from_secs(30);
 const COMPILER_TIME: Duration = Duration::from_secs(10);
@@ -54,8 +57,17 @@ pub(super) struct Process {
 
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
+    /// A [`Clock`] counts it.
     pub time: Duration,
     pub bytes: u64,
+    pub uses_driver: bool,
+}
+
+/// The worker's counted time and its memory when the compiler began on a shader.
+#[derive(Clone, Copy)]
+struct CompilerStart {
+    time: Duration,
+    bytes: u64,
 }
 
 impl Process {
@@ -101,13 +113,15 @@ impl Process {
     ) -> Option<Result<Reply, End>> {
         self.printed.clear();
         let mut hung_up = send(&self.socket, request).is_err();
-        let started = Instant::now();
-        let (mut looked, mut compiling) = (started, None);
+        let mut clock = Clock::new(self.child.id(), limits.uses_driver);
+        let mut compiling = None;
         while !is_interrupted() {
             match self.events.recv_timeout(TICK) {
                 Ok(Event::Reply(Reply::Stage(stage))) => {
-                    compiling = matches!(stage, Stage::Compiler(_))
-                        .then(|| (Instant::now(), resident_bytes(self.child.id())));
+                    compiling = matches!(stage, Stage::Compiler(_)).then(|| CompilerStart {
+                        time: clock.counted(),
+                        bytes: resident_bytes(self.child.id()),
+                    });
                     self.stage = stage;
                 }
                 Ok(Event::Reply(reply)) => return Some(Ok(reply)),
@@ -120,17 +134,24 @@ impl Process {
                 let status = self.stop(GRACE, print);
                 return Some(Err(End::Died(status, self.printed.clone())));
             }
-            if looked.elapsed() < TICK {
+            let unwatched = clock.since_reading();
+            if unwatched < TICK {
                 continue;
             }
-            looked = Instant::now();
+            clock.read();
+            let time = clock.counted();
             let bytes = resident_bytes(self.child.id());
+            // While the parent was stopped, the worker may have left the compiler and made its buffers.
+            if let Some(start) = compiling.as_mut().filter(|_| unwatched > LONGEST_STEP) {
+                start.bytes = bytes;
+            }
             return Some(Err(match compiling {
-                Some((since, _)) if since.elapsed() > COMPILER_TIME => End::Late(COMPILER_TIME),
-                Some((_, before)) if bytes > before + COMPILER_BYTES => {
+                Some(start) if time > start.time + COMPILER_TIME => End::Late(COMPILER_TIME),
+                Some(start) if bytes > start.bytes + COMPILER_BYTES => {
                     End::TooLarge(COMPILER_BYTES)
                 }
-                _ if started.elapsed() > limits.time + GRACE => End::Late(limits.time),
+                // One step may be a stop of the parent, which must not decide even a short limit.
+                _ if time > limits.time + LONGEST_STEP => End::Late(limits.time),
                 _ if bytes > limits.bytes => End::TooLarge(limits.bytes),
                 _ => continue,
             }));
@@ -150,11 +171,18 @@ impl Process {
     pub fn stop(&mut self, patience: Duration, print: &mut dyn FnMut(&str)) -> Option<ExitStatus> {
         if self.status.is_none() {
             self.socket.shutdown(std::net::Shutdown::Write).ok();
-            let started = Instant::now();
-            while !has_ended(&self.child) && started.elapsed() < patience {
+            let mut clock = Clock::new(self.child.id(), true);
+            while !has_ended(&self.child) && clock.counted() < patience && !is_interrupted() {
                 match self.events.try_recv() {
-                    Ok(Event::Printed(line)) => self.relay(&line, print),
-                    _ => thread::sleep(Duration::from_micros(200)),
+                    Ok(event) => self.take_last(event, print),
+                    Err(_) => thread::sleep(Duration::from_micros(200)),
+                }
+                if clock.since_reading() >= TICK {
+                    clock.read();
+                    // A stopped worker will not end by itself, and its results are in.
+                    if clock.is_stopped() {
+                        break;
+                    }
                 }
             }
             system::kill_group(&self.child);
@@ -163,13 +191,25 @@ impl Process {
                 thread::sleep(Duration::from_micros(200));
             }
             self.status = Some(self.child.try_wait().ok().flatten());
-            while let Ok(event) = self.events.recv_timeout(TICK) {
-                if let Event::Printed(line) = event {
-                    self.relay(&line, print);
+            let mut silent_ticks = 0;
+            while silent_ticks < SILENT_TICKS {
+                match self.events.recv_timeout(TICK) {
+                    Ok(event) => self.take_last(event, print),
+                    Err(mpsc::RecvTimeoutError::Timeout) => silent_ticks += 1,
+                    Err(mpsc::RecvTimeoutError::Disconnected) => break,
                 }
             }
         }
         self.status.flatten()
+    }
+
+    /// What an ending worker last said decides who is blamed.
+    fn take_last(&mut self, event: Event, print: &mut dyn FnMut(&str)) {
+        match event {
+            Event::Printed(line) => self.relay(&line, print),
+            Event::Reply(Reply::Stage(stage)) => self.stage = stage,
+            Event::Reply(_) | Event::HungUp => {}
+        }
     }
 }
 
