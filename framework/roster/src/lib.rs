@@ -12,10 +12,12 @@ mod limits;
 mod sheet;
 mod spelling;
 mod submission;
+mod systems;
 mod table;
 
-pub use class::{Class, Student, Submitted, System, read_class};
+pub use class::{Class, Student, Submitted, read_class};
 pub use gradebook::{Filled, Filling, Mark, fill_gradebook};
 pub use sheet::Row;
 pub use submission::{HandedIn, Others, Wanted, read_submission};
+pub use systems::System;
 pub use table::Table;

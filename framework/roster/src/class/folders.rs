@@ -1,6 +1,6 @@
 //! A plain folder with a folder, or else a zip, for each student.
 
-use super::{Person, Roster, Submission, System};
+use super::{Person, Roster, Submission};
 use crate::download::Node;
 use crate::limits;
 use crate::submission::Wanted;
@@ -63,7 +63,6 @@ pub fn roster(top: &[Node], wanted: &Wanted) -> Result<Roster, String> {
     }
     let is_stray = |node: &&Node| if are_folders { !node.is_folder() } else { !node.is_zip() };
     Ok(Roster {
-        system: System::Folders,
         submissions: students.into_iter().map(submission).collect(),
         strays: top.iter().filter(is_stray).cloned().collect(),
         notes,

@@ -1,11 +1,8 @@
 //! A download as a list of students.
 
-mod canvas;
 mod folders;
-mod gradescope;
 mod keys;
-mod metadata;
-mod moodle;
+mod roster;
 
 use std::path::Path;
 
@@ -15,7 +12,9 @@ use vklab_files::FileError;
 
 use crate::download::Node;
 use crate::limits;
-use crate::submission::{self, HandedIn, Upload, Wanted};
+use crate::submission::{self, HandedIn, Wanted};
+use crate::systems::{SYSTEMS, System};
+pub use roster::{Person, Roster, Submission};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Student {
@@ -41,25 +40,6 @@ pub struct Submitted {
     pub offset: Option<Offset>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum System {
-    Folders,
-    Canvas,
-    Moodle,
-    Gradescope,
-}
-
-impl System {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Folders => "folders",
-            Self::Canvas => "Canvas",
-            Self::Moodle => "Moodle",
-            Self::Gradescope => "Gradescope",
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Class {
     pub system: System,
@@ -68,50 +48,23 @@ pub struct Class {
     pub notes: Vec<String>,
 }
 
-/// A download sorted out by student, with no submission read yet.
-struct Roster {
-    system: System,
-    submissions: Vec<Submission>,
-    /// What belongs to nobody.
-    strays: Vec<Node>,
-    notes: Vec<String>,
-}
-
-#[derive(Default)]
-struct Submission {
-    /// More than one for a group.
-    people: Vec<Person>,
-    late: bool,
-    submitted: Option<Submitted>,
-    attempt: Option<u64>,
-    uploads: Vec<Upload>,
-    notes: Vec<String>,
-}
-
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Person {
-    name: String,
-    id: String,
-    /// Tells apart two Gradescope students with one name and no id.
-    email: String,
-}
-
 /// Outer folders and zips that are looked through.
 const WRAPPERS: usize = 3;
 
-const EXPECTED: &str = "expected a folder with a folder for each student, a Canvas or Moodle \
-                        download of all submissions, or a Gradescope export";
-
-/// Reads a folder of folders, or a Canvas, Moodle or Gradescope download, zipped or not.
+/// Reads a folder of folders or a course system's download, packed or not.
 pub fn read_class(path: &Path, wanted: &Wanted) -> Result<Class, FileError> {
-    let fail = |reason: String| FileError::new(path, format!("{reason}; {EXPECTED}"));
+    let fail = |reason: String| {
+        let systems = Vec::from_iter(SYSTEMS.iter().map(|system| system.name)).join(", ");
+        let expected = "a folder with a folder for each student, or a download of all submissions";
+        FileError::new(path, format!("{reason}; expected {expected} ({systems})"))
+    };
     let top = open(&Node::root(path)?).map_err(fail)?;
-    let roster = match recognize(&top, wanted, WRAPPERS).map_err(fail)? {
-        Some(roster) => roster,
-        None => folders::roster(&top, wanted).map_err(fail)?,
+    let (system, roster) = match recognize(&top, wanted, WRAPPERS).map_err(fail)? {
+        Some(recognized) => recognized,
+        None => (System::FOLDERS, folders::roster(&top, wanted).map_err(fail)?),
     };
 
-    let Roster { system, submissions, strays, mut notes } = roster;
+    let Roster { submissions, strays, mut notes } = roster;
     let mut students = Vec::new();
     for Submission { people, late, submitted, attempt, uploads, notes } in submissions {
         let mut handed_in = submission::read(uploads, wanted);
@@ -145,10 +98,15 @@ fn open(node: &Node) -> Result<Vec<Node>, String> {
 
 /// A course system's download here, or any class inside an outer folder. The outermost layout
 /// wins, so nothing inside a submission can pass for the class.
-fn recognize(top: &[Node], wanted: &Wanted, wrappers: usize) -> Result<Option<Roster>, String> {
-    let known = gradescope::roster(top)?.or_else(|| moodle::roster(top));
-    if let Some(roster) = known.or_else(|| canvas::roster(top)) {
-        return Ok(Some(roster));
+fn recognize(
+    top: &[Node],
+    wanted: &Wanted,
+    wrappers: usize,
+) -> Result<Option<(System, Roster)>, String> {
+    for &system in SYSTEMS {
+        if let Some(roster) = (system.roster)(top)? {
+            return Ok(Some((system, roster)));
+        }
     }
     let [wrapper] = folders::candidates(top)[..] else { return Ok(None) };
     let Some(Ok(inner)) = (wrappers > 0).then(|| open(wrapper)) else { return Ok(None) };
@@ -156,14 +114,10 @@ fn recognize(top: &[Node], wanted: &Wanted, wrappers: usize) -> Result<Option<Ro
     if roster.is_none() && folders::is_clearly_a_class(&inner, wanted) {
         let mut plain = folders::roster(&inner, wanted)?;
         plain.notes.push(format!("took `{}` as the class, not as one student", wrapper.path));
-        roster = Some(plain);
+        roster = Some((System::FOLDERS, plain));
     }
-    if let Some(roster) = &mut roster {
+    if let Some((_, roster)) = &mut roster {
         roster.strays.extend(top.iter().filter(|node| !std::ptr::eq(*node, wrapper)).cloned());
     }
     Ok(roster)
-}
-
-fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -1,4 +1,4 @@
-//! Filling in one column of a Canvas or Moodle export, and changing no other byte.
+//! Filling in one column of a course system's export, and changing no other byte.
 
 mod column;
 mod layout;
@@ -11,7 +11,7 @@ use vklab_files::{FileError, read_bytes};
 use crate::download::printable;
 use crate::limits;
 use crate::sheet::numbers;
-use layout::Layout;
+pub use layout::{Choice, Column, Entry, Layout, Maximum};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mark {
@@ -47,11 +47,11 @@ pub fn fill_gradebook(path: &Path, filling: &Filling, marks: &[Mark]) -> Result<
     let fail = |message: String| FileError::new(path, message);
     let bytes = read_bytes(path, limits::GRADEBOOK_BYTES)?;
     let (sheet, layout) = Layout::find(path, &bytes)?;
-    let column =
-        column::choose(&sheet, &layout, filling.column, filling.assignment).map_err(fail)?;
-    let header = sheet.rows[layout.header].text(column).to_owned();
+    let top = &sheet.rows[layout.header];
+    let column = column::choose(top, &layout, filling).map_err(fail)?;
+    let header = top.text(column.at).to_owned();
     let comma = layout.has_decimal_comma(&sheet);
-    let stated = layout.maximum(&sheet, column).and_then(|text| numbers::parse(text, comma));
+    let stated = column.maximum.as_ref().and_then(|maximum| maximum.points(comma));
     let maximum = maximum(&header, stated, filling.out_of).map_err(fail)?;
 
     let mut notes = Vec::new();
@@ -68,7 +68,7 @@ pub fn fill_gradebook(path: &Path, filling: &Filling, marks: &[Mark]) -> Result<
             notes.push(format!("no mark for {who} (line {}); the row is unchanged", row.line));
             continue;
         };
-        let old = printable(row.text(column));
+        let old = printable(row.text(column.at));
         let is_typed = !matches!(old.as_str(), "" | "-");
         if old.eq_ignore_ascii_case("EX") {
             notes.push(format!("{who} is excused ({old}); the row is unchanged"));
@@ -94,7 +94,7 @@ pub fn fill_gradebook(path: &Path, filling: &Filling, marks: &[Mark]) -> Result<
         }
         edits.push((row, new));
     }
-    Ok(Filled { bytes: sheet.with(column, &edits), column: header, notes })
+    Ok(Filled { bytes: sheet.with(column.at, &edits), column: header, notes })
 }
 
 /// The points that full marks become. It is never guessed.

@@ -58,6 +58,10 @@ impl Row {
         self.texts().position(|text| names.iter().any(|name| squash(name) == squash(text)))
     }
 
+    pub(crate) fn pick(&self, columns: &[usize]) -> Vec<String> {
+        columns.iter().map(|&column| self.text(column).to_owned()).collect()
+    }
+
     pub(crate) fn overlong(&self, path: &Path) -> FileError {
         let message = "this row has more cells than the header; \
                        a cell that holds the separator needs quotes";

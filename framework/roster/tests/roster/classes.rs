@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use vklab_roster::{Class, System, read_class};
+use vklab_roster::{Class, read_class};
 
 use crate::downloads::*;
 
@@ -21,7 +21,7 @@ fn each_folder_is_a_student_even_an_empty_one() {
         ("__MACOSX/student-a/._tiled.comp", ""),
         (".DS_Store", ""),
     ]);
-    assert_eq!(class.system, System::Folders);
+    assert_eq!(class.system.name(), "folders");
     assert_eq!(summary(&class), ["student-a||a", "student-b||b", "student-c||(none)"]);
     assert_eq!(keys(&class), ["student-a", "student-b", "student-c"]);
     assert_eq!(class.students[2].handed_in.missing, ["tiled.comp"]);
@@ -58,7 +58,7 @@ fn canvas_names_give_the_student_and_the_late_mark() {
         ("gammastudent_13_903_LATE_11_999_tiled.comp", "c"),
         ("rubric.pdf", ""),
     ]);
-    assert_eq!(class.system, System::Canvas);
+    assert_eq!(class.system.name(), "Canvas");
     let expected = [
         "alphastudent|11|a",
         "alphastudent|15|a namesake",
@@ -123,7 +123,7 @@ fn moodle_downloads_may_have_folders_or_not() {
             (format!("Student Å_22_assignsubmission_file{joint}my_try_2.comp"), "a namesake"),
             (format!("Default group_assignsubmission_file{joint}tiled.comp"), "group"),
         ]);
-        assert_eq!(class.system, System::Moodle);
+        assert_eq!(class.system.name(), "Moodle");
         let expected = ["Default group||group", "Student Å|21|a", "Student Å|22|a namesake"];
         assert_eq!(summary(&class), expected);
     }
@@ -139,23 +139,20 @@ fn a_name_that_begins_with_a_dot_is_not_hidden() {
 fn any_download_may_be_in_an_outer_folder_or_zip() {
     let metadata = "submission_1:\n  :submitters:\n  - :name: a\n";
     let downloads = [
-        (System::Folders, [("a/tiled.comp", "a"), ("b/tiled.comp", "b")]),
-        (System::Canvas, [("a_1_2_tiled.comp", "a"), ("b_3_4_tiled.comp", "b")]),
-        (System::Moodle, [("a_1_assignsubmission_file/tiled.comp", "a"), ("list.txt", "")]),
-        (
-            System::Gradescope,
-            [("submission_1/tiled.comp", "a"), ("submission_metadata.yml", metadata)],
-        ),
+        ("folders", [("a/tiled.comp", "a"), ("b/tiled.comp", "b")]),
+        ("Canvas", [("a_1_2_tiled.comp", "a"), ("b_3_4_tiled.comp", "b")]),
+        ("Moodle", [("a_1_assignsubmission_file/tiled.comp", "a"), ("list.txt", "")]),
+        ("Gradescope", [("submission_1/tiled.comp", "a"), ("submission_metadata.yml", metadata)]),
     ];
     for (system, files) in downloads {
         let expected = (system, summary(&class(&files)));
         let mut wrapped = files.map(|(name, text)| (format!("week 7/{name}"), text)).to_vec();
         wrapped.extend([("__MACOSX/week 7/._a".into(), ""), ("todo.txt".into(), "")]);
         let in_folder = class(&wrapped);
-        assert_eq!((in_folder.system, summary(&in_folder)), expected);
+        assert_eq!((in_folder.system.name(), summary(&in_folder)), expected);
         assert_noted(&in_folder.notes, "ignored `todo.txt`");
         let in_zip = class(&[("submissions.zip", zip(&files))]);
-        assert_eq!((in_zip.system, summary(&in_zip)), expected);
+        assert_eq!((in_zip.system.name(), summary(&in_zip)), expected);
     }
 }
 

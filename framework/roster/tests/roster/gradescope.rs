@@ -1,6 +1,6 @@
 //! Gradescope's export and its metadata.
 
-use vklab_roster::{Class, Submitted, System, read_class};
+use vklab_roster::{Class, Submitted, read_class};
 
 use crate::downloads::*;
 
@@ -19,7 +19,7 @@ fn export(metadata: &str) -> Class {
         ("submission_10/tiled.comp", "10"),
         ("submission_metadata.yml", metadata),
     ]);
-    assert_eq!(class.system, System::Gradescope);
+    assert_eq!(class.system.name(), "Gradescope");
     class
 }
 

@@ -1,18 +1,23 @@
 //! Gradescope: a folder for each submission, and `submission_metadata.yml` to say whose it is.
 
+mod metadata;
+
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use jiff::fmt::temporal::Pieces;
 
-use super::metadata::{self, Record};
-use super::{Person, Roster, Submission, Submitted, System};
+use super::System;
+use crate::class::{Person, Roster, Submission, Submitted};
 use crate::download::Node;
 use crate::limits;
+use metadata::Record;
+
+pub const SYSTEM: System = System { name: "Gradescope", roster, exports: &[] };
 
 const METADATA: &str = "submission_metadata.yml";
 
-pub fn roster(top: &[Node]) -> Result<Option<Roster>, String> {
+fn roster(top: &[Node]) -> Result<Option<Roster>, String> {
     let is_metadata = |node: &&Node| {
         let name = node.name.to_lowercase().replace(".yaml", ".yml");
         node.size().is_some() && name.trim_end_matches(".txt") == METADATA
@@ -71,7 +76,7 @@ pub fn roster(top: &[Node]) -> Result<Option<Roster>, String> {
         }
         submissions.push(submission);
     }
-    Ok(Some(Roster { system: System::Gradescope, submissions, strays, notes }))
+    Ok(Some(Roster { submissions, strays, notes }))
 }
 
 /// Ruby writes `2030-01-31 09:05:44.000000000 -08:00`, which is ISO 8601 but for the last space.

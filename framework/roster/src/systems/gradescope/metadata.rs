@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use vklab_files::FileError;
 use vklab_files::yaml::Document;
 
-use super::Person;
+use crate::class::Person;
 use crate::download::printable;
 
 /// What the metadata says of one submission.

@@ -1,0 +1,32 @@
+//! What a course system makes of a download.
+
+use super::Submitted;
+use crate::download::Node;
+use crate::submission::Upload;
+
+/// A download sorted out by student, with no submission read yet.
+pub struct Roster {
+    pub submissions: Vec<Submission>,
+    /// What belongs to nobody.
+    pub strays: Vec<Node>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Submission {
+    /// More than one for a group.
+    pub people: Vec<Person>,
+    pub late: bool,
+    pub submitted: Option<Submitted>,
+    pub attempt: Option<u64>,
+    pub uploads: Vec<Upload>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Person {
+    pub name: String,
+    pub id: String,
+    /// Tells apart two Gradescope students with one name and no id.
+    pub email: String,
+}

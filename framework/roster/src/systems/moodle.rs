@@ -1,0 +1,147 @@
+//! Moodle: `<name>_<participant id>_assignsubmission_<plug-in>`, as a folder or as a file's prefix.
+//! Grades go into an assignment's grading worksheet, or into the export of the course's grades.
+
+use std::collections::BTreeMap;
+
+use super::{Export, System, is_number};
+use crate::class::{Person, Roster, Submission};
+use crate::download::Node;
+use crate::gradebook::{Choice, Column, Entry, Layout, Maximum};
+use crate::sheet::{Row, Sheet, numbers};
+
+pub const SYSTEM: System = System {
+    name: "Moodle",
+    roster: |top| Ok(roster(top)),
+    exports: &[
+        Export {
+            description: "a Moodle grading worksheet, whose rows begin like `Participant 12`",
+            layout: worksheet,
+            is_loose: true,
+        },
+        Export {
+            description: "Moodle's course grades, with names and `Email address`",
+            layout: course_grades,
+            is_loose: false,
+        },
+    ],
+};
+
+fn roster(top: &[Node]) -> Option<Roster> {
+    let mut by_person: BTreeMap<Person, Submission> = BTreeMap::new();
+    let mut strays = Vec::new();
+    for node in top {
+        let Some((person, file)) = label(&node.name) else {
+            strays.push(node.clone());
+            continue;
+        };
+        let mut node = node.clone();
+        if !node.is_folder() {
+            node.name = file;
+        }
+        let new = || Submission { people: vec![person.clone()], ..Submission::default() };
+        by_person.entry(person.clone()).or_insert_with(new).uploads.push(node.into());
+    }
+    let folders = strays.iter().filter(|node| node.is_folder()).count();
+    (by_person.len() >= folders.max(1)).then(|| Roster {
+        submissions: by_person.into_values().collect(),
+        strays,
+        notes: Vec::new(),
+    })
+}
+
+fn label(name: &str) -> Option<(Person, String)> {
+    let (who, rest) = name.split_once("_assignsubmission_")?;
+    // The group of those who have no group has no id.
+    let (name, id) = who.rsplit_once('_').filter(|(_, id)| is_number(id)).unwrap_or((who, ""));
+    let file = rest.split_once('_').map_or("", |(_plugin, file)| file);
+    Some((Person { name: name.into(), id: id.into(), ..Person::default() }, file.into()))
+}
+
+/// The export of Moodle's course gradebook. It has no participant ids.
+fn course_grades(sheet: &Sheet, header: usize) -> Option<Layout> {
+    let top = &sheet.rows[header];
+    let names = [top.find(&["Last name", "Surname"])?, top.find(&["First name"])?];
+    let (id, email) = (top.find(&["ID number"]), top.find(&["Email address"])?);
+    let ids: Vec<usize> = id.into_iter().collect();
+    let entry = |(at, row): (usize, &Row)| {
+        let name = row.pick(&names).join(", ");
+        let aliases = [row.pick(&ids), row.pick(&[email])].concat();
+        let ids = row.pick(&ids);
+        Entry { row: at, label: name.clone(), name, ids, aliases, ..Entry::default() }
+    };
+    let last = email.max(names[0]).max(names[1]);
+    let column = |at: usize| {
+        // A header has the kind of activity before the name, and the kind of grade after it.
+        let real = top.text(at).strip_suffix("(Real)");
+        let title = real.map_or(top.text(at), |title| title.trim_start_matches("Assignment:"));
+        Column { at, title: title.into(), is_assignment: real.is_some(), maximum: None }
+    };
+    Some(Layout {
+        header,
+        columns: (last + 1..top.width()).filter(|at| !ids.contains(at)).map(column).collect(),
+        choice: Choice::ByTitle,
+        entries: sheet.below(header).map(entry).collect(),
+    })
+}
+
+/// Splits `Participant 12`, in any language.
+fn participant(text: &str) -> Option<(&str, &str)> {
+    let word = text.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_word = word.starts_with(char::is_alphabetic) && !word.contains(char::is_numeric);
+    (is_word && word.len() < text.len()).then(|| (word.trim(), &text[word.len()..]))
+}
+
+/// The headers are in the teacher's language, so the cells have to tell what a column is.
+fn worksheet(sheet: &Sheet, header: usize) -> Option<Layout> {
+    let top = &sheet.rows[header];
+    let first = top.texts().position(|text| !text.is_empty())?;
+    let named = top.find(&["Identifier"]);
+    let id = named.unwrap_or(first);
+    let (word, _) = participant(sheet.below(header).next()?.1.text(id))?;
+    let titled = top.texts().filter(|text| !text.is_empty()).count();
+    if titled < if named.is_some() { 2 } else { 5 } || participant(top.text(id)).is_some() {
+        return None;
+    }
+    let is_student = |row: &Row| participant(row.text(id)).is_some_and(|(own, _)| own == word);
+    let rows: Vec<(usize, &Row)> = sheet.below(header).filter(|(_, row)| is_student(row)).collect();
+
+    let all = |column: usize, test: &dyn Fn(&str) -> bool| {
+        rows.iter().all(|(_, row)| test(row.text(column)))
+    };
+    let precedes_the_maximum = |column: &usize| {
+        let maximum = rows[0].1.text(column + 1);
+        numbers::is_number(maximum)
+            && all(column + 1, &|text| text == maximum)
+            && all(*column, &|text| text.is_empty() || numbers::is_number(text))
+    };
+    let grade = top.find(&["Grade"]).or_else(|| (id + 1..top.width()).rfind(precedes_the_maximum));
+    let name = top.find(&["Full name"]).unwrap_or(id + 1);
+    // In another language, a group's name is known only by its place before the grade.
+    let before_the_grade = || grade?.checked_sub(1).filter(|&at| named.is_none() && at > name + 1);
+    let group = top.find(&["Group"]).or_else(before_the_grade);
+    let entry = |&(at, row): &(usize, &Row)| {
+        let number = participant(row.text(id)).unwrap_or_default().1;
+        let email = row.texts().take(grade.unwrap_or_default()).find(|text| text.contains('@'));
+        Entry {
+            row: at,
+            label: format!("{} ({})", row.text(name), row.text(id)),
+            name: row.text(name).into(),
+            ids: vec![number.into()],
+            // With anonymous marking, this word is all the name that a download has.
+            aliases: email.into_iter().chain([word]).map(Into::into).collect(),
+            group: group.map_or("", |at| row.text(at)).into(),
+        }
+    };
+    let column = |at: usize| {
+        let stated = top.find(&["Maximum grade", "Scale"]).unwrap_or(at + 1);
+        let maximum = Maximum::Cell(rows[0].1.text(stated).into());
+        let maximum = grade.is_none_or(|grade| grade == at).then_some(maximum);
+        Column { at, title: top.text(at).into(), is_assignment: false, maximum }
+    };
+    Some(Layout {
+        header,
+        columns: (0..top.width()).filter(|&at| at != id && at != name).map(column).collect(),
+        choice: Choice::TheGrade(grade),
+        entries: rows.iter().map(entry).collect(),
+    })
+}
