@@ -48,7 +48,7 @@ pub struct Class {
     pub notes: Vec<String>,
 }
 
-/// Outer folders and zips that are looked through.
+/// Outer folders and archives that are looked through.
 const WRAPPERS: usize = 3;
 
 /// Reads a folder of folders or a course system's download, packed or not.
@@ -66,9 +66,11 @@ pub fn read_class(path: &Path, wanted: &Wanted) -> Result<Class, FileError> {
 
     let Roster { submissions, strays, mut notes } = roster;
     let mut students = Vec::new();
-    for Submission { people, late, submitted, attempt, uploads, notes } in submissions {
-        let mut handed_in = submission::read(uploads, wanted);
-        handed_in.notes.splice(..0, notes);
+    for submission in submissions {
+        let Submission { people, late, submitted, attempt, .. } = submission;
+        let mut handed_in = submission::read(submission.uploads, submission.relation, wanted);
+        handed_in.notes.splice(..0, submission.notes);
+        handed_in.unreadable.extend(submission.unreadable);
         for person in people {
             let key = keys::of(&person);
             let Person { name, id, .. } = person;
@@ -90,10 +92,10 @@ pub fn read_class(path: &Path, wanted: &Wanted) -> Result<Class, FileError> {
 }
 
 fn open(node: &Node) -> Result<Vec<Node>, String> {
-    if node.is_folder() {
-        return node.children(&mut { limits::CLASS_ENTRIES });
-    }
-    open(&node.unzip(&mut { limits::CLASS_ENTRIES }, &mut { limits::CLASS_ZIP_BYTES })?)
+    let unpack =
+        || node.unpack(&mut { limits::CLASS_ENTRIES }, &mut { limits::CLASS_ARCHIVE_BYTES });
+    let folder = if node.is_folder() { node } else { &unpack()? };
+    folder.children(&mut { limits::CLASS_ENTRIES })
 }
 
 /// A course system's download here, or any class inside an outer folder. The outermost layout
@@ -108,10 +110,10 @@ fn recognize(
             return Ok(Some((system, roster)));
         }
     }
-    let [wrapper] = folders::candidates(top)[..] else { return Ok(None) };
+    let [wrapper] = folders::leading(top)[..] else { return Ok(None) };
     let Some(Ok(inner)) = (wrappers > 0).then(|| open(wrapper)) else { return Ok(None) };
     let mut roster = recognize(&inner, wanted, wrappers - 1)?;
-    if roster.is_none() && folders::is_clearly_a_class(&inner, wanted) {
+    if roster.is_none() && folders::is_clearly_a_class(&inner, top, wanted) {
         let mut plain = folders::roster(&inner, wanted)?;
         plain.notes.push(format!("took `{}` as the class, not as one student", wrapper.path));
         roster = Some((System::FOLDERS, plain));

@@ -2,7 +2,7 @@
 
 use super::Submitted;
 use crate::download::Node;
-use crate::submission::Upload;
+use crate::submission::{Relation, Upload};
 
 /// A download sorted out by student, with no submission read yet.
 pub struct Roster {
@@ -20,6 +20,9 @@ pub struct Submission {
     pub submitted: Option<Submitted>,
     pub attempt: Option<u64>,
     pub uploads: Vec<Upload>,
+    pub relation: Relation,
+    /// What the download should hold and does not. A person must look.
+    pub unreadable: Vec<String>,
     pub notes: Vec<String>,
 }
 

@@ -1,16 +1,22 @@
-//! Folders and zips as one tree, which is read only where it is asked for.
+//! Folders and archives as one tree, which is read only where it is asked for.
 
-mod archive;
+mod compression;
 mod disk;
+mod format;
+mod member;
 mod names;
+mod stream;
+mod zip;
 
 use std::collections::BTreeMap;
+use std::io::{BufReader, Cursor, Read};
 use std::path::Path;
 
 use vklab_files::FileError;
 
-use archive::{Member, Packed};
 use disk::Place;
+use format::Format;
+use member::{Member, Packed};
 pub use names::{extension, is_safe, printable};
 
 /// A file or a folder of a download.
@@ -34,7 +40,7 @@ enum Body {
 }
 
 impl Node {
-    /// The folder or the zip that the user named. Only this path may be a link.
+    /// The folder or the archive that the user named. Only this path may be a link.
     pub fn root(path: &Path) -> Result<Self, FileError> {
         let unreadable = |error| FileError::io(path, "read it", &error);
         let real = path.canonicalize().map_err(unreadable)?;
@@ -45,17 +51,42 @@ impl Node {
         } else if metadata.is_file() {
             Body::File(place, metadata.len())
         } else {
-            return Err(FileError::new(path, "this is a device or a pipe, not a folder or a zip"));
+            return Err(FileError::new(
+                path,
+                "this is a device or a pipe, not a folder or an archive",
+            ));
         };
-        Ok(Self { name: String::new(), path: String::new(), body })
+        let name = path.file_name().map(|name| printable(&name.to_string_lossy()));
+        Ok(Self { name: name.unwrap_or_default(), path: String::new(), body })
     }
 
     pub fn is_folder(&self) -> bool {
         matches!(self.body, Body::Folder(_) | Body::PackedFolder(_))
     }
 
-    pub fn is_zip(&self) -> bool {
-        self.size().is_some() && extension(&self.name) == "zip"
+    /// Whether it is named as an archive, even one that cannot be opened. Without an ending, its
+    /// first bytes tell.
+    pub fn is_archive(&self) -> bool {
+        let is_named = format::archive_name(&self.name).is_some();
+        !self.is_folder() && (is_named || !self.name.contains('.') && self.format().is_some())
+    }
+
+    /// The name without an archive's endings.
+    pub fn stem(&self) -> &str {
+        let named = format::archive_name(&self.name).filter(|_| !self.is_folder());
+        named.map_or(&self.name, |(stem, _)| stem)
+    }
+
+    fn format(&self) -> Option<Format> {
+        Format::of(&match &self.body {
+            Body::File(place, _) => format::head(place.open().ok()?),
+            Body::PackedFile(packed) => packed.head(),
+            _ => return None,
+        })
+    }
+
+    pub fn is_link(&self) -> bool {
+        self.refusal() == Some(disk::LINK)
     }
 
     /// The bytes that reading a file would take.
@@ -88,18 +119,39 @@ impl Node {
         match &self.body {
             Body::File(place, _) => place.read(size),
             Body::PackedFile(packed) => packed.read(),
+            Body::Refused(reason) => Err((*reason).into()),
             _ => Err("it is not a file".into()),
         }
     }
 
-    /// A zip as a folder. It uses up `entries`, and `bytes` if it must be unpacked to be read.
-    pub fn unzip(&self, entries: &mut usize, bytes: &mut u64) -> Result<Self, String> {
-        let members = match &self.body {
-            Body::File(place, size) => archive::list_file(place.open()?, *size, entries),
-            _ => archive::list_bytes(self.read(bytes)?, entries),
-        };
-        let body = Body::PackedFolder(members?);
-        Ok(Self { name: self.name.clone(), path: self.path.clone(), body })
+    /// An archive as a folder, or a lone compressed file as that file. It uses up `entries`, and
+    /// `bytes` for what must be held in memory.
+    pub fn unpack(&self, entries: &mut usize, bytes: &mut u64) -> Result<Self, String> {
+        let is_named_tar = format::archive_name(&self.name).is_some_and(|(_, is_tar)| is_tar);
+        let body =
+            match self.format().unwrap_or(if is_named_tar { Format::Tar } else { Format::Zip }) {
+                Format::Unsupported(name) => {
+                    return Err(format!("it is a {name} archive, and only zip and tar are read"));
+                }
+                Format::Zip => Body::PackedFolder(match &self.body {
+                    Body::File(place, size) => zip::list_file(place.open()?, *size, entries)?,
+                    _ => zip::list_bytes(self.read(bytes)?, entries)?,
+                }),
+                Format::Tar => stream::unpack(self.input(bytes)?, None, true, entries, bytes)?,
+                Format::Compressed(by) => {
+                    stream::unpack(self.input(bytes)?, Some(by), is_named_tar, entries, bytes)?
+                }
+            };
+        let name = if matches!(body, Body::PackedFile(_)) { self.stem() } else { &self.name };
+        Ok(Self { name: name.into(), path: self.path.clone(), body })
+    }
+
+    fn input(&self, bytes: &mut u64) -> Result<compression::Input, String> {
+        Ok(match &self.body {
+            Body::File(_, size) if *size > *bytes => return Err(stream::too_large(*bytes)),
+            Body::File(place, size) => Box::new(BufReader::new(place.open()?.take(*size))),
+            _ => Box::new(Cursor::new(self.read(bytes)?)),
+        })
     }
 
     /// What a folder holds, by name and without clutter. It uses up `entries`.

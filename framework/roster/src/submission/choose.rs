@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use super::gather::Found;
 use super::likeness::{self, Likeness};
-use super::{HandedIn, Wanted, listed};
+use super::{HandedIn, Wanted, listed, unreadable};
 use crate::limits;
 
-/// Fills in the wanted files. Returns the shaders among them, each with its wanted name.
+/// Fills in the wanted files. Returns them, each with its wanted name.
 pub fn wanted_files<'a>(
     files: &'a [Found],
     wanted: &'a Wanted,
@@ -41,10 +41,10 @@ pub fn wanted_files<'a>(
 
     let missing = wanted.required.iter().filter(|name| !handed_in.files.contains_key(*name));
     handed_in.missing = missing.cloned().collect();
-    if handed_in.files.is_empty() && !files.is_empty() && handed_in.notes.is_empty() {
-        handed_in.notes.push(format!("found only {}", listed(files)));
+    let sound = Vec::from_iter(files.iter().filter(|file| file.fault.is_none()));
+    if handed_in.files.is_empty() && !sound.is_empty() && handed_in.notes.is_empty() {
+        handed_in.notes.push(format!("found only {}", listed(sound)));
     }
-    taken.retain(|(name, _)| likeness::is_shader(name));
     taken
 }
 
@@ -67,10 +67,13 @@ fn ranked<'a>(
         let is_apart = first.is_some_and(|first| first.folder != file.folder);
         let rank =
             (file.node.is_empty(), Reverse(file.order), is_apart, file.folder.len(), likeness);
-        (!wanted.all().any(suits_better)).then_some((rank, file))
+        // An optional file that is far from the work and cannot be opened is only a stray.
+        let is_stray =
+            is_apart && file.fault.is_some() && !wanted.required.iter().any(|it| it == name);
+        (!is_stray && !wanted.all().any(suits_better)).then_some((rank, file))
     };
     let mut ranked: Vec<_> = files.iter().filter_map(rank).collect();
-    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.sort_by_key(|(rank, file)| (*rank, file.fault.is_some()));
     ranked.into_iter().map(|(_, file)| file).collect()
 }
 
@@ -102,16 +105,10 @@ fn stand_in<'a>(
 }
 
 fn take(name: &str, file: &Found, handed_in: &mut HandedIn) -> bool {
-    let path = &file.node.path;
-    match file.node.read(&mut { limits::FILE_BYTES }) {
-        Ok(bytes) => {
-            handed_in.files.insert(name.into(), bytes);
-            handed_in.taken.push((name.into(), path.clone()));
-            true
-        }
-        Err(reason) => {
-            handed_in.notes.push(format!("ignored `{path}`: {reason}"));
-            false
-        }
-    }
+    let Some(bytes) = unreadable::read_needed(file, &mut { limits::FILE_BYTES }, handed_in) else {
+        return false;
+    };
+    handed_in.files.insert(name.into(), bytes);
+    handed_in.taken.push((name.into(), file.node.path.clone()));
+    true
 }

@@ -1,8 +1,9 @@
-//! Listing a student's files through folders and zips, within that student's limits.
+//! Listing a student's files through folders and archives, within that student's limits.
 
 use std::collections::VecDeque;
+use std::slice;
 
-use crate::download::{Node, extension};
+use crate::download::Node;
 use crate::limits;
 
 /// A file or a folder that belongs to a student.
@@ -13,6 +14,16 @@ pub struct Upload {
     pub order: u64,
 }
 
+/// How one student's uploads belong together.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Relation {
+    /// Each is part of the work, and a newer file replaces an older one.
+    #[default]
+    Parts,
+    /// Each should be the whole work, like a folder and the archive that it came from.
+    Copies,
+}
+
 impl From<Node> for Upload {
     fn from(node: Node) -> Self {
         Self { node, order: 0 }
@@ -21,37 +32,34 @@ impl From<Node> for Upload {
 
 pub struct Found {
     pub node: Node,
-    /// The folders and zips above it.
+    /// The folders and archives above it.
     pub folder: Vec<String>,
     /// That of its upload.
     pub order: u64,
+    /// Why it cannot be opened. With a fault, it may also be a folder or an archive.
+    pub fault: Option<String>,
 }
 
 /// Goes level by level, so that what a limit cuts off is the deepest.
-pub fn files(uploads: Vec<Upload>, notes: &mut Vec<String>) -> Vec<Found> {
+pub fn files(uploads: Vec<Upload>) -> Vec<Found> {
     let mut walk = Walk {
         entries: limits::ENTRIES,
-        zips: limits::ZIPS,
-        zip_entries: limits::ZIP_ENTRIES,
-        zip_bytes: limits::ZIP_BYTES,
+        archives: limits::ARCHIVES,
+        archive_entries: limits::ARCHIVE_ENTRIES,
+        archive_bytes: limits::ARCHIVE_BYTES,
     };
-    let top = |Upload { node, order }| (Found { node, folder: Vec::new(), order }, 0);
+    let top = |Upload { node, order }| (Found { node, folder: Vec::new(), order, fault: None }, 0);
     let mut queue: Vec<(Found, usize)> = uploads.into_iter().map(top).collect();
     // The newest upload has the first claim on the limits.
     queue.sort_by_key(|(found, _)| std::cmp::Reverse(found.order));
     let mut queue = VecDeque::from(queue);
     let mut files = Vec::new();
-    while let Some((found, zip_depth)) = queue.pop_front() {
-        let Found { node, folder, order } = &found;
-        match walk.enter(&found, zip_depth) {
+    while let Some((found, archive_depth)) = queue.pop_front() {
+        let inner_depth = archive_depth + usize::from(!found.node.is_folder());
+        match walk.enter(&found, archive_depth) {
             Ok(None) => files.push(found),
-            Ok(Some(children)) => {
-                let folder = [folder, std::slice::from_ref(&node.name)].concat();
-                let zip_depth = zip_depth + usize::from(node.is_zip());
-                let below = |node| Found { node, folder: folder.clone(), order: *order };
-                queue.extend(children.into_iter().map(|child| (below(child), zip_depth)));
-            }
-            Err(reason) => notes.push(format!("ignored `{}`: {reason}", node.path)),
+            Ok(Some(inside)) => queue.extend(inside.into_iter().map(|it| (it, inner_depth))),
+            Err(reason) => files.push(Found { fault: Some(reason), ..found }),
         }
     }
     files
@@ -60,38 +68,40 @@ pub fn files(uploads: Vec<Upload>, notes: &mut Vec<String>) -> Vec<Found> {
 /// What is left of the limits.
 struct Walk {
     entries: usize,
-    zips: usize,
-    zip_entries: usize,
-    zip_bytes: u64,
+    archives: usize,
+    archive_entries: usize,
+    archive_bytes: u64,
 }
 
 impl Walk {
-    /// What a folder or a zip holds; `None` for any other file.
-    fn enter(&mut self, found: &Found, zip_depth: usize) -> Result<Option<Vec<Node>>, String> {
-        let node = &found.node;
+    /// What a folder or an archive holds; `None` for any other file.
+    fn enter(&mut self, found: &Found, archive_depth: usize) -> Result<Option<Vec<Found>>, String> {
+        let Found { node, folder, order, .. } = found;
         if let Some(reason) = node.refusal() {
             return Err(reason.into());
         }
-        if !node.is_folder() && !node.is_zip() {
-            return match extension(&node.name).as_str() {
-                "7z" | "bz2" | "gz" | "rar" | "tar" | "tgz" | "xz" | "zst" => {
-                    Err("of archives, only zips are read".into())
-                }
-                _ => Ok(None),
-            };
+        if !node.is_folder() && !node.is_archive() {
+            return Ok(None);
         }
-        if found.folder.len() >= limits::FOLDER_DEPTH || node.path.len() > limits::PATH_BYTES {
+        if folder.len() >= limits::FOLDER_DEPTH || node.path.len() > limits::PATH_BYTES {
             return Err("it is nested more deeply than the limit allows".into());
         }
-        if node.is_folder() {
-            return node.children(&mut self.entries).map(Some);
+        let opened = if node.is_folder() { node } else { &self.unpack(node, archive_depth)? };
+        let (nodes, folder) = if opened.is_folder() {
+            (opened.children(&mut self.entries)?, [folder, slice::from_ref(&node.name)].concat())
+        } else {
+            (vec![opened.clone()], folder.clone())
+        };
+        let inside = |node| Found { node, folder: folder.clone(), order: *order, fault: None };
+        Ok(Some(nodes.into_iter().map(inside).collect()))
+    }
+
+    fn unpack(&mut self, node: &Node, archive_depth: usize) -> Result<Node, String> {
+        if archive_depth == limits::ARCHIVE_DEPTH {
+            return Err(format!("archives are read only {} deep", limits::ARCHIVE_DEPTH));
         }
-        if zip_depth == limits::ZIP_DEPTH {
-            return Err(format!("zips are read only {} deep", limits::ZIP_DEPTH));
-        }
-        let too_many = || format!("only {} zips are read", limits::ZIPS);
-        self.zips = self.zips.checked_sub(1).ok_or_else(too_many)?;
-        let folder = node.unzip(&mut self.zip_entries, &mut self.zip_bytes)?;
-        folder.children(&mut self.entries).map(Some)
+        let too_many = || format!("only {} archives are read", limits::ARCHIVES);
+        self.archives = self.archives.checked_sub(1).ok_or_else(too_many)?;
+        node.unpack(&mut self.archive_entries, &mut self.archive_bytes)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use super::gather::Found;
 use super::likeness::{self, Likeness};
-use super::{HandedIn, Wanted, clash, listed};
+use super::{HandedIn, Wanted, clash, listed, unreadable};
 use crate::download::{extension, is_safe};
 use crate::limits;
 
@@ -39,8 +39,9 @@ pub fn add(
                 && EXTENSIONS.contains(&extension(name).as_str())
                 && !shaders.iter().any(|(_, shader)| std::ptr::eq(*shader, file))
                 && !wanted.has(name)
+                && file.fault.is_none()
             {
-                includes.take(&[below, std::slice::from_ref(name)].concat().join("/"), file);
+                includes.take(&[below, std::slice::from_ref(name)].concat().join("/"), file, false);
             }
         }
     }
@@ -101,7 +102,7 @@ impl Includes<'_> {
                     continue;
                 }
                 let Some((file, likeness)) = best(files, home, &steps) else { continue };
-                if self.take(&path, file) {
+                if self.take(&path, file, true) {
                     if likeness != Likeness::Exact {
                         self.handed_in.notes.push(format!("took `{}` as {path}", file.node.path));
                     }
@@ -111,7 +112,8 @@ impl Includes<'_> {
         }
     }
 
-    fn take(&mut self, path: &str, file: &Found) -> bool {
+    /// A file `is_needed` if a directive names it.
+    fn take(&mut self, path: &str, file: &Found, is_needed: bool) -> bool {
         let clashes = |other: &String| clash(path, other);
         if !path.split('/').all(is_safe) || self.wanted.all().chain(&self.tried).any(clashes) {
             return false;
@@ -121,16 +123,16 @@ impl Includes<'_> {
             return false;
         }
         self.tried.insert(path.into());
-        match file.node.read(&mut self.bytes) {
-            Ok(bytes) => {
-                self.origins.push(file.node.path.clone());
-                self.handed_in.files.insert(path.into(), bytes).is_none()
-            }
-            Err(reason) => {
-                self.handed_in.notes.push(format!("ignored `{}`: {reason}", file.node.path));
-                false
-            }
-        }
+        let bytes = if is_needed {
+            unreadable::read_needed(file, &mut self.bytes, self.handed_in)
+        } else {
+            let note = |reason| format!("ignored `{}`: {reason}", file.node.path);
+            let read = file.node.read(&mut self.bytes);
+            read.map_err(|reason| self.handed_in.notes.push(note(reason))).ok()
+        };
+        let Some(bytes) = bytes else { return false };
+        self.origins.push(file.node.path.clone());
+        self.handed_in.files.insert(path.into(), bytes).is_none()
     }
 }
 

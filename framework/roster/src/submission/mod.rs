@@ -5,6 +5,7 @@ mod gather;
 mod includes;
 mod likeness;
 mod others;
+mod unreadable;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -13,7 +14,7 @@ use vklab_files::FileError;
 
 use crate::download::Node;
 use crate::limits;
-pub(crate) use gather::Upload;
+pub(crate) use gather::{Relation, Upload};
 pub use others::Others;
 
 /// The names of the files that a lab asks for.
@@ -58,35 +59,55 @@ impl Wanted {
     }
 
     pub(crate) fn is_within(&self, node: &Node) -> bool {
-        let files = gather::files(vec![node.clone().into()], &mut Vec::new());
+        let files = gather::files(vec![node.clone().into()]);
         files.iter().any(|file| self.marks_a_submission(&file.node.name))
     }
 }
 
-/// Reads one student's folder, or a zip of it.
+/// Reads one student's folder, or an archive of it.
 pub fn read_submission(folder: &Path, wanted: &Wanted) -> Result<HandedIn, FileError> {
     let mut root = Node::root(folder)?;
     if !root.is_folder() {
-        root = root.unzip(&mut { limits::ZIP_ENTRIES }, &mut 0).map_err(|reason| {
-            FileError::new(folder, format!("expected a folder or a zip of one, but {reason}"))
+        let unpacked =
+            root.unpack(&mut { limits::ARCHIVE_ENTRIES }, &mut { limits::ARCHIVE_BYTES });
+        root = unpacked.map_err(|reason| {
+            FileError::new(folder, format!("expected a folder or an archive of one, but {reason}"))
         })?;
     }
     let children = root.children(&mut { limits::ENTRIES });
     let children = children.map_err(|reason| FileError::new(folder, reason))?;
-    Ok(read(children.into_iter().map(Upload::from).collect(), wanted))
+    Ok(read(children.into_iter().map(Upload::from).collect(), Relation::Parts, wanted))
 }
 
-pub(crate) fn read(uploads: Vec<Upload>, wanted: &Wanted) -> HandedIn {
-    let mut ignored = Vec::new();
-    let files = gather::files(uploads.clone(), &mut ignored);
+pub(crate) fn read(uploads: Vec<Upload>, relation: Relation, wanted: &Wanted) -> HandedIn {
+    let files = gather::files(uploads.clone());
     let mut handed_in = HandedIn::default();
-    let shaders = choose::wanted_files(&files, wanted, &mut handed_in);
-    let included = includes::add(&files, &shaders, wanted, &mut handed_in);
+    let mut taken = choose::wanted_files(&files, wanted, &mut handed_in);
+    unreadable::add(&files, &taken, wanted, &mut handed_in);
+    taken.retain(|(name, _)| likeness::is_shader(name));
+    let included = includes::add(&files, &taken, wanted, &mut handed_in);
+    if relation == Relation::Copies && uploads.len() > 1 {
+        handed_in.unreadable.extend(disagreement(&uploads, wanted));
+    }
     others::add(uploads, &files, &included, wanted, &mut handed_in);
     // The choices come first, so that a flood of ignored files cannot push them out.
-    handed_in.notes.append(&mut ignored);
+    for file in &files {
+        let note = |reason| format!("ignored `{}`: {reason}", file.node.path);
+        handed_in.notes.extend(file.fault.as_ref().map(note));
+    }
     shorten(&mut handed_in.notes);
+    shorten(&mut handed_in.unreadable);
     handed_in
+}
+
+/// Nothing tells which of two copies is the newer, so they must hold the same work.
+fn disagreement(copies: &[Upload], wanted: &Wanted) -> Option<String> {
+    let alone =
+        |copy: &Upload| (copy.node.path.clone(), read(vec![copy.clone()], Relation::Parts, wanted));
+    let mut whole = copies.iter().map(alone).filter(|(_, work)| work.missing.is_empty());
+    let (one, work) = whole.next()?;
+    let (other, _) = whole.find(|(_, other)| other.files != work.files)?;
+    Some(format!("`{one}` and `{other}` hold different work; remove the one that does not count"))
 }
 
 pub(crate) fn shorten(notes: &mut Vec<String>) {

@@ -30,7 +30,7 @@ impl Others {
     /// For each path, the contents or why they cannot be read. This goes back to the download, and
     /// returns at most 64 MiB. Drop one student's files before reading the next one's.
     pub fn read(&self) -> BTreeMap<String, Result<Vec<u8>, String>> {
-        let files = gather::files(self.uploads.clone(), &mut Vec::new());
+        let files = gather::files(self.uploads.clone());
         let mut allowance = limits::OTHER_BYTES;
         let mut read = |origin: &str| {
             let file = files.iter().find(|file| file.node.path == origin);

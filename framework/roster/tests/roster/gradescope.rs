@@ -66,7 +66,7 @@ fn a_fault_in_one_entry_costs_no_other() {
     let metadata = entry(11, &[("Student A", "1")]) + &entry(9, &[("Student: B: C", "2")]);
     let class = export(&metadata);
     assert_eq!(summary(&class), ["Student A|1|(none)", "submission_10||10", "submission_9||9"]);
-    assert_noted(&class.students[0].handed_in.notes, "`submission_11` is not in the export");
+    assert_noted(&class.students[0].handed_in.unreadable, "`submission_11` is not in the export");
     assert_noted(&class.notes, "does not list it");
     assert_noted(&class.notes, "submission_metadata.yml:8: ");
 }

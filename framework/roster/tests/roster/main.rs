@@ -10,4 +10,6 @@ mod others;
 mod sheets;
 mod submissions;
 mod tables;
+mod tars;
+mod unreadable;
 mod untrusted;

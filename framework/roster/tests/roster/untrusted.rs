@@ -11,8 +11,8 @@ use crate::downloads::*;
 
 const DIRECTORY_ENTRY: &[u8] = b"PK\x01\x02";
 
-/// What is taken from a student's zip, with a classmate on either side.
-fn among_others(bytes: Vec<u8>) -> HandedIn {
+/// What is taken from a student's archive, with a classmate on either side.
+pub fn among_others(bytes: Vec<u8>) -> HandedIn {
     let files = [
         ("a_1_1_tiled.comp", b"a".to_vec()),
         ("b_2_2_lab.zip", bytes),
@@ -25,10 +25,11 @@ fn among_others(bytes: Vec<u8>) -> HandedIn {
 }
 
 #[track_caller]
-fn assert_refused(bytes: Vec<u8>, note: &str) {
+pub fn assert_refused(bytes: Vec<u8>, note: &str) {
     let handed_in = among_others(bytes);
     assert_eq!(handed_in.missing, ["tiled.comp"]);
     assert_noted(&handed_in.notes, note);
+    assert_noted(&handed_in.unreadable, note);
 }
 
 /// Overwrites a field of the last entry in the zip's directory.
@@ -81,10 +82,10 @@ fn links_and_pipes_are_never_opened() {
         mknodat(CWD, at(pipe), FileType::Fifo, Mode::RWXU, 0).unwrap();
     }
     let class = read(root.path());
-    assert_eq!(summary(&class), ["a||a", "b||(none)", "c||(none)"]);
+    assert_eq!(summary(&class), ["a||a", "b||(none)", "c||(none)", "d||(none)"]);
     assert_noted(&class.students[1].handed_in.notes, "ignored `b/lab`: it is a link");
     assert_noted(&class.students[2].handed_in.notes, "`c/lab.zip`: it is a device, a pipe");
-    assert_noted(&class.notes, "ignored `d`: it is a link");
+    assert_noted(&class.students[3].handed_in.unreadable, "it is a link");
     assert!(read_class(&at("c/lab.zip"), &wanted()).unwrap_err().message.contains("a pipe"));
 
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
@@ -100,7 +101,7 @@ fn a_zip_that_cannot_be_read_says_why() {
     assert_refused(with_field(good.clone(), 8, &[1]), "it is encrypted");
     assert_refused(with_field(good.clone(), 10, &[14]), "a method other than Deflate");
     assert_refused(with_field(good, 16, b"oops"), "its checksum is wrong");
-    assert_refused(zip(&[("lab.tar.gz", "")]), "only zips are read");
+    assert_refused(zip(&[("lab.tar.gz", "")]), "it is damaged or cut short");
 }
 
 #[test]
@@ -146,13 +147,13 @@ fn bombs_share_an_allowance_and_spare_the_shader_beside_them() {
 fn nesting_and_counts_are_bounded() {
     let nested = |depth| (1..depth).fold(zip(&[("tiled.comp", "b")]), |z, _| zip(&[("z.zip", z)]));
     assert_eq!(text(&among_others(nested(3)), "tiled.comp"), "b");
-    assert_refused(nested(4), "zips are read only 3 deep");
+    assert_refused(nested(4), "archives are read only 3 deep");
     assert_refused(zip(&[("a/".repeat(20) + "tiled.comp", "")]), "nested more deeply");
 
     let empty = zip(&[("a", "")]);
     let zips: Vec<_> = (0..100).map(|n| (format!("{n}.zip"), &empty)).collect();
     let notes = among_others(zip(&zips)).notes;
-    assert_noted(&notes, "only 32 zips are read");
+    assert_noted(&notes, "only 32 archives are read");
     assert_eq!((notes.len(), notes[20].as_str()), (21, "and 50 more notes"));
 
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
@@ -167,7 +168,7 @@ fn nesting_and_counts_are_bounded() {
 
     let (mut stated, end) = (flood.clone(), flood.len() - 22);
     stated[end + 8..end + 12].copy_from_slice(&[0, 0xf0, 0, 0xf0]);
-    assert_refused(stated, "lab.zip`: it has more files than the limit allows");
+    assert_refused(stated, "it has more files than the limit allows");
 }
 
 #[test]
@@ -178,5 +179,6 @@ fn includes_are_bounded_and_those_in_use_come_first() {
     let handed_in = submission(&files);
     assert_eq!((handed_in.files.len(), text(&handed_in, "z.h")), (64, "used"));
     assert_noted(&handed_in.notes, "ignored `big.h`: it has 3145728 bytes");
+    assert_eq!(handed_in.unreadable.len(), 1);
     assert_noted(&handed_in.notes, "ignored 38 include files; the limit is 64");
 }

@@ -72,7 +72,7 @@ fn roster(top: &[Node]) -> Result<Option<Roster>, String> {
         }
         match node {
             Some(node) => submission.uploads.push(node.clone().into()),
-            None => submission.notes.push(format!("`{folder}` is not in the export")),
+            None => submission.unreadable.push(format!("`{folder}` is not in the export")),
         }
         submissions.push(submission);
     }

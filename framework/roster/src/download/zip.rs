@@ -14,44 +14,22 @@ use rawzip::{
     ZipFileHeaderRecord, ZipLocator,
 };
 
-use super::{disk, names};
-use crate::limits;
+use super::member::{Member, Packed};
+use super::{disk, format};
 
 type Source = Box<dyn ReaderAt + Send + Sync>;
 type Archive = ZipArchive<Source>;
 
-const DAMAGED: &str = "it is damaged, or is not a zip";
-
-/// An entry, as seen from one of the folders above it.
-#[derive(Clone)]
-pub struct Member {
-    /// Steps joined by NUL, which no step holds; a refused one may hold `/`. A folder ends in NUL.
-    path: Arc<str>,
-    start: usize,
-    pub content: Result<Packed, &'static str>,
-}
+const DAMAGED: &str = "it is damaged, or is not a zip or a tar";
 
 #[derive(Clone)]
-pub struct Packed {
+pub struct Entry {
     archive: Arc<Archive>,
     entry: ZipArchiveEntryWayfinder,
     deflated: bool,
 }
 
-impl Member {
-    /// The next step of the path and, if that is a folder, the entry as seen from there.
-    pub fn descend(&self) -> (&str, Option<Self>) {
-        let rest = &self.path[self.start..];
-        match rest.split_once('\0') {
-            Some((step, _)) => {
-                (step, Some(Self { start: self.start + step.len() + 1, ..self.clone() }))
-            }
-            None => (rest, None),
-        }
-    }
-}
-
-impl Packed {
+impl Entry {
     pub fn size(&self) -> u64 {
         self.entry.uncompressed_size_hint()
     }
@@ -59,6 +37,13 @@ impl Packed {
     /// A long stream can unpack to nothing and still take time.
     pub fn cost(&self) -> u64 {
         self.size().max(self.entry.compressed_size_hint())
+    }
+
+    /// The first bytes, unchecked, or as many of them as come cheaply.
+    pub fn head(&self) -> Vec<u8> {
+        let Ok(entry) = self.archive.get_entry(self.entry) else { return Vec::new() };
+        let stored = entry.reader().take(4096);
+        if self.deflated { format::head(DeflateDecoder::new(stored)) } else { format::head(stored) }
     }
 
     pub fn read(&self) -> Result<Vec<u8>, String> {
@@ -105,11 +90,8 @@ fn list(source: Source, size: u64, entries: &mut usize) -> Result<Vec<Member>, S
 }
 
 fn member(archive: &Arc<Archive>, record: &ZipFileHeaderRecord) -> Member {
-    let (path, is_safe) = steps(raw_name(record));
     let method = record.compression_method();
-    let content = if !is_safe {
-        Err(names::UNSAFE)
-    } else if record.mode().is_symlink() {
+    let content = if record.mode().is_symlink() {
         Err(disk::LINK)
     } else if record.flags().is_encrypted() {
         Err("it is encrypted")
@@ -117,9 +99,9 @@ fn member(archive: &Arc<Archive>, record: &ZipFileHeaderRecord) -> Member {
         Err("it is compressed by a method other than Deflate")
     } else {
         let deflated = method == CompressionMethod::DEFLATE;
-        Ok(Packed { archive: archive.clone(), entry: record.wayfinder(), deflated })
+        Ok(Packed::Zipped(Entry { archive: archive.clone(), entry: record.wayfinder(), deflated }))
     };
-    Member { path: path.into(), start: 0, content }
+    Member::new(raw_name(record), content)
 }
 
 /// Some writers keep a legacy name in the header, and the real one in an extra field after a
@@ -132,22 +114,4 @@ fn raw_name<'a>(record: &'a ZipFileHeaderRecord) -> &'a [u8] {
         field.strip_prefix(&[1])?.strip_prefix(&rawzip::crc32(legacy).to_le_bytes())
     });
     unicode.filter(|name| !name.is_empty()).unwrap_or(legacy)
-}
-
-/// An unsafe path keeps its safe beginning, so that the note reaches the student whose it is.
-fn steps(raw: &[u8]) -> (String, bool) {
-    let name = names::decode(&raw[..raw.len().min(limits::PATH_BYTES)]);
-    let mut path = String::new();
-    let mut rest = name.as_str();
-    // PowerShell separates with backslashes.
-    while let Some((step, after)) = rest.split_once(['/', '\\']) {
-        if names::is_safe(step) {
-            path.extend([step, "\0"]);
-        } else if step != "." && (!step.is_empty() || path.is_empty()) {
-            break;
-        }
-        rest = after;
-    }
-    let is_safe = raw.len() <= limits::PATH_BYTES && (rest.is_empty() || names::is_safe(rest));
-    (if is_safe { path + rest } else { path + &names::printable(rest) }, is_safe)
 }

@@ -1,0 +1,88 @@
+//! An entry of an archive, in any format.
+
+use std::sync::Arc;
+
+use super::{format, names, zip};
+use crate::limits;
+
+/// An entry, as seen from one of the folders above it.
+#[derive(Clone)]
+pub struct Member {
+    /// Steps joined by NUL, which no step holds; a refused one may hold `/`. A folder ends in NUL.
+    path: Arc<str>,
+    start: usize,
+    pub content: Result<Packed, &'static str>,
+}
+
+#[derive(Clone)]
+pub enum Packed {
+    Zipped(zip::Entry),
+    /// A stream cannot be entered in the middle, so its files are kept as it is listed.
+    Held(Arc<Vec<u8>>),
+}
+
+impl Member {
+    /// A name that ends in a slash is a folder's.
+    pub fn new(name: &[u8], content: Result<Packed, &'static str>) -> Self {
+        let (path, is_safe) = steps(name);
+        let content = if is_safe { content } else { Err(names::UNSAFE) };
+        Self { path: path.into(), start: 0, content }
+    }
+
+    /// The next step of the path and, if that is a folder, the entry as seen from there.
+    pub fn descend(&self) -> (&str, Option<Self>) {
+        let rest = &self.path[self.start..];
+        match rest.split_once('\0') {
+            Some((step, _)) => {
+                (step, Some(Self { start: self.start + step.len() + 1, ..self.clone() }))
+            }
+            None => (rest, None),
+        }
+    }
+}
+
+impl Packed {
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::Zipped(entry) => entry.size(),
+            Self::Held(bytes) => bytes.len() as u64,
+        }
+    }
+
+    /// The bytes that reading it would take.
+    pub fn cost(&self) -> u64 {
+        if let Self::Zipped(entry) = self { entry.cost() } else { self.size() }
+    }
+
+    pub fn head(&self) -> Vec<u8> {
+        match self {
+            Self::Zipped(entry) => entry.head(),
+            Self::Held(bytes) => format::head(&bytes[..]),
+        }
+    }
+
+    pub fn read(&self) -> Result<Vec<u8>, String> {
+        match self {
+            Self::Zipped(entry) => entry.read(),
+            Self::Held(bytes) => Ok(bytes.to_vec()),
+        }
+    }
+}
+
+/// An unsafe path keeps its safe beginning, so that the note reaches the student whose it is.
+fn steps(raw: &[u8]) -> (String, bool) {
+    let name = names::decode(&raw[..raw.len().min(limits::PATH_BYTES)]);
+    let mut path = String::new();
+    let mut rest = name.as_str();
+    // PowerShell separates with backslashes.
+    while let Some((step, after)) = rest.split_once(['/', '\\']) {
+        if names::is_safe(step) {
+            path.extend([step, "\0"]);
+        } else if step != "." && (!step.is_empty() || path.is_empty()) {
+            break;
+        }
+        rest = after;
+    }
+    let is_safe = raw.len() <= limits::PATH_BYTES && (rest.is_empty() || names::is_safe(rest));
+    (if is_safe { path + rest } else { path + &names::printable(rest) }, is_safe)
+}
