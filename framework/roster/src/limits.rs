@@ -30,6 +30,8 @@ pub const ARCHIVE_BYTES: u64 = 128 << 20;
 pub const FILE_BYTES: u64 = 4 << 20;
 /// Tries at one wanted name, since each can cost `FILE_BYTES`.
 pub const TRIES: usize = 4;
+/// Attempts that are tried one by one. Past them, all count together.
+pub const ATTEMPTS: usize = 32;
 pub const INCLUDES: usize = 64;
 pub const INCLUDE_BYTES: u64 = 2 << 20;
 /// Files that are not run, such as a report.

@@ -42,7 +42,7 @@ fn is_of_a_project(node: &Node) -> bool {
     PROJECT.iter().any(|name| name.eq_ignore_ascii_case(&node.name))
 }
 
-fn loose_file<'a>(top: &'a [Node], wanted: &Wanted) -> Option<&'a Node> {
+pub fn loose_file<'a>(top: &'a [Node], wanted: &Wanted) -> Option<&'a Node> {
     top.iter().find(|node| !node.is_folder() && wanted.marks_a_submission(&node.name))
 }
 

@@ -9,7 +9,7 @@ use super::{Person, Student};
 const READABLE_BYTES: usize = 80;
 
 pub(super) fn of(person: &Person) -> String {
-    let Person { name, id, email } = person;
+    let Person { name, id, email, .. } = person;
     let (key, is_whole) = if id.is_empty() || id == name {
         let is_whole = is_plain(name) && (email.is_empty() || !id.is_empty());
         (if is_whole { name.clone() } else { slug(name) }, is_whole)

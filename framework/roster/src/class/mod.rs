@@ -1,5 +1,6 @@
 //! A download as a list of students.
 
+mod attempts;
 mod folders;
 mod keys;
 mod roster;
@@ -14,6 +15,7 @@ use crate::download::Node;
 use crate::limits;
 use crate::submission::{self, HandedIn, Wanted};
 use crate::systems::{SYSTEMS, System};
+pub use attempts::Attempt;
 pub use roster::{Person, Roster, Submission};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,7 +75,8 @@ pub fn read_class(path: &Path, wanted: &Wanted) -> Result<Class, FileError> {
         handed_in.unreadable.extend(submission.unreadable);
         for person in people {
             let key = keys::of(&person);
-            let Person { name, id, .. } = person;
+            let Person { name, id, submitter, .. } = person;
+            let name = if submitter.is_empty() { name } else { format!("{name} - {submitter}") };
             let handed_in = handed_in.clone();
             students.push(Student { name, id, key, late, submitted, attempt, handed_in });
         }
@@ -105,14 +108,21 @@ fn recognize(
     wanted: &Wanted,
     wrappers: usize,
 ) -> Result<Option<(System, Roster)>, String> {
+    let mut fits = Vec::new();
     for &system in SYSTEMS {
-        if let Some(roster) = (system.roster)(top)? {
-            return Ok(Some((system, roster)));
-        }
+        fits.extend((system.roster)(top)?.map(|roster| (system, roster)));
+    }
+    // A student can name a file as another system would, so the system that explains most wins.
+    if let Some(best) = fits.into_iter().min_by_key(|(_, roster)| roster.strays.len()) {
+        return Ok(Some(best));
     }
     let [wrapper] = folders::leading(top)[..] else { return Ok(None) };
     let Some(Ok(inner)) = (wrappers > 0).then(|| open(wrapper)) else { return Ok(None) };
     let mut roster = recognize(&inner, wanted, wrappers - 1)?;
+    // One student's stray `run_1_2_out.txt` makes no download of the folder that has the work.
+    roster.take_if(|(_, it)| {
+        it.submissions.len() == 1 && folders::loose_file(&inner, wanted).is_some()
+    });
     if roster.is_none() && folders::is_clearly_a_class(&inner, top, wanted) {
         let mut plain = folders::roster(&inner, wanted)?;
         plain.notes.push(format!("took `{}` as the class, not as one student", wrapper.path));

@@ -32,4 +32,16 @@ pub struct Person {
     pub id: String,
     /// Tells apart two Gradescope students with one name and no id.
     pub email: String,
+    /// Who handed in for a group. It is shown after the name, and is no part of the key, because
+    /// another member may hand in next.
+    pub submitter: String,
+}
+
+impl Roster {
+    /// Whether the students are as many as the folders that are nobody's. If not, this is a
+    /// folder of plain folders with a stray name that has a course system's shape.
+    pub fn is_plausible(&self) -> bool {
+        let folders = self.strays.iter().filter(|node| node.is_folder()).count();
+        self.submissions.len() >= folders.max(1)
+    }
 }

@@ -28,6 +28,8 @@ pub struct Column {
 pub enum Maximum {
     /// The text of a cell, which has the sheet's decimal mark and need not be a number.
     Cell(String),
+    /// From the header, which a spreadsheet leaves as it is.
+    Points(f64),
 }
 
 /// Which column is filled in when the user names none.
@@ -49,7 +51,24 @@ pub struct Entry {
     pub ids: Vec<String>,
     /// Logins and addresses, after which a plain folder may be named.
     pub aliases: Vec<String>,
-    pub group: String,
+    /// Logins that the download may put before the name.
+    pub prefixes: Vec<String>,
+    /// One for each column that names groups, in the same order for every entry.
+    pub groups: Vec<String>,
+}
+
+impl Entry {
+    /// The headers under which a sheet has groups, by its course system or by a teacher's hand.
+    pub const GROUP_HEADERS: &[&str] = &["Group", "Groups", "Group name", "Team", "Team name"];
+
+    /// `names` has the family name first, and may be empty.
+    pub fn new(row: usize, mut names: Vec<String>, ids: Vec<String>) -> Self {
+        names.retain(|name| !name.is_empty());
+        let name = names.join(", ");
+        let label = [&name].into_iter().chain(&ids).find(|text| !text.is_empty());
+        let label = label.map_or("a nameless student", String::as_str).into();
+        Self { row, label, name, ids, ..Self::default() }
+    }
 }
 
 impl Layout {
@@ -96,6 +115,7 @@ impl Maximum {
     pub fn points(&self, comma: bool) -> Option<f64> {
         match self {
             Self::Cell(text) => numbers::parse(text, comma),
+            Self::Points(points) => Some(*points),
         }
     }
 }

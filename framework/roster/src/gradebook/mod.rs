@@ -1,6 +1,7 @@
 //! Filling in one column of a course system's export, and changing no other byte.
 
 mod column;
+mod index;
 mod layout;
 mod matching;
 
@@ -69,8 +70,8 @@ pub fn fill_gradebook(path: &Path, filling: &Filling, marks: &[Mark]) -> Result<
             continue;
         };
         let old = printable(row.text(column.at));
-        let is_typed = !matches!(old.as_str(), "" | "-");
-        if old.eq_ignore_ascii_case("EX") {
+        let is_typed = !matches!(old.as_str(), "" | "-" | "Needs Grading" | "Needs Marking");
+        if ["EX", "Exempt", "Excused"].iter().any(|word| word.eq_ignore_ascii_case(&old)) {
             notes.push(format!("{who} is excused ({old}); the row is unchanged"));
             continue;
         }

@@ -58,6 +58,11 @@ impl Row {
         self.texts().position(|text| names.iter().any(|name| squash(name) == squash(text)))
     }
 
+    /// The column of each of these headers that is there.
+    pub(crate) fn find_each(&self, names: &[&str]) -> Vec<usize> {
+        names.iter().filter_map(|name| self.find(&[name])).collect()
+    }
+
     pub(crate) fn pick(&self, columns: &[usize]) -> Vec<String> {
         columns.iter().map(|&column| self.text(column).to_owned()).collect()
     }

@@ -20,6 +20,8 @@ pub enum Relation {
     /// Each is part of the work, and a newer file replaces an older one.
     #[default]
     Parts,
+    /// Those of one order are an attempt. Earlier attempts count only while a required file lacks.
+    Attempts,
     /// Each should be the whole work, like a folder and the archive that it came from.
     Copies,
 }
@@ -88,7 +90,9 @@ impl Walk {
         }
         let opened = if node.is_folder() { node } else { &self.unpack(node, archive_depth)? };
         let (nodes, folder) = if opened.is_folder() {
-            (opened.children(&mut self.entries)?, [folder, slice::from_ref(&node.name)].concat())
+            // An attempt's own folder has no name, so that all attempts have the same paths.
+            let step = if node.name.is_empty() { &[] } else { slice::from_ref(&node.name) };
+            (opened.children(&mut self.entries)?, [folder, step].concat())
         } else {
             (vec![opened.clone()], folder.clone())
         };

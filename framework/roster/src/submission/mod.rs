@@ -1,5 +1,6 @@
 //! One student's files: finding them, and choosing among them.
 
+mod attempts;
 mod choose;
 mod gather;
 mod includes;
@@ -7,6 +8,7 @@ mod likeness;
 mod others;
 mod unreadable;
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -80,10 +82,16 @@ pub fn read_submission(folder: &Path, wanted: &Wanted) -> Result<HandedIn, FileE
 }
 
 pub(crate) fn read(uploads: Vec<Upload>, relation: Relation, wanted: &Wanted) -> HandedIn {
-    let files = gather::files(uploads.clone());
+    let mut files = gather::files(uploads.clone());
+    files.sort_by_key(|file| Reverse(file.order));
+    let counted =
+        if relation == Relation::Attempts { attempts::counted(&files, wanted) } else { &files };
     let mut handed_in = HandedIn::default();
-    let mut taken = choose::wanted_files(&files, wanted, &mut handed_in);
-    unreadable::add(&files, &taken, wanted, &mut handed_in);
+    let mut taken = choose::wanted_files(counted, wanted, &mut handed_in);
+    unreadable::add(counted, &taken, wanted, &mut handed_in);
+    if relation == Relation::Attempts {
+        handed_in.notes.extend(attempts::notes(&files, counted, &taken, wanted));
+    }
     taken.retain(|(name, _)| likeness::is_shader(name));
     let included = includes::add(&files, &taken, wanted, &mut handed_in);
     if relation == Relation::Copies && uploads.len() > 1 {

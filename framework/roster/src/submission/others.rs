@@ -65,7 +65,7 @@ pub fn add(
     let is_used = |origin: &String| {
         included.contains(origin) || handed_in.taken.iter().any(|(_, taken)| taken == origin)
     };
-    let mut spare: Vec<(String, &Found)> = paths(&uploads, files).zip(files).collect();
+    let mut spare: Vec<(String, &Found)> = paths(files).zip(files).collect();
     spare.retain(|(_, file)| !is_used(&file.node.path));
     // The newest and least nested have the first claim, so a build folder cannot push out a report.
     spare.sort_by_key(|(_, file)| (Reverse(file.order), file.folder.len()));
@@ -106,20 +106,15 @@ pub fn add(
     }
 }
 
-/// Each file's path without the folders that all share, and without its attempt's folder.
-fn paths<'a>(uploads: &'a [Upload], files: &'a [Found]) -> impl Iterator<Item = String> {
-    let steps = |file: &'a Found| {
-        let is_attempt = |name: &String| {
-            uploads.iter().any(|it| it.order > 0 && it.node.is_folder() && it.node.name == *name)
-        };
-        &file.folder[usize::from(file.folder.first().is_some_and(is_attempt))..]
-    };
+/// Each file's path without the folders that all share.
+fn paths<'a>(files: &'a [Found]) -> impl Iterator<Item = String> {
     let common = |a: &'a [String], b: &'a [String]| {
         &a[..a.iter().zip(b).take_while(|(a, b)| a == b).count()]
     };
-    let shared = files.iter().map(steps).reduce(common).map_or(0, <[String]>::len);
+    let shared =
+        files.iter().map(|file| &file.folder[..]).reduce(common).map_or(0, <[String]>::len);
     files.iter().map(move |file| {
-        let steps = steps(file)[shared..].iter().chain([&file.node.name]);
+        let steps = file.folder[shared..].iter().chain([&file.node.name]);
         // What remains of a name without its course system's prefix may be `..` or nothing.
         let safe = steps.map(|step| if is_safe(step) { step } else { "unnamed" });
         safe.collect::<Vec<_>>().join("/")

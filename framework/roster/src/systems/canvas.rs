@@ -51,7 +51,8 @@ fn roster(top: &[Node]) -> Option<Roster> {
     // Beside plain folders, a stray `notes_2030_01_draft.txt` has the same shape. A folder that
     // has it too is a student's zip that someone unpacked.
     let folders = strays.iter().filter(|node| node.is_folder() && label(&node.name).is_none());
-    (labelled > folders.count()).then(|| Roster {
+    let archives = strays.iter().filter(|node| node.is_archive()).count();
+    (labelled > folders.count() && labelled >= archives).then(|| Roster {
         submissions: by_id.into_values().collect(),
         strays,
         notes: Vec::new(),
@@ -91,8 +92,8 @@ fn gradebook(sheet: &Sheet, header: usize) -> Option<Layout> {
         Some(name) => vec![name],
         None => vec![top.find(&["LastName"])?, top.find(&["FirstName"])?],
     };
-    let others = ["SIS User ID", "SIS Login ID", "Integration ID"];
-    let others: Vec<usize> = others.iter().filter_map(|name| top.find(&[name])).collect();
+    let others = top.find_each(&["SIS User ID", "SIS Login ID", "Integration ID"]);
+    let groups = top.find_each(Entry::GROUP_HEADERS);
     let ids = [&[id], &others[..]].concat();
 
     let is_points = |row: &Row| squash(row.text(names[0])) == "pointspossible";
@@ -103,10 +104,12 @@ fn gradebook(sheet: &Sheet, header: usize) -> Option<Layout> {
         // Canvas's own test student has a generated login and no SIS id.
         let is_test = matches!(squash(&name).as_str(), "studenttest" | "teststudent")
             && others.iter().all(|&at| matches!(row.text(at).len(), 0 | 40));
-        let label = if is_blank(&names) { row.text(id).into() } else { name.clone() };
-        let (ids, aliases) = (row.pick(&ids), row.pick(&others));
         let is_student = !(is_points(row) || is_test || is_blank(&names) && is_blank(&[id]));
-        is_student.then(|| Entry { row: at, label, name, ids, aliases, ..Entry::default() })
+        is_student.then(|| Entry {
+            aliases: row.pick(&others),
+            groups: row.pick(&groups),
+            ..Entry::new(at, row.pick(&names), row.pick(&ids))
+        })
     };
     let described = [top.find(&["Section"]), top.find(&["Root Account"])];
     let is_gradable = |column: &usize| {

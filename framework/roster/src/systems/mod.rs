@@ -1,6 +1,8 @@
 //! The course systems. Each has one module, which holds all that is known of its download and of
 //! its gradebook. To add a system, write its module and name it in the two lists below.
 
+mod blackboard;
+mod brightspace;
 mod canvas;
 mod gradescope;
 mod moodle;
@@ -13,7 +15,8 @@ use crate::gradebook::Layout;
 use crate::sheet::Sheet;
 
 /// Of two systems that fit equally well the earlier wins, so the loosest file names come last.
-pub const SYSTEMS: &[System] = &[gradescope::SYSTEM, moodle::SYSTEM, canvas::SYSTEM];
+pub const SYSTEMS: &[System] =
+    &[gradescope::SYSTEM, moodle::SYSTEM, brightspace::SYSTEM, blackboard::SYSTEM, canvas::SYSTEM];
 
 /// Where a download came from.
 #[derive(Clone, Copy)]

@@ -41,12 +41,8 @@ fn roster(top: &[Node]) -> Option<Roster> {
         let new = || Submission { people: vec![person.clone()], ..Submission::default() };
         by_person.entry(person.clone()).or_insert_with(new).uploads.push(node.into());
     }
-    let folders = strays.iter().filter(|node| node.is_folder()).count();
-    (by_person.len() >= folders.max(1)).then(|| Roster {
-        submissions: by_person.into_values().collect(),
-        strays,
-        notes: Vec::new(),
-    })
+    let submissions = by_person.into_values().collect();
+    Some(Roster { submissions, strays, notes: Vec::new() }).filter(Roster::is_plausible)
 }
 
 fn label(name: &str) -> Option<(Person, String)> {
@@ -63,11 +59,11 @@ fn course_grades(sheet: &Sheet, header: usize) -> Option<Layout> {
     let names = [top.find(&["Last name", "Surname"])?, top.find(&["First name"])?];
     let (id, email) = (top.find(&["ID number"]), top.find(&["Email address"])?);
     let ids: Vec<usize> = id.into_iter().collect();
-    let entry = |(at, row): (usize, &Row)| {
-        let name = row.pick(&names).join(", ");
-        let aliases = [row.pick(&ids), row.pick(&[email])].concat();
-        let ids = row.pick(&ids);
-        Entry { row: at, label: name.clone(), name, ids, aliases, ..Entry::default() }
+    let groups = top.find_each(Entry::GROUP_HEADERS);
+    let entry = |(at, row): (usize, &Row)| Entry {
+        aliases: [row.pick(&ids), row.pick(&[email])].concat(),
+        groups: row.pick(&groups),
+        ..Entry::new(at, row.pick(&names), row.pick(&ids))
     };
     let last = email.max(names[0]).max(names[1]);
     let column = |at: usize| {
@@ -129,7 +125,8 @@ fn worksheet(sheet: &Sheet, header: usize) -> Option<Layout> {
             ids: vec![number.into()],
             // With anonymous marking, this word is all the name that a download has.
             aliases: email.into_iter().chain([word]).map(Into::into).collect(),
-            group: group.map_or("", |at| row.text(at)).into(),
+            prefixes: Vec::new(),
+            groups: row.pick(group.as_slice()),
         }
     };
     let column = |at: usize| {

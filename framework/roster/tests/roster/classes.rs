@@ -206,3 +206,11 @@ fn what_is_no_class_is_an_error_that_says_what_was_expected() {
 fn the_download_of_another_lab_is_pointed_out() {
     assert_noted(&class(&[("student_1_2_essay.pdf", "")]).notes, "is this the right download?");
 }
+
+#[test]
+fn a_files_name_cannot_change_the_course_system() {
+    for name in ["x_assignsubmission_file_tiled.comp", "x_attempt_2030-01-01-00-00-00_tiled.comp"] {
+        let class = class(&[("a_1_2_tiled.comp", "a"), (&format!("b_3_4_{name}"), "b")]);
+        assert_eq!(summary(&class), ["a|1|a", "b|3|b"]);
+    }
+}

@@ -2,6 +2,8 @@
 
 #![cfg(test)]
 
+mod blackboard;
+mod brightspace;
 mod classes;
 mod downloads;
 mod gradescope;

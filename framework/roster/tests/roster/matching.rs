@@ -20,7 +20,7 @@ Participant 3,Student Gamma,Submitted,Team X,100,
 ";
 
 /// Gives the marks the scores 1, 2 and so on. Returns the last column, with `_` for a blank.
-fn place(sheet: &str, who: &[(&str, &str)]) -> (String, Vec<String>) {
+pub fn place(sheet: &str, who: &[(&str, &str)]) -> (String, Vec<String>) {
     let marks: Vec<_> =
         who.iter().zip(1..).map(|((name, id), n)| mark(name, id, n.into())).collect();
     let filled = fill_out_of(sheet, None, Some(100.0), &marks).unwrap();
@@ -92,4 +92,25 @@ fn a_moodle_group_gets_its_members_rows_and_not_that_of_its_id() {
                   Teilnehmer/in2,Student Beta,Abgegeben,Team Y,,100\n";
     let filled = fill(german, None, &[mark("Team X", "2", 5.0)]).unwrap();
     assert_eq!(filled.bytes, german.replace("X,,", "X,5,").as_bytes());
+}
+
+#[test]
+fn an_id_is_text() {
+    let sheet =
+        "Student,ID,SIS User ID,prefix-scan (7)\nA,1,1.1,\nB,2,1.10,\nC,3,7,\nD,4,007,\nE,5,11,\n";
+    assert_eq!(place(sheet, &[("w", "1.10"), ("x", "1.1"), ("y", "007"), ("z", "7")]).0, "2143_");
+    assert_eq!(place(sheet, &[("1.10", ""), ("1.1", ""), ("007", ""), ("1-1", "")]).0, "21_3_");
+    assert_eq!(place(sheet, &[("A", "1.1"), ("x", "07"), ("y", "11.0")]).0, "1____");
+    // The spreadsheet has made numbers of these ids, and the names confirm them.
+    let saved = sheet.replace("1.10", "1.1").replace("007", "7");
+    assert_eq!(place(&saved, &[("B", "1.10"), ("A", "1.1"), ("D", "007")]).0, "21_3_");
+}
+
+#[test]
+fn a_group_column_serves_any_download_but_like_names_stay_apart() {
+    let sheet = "Student,ID,Group,prefix-scan (7)\nA,1,Team 1.1,\nB,2,Team 11,\nC,3,Team 1.1,\nD,4,Red Team,\nE,5,Red Team,\n";
+    assert_eq!(place(sheet, &[("Team 1.1", ""), ("redteam", "4")]).0, "1_122");
+    let (column, notes) = place(sheet, &[("team11", "1")]);
+    assert_eq!(column, "_____");
+    assert_noted(&notes, "more than one group has this name");
 }

@@ -87,3 +87,13 @@ fn the_download_beside_what_came_out_of_it_is_no_student() {
         assert_noted(&class.notes, "ignored `all.zip`");
     }
 }
+
+#[test]
+fn a_stray_name_of_canvas_shape_costs_nobody_a_row() {
+    let work = zip(&[("tiled.comp", "work")]);
+    let beside = [("a.zip", &work[..]), ("b.zip", &work), ("run_1_2_out.txt", b"")];
+    let inside = [("a/tiled.comp", &b"work"[..]), ("b.zip", &work), ("a/run_1_2_out.txt", b"")];
+    for files in [beside, inside] {
+        assert_eq!(summary(&class(&files)), ["a||work", "b||work"]);
+    }
+}

@@ -142,7 +142,7 @@ fn record(fields: Fields) -> Result<Record, String> {
         let [name, id, email] =
             [name, sid, email].map(|text| printable(text.as_deref().unwrap_or("").trim()));
         let name = [&name, &email, &id].into_iter().find(|text| !text.is_empty())?.clone();
-        Some(Person { name, id, email })
+        Some(Person { name, id, email, ..Person::default() })
     };
     let people: Option<Vec<Person>> = fields.submitters.into_iter().flatten().map(person).collect();
     let people = people.filter(|people| !people.is_empty()).ok_or(NO_SUBMITTERS)?;
