@@ -97,6 +97,41 @@ impl Browser {
         reply["result"]["value"].clone()
     }
 
+    /// From now a page's content-security policy holds, as it does for a user.
+    pub fn obey_policies(&mut self) {
+        self.call("Page.setBypassCSP", json!({"enabled": false}));
+    }
+
+    /// Clicks with the mouse in the middle of the element that an expression gives.
+    #[track_caller]
+    pub fn click(&mut self, element: &str) {
+        let place = self.evaluate(&format!(
+            "(it => (it.scrollIntoView({{block: 'center'}}), it.getBoundingClientRect().toJSON()))({element})"
+        ));
+        let middle = |start, length| {
+            place[start as &str].as_f64().unwrap() + place[length as &str].as_f64().unwrap() / 2.0
+        };
+        for kind in ["mousePressed", "mouseReleased"] {
+            let event = json!({"type": kind, "x": middle("x", "width"), "y": middle("y", "height"),
+                "button": "left", "clickCount": 1});
+            self.call("Input.dispatchMouseEvent", event);
+        }
+    }
+
+    /// Presses the key that types this character: a tab, a carriage return or a space.
+    pub fn press(&mut self, character: char) {
+        let key = match character {
+            '\t' => "Tab",
+            '\r' => "Enter",
+            _ => " ",
+        };
+        for kind in ["keyDown", "keyUp"] {
+            let event = json!({"type": kind, "key": key, "text": character,
+                "windowsVirtualKeyCode": u32::from(character)});
+            self.call("Input.dispatchKeyEvent", event);
+        }
+    }
+
     pub fn prefer_dark(&mut self) {
         let features = json!({"features": [{"name": "prefers-color-scheme", "value": "dark"}]});
         self.call("Emulation.setEmulatedMedia", features);

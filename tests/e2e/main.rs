@@ -13,6 +13,7 @@ mod browser;
 mod cards;
 mod carried;
 mod class;
+mod class_pages;
 mod compare;
 mod confinement;
 mod cores;

@@ -1,6 +1,6 @@
 //! What every HTML page shares: the frame, the style, and how a figure shows its standing.
 //!
-//! Text goes through maud, which escapes it. A page has no script and loads nothing.
+//! Text goes through maud, which escapes it. A page loads nothing, and runs no script but its own.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -12,14 +12,33 @@ const STYLE: &str = include_str!("page.css");
 /// A second guard, behind the escaping.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
-/// A whole document. `style` is added to the shared style sheets.
+/// The one script that a page's policy lets run.
+#[derive(Clone, Copy)]
+pub struct Script<'a> {
+    pub code: &'static str,
+    /// It has letters and digits only, and nobody whose text is on the page can foresee it.
+    pub nonce: &'a str,
+}
+
+/// A whole document with no script. `style` is added to the shared style sheets.
 pub fn document(title: &str, style: &'static str, body: Markup) -> String {
+    framed(title, style, POLICY, body)
+}
+
+/// The script runs once the body is there.
+pub fn with_script(title: &str, style: &'static str, body: Markup, script: Script) -> String {
+    let policy = format!("{POLICY}; script-src 'nonce-{}'", script.nonce);
+    let body = html! { (body) script nonce=(script.nonce) { (PreEscaped(script.code)) } };
+    framed(title, style, &policy, body)
+}
+
+fn framed(title: &str, style: &'static str, policy: &str, body: Markup) -> String {
     inert(html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta http-equiv="Content-Security-Policy" content=(policy);
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 // Without an icon, a browser asks the server for one.
                 link rel="icon" href="data:,";

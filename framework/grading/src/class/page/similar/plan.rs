@@ -1,0 +1,144 @@
+//! A plan as tokens that do not depend on its names, its YAML style or the order of its keys.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use vklab_files::yaml::{Document, Value, scalar_text};
+
+use super::tokens;
+
+/// A single word under one of these keys is no name of the student's, even if it is spelled like one.
+const CHOICES: [&str; 3] = ["dispatch", "placement", "queue"];
+
+pub(super) fn tokens_of(text: &str) -> Vec<String> {
+    match Document::from_text(Path::new(""), text) {
+        Ok(document) => Writer::default().plan(document.tree()),
+        // A plan that is not YAML can still be another's, word for word.
+        Err(_) => {
+            let code = text.lines().flat_map(|line| line.split('#').next());
+            code.flat_map(tokens::of).map(String::from).collect()
+        }
+    }
+}
+
+/// It numbers names in the order in which it meets them.
+#[derive(Default)]
+struct Writer {
+    tokens: Vec<String>,
+    /// A buffer has no number until it is used, so the order under `buffers` does not matter.
+    names: HashMap<String, Option<usize>>,
+    submits: HashMap<String, usize>,
+    count: usize,
+}
+
+fn entries(value: &Value) -> impl Iterator<Item = (String, &Value)> {
+    let all = value.as_mapping().into_iter().flatten();
+    all.filter_map(|(key, value)| Some((scalar_text(key).ok()?, value)))
+}
+
+impl Writer {
+    fn plan(mut self, plan: &Value) -> Vec<String> {
+        let mut buffers = Vec::from_iter(entries(&plan["buffers"]));
+        // A buffer with no size is one that the lab gives, under the lab's name.
+        let own = buffers.iter().filter(|(_, buffer)| !buffer["size"].is_null());
+        self.names.extend(own.map(|(name, _)| (name.clone(), None)));
+        self.definitions(&plan["let"]);
+        self.value(&plan["steps"]);
+        buffers.sort_by_key(|(name, _)| match self.names.get(name) {
+            Some(number) => (number.unwrap_or(usize::MAX), String::new()),
+            None => (0, name.clone()),
+        });
+        for (name, buffer) in buffers {
+            self.expression(&name);
+            self.value(buffer);
+        }
+        for (key, value) in
+            entries(plan).filter(|it| !["let", "steps", "buffers"].contains(&&*it.0))
+        {
+            self.entry(&key, value);
+        }
+        self.tokens
+    }
+
+    fn value(&mut self, value: &Value) {
+        match value {
+            // A list of one is written as its item too.
+            Value::Sequence(items) => items.iter().for_each(|item| {
+                self.value(item);
+                self.tokens.extend((items.len() > 1).then(|| ",".into()));
+            }),
+            Value::Mapping(_) => self.mapping(value),
+            _ => scalar_text(value).iter().for_each(|text| self.expression(text)),
+        }
+    }
+
+    fn mapping(&mut self, mapping: &Value) {
+        let mut sorted = BTreeMap::from_iter(entries(mapping));
+        match Vec::from_iter(sorted.iter().map(|(key, value)| (key.as_str(), *value)))[..] {
+            [("barrier", Value::Null | Value::Bool(true))] => return self.expression("barrier"),
+            [("at", address)] => return self.value(address),
+            _ => {}
+        }
+        self.tokens.push("{".into());
+        // A loop's variable must be known before its body.
+        if let Some(variable) = sorted.remove("for").and_then(Value::as_str) {
+            self.tokens.push("for".into());
+            self.define(variable);
+        }
+        sorted.iter().for_each(|(key, value)| self.entry(key, value));
+        self.tokens.push("}".into());
+    }
+
+    fn entry(&mut self, key: &str, value: &Value) {
+        self.tokens.push(format!("{key}:"));
+        match (key, value.as_str()) {
+            ("let", _) => self.definitions(value),
+            ("submit" | "after" | "wait", _) => self.submits(value),
+            (_, Some(choice)) if CHOICES.contains(&key) && !choice.contains('?') => {
+                self.tokens.push(choice.into());
+            }
+            _ => self.value(value),
+        }
+    }
+
+    fn definitions(&mut self, definitions: &Value) {
+        for (name, value) in entries(definitions) {
+            self.value(value);
+            self.define(&name);
+        }
+    }
+
+    /// Two loops with one variable's name are the same as two loops with two.
+    fn define(&mut self, name: &str) {
+        self.names.insert(name.into(), None);
+        self.expression(name);
+    }
+
+    fn submits(&mut self, submits: &Value) {
+        match submits {
+            Value::Sequence(names) => names.iter().for_each(|name| self.submits(name)),
+            Value::Mapping(_) => entries(submits).for_each(|(name, place)| {
+                self.submit(name);
+                self.value(place);
+            }),
+            _ => scalar_text(submits).into_iter().for_each(|name| self.submit(name)),
+        }
+    }
+
+    fn submit(&mut self, name: String) {
+        let next = self.submits.len();
+        self.tokens.push(format!("@{}", self.submits.entry(name).or_insert(next)));
+    }
+
+    fn expression(&mut self, text: &str) {
+        for token in tokens::of(text).filter(|token| *token != "\n") {
+            self.tokens.push(match self.names.get_mut(token) {
+                Some(number) => {
+                    self.count += 1;
+                    format!("${}", number.get_or_insert(self.count))
+                }
+                None => token.into(),
+            });
+        }
+    }
+}
