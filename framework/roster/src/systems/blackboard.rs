@@ -178,12 +178,12 @@ fn gradebook(sheet: &Sheet, header: usize) -> Option<Layout> {
     let names = top.find_each(&["Last Name", "First Name"]);
     let ids = top.find_each(&["Username", "Student ID"]);
     let rest = top.find_each(&["Last Access", "Availability", "Child Course ID"]);
-    if ids.len() + rest.len() == 1 && !top.texts().any(|text| text.contains(TOTAL)) {
+    if ids.len() + rest.len() == 1 && !top.texts().any(|text| text.to_lowercase().contains(TOTAL)) {
         return None;
     }
     let described = [&names[..], &ids, &rest].concat();
     let is_gradable = |at: &usize| {
-        let is_calculated = top.text(*at).contains(&format!("{TOTAL} up to"));
+        let is_calculated = top.text(*at).to_lowercase().contains(&format!("{TOTAL} up to"));
         !described.contains(at) && !is_calculated && !top.text(*at).is_empty()
     };
     let columns =
@@ -203,19 +203,20 @@ fn gradebook(sheet: &Sheet, header: usize) -> Option<Layout> {
     Some(Layout { header, columns, choice: Choice::ByTitle, entries })
 }
 
-const TOTAL: &str = "[Total Pts:";
+const TOTAL: &str = "[total pts:";
 
 /// Reads a header such as `Lab 7 [Total Pts: 10 Score] |664617`.
 fn column(at: usize, header: &str) -> Column {
+    let header = header.to_lowercase();
     let item = header.rsplit_once(TOTAL);
     let maximum = item.and_then(|(_, rest)| {
         let (total, _) = rest.trim().split_once(']')?;
-        let (points, display) = total.split_once(' ').unwrap_or((total, "Score"));
+        let (points, display) = total.split_once(' ').unwrap_or((total, "score"));
         let points = numbers::parse(points, false).filter(|points| *points > 0.0)?;
         // A percentage could be read back as points, which is the same only out of 100.
-        let is_usable = display == "Score" || display == "Percentage" && points == 100.0;
+        let is_usable = display == "score" || display == "percentage" && points == 100.0;
         is_usable.then_some(Maximum::Points(points))
     });
-    let title = item.map_or(header, |(title, _)| title);
+    let title = item.map_or(header.as_str(), |(title, _)| title);
     Column { at, title: title.into(), is_assignment: item.is_some(), maximum }
 }

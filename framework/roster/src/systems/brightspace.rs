@@ -83,7 +83,8 @@ fn gradebook(sheet: &Sheet, header: usize) -> Option<Layout> {
     let top = &sheet.rows[header];
     let ids = top.find_each(&["OrgDefinedId", "Username"]);
     let is_marked = top.find(&["OrgDefinedId", "End-of-Line Indicator"]).is_some();
-    if ids.is_empty() || !is_marked && !top.texts().any(|text| text.contains(POINTS)) {
+    if ids.is_empty() || !is_marked && !top.texts().any(|text| text.to_lowercase().contains(POINTS))
+    {
         return None;
     }
     let names = top.find_each(&["Last Name", "First Name"]);
@@ -113,15 +114,16 @@ fn gradebook(sheet: &Sheet, header: usize) -> Option<Layout> {
     Some(Layout { header, columns, choice: Choice::ByTitle, entries })
 }
 
-const POINTS: &str = " Points Grade";
+const POINTS: &str = " points grade";
 
 /// Reads a header such as `Lab 7 Points Grade <Numeric MaxPoints:10 Weight:5>`.
 fn column(at: usize, header: &str) -> Column {
-    let item = header.rsplit_once(POINTS).or_else(|| header.rsplit_once(" Text Grade"));
+    let header = header.to_lowercase();
+    let item = header.rsplit_once(POINTS).or_else(|| header.rsplit_once(" text grade"));
     let maximum = item.and_then(|(_, kind)| {
-        let points = kind.trim().strip_prefix("<Numeric MaxPoints:")?.split([' ', '>']).next()?;
+        let points = kind.trim().strip_prefix("<numeric maxpoints:")?.split([' ', '>']).next()?;
         numbers::parse(points, false).map(Maximum::Points)
     });
-    let title = item.map_or(header, |(title, _)| title);
+    let title = item.map_or(header.as_str(), |(title, _)| title);
     Column { at, title: title.into(), is_assignment: item.is_some(), maximum }
 }

@@ -82,7 +82,7 @@ fn the_gradebook_is_matched_by_username_and_scaled() {
         |text| text.replace('\t', ",").into(),
     ];
     for save in saved {
-        for (total, first, second) in [("10", "8.75", "10"), ("1,000 Score", "875", "1000")] {
+        for (total, first, second) in [("10", "8.75", "10"), ("1,000 SCORE", "875", "1000")] {
             let filled = fill(save(sheet(total, "Needs Grading", "")), None, &marks).unwrap();
             assert_eq!(filled.bytes, save(sheet(total, first, second)));
             assert_eq!(filled.notes.len(), 1, "{:?}", filled.notes);
