@@ -22,6 +22,7 @@ mod crafted;
 mod cross_check;
 mod devices;
 mod doctor;
+mod downloads;
 mod effects;
 mod estimates;
 mod faults;
