@@ -1,17 +1,17 @@
 //! The files that a grading leaves for people and for other systems.
 
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 pub(super) use vklab_report::cell;
 use vklab_roster::{Filled, Mark, Student};
+use vklab_runner::Result;
 use vklab_runner::lab::Lab;
-use vklab_runner::{Error, Result};
 
 use super::folder::Folder;
+use super::junit::junit;
 use super::record::{self, Grade, Grades};
 use super::{Request, Summary, page};
 use crate::feedback::{self, Hidden};
 use crate::verdict::Disagreement;
-use crate::{Scored, Standing, Status, Verdict, disk};
+use crate::{Standing, Status, Verdict, disk};
 
 /// Beside `grades.json` and the folders.
 pub(super) const FILES: [&str; 7] = [
@@ -208,38 +208,4 @@ fn files((grade, student): (&Grade, &Student)) -> Vec<String> {
         &format!("submissions/{}", grade.submission),
     ];
     cells.map(|text| cell(text)).into()
-}
-
-/// A suite for each student, and a test for each criterion.
-fn junit(all: &Grades) -> Result<String> {
-    // XML has no way to write these.
-    let plain =
-        |text: &str| vklab_report::printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    let test = |grade: &Grade, criterion: &Scored| {
-        let mut status = match criterion.status {
-            Standing::Earned => TestCaseStatus::success(),
-            Standing::NeedsReview | Standing::NotJudged => TestCaseStatus::skipped(),
-            Standing::Partial | Standing::Lost => {
-                TestCaseStatus::non_success(NonSuccessKind::Failure)
-            }
-        };
-        let reason = grade.verdict.reason.iter().map(|reason| format!("{reason}\n"));
-        status.set_message(criterion.score.map_or("needs review".into(), |score| {
-            format!("{score} of {} points", criterion.max_score)
-        }));
-        status.set_description(plain(
-            &(String::from_iter(reason)
-                + &feedback::details(criterion, Hidden::Shown, &mut Vec::new())),
-        ));
-        let mut test = TestCase::new(plain(&criterion.name), status);
-        test.set_classname(plain(&format!("{}.{}", all.lab, grade.key)));
-        test
-    };
-    let mut report = Report::new(plain(&all.lab));
-    for grade in &all.grades {
-        let mut suite = TestSuite::new(plain(&grade.student));
-        suite.add_test_cases(grade.verdict.criteria.iter().map(|criterion| test(grade, criterion)));
-        report.add_test_suite(suite);
-    }
-    report.to_string().map_err(|error| Error::Machine(format!("cannot write junit.xml: {error}")))
 }

@@ -2,32 +2,33 @@
 
 mod exports;
 mod folder;
+mod junit;
 mod overrides;
 mod page;
+mod parallel;
 mod record;
 mod regrade;
+mod replay;
 mod slurm;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::Serialize;
 use vklab_roster::{Mark, Student};
+use vklab_runner::Result;
 use vklab_runner::lab::Lab;
 use vklab_runner::run::Observer;
 use vklab_runner::trial::Stand;
-use vklab_runner::{Error, Result};
 
 use self::folder::Folder;
 pub(crate) use self::folder::secret_seed;
 use self::overrides::Overrides;
-pub use self::record::{Difference, Replayed, replay};
+use self::parallel::judge_all;
 use self::record::{Grade, Grades};
 pub use self::regrade::Change;
+pub use self::replay::{Difference, Replayed, replay};
 pub use self::slurm::{TASK_SUBCOMMAND, task};
-use crate::evidence::{Examiner, Extras};
+use crate::evidence::Extras;
 use crate::key::Key;
 use crate::score::{Occasion, score};
 use crate::{Verdict, disk, golden, student};
@@ -71,32 +72,6 @@ pub struct Summary {
 
 /// Hears how many of the distinct submissions are done, and how many there are.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
-
-/// Calls `each` from so many threads, until one call fails.
-fn in_parallel<T: Sync, R: Send>(
-    items: &[T],
-    jobs: usize,
-    each: impl Fn(&T) -> Result<R> + Sync,
-) -> Result<Vec<R>> {
-    let (next, done) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
-    let work = || loop {
-        let index = next.fetch_add(1, Ordering::Relaxed);
-        let Some(item) = items.get(index) else { return };
-        let result = if vklab_runner::worker::is_interrupted() {
-            Err(Error::Interrupted)
-        } else {
-            each(item)
-        };
-        if result.is_err() {
-            next.fetch_max(items.len(), Ordering::Relaxed);
-        }
-        done.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).insert(index, result);
-    };
-    std::thread::scope(|scope| {
-        (0..jobs.clamp(1, items.len().max(1))).for_each(|_| _ = scope.spawn(work))
-    });
-    done.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner()).into_values().collect()
-}
 
 pub fn grade(
     lab: &Lab,
@@ -183,31 +158,4 @@ pub fn grade(
     }
     exports::write(lab, &folder, &grades, &class.students, request, &mut summary)?;
     Ok(summary)
-}
-
-/// The verdicts by the submissions' hashes, and how many of them had to run.
-fn judge_all(
-    examiner: &Examiner,
-    folder: &Folder,
-    queue: &[String],
-    jobs: usize,
-    progress: Progress,
-) -> Result<(BTreeMap<String, Verdict>, usize)> {
-    let (done, ran) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    progress(0, queue.len());
-    let verdicts = in_parallel(queue, jobs, |hash| {
-        let (evidence, fresh) =
-            examiner.examine(&folder.submission(hash), Some(&folder.runs(hash)))?;
-        ran.fetch_add(fresh.min(1), Ordering::Relaxed);
-        progress(done.fetch_add(1, Ordering::Relaxed) + 1, queue.len());
-        let mut verdict = score(examiner.stand, examiner.key, &evidence, Occasion::Grading);
-        // Of the runs, a class needs only the findings.
-        verdict.cases.retain(|run| !run.case.findings.is_empty());
-        verdict
-            .cases
-            .iter_mut()
-            .for_each(|run| (run.case.lines, run.case.metrics) = Default::default());
-        Ok((hash.clone(), verdict))
-    })?;
-    Ok((verdicts.into_iter().collect(), ran.into_inner()))
 }

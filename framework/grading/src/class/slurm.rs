@@ -10,7 +10,7 @@ use vklab_runner::trial::Stand;
 use vklab_runner::{Error, Result};
 
 use super::folder::Folder;
-use super::in_parallel;
+use super::parallel::in_parallel;
 use crate::disk;
 use crate::evidence::{Examiner, Extras};
 use crate::key::Key;
