@@ -11,7 +11,7 @@ pub mod yaml;
 
 pub use cache::{Cache, Damaged};
 pub use names::unknown;
-pub use store::{cache_dir, write_atomically};
+pub use store::{cache_dir, write_atomically, write_privately};
 pub use text::{decode, describe_character, encoding_of, read_bytes, read_text};
 
 use std::path::{Path, PathBuf};

@@ -17,17 +17,25 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
             // A device or a pipe must not be replaced.
             return fs::write(&path, bytes);
         }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         let mode = existing.map_or(usual_permissions(), |file| file.permissions());
-        let mut file = tempfile::Builder::new()
-            .prefix(".vklab-")
-            .permissions(mode)
-            .tempfile_in(folder.unwrap_or(Path::new(".")))?;
-        file.write_all(bytes)?;
-        file.as_file().sync_data()?;
-        file.persist(&path).map(drop).map_err(|failure| failure.error)
+        replace(tempfile::Builder::new().permissions(mode), &path, bytes)
     };
     write().map_err(|error| FileError::io(path, "write it", &error))
+}
+
+/// Writes a file in one step that only this user can read.
+pub fn write_privately(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    // A temporary file is private unless it is given other permissions.
+    replace(&mut tempfile::Builder::new(), path, bytes)
+        .map_err(|error| FileError::io(path, "write it", &error))
+}
+
+fn replace(builder: &mut tempfile::Builder, path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let mut file = builder.prefix(".vklab-").tempfile_in(folder.unwrap_or(Path::new(".")))?;
+    file.as_file_mut().write_all(bytes)?;
+    file.as_file().sync_data()?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 /// A folder of the user's cache, made if it is missing. Only the user can read it, because

@@ -32,14 +32,24 @@ impl Document {
         Self::from_text(path, &read_text(path, MAX_BYTES)?)
     }
 
+    /// Wherever one of `text_keys` stands, its value is the text as written, so that an id such as
+    /// `1.10` or `0x10` does not become a number.
+    pub fn load_with_text(path: &Path, text_keys: &[&str]) -> Result<Self, FileError> {
+        Self::new(path, &read_text(path, MAX_BYTES)?, text_keys)
+    }
+
     pub fn from_text(path: &Path, text: &str) -> Result<Self, FileError> {
+        Self::new(path, text, &[])
+    }
+
+    fn new(path: &Path, text: &str, text_keys: &[&str]) -> Result<Self, FileError> {
         let text = text.replace(['\u{a0}', '\u{202f}'], " ").replace('\u{200b}', "");
         if text.matches(['[', '{']).count() > MAX_BRACKETS {
             let message = format!("more than {MAX_BRACKETS} opening brackets, which is the limit");
             return Err(FileError::new(path, message));
         }
         let mut document = Self { path: path.into(), text, tree: Value::Null, root: Vec::new() };
-        document.tree = tree::parse(&document.text).map_err(|error| document.syntax(&error))?;
+        document.tree = tree::parse(&document.text, text_keys).map_err(|error| document.syntax(&error))?;
         document.tree.apply_merge().map_err(|error| document.syntax(&error))?;
         Ok(document)
     }
@@ -150,7 +160,9 @@ fn slip(line: &str) -> Option<&'static str> {
     let code = line.split(" #").next()?;
     let unquoted = String::from_iter(code.split(['"', '\'']).step_by(2));
     let lacks_space = |word: &str| {
-        word.split_once(':').is_some_and(|(key, rest)| !rest.is_empty() && !key.contains(".."))
+        // A range's step and a time of day have a colon too.
+        let is_key = |key: &str| !key.contains("..") && !key.starts_with(char::is_numeric);
+        word.split_once(':').is_some_and(|(key, rest)| !rest.is_empty() && is_key(key))
     };
     let lacks_key =
         |entry: &str| !entry.contains(':') && !entry.trim_matches([' ', '}']).is_empty();
@@ -235,6 +247,16 @@ mod tests {
     fn merge_keys_and_no_break_spaces_work() {
         let shape = parse("width:\u{a0}1\nparts:\n  - &a {width: 2}\n  - {<<: *a}\n").unwrap();
         assert_eq!((shape.width, shape.parts[1].width), (1, 2));
+    }
+
+    #[test]
+    fn the_value_of_a_text_key_stays_as_it_is_written() {
+        for id in ["1.10", "007", "1e3", "0x10", "no", "null", "123456789012345678901234567890"] {
+            let text = format!("- &first {{id: {id}, size: 1.10}}\n- {{<<: *first}}\n");
+            let document = Document::new(Path::new("a.yaml"), &text, &["id"]).unwrap();
+            assert_eq!(document.tree()[1]["id"], id);
+            assert_eq!(document.tree()[1]["size"], 1.1);
+        }
     }
 
     #[test]

@@ -11,8 +11,8 @@ const MAX_DEPTH: usize = 32;
 const MAX_VALUES: usize = 100_000;
 pub(super) const TOO_MANY_VALUES: &str = "too many values once its aliases are expanded";
 
-pub(super) fn parse(text: &str) -> Result<Value, serde_yaml::Error> {
-    let root = Node { depth: 0, values: &Cell::new(0), key_of: None };
+pub(super) fn parse(text: &str, text_keys: &[&str]) -> Result<Value, serde_yaml::Error> {
+    let root = Node { depth: 0, values: &Cell::new(0), key_of: None, text_keys };
     root.deserialize(serde_yaml::Deserializer::from_str(text))
 }
 
@@ -22,6 +22,8 @@ struct Node<'a> {
     values: &'a Cell<usize>,
     /// The mapping so far, when this node is its next key.
     key_of: Option<&'a Mapping>,
+    /// The values of these keys are taken as they are written.
+    text_keys: &'a [&'a str],
 }
 
 impl Node<'_> {
@@ -91,7 +93,11 @@ impl<'de> Visitor<'de> for Node<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
         let (child, mut mapping) = (self.child()?, Mapping::new());
         while let Some(key) = access.next_key_seed(Node { key_of: Some(&mapping), ..child })? {
-            mapping.insert(key, access.next_value_seed(child)?);
+            let value = match key.as_str().is_some_and(|key| self.text_keys.contains(&key)) {
+                true => child.admit(Value::String(access.next_value()?))?,
+                false => access.next_value_seed(child)?,
+            };
+            mapping.insert(key, value);
         }
         self.admit(Value::Mapping(mapping))
     }
