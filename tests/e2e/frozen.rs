@@ -46,3 +46,38 @@ fn grades_are_replayed_and_regraded_with_no_change() {
     assert_eq!(sandbox.typed(&regrade).exits(0).json()["changes"], serde_json::json!([]));
     assert_eq!(sandbox.text(&format!("{grades}/grades.csv")), before);
 }
+
+#[test]
+fn grades_with_no_record_of_their_files_lose_nothing_to_a_late_download() {
+    let sandbox = copied();
+    std::fs::rename(sandbox.path(&format!("{FOLDER}/grades")), sandbox.path("out")).unwrap();
+    let before = sandbox.rows("out/grades.csv");
+    let files = sandbox.rows("out/files.csv");
+    sandbox.write("out/seed", "");
+    sandbox.write("out/feedback/right.txt", "Well done!");
+    sandbox.write("out/feedback/all.txt", "Mine.");
+    let overrides =
+        sandbox.text("out/overrides.yaml") + "- {student: wasteful, points: 70, reason: Close.}\n";
+    sandbox.write("out/overrides.yaml", overrides);
+    sandbox.write(
+        "late/wasteful/smooth.comp",
+        sandbox.text(&format!("{FOLDER}/class/right/smooth.comp")),
+    );
+
+    let output = sandbox.typed(&format!("grade {FOLDER}/smooth late --out out")).exits(0);
+    assert_eq!(output.stdout.matches("was edited").count(), 1, "{}", output.stdout);
+    output
+        .says("feedback/right.txt was edited")
+        .says("kept in out/history/2: class.html, regrade.csv");
+    let kept = ["history/2/feedback/right.txt", "feedback/all.txt", "seed"];
+    assert_eq!(
+        kept.map(|name| sandbox.text(&format!("out/{name}"))),
+        ["Well done!", "Mine.", "7\n"]
+    );
+    assert_eq!(sandbox.rows("out/grades.csv")[..2], before[..2]);
+    assert_eq!(sandbox.rows("out/files.csv")[..2], files[..2]);
+    assert_eq!(sandbox.scores(), "right 100, starter 10, wasteful ?");
+    for grades in ["out", "out/history/2"] {
+        sandbox.typed(&format!("replay {grades} starter --lab {FOLDER}/smooth")).exits(0);
+    }
+}

@@ -1,12 +1,13 @@
 //! The commands of a TA who grades: `grade` and `replay`.
 
+mod summary;
+
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
-use vklab_grading::class::{self, Request, Summary};
+use vklab_grading::class::{self, Request};
 use vklab_grading::feedback::{self, Hidden};
-use vklab_report::Table;
 use vklab_runner::lab::Course;
 use vklab_runner::{Error, Result, number};
 
@@ -14,17 +15,21 @@ use crate::Exit;
 use crate::arguments::Common;
 use crate::terminal::{self, Terminal, show};
 
-const CHANGES_SHOWN: usize = 40;
-
 #[derive(Args)]
 pub struct GradeArguments {
     /// A name in the course, or the path of a lab's folder
     lab: PathBuf,
-    /// A folder of folders, or a download from Canvas, Moodle or Gradescope
-    submissions: PathBuf,
-    /// The folder for the grades; grading into it again runs only what has changed
+    /// A folder of folders, or a course system's download [default: the files stored in --out]
+    submissions: Option<PathBuf>,
+    /// The folder for the grades; grading into it again adds to its class and updates it
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Take a student out of the class; the history keeps the grade
+    #[arg(long, value_name = "STUDENT")]
+    remove: Vec<String>,
+    /// Grade this student's work in the download, although the folder has newer work
+    #[arg(long, value_name = "STUDENT", requires = "submissions")]
+    take_older: Vec<String>,
     /// Submissions to run at once [default: one for each CPU]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -40,12 +45,15 @@ pub struct GradeArguments {
     /// The Vulkan device for --cross-check and for measured criteria
     #[arg(long, value_name = "D")]
     device: Option<String>,
-    /// A Canvas or Moodle export, to be filled in as gradebook.csv
+    /// A course system's export, to be filled in as gradebook.csv
     #[arg(long, value_name = "FILE")]
     gradebook: Option<PathBuf>,
     /// The gradebook's column [default: the one with the lab's name]
     #[arg(long, value_name = "NAME", requires = "gradebook")]
     column: Option<String>,
+    /// The maximum of the gradebook's column, to which scores are scaled [default: the sheet's]
+    #[arg(long, value_name = "POINTS", requires = "gradebook", value_parser = points)]
+    out_of: Option<f64>,
     /// The secret seed [default: the folder's, or a new one]
     #[arg(long, value_name = "N", value_parser = number::whole::<u64>)]
     seed: Option<u64>,
@@ -62,11 +70,18 @@ pub struct ReplayArguments {
     lab: Option<PathBuf>,
 }
 
+fn points(text: &str) -> std::result::Result<f64, &'static str> {
+    let points = text.parse().ok().filter(|points: &f64| points.is_finite() && *points > 0.0);
+    points.ok_or("expected a number above 0, such as 10 or 2.5")
+}
+
 pub fn grade(common: &Common, arguments: GradeArguments) -> Result<Exit> {
     let GradeArguments {
         lab,
         submissions,
         out,
+        remove,
+        take_older,
         jobs,
         slurm,
         sbatch,
@@ -74,13 +89,26 @@ pub fn grade(common: &Common, arguments: GradeArguments) -> Result<Exit> {
         device,
         gradebook,
         column,
+        out_of,
         seed,
     } = arguments;
     let lab = Course::lab(common.course.as_deref(), &lab)?;
     let jobs = jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
     let (devices, slurm) = (Vec::from_iter(device), slurm.then_some(sbatch));
-    let request =
-        Request { submissions, out, jobs, seed, cross_check, devices, gradebook, column, slurm };
+    let request = Request {
+        submissions,
+        out,
+        remove,
+        take_older,
+        out_of,
+        jobs,
+        seed,
+        cross_check,
+        devices,
+        gradebook,
+        column,
+        slurm,
+    };
     let terminal = Terminal::new(None);
     let bar = terminal.bar();
     let progress = |done, all| {
@@ -93,62 +121,8 @@ pub fn grade(common: &Common, arguments: GradeArguments) -> Result<Exit> {
         terminal::say("vklab: what has run is kept; the same command goes on from there");
     }
     let summary = summary?;
-    show(common, &summary, || told(&summary, &request))?;
+    show(common, &summary, || summary::told(&summary, &request))?;
     Ok(Exit::Passed)
-}
-
-fn told(summary: &Summary, request: &Request) -> String {
-    let &Summary { students, ran, max_score, .. } = summary;
-    let mean = summary
-        .mean
-        .map(|mean| format!(", with a mean of {mean:.1} of {max_score}"))
-        .unwrap_or_default();
-    let mut text = format!(
-        "{}: {students} students from {}{mean}; {ran} had to run\n",
-        summary.lab, summary.system
-    );
-    let counts = [
-        (summary.needs_review, "need review; see review.csv, and settle them in overrides.yaml"),
-        (summary.disagreements, "differ between the model and Vulkan; see review.csv"),
-        (summary.missing, "have no usable file; see files.csv"),
-        (summary.with_notes, "have a note on which file was taken; see files.csv"),
-    ];
-    text.extend(
-        counts
-            .iter()
-            .filter(|count| count.0 > 0)
-            .map(|(count, what)| format!("{count:>5} {what}\n")),
-    );
-    if !summary.changes.is_empty() {
-        let mut table = Table::default();
-        table.numbers([2, 3]);
-        table.row(["student", "criterion", "old", "new"]);
-        let score = |score: Option<f64>| score.map_or("-".into(), |score| score.to_string());
-        for change in summary.changes.iter().take(CHANGES_SHOWN) {
-            table.row([
-                change.student.clone(),
-                change.criterion.clone(),
-                score(change.old),
-                score(change.new),
-            ]);
-        }
-        text += &format!(
-            "\n{}regrade.csv has all {} changes\n\n",
-            table.render(),
-            summary.changes.len()
-        );
-    }
-    text.extend(
-        summary
-            .earlier
-            .iter()
-            .map(|kept| format!("the earlier grading is kept in {}\n", kept.display())),
-    );
-    text.extend(summary.notes.iter().map(|note| format!("note: {note}\n")));
-    text + &format!(
-        "wrote grades.csv, class.html, junit.xml and feedback/ in {}\n",
-        request.out.display()
-    )
 }
 
 pub fn replay(
@@ -169,7 +143,7 @@ pub fn replay(
             );
         }
         text + if replayed.differences.is_empty() {
-            "The model's scores are those of the grading, before any override.\n"
+            "The model's scores are those of the grading, before any override or adjustment.\n"
         } else {
             ""
         }

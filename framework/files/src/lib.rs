@@ -10,7 +10,7 @@ mod text;
 pub mod yaml;
 
 pub use cache::{Cache, Damaged};
-pub use names::unknown;
+pub use names::{nearest, unknown};
 pub use store::{cache_dir, write_atomically, write_privately};
 pub use text::{decode, describe_character, encoding_of, read_bytes, read_text};
 

@@ -15,10 +15,11 @@ pub fn unknown<S: AsRef<str>>(
     format!("unknown {what} `{name}`; {advice}")
 }
 
-fn nearest<'a>(name: &str, known: &'a [String]) -> Option<&'a String> {
+/// Gives the known name of which `name` is most likely a misspelling.
+pub fn nearest<'a, S: AsRef<str>>(name: &str, known: &'a [S]) -> Option<&'a S> {
     let name: String = name.to_lowercase().chars().take(100).collect();
-    let score = |candidate: &String| {
-        let candidate = candidate.to_lowercase();
+    let score = |candidate: &S| {
+        let candidate = candidate.as_ref().to_lowercase();
         let is_part = name.len() >= 3 && candidate.contains(&name);
         strsim::normalized_damerau_levenshtein(&name, &candidate).max(f64::from(is_part) * 0.5)
     };

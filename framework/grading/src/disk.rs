@@ -15,7 +15,7 @@ const MAX_BYTES: u64 = 1 << 30;
 /// By relative path.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
-fn unwritable(error: FileError) -> Error {
+pub(crate) fn unwritable(error: FileError) -> Error {
     Error::Machine(error.to_string())
 }
 
@@ -40,6 +40,24 @@ pub(crate) fn write_all(folder: &Path, files: &Files) -> Result<()> {
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(read_bytes(path, MAX_BYTES)?)
+}
+
+/// A folder in the file's place counts as no file.
+pub(crate) fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
+    path.is_file().then(|| read(path)).transpose()
+}
+
+/// Gives the files in a folder and below it.
+pub(crate) fn read_tree(folder: &Path) -> Result<Files> {
+    let mut files = read_all(folder)?;
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())) {
+        let within = read_tree(&entry.path())?.into_iter();
+        files.extend(
+            within.map(|(name, bytes)| (format!("{}/{name}", entry.file_name().display()), bytes)),
+        );
+    }
+    Ok(files)
 }
 
 /// The files that lie directly in a folder, if there is one.

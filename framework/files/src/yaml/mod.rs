@@ -49,7 +49,8 @@ impl Document {
             return Err(FileError::new(path, message));
         }
         let mut document = Self { path: path.into(), text, tree: Value::Null, root: Vec::new() };
-        document.tree = tree::parse(&document.text, text_keys).map_err(|error| document.syntax(&error))?;
+        document.tree =
+            tree::parse(&document.text, text_keys).map_err(|error| document.syntax(&error))?;
         document.tree.apply_merge().map_err(|error| document.syntax(&error))?;
         Ok(document)
     }

@@ -1,36 +1,35 @@
 //! The files that a grading leaves for people and for other systems.
 
+use std::path::PathBuf;
+
 pub(super) use vklab_report::cell;
-use vklab_roster::{Filled, Mark, Student};
+use vklab_roster::{Filled, Filling, Mark};
 use vklab_runner::Result;
 use vklab_runner::lab::Lab;
 
-use super::folder::Folder;
+use super::Request;
 use super::junit::junit;
-use super::record::{self, Grade, Grades};
-use super::{Request, Summary, page};
+use super::record::{Grade, Grades};
+use crate::disk::Files;
 use crate::feedback::{self, Hidden};
-use crate::verdict::Disagreement;
-use crate::{Standing, Status, Verdict, disk};
+use crate::verdict::{Disagreement, rounded};
+use crate::{Standing, Status, Verdict};
 
-/// Beside `grades.json` and the folders.
-pub(super) const FILES: [&str; 7] = [
-    "grades.csv",
-    "review.csv",
-    "files.csv",
-    "junit.xml",
-    "class.html",
-    "gradebook.csv",
-    "regrade.csv",
-];
+pub(super) const FILES_TABLE: &str = "files.csv";
+pub(super) const GRADEBOOK: &str = "gradebook.csv";
+pub(super) const CHANGES: &str = "regrade.csv";
 
 pub(super) fn table(
-    header: &[impl AsRef<[u8]>],
+    header: &[impl AsRef<str>],
     rows: impl Iterator<Item = Vec<String>>,
 ) -> Vec<u8> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    // Memory takes every write, and all rows have the header's length.
-    writer.write_record(header).ok();
+    let header = header.iter().map(|heading| heading.as_ref().into()).collect();
+    separated(b',', std::iter::once(header).chain(rows))
+}
+
+pub(super) fn separated(separator: u8, rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
+    let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
+    // Memory takes every write, and all rows have one length.
     rows.for_each(|row| _ = writer.write_record(row));
     writer.into_inner().unwrap_or_default()
 }
@@ -45,124 +44,57 @@ pub(super) fn gradebook(
     max_score: f64,
     marks: &[Mark],
 ) -> Result<Option<Filled>> {
-    let fill = |path: &std::path::PathBuf| {
-        let column = request.column.as_deref();
-        let assignment = &lab.manifest.name;
-        let filling = vklab_roster::Filling { column, assignment, max_score, out_of: None };
-        vklab_roster::fill_gradebook(path, &filling, marks)
+    let filling = Filling {
+        column: request.column.as_deref(),
+        assignment: &lab.manifest.name,
+        max_score,
+        out_of: request.out_of,
     };
+    let fill = |path: &PathBuf| vklab_roster::fill_gradebook(path, &filling, marks);
     Ok(request.gradebook.as_ref().map(fill).transpose()?)
 }
 
-/// `grades.json` comes last, so a grading that is cut short here is compared with the same one again.
-pub(super) fn write(
-    lab: &Lab,
-    folder: &Folder,
-    all: &Grades,
-    students: &[Student],
-    request: &Request,
-    summary: &mut Summary,
-) -> Result<()> {
-    let (grades, path) = (&all.grades, |name: &str| folder.root.join(name));
-    let marks = grades.iter().map(|it| Mark {
-        name: it.student.clone(),
-        id: it.id.clone(),
-        score: it.verdict.final_score(),
-    });
-    match gradebook(request, lab, summary.max_score, &Vec::from_iter(marks))? {
-        Some(Filled { bytes, column, notes }) => {
-            disk::write(&path("gradebook.csv"), bytes)?;
-            summary.notes.push(format!("gradebook.csv has the scores in its column `{column}`"));
-            summary.notes.extend(notes);
-        }
-        None if path("gradebook.csv").exists() && !summary.changes.is_empty() => {
-            summary.notes.push(
-                "gradebook.csv has the earlier scores; give --gradebook to fill it in again".into(),
-            );
-        }
-        None => {}
-    }
-
-    let mut texts = disk::Files::new();
+/// Gives the files that depend on the grades alone.
+pub(super) fn of_grades(all: &Grades) -> Result<Files> {
+    let grades = &all.grades;
+    let mut files = Files::new();
     for grade in grades {
         // A student's feedback is the same on every machine.
         let verdict = Verdict { vulkan: None, ..grade.verdict.clone() };
-        texts.insert(
-            format!("{}.txt", grade.key),
-            feedback::text(&grade.title(&all.lab), &verdict, Hidden::Shown).into(),
-        );
+        let text = feedback::text(&grade.title(&all.lab), &verdict, Hidden::Shown);
+        files.insert(feedback_path(grade), text.into());
     }
-    replace_all(folder, "feedback", &texts)?;
-    let pages = page::all(lab, folder, all)?;
-    replace_all(folder, "manual", &disk::Files::new())?;
-    disk::write_all(&folder.root, &pages.files)?;
-    summary.notes.extend(pages.notes);
-    disk::write(&path("grades.csv"), scores(lab, grades))?;
-    disk::write(
-        &path("review.csv"),
-        table(&["student", "id", "kind", "case", "detail"], grades.iter().flat_map(reviews)),
-    )?;
-    let header = ["student", "id", "feedback", "late", "taken", "missing", "notes", "submission"];
-    disk::write(&path("files.csv"), table(&header, grades.iter().zip(students).map(files)))?;
-    disk::write(&path("junit.xml"), junit(all)?)?;
-    disk::write(&path(record::FILE), disk::json(all))?;
-
-    let scores = Vec::from_iter(grades.iter().filter_map(|grade| grade.verdict.final_score()));
-    let checks = || grades.iter().filter_map(|grade| grade.verdict.vulkan.as_ref());
-    (summary.students, summary.needs_review) = (grades.len(), grades.len() - scores.len());
-    summary.mean = (!scores.is_empty()).then(|| scores.iter().sum::<f64>() / scores.len() as f64);
-    summary.missing = grades.iter().filter(|grade| !grade.missing.is_empty()).count();
-    summary.disagreements = checks().filter(|checked| !checked.disagreements.is_empty()).count();
-    if request.cross_check {
-        let ran = checks().filter(|checked| checked.device.is_some()).count();
-        let skipped = indexmap::IndexSet::<_>::from_iter(
-            checks().filter_map(|checked| checked.skipped.as_deref()),
-        );
-        let why = String::from_iter(skipped.iter().take(3).map(|why| format!("; {why}")));
-        summary.notes.push(format!(
-            "the cross-check ran {ran} of {} submissions on Vulkan{why}",
-            checks().count()
-        ));
-    }
-    Ok(())
+    let header = ["student", "id", "kind", "case", "detail"];
+    files.insert("review.csv".into(), table(&header, grades.iter().flat_map(reviews)));
+    files.insert("grades.csv".into(), scores(grades));
+    files.insert(FILES_TABLE.into(), hand_ins(grades));
+    files.insert("junit.xml".into(), junit(all)?.into());
+    Ok(files)
 }
 
-/// A file of a student who is no longer in the class would pass for a current one. `history` has it.
-fn replace_all(folder: &Folder, name: &str, files: &disk::Files) -> Result<()> {
-    let within = folder.root.join(name);
-    let is_ours = |old: &String| old.ends_with(if name == "manual" { ".html" } else { ".txt" });
-    for old in
-        disk::read_all(&within)?.keys().filter(|old| is_ours(old) && !files.contains_key(*old))
-    {
-        std::fs::remove_file(within.join(old)).ok();
-    }
-    files.iter().try_for_each(|(name, bytes)| disk::write(&within.join(name), bytes))
+fn feedback_path(grade: &Grade) -> String {
+    format!("feedback/{}.txt", grade.key)
 }
 
-fn scores(lab: &Lab, grades: &[Grade]) -> Vec<u8> {
-    let criteria = lab
-        .grading
-        .iter()
-        .flat_map(|grading| &grading.rubric)
-        .map(|criterion| cell(&criterion.name));
-    let header = Vec::from_iter(
-        ["student", "id", "score", "max_score", "status"]
-            .map(String::from)
-            .into_iter()
-            .chain(criteria),
-    );
+/// The last column is there only if a score is adjusted.
+fn scores(grades: &[Grade]) -> Vec<u8> {
+    let criteria = grades.iter().take(1).flat_map(|grade| &grade.verdict.criteria);
+    let is_adjusted = grades.iter().any(|grade| !grade.verdict.adjustments.is_empty());
+    let mut header = Vec::from(["student", "id", "score", "max_score", "status"].map(String::from));
+    header.extend(criteria.map(|criterion| cell(&criterion.name)));
+    header.extend(is_adjusted.then(|| "adjustments".into()));
     let row = |Grade { student, id, verdict, .. }: &Grade| {
-        let first = [
+        let mut row = vec![
             cell(student),
             cell(id),
             number(verdict.final_score()),
             number(Some(verdict.max_score)),
             verdict.status.name().into(),
         ];
-        first
-            .into_iter()
-            .chain(verdict.criteria.iter().map(|criterion| number(criterion.score)))
-            .collect()
+        row.extend(verdict.criteria.iter().map(|criterion| number(criterion.score)));
+        let adjusted = verdict.adjustments.iter().map(|adjustment| adjustment.points).sum();
+        row.extend(is_adjusted.then(|| rounded(adjusted).to_string()));
+        row
     };
     table(&header, grades.iter().map(row))
 }
@@ -177,6 +109,7 @@ pub(super) fn open_questions(verdict: &Verdict) -> Vec<String> {
         Some(loss) => Some(format!("{}: {}", criterion.name, loss.text)),
         None => verdict.reason.clone(),
     });
+    let reasons = verdict.open_questions.iter().cloned().chain(reasons);
     indexmap::IndexSet::<_>::from_iter(reasons).into_iter().collect()
 }
 
@@ -193,19 +126,37 @@ fn reviews(Grade { student, id, verdict, .. }: &Grade) -> Vec<Vec<String>> {
     open.chain(checked).collect()
 }
 
-fn files((grade, student): (&Grade, &Student)) -> Vec<String> {
-    let taken = Vec::from_iter(
-        student.handed_in.taken.iter().map(|(name, origin)| format!("{name}: {origin}")),
-    );
-    let cells = [
-        &grade.student,
-        &grade.id,
-        &format!("feedback/{}.txt", grade.key),
-        &grade.late.to_string(),
-        &taken.join("; "),
-        &grade.missing.join("; "),
-        &student.handed_in.notes.join("; "),
-        &format!("submissions/{}", grade.submission),
+/// The last two columns are there only if a student has a time or an attachment.
+fn hand_ins(grades: &[Grade]) -> Vec<u8> {
+    let header = [
+        "student",
+        "id",
+        "feedback",
+        "late",
+        "taken",
+        "missing",
+        "notes",
+        "submission",
+        "handed_in",
+        "attachments",
     ];
-    cells.map(|text| cell(text)).into()
+    let has_more = |grade: &Grade| grade.hand_in.time.is_some() || !grade.attachments.is_empty();
+    let width = header.len() - if grades.iter().any(has_more) { 0 } else { 2 };
+    let row = |grade: &Grade| {
+        let taken = grade.verdict.files.iter().map(|(name, origin)| format!("{name}: {origin}"));
+        let cells = [
+            &grade.student,
+            &grade.id,
+            &feedback_path(grade),
+            &grade.late.to_string(),
+            &Vec::from_iter(taken).join("; "),
+            &grade.missing.join("; "),
+            &grade.hand_in.notes.join("; "),
+            &format!("submissions/{}", grade.submission),
+            grade.hand_in.time.as_deref().unwrap_or_default(),
+            &grade.attachments.join("; "),
+        ];
+        cells[..width].iter().map(|text| cell(text)).collect()
+    };
+    table(&header[..width], grades.iter().map(row))
 }

@@ -1,17 +1,19 @@
 //! The folder of a class's grades, and what lies where in it.
 
 use std::fs::{self, File};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use vklab_files::{FileError, read_text};
+use vklab_files::FileError;
 use vklab_runner::lab::Lab;
 use vklab_runner::trial::Stand;
 use vklab_runner::{Error, Result};
 
-use crate::disk::{self, Files};
+use super::{record, seed};
+use crate::disk;
 use crate::evidence::{Examiner, Extras, Hashes};
 use crate::key::Key;
+
+pub(super) const SUBMISSIONS: &str = "submissions";
 
 pub(super) struct Folder {
     pub root: PathBuf,
@@ -19,27 +21,20 @@ pub(super) struct Folder {
     _lock: Option<File>,
 }
 
-/// It fits a JSON number in every language.
-pub(crate) fn secret_seed() -> Result<u64> {
-    getrandom::u64()
-        .map(|seed| seed >> 11)
-        .map_err(|error| Error::Machine(format!("the system gives no random seed: {error}")))
-}
-
-fn absolute(path: &Path) -> PathBuf {
+pub(super) fn absolute(path: &Path) -> PathBuf {
     let whole = std::path::absolute(path).unwrap_or(path.into());
     let real = |part: &Path| Some(part.canonicalize().ok()?.join(whole.strip_prefix(part).ok()?));
     whole.ancestors().find_map(real).unwrap_or(whole.clone()).components().collect()
 }
 
 impl Folder {
-    pub fn open(lab: &Lab, out: &Path, submissions: &Path) -> Result<Self> {
+    pub fn open(lab: &Lab, out: &Path, submissions: Option<&Path>) -> Result<Self> {
         let root = absolute(out);
         let public = lab.manifest.include.iter().map(|folder| lab.folder.join(folder));
         for (other, what) in public
             .chain([lab.folder.clone()])
             .map(|it| (it, "the lab"))
-            .chain([(submissions.into(), "the submissions")])
+            .chain(submissions.map(|path| (path.into(), "the submissions")))
         {
             if root.starts_with(absolute(&other)) {
                 return Err(FileError::new(out, format!("--out holds the secret seed and every grade, so it cannot lie within {what}")).into());
@@ -48,12 +43,17 @@ impl Folder {
         if root.is_file() {
             return Err(FileError::new(out, "--out needs a folder, and this is a file").into());
         }
+        let has_grades = root.join(record::FILE).exists();
+        if submissions.is_none() && !has_grades {
+            let why = "nothing has been graded into this folder yet; name the submissions";
+            return Err(FileError::new(out, why).into());
+        }
         let unusable =
             |error| Error::Usage(FileError::io(out, "use it for --out", &error).to_string());
         root.parent().map(fs::create_dir_all).transpose().map_err(unusable)?;
         vklab_system::files::make_private_folder(&root).map_err(unusable)?;
         let folder = Self::at(&root);
-        let is_ours = root.join("seed").exists();
+        let is_ours = has_grades || root.join(seed::FILE).exists();
         if let Some(name) =
             ["grades.csv", "feedback"].into_iter().find(|name| !is_ours && root.join(name).exists())
         {
@@ -83,44 +83,25 @@ impl Folder {
         self.root.starts_with(absolute(course)).then(|| text.into())
     }
 
-    /// Made once. `given` must agree with one that is there, or the grades so far would lose their seed.
-    pub fn seed(&self, given: Option<u64>) -> Result<u64> {
-        let path = self.root.join("seed");
-        if !path.exists() {
-            let seed = given.map_or_else(secret_seed, Ok)?;
-            let file = vklab_system::files::create_private(&path);
-            file.and_then(|mut file| writeln!(file, "{seed}"))
-                .map_err(|error| FileError::io(&path, "write it", &error))?;
-            if !self.root.join(".gitignore").exists() {
-                disk::write(&self.root.join(".gitignore"), "*\n")?;
-            }
-        }
-        let kept = read_text(&path, 100)?
-            .trim()
-            .parse()
-            .map_err(|_| FileError::new(&path, "expected the secret seed, a whole number"))?;
-        match given.filter(|&given| given != kept) {
-            Some(_) => Err(FileError::new(
-                &path,
-                "--seed differs from the one that these grades have; give another --out",
-            )
-            .into()),
-            None => Ok(kept),
-        }
-    }
-
-    /// Gives the files' hash, under which they are kept.
-    pub fn stage(&self, files: &Files) -> Result<String> {
-        let hash = disk::hash_files(files);
-        disk::write_all(&self.submission(&hash), files).map(|()| hash)
-    }
-
     pub fn submission(&self, hash: &str) -> PathBuf {
-        self.root.join("submissions").join(hash)
+        self.root.join(SUBMISSIONS).join(hash)
     }
 
-    pub fn overrides(&self) -> PathBuf {
-        self.root.join("overrides.yaml")
+    /// Gives the path of a YAML file that staff write, if it is there. One that was saved under
+    /// nearly its name must not go unread.
+    pub fn staff_file(&self, name: &str) -> std::result::Result<Option<PathBuf>, FileError> {
+        let path = self.root.join(name);
+        if path.exists() {
+            return Ok(Some(path));
+        }
+        let is_misnamed = |entry: &fs::DirEntry| {
+            let found = entry.file_name().to_string_lossy().to_lowercase();
+            found.trim_end_matches(".txt").replace(".yml", ".yaml") == name
+        };
+        match fs::read_dir(&self.root).into_iter().flatten().flatten().find(is_misnamed) {
+            Some(other) => Err(FileError::new(&other.path(), format!("rename this to `{name}`"))),
+            None => Ok(None),
+        }
     }
 
     /// What can be made again.

@@ -1,41 +1,72 @@
 //! `vklab grade`: a whole class, into one folder that can be graded into again.
+//!
+//! The folder's `members` are updated from the download, and get the staff's `rulings`. Their work
+//! runs, and `written` then replaces the folder's files with those of the new grades.
 
+mod amount;
+mod attachments;
 mod exports;
 mod folder;
+mod hand_in;
+mod history;
+mod identity;
 mod junit;
+mod lateness;
+mod marks;
+mod member;
+mod members;
 mod overrides;
 mod page;
 mod parallel;
+mod publish;
 mod record;
 mod regrade;
 mod replay;
+mod rulings;
+mod seed;
 mod slurm;
+mod summary;
+mod times;
+mod upgrade;
+mod written;
 
 use std::path::PathBuf;
 
-use serde::Serialize;
-use vklab_roster::{Mark, Student};
-use vklab_runner::Result;
+use vklab_roster::{Class, Mark};
 use vklab_runner::lab::Lab;
 use vklab_runner::run::Observer;
 use vklab_runner::trial::Stand;
+use vklab_runner::{Error, Result};
 
 use self::folder::Folder;
-pub(crate) use self::folder::secret_seed;
-use self::overrides::Overrides;
+use self::lateness::Policy;
+use self::marks::Marks;
+use self::member::Member;
+use self::members::Members;
+pub use self::members::Turnover;
 use self::parallel::judge_all;
-use self::record::{Grade, Grades};
+use self::record::Grades;
 pub use self::regrade::Change;
 pub use self::replay::{Difference, Replayed, replay};
+use self::seed::Seed;
+pub(crate) use self::seed::secret_seed;
 pub use self::slurm::{TASK_SUBCOMMAND, task};
+pub use self::summary::Summary;
+pub use self::written::Edited;
+use self::written::Written;
 use crate::evidence::Extras;
 use crate::key::Key;
 use crate::score::{Occasion, score};
-use crate::{Verdict, disk, golden, student};
+use crate::{golden, student};
 
 pub struct Request {
-    pub submissions: PathBuf,
+    /// With none, the folder's students are graded from their stored files.
+    pub submissions: Option<PathBuf>,
     pub out: PathBuf,
+    /// These students leave the class.
+    pub remove: Vec<String>,
+    /// For these students, the download counts even if the folder has newer work.
+    pub take_older: Vec<String>,
     pub jobs: usize,
     /// In place of the one that is made.
     pub seed: Option<u64>,
@@ -43,31 +74,10 @@ pub struct Request {
     pub devices: Vec<String>,
     pub gradebook: Option<PathBuf>,
     pub column: Option<String>,
+    /// This is the maximum of the gradebook's column.
+    pub out_of: Option<f64>,
     /// Options for `sbatch`, if the work goes to a cluster.
     pub slurm: Option<Vec<String>>,
-}
-
-#[derive(Default, Serialize)]
-pub struct Summary {
-    pub lab: String,
-    /// Where the download is from.
-    pub system: String,
-    pub students: usize,
-    /// Distinct submissions that had to run; the others' runs were kept from before.
-    pub ran: usize,
-    pub needs_review: usize,
-    /// Students with no usable file.
-    pub missing: usize,
-    /// Students of whose files something was ambiguous or left out.
-    pub with_notes: usize,
-    pub disagreements: usize,
-    pub mean: Option<f64>,
-    pub max_score: f64,
-    /// Since the last grading into this folder.
-    pub changes: Vec<Change>,
-    /// Where that one is kept now.
-    pub earlier: Option<PathBuf>,
-    pub notes: Vec<String>,
 }
 
 /// Hears how many of the distinct submissions are done, and how many there are.
@@ -79,46 +89,45 @@ pub fn grade(
     observer: &dyn Observer,
     progress: Progress,
 ) -> Result<Summary> {
-    // All that can be wrong with the request is found before any work.
+    // All that can be wrong with the request is found before any work, and before a file changes.
     let stand = Stand::new(lab, observer)?;
-    let class = vklab_roster::read_class(&request.submissions, &student::wanted(lab))?;
-    let folder = Folder::open(lab, &request.out, &request.submissions)?;
+    let read = |path: &PathBuf| vklab_roster::read_class(path, &student::wanted(lab));
+    let class = request.submissions.as_ref().map(read).transpose()?;
+    let folder = Folder::open(lab, &request.out, request.submissions.as_deref())?;
     let earlier = Grades::read(&folder, lab)?;
-    let overrides = Overrides::read(&folder.overrides(), &class.students, stand.grading)?;
+    let seed = Seed::choose(&folder, earlier.as_ref().map(|earlier| earlier.seed), request.seed)?;
     let max_score = stand.grading.rubric.iter().map(|criterion| criterion.points).sum();
-    let unmarked = class.students.iter().map(|student| Mark {
-        name: student.name.clone(),
-        id: student.id.clone(),
+    let mut summary = Summary { lab: lab.manifest.name.clone(), max_score, ..Summary::default() };
+    let mut members = gather(lab, &folder, earlier.as_ref(), class, request, &mut summary)?;
+    let policy = Policy::read(&folder, max_score)?;
+    overrides::read(&folder, stand.grading, policy.as_ref(), &mut members)?;
+    let marks = Marks::read(&folder, stand.grading, &mut members)?;
+    members.present.sort_by(|one, other| one.key.cmp(&other.key));
+    let unmarked = members.present.iter().map(|member| Mark {
+        name: member.name.clone(),
+        id: member.id.clone(),
         score: None,
     });
     exports::gradebook(request, lab, max_score, &Vec::from_iter(unmarked))?;
-    let seed = folder.seed(request.seed)?;
-    let key = Key::make(&stand, Some(seed), &folder.expected())?;
-    golden::current(&stand, &key)?;
+    let mut written = match (Written::read(&folder), &earlier) {
+        (Some(written), _) => written,
+        (None, Some(earlier)) => upgrade::written(&folder, earlier)?,
+        (None, None) => Written::default(),
+    };
 
+    seed.write()?;
+    let key = Key::make(&stand, Some(seed.value), &folder.expected())?;
+    golden::current(&stand, &key)?;
     let measures = stand.grading.measured().next().is_some();
     let extras =
         Extras { cross_check: request.cross_check, measures, devices: request.devices.clone() };
     let examiner = folder.examiner(&stand, &key, extras)?;
-    let mut summary = Summary {
-        lab: lab.manifest.name.clone(),
-        system: class.system.name().into(),
-        notes: class.notes,
-        max_score,
-        ..Summary::default()
-    };
-    summary.notes.extend(
-        folder
-            .warning(lab)
-            .into_iter()
-            .chain(vklab_runner::worker::unprotected().map(String::from)),
-    );
+    summary.notes.extend(folder.warning(lab));
+    summary.notes.extend(vklab_runner::worker::unprotected().map(String::from));
 
-    let mut queue = Vec::new();
-    for Student { handed_in, .. } in &class.students {
-        let hash = folder.stage(&handed_in.files)?;
-        queue.extend(handed_in.missing.is_empty().then_some(hash));
-    }
+    publish::submissions(&folder, &members.present, &mut written)?;
+    let runnable = members.present.iter().filter(|member| member.lack().is_none());
+    let mut queue = Vec::from_iter(runnable.map(|member| member.submission.clone()));
     queue.sort();
     queue.dedup();
     if let Some(options) = &request.slurm {
@@ -126,36 +135,46 @@ pub fn grade(
     }
     let (verdicts, ran) = judge_all(&examiner, &folder, &queue, request.jobs, progress)?;
 
-    let grade = |student: &Student| {
-        let Student { name, id, key: student_key, late, handed_in, .. } = student;
-        let submission = disk::hash_files(&handed_in.files);
-        let verdict = match student::missing(handed_in) {
+    let grade = |member: &Member| {
+        let mut grade = member.grade(match member.lack() {
             Some(evidence) => score(&stand, &key, &evidence, Occasion::Grading),
-            None => verdicts[&submission].clone(),
-        };
-        let findings = record::findings(&verdict);
-        let mut verdict = Verdict { cases: Vec::new(), ..student::with_files(verdict, handed_in) };
-        overrides.apply(student_key, &mut verdict);
-        Grade {
-            student: name.clone(),
-            id: id.clone(),
-            key: student_key.clone(),
-            late: *late,
-            submission,
-            missing: handed_in.missing.clone(),
-            findings,
-            attachments: Vec::new(),
-            verdict,
-        }
+            None => verdicts[&member.submission].clone(),
+        });
+        member.rulings.apply(policy.as_ref(), &mut grade);
+        grade
     };
-    let grades =
-        Grades::new(lab, seed, examiner.hashes.clone(), class.students.iter().map(grade).collect());
-    summary.with_notes =
-        class.students.iter().filter(|student| !student.handed_in.notes.is_empty()).count();
+    let grades = members.present.iter().map(grade).collect();
+    let now = Grades::new(lab, seed.value, examiner.hashes.clone(), grades, members.removed);
     summary.ran = ran;
-    if let Some(earlier) = earlier {
-        regrade::compare(&folder, &earlier, &grades, &mut summary)?;
-    }
-    exports::write(lab, &folder, &grades, &class.students, request, &mut summary)?;
+    summary.count(&now.grades, request.cross_check);
+    let outcome = publish::Outcome { earlier, now, members: members.present, marks };
+    outcome.publish(lab, &folder, written, request, &mut summary)?;
     Ok(summary)
+}
+
+/// Gives the folder's students, with those of the download and without those of `--remove`.
+fn gather(
+    lab: &Lab,
+    folder: &Folder,
+    earlier: Option<&Grades>,
+    class: Option<Class>,
+    request: &Request,
+    summary: &mut Summary,
+) -> Result<Members> {
+    let mut members = Members::stored(earlier);
+    let Summary { system, turnover, notes, .. } = summary;
+    *system = class.as_ref().map_or("the stored files", |class| class.system.name()).into();
+    if let Some((mut class, download)) = class.zip(request.submissions.as_ref()) {
+        notes.append(&mut class.notes);
+        notes.extend(members.update(class, download, request, turnover)?);
+    }
+    notes.extend(members.remove(&request.remove, turnover)?);
+    if members.present.is_empty() {
+        return Err(Error::Usage("no student is left to grade".into()));
+    }
+    for member in members.present.iter_mut().filter(|member| member.downloaded.is_none()) {
+        member.check_stored(folder, &lab.student_files())?;
+        turnover.kept.extend((!turnover.older.contains(&member.key)).then(|| member.key.clone()));
+    }
+    Ok(members)
 }

@@ -1,143 +1,223 @@
-//! `overrides.yaml`: a TA's points and reasons. vklab only reads it.
-
-use std::path::Path;
+//! `overrides.yaml`: a TA's points, adjustments and times, each with its reason. vklab only reads it.
 
 use serde::Deserialize;
-use vklab_files::yaml::{Document, Value, scalar_text};
+use vklab_files::yaml::Document;
 use vklab_files::{FileError, unknown};
-use vklab_roster::Student;
 use vklab_runner::lab::Grading;
 
-use crate::verdict::{Overridden, rounded};
-use crate::{Status, Verdict};
+use super::amount::Amount;
+use super::folder::Folder;
+use super::hand_in::NO_WORK;
+use super::identity::{self, Unfound};
+use super::lateness::{self, Policy};
+use super::member::Member;
+use super::members::Members;
+use super::rulings::{Points, Subject};
+use super::{attachments, times};
+
+pub(super) const FILE: &str = "overrides.yaml";
+
+const TEXT_KEYS: [&str; 9] =
+    ["student", "id", "criterion", "points", "adjust", "due", "handed_in", "work", "reason"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Entry {
-    student: Value,
+    student: String,
+    /// With this, the entry adds its student to the class.
+    #[serde(default)]
+    no_submission: bool,
+    /// The gradebook finds such a student by this.
+    id: Option<String>,
     /// With none, the points are the whole score.
     criterion: Option<String>,
-    points: f64,
+    points: Option<String>,
+    adjust: Option<String>,
+    due: Option<String>,
+    handed_in: Option<String>,
+    /// This confirms the points or the time for that work.
+    work: Option<String>,
     reason: String,
 }
 
-/// Each with its student's key.
-#[derive(Default)]
-pub(super) struct Overrides(Vec<(String, Entry)>);
+/// It has the key of the entry that is wrong, and why.
+type Mistake = (&'static str, String);
 
-/// Each student has a key, an id and a name, which are tried in that order.
-pub(super) fn find(wanted: &str, students: &[[&str; 3]]) -> Result<usize, String> {
-    for field in 0..3 {
-        let is_it = |place: &usize| {
-            !wanted.is_empty()
-                && students[*place][field].to_lowercase() == wanted.trim().to_lowercase()
+/// Gives each member the rulings of the file, and adds the students who have no submission.
+pub(super) fn read(
+    folder: &Folder,
+    grading: &Grading,
+    policy: Option<&Policy>,
+    members: &mut Members,
+) -> Result<(), FileError> {
+    let Some(path) = folder.staff_file(FILE)? else { return Ok(()) };
+    let document = Document::load_with_text(&path, &TEXT_KEYS)?;
+    let entries = document.parse::<Option<Vec<Entry>>>()?.unwrap_or_default();
+    // An entry may name a student whom a later one adds.
+    let mut entries = Vec::from_iter(entries.iter().enumerate());
+    entries.sort_by_key(|(_, entry)| !entry.no_submission);
+    for (index, entry) in entries {
+        let mut read = || {
+            entry.check_keys()?;
+            let Some(at) = entry.student(members)? else { return Ok(()) };
+            entry.rule(grading, policy, &mut members.present[at])
         };
-        match Vec::from_iter((0..students.len()).filter(is_it))[..] {
-            [] => {}
-            [only] => return Ok(only),
-            ref several => {
-                let keys =
-                    Vec::from_iter(several.iter().map(|&place| students[place][0])).join(", ");
-                return Err(format!("`{wanted}` could be any of {keys}; name one of those"));
-            }
-        }
+        read().map_err(|(key, why): Mistake| document.error(&[&index.to_string(), key], &why))?;
     }
-    let advice = unknown("student", wanted, students.iter().flat_map(|[key, _, name]| [key, name]));
-    Err(if advice.contains("did you mean") {
-        advice
-    } else {
-        format!(
-            "unknown student `{wanted}`; give a name or an id as in grades.csv, which has only those in the download"
-        )
-    })
+    Ok(())
 }
 
-impl Overrides {
-    pub fn read(path: &Path, students: &[Student], grading: &Grading) -> Result<Self, FileError> {
-        let misnamed = ["overrides.yml", "overrides.yaml.txt", "Overrides.yaml"]
-            .map(|name| path.with_file_name(name));
-        match misnamed.iter().find(|other| other.exists()) {
-            _ if path.exists() => {}
-            Some(other) => return Err(FileError::new(other, "rename this to `overrides.yaml`")),
-            None => return Ok(Self::default()),
-        }
-        let (document, mut all) = (Document::load(path)?, Self::default());
-        let names = Vec::from_iter(
-            students.iter().map(|student| [student.key.as_str(), &student.id, &student.name]),
-        );
-        for (index, entry) in
-            document.parse::<Option<Vec<Entry>>>()?.into_iter().flatten().enumerate()
-        {
-            let error = |key: &str, why: String| document.error(&[&index.to_string(), key], &why);
-            let student = scalar_text(&entry.student)
-                .and_then(|text| find(&text, &names))
-                .map_err(|why| error("student", why))?;
-            // Either slip would silently replace the whole score.
-            if document.tree()[index].get("criterion").is_some_and(Value::is_null) {
-                return Err(error(
-                    "criterion",
-                    "name one, or leave the key out to set the whole score".into(),
-                ));
-            }
-            let points =
-                error("points", "these replace the points, and are not added; write no `+`".into());
-            if points
-                .line
-                .is_some_and(|line| document.line(line).replace(' ', "").contains("points:+"))
-            {
-                return Err(points);
-            }
-            let criteria = || {
-                grading.rubric.iter().filter(|criterion| {
-                    entry.criterion.as_ref().is_none_or(|name| *name == criterion.name)
-                })
-            };
-            if let (Some(name), None) = (&entry.criterion, criteria().next()) {
-                return Err(error(
-                    "criterion",
-                    unknown(
-                        "criterion",
-                        name,
-                        grading.rubric.iter().map(|criterion| &criterion.name),
-                    ),
-                ));
-            }
-            let (key, most) =
-                (&students[student].key, criteria().map(|criterion| criterion.points).sum::<f64>());
-            if !(0.0..=most).contains(&entry.points) {
-                return Err(error("points", format!("expected 0 to {most}")));
-            }
-            if entry.reason.trim().is_empty() {
-                return Err(error("reason", "say why; the student reads this".into()));
-            }
-            if all
-                .0
-                .iter()
-                .any(|(known, earlier)| known == key && earlier.criterion == entry.criterion)
-            {
-                return Err(error("student", "an earlier entry sets these points too".into()));
-            }
-            all.0.push((key.clone(), entry));
-        }
-        Ok(all)
+impl Entry {
+    fn check_keys(&self) -> Result<(), Mistake> {
+        let rulings = [&self.points, &self.adjust, &self.due, &self.handed_in];
+        let has_points = self.points.is_some();
+        let slips = [
+            (
+                rulings.into_iter().flatten().count() != 1,
+                "student",
+                "an entry needs exactly one of `points`, `adjust`, `due` and `handed_in`",
+            ),
+            (self.reason.trim().is_empty(), "reason", "say why; the student reads this"),
+            (self.criterion.is_some() && !has_points, "criterion", "this goes only with `points`"),
+            (
+                self.criterion.as_ref().is_some_and(|name| name.trim().is_empty()),
+                "criterion",
+                "name one, or leave the key out to set the whole score",
+            ),
+            (
+                self.work.is_some() && !has_points && self.handed_in.is_none(),
+                "work",
+                "this goes only with `points` or `handed_in`; the others hold for any work",
+            ),
+            (
+                self.no_submission && (!has_points || self.criterion.is_some()),
+                "no_submission",
+                "this goes only with the `points` of a whole score",
+            ),
+            (
+                self.id.is_some() && !self.no_submission,
+                "id",
+                "this goes only with `no_submission: true`; `student` takes an id too",
+            ),
+        ];
+        slips.into_iter().find(|slip| slip.0).map_or(Ok(()), |(_, key, why)| Err((key, why.into())))
     }
 
-    pub fn apply(&self, key: &str, verdict: &mut Verdict) {
-        let entries = || self.0.iter().filter(|(known, _)| known == key).map(|(_, entry)| entry);
-        for criterion in &mut verdict.criteria {
-            if let Some(entry) =
-                entries().find(|entry| entry.criterion.as_ref() == Some(&criterion.name))
+    /// Gives `None` for a student who was removed.
+    fn student(&self, members: &mut Members) -> Result<Option<usize>, Mistake> {
+        let name = self.student.trim();
+        let id = self.id.as_deref().map_or("", str::trim);
+        let found = match members.find(if id.is_empty() { name } else { id }) {
+            // A plain folder has no id, so the name tells whether the student has handed in since.
+            Err(Unfound::Nobody(why)) => match members.find(name) {
+                Ok(Some(at)) if members.present[at].id.is_empty() => Ok(Some(at)),
+                _ => Err(Unfound::Nobody(why)),
+            },
+            found => found,
+        };
+        match found {
+            Ok(found) => Ok(found),
+            Err(Unfound::Nobody(_))
+                if self.no_submission && name.contains(char::is_alphanumeric) =>
             {
-                criterion.overridden =
-                    Some(Overridden { was: criterion.score, reason: entry.reason.clone() });
-                criterion.set(entry.points);
+                let key = attachments::plain(&format!("{} {id}", name.to_lowercase()));
+                let key = identity::free_key(&key, members.present.iter().chain(&members.removed));
+                members.present.push(Member::without_work(name.into(), id.into(), key));
+                Ok(Some(members.present.len() - 1))
+            }
+            Err(Unfound::Nobody(why)) => Err((
+                "student",
+                format!("{why} (for a student who is in no download, add `no_submission: true`)"),
+            )),
+            Err(Unfound::Several(why)) => Err(("student", why)),
+        }
+    }
+
+    fn rule(
+        &self,
+        grading: &Grading,
+        policy: Option<&Policy>,
+        member: &mut Member,
+    ) -> Result<(), Mistake> {
+        let reason = self.reason.clone();
+        let moment = |key: &'static str, text: &str| {
+            let lack = || (key, format!("this needs a due time and a zone, in {}", lateness::FILE));
+            times::moment(text, &policy.ok_or_else(lack)?.zone).map_err(|why| (key, why))
+        };
+        if let Some(text) = &self.points {
+            let points = self.points(text, grading)?;
+            let subject = self.criterion.clone().map_or(Subject::Score, Subject::Criterion);
+            if self.bind(subject, &points.to_string(), member)? {
+                member.rulings.points.push(Points {
+                    criterion: self.criterion.clone(),
+                    points,
+                    reason,
+                });
+            }
+        } else if let Some(text) = &self.adjust {
+            if !text.trim_start().starts_with(['+', '-']) {
+                return Err(("adjust", "begin with + to add, or with - to take off".into()));
+            }
+            let max_score = grading.rubric.iter().map(|criterion| criterion.points).sum();
+            let amount = Amount::parse(text, max_score).map_err(|why| ("adjust", why))?;
+            let adjustment = (amount, reason);
+            if member.rulings.adjustments.contains(&adjustment) {
+                return Err(("student", "an earlier entry is the same as this one".into()));
+            }
+            member.rulings.adjustments.push(adjustment);
+        } else if let Some(text) = &self.due {
+            let due = (!text.eq_ignore_ascii_case("none")).then(|| moment("due", text));
+            if member.rulings.times.extension.replace((due.transpose()?, reason)).is_some() {
+                return Err(("student", "an earlier entry sets this due time too".into()));
+            }
+        } else if let Some(text) = &self.handed_in {
+            let time = moment("handed_in", text)?;
+            if self.bind(Subject::HandIn, text, member)? {
+                member.rulings.times.handed_in = Some((time, reason));
             }
         }
-        verdict.add_up();
-        if let Some(entry) = entries().find(|entry| entry.criterion.is_none()) {
-            verdict.overridden =
-                Some(Overridden { was: verdict.final_score(), reason: entry.reason.clone() });
-            (verdict.score, verdict.status) = (rounded(entry.points), Status::Graded);
+        Ok(())
+    }
+
+    fn points(&self, text: &str, grading: &Grading) -> Result<f64, Mistake> {
+        let names = grading.rubric.iter().map(|criterion| &criterion.name);
+        let most = match &self.criterion {
+            None => grading.rubric.iter().map(|criterion| criterion.points).sum(),
+            Some(name) => match grading.rubric.iter().find(|criterion| criterion.name == *name) {
+                Some(criterion) => criterion.points,
+                None => return Err(("criterion", unknown("criterion", name, names))),
+            },
+        };
+        if text.trim_start().starts_with(['+', '-']) {
+            let why = format!(
+                "expected 0 to {most}; these replace the points, and are not added, as `adjust` is"
+            );
+            return Err(("points", why));
         }
+        let points = text.trim().parse().ok().filter(|points| (0.0..=most).contains(points));
+        points.ok_or_else(|| ("points", format!("expected 0 to {most}, found `{text}`")))
+    }
+
+    /// Says whether the entry is for the work that is graded now.
+    fn bind(&self, subject: Subject, value: &str, member: &mut Member) -> Result<bool, Mistake> {
+        let what = match &subject {
+            Subject::Score => format!("the whole score of {value}"),
+            Subject::Criterion(name) | Subject::Mark(name) => format!("the {value} for `{name}`"),
+            Subject::HandIn => format!("the hand-in time {value}"),
+        };
+        if member.rulings.given.iter().any(|given| given.subject == subject) {
+            return Err(("student", "an earlier entry sets this too".into()));
+        }
+        let stated = self.work.as_deref().or(self.no_submission.then_some(NO_WORK));
+        let is_current = member.bind(subject.clone(), value, &self.reason, stated);
+        if !is_current {
+            let question = format!(
+                "{what} in {FILE} was given for earlier work; to confirm it for this work, put \
+                 `work: {}` in its entry; to drop it, delete the entry",
+                member.work()
+            );
+            member.rulings.outdated.push((subject, question));
+        }
+        Ok(is_current)
     }
 }

@@ -1,6 +1,6 @@
 //! `grades.json`: each grade with all that it depends on, so that it can be made again.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use vklab_files::FileError;
@@ -8,21 +8,28 @@ use vklab_runner::Result;
 use vklab_runner::lab::Lab;
 
 use super::folder::Folder;
+use super::hand_in::HandIn;
+use super::member::Member;
+use super::rulings::Given;
+use super::upgrade;
 use crate::evidence::Hashes;
 use crate::{Verdict, disk};
 
 pub(super) const FILE: &str = "grades.json";
-const FORMAT: u32 = 1;
+/// Format 1 has no hand-ins, rulings or removed students.
+const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Grades {
-    format: u32,
+    pub format: u32,
     pub lab: String,
     pub lab_folder: PathBuf,
     /// The secret one.
     pub seed: u64,
     pub hashes: Hashes,
     pub grades: Vec<Grade>,
+    #[serde(default)]
+    pub removed: Vec<Member>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -40,6 +47,11 @@ pub(super) struct Grade {
     /// These files were handed in too, and are not run. The paths begin at the folder of grades.
     #[serde(default)]
     pub attachments: Vec<String>,
+    #[serde(default)]
+    pub hand_in: HandIn,
+    /// These are the staff's rulings that belong to one piece of work.
+    #[serde(default)]
+    pub given: Vec<Given>,
     #[serde(flatten)]
     pub verdict: Verdict,
 }
@@ -58,7 +70,13 @@ impl Grade {
 }
 
 impl Grades {
-    pub fn new(lab: &Lab, seed: u64, hashes: Hashes, grades: Vec<Grade>) -> Self {
+    pub fn new(
+        lab: &Lab,
+        seed: u64,
+        hashes: Hashes,
+        grades: Vec<Grade>,
+        removed: Vec<Member>,
+    ) -> Self {
         Self {
             format: FORMAT,
             lab: lab.manifest.name.clone(),
@@ -66,25 +84,31 @@ impl Grades {
             seed,
             hashes,
             grades,
+            removed,
         }
     }
 
-    pub fn load(path: &Path) -> Result<Self> {
-        let value: serde_json::Value = disk::read_json(path)?;
+    pub fn load(folder: &Folder) -> Result<Self> {
+        let path = folder.root.join(FILE);
+        let value: serde_json::Value = disk::read_json(&path)?;
         if value["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
             return Err(FileError::new(
-                path,
+                &path,
                 format!("this vklab reads format {FORMAT}; a later format needs a later vklab"),
             )
             .into());
         }
-        disk::read_json(path)
+        let mut all: Self = disk::read_json(&path)?;
+        if all.format == 1 {
+            upgrade::add_hand_ins(folder, &mut all);
+        }
+        Ok(all)
     }
 
     /// Those of the last grading, if there was one.
     pub fn read(folder: &Folder, lab: &Lab) -> Result<Option<Self>> {
         let path = folder.root.join(FILE);
-        let grades = path.exists().then(|| Self::load(&path)).transpose()?;
+        let grades = path.exists().then(|| Self::load(folder)).transpose()?;
         match grades.as_ref().filter(|grades| grades.lab != lab.manifest.name) {
             Some(other) => Err(FileError::new(
                 &path,

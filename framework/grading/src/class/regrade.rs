@@ -1,13 +1,10 @@
-//! What a second grading changes, and keeping the first.
+//! What a second grading changes.
 
 use serde::Serialize;
-use vklab_runner::Result;
 
 use super::Summary;
 use super::exports::{self, cell, table};
-use super::folder::Folder;
 use super::record::{Grade, Grades};
-use crate::disk;
 
 /// One score of one student. `None` is a score that needs review, or that there was not.
 #[derive(Clone, Serialize)]
@@ -56,33 +53,13 @@ fn changes(earlier: &Grades, now: &Grades) -> Vec<Change> {
     changes
 }
 
-/// If anything differs, the earlier grading is copied into `history` first.
-pub(super) fn compare(
-    folder: &Folder,
-    earlier: &Grades,
-    now: &Grades,
-    summary: &mut Summary,
-) -> Result<()> {
-    let recorded = disk::json(earlier);
-    if recorded == disk::json(now) {
-        return Ok(());
-    }
-    let numbered = (1..).map(|number: u32| folder.root.join(format!("history/{number}")));
-    let is_free = |kept: &std::path::PathBuf| {
-        disk::read(&kept.join(super::record::FILE)).map_or(true, |old| old == recorded)
-    };
-    let kept = numbered.into_iter().find(is_free).unwrap_or_default();
-    for within in ["feedback", "manual"] {
-        let files = disk::read_all(&folder.root.join(within))?;
-        files
-            .iter()
-            .try_for_each(|(name, bytes)| disk::write(&kept.join(within).join(name), bytes))?;
-    }
-    let is_there = |name: &&str| folder.root.join(name).is_file();
-    for name in exports::FILES.into_iter().chain([super::record::FILE]).filter(is_there) {
-        disk::write(&kept.join(name), disk::read(&folder.root.join(name))?)?;
-    }
-
+/// Gives the changes as a table, and puts them in the summary.
+pub(super) fn compare(earlier: &Grades, now: &Grades, summary: &mut Summary) -> Vec<u8> {
+    let changed = earlier.hashes.changed(&now.hashes);
+    summary.notes.extend(
+        (!changed.is_empty())
+            .then(|| format!("changed since the last grading: {}", changed.join(", "))),
+    );
     summary.changes = changes(earlier, now);
     let rows = summary.changes.iter().map(|it| {
         vec![
@@ -93,15 +70,5 @@ pub(super) fn compare(
             exports::number(it.new),
         ]
     });
-    disk::write(
-        &folder.root.join("regrade.csv"),
-        table(&["student", "id", "criterion", "old", "new"], rows),
-    )?;
-    let changed = earlier.hashes.changed(&now.hashes);
-    summary.notes.extend(
-        (!changed.is_empty())
-            .then(|| format!("changed since the last grading: {}", changed.join(", "))),
-    );
-    summary.earlier = Some(kept);
-    Ok(())
+    table(&["student", "id", "criterion", "old", "new"], rows)
 }

@@ -10,9 +10,10 @@ use vklab_runner::trial::Stand;
 use vklab_runner::{Error, Result};
 
 use super::folder::Folder;
-use super::overrides;
-use super::record::{FILE, Grades};
-use crate::evidence::{Evidence, Examiner, Hashes};
+use super::identity;
+use super::member::Member;
+use super::record::Grades;
+use crate::evidence::{Examiner, Hashes};
 use crate::key::Key;
 use crate::score::{Occasion, score};
 use crate::{Verdict, disk};
@@ -43,11 +44,12 @@ pub fn replay(
     lab: Option<Lab>,
     observer: &dyn Observer,
 ) -> Result<Replayed> {
-    let all = Grades::load(&grades.join(FILE))?;
+    let all = Grades::load(&Folder::at(grades))?;
     let names = Vec::from_iter(
         all.grades.iter().map(|grade| [grade.key.as_str(), &grade.id, &grade.student]),
     );
-    let grade = &all.grades[overrides::find(student, &names).map_err(Error::Usage)?];
+    let found = identity::find(student, &names).map_err(|unfound| Error::Usage(unfound.message()));
+    let grade = &all.grades[found?];
     let lab = lab.map_or_else(|| Lab::load(&all.lab_folder), Ok)?;
     let (stand, expected) = (Stand::new(&lab, observer)?, disk::temporary()?);
     let key = Key::make(&stand, Some(all.seed), expected.path())?;
@@ -71,9 +73,9 @@ pub fn replay(
         extras: Default::default(),
         hashes: Hashes::of(&stand)?,
     };
-    let evidence = match grade.missing.is_empty() {
-        true => examiner.examine(&folder, None)?.0,
-        false => Evidence { refusal: grade.verdict.reason.clone(), ..Evidence::default() },
+    let evidence = match Member::stored(grade).lack() {
+        Some(evidence) => evidence,
+        None => examiner.examine(&folder, None)?.0,
     };
     let verdict = Verdict {
         files: grade.verdict.files.clone(),

@@ -1,0 +1,79 @@
+//! Which student each row of the sheet is for.
+
+use std::collections::BTreeMap;
+
+use vklab_files::FileError;
+use vklab_report::cell;
+
+use super::sheet::Sheet;
+use super::{Columns, WHO, page};
+use crate::class::member::Member;
+use crate::class::members::Members;
+
+/// Gives the row of each member who has one. A row with entries wins over a blank one.
+pub(super) fn rows_of(
+    sheet: &Sheet,
+    who: [usize; WHO.len()],
+    columns: &[Columns],
+    members: &Members,
+) -> Result<BTreeMap<usize, usize>, FileError> {
+    let has_entries = |row: usize| {
+        let mut cells = columns.iter().flat_map(|columns| [columns.points, columns.comment]);
+        cells.any(|column| !sheet.text(row, column).is_empty())
+    };
+    let all = Vec::from_iter(members.present.iter().chain(&members.removed));
+    let mut rows = BTreeMap::new();
+    for row in sheet.body() {
+        match (owner(who.map(|column| sheet.text(row, column)), &all), has_entries(row)) {
+            (Ok(at), true) => {
+                if let Some(other) = rows.insert(at, row).filter(|&other| has_entries(other)) {
+                    let line = sheet
+                        .line(other)
+                        .map_or("another row".into(), |line| format!("line {line}"));
+                    let why = format!("{line} has marks for {} too", all[at].name);
+                    return Err(sheet.error(row, why));
+                }
+            }
+            (Ok(at), false) => _ = rows.entry(at).or_insert(row),
+            (Err(why), true) => return Err(sheet.error(row, why)),
+            (Err(_), false) => {}
+        }
+    }
+    Ok(rows)
+}
+
+/// A spreadsheet takes an id for a number, and may lose the letters of a name or a path. The `work`
+/// cell survives both.
+fn owner(cells: [&str; WHO.len()], all: &[&Member]) -> Result<usize, String> {
+    let [name, id, path, work] = cells;
+    let number = |text: &str| text.replace(',', ".").parse::<f64>().ok();
+    let has_name = |member: &Member| cell(&member.name) == name || member.name == name;
+    let has_id = |member: &Member| {
+        !id.is_empty()
+            && (member.id == id || number(id).is_some_and(|id| number(&member.id) == Some(id)))
+    };
+    let clues: [&dyn Fn(&Member) -> bool; 5] = [
+        &|member| page(member) == path,
+        &|member| member.hand_in.versions().any(|version| version.work == work),
+        &|member| has_id(member) && has_name(member),
+        &has_id,
+        &|member| has_name(member) || member.key == name,
+    ];
+    let only = |clue: &dyn Fn(&Member) -> bool| {
+        let fitting = Vec::from_iter((0..all.len()).filter(|&at| clue(all[at])));
+        (fitting.len() == 1).then(|| fitting[0])
+    };
+    match clues.into_iter().find_map(only) {
+        Some(at) if !has_name(all[at]) && all.iter().any(|member| has_name(member)) => {
+            Err(format!(
+                "this row names {name}, but its other cells are those of {}; was one column sorted alone?",
+                all[at].name
+            ))
+        }
+        Some(at) => Ok(at),
+        None => Err(format!(
+            "this row has marks, and `{name}` is not one student of the class; give it the `page` of \
+             a student, or delete it"
+        )),
+    }
+}

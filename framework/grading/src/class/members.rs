@@ -1,0 +1,138 @@
+//! The class of a folder: all who were graded into it, as a download adds to them and updates them.
+
+use std::path::Path;
+
+use serde::Serialize;
+use vklab_files::FileError;
+use vklab_roster::Class;
+use vklab_runner::{Error, Result};
+
+use super::identity::{self, Known, Unfound, find_member};
+use super::member::Member;
+use super::record::Grades;
+use super::{Request, folder};
+
+/// This is the system of a download that staff put together, and can rename.
+const FOLDERS: &str = "folders";
+
+#[derive(Default)]
+pub(super) struct Members {
+    pub present: Vec<Member>,
+    /// They are remembered so that what staff wrote of them is no mistake.
+    pub removed: Vec<Member>,
+}
+
+/// How a grading changed the class. Each list has the students' keys.
+#[derive(Default, Serialize)]
+pub struct Turnover {
+    pub added: Vec<String>,
+    /// These have other work than before.
+    pub updated: Vec<String>,
+    /// These are not in the download, and were graded from their stored files.
+    pub kept: Vec<String>,
+    /// These have newer work in the folder than in the download, and keep it.
+    pub older: Vec<String>,
+    pub removed: Vec<String>,
+}
+
+impl Members {
+    /// A student with no submission is in the class only while `overrides.yaml` says so.
+    pub fn stored(earlier: Option<&Grades>) -> Self {
+        let Some(earlier) = earlier else { return Self::default() };
+        let graded = earlier.grades.iter().filter(|grade| !grade.hand_in.is_none());
+        Self { present: graded.map(Member::stored).collect(), removed: earlier.removed.clone() }
+    }
+
+    /// Gives `None` for a student who was removed.
+    pub fn find(&self, wanted: &str) -> std::result::Result<Option<usize>, Unfound> {
+        match find_member(wanted, &self.present) {
+            Err(Unfound::Nobody(_)) if find_member(wanted, &self.removed).is_ok() => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
+    /// Adds the download's students and work, and gives what the user should know.
+    pub fn update(
+        &mut self,
+        class: Class,
+        download: &Path,
+        request: &Request,
+        turnover: &mut Turnover,
+    ) -> Result<Vec<String>> {
+        let place = folder::absolute(download);
+        let present = self.present.len();
+        let mut all = std::mem::take(&mut self.present);
+        all.append(&mut self.removed);
+        let mut is_present = Vec::from_iter((0..all.len()).map(|at| at < present));
+        let takes_older = request.take_older.iter().map(|name| {
+            find_member(name, &all).map_err(|unfound| refusal("--take-older", unfound))
+        });
+        let takes_older = takes_older.collect::<Result<Vec<_>>>()?;
+
+        let students = class.students.into_iter();
+        let downloaded =
+            Vec::from_iter(students.map(|it| Member::downloaded(it, class.system, &place)));
+        let mut notes = Vec::new();
+        for (known, student) in identity::pair(&downloaded, &all).into_iter().zip(downloaded) {
+            if let Known::AsOneOf(several) = &known {
+                let keys =
+                    Vec::from_iter(several.iter().map(|&at| all[at].key.as_str())).join(", ");
+                let doubt = format!("`{}` could be any of {keys}", student.name);
+                if class.system.name() == FOLDERS {
+                    let why = format!("{doubt}; give the folder one of those names");
+                    return Err(FileError::new(download, why).into());
+                }
+                notes.push(format!("{doubt}, and so has a new row; --remove takes out an old one"));
+            }
+            let Known::As(at) = known else {
+                let key = identity::free_key(&student.key, all.iter());
+                turnover.added.push(key.clone());
+                all.push(student.with_key(key));
+                is_present.push(true);
+                continue;
+            };
+            let member = &mut all[at];
+            if !is_present[at] {
+                is_present[at] = true;
+                turnover.added.push(member.key.clone());
+            } else if student.hand_in.is_older_than(&member.hand_in) && !takes_older.contains(&at) {
+                turnover.older.push(member.key.clone());
+                continue;
+            } else if !student.hand_in.is_same_work(&member.hand_in) {
+                turnover.updated.push(member.key.clone());
+            }
+            member.take_work_of(student);
+        }
+        for (member, is_present) in all.into_iter().zip(is_present) {
+            if is_present { &mut self.present } else { &mut self.removed }.push(member);
+        }
+        Ok(notes)
+    }
+
+    /// Takes the students of `--remove` out of the class, and gives what the user should know.
+    pub fn remove(&mut self, names: &[String], turnover: &mut Turnover) -> Result<Vec<String>> {
+        let mut notes = Vec::new();
+        for name in names {
+            let Some(at) = self.find(name).map_err(|unfound| refusal("--remove", unfound))? else {
+                continue;
+            };
+            let member = self.present.remove(at);
+            if member.downloaded.is_some() {
+                notes.push(format!(
+                    "this download has {}, and adds them again without --remove",
+                    member.key
+                ));
+            }
+            for keys in [&mut turnover.added, &mut turnover.updated, &mut turnover.older] {
+                keys.retain(|key| *key != member.key);
+            }
+            turnover.removed.push(member.key.clone());
+            self.removed.push(member);
+        }
+        Ok(notes)
+    }
+}
+
+fn refusal(option: &str, unfound: Unfound) -> Error {
+    Error::Usage(format!("{option}: {}", unfound.message()))
+}

@@ -1,0 +1,58 @@
+//! What a folder of format 1 does not record, worked out from what it holds.
+
+use vklab_runner::Result;
+
+use super::exports;
+use super::folder::Folder;
+use super::hand_in::{HandIn, Version};
+use super::record::{self, Grade, Grades};
+use super::written::Written;
+use crate::disk;
+
+/// Format 1 has a grade's notes on the files among its notes on the kernel. `files.csv` has only
+/// the former, which tells them apart.
+pub(super) fn add_hand_ins(folder: &Folder, all: &mut Grades) {
+    let table = vklab_files::read_text(&folder.root.join(exports::FILES_TABLE), 1 << 30).ok();
+    let is_on_files = |note: &&String| {
+        let quoted = vklab_report::printable(note).replace('"', "\"\"");
+        table.as_ref().is_none_or(|table| table.contains(&quoted))
+    };
+    for grade in &mut all.grades {
+        grade.hand_in = HandIn {
+            version: Version::new(&grade.key, grade.submission.clone(), None),
+            is_flagged_late: grade.late.then_some(true),
+            files: stored_names(folder, grade),
+            notes: grade.verdict.notes.iter().filter(is_on_files).cloned().collect(),
+            ..HandIn::default()
+        };
+    }
+}
+
+/// If a person has put files beside those of the submission, only the ones that were taken are known.
+fn stored_names(folder: &Folder, grade: &Grade) -> Vec<String> {
+    match disk::read_tree(&folder.submission(&grade.submission)) {
+        Ok(files) if disk::hash_files(&files) == grade.submission => files.into_keys().collect(),
+        _ => grade.verdict.files.iter().map(|(name, _)| name.clone()).collect(),
+    }
+}
+
+/// For a folder with no `written.json`, this makes the files again from `grades.json`. The pages and
+/// the sheets that depend on more than that are vklab's, with contents that are not known.
+pub(super) fn written(folder: &Folder, earlier: &Grades) -> Result<Written> {
+    let mut written = Written::default();
+    // Format 1 has no list of similar work, and pages only where a person judges a criterion.
+    let is_format_1 = earlier.format == 1;
+    let has_page =
+        |grade: &&Grade| !is_format_1 || grade.verdict.criteria.iter().any(|it| it.outside_promise);
+    let pages =
+        earlier.grades.iter().filter(has_page).map(|grade| format!("manual/{}.html", grade.key));
+    let attachments = earlier.grades.iter().flat_map(|grade| grade.attachments.clone());
+    let others = ["class.html", exports::GRADEBOOK, exports::CHANGES].into_iter();
+    let others = others.chain((!is_format_1).then_some("similar.csv")).map(String::from);
+    written.files.extend(pages.chain(attachments).chain(others).map(|name| (name, Vec::new())));
+
+    let mut files = exports::of_grades(earlier)?;
+    files.insert(record::FILE.into(), disk::read(&folder.root.join(record::FILE))?);
+    written.files.extend(files.into_iter().map(|(name, bytes)| (name, vec![disk::hash(&bytes)])));
+    Ok(written)
+}
