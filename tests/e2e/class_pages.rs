@@ -48,7 +48,7 @@ fn the_same_code_is_listed_and_costs_nothing_and_starters_are_not() {
     let groups = browser.evaluate("all('.group').map(it => it.innerText.split(/\\s+/).join(' '))");
     let expected = [
         "Group 1: 2 of 6 hand-ins They have the same code. ann bo",
-        "Group 2: 3 of 6 hand-ins They have identical files. cy di ed",
+        "Group 2: 3 of 6 hand-ins They have identical text. cy di ed",
     ];
     assert_eq!(groups, json!(expected));
     let starters =

@@ -32,8 +32,8 @@ pub(super) fn page(lab: &Lab, grades: &[Grade], similar: &Similar) -> String {
         }
         section.only {
             div.cards.stretched {
-                div.stack { (figures::distribution(&scores, max_score).figure()) (figures::criteria(rubric, grades)) }
-                div.stack { (figures::findings(grades)) (figures::wrong_outputs(grades)) }
+                (figures::distribution(&scores, max_score).figure())
+                div.stack { (figures::criteria(rubric, grades)) (figures::findings(grades)) (figures::wrong_outputs(grades)) }
             }
         }
         @for (id, title, content) in sections.iter().flatten() {

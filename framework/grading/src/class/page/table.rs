@@ -83,7 +83,7 @@ fn remarks(grade: &Grade, similar: &Similar, group: Option<&usize>) -> Markup {
         @if !verdict.open_questions.is_empty() { a.chip.wary href="#review" { "open question" } " " }
         @if !lists::disagreements_of(grade).is_empty() { a.chip.wary href="#vulkan" { "differs on Vulkan" } " " }
         @for kind in &grade.findings { span.chip.bad { (kind) } " " }
-        @if let Some(number) = group { a.chip href={ "#group-" (number) } { "group " (number) } " " }
+        @if let Some(number) = group { a.chip href={ "#group-" (number) } { "same code, group " (number) } " " }
         @if let count @ 1.. = grade.attachments.len() {
             a.chip href={ (link::to(&link::student_page(grade))) "#attachments" } {
                 (count) @if count == 1 { " attachment" } @else { " attachments" }

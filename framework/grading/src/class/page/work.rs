@@ -46,13 +46,13 @@ pub(super) fn page(lab: &Lab, folder: &Folder, grade: &Grade, files: &Files) -> 
             section #attachments { h2 { "Also handed in" } (attachments(&grade.attachments)) }
         }
         @if has_questions { section #answers { h2 { "Answers" } (answers(rubric, grade, files)) } }
+        @if has_questions { section #plots { h2 { "Plots" } (plots(folder, grade, files)) } }
         section #code {
             h2 { "Code" }
             @for name in &grade.missing { p.notice { (name) " was not handed in." } }
             @if code.is_empty() && grade.missing.is_empty() { p.card.quiet { "There is none." } }
             @for (name, bytes) in code { (file(grade, name, bytes, true)) }
         }
-        @if has_questions { section #plots { h2 { "Plots" } (plots(folder, grade, files)) } }
         section #score { h2 { "Score" } (score(grade)) }
     };
     page::document(&grade.student, STYLE, body)

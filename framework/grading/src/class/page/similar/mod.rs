@@ -10,12 +10,14 @@ mod tests;
 mod tokens;
 
 use indexmap::{IndexMap, IndexSet};
+use vklab_results::FILE_NAME as RESULT;
 use vklab_runner::Result;
-use vklab_runner::lab::Lab;
+use vklab_runner::lab::{Lab, PARAMS};
 
+use crate::class::exports::{cell, table};
 use crate::class::record::Grade;
 use crate::disk::{self, Files};
-use crate::student;
+use crate::student::{self, ANSWERS};
 
 /// A hash of the code without its names, comments and layout.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -24,6 +26,7 @@ struct Fingerprint(String);
 /// `None` if the wanted files hold no code.
 fn fingerprint(wanted: &[String], files: &Files) -> Option<Fingerprint> {
     let of_file = |name: &String| match files.get(name) {
+        Some(bytes) if bytes.len() > shader::MAX_BYTES => vec![disk::hash(bytes)],
         Some(bytes) if name.ends_with(".yaml") || name.ends_with(".yml") => {
             plan::tokens_of(&vklab_files::decode(bytes))
         }
@@ -33,6 +36,10 @@ fn fingerprint(wanted: &[String], files: &Files) -> Option<Fingerprint> {
     tokens.iter().any(|file| !file.is_empty()).then(|| Fingerprint(disk::hash_of(&tokens)))
 }
 
+/// This is a submission's hash, and where its files were in the download. The members of a team have
+/// the same one, and students who handed in the same files separately do not.
+type Origin<'g> = (&'g str, &'g [(String, String)]);
+
 /// Gathers a class, one student at a time.
 pub(super) struct Comparison<'g> {
     wanted: Vec<String>,
@@ -40,14 +47,14 @@ pub(super) struct Comparison<'g> {
     solution: Option<Fingerprint>,
     by_code: IndexMap<Fingerprint, Vec<HandIn<'g>>>,
     /// Each hand-in so far has its place among those with its code.
-    places: IndexMap<(&'g str, &'g [(String, String)]), usize>,
+    places: IndexMap<Origin<'g>, usize>,
     starters: IndexSet<&'g str>,
 }
 
 /// The work of one student, or of the members of a team.
 pub(super) struct HandIn<'g> {
     pub students: Vec<&'g Grade>,
-    /// This hash of the lab's own files is of their bytes, with comments and layout.
+    /// This is a hash of the code as it was written, with its comments and layout.
     text: String,
 }
 
@@ -87,13 +94,14 @@ impl<'g> Comparison<'g> {
             return;
         }
         let hand_ins = self.by_code.entry(code).or_default();
-        // A team's members have their files from one place in the download.
         let origin = (grade.submission.as_str(), &grade.verdict.files[..]);
         let place = *self.places.entry(origin).or_insert(hand_ins.len());
         if place == hand_ins.len() {
-            let texts = self.wanted.iter().map(|name| files.get(name).map(|it| disk::hash(it)));
-            hand_ins
-                .push(HandIn { students: Vec::new(), text: disk::hash_of(&Vec::from_iter(texts)) });
+            let code = files
+                .iter()
+                .filter(|(name, _)| ![PARAMS, ANSWERS, RESULT].contains(&name.as_str()));
+            let text = disk::hash_of(&Vec::from_iter(code.map(|(_, bytes)| disk::hash(bytes))));
+            hand_ins.push(HandIn { students: Vec::new(), text });
         }
         hand_ins[place].students.push(grade);
     }
@@ -113,8 +121,8 @@ impl Group<'_> {
     pub fn likeness(&self) -> &'static str {
         let texts = IndexSet::<_>::from_iter(self.hand_ins.iter().map(|hand_in| &hand_in.text));
         match texts.len() {
-            1 => "identical files",
-            count if count < self.hand_ins.len() => "the same code, some in identical files",
+            1 => "identical text",
+            count if count < self.hand_ins.len() => "the same code and some identical text",
             _ => "the same code",
         }
     }
@@ -130,7 +138,6 @@ impl Similar<'_> {
     }
 
     pub fn csv(&self) -> Vec<u8> {
-        use crate::class::exports::{cell, table};
         let header =
             ["group", "hand_ins", "student", "id", "likeness", "is_solution", "submission"];
         let rows = self.groups.iter().zip(1..).flat_map(|(group, number): (_, usize)| {

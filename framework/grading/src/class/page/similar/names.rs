@@ -120,7 +120,8 @@ impl<'t> Names<'t> {
         // The counter of a loop with no braces lives on, and so do the members of a block with no name.
         let is_nameless_block =
             closed.owner.is_some() && self.at(place + 1) == ";" && self.before(subject) != "struct";
-        if !is_nameless_block && !(self.at(place) == ")" && self.at(subject) == "for") {
+        let is_loop = self.at(place) == ")" && self.at(subject) == "for";
+        if !is_nameless_block && !is_loop {
             self.forget(closed.names_before);
         }
     }

@@ -5,7 +5,10 @@
 use std::collections::HashSet;
 
 use super::tokens;
-use crate::disk::Files;
+use crate::disk::{self, Files};
+
+/// A larger file is compared byte for byte, since its tokens could take a hundred times its size.
+pub(super) const MAX_BYTES: usize = 256 << 10;
 
 /// It stands after each directive, whose end is the only line end that means something.
 pub(super) const END_OF_DIRECTIVE: &str = "\n";
@@ -29,6 +32,9 @@ impl Reader<'_> {
         let Some(bytes) = self.files.get(path) else { return };
         if !self.read.insert(path.into()) {
             return;
+        }
+        if bytes.len() > MAX_BYTES {
+            return self.tokens.push(disk::hash(bytes));
         }
         let text = vklab_files::decode(bytes).replace("\\\n", "");
         for line in Vec::from_iter(tokens::of(&text)).split(|token| *token == "\n") {
