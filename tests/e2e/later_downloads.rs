@@ -39,6 +39,19 @@ fn an_older_download_does_not_replace_newer_work() {
 }
 
 #[test]
+fn a_download_that_lacks_the_kernel_gives_no_zero_and_can_be_undone() {
+    let sandbox = Sandbox::with_class(&[]);
+    sandbox.kernel("first/ann_1_900_scale.comp", WASTEFUL);
+    sandbox.write("wrong/ann_1_999_essay.pdf", "");
+    sandbox.kernel("second/ann_1_901_scale.comp", RIGHT);
+    let steps = [("first", "6"), ("wrong", "?"), ("first --take-older all", "6"), ("second", "10")];
+    for (arguments, score) in steps {
+        sandbox.grade(arguments).exits(0);
+        assert_eq!(sandbox.scores(), format!("ann {score}"));
+    }
+}
+
+#[test]
 fn a_student_keeps_one_row_and_one_key() {
     let sandbox = Sandbox::with_class(&[]);
     sandbox.kernel("first/anon_x7_900_scale.comp", RIGHT);

@@ -98,6 +98,8 @@ fn a_mistake_or_a_clash_names_its_line_and_changes_nothing() {
         mark(&sandbox, entries);
         sandbox.refuses("class", complaint);
     }
+    sandbox.write("out/marks.csv", "student,quiz\nann,3\n");
+    sandbox.refuses("class", "marks.csv:1: this is not vklab's sheet");
     mark(&sandbox, ["4,", "3,"]);
     sandbox.grade("class").exits(0);
     assert_eq!(sandbox.scores(), "ann 14, bob 13, cy ?");

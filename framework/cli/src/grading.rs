@@ -27,7 +27,7 @@ pub struct GradeArguments {
     /// Take a student out of the class; the history keeps the grade
     #[arg(long, value_name = "STUDENT")]
     remove: Vec<String>,
-    /// Grade this student's work in the download, although the folder has newer work
+    /// Grade this student's work in the download, although the folder has newer work; `all` is everyone
     #[arg(long, value_name = "STUDENT", requires = "submissions")]
     take_older: Vec<String>,
     /// Submissions to run at once [default: one for each CPU]

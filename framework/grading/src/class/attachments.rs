@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use vklab_files::FileError;
 use vklab_roster::Others;
 use vklab_runner::{Error, Result};
 
 use crate::disk::{self, Files};
 
-pub(super) const FOLDER: &str = "attachments";
+const FOLDER: &str = "attachments";
 
 /// File systems allow 255 bytes in a name, and the history adds to a path.
 const MAX_PATH_BYTES: usize = 200;
@@ -59,6 +60,13 @@ impl Attached {
         }
         Ok(placed(key, files))
     }
+}
+
+/// Attachments are private even within a folder of grades that others can read.
+pub(super) fn make_folder(within: &Path) -> Result<()> {
+    let path = within.join(FOLDER);
+    vklab_system::files::make_private_folder(&path)
+        .map_err(|error| disk::unwritable(FileError::io(&path, "make this folder", &error)))
 }
 
 pub(super) fn is_one(path: &str) -> bool {

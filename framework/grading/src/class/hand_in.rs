@@ -47,6 +47,9 @@ pub(super) struct Version {
     pub system: Option<String>,
     /// It grows with a student's hand-ins within one course system.
     pub attempt: Option<u64>,
+    /// It has every file that the lab asks for.
+    #[serde(default)]
+    pub is_complete: bool,
 }
 
 impl Version {
@@ -80,6 +83,7 @@ impl HandIn {
             version: Version {
                 system: Some(system.name().into()),
                 attempt: student.attempt,
+                is_complete: handed_in.missing.is_empty(),
                 ..Version::new(&student.key, disk::hash_files(&handed_in.files), Some(rest))
             },
             replaced: Vec::new(),
@@ -128,6 +132,12 @@ impl HandIn {
                     && stored.replaced.iter().any(|version| version.is_same_work(&self.version))
             }
         }
+    }
+
+    /// Staff have said that the attempts seen so far are not the newest, as after a wrong download.
+    pub fn forget_attempts(&mut self) {
+        self.version.attempt = None;
+        self.replaced.iter_mut().for_each(|version| version.attempt = None);
     }
 
     /// Takes the place of `stored`. Work that was seen before keeps its name, and the same work

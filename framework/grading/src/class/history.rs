@@ -5,6 +5,7 @@ use std::fs;
 use vklab_files::FileError;
 use vklab_runner::Result;
 
+use super::attachments;
 use super::folder::Folder;
 use crate::disk;
 
@@ -17,7 +18,10 @@ pub(super) fn keep(folder: &Folder, files: &[String]) -> Result<String> {
     if partial.exists() {
         fs::remove_dir_all(&partial).map_err(unwritable)?;
     }
-    vklab_system::files::make_private_folder(&partial).map_err(unwritable)?;
+    disk::make_folder(&partial)?;
+    if files.iter().any(|name| attachments::is_one(name)) {
+        attachments::make_folder(&partial)?;
+    }
     for name in files {
         if let Some(bytes) = disk::read_if_there(&folder.root.join(name))? {
             disk::write(&partial.join(name), bytes)?;

@@ -138,11 +138,21 @@ impl Member {
     }
 
     fn handed_in(&self) -> HandedIn {
+        // A student who hands in a forgotten report alone has not withdrawn the kernel.
+        let had_more =
+            !self.missing.is_empty() && self.hand_in.replaced.iter().any(|it| it.is_complete);
+        let doubt = had_more.then(|| {
+            format!(
+                "this work lacks a file that earlier work had; grade a folder `{0}` that has all \
+                 files, grade the earlier download with --take-older {0}, or set the whole score",
+                self.key
+            )
+        });
         HandedIn {
             taken: self.taken.clone(),
             missing: self.missing.clone(),
             notes: self.hand_in.notes.clone(),
-            unreadable: self.hand_in.unreadable.clone(),
+            unreadable: self.hand_in.unreadable.iter().cloned().chain(doubt).collect(),
             ..HandedIn::default()
         }
     }

@@ -64,10 +64,14 @@ impl Members {
         let mut all = std::mem::take(&mut self.present);
         all.append(&mut self.removed);
         let mut is_present = Vec::from_iter((0..all.len()).map(|at| at < present));
-        let takes_older = request.take_older.iter().map(|name| {
-            find_member(name, &all).map_err(|unfound| refusal("--take-older", unfound))
-        });
-        let takes_older = takes_older.collect::<Result<Vec<_>>>()?;
+        let mut takes_older = Vec::new();
+        for name in &request.take_older {
+            match find_member(name, &all) {
+                Ok(at) => takes_older.push(at),
+                Err(_) if name == "all" => takes_older.extend(0..all.len()),
+                Err(unfound) => return Err(refusal("--take-older", unfound)),
+            }
+        }
 
         let students = class.students.into_iter();
         let downloaded =
@@ -92,6 +96,9 @@ impl Members {
                 continue;
             };
             let member = &mut all[at];
+            if takes_older.contains(&at) {
+                member.hand_in.forget_attempts();
+            }
             if !is_present[at] {
                 is_present[at] = true;
                 turnover.added.push(member.key.clone());

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use vklab_files::FileError;
 use vklab_roster::{Filled, Mark};
 use vklab_runner::Result;
 use vklab_runner::lab::Lab;
@@ -78,9 +77,7 @@ impl Outcome {
             }
         }
         if summary.with_attachments > 0 {
-            let private = folder.root.join(attachments::FOLDER);
-            vklab_system::files::make_private_folder(&private)
-                .map_err(|error| disk::unwritable(FileError::io(&private, "make it", &error)))?;
+            attachments::make_folder(&folder.root)?;
         }
 
         summary.has_marks = self.marks.is_used();

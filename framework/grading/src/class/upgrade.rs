@@ -18,8 +18,10 @@ pub(super) fn add_hand_ins(folder: &Folder, all: &mut Grades) {
         table.as_ref().is_none_or(|table| table.contains(&quoted))
     };
     for grade in &mut all.grades {
+        let mut version = Version::new(&grade.key, grade.submission.clone(), None);
+        version.is_complete = grade.missing.is_empty();
         grade.hand_in = HandIn {
-            version: Version::new(&grade.key, grade.submission.clone(), None),
+            version,
             is_flagged_late: grade.late.then_some(true),
             files: stored_names(folder, grade),
             notes: grade.verdict.notes.iter().filter(is_on_files).cloned().collect(),

@@ -62,8 +62,14 @@ impl Marks {
         let columns = criteria.into_iter().map(|criterion| Columns::of(criterion, &mut sheet));
         let columns = columns.collect::<std::result::Result<Vec<_>, _>>()?;
 
+        let [_, _, page_column, work_column] = who;
+        let mut ours = columns.iter().map(|it| it.points).chain([page_column, work_column]);
+        if sheet.line(0).is_some() && ours.all(|column| sheet.is_added(0, column)) {
+            let why = "this is not vklab's sheet of marks, which needs this name; rename it";
+            return Err(sheet.error(0, why.into()).into());
+        }
+
         let rows = rows_of(&sheet, who, &columns, members)?;
-        let [.., work_column] = who;
         for (at, member) in members.present.iter_mut().enumerate() {
             if member.hand_in.is_none() {
                 continue;
