@@ -68,7 +68,7 @@ fn grades_with_no_record_of_their_files_lose_nothing_to_a_late_download() {
     assert_eq!(output.stdout.matches("was edited").count(), 1, "{}", output.stdout);
     output
         .says("feedback/right.txt was edited")
-        .says("kept in out/history/2: class.html, regrade.csv");
+        .says("kept in out/history/2: class.html, junit.xml, regrade.csv");
     let kept = ["history/2/feedback/right.txt", "feedback/all.txt", "seed"];
     assert_eq!(
         kept.map(|name| sandbox.text(&format!("out/{name}"))),

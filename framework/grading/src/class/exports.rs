@@ -17,6 +17,7 @@ use crate::{Standing, Status, Verdict};
 
 pub(super) const FILES_TABLE: &str = "files.csv";
 pub(super) const GRADEBOOK: &str = "gradebook.csv";
+pub(super) const JUNIT: &str = "junit.xml";
 pub(super) const CHANGES: &str = "regrade.csv";
 
 pub(super) fn table(
@@ -68,11 +69,11 @@ pub(super) fn of_grades(all: &Grades) -> Result<Files> {
     files.insert("review.csv".into(), table(&header, grades.iter().flat_map(reviews)));
     files.insert("grades.csv".into(), scores(grades));
     files.insert(FILES_TABLE.into(), hand_ins(grades));
-    files.insert("junit.xml".into(), junit(all)?.into());
+    files.insert(JUNIT.into(), junit(all)?.into());
     Ok(files)
 }
 
-fn feedback_path(grade: &Grade) -> String {
+pub(super) fn feedback_path(grade: &Grade) -> String {
     format!("feedback/{}.txt", grade.key)
 }
 

@@ -1,5 +1,7 @@
 //! What a folder of format 1 does not record, worked out from what it holds.
 
+mod feedback;
+
 use vklab_runner::Result;
 
 use super::exports;
@@ -41,20 +43,24 @@ fn stored_names(folder: &Folder, grade: &Grade) -> Vec<String> {
 /// For a folder with no `written.json`, this makes the files again from `grades.json`. The pages and
 /// the sheets that depend on more than that are vklab's, with contents that are not known.
 pub(super) fn written(folder: &Folder, earlier: &Grades) -> Result<Written> {
-    let mut written = Written::default();
-    // Format 1 has no list of similar work, and pages only where a person judges a criterion.
+    let mut known = exports::of_grades(earlier)?;
+    known.insert(record::FILE.into(), disk::read(&folder.root.join(record::FILE))?);
+    let mut unknown =
+        Vec::from(["class.html", exports::GRADEBOOK, exports::CHANGES].map(String::from));
     let is_format_1 = earlier.format == 1;
-    let has_page =
-        |grade: &&Grade| !is_format_1 || grade.verdict.criteria.iter().any(|it| it.outside_promise);
-    let pages =
-        earlier.grades.iter().filter(has_page).map(|grade| format!("manual/{}.html", grade.key));
-    let attachments = earlier.grades.iter().flat_map(|grade| grade.attachments.clone());
-    let others = ["class.html", exports::GRADEBOOK, exports::CHANGES].into_iter();
-    let others = others.chain((!is_format_1).then_some("similar.csv")).map(String::from);
-    written.files.extend(pages.chain(attachments).chain(others).map(|name| (name, Vec::new())));
-
-    let mut files = exports::of_grades(earlier)?;
-    files.insert(record::FILE.into(), disk::read(&folder.root.join(record::FILE))?);
-    written.files.extend(files.into_iter().map(|(name, bytes)| (name, vec![disk::hash(&bytes)])));
+    // Format 1 has no list of similar work, and its JUnit quotes feedback in the words of its time.
+    unknown.push(if is_format_1 { exports::JUNIT } else { "similar.csv" }.into());
+    for grade in &earlier.grades {
+        if is_format_1 {
+            known.insert(exports::feedback_path(grade), feedback::text(&earlier.lab, grade).into());
+        }
+        // Format 1 has pages only where a person judges a criterion.
+        let has_page = !is_format_1 || grade.verdict.criteria.iter().any(|it| it.outside_promise);
+        unknown.extend(has_page.then(|| format!("manual/{}.html", grade.key)));
+        unknown.extend(grade.attachments.clone());
+    }
+    let mut written = Written::default();
+    written.files.extend(known.into_iter().map(|(name, bytes)| (name, vec![disk::hash(&bytes)])));
+    written.files.extend(unknown.into_iter().map(|name| (name, Vec::new())));
     Ok(written)
 }
