@@ -141,11 +141,43 @@ fn a_students_page_has_all_that_was_handed_in_and_runs_none_of_it() {
     let links = browser.evaluate("all('a').map(it => decodeURIComponent(it.pathname))");
     let links = Vec::from_iter(links.as_array().unwrap().iter().map(|it| it.as_str().unwrap()));
     assert!(links.iter().all(|path| std::path::Path::new(path).is_file()), "{links:?}");
+    assert_eq!(browser.evaluate("all('#attachments a').length"), 2);
 
     browser.open(&sandbox.path("out/manual/bo.html"), 1280);
     assert_eq!(
         browser.evaluate("all('#code .notice')[0].textContent"),
-        "scale.comp was not handed in."
+        "No scale.comp could be taken from what was handed in."
     );
     assert_eq!(browser.evaluate("all('.code').length"), 0);
+}
+
+#[test]
+fn the_class_shows_lateness_adjustments_and_open_questions() {
+    let sandbox = Sandbox::new().devices(0).with_scale_lab();
+    sandbox.hand_in("ann", RIGHT);
+    sandbox.hand_in("bo", WASTEFUL);
+    let policy = "{due: 2026-10-01 23:59, time_zone: UTC, penalty: 10%, per: day}";
+    sandbox.write("out/lateness.yaml", policy);
+    let overrides = "- {student: ann, handed_in: 2026-10-03 09:00, reason: By email.}
+- {student: ann, adjust: +0.5, reason: Found a slip.}
+- {student: cy, no_submission: true, points: 8, reason: Oral exam.}";
+    sandbox.write("out/overrides.yaml", overrides);
+    grade(&sandbox);
+
+    let mut browser = Browser::start();
+    browser.open(&sandbox.path("out/class.html"), 1280);
+    let mut column = |section: &str, cell: i32| {
+        let rows = format!("all('#{section} tbody tr')");
+        browser.evaluate(&format!("{rows}.map(row => all('td', row).at({cell}).innerText.trim())"))
+    };
+    assert_eq!(column("students", 1), json!(["8.5", "review", "8"]));
+    assert_eq!(column("students", -3), json!(["-1.5", "", ""]));
+    assert_eq!(
+        column("students", -1),
+        json!(["late", "open question", "no submission set by a TA"])
+    );
+    assert_eq!(column("adjustments", 1), json!(["-2", "+0.5"]));
+    assert_eq!(column("review", 0), json!(["bo"]));
+    browser.open(&sandbox.path("out/manual/cy.html"), 1280);
+    assert_eq!(browser.evaluate("all('.tiles b').map(it => it.textContent)"), json!(["0", "8"]));
 }

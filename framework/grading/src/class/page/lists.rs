@@ -8,7 +8,7 @@ use super::link;
 use super::similar::Similar;
 use crate::class::record::Grade;
 use crate::verdict::Disagreement;
-use crate::{Scored, Standing, Status, student};
+use crate::{Scored, Standing, student};
 
 /// Each row is a student and one cell for each of the other headers. With no row there is no table.
 fn list(headers: &[&str], rows: Vec<(&Grade, Vec<String>)>) -> Option<Markup> {
@@ -26,8 +26,9 @@ fn list(headers: &[&str], rows: Vec<(&Grade, Vec<String>)>) -> Option<Markup> {
 /// Why a person must look at this grade, apart from marking its `manual` criteria.
 pub(super) fn questions_of(lab: &Lab, grade: &Grade) -> Vec<String> {
     let verdict = &grade.verdict;
-    if verdict.status == Status::Graded {
-        return Vec::new();
+    // A whole score settles every criterion.
+    if verdict.overridden.is_some() {
+        return verdict.open_questions.clone();
     }
     let manual = student::questions(lab);
     let is_open = |it: &&Scored| {
@@ -50,7 +51,7 @@ pub(super) fn open_questions(lab: &Lab, grades: &[Grade]) -> Option<Markup> {
     let manual = student::questions(lab);
     let is_unmarked =
         |it: &Scored| it.score.is_none() && manual.iter().any(|(name, _)| **name == it.name);
-    let open = grades.iter().filter(|grade| grade.verdict.status == Status::NeedsReview);
+    let open = grades.iter().filter(|grade| grade.verdict.overridden.is_none());
     let unmarked = open.filter(|grade| grade.verdict.criteria.iter().any(is_unmarked)).count();
     (unmarked > 0 || questions.is_some()).then(|| html! {
         @if unmarked > 0 {

@@ -8,8 +8,6 @@ mod similar;
 mod table;
 mod work;
 
-use std::path::Path;
-
 use vklab_runner::Result;
 use vklab_runner::lab::Lab;
 
@@ -43,21 +41,7 @@ pub(super) fn all(lab: &Lab, folder: &Folder, all: &Grades) -> Result<Pages> {
 }
 
 fn graded_files(folder: &Folder, grade: &Grade) -> Result<Files> {
-    match grade.verdict.files.is_empty() {
-        true => Ok(Files::new()),
-        false => read_tree(&folder.submission(&grade.submission)),
-    }
-}
-
-/// A shader's includes may lie in folders below it.
-fn read_tree(folder: &Path) -> Result<Files> {
-    let mut files = disk::read_all(folder)?;
-    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            let name = entry.file_name();
-            let below = read_tree(&entry.path())?.into_iter();
-            files.extend(below.map(|(path, bytes)| (format!("{}/{path}", name.display()), bytes)));
-        }
-    }
-    Ok(files)
+    let place = folder.submission(&grade.submission);
+    let read = |name: &String| Ok((name.clone(), disk::read(&place.join(name))?));
+    grade.hand_in.files.iter().map(read).collect()
 }

@@ -70,11 +70,10 @@ fn remarks(grade: &Grade, similar: &Similar, group: Option<&usize>) -> Markup {
     let verdict = &grade.verdict;
     let is_overridden =
         verdict.overridden.is_some() || verdict.criteria.iter().any(|it| it.overridden.is_some());
-    let has_nothing = verdict.files.is_empty() && grade.attachments.is_empty();
     let marks = [
         (similar.has_the_starter(grade), "unchanged starter"),
-        (has_nothing, "no files"),
-        (!has_nothing && !grade.missing.is_empty(), "a missing file"),
+        (grade.hand_in.is_none(), "no submission"),
+        (!grade.missing.is_empty(), "a missing file"),
         (grade.late, "late"),
         (is_overridden, "set by a TA"),
     ];

@@ -34,6 +34,12 @@ pub(super) fn page(lab: &Lab, folder: &Folder, grade: &Grade, files: &Files) -> 
             div {
                 p.eyebrow { "vklab grades · " (lab.manifest.name) @if !grade.id.is_empty() { " · id " (grade.id) } }
                 h1 { (grade.student) @if grade.late { " " span.chip { "late" } } }
+                @if !grade.hand_in.is_none() {
+                    p.quiet {
+                        "Work " (grade.hand_in.version.work)
+                        @if let Some(time) = &grade.hand_in.time { ", which the download dates " (time.replace('T', " ")) }
+                    }
+                }
             }
             nav {
                 a href="../class.html" { "The class" }
@@ -49,7 +55,7 @@ pub(super) fn page(lab: &Lab, folder: &Folder, grade: &Grade, files: &Files) -> 
         @if has_questions { section #plots { h2 { "Plots" } (plots(folder, grade, files)) } }
         section #code {
             h2 { "Code" }
-            @for name in &grade.missing { p.notice { (name) " was not handed in." } }
+            @for name in &grade.missing { p.notice { "No " (name) " could be taken from what was handed in." } }
             @if code.is_empty() && grade.missing.is_empty() { p.card.quiet { "There is none." } }
             @for (name, bytes) in code { (file(grade, name, bytes, true)) }
         }
