@@ -178,6 +178,10 @@ fn the_class_shows_lateness_adjustments_and_open_questions() {
     );
     assert_eq!(column("adjustments", 1), json!(["-2", "+0.5"]));
     assert_eq!(column("review", 0), json!(["bo"]));
+    for first in ["-2", "+0.5"] {
+        browser.click("all('#adjustments th')[1]");
+        assert_eq!(browser.evaluate("all('#adjustments td')[1].textContent"), first);
+    }
     browser.open(&sandbox.path("out/manual/cy.html"), 1280);
     assert_eq!(browser.evaluate("all('.tiles b').map(it => it.textContent)"), json!(["0", "8"]));
 }

@@ -16,9 +16,10 @@ function sort(table, header) {
   for (const other of header.parentElement.cells) other.removeAttribute("aria-sort");
   header.setAttribute("aria-sort", isDescending ? "descending" : "ascending");
 
-  const isFigure = !header.classList.contains("words");
-  const compare = isFigure ? (a, b) => a - b : byWords;
   const body = table.tBodies[0];
+  const isNumber = row => Number.isFinite(Number(row.cells[header.cellIndex].textContent));
+  const isFigure = !header.classList.contains("words") || [...body.rows].every(isNumber);
+  const compare = isFigure ? (a, b) => a - b : byWords;
   const rows = [...body.rows].map(row => ({ row, key: keyOf(row.cells[header.cellIndex], isFigure) }));
   rows.sort((a, b) => {
     if (a.key === null || b.key === null) return (a.key === null) - (b.key === null);
