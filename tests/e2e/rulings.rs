@@ -53,6 +53,14 @@ fn an_id_is_text() {
 }
 
 #[test]
+fn an_accent_is_the_same_however_it_is_typed() {
+    let sandbox = Sandbox::with_class(&[("Zoë", RIGHT)]);
+    sandbox.write("out/overrides.yaml", "- {student: zoe\u{308}, adjust: -1, reason: No name.}");
+    sandbox.grade("class").exits(0);
+    assert_eq!(sandbox.scores(), "Zoë 9");
+}
+
+#[test]
 fn a_student_with_no_submission_gets_a_score_only_when_the_entry_says_so() {
     let sandbox = Sandbox::with_class(&[]);
     sandbox.kernel("download/ann_1_900_scale.comp", RIGHT);

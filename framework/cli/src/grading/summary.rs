@@ -79,14 +79,14 @@ fn listed<S: AsRef<str>>(names: &[S]) -> String {
     }
 }
 
-/// In a first grading everyone is new, which needs no line.
+/// That everyone is new, or that everyone comes from the stored files, needs no line.
 fn turnover(turnover: &Turnover, students: usize) -> String {
     let Turnover { added, updated, kept, older, removed } = turnover;
-    let is_first = added.len() == students;
+    let is_everyone = |keys: &[String]| keys.len() == students;
     let lists = [
-        (if is_first { &[][..] } else { added }, "are new"),
+        (if is_everyone(added) { &[][..] } else { added }, "are new"),
         (updated, "have new work"),
-        (kept, "are graded from their stored files"),
+        (if is_everyone(kept) { &[][..] } else { kept }, "are graded from their stored files"),
         (older, "keep newer work than this download has, unless --take-older names them"),
         (removed, "are removed"),
     ];

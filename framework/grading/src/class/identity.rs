@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use unicode_normalization::UnicodeNormalization;
 use vklab_files::unknown;
 
 use super::member::Member;
@@ -19,10 +20,15 @@ impl Unfound {
     }
 }
 
+/// Gives one form for texts that differ only in letter case or in how Unicode composes them.
+pub(super) fn folded(text: &str) -> String {
+    String::from_iter(text.nfkc()).to_lowercase()
+}
+
 /// Each student has a key, an id and a name, which are tried in that order: as they are spelled,
-/// and then in any letter case.
+/// and then folded.
 pub(super) fn find(wanted: &str, students: &[[&str; 3]]) -> Result<usize, Unfound> {
-    let spellings: [fn(&str) -> String; 2] = [str::to_owned, str::to_lowercase];
+    let spellings: [fn(&str) -> String; 2] = [str::to_owned, folded];
     for spelled in spellings {
         let wanted_form = spelled(wanted.trim());
         for field in 0..3 {
@@ -151,7 +157,7 @@ fn is_named_for(folder: &Member, student: &Member) -> bool {
         return false;
     }
     let is_from_elsewhere = folder.hand_in.version.system != student.hand_in.version.system;
-    let is_spelled = |name: &&str| name.to_lowercase() == folder.name.to_lowercase();
+    let is_spelled = |name: &&str| folded(name) == folded(&folder.name);
     folder.name == student.key
         || (!student.id.is_empty() && is_from_elsewhere && student.names().iter().any(is_spelled))
 }

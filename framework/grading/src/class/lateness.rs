@@ -16,6 +16,8 @@ use crate::verdict::rounded;
 
 pub(super) const FILE: &str = "lateness.yaml";
 
+const TEXT_KEYS: [&str; 6] = ["due", "time_zone", "penalty", "per", "cap", "without_time"];
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Keys {
@@ -69,7 +71,7 @@ pub(super) struct Times {
 impl Policy {
     pub fn read(folder: &Folder, max_score: f64) -> Result<Option<Self>, FileError> {
         let Some(path) = folder.staff_file(FILE)? else { return Ok(None) };
-        let document = Document::load_with_text(&path, &["due", "time_zone", "penalty", "cap"])?;
+        let document = Document::load_with_text(&path, &TEXT_KEYS)?;
         if document.tree().is_null() {
             return Ok(None);
         }

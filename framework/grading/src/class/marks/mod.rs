@@ -14,6 +14,7 @@ use vklab_runner::lab::{Criterion, Grading, Test};
 use self::rows::rows_of;
 use self::sheet::Sheet;
 use super::folder::Folder;
+use super::identity::folded;
 use super::member::Member;
 use super::members::Members;
 use super::overrides;
@@ -117,7 +118,7 @@ impl Marks {
 impl<'a> Columns<'a> {
     fn of(criterion: &'a Criterion, sheet: &mut Sheet) -> std::result::Result<Self, FileError> {
         let name = cell(&criterion.name);
-        let lower = name.to_lowercase();
+        let lower = folded(&name);
         let is_points = |text: &str| {
             let is_bare = text == lower && !WHO.contains(&text);
             is_bare || text.strip_prefix(&lower).is_some_and(|rest| rest.starts_with(" (0 to "))
@@ -126,7 +127,7 @@ impl<'a> Columns<'a> {
         let points = sheet.column(&heading, is_points)?;
         sheet.rename(points, heading);
         let heading = format!("{name}: comment");
-        let comment = sheet.column(&heading, |text| text == heading.to_lowercase())?;
+        let comment = sheet.column(&heading, |text| text == folded(&heading))?;
         Ok(Self { criterion, points, comment })
     }
 

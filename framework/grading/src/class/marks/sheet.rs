@@ -7,6 +7,7 @@ use vklab_files::FileError;
 use vklab_roster::Table;
 
 use crate::class::exports::separated;
+use crate::class::identity::folded;
 
 pub(super) struct Sheet {
     path: PathBuf,
@@ -50,15 +51,14 @@ impl Sheet {
         Ok(sheet)
     }
 
-    /// Gives the column whose heading fits, in lower case, or else adds one with `heading`.
+    /// Gives the column whose heading fits once it is folded, or else adds one with `heading`.
     pub fn column(
         &mut self,
         heading: &str,
         fits: impl Fn(&str) -> bool,
     ) -> Result<usize, FileError> {
         let header = &self.rows[0];
-        let is_it =
-            |&column: &usize| header[column] == heading || fits(&header[column].to_lowercase());
+        let is_it = |&column: &usize| header[column] == heading || fits(&folded(&header[column]));
         match Vec::from_iter((0..self.width).filter(is_it))[..] {
             [only] => Ok(only),
             [] => {
