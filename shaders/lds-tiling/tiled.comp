@@ -2,8 +2,8 @@
 // One workgroup for each TILE by TILE square of c. It copies a tile of a and a tile of b into LDS,
 // and all its invocations use them from there: each input is read n / TILE times.
 
-layout(local_size_x_id = 0, local_size_y_id = 1) in;
-layout(constant_id = 2) const uint TILE = 16;  // the workgroup's edge
+layout(local_size_x_id = 0, local_size_y_id = 1) in;  // TILE by TILE, but yours to change
+layout(constant_id = 2) const uint TILE = 16;  // the square's edge
 
 // c = a * b. The matrices are n by n, stored row by row.
 layout(binding = 0) readonly buffer A { float a[]; };

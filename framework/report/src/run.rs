@@ -4,7 +4,7 @@ use vklab_results::{Cache, Case, Clock, Run, Status};
 
 use crate::figure::{self, device_label, varying};
 use crate::text::plural;
-use crate::{cases, counters, limits, matrix, printable, problems};
+use crate::{cases, counters, grids, limits, matrix, printable, problems};
 
 pub fn run(run: &Run) -> String {
     let sections = [
@@ -12,6 +12,7 @@ pub fn run(run: &Run) -> String {
         cases::render(run),
         limits::render(run),
         matrix::render(run),
+        grids::render(run),
         counters::all(run),
         counters::listings(run),
         problems::render(run),

@@ -56,6 +56,9 @@ pub struct Case {
     pub metrics: IndexMap<String, Metric>,
     pub findings: Vec<Finding>,
     pub buffers: Vec<BufferRecord>,
+    /// These are the first few distinct grids of each measured kernel.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub grids: Vec<Grid>,
     pub notes: Vec<String>,
     /// The model's counts for each line of each shader.
     pub lines: Vec<Line>,
@@ -77,6 +80,16 @@ pub struct Case {
     pub work: Option<KernelWork>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pictures: Vec<Picture>,
+}
+
+/// What a dispatch starts.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Grid {
+    pub shader: String,
+    /// These are the workgroups along each axis.
+    pub workgroups: [u32; 3],
+    /// These are the invocations of one workgroup along each axis.
+    pub workgroup_size: [u32; 3],
 }
 
 /// A line of a shader.

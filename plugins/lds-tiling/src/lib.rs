@@ -21,7 +21,8 @@ fn run(case: &Case) -> Result {
     let shape = [tile, tile, tile, block, depth, stages, usize::from(is_aligned)];
     let kernel = gpu.kernel(shader, &Vec::from_iter((0..).zip(shape)))?;
     let c = gpu.output("c", Placement::Device, n * n)?;
-    let dispatch = kernel.cover([n.div_ceil(block); 2]).push("n", n).bind(2, c);
+    // A workgroup has one square of c, whatever size its shader gives it.
+    let dispatch = kernel.dispatch([n.div_ceil(tile * block); 2]).push("n", n).bind(2, c);
     let dispatch = dispatch.bind(0, gpu.input("a", Placement::Device, &a)?);
     let dispatch = dispatch.bind(1, gpu.input("b", Placement::Device, &b)?);
     // What the kernel asks of its buffers, which places it on a roofline.

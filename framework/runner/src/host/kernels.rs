@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use vklab_device::{Kernel, Number};
-use vklab_results::Source;
+use vklab_results::{Grid, Source};
 use vklab_shader::{EXHAUSTED, Interface};
 
 use super::{Outcome, Session, Stop};
@@ -18,6 +18,27 @@ pub(super) struct Slot {
     pub interface: Rc<Interface>,
     /// Measured work dispatches it.
     pub measured: bool,
+    /// These are the workgroups of its first few distinct dispatches.
+    grids: Vec<[u32; 3]>,
+}
+
+/// A kernel may be dispatched in thousands of sizes, of which a result keeps so many.
+const KEPT_GRIDS: usize = 4;
+
+impl Slot {
+    pub fn note_grid(&mut self, workgroups: [u32; 3]) {
+        if self.grids.len() < KEPT_GRIDS && !self.grids.contains(&workgroups) {
+            self.grids.push(workgroups);
+        }
+    }
+
+    pub fn grids(&self) -> impl Iterator<Item = Grid> {
+        self.grids.iter().map(|&workgroups| Grid {
+            shader: self.interface.shader.name().into(),
+            workgroups,
+            workgroup_size: self.interface.desc.workgroup,
+        })
+    }
 }
 
 impl Session<'_> {
@@ -77,6 +98,7 @@ impl Session<'_> {
             source,
             interface: interface.clone(),
             measured: false,
+            grids: Vec::new(),
         });
         Ok((self.kernels.len() - 1, interface))
     }

@@ -198,6 +198,7 @@ impl Session<'_> {
                 "{count} workgroups along {name}, but the device's limit is {limit}"
             )));
         }
+        self.kernels[kernel].note_grid(groups);
         Ok(Dispatch { kernel: id, base: [0; 3], groups, buffers, push })
     }
 

@@ -145,6 +145,8 @@ impl<'a> Session<'a> {
     /// The result, and whether the process is fit for another case.
     pub fn finish(mut self, outcome: Outcome<()>) -> (Case, bool) {
         self.note_tiers();
+        let grids = self.kernels.iter().filter(|made| made.measured).flat_map(kernels::Slot::grids);
+        self.case.grids = indexmap::IndexSet::<_>::from_iter(grids).into_iter().collect();
         self.announce(Stage::Device);
         self.observe(outcome.is_ok());
         let cleared = match &outcome {
