@@ -43,8 +43,10 @@ counters! {
     Barriers "barriers",
     LoopSteps "loop_steps",
     LoadRounds "load_rounds",
+    FlattenedLoadRounds "flattened_load_rounds",
     Dispatches "dispatches",
     Submits "submits",
+    Waits "waits",
     LinkBytes "link_bytes",
     CriticalLinkBytes "critical_link_bytes",
     CriticalCopyBytes "critical_copy_bytes",
@@ -57,8 +59,14 @@ counters! {
 
 pub const LANE_UTILIZATION: &str = "lane_utilization";
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Counts([u64; Counter::ALL.len()]);
+
+impl Default for Counts {
+    fn default() -> Self {
+        Self([0; Counter::ALL.len()])
+    }
+}
 
 impl Index<Counter> for Counts {
     type Output = u64;
@@ -83,9 +91,10 @@ impl Counts {
     pub fn add(&mut self, other: &Self) {
         for &counter in Counter::ALL {
             match counter {
-                Counter::LoopSteps | Counter::LoadRounds | Counter::WorstBankConflict => {
-                    self.raise(counter, other[counter])
-                }
+                Counter::LoopSteps
+                | Counter::LoadRounds
+                | Counter::FlattenedLoadRounds
+                | Counter::WorstBankConflict => self.raise(counter, other[counter]),
                 _ => self[counter] += other[counter],
             }
         }

@@ -109,8 +109,7 @@ impl<O: Observer> Interpreter<'_, '_, O> {
             if let Exit::Barrier { .. } = block.exit {
                 return Ok(Pause::Barrier(id, wave.active()));
             }
-            if let Some(header) = wave.next_block().filter(|&next| next <= id) {
-                wave.loop_steps += 1;
+            if let Some(header) = wave.count_turn() {
                 if self.steps > self.budget.per_workgroup / 2 {
                     self.long_loop = Some(self.long_loop.map_or(header, |outer| outer.min(header)));
                     self.is_wave_split |= self.long_loop == Some(header) && wave.has_leavers();

@@ -29,7 +29,9 @@ pub struct Wave<'a> {
     pub(crate) pause: Pause,
     /// The blocks from which lanes have returned.
     pub(crate) returns: Vec<(BlockId, Mask)>,
-    pub(crate) loop_steps: u64,
+    loop_steps: u64,
+    /// By each loop's header, this has its share of `loop_steps`.
+    turns_by_loop: Table<BlockId, u64>,
     /// The block that it ran last.
     previous: BlockId,
     /// For each loop that it is in, by its header: the turns that it has ended since it entered.
@@ -65,6 +67,11 @@ impl<'a> Wave<'a> {
     /// Gives the turns of loops that it has taken.
     pub fn loop_steps(&self) -> u64 {
         self.loop_steps
+    }
+
+    /// Gives those turns by the header of their loop.
+    pub fn turns_by_loop(&self) -> &Table<BlockId, u64> {
+        &self.turns_by_loop
     }
 
     /// Gives a value in one lane, zero-extended. It means nothing in a lane that did not compute it.
@@ -129,6 +136,7 @@ impl<'a> Wave<'a> {
             pause: Pause::Done,
             returns: Vec::new(),
             loop_steps: 0,
+            turns_by_loop: executable.program().blocks.map(|_| 0),
             previous: BlockId::ENTRY,
             turns: executable.program().blocks.map(|_| 0),
             entered: executable.program().blocks.map(|_| 0),
@@ -140,15 +148,26 @@ impl<'a> Wave<'a> {
         self.first = workgroup + (self.index * width) as Invocation;
         self.live = self.launched;
         self.pause = Pause::Turn;
-        self.loop_steps = 0;
+        if std::mem::take(&mut self.loop_steps) > 0 {
+            self.turns_by_loop = self.turns_by_loop.map(|_| 0);
+        }
         self.returns.clear();
         self.waiting.push((BlockId::ENTRY, self.launched));
     }
 
     /// Gives the earliest block that lanes wait for.
     #[inline]
-    pub(crate) fn next_block(&self) -> Option<BlockId> {
+    pub fn next_block(&self) -> Option<BlockId> {
         self.waiting.last().map(|&(block, _)| block)
+    }
+
+    /// Counts a turn if the block that has just run goes back, and then gives its loop's header.
+    #[inline]
+    pub(crate) fn count_turn(&mut self) -> Option<BlockId> {
+        let header = self.next_block().filter(|&next| next <= self.previous)?;
+        self.loop_steps += 1;
+        self.turns_by_loop[header] += 1;
+        Some(header)
     }
 
     /// Says whether some of the lanes that entered a loop have left it, when the rest go back to its header.

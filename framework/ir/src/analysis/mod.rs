@@ -2,6 +2,7 @@
 
 mod control;
 mod dominators;
+mod flat;
 mod graph;
 mod liveness;
 mod loops;
@@ -9,6 +10,7 @@ mod verify;
 
 pub use self::control::Control;
 pub use self::dominators::Dominators;
+pub use self::flat::FlatBranches;
 pub use self::graph::ControlFlowGraph;
 pub use self::liveness::Liveness;
 pub use self::loops::{Loop, Loops};

@@ -316,6 +316,7 @@ impl Device for Model {
         known.join(&self.host.borrow());
         after.iter().for_each(|fence| known.join(&self.state.fences[fence.serial as usize]));
         self.state.count(Counter::Submits, 1);
+        self.state.count(Counter::Waits, after.len() as u64);
         let (mut prices, mut crossings) = (Vec::new(), Vec::new());
         for (index, command) in commands.iter().enumerate() {
             let label = self.state.labels.get(&list.0);
@@ -348,6 +349,7 @@ impl Device for Model {
     }
 
     fn wait(&mut self, fence: FenceId) -> Result<()> {
+        self.state.count(Counter::Waits, 1);
         self.state.schedules().iter().for_each(|schedule| schedule.wait(fence.serial as usize));
         self.host.borrow_mut().join(&self.state.fences[fence.serial as usize]);
         Ok(())

@@ -15,6 +15,12 @@ use super::links::{Link, LinkKind, Links};
 pub(super) trait Length: Copy + Default {
     /// Gives the length of what waits for both.
     fn and(self, other: Self) -> Self;
+
+    /// Gives the length of a copy, which no branch holds up unless the caller says so.
+    #[inline]
+    fn copied(self, _floor: Self) -> Self {
+        self
+    }
 }
 
 /// An operation that a chain goes through.
@@ -55,7 +61,7 @@ impl<'a, L: Length> Chains<'a, L> {
     pub fn follow(&mut self, links: &[Link], mut lengthen: impl FnMut(Operation, L) -> L) {
         for link in links {
             match link.kind {
-                LinkKind::Copy { to, from } => self.ends[to] = self.ends[from],
+                LinkKind::Copy { to, from } => self.ends[to] = self.ends[from].copied(self.floor),
                 LinkKind::Compute { result, sources: [a, b, c] } => {
                     let start = self.ends[a].and(self.ends[b]).and(self.ends[c].and(self.floor));
                     self.ends[result] = lengthen(Operation::Compute(link.instruction), start);

@@ -39,6 +39,8 @@ pub(super) struct Counters<'a> {
     visits: Table<BlockId, Visits>,
     conflicts: Table<AccessId, KeptConflicts>,
     sectors: SectorCounts,
+    /// By each loop's header, this has the turns of the wave that took the most in all.
+    most_turns: Table<BlockId, u64>,
 }
 
 /// Picks the counter for loads, for stores or for atomics.
@@ -61,6 +63,7 @@ impl<'a> Counters<'a> {
             visits: program.blocks.map(|_| Visits::default()),
             conflicts: program.accesses.map(|_| KeptConflicts::default()),
             sectors: SectorCounts::new(program, context.profile.sector),
+            most_turns: program.blocks.map(|_| 0),
         }
     }
 
@@ -80,6 +83,9 @@ impl<'a> Counters<'a> {
                 if let InstructionKind::Subgroup(_) = instruction.kind {
                     lines[instruction.line][Counter::SubgroupOperations] += runs;
                 }
+            }
+            if block.exit_line != LineId::NONE {
+                lines[block.exit_line][Counter::LoopSteps] += self.most_turns[id];
             }
             if block.exit.decider().is_some() {
                 lines[block.exit_line][Counter::Branches] += runs;
@@ -154,7 +160,11 @@ impl Observer for Counters<'_> {
     fn workgroup_ended(&mut self, waves: &[Wave], _steps: u64) {
         let counts = &mut self.counted.lines[LineId::NONE];
         counts[Counter::Waves] += waves.len() as u64;
-        waves.iter().for_each(|wave| counts.raise(Counter::LoopSteps, wave.loop_steps()));
+        let Some(wave) = waves.iter().max_by_key(|wave| wave.loop_steps()) else { return };
+        if wave.loop_steps() > counts[Counter::LoopSteps] {
+            counts[Counter::LoopSteps] = wave.loop_steps();
+            self.most_turns = wave.turns_by_loop().clone();
+        }
     }
 
     #[inline]

@@ -1,10 +1,13 @@
-//! The counter `load_rounds`: the most loads from buffers that one wave waits for in a row.
+//! The counter `load_rounds`: the most loads from buffers that one wave waits for in a row. Its twin
+//! `flattened_load_rounds` does not wait at a branch that a compiler turns into selects.
 //!
-//! Rubrics grade it, so its two constants are part of its definition in `docs/model.md`. It shares
-//! no figure with the estimate, which may be tuned freely.
+//! Rubrics grade both, so the two constants here are part of their definition in `docs/model.md`.
+//! They share no figure with the estimate, which may be tuned freely.
 
+use vklab_device::{Counter, Counts};
 use vklab_interpreter::{MemoryAccess, Observer, Wave};
-use vklab_ir::{Access, AccessKind, BlockId, Class, Fence, Root};
+use vklab_ir::analysis::FlatBranches;
+use vklab_ir::{Access, AccessKind, BlockId, Class, Fence, LineId, Root, Table};
 
 use super::Context;
 use super::chains::{Chains, Length, is_sampled};
@@ -15,11 +18,31 @@ const FOLLOWED_WORKGROUPS: u64 = 32;
 const IN_FLIGHT: usize = 8;
 
 /// A number of loads from buffers, each of which waited for the one before it.
-type Rounds = u32;
+#[derive(Clone, Copy, Default)]
+struct Rounds {
+    as_written: u32,
+    flattened: u32,
+}
+
+impl Rounds {
+    fn plus_one(self) -> Self {
+        Self { as_written: self.as_written + 1, flattened: self.flattened + 1 }
+    }
+}
 
 impl Length for Rounds {
+    #[inline]
     fn and(self, other: Self) -> Self {
-        self.max(other)
+        Self {
+            as_written: self.as_written.max(other.as_written),
+            flattened: self.flattened.max(other.flattened),
+        }
+    }
+
+    /// What a flattened arm sets becomes a select, which needs the condition.
+    #[inline]
+    fn copied(self, floor: Self) -> Self {
+        Self { flattened: self.flattened.max(floor.flattened), ..self }
     }
 }
 
@@ -29,21 +52,38 @@ struct WaveRounds<'a> {
     in_flight: [[Rounds; IN_FLIGHT]; 2],
     /// The most rounds of what the wave has put into LDS, which any load from there may depend on.
     in_lds: Rounds,
+    /// Within a flat branch, this has the flattened floor from before it.
+    outer_floor: Option<u32>,
+    /// The wave has waited for so many rounds so far.
+    waited: Rounds,
+    /// Each line has the rounds that the wave first had to wait for there.
+    waited_at: Table<LineId, Rounds>,
 }
 
 impl WaveRounds<'_> {
+    #[inline]
+    fn wait_for(&mut self, rounds: Rounds, line: LineId) {
+        let waited = self.waited.and(rounds);
+        let at_line = &mut self.waited_at[line];
+        at_line.as_written += waited.as_written - self.waited.as_written;
+        at_line.flattened += waited.flattened - self.waited.flattened;
+        self.waited = waited;
+    }
+
     /// Gives the rounds by the end of the access.
     fn access(&mut self, access: &Access, class: Class) -> Rounds {
         let mut rounds = self.chains.start(access.operands());
         if class == Class::Shared && access.kind != AccessKind::Load {
-            self.in_lds = self.in_lds.max(rounds);
+            self.in_lds = self.in_lds.and(rounds);
         }
         if access.kind != AccessKind::Store {
-            let in_flight = &mut self.in_flight[class as usize];
+            rounds = rounds.and(self.in_flight[class as usize][0]);
+            self.wait_for(rounds, access.line);
             rounds = match class {
-                Class::Shared => rounds.max(in_flight[0]).max(self.in_lds),
-                Class::Buffer => rounds.max(in_flight[0]) + 1,
+                Class::Shared => rounds.and(self.in_lds),
+                Class::Buffer => rounds.plus_one(),
             };
+            let in_flight = &mut self.in_flight[class as usize];
             in_flight.copy_within(1.., 0);
             in_flight[IN_FLIGHT - 1] = rounds;
         }
@@ -54,40 +94,68 @@ impl WaveRounds<'_> {
 
 pub(super) struct LoadRounds<'a> {
     context: Context<'a>,
+    flat_branches: &'a FlatBranches,
     /// It is empty while a workgroup runs that is not followed.
     waves: Vec<WaveRounds<'a>>,
     most: Rounds,
+    /// Each line has the most rounds that one wave waited for there.
+    most_at: Table<LineId, Rounds>,
 }
 
 impl<'a> LoadRounds<'a> {
-    pub fn new(context: Context<'a>) -> Self {
-        Self { context, waves: Vec::new(), most: 0 }
+    pub fn new(context: Context<'a>, flat_branches: &'a FlatBranches) -> Self {
+        let most_at = context.program.lines.map(|_| Rounds::default());
+        Self { context, flat_branches, waves: Vec::new(), most: Rounds::default(), most_at }
     }
 
-    pub fn most(&self) -> Rounds {
-        self.most
+    pub fn add_to(mut self, lines: &mut Table<LineId, Counts>) {
+        self.most_at[LineId::NONE] = self.most;
+        for (line, rounds) in self.most_at.iter() {
+            lines[line].raise(Counter::LoadRounds, rounds.as_written.into());
+            lines[line].raise(Counter::FlattenedLoadRounds, rounds.flattened.into());
+        }
     }
 }
 
 impl Observer for LoadRounds<'_> {
     fn workgroup_began(&mut self, turn: u64) {
         let grid = self.context.grid;
-        self.waves.clear();
         if is_sampled(&grid, turn, FOLLOWED_WORKGROUPS) {
             self.waves.resize_with(grid.waves(), || WaveRounds {
                 chains: Chains::new(self.context),
                 in_flight: Default::default(),
-                in_lds: 0,
+                in_lds: Rounds::default(),
+                outer_floor: None,
+                waited: Rounds::default(),
+                waited_at: self.context.program.lines.map(|_| Rounds::default()),
             });
         }
     }
 
-    #[inline]
-    fn block_ran(&mut self, wave: &Wave, block: BlockId, _diverged: bool) {
-        if let Some(WaveRounds { chains, .. }) = self.waves.get_mut(wave.index()) {
-            chains.follow(self.context.links.before_exit(block), |_, rounds| rounds);
-            chains.floor = chains.after_exit(&self.context.program.blocks[block]);
+    fn workgroup_ended(&mut self, _: &[Wave], _steps: u64) {
+        for wave in self.waves.drain(..) {
+            for (line, &rounds) in wave.waited_at.iter() {
+                self.most_at[line] = self.most_at[line].and(rounds);
+            }
         }
+    }
+
+    #[inline]
+    fn block_ran(&mut self, wave: &Wave, id: BlockId, _diverged: bool) {
+        let Some(state) = self.waves.get_mut(wave.index()) else { return };
+        let block = &self.context.program.blocks[id];
+        state.chains.follow(self.context.links.before_exit(id), |_, rounds| rounds);
+        let mut floor = state.chains.after_exit(block);
+        let mut awaited = floor;
+        if let Some(join) = self.flat_branches.join(id) {
+            awaited.flattened = *state.outer_floor.get_or_insert(state.chains.floor.flattened);
+            if wave.next_block() >= Some(join) {
+                floor = awaited;
+                state.outer_floor = None;
+            }
+        }
+        state.wait_for(awaited, block.exit_line);
+        state.chains.floor = floor;
     }
 
     #[inline]
@@ -97,13 +165,16 @@ impl Observer for LoadRounds<'_> {
         if let Root::Local(local) = event.access.root {
             state.chains.local(&self.context.program.locals[local], event);
         } else if let Some(class) = self.context.class(event.access) {
-            self.most = self.most.max(state.access(event.access, class));
+            self.most = self.most.and(state.access(event.access, class));
         }
     }
 
-    fn workgroup_barrier(&mut self, _: BlockId, _: Fence) {
-        let rounds =
-            self.waves.iter().map(|wave| wave.chains.floor.max(wave.in_lds)).fold(0, u32::max);
-        self.waves.iter_mut().for_each(|wave| wave.chains.floor = rounds);
+    fn workgroup_barrier(&mut self, block: BlockId, _: Fence) {
+        let arrivals = self.waves.iter().map(|wave| wave.chains.floor.and(wave.in_lds));
+        let rounds = arrivals.fold(Rounds::default(), Rounds::and);
+        for wave in &mut self.waves {
+            wave.wait_for(rounds, self.context.program.blocks[block].exit_line);
+            wave.chains.floor = rounds;
+        }
     }
 }

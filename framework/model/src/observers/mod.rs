@@ -26,6 +26,7 @@ use std::cell::Cell;
 
 use vklab_device::{Counter, Counts, Finding};
 use vklab_interpreter::{Budget, Executable, Grid, Memory, Progress, View};
+use vklab_ir::analysis::FlatBranches;
 use vklab_ir::{InstructionId, LineId, Program, Table, VariableId};
 
 use self::bounds::Bounds;
@@ -51,6 +52,7 @@ pub(crate) struct Prepared {
     executable: Executable,
     issues: Table<InstructionId, Issue>,
     links: Links,
+    flat_branches: FlatBranches,
     origins: Origins,
 }
 
@@ -58,7 +60,8 @@ impl Prepared {
     pub fn new(executable: Executable) -> Self {
         let issues = issue::of_instructions(executable.program());
         let links = Links::of(executable.program());
-        Self { issues, links, origins: Origins::of(&executable), executable }
+        let flat_branches = FlatBranches::of(executable.program());
+        Self { issues, links, flat_branches, origins: Origins::of(&executable), executable }
     }
 
     pub fn program(&self) -> &Program {
@@ -124,7 +127,8 @@ pub(crate) fn run(launch: Launch) -> Outcome {
         Races::new(context, &report, watched),
         TouchedBytes::new(context.program),
     );
-    let counts = (Counters::new(context, far_regions), LoadRounds::new(context));
+    let counts =
+        (Counters::new(context, far_regions), LoadRounds::new(context, &kernel.flat_branches));
     let timing = (
         Caches::new(context, caches, cached, &served_by),
         CriticalPath::new(context, &kernel.issues, &served_by, budget.samples),
@@ -139,7 +143,7 @@ pub(crate) fn run(launch: Launch) -> Outcome {
     }
     *has_gone_astray = report.has_gone_astray();
     let mut counted = counters.finish();
-    counted.lines[LineId::NONE].raise(Counter::LoadRounds, load_rounds.most().into());
+    load_rounds.add_to(&mut counted.lines);
     let traffic = caches.finish();
     let demand = |progress| demand(grid, progress, &counted, traffic, critical_path.finish());
     Outcome {
