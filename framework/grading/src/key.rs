@@ -87,6 +87,7 @@ impl KeyCase {
             seed: self.seed,
             wave,
             is_reversed: false,
+            is_lenient: false,
             sabotage: None,
         }
     }

@@ -28,7 +28,7 @@ impl<O: Observer> Interpreter<'_, '_, O> {
     }
 
     #[inline(always)]
-    fn run_step(&mut self, wave: &mut Wave, step: &Step) {
+    pub(crate) fn run_step(&mut self, wave: &mut Wave, step: &Step) {
         match step.action {
             Action::Compute(ref function, ref operands) => function(&mut wave.registers, operands),
             Action::Copy { to, from, is_wide } => {
@@ -52,12 +52,14 @@ impl<O: Observer> Interpreter<'_, '_, O> {
         match self.program.instructions[id].kind {
             // The poison makes a variable that is never set show in the output.
             InstructionKind::Declare(local) => {
+                let bits = if self.grid.is_lenient { 0 } else { WIDE_POISON };
                 for cell in self.program.locals[local].cells.iter() {
                     let scalar = self.program.slots[cell].scalar;
-                    wave.registers.set_uniform_bits(wave.home(cell), scalar, WIDE_POISON);
+                    wave.registers.set_uniform_bits(wave.home(cell), scalar, bits);
                 }
             }
             InstructionKind::Undefined { result, bits, .. } => {
+                let bits = if self.grid.is_lenient { 0 } else { bits };
                 wave.registers.set_uniform_bits(wave.register(result), result.scalar, bits)
             }
             InstructionKind::ArrayLength { result, variable, offset, stride } => {
@@ -76,7 +78,7 @@ impl<O: Observer> Interpreter<'_, '_, O> {
 
 /// Sends each active lane to its next block, and says whether they went more than one way.
 #[inline]
-fn take_exit(wave: &mut Wave, block: BlockId, exit: &Exit) -> bool {
+pub(crate) fn take_exit(wave: &mut Wave, block: BlockId, exit: &Exit) -> bool {
     let active = wave.active();
     match *exit {
         Exit::Jump(next) | Exit::Barrier { next, .. } => wave.send(next, active),

@@ -29,7 +29,7 @@ pub(crate) struct Interpreter<'a, 'm, O> {
     /// The first invocation of this workgroup.
     pub workgroup: Invocation,
     /// The steps of this workgroup.
-    steps: u64,
+    pub steps: u64,
     /// The outermost loop that has turned in the second half of this workgroup's budget.
     long_loop: Option<BlockId>,
     /// Lanes have waited beyond that loop while it turned.
@@ -85,6 +85,17 @@ impl<O: Observer> Interpreter<'_, '_, O> {
         }
         self.observer.workgroup_began(turn);
 
+        match self.grid.is_lenient {
+            true => self.run_in_lock_step(waves)?,
+            false => self.run_in_turns(waves)?,
+        }
+        self.check_budget()?;
+        self.budget.left -= self.steps;
+        self.observer.workgroup_ended(waves, self.steps);
+        Ok(())
+    }
+
+    fn run_in_turns(&mut self, waves: &mut [Wave]) -> Result<(), Stop> {
         while waves.iter().any(|wave| wave.pause != Pause::Done) {
             let mut ready = waves.iter_mut().filter(|wave| wave.pause == Pause::Turn);
             while let Some(wave) = self.grid.take_next(&mut ready) {
@@ -94,9 +105,6 @@ impl<O: Observer> Interpreter<'_, '_, O> {
                 self.pass_barrier(waves)?;
             }
         }
-        self.check_budget()?;
-        self.budget.left -= self.steps;
-        self.observer.workgroup_ended(waves, self.steps);
         Ok(())
     }
 
@@ -123,7 +131,7 @@ impl<O: Observer> Interpreter<'_, '_, O> {
         Ok(Pause::Done)
     }
 
-    fn check_budget(&self) -> Result<(), Stop> {
+    pub(crate) fn check_budget(&self) -> Result<(), Stop> {
         let limit = self.budget.per_workgroup;
         if self.steps > limit {
             let long_loop = self.long_loop;

@@ -17,6 +17,9 @@ pub struct Grid {
     pub width: usize,
     /// Workgroups, their waves and the lanes of an atomic go from the last to the first.
     pub is_reversed: bool,
+    /// The waves of a workgroup run as one, as if a barrier followed every instruction, and whatever
+    /// was never set is zero.
+    pub is_lenient: bool,
 }
 
 impl Grid {

@@ -18,6 +18,7 @@ mod dispatch;
 mod domain_test;
 mod executable;
 mod grid;
+mod lenient;
 mod memory;
 mod observer;
 mod pattern;

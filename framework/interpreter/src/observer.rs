@@ -10,6 +10,7 @@ use crate::{Mask, PatternId, Row, View, Wave, memory};
 ///
 /// Every method does nothing by default. Calls are dispatched statically, so an event that nobody
 /// hears costs nothing. A tuple of observers is one too, and calls them from left to right.
+/// So is an `Option` of one.
 #[allow(unused_variables)]
 pub trait Observer {
     /// A workgroup is about to run, after `turn` others.
@@ -102,59 +103,79 @@ impl Targets<'_> {
     }
 }
 
-/// Passes every event on to each member of a tuple.
-macro_rules! observer_for_tuple {
-    ($($member:tt $type:ident),*) => {
-        impl<$($type: Observer),*> Observer for ($($type,)*) {
+/// Passes every event on to each observer that `Self` holds, wherever a pattern matches.
+macro_rules! pass_on {
+    ($holder:ty, $pattern:pat, $($member:ident $type:ident),*) => {
+        #[allow(irrefutable_let_patterns)]
+        impl<$($type: Observer),*> Observer for $holder {
             fn workgroup_began(&mut self, turn: u64) {
-                $(self.$member.workgroup_began(turn);)*
+                if let $pattern = self {
+                    $($member.workgroup_began(turn);)*
+                }
             }
 
             fn workgroup_ended(&mut self, waves: &[Wave], steps: u64) {
-                $(self.$member.workgroup_ended(waves, steps);)*
+                if let $pattern = self {
+                    $($member.workgroup_ended(waves, steps);)*
+                }
             }
 
             #[inline]
             fn wants_instructions(&self, wave: &Wave, block: BlockId) -> bool {
-                $(self.$member.wants_instructions(wave, block))|*
+                matches!(self, $pattern if $($member.wants_instructions(wave, block))|*)
             }
 
             #[inline(always)]
             fn instruction_ran(&mut self, wave: &Wave, id: InstructionId, it: &Instruction) {
-                $(self.$member.instruction_ran(wave, id, it);)*
+                if let $pattern = self {
+                    $($member.instruction_ran(wave, id, it);)*
+                }
             }
 
             #[inline]
             fn block_ran(&mut self, wave: &Wave, block: BlockId, diverged: bool) {
-                $(self.$member.block_ran(wave, block, diverged);)*
+                if let $pattern = self {
+                    $($member.block_ran(wave, block, diverged);)*
+                }
             }
 
             #[inline]
             fn access(&mut self, wave: &Wave, access: &MemoryAccess) {
-                $(self.$member.access(wave, access);)*
+                if let $pattern = self {
+                    $($member.access(wave, access);)*
+                }
             }
 
             #[inline]
             fn atomic(&mut self, wave: &Wave, access: &MemoryAccess, lane: usize, writes: bool) {
-                $(self.$member.atomic(wave, access, lane, writes);)*
+                if let $pattern = self {
+                    $($member.atomic(wave, access, lane, writes);)*
+                }
             }
 
             fn fence(&mut self, wave: &Wave, fence: Fence) {
-                $(self.$member.fence(wave, fence);)*
+                if let $pattern = self {
+                    $($member.fence(wave, fence);)*
+                }
             }
 
             fn wave_barrier(&mut self, wave: &Wave, fence: Fence) {
-                $(self.$member.wave_barrier(wave, fence);)*
+                if let $pattern = self {
+                    $($member.wave_barrier(wave, fence);)*
+                }
             }
 
             fn workgroup_barrier(&mut self, block: BlockId, fence: Fence) {
-                $(self.$member.workgroup_barrier(block, fence);)*
+                if let $pattern = self {
+                    $($member.workgroup_barrier(block, fence);)*
+                }
             }
         }
     };
 }
 
 // Tuples nest, so these sizes serve for any number of observers.
-observer_for_tuple!(0 A, 1 B);
-observer_for_tuple!(0 A, 1 B, 2 C);
-observer_for_tuple!(0 A, 1 B, 2 C, 3 D);
+pass_on!((A, B), (a, b), a A, b B);
+pass_on!((A, B, C), (a, b, c), a A, b B, c C);
+pass_on!((A, B, C, D), (a, b, c, d), a A, b B, c C, d D);
+pass_on!(Option<A>, Some(a), a A);

@@ -3,9 +3,11 @@
 //! Commands run at once, as they are submitted. Each has a number on its queue, and a clock says up
 //! to which number each queue's commands are known to have ended.
 
+use std::cell::Cell;
 use std::ops::Range;
+use std::rc::Rc;
 
-use vklab_device::{Finding, FindingKind};
+use vklab_device::{Elapsed, Finding, FindingKind};
 
 /// By queue, over all devices that were opened together.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +28,9 @@ impl Clock {
     }
 }
 
+/// When a submit ends in each of its device's schedules. It is set once all its commands have run.
+pub(crate) type SubmitEnd = Rc<Cell<[Elapsed; 3]>>;
+
 /// A command's or the host's use of a range.
 #[derive(Clone)]
 pub(crate) struct Use {
@@ -37,6 +42,17 @@ pub(crate) struct Use {
     pub writes: bool,
     /// For a dispatch, or a command of a plan.
     pub place: Option<(String, Option<usize>)>,
+    pub end: SubmitEnd,
+}
+
+impl Use {
+    fn is_before(&self, clock: &Clock) -> bool {
+        self.command.is_none_or(|command| clock.has(command))
+    }
+
+    fn overlap(&self, other: &Self) -> Range<u64> {
+        self.bytes.start.max(other.bytes.start)..self.bytes.end.min(other.bytes.end)
+    }
 }
 
 /// The commands on one buffer that a later use could conflict with.
@@ -44,40 +60,33 @@ pub(crate) struct Use {
 pub(crate) struct History(Vec<Use>);
 
 impl History {
-    /// Adds a use that comes after all that `known` has, and gives its first conflict. Whatever is
-    /// submitted later comes after all that the `host` has waited for.
-    pub fn add(&mut self, buffer: &str, new: Use, known: &Clock, host: &Clock) -> Option<Finding> {
-        let is_before =
-            |old: &Use, clock: &Clock| old.command.is_none_or(|command| clock.has(command));
-        let overlap =
-            |old: &Use| old.bytes.start.max(new.bytes.start)..old.bytes.end.min(new.bytes.end);
-        let conflicts = |old: &&Use| {
+    /// Gives the uses that a new one must come after and does not, the latest first. It comes after
+    /// all that `known` has.
+    pub fn conflicts(&self, new: &Use, known: &Clock) -> impl Iterator<Item = &Use> {
+        self.0.iter().rev().filter(|old| {
             (old.writes || new.writes)
                 && old.command != new.command
-                && !overlap(old).is_empty()
-                && !is_before(old, known)
-        };
-        let finding = self
-            .0
-            .iter()
-            .rev()
-            .find(conflicts)
-            .map(|old| describe(buffer, old, &new, overlap(old)));
+                && !old.overlap(new).is_empty()
+                && !old.is_before(known)
+        })
+    }
 
+    /// Adds a use. Whatever is submitted later comes after all that the `host` has waited for.
+    pub fn add(&mut self, new: Use, known: &Clock, host: &Clock) {
         // What the new use covers cannot conflict with anything that the new one does not.
         let is_covered = |old: &Use| {
             new.command.is_some()
-                && overlap(old) == old.bytes
+                && old.overlap(&new) == old.bytes
                 && (new.writes || !old.writes)
-                && is_before(old, known)
+                && old.is_before(known)
         };
-        self.0.retain(|old| !is_before(old, host) && !is_covered(old));
+        self.0.retain(|old| !old.is_before(host) && !is_covered(old));
         self.0.extend(new.command.is_some().then_some(new));
-        finding
     }
 }
 
-fn describe(buffer: &str, old: &Use, new: &Use, bytes: Range<u64>) -> Finding {
+pub(crate) fn describe(buffer: &str, old: &Use, new: &Use) -> Finding {
+    let bytes = old.overlap(new);
     let verb = |it: &Use| if it.writes { "writes" } else { "reads" };
     let remedy = match (old.command, new.command) {
         (Some((its_queue, _)), Some((queue, _))) if queue == its_queue => {

@@ -158,6 +158,12 @@ pub struct Check {
     pub shape: Vec<u64>,
     /// A hash of the CPU reference, which is the same on every machine.
     pub reference: Option<String>,
+    /// On the model, this is a hash of the output itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub actual: Option<String>,
+    /// The output is wrong, and its several elements all have one value.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub constant: bool,
     pub wrong: u64,
     /// Of the wrong ones, those that are still poison.
     pub unwritten: u64,

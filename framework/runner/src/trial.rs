@@ -35,6 +35,8 @@ pub struct Trial<'p> {
     pub wave: u32,
     /// Workgroups, their waves and the lanes of an atomic go from the last to the first.
     pub is_reversed: bool,
+    /// Missing barriers and waits are assumed, and whatever was never set is zero.
+    pub is_lenient: bool,
     pub sabotage: Option<Sabotage>,
 }
 
@@ -182,7 +184,7 @@ impl Trials<'_> {
 
     fn request(
         &self,
-        Trial { settings, seed, wave, is_reversed, sabotage }: Trial,
+        Trial { settings, seed, wave, is_reversed, is_lenient, sabotage }: Trial,
     ) -> Result<CaseRequest> {
         let stand = self.stand;
         let conditions = Conditions {
@@ -190,7 +192,12 @@ impl Trials<'_> {
                 Target::Model(stand.profile.with_wave(wave).into());
                 stand.lab.manifest.devices
             ],
-            effort: Effort { step_limit: stand.grading.step_limit, samples: false, is_reversed },
+            effort: Effort {
+                step_limit: stand.grading.step_limit,
+                samples: false,
+                is_reversed,
+                is_lenient,
+            },
             compiles: false,
             cross_check: false,
             sabotage,

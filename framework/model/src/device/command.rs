@@ -4,7 +4,7 @@ use vklab_device::{Access, Command, Counter, POISON, Placement, Queue, Range, Re
 
 use super::{Model, bytes_of};
 use crate::estimate::Price;
-use crate::timeline::{Clock, Use};
+use crate::timeline::{self, Clock, Use};
 
 impl Model {
     fn queue_id(&self, queue: Queue) -> usize {
@@ -38,6 +38,7 @@ impl Model {
             }
             Command::Fill { to, word } => {
                 let is_far = self.transfer(queue, "a fill", to, true);
+                let word = if self.effort.is_lenient && word == POISON { 0 } else { word };
                 let buffer = self.buffer(to);
                 let contents = &mut buffer.borrow_mut().contents;
                 contents.bytes_mut()[bytes_of(to)].as_chunks_mut().0.fill(word.to_le_bytes());
@@ -58,6 +59,8 @@ impl Model {
     }
 
     pub(super) fn host_use(&mut self, range: Range, access: Access) {
+        // A wait that is assumed here must come before the access takes its time.
+        self.note_use(None, "the host".into(), range, access.write, None);
         let placement = self.buffer(range).borrow().placement;
         for (happens, writes) in [(access.read, false), (access.write, true)] {
             if happens && self.state.counting {
@@ -75,7 +78,6 @@ impl Model {
             self.state.count(Counter::LinkBytes, bytes);
             self.state.chain.on_the_host(&Price::default().in_bytes(bytes));
         }
-        self.note_use(None, "the host".into(), range, access.write, None);
     }
 
     /// With no queue, it is the host's use.
@@ -92,9 +94,23 @@ impl Model {
         let command = queue.map(|queue| (self.queue_id(queue), self.queues[queue as usize].number));
         let known = queue.map_or(&*host, |queue| &self.queues[queue as usize].known);
         let place = self.state.place.clone().map(|(file, line)| (file, Some(line))).or(place);
-        let new =
-            Use { by, command, bytes: range.offset..range.offset + range.size, writes, place };
-        if let Some(finding) = buffer.history.add(&buffer.name, new, known, &host) {
+        let bytes = range.offset..range.offset + range.size;
+        let new = Use { by, command, bytes, writes, place, end: self.state.submit_end.clone() };
+        let mut finding = None;
+        for old in buffer.history.conflicts(&new, known) {
+            if !self.effort.is_lenient {
+                finding = Some(timeline::describe(&buffer.name, old, &new));
+                break;
+            }
+            // One queue's commands already take turns in the schedules.
+            let queue_of = |it: &Use| it.command.map(|(queue, _)| queue);
+            if queue_of(old) != queue_of(&new) {
+                let schedules = self.state.schedules().into_iter();
+                schedules.zip(old.end.get()).for_each(|(schedule, end)| schedule.wait_until(end));
+            }
+        }
+        buffer.history.add(new, known, &host);
+        if let Some(finding) = finding {
             self.state.report(finding);
         }
     }

@@ -66,6 +66,7 @@ impl Model {
             workgroup: program.workgroup,
             width,
             is_reversed: self.effort.is_reversed,
+            is_lenient: self.effort.is_lenient,
         };
         let Memory { buffers, mut regions, views } = self.gather(program, dispatch);
         let outcome = observers::run(Launch {

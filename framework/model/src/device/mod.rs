@@ -23,7 +23,7 @@ use crate::estimate::Price;
 use crate::estimate::schedule::Schedule;
 use crate::findings::Findings;
 use crate::observers::{CacheState, Fills};
-use crate::timeline::{Clock, History};
+use crate::timeline::{Clock, History, SubmitEnd};
 use crate::{Profile, remarks};
 
 type Shared = Rc<RefCell<Buffer>>;
@@ -39,11 +39,14 @@ pub struct Effort {
     pub samples: bool,
     /// Workgroups, their waves and the lanes of an atomic go from the last to the first.
     pub is_reversed: bool,
+    /// Every barrier and wait that is missing is assumed, and whatever was never set is zero. That
+    /// gives outputs and counts, but no hazard is looked for.
+    pub is_lenient: bool,
 }
 
 impl Default for Effort {
     fn default() -> Self {
-        Self { step_limit: 50_000_000, samples: false, is_reversed: false }
+        Self { step_limit: 50_000_000, samples: false, is_reversed: false, is_lenient: false }
     }
 }
 
@@ -113,6 +116,8 @@ struct State {
     labels: BTreeMap<usize, (String, Vec<usize>)>,
     /// Of the command that is running, if its list has labels.
     place: Option<(String, usize)>,
+    /// The end of the submit that is running, which its commands' uses of buffers point to.
+    submit_end: SubmitEnd,
     caches: CacheState,
     /// Of each buffer that a kernel has used.
     fills: BTreeMap<usize, Vec<Fills>>,
@@ -151,6 +156,7 @@ impl State {
             copies: Schedule::new(host_time[2].clone()),
             labels: BTreeMap::new(),
             place: None,
+            submit_end: SubmitEnd::default(),
             caches: CacheState::new(profile),
             fills: BTreeMap::new(),
             budget,
@@ -344,6 +350,8 @@ impl Device for Model {
         let timestamps =
             self.state.schedule.submit(queue, after, &prices, self.profile.launch * 1e-6);
         self.state.timestamps.push(timestamps);
+        std::mem::take(&mut self.state.submit_end)
+            .set(self.state.schedules().map(|it| it.end(queue)));
         self.state.fences.push(self.ended(queue));
         Ok(FenceId { queue, serial: self.state.fences.len() as u64 - 1 })
     }

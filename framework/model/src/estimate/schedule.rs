@@ -77,13 +77,22 @@ impl Schedule {
         start + price.elapsed
     }
 
+    /// Gives the end of the queue's last submit.
+    pub fn end(&self, queue: Queue) -> Elapsed {
+        self.queues[queue as usize]
+    }
+
     pub fn on_the_host(&mut self, price: &Price) {
         let end = self.run(self.host.get(), price);
         self.host.set(end);
     }
 
     pub fn wait(&self, submit: usize) {
-        self.host.set(self.host.get().later(self.ends[submit]));
+        self.wait_until(self.ends[submit]);
+    }
+
+    pub fn wait_until(&self, moment: Elapsed) {
+        self.host.set(self.host.get().later(moment));
     }
 
     pub fn wait_idle(&self) {

@@ -120,26 +120,28 @@ pub(crate) fn run(launch: Launch) -> Outcome {
 
     let report = Report::new(*has_gone_astray);
     let served_by = Cell::new(Level::L1);
-    // Undefined values come first, so that the others can leave out what follows from them.
-    let checks = (
-        UndefinedValues::new(context, &report, &kernel.origins, defined_bytes),
-        Bounds { context, report: &report },
-        Races::new(context, &report, watched),
-        TouchedBytes::new(context.program),
-    );
     let counts =
         (Counters::new(context, far_regions), LoadRounds::new(context, &kernel.flat_branches));
     let timing = (
         Caches::new(context, caches, cached, &served_by),
         CriticalPath::new(context, &kernel.issues, &served_by, budget.samples),
     );
-    let mut all = (checks, counts, timing);
+    // Undefined values come first, so that the others can leave out what follows from them.
+    let checks = (!grid.is_lenient).then(|| {
+        (
+            UndefinedValues::new(context, &report, &kernel.origins, defined_bytes),
+            Bounds { context, report: &report },
+            Races::new(context, &report, watched),
+        )
+    });
+    let mut all = (checks, TouchedBytes::new(context.program), counts, timing);
     let ended = vklab_interpreter::dispatch(&kernel.executable, grid, memory, budget, &mut all);
-    let ((_, _, races, touched), (counters, load_rounds), (caches, critical_path)) = all;
+    let (checks, touched, (counters, load_rounds), (caches, critical_path)) = all;
 
-    match ended {
-        Ok(_) => races.finish(),
-        Err(stop) => stops::report(context, kernel.executable.loops(), stop, &report),
+    match (ended, checks) {
+        (Ok(_), Some((_, _, races))) => races.finish(),
+        (Ok(_), None) => {}
+        (Err(stop), _) => stops::report(context, kernel.executable.loops(), stop, &report),
     }
     *has_gone_astray = report.has_gone_astray();
     let mut counted = counters.finish();

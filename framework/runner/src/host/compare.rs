@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use twox_hash::XxHash3_128;
 use vklab_device::{Number, POISON};
 use vklab_results::{Check, Mismatch};
 
@@ -33,6 +34,7 @@ impl Session<'_> {
             )));
         }
         let mut comparison = Comparison::new(name, output, reference, columns);
+        comparison.hasher = self.is_model().then(XxHash3_128::new);
         match self.conditions.sabotage {
             Some(Sabotage::Zeros) => comparison.add(&vec![0; reference.len()]),
             _ => self.read_pieces(device, range, |piece| comparison.add(piece))?,
@@ -47,6 +49,10 @@ struct Comparison<'a> {
     reference: &'a [u8],
     check: Check,
     compared: usize,
+    hasher: Option<XxHash3_128>,
+    /// This has the first element, and whether any other differs from it.
+    first: Vec<u8>,
+    varies: bool,
     /// The least and the greatest index of a wrong element, along each dimension.
     bounds: Vec<(u64, u64)>,
     /// The finite error that is the most times its tolerance: that factor, the error, and where.
@@ -71,6 +77,9 @@ impl<'a> Comparison<'a> {
             bounds: vec![(u64::MAX, 0); check.shape.len()],
             check,
             compared: 0,
+            hasher: None,
+            first: Vec::new(),
+            varies: false,
             worst: None,
             blocks: [[0; MAP[1] as usize]; MAP[0] as usize],
         }
@@ -81,6 +90,11 @@ impl<'a> Comparison<'a> {
         let (start, size) = (self.compared, self.output.scalar.size());
         let expected = &self.reference[start..][..got.len()];
         self.compared += got.len();
+        self.hasher.iter_mut().for_each(|hasher| hasher.write(got));
+        if start == 0 {
+            self.first = got.iter().copied().take(size).collect();
+        }
+        self.varies = self.varies || got.chunks(size).any(|element| element != self.first);
         if expected != got {
             let pairs = expected.chunks(size).zip(got.chunks(size)).zip(start / size..);
             pairs
@@ -142,7 +156,17 @@ impl<'a> Comparison<'a> {
 
     fn finish(self) -> Check {
         let message = (self.check.wrong > 0).then(|| self.describe().unwrap_or_default());
-        Check { passed: message.is_none(), message, map: self.map(), ..self.check }
+        Check {
+            passed: message.is_none(),
+            actual: self
+                .hasher
+                .as_ref()
+                .map(|hasher| format!("{:016x}", hasher.finish_128() as u64)),
+            constant: message.is_some() && !self.varies && self.compared > self.first.len(),
+            message,
+            map: self.map(),
+            ..self.check
+        }
     }
 
     fn map(&self) -> Vec<String> {
