@@ -5,7 +5,7 @@ use vklab_ir::{Access, AccessId, AccessKind, Atomic, Ids, MAX_LANES, Part, Root,
 
 use crate::dispatch::Interpreter;
 use crate::memory::{self, View};
-use crate::pattern::{Pattern, bounds};
+use crate::pattern::{GROUP, Pattern, bounds};
 use crate::{MemoryAccess, Observer, Row, Targets, Wave, lanes};
 
 impl<O: Observer> Interpreter<'_, '_, O> {
@@ -72,7 +72,15 @@ impl<O: Observer> Interpreter<'_, '_, O> {
         let inside = wave.active();
         if is_uniform {
             let reach = offsets[0]..=offsets[0];
-            return Targets { offsets, inside, reach, is_uniform, stride: None, pattern: None };
+            return Targets {
+                offsets,
+                inside,
+                reach,
+                is_uniform,
+                stride: None,
+                pattern: None,
+                group_stride: None,
+            };
         }
         let pattern = self.patterns[id].get_or_insert_with(|| Box::new(Pattern::NONE));
         let (least, greatest) = pattern.fit(offsets, inside, wave.registers.vectors);
@@ -84,6 +92,7 @@ impl<O: Observer> Interpreter<'_, '_, O> {
             is_uniform,
             stride: pattern.stride,
             pattern: Some(pattern.id),
+            group_stride: pattern.group_stride,
         }
     }
 }
@@ -106,7 +115,15 @@ fn leave_out_of_bounds<'r>(
     let inside = inside.fold(0, |all, lane| all | 1 << lane);
     let (least, greatest) = bounds(offsets, inside);
     let reach = least..=greatest;
-    Targets { offsets, inside, reach, is_uniform: false, stride: None, pattern: None }
+    Targets {
+        offsets,
+        inside,
+        reach,
+        is_uniform: false,
+        stride: None,
+        pattern: None,
+        group_stride: None,
+    }
 }
 
 #[inline]
@@ -128,7 +145,11 @@ fn load(wave: &mut Wave, bytes: &[u8], view: View, part: &Part, targets: &Target
             row.iter_mut().zip(words).for_each(|(lane, word)| *lane = u32::from_le_bytes(*word));
         } else if size == 4 && targets.inside & targets.inside.wrapping_add(1) == 0 {
             let count = targets.inside.trailing_ones() as usize;
-            gather(&bytes[view.base + part.offset as usize..], &targets.offsets[..count], row);
+            let bytes = &bytes[view.base + part.offset as usize..];
+            match targets.group_stride {
+                Some(stride) => gather_groups(bytes, &targets.offsets[..count], stride, row),
+                None => gather(bytes, &targets.offsets[..count], row),
+            }
         } else {
             lanes(targets.inside).for_each(|lane| row[lane] = word(lane));
         }
@@ -141,6 +162,19 @@ fn gather(bytes: &[u8], offsets: &[u32], row: &mut Row) {
     for (lane, &offset) in row.iter_mut().zip(offsets) {
         let word = bytes[offset as usize..offset as usize + 4].try_into();
         *lane = u32::from_le_bytes(word.expect("the range has four bytes"));
+    }
+}
+
+/// Loads one word for all lanes of each group, or with a `stride` the words that follow it too.
+#[inline]
+fn gather_groups(bytes: &[u8], offsets: &[u32], stride: u32, row: &mut Row) {
+    let groups = row.as_chunks_mut::<GROUP>().0.iter_mut().zip(offsets.as_chunks::<GROUP>().0);
+    for (lanes, offsets) in groups {
+        let words = bytes[offsets[0] as usize..].as_chunks().0;
+        *lanes = match stride {
+            0 => [u32::from_le_bytes(words[0]); GROUP],
+            _ => words.first_chunk().expect("the group is in bounds").map(u32::from_le_bytes),
+        };
     }
 }
 

@@ -77,7 +77,7 @@ impl<O: Observer> Interpreter<'_, '_, O> {
 }
 
 /// Sends each active lane to its next block, and says whether they went more than one way.
-#[inline]
+#[inline(always)]
 pub(crate) fn take_exit(wave: &mut Wave, block: BlockId, exit: &Exit) -> bool {
     let active = wave.active();
     match *exit {

@@ -74,6 +74,8 @@ pub struct Targets<'a> {
     pub stride: Option<u32>,
     /// Executions of one access that have the same pattern differ only by a shift of whole words.
     pub pattern: Option<PatternId>,
+    /// This is the step within each group of lanes, where that lets a load take whole groups.
+    pub(crate) group_stride: Option<u32>,
 }
 
 impl MemoryAccess<'_> {
@@ -132,7 +134,7 @@ macro_rules! pass_on {
                 }
             }
 
-            #[inline]
+            #[inline(always)]
             fn block_ran(&mut self, wave: &Wave, block: BlockId, diverged: bool) {
                 if let $pattern = self {
                     $($member.block_ran(wave, block, diverged);)*

@@ -21,8 +21,13 @@ pub(crate) struct Pattern {
     reach: (u32, u32),
     /// Known if the active lanes are the first ones, and their offsets rise evenly.
     pub stride: Option<u32>,
+    /// It is known if the same step holds within every [`GROUP`] of lanes, and all groups are whole.
+    pub group_stride: Option<u32>,
     pub id: PatternId,
 }
+
+/// A tile's row is seldom narrower than this, so that its lanes can be served together.
+pub(crate) const GROUP: usize = 8;
 
 impl Pattern {
     /// It fits no access.
@@ -32,6 +37,7 @@ impl Pattern {
         origin: 0,
         reach: (0, 0),
         stride: None,
+        group_stride: None,
         id: PatternId(0),
     };
 
@@ -45,7 +51,9 @@ impl Pattern {
                 None => bounds(offsets, mask),
             };
             let (origin, distances) = (offsets[0], offsets.map(|it| it.wrapping_sub(offsets[0])));
-            *self = Self { distances, mask, origin, reach, stride, id: PatternId(self.id.0 + 1) };
+            let group_stride = group_stride(offsets, mask);
+            let id = PatternId(self.id.0 + 1);
+            *self = Self { distances, mask, origin, reach, stride, group_stride, id };
             reach
         })
     }
@@ -80,6 +88,17 @@ fn even_stride(offsets: &Row, mask: Mask) -> Option<u32> {
         .zip(&offsets[1..])
         .fold(0, |uneven, (a, b)| uneven | (b.wrapping_sub(*a) ^ stride) | u32::from(b < a));
     (offsets.len() == mask.count_ones() as usize && uneven == 0).then_some(stride)
+}
+
+/// Gives the step within each group of lanes, if it is 0 or a word and the first groups are all active.
+fn group_stride(offsets: &Row, mask: Mask) -> Option<u32> {
+    let stride = offsets[1].checked_sub(offsets[0]).filter(|stride| matches!(stride, 0 | 4))?;
+    let (groups, _) = offsets[..mask.trailing_ones() as usize].as_chunks::<GROUP>();
+    let is_even = |group: &[u32; GROUP]| {
+        *group == std::array::from_fn(|lane| group[0].wrapping_add(stride * lane as u32))
+    };
+    let is_whole = GROUP * groups.len() == mask.count_ones() as usize;
+    (is_whole && groups.iter().all(is_even)).then_some(stride)
 }
 
 /// The least and the greatest offset of the active lanes.
