@@ -38,6 +38,15 @@ fn copies_cross_the_link_unless_the_gpu_is_integrated() {
 }
 
 #[test]
+fn a_plan_counts_its_waits_and_the_memory_that_its_copies_span() {
+    let line = "run multi-gpu-copy --set mode=plan --set size=40KiB --set chunk=8KiB --device model:mi50 --json";
+    let metrics = &Sandbox::new().typed(line).exits(0).cases()[0]["metrics"];
+    // Each of the five uploads waits for its download, and the last three downloads wait for a slot.
+    assert_eq!(metrics["waits"]["value"], 8.0);
+    assert_eq!(metrics["copy_span_bytes"]["value"], (40.0 + 2.0 * 8.0) * 1024.0);
+}
+
+#[test]
 fn each_lab_passes_on_each_profile_with_the_same_counts_every_time() {
     let sandbox = Sandbox::new().devices(0);
     let devices = PROFILES.map(|name| format!("model:{name}")).join(",");

@@ -63,6 +63,7 @@ mod sandbox;
 mod saved_files;
 mod scale_lab;
 mod schemas;
+mod scoring;
 mod sdk;
 mod shader_cache;
 mod shell;

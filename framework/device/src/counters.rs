@@ -50,6 +50,7 @@ counters! {
     LinkBytes "link_bytes",
     CriticalLinkBytes "critical_link_bytes",
     CriticalCopyBytes "critical_copy_bytes",
+    CopySpanBytes "copy_span_bytes",
     ;
     Branches,
     ActiveLanes,

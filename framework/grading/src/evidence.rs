@@ -3,17 +3,22 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use vklab_device::{Finding, FindingKind};
 use vklab_results::{Case, Status};
 use vklab_runner::lab::Secrecy;
 use vklab_runner::run::{Options, order};
-use vklab_runner::trial::{Stand, Trial, Trials};
+use vklab_runner::trial::{Leniency, Stand, Trial, Trials};
 use vklab_runner::{Error, Result};
 
 use crate::key::{Key, Kind};
 use crate::on_vulkan::{self, Ratios};
 use crate::verdict::CrossCheck;
-use crate::{Quiet, disk};
+use crate::{Quiet, disk, losses};
+
+/// A crash or a time-out can cost a minute, so after this many cases with one the rest are not run.
+const MOST_BROKEN_CASES: usize = 3;
 
 /// All but the submission that a score depends on.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,12 +37,16 @@ pub(crate) struct Run {
     pub place: usize,
     pub wave: u32,
     pub case: Case,
+    /// Where a hazard may have bent the output or the counts, this is the same run with it mended.
+    pub mended: Option<Case>,
 }
 
 #[derive(Default)]
 pub(crate) struct Evidence {
     /// Why the submission cannot run at all, which is its own fault.
     pub refusal: Option<String>,
+    /// The refusal is of the submission's parameters in a hidden case.
+    pub is_refusal_hidden: bool,
     /// Why it could not be run here, which is not.
     pub breakdown: Option<String>,
     pub runs: Vec<Run>,
@@ -126,15 +135,40 @@ impl Run {
     pub fn is_clean(&self) -> bool {
         is_clean(&self.case)
     }
+
+    /// Gives the run whose counts are judged. A missing wait would make a plan's look too good.
+    pub fn judged(&self) -> &Case {
+        let mended = self.mended.as_ref().filter(|mended| is_correct(mended) || !self.is_correct());
+        mended.filter(|mended| has_ended(mended)).unwrap_or(&self.case)
+    }
+
+    /// Says whether it is right, or wrong only through its hazard.
+    pub fn is_right_if_mended(&self) -> bool {
+        is_correct(self.judged())
+    }
+
+    fn could_be_mended(&self) -> bool {
+        let mut mendable = losses::errors(&self.case).filter(|it| losses::is_mendable(it));
+        mendable.any(|finding| !self.is_correct() || finding.kind == FindingKind::MissingBarrier)
+    }
 }
 
-/// A kernel that did not get as far as its checks is not.
+/// Says whether the work got as far as the checks of its outputs.
+pub(crate) fn has_ended(case: &Case) -> bool {
+    case.reason.is_none() && !case.checks.is_empty()
+}
+
+/// A check with no reference is of an input that was changed, which this leaves aside.
+pub(crate) fn has_right_outputs(case: &Case) -> bool {
+    has_ended(case) && case.checks.iter().all(|check| check.passed || check.reference.is_none())
+}
+
 fn is_clean(case: &Case) -> bool {
     !case.checks.is_empty() && !case.findings.iter().any(|finding| finding.is_error())
 }
 
 pub(crate) fn is_correct(case: &Case) -> bool {
-    case.reason.is_none() && !case.checks.is_empty() && case.checks.iter().all(|check| check.passed)
+    has_ended(case) && case.checks.iter().all(|check| check.passed)
 }
 
 impl Examiner<'_> {
@@ -165,6 +199,7 @@ impl Examiner<'_> {
             trial.seed,
             trial.wave,
             trial.is_reversed,
+            trial.leniency,
             self.stand.grading.step_limit,
         ))
     }
@@ -177,7 +212,14 @@ impl Examiner<'_> {
     pub fn examine(&self, folder: &Path, kept: Option<&Path>) -> Result<(Evidence, usize)> {
         let mut known: Kept = kept.and_then(|path| disk::read_json(path).ok()).unwrap_or_default();
         let mut evidence = Evidence::default();
-        let ran = match self.stand.submission(folder, &self.expected, &Quiet) {
+        let trials = self.stand.submission(folder, &self.expected, &Quiet).and_then(|trials| {
+            for case in &self.stand.grading.cases {
+                let checked = trials.check_params(&case.settings);
+                checked.inspect_err(|_| evidence.is_refusal_hidden = case.is_hidden)?;
+            }
+            Ok(trials)
+        });
+        let ran = match trials {
             Ok(mut trials) => {
                 // Runs are kept for a class, whose submissions already have a core each.
                 if kept.is_none() {
@@ -229,16 +271,27 @@ impl Examiner<'_> {
             known.runs.extend((case.status != Status::Error).then(|| (name, case.clone())));
             Ok(case)
         };
+        let mut broken = IndexMap::<&String, Case>::new();
         for (place, wave) in self.wanted() {
-            let case = run(self.trial(place, wave))?;
-            let has_broken = case.status == Status::Error;
-            evidence.runs.push(Run { place, wave, case });
-            if has_broken {
-                break;
+            let name = &self.key.cases[place].name;
+            let case = match broken.get(name) {
+                Some(earlier) => earlier.clone(),
+                None if broken.len() == MOST_BROKEN_CASES => Case {
+                    reason: Some("it was not tried, since too many others broke down".into()),
+                    ..Case::default()
+                },
+                None => run(self.trial(place, wave))?,
+            };
+            if case.status == Status::Error && broken.len() < MOST_BROKEN_CASES {
+                broken.insert(name, case.clone());
             }
+            evidence.runs.push(Run { place, wave, case, mended: None });
         }
-        if !evidence.runs.iter().any(Run::is_open) {
-            self.blame_order(&mut evidence.runs, run)?;
+        self.blame_order(&mut evidence.runs, &mut run)?;
+        if self.stand.grading.credit.wrong > 0.0 || self.stand.grading.attempt().is_some() {
+            for it in evidence.runs.iter_mut().filter(|it| !it.is_open() && it.could_be_mended()) {
+                it.mended = Some(self.mend(it, &mut run)?);
+            }
         }
 
         let (name, options) = (
@@ -275,6 +328,16 @@ impl Examiner<'_> {
         Ok(fresh)
     }
 
+    fn mend(&self, faulty: &Run, mut run: impl FnMut(Trial) -> Result<Case>) -> Result<Case> {
+        let trial = self.trial(faulty.place, faulty.wave);
+        let once = run(Trial { leniency: Some(Leniency::ZeroOnce), ..trial })?;
+        if is_correct(&once) || !losses::errors(&faulty.case).any(Finding::is_of_undefined_value) {
+            return Ok(once);
+        }
+        let each_turn = run(Trial { leniency: Some(Leniency::ZeroEachTurn), ..trial })?;
+        Ok(if is_correct(&each_turn) { each_turn } else { once })
+    }
+
     /// A case's two runs differ in their wave size and in their order. Where their verdicts differ,
     /// a third run with the second's size and the first's order tells which is the cause.
     fn blame_order(
@@ -285,7 +348,8 @@ impl Examiner<'_> {
         let verdict = |case: &Case| (is_correct(case), is_clean(case));
         for pair in runs.chunk_by_mut(|a, b| a.place == b.place) {
             let [first, second] = pair else { continue };
-            if verdict(&first.case) == verdict(&second.case) {
+            if first.is_open() || second.is_open() || verdict(&first.case) == verdict(&second.case)
+            {
                 continue;
             }
             let third = run(Trial { is_reversed: false, ..self.trial(second.place, second.wave) })?;

@@ -3,7 +3,7 @@
 use vklab_report::printable;
 
 use crate::verdict::{
-    Adjustment, CrossCheck, Disagreement, Loss, Overridden, Scored, Standing, Status, Verdict,
+    Adjustment, CrossCheck, Disagreement, Overridden, Scored, Standing, Status, Verdict,
 };
 
 /// What is said of hidden cases.
@@ -61,7 +61,8 @@ pub fn text(title: &str, verdict: &Verdict, hidden: Hidden) -> String {
     for Adjustment { points, reason } in &verdict.adjustments {
         text += &format!("{points:>+9}  {}\n", reason.replace('\n', " "));
     }
-    let closing = verdict.vulkan.iter().map(cross_check).chain((verdict.hidden_cases > 0).then(|| {
+    let grid = verdict.grid.iter().map(|grid| format!("{grid}\n"));
+    let closing = grid.chain(verdict.vulkan.iter().map(cross_check)).chain((verdict.hidden_cases > 0).then(|| {
         let cases = if verdict.hidden_cases == 1 { "case" } else { "cases" };
         format!("These are the public cases. Grading adds other data and {} hidden {cases}, so it can score lower.\n", verdict.hidden_cases)
     }));
@@ -75,7 +76,7 @@ pub(crate) fn preamble(verdict: &Verdict, hidden: Hidden) -> String {
         if name == origin { format!("took {name}") } else { format!("took {origin} as {name}") }
     });
     let reason = verdict.reason.clone().map(|reason| match hidden {
-        Hidden::Veiled if reason.contains("hidden") => "the model cannot run a hidden case".into(),
+        Hidden::Veiled if verdict.is_reason_hidden => "a hidden case cannot run".into(),
         _ => reason,
     });
     let lines = taken
@@ -95,26 +96,32 @@ fn overridden(Overridden { was, reason }: &Overridden) -> String {
 pub(crate) fn details<'v>(
     criterion: &'v Scored,
     hidden: Hidden,
-    told: &mut Vec<&'v Loss>,
+    told: &mut Vec<(Option<&'v String>, &'v str)>,
 ) -> String {
     let (mut lines, mut repeats, mut veiled) = (Vec::new(), false, false);
     for loss in &criterion.losses {
+        let said = (loss.case.as_ref(), loss.text.as_str());
         match &loss.case {
-            _ if loss.is_hidden && hidden == Hidden::Veiled => veiled = true,
-            _ if told.contains(&loss) && (loss.case.is_some() || loss.text.contains(':')) => {
-                repeats = true
+            _ if loss.is_hidden && hidden == Hidden::Veiled => {
+                veiled = true;
+                continue;
             }
+            _ if told.contains(&said) && !criterion.outside_promise => repeats = true,
             Some(case) => {
                 lines.push(format!("case {case}:\n{}", indented(&loss.text, "  ").trim_end()))
             }
             None => lines.push(loss.text.clone()),
         }
-        told.push(loss);
+        told.push(said);
     }
     lines.extend((veiled && lines.is_empty() && !repeats).then(|| "a hidden case fails".into()));
-    match lines.is_empty() && repeats {
-        true => lines.push("as above".into()),
-        false => lines.extend(criterion.hint.iter().map(|hint| format!("hint: {hint}"))),
+    lines.extend((lines.is_empty() && repeats).then(|| "as above".into()));
+    lines.extend(criterion.note.clone());
+    for hint in criterion.hint.iter().flat_map(|hints| hints.lines()) {
+        if !told.contains(&(None, hint)) {
+            told.push((None, hint));
+            lines.push(format!("hint: {hint}"));
+        }
     }
     lines.extend(criterion.overridden.iter().map(overridden));
     lines.join("\n")

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_files::{FileError, read_text};
 use vklab_results::{Params, Status};
-use vklab_runner::lab::{GOLDEN, Lab, QUICK, Test};
+use vklab_runner::lab::{Criterion, GOLDEN, Lab, QUICK};
 use vklab_runner::run::{self, Observer, Options, Selection};
 use vklab_runner::trial::Stand;
 use vklab_runner::{Error, Result};
@@ -91,11 +91,7 @@ pub(crate) enum Counts {
 
 fn of_key(stand: &Stand, key: &Key, which: Counts) -> Snapshot {
     let old = read(stand).ok().filter(|_| which == Counts::Known);
-    let levels = stand.grading.rubric.iter().flat_map(|criterion| match &criterion.test {
-        Test::Levels { levels, .. } => levels.as_slice(),
-        _ => &[],
-    });
-    let named = Vec::from_iter(levels.flat_map(|level| level.require.variables()));
+    let named = Vec::from_iter(stand.grading.rubric.iter().flat_map(Criterion::variables));
     let is_wanted = |(name, _): &(&String, &f64)| {
         named.iter().any(|named| named.trim_start_matches(GOLDEN) == *name)
             || old

@@ -107,15 +107,19 @@ fn results(lab: &str, verdict: &Verdict) -> Value {
             "output_format": "text",
             "visibility": "visible",
         });
-        if criterion.status == Standing::NotJudged {
+        if matches!(criterion.status, Standing::NotJudged | Standing::NeedsReview) {
             test.as_object_mut().map(|test| test.shift_remove("status"));
-        } else {
-            (test["score"], test["max_score"]) =
-                (criterion.score.unwrap_or_default().into(), criterion.max_score.into());
+        }
+        if criterion.status != Standing::NotJudged {
+            (test["score"], test["max_score"]) = (
+                criterion.score.or(criterion.so_far).unwrap_or(0.0).into(),
+                criterion.max_score.into(),
+            );
         }
         tests.push(test);
     }
-    if verdict.criteria.iter().flat_map(|criterion| &criterion.losses).any(|loss| loss.is_hidden) {
+    let mut losses = verdict.criteria.iter().flat_map(|criterion| &criterion.losses);
+    if verdict.is_reason_hidden || losses.any(|loss| loss.is_hidden) {
         let output = feedback::text(lab, verdict, Hidden::Shown);
         let name = "With the hidden cases";
         tests.push(json!({"name": name, "score": 0, "max_score": 0, "status": "failed", "output": output, "output_format": "text", "visibility": "after_published"}));

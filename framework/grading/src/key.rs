@@ -6,11 +6,12 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_files::unknown;
 use vklab_results::{Case, ParamValue, Params, Source};
-use vklab_runner::lab::{CLEAN, CORRECT, Evaluator, GOLDEN, GradedCase, Test};
+use vklab_runner::lab::{CLEAN, CORRECT, Clause, Evaluator, Expression, GOLDEN, GradedCase};
 use vklab_runner::plan::Expected;
 use vklab_runner::trial::{Stand, Trial};
 use vklab_runner::{Error, Result};
 
+use crate::ramp::Reading;
 use crate::{Quiet, disk, losses};
 
 /// Of the public cases.
@@ -87,7 +88,7 @@ impl KeyCase {
             seed: self.seed,
             wave,
             is_reversed: false,
-            is_lenient: false,
+            leniency: None,
             sabotage: None,
         }
     }
@@ -134,35 +135,38 @@ impl Key {
 
 /// Only a run tells which counts a plug-in adds, so names are checked here and not with the manifest.
 fn check_rubric(stand: &Stand, case: &KeyCase, run: &Case) -> Result<()> {
-    let (variables, evaluator) = (variables(&case.golden, run, true, true), Evaluator::default());
+    let variables = variables(&case.golden, run, true, true);
+    let evaluator = Evaluator::default();
     let shown = |name: &String| name.replace(GOLDEN, "golden.");
-    for (index, criterion) in stand.grading.rubric.iter().enumerate() {
-        let Test::Levels { levels, .. } = &criterion.test else { continue };
-        if !criterion.applies_to(&case.name) {
-            continue;
+    let check_names = |expression: &Expression| match expression
+        .variables()
+        .iter()
+        .find(|name| !variables.contains_key(*name))
+    {
+        Some(name) if run.metrics.contains_key(name.trim_start_matches(GOLDEN)) => Err(format!(
+            "`{}` is no count, so it can differ between machines; use a counter, or a `measured` criterion",
+            shown(name)
+        )),
+        Some(name) => Err(unknown("count", &shown(name), variables.keys().map(shown))),
+        None => Ok(()),
+    };
+    let rubric = stand.grading.rubric.iter().enumerate();
+    for (index, criterion) in rubric.filter(|(_, criterion)| criterion.applies_to(&case.name)) {
+        let error = |keys: &[&str], why: String| {
+            let place = index.to_string();
+            stand.lab.document.error(&[&["grading", "rubric", &place], keys].concat(), &why)
+        };
+        for (key, condition) in criterion.conditions() {
+            for Clause { whole, .. } in &condition.clauses {
+                let checked = check_names(whole).and_then(|()| evaluator.holds(whole, &variables));
+                checked.map_err(|why| error(&[key], why))?;
+            }
         }
-        for (place, level) in levels.iter().enumerate() {
-            let why = match level.require.variables().find(|name| !variables.contains_key(*name)) {
-                Some(name) if run.metrics.contains_key(name.trim_start_matches(GOLDEN)) => {
-                    Err(format!(
-                        "`{}` is no count, so it can differ between machines; use a counter, or a `measured` criterion",
-                        shown(name)
-                    ))
-                }
-                Some(name) => Err(unknown("count", &shown(name), variables.keys().map(shown))),
-                None => level
-                    .require
-                    .clauses
-                    .iter()
-                    .try_for_each(|clause| evaluator.holds(&clause.whole, &variables).map(drop)),
-            };
-            let keys = [
-                "grading",
-                "rubric",
-                &index.to_string(),
-                if place == 0 { "require" } else { "partial" },
-            ];
-            why.map_err(|why| stand.lab.document.error(&keys, &why))?;
+        for (place, ramp) in criterion.ramps().iter().enumerate() {
+            let checked = ramp.expressions().into_iter().try_for_each(check_names);
+            checked
+                .and_then(|()| Reading::of(ramp, &variables, &evaluator)?.check(&case.name))
+                .map_err(|why| error(&["ramp", &place.to_string()], why))?;
         }
     }
     Ok(())

@@ -17,6 +17,7 @@ mod key;
 mod losses;
 mod markers;
 mod on_vulkan;
+mod ramp;
 mod score;
 pub mod student;
 mod verdict;

@@ -2,11 +2,12 @@
 
 use vklab_device::{Finding, FindingKind};
 use vklab_results::{Case, ParamValue, Params};
-use vklab_runner::lab::{Clause, Evaluator, GOLDEN};
+use vklab_runner::lab::{Clause, Evaluator, Expression, GOLDEN, Ramp};
 use vklab_runner::trial::Stand;
 
 use crate::evidence::Run;
 use crate::key::{Key, Kind};
+use crate::ramp::Reading;
 use crate::verdict::Loss;
 
 const MOST_FINDINGS: usize = 4;
@@ -24,6 +25,12 @@ pub(crate) fn root_cause(case: &Case) -> Option<&Finding> {
         FindingKind::Undefined => !has_faulty_access,
         _ => finding.is_of_undefined_value(),
     })
+}
+
+/// Says whether a lenient run of the model does without this hazard.
+pub(crate) fn is_mendable(finding: &Finding) -> bool {
+    use FindingKind::{DivergentBarrier, MissingBarrier, Race, Uninitialized};
+    matches!(finding.kind, Race | Uninitialized | DivergentBarrier | MissingBarrier)
 }
 
 /// Without its advice to raise the step limit, which the lab fixes.
@@ -113,14 +120,18 @@ impl Teller<'_> {
             self.key.cases[run.place].kind == Kind::Public
                 && run.case.checks.iter().any(|check| is_telling(&check.map))
         };
-        let Some(&first) = failing.iter().find(has_map).or(failing.first()) else {
-            return Vec::new();
-        };
+        // A hazard has its own message, so a case that it does not explain tells more.
+        let unexplained = Vec::from_iter(failing.iter().copied().filter(|run| {
+            self.key.cases[run.place].kind == Kind::Public && !run.is_right_if_mended()
+        }));
+        let shown = unexplained.iter().find(has_map).or(unexplained.first());
+        let Some(&first) = shown.or(failing.first()) else { return Vec::new() };
         if first.case.checks.is_empty() && root_cause(&first.case).is_none() {
-            return self.hazards(&[first]);
+            return [self.hazards(&[first]), self.also_wrong(first, failing)].concat();
         }
         // The wrong numbers are then only a symptom, and would mislead.
-        if let Some(cause) = root_cause(&first.case) {
+        let mended = errors(&first.case).find(|it| is_mendable(it) && first.is_right_if_mended());
+        if let Some(cause) = mended.or(root_cause(&first.case)) {
             let mut losses = vec![self.loss(first, finding(cause))];
             losses.extend(self.also_wrong(first, failing));
             return losses;
@@ -206,7 +217,14 @@ impl Teller<'_> {
         evaluator: &Evaluator,
     ) -> Loss {
         let Some((left, operator, right)) = &clause.sides else {
-            return self.loss(run, format!("`{}` does not hold", clause.whole.text));
+            let own = clause.whole.variables().iter().filter(|name| {
+                !name.starts_with(GOLDEN) && !self.stand.lab.params.contains_key(*name)
+            });
+            let values =
+                own.filter_map(|name| Some(format!("{name} is {}", figure(variables.get(name)?))));
+            let values = Vec::from_iter(values).join(", ");
+            let text = format!("`{}` does not hold\n{values}", clause.whole.text);
+            return self.loss(run, text.trim_end().into());
         };
         let value = |side| {
             evaluator.value(side, variables).map_or("unknown".into(), |value| figure(&value))
@@ -220,26 +238,42 @@ impl Teller<'_> {
             ("==", ""),
         ];
         let bound = words.into_iter().find(|(sign, _)| sign == operator).unwrap_or_default().1;
-        let formula =
-            if right.variables().is_empty() { String::new() } else { format!(" ({})", right.text) };
-        let mut text = format!(
-            "{} is {}, and must be {bound}{}{formula}",
+        let text = format!(
+            "{} is {}, and must be {bound}{}{}",
             left.text,
             value(left),
-            value(right)
+            value(right),
+            formula(right)
         );
+        let lines = operator.starts_with('<').then(|| self.costliest_lines(run.judged(), left));
+        self.loss(run, text + &lines.unwrap_or_default())
+    }
 
+    pub fn ramp(&self, run: &Run, ramp: &Ramp, reading: Reading) -> Loss {
+        let [count, target, floor] =
+            [reading.count, reading.target, reading.floor].map(|it| figure(&ParamValue::Float(it)));
+        let (bound, lines) = match reading.is_less_better() {
+            true => ("at most", self.costliest_lines(run.judged(), &ramp.count)),
+            false => ("at least", String::new()),
+        };
+        let text = format!(
+            "{} is {count}; full points need {bound} {target}{}, and fall to none at {floor}{lines}",
+            ramp.count.text,
+            formula(&ramp.target)
+        );
+        self.loss(run, text)
+    }
+
+    /// Quotes the student's line that has the most of each counter in an expression.
+    fn costliest_lines(&self, case: &Case, expression: &Expression) -> String {
         let own_files = self.stand.lab.student_files();
-        for counter in left
-            .variables()
-            .iter()
-            .filter(|name| !name.starts_with(GOLDEN) && operator.starts_with('<'))
-        {
+        let mut text = String::new();
+        for counter in expression.variables().iter().filter(|name| !name.starts_with(GOLDEN)) {
             let counter = counter.trim_start_matches("critical_");
-            let lines = run.case.lines.iter().filter(|line| own_files.contains(&line.file));
+            let lines = case.lines.iter().filter(|line| own_files.contains(&line.file));
             let counted = lines.filter_map(|line| Some((line, *line.counters.get(counter)?)));
             // What the CPU copies belongs to no line.
-            let total = run.case.metrics.get(counter).map_or(0.0, |metric| metric.value);
+            let total = case.metrics.get(counter).map_or(0.0, |metric| metric.value);
             let elsewhere = total - counted.clone().map(|(_, count)| count).sum::<f64>();
             let most = counted.rev().max_by(|a, b| a.1.total_cmp(&b.1));
             if let Some((line, count)) = most.filter(|(_, count)| *count >= elsewhere) {
@@ -253,6 +287,11 @@ impl Teller<'_> {
                 );
             }
         }
-        self.loss(run, text)
+        text
     }
+}
+
+/// Shows where a bound comes from, unless it is a plain number.
+fn formula(bound: &Expression) -> String {
+    if bound.variables().is_empty() { String::new() } else { format!(" ({})", bound.text) }
 }

@@ -5,16 +5,22 @@ use vklab_results::Case;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Verdict {
-    /// Of the criteria that have one.
+    /// While a review is open, this is what has been earned so far.
     pub score: f64,
     /// Without the criteria that are [`Standing::NotJudged`].
     pub max_score: f64,
     pub status: Status,
     /// Why nothing could run, or why a person must look.
     pub reason: Option<String>,
+    /// The reason is about a case that is not public.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_reason_hidden: bool,
     pub criteria: Vec<Scored>,
     /// Each run on the model. A stored grade leaves them out.
     pub cases: Vec<Judged>,
+    /// For a student at work, this says what the host starts in the largest public case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grid: Option<String>,
     /// Cases that grading runs and this did not.
     pub hidden_cases: usize,
     /// Each of the lab's files, and where the submission had it.
@@ -60,12 +66,18 @@ pub struct Scored {
     pub name: String,
     /// `None` while it needs review, or is not judged.
     pub score: Option<f64>,
+    /// While it needs review, this has what the cases that could be judged have earned.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub so_far: Option<f64>,
     pub max_score: f64,
     pub status: Standing,
     /// It rests on a GPU's clock or on a person, so it is not the same everywhere.
     pub outside_promise: bool,
     pub losses: Vec<Loss>,
-    /// Where points were lost.
+    /// This says which rule of the rubric has limited the points. It names no case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// This has the hints that fit, one on each line.
     pub hint: Option<String>,
     pub overridden: Option<Overridden>,
 }
@@ -130,9 +142,11 @@ pub(crate) fn rounded(points: f64) -> f64 {
 
 impl Scored {
     pub(crate) fn set(&mut self, points: f64) {
-        self.score = Some(rounded(points));
+        let points = rounded(points);
+        self.score = Some(points);
+        self.so_far = None;
         self.status = match points {
-            _ if points >= self.max_score => Standing::Earned,
+            _ if points >= rounded(self.max_score) => Standing::Earned,
             0.0 => Standing::Lost,
             _ => Standing::Partial,
         };
@@ -144,7 +158,8 @@ impl Verdict {
     pub(crate) fn add_up(&mut self) {
         let judged =
             || self.criteria.iter().filter(|criterion| criterion.status != Standing::NotJudged);
-        let earned: f64 = judged().filter_map(|criterion| criterion.score).sum();
+        let earned: f64 =
+            judged().filter_map(|criterion| criterion.score.or(criterion.so_far)).sum();
         let adjusted: f64 = self.adjustments.iter().map(|adjustment| adjustment.points).sum();
         self.score = rounded(earned + adjusted);
         self.max_score = rounded(judged().map(|criterion| criterion.max_score).sum());

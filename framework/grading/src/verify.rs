@@ -15,6 +15,7 @@ use crate::evidence::{Examiner, is_correct};
 use crate::feedback::{self, Hidden};
 use crate::golden::{self, Snapshot};
 use crate::key::{Key, Kind};
+use crate::score::MOST_WITHOUT_ATTEMPT;
 use crate::{Quiet, Verdict, disk, handout, losses, student};
 
 /// Stands for a secret one.
@@ -160,6 +161,10 @@ fn starter(verdict: &Verdict) -> std::result::Result<String, String> {
             Err(format!("it cannot be judged: {}", verdict.reason.as_deref().unwrap_or_default()))
         }
         None if verdict.has_full_marks() => Err("it already gets full marks".into()),
+        None if verdict.score > MOST_WITHOUT_ATTEMPT * verdict.max_score + 0.005 => Ok(format!(
+            "it compiles, and gets {}\nwarning: the starter earns more than a tenth, so doing nothing can beat nearly finishing; give the rubric an `attempt` that the starter misses (docs/rubrics.md)",
+            feedback::headline(verdict)
+        )),
         None => Ok(format!("it compiles, and gets {}", feedback::headline(verdict))),
     }
 }

@@ -1,6 +1,8 @@
 //! A program made ready to run: each slot has a register, and each operation its vector code.
 
-use vklab_ir::analysis::{ControlFlowGraph, Loops};
+use std::cell::OnceCell;
+
+use vklab_ir::analysis::{ControlFlowGraph, Loops, Scopes};
 use vklab_ir::arithmetic::{Bits, UseFunction};
 use vklab_ir::{
     AccessId, BlockId, BuiltIn, Compute, InstructionId, InstructionKind, Program, SlotId, SlotKind,
@@ -12,6 +14,8 @@ use crate::registers::{Operands, Reg, Registers, Row};
 pub struct Executable {
     program: Program,
     loops: Loops,
+    /// Few runs need these.
+    scopes: OnceCell<Scopes>,
     /// The first register of each slot.
     pub(crate) homes: Table<SlotId, Reg>,
     /// The registers as a wave starts, when only the constants have values.
@@ -67,6 +71,7 @@ impl Executable {
         let mut executable = Self {
             loops: Loops::of(&ControlFlowGraph::of(&program)),
             program,
+            scopes: OnceCell::new(),
             homes: Table::default(),
             registers: Registers::default(),
             steps: Table::default(),
@@ -78,6 +83,10 @@ impl Executable {
             block.instructions.iter().filter_map(step).collect()
         });
         executable
+    }
+
+    pub(crate) fn scopes(&self) -> &Scopes {
+        self.scopes.get_or_init(|| Scopes::of(&self.program, &self.loops))
     }
 
     pub fn program(&self) -> &Program {

@@ -20,6 +20,8 @@ pub struct Grid {
     /// The waves of a workgroup run as one, as if a barrier followed every instruction, and whatever
     /// was never set is zero.
     pub is_lenient: bool,
+    /// In a lenient run, a variable that only one loop uses is zero again at each of its turns.
+    pub zeroes_each_turn: bool,
 }
 
 impl Grid {

@@ -13,6 +13,7 @@ use crate::{Observer, Stop, Wave};
 impl<O: Observer> Interpreter<'_, '_, O> {
     pub(crate) fn run_in_lock_step(&mut self, waves: &mut [Wave]) -> Result<(), Stop> {
         self.clear_shared_memory();
+        let scopes = self.grid.zeroes_each_turn.then(|| self.executable.scopes());
         while let Some(id) = waves.iter().filter_map(Wave::next_block).min() {
             let block = &self.program.blocks[id];
             let mut here =
@@ -20,6 +21,15 @@ impl<O: Observer> Interpreter<'_, '_, O> {
             for wave in &mut here {
                 wave.enter_next_block();
                 self.steps += block.steps;
+                for &local in scopes.iter().flat_map(|scopes| scopes.within(id)) {
+                    for cell in self.program.locals[local].cells.iter() {
+                        wave.registers.set_uniform_bits(
+                            wave.home(cell),
+                            self.program.slots[cell].scalar,
+                            0,
+                        );
+                    }
+                }
             }
             let mut steps = self.executable.steps[id].iter().peekable();
             for instruction in block.instructions.iter() {

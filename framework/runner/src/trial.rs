@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tempfile::TempDir;
+pub use vklab_model::Leniency;
 use vklab_model::{Effort, Profile};
-use vklab_results::{Case, Params, Run};
+use vklab_results::{Case, Params, Run, Status};
 
 pub use crate::host::Sabotage;
 use crate::host::{Conditions, Target, Timing};
@@ -36,7 +37,7 @@ pub struct Trial<'p> {
     /// Workgroups, their waves and the lanes of an atomic go from the last to the first.
     pub is_reversed: bool,
     /// Missing barriers and waits are assumed, and whatever was never set is zero.
-    pub is_lenient: bool,
+    pub leniency: Option<Leniency>,
     pub sabotage: Option<Sabotage>,
 }
 
@@ -130,10 +131,6 @@ impl<'l> Stand<'l> {
             expected: Some(Expected::Read(expected.into())),
             ..jobs
         };
-        self.grading
-            .cases
-            .iter()
-            .try_for_each(|case| self.lab.case(&jobs.submission.tuned, &case.settings).map(drop))?;
 
         let scratch = temporary()?;
         let public = self
@@ -163,6 +160,11 @@ impl Trials<'_> {
         self.stand.lab.case(&self.jobs.submission.tuned, settings)
     }
 
+    /// An [`Error::Usage`] says that the submission's parameters do not suit a case with these settings.
+    pub fn check_params(&self, settings: &Params) -> Result<()> {
+        self.params(settings).map(drop)
+    }
+
     /// It depends on nothing that is installed.
     pub fn on_model(&mut self, trial: Trial) -> Result<Case> {
         let params = self.params(trial.settings)?;
@@ -171,11 +173,14 @@ impl Trials<'_> {
             Some(case) => case?,
             None => self.model.run(self.request(trial)?)?,
         };
+        if case.status == Status::Error {
+            self.crew = None;
+        }
         Ok(Case { params, ..case })
     }
 
     /// Starts on these with all cores. The next calls of [`on_model`](Self::on_model) must ask for
-    /// them, in this order.
+    /// them, in this order, until one ends in an error.
     pub fn run_ahead<'p>(&mut self, trials: impl Iterator<Item = Trial<'p>>) {
         let requests = trials.map_while(|trial| self.request(trial).ok()).collect();
         self.crew =
@@ -184,7 +189,7 @@ impl Trials<'_> {
 
     fn request(
         &self,
-        Trial { settings, seed, wave, is_reversed, is_lenient, sabotage }: Trial,
+        Trial { settings, seed, wave, is_reversed, leniency, sabotage }: Trial,
     ) -> Result<CaseRequest> {
         let stand = self.stand;
         let conditions = Conditions {
@@ -196,7 +201,7 @@ impl Trials<'_> {
                 step_limit: stand.grading.step_limit,
                 samples: false,
                 is_reversed,
-                is_lenient,
+                leniency,
             },
             compiles: false,
             cross_check: false,

@@ -31,6 +31,7 @@ fn run(executable: &Executable, observer: &mut impl Observer) -> Vec<u32> {
         width: 4,
         is_reversed: false,
         is_lenient: false,
+        zeroes_each_turn: false,
     };
     dispatch(executable, grid, memory, &mut Budget::new(1000), observer).unwrap();
     bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()

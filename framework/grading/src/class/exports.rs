@@ -107,8 +107,10 @@ pub(super) fn open_questions(verdict: &Verdict) -> Vec<String> {
         .iter()
         .filter(|it| it.status == Standing::NeedsReview && verdict.status == Status::NeedsReview);
     let reasons = open.filter_map(|criterion| match criterion.losses.first() {
-        Some(loss) => Some(format!("{}: {}", criterion.name, loss.text)),
-        None => verdict.reason.clone(),
+        Some(loss) if criterion.outside_promise => {
+            Some(format!("{}: {}", criterion.name, loss.text))
+        }
+        _ => verdict.reason.clone(),
     });
     let reasons = verdict.open_questions.iter().cloned().chain(reasons);
     indexmap::IndexSet::<_>::from_iter(reasons).into_iter().collect()

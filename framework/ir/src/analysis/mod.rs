@@ -6,6 +6,7 @@ mod flat;
 mod graph;
 mod liveness;
 mod loops;
+mod scopes;
 mod verify;
 
 pub use self::control::Control;
@@ -14,4 +15,5 @@ pub use self::flat::FlatBranches;
 pub use self::graph::ControlFlowGraph;
 pub use self::liveness::Liveness;
 pub use self::loops::{Loop, Loops};
+pub use self::scopes::Scopes;
 pub use self::verify::{BrokenRule, verify};

@@ -34,11 +34,12 @@ impl Model {
                     .map(|(range, writes)| Some(self.transfer(queue, "a copy", range, writes)));
                 let part = self.buffer(from).borrow().contents.part(bytes_of(from));
                 self.buffer(to).borrow_mut().contents.paste(to.offset as usize, &part);
+                self.widen_copy_span(to);
                 self.profile.copy(to.size, sides)
             }
             Command::Fill { to, word } => {
                 let is_far = self.transfer(queue, "a fill", to, true);
-                let word = if self.effort.is_lenient && word == POISON { 0 } else { word };
+                let word = if self.effort.leniency.is_some() && word == POISON { 0 } else { word };
                 let buffer = self.buffer(to);
                 let contents = &mut buffer.borrow_mut().contents;
                 contents.bytes_mut()[bytes_of(to)].as_chunks_mut().0.fill(word.to_le_bytes());
@@ -46,6 +47,15 @@ impl Model {
                 self.profile.copy(to.size, [None, Some(is_far)])
             }
         }))
+    }
+
+    fn widen_copy_span(&mut self, Range { buffer, offset, size }: Range) {
+        if self.state.counting {
+            let span = self.state.copy_spans.entry(buffer.0).or_insert(offset..offset);
+            let before = span.end - span.start;
+            *span = span.start.min(offset)..span.end.max(offset + size);
+            self.state.counts[Counter::CopySpanBytes] += span.end - span.start - before;
+        }
     }
 
     /// Gives whether the range lies beyond the link.
@@ -98,7 +108,7 @@ impl Model {
         let new = Use { by, command, bytes, writes, place, end: self.state.submit_end.clone() };
         let mut finding = None;
         for old in buffer.history.conflicts(&new, known) {
-            if !self.effort.is_lenient {
+            if self.effort.leniency.is_none() {
                 finding = Some(timeline::describe(&buffer.name, old, &new));
                 break;
             }

@@ -8,7 +8,7 @@ use vklab_device::{
 use vklab_interpreter::{Executable, Grid, View};
 use vklab_ir::{LineId, Program, Refusal, Storage, Table, TranslationError, VariableId};
 
-use super::{Model, Shared};
+use super::{Leniency, Model, Shared};
 use crate::Profile;
 use crate::buffer::Contents;
 use crate::estimate::kernel::{Demand, Placed, footprint};
@@ -66,7 +66,8 @@ impl Model {
             workgroup: program.workgroup,
             width,
             is_reversed: self.effort.is_reversed,
-            is_lenient: self.effort.is_lenient,
+            is_lenient: self.effort.leniency.is_some(),
+            zeroes_each_turn: self.effort.leniency == Some(Leniency::ZeroEachTurn),
         };
         let Memory { buffers, mut regions, views } = self.gather(program, dispatch);
         let outcome = observers::run(Launch {

@@ -39,14 +39,23 @@ pub struct Effort {
     pub samples: bool,
     /// Workgroups, their waves and the lanes of an atomic go from the last to the first.
     pub is_reversed: bool,
-    /// Every barrier and wait that is missing is assumed, and whatever was never set is zero. That
-    /// gives outputs and counts, but no hazard is looked for.
-    pub is_lenient: bool,
+    /// A lenient run gives outputs and counts, and looks for no hazard.
+    pub leniency: Option<Leniency>,
+}
+
+/// Every barrier and wait that is missing is assumed, and whatever was never set is zero. SPIR-V does
+/// not say where a variable was declared, so there are two ways to take that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Leniency {
+    /// A variable is zero at the start of its function.
+    ZeroOnce,
+    /// A variable that only one loop uses is zero at the start of each turn.
+    ZeroEachTurn,
 }
 
 impl Default for Effort {
     fn default() -> Self {
-        Self { step_limit: 50_000_000, samples: false, is_reversed: false, is_lenient: false }
+        Self { step_limit: 50_000_000, samples: false, is_reversed: false, leniency: None }
     }
 }
 
@@ -112,6 +121,8 @@ struct State {
     chain: Schedule,
     /// The same, with the bytes that copies and the CPU write.
     copies: Schedule,
+    /// For each buffer, this goes from the first byte that counted copies wrote to the last.
+    copy_spans: BTreeMap<usize, std::ops::Range<u64>>,
     /// Of each list that has them.
     labels: BTreeMap<usize, (String, Vec<usize>)>,
     /// Of the command that is running, if its list has labels.
@@ -154,6 +165,7 @@ impl State {
             schedule: Schedule::new(host_time[0].clone()),
             chain: Schedule::new(host_time[1].clone()),
             copies: Schedule::new(host_time[2].clone()),
+            copy_spans: BTreeMap::new(),
             labels: BTreeMap::new(),
             place: None,
             submit_end: SubmitEnd::default(),

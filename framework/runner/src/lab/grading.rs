@@ -7,8 +7,9 @@ use vklab_files::yaml::{Document, Value, scalar_text};
 use vklab_files::{FileError, unknown};
 use vklab_results::Params;
 
+use super::criterion::DeclaredCriterion;
 use super::schema::Single;
-use super::{Param, Requirement};
+use super::{Criterion, Param, Test};
 use crate::number;
 
 /// A tenth of a run's, so that an endless loop costs a class little.
@@ -35,39 +36,25 @@ pub(super) struct Declared {
     /// In a hand-out: how many hidden cases the staff have.
     #[serde(default)]
     withheld: usize,
+    #[serde(default)]
+    credit: Credit,
     rubric: Vec<DeclaredCriterion>,
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(rename = "Criterion")]
-struct DeclaredCriterion {
-    name: String,
-    points: f64,
-    /// The default is all.
-    cases: Option<Vec<String>>,
-    /// Shown where points are lost.
-    hint: Option<String>,
-    /// A condition on `correct`, `clean`, counters and `golden.COUNTER` that must hold in each case.
-    require: Option<String>,
-    /// Lesser levels. The first that holds counts.
-    #[serde(default)]
-    partial: Vec<DeclaredLevel>,
-    /// The points are the mean over the cases, not those of the worst.
-    #[serde(default)]
-    per_case: bool,
-    /// On a real GPU, the time is at most so many times the solution's.
-    measured: Option<f64>,
-    /// A question that a TA judges.
-    manual: Option<String>,
+/// The share of its points for efficiency that a submission keeps in spite of a slip.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct Credit {
+    /// This applies where an output is wrong. The default is 0.
+    pub wrong: f64,
+    /// This applies where there is a hazard. The default is 1.
+    pub hazard: f64,
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(rename = "Level")]
-struct DeclaredLevel {
-    points: f64,
-    require: String,
+impl Default for Credit {
+    fn default() -> Self {
+        Self { wrong: 0.0, hazard: 1.0 }
+    }
 }
 
 pub struct Grading {
@@ -78,6 +65,7 @@ pub struct Grading {
     pub cases: Vec<GradedCase>,
     /// Hidden cases that this copy of the lab does not have.
     pub withheld: usize,
+    pub credit: Credit,
     pub rubric: Vec<Criterion>,
 }
 
@@ -88,39 +76,15 @@ pub struct GradedCase {
     pub settings: Params,
 }
 
-pub struct Criterion {
-    pub name: String,
-    pub points: f64,
-    /// `None` for all.
-    pub cases: Option<Vec<String>>,
-    pub hint: Option<String>,
-    pub test: Test,
-}
-
-pub enum Test {
-    /// On the model. The first level that holds gives its points; the first has all of them.
-    Levels { levels: Vec<Level>, per_case: bool },
-    /// On a GPU, the time is at most this many times the solution's.
-    Measured(f64),
-    /// A question that a TA judges.
-    Manual(String),
-}
-
-pub struct Level {
-    pub points: f64,
-    pub require: Requirement,
-}
-
-impl Criterion {
-    pub fn applies_to(&self, case: &String) -> bool {
-        self.cases.as_ref().is_none_or(|names| names.contains(case))
-    }
-}
-
 impl Grading {
     /// The criteria that need a GPU's clock.
     pub fn measured(&self) -> impl Iterator<Item = &Criterion> {
         self.rubric.iter().filter(|criterion| matches!(criterion.test, Test::Measured(_)))
+    }
+
+    /// Gives the criterion that tells an attempt from the starter, if the rubric has one.
+    pub fn attempt(&self) -> Option<&Criterion> {
+        self.rubric.iter().find(|criterion| criterion.is_attempt())
     }
 
     pub(super) fn read(
@@ -150,8 +114,11 @@ impl Grading {
         }
         let mut rubric: Vec<Criterion> = Vec::new();
         for (index, criterion) in declared.rubric.iter().enumerate() {
-            let error =
-                |(key, why): (&str, String)| error(&["rubric", &index.to_string(), key], &why);
+            let place = index.to_string();
+            let error = |(keys, why): (Vec<String>, String)| {
+                let keys = ["rubric", &place].into_iter().chain(keys.iter().map(String::as_str));
+                error(&Vec::from_iter(keys), &why)
+            };
             let columns = ["student", "id", "score", "max_score", "status", ""];
             if rubric
                 .iter()
@@ -160,11 +127,21 @@ impl Grading {
                 .any(|known| known == criterion.name)
             {
                 return Err(error((
-                    "name",
+                    vec!["name".into()],
                     "each criterion needs a name of its own, for its column of grades.csv".into(),
                 )));
             }
-            rubric.push(criterion.read(&cases, declared.withheld > 0).map_err(error)?);
+            let criterion = criterion.read(&cases, declared.withheld > 0).map_err(error)?;
+            if criterion.is_attempt() && rubric.iter().any(Criterion::is_attempt) {
+                return Err(error((vec!["attempt".into()], "a rubric has one `attempt`".into())));
+            }
+            rubric.push(criterion);
+        }
+        let credit = declared.credit;
+        for (key, share) in [("wrong", credit.wrong), ("hazard", credit.hazard)] {
+            if !(0.0..=1.0).contains(&share) {
+                return Err(error(&["credit", key], "expected a share from 0 to 1, such as 0.5"));
+            }
         }
         let step_limit = declared
             .step_limit
@@ -176,77 +153,8 @@ impl Grading {
             step_limit,
             cases,
             withheld: declared.withheld,
+            credit,
             rubric,
         })
-    }
-}
-
-impl DeclaredCriterion {
-    /// An error comes with the key that it is about.
-    fn read(
-        &self,
-        cases: &[GradedCase],
-        has_withheld: bool,
-    ) -> Result<Criterion, (&'static str, String)> {
-        if !(self.points > 0.0 && self.points <= 1e6) {
-            return Err(("points", "expected a number above 0".into()));
-        }
-        let names = || cases.iter().map(|case| &case.name);
-        if let Some(name) =
-            self.cases.iter().flatten().find(|name| !names().any(|known| known == *name))
-        {
-            return Err(("cases", unknown("case", name, names())));
-        }
-        if self.cases.as_ref().is_some_and(Vec::is_empty) && !has_withheld {
-            return Err(("cases", "name at least one case, or leave the key out for all".into()));
-        }
-        let test = match (&self.require, self.measured, &self.manual) {
-            (Some(require), None, None) => {
-                Test::Levels { levels: self.levels(require)?, per_case: self.per_case }
-            }
-            _ if self.per_case || !self.partial.is_empty() => {
-                return Err(("name", "`partial` and `per_case` go with `require` alone".into()));
-            }
-            (None, Some(factor), None) if factor > 0.0 => Test::Measured(factor),
-            (None, Some(_), None) => {
-                return Err((
-                    "measured",
-                    "expected a factor on the solution's time, such as 1.5".into(),
-                ));
-            }
-            (None, None, Some(question)) => Test::Manual(question.clone()),
-            _ => {
-                return Err((
-                    "name",
-                    "a criterion has one of `require`, `measured` and `manual`".into(),
-                ));
-            }
-        };
-        let Self { name, points, cases, hint, .. } = self;
-        Ok(Criterion {
-            name: name.clone(),
-            points: *points,
-            cases: cases.clone(),
-            hint: hint.clone(),
-            test,
-        })
-    }
-
-    fn levels(&self, require: &str) -> Result<Vec<Level>, (&'static str, String)> {
-        let full = Requirement::compile(require).map_err(|why| ("require", why))?;
-        let mut levels = vec![Level { points: self.points, require: full }];
-        for &DeclaredLevel { points, ref require } in &self.partial {
-            if !(points > 0.0 && levels.iter().all(|above| points < above.points)) {
-                return Err((
-                    "partial",
-                    "each level has fewer points than the one before it, and more than 0".into(),
-                ));
-            }
-            levels.push(Level {
-                points,
-                require: Requirement::compile(require).map_err(|why| ("partial", why))?,
-            });
-        }
-        Ok(levels)
     }
 }

@@ -14,6 +14,7 @@ pub const CLEAN: &str = "clean";
 const COMPARISONS: [&str; 6] = ["<=", ">=", "==", "!=", "<", ">"];
 
 /// All its clauses must hold.
+#[derive(Default)]
 pub struct Requirement {
     pub clauses: Vec<Clause>,
 }

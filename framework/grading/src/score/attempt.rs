@@ -1,0 +1,99 @@
+//! Telling work on the task from the starter, and from a kernel that idles or knows the answer.
+
+use vklab_runner::lab::{Criterion, Test};
+
+use super::conditions::Output;
+use super::{Earned, Scorer};
+use crate::evidence::{Run, has_ended, has_right_outputs};
+use crate::key::Kind;
+use crate::verdict::Loss;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Attempt {
+    /// The rubric has no such criterion, or none of its cases could be judged here.
+    NotAsked,
+    Made,
+    Missed,
+}
+
+impl Scorer<'_> {
+    pub(super) fn find_attempt(&self) -> Attempt {
+        let Some(criterion) = self.teller.stand.grading.attempt() else { return Attempt::NotAsked };
+        match self.cases_of(criterion).concat().iter().all(|run| run.is_open()) {
+            true => Attempt::NotAsked,
+            false if self.for_attempt(criterion).points > 0.0 => Attempt::Made,
+            false => Attempt::Missed,
+        }
+    }
+
+    pub(super) fn attempt_name(&self) -> &str {
+        &self.teller.stand.grading.attempt().expect("only a rubric with one can be missed").name
+    }
+
+    pub(super) fn needs_attempt(&self) -> String {
+        format!("these points need `{}` first", self.attempt_name())
+    }
+
+    /// A slip may stop some cases, so one that ends is enough. Each that ends must show the attempt.
+    pub(super) fn for_attempt(&self, criterion: &Criterion) -> Earned {
+        let Test::Attempt { require, unless_correct } = &criterion.test else {
+            unreachable!("the caller has looked at the kind")
+        };
+        let lost = |losses| Earned { losses, ..Earned::default() };
+        let mut runs = self.cases_of(criterion).concat();
+        runs.retain(|run| self.is_counted(run) && !run.is_open());
+        let (ended, stopped): (Vec<_>, Vec<_>) =
+            runs.into_iter().partition(|run| has_ended(run.judged()));
+        if ended.is_empty() {
+            return lost(self.teller.hazards(&stopped));
+        }
+        let wrong = Vec::from_iter(ended.iter().copied().filter(|run| !run.is_right_if_mended()));
+        let dodge = self.constant_output(&wrong).or_else(|| self.spent_input(&wrong));
+        if let Some(loss) = dodge.or_else(|| self.known_answer()) {
+            return lost(vec![loss]);
+        }
+        let failures = self.failures(require, &ended, Output::Mended);
+        let shortfalls = self.failures(unless_correct, &wrong, Output::Mended);
+        match (&failures[..], &shortfalls[..]) {
+            ([], []) => Earned { points: criterion.points, ..Earned::default() },
+            ([], [first, ..]) => Earned {
+                note: Some("a wrong output counts as an attempt only if the work was done".into()),
+                ..lost(self.explain(first, Output::Mended))
+            },
+            ([first, ..], _) => Earned {
+                hints: self.hints(criterion, &failures),
+                ..lost(self.explain(first, Output::Mended))
+            },
+        }
+    }
+
+    fn constant_output(&self, wrong: &[&Run]) -> Option<Loss> {
+        let is_constant = |run: &&&Run| {
+            let mut outputs = run.judged().checks.iter().filter(|check| check.reference.is_some());
+            outputs.all(|check| check.constant)
+        };
+        let run = wrong.iter().find(is_constant)?;
+        Some(self.teller.loss(run, "the output has one value throughout".into()))
+    }
+
+    fn spent_input(&self, wrong: &[&Run]) -> Option<Loss> {
+        let run = wrong.iter().find(|run| has_right_outputs(run.judged()))?;
+        Some(self.teller.loss(run, "it gets its output by overwriting an input".into()))
+    }
+
+    /// Finds a case that is right on the public data, and gives the very same output on other data.
+    fn known_answer(&self) -> Option<Loss> {
+        let outputs =
+            |run: &Run| Vec::from_iter(run.case.checks.iter().map(|it| it.actual.clone()));
+        let repeats = |run: &&Run| {
+            self.public().any(|public| {
+                self.case(public).name == self.case(run).name
+                    && public.is_correct()
+                    && outputs(public) == outputs(run)
+            })
+        };
+        let reseeded = self.settled().filter(|run| self.case(run).kind == Kind::Reseeded);
+        let run = reseeded.filter(|run| !run.is_correct()).find(repeats)?;
+        Some(self.teller.loss(run, "the output is still the answer for the public data".into()))
+    }
+}

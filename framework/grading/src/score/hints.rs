@@ -1,0 +1,49 @@
+//! Choosing those of a criterion's hints that fit the mistake.
+
+use vklab_runner::lab::{CORRECT, Criterion, Hint};
+
+use super::Scorer;
+use super::conditions::{Failure, is_of_flags};
+use crate::evidence::{Run, has_ended, has_right_outputs};
+use crate::losses;
+
+impl Scorer<'_> {
+    pub(super) fn hints(&self, criterion: &Criterion, failures: &[Failure]) -> Vec<String> {
+        if failures.is_empty() {
+            return Vec::new();
+        }
+        let fitting = criterion.hints.iter().filter(|hint| self.fits(hint, failures));
+        let fitting = Vec::from_iter(fitting.map(|hint| hint.text.clone()));
+        let has_run = self.settled().any(|run| has_ended(run.judged()));
+        match fitting.is_empty() && has_run && !failures.iter().all(is_explained) {
+            true => Vec::from_iter(criterion.hint.clone()),
+            false => fitting,
+        }
+    }
+
+    fn fits(&self, hint: &Hint, failures: &[Failure]) -> bool {
+        let is_wrong = |run: &Run| !run.is_open() && !run.is_right_if_mended();
+        let is_unexplained = |run: &Run| is_wrong(run) && losses::root_cause(&run.case).is_none();
+        let any_in = |name: &String, holds: &dyn Fn(&Run) -> bool| {
+            self.public().any(|run| self.case(run).name == *name && holds(run))
+        };
+        let failing = || failures.iter().flat_map(|failure| &failure.runs);
+        let findings = || failing().flat_map(|run| losses::errors(&run.case));
+        let counts = || failures.iter().flat_map(|failure| failure.clause.whole.variables());
+        hint.finding.is_none_or(|kind| findings().any(|finding| finding.kind == kind))
+            && hint.count.as_ref().is_none_or(|count| counts().any(|name| name == count))
+            && !hint.right_in.iter().any(|name| any_in(name, &is_wrong))
+            && hint.wrong_in.iter().all(|name| any_in(name, &is_unexplained))
+            && (hint.right_in.is_empty() || failing().any(|run| is_unexplained(run)))
+    }
+}
+
+/// Says whether findings already name the cause, so that a general hint would be about something else.
+fn is_explained(Failure { clause, runs }: &Failure) -> bool {
+    let is_of_output = clause.whole.text == CORRECT;
+    let has_cause = |run: &&Run| {
+        losses::root_cause(&run.case).is_some()
+            || is_of_output && (!run.is_clean() || has_right_outputs(&run.case))
+    };
+    is_of_flags(clause) && runs.iter().all(has_cause)
+}
