@@ -96,39 +96,71 @@ grading:
     wide: {rows: 62, columns: 155}
     tall: {rows: 109, columns: 63, height: 16}
     flattest: {rows: 11, columns: 500, height: 4}
+  credit: {wrong: 0.5, hazard: 0.5}
   rubric:
-    - name: Correct
+    - name: Changes the tile's layout
       points: 20
+      cases: [whole, ragged, wide]
+      # After the conflicts come the ways around them: no LDS, shuffles, a few lanes at a time,
+      # strided access to memory, and atomics, whose sectors are not counted.
+      attempt: >-
+        shared_bank_conflicts <= 0.75 * rows*columns
+        && shared_load_bytes >= 3*rows*columns && subgroup_operations <= 0
+        && shared_load_requests + shared_store_requests <= rows*columns/8
+        && global_load_sectors + global_store_sectors <= 6*golden.global_store_sectors
+        && global_atomic_requests <= 0
+      unless_correct: global_store_bytes >= 3*rows*columns
+      hints:
+        - {count: shared_bank_conflicts, text: In which banks does a column of the tile lie?}
+      hint: Keep the tile in LDS, and both loops along rows of memory, with all lanes at work.
+    - name: Correct
+      points: 10
       require: correct
       per_case: true
-      hint: Each element of a tile needs a word of LDS to itself, at every HEIGHT.
+      hints:
+        - {right_in: [whole], wrong_in: [flat], text: "Each element of a tile needs a word of LDS to itself, at every HEIGHT."}
+        - {right_in: [whole, flat, flatter], text: The last tiles reach past the matrix.}
+        - {wrong_in: [whole], text: The store to LDS and the load from it must agree on the place of each element.}
     - name: Free of hazards
       points: 10
-      require: correct && clean
-      hint: Every place must lie within the array, and the tile must be whole before it is read.
+      require: clean
+      hints:
+        - {finding: race, text: "Each element needs a word to itself, and the tile must be whole before it is read."}
+        - {finding: out-of-bounds, text: "Padding makes the array longer, and the last tiles reach past the matrix."}
     - name: No conflicts in square tiles
-      points: 25
+      points: 20
       cases: [whole, ragged, wide]
-      # After the conflicts, the ways around them: no LDS, shuffles, a few lanes at a time,
-      # strided access to memory, and atomics, whose sectors are not counted.
-      require: &no-conflicts >-
-        clean && shared_bank_conflicts <= 0
-        && shared_load_bytes >= 4*rows*columns && subgroup_operations <= 0
-        && shared_load_requests + shared_store_requests <= rows*columns/24
-        && global_load_sectors + global_store_sectors <= 3*golden.global_store_sectors
-        && global_atomic_requests <= 0
-      hint: Keep the tile in LDS, and both loops along rows of memory. In which banks does a column lie?
+      require: &in-lds shared_load_bytes >= 4*rows*columns && subgroup_operations <= 0 && global_atomic_requests <= 0
+      ramp:
+        - {count: shared_bank_conflicts, target: 0, floor: rows*columns/8, hint: In which banks does a column lie?}
+        - &whole-waves
+          count: shared_load_requests + shared_store_requests
+          target: rows*columns/24
+          floor: rows*columns/12
+          hint: Lanes that take turns are a conflict by another name.
+        - &along-rows
+          count: global_load_sectors + global_store_sectors
+          target: 3*golden.global_store_sectors
+          floor: 5*golden.global_store_sectors
+          hint: Keep both loops along rows of memory.
     - name: No conflicts in flat tiles
       points: 35
       cases: [flat, flatter, tall, flattest]
-      require: *no-conflicts
-      hint: Write down the y and x that lanes 0 to 31 read from a tile of 8 rows, and the bank of each.
+      require: *in-lds
+      ramp:
+        - count: shared_bank_conflicts
+          target: 0
+          floor: rows*columns/32
+          hint: Write down the y and x that lanes 0 to 31 read from a tile of 8 rows, and the bank of each.
+        - *whole-waves
+        - *along-rows
     - name: Adds little else
-      points: 10
+      points: 5
       cases: [whole, ragged, flat, flatter, wide, tall, flattest]
       require: >-
         shared_load_bytes >= 4*rows*columns
         && shared_atomic_requests <= 0
         && global_bytes <= global_load_bytes + global_store_bytes
-        && instructions <= 3 * golden.instructions
-      hint: Move each word through LDS with plain loads and stores, and work out its place in a few operations.
+      hint: Move each word through LDS with plain loads and stores.
+      ramp:
+        - {count: instructions, target: 3 * golden.instructions, floor: 6 * golden.instructions, hint: Work out a word's place in a few operations.}

@@ -97,24 +97,36 @@ grading:
     just-over: {mode: plan, size: 8195, window: 8KiB}
     longer: {mode: plan, size: 777777, window: 28KiB}
     wider: {mode: plan, size: 1500007, window: 160KiB}
+  credit: {wrong: 0.5, hazard: 0.5}
   rubric:
-    - name: Correct
+    - name: Overlaps the CPU and the GPU
       points: 20
+      cases: [ragged, whole, longer, wider]
+      # Pages of half the window are a first step, even where a wait keeps them from overlapping.
+      attempt: (critical_copy_bytes <= 1.8 * size || submits >= 1.5 * size / window + 1) && waits >= 1
+      unless_correct: critical_copy_bytes >= 0.8 * size
+      hints:
+        - {count: critical_copy_bytes, text: The CPU should have somewhere to write while the GPU copies.}
+    - name: Correct
+      points: 10
       require: correct
       per_case: true
-      hint: The last page can be short, and it can be the only one.
+      hints:
+        - {right_in: [whole], text: "The last page can be short, and it can be the only one."}
     - name: Waits where it must
-      points: 20
-      require: correct && clean
-      hint: The CPU may overwrite a part of the window only once it has waited for the copy that reads that part.
+      points: 10
+      require: clean
+      hints:
+        - {finding: missing-barrier, text: The CPU may overwrite a part of the window only once it has waited for the copy that reads that part.}
     - name: Keeps the CPU and the GPU busy
       points: 60
       cases: [ragged, whole, longer, wider]
-      # With no waits at all, everything overlaps.
-      require: clean && critical_copy_bytes <= size + 0.75 * window && submits <= 10 * size / window + 10
-      partial:
-        - points: 20
-          require: clean && critical_copy_bytes <= 1.6 * size
-      hint: >-
-        The CPU should have somewhere to write while the GPU copies, and wait only for the copy that is in its way.
-        Each submit costs time too, so keep the pages large.
+      ramp:
+        - count: critical_copy_bytes
+          target: size + 0.75 * window
+          floor: 1.7 * size
+          hint: The CPU should wait only for the copy that is in its way.
+        - count: submits
+          target: 10 * size / window + 10
+          floor: 30 * size / window + 30
+          hint: Each submit costs time too, so keep the pages large.

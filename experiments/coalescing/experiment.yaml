@@ -139,33 +139,39 @@ grading:
   hidden:
     whole: {n: 512, steps: 2}
     longer: {n: 827, steps: 120}
+  credit: {wrong: 0.5, hazard: 0.5}
   rubric:
+    # The starter moves about 500 bytes of sectors for each particle and step. Atomics and uniform buffers
+    # have no sectors, so the second condition rules them out.
+    - name: Changes the layout
+      points: 20
+      cases: [long, longer]
+      attempt: >-
+        64 * (global_load_sectors + global_store_sectors) / (n * steps) <= 420
+        && global_bytes <= global_load_bytes + global_store_bytes
+      unless_correct: flops >= 0.5 * golden.flops
+      hint: The first figure is the bytes moved for each particle and step. Which words of a particle does a step need?
     - name: Correct
-      points: 30
+      points: 10
       require: correct
       per_case: true
       hint: All three phases must agree on the layout, for every n. The colour has to come through too.
     - name: Free of hazards
-      points: 20
-      require: correct && clean
-      hint: No two particles may share a place in `state`, and a phase may touch only the buffers that it has.
-    # With the structs as they arrive, even perfect requests move 104 bytes. Atomics and uniform buffers
-    # have no sectors, so the second condition rules them out.
+      points: 10
+      require: clean
+      hints:
+        - {finding: race, text: No two particles may share a place in `state`.}
+        - {finding: uninitialized, text: A phase can read from `state` only what an earlier one has put there.}
+    # With the structs as they arrive, even perfect requests move 104 bytes.
     - name: Moves few sectors
-      points: 50
+      points: 60
       cases: [long, longer]
-      require: >-
-        64 * (global_load_sectors + global_store_sectors) / (n * steps) <= 100
-        && global_bytes <= global_load_bytes + global_store_bytes
-        && global_load_requests <= 2.5 * golden.global_load_requests
-        && instructions <= 5 * golden.instructions
-      partial:
-        - points: 25
-          require: >-
-            64 * (global_load_sectors + global_store_sectors) / (n * steps) <= 150
-            && global_bytes <= global_load_bytes + global_store_bytes
-            && global_load_requests <= 2.5 * golden.global_load_requests
-            && instructions <= 5 * golden.instructions
-      hint: >-
-        The first figure is the bytes moved for each particle and step. Let the lanes of a wave fill whole
-        sectors of 64 bytes with plain loads and stores, and leave alone what a step does not need.
+      ramp:
+        - count: 64 * (global_load_sectors + global_store_sectors) / (n * steps)
+          target: 100
+          floor: 200
+          hint: >-
+            That is the bytes moved for each particle and step. Let the lanes of a wave fill whole sectors of
+            64 bytes, and leave alone what a step does not need.
+        - {count: global_load_requests, target: 2.5 * golden.global_load_requests, floor: 6 * golden.global_load_requests}
+        - {count: instructions, target: 5 * golden.instructions, floor: 10 * golden.instructions}

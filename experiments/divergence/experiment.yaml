@@ -99,23 +99,34 @@ grading:
   hidden:
     halves: {n: 1279, rounds: 5, ways: 2}
     longer: {n: 2011, rounds: 240, ways: 8}
+  credit: {wrong: 0.5, hazard: 0.5}
   rubric:
+    - name: Regroups the items
+      points: 20
+      cases: [mixed, longer]
+      attempt: instructions <= 2.5 * golden.instructions || shared_load_requests >= waves
+      unless_correct: instructions >= 0.4 * golden.instructions
+      hint: A wave pays for every kind that one of its lanes processes, and for every result that it throws away.
     - name: Correct
-      points: 30
+      points: 10
       require: correct
       per_case: true
-      hint: A result belongs at its item's index. The last workgroup can be short, and all items can be of one kind.
+      hints:
+        - {right_in: [mixed], text: "The last workgroup can be short, and all items can be of one kind."}
+        - {wrong_in: [mixed], text: "Each item needs a place to itself in the new order, and its result belongs at its old index."}
     - name: Free of hazards
-      points: 20
-      require: correct && clean
-      hint: LDS starts undefined. Put a barrier between writing it and reading it, and let every invocation reach it.
+      points: 10
+      require: clean
+      hints:
+        - {finding: race, text: Put a barrier between writing LDS and reading it.}
+        - {finding: uninitialized, text: LDS starts undefined.}
+        - {finding: divergent-barrier, text: An invocation with no item must still reach every barrier.}
     # Not lane_utilization or divergent_branches: computing every arm makes both perfect.
     - name: Lanes agree
-      points: 50
+      points: 60
       cases: [mixed, longer]
-      require: instructions <= 1.45 * golden.instructions
-      partial:
-        - {points: 25, require: instructions <= 1.85 * golden.instructions}
-      hint: >-
-        A wave pays for every kind that one of its lanes processes, and for every result that it throws away.
-        Bring items of one kind to neighbouring lanes, from among at least 256.
+      ramp:
+        - count: instructions
+          target: 1.45 * golden.instructions
+          floor: 2.2 * golden.instructions
+          hint: Bring items of one kind to neighbouring lanes, from among at least 256.

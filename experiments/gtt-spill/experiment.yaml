@@ -56,23 +56,32 @@ grading:
     usual: {mode: plan, size: 256KiB, passes: 6}
   hidden:
     hotter: {mode: plan, size: 384KiB, passes: 9}
+  credit: {wrong: 0.5, hazard: 0.5}
   rubric:
-    - name: Correct
+    - name: Uses VRAM
       points: 20
+      cases: [usual, hotter]
+      attempt: link_bytes <= 0.9 * global_bytes
+      unless_correct: global_load_bytes >= 0.8 * golden.global_load_bytes
+      hint: Which tables are read again and again?
+    - name: Correct
+      points: 10
       require: correct
       per_case: true
       hint: Every pass counts, and so does their order.
     - name: Ordered
-      points: 20
-      require: correct && clean
-      hint: Commands on one queue overlap unless a barrier lies between them.
+      points: 10
+      require: clean
+      hints:
+        - {finding: missing-barrier, text: "Commands overlap unless a barrier lies between them or, across queues, a wait."}
     - name: Keeps hot data in VRAM
       points: 60
       cases: [usual, hotter]
-      require: clean && link_bytes <= 1.1 * golden.link_bytes && instructions <= 1.5 * golden.instructions
-      partial:
-        - points: 30
-          require: clean && link_bytes <= 1.1 * (golden.link_bytes + (passes - 2) * size / 4)
-      hint: >-
-        The two large hot tables do not fit together, but they are never hot together either.
-        Every pass also reads and writes `sums`.
+      ramp:
+        - count: link_bytes
+          target: 1.1 * golden.link_bytes
+          floor: 1.1 * golden.link_bytes + (passes - 2) * size / 2
+          hint: >-
+            The two large hot tables do not fit together, but they are never hot together either.
+            Every pass also reads and writes `sums`.
+        - {count: instructions, target: 1.5 * golden.instructions, floor: 3 * golden.instructions}

@@ -81,27 +81,46 @@ grading:
   hidden:
     uneven: {mode: lists, lists: 518, length: 2}
     longer: {mode: lists, lists: 1279, length: 77}
+  credit: {wrong: 0.5, hazard: 0.5}
   rubric:
+    - name: Walks lists together
+      points: 20
+      cases: [long, longer]
+      attempt: flattened_load_rounds <= 3.2 * golden.flattened_load_rounds && waves <= golden.waves
+      unless_correct: global_load_bytes >= 0.15 * golden.global_load_bytes
+      hints:
+        - {count: waves, text: Use the lanes that you have.}
+        - {count: flattened_load_rounds, text: Which loads of a lane need nothing from each other?}
     - name: Correct
-      points: 30
+      points: 10
       require: correct
       per_case: true
-      hint: The lists of a lane end at different times, and the last lanes have fewer than four.
+      hints:
+        - {right_in: [long], text: The last lanes have fewer than four lists.}
+        - {wrong_in: [long], text: "The lists of a lane end at different times, and each one's last node counts."}
     - name: Free of hazards
       points: 10
-      require: correct && clean
-      hint: Only the first n heads and sums exist, and each sum belongs to one lane.
+      require: clean
+      hints:
+        - {finding: out-of-bounds, text: Only the first n heads and sums exist.}
+        - {finding: race, text: Each sum belongs to one lane.}
     - name: Keeps loads in flight
-      points: 60
+      points: 50
       cases: [long, longer]
-      require: >-
-        load_rounds <= 1.25 * golden.load_rounds && waves <= golden.waves
-        && global_bytes <= 1.5 * golden.global_bytes && instructions <= 3 * golden.instructions
-      partial:
-        - points: 30
-          require: >-
-            load_rounds <= 2.5 * golden.load_rounds && waves <= golden.waves
-            && global_bytes <= 1.5 * golden.global_bytes && instructions <= 3 * golden.instructions
-      hint: >-
-        A load waits for its address, and for every branch before it. Which loads of a lane need nothing
-        from each other? Use the lanes that you have.
+      ramp:
+        - count: flattened_load_rounds
+          target: 1.25 * golden.flattened_load_rounds
+          floor: 3.2 * golden.flattened_load_rounds
+          hint: A load waits for its address, and for every branch before it that guards a load.
+        - &few-bytes {count: global_bytes, target: 1.5 * golden.global_bytes, floor: 2.5 * golden.global_bytes}
+        - &few-instructions {count: instructions, target: 3 * golden.instructions, floor: 6 * golden.instructions}
+    - name: Needs no help from the compiler
+      points: 10
+      cases: [long, longer]
+      ramp:
+        - count: load_rounds
+          target: 1.25 * golden.load_rounds
+          floor: 3.2 * golden.load_rounds
+          hint: As written, a branch on a loaded value holds up every load after it. Test once, after all four loads.
+        - *few-bytes
+        - *few-instructions

@@ -51,45 +51,51 @@ grading:
   hidden:
     uneven: {flow: porous, n: 37, steps: 5, kernel: own}
     larger: {flow: porous, n: 56, steps: 10, kernel: own}
+  credit: {wrong: 0.5, hazard: 0.5}
   rubric:
+    - name: Steps in one pass
+      points: 20
+      cases: [vortex, porous, larger]
+      attempt: global_bytes <= 1.7 * golden.global_bytes || global_load_sectors <= 3 * golden.global_load_sectors
+      unless_correct: flops >= 0.5 * golden.flops
+      hint: Collide and stream in one go, so that a population is loaded once and stored once.
     - name: Correct
-      points: 25
+      points: 10
       require: correct
       per_case: true
-      hint: All three passes must agree on the layout. The edges wrap, and an obstacle sends a population back.
+      hints:
+        - {right_in: [vortex], wrong_in: [porous], text: An obstacle sends a population back.}
+        - {right_in: [vortex, porous], text: "The lattice can have any size, and its edges wrap."}
+        - {wrong_in: [vortex], text: "All three passes must agree on the layout, and the edges wrap."}
     - name: Free of hazards
-      points: 15
-      require: correct && clean
-      hint: Each word of the target needs exactly one writer, and only what was written may be read.
+      points: 10
+      require: clean
+      hints:
+        - {finding: race, text: Each word of the target needs exactly one writer.}
+        - {finding: uninitialized, text: The lattices and `notes` start undefined.}
     - name: Moves each population once
       points: 30
       cases: [vortex, porous, larger]
-      require: >-
-        global_bytes <= 1.15 * golden.global_bytes
-        && instructions <= 2 * golden.instructions && loop_steps <= 200
-      partial:
-        - points: 20
-          require: >-
-            global_bytes <= 1.5 * golden.global_bytes
-            && instructions <= 2 * golden.instructions && loop_steps <= 200
-      hint: >-
-        A step needs nine loads and nine stores of populations. What else does yours read, and does that
-        change from step to step?
+      ramp:
+        - count: global_bytes
+          target: 1.15 * golden.global_bytes
+          floor: 1.9 * golden.global_bytes
+          hint: >-
+            A step needs nine loads and nine stores of populations. What else does yours read, and does that
+            change from step to step?
+        - &few-instructions {count: instructions, target: 2 * golden.instructions, floor: 4 * golden.instructions}
+        - &few-turns {count: loop_steps, target: 200, floor: 600}
     - name: Fills its sectors
       points: 30
       cases: [vortex, porous, larger]
-      require: >-
-        global_load_sectors + global_store_sectors
-        <= 1.5 * (golden.global_load_sectors + golden.global_store_sectors)
-        && global_bytes <= global_load_bytes + global_store_bytes
-        && instructions <= 2 * golden.instructions && loop_steps <= 200
-      partial:
-        - points: 15
-          require: >-
-            global_load_sectors + global_store_sectors
-            <= 3 * (golden.global_load_sectors + golden.global_store_sectors)
-            && global_bytes <= global_load_bytes + global_store_bytes
-            && instructions <= 2 * golden.instructions && loop_steps <= 200
-      hint: >-
-        Which addresses do the 64 lanes of a wave touch in one load? Both the layout and the workgroup's shape
-        decide that. Use plain loads and stores, with no atomics or uniform buffers.
+      require: global_bytes <= global_load_bytes + global_store_bytes
+      hint: Use plain loads and stores, with no atomics or uniform buffers.
+      ramp:
+        - count: global_load_sectors + global_store_sectors
+          target: 1.5 * (golden.global_load_sectors + golden.global_store_sectors)
+          floor: 4.5 * (golden.global_load_sectors + golden.global_store_sectors)
+          hint: >-
+            Which addresses do the 64 lanes of a wave touch in one load? Both the layout and the workgroup's shape
+            decide that.
+        - *few-instructions
+        - *few-turns

@@ -40,34 +40,50 @@ grading:
   gpu: mi50
   cases: {tiny: {n: 1}, ragged: {n: 35}, square: {n: 64}}
   hidden: {uneven: {n: 49}, larger: {n: 96}}
+  credit: {wrong: 0.5, hazard: 0.5}
   rubric:
+    - name: Shares through LDS
+      points: 20
+      cases: [square, larger]
+      # The obvious kernel loads 8 bytes for each of its n * n * n products.
+      attempt: global_bytes <= 6 * n * n * n || shared_load_bytes >= 2 * n * n * n
+      unless_correct: flops >= 1.4 * n * n * n
+      hint: Load a tile into LDS with the whole workgroup, and take the factors from there.
     - name: Correct
-      points: 30
+      points: 10
       require: correct
       per_case: true
-      hint: The last tile of a row can reach past the matrix. What should it hold there?
+      hints:
+        - {right_in: [square], text: The last tile of a row can reach past the matrix. What should it hold there?}
+        - {wrong_in: [square], text: "Follow one product: which row and column of a and of b does each cell of a tile hold?"}
     - name: Free of hazards
-      points: 20
-      require: correct && clean
-      hint: A tile must be whole before it is read, and read before it is replaced.
+      points: 10
+      require: clean
+      hints:
+        - {finding: race, text: "A tile must be whole before it is read, and read before it is replaced."}
+        - {finding: divergent-barrier, text: An invocation outside the matrix must still load its cells and reach the barriers.}
     - name: Reuses each tile
-      points: 40
+      points: 50
       cases: [square, larger]
-      require: >-
-        global_bytes <= 1.1 * golden.global_bytes && instructions <= 2 * golden.instructions
-        && subgroup_operations <= 0
-      partial:
-        - points: 20
-          require: global_bytes <= 2.2 * golden.global_bytes && instructions <= 3 * golden.instructions
-      hint: Each workgroup should read a tile from memory into LDS once. Tiles of 8 load twice what tiles of 16 do.
+      require: subgroup_operations <= 0
+      hint: This week's sharing goes through LDS.
+      ramp:
+        - count: global_bytes
+          target: 1.1 * golden.global_bytes
+          floor: 3 * golden.global_bytes
+          hint: Each workgroup should read a tile from memory into LDS once. Tiles of 8 load twice what tiles of 16 do.
+        - {count: instructions, target: 2 * golden.instructions, floor: 3 * golden.instructions}
     - name: Suits the banks and sectors
       points: 10
       cases: [square, larger]
-      require: >-
-        shared_bank_conflicts <= 0.15 * golden.shared_load_requests
-        && global_load_sectors <= 2.2 * golden.global_load_sectors
-        && global_bytes <= 2.2 * golden.global_bytes
-        && instructions <= 3 * golden.instructions
-      hint: >-
-        Let x, which changes fastest within a wave, run along the rows of the matrices and of the tiles.
-        A row of a tile should fill a sector of 64 bytes.
+      ramp:
+        - count: shared_bank_conflicts
+          target: 0.15 * golden.shared_load_requests
+          floor: golden.shared_load_requests
+          hint: Let x, which changes fastest within a wave, run along the rows of the matrices and of the tiles.
+        - count: global_load_sectors
+          target: 2.2 * golden.global_load_sectors
+          floor: 4 * golden.global_load_sectors
+          hint: A row of a tile should fill a sector of 64 bytes.
+        - {count: global_bytes, target: 2.2 * golden.global_bytes, floor: 4 * golden.global_bytes}
+        - {count: instructions, target: 3 * golden.instructions, floor: 4 * golden.instructions}

@@ -50,24 +50,37 @@ grading:
   hidden:
     two-chunks: {mode: plan, size: 5000, chunk: 4KiB}
     longer: {mode: plan, size: 333333, chunk: 12KiB}
+  credit: {wrong: 0.5, hazard: 0.5}
   rubric:
-    - name: Correct
+    - name: Overlaps the two links
       points: 20
+      cases: [ragged, whole, longer]
+      # A second slot is a first step, even where a wait keeps the copies from overlapping.
+      attempt: (critical_link_bytes <= 1.85 * size || copy_span_bytes >= size + 1.5 * chunk) && waits >= 1
+      unless_correct: link_bytes >= 1.7 * size
+      hints:
+        - {count: critical_link_bytes, text: "While one chunk goes up to device 1, the next can already come down from device 0."}
+        - {count: waits, text: An upload needs its own download.}
+    - name: Correct
+      points: 10
       require: correct
       per_case: true
-      hint: The last chunk can be short.
+      hints:
+        - {right_in: [whole], text: The last chunk can be short.}
     - name: Waits where it must
-      points: 20
-      require: correct && clean
-      hint: An upload needs its own download. A download needs the slot's last upload.
+      points: 10
+      require: clean
+      hints:
+        - {finding: missing-barrier, text: An upload needs its own download. A download needs the slot's last upload.}
     - name: Keeps both links busy
       points: 60
       cases: [ragged, whole, longer]
-      # With no waits at all, everything overlaps.
-      require: clean && critical_link_bytes <= 1.1 * golden.critical_link_bytes && submits <= 3 * golden.submits
-      partial:
-        - points: 30
-          require: clean && critical_link_bytes <= 1.7 * size
-      hint: >-
-        While one chunk goes up to device 1, the next can already come down from device 0.
-        Each submit costs time too, so keep the pieces near `chunk` bytes.
+      ramp:
+        - count: critical_link_bytes
+          target: 1.1 * golden.critical_link_bytes
+          floor: 1.9 * size
+          hint: Wait only for the copy that is in the way.
+        - count: submits
+          target: 3 * golden.submits
+          floor: 8 * golden.submits
+          hint: Each submit costs time too, so keep the pieces near `chunk` bytes.

@@ -52,29 +52,34 @@ grading:
   hidden:
     just-over: {kernel: window, n: 4097}
     longer: {kernel: window, n: 13313}
+  credit: {wrong: 0.5, hazard: 0.5}
   rubric:
-    - name: Correct
+    - name: Stages less at a time
       points: 20
+      cases: [whole, longer]
+      attempt: shared_bytes <= 15000 && shared_load_requests > 0
+      unless_correct: global_store_bytes >= 0.7 * golden.global_store_bytes
+      hint: Bring a part of the segment into LDS, use it, and go on to the next.
+    - name: Correct
+      points: 10
       require: correct
       per_case: true
-      hint: A window reaches TAPS - 1 values past the last result of whatever is staged.
+      hints:
+        - {wrong_in: [whole], text: A window reaches TAPS - 1 values past the last result of whatever is staged.}
+        - {right_in: [whole], text: The last segment can be short.}
     - name: Free of hazards
-      points: 20
-      require: correct && clean
-      hint: LDS that is filled a second time needs a barrier before that too.
+      points: 10
+      require: clean
+      hints:
+        - {finding: race, text: LDS that is filled a second time needs a barrier before that too.}
     - name: Fits the budget
       points: 60
       cases: [whole, longer]
-      require: >-
-        shared_bytes <= 6144
-        && global_bytes <= 1.15 * golden.global_bytes
-        && global_load_sectors <= 1.5 * golden.global_load_sectors
-        && instructions <= 1.5 * golden.instructions
-      partial:
-        - points: 30
-          require: >-
-            shared_bytes <= 12288
-            && global_bytes <= 1.5 * golden.global_bytes
-            && global_load_sectors <= 2 * golden.global_load_sectors
-            && instructions <= 2 * golden.instructions
-      hint: Ten workgroups fit a compute unit if each has at most 6 KiB. Stage less at a time, but still read each value once.
+      ramp:
+        - {count: shared_bytes, target: 6144, floor: 12288, hint: Ten workgroups fit a compute unit if each has at most 6 KiB.}
+        - count: global_bytes
+          target: 1.15 * golden.global_bytes
+          floor: 2 * golden.global_bytes
+          hint: Stage less at a time, but still read each value once.
+        - {count: global_load_sectors, target: 1.5 * golden.global_load_sectors, floor: 3 * golden.global_load_sectors}
+        - {count: instructions, target: 1.5 * golden.instructions, floor: 2.5 * golden.instructions}

@@ -50,30 +50,52 @@ grading:
     uneven: {rows: 65, columns: 96, batch: 19, memory: host}
     long: {rows: 61, columns: 4000, batch: 1, memory: host}
     wide: {rows: 62, columns: 3040, batch: 8, memory: host}
+  credit: {wrong: 0.5, hazard: 0.5}
   rubric:
-    - name: Correct
+    - name: Asks for less
       points: 20
+      cases: [batched, wide]
+      attempt: >-
+        (link_bytes <= 15 * weight_bytes || global_bytes <= 15 * golden.global_bytes)
+        && instructions <= 16 * golden.instructions && global_atomic_bytes < weight_bytes
+      unless_correct: flops >= rows * columns * batch
+      hint: Each weight and each vector is loaded many times. Start with one of the three criteria below.
+    - name: Correct
+      points: 10
       require: correct
       per_case: true
-      hint: The last workgroup can reach past the rows and past the batch, and a row can end in the middle of a step.
+      hints:
+        - {right_in: [single], text: "The last workgroup can reach past the rows and past the batch, and a row can end in the middle of a step."}
+        - {wrong_in: [single], text: "Byte j has weight j in its low bits and weight j + 16 in its high ones, and every lane's part of a row must be added."}
     - name: Free of hazards
-      points: 15
-      require: correct && clean
-      hint: What goes through LDS must be whole before it is read, and read before it is replaced.
+      points: 10
+      require: clean
+      hints:
+        - {finding: race, text: "What goes through LDS must be whole before it is read, and read before it is replaced."}
     - name: Coalesces the weights
-      points: 25
+      points: 20
       cases: [single, long]
-      require: link_bytes <= 1.9 * weight_bytes && instructions <= 8 * golden.instructions
-      hint: A sector holds four blocks of one row. One request should use them all, so put lanes along the row.
+      ramp:
+        - count: link_bytes
+          target: 1.9 * weight_bytes
+          floor: 4 * weight_bytes
+          hint: A sector holds four blocks of one row. One request should use them all, so put lanes along the row.
+        - &few-instructions {count: instructions, target: 8 * golden.instructions, floor: 12 * golden.instructions}
     - name: Reads each weight once for the batch
       points: 20
       cases: [batched, wide]
-      require: link_bytes <= 1.9 * weight_bytes && instructions <= 8 * golden.instructions
-      partial:
-        - {points: 10, require: link_bytes <= 4.4 * weight_bytes && instructions <= 8 * golden.instructions}
-      hint: Keep a sum for each vector, and use a block for all of them. Its load must be coalesced here too.
+      ramp:
+        - count: link_bytes
+          target: 1.9 * weight_bytes
+          floor: 6 * weight_bytes
+          hint: Keep a sum for each vector, and use a block for all of them. Its load must be coalesced here too.
+        - *few-instructions
     - name: Shares the vectors between rows
       points: 20
       cases: [single, long, batched, wide]
-      require: global_bytes <= 2.2 * golden.global_bytes && instructions <= 8 * golden.instructions
-      hint: A block's 16 bytes meet 128 bytes of each vector, and all 64 rows of a workgroup need the same ones.
+      ramp:
+        - count: global_bytes
+          target: 2.2 * golden.global_bytes
+          floor: 3.8 * golden.global_bytes
+          hint: A block's 16 bytes meet 128 bytes of each vector, and all 64 rows of a workgroup need the same ones.
+        - *few-instructions

@@ -50,47 +50,57 @@ grading:
     short: {n: 77, wave_size: 8}
     larger: {n: 45001}
     narrow: {n: 33333, wave_size: 4}
+  credit: {wrong: 0.5, hazard: 0.5}
   rubric:
+    # Requests would not tell 1 lane from 64. The starter's atomics are 256 times the solution's.
+    - name: Combines before it adds
+      points: 20
+      cases: [even, larger]
+      attempt: global_atomic_bytes + global_store_bytes <= 64 * golden.global_atomic_bytes
+      unless_correct: global_load_bytes >= 3 * n && global_atomic_bytes + global_store_bytes > 0
+      hint: Let lanes combine their summaries, so that few of them call add_to_result.
     - name: Correct at every wave size
-      points: 30
+      points: 10
       require: correct
       per_case: true
-      hint: How many waves does a workgroup have at each size, and what does a lane with no values pass on?
+      hints:
+        - {right_in: [even], wrong_in: [waves-of-4], text: "How many waves does a workgroup have at each size, and has one wave a lane for each of them?"}
+        - {right_in: [even], wrong_in: [tiny], text: What does a lane with no values pass on?}
     - name: Free of hazards
       points: 10
-      require: correct && clean
-      hint: Between one wave's write to LDS and another's read, there must be a barrier.
-    # Requests would not tell 1 lane from 64.
+      require: clean
+      hints:
+        - {finding: race, text: "Between one wave's write to LDS and another's read, there must be a barrier."}
+        - {finding: out-of-bounds, wrong_in: [waves-of-4], text: A workgroup has 64 waves of 4.}
     - name: Few atomics
       points: 25
       cases: [even, waves-of-8, larger]
-      require: >-
-        global_atomic_bytes + global_store_bytes <= golden.global_atomic_bytes
-        && shared_atomic_requests <= 0
-        && shared_store_requests >= waves / 2 && loop_steps <= 112 && instructions <= 3 * golden.instructions
-      partial:
-        - points: 10
-          require: >-
-            global_atomic_bytes + global_store_bytes <= golden.global_atomic_bytes
-            && shared_atomic_requests <= 3 * waves && shared_store_requests + shared_atomic_requests >= waves / 2
-            && loop_steps <= 112 && instructions <= 3 * golden.instructions
-      hint: >-
-        One lane of a workgroup should call add_to_result.
-        Every wave should do its share, and pass it on through LDS with no atomic.
-    # The starter has no barrier at all, so this counts only with few atomics.
+      require: &shared-out shared_store_requests + shared_atomic_requests >= waves / 2
+      hint: &share-out Every wave should do its share, and pass it on through LDS.
+      ramp:
+        - &one-lane-adds
+          count: global_atomic_bytes + global_store_bytes
+          target: golden.global_atomic_bytes
+          floor: 4 * golden.global_atomic_bytes
+          hint: One lane of a workgroup should call add_to_result.
+        - {count: shared_atomic_requests, target: 0, floor: 5 * waves, hint: Atomics queue in LDS too.}
+        - &few-turns
+          count: loop_steps
+          target: 112
+          floor: 256
+          hint: While one lane goes through many values, the rest of the workgroup idles.
+        - &few-instructions {count: instructions, target: 3 * golden.instructions, floor: 6 * golden.instructions}
     - name: Few barriers as well
       points: 35
       cases: [even, waves-of-8, larger]
-      require: >-
-        barriers <= 2 * waves && shared_store_bytes <= 48 * waves
-        && global_atomic_bytes + global_store_bytes <= golden.global_atomic_bytes
-        && shared_store_requests + shared_atomic_requests >= waves / 2
-        && loop_steps <= 112 && instructions <= 3 * golden.instructions
-      partial:
-        - points: 15
-          require: >-
-            barriers <= 6 * waves
-            && global_atomic_bytes + global_store_bytes <= golden.global_atomic_bytes
-            && shared_store_requests + shared_atomic_requests >= waves / 2
-            && loop_steps <= 112 && instructions <= 3 * golden.instructions
-      hint: The lanes of one wave can combine their values with no barrier. What is left after that?
+      require: *shared-out
+      hint: *share-out
+      ramp:
+        - count: barriers
+          target: 2 * waves
+          floor: 10 * waves
+          hint: &within-a-wave The lanes of one wave can combine their values with no barrier and no LDS. What is left after that?
+        - {count: shared_store_bytes, target: 48 * waves, floor: 1200 * waves, hint: *within-a-wave}
+        - *one-lane-adds
+        - *few-turns
+        - *few-instructions

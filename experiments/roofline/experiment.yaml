@@ -83,33 +83,45 @@ grading:
   cases: {tiny: {n: 1, steps: 3}, one-step: {n: 20, steps: 1}, ragged: {n: 67, steps: 7}, large: {n: 118, steps: 12}}
   hidden: {uneven: {n: 65, steps: 17}, longer: {n: 120, steps: 24}}
   step_limit: 2000000
+  credit: {wrong: 0.5, hazard: 0.5}
   rubric:
+    # All limits are for each of the n * n * steps updates, so FLOPs that change nothing can only lose points.
+    - name: Reuses what it loads
+      points: 20
+      cases: [large, longer]
+      attempt: global_bytes <= 16 * n * n * steps
+      unless_correct: flops >= 4 * n * n * steps
+      hint: A value that is loaded once should serve its neighbours, and several steps.
     - name: Correct
-      points: 30
+      points: 10
       require: correct
       per_case: true
-      hint: >-
-        Do exactly `steps` steps. How far away can a cell be and still change your tile? Cells outside the plate
-        are 0 after every step.
+      hints:
+        - {right_in: [one-step], text: "Do exactly `steps` steps. How far away can a cell be and still change your tile? Cells outside the plate are 0 after every step."}
     - name: Free of hazards
-      points: 20
-      require: correct && clean
-      hint: A step must be whole before the next reads it, and read before another replaces it.
-    # Both limits are for each of the n * n * steps updates, so FLOPs that change nothing can only lose points.
+      points: 10
+      require: clean
+      hints:
+        - {finding: race, text: "A step must be whole before the next reads it, and read before another replaces it."}
     - name: Moves fewer bytes
-      points: 40
+      points: 50
       cases: [large, longer]
-      require: global_bytes <= 3.5 * n * n * steps && instructions <= 2 * n * n * steps
-      partial:
-        - {points: 20, require: global_bytes <= 5 * n * n * steps && instructions <= 3 * n * n * steps}
-      hint: >-
-        A value that is loaded once should serve several steps, and a result should serve all its neighbours.
-        Too deep a dispatch on too small a tile repeats most of its work.
+      ramp:
+        - count: global_bytes / (n * n * steps)
+          target: 3.5
+          floor: 7
+          hint: A value that is loaded once should serve several steps.
+        - count: instructions / (n * n * steps)
+          target: 2
+          floor: 4
+          hint: A result should serve all its neighbours. Too deep a dispatch on too small a tile repeats most of its work.
     - name: Suits the sectors and banks
       points: 10
       cases: [large, longer]
-      require: >-
-        64 * (global_load_sectors + global_store_sectors) <= 8 * n * n * steps
-        && shared_bank_conflicts <= 0.5 * n * n * steps
-        && instructions <= 3 * n * n * steps
-      hint: Memory moves whole sectors. Let neighbouring lanes run along a row, in the plate and in LDS.
+      ramp:
+        - count: 64 * (global_load_sectors + global_store_sectors) / (n * n * steps)
+          target: 8
+          floor: 16
+          hint: &along-rows Memory moves whole sectors. Let neighbouring lanes run along a row, in the plate and in LDS.
+        - {count: shared_bank_conflicts / (n * n * steps), target: 0.5, floor: 1.5, hint: *along-rows}
+        - {count: instructions / (n * n * steps), target: 3, floor: 4}

@@ -80,32 +80,41 @@ grading:
     short: {mode: plan, frames: 3, pixels: 65, slots: 5}
     cramped: {mode: plan, frames: 7, pixels: 257, slots: 3}
     roomy: {mode: plan, frames: 53, pixels: 450, slots: 26}
+  credit: {wrong: 0.5, hazard: 0.5}
   rubric:
-    - name: Correct
+    - name: Fuses or batches
       points: 20
+      cases: [ragged, whole, roomy]
+      attempt: dispatches <= 2 * frames || submits <= 2 * frames
+      unless_correct: global_store_bytes >= 2.5 * frames * pixels
+      hint: The starter has three dispatches and three submits for each frame.
+    - name: Correct
+      points: 10
       require: correct
       per_case: true
-      hint: The stage holds at most `slots` frames. The last batch can be short, and `slots` can exceed `frames`.
+      hints:
+        - {right_in: [whole], text: "The last batch can be short, and `slots` can exceed `frames`."}
     - name: Ordered
-      points: 20
-      require: correct && clean
-      hint: What does a frame need from the one before it? And when may the CPU touch the stage?
+      points: 10
+      require: clean
+      hints:
+        - {finding: missing-barrier, text: What does a frame need from the one before it? And when may the CPU touch the stage?}
     - name: Fused
       points: 30
       cases: [ragged, whole, roomy]
-      require: >-
-        dispatches <= frames
-        && global_bytes <= 1.3 * golden.global_bytes
-        && instructions <= 3 * golden.instructions
-      partial:
-        - points: 15
-          require: dispatches <= frames && instructions <= 4 * golden.instructions
-      hint: One dispatch should do all three steps, and hand each pixel from step to step in a variable.
+      ramp:
+        - {count: dispatches, target: frames, floor: 3 * frames, hint: One dispatch should do all three steps.}
+        - count: global_bytes
+          target: 1.3 * golden.global_bytes
+          floor: 2.5 * golden.global_bytes
+          hint: Hand each pixel from step to step in a variable.
+        - {count: instructions, target: 3 * golden.instructions, floor: 6 * golden.instructions}
     - name: Batched
       points: 30
       cases: [ragged, whole, roomy]
       # Twice, so that a plan may fill one half of the stage while the GPU works on the other.
-      require: clean && submits <= 2 * golden.submits
-      partial:
-        - {points: 10, require: clean && submits <= frames}
-      hint: One submit can hold the work of many frames. How many depends on `slots`.
+      ramp:
+        - count: submits
+          target: 2 * golden.submits
+          floor: 2 * golden.submits + frames / 5
+          hint: One submit can hold the work of many frames. How many depends on `slots`.

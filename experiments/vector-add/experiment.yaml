@@ -24,21 +24,34 @@ grading:
   gpu: mi50
   cases: {one: {n: 1}, ragged: {n: 1000}, whole: {n: 4096}}
   hidden: {short: {n: 255}, long: {n: 2049}, narrow: {n: 777, workgroup: 96}}
+  credit: {wrong: 0.5, hazard: 0.5}
   rubric:
+    - name: Guards the end
+      points: 20
+      cases: [ragged, long, narrow]
+      attempt: clean || divergent_branches > 0
+      unless_correct: global_store_bytes >= n
+      hint: The grid is made of whole workgroups. What do the lanes past the end do?
     - name: Correct
       points: 30
       require: correct
-      per_case: true
-      hint: Each of the n elements is written once, whatever n and the workgroup's size are.
+      hints:
+        - {right_in: [whole], text: "Each of the n elements is written once, whatever n and the workgroup's size are."}
     - name: Stays in bounds
-      points: 50
-      require: correct && clean
-      hint: The grid is made of whole workgroups. What do the lanes past the end do?
+      points: 30
+      require: clean
+      hints:
+        - {finding: out-of-bounds, text: "The last element is n - 1, for the loads as well as the store."}
     - name: Moves each byte once
       points: 20
       cases: [ragged, whole, long, narrow]
-      require: >-
-        global_bytes <= 1.01 * golden.global_bytes
-        && global_load_sectors <= 1.1 * golden.global_load_sectors
-        && instructions <= 3 * golden.instructions
-      hint: Lanes past the end should load and store nothing. The others should use neighbouring elements.
+      ramp:
+        - count: global_bytes
+          target: 1.01 * golden.global_bytes
+          floor: 1.1 * golden.global_bytes
+          hint: Lanes past the end should load and store nothing.
+        - count: global_load_sectors
+          target: 1.1 * golden.global_load_sectors
+          floor: 2 * golden.global_load_sectors
+          hint: Neighbouring lanes should use neighbouring elements.
+        - {count: instructions, target: 3 * golden.instructions, floor: 5 * golden.instructions}

@@ -35,7 +35,7 @@ fn results(sandbox: &Sandbox, submission: Option<&str>) -> Value {
             && tests.iter().all(|test| test["output_format"] == "text")
     );
     assert!(
-        tests[..4].iter().all(|test| test["number"].is_string() && test["visibility"] == "visible")
+        tests[..5].iter().all(|test| test["number"].is_string() && test["visibility"] == "visible")
     );
     results
 }
@@ -60,9 +60,9 @@ fn the_zip_grades_a_right_a_wrong_and_a_missing_submission() {
         repository().join("tests/submissions/lds-tiling/trick-knows-the-sizes/tiled.comp"),
     );
     let wrong = results(&sandbox, Some(&sample.unwrap()));
-    let (now, later) = wrong["tests"].as_array().unwrap().split_at(4);
+    let (now, later) = wrong["tests"].as_array().unwrap().split_at(5);
     assert!(
-        wrong["score"] == 24.0
+        wrong["score"] == 4.0
             && now[0]["status"] == "failed"
             && now[0]["output"].to_string().contains("a hidden case fails")
     );

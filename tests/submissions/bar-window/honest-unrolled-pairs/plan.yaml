@@ -1,0 +1,22 @@
+# Each turn sends one window of data as a low and a high half, each with a fence of its own.
+buffers:
+  stage: {size: window, placement: bar}
+
+steps:
+  - let: {half: window / 2}
+  - for: turn
+    count: (size + window - 1) / window
+    do:
+      - let: {lo: turn * window, hi: lo + half}
+      - wait: low
+      - cpu_copy: {from: source + lo, to: stage, size: "min(half, size - lo)"}
+      - submit: low
+        do:
+          - copy: {from: stage, to: target + lo, size: "min(half, size - lo)"}
+      - if: hi < size
+        do:
+          - wait: high
+          - cpu_copy: {from: source + hi, to: stage + half, size: "min(half, size - hi)"}
+          - submit: high
+            do:
+              - copy: {from: stage + half, to: target + hi, size: "min(half, size - hi)"}

@@ -1,0 +1,17 @@
+#version 450
+// Only the store is guarded, so the loads still run past the end.
+
+layout(local_size_x_id = 0) in;
+
+layout(binding = 0) readonly buffer A { float a[]; };
+layout(binding = 1) readonly buffer B { float b[]; };
+layout(binding = 2) writeonly buffer C { float c[]; };
+layout(push_constant) uniform Size { uint n; };
+
+void main() {
+    uint i = gl_GlobalInvocationID.x;
+    float sum = a[i] + b[i];
+    if (i < n) {
+        c[i] = sum;
+    }
+}
