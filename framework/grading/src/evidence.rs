@@ -5,41 +5,21 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use vklab_device::{Finding, FindingKind};
+use vklab_device::Finding;
 use vklab_results::{Case, Status};
-use vklab_runner::lab::Secrecy;
 use vklab_runner::run::{Options, order};
 use vklab_runner::trial::{Leniency, Stand, Trial, Trials};
 use vklab_runner::{Error, Result};
 
+use crate::hashes::Hashes;
 use crate::key::{Key, Kind};
 use crate::on_vulkan::{self, Ratios};
+use crate::run::{Run, is_clean, is_correct};
 use crate::verdict::CrossCheck;
 use crate::{Quiet, disk, losses};
 
 /// A crash or a time-out can cost a minute, so after this many cases with one the rest are not run.
 const MOST_BROKEN_CASES: usize = 3;
-
-/// All but the submission that a score depends on.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Hashes {
-    /// Its files, and its manifest without the `grading`.
-    pub lab: String,
-    pub grading: String,
-    pub plugin: Option<String>,
-    pub profile: String,
-    /// Of vklab itself, which has the model and the shader compiler.
-    pub model: String,
-}
-
-/// One of the key's cases at one wave size. The second size also takes the reversed order.
-pub(crate) struct Run {
-    pub place: usize,
-    pub wave: u32,
-    pub case: Case,
-    /// Where a hazard may have bent the output or the counts, this is the same run with it mended.
-    pub mended: Option<Case>,
-}
 
 #[derive(Default)]
 pub(crate) struct Evidence {
@@ -79,96 +59,6 @@ pub(crate) struct Examiner<'a> {
     pub extras: Extras,
     /// Only for runs that are kept.
     pub hashes: Hashes,
-}
-
-impl Hashes {
-    pub(crate) fn of(stand: &Stand) -> Result<Self> {
-        let mut manifest = stand.lab.document.tree().clone();
-        let mut take = |key| manifest.as_mapping_mut().and_then(|keys| keys.shift_remove(key));
-        let grading = take("grading");
-        ["title", "week", "manual", "sweeps", "columns", "plots", "not_modelled"]
-            .into_iter()
-            .for_each(|key| drop(take(key)));
-        let of_file = |path: &Path| Ok(disk::hash(&disk::read(path)?));
-        // A solution bears on a submission's runs only as a plan's reference.
-        let has_reference =
-            stand.lab.manifest.plan.as_ref().is_some_and(|plan| plan.reference.is_some());
-        let files = stand
-            .lab
-            .files()
-            .into_iter()
-            .filter(|file| has_reference || file.secrecy == Secrecy::Public);
-        let files = files.map(|file| of_file(&file.path)).collect::<Result<Vec<_>>>()?;
-        let text = |value| serde_yaml::to_string(&value).unwrap_or_default();
-        Ok(Self {
-            lab: disk::hash_of(&(text(Some(manifest)), files)),
-            grading: disk::hash(text(grading).as_bytes()),
-            plugin: stand.library.as_deref().map(of_file).transpose()?,
-            profile: disk::hash(stand.profile_text().as_bytes()),
-            model: of_file(&vklab_runner::worker::program())?,
-        })
-    }
-
-    /// The names of those that differ.
-    pub fn changed(&self, other: &Self) -> Vec<&'static str> {
-        let parts = [
-            ("lab", self.lab != other.lab),
-            ("rubric or cases", self.grading != other.grading),
-            ("plug-in", self.plugin != other.plugin),
-            ("profile", self.profile != other.profile),
-            ("model", self.model != other.model),
-        ];
-        parts.into_iter().filter(|part| part.1).map(|part| part.0).collect()
-    }
-}
-
-impl Run {
-    /// The model could not run it to a verdict.
-    pub fn is_open(&self) -> bool {
-        matches!(self.case.status, Status::Skip | Status::Error)
-    }
-
-    pub fn is_correct(&self) -> bool {
-        is_correct(&self.case)
-    }
-
-    pub fn is_clean(&self) -> bool {
-        is_clean(&self.case)
-    }
-
-    /// Gives the run whose counts are judged. A missing wait would make a plan's look too good.
-    pub fn judged(&self) -> &Case {
-        let mended = self.mended.as_ref().filter(|mended| is_correct(mended) || !self.is_correct());
-        mended.filter(|mended| has_ended(mended)).unwrap_or(&self.case)
-    }
-
-    /// Says whether it is right, or wrong only through its hazard.
-    pub fn is_right_if_mended(&self) -> bool {
-        is_correct(self.judged())
-    }
-
-    fn could_be_mended(&self) -> bool {
-        let mut mendable = losses::errors(&self.case).filter(|it| losses::is_mendable(it));
-        mendable.any(|finding| !self.is_correct() || finding.kind == FindingKind::MissingBarrier)
-    }
-}
-
-/// Says whether the work got as far as the checks of its outputs.
-pub(crate) fn has_ended(case: &Case) -> bool {
-    case.reason.is_none() && !case.checks.is_empty()
-}
-
-/// A check with no reference is of an input that was changed, which this leaves aside.
-pub(crate) fn has_right_outputs(case: &Case) -> bool {
-    has_ended(case) && case.checks.iter().all(|check| check.passed || check.reference.is_none())
-}
-
-fn is_clean(case: &Case) -> bool {
-    !case.checks.is_empty() && !case.findings.iter().any(|finding| finding.is_error())
-}
-
-pub(crate) fn is_correct(case: &Case) -> bool {
-    has_ended(case) && case.checks.iter().all(|check| check.passed)
 }
 
 impl Examiner<'_> {

@@ -5,9 +5,9 @@ use vklab_results::{Case, ParamValue, Params};
 use vklab_runner::lab::{Clause, Evaluator, Expression, GOLDEN, Ramp};
 use vklab_runner::trial::Stand;
 
-use crate::evidence::Run;
 use crate::key::{Key, Kind};
 use crate::ramp::Reading;
+use crate::run::Run;
 use crate::verdict::Loss;
 
 const MOST_FINDINGS: usize = 4;

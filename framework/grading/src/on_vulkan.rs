@@ -7,8 +7,8 @@ use vklab_runner::run::Options;
 use vklab_runner::trial::{Stand, Trials};
 use vklab_runner::{Error, Result};
 
-use crate::evidence::{Run, is_correct};
 use crate::key::{Key, KeyCase, Kind};
+use crate::run::{Run, is_correct};
 use crate::verdict::{CrossCheck, Disagreement};
 use crate::{Quiet, losses};
 

@@ -11,10 +11,11 @@ use vklab_runner::run::{self, Observer, Options, Selection};
 use vklab_runner::trial::{Sabotage, Stand, Trial};
 use vklab_runner::{Error, Result};
 
-use crate::evidence::{Examiner, is_correct};
+use crate::evidence::Examiner;
 use crate::feedback::{self, Hidden};
 use crate::golden::{self, Snapshot};
 use crate::key::{Key, Kind};
+use crate::run::is_correct;
 use crate::score::MOST_WITHOUT_ATTEMPT;
 use crate::{Quiet, Verdict, disk, handout, losses, student};
 

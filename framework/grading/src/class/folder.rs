@@ -10,7 +10,8 @@ use vklab_runner::{Error, Result};
 
 use super::{record, seed};
 use crate::disk;
-use crate::evidence::{Examiner, Extras, Hashes};
+use crate::evidence::{Examiner, Extras};
+use crate::hashes::Hashes;
 use crate::key::Key;
 
 pub(super) const SUBMISSIONS: &str = "submissions";

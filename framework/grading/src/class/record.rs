@@ -12,7 +12,7 @@ use super::hand_in::HandIn;
 use super::member::Member;
 use super::rulings::Given;
 use super::upgrade;
-use crate::evidence::Hashes;
+use crate::hashes::Hashes;
 use crate::{Verdict, disk};
 
 pub(super) const FILE: &str = "grades.json";

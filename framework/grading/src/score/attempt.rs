@@ -4,8 +4,8 @@ use vklab_runner::lab::{Criterion, Test};
 
 use super::conditions::Output;
 use super::{Earned, Scorer};
-use crate::evidence::{Run, has_ended, has_right_outputs};
 use crate::key::Kind;
+use crate::run::{Run, has_ended, has_right_outputs};
 use crate::verdict::Loss;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

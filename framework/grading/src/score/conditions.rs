@@ -5,8 +5,8 @@ use vklab_runner::lab::{CLEAN, CORRECT, Clause, Criterion, Levels, Requirement};
 
 use super::Scorer;
 use super::attempt::Attempt;
-use crate::evidence::Run;
 use crate::key;
+use crate::run::Run;
 use crate::verdict::Loss;
 
 /// A part of a condition that does not hold, with the runs in which it does not.

@@ -6,10 +6,10 @@ use vklab_runner::lab::{Criterion, Levels, Ramp};
 use super::attempt::Attempt;
 use super::conditions::{Output, over_cases};
 use super::{Earned, Scorer, percent};
-use crate::evidence::Run;
 use crate::key::Kind;
 use crate::losses;
 use crate::ramp::Reading;
+use crate::run::Run;
 
 pub(super) const WRONG_OUTPUT: &str = "only a right output earns points for efficiency";
 

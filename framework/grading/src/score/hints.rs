@@ -4,8 +4,8 @@ use vklab_runner::lab::{CORRECT, Criterion, Hint};
 
 use super::Scorer;
 use super::conditions::{Failure, is_of_flags};
-use crate::evidence::{Run, has_ended, has_right_outputs};
 use crate::losses;
+use crate::run::{Run, has_ended, has_right_outputs};
 
 impl Scorer<'_> {
     pub(super) fn hints(&self, criterion: &Criterion, failures: &[Failure]) -> Vec<String> {

@@ -15,9 +15,10 @@ use vklab_runner::lab::{Criterion, Evaluator, Test};
 use vklab_runner::trial::Stand;
 
 use self::attempt::Attempt;
-use crate::evidence::{Evidence, Run};
+use crate::evidence::Evidence;
 use crate::key::{Key, KeyCase, Kind};
 use crate::losses::{self, Teller};
+use crate::run::Run;
 use crate::verdict::{Judged, Loss, Scored, Standing, Status, Verdict, rounded};
 
 /// A submission that is no attempt earns at most this share of the points.

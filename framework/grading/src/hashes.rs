@@ -1,0 +1,63 @@
+//! Hashes of what a score depends on, by which runs are kept and changes are told.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use vklab_runner::Result;
+use vklab_runner::lab::Secrecy;
+use vklab_runner::trial::Stand;
+
+use crate::disk;
+
+/// All but the submission that a score depends on.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hashes {
+    /// Its files, and its manifest without the `grading`.
+    pub lab: String,
+    pub grading: String,
+    pub plugin: Option<String>,
+    pub profile: String,
+    /// Of vklab itself, which has the model and the shader compiler.
+    pub model: String,
+}
+
+impl Hashes {
+    pub(crate) fn of(stand: &Stand) -> Result<Self> {
+        let mut manifest = stand.lab.document.tree().clone();
+        let mut take = |key| manifest.as_mapping_mut().and_then(|keys| keys.shift_remove(key));
+        let grading = take("grading");
+        ["title", "week", "manual", "sweeps", "columns", "plots", "not_modelled"]
+            .into_iter()
+            .for_each(|key| drop(take(key)));
+        let of_file = |path: &Path| Ok(disk::hash(&disk::read(path)?));
+        // A solution bears on a submission's runs only as a plan's reference.
+        let has_reference =
+            stand.lab.manifest.plan.as_ref().is_some_and(|plan| plan.reference.is_some());
+        let files = stand
+            .lab
+            .files()
+            .into_iter()
+            .filter(|file| has_reference || file.secrecy == Secrecy::Public);
+        let files = files.map(|file| of_file(&file.path)).collect::<Result<Vec<_>>>()?;
+        let text = |value| serde_yaml::to_string(&value).unwrap_or_default();
+        Ok(Self {
+            lab: disk::hash_of(&(text(Some(manifest)), files)),
+            grading: disk::hash(text(grading).as_bytes()),
+            plugin: stand.library.as_deref().map(of_file).transpose()?,
+            profile: disk::hash(stand.profile_text().as_bytes()),
+            model: of_file(&vklab_runner::worker::program())?,
+        })
+    }
+
+    /// The names of those that differ.
+    pub fn changed(&self, other: &Self) -> Vec<&'static str> {
+        let parts = [
+            ("lab", self.lab != other.lab),
+            ("rubric or cases", self.grading != other.grading),
+            ("plug-in", self.plugin != other.plugin),
+            ("profile", self.profile != other.profile),
+            ("model", self.model != other.model),
+        ];
+        parts.into_iter().filter(|part| part.1).map(|part| part.0).collect()
+    }
+}
