@@ -1,7 +1,6 @@
 //! `vklab new`: a whole, working lab to start from.
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
@@ -169,7 +168,7 @@ pub fn write(given: &Path, language: Language, week: Option<u32>) -> Result<Vec<
     }
     for (path, bytes) in &files {
         let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-        let written = folder.and_then(|()| File::create_new(path)?.write_all(bytes));
+        let written = folder.and_then(|()| vklab_files::create_atomically(path, bytes));
         written
             .map_err(|error| Error::Machine(FileError::io(path, "write it", &error).to_string()))?;
     }

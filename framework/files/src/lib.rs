@@ -11,7 +11,7 @@ pub mod yaml;
 
 pub use cache::{Cache, Damaged};
 pub use names::{nearest, unknown};
-pub use store::{cache_dir, write_atomically, write_privately};
+pub use store::{cache_dir, create_atomically, write_atomically, write_privately};
 pub use text::{decode, describe_character, encoding_of, read_bytes, read_text};
 
 use std::path::{Path, PathBuf};

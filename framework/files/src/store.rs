@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::NamedTempFile;
 use vklab_system::files::{make_private_folder, usual_permissions};
 
 use crate::FileError;
@@ -30,12 +31,23 @@ pub fn write_privately(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
         .map_err(|error| FileError::io(path, "write it", &error))
 }
 
+/// Makes a file in one step, so that a full disk leaves no empty one. It fails if there is one.
+pub fn create_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let file = beside(tempfile::Builder::new().permissions(usual_permissions()), path, bytes)?;
+    file.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+}
+
 fn replace(builder: &mut tempfile::Builder, path: &Path, bytes: &[u8]) -> io::Result<()> {
+    beside(builder, path, bytes)?.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Writes a temporary file in the folder of `path`.
+fn beside(builder: &mut tempfile::Builder, path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let mut file = builder.prefix(".vklab-").tempfile_in(folder.unwrap_or(Path::new(".")))?;
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_data()?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    Ok(file)
 }
 
 /// A folder of the user's cache, made if it is missing. Only the user can read it, because

@@ -96,9 +96,7 @@ pub fn start(lab: &Lab, folder: &Path, solution: bool) -> Result<Started> {
     let mut started = Started::default();
     for (name, bytes) in files {
         let path = folder.join(name);
-        match std::fs::File::create_new(&path)
-            .and_then(|mut file| std::io::Write::write_all(&mut file, &bytes))
-        {
+        match vklab_files::create_atomically(&path, &bytes) {
             Ok(()) => started.written.push(path),
             Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {
                 started.kept.push(path)
