@@ -12,9 +12,6 @@ use crate::disk;
 /// This names the work of a student who is in no download.
 pub(super) const NO_WORK: &str = "none";
 
-/// The downloads of these systems flag late work, so work with no flag is on time.
-const FLAGGING_SYSTEMS: [&str; 1] = ["Canvas"];
-
 /// It holds all that is needed, beside the stored files, to grade a student with no download.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct HandIn {
@@ -92,7 +89,7 @@ impl HandIn {
                 let pieces = Pieces::from(time);
                 offset.map_or(pieces.clone(), |offset| pieces.with_offset(offset)).to_string()
             }),
-            is_flagged_late: FLAGGING_SYSTEMS.contains(&system.name()).then_some(student.late),
+            is_flagged_late: system.flags_lateness.then_some(student.late),
             files: handed_in.files.keys().cloned().collect(),
             notes: [&handed_in.notes[..], &attached.notes].concat(),
             unreadable: handed_in.unreadable.clone(),

@@ -12,9 +12,6 @@ use super::member::Member;
 use super::record::Grades;
 use super::{Request, folder};
 
-/// This is the system of a download that staff put together, and can rename.
-const FOLDERS: &str = "folders";
-
 #[derive(Default)]
 pub(super) struct Members {
     pub present: Vec<Member>,
@@ -82,7 +79,7 @@ impl Members {
                 let keys =
                     Vec::from_iter(several.iter().map(|&at| all[at].key.as_str())).join(", ");
                 let doubt = format!("`{}` could be any of {keys}", student.name);
-                if class.system.name() == FOLDERS {
+                if class.system == vklab_roster::System::FOLDERS {
                     let why = format!("{doubt}; give the folder one of those names");
                     return Err(FileError::new(download, why).into());
                 }

@@ -16,6 +16,7 @@ use crate::spelling::{squash, words};
 
 pub const SYSTEM: System = System {
     name: "Blackboard",
+    flags_lateness: false,
     roster: |top| Ok(roster(top)),
     exports: &[Export {
         description: "a Blackboard download of grades, with `Username`",

@@ -14,6 +14,7 @@ use crate::spelling::words;
 
 pub const SYSTEM: System = System {
     name: "Brightspace",
+    flags_lateness: false,
     roster: |top| Ok(roster(top)),
     exports: &[Export {
         description: "a Brightspace export, with `OrgDefinedId` or `Username`",

@@ -13,6 +13,7 @@ use crate::submission::Upload;
 
 pub const SYSTEM: System = System {
     name: "Canvas",
+    flags_lateness: true,
     roster: |top| Ok(roster(top)),
     exports: &[Export {
         description: "a Canvas gradebook export, with the columns `Student` and `ID`",

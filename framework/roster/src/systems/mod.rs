@@ -25,6 +25,8 @@ pub struct System {
     /// Sorts the entries at the top of a download by student, if the download is this system's.
     pub(crate) roster: fn(&[Node]) -> Result<Option<Roster>, String>,
     pub(crate) exports: &'static [Export],
+    /// Its downloads flag late work, so work with no flag is on time.
+    pub flags_lateness: bool,
 }
 
 /// A kind of sheet into which grades can be filled.
@@ -39,7 +41,8 @@ pub struct Export {
 
 impl System {
     /// What a download is when no course system claims it.
-    pub(crate) const FOLDERS: Self = Self { name: "folders", roster: |_| Ok(None), exports: &[] };
+    pub const FOLDERS: Self =
+        Self { name: "folders", roster: |_| Ok(None), exports: &[], flags_lateness: false };
 
     pub fn name(self) -> &'static str {
         self.name

@@ -11,6 +11,7 @@ use crate::sheet::{Row, Sheet, numbers};
 
 pub const SYSTEM: System = System {
     name: "Moodle",
+    flags_lateness: false,
     roster: |top| Ok(roster(top)),
     exports: &[
         Export {

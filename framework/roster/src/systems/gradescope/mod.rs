@@ -13,7 +13,8 @@ use crate::download::Node;
 use crate::limits;
 use metadata::Record;
 
-pub const SYSTEM: System = System { name: "Gradescope", roster, exports: &[] };
+pub const SYSTEM: System =
+    System { name: "Gradescope", flags_lateness: false, roster, exports: &[] };
 
 const METADATA: &str = "submission_metadata.yml";
 
