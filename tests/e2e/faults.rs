@@ -61,8 +61,7 @@ fn a_device_is_lost() {
 
 #[test]
 fn a_fence_never_signals() {
-    // On a loaded machine, the parent's deadline may come before the worker's report.
-    in_the_driver("hang", &TIMEOUT, 1, "timed out: ");
+    in_the_driver("hang", &TIMEOUT, 1, "the driver was still running after the case's 6s");
 }
 
 #[test]

@@ -53,6 +53,11 @@ fn a_stop_of_the_parent_too_costs_no_time() {
 }
 
 #[test]
+fn a_stop_costs_no_time_on_vulkan() {
+    passes_after_a_stop("0", false);
+}
+
+#[test]
 fn a_plugin_that_only_naps_for_ever_is_ended() {
     let sandbox = Sandbox::new();
     let (run, _) = start(&sandbox, "for (;;) usleep(5000);", "model:mi50");

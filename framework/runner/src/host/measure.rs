@@ -86,6 +86,7 @@ fn sample(session: &RefCell<Session>, mut work: Work) -> Outcome<f64> {
     }
 
     let session = &mut *session.borrow_mut();
+    session.sampling_left = session.sampling_left.saturating_sub(started.elapsed().min(budget));
     session.bench.last_busy = Some(Instant::now());
     session.check_inputs()?;
     let (median, mut sampling) = sampler.finish(clock, timing.cache);
@@ -126,8 +127,7 @@ impl Session<'_> {
     /// Sampling must not use up the case's time, or healthy work would be reported as a hang.
     fn budget(&self) -> Duration {
         let usual = if self.is_software() { SOFTWARE_BUDGET } else { GPU_BUDGET };
-        let left = self.deadline.saturating_duration_since(Instant::now());
-        self.conditions.timing.budget.unwrap_or(usual).min(left / 4)
+        self.conditions.timing.budget.unwrap_or(usual).min(self.sampling_left / 2)
     }
 
     /// Opens the journal. For a list, gives the submits that it is timed as, and whether a probe ran.

@@ -21,7 +21,7 @@ mod stop;
 mod watchdog;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Instant;
+use std::time::Duration;
 
 use vklab_device::{Device, DeviceInfo, Estimate, FenceId};
 use vklab_results::{Case, Cause, Status};
@@ -40,7 +40,8 @@ pub(crate) struct Session<'a> {
     bench: &'a mut Bench,
     pub conditions: &'a Conditions,
     pub case: Case,
-    deadline: Instant,
+    /// The case's measurements may still take this long for their samples.
+    sampling_left: Duration,
     buffers: Vec<buffers::Slot>,
     kernels: Vec<kernels::Slot>,
     lists: Vec<lists::Slot>,
@@ -74,7 +75,7 @@ impl<'a> Session<'a> {
             bench,
             conditions,
             case: Case::default(),
-            deadline: Instant::now() + conditions.timeout,
+            sampling_left: conditions.timeout / 2,
             buffers: Vec::new(),
             kernels: Vec::new(),
             lists: Vec::new(),
@@ -100,10 +101,8 @@ impl<'a> Session<'a> {
                 "enables peer access after it has made buffers, kernels or lists, or taken handles",
             ));
         }
-        self.bench.open(&self.conditions.devices, peers, self.conditions.effort)?;
-        let left = self.deadline.saturating_duration_since(Instant::now());
-        self.bench.devices.iter_mut().for_each(|device| device.set_deadline(left));
-        Ok(())
+        // The devices get no deadline. The parent ends a hang, since only it can tell one from a stop.
+        Ok(self.bench.open(&self.conditions.devices, peers, self.conditions.effort)?)
     }
 
     pub fn info(&self, device: usize) -> Outcome<&DeviceInfo> {

@@ -5,7 +5,7 @@
 //! the same.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use vklab_device::{Command, Dispatch, KernelDesc, Queue};
 use vklab_shader::pin_grid;
@@ -100,9 +100,8 @@ impl Session<'_> {
             }
             let Probe { part, seconds, kernel } = probes[&key];
             let cost = |dispatch: &Dispatch| seconds * volume(dispatch.groups) / volume(part);
-            let (predicted, left) =
-                (cost(&dispatch), self.deadline.saturating_duration_since(Instant::now()));
-            if predicted > left.as_secs_f64() {
+            let predicted = cost(&dispatch);
+            if predicted > self.conditions.timeout.as_secs_f64() {
                 return Err(Stop::Skip(format!(
                     "a probe predicts {predicted:.0} s for one run, which is past the case's deadline (--timeout)"
                 )));
