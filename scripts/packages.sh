@@ -63,6 +63,7 @@ packages_for() {
     slurm) echo 'slurmctld slurmd slurm-client munge iproute2 procps|slurm slurm-slurmctld slurm-slurmd munge iproute procps-ng|slurm-llnl munge iproute2 procps-ng' ;;
     jsonschema) echo 'python3-jsonschema|python3-jsonschema|python-jsonschema' ;;
     unzip) echo 'unzip|unzip|unzip' ;;
+    npm) echo 'npm|npm|npm' ;;
     glslc) echo 'glslc|glslc|shaderc' ;;
     shellcheck) echo 'shellcheck|ShellCheck|shellcheck' ;;
     esac
