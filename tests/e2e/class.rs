@@ -141,9 +141,9 @@ fn names_and_code_stay_text_in_every_output() {
         );
     }
     let mut browser = Browser::start();
-    for path in files_under(&sandbox.path("out"))
-        .iter()
-        .filter(|path| !path.to_string_lossy().contains("/submissions/"))
+    // Stored files are the students' own bytes, and expected outputs are random ones.
+    let is_raw = |path: &str| path.contains("/submissions/") || path.ends_with(".bin");
+    for path in files_under(&sandbox.path("out")).iter().filter(|it| !is_raw(&it.to_string_lossy()))
     {
         let (text, ending) =
             (fs::read_to_string(path).unwrap_or_default(), path.extension().unwrap_or_default());

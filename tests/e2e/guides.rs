@@ -35,8 +35,16 @@ fn prepared() -> Sandbox {
     sandbox.env("PATH", path).env("HOME", home).with_own_target()
 }
 
-fn follow(page: &str) {
-    let (sandbox, text) = (prepared(), fs::read_to_string(repository().join(page)).unwrap());
+/// A later page goes on where the one before it ended.
+fn follow(pages: &[&str]) {
+    let sandbox = prepared();
+    for page in pages {
+        follow_in(&sandbox, page);
+    }
+}
+
+fn follow_in(sandbox: &Sandbox, page: &str) {
+    let text = fs::read_to_string(repository().join(page)).unwrap();
     let blocks = text.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap());
     let mut lines = Vec::from_iter(blocks.flat_map(str::lines));
     lines.retain(|line| !RUN_ELSEWHERE.iter().any(|start| line.starts_with(start)));
@@ -69,34 +77,34 @@ fn follow(page: &str) {
 
 #[test]
 fn the_readme() {
-    follow("README.md");
+    follow(&["README.md"]);
 }
 
 #[test]
 fn the_students_guide() {
-    follow("docs/students.md");
+    follow(&["docs/students.md"]);
 }
 
 #[test]
 fn the_authors_guide() {
-    follow("docs/authoring.md");
+    follow(&["docs/authoring.md"]);
 }
 
 #[test]
 fn the_graders_guide() {
-    follow("docs/grading.md");
+    follow(&["docs/grading.md", "docs/term.md"]);
 }
 
 #[test]
 fn the_installation_guide() {
-    follow("docs/install.md");
+    follow(&["docs/install.md"]);
 }
 
 #[test]
 fn every_link_leads_to_a_file_and_its_heading() {
     let root = repository();
     let mut pages = ["docs", "lab-manuals"].map(|folder| files_under(&root.join(folder))).concat();
-    pages.push(root.join("README.md"));
+    pages.extend([root.join("README.md"), root.join("CHANGELOG.md")]);
     let anchor = |heading: &str| {
         let words = heading.trim_start_matches(['#', ' ']).to_lowercase();
         words.replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
