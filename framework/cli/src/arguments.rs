@@ -200,13 +200,13 @@ pub struct Execution {
     /// The longest to sample one measurement [default: 3s on a GPU, 300ms in software]
     #[arg(long, value_name = "TIME", value_parser = number::duration)]
     budget: Option<Duration>,
-    /// The deadline of each case [default: the manifest's, else 2min]
+    /// The time of each case, without time stopped or waiting for a core [default: the manifest's, else 2min]
     #[arg(long, value_name = "TIME", value_parser = number::duration)]
     timeout: Option<Duration>,
     /// Split work so that no submit takes longer; 0 turns that off [default: 250ms on a GPU]
     #[arg(long, value_name = "TIME", value_parser = number::duration)]
     watchdog: Option<Duration>,
-    /// The host memory that a case may take [default: three quarters of what is available]
+    /// The host memory that a case may take [default: three quarters of what is available, or 2GiB if that is more]
     #[arg(long, value_name = "SIZE", value_parser = number::whole::<u64>)]
     memory_limit: Option<u64>,
     /// Pin the worker to a NUMA node; `auto` is the first device's
