@@ -11,6 +11,7 @@ mod estimate;
 mod finding;
 mod info;
 mod kernel;
+mod leniency;
 mod memory;
 mod native;
 mod occupancy;
@@ -29,6 +30,7 @@ pub use info::{DeviceInfo, DeviceKind, Limits, QueueInfo, Queues};
 pub use kernel::{
     Binding, BindingKind, Compiled, Kernel, KernelDesc, KernelId, KernelStats, Listing, Spec,
 };
+pub use leniency::Leniency;
 pub use memory::{
     Access, Budget, Buffer, BufferDesc, BufferId, Export, Heap, HeapKind, MemoryType, Placement,
     Range, Sharing,

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tempfile::TempDir;
-pub use vklab_model::Leniency;
+use vklab_device::Leniency;
 use vklab_model::{Effort, Profile};
 use vklab_results::{Case, Params, Run, Status};
 

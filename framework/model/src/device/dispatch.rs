@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use vklab_device::{
-    Bytes, Counter, Dispatch, Error, KernelDesc, KernelStats, Queue, Range, Result,
+    Bytes, Counter, Dispatch, Error, KernelDesc, KernelStats, Leniency, Queue, Range, Result,
 };
 use vklab_interpreter::{Executable, Grid, View};
 use vklab_ir::{LineId, Program, Refusal, Storage, Table, TranslationError, VariableId};
 
-use super::{Leniency, Model, Shared};
+use super::{Model, Shared};
 use crate::Profile;
 use crate::buffer::Contents;
 use crate::estimate::kernel::{Demand, Placed, footprint};

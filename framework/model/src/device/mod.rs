@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use vklab_device::{
     self as device, Access, BufferDesc, BufferId, Bytes, Command, Counter, Counts, Device,
     DeviceInfo, Elapsed, Error, Estimate, Export, FenceId, Finding, FindingKind, Kernel,
-    KernelDesc, KernelId, KernelStats, LineCounts, ListId, Observations, Placement, Queue, Range,
-    Result, Severity, Sharing,
+    KernelDesc, KernelId, KernelStats, Leniency, LineCounts, ListId, Observations, Placement,
+    Queue, Range, Result, Severity, Sharing,
 };
 use vklab_interpreter::Budget;
 
@@ -41,16 +41,6 @@ pub struct Effort {
     pub is_reversed: bool,
     /// A lenient run gives outputs and counts, and looks for no hazard.
     pub leniency: Option<Leniency>,
-}
-
-/// Every barrier and wait that is missing is assumed, and whatever was never set is zero. SPIR-V does
-/// not say where a variable was declared, so there are two ways to take that.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Leniency {
-    /// A variable is zero at the start of its function.
-    ZeroOnce,
-    /// A variable that only one loop uses is zero at the start of each turn.
-    ZeroEachTurn,
 }
 
 impl Default for Effort {
