@@ -91,7 +91,7 @@ fn the_students_edition_runs_anywhere_and_holds_no_solution() {
 
     theirs(&sandbox, "run lds-tiling --set n=8 --budget 1ms").exits(0).says("2 passed, 1 skipped");
     theirs(&sandbox, "start lds-tiling work").exits(0);
-    theirs(&sandbox, "check lds-tiling work").exits(1).says("50 of 100");
+    theirs(&sandbox, "check lds-tiling work").exits(1).says("10 of 100");
     sandbox.typed("start lds-tiling solved --solution").exits(0);
     succeeds(&sandbox, "chmod", &["-R", "a+rX", "solved"]);
     theirs(&sandbox, "check lds-tiling solved").exits(0).says("100 of 100");

@@ -25,7 +25,7 @@ fn from_new_to_check(sandbox: &Sandbox, lab: &str, language: &str) {
         (format!("run {lab} --device model:mi50"), 0, "3 passed"),
         (format!("handout {lab} --out students"), 0, "wrote"),
         ("start my-lab work --course students".into(), 0, "work --course students"),
-        ("check my-lab work --course students".into(), 1, "stands in for its missing neighbour"),
+        ("check my-lab work --course students".into(), 1, "my-lab: 0 of 100"),
         (format!("start {lab} solved --solution"), 0, "smooth.comp"),
         ("check my-lab solved --course students".into(), 0, "100 of 100"),
     ];

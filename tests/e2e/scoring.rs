@@ -73,7 +73,7 @@ fn a_slip_keeps_a_share_and_an_idle_kernel_earns_none() {
         (
             "unguarded-load",
             format!("uint v = x[i + 0]; {guard} y[i] = 3 * v + 0;"),
-            "",
+            "43.95,100,graded,20,10,0,13.95",
             "a hazard keeps 25%",
         ),
         (
@@ -92,7 +92,7 @@ fn a_slip_keeps_a_share_and_an_idle_kernel_earns_none() {
         ("idle", String::new(), "0,100,graded,0,0,0,0", "one value throughout"),
         (
             "idle-with-a-race",
-            "cell[0] = i; y[0] = x[0] + cell[0];".into(),
+            "cell[0] = i; if (i == 0) y[0] = x[0] + cell[0];".into(),
             "0,100,graded,0,0,0,0",
             "if the work was done",
         ),
