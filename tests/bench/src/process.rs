@@ -80,7 +80,8 @@ impl Bench {
         };
         let mut command = Command::new(vklab.map_or(Path::new(words[0]), PathBuf::as_path));
         command.args(&words[1..]).current_dir(self.folder.path());
-        if vklab.is_some() {
+        // Another build may not read today's manifests, so it takes the labs of its own checkout.
+        if words[0] == "vklab" {
             command.arg("--course").arg(&self.repository);
         }
         // Drivers keep their compiled shaders there too.
