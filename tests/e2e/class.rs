@@ -34,8 +34,8 @@ wasteful,,6,10,graded,6,0
         sandbox
             .typed(&format!("grade {LAB} class {options}"))
             .exits(0)
-            .says("1 need review")
-            .says("1 have no usable file");
+            .says("1 needs review")
+            .says("1 has no usable file");
         assert_eq!(sandbox.text(&format!("{}/grades.csv", &options[6..7])), expected);
     }
     assert_ne!(with.text("a/seed"), with.text("b/seed"));
@@ -62,7 +62,7 @@ fn the_cross_check_lists_where_vulkan_disagrees() {
     sandbox
         .typed(&format!("grade {LAB} class --out out --cross-check"))
         .exits(0)
-        .says("1 differ between the model and Vulkan");
+        .says("1 differs between the model and Vulkan");
     assert_eq!(
         sandbox.rows("out/grades.csv"),
         ["narrow,,10,10,graded,6,4", "right,,10,10,graded,6,4"]

@@ -109,7 +109,7 @@ fn whatever_else_was_handed_in_is_stored_and_outlasts_newer_work() {
     sandbox.write("class/ann/report.pdf", "second");
     fs::remove_dir_all(sandbox.path("class/ann/plots")).unwrap();
     sandbox.write("class/ann/plots", "a file now");
-    sandbox.grade("class").exits(0).says("0 had to run").says("1 have new work: ann");
+    sandbox.grade("class").exits(0).says("0 had to run").says("1 has new work: ann");
     let files = [
         "attachments/ann/report.pdf",
         "attachments/ann/plots",
@@ -120,4 +120,27 @@ fn whatever_else_was_handed_in_is_stored_and_outlasts_newer_work() {
         files.map(|name| sandbox.text(&format!("out/{name}"))),
         ["second", "a file now", "first", "plot"]
     );
+}
+
+#[test]
+fn a_grade_typed_into_the_gradebook_is_kept_when_that_is_filled_in_from_itself() {
+    let sandbox = graded();
+    let sheet = "Student,ID,Section,Scale (2)\nPoints Possible,,,10\nann,1,x,\nzoe,2,x,";
+    sandbox.write("export.csv", sheet);
+    sandbox.grade("class --gradebook export.csv").exits(0);
+    let typed = sandbox.text("out/gradebook.csv") + "7";
+    sandbox.write("out/gradebook.csv", &typed);
+    sandbox.grade("--gradebook out/gradebook.csv").exits(0).says("gradebook.csv was edited");
+    sandbox.grade("--gradebook export.csv").exits(0);
+    assert_eq!(sandbox.text("out/history/1/gradebook.csv"), typed);
+}
+
+#[test]
+fn a_report_that_newer_work_lacks_is_named() {
+    let sandbox = Sandbox::with_class(&[("ann", WASTEFUL)]);
+    sandbox.write("class/ann/report.pdf", "A report.");
+    sandbox.grade("class").exits(0);
+    sandbox.kernel("by-mail/ann/scale.comp", RIGHT);
+    sandbox.grade("by-mail").exits(0).says("ann lacks what history/ keeps: report.pdf");
+    assert_eq!(sandbox.text("out/history/1/attachments/ann/report.pdf"), "A report.");
 }

@@ -94,11 +94,13 @@ fn a_mistake_names_its_line_and_changes_nothing() {
     }
     sandbox.write("out/lateness.yaml", POLICY);
     let mistakes = [
-        ("due: 2026-10-32 12:00", "overrides.yaml:2: 0.due: expected a year"),
-        ("handed_in: 2026-10-02", "overrides.yaml:2: 0.handed_in: expected a year"),
-        ("adjust: 5", "overrides.yaml:2: 0.adjust: begin with +"),
-        ("adjust: -200%", "overrides.yaml:2: 0.adjust: expected at most"),
-        ("criterion: Frugal", "overrides.yaml:1: 0.student: an entry needs exactly one of"),
+        ("due: 2026-10-32 12:00", "overrides.yaml:2: due: expected a year"),
+        ("handed_in: 2026-10-02", "overrides.yaml:2: handed_in: expected a year"),
+        ("due: 2025-10-04 12:00", "overrides.yaml:2: due: this is no extension"),
+        ("adjust: -1\n---", "overrides.yaml:3: `---` begins a second document"),
+        ("adjust: 5", "overrides.yaml:2: adjust: begin with +"),
+        ("adjust: -200%", "overrides.yaml:2: adjust: expected at most"),
+        ("criterion: Frugal", "overrides.yaml:1: student: an entry needs exactly one of"),
     ];
     for (line, complaint) in mistakes {
         sandbox.write("out/overrides.yaml", format!("- student: ann\n  {line}\n  reason: Ill.\n"));

@@ -11,7 +11,7 @@ fn one_late_student_joins_the_class_and_the_others_are_regraded() {
     std::fs::remove_dir_all(sandbox.path("class")).unwrap();
     sandbox.edit_lab("experiment.yaml", "<= golden", "<= 2 * golden");
     sandbox.kernel("late/amy/scale.comp", RIGHT);
-    sandbox.grade("late").exits(0).says("1 are new: amy").says("stored files: ann, bob");
+    sandbox.grade("late").exits(0).says("1 is new: amy").says("stored files: ann, bob");
     assert_eq!(sandbox.scores(), "amy 10, ann 10, bob 10");
     assert!(sandbox.text("out/feedback/bob.txt").contains("took bob/scale.comp"));
     for student in ["amy", "bob"] {
@@ -26,12 +26,12 @@ fn an_older_download_does_not_replace_newer_work() {
     sandbox.kernel("first/bob_2_901_scale.comp", WASTEFUL);
     sandbox.kernel("second/ann_1_902_scale-1.comp", RIGHT);
     sandbox.grade("second").exits(0);
-    sandbox.grade("first").exits(0).says("1 keep newer work than this download has");
+    sandbox.grade("first").exits(0).says("1 keeps newer work than this download has");
     assert_eq!(sandbox.scores(), "ann 10, bob 6");
 
     // A plain folder has no attempts, but work that was replaced once is known to be older.
     sandbox.kernel("by-mail/2/scale.comp", RIGHT);
-    sandbox.grade("by-mail").exits(0).says("1 have new work: bob-2");
+    sandbox.grade("by-mail").exits(0).says("1 has new work: bob-2");
     sandbox.grade("first").exits(0).says("2 keep newer work");
     assert_eq!(sandbox.rows("out/grades.csv")[1], "bob,2,10,10,graded,6,4");
     sandbox.grade("first --take-older bob").exits(0);
@@ -73,7 +73,7 @@ fn a_key_that_was_numbered_stays_in_a_download_of_one() {
     let sandbox = Sandbox::with_class(&[("Kim", WASTEFUL), ("kim", WASTEFUL)]);
     sandbox.grade("class").exits(0);
     sandbox.kernel("late/kim/scale.comp", RIGHT);
-    sandbox.grade("late").exits(0).says("1 have new work: kim-2");
+    sandbox.grade("late").exits(0).says("1 has new work: kim-2");
     assert_eq!(sandbox.scores(), "Kim 6, kim 10");
 }
 
@@ -83,12 +83,12 @@ fn a_student_leaves_only_by_name_and_stays_in_the_history() {
     sandbox.write("out/overrides.yaml", "- {student: bob, points: 7, reason: Close.}");
     sandbox.grade("class").exits(0);
     sandbox.refuses("--remove bobb", "--remove: unknown student `bobb`; did you mean `bob`?");
-    sandbox.grade("--remove bob").exits(0).says("1 are removed: bob");
+    sandbox.grade("--remove bob").exits(0).says("1 is removed: bob");
     sandbox.grade("--remove bob").exits(0);
     assert_eq!(sandbox.scores(), "ann 10");
     assert!(!sandbox.path("out/feedback/bob.txt").exists());
     sandbox.typed("replay out/history/1 bob").exits(0);
 
-    sandbox.grade("class").exits(0).says("1 are new: bob");
+    sandbox.grade("class").exits(0).says("1 is new: bob");
     assert_eq!(sandbox.scores(), "ann 10, bob 7");
 }

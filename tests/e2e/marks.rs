@@ -104,3 +104,15 @@ fn a_mistake_or_a_clash_names_its_line_and_changes_nothing() {
     sandbox.grade("class").exits(0);
     assert_eq!(sandbox.scores(), "ann 14, bob 13, cy ?");
 }
+
+#[test]
+fn marks_are_not_read_out_of_another_maximum() {
+    let sandbox = graded();
+    mark(&sandbox, ["4,", "3,"]);
+    sandbox.edit_lab("experiment.yaml", "points: 5, manual", "points: 20, manual");
+    sandbox.refuses("class", "marks.csv:1: these marks are out of 5, and the rubric now has 20");
+    let sheet = sandbox.text("out/marks.csv").replace("to 5", "to 20").replace(",4,", ",16,");
+    sandbox.write("out/marks.csv", sheet);
+    sandbox.grade("class").exits(0);
+    assert_eq!(sandbox.scores(), "ann 26, bob 13");
+}

@@ -85,7 +85,7 @@ fn overrides_settle_a_review_and_survive_a_regrade() {
         sandbox.edit_lab("plan.yaml", "steps:", "steps:\n  - barrier");
     }
     let mistakes = [
-        ("wasteful", "nobody", "overrides.yaml:2: 1.student: unknown student `nobody`"),
+        ("wasteful", "nobody", "overrides.yaml:2: student: unknown student `nobody`"),
         ("Frugal", "", "leave the key out to set the whole score"),
         ("points: 9.5", "points: +5", "are not added"),
         ("points: 9.5", "points: 9,5", "write 7.5 for 7,5"),

@@ -81,3 +81,51 @@ fn a_student_with_no_submission_gets_a_score_only_when_the_entry_says_so() {
     sandbox.grade("download").exits(0).says("was given for earlier work");
     assert_eq!(sandbox.scores(), "ann 10, doejo ?");
 }
+
+const BRIGHTSPACE: &str = "OrgDefinedId,Username,Last Name,First Name,Teams,\
+    Scale Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator
+#001,#ann,Ash,Ann,,<ann>,#
+#002,#bo,Wu,Bo,Red,<bo>,#
+#003,#cy,Xu,Cy,Red,<cy>,#
+#009,#jo,Doe,Jo,,<jo>,#
+";
+
+fn brightspace(cells: [&str; 4]) -> String {
+    let each = ["<ann>", "<bo>", "<cy>", "<jo>"].into_iter().zip(cells);
+    each.fold(BRIGHTSPACE.into(), |sheet, (place, cell)| sheet.replace(place, cell))
+}
+
+#[test]
+fn a_typed_id_can_be_of_another_kind_than_the_downloads() {
+    let sandbox = Sandbox::with_class(&[]);
+    sandbox.kernel("first/11-7 - Ann Ash - Oct 1, 2026 905 AM/scale.comp", RIGHT);
+    sandbox.kernel("first/12-7 - Red - Bo Wu - Oct 1, 2026 905 AM/scale.comp", WASTEFUL);
+    sandbox.write("export.csv", brightspace([""; 4]));
+    let entries = "- {student: Jo Doe, id: 009, no_submission: true, points: 4, reason: Oral.}\n\
+                   - {student: Cy Xu, no_submission: true, points: 2, reason: Left the team.}\n";
+    sandbox.write("out/overrides.yaml", entries);
+    sandbox.grade("first --gradebook export.csv").exits(0);
+    assert_eq!(sandbox.text("out/gradebook.csv"), brightspace(["10", "6", "2", "4"]));
+    sandbox.refuses("--remove 009", "delete the entry in overrides.yaml");
+
+    sandbox.kernel("second/19-7 - Jo Doe - Oct 5, 2026 905 AM/scale.comp", RIGHT);
+    sandbox.grade("second --gradebook export.csv").exits(0).says("`Jo Doe` is someone else");
+    assert_eq!(sandbox.scores(), "Ann Ash 10, Cy Xu 2, Jo Doe ?, Red - Bo Wu 6");
+    assert_eq!(sandbox.text("out/gradebook.csv"), brightspace(["10", "6", "2", ""]));
+}
+
+#[test]
+fn an_entry_with_no_id_meets_later_work_and_brings_a_removed_student_back() {
+    let sandbox = Sandbox::with_class(&[]);
+    sandbox.kernel("first/ann_1_900_scale.comp", RIGHT);
+    sandbox.kernel("first/bob_3_902_scale.comp", RIGHT);
+    sandbox.grade("first --remove bob").exits(0);
+    let entries = "- {student: Jo Doe, no_submission: true, points: 4, reason: Oral.}\n\
+                   - {student: bob, id: 3, no_submission: true, points: 5, reason: Oral.}\n";
+    sandbox.write("out/overrides.yaml", entries);
+    sandbox.grade("").exits(0);
+    assert_eq!(sandbox.scores(), "ann 10, bob 5, Jo Doe 4");
+    sandbox.kernel("second/doejo_2_901_scale.comp", RIGHT);
+    sandbox.grade("second").exits(0);
+    assert_eq!(sandbox.scores(), "ann 10, bob 5, doejo ?");
+}

@@ -62,7 +62,7 @@ fn a_term_loses_nothing() {
         )
     };
     sandbox.write("export.csv", sheet([""; 4]));
-    sandbox.grade("first --gradebook export.csv").exits(0).says("1 keep newer work");
+    sandbox.grade("first --gradebook export.csv").exits(0).says("1 keeps newer work");
     assert_eq!(sandbox.scores(), "ann 15, bob 15, cy 11, di 15");
     assert_eq!(sandbox.text("out/gradebook.csv"), sheet(["30", "30", "22", "30"]));
     let kept = [

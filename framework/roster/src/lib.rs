@@ -18,6 +18,7 @@ mod table;
 pub use class::{Class, Student, Submitted, read_class};
 pub use gradebook::{Filled, Filling, Mark, fill_gradebook};
 pub use sheet::Row;
+pub use spelling::is_same_name;
 pub use submission::{HandedIn, Others, Wanted, read_submission};
 pub use systems::System;
 pub use table::Table;

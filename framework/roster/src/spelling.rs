@@ -17,3 +17,17 @@ pub fn words(text: &str) -> Vec<String> {
 pub fn squash(text: &str) -> String {
     words(text).concat()
 }
+
+/// The family name may come first or last, and only a comma says where it ends.
+pub fn name_forms(name: &str) -> Vec<String> {
+    let turned = name.split_once(',').or_else(|| name.rsplit_once(' '));
+    let turned = turned.map(|(front, back)| squash(back) + &squash(front));
+    [squash(name)].into_iter().chain(turned).collect()
+}
+
+/// Says whether two names differ only in their order, letter case, accents and punctuation.
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    // Punctuation is all that tells `1.1` from `11`.
+    one.contains(char::is_alphabetic)
+        && name_forms(one).iter().any(|form| name_forms(other).contains(form))
+}

@@ -15,8 +15,10 @@ pub(super) fn told(summary: &Summary, request: &Request) -> String {
         .map(|mean| format!(", with a mean of {mean:.1} of {max_score}"))
         .unwrap_or_default();
     let mut text = format!(
-        "{}: {students} students from {}{mean}; {ran} had to run\n",
-        summary.lab, summary.system
+        "{}: {students} student{} from {}{mean}; {ran} had to run\n",
+        summary.lab,
+        if students == 1 { "" } else { "s" },
+        summary.system
     );
     let review = match summary.has_marks {
         true => "need review; see review.csv, and settle them in marks.csv or overrides.yaml",
@@ -32,10 +34,7 @@ pub(super) fn told(summary: &Summary, request: &Request) -> String {
         (summary.with_attachments, "handed in other files too; see attachments/"),
     ];
     text.extend(
-        counts
-            .iter()
-            .filter(|count| count.0 > 0)
-            .map(|(count, what)| format!("{count:>5} {what}\n")),
+        counts.iter().filter(|count| count.0 > 0).map(|(count, what)| counted(*count, what) + "\n"),
     );
     if !summary.changes.is_empty() {
         let mut table = Table::default();
@@ -71,6 +70,21 @@ pub(super) fn told(summary: &Summary, request: &Request) -> String {
     )
 }
 
+/// `what` begins with a verb in the plural.
+fn counted(count: usize, what: &str) -> String {
+    let verb = what.split(' ').next().unwrap_or_default();
+    let singular = match verb {
+        "are" => "is".into(),
+        "have" => "has".into(),
+        "handed" => verb.into(),
+        _ => format!("{verb}s"),
+    };
+    format!(
+        "{count:>5} {}",
+        if count == 1 { what.replacen(verb, &singular, 1) } else { what.into() }
+    )
+}
+
 fn listed<S: AsRef<str>>(names: &[S]) -> String {
     let shown = Vec::from_iter(names.iter().take(NAMES_SHOWN).map(AsRef::as_ref)).join(", ");
     match names.len().saturating_sub(NAMES_SHOWN) {
@@ -91,7 +105,7 @@ fn turnover(turnover: &Turnover, students: usize) -> String {
         (removed, "are removed"),
     ];
     let lists = lists.into_iter().filter(|(keys, _)| !keys.is_empty());
-    lists.map(|(keys, what)| format!("{:>5} {what}: {}\n", keys.len(), listed(keys))).collect()
+    lists.map(|(keys, what)| format!("{}: {}\n", counted(keys.len(), what), listed(keys))).collect()
 }
 
 fn edited(edited: &[Edited], out: &Path) -> String {

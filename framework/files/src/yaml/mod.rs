@@ -104,6 +104,8 @@ impl Document {
         // A file of one line with no space after its colon is one word, and has no keys.
         let first = || self.text.lines().position(|line| Some(line.trim()) == self.tree.as_str());
         let line = line.or_else(|| Some(first()? + 1));
+        // In a file that is one list, the line says which entry is meant.
+        let keys = &keys[usize::from(self.tree.is_sequence() && line.is_some()).min(keys.len())..];
         let place = if keys.is_empty() { String::new() } else { keys.join(".") + ": " };
         self.on_line(line, place + message)
     }
@@ -123,6 +125,12 @@ impl Document {
             return FileError::new(&self.path, message).at(line);
         }
         let message = error.to_string();
+        if message.contains("more than one document") {
+            let is_blank = |line: &str| line.trim().is_empty() || line.starts_with(['#', '%']);
+            let lines = (1..).zip(self.text.lines()).filter(|(_, line)| !is_blank(line));
+            let line = lines.skip(1).find(|(_, line)| line.starts_with("---")).map(|it| it.0);
+            return self.on_line(line, "`---` begins a second document; delete this line".into());
+        }
         let place =
             error.location().map(|at| format!(" at line {} column {}", at.line(), at.column()));
         let message = place.map_or(message.clone(), |place| message.replacen(&place, "", 1));

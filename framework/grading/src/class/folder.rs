@@ -97,7 +97,8 @@ impl Folder {
         }
         let is_misnamed = |entry: &fs::DirEntry| {
             let found = entry.file_name().to_string_lossy().to_lowercase();
-            found.trim_end_matches(".txt").replace(".yml", ".yaml") == name
+            let found = found.trim_end_matches(".txt").replace(".yml", ".yaml");
+            found == name || found.replace(".yaml", "s.yaml") == name
         };
         match fs::read_dir(&self.root).into_iter().flatten().flatten().find(is_misnamed) {
             Some(other) => Err(FileError::new(&other.path(), format!("rename this to `{name}`"))),

@@ -52,7 +52,7 @@ enum WithoutTime {
 
 pub(super) struct Policy {
     pub zone: TimeZone,
-    due: ZonedDateTime,
+    pub due: ZonedDateTime,
     penalty: Amount,
     per: Per,
     cap: Option<Amount>,

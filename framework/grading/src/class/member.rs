@@ -102,6 +102,19 @@ impl Member {
         *self = Self { name, id, hand_in, given: old.given, last_work: old.last_work, ..new };
     }
 
+    /// Names the earlier attachments that nothing has replaced. A course system renames a file that
+    /// is handed in again, so any file of the same type counts.
+    pub fn lacks(&self, earlier: &[String]) -> Option<String> {
+        let is_gone = |old: &&Path| {
+            self.attachments.iter().all(|new| Path::new(new).extension() != old.extension())
+        };
+        let gone = earlier.iter().map(Path::new).filter(is_gone);
+        let names = Vec::from_iter(gone.filter_map(|path| path.file_name()?.to_str()));
+        (!names.is_empty()).then(|| {
+            format!("the new work of {} lacks what history/ keeps: {}", self.key, names.join(", "))
+        })
+    }
+
     pub fn work(&self) -> &str {
         &self.hand_in.version.work
     }

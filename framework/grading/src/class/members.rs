@@ -10,13 +10,16 @@ use vklab_runner::{Error, Result};
 use super::identity::{self, Known, Unfound, find_member};
 use super::member::Member;
 use super::record::Grades;
-use super::{Request, folder};
+use super::rulings::Subject;
+use super::{Request, folder, overrides};
 
 #[derive(Default)]
 pub(super) struct Members {
     pub present: Vec<Member>,
     /// They are remembered so that what staff wrote of them is no mistake.
     pub removed: Vec<Member>,
+    /// The last grading had these only from `overrides.yaml`.
+    without_work: Vec<Member>,
 }
 
 /// How a grading changed the class. Each list has the students' keys.
@@ -36,8 +39,9 @@ impl Members {
     /// A student with no submission is in the class only while `overrides.yaml` says so.
     pub fn stored(earlier: Option<&Grades>) -> Self {
         let Some(earlier) = earlier else { return Self::default() };
-        let graded = earlier.grades.iter().filter(|grade| !grade.hand_in.is_none());
-        Self { present: graded.map(Member::stored).collect(), removed: earlier.removed.clone() }
+        let (without_work, present) =
+            earlier.grades.iter().map(Member::stored).partition(|it| it.hand_in.is_none());
+        Self { present, removed: earlier.removed.clone(), without_work }
     }
 
     /// Gives `None` for a student who was removed.
@@ -46,6 +50,11 @@ impl Members {
             Err(Unfound::Nobody(_)) if find_member(wanted, &self.removed).is_ok() => Ok(None),
             found => found.map(Some),
         }
+    }
+
+    pub fn had_score_when_removed(&self, wanted: &str) -> bool {
+        find_member(wanted, &self.removed)
+            .is_ok_and(|at| self.removed[at].given.iter().any(|it| it.subject == Subject::Score))
     }
 
     /// Adds the download's students and work, and gives what the user should know.
@@ -105,7 +114,9 @@ impl Members {
             } else if !student.hand_in.is_same_work(&member.hand_in) {
                 turnover.updated.push(member.key.clone());
             }
+            let earlier = member.attachments.clone();
             member.take_work_of(student);
+            notes.extend(member.lacks(&earlier));
         }
         for (member, is_present) in all.into_iter().zip(is_present) {
             if is_present { &mut self.present } else { &mut self.removed }.push(member);
@@ -117,6 +128,11 @@ impl Members {
     pub fn remove(&mut self, names: &[String], turnover: &mut Turnover) -> Result<Vec<String>> {
         let mut notes = Vec::new();
         for name in names {
+            if self.find(name).is_err() && find_member(name, &self.without_work).is_ok() {
+                let why =
+                    format!("{name} has no submission; delete the entry in {}", overrides::FILE);
+                return Err(refusal("--remove", Unfound::Nobody(why)));
+            }
             let Some(at) = self.find(name).map_err(|unfound| refusal("--remove", unfound))? else {
                 continue;
             };

@@ -106,6 +106,7 @@ pub fn grade(
     let unmarked = members.present.iter().map(|member| Mark {
         name: member.name.clone(),
         id: member.id.clone(),
+        is_typed: member.hand_in.is_none(),
         score: None,
     });
     exports::gradebook(request, lab, max_score, &Vec::from_iter(unmarked))?;

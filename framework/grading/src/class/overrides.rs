@@ -103,18 +103,36 @@ impl Entry {
         slips.into_iter().find(|slip| slip.0).map_or(Ok(()), |(_, key, why)| Err((key, why.into())))
     }
 
+    fn id(&self) -> &str {
+        self.id.as_deref().map_or("", str::trim)
+    }
+
+    /// Finds the student of a `no_submission` entry among those who have handed in since. A download
+    /// can have another kind of id than the gradebook, so the name alone is enough.
+    fn since(&self, members: &Members) -> Result<Option<usize>, Unfound> {
+        let name = self.student.trim();
+        let by_name = || {
+            let has_name = |member: &Member| {
+                !member.hand_in.is_none() && vklab_roster::is_same_name(name, &member.name)
+            };
+            members.present.iter().position(has_name).map(Some)
+        };
+        let wanted = if self.id().is_empty() { name } else { self.id() };
+        match members.find(wanted) {
+            Err(Unfound::Nobody(why)) => by_name().ok_or(Unfound::Nobody(why)),
+            // An entry that is newer than a removal brings the student back.
+            Ok(None) if !members.had_score_when_removed(wanted) => {
+                Err(Unfound::Nobody(format!("`{name}` was removed")))
+            }
+            found => found,
+        }
+    }
+
     /// Gives `None` for a student who was removed.
     fn student(&self, members: &mut Members) -> Result<Option<usize>, Mistake> {
         let name = self.student.trim();
-        let id = self.id.as_deref().map_or("", str::trim);
-        let found = match members.find(if id.is_empty() { name } else { id }) {
-            // A plain folder has no id, so the name tells whether the student has handed in since.
-            Err(Unfound::Nobody(why)) => match members.find(name) {
-                Ok(Some(at)) if members.present[at].id.is_empty() => Ok(Some(at)),
-                _ => Err(Unfound::Nobody(why)),
-            },
-            found => found,
-        };
+        let id = self.id();
+        let found = if self.no_submission { self.since(members) } else { members.find(name) };
         match found {
             Ok(found) => Ok(found),
             Err(Unfound::Nobody(_))
@@ -167,7 +185,14 @@ impl Entry {
             member.rulings.adjustments.push(adjustment);
         } else if let Some(text) = &self.due {
             let due = (!text.eq_ignore_ascii_case("none")).then(|| moment("due", text));
-            if member.rulings.times.extension.replace((due.transpose()?, reason)).is_some() {
+            let due = due.transpose()?;
+            if let Some((own, policy)) = due.as_ref().zip(policy)
+                && *own < policy.due
+            {
+                let class = times::shown(&policy.due);
+                return Err(("due", format!("this is no extension: the class is due at {class}")));
+            }
+            if member.rulings.times.extension.replace((due, reason)).is_some() {
                 return Err(("student", "an earlier entry sets this due time too".into()));
             }
         } else if let Some(text) = &self.handed_in {
@@ -211,11 +236,19 @@ impl Entry {
         let stated = self.work.as_deref().or(self.no_submission.then_some(NO_WORK));
         let is_current = member.bind(subject.clone(), value, &self.reason, stated);
         if !is_current {
-            let question = format!(
+            let mut question = format!(
                 "{what} in {FILE} was given for earlier work; to confirm it for this work, put \
                  `work: {}` in its entry; to drop it, delete the entry",
                 member.work()
             );
+            let is_sure =
+                self.id() == member.id && vklab_roster::is_same_name(&self.student, &member.name);
+            if self.no_submission && !is_sure {
+                question += &format!(
+                    "; if its `{}` is someone else, give that entry a name and an id of its own",
+                    self.student.trim()
+                );
+            }
             member.rulings.outdated.push((subject, question));
         }
         Ok(is_current)

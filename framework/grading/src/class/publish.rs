@@ -98,6 +98,7 @@ impl Outcome {
         let marks = self.now.grades.iter().map(|grade| Mark {
             name: grade.student.clone(),
             id: grade.id.clone(),
+            is_typed: grade.hand_in.is_none(),
             score: grade.verdict.final_score(),
         });
         let filled = exports::gradebook(request, lab, summary.max_score, &Vec::from_iter(marks))?;

@@ -10,7 +10,7 @@ use vklab_runner::Result;
 
 use super::attachments::{self, Attached};
 use super::folder::Folder;
-use super::{history, marks, record};
+use super::{exports, history, marks, record};
 use crate::disk::{self, Files};
 
 const FILE: &str = "written.json";
@@ -137,7 +137,11 @@ impl Written {
         };
         let mut replaced = Vec::new();
         let mut edited = Vec::new();
-        for (name, hash) in found.iter().filter(|(name, hash)| new.get(*name) != Some(hash)) {
+        // A gradebook that is filled in from itself keeps an edit, but the next export would not.
+        let changes = |(name, hash): &(&String, &String)| {
+            new.get(*name) != Some(hash) || *name == exports::GRADEBOOK
+        };
+        for (name, hash) in found.iter().filter(changes) {
             replaced.push(name.clone());
             let ours = self.files.get(name);
             if !ours.is_some_and(|ours| ours.contains(hash)) && is_unkept(name)? {

@@ -43,6 +43,8 @@ impl Format {
             }
             [b'7', b'z', 0xbc, 0xaf, ..] => Self::Unsupported("7z"),
             [b'R', b'a', b'r', b'!', ..] => Self::Unsupported("RAR"),
+            [0x5d, 0, 0, ..] | [b'L', b'Z', b'I', b'P', ..] => Self::Unsupported("LZMA"),
+            [0x04, 0x22, 0x4d, 0x18, ..] => Self::Unsupported("LZ4"),
             _ => return None,
         })
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::layout::Entry;
-use crate::spelling::{squash, words};
+use crate::spelling::{name_forms, squash, words};
 
 /// Entries by a form of their name or id.
 #[derive(Default)]
@@ -34,19 +34,12 @@ pub struct Names {
 
 impl Names {
     pub fn new(entries: &[Entry]) -> Self {
-        // The family name may come first or last, and only a comma says where it ends.
-        let names = |Entry { name, .. }: &Entry| {
-            let turned = name.split_once(',').or_else(|| name.rsplit_once(' '));
-            [squash(name)]
-                .into_iter()
-                .chain(turned.map(|(front, back)| squash(back) + &squash(front)))
-        };
         let aliases = |entry: &Entry, form: fn(&str) -> String| {
             let logins = entry.aliases.iter().filter_map(|alias| Some(alias.split_once('@')?.0));
             Vec::from_iter(entry.aliases.iter().map(String::as_str).chain(logins).map(form))
         };
         Self {
-            names: Index::new(entries, names),
+            names: Index::new(entries, |entry| name_forms(&entry.name)),
             aliases: Index::new(entries, |entry| aliases(entry, str::to_lowercase)),
             squashed_aliases: Index::new(entries, |entry| aliases(entry, squash)),
             prefixes: Index::new(entries, |entry| entry.prefixes.clone()),

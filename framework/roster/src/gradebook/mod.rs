@@ -18,6 +18,8 @@ pub use layout::{Choice, Column, Entry, Layout, Maximum};
 pub struct Mark {
     pub name: String,
     pub id: String,
+    /// Staff typed the name and the id, so the id can be of any kind that the sheet has.
+    pub is_typed: bool,
     /// `None` is unresolved, and leaves the cell as it is.
     pub score: Option<f64>,
 }

@@ -21,7 +21,7 @@ Identifier,\"Full name\",\"Email address\",Status,Grade,\"Maximum Grade\",\"Last
 ";
 
 pub fn mark(name: &str, id: &str, score: f64) -> Mark {
-    Mark { name: name.into(), id: id.into(), score: Some(score) }
+    Mark { name: name.into(), id: id.into(), is_typed: false, score: Some(score) }
 }
 
 pub fn fill(

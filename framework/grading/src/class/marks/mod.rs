@@ -125,6 +125,17 @@ impl<'a> Columns<'a> {
         };
         let heading = format!("{name} (0 to {})", criterion.points);
         let points = sheet.column(&heading, is_points)?;
+        let old = sheet.text(0, points).rsplit_once(" (0 to ").map(|(_, most)| most);
+        let old = old.and_then(|most| most.trim_end_matches(')').parse::<f64>().ok());
+        let has_marks = sheet.body().any(|row| !sheet.text(row, points).is_empty());
+        if let Some(old) = old.filter(|old| *old != criterion.points && has_marks) {
+            let why = format!(
+                "these marks are out of {old}, and the rubric now has {}; change the marks if they \
+                 need it, and then the heading to `{heading}`",
+                criterion.points
+            );
+            return Err(sheet.error(0, why));
+        }
         sheet.rename(points, heading);
         let heading = format!("{name}: comment");
         let comment = sheet.column(&heading, |text| text == folded(&heading))?;
