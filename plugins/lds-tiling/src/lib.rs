@@ -21,12 +21,13 @@ fn run(case: &Case) -> Result {
     let shape = [tile, tile, tile, block, depth, stages, usize::from(is_aligned)];
     let kernel = gpu.kernel(shader, &Vec::from_iter((0..).zip(shape)))?;
     let c = gpu.output("c", Placement::Device, n * n)?;
-    // A workgroup has one square of c, whatever size its shader gives it.
-    let dispatch = kernel.dispatch([n.div_ceil(tile * block); 2]).push("n", n).bind(2, c);
+    // A workgroup has one square of c. A shader that is written for larger tiles has the lanes for them.
+    let edge = tile.max(kernel.workgroup[0].min(kernel.workgroup[1])) * block;
+    let dispatch = kernel.dispatch([n.div_ceil(edge); 2]).push("n", n).bind(2, c);
     let dispatch = dispatch.bind(0, gpu.input("a", Placement::Device, &a)?);
     let dispatch = dispatch.bind(1, gpu.input("b", Placement::Device, &b)?);
     // What the kernel asks of its buffers, which places it on a roofline.
-    let reads = if shader == "naive" { n } else { n.div_ceil(tile * block) };
+    let reads = if shader == "naive" { n } else { n.div_ceil(edge) };
     let work = Work::list(gpu.record(Queue::Compute, [dispatch])?);
     case.measure(work.flops(2 * n * n * n).bytes(4 * n * n * (2 * reads + 1)))?;
 
