@@ -111,7 +111,7 @@ grading:
         && global_atomic_requests <= 0
       unless_correct: global_store_bytes >= 3*rows*columns
       hints:
-        - {count: shared_bank_conflicts, text: In which banks does a column of the tile lie?}
+        - {count: shared_bank_conflicts, text: "In which banks does a row of the tile lie, and in which a column?"}
       hint: Keep the tile in LDS, and both loops along rows of memory, with all lanes at work.
     - name: Correct
       points: 10
@@ -126,7 +126,6 @@ grading:
       require: clean
       hints:
         - {finding: race, text: "Each element needs a word to itself, and the tile must be whole before it is read."}
-        - {finding: out-of-bounds, text: "Padding makes the array longer, and the last tiles reach past the matrix."}
     - name: No conflicts in square tiles
       points: 20
       cases: [whole, ragged, wide]

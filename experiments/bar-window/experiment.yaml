@@ -103,7 +103,7 @@ grading:
       points: 20
       cases: [ragged, whole, longer, wider]
       # Pages of half the window are a first step, even where a wait keeps them from overlapping.
-      attempt: (critical_copy_bytes <= 1.8 * size || submits >= 1.5 * size / window + 1) && waits >= 1
+      attempt: critical_copy_bytes <= 1.8 * size || submits >= 1.5 * size / window + 1
       unless_correct: critical_copy_bytes >= 0.8 * size
       hints:
         - {count: critical_copy_bytes, text: The CPU should have somewhere to write while the GPU copies.}
@@ -117,7 +117,7 @@ grading:
       points: 10
       require: clean
       hints:
-        - {finding: missing-barrier, text: The CPU may overwrite a part of the window only once it has waited for the copy that reads that part.}
+        - {finding: missing-barrier, when: correct, text: The CPU may overwrite a part of the window only once it has waited for the copy that reads that part.}
     - name: Keeps the CPU and the GPU busy
       points: 60
       cases: [ragged, whole, longer, wider]

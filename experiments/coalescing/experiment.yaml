@@ -143,25 +143,24 @@ grading:
   rubric:
     # The starter moves about 500 bytes of sectors for each particle and step. Atomics and uniform buffers
     # have no sectors, so the second condition rules them out.
-    - name: Changes the layout
+    - name: Moves less than the starter
       points: 20
       cases: [long, longer]
       attempt: >-
         64 * (global_load_sectors + global_store_sectors) / (n * steps) <= 420
         && global_bytes <= global_load_bytes + global_store_bytes
-      unless_correct: flops >= 0.5 * golden.flops
+      unless_correct: flops >= 0.5 * golden.flops && 64 * global_load_sectors <= 4 * global_load_bytes
       hint: The first figure is the bytes moved for each particle and step. Which words of a particle does a step need?
     - name: Correct
       points: 10
       require: correct
       per_case: true
-      hint: All three phases must agree on the layout, for every n. The colour has to come through too.
+      hint: Follow each field of one particle through pack, a step and unpack. Is it stored where it is loaded next?
     - name: Free of hazards
       points: 10
       require: clean
       hints:
         - {finding: race, text: No two particles may share a place in `state`.}
-        - {finding: uninitialized, text: A phase can read from `state` only what an earlier one has put there.}
     # With the structs as they arrive, even perfect requests move 104 bytes.
     - name: Moves few sectors
       points: 60

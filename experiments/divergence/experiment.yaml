@@ -104,8 +104,8 @@ grading:
     - name: Regroups the items
       points: 20
       cases: [mixed, longer]
-      attempt: instructions <= 2.5 * golden.instructions || shared_load_requests >= waves
-      unless_correct: instructions >= 0.4 * golden.instructions
+      attempt: instructions <= 2.5 * golden.instructions || shared_load_requests + shared_atomic_requests > waves
+      unless_correct: instructions >= 0.4 * golden.instructions && (shared_load_requests > 0 || global_store_bytes >= 3 * n)
       hint: A wave pays for every kind that one of its lanes processes, and for every result that it throws away.
     - name: Correct
       points: 10
@@ -118,8 +118,7 @@ grading:
       points: 10
       require: clean
       hints:
-        - {finding: race, text: Put a barrier between writing LDS and reading it.}
-        - {finding: uninitialized, text: LDS starts undefined.}
+        - {finding: race, when: correct, text: Put a barrier between writing LDS and reading it.}
         - {finding: divergent-barrier, text: An invocation with no item must still reach every barrier.}
     # Not lane_utilization or divergent_branches: computing every arm makes both perfect.
     - name: Lanes agree

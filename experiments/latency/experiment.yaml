@@ -87,17 +87,21 @@ grading:
       points: 20
       cases: [long, longer]
       attempt: flattened_load_rounds <= 3.2 * golden.flattened_load_rounds && waves <= golden.waves
-      unless_correct: global_load_bytes >= 0.15 * golden.global_load_bytes
+      unless_correct: >-
+        global_load_bytes >= 0.15 * golden.global_load_bytes
+        && global_load_requests / flattened_load_rounds >= 0.4 * golden.global_load_requests / golden.flattened_load_rounds
       hints:
         - {count: waves, text: Use the lanes that you have.}
-        - {count: flattened_load_rounds, text: Which loads of a lane need nothing from each other?}
+        - count: flattened_load_rounds
+          text: Issue a load for each of the four lists in every turn, with no branch on a loaded value between them.
     - name: Correct
       points: 10
       require: correct
       per_case: true
       hints:
         - {right_in: [long], text: The last lanes have fewer than four lists.}
-        - {wrong_in: [long], text: "The lists of a lane end at different times, and each one's last node counts."}
+        - {wrong_in: [long], when: global_store_bytes < 3 * lists, text: "The host starts one workgroup for each 256 lists, whatever size you give it."}
+        - {wrong_in: [long], when: global_store_bytes >= 3 * lists, text: "The lists of a lane end at different times, and each one's last node counts."}
     - name: Free of hazards
       points: 10
       require: clean
@@ -111,7 +115,7 @@ grading:
         - count: flattened_load_rounds
           target: 1.25 * golden.flattened_load_rounds
           floor: 3.2 * golden.flattened_load_rounds
-          hint: A load waits for its address, and for every branch before it that guards a load.
+          hint: A load waits for its address, and for every branch before it that guards a load or a store.
         - &few-bytes {count: global_bytes, target: 1.5 * golden.global_bytes, floor: 2.5 * golden.global_bytes}
         - &few-instructions {count: instructions, target: 3 * golden.instructions, floor: 6 * golden.instructions}
     - name: Needs no help from the compiler

@@ -53,10 +53,10 @@ grading:
     larger: {flow: porous, n: 56, steps: 10, kernel: own}
   credit: {wrong: 0.5, hazard: 0.5}
   rubric:
-    - name: Steps in one pass
+    - name: Fuses or coalesces
       points: 20
       cases: [vortex, porous, larger]
-      attempt: global_bytes <= 1.7 * golden.global_bytes || global_load_sectors <= 3 * golden.global_load_sectors
+      attempt: global_bytes <= 1.7 * golden.global_bytes || global_load_sectors <= 6.5 * golden.global_load_sectors
       unless_correct: flops >= 0.5 * golden.flops
       hint: Collide and stream in one go, so that a population is loaded once and stored once.
     - name: Correct
@@ -66,13 +66,12 @@ grading:
       hints:
         - {right_in: [vortex], wrong_in: [porous], text: An obstacle sends a population back.}
         - {right_in: [vortex, porous], text: "The lattice can have any size, and its edges wrap."}
-        - {wrong_in: [vortex], text: "All three passes must agree on the layout, and the edges wrap."}
+        - {wrong_in: [vortex], when: flops >= 0.5 * golden.flops, text: "All three passes must agree on the layout, and the edges wrap."}
     - name: Free of hazards
       points: 10
       require: clean
       hints:
         - {finding: race, text: Each word of the target needs exactly one writer.}
-        - {finding: uninitialized, text: The lattices and `notes` start undefined.}
     - name: Moves each population once
       points: 30
       cases: [vortex, porous, larger]

@@ -46,21 +46,26 @@ grading:
       points: 20
       cases: [square, larger]
       # The obvious kernel loads 8 bytes for each of its n * n * n products.
-      attempt: global_bytes <= 6 * n * n * n || shared_load_bytes >= 2 * n * n * n
-      unless_correct: flops >= 1.4 * n * n * n
+      attempt: global_bytes <= 6 * n * n * n || shared_load_bytes > 2 * shared_store_bytes
+      unless_correct: flops >= 0.1 * n * n * n && barriers + shared_load_bytes + subgroup_operations > 0
       hint: Load a tile into LDS with the whole workgroup, and take the factors from there.
     - name: Correct
       points: 10
       require: correct
       per_case: true
       hints:
-        - {right_in: [square], text: The last tile of a row can reach past the matrix. What should it hold there?}
-        - {wrong_in: [square], text: "Follow one product: which row and column of a and of b does each cell of a tile hold?"}
+        - {right_in: [square], text: "The last tile of a row can reach past the matrix, for the loads and for the store."}
+        - wrong_in: [square]
+          when: global_store_bytes < 2 * n * n
+          text: The host starts one workgroup for each square of `tile` by `tile` results, as params.yaml sets it.
+        - wrong_in: [square]
+          when: global_store_bytes >= 2 * n * n
+          text: "Follow one result through all its tiles: which products does it need, and which does it get?"
     - name: Free of hazards
       points: 10
       require: clean
       hints:
-        - {finding: race, text: "A tile must be whole before it is read, and read before it is replaced."}
+        - {finding: race, when: correct, text: "A tile must be whole before it is read, and read before it is replaced."}
         - {finding: divergent-barrier, text: An invocation outside the matrix must still load its cells and reach the barriers.}
     - name: Reuses each tile
       points: 50
@@ -80,7 +85,7 @@ grading:
         - count: shared_bank_conflicts
           target: 0.15 * golden.shared_load_requests
           floor: golden.shared_load_requests
-          hint: Let x, which changes fastest within a wave, run along the rows of the matrices and of the tiles.
+          hint: Neighbouring lanes should use neighbouring words of a tile. Within a wave, x changes fastest.
         - count: global_load_sectors
           target: 2.2 * golden.global_load_sectors
           floor: 4 * golden.global_load_sectors

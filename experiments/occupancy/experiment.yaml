@@ -57,21 +57,26 @@ grading:
     - name: Stages less at a time
       points: 20
       cases: [whole, longer]
-      attempt: shared_bytes <= 15000 && shared_load_requests > 0
-      unless_correct: global_store_bytes >= 0.7 * golden.global_store_bytes
+      attempt: shared_bytes <= 15000 && shared_load_requests > 0 && global_bytes <= 8 * golden.global_bytes
+      unless_correct: global_store_bytes >= 0.1 * golden.global_store_bytes
       hint: Bring a part of the segment into LDS, use it, and go on to the next.
     - name: Correct
       points: 10
       require: correct
       per_case: true
       hints:
-        - {wrong_in: [whole], text: A window reaches TAPS - 1 values past the last result of whatever is staged.}
+        - wrong_in: [whole]
+          when: global_store_bytes < 3.6 * n
+          text: The host starts one workgroup for each 4096 results, whatever SEGMENT is. Each must store all of its own.
+        - wrong_in: [whole]
+          when: global_store_bytes >= 3.6 * n
+          text: "Follow the last result of the second part that you stage: which TAPS values does it need, and where are they?"
         - {right_in: [whole], text: The last segment can be short.}
     - name: Free of hazards
       points: 10
       require: clean
       hints:
-        - {finding: race, text: LDS that is filled a second time needs a barrier before that too.}
+        - {finding: race, when: correct, text: LDS that is filled a second time needs a barrier before that too.}
     - name: Fits the budget
       points: 60
       cases: [whole, longer]

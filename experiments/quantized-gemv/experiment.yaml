@@ -71,7 +71,7 @@ grading:
       points: 10
       require: clean
       hints:
-        - {finding: race, text: "What goes through LDS must be whole before it is read, and read before it is replaced."}
+        - {finding: race, when: correct && shared_load_requests > 0, text: "What goes through LDS must be whole before it is read, and read before it is replaced."}
     - name: Coalesces the weights
       points: 20
       cases: [single, long]

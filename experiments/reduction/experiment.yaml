@@ -56,8 +56,12 @@ grading:
     - name: Combines before it adds
       points: 20
       cases: [even, larger]
-      attempt: global_atomic_bytes + global_store_bytes <= 64 * golden.global_atomic_bytes
-      unless_correct: global_load_bytes >= 3 * n && global_atomic_bytes + global_store_bytes > 0
+      attempt: >-
+        global_atomic_bytes + global_store_bytes <= 64 * golden.global_atomic_bytes
+        || subgroup_operations > 0 && shared_load_requests > 0
+      unless_correct: >-
+        global_load_bytes >= 0.9 * n && global_atomic_bytes + global_store_bytes > 0
+        && subgroup_operations + shared_store_requests + shared_atomic_requests > 0
       hint: Let lanes combine their summaries, so that few of them call add_to_result.
     - name: Correct at every wave size
       points: 10
@@ -65,12 +69,13 @@ grading:
       per_case: true
       hints:
         - {right_in: [even], wrong_in: [waves-of-4], text: "How many waves does a workgroup have at each size, and has one wave a lane for each of them?"}
+        - {wrong_in: [even], when: global_load_bytes < 4 * n, text: "The host starts one workgroup for each 256 * ITEMS values, whatever size you give it."}
         - {right_in: [even], wrong_in: [tiny], text: What does a lane with no values pass on?}
     - name: Free of hazards
       points: 10
       require: clean
       hints:
-        - {finding: race, text: "Between one wave's write to LDS and another's read, there must be a barrier."}
+        - {finding: race, when: correct, text: "Between one wave's write to LDS and another's read, there must be a barrier."}
         - {finding: out-of-bounds, wrong_in: [waves-of-4], text: A workgroup has 64 waves of 4.}
     - name: Few atomics
       points: 25
@@ -99,8 +104,11 @@ grading:
         - count: barriers
           target: 2 * waves
           floor: 10 * waves
-          hint: &within-a-wave The lanes of one wave can combine their values with no barrier and no LDS. What is left after that?
-        - {count: shared_store_bytes, target: 48 * waves, floor: 1200 * waves, hint: *within-a-wave}
+          hint: The lanes of one wave can combine their values with no barrier and no LDS. What is left after that?
+        - count: shared_store_bytes
+          target: 48 * waves
+          floor: 1200 * waves
+          hint: Only one summary for each wave has to go through LDS, and one lane can store it.
         - *one-lane-adds
         - *few-turns
         - *few-instructions

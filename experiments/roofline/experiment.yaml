@@ -90,19 +90,19 @@ grading:
       points: 20
       cases: [large, longer]
       attempt: global_bytes <= 16 * n * n * steps
-      unless_correct: flops >= 4 * n * n * steps
+      unless_correct: flops >= 4 * n * n * steps && shared_load_requests + subgroup_operations > 0
       hint: A value that is loaded once should serve its neighbours, and several steps.
     - name: Correct
       points: 10
       require: correct
       per_case: true
       hints:
-        - {right_in: [one-step], text: "Do exactly `steps` steps. How far away can a cell be and still change your tile? Cells outside the plate are 0 after every step."}
+        - {right_in: [one-step], when: clean, text: "Do exactly `steps` steps. How far away can a cell be and still change your tile? Cells outside the plate are 0 after every step."}
     - name: Free of hazards
       points: 10
       require: clean
       hints:
-        - {finding: race, text: "A step must be whole before the next reads it, and read before another replaces it."}
+        - {finding: race, when: correct, text: "A step must be whole before the next reads it, and read before another replaces it."}
     - name: Moves fewer bytes
       points: 50
       cases: [large, longer]

@@ -86,7 +86,7 @@ grading:
       points: 20
       cases: [ragged, whole, roomy]
       attempt: dispatches <= 2 * frames || submits <= 2 * frames
-      unless_correct: global_store_bytes >= 2.5 * frames * pixels
+      unless_correct: global_store_bytes >= 2.5 * frames * pixels && (dispatches <= 1.5 * frames || submits <= 2 * frames)
       hint: The starter has three dispatches and three submits for each frame.
     - name: Correct
       points: 10
@@ -104,10 +104,11 @@ grading:
       cases: [ragged, whole, roomy]
       ramp:
         - {count: dispatches, target: frames, floor: 3 * frames, hint: One dispatch should do all three steps.}
-        - count: global_bytes
-          target: 1.3 * golden.global_bytes
-          floor: 2.5 * golden.global_bytes
-          hint: Hand each pixel from step to step in a variable.
+        - count: global_store_bytes
+          target: 1.3 * golden.global_store_bytes
+          floor: 2.5 * golden.global_store_bytes
+          hint: &in-a-variable Hand each pixel from step to step in a variable.
+        - {count: global_bytes, target: 1.3 * golden.global_bytes, floor: 4 * golden.global_bytes, hint: *in-a-variable}
         - {count: instructions, target: 3 * golden.instructions, floor: 6 * golden.instructions}
     - name: Batched
       points: 30

@@ -1,11 +1,11 @@
 #version 450
 #extension GL_EXT_control_flow_attributes : require
 // sums[i] is the sum of the values in the linked list that starts at heads[i]. There are n lists of
-// different lengths, some of them empty, and each lane has LISTS of them.
+// different lengths, some of them empty, and the host starts a workgroup for each 256.
 
 layout(local_size_x = 64) in;
 
-const uint LISTS = 4;
+const uint LISTS = 4;  // for each lane
 const uint END = 0;  // ends every list. nodes[END] exists: its value is 0, and its next is END.
 
 struct Node {

@@ -94,16 +94,20 @@ void advance(ivec2 cell) {
 // }
 // END SOLUTION
 
-// An obstacle shows a density of 1 and no velocity.
+// An obstacle shows a density of 1 and no velocity. Its populations may never have been stored.
 void unpack(ivec2 cell) {
+    uint i = index_of(cell);
+    if (solid[i] != 0) {
+        density[i] = 1.0;
+        velocity[i] = vec2(0.0);
+        return;
+    }
     float f[9];
     for (uint q = 0; q < 9; q++) {
         f[q] = source[slot(cell, q)];
     }
-    uint i = index_of(cell);
-    bool is_solid = solid[i] != 0;
-    density[i] = is_solid ? 1.0 : density_of(f);
-    velocity[i] = is_solid ? vec2(0.0) : velocity_of(f);
+    density[i] = density_of(f);
+    velocity[i] = velocity_of(f);
 }
 
 void main() {

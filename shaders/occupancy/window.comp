@@ -3,7 +3,7 @@
 // windows share almost all their values, so a workgroup reads its SEGMENT of them through LDS.
 
 const uint LANES = 256;
-const uint SEGMENT = 4096;  // results of one workgroup; the host sizes the grid by it
+const uint SEGMENT = 4096;  // results of one workgroup; the host sizes the grid for 4096
 const uint TAPS = 32;
 
 layout(local_size_x = LANES) in;

@@ -1,7 +1,7 @@
 #version 450
 #extension GL_KHR_shader_subgroup_arithmetic : require
-// The sum, minimum and maximum of n values. Each workgroup takes LANES * ITEMS of them. A wave may have
-// 4, 8, 16, 32 or 64 lanes.
+// The sum, minimum and maximum of n values. The host starts a workgroup for each 256 * ITEMS of them.
+// A wave may have 4, 8, 16, 32 or 64 lanes.
 
 const uint LANES = 256;
 layout(local_size_x = LANES) in;

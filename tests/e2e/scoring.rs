@@ -161,6 +161,9 @@ fn a_mistake_in_a_ramp_an_attempt_or_a_hint_is_named_with_its_line() {
         ("right_in: [ragged], ", ""),
         ("right_in: [ragged]", "count: flops"),
         ("finding: race", "finding: races"),
+        ("finding: race", "when: flop > 0"),
+        ("right_in: [ragged]", "right_in: [ragged], wrong_in: [ragged]"),
+        (">= 2 * n", ">= 20 * n"),
     ];
     let mut transcript = String::new();
     for (from, to) in mistakes {

@@ -98,7 +98,8 @@ pub(crate) fn details<'v>(
     hidden: Hidden,
     told: &mut Vec<(Option<&'v String>, &'v str)>,
 ) -> String {
-    let (mut lines, mut repeats, mut veiled) = (Vec::new(), false, false);
+    let mut lines = Vec::new();
+    let mut veiled = false;
     for loss in &criterion.losses {
         let said = (loss.case.as_ref(), loss.text.as_str());
         match &loss.case {
@@ -106,7 +107,9 @@ pub(crate) fn details<'v>(
                 veiled = true;
                 continue;
             }
-            _ if told.contains(&said) && !criterion.outside_promise => repeats = true,
+            _ if told.contains(&said) && !criterion.outside_promise => {
+                lines.extend(lines.is_empty().then(|| "as above".into()))
+            }
             Some(case) => {
                 lines.push(format!("case {case}:\n{}", indented(&loss.text, "  ").trim_end()))
             }
@@ -114,8 +117,7 @@ pub(crate) fn details<'v>(
         }
         told.push(said);
     }
-    lines.extend((veiled && lines.is_empty() && !repeats).then(|| "a hidden case fails".into()));
-    lines.extend((lines.is_empty() && repeats).then(|| "as above".into()));
+    lines.extend((veiled && lines.is_empty()).then(|| "a hidden case fails".into()));
     lines.extend(criterion.note.clone());
     for hint in criterion.hint.iter().flat_map(|hints| hints.lines()) {
         if !told.contains(&(None, hint)) {

@@ -159,8 +159,17 @@ fn check_rubric(stand: &Stand, case: &KeyCase, run: &Case) -> Result<()> {
         for (key, condition) in criterion.conditions() {
             for Clause { whole, .. } in &condition.clauses {
                 let checked = check_names(whole).and_then(|()| evaluator.holds(whole, &variables));
-                checked.map_err(|why| error(&[key], why))?;
+                if !checked.map_err(|why| error(&[key], why))? && key == "unless_correct" {
+                    let why = format!("the solution misses `{}` in `{}`", whole.text, case.name);
+                    return Err(error(&[key], why).into());
+                }
             }
+        }
+        for (place, hint) in criterion.hints.iter().enumerate() {
+            let Some(condition) = hint.condition() else { continue };
+            let checked =
+                check_names(&condition).and_then(|()| evaluator.holds(&condition, &variables));
+            checked.map_err(|why| error(&["hints", &place.to_string(), "when"], why))?;
         }
         for (place, ramp) in criterion.ramps().iter().enumerate() {
             let checked = ramp.expressions().into_iter().try_for_each(check_names);

@@ -2,7 +2,7 @@
 
 use vklab_device::{Finding, FindingKind};
 use vklab_results::{Case, ParamValue, Params};
-use vklab_runner::lab::{Clause, Evaluator, Expression, GOLDEN, Ramp};
+use vklab_runner::lab::{CLEAN, CORRECT, Clause, Evaluator, Expression, GOLDEN, Ramp};
 use vklab_runner::trial::Stand;
 
 use crate::key::{Key, Kind};
@@ -216,6 +216,15 @@ impl Teller<'_> {
         variables: &Params,
         evaluator: &Evaluator,
     ) -> Loss {
+        if !clause.alternatives.is_empty() {
+            let fails = |part: &&Clause| evaluator.holds(&part.whole, variables) != Ok(true);
+            let parts = clause.alternatives.iter().filter_map(|it| it.clauses.iter().find(fails));
+            let told = parts.map(|part| self.count(run, part, variables, evaluator).text);
+            return self.loss(run, Vec::from_iter(told).join("\nor else: "));
+        }
+        if let Some(text) = flag_text(clause) {
+            return self.loss(run, text.into());
+        }
         let Some((left, operator, right)) = &clause.sides else {
             let own = clause.whole.variables().iter().filter(|name| {
                 !name.starts_with(GOLDEN) && !self.stand.lab.params.contains_key(*name)
@@ -288,6 +297,14 @@ impl Teller<'_> {
             }
         }
         text
+    }
+}
+
+fn flag_text(clause: &Clause) -> Option<&'static str> {
+    match clause.whole.text.as_str() {
+        CORRECT => Some("the output must be right"),
+        CLEAN => Some("there must be no hazard"),
+        _ => None,
     }
 }
 

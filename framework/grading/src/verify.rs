@@ -82,7 +82,7 @@ fn prove(
     proofs.push(match String::from_iter(changes) {
         changes if !changes.is_empty() => Proof::new(
             "goldens",
-            Err(format!("they differ from the solution; take that with `vklab bless` or `cargo insta review`\n{changes}")),
+            Err(format!("they are missing, or differ from the solution; take the new ones with `vklab bless`\n{changes}")),
         ),
         _ if verified.snapshots.iter().all(|it| it.text.trim().is_empty()) => {
             Proof::skipped("goldens", "they are made on the model, which skips every case")
@@ -163,7 +163,7 @@ fn starter(verdict: &Verdict) -> std::result::Result<String, String> {
         }
         None if verdict.has_full_marks() => Err("it already gets full marks".into()),
         None if verdict.score > MOST_WITHOUT_ATTEMPT * verdict.max_score + 0.005 => Ok(format!(
-            "it compiles, and gets {}\nwarning: the starter earns more than a tenth, so doing nothing can beat nearly finishing; give the rubric an `attempt` that the starter misses (docs/rubrics.md)",
+            "it compiles, and gets {}\nwarning: the starter earns more than a tenth, so doing nothing can beat nearly finishing; the starter should miss a criterion with `attempt` (docs/scoring.md)",
             feedback::headline(verdict)
         )),
         None => Ok(format!("it compiles, and gets {}", feedback::headline(verdict))),

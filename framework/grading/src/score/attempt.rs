@@ -1,12 +1,17 @@
 //! Telling work on the task from the starter, and from a kernel that idles or knows the answer.
 
-use vklab_runner::lab::{Criterion, Test};
+use vklab_results::ParamValue;
+use vklab_runner::lab::{Criterion, GOLDEN, Test};
 
 use super::conditions::Output;
 use super::{Earned, Scorer};
 use crate::key::Kind;
 use crate::run::{Run, has_ended, has_right_outputs};
 use crate::verdict::Loss;
+
+/// Work stops short if its instructions, as a share of the solution's, are under this part of what they
+/// are in the largest public case.
+const LEAST_EFFORT: f64 = 0.75;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Attempt {
@@ -49,7 +54,8 @@ impl Scorer<'_> {
         }
         let wrong = Vec::from_iter(ended.iter().copied().filter(|run| !run.is_right_if_mended()));
         let dodge = self.constant_output(&wrong).or_else(|| self.spent_input(&wrong));
-        if let Some(loss) = dodge.or_else(|| self.known_answer()) {
+        let dodge = dodge.or_else(|| self.known_answer());
+        if let Some(loss) = dodge.or_else(|| self.known_size(&ended, &wrong)) {
             return lost(vec![loss]);
         }
         let failures = self.failures(require, &ended, Output::Mended);
@@ -78,7 +84,26 @@ impl Scorer<'_> {
 
     fn spent_input(&self, wrong: &[&Run]) -> Option<Loss> {
         let run = wrong.iter().find(|run| has_right_outputs(run.judged()))?;
-        Some(self.teller.loss(run, "it gets its output by overwriting an input".into()))
+        Some(self.teller.loss(run, "the output is right, but an input is left overwritten".into()))
+    }
+
+    /// Finds a case, larger than the public ones, in which work that passes all of those stops short.
+    /// A slip that drops work shows in a public case too.
+    fn known_size(&self, ended: &[&Run], wrong: &[&Run]) -> Option<Loss> {
+        let count = |run: &Run, name: &str| {
+            let variables = self.variables(run, &[run], Output::Mended);
+            // A lab that measures nothing has no counts, and then no comparison below holds.
+            variables.get(name).and_then(ParamValue::as_f64).unwrap_or(f64::NAN)
+        };
+        let golden = |run: &Run, name: &str| count(run, &format!("{GOLDEN}{name}"));
+        let size = |run: &Run| golden(run, "global_bytes");
+        let effort = |run: &Run| count(run, "instructions") / golden(run, "instructions");
+        let public = ended.iter().filter(|run| self.case(run).kind == Kind::Public);
+        let largest = public.max_by(|one, other| size(one).total_cmp(&size(other)))?;
+        let stops_short =
+            |run: &&&Run| size(run) > size(largest) && effort(run) < LEAST_EFFORT * effort(largest);
+        let run = wrong.iter().find(stops_short).filter(|_| self.public().all(Run::is_correct))?;
+        Some(self.teller.loss(run, "it does all of the work only at the public sizes".into()))
     }
 
     /// Finds a case that is right on the public data, and gives the very same output on other data.

@@ -66,13 +66,16 @@ impl Scorer<'_> {
             return format!("work with a hazard {keeps}");
         }
         if wrong().all(Run::is_right_if_mended) {
-            let is_unset = |run: &Run| {
-                let mut mendable = losses::errors(&run.case).filter(|it| losses::is_mendable(it));
-                mendable.all(|finding| finding.kind == FindingKind::Uninitialized)
+            let only = |kind: FindingKind| {
+                let found = wrong().flat_map(|run| losses::errors(&run.case));
+                found.filter(|it| losses::is_mendable(it)).all(|it| it.kind == kind)
             };
-            let cure = match wrong().all(is_unset) {
-                true => "unset values are taken as zero",
-                false => "the missing barrier or wait is assumed",
+            let cure = if only(FindingKind::Uninitialized) {
+                "unset values are taken as zero"
+            } else if only(FindingKind::DivergentBarrier) {
+                "the barrier is taken as reached by all"
+            } else {
+                "the missing barrier or wait is assumed"
             };
             return format!(
                 "it is wrong only through its hazard: it is right once {cure}, so it {keeps}"

@@ -1,9 +1,9 @@
 //! Choosing those of a criterion's hints that fit the mistake.
 
-use vklab_runner::lab::{CORRECT, Criterion, Hint};
+use vklab_runner::lab::{CORRECT, Criterion, Expression, Hint};
 
 use super::Scorer;
-use super::conditions::{Failure, is_of_flags};
+use super::conditions::{Failure, Output, is_of_flags};
 use crate::losses;
 use crate::run::{Run, has_ended, has_right_outputs};
 
@@ -23,14 +23,30 @@ impl Scorer<'_> {
 
     fn fits(&self, hint: &Hint, failures: &[Failure]) -> bool {
         let is_wrong = |run: &Run| !run.is_open() && !run.is_right_if_mended();
-        let is_unexplained = |run: &Run| is_wrong(run) && losses::root_cause(&run.case).is_none();
+        let assumes_a_size = |run: &Run| {
+            run.case.subgroup_use.is_some()
+                && self.settled().any(|twin| twin.place == run.place && twin.is_correct())
+        };
+        let is_unexplained = |run: &Run| {
+            is_wrong(run) && losses::root_cause(&run.case).is_none() && !assumes_a_size(run)
+        };
         let any_in = |name: &String, holds: &dyn Fn(&Run) -> bool| {
             self.public().any(|run| self.case(run).name == *name && holds(run))
         };
         let failing = || failures.iter().flat_map(|failure| &failure.runs);
-        let findings = || failing().flat_map(|run| losses::errors(&run.case));
+        let has_finding = |run: &&&Run| {
+            hint.finding.is_none_or(|kind| losses::errors(&run.case).any(|it| it.kind == kind))
+        };
+        let meant = Vec::from_iter(failing().filter(has_finding));
+        let holds = |condition: Expression| {
+            meant.iter().all(|run| {
+                let variables = self.variables(run, &[run], Output::Mended);
+                has_ended(run.judged()) && self.evaluator.holds(&condition, &variables) == Ok(true)
+            })
+        };
         let counts = || failures.iter().flat_map(|failure| failure.clause.whole.variables());
-        hint.finding.is_none_or(|kind| findings().any(|finding| finding.kind == kind))
+        !meant.is_empty()
+            && hint.condition().is_none_or(holds)
             && hint.count.as_ref().is_none_or(|count| counts().any(|name| name == count))
             && !hint.right_in.iter().any(|name| any_in(name, &is_wrong))
             && hint.wrong_in.iter().all(|name| any_in(name, &is_unexplained))

@@ -239,11 +239,11 @@ impl<'a> Scorer<'a> {
         Some(format!("The grid of {}: {}.", self.teller.label(run), vklab_report::grids(&run.case)))
     }
 
-    /// They cost nothing, but a student should know of them.
+    /// They cost nothing, but a student should know of them. Beside an error, one is often its symptom.
     fn warnings(&self) -> Vec<String> {
         let mut distinct = IndexMap::new();
-        for finding in self.public().flat_map(|run| &run.case.findings).filter(|it| !it.is_error())
-        {
+        let without_errors = self.public().filter(|run| losses::errors(&run.case).next().is_none());
+        for finding in without_errors.flat_map(|run| &run.case.findings) {
             distinct.entry((finding.kind.name(), &finding.file, finding.line)).or_insert(finding);
         }
         let text =

@@ -224,7 +224,7 @@ impl<'a> Comparison<'a> {
             }
         }
         // Arithmetic keeps a NaN's bits, so a sum that starts from poison looks like poison.
-        if *unwritten == count && self.output.scalar.is_float() {
+        if *unwritten == count && count > 1 && self.output.scalar.is_float() {
             write!(text, "\nan output starts as NaN, and stays so if the shader only adds to it")?;
         }
         Ok(text)

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use vklab_device::FindingKind;
 use vklab_files::unknown;
 
-use super::{Criterion, GradedCase};
+use super::{Criterion, Expression, GradedCase, of_floats};
 
 /// It is shown where its criterion loses points and all that it names is so.
 #[derive(Clone, Deserialize, JsonSchema)]
@@ -23,9 +23,15 @@ pub struct Hint {
     pub wrong_in: Vec<String>,
     /// A part of the condition that names this counter does not hold.
     pub count: Option<String>,
+    /// This condition holds in each failing case, once its hazards are mended.
+    when: Option<String>,
 }
 
 impl Hint {
+    pub fn condition(&self) -> Option<Expression> {
+        self.when.as_deref().map(|text| of_floats(text).expect("`check` has compiled it"))
+    }
+
     /// An error comes with the key that it is about.
     pub(super) fn check(
         &self,
@@ -38,6 +44,10 @@ impl Hint {
                 return Err((key, unknown("public case", name, public())));
             }
         }
+        if let Some(name) = self.right_in.iter().find(|name| self.wrong_in.contains(name)) {
+            return Err(("wrong_in", format!("`{name}` cannot be both right and wrong")));
+        }
+        self.when.as_deref().map(of_floats).transpose().map_err(|why| ("when", why))?;
         let conditions = criterion.conditions();
         let named = || conditions.iter().flat_map(|(_, condition)| condition.variables());
         match &self.count {
@@ -45,11 +55,11 @@ impl Hint {
                 Err(("count", format!("no condition of this criterion names `{count}`")))
             }
             None if self.finding.is_none()
+                && self.when.is_none()
                 && self.right_in.is_empty()
                 && self.wrong_in.is_empty() =>
             {
-                let why =
-                    "say where this applies, with `finding`, `right_in`, `wrong_in` or `count`";
+                let why = "say where this applies, with `finding`, `right_in`, `wrong_in`, `count` or `when`";
                 Err(("text", why.into()))
             }
             _ => Ok(()),

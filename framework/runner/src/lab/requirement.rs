@@ -23,6 +23,8 @@ pub struct Clause {
     pub whole: Expression,
     /// If it is a comparison.
     pub sides: Option<(Expression, &'static str, Expression)>,
+    /// If it is joined by `||`, one of these must hold.
+    pub alternatives: Vec<Requirement>,
 }
 
 /// Where an operator stands outside all brackets and quotes.
@@ -78,29 +80,43 @@ pub fn as_floats(variables: &Params) -> Params {
     variables.iter().map(|(name, value)| (name.clone(), float(value))).collect()
 }
 
+/// Gives the pieces between the places of an operator of two characters.
+fn split<'t>(text: &'t str, operator: &str) -> Vec<&'t str> {
+    let ends = places(text, operator);
+    let starts = [0].into_iter().chain(ends.iter().map(|end| end + 2));
+    starts.zip(ends.iter().chain([&text.len()])).map(|(start, &end)| &text[start..end]).collect()
+}
+
+fn is_plain(text: &str) -> bool {
+    places(text, "||").is_empty() && places(text, "?").is_empty()
+}
+
+impl Clause {
+    fn compile(text: &str) -> Result<Self, String> {
+        let operator = COMPARISONS
+            .into_iter()
+            .find_map(|operator| Some((operator, *places(text, operator).first()?)));
+        let sides = operator.filter(|_| is_plain(text)).and_then(|(operator, at)| {
+            let right = of_floats(&text[at + operator.len()..]).ok()?;
+            Some((of_floats(&text[..at]).ok()?, operator, right))
+        });
+        // The brackets of `(a) || (b)` are no pair, and what lies between them does not compile.
+        let within = text.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+        let bare = within.filter(|within| of_floats(within).is_ok()).unwrap_or(text);
+        let pieces = split(bare, "||");
+        let alternatives = match pieces.len() > 1 && places(bare, "?").is_empty() {
+            true => pieces.into_iter().map(Requirement::compile).collect::<Result<_, _>>()?,
+            false => Vec::new(),
+        };
+        Ok(Self { whole: of_floats(text)?, sides, alternatives })
+    }
+}
+
 impl Requirement {
     pub fn compile(text: &str) -> Result<Self, String> {
         of_floats(text)?;
-        let is_plain = |text: &str| places(text, "||").is_empty() && places(text, "?").is_empty();
-        let ends = if is_plain(text) { places(text, "&&") } else { Vec::new() };
-        let starts = [0].into_iter().chain(ends.iter().map(|end| end + 2));
-        let clause = |(start, end): (usize, &usize)| {
-            let text = &text[start..*end];
-            let operator = COMPARISONS
-                .into_iter()
-                .find_map(|operator| Some((operator, *places(text, operator).first()?)));
-            let sides = operator.filter(|_| is_plain(text)).and_then(|(operator, at)| {
-                Some((
-                    of_floats(&text[..at]).ok()?,
-                    operator,
-                    of_floats(&text[at + operator.len()..]).ok()?,
-                ))
-            });
-            Ok(Clause { whole: of_floats(text)?, sides })
-        };
-        let clauses: Result<_, String> =
-            starts.zip(ends.iter().chain([&text.len()])).map(clause).collect();
-        Ok(Self { clauses: clauses? })
+        let pieces = if is_plain(text) { split(text, "&&") } else { vec![text] };
+        Ok(Self { clauses: pieces.into_iter().map(Clause::compile).collect::<Result<_, _>>()? })
     }
 
     pub fn variables(&self) -> impl Iterator<Item = &String> {
@@ -132,6 +148,22 @@ mod tests {
             let holds =
                 |clause: &Clause| Evaluator::default().holds(&clause.whole, &variables).unwrap();
             assert_eq!(Vec::from_iter(clauses.iter().map(holds)), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn alternatives_are_found_with_or_without_brackets() {
+        let expectations: [(&str, &[usize]); 5] = [
+            ("a > 1 && b > 1 || c > 1", &[2, 1]),
+            ("(a > 1 || c > 1)", &[1, 1]),
+            ("(a > 1) || (c > 1)", &[1, 1]),
+            ("!(a > 1 || c > 1)", &[]),
+            ("a > 1 || c > 1 ? a > 2 : c > 2", &[]),
+        ];
+        for (text, expected) in expectations {
+            let clauses = Requirement::compile(text).unwrap().clauses;
+            let sizes = clauses[0].alternatives.iter().map(|it| it.clauses.len());
+            assert_eq!(Vec::from_iter(sizes), expected, "{text}");
         }
     }
 }
