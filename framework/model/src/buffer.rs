@@ -52,8 +52,14 @@ impl ByteFlags {
     }
 
     /// Says whether each of these bytes has its flag.
+    #[inline]
     pub fn has(&self, at: usize, size: usize) -> bool {
-        self.is_all() || self.flags[at..][..size].iter().all(|&flag| flag != 0)
+        self.is_all()
+            || match &self.flags[at..][..size] {
+                // A length that the compiler knows takes one comparison.
+                word @ [_, _, _, _] => word == [1; 4],
+                flags => !flags.contains(&0),
+            }
     }
 
     #[inline]

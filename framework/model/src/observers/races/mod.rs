@@ -172,8 +172,11 @@ impl<'a> Races<'a> {
     fn load(&mut self, wave: &Wave, event: &MemoryAccess, part: &Part) {
         let WatchedRegion { written, shadow, .. } = &mut self.regions[event.view.region];
         let suspects = match shadow {
-            _ if !written.is_all() => event.lanes.inside,
-            None => 0,
+            None if written.is_all() => 0,
+            None => lanes(event.lanes.inside)
+                .filter(|&lane| !written.has(event.address(part, lane), part.value.scalar.size()))
+                .fold(0, |all, lane| all | 1 << lane),
+            Some(_) if !written.is_all() => event.lanes.inside,
             Some(shadow) => {
                 let reads = Reads {
                     start: event.view.base + part.offset as usize,
@@ -195,7 +198,7 @@ impl<'a> Races<'a> {
         let first = Stamp { who: wave.invocation(0), time: self.order.now, site: event.id };
         let start = event.address(part, 0);
         match (event.lanes.consecutive_words(part), shadow) {
-            (Some(count), Some(shadow)) if shadow.is_fresh(start) => {
+            (Some(count), Some(shadow)) if shadow.is_fresh(start, count) => {
                 shadow.write_fresh(start, count, first);
                 written.add(start, 4 * count);
             }

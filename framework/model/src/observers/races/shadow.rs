@@ -251,20 +251,22 @@ impl Shadow {
         }
     }
 
-    /// Says whether nothing has touched a buffer's words from this byte on.
+    /// Says whether nothing has touched so many of a buffer's words from this byte on.
     #[inline]
-    pub fn is_fresh(&self, start: usize) -> bool {
+    pub fn is_fresh(&self, start: usize, count: usize) -> bool {
+        let is_unwritten = |&[who, ..]: &Packed| who == 0;
         self.class == Class::Buffer
             && self.shift == 2
-            && start / 4 >= self.fresh
             && self.reads.is_empty()
             && self.atomics.is_empty()
+            && (start / 4 >= self.fresh
+                || self.writes[start / 4..][..count].iter().all(is_unwritten))
     }
 
     /// Records writes of fresh, consecutive words by consecutive invocations. Not reading the cells
     /// first spares the system a page fault for each page.
     pub fn write_fresh(&mut self, start: usize, count: usize, first: Stamp) {
-        self.fresh = start / 4 + count;
+        self.fresh = self.fresh.max(start / 4 + count);
         for (cell, lane) in self.writes[start / 4..][..count].iter_mut().zip(0..) {
             *cell = pack(Stamp { who: first.who.wrapping_add(lane), ..first });
         }

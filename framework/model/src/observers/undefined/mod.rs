@@ -220,7 +220,7 @@ impl Observer for UndefinedValues<'_> {
             || !self.memory.is_clean()
     }
 
-    #[inline]
+    #[inline(always)]
     fn instruction_ran(&mut self, wave: &Wave, id: InstructionId, instruction: &Instruction) {
         if !self.waves[wave.index()].is_clean() {
             self.propagate(wave, instruction);
