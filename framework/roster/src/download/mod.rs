@@ -131,7 +131,7 @@ impl Node {
         let body =
             match self.format().unwrap_or(if is_named_tar { Format::Tar } else { Format::Zip }) {
                 Format::Unsupported(name) => {
-                    return Err(format!("it is a {name} archive, and only zip and tar are read"));
+                    return Err(format!("its format is {name}, and only zip and tar are read"));
                 }
                 Format::Zip => Body::PackedFolder(match &self.body {
                     Body::File(place, size) => zip::list_file(place.open()?, *size, entries)?,
