@@ -90,19 +90,31 @@ fn crates_know_only_those_that_they_may() {
             "framework/device" => assert!(linked.is_empty(), "{linked:?}"),
             "framework/ir" => assert_eq!(linked, ["framework/device"]),
             "framework/interpreter" => assert_eq!(linked, ["framework/device", "framework/ir"]),
+            "framework/lab" => {
+                let may = ["device", "files", "results", "shader", "system"];
+                assert_eq!(linked, may.map(|name| format!("framework/{name}")))
+            }
             _ if folder.starts_with("plugins/") => {
                 assert_eq!(linked, ["framework/sdk"], "{folder}")
             }
             _ => {}
         }
         for other in linked {
-            let is_backend = other == "framework/vulkan" || other == "framework/model";
-            let may = folder == "framework/runner" || folder.starts_with("tests/");
-            assert!(!is_backend || may, "{folder} links {other}");
+            // A profile is data that the parent reads too, so more crates may know the model.
+            let users: &[&str] = match other.as_str() {
+                "framework/vulkan" => &["host"],
+                "framework/host" => &["cli"],
+                "framework/model" => &["host", "runner", "worker"],
+                _ => &[],
+            };
+            let may = folder
+                .strip_prefix("framework/")
+                .is_none_or(|name| users.is_empty() || users.contains(&name));
+            assert!(may, "{folder} links {other}");
             assert!(other.starts_with("framework/"), "{folder} links {other}");
         }
     }
-    for (path, text) in files("framework/runner/src") {
+    for (path, text) in files("framework") {
         let passes_on =
             text.contains("pub use vklab_vulkan") || text.contains("pub use vklab_model");
         assert!(!passes_on, "{}", path.display());
@@ -111,7 +123,7 @@ fn crates_know_only_those_that_they_may() {
 
 #[test]
 fn unsafe_lives_only_where_code_meets_c() {
-    let meets_c = ["sdk", "spirv-val", "system/src/lib.rs", "vulkan", "runner/src/plugin"]
+    let meets_c = ["sdk", "spirv-val", "system/src/lib.rs", "vulkan", "host/src/plugin"]
         .map(|place| Path::new("framework").join(place));
     // The workspace's lints deny `unsafe` where nothing allows it, and ask each block for its reason.
     let workspace = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
@@ -124,8 +136,8 @@ fn unsafe_lives_only_where_code_meets_c() {
         } else if !meets_c.iter().any(|place| path.starts_with(place)) {
             let mentions = text.replace("forbid(unsafe_code)", "").contains("unsafe_code");
             assert!(!mentions, "{} allows `unsafe`", path.display());
-            // The runner holds the loader, and a plug-in the SDK's entry point.
-            let may_forbid = path.starts_with("framework") && !path.starts_with("framework/runner");
+            // The host holds the loader, and a plug-in the SDK's entry point.
+            let may_forbid = path.starts_with("framework") && !path.starts_with("framework/host");
             if may_forbid && (path.ends_with("src/lib.rs") || path.ends_with("src/main.rs")) {
                 assert!(text.contains("#![forbid(unsafe_code)]"), "{}", path.display());
             }

@@ -7,10 +7,9 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use include_dir::{Dir, include_dir};
 use vklab_grading::handout::{self, Audience, Files};
-use vklab_runner::lab::{Lab, carried};
-use vklab_runner::run::Observer;
-use vklab_runner::{Error, Result};
+use vklab_lab::{Error, Lab, Result, carried};
 use vklab_system::library;
+use vklab_worker::Observer;
 
 static DOCS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../docs");
 const PROGRAM: &str = "vklab";

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 use vklab_files::FileError;
 use vklab_grading::handout::Files;
-use vklab_runner::lab::{MANIFEST, schema};
-use vklab_runner::{Error, Result};
+use vklab_lab::{Error, MANIFEST, Result, schema};
 
 static ABI: Dir = include_dir!("$CARGO_MANIFEST_DIR/../abi");
 static SDK: Dir = include_dir!("$CARGO_MANIFEST_DIR/../sdk");

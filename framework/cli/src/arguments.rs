@@ -6,10 +6,12 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgAction, Args, Parser, Subcommand};
 use vklab_device::{Number, Placement};
+use vklab_lab::data::Source;
+use vklab_lab::number;
 use vklab_results::Cache;
-use vklab_runner::kernel::{KernelJob, Source, arguments as parse};
+use vklab_runner::kernel::arguments as parse;
 use vklab_runner::run::{Numa, Options};
-use vklab_runner::{number, worker};
+use vklab_worker::KernelJob;
 
 use crate::inspecting::{IsaArguments, OccupancyArguments};
 use crate::{authoring, cluster, grading, publishing, studying};
@@ -127,7 +129,7 @@ pub enum Command {
     Gradescope { root: PathBuf },
     #[command(name = vklab_grading::class::TASK_SUBCOMMAND, hide = true)]
     GradeTask { grades: PathBuf },
-    #[command(name = worker::SUBCOMMAND, hide = true)]
+    #[command(name = vklab_worker::SUBCOMMAND, hide = true)]
     Worker,
 }
 
@@ -241,8 +243,8 @@ fn numa(text: &str) -> Result<Numa, String> {
 }
 
 impl Common {
-    pub fn settings(&self) -> worker::Settings {
-        worker::Settings { validate: self.validate, verbosity: self.verbose }
+    pub fn settings(&self) -> vklab_worker::Settings {
+        vklab_worker::Settings { validate: self.validate, verbosity: self.verbose }
     }
 }
 

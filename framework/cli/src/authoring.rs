@@ -7,10 +7,9 @@ use serde_json::json;
 use vklab_authoring::scaffold::{self, Language};
 use vklab_grading::golden;
 use vklab_grading::verify::{self, Verified};
+use vklab_lab::{Course, Error, Lab, MANIFEST, Result};
 use vklab_results::Status;
-use vklab_runner::lab::{Course, Lab, MANIFEST};
 use vklab_runner::run::Options;
-use vklab_runner::{Error, Result};
 
 use crate::Exit;
 use crate::arguments::{Common, one_of};

@@ -6,12 +6,11 @@ use std::path::Path;
 use clap::Args;
 use serde_json::json;
 use vklab_files::write_atomically;
+use vklab_lab::{Error, Lab, Result};
 use vklab_report::Named;
 use vklab_results::FILE_NAME;
-use vklab_runner::lab::Lab;
-use vklab_runner::run::Observer;
 use vklab_runner::slurm::{self, Batch};
-use vklab_runner::{Error, Result};
+use vklab_worker::Observer;
 
 use crate::Exit;
 use crate::arguments::Common;

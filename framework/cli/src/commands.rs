@@ -2,11 +2,10 @@
 
 use serde_json::json;
 use vklab_grading::{class, gradescope};
+use vklab_lab::{Course, Error, Result, schema};
 use vklab_results::Run;
 use vklab_runner::doctor::{self, Health};
-use vklab_runner::lab::{Course, schema};
 use vklab_runner::run::{self, Selection};
-use vklab_runner::{Error, Result};
 
 use crate::arguments::{Arguments, Command, Common, RunArguments};
 use crate::saving::Saver;

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use vklab_lab::{Error, Result};
 use vklab_report::Named;
 use vklab_report::compare::{Rules, compare};
-use vklab_runner::{Error, Result};
 
 use crate::Exit;
 use crate::arguments::Common;

@@ -8,8 +8,7 @@ use std::path::PathBuf;
 use clap::Args;
 use vklab_grading::class::{self, Request};
 use vklab_grading::feedback::{self, Hidden};
-use vklab_runner::lab::Course;
-use vklab_runner::{Error, Result, number};
+use vklab_lab::{Course, Error, Result, number};
 
 use crate::Exit;
 use crate::arguments::Common;

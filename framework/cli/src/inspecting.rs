@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 use vklab_device::{Footprint, Number};
+use vklab_lab::{Error, Result, number};
 use vklab_results::{Inspection, OccupancyReport};
-use vklab_runner::inspect::{self, ShaderJob};
+use vklab_runner::inspect::{self};
 use vklab_runner::kernel::arguments as parse;
-use vklab_runner::{Error, Result, number};
+use vklab_worker::ShaderJob;
 
 use crate::Exit;
 use crate::arguments::Common;

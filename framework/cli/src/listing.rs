@@ -1,9 +1,9 @@
 //! What `list` and `doctor` print.
 
 use serde_json::{Value, json};
+use vklab_lab::{Lab, Param, ParamType};
 use vklab_report::Table;
 use vklab_runner::doctor::{Diagnosis, Health};
-use vklab_runner::lab::{Lab, Param, ParamType};
 
 pub fn entry(lab: &Lab) -> Value {
     let manifest = &lab.manifest;

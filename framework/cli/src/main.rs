@@ -21,9 +21,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use tracing::Level;
+use vklab_lab::{Error, carried};
 use vklab_results::Run;
-use vklab_runner::lab::carried;
-use vklab_runner::{Error, worker};
+use vklab_system::interrupt::{catch_interrupts, is_interrupted};
 
 use crate::arguments::{Arguments, Command};
 
@@ -43,7 +43,7 @@ enum Exit {
 impl Exit {
     fn of(run: &Run) -> Self {
         match () {
-            () if worker::is_interrupted() && !run.complete => Self::Interrupted,
+            () if is_interrupted() && !run.complete => Self::Interrupted,
             () if run.has_failed() => Self::Failed,
             () if run.could_not_run() || !run.complete => Self::Machine,
             () => Self::Passed,
@@ -67,10 +67,10 @@ fn main() -> ExitCode {
         }
     };
     if matches!(arguments.command, Command::Worker) {
-        return worker::serve(start_logging).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+        return vklab_host::serve(start_logging).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     start_logging(arguments.common.verbose);
-    worker::catch_interrupts();
+    catch_interrupts();
     carried::set(COURSE);
 
     let json = arguments.common.json;

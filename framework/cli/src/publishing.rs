@@ -7,8 +7,7 @@ use serde_json::json;
 use vklab_authoring::package;
 use vklab_grading::handout::Audience;
 use vklab_grading::{gradescope, handout};
-use vklab_runner::lab::{Course, Lab};
-use vklab_runner::{Error, Result, number};
+use vklab_lab::{Course, Error, Lab, Result, number};
 
 use crate::Exit;
 use crate::arguments::Common;

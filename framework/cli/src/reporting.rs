@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 use vklab_files::{FileError, write_atomically};
+use vklab_lab::Result;
 use vklab_report::Named;
-use vklab_runner::Result;
 use vklab_system::files::identity;
 
 use crate::Exit;

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use vklab_files::{FileError, write_atomically};
+use vklab_lab::{Error, Result};
 use vklab_report::Named;
 use vklab_results::{FILE_NAME, Run};
-use vklab_runner::{Error, Result};
 
 /// Up to this many cases, every one is saved as it ends.
 const SHORT_RESULT: usize = 100;

@@ -7,9 +7,8 @@ use std::time::Duration;
 use clap::Args;
 use vklab_grading::feedback::{self, Hidden};
 use vklab_grading::student::{self, Checker};
-use vklab_runner::lab::Course;
-use vklab_runner::worker::is_interrupted;
-use vklab_runner::{Error, Result};
+use vklab_lab::{Course, Error, Result};
+use vklab_system::interrupt::is_interrupted;
 
 use crate::Exit;
 use crate::arguments::Common;

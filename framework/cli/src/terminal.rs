@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+use vklab_lab::{Error, Result};
 use vklab_report::{case_label, printable};
 use vklab_results::{Params, Run};
-use vklab_runner::run::Observer;
-use vklab_runner::{Error, Result};
+use vklab_worker::Observer;
 
 use crate::arguments::Common;
 use crate::saving::Saver;

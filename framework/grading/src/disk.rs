@@ -7,8 +7,8 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use vklab_files::{FileError, read_bytes, write_atomically};
+use vklab_lab::{Error, Result};
 pub(crate) use vklab_runner::trial::temporary;
-use vklab_runner::{Error, Result};
 
 const MAX_BYTES: u64 = 1 << 30;
 

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_device::{Finding, Leniency};
+use vklab_lab::{Error, Result};
 use vklab_results::{Case, Status};
 use vklab_runner::run::{Options, order};
 use vklab_runner::trial::{Stand, Trial, Trials};
-use vklab_runner::{Error, Result};
 
 use crate::hashes::Hashes;
 use crate::key::{Key, Kind};

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_files::{FileError, read_text};
+use vklab_lab::{Criterion, Error, GOLDEN, Lab, QUICK, Result};
 use vklab_results::{Params, Status};
-use vklab_runner::lab::{Criterion, GOLDEN, Lab, QUICK};
-use vklab_runner::run::{self, Observer, Options, Selection};
+use vklab_runner::run::{self, Options, Selection};
 use vklab_runner::trial::Stand;
-use vklab_runner::{Error, Result};
+use vklab_worker::Observer;
 
 use crate::key::{self, BLESSED_SEED, Key, KeyCase, Kind};
 use crate::{Quiet, disk, losses};

@@ -4,10 +4,10 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 
 use serde_json::{Value, json};
-use vklab_runner::lab::Lab;
-use vklab_runner::run::{EXPECTED, Observer};
+use vklab_lab::{Error, Lab, Result};
+use vklab_runner::run::EXPECTED;
 use vklab_runner::trial::Stand;
-use vklab_runner::{Error, Result};
+use vklab_worker::Observer;
 use zip::write::SimpleFileOptions;
 
 use crate::disk::{self, Files};
@@ -32,7 +32,7 @@ pub fn autograder(lab: &Lab, out: &Path, seed: Option<u64>, observer: &dyn Obser
 
     let mut files: Files = SCRIPTS.map(|(name, text)| (name.into(), text.into())).into();
     files.extend([
-        ("vklab".into(), vklab_runner::lab::carried::program_alone()?),
+        ("vklab".into(), vklab_lab::carried::program_alone()?),
         (KEY.into(), disk::json(&key)),
     ]);
     files.extend(

@@ -4,15 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde_yaml::Value;
 use vklab_files::FileError;
-use vklab_runner::lab::{Lab, LabFile, MANIFEST, QUICK, Secrecy};
-use vklab_runner::run::{EXPECTED, Observer};
+use vklab_lab::{Error, Lab, LabFile, MANIFEST, QUICK, Result, Secrecy};
+use vklab_runner::run::EXPECTED;
 use vklab_runner::trial::Stand;
-use vklab_runner::{Error, Result};
+use vklab_worker::Observer;
 
-use crate::disk;
 pub use crate::disk::Files;
 use crate::key::Key;
-use crate::{golden, markers, student};
+use crate::{disk, golden, markers, student};
 
 /// Text of fewer characters is too common to give anything away.
 const TELLING: usize = 60;

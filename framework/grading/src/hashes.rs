@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use vklab_runner::Result;
-use vklab_runner::lab::Secrecy;
+use vklab_lab::{Result, Secrecy};
 use vklab_runner::trial::Stand;
 
 use crate::disk;
@@ -45,7 +44,7 @@ impl Hashes {
             grading: disk::hash(text(grading).as_bytes()),
             plugin: stand.library.as_deref().map(of_file).transpose()?,
             profile: disk::hash(stand.profile_text().as_bytes()),
-            model: of_file(&vklab_runner::worker::program())?,
+            model: of_file(&vklab_system::process::program())?,
         })
     }
 

@@ -5,11 +5,10 @@ use std::path::Path;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_files::unknown;
+use vklab_lab::{CLEAN, CORRECT, Clause, Error, Evaluator, Expression, GOLDEN, GradedCase, Result};
 use vklab_results::{Case, ParamValue, Params, Source};
-use vklab_runner::lab::{CLEAN, CORRECT, Clause, Evaluator, Expression, GOLDEN, GradedCase};
-use vklab_runner::plan::Expected;
 use vklab_runner::trial::{Stand, Trial};
-use vklab_runner::{Error, Result};
+use vklab_worker::Expected;
 
 use crate::ramp::Reading;
 use crate::{Quiet, disk, losses};
@@ -62,7 +61,7 @@ pub(crate) fn outputs(case: &Case) -> IndexMap<String, String> {
 
 /// Of a rubric's expressions. A counter that a run lacks has counted nothing.
 pub(crate) fn variables(golden: &Counts, case: &Case, correct: bool, clean: bool) -> Params {
-    let mut variables = vklab_runner::lab::as_floats(&case.params);
+    let mut variables = vklab_lab::as_floats(&case.params);
     let own = counts(case);
     for (name, &value) in golden {
         variables

@@ -26,9 +26,8 @@ mod verdict;
 pub mod verify;
 
 pub use verdict::{Adjustment, Scored, Standing, Status, Verdict};
-
 use vklab_results::{Params, Run};
-use vklab_runner::run::Observer;
+use vklab_worker::Observer;
 
 /// What a submission's worker prints is no part of a grade.
 struct Quiet;

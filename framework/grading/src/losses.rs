@@ -1,8 +1,8 @@
 //! Why points were lost, in a student's terms: the case, the line, and the count against its target.
 
 use vklab_device::{Finding, FindingKind};
+use vklab_lab::{CLEAN, CORRECT, Clause, Evaluator, Expression, GOLDEN, Ramp};
 use vklab_results::{Case, ParamValue, Params};
-use vklab_runner::lab::{CLEAN, CORRECT, Clause, Evaluator, Expression, GOLDEN, Ramp};
 use vklab_runner::trial::Stand;
 
 use crate::key::{Key, Kind};

@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 use vklab_device::DeviceKind;
+use vklab_lab::{Error, Result};
 use vklab_results::{Case, Status};
 use vklab_runner::run::Options;
 use vklab_runner::trial::{Stand, Trials};
-use vklab_runner::{Error, Result};
 
 use crate::key::{Key, KeyCase, Kind};
 use crate::run::{Run, is_correct};
@@ -25,7 +25,7 @@ fn run(
     let settings = Vec::from_iter(cases.iter().map(|case| &case.settings));
     let options = Options { seed: cases.first().map_or(0, |case| case.seed), ..options.clone() };
     match trials.on_vulkan(&settings, &options, is_timed) {
-        Ok(_) if vklab_runner::worker::is_interrupted() => Err(Error::Interrupted),
+        Ok(_) if vklab_system::interrupt::is_interrupted() => Err(Error::Interrupted),
         Ok(run) if !run.complete => Ok(Err(run.notices.last().cloned().unwrap_or_default())),
         Ok(run) => Ok(Ok(run)),
         Err(Error::Interrupted) => Err(Error::Interrupted),

@@ -1,7 +1,7 @@
 //! Points that fall evenly from a count's target to its floor.
 
+use vklab_lab::{Evaluator, Expression, Ramp};
 use vklab_results::Params;
-use vklab_runner::lab::{Evaluator, Expression, Ramp};
 
 /// A ramp's three figures in one run.
 #[derive(Clone, Copy)]

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use vklab_files::FileError;
+use vklab_lab::{Error, Lab, PARAMS, Result, Secrecy, Test};
 use vklab_results::FILE_NAME as RESULT;
 use vklab_roster::{HandedIn, Wanted};
-use vklab_runner::lab::{Lab, PARAMS, Secrecy, Test};
-use vklab_runner::run::{EXPECTED, Observer};
+use vklab_runner::run::EXPECTED;
 use vklab_runner::trial::Stand;
-use vklab_runner::{Error, Result};
+use vklab_worker::Observer;
 
 use crate::disk::{self, Files};
 use crate::evidence::{Evidence, Examiner, Extras};

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use serde::Serialize;
 use vklab_device::FindingKind;
+use vklab_lab::{Error, Lab, QUICK, Result};
 use vklab_results::{Run, Status};
 use vklab_roster::HandedIn;
-use vklab_runner::lab::{Lab, QUICK};
-use vklab_runner::run::{self, Observer, Options, Selection};
-use vklab_runner::trial::{Sabotage, Stand, Trial};
-use vklab_runner::{Error, Result};
+use vklab_runner::run::{self, Options, Selection};
+use vklab_runner::trial::{Stand, Trial};
+use vklab_worker::{Observer, Sabotage};
 
 use crate::evidence::Examiner;
 use crate::feedback::{self, Hidden};

@@ -9,11 +9,11 @@ use std::process::{Command, Stdio};
 
 use serde::Serialize;
 use vklab_device::{DeviceInfo, DeviceKind};
+use vklab_lab::{Error, Result};
 use vklab_system::files::{group_of, may_read_and_write, may_write, render_nodes};
+use vklab_worker::{DURING_SETUP, Observer, Settings, Worker};
 
-use crate::run::{self, Observer};
-use crate::worker::{DURING_SETUP, Settings, Worker};
-use crate::{Error, Result, plugin};
+use crate::run::{self};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -81,7 +81,7 @@ pub fn examine(settings: Settings, observer: &dyn Observer) -> Result<Vec<Diagno
         env::var_os("CARGO").unwrap_or("cargo".into()),
         "install Rust from https://rustup.rs".into(),
     ));
-    all.push(compiler("C compiler", plugin::c_compiler(), install(["gcc", "gcc", "gcc"])));
+    all.push(compiler("C compiler", crate::library::c_compiler(), install(["gcc", "gcc", "gcc"])));
     let cache = vklab_files::cache_dir("spirv").unwrap_or_else(|error| error.path);
     all.push(writable("cache", &cache, "shaders are compiled on every run", "VKLAB_CACHE_DIR"));
     all.push(writable(

@@ -11,10 +11,9 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use vklab_device::{DeviceInfo, DeviceKind};
-use vklab_system::process::in_own_group;
-
-use crate::worker::{is_interrupted, program};
-use crate::{Error, Result};
+use vklab_lab::{Error, Result};
+use vklab_system::interrupt::is_interrupted;
+use vklab_system::process::{in_own_group, program};
 
 /// Each lists a job's GPUs, with the maker that it counts among. Vulkan heeds none of them.
 const GPU_LISTS: [(&str, u32); 3] = [

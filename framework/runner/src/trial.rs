@@ -10,17 +10,16 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 use vklab_device::Leniency;
+use vklab_lab::{Error, Grading, Lab, Result, Secrecy};
 use vklab_model::{Effort, Profile};
 use vklab_results::{Case, Params, Run, Status};
+use vklab_system::confine::Confinement;
+use vklab_worker::{
+    CaseRequest, Conditions, Crew, Expected, Observer, Sabotage, Settings, Target, Timing, Worker,
+};
 
-pub use crate::host::Sabotage;
-use crate::host::{Conditions, Target, Timing};
-use crate::lab::{Grading, Lab, Secrecy};
-use crate::plan::Expected;
 use crate::run::driver::Driver;
-use crate::run::{Jobs, Observer, Options, select};
-use crate::worker::{CaseRequest, Confinement, Crew, Settings, Worker};
-use crate::{Error, Result};
+use crate::run::{Jobs, Options, select};
 
 /// The step limit ends a kernel long before this does, on any machine.
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -79,7 +78,7 @@ impl<'l> Stand<'l> {
         let file = Some(lab.folder.join(&grading.gpu)).filter(|file| file.is_file());
         let profile = Profile::find(
             file.as_ref().and_then(|file| file.to_str()).unwrap_or(&grading.gpu),
-            crate::number::whole,
+            vklab_lab::number::whole,
         );
         let profile = profile.map_err(|why| lab.document.error(&["grading", "gpu"], &why))?;
         Ok(Self {

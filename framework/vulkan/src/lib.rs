@@ -18,7 +18,6 @@ mod physical;
 mod pipeline;
 mod placement;
 mod queue;
-mod radv;
 mod sharing;
 mod staging;
 mod stats;
@@ -35,7 +34,6 @@ use crate::logical::Logical;
 use crate::peer::PeerRoute;
 use crate::physical::Physical;
 use crate::pipeline::Pipeline;
-pub use crate::radv::NullDevice;
 
 /// The loader and its drivers.
 pub struct Vulkan {

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use vklab_files::FileError;
+use vklab_lab::{Error, Result};
 use vklab_roster::Others;
-use vklab_runner::{Error, Result};
 
 use crate::disk::{self, Files};
 

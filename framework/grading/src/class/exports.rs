@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
+use vklab_lab::{Lab, Result};
 pub(super) use vklab_report::cell;
 use vklab_roster::{Filled, Filling, Mark};
-use vklab_runner::Result;
-use vklab_runner::lab::Lab;
 
 use super::Request;
 use super::junit::junit;

@@ -4,9 +4,8 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use vklab_files::FileError;
-use vklab_runner::lab::Lab;
+use vklab_lab::{Error, Lab, Result};
 use vklab_runner::trial::Stand;
-use vklab_runner::{Error, Result};
 
 use super::{record, seed};
 use crate::disk;

@@ -3,7 +3,7 @@
 use std::fs;
 
 use vklab_files::FileError;
-use vklab_runner::Result;
+use vklab_lab::Result;
 
 use super::attachments;
 use super::folder::Folder;

@@ -1,7 +1,7 @@
 //! The grades as JUnit XML.
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-use vklab_runner::{Error, Result};
+use vklab_lab::{Error, Result};
 
 use super::record::{Grade, Grades};
 use crate::feedback::{self, Hidden};

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use vklab_files::FileError;
+use vklab_lab::Result;
 use vklab_roster::{HandedIn, Student, System};
-use vklab_runner::Result;
 
 use super::attachments::Attached;
 use super::folder::Folder;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde::Serialize;
 use vklab_files::FileError;
+use vklab_lab::{Error, Result};
 use vklab_roster::Class;
-use vklab_runner::{Error, Result};
 
 use super::identity::{self, Known, Unfound, find_member};
 use super::member::Member;

@@ -32,11 +32,10 @@ mod written;
 
 use std::path::PathBuf;
 
+use vklab_lab::{Error, Lab, Result};
 use vklab_roster::{Class, Mark};
-use vklab_runner::lab::Lab;
-use vklab_runner::run::Observer;
 use vklab_runner::trial::Stand;
-use vklab_runner::{Error, Result};
+use vklab_worker::Observer;
 
 use self::folder::Folder;
 use self::lateness::Policy;
@@ -124,7 +123,7 @@ pub fn grade(
         Extras { cross_check: request.cross_check, measures, devices: request.devices.clone() };
     let examiner = folder.examiner(&stand, &key, extras)?;
     summary.notes.extend(folder.warning(lab));
-    summary.notes.extend(vklab_runner::worker::unprotected().map(String::from));
+    summary.notes.extend(vklab_system::confine::unprotected().map(String::from));
 
     publish::submissions(&folder, &members.present, &mut written)?;
     let runnable = members.present.iter().filter(|member| member.lack().is_none());

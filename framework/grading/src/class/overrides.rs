@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use vklab_files::yaml::Document;
 use vklab_files::{FileError, unknown};
-use vklab_runner::lab::Grading;
+use vklab_lab::Grading;
 
 use super::amount::Amount;
 use super::folder::Folder;

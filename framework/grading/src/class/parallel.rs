@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use vklab_runner::{Error, Result};
+use vklab_lab::{Error, Result};
 
 use super::Progress;
 use super::folder::Folder;
@@ -22,7 +22,7 @@ pub(super) fn in_parallel<T: Sync, R: Send>(
     let work = || loop {
         let index = next.fetch_add(1, Ordering::Relaxed);
         let Some(item) = items.get(index) else { return };
-        let result = if vklab_runner::worker::is_interrupted() {
+        let result = if vklab_system::interrupt::is_interrupted() {
             Err(Error::Interrupted)
         } else {
             each(item)

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use vklab_lab::{Lab, Result};
 use vklab_roster::{Filled, Mark};
-use vklab_runner::Result;
-use vklab_runner::lab::Lab;
 
 use super::exports::{self, CHANGES, GRADEBOOK};
 use super::folder::{self, Folder};

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use vklab_files::FileError;
-use vklab_runner::Result;
-use vklab_runner::lab::Lab;
+use vklab_lab::{Lab, Result};
 
 use super::folder::Folder;
 use super::hand_in::HandIn;

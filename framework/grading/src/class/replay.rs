@@ -4,10 +4,9 @@ use std::path::Path;
 
 use serde::Serialize;
 use vklab_files::FileError;
-use vklab_runner::lab::Lab;
-use vklab_runner::run::Observer;
+use vklab_lab::{Error, Lab, Result};
 use vklab_runner::trial::Stand;
-use vklab_runner::{Error, Result};
+use vklab_worker::Observer;
 
 use super::folder::Folder;
 use super::identity;

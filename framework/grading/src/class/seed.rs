@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use vklab_files::{FileError, write_privately};
-use vklab_runner::{Error, Result};
+use vklab_lab::{Error, Result};
 
 use super::folder::Folder;
 use crate::disk;

@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use vklab_runner::lab::Lab;
-use vklab_runner::run::Observer;
+use vklab_lab::{Error, Lab, Result};
 use vklab_runner::slurm::{self, Batch};
 use vklab_runner::trial::Stand;
-use vklab_runner::{Error, Result};
+use vklab_worker::Observer;
 
 use super::folder::Folder;
 use super::parallel::in_parallel;

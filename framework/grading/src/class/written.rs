@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use vklab_files::FileError;
-use vklab_runner::Result;
+use vklab_lab::Result;
 
 use super::attachments::{self, Attached};
 use super::folder::Folder;

@@ -1,7 +1,7 @@
 //! Telling work on the task from the starter, and from a kernel that idles or knows the answer.
 
+use vklab_lab::{Criterion, GOLDEN, Test};
 use vklab_results::ParamValue;
-use vklab_runner::lab::{Criterion, GOLDEN, Test};
 
 use super::conditions::Output;
 use super::{Earned, Scorer};

@@ -1,7 +1,7 @@
 //! Evaluating a rubric's conditions on a submission's runs.
 
+use vklab_lab::{CLEAN, CORRECT, Clause, Criterion, Levels, Requirement};
 use vklab_results::Params;
-use vklab_runner::lab::{CLEAN, CORRECT, Clause, Criterion, Levels, Requirement};
 
 use super::Scorer;
 use super::attempt::Attempt;

@@ -1,7 +1,7 @@
 //! Criteria that name a count. They are judged on the cases that are right.
 
 use vklab_device::FindingKind;
-use vklab_runner::lab::{Criterion, Levels, Ramp};
+use vklab_lab::{Criterion, Levels, Ramp};
 
 use super::attempt::Attempt;
 use super::conditions::{Output, over_cases};

@@ -1,6 +1,6 @@
 //! Criteria that ask whether outputs are right and free of hazards.
 
-use vklab_runner::lab::{CLEAN, Criterion, Levels, Test};
+use vklab_lab::{CLEAN, Criterion, Levels, Test};
 
 use super::attempt::Attempt;
 use super::conditions::{Output, over_cases};

@@ -1,6 +1,6 @@
 //! Choosing those of a criterion's hints that fit the mistake.
 
-use vklab_runner::lab::{CORRECT, Criterion, Expression, Hint};
+use vklab_lab::{CORRECT, Criterion, Expression, Hint};
 
 use super::Scorer;
 use super::conditions::{Failure, Output, is_of_flags};

@@ -11,7 +11,7 @@ mod flags;
 mod hints;
 
 use indexmap::{IndexMap, IndexSet};
-use vklab_runner::lab::{Criterion, Evaluator, Test};
+use vklab_lab::{Criterion, Evaluator, Test};
 use vklab_runner::trial::Stand;
 
 use self::attempt::Attempt;

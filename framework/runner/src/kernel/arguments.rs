@@ -4,10 +4,8 @@ use std::path::{Path, PathBuf};
 
 use vklab_device::{Number, Scalar};
 use vklab_files::unknown;
-
-use super::array::has_extension;
-use super::{Fill, Source};
-use crate::number;
+use vklab_lab::data::{Fill, Source, has_extension};
+use vklab_lab::number;
 
 type Parsed<T> = Result<T, String>;
 

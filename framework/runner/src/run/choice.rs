@@ -1,13 +1,12 @@
 //! Settling a run's devices: models, and Vulkan devices with their locks and their NUMA node.
 
 use vklab_device::DeviceInfo;
+use vklab_lab::{Error, Result};
 use vklab_model::Profile;
+use vklab_worker::{Target, Worker};
 
 use super::lock::{self, Locks};
 use super::{Numa, Options, select};
-use crate::host::Target;
-use crate::worker::Worker;
-use crate::{Error, Result};
 
 #[derive(Default)]
 pub(super) struct Choice {

@@ -3,16 +3,15 @@
 use std::time::Duration;
 
 use vklab_device::DeviceKind;
+use vklab_lab::{Error, Result};
 use vklab_model::{Effort, Profile};
 use vklab_results::{FORMAT, Machine, Params, Run};
 use vklab_system::machine;
+use vklab_worker::{CaseRequest, Conditions, Crew, Job, Target, Timing, Worker};
 
 use super::choice::Choice;
 use super::lock::Locks;
 use super::{Options, prediction, second_opinion};
-use crate::host::{Conditions, Target, Timing};
-use crate::worker::{CaseRequest, Crew, Job, Worker};
-use crate::{Error, Result};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
 /// Below this, a card's load is that of an idle desktop.

@@ -2,13 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use vklab_lab::plan::syntax::Origin;
+use vklab_lab::{Error, Lab, Result, Submission};
 use vklab_results::Params;
-
-use crate::lab::{Lab, Submission};
-use crate::plan::{Expected, Origin, PlanJob};
-use crate::plugin::LabJob;
-use crate::worker::Job;
-use crate::{Error, Result};
+use vklab_worker::{Expected, Job, LabJob, PlanJob};
 
 /// In a hand-out, the folder of the reference's outputs for the public cases.
 pub const EXPECTED: &str = "expected";

@@ -9,11 +9,12 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use vklab_device::DeviceInfo;
+use vklab_lab::{Error, Result};
+use vklab_system::interrupt::is_interrupted;
 use vklab_system::lock::{SHARED_FOLDER, try_lock};
+use vklab_worker::Observer;
 
-use super::{Observer, select};
-use crate::worker::is_interrupted;
-use crate::{Error, Result};
+use super::select;
 
 const RETRY: Duration = Duration::from_millis(20);
 

@@ -1,7 +1,5 @@
 //! Running a lab or a kernel: choose devices, lock them, and feed the cases to a worker.
 
-#![forbid(unsafe_code)]
-
 mod choice;
 pub(crate) mod driver;
 mod jobs;
@@ -15,28 +13,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use vklab_device::{DeviceInfo, DeviceKind};
-use vklab_results::{Cache, Params, Run};
+use vklab_lab::{Error, FULL, Lab, MODEL, QUICK, Result};
+use vklab_results::{Cache, Run};
+use vklab_worker::{Job, KernelJob, Observer, Settings, Target, Worker};
 
 use self::driver::Driver;
 pub use self::jobs::EXPECTED;
 pub(crate) use self::jobs::Jobs;
 pub(crate) use self::lock::folder as lock_folder;
-use crate::host::Target;
-use crate::kernel::KernelJob;
-use crate::lab::{FULL, Lab, MODEL, QUICK};
-use crate::plugin;
-use crate::worker::{Job, Settings, Worker};
-use crate::{Error, Result};
-
-/// Hears how a run is going.
-pub trait Observer {
-    /// Something that takes time has begun, such as a build or a wait for a GPU.
-    fn status(&self, text: &str);
-    /// A line that the worker, a plug-in or a driver printed.
-    fn printed(&self, line: &str);
-    /// The next case starts. `run` has all that have finished.
-    fn progress(&self, run: &Run, next: &Params, total: usize);
-}
 
 /// What `run` and `kernel` have in common. `None` is the manifest's value, or the default.
 #[derive(Clone, Debug, Default)]
@@ -102,7 +86,7 @@ pub fn lab(
     // Bad arguments are refused before a build or a wait, and whether or not there is a driver.
     let expand = |usual| lab.expand(sweep(usual), &tuned);
     expand(QUICK).or_else(|_| expand(FULL)).or_else(|_| expand(MODEL))?;
-    jobs.library = plugin::library(lab, &mut |text| observer.status(text))?;
+    jobs.library = crate::library(lab, &mut |text| observer.status(text))?;
 
     let (manifest, timing) = (&lab.manifest, &lab.manifest.timing);
     let options = Options {
@@ -148,7 +132,7 @@ pub fn kernel(
     options: &Options,
     observer: &dyn Observer,
 ) -> Result<Run> {
-    job.check(options.devices.len())?;
+    crate::kernel::check(job, options.devices.len())?;
     let mut driver = Driver::new(Worker::new(options.settings, observer), options, 1, once)?;
     (driver.run.experiment, driver.run.title) = ("kernel".into(), job.file.display().to_string());
     driver.run(&[job.params()], |_| Ok(Job::Kernel(job.clone())))

@@ -1,12 +1,12 @@
 //! The model's estimate of a case, beside its measurement.
 
 use vklab_device::{Bytes, DeviceInfo};
+use vklab_lab::Result;
 use vklab_model::Profile;
 use vklab_results::{Case, OCCUPANCY, PREDICTED, RESIDENT_WAVES, Source, Status};
+use vklab_worker::{CaseRequest, Worker};
 
 use super::select;
-use crate::Result;
-use crate::worker::{CaseRequest, Worker};
 
 /// The model keeps a case's buffers in the host's memory.
 const MAX_BYTES: u64 = 3 << 29;

@@ -2,14 +2,13 @@
 //! waves of 32 and of 64, and in the reversed order if it has atomics.
 
 use vklab_device::{DeviceInfo, Finding, FindingKind};
+use vklab_lab::Result;
 use vklab_model::{Effort, Profile};
 use vklab_results::{Case, Cause, Status};
+use vklab_worker::{CaseRequest, Conditions, Target, Worker};
 
 use super::order;
 use super::select::default_model;
-use crate::Result;
-use crate::host::{Conditions, Target};
-use crate::worker::{CaseRequest, Worker};
 
 const WAVE_SIZES: [u32; 2] = [32, 64];
 /// lavapipe 22 ends all of a shader's loops once they have turned this often, and says nothing.

@@ -1,9 +1,10 @@
 //! From `--device` to devices.
 
 use vklab_device::{DeviceInfo, DeviceKind};
+use vklab_lab::{Error, Result, number};
 use vklab_model::{Profile, SHIPPED_NAMES};
 
-use crate::{Error, Result, number, slurm};
+use crate::slurm;
 
 /// The profile that `model:GPU` names. `None` for a Vulkan device.
 pub(crate) fn model(text: &str) -> Option<Result<Profile>> {

@@ -7,9 +7,8 @@ mod rows;
 mod sheet;
 
 use vklab_files::FileError;
+use vklab_lab::{Criterion, Grading, Result, Test};
 use vklab_report::cell;
-use vklab_runner::Result;
-use vklab_runner::lab::{Criterion, Grading, Test};
 
 use self::rows::rows_of;
 use self::sheet::Sheet;

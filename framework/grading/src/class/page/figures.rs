@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 use maud::{Markup, html};
+use vklab_lab::Criterion;
 use vklab_report::plot::{Axis, Chart, Form, Point, Series};
-use vklab_runner::lab::Criterion;
 
 use super::table::scored;
 use crate::class::record::Grade;

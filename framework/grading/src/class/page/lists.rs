@@ -1,8 +1,8 @@
 //! What a person should look at, listed below the table of students.
 
 use maud::{Markup, html};
+use vklab_lab::Lab;
 use vklab_report::page;
-use vklab_runner::lab::Lab;
 
 use super::link;
 use super::similar::Similar;

@@ -8,8 +8,7 @@ mod similar;
 mod table;
 mod work;
 
-use vklab_runner::Result;
-use vklab_runner::lab::Lab;
+use vklab_lab::{Lab, Result};
 
 use self::similar::Comparison;
 use super::folder::Folder;

@@ -1,8 +1,8 @@
 //! `class.html`: the whole class on one page.
 
 use maud::{Markup, html};
+use vklab_lab::Lab;
 use vklab_report::page::{self, Script};
-use vklab_runner::lab::Lab;
 
 use super::similar::Similar;
 use super::{STYLE, figures, lists, table};

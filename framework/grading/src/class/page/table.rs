@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use maud::{Markup, html};
+use vklab_lab::Criterion;
 use vklab_report::page;
-use vklab_runner::lab::Criterion;
 
 use super::similar::Similar;
 use super::{link, lists};

@@ -3,9 +3,9 @@
 //! All that the student wrote is shown as text, or is only linked to.
 
 use maud::{Markup, html};
+use vklab_lab::{Criterion, Lab, Test};
 use vklab_report::{Named, page};
 use vklab_results::FILE_NAME as RESULT;
-use vklab_runner::lab::{Criterion, Lab, Test};
 
 use super::table::scored;
 use super::{STYLE, link, lists};

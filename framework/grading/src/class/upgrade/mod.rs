@@ -2,7 +2,7 @@
 
 mod feedback;
 
-use vklab_runner::Result;
+use vklab_lab::Result;
 
 use super::exports;
 use super::folder::Folder;

@@ -10,9 +10,8 @@ mod tests;
 mod tokens;
 
 use indexmap::{IndexMap, IndexSet};
+use vklab_lab::{Lab, PARAMS, Result};
 use vklab_results::FILE_NAME as RESULT;
-use vklab_runner::Result;
-use vklab_runner::lab::{Lab, PARAMS};
 
 use crate::class::exports::{cell, table};
 use crate::class::record::Grade;

@@ -1,0 +1,191 @@
+//! A plug-in's arguments as Rust values.
+//!
+//! Each `unsafe fn` here needs its pointers to be null or to point to what `vklab.h` says.
+
+use std::ffi::{CStr, c_char};
+use std::{ptr, slice};
+
+use vklab_abi as abi;
+use vklab_device::{BufferDesc, Number, Placement, Scalar, Sharing};
+
+use super::context::Context;
+use crate::session::{NewBuffer, Outcome, Role, Span, Step, Stop};
+
+fn null() -> Stop {
+    Stop::misuse("passes a null pointer")
+}
+
+/// A value of one of the header's enumerations, which count from 0.
+pub(super) fn choice<T: Copy>(what: &str, code: u32, choices: &[T]) -> Outcome<T> {
+    choices.get(code as usize).copied().ok_or_else(|| {
+        Stop::misuse(format!("passes {code} as a {what}, and there is no such {what}"))
+    })
+}
+
+pub(super) unsafe fn text<'a>(text: *const c_char) -> Outcome<&'a str> {
+    // SAFETY: the caller's promise.
+    let text = unsafe { text.as_ref().map(|text| CStr::from_ptr(text)) }.ok_or_else(null)?;
+    text.to_str().map_err(|_| Stop::misuse("passes text that is not UTF-8"))
+}
+
+pub(super) unsafe fn items<'a, T>(first: *const T, count: usize) -> Outcome<&'a [T]> {
+    match count {
+        0 => Ok(&[]),
+        _ if first.is_null() => Err(null()),
+        // SAFETY: the caller's promise.
+        _ => Ok(unsafe { slice::from_raw_parts(first, count) }),
+    }
+}
+
+pub(super) unsafe fn items_mut<'a, T>(first: *mut T, count: usize) -> Outcome<&'a mut [T]> {
+    match count {
+        0 => Ok(&mut []),
+        _ if first.is_null() => Err(null()),
+        // SAFETY: the caller's promise.
+        _ => Ok(unsafe { slice::from_raw_parts_mut(first, count) }),
+    }
+}
+
+/// Stores a result, unless the plug-in wants none.
+pub(super) unsafe fn put<T>(place: *mut T, value: T) -> Outcome<()> {
+    if !place.is_null() {
+        // SAFETY: the caller's promise.
+        unsafe { place.write(value) };
+    }
+    Ok(())
+}
+
+/// A struct of the ABI from its first `size` bytes. What an older plug-in lacks stays zero.
+pub(super) unsafe fn prefix<T: Default>(from: *const T, size: usize) -> T {
+    let mut value = T::default();
+    // SAFETY: `from` has `size` bytes, and any bytes are valid in the ABI's structs.
+    unsafe {
+        ptr::copy_nonoverlapping(
+            from.cast::<u8>(),
+            (&raw mut value).cast(),
+            size.min(size_of::<T>()),
+        )
+    };
+    value
+}
+
+unsafe fn struct_size<T>(of: *const T) -> Outcome<usize> {
+    // SAFETY: the struct starts with its size.
+    match *unsafe { of.cast::<u32>().as_ref() }.ok_or_else(null)? {
+        size @ 8..=4096 => Ok(size as usize),
+        _ => Err(Stop::misuse("passes a struct whose `struct_size` is not set")),
+    }
+}
+
+/// Reads a struct that starts with its size.
+pub(super) unsafe fn sized<T: Default>(from: *const T) -> Outcome<T> {
+    // SAFETY: the struct has as many bytes as it says.
+    unsafe { Ok(prefix(from, struct_size(from)?)) }
+}
+
+/// Fills a struct that starts with its size, as far as the plug-in knows it.
+pub(super) unsafe fn fill_sized<T>(to: *mut T, value: &T) -> Outcome<()> {
+    // SAFETY: both have the bytes that are copied; the size itself is left as it is.
+    unsafe {
+        let size = struct_size(to)?.min(size_of::<T>());
+        ptr::copy_nonoverlapping(
+            ptr::from_ref(value).cast::<u8>().add(4),
+            to.cast::<u8>().add(4),
+            size - 4,
+        );
+    }
+    Ok(())
+}
+
+/// The bytes of so many elements.
+pub(super) fn byte_count(scalar: Scalar, count: u64) -> Outcome<usize> {
+    let bytes =
+        count.checked_mul(scalar.size() as u64).and_then(|bytes| isize::try_from(bytes).ok());
+    bytes
+        .map(isize::cast_unsigned)
+        .ok_or_else(|| Stop::misuse(format!("passes a count of {count}")))
+}
+
+pub(super) fn number(number: abi::Number) -> Outcome<Number> {
+    match number.r#type {
+        abi::I64 | abi::U64 | abi::F64 => {
+            Ok(Scalar::ALL[number.r#type as usize].value(number.r#as))
+        }
+        _ => {
+            Err(Stop::misuse("passes a number whose type is not VKLAB_I64, VKLAB_U64 or VKLAB_F64"))
+        }
+    }
+}
+
+pub(super) unsafe fn span(context: &Context, range: *const abi::Range) -> Outcome<Span> {
+    // SAFETY: the caller's promise.
+    let range = unsafe { range.as_ref() }.ok_or_else(null)?;
+    Ok(Span { buffer: context.index(range.buffer)?, offset: range.offset, size: range.size })
+}
+
+pub(super) unsafe fn new_buffer(desc: *const abi::BufferDesc) -> Outcome<NewBuffer> {
+    // SAFETY: the caller's promise.
+    let desc = unsafe { sized(desc) }?;
+    Ok(NewBuffer {
+        device: desc.device as usize,
+        desc: BufferDesc {
+            // SAFETY: the caller's promise.
+            name: unsafe { text(desc.name) }?.into(),
+            size: desc.size,
+            placement: choice("placement", desc.placement, &Placement::ALL)?,
+            overcommit: desc.overcommit != 0,
+        },
+        role: choice("role", desc.role, &[Role::In, Role::Out, Role::InOut, Role::Scratch])?,
+        stride: (desc.stride != 0).then_some(desc.stride.into()),
+        sharing: choice(
+            "sharing",
+            desc.sharing,
+            &[None, Some(Sharing::Host), Some(Sharing::Peer)],
+        )?,
+    })
+}
+
+/// The first command's size is the stride of all.
+pub(super) unsafe fn steps(
+    context: &Context,
+    commands: *const abi::Command,
+    count: u32,
+) -> Outcome<Vec<Step>> {
+    // SAFETY: the caller's promise; there is a first command if this is called at all.
+    let read =
+        |index| unsafe { step(context, sized(commands.byte_add(index * struct_size(commands)?))?) };
+    (0..count as usize).map(read).collect()
+}
+
+unsafe fn step(context: &Context, command: abi::Command) -> Outcome<Step> {
+    // SAFETY: the caller's promise covers all that the command points to.
+    unsafe {
+        Ok(match command.kind {
+            abi::DISPATCH => {
+                let bindings = items(command.bindings, command.binding_count as usize)?.iter();
+                let push = items(command.push, command.push_count as usize)?.iter();
+                Step::Dispatch {
+                    kernel: context.index(command.kernel)?,
+                    groups: command.groups,
+                    bindings: bindings
+                        .map(|given| Ok((given.binding, span(context, &given.range)?)))
+                        .collect::<Outcome<_>>()?,
+                    push: push
+                        .map(|given| Ok((text(given.member)?.into(), number(given.value)?)))
+                        .collect::<Outcome<_>>()?,
+                }
+            }
+            abi::COPY => {
+                Step::Copy { from: span(context, &command.from)?, to: span(context, &command.to)? }
+            }
+            abi::FILL => Step::Fill { to: span(context, &command.to)?, word: command.value },
+            abi::BARRIER => Step::Barrier,
+            abi::TIMESTAMP => Step::Timestamp,
+            other => {
+                return Err(Stop::misuse(format!(
+                    "records a command of the kind {other}, and there is no such kind"
+                )));
+            }
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! Loading a plug-in, and calling it for a case.
+
+use std::cell::RefCell;
+use std::path::Path;
+
+use vklab_abi as abi;
+use vklab_lab::{Error, Result};
+use vklab_worker::LabJob;
+
+use super::context::Context;
+use super::{foreign, services};
+use crate::session::{Outcome, Session, Stop};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Plugin {
+    run: unsafe extern "C" fn(*const abi::Host) -> abi::Status,
+}
+
+impl Plugin {
+    /// The library is never closed: its threads and handlers may outlive any call.
+    pub fn load(path: &Path) -> Result<Self> {
+        let refuse = |why: String| Error::Usage(format!("{}: {why}", path.display()));
+        // SAFETY: plug-ins are staff code, and this process is a worker that may crash.
+        let library = unsafe { vklab_system::library::open(path) }.map_err(|error| {
+            let cause = std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
+            let cause = cause.replace(&format!("{}: ", path.display()), "");
+            refuse(format!("cannot load it as a shared library ({cause}); `plugin` names a crate, a C file or a built library"))
+        })?;
+        let library = Box::leak(Box::new(library));
+        let symbol = abi::ENTRY_SYMBOL;
+        // SAFETY: a symbol of this name is a plug-in's table; this takes its address.
+        let entry = *unsafe { library.get::<*const abi::Plugin>(symbol) }.map_err(|_| {
+            refuse(format!("this library is no vklab plug-in: it does not export `{symbol}`, as `lab!` and VKLAB_PLUGIN do"))
+        })?;
+
+        // SAFETY: every version of the table starts with its version, then its size.
+        let (version, size) = unsafe { ((*entry).abi_version, (&raw const (*entry).struct_size)) };
+        if version != abi::ABI_VERSION {
+            let ours = abi::ABI_VERSION;
+            return Err(refuse(format!(
+                "the plug-in is for ABI version {version}, and this vklab has version {ours}; build it again"
+            )));
+        }
+        // SAFETY: the table has as many bytes as it says.
+        let table: abi::Plugin = unsafe { foreign::prefix(entry, *size as usize) };
+        table
+            .run
+            .map(|run| Self { run })
+            .ok_or_else(|| refuse("the plug-in's table has no `run`".into()))
+    }
+
+    pub fn run(self, session: &RefCell<Session>, job: &LabJob) -> Outcome<()> {
+        let context = Context::new(session, job);
+        let host = services::table(&context);
+        session.borrow_mut().announce_plugin();
+        // SAFETY: the table and its context outlive the call.
+        context.outcome(unsafe { (self.run)(&host) })?;
+
+        let session = session.borrow();
+        match (session.case.checks.is_empty(), session.has_measured) {
+            (true, _) => Err(Stop::misuse("checks no output; every case must `expect` one")),
+            (_, false) => Err(Stop::misuse("measures nothing; every case must `measure` its work")),
+            _ => Ok(()),
+        }
+    }
+}

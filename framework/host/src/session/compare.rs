@@ -1,0 +1,292 @@
+//! An output against its CPU reference.
+
+use std::fmt::Write;
+
+use twox_hash::XxHash3_128;
+use vklab_device::{Number, POISON};
+use vklab_lab::{Output, Tolerance};
+use vklab_results::{Check, Mismatch};
+use vklab_worker::Sabotage;
+
+use super::{Outcome, Session, Span, Stop};
+
+const LISTED: usize = 8;
+const DESCRIBED: usize = 3;
+/// The most rows and columns of a map of wrong cells.
+const MAP: [u64; 2] = [12, 48];
+
+impl Session<'_> {
+    /// Adds a check. `columns` is a matrix's width, or 0.
+    pub fn expect(
+        &mut self,
+        name: &str,
+        output: Output,
+        span: Span,
+        reference: &[u8],
+        columns: u64,
+    ) -> Outcome<()> {
+        self.wait_idle()?;
+        let (device, range) = self.access(span, false)?;
+        let (size, count) = (range.size, (reference.len() / output.scalar.size()) as u64);
+        if size != reference.len() as u64 || !count.is_multiple_of(columns.max(1)) {
+            return Err(Stop::misuse(format!(
+                "gives `{name}` a reference of {count} elements that does not fit its {size} bytes or its columns"
+            )));
+        }
+        let mut comparison = Comparison::new(name, output, reference, columns);
+        comparison.hasher = self.is_model().then(XxHash3_128::new);
+        match self.conditions.sabotage {
+            Some(Sabotage::Zeros) => comparison.add(&vec![0; reference.len()]),
+            _ => self.read_pieces(device, range, |piece| comparison.add(piece))?,
+        }
+        self.case.checks.push(comparison.finish());
+        Ok(())
+    }
+}
+
+struct Comparison<'a> {
+    output: Output,
+    reference: &'a [u8],
+    check: Check,
+    compared: usize,
+    hasher: Option<XxHash3_128>,
+    /// This has the first element, and whether any other differs from it.
+    first: Vec<u8>,
+    varies: bool,
+    /// The least and the greatest index of a wrong element, along each dimension.
+    bounds: Vec<(u64, u64)>,
+    /// The finite error that is the most times its tolerance: that factor, the error, and where.
+    worst: Option<(f64, f64, Vec<u64>)>,
+    /// The wrong cells in each block of a matrix.
+    blocks: [[u64; MAP[1] as usize]; MAP[0] as usize],
+}
+
+impl<'a> Comparison<'a> {
+    fn new(name: &str, output: Output, reference: &'a [u8], columns: u64) -> Self {
+        let count = (reference.len() / output.scalar.size()) as u64;
+        let check = Check {
+            output: name.into(),
+            scalar: Some(output.scalar),
+            shape: count.checked_div(columns).map_or(vec![count], |rows| vec![rows, columns]),
+            reference: Some(blake3::hash(reference).to_hex()[..16].into()),
+            ..Check::default()
+        };
+        Self {
+            output,
+            reference,
+            bounds: vec![(u64::MAX, 0); check.shape.len()],
+            check,
+            compared: 0,
+            hasher: None,
+            first: Vec::new(),
+            varies: false,
+            worst: None,
+            blocks: [[0; MAP[1] as usize]; MAP[0] as usize],
+        }
+    }
+
+    /// Takes the next whole elements of the output.
+    fn add(&mut self, got: &[u8]) {
+        let (start, size) = (self.compared, self.output.scalar.size());
+        let expected = &self.reference[start..][..got.len()];
+        self.compared += got.len();
+        self.hasher.iter_mut().for_each(|hasher| hasher.write(got));
+        if start == 0 {
+            self.first = got.iter().copied().take(size).collect();
+        }
+        self.varies = self.varies || got.chunks(size).any(|element| element != self.first);
+        if expected != got {
+            let pairs = expected.chunks(size).zip(got.chunks(size)).zip(start / size..);
+            pairs
+                .filter(|((expected, got), _)| expected != got)
+                .for_each(|((expected, got), index)| self.judge(index, expected, got));
+        }
+    }
+
+    /// For an element whose bits differ from the reference's.
+    fn judge(&mut self, index: usize, expected: &[u8], got: &[u8]) {
+        let (Output { scalar, tolerance: Tolerance { absolute, relative } }, poison) =
+            (self.output, POISON.to_le_bytes());
+        let unwritten =
+            got.iter().zip(index * got.len()..).all(|(byte, at)| *byte == poison[at % 4]);
+        let (expected, got) = (scalar.decode(expected), scalar.decode(got));
+        let error = match (expected, got) {
+            (Number::Int(expected), Number::Int(got)) => expected.abs_diff(got) as f64,
+            _ => (expected.as_f64() - got.as_f64()).abs(),
+        };
+        let allowed = absolute + relative * expected.as_f64().abs();
+        let both_nan = expected.as_f64().is_nan() && got.as_f64().is_nan();
+        // An infinity matches only itself, whose bits would not differ.
+        let is_close = both_nan || (error.is_finite() && error <= allowed);
+        // In a byte or two, poison is also a value that a right answer can have.
+        if is_close && !(unwritten && scalar.is_float()) {
+            return;
+        }
+
+        let check = &mut self.check;
+        let place = match check.shape[..] {
+            [_, columns] => vec![index as u64 / columns, index as u64 % columns],
+            _ => vec![index as u64],
+        };
+        check.wrong += 1;
+        if let (&[row, column], &[rows, columns]) = (&place[..], &check.shape[..]) {
+            self.blocks[(row / rows.div_ceil(MAP[0])) as usize]
+                [(column / columns.div_ceil(MAP[1])) as usize] += 1;
+        }
+        check.unwritten += u64::from(unwritten);
+        for (bound, &at) in self.bounds.iter_mut().zip(&place) {
+            *bound = (bound.0.min(at), bound.1.max(at));
+        }
+        if check.mismatches.len() < LISTED {
+            let got = if unwritten { "nothing (never written)".into() } else { scalar.show(got) };
+            check.mismatches.push(Mismatch {
+                index: place.clone(),
+                expected: scalar.show(expected),
+                got,
+            });
+        }
+        let factor = error / allowed;
+        if !unwritten
+            && error.is_finite()
+            && self.worst.as_ref().is_none_or(|worst| (factor, error) > (worst.0, worst.1))
+        {
+            self.worst = Some((factor, error, place));
+        }
+    }
+
+    fn finish(self) -> Check {
+        let message = (self.check.wrong > 0).then(|| self.describe().unwrap_or_default());
+        Check {
+            passed: message.is_none(),
+            actual: self
+                .hasher
+                .as_ref()
+                .map(|hasher| format!("{:016x}", hasher.finish_128() as u64)),
+            constant: message.is_some() && !self.varies && self.compared > self.first.len(),
+            message,
+            map: self.map(),
+            ..self.check
+        }
+    }
+
+    fn map(&self) -> Vec<String> {
+        let (&[rows, columns], 1..) = (&self.check.shape[..], self.check.wrong) else {
+            return Vec::new();
+        };
+        // The last block can be smaller.
+        let edges = |all: u64, most: u64| {
+            let edge = all.div_ceil(most);
+            (0..all).step_by(edge as usize).map(move |first| edge.min(all - first))
+        };
+        let line = |(height, wrong): (u64, &[u64; MAP[1] as usize])| {
+            let mark = |(width, &wrong)| match wrong {
+                0 => '.',
+                _ if wrong == height * width => '#',
+                _ => '+',
+            };
+            edges(columns, MAP[1]).zip(wrong).map(mark).collect()
+        };
+        edges(rows, MAP[0]).zip(&self.blocks).map(line).collect()
+    }
+
+    fn describe(&self) -> Result<String, std::fmt::Error> {
+        let Check { output, wrong, unwritten, shape, mismatches, .. } = &self.check;
+        let dimensions: &[&str] = if shape.len() == 2 { &["row", "column"] } else { &["element"] };
+        let join = |parts: Vec<String>| parts.join(", ");
+        let at = |index: &[u64]| {
+            join(dimensions.iter().zip(index).map(|(name, at)| format!("{name} {at}")).collect())
+        };
+        let span = |(name, &(first, last)): (&&str, &(u64, u64))| match first == last {
+            true => format!("{name} {first}"),
+            false => format!("{name}s {first} to {last}"),
+        };
+
+        let (count, verb) = (shape.iter().product::<u64>(), if *wrong == 1 { "is" } else { "are" });
+        let region = join(dimensions.iter().zip(&self.bounds).map(span).collect());
+        let mut text = format!("`{output}`: {wrong} of {count} elements {verb} wrong, in {region}");
+        match unwritten {
+            0 => {}
+            _ if unwritten < wrong => write!(text, "; {unwritten} never written")?,
+            1 => write!(text, "; it was never written")?,
+            _ => write!(text, "; all never written")?,
+        }
+        for Mismatch { index, expected, got } in mismatches.iter().take(DESCRIBED) {
+            write!(text, "\n{}: expected {expected}, got {got}", at(index))?;
+        }
+        if let Some((factor, error, place)) = &self.worst {
+            write!(text, "\nworst: off by {error:.2e} at {}, ", at(place))?;
+            match factor {
+                ..1000.0 => write!(text, "which is {factor:.1} times the tolerance")?,
+                _ if factor.is_finite() => {
+                    write!(text, "which is {factor:.1e} times the tolerance")?
+                }
+                _ => write!(text, "where the output must be exact")?,
+            }
+        }
+        // Arithmetic keeps a NaN's bits, so a sum that starts from poison looks like poison.
+        if *unwritten == count && count > 1 && self.output.scalar.is_float() {
+            write!(text, "\nan output starts as NaN, and stays so if the shader only adds to it")?;
+        }
+        Ok(text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use vklab_device::Scalar;
+
+    use super::*;
+
+    fn compare(expected: &[f32], got: &[f32], columns: u64) -> Check {
+        let output = Output {
+            scalar: Scalar::F32,
+            tolerance: Tolerance { absolute: 0.25, relative: 0.125 },
+        };
+        let mut comparison = Comparison::new("c", output, bytemuck::cast_slice(expected), columns);
+        got.chunks(4).for_each(|piece| comparison.add(bytemuck::cast_slice(piece)));
+        comparison.finish()
+    }
+
+    #[test]
+    fn an_element_passes_only_within_its_tolerance() {
+        let (poison, infinity, nan) = (f32::from_bits(POISON), f32::INFINITY, f32::NAN);
+        let verdicts = [
+            (2.0, 2.5, true),
+            (2.0, 2.5001, false),
+            (-2.0, -1.5, true),
+            (0.0, -0.0, true),
+            (nan, -nan, true),
+            (nan, 1.0, false),
+            (1.0, nan, false),
+            (nan, poison, false),
+            (infinity, infinity, true),
+            (infinity, -infinity, false),
+            (infinity, f32::MAX, false),
+            (1.0, infinity, false),
+        ];
+        for (expected, got, passed) in verdicts {
+            assert_eq!(compare(&[expected], &[got], 0).passed, passed, "{expected} and {got}");
+        }
+    }
+
+    #[test]
+    fn a_mismatch_says_how_many_where_and_how_far() {
+        let check = compare(&[2.0; 6], &[2.0, 3.0, 2.0, 2.0, 7.0, f32::from_bits(POISON)], 3);
+        let expected = "`c`: 3 of 6 elements are wrong, in rows 0 to 1, columns 1 to 2; 1 never written\n\
+            row 0, column 1: expected 2.0, got 3.0\n\
+            row 1, column 1: expected 2.0, got 7.0\n\
+            row 1, column 2: expected 2.0, got nothing (never written)\n\
+            worst: off by 5.00e0 at row 1, column 1, which is 10.0 times the tolerance";
+        assert_eq!(check.message.as_deref(), Some(expected));
+        assert_eq!(check.map, [".#.", ".##"]);
+    }
+
+    #[test]
+    fn large_integers_are_compared_exactly() {
+        let output = Output { scalar: Scalar::U64, tolerance: Tolerance::default() };
+        let reference = u64::MAX.to_le_bytes();
+        let mut comparison = Comparison::new("n", output, &reference, 0);
+        comparison.add(&(u64::MAX - 1).to_le_bytes());
+        assert!(comparison.finish().message.unwrap().contains("must be exact"));
+    }
+}

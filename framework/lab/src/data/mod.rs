@@ -1,0 +1,7 @@
+//! The data of a buffer, from a file or made from a seed.
+
+mod array;
+mod npy;
+pub mod random;
+
+pub use self::array::{Array, Fill, Source, has_extension};

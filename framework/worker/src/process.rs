@@ -1,0 +1,243 @@
+//! One worker process, as its parent sees it.
+
+use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader, Read};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use vklab_system::confine::Confinement;
+use vklab_system::interrupt::is_interrupted;
+use vklab_system::machine::resident_bytes;
+use vklab_system::process::{self as system, Channel, Cpus, has_ended};
+
+use super::blame::End;
+use super::clock::{Clock, LONGEST_STEP};
+use super::protocol::{Reply, Request, send};
+use super::{SUBCOMMAND, Settings};
+use crate::Stage;
+
+/// How often the deadline, the memory and Ctrl-C are looked at.
+const TICK: Duration = Duration::from_millis(25);
+/// A worker that has hung up has this long to end by itself, so that its status is its own.
+const GRACE: Duration = Duration::from_millis(500);
+/// A process that a dead worker started may keep its output open. It is given up after so many ticks.
+const SILENT_TICKS: u32 = 40;
+/// A process that is stuck in a GPU's kernel driver does not die until the card is reset.
+const DYING: Duration = Duration::from_secs(30);
+const COMPILER_TIME: Duration = Duration::from_secs(10);
+const COMPILER_BYTES: u64 = 1 << 30;
+const MAX_PRINTED_LINE: u64 = 4096;
+
+enum Event {
+    Reply(Reply),
+    Printed(String),
+    HungUp,
+}
+
+/// How a worker's process is started.
+#[derive(Clone, Default)]
+pub struct Launch {
+    pub settings: Settings,
+    pub cpus: Option<Cpus>,
+    /// On top of the parent's.
+    pub environment: Vec<(&'static str, OsString)>,
+    pub confinement: Option<Confinement>,
+}
+
+pub(crate) struct Process {
+    child: Child,
+    socket: Channel,
+    events: Receiver<Event>,
+    pub stage: Stage,
+    /// What it has printed during this request; only the end of it.
+    printed: String,
+    /// Set once it has been killed. It holds no status if it has not died.
+    status: Option<Option<ExitStatus>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    /// A [`Clock`] counts it.
+    pub time: Duration,
+    pub bytes: u64,
+    pub uses_driver: bool,
+}
+
+/// The worker's counted time and its memory when the compiler began on a shader.
+#[derive(Clone, Copy)]
+struct CompilerStart {
+    time: Duration,
+    bytes: u64,
+}
+
+impl Process {
+    pub fn spawn(Launch { settings, cpus, environment, confinement }: &Launch) -> io::Result<Self> {
+        let mut command = Command::new(system::program());
+        let (socket, (output, its_output)) = (system::connect(&mut command)?, io::pipe()?);
+        if let Some(confinement) = confinement {
+            command.env_clear().envs(confinement.environment());
+        }
+        let child = system::in_own_group(&mut command)
+            .arg(SUBCOMMAND)
+            .envs(environment.iter().cloned())
+            .stdout(its_output.try_clone()?)
+            .stderr(its_output)
+            .spawn()?;
+        // It holds the worker's ends, which must close when the worker dies.
+        drop(command);
+
+        let (sender, events) = mpsc::sync_channel(256);
+        let (replies, reply_sender) = (socket.try_clone()?, sender.clone());
+        thread::spawn(move || read_replies(replies, &reply_sender));
+        thread::spawn(move || read_output(output, &sender));
+        let process = Self {
+            child,
+            socket,
+            events,
+            stage: Stage::Driver,
+            printed: String::new(),
+            status: None,
+        };
+        // It waits for its settings, so it has no other thread yet.
+        cpus.as_ref().map(|cpus| cpus.pin(&process.child)).transpose()?;
+        send(&process.socket, &(settings, confinement))?;
+        Ok(process)
+    }
+
+    /// The answer, or how the worker ended; `None` after Ctrl-C.
+    pub fn ask(
+        &mut self,
+        request: &Request,
+        limits: Limits,
+        print: &mut dyn FnMut(&str),
+    ) -> Option<Result<Reply, End>> {
+        self.printed.clear();
+        let mut hung_up = send(&self.socket, request).is_err();
+        let mut clock = Clock::new(self.child.id(), limits.uses_driver);
+        let mut compiling = None;
+        while !is_interrupted() {
+            match self.events.recv_timeout(TICK) {
+                Ok(Event::Reply(Reply::Stage(stage))) => {
+                    compiling = matches!(stage, Stage::Compiler(_)).then(|| CompilerStart {
+                        time: clock.counted(),
+                        bytes: resident_bytes(self.child.id()),
+                    });
+                    self.stage = stage;
+                }
+                Ok(Event::Reply(reply)) => return Some(Ok(reply)),
+                Ok(Event::Printed(line)) => self.relay(&line, print),
+                Ok(Event::HungUp) | Err(mpsc::RecvTimeoutError::Disconnected) => hung_up = true,
+                // A process that it started may still hold the socket.
+                Err(mpsc::RecvTimeoutError::Timeout) => hung_up |= has_ended(&self.child),
+            }
+            if hung_up {
+                let status = self.stop(GRACE, print);
+                return Some(Err(End::Died(status, self.printed.clone())));
+            }
+            let unwatched = clock.since_reading();
+            if unwatched < TICK {
+                continue;
+            }
+            clock.read();
+            let time = clock.counted();
+            let bytes = resident_bytes(self.child.id());
+            // While the parent was stopped, the worker may have left the compiler and made its buffers.
+            if let Some(start) = compiling.as_mut().filter(|_| unwatched > LONGEST_STEP) {
+                start.bytes = bytes;
+            }
+            return Some(Err(match compiling {
+                Some(start) if time > start.time + COMPILER_TIME => End::Late(COMPILER_TIME),
+                Some(start) if bytes > start.bytes + COMPILER_BYTES => {
+                    End::TooLarge(COMPILER_BYTES)
+                }
+                // One step may be a stop of the parent, which must not decide even a short limit.
+                _ if time > limits.time + LONGEST_STEP => End::Late(limits.time),
+                _ if bytes > limits.bytes => End::TooLarge(limits.bytes),
+                _ => continue,
+            }));
+        }
+        None
+    }
+
+    fn relay(&mut self, line: &str, print: &mut dyn FnMut(&str)) {
+        print(line);
+        if self.printed.len() > 1 << 16 {
+            self.printed.clear();
+        }
+        self.printed.extend([line, "\n"]);
+    }
+
+    /// Gives it `patience` to end by itself, kills its group, and relays its last words.
+    pub fn stop(&mut self, patience: Duration, print: &mut dyn FnMut(&str)) -> Option<ExitStatus> {
+        if self.status.is_none() {
+            self.socket.shutdown(std::net::Shutdown::Write).ok();
+            let mut clock = Clock::new(self.child.id(), true);
+            while !has_ended(&self.child) && clock.counted() < patience && !is_interrupted() {
+                match self.events.try_recv() {
+                    Ok(event) => self.take_last(event, print),
+                    Err(_) => thread::sleep(Duration::from_micros(200)),
+                }
+                if clock.since_reading() >= TICK {
+                    clock.read();
+                    // A stopped worker will not end by itself, and its results are in.
+                    if clock.is_stopped() {
+                        break;
+                    }
+                }
+            }
+            system::kill_group(&self.child);
+            let killed = Instant::now();
+            while !has_ended(&self.child) && killed.elapsed() < DYING {
+                thread::sleep(Duration::from_micros(200));
+            }
+            self.status = Some(self.child.try_wait().ok().flatten());
+            let mut silent_ticks = 0;
+            while silent_ticks < SILENT_TICKS {
+                match self.events.recv_timeout(TICK) {
+                    Ok(event) => self.take_last(event, print),
+                    Err(mpsc::RecvTimeoutError::Timeout) => silent_ticks += 1,
+                    Err(mpsc::RecvTimeoutError::Disconnected) => break,
+                }
+            }
+        }
+        self.status.flatten()
+    }
+
+    /// What an ending worker last said decides who is blamed.
+    fn take_last(&mut self, event: Event, print: &mut dyn FnMut(&str)) {
+        match event {
+            Event::Printed(line) => self.relay(&line, print),
+            Event::Reply(Reply::Stage(stage)) => self.stage = stage,
+            Event::Reply(_) | Event::HungUp => {}
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.stop(Duration::ZERO, &mut |_| {});
+    }
+}
+
+fn read_replies(socket: Channel, events: &SyncSender<Event>) {
+    let lines = BufReader::new(socket).lines().map_while(Result::ok);
+    let replies = lines.map_while(|line| serde_json::from_str(&line).ok()).map(Event::Reply);
+    replies.chain([Event::HungUp]).try_for_each(|event| events.send(event).map_err(drop)).ok();
+}
+
+fn read_output(output: io::PipeReader, events: &SyncSender<Event>) {
+    let (mut output, mut line) = (BufReader::new(output), Vec::new());
+    while output
+        .by_ref()
+        .take(MAX_PRINTED_LINE)
+        .read_until(b'\n', &mut line)
+        .is_ok_and(|read| read > 0)
+    {
+        if events.send(Event::Printed(String::from_utf8_lossy(&line).trim_end().into())).is_err() {
+            return;
+        }
+        line.clear();
+    }
+}
