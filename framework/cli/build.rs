@@ -14,7 +14,7 @@ const FOLDERS: [(&str, &str); 6] = [
 ];
 const WORKSPACE: &str = concat!(
     "[workspace]\nresolver = \"3\"\nmembers = [\"plugins/*\"]\n",
-    include_str!("../authoring/templates/workspace.toml")
+    include_str!("../course/templates/workspace.toml")
 );
 
 type Archive = tar::Builder<Vec<u8>>;

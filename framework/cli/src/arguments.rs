@@ -127,7 +127,7 @@ pub enum Command {
     },
     #[command(hide = true)]
     Gradescope { root: PathBuf },
-    #[command(name = vklab_grading::class::TASK_SUBCOMMAND, hide = true)]
+    #[command(name = vklab_course::class::TASK_SUBCOMMAND, hide = true)]
     GradeTask { grades: PathBuf },
     #[command(name = vklab_worker::SUBCOMMAND, hide = true)]
     Worker,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
-use vklab_authoring::scaffold::{self, Language};
+use vklab_course::scaffold::{self, Language};
 use vklab_grading::golden;
 use vklab_grading::verify::{self, Verified};
 use vklab_lab::{Course, Error, Lab, MANIFEST, Result};

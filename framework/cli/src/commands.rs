@@ -1,7 +1,7 @@
 //! What each command calls, prints and exits with.
 
 use serde_json::json;
-use vklab_grading::{class, gradescope};
+use vklab_course::{class, gradescope};
 use vklab_lab::{Course, Error, Result, schema};
 use vklab_results::Run;
 use vklab_runner::doctor::{self, Health};

@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
-use vklab_grading::class::{self, Request};
+use vklab_course::class::{self, Request};
 use vklab_grading::feedback::{self, Hidden};
 use vklab_lab::{Course, Error, Result, number};
 

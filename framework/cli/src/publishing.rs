@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use vklab_authoring::package;
+use vklab_course::{gradescope, package};
+use vklab_grading::handout;
 use vklab_grading::handout::Audience;
-use vklab_grading::{gradescope, handout};
 use vklab_lab::{Course, Error, Lab, Result, number};
 
 use crate::Exit;

@@ -8,24 +8,24 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use vklab_files::{FileError, read_bytes, write_atomically};
 use vklab_lab::{Error, Result};
-pub(crate) use vklab_runner::trial::temporary;
+pub use vklab_runner::trial::temporary;
 
 const MAX_BYTES: u64 = 1 << 30;
 
 /// By relative path.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
-pub(crate) fn unwritable(error: FileError) -> Error {
+pub fn unwritable(error: FileError) -> Error {
     Error::Machine(error.to_string())
 }
 
-pub(crate) fn make_folder(folder: &Path) -> Result<()> {
+pub fn make_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)
         .map_err(|error| unwritable(FileError::io(folder, "make this folder", &error)))
 }
 
 /// It makes the file's folder too, and leaves a file alone that has these bytes.
-pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     if read(path).is_ok_and(|old| old == bytes.as_ref()) {
         return Ok(());
     }
@@ -33,22 +33,22 @@ pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     write_atomically(path, bytes.as_ref()).map_err(unwritable)
 }
 
-pub(crate) fn write_all(folder: &Path, files: &Files) -> Result<()> {
+pub fn write_all(folder: &Path, files: &Files) -> Result<()> {
     make_folder(folder)?;
     files.iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))
 }
 
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(read_bytes(path, MAX_BYTES)?)
 }
 
 /// A folder in the file's place counts as no file.
-pub(crate) fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
+pub fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
     path.is_file().then(|| read(path)).transpose()
 }
 
 /// Gives the files in a folder and below it.
-pub(crate) fn read_tree(folder: &Path) -> Result<Files> {
+pub fn read_tree(folder: &Path) -> Result<Files> {
     let mut files = read_all(folder)?;
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())) {
@@ -61,7 +61,7 @@ pub(crate) fn read_tree(folder: &Path) -> Result<Files> {
 }
 
 /// The files that lie directly in a folder, if there is one.
-pub(crate) fn read_all(folder: &Path) -> Result<Files> {
+pub fn read_all(folder: &Path) -> Result<Files> {
     let files =
         fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| entry.path().is_file());
     files
@@ -69,25 +69,25 @@ pub(crate) fn read_all(folder: &Path) -> Result<Files> {
         .collect()
 }
 
-pub(crate) fn json(value: &impl Serialize) -> Vec<u8> {
+pub fn json(value: &impl Serialize) -> Vec<u8> {
     // None of the grader's types has a map whose keys JSON cannot hold.
     serde_json::to_vec_pretty(value).unwrap_or_default()
 }
 
-pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let damaged =
         |error: serde_json::Error| FileError::new(path, format!("this file is damaged: {error}"));
     Ok(serde_json::from_slice(&read(path)?).map_err(damaged)?)
 }
 
-pub(crate) fn hash(bytes: &[u8]) -> String {
+pub fn hash(bytes: &[u8]) -> String {
     blake3::hash(bytes).to_hex()[..24].into()
 }
 
-pub(crate) fn hash_of(value: &impl Serialize) -> String {
+pub fn hash_of(value: &impl Serialize) -> String {
     hash(&json(value))
 }
 
-pub(crate) fn hash_files(files: &Files) -> String {
+pub fn hash_files(files: &Files) -> String {
     hash_of(&Vec::from_iter(files.iter().map(|(name, bytes)| (name, hash(bytes)))))
 }

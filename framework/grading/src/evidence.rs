@@ -22,7 +22,7 @@ use crate::{Quiet, disk, losses};
 const MOST_BROKEN_CASES: usize = 3;
 
 #[derive(Default)]
-pub(crate) struct Evidence {
+pub struct Evidence {
     /// Why the submission cannot run at all, which is its own fault.
     pub refusal: Option<String>,
     /// The refusal is of the submission's parameters in a hidden case.
@@ -45,13 +45,13 @@ struct Kept {
 
 /// What Vulkan is asked for, besides the model.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Extras {
+pub struct Extras {
     pub cross_check: bool,
     pub measures: bool,
     pub devices: Vec<String>,
 }
 
-pub(crate) struct Examiner<'a> {
+pub struct Examiner<'a> {
     pub stand: &'a Stand<'a>,
     pub key: &'a Key,
     /// The outputs of a plan's reference.

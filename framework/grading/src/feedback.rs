@@ -22,7 +22,7 @@ fn points(score: Option<f64>) -> String {
     score.map_or("?".into(), |score| score.to_string())
 }
 
-pub(crate) fn headline(verdict: &Verdict) -> String {
+pub fn headline(verdict: &Verdict) -> String {
     match verdict.status {
         Status::Graded => format!("{} of {} points", verdict.score, verdict.max_score),
         Status::NeedsReview => {
@@ -71,7 +71,7 @@ pub fn text(title: &str, verdict: &Verdict, hidden: Hidden) -> String {
 }
 
 /// What bears on the whole submission.
-pub(crate) fn preamble(verdict: &Verdict, hidden: Hidden) -> String {
+pub fn preamble(verdict: &Verdict, hidden: Hidden) -> String {
     let taken = verdict.files.iter().map(|(name, origin)| {
         if name == origin { format!("took {name}") } else { format!("took {origin} as {name}") }
     });
@@ -93,7 +93,7 @@ fn overridden(Overridden { was, reason }: &Overridden) -> String {
 }
 
 /// What is in `told` has been shown for an earlier criterion, and is only pointed to.
-pub(crate) fn details<'v>(
+pub fn details<'v>(
     criterion: &'v Scored,
     hidden: Hidden,
     told: &mut Vec<(Option<&'v String>, &'v str)>,

@@ -115,7 +115,7 @@ fn of_key(stand: &Stand, key: &Key, which: Counts) -> Snapshot {
 }
 
 /// The snapshot, if it is still what the solution gives. Students check against it, so a grade must too.
-pub(crate) fn current(stand: &Stand, key: &Key) -> Result<Snapshot> {
+pub fn current(stand: &Stand, key: &Key) -> Result<Snapshot> {
     let snapshot = of_key(stand, key, Counts::Known);
     match &snapshot.change {
         None => Ok(snapshot),

@@ -21,7 +21,7 @@ pub struct Hashes {
 }
 
 impl Hashes {
-    pub(crate) fn of(stand: &Stand) -> Result<Self> {
+    pub fn of(stand: &Stand) -> Result<Self> {
         let mut manifest = stand.lab.document.tree().clone();
         let mut take = |key| manifest.as_mapping_mut().and_then(|keys| keys.shift_remove(key));
         let grading = take("grading");

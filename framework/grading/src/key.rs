@@ -19,12 +19,12 @@ pub(crate) const BLESSED_SEED: u64 = 1;
 pub(crate) type Counts = IndexMap<String, f64>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Key {
+pub struct Key {
     pub cases: Vec<KeyCase>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct KeyCase {
+pub struct KeyCase {
     /// A public case comes again with the secret seed, under the same name.
     pub name: String,
     pub kind: Kind,
@@ -36,7 +36,7 @@ pub(crate) struct KeyCase {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Kind {
+pub enum Kind {
     Public,
     Reseeded,
     Hidden,

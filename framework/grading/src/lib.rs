@@ -6,28 +6,27 @@
 
 #![forbid(unsafe_code)]
 
-pub mod class;
-mod disk;
-mod evidence;
+pub mod disk;
+pub mod evidence;
 pub mod feedback;
 pub mod golden;
-pub mod gradescope;
 pub mod handout;
-mod hashes;
-mod key;
-mod losses;
+pub mod hashes;
+pub mod key;
+pub mod losses;
 mod markers;
 mod on_vulkan;
 mod ramp;
 mod run;
-mod score;
+pub mod score;
 pub mod student;
-mod verdict;
+pub mod verdict;
 pub mod verify;
 
-pub use verdict::{Adjustment, Scored, Standing, Status, Verdict};
 use vklab_results::{Params, Run};
 use vklab_worker::Observer;
+
+pub use self::verdict::{Adjustment, Scored, Standing, Status, Verdict};
 
 /// What a submission's worker prints is no part of a grade.
 struct Quiet;

@@ -12,7 +12,7 @@ use crate::verdict::Loss;
 
 const MOST_FINDINGS: usize = 4;
 
-pub(crate) fn errors(case: &Case) -> impl Iterator<Item = &Finding> {
+pub fn errors(case: &Case) -> impl Iterator<Item = &Finding> {
     case.findings.iter().filter(|finding| finding.is_error())
 }
 

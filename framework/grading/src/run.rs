@@ -6,7 +6,7 @@ use vklab_results::{Case, Status};
 use crate::losses;
 
 /// One of the key's cases at one wave size. The second size also takes the reversed order.
-pub(crate) struct Run {
+pub struct Run {
     pub place: usize,
     pub wave: u32,
     pub case: Case,

@@ -17,7 +17,7 @@ use crate::key::Key;
 use crate::score::{Occasion, score};
 use crate::{Verdict, golden, markers};
 
-pub(crate) const ANSWERS: &str = "answers.md";
+pub const ANSWERS: &str = "answers.md";
 const MANUAL: &str = "README.md";
 
 #[derive(Default, Serialize)]
@@ -27,7 +27,7 @@ pub struct Started {
     pub kept: Vec<PathBuf>,
 }
 
-pub(crate) fn questions(lab: &Lab) -> Vec<(&String, &String)> {
+pub fn questions(lab: &Lab) -> Vec<(&String, &String)> {
     let rubric = lab.grading.iter().flat_map(|grading| &grading.rubric);
     rubric
         .filter_map(|it| {
@@ -36,7 +36,7 @@ pub(crate) fn questions(lab: &Lab) -> Vec<(&String, &String)> {
         .collect()
 }
 
-pub(crate) fn wanted(lab: &Lab) -> Wanted {
+pub fn wanted(lab: &Lab) -> Wanted {
     let tunes = lab.params.values().any(|param| param.tunable).then_some(PARAMS);
     let explains = if questions(lab).is_empty() { &[][..] } else { &[ANSWERS, RESULT] };
     Wanted {
@@ -46,7 +46,7 @@ pub(crate) fn wanted(lab: &Lab) -> Wanted {
 }
 
 /// The student's files: the starter, or the solution without its markers.
-pub(crate) fn cut_files(lab: &Lab, solution: bool) -> Result<Files> {
+pub fn cut_files(lab: &Lab, solution: bool) -> Result<Files> {
     let mut files = Files::new();
     for file in lab.files().into_iter().filter(|file| file.secrecy == Secrecy::Solution) {
         let cut = markers::read(&file.path)?;
@@ -110,7 +110,7 @@ pub fn start(lab: &Lab, folder: &Path, solution: bool) -> Result<Started> {
 }
 
 /// What a submission lacks, if it cannot run for that.
-pub(crate) fn missing(handed_in: &HandedIn) -> Option<Evidence> {
+pub fn missing(handed_in: &HandedIn) -> Option<Evidence> {
     let names =
         Vec::from_iter(handed_in.missing.iter().map(|name| format!("`{name}`"))).join(" and no ");
     let lack = format!("the submission has no {names}");
@@ -120,7 +120,7 @@ pub(crate) fn missing(handed_in: &HandedIn) -> Option<Evidence> {
     })
 }
 
-pub(crate) fn with_files(mut verdict: Verdict, handed_in: &HandedIn) -> Verdict {
+pub fn with_files(mut verdict: Verdict, handed_in: &HandedIn) -> Verdict {
     verdict.files = handed_in.taken.clone();
     verdict.notes.splice(..0, handed_in.notes.iter().cloned());
     verdict.open_questions.extend(handed_in.unreadable.iter().cloned());
@@ -129,7 +129,7 @@ pub(crate) fn with_files(mut verdict: Verdict, handed_in: &HandedIn) -> Verdict 
 }
 
 /// A copy of the files runs, so that they cannot change meanwhile and nothing beside them can be read.
-pub(crate) fn judge(examiner: &Examiner, handed_in: &HandedIn) -> Result<Verdict> {
+pub fn judge(examiner: &Examiner, handed_in: &HandedIn) -> Result<Verdict> {
     let staged = disk::temporary()?;
     disk::write_all(staged.path(), &handed_in.files)?;
     let evidence = missing(handed_in)

@@ -136,12 +136,12 @@ pub struct Disagreement {
 }
 
 /// To a hundredth, so that a sum of what is shown is the sum that is shown.
-pub(crate) fn rounded(points: f64) -> f64 {
+pub fn rounded(points: f64) -> f64 {
     (points * 100.0).round() / 100.0 + 0.0
 }
 
 impl Scored {
-    pub(crate) fn set(&mut self, points: f64) {
+    pub fn set(&mut self, points: f64) {
         let points = rounded(points);
         self.score = Some(points);
         self.so_far = None;
@@ -155,7 +155,7 @@ impl Scored {
 
 impl Verdict {
     /// Works the totals and the status out of the criteria, the adjustments and the open questions.
-    pub(crate) fn add_up(&mut self) {
+    pub fn add_up(&mut self) {
         let judged =
             || self.criteria.iter().filter(|criterion| criterion.status != Standing::NotJudged);
         let earned: f64 =
@@ -169,7 +169,7 @@ impl Verdict {
     }
 
     /// `None` until a review has ended.
-    pub(crate) fn final_score(&self) -> Option<f64> {
+    pub fn final_score(&self) -> Option<f64> {
         (self.status == Status::Graded).then_some(self.score)
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use vklab_grading::class::{Edited, Request, Summary, Turnover};
+use vklab_course::class::{Edited, Request, Summary, Turnover};
 use vklab_report::Table;
 
 const CHANGES_SHOWN: usize = 40;

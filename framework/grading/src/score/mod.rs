@@ -27,7 +27,7 @@ const MOST_WARNINGS: usize = 4;
 
 /// Who is asking.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Occasion {
+pub enum Occasion {
     /// `measured` and `manual` criteria are left for later.
     Unattended,
     Grading,
@@ -58,7 +58,7 @@ fn percent(share: f64) -> String {
     format!("{}%", rounded(100.0 * share))
 }
 
-pub(crate) fn score(stand: &Stand, key: &Key, evidence: &Evidence, occasion: Occasion) -> Verdict {
+pub fn score(stand: &Stand, key: &Key, evidence: &Evidence, occasion: Occasion) -> Verdict {
     let teller = Teller { stand, key, runs: &evidence.runs };
     let evaluator = Evaluator::default();
     let mut scorer = Scorer { teller, evidence, evaluator, occasion, attempt: Attempt::NotAsked };

@@ -1,0 +1,130 @@
+//! The folder of a class's grades, and what lies where in it.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use vklab_files::FileError;
+use vklab_grading::disk;
+use vklab_grading::evidence::{Examiner, Extras};
+use vklab_grading::hashes::Hashes;
+use vklab_grading::key::Key;
+use vklab_lab::{Error, Lab, Result};
+use vklab_runner::trial::Stand;
+
+use super::{record, seed};
+
+pub(super) const SUBMISSIONS: &str = "submissions";
+
+pub(super) struct Folder {
+    pub root: PathBuf,
+    /// Held while one grading writes.
+    _lock: Option<File>,
+}
+
+pub(super) fn absolute(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or(path.into());
+    let real = |part: &Path| Some(part.canonicalize().ok()?.join(whole.strip_prefix(part).ok()?));
+    whole.ancestors().find_map(real).unwrap_or(whole.clone()).components().collect()
+}
+
+impl Folder {
+    pub fn open(lab: &Lab, out: &Path, submissions: Option<&Path>) -> Result<Self> {
+        let root = absolute(out);
+        let public = lab.manifest.include.iter().map(|folder| lab.folder.join(folder));
+        for (other, what) in public
+            .chain([lab.folder.clone()])
+            .map(|it| (it, "the lab"))
+            .chain(submissions.map(|path| (path.into(), "the submissions")))
+        {
+            if root.starts_with(absolute(&other)) {
+                return Err(FileError::new(out, format!("--out holds the secret seed and every grade, so it cannot lie within {what}")).into());
+            }
+        }
+        if root.is_file() {
+            return Err(FileError::new(out, "--out needs a folder, and this is a file").into());
+        }
+        let has_grades = root.join(record::FILE).exists();
+        if submissions.is_none() && !has_grades {
+            let why = "nothing has been graded into this folder yet; name the submissions";
+            return Err(FileError::new(out, why).into());
+        }
+        let unusable =
+            |error| Error::Usage(FileError::io(out, "use it for --out", &error).to_string());
+        root.parent().map(fs::create_dir_all).transpose().map_err(unusable)?;
+        vklab_system::files::make_private_folder(&root).map_err(unusable)?;
+        let folder = Self::at(&root);
+        let is_ours = has_grades || root.join(seed::FILE).exists();
+        if let Some(name) =
+            ["grades.csv", "feedback"].into_iter().find(|name| !is_ours && root.join(name).exists())
+        {
+            return Err(FileError::new(
+                &out.join(name),
+                "vklab did not write this, and would replace it; give another --out",
+            )
+            .into());
+        }
+        disk::make_folder(&folder.work())?;
+        let lock = File::create(folder.work().join("lock")).map_err(unusable)?;
+        if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(FileError::new(out, "another `vklab grade` is writing here").into());
+        }
+        Ok(Self { root, _lock: Some(lock) })
+    }
+
+    /// For a reader, or for a task of a grading that holds the lock.
+    pub fn at(root: &Path) -> Self {
+        Self { root: absolute(root), _lock: None }
+    }
+
+    pub fn warning(&self, lab: &Lab) -> Option<String> {
+        let course =
+            lab.folder.parent().filter(|parent| parent.ends_with("experiments"))?.parent()?;
+        let text = "the grades and the secret seed lie within the course's folder; keep them out of what you share";
+        self.root.starts_with(absolute(course)).then(|| text.into())
+    }
+
+    pub fn submission(&self, hash: &str) -> PathBuf {
+        self.root.join(SUBMISSIONS).join(hash)
+    }
+
+    /// Gives the path of a YAML file that staff write, if it is there. One that was saved under
+    /// nearly its name must not go unread.
+    pub fn staff_file(&self, name: &str) -> std::result::Result<Option<PathBuf>, FileError> {
+        let path = self.root.join(name);
+        if path.exists() {
+            return Ok(Some(path));
+        }
+        let is_misnamed = |entry: &fs::DirEntry| {
+            let found = entry.file_name().to_string_lossy().to_lowercase();
+            let found = found.trim_end_matches(".txt").replace(".yml", ".yaml");
+            found == name || found.replace(".yaml", "s.yaml") == name
+        };
+        match fs::read_dir(&self.root).into_iter().flatten().flatten().find(is_misnamed) {
+            Some(other) => Err(FileError::new(&other.path(), format!("rename this to `{name}`"))),
+            None => Ok(None),
+        }
+    }
+
+    /// What can be made again.
+    pub fn work(&self) -> PathBuf {
+        self.root.join("work")
+    }
+
+    pub fn runs(&self, hash: &str) -> PathBuf {
+        self.work().join(format!("runs/{hash}.json"))
+    }
+
+    /// One whose runs are kept here.
+    pub fn examiner<'a>(
+        &self,
+        stand: &'a Stand,
+        key: &'a Key,
+        extras: Extras,
+    ) -> Result<Examiner<'a>> {
+        Ok(Examiner { stand, key, expected: self.expected(), extras, hashes: Hashes::of(stand)? })
+    }
+
+    pub fn expected(&self) -> PathBuf {
+        self.work().join("expected")
+    }
+}

@@ -1,0 +1,180 @@
+//! `vklab grade`: a whole class, into one folder that can be graded into again.
+//!
+//! The folder's `members` are updated from the download, and get the staff's `rulings`. Their work
+//! runs, and `written` then replaces the folder's files with those of the new grades.
+
+mod amount;
+mod attachments;
+mod exports;
+mod folder;
+mod hand_in;
+mod history;
+mod identity;
+mod junit;
+mod lateness;
+mod marks;
+mod member;
+mod members;
+mod overrides;
+mod page;
+mod parallel;
+mod publish;
+mod record;
+mod regrade;
+mod replay;
+mod rulings;
+mod seed;
+mod slurm;
+mod summary;
+mod times;
+mod upgrade;
+mod written;
+
+use std::path::PathBuf;
+
+use vklab_grading::evidence::Extras;
+use vklab_grading::key::Key;
+use vklab_grading::score::{Occasion, score};
+use vklab_grading::{golden, student};
+use vklab_lab::{Error, Lab, Result};
+use vklab_roster::{Class, Mark};
+use vklab_runner::trial::Stand;
+use vklab_worker::Observer;
+
+use self::folder::Folder;
+use self::lateness::Policy;
+use self::marks::Marks;
+use self::member::Member;
+use self::members::Members;
+pub use self::members::Turnover;
+use self::parallel::judge_all;
+use self::record::Grades;
+pub use self::regrade::Change;
+pub use self::replay::{Difference, Replayed, replay};
+use self::seed::Seed;
+pub(crate) use self::seed::secret_seed;
+pub use self::slurm::{TASK_SUBCOMMAND, task};
+pub use self::summary::Summary;
+pub use self::written::Edited;
+use self::written::Written;
+
+pub struct Request {
+    /// With none, the folder's students are graded from their stored files.
+    pub submissions: Option<PathBuf>,
+    pub out: PathBuf,
+    /// These students leave the class.
+    pub remove: Vec<String>,
+    /// For these students, the download counts even if the folder has newer work.
+    pub take_older: Vec<String>,
+    pub jobs: usize,
+    /// In place of the one that is made.
+    pub seed: Option<u64>,
+    pub cross_check: bool,
+    pub devices: Vec<String>,
+    pub gradebook: Option<PathBuf>,
+    pub column: Option<String>,
+    /// This is the maximum of the gradebook's column.
+    pub out_of: Option<f64>,
+    /// Options for `sbatch`, if the work goes to a cluster.
+    pub slurm: Option<Vec<String>>,
+}
+
+/// Hears how many of the distinct submissions are done, and how many there are.
+pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+pub fn grade(
+    lab: &Lab,
+    request: &Request,
+    observer: &dyn Observer,
+    progress: Progress,
+) -> Result<Summary> {
+    // All that can be wrong with the request is found before any work, and before a file changes.
+    let stand = Stand::new(lab, observer)?;
+    let read = |path: &PathBuf| vklab_roster::read_class(path, &student::wanted(lab));
+    let class = request.submissions.as_ref().map(read).transpose()?;
+    let folder = Folder::open(lab, &request.out, request.submissions.as_deref())?;
+    let earlier = Grades::read(&folder, lab)?;
+    let seed = Seed::choose(&folder, earlier.as_ref().map(|earlier| earlier.seed), request.seed)?;
+    let max_score = stand.grading.rubric.iter().map(|criterion| criterion.points).sum();
+    let mut summary = Summary { lab: lab.manifest.name.clone(), max_score, ..Summary::default() };
+    let mut members = gather(lab, &folder, earlier.as_ref(), class, request, &mut summary)?;
+    let policy = Policy::read(&folder, max_score)?;
+    overrides::read(&folder, stand.grading, policy.as_ref(), &mut members)?;
+    let marks = Marks::read(&folder, stand.grading, &mut members)?;
+    members.present.sort_by(|one, other| one.key.cmp(&other.key));
+    let unmarked = members.present.iter().map(|member| Mark {
+        name: member.name.clone(),
+        id: member.id.clone(),
+        is_typed: member.hand_in.is_none(),
+        score: None,
+    });
+    exports::gradebook(request, lab, max_score, &Vec::from_iter(unmarked))?;
+    let mut written = match (Written::read(&folder), &earlier) {
+        (Some(written), _) => written,
+        (None, Some(earlier)) => upgrade::written(&folder, earlier)?,
+        (None, None) => Written::default(),
+    };
+
+    seed.write()?;
+    let key = Key::make(&stand, Some(seed.value), &folder.expected())?;
+    golden::current(&stand, &key)?;
+    let measures = stand.grading.measured().next().is_some();
+    let extras =
+        Extras { cross_check: request.cross_check, measures, devices: request.devices.clone() };
+    let examiner = folder.examiner(&stand, &key, extras)?;
+    summary.notes.extend(folder.warning(lab));
+    summary.notes.extend(vklab_system::confine::unprotected().map(String::from));
+
+    publish::submissions(&folder, &members.present, &mut written)?;
+    let runnable = members.present.iter().filter(|member| member.lack().is_none());
+    let mut queue = Vec::from_iter(runnable.map(|member| member.submission.clone()));
+    queue.sort();
+    queue.dedup();
+    if let Some(options) = &request.slurm {
+        summary.notes.extend(slurm::spread(&examiner, &folder, &queue, options, observer)?);
+    }
+    let (verdicts, ran) = judge_all(&examiner, &folder, &queue, request.jobs, progress)?;
+
+    let grade = |member: &Member| {
+        let mut grade = member.grade(match member.lack() {
+            Some(evidence) => score(&stand, &key, &evidence, Occasion::Grading),
+            None => verdicts[&member.submission].clone(),
+        });
+        member.rulings.apply(policy.as_ref(), &mut grade);
+        grade
+    };
+    let grades = members.present.iter().map(grade).collect();
+    let now = Grades::new(lab, seed.value, examiner.hashes.clone(), grades, members.removed);
+    summary.ran = ran;
+    summary.count(&now.grades, request.cross_check);
+    let outcome = publish::Outcome { earlier, now, members: members.present, marks };
+    outcome.publish(lab, &folder, written, request, &mut summary)?;
+    Ok(summary)
+}
+
+/// Gives the folder's students, with those of the download and without those of `--remove`.
+fn gather(
+    lab: &Lab,
+    folder: &Folder,
+    earlier: Option<&Grades>,
+    class: Option<Class>,
+    request: &Request,
+    summary: &mut Summary,
+) -> Result<Members> {
+    let mut members = Members::stored(earlier);
+    let Summary { system, turnover, notes, .. } = summary;
+    *system = class.as_ref().map_or("the stored files", |class| class.system.name()).into();
+    if let Some((mut class, download)) = class.zip(request.submissions.as_ref()) {
+        notes.append(&mut class.notes);
+        notes.extend(members.update(class, download, request, turnover)?);
+    }
+    notes.extend(members.remove(&request.remove, turnover)?);
+    if members.present.is_empty() {
+        return Err(Error::Usage("no student is left to grade".into()));
+    }
+    for member in members.present.iter_mut().filter(|member| member.downloaded.is_none()) {
+        member.check_stored(folder, &lab.student_files())?;
+        turnover.kept.extend((!turnover.older.contains(&member.key)).then(|| member.key.clone()));
+    }
+    Ok(members)
+}

@@ -1,0 +1,46 @@
+//! What staff read of a class in a browser. `docs/class-page.md` is the manual.
+
+mod figures;
+mod link;
+mod lists;
+mod overview;
+mod similar;
+mod table;
+mod work;
+
+use vklab_grading::disk::{self, Files};
+use vklab_lab::{Lab, Result};
+
+use self::similar::Comparison;
+use super::folder::Folder;
+use super::record::{Grade, Grades};
+
+const STYLE: &str = include_str!("page.css");
+
+/// The files that staff read in a browser, with what the summary should say of them.
+pub(super) struct Pages {
+    /// The keys are paths within the folder of grades.
+    pub files: Files,
+    pub notes: Vec<String>,
+}
+
+pub(super) fn all(lab: &Lab, folder: &Folder, all: &Grades) -> Result<Pages> {
+    let mut files = Files::new();
+    let mut comparison = Comparison::new(lab)?;
+    for grade in &all.grades {
+        let graded = graded_files(folder, grade)?;
+        comparison.add(grade, &graded);
+        let page = work::page(lab, folder, grade, &graded);
+        files.insert(link::student_page(grade), page.into());
+    }
+    let similar = comparison.finish();
+    files.insert("similar.csv".into(), similar.csv());
+    files.insert("class.html".into(), overview::page(lab, &all.grades, &similar).into());
+    Ok(Pages { files, notes: similar.note().into_iter().collect() })
+}
+
+fn graded_files(folder: &Folder, grade: &Grade) -> Result<Files> {
+    let place = folder.submission(&grade.submission);
+    let read = |name: &String| Ok((name.clone(), disk::read(&place.join(name))?));
+    grade.hand_in.files.iter().map(read).collect()
+}

@@ -1,0 +1,116 @@
+//! Putting a grading's files into its folder.
+
+use std::collections::BTreeSet;
+
+use vklab_grading::disk::{self, Files};
+use vklab_lab::{Lab, Result};
+use vklab_roster::{Filled, Mark};
+
+use super::exports::{self, CHANGES, GRADEBOOK};
+use super::folder::{self, Folder};
+use super::marks::Marks;
+use super::member::Member;
+use super::record::{self, Grades};
+use super::written::{Update, Written};
+use super::{Request, Summary, attachments, page, regrade};
+
+/// Stores the download's files under their hashes, where they are run.
+pub(super) fn submissions(
+    folder: &Folder,
+    members: &[Member],
+    written: &mut Written,
+) -> Result<()> {
+    let downloaded =
+        || members.iter().filter_map(|it| Some((&it.submission, &it.downloaded.as_ref()?.files)));
+    let mut edited = BTreeSet::new();
+    for (hash, files) in downloaded() {
+        for (name, bytes) in files {
+            let path = format!("{}/{hash}/{name}", folder::SUBMISSIONS);
+            if disk::read_if_there(&folder.root.join(&path))?.is_some_and(|old| old != *bytes) {
+                edited.insert(path);
+            }
+        }
+    }
+    written.keep_edited(folder, &Vec::from_iter(edited))?;
+    downloaded().try_for_each(|(hash, files)| disk::write_all(&folder.submission(hash), files))
+}
+
+pub(super) struct Outcome {
+    pub earlier: Option<Grades>,
+    pub now: Grades,
+    pub members: Vec<Member>,
+    pub marks: Marks,
+}
+
+impl Outcome {
+    /// Every file is made before the first is written, so a failure to make one changes none.
+    pub fn publish(
+        mut self,
+        lab: &Lab,
+        folder: &Folder,
+        written: Written,
+        request: &Request,
+        summary: &mut Summary,
+    ) -> Result<()> {
+        let recorded = disk::json(&self.now);
+        let earlier = self.earlier.as_ref().filter(|earlier| disk::json(earlier) != recorded);
+        let mut files = exports::of_grades(&self.now)?;
+        files.insert(record::FILE.into(), recorded);
+        if let Some(earlier) = earlier {
+            files.insert(CHANGES.into(), regrade::compare(earlier, &self.now, summary));
+        }
+        files.extend(self.gradebook(lab, folder, request, summary)?);
+        let pages = page::all(lab, folder, &self.now)?;
+        files.extend(pages.files);
+        summary.notes.extend(pages.notes);
+
+        let mut attached = Vec::new();
+        let mut left = vec![CHANGES.into(), GRADEBOOK.into()];
+        for (member, grade) in self.members.into_iter().zip(&self.now.grades) {
+            let open = member.rulings.outdated.iter().map(|(_, question)| question);
+            let open = open.filter(|question| grade.verdict.open_questions.contains(question));
+            summary.outdated.extend(open.map(|question| format!("{}: {question}", member.key)));
+            match member.downloaded {
+                Some(downloaded) => attached.push((member.key, downloaded.attached)),
+                None => left.extend(member.attachments),
+            }
+        }
+        if summary.with_attachments > 0 {
+            attachments::make_folder(&folder.root)?;
+        }
+
+        summary.has_marks = self.marks.is_used();
+        let marks = self.marks.take_new_sheet(folder)?;
+        summary.notes.append(&mut self.marks.notes);
+        let update = Update { files, attached, left, marks, changes_grades: earlier.is_some() };
+        (summary.earlier, summary.edited) = written.apply(folder, &update)?;
+        Ok(())
+    }
+
+    fn gradebook(
+        &self,
+        lab: &Lab,
+        folder: &Folder,
+        request: &Request,
+        summary: &mut Summary,
+    ) -> Result<Files> {
+        let marks = self.now.grades.iter().map(|grade| Mark {
+            name: grade.student.clone(),
+            id: grade.id.clone(),
+            is_typed: grade.hand_in.is_none(),
+            score: grade.verdict.final_score(),
+        });
+        let filled = exports::gradebook(request, lab, summary.max_score, &Vec::from_iter(marks))?;
+        let Some(Filled { bytes, column, notes }) = filled else {
+            if folder.root.join(GRADEBOOK).exists() && !summary.changes.is_empty() {
+                summary.notes.push(format!(
+                    "{GRADEBOOK} has the earlier scores; give --gradebook to fill it in again"
+                ));
+            }
+            return Ok(Files::new());
+        };
+        summary.notes.push(format!("{GRADEBOOK} has the scores in its column `{column}`"));
+        summary.notes.extend(notes);
+        Ok([(GRADEBOOK.into(), bytes)].into())
+    }
+}

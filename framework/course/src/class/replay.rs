@@ -1,0 +1,104 @@
+//! `vklab replay`: one grade, made again from what the folder keeps.
+
+use std::path::Path;
+
+use serde::Serialize;
+use vklab_files::FileError;
+use vklab_grading::evidence::Examiner;
+use vklab_grading::hashes::Hashes;
+use vklab_grading::key::Key;
+use vklab_grading::score::{Occasion, score};
+use vklab_grading::{Verdict, disk};
+use vklab_lab::{Error, Lab, Result};
+use vklab_runner::trial::Stand;
+use vklab_worker::Observer;
+
+use super::folder::Folder;
+use super::identity;
+use super::member::Member;
+use super::record::Grades;
+
+#[derive(Serialize)]
+pub struct Replayed {
+    pub title: String,
+    #[serde(flatten)]
+    pub verdict: Verdict,
+    /// What is not as it was.
+    pub changed: Vec<&'static str>,
+    pub differences: Vec<Difference>,
+}
+
+/// A criterion whose score the model gives otherwise now.
+#[derive(Serialize)]
+pub struct Difference {
+    pub criterion: String,
+    /// The recorded score.
+    pub was: Option<f64>,
+}
+
+/// Runs one student again from the stored files and seed, and writes nothing. `grades` is a grading's
+/// folder, or one of those in its `history`.
+pub fn replay(
+    grades: &Path,
+    student: &str,
+    lab: Option<Lab>,
+    observer: &dyn Observer,
+) -> Result<Replayed> {
+    let all = Grades::load(&Folder::at(grades))?;
+    let names = Vec::from_iter(
+        all.grades.iter().map(|grade| [grade.key.as_str(), &grade.id, &grade.student]),
+    );
+    let found = identity::find(student, &names).map_err(|unfound| Error::Usage(unfound.message()));
+    let grade = &all.grades[found?];
+    let lab = lab.map_or_else(|| Lab::load(&all.lab_folder), Ok)?;
+    let (stand, expected) = (Stand::new(&lab, observer)?, disk::temporary()?);
+    let key = Key::make(&stand, Some(all.seed), expected.path())?;
+
+    let root = Folder::at(grades).root;
+    let folder = root
+        .ancestors()
+        .take(3)
+        .map(|root| Folder::at(root).submission(&grade.submission))
+        .find(|folder| folder.is_dir());
+    let folder = folder.ok_or_else(|| {
+        FileError::new(
+            grades,
+            format!("the files of {} are no longer in `submissions`", grade.student),
+        )
+    })?;
+    let examiner = Examiner {
+        stand: &stand,
+        key: &key,
+        expected: expected.path().into(),
+        extras: Default::default(),
+        hashes: Hashes::of(&stand)?,
+    };
+    let evidence = match Member::stored(grade).lack() {
+        Some(evidence) => evidence,
+        None => examiner.examine(&folder, None)?.0,
+    };
+    let verdict = Verdict {
+        files: grade.verdict.files.clone(),
+        ..score(&stand, &key, &evidence, Occasion::Unattended)
+    };
+
+    let recorded = |name: &String| {
+        let found = grade.verdict.criteria.iter().find(|criterion| criterion.name == *name)?;
+        found.overridden.as_ref().map_or(found.score, |overridden| overridden.was)
+    };
+    let differing = verdict.criteria.iter().filter(|criterion| {
+        !criterion.outside_promise && criterion.score != recorded(&criterion.name)
+    });
+    let differences = differing
+        .map(|criterion| Difference {
+            criterion: criterion.name.clone(),
+            was: recorded(&criterion.name),
+        })
+        .collect();
+    Ok(Replayed {
+        title: grade.title(&all.lab),
+        changed: all.hashes.changed(&examiner.hashes),
+        differences,
+        verdict,
+    })
+}

@@ -1,0 +1,127 @@
+//! A class as a Slurm job array. Tasks only fill the folder's runs; the grading then finds those there.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use vklab_grading::disk;
+use vklab_grading::evidence::{Examiner, Extras};
+use vklab_grading::key::Key;
+use vklab_lab::{Error, Lab, Result};
+use vklab_runner::slurm::{self, Batch};
+use vklab_runner::trial::Stand;
+use vklab_worker::Observer;
+
+use super::folder::Folder;
+use super::parallel::in_parallel;
+
+/// The hidden subcommand that a task runs.
+pub const TASK_SUBCOMMAND: &str = "grade-task";
+
+/// A task takes far longer to start than a submission takes to run.
+const SUBMISSIONS_A_TASK: usize = 8;
+/// Slurm's array indices stop at 1,000 by default.
+const MOST_TASKS: usize = 1000;
+const TRIES: usize = 2;
+
+#[derive(Serialize, Deserialize)]
+struct Order {
+    lab: PathBuf,
+    key: Key,
+    extras: Extras,
+    /// The submissions of each task.
+    tasks: Vec<Vec<String>>,
+}
+
+fn order_path(folder: &Folder) -> PathBuf {
+    folder.work().join("slurm/order.json")
+}
+
+fn receipt(folder: &Folder, task: usize) -> PathBuf {
+    folder.work().join(format!("slurm/{task}.done"))
+}
+
+/// Gives what the user should know. Slurm forgets old jobs, so only a task's receipt shows that it
+/// got to its end.
+pub(super) fn spread(
+    examiner: &Examiner,
+    folder: &Folder,
+    queue: &[String],
+    options: &[String],
+    observer: &dyn Observer,
+) -> Result<Vec<String>> {
+    let mut pending = Vec::from_iter(
+        queue.iter().filter(|hash| !examiner.is_complete(&folder.runs(hash))).cloned(),
+    );
+    let (mut notes, logs) = (Vec::new(), folder.work().join("slurm"));
+    for _ in 0..TRIES {
+        if pending.is_empty() {
+            return Ok(notes);
+        }
+        let tasks = Vec::from_iter(
+            pending
+                .chunks(SUBMISSIONS_A_TASK.max(pending.len().div_ceil(MOST_TASKS)))
+                .map(<[String]>::to_vec),
+        );
+        let order = Order {
+            lab: examiner.stand.lab.folder.clone(),
+            key: examiner.key.clone(),
+            extras: examiner.extras.clone(),
+            tasks,
+        };
+        disk::write(&order_path(folder), disk::json(&order))?;
+        (0..order.tasks.len()).for_each(|task| _ = std::fs::remove_file(receipt(folder, task)));
+
+        observer.status(&format!(
+            "{} submissions go to Slurm, as an array of {}",
+            pending.len(),
+            order.tasks.len()
+        ));
+        let own = ["--job-name=vklab-grade".into(), format!("--array=0-{}", order.tasks.len() - 1)];
+        let arguments = vec![TASK_SUBCOMMAND.into(), folder.root.clone().into()];
+        slurm::run_all(&[Batch {
+            options: [&own, options].concat(),
+            arguments,
+            logs: logs.clone(),
+        }])?;
+
+        let lost =
+            Vec::from_iter((0..order.tasks.len()).filter(|&task| !receipt(folder, task).exists()));
+        pending = lost
+            .iter()
+            .flat_map(|&task| order.tasks[task].clone())
+            .filter(|hash| !examiner.is_complete(&folder.runs(hash)))
+            .collect();
+        if !lost.is_empty() {
+            notes.push(format!(
+                "{} of {} Slurm tasks did not end; their logs are in {}",
+                lost.len(),
+                order.tasks.len(),
+                logs.display()
+            ));
+        }
+    }
+    notes.extend(
+        (!pending.is_empty()).then(|| {
+            format!("the {} submissions that Slurm left ran on this machine", pending.len())
+        }),
+    );
+    Ok(notes)
+}
+
+/// One task of the array, on the CPUs that it was given.
+pub fn task(root: &Path, observer: &dyn Observer) -> Result<()> {
+    let number = |name| std::env::var(name).ok().and_then(|text| text.parse::<usize>().ok());
+    let folder = Folder::at(root);
+    let Order { lab, key, extras, tasks } = disk::read_json(&order_path(&folder))?;
+    let index = number("SLURM_ARRAY_TASK_ID").filter(|&index| index < tasks.len());
+    let index =
+        index.ok_or_else(|| Error::Usage("only `vklab grade --slurm` starts this".into()))?;
+    let lab = Lab::load(&lab)?;
+    let stand = Stand::new(&lab, observer)?;
+    let examiner = folder.examiner(&stand, &key, extras)?;
+    let examine = |hash: &String| {
+        examiner.examine(&folder.submission(hash), Some(&folder.runs(hash))).map(drop)
+    };
+    in_parallel(&tasks[index], number("SLURM_CPUS_PER_TASK").unwrap_or(1), examine)?;
+    disk::write(&receipt(&folder, index), "")
+}

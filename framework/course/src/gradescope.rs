@@ -1,0 +1,146 @@
+//! Gradescope: the zip that staff upload, and the run that makes one student's `results.json`.
+
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use serde_json::{Value, json};
+use vklab_grading::disk::{self, Files};
+use vklab_grading::evidence::Examiner;
+use vklab_grading::feedback::{self, Hidden};
+use vklab_grading::handout::{self, Audience};
+use vklab_grading::key::Key;
+use vklab_grading::{Standing, Verdict, golden, student};
+use vklab_lab::{Error, Lab, Result};
+use vklab_runner::run::EXPECTED;
+use vklab_runner::trial::Stand;
+use vklab_worker::Observer;
+use zip::write::SimpleFileOptions;
+
+use crate::class;
+
+const LAB: &str = "lab";
+const KEY: &str = "key.json";
+const SCRIPTS: [(&str, &str); 2] = [
+    ("setup.sh", include_str!("gradescope/setup.sh")),
+    ("run_autograder", include_str!("gradescope/run_autograder")),
+];
+
+/// It holds the hidden cases and a secret seed, and no solution.
+pub fn autograder(lab: &Lab, out: &Path, seed: Option<u64>, observer: &dyn Observer) -> Result<()> {
+    let (stand, expected) = (Stand::new(lab, observer)?, disk::temporary()?);
+    let key = Key::make(&stand, Some(seed.map_or_else(class::secret_seed, Ok)?), expected.path())?;
+    golden::current(&stand, &key)?;
+
+    let mut files: Files = SCRIPTS.map(|(name, text)| (name.into(), text.into())).into();
+    files.extend([
+        ("vklab".into(), vklab_lab::carried::program_alone()?),
+        (KEY.into(), disk::json(&key)),
+    ]);
+    files.extend(
+        handout::files(lab, Audience::Autograder, observer)?
+            .into_iter()
+            .map(|(name, bytes)| (format!("{LAB}/{name}"), bytes)),
+    );
+    files.extend(
+        disk::read_all(expected.path())?
+            .into_iter()
+            .map(|(name, bytes)| (format!("{LAB}/{EXPECTED}/{name}"), bytes)),
+    );
+    disk::write(
+        out,
+        zipped(&files).map_err(|error| Error::Machine(format!("cannot make the zip: {error}")))?,
+    )
+}
+
+fn zipped(files: &Files) -> zip::result::ZipResult<Vec<u8>> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        let is_program = name == "vklab" || SCRIPTS.iter().any(|script| script.0 == name);
+        let options =
+            SimpleFileOptions::default().compression_method(zip::CompressionMethod::Deflated);
+        zip.start_file(name, options.unix_permissions(if is_program { 0o755 } else { 0o644 }))?;
+        zip.write_all(bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
+/// `root` is Gradescope's `/autograder`. Whatever goes wrong, there is a result.
+pub fn run(root: &Path, observer: &dyn Observer) -> Result<()> {
+    let results = judge(root, observer).map_or_else(
+        |error| {
+            let text = format!("The autograder could not run, so this is no grade. Please tell the staff.\n{error}");
+            json!({"score": 0, "output": vklab_report::printable(&text), "output_format": "text", "tests": []})
+        },
+        |(name, verdict)| results(&name, &verdict),
+    );
+    disk::write(&root.join("results/results.json"), disk::json(&results))
+}
+
+fn judge(root: &Path, observer: &dyn Observer) -> Result<(String, Verdict)> {
+    let source = root.join("source");
+    let (lab, key) = (Lab::load(&source.join(LAB))?, disk::read_json(&source.join(KEY))?);
+    let (stand, submission) = (Stand::new(&lab, observer)?, root.join("submission"));
+    disk::make_folder(&submission)?;
+    let examiner = Examiner {
+        stand: &stand,
+        key: &key,
+        expected: lab.folder.join(EXPECTED),
+        extras: Default::default(),
+        hashes: Default::default(),
+    };
+    let verdict = student::judge(
+        &examiner,
+        &vklab_roster::read_submission(&submission, &student::wanted(&lab))?,
+    )?;
+    Ok((lab.manifest.name.clone(), verdict))
+}
+
+/// The score counts the hidden cases at once, so nobody is misled. How they failed shows only later.
+fn results(lab: &str, verdict: &Verdict) -> Value {
+    let (mut tests, mut told) = (Vec::new(), Vec::new());
+    for (criterion, number) in verdict.criteria.iter().zip(1..) {
+        let mut test = json!({
+            "name": criterion.name,
+            "name_format": "text",
+            "number": number.to_string(),
+            "status": if criterion.status == Standing::Earned { "passed" } else { "failed" },
+            "output": vklab_report::printable(&feedback::details(criterion, Hidden::Veiled, &mut told)),
+            "output_format": "text",
+            "visibility": "visible",
+        });
+        if matches!(criterion.status, Standing::NotJudged | Standing::NeedsReview) {
+            test.as_object_mut().map(|test| test.shift_remove("status"));
+        }
+        if criterion.status != Standing::NotJudged {
+            (test["score"], test["max_score"]) = (
+                criterion.score.or(criterion.so_far).unwrap_or(0.0).into(),
+                criterion.max_score.into(),
+            );
+        }
+        tests.push(test);
+    }
+    let mut losses = verdict.criteria.iter().flat_map(|criterion| &criterion.losses);
+    if verdict.is_reason_hidden || losses.any(|loss| loss.is_hidden) {
+        let output = feedback::text(lab, verdict, Hidden::Shown);
+        let name = "With the hidden cases";
+        tests.push(json!({"name": name, "score": 0, "max_score": 0, "status": "failed", "output": output, "output_format": "text", "visibility": "after_published"}));
+    }
+    let review = verdict.final_score().map_or(
+        "This is no final grade: a TA must look at it. Please ask for a regrade.\n",
+        |_| "",
+    );
+    let output = format!(
+        "{lab}: {}\n{review}{}",
+        feedback::headline(verdict),
+        feedback::preamble(verdict, Hidden::Veiled)
+    );
+    json!({
+        "score": verdict.score,
+        "output": vklab_report::printable(&output),
+        "output_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "extra_data": {"status": verdict.status},
+        "tests": tests,
+    })
+}

@@ -1,0 +1,23 @@
+//! What the staff do for a whole course: grading a class through a term, Gradescope's autograder, new
+//! labs, and archives.
+
+#![forbid(unsafe_code)]
+
+pub mod class;
+pub mod gradescope;
+pub mod package;
+pub mod scaffold;
+
+use include_dir::{Dir, DirEntry};
+use vklab_grading::handout::Files;
+
+/// All of a folder that vklab carries, below `under`.
+fn files_of(folder: &Dir, under: &str) -> Files {
+    let of_entry = |entry: &DirEntry| match entry {
+        DirEntry::Dir(inner) => files_of(inner, under),
+        DirEntry::File(file) => {
+            [(format!("{under}/{}", file.path().display()), file.contents().into())].into()
+        }
+    };
+    folder.entries().iter().flat_map(of_entry).collect()
+}
