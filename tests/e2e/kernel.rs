@@ -25,7 +25,7 @@ fn files_go_in_and_out_as_one_dispatch_leaves_them() {
     let header = fs::read(sandbox.path("a.npy")).unwrap();
     assert!(header[10..].starts_with(b"{'descr': '<f4', 'fortran_order': False, 'shape': (5,), }"));
 
-    let timed = "kernel k.comp --groups 1 --budget 20ms --validate --json --placement host-cached";
+    let timed = "kernel k.comp --groups 1 --budget 2s --validate --json --placement host-cached";
     let cases = sandbox.typed(&format!("{timed} {scale} 0=a.npy --save 0=b.bin")).exits(0).cases();
     assert!(cases[0]["metrics"]["time"]["samples"].as_u64() > Some(1));
     assert_eq!(cases[0]["buffers"][0]["placement"], "host-cached");

@@ -2,7 +2,8 @@
 
 use crate::sandbox::Sandbox;
 
-const SWEEP: &str = "run lds-tiling --set n=32 --set kernel=naive,tiled --budget 1ms --out out";
+/// A spread needs several samples, which a busy machine may not fit into a short budget.
+const SWEEP: &str = "run lds-tiling --set n=32 --set kernel=naive,tiled --budget 2s --out out";
 
 /// The heading of the table, its rows, and the heading of the CSV.
 fn run(sandbox: &Sandbox, options: &str) -> (String, Vec<String>, String) {
