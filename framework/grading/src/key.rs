@@ -165,9 +165,9 @@ fn check_rubric(stand: &Stand, case: &KeyCase, run: &Case) -> Result<()> {
             }
         }
         for (place, hint) in criterion.hints.iter().enumerate() {
-            let Some(condition) = hint.condition() else { continue };
+            let Some(condition) = &hint.condition else { continue };
             let checked =
-                check_names(&condition).and_then(|()| evaluator.holds(&condition, &variables));
+                check_names(condition).and_then(|()| evaluator.holds(condition, &variables));
             checked.map_err(|why| error(&["hints", &place.to_string(), "when"], why))?;
         }
         for (place, ramp) in criterion.ramps().iter().enumerate() {

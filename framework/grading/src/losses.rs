@@ -137,8 +137,7 @@ impl Teller<'_> {
             return losses;
         }
         let mut text = wrong_outputs(&first.case).join("\n");
-        let right = self.runs.iter().find(|run| run.place == first.place && run.is_correct());
-        match right.filter(|_| first.case.subgroup_use.is_some()) {
+        match self.at_its_assumed_size(first) {
             Some(right) => {
                 text += &format!(
                     "\nit is right in waves of {}: assume no size, and use gl_SubgroupSize",
@@ -151,6 +150,12 @@ impl Teller<'_> {
             None => {}
         }
         [self.loss(first, text)].into_iter().chain(self.also_wrong(first, failing)).collect()
+    }
+
+    /// For a wrong run of a kernel that looks at its wave, gives the run of that case which is right.
+    pub fn at_its_assumed_size(&self, wrong: &Run) -> Option<&Run> {
+        let right = self.runs.iter().find(|run| run.place == wrong.place && run.is_correct());
+        right.filter(|_| wrong.case.subgroup_use.is_some())
     }
 
     /// Names the failing cases other than `first`.

@@ -179,17 +179,18 @@ impl DeclaredCriterion {
                 "name at least one case, or leave the key out for all",
             ));
         }
-        let criterion = Criterion {
+        let mut criterion = Criterion {
             name: self.name.clone(),
             points: self.points,
             cases: self.cases.clone(),
             hint: self.hint.clone(),
-            hints: self.hints.clone(),
+            hints: Vec::new(),
             test: self.test()?,
         };
         for (index, hint) in self.hints.iter().enumerate() {
-            let checked = hint.check(&criterion, cases);
-            checked.map_err(|(key, why)| mistake(&["hints", &index.to_string(), key], why))?;
+            let place = |(key, why)| mistake(&["hints", &index.to_string(), key], why);
+            let hint = hint.read(&criterion, cases).map_err(place)?;
+            criterion.hints.push(hint);
         }
         Ok(criterion)
     }

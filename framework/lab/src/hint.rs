@@ -1,5 +1,7 @@
 //! A rubric's hint for one kind of mistake.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use vklab_device::FindingKind;
@@ -25,19 +27,18 @@ pub struct Hint {
     pub count: Option<String>,
     /// This condition holds in each failing case, once its hazards are mended.
     when: Option<String>,
+    /// This is `when`, compiled.
+    #[serde(skip)]
+    pub condition: Option<Arc<Expression>>,
 }
 
 impl Hint {
-    pub fn condition(&self) -> Option<Expression> {
-        self.when.as_deref().map(|text| of_floats(text).expect("`check` has compiled it"))
-    }
-
-    /// An error comes with the key that it is about.
-    pub(super) fn check(
+    /// Checks it and compiles its condition. An error comes with the key that it is about.
+    pub(super) fn read(
         &self,
         criterion: &Criterion,
         cases: &[GradedCase],
-    ) -> Result<(), (&'static str, String)> {
+    ) -> Result<Self, (&'static str, String)> {
         let public = || cases.iter().filter(|case| !case.is_hidden).map(|case| &case.name);
         for (key, names) in [("right_in", &self.right_in), ("wrong_in", &self.wrong_in)] {
             if let Some(name) = names.iter().find(|name| !public().any(|known| known == *name)) {
@@ -47,7 +48,8 @@ impl Hint {
         if let Some(name) = self.right_in.iter().find(|name| self.wrong_in.contains(name)) {
             return Err(("wrong_in", format!("`{name}` cannot be both right and wrong")));
         }
-        self.when.as_deref().map(of_floats).transpose().map_err(|why| ("when", why))?;
+        let condition =
+            self.when.as_deref().map(of_floats).transpose().map_err(|why| ("when", why))?;
         let conditions = criterion.conditions();
         let named = || conditions.iter().flat_map(|(_, condition)| condition.variables());
         match &self.count {
@@ -62,7 +64,7 @@ impl Hint {
                 let why = "say where this applies, with `finding`, `right_in`, `wrong_in`, `count` or `when`";
                 Err(("text", why.into()))
             }
-            _ => Ok(()),
+            _ => Ok(Self { condition: condition.map(Arc::new), ..self.clone() }),
         }
     }
 }

@@ -34,7 +34,7 @@ pub use crate::occupancy::occupancy;
 pub use crate::run::run;
 pub use crate::standing::Standing;
 pub use crate::table::Table;
-pub use crate::text::printable;
+pub use crate::text::{plural, printable};
 
 /// A result, and what to call it where nothing in it tells it from another: its file, say.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use vklab_course::class::{Edited, Request, Summary, Turnover};
-use vklab_report::Table;
+use vklab_report::{Table, plural};
 
 const CHANGES_SHOWN: usize = 40;
 const NAMES_SHOWN: usize = 10;
@@ -15,9 +15,9 @@ pub(super) fn told(summary: &Summary, request: &Request) -> String {
         .map(|mean| format!(", with a mean of {mean:.1} of {max_score}"))
         .unwrap_or_default();
     let mut text = format!(
-        "{}: {students} student{} from {}{mean}; {ran} had to run\n",
+        "{}: {} from {}{mean}; {ran} had to run\n",
         summary.lab,
-        if students == 1 { "" } else { "s" },
+        plural(students, "student"),
         summary.system
     );
     let review = match summary.has_marks {

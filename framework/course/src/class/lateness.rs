@@ -7,6 +7,7 @@ use vklab_files::FileError;
 use vklab_files::yaml::Document;
 use vklab_grading::Adjustment;
 use vklab_grading::verdict::rounded;
+use vklab_report::plural;
 
 use super::amount::Amount;
 use super::folder::Folder;
@@ -149,10 +150,10 @@ impl Policy {
             let [earlier, later] = [&earlier, &later].map(shown);
             return Err(format!("the download's time can mean {earlier} or {later}"));
         }
-        let plural = if periods == 1 { "" } else { "s" };
+        let late_by = |unit| format!("{} late", plural(periods as usize, unit));
         let late = match self.per {
-            Per::Day => format!("{periods} day{plural} late"),
-            Per::Hour => format!("{periods} hour{plural} late"),
+            Per::Day => late_by("day"),
+            Per::Hour => late_by("hour"),
             Per::Submission => "late".into(),
         };
         Ok((periods, format!("{late}: handed in {}, due {}", shown(&earlier), shown(due))))

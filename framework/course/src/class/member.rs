@@ -104,7 +104,7 @@ impl Member {
 
     /// Names the earlier attachments that nothing has replaced. A course system renames a file that
     /// is handed in again, so any file of the same type counts.
-    pub fn lacks(&self, earlier: &[String]) -> Option<String> {
+    pub fn lost_attachments(&self, earlier: &[String]) -> Option<String> {
         let is_gone = |old: &&Path| {
             self.attachments.iter().all(|new| Path::new(new).extension() != old.extension())
         };

@@ -116,7 +116,7 @@ impl Members {
             }
             let earlier = member.attachments.clone();
             member.take_work_of(student);
-            notes.extend(member.lacks(&earlier));
+            notes.extend(member.lost_attachments(&earlier));
         }
         for (member, is_present) in all.into_iter().zip(is_present) {
             if is_present { &mut self.present } else { &mut self.removed }.push(member);
@@ -128,13 +128,17 @@ impl Members {
     pub fn remove(&mut self, names: &[String], turnover: &mut Turnover) -> Result<Vec<String>> {
         let mut notes = Vec::new();
         for name in names {
-            if self.find(name).is_err() && find_member(name, &self.without_work).is_ok() {
-                let why =
-                    format!("{name} has no submission; delete the entry in {}", overrides::FILE);
-                return Err(refusal("--remove", Unfound::Nobody(why)));
-            }
-            let Some(at) = self.find(name).map_err(|unfound| refusal("--remove", unfound))? else {
-                continue;
+            let at = match self.find(name) {
+                Ok(Some(at)) => at,
+                Ok(None) => continue,
+                Err(_) if find_member(name, &self.without_work).is_ok() => {
+                    let why = format!(
+                        "{name} has no submission; delete the entry in {}",
+                        overrides::FILE
+                    );
+                    return Err(refusal("--remove", Unfound::Nobody(why)));
+                }
+                Err(unfound) => return Err(refusal("--remove", unfound)),
             };
             let member = self.present.remove(at);
             if member.downloaded.is_some() {

@@ -1,11 +1,10 @@
 //! Telling work on the task from the starter, and from a kernel that idles or knows the answer.
 
-use vklab_lab::{Criterion, GOLDEN, Test};
-use vklab_results::ParamValue;
+use vklab_lab::{Criterion, Test};
 
 use super::conditions::Output;
 use super::{Earned, Scorer};
-use crate::key::Kind;
+use crate::key::{self, Counts, Kind};
 use crate::run::{Run, has_ended, has_right_outputs};
 use crate::verdict::Loss;
 
@@ -90,14 +89,13 @@ impl Scorer<'_> {
     /// Finds a case, larger than the public ones, in which work that passes all of those stops short.
     /// A slip that drops work shows in a public case too.
     fn known_size(&self, ended: &[&Run], wrong: &[&Run]) -> Option<Loss> {
-        let count = |run: &Run, name: &str| {
-            let variables = self.variables(run, &[run], Output::Mended);
-            // A lab that measures nothing has no counts, and then no comparison below holds.
-            variables.get(name).and_then(ParamValue::as_f64).unwrap_or(f64::NAN)
+        // A lab that measures nothing has no counts, and then no comparison below holds.
+        let count = |counts: &Counts, name: &str| counts.get(name).copied().unwrap_or(f64::NAN);
+        let size = |run: &Run| count(&self.case(run).golden, "global_bytes");
+        let effort = |run: &Run| {
+            count(&key::counts(run.judged()), "instructions")
+                / count(&self.case(run).golden, "instructions")
         };
-        let golden = |run: &Run, name: &str| count(run, &format!("{GOLDEN}{name}"));
-        let size = |run: &Run| golden(run, "global_bytes");
-        let effort = |run: &Run| count(run, "instructions") / golden(run, "instructions");
         let public = ended.iter().filter(|run| self.case(run).kind == Kind::Public);
         let largest = public.max_by(|one, other| size(one).total_cmp(&size(other)))?;
         let stops_short =

@@ -23,12 +23,10 @@ impl Scorer<'_> {
 
     fn fits(&self, hint: &Hint, failures: &[Failure]) -> bool {
         let is_wrong = |run: &Run| !run.is_open() && !run.is_right_if_mended();
-        let assumes_a_size = |run: &Run| {
-            run.case.subgroup_use.is_some()
-                && self.settled().any(|twin| twin.place == run.place && twin.is_correct())
-        };
         let is_unexplained = |run: &Run| {
-            is_wrong(run) && losses::root_cause(&run.case).is_none() && !assumes_a_size(run)
+            is_wrong(run)
+                && losses::root_cause(&run.case).is_none()
+                && self.teller.at_its_assumed_size(run).is_none()
         };
         let any_in = |name: &String, holds: &dyn Fn(&Run) -> bool| {
             self.public().any(|run| self.case(run).name == *name && holds(run))
@@ -38,15 +36,15 @@ impl Scorer<'_> {
             hint.finding.is_none_or(|kind| losses::errors(&run.case).any(|it| it.kind == kind))
         };
         let meant = Vec::from_iter(failing().filter(has_finding));
-        let holds = |condition: Expression| {
+        let holds = |condition: &Expression| {
             meant.iter().all(|run| {
                 let variables = self.variables(run, &[run], Output::Mended);
-                has_ended(run.judged()) && self.evaluator.holds(&condition, &variables) == Ok(true)
+                has_ended(run.judged()) && self.evaluator.holds(condition, &variables) == Ok(true)
             })
         };
         let counts = || failures.iter().flat_map(|failure| failure.clause.whole.variables());
         !meant.is_empty()
-            && hint.condition().is_none_or(holds)
+            && hint.condition.as_deref().is_none_or(holds)
             && hint.count.as_ref().is_none_or(|count| counts().any(|name| name == count))
             && !hint.right_in.iter().any(|name| any_in(name, &is_wrong))
             && hint.wrong_in.iter().all(|name| any_in(name, &is_unexplained))
