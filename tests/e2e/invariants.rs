@@ -88,8 +88,12 @@ fn crates_know_only_those_that_they_may() {
             "framework/abi" => assert!(linked.is_empty(), "{linked:?}"),
             "framework/sdk" => assert_eq!(linked, ["framework/abi"]),
             "framework/device" => assert!(linked.is_empty(), "{linked:?}"),
-            "framework/ir" => assert_eq!(linked, ["framework/device"]),
+            "framework/arithmetic" => assert_eq!(linked, ["framework/device"]),
+            "framework/ir" => assert_eq!(linked, ["framework/arithmetic", "framework/device"]),
             "framework/interpreter" => assert_eq!(linked, ["framework/device", "framework/ir"]),
+            "framework/observers" => {
+                assert_eq!(linked, ["framework/device", "framework/interpreter", "framework/ir"])
+            }
             "framework/lab" => {
                 let may = ["device", "files", "results", "shader", "system"];
                 assert_eq!(linked, may.map(|name| format!("framework/{name}")))
@@ -104,6 +108,7 @@ fn crates_know_only_those_that_they_may() {
             let users: &[&str] = match other.as_str() {
                 "framework/vulkan" => &["host"],
                 "framework/host" => &["cli"],
+                "framework/observers" => &["model"],
                 "framework/model" => &["host", "runner", "worker"],
                 _ => &[],
             };

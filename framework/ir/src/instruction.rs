@@ -1,13 +1,10 @@
 //! Instructions. Each works on scalars, so one instruction of SPIR-V may become several.
 
-use std::fmt;
-
 use arrayvec::ArrayVec;
-use rspirv::spirv::{GlslStd450Op, Op};
 
 use crate::arithmetic::{Combine, Domain, Operation, Signature, Violation};
 use crate::{
-    AccessId, AccessKind, Cell, LineId, LocalId, Program, Root, SlotId, Value, VariableId,
+    AccessId, AccessKind, Cell, LineId, LocalId, Opcode, Program, Root, SlotId, Value, VariableId,
 };
 
 pub struct Instruction {
@@ -15,21 +12,6 @@ pub struct Instruction {
     /// The SPIR-V instruction that this is, or is a part of.
     pub opcode: Opcode,
     pub line: LineId,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Opcode {
-    Core(Op),
-    Glsl(GlslStd450Op),
-}
-
-impl fmt::Display for Opcode {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Core(op) => write!(formatter, "Op{op:?}"),
-            Self::Glsl(op) => write!(formatter, "GLSL.std.450 {op:?}"),
-        }
-    }
 }
 
 /// A phi comes in two halves, as in WebKit's B3 compiler: each predecessor ends with a `PhiInput`

@@ -17,7 +17,7 @@
 
 mod access;
 pub mod analysis;
-pub mod arithmetic;
+
 mod instruction;
 mod print;
 mod program;
@@ -27,11 +27,12 @@ mod translate;
 mod variable;
 
 pub use rspirv::spirv::{BuiltIn, GlslStd450Op, Op};
+pub use vklab_arithmetic::{self as arithmetic, Opcode};
 
 pub use access::{Access, AccessKind, Atomic, Coherence, Part, Request, Root, Segment};
 pub use instruction::{
-    Class, Compute, Fence, Instruction, InstructionKind, Lanes, Opcode, Precondition, Scope,
-    Shuffle, Subgroup, SubgroupKind, Undefined,
+    Class, Compute, Fence, Instruction, InstructionKind, Lanes, Precondition, Scope, Shuffle,
+    Subgroup, SubgroupKind, Undefined,
 };
 pub use program::{Block, Cell, Cost, Exit, Program, Slot, SlotKind, SourceLine, Value, words};
 pub use table::{

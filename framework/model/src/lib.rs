@@ -1,7 +1,7 @@
 //! The `Device` trait in software. It executes SPIR-V in lock-step waves for a named GPU, counts
 //! what a hardware profiler counts, and finds hazards by source line. `docs/model.md` has the rules.
 //!
-//! `vklab_interpreter` executes each dispatch, and `observers` follow it. `device` orders commands
+//! `vklab_interpreter` executes each dispatch, and `vklab_observers` follows it. `device` orders commands
 //! and keeps buffers, and `estimate` turns what was counted into seconds.
 
 #![forbid(unsafe_code)]
@@ -9,8 +9,7 @@
 mod buffer;
 mod device;
 mod estimate;
-mod findings;
-mod observers;
+
 mod occupancy;
 mod profile;
 mod remarks;

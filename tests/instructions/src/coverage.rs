@@ -56,10 +56,11 @@ fn contained(spirv: &[u32]) -> Vec<String> {
 fn every_instruction_of_the_model_is_run() {
     let framework = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../framework");
     let folders = [
-        "ir/src/arithmetic",
+        "arithmetic/src",
         "ir/src/translate",
         "ir/src/spirv/constants.rs",
         "interpreter/src",
+        "observers/src",
         "model/src",
     ];
     let source = String::from_iter(folders.map(|folder| sources(&framework.join(folder))));

@@ -7,13 +7,12 @@ use vklab_device::{
 };
 use vklab_interpreter::{Executable, Grid, View};
 use vklab_ir::{LineId, Program, Refusal, Storage, Table, TranslationError, VariableId};
+use vklab_observers::{Contents, Demand, Launch, Prepared, Region, Touched};
 
 use super::{Model, Shared};
 use crate::Profile;
-use crate::buffer::Contents;
-use crate::estimate::kernel::{Demand, Placed, footprint};
+use crate::estimate::kernel::{Placed, footprint};
 use crate::estimate::{Price, registers};
-use crate::observers::{self, Launch, Prepared, Region, Touched};
 
 /// The registers of one workgroup may take this much.
 const MAX_REGISTER_BYTES: u64 = 256 << 20;
@@ -70,9 +69,9 @@ impl Model {
             zeroes_each_turn: self.effort.leniency == Some(Leniency::ZeroEachTurn),
         };
         let Memory { buffers, mut regions, views } = self.gather(program, dispatch);
-        let outcome = observers::run(Launch {
+        let outcome = vklab_observers::run(Launch {
             kernel: &kernel,
-            profile: &self.profile,
+            hardware: &self.profile.hardware(),
             grid,
             regions: &mut regions,
             views: &views,

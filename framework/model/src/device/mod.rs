@@ -17,12 +17,11 @@ use vklab_device::{
     Queue, Range, Result, Severity, Sharing,
 };
 use vklab_interpreter::Budget;
+use vklab_observers::{CacheState, Contents, Fills, Findings};
 
-use crate::buffer::{Buffer, Contents};
+use crate::buffer::Buffer;
 use crate::estimate::Price;
 use crate::estimate::schedule::Schedule;
-use crate::findings::Findings;
-use crate::observers::{CacheState, Fills};
 use crate::timeline::{Clock, History, SubmitEnd};
 use crate::{Profile, remarks};
 
@@ -159,7 +158,7 @@ impl State {
             labels: BTreeMap::new(),
             place: None,
             submit_end: SubmitEnd::default(),
-            caches: CacheState::new(profile),
+            caches: CacheState::new(&profile.hardware()),
             fills: BTreeMap::new(),
             budget,
             has_gone_astray: false,

@@ -1,10 +1,8 @@
 //! From counts and a profile to seconds. `docs/estimates.md` has the formulas.
 //!
-//! `registers` guesses a kernel's registers, and `issue` what each of its operations takes of a SIMD.
-//! `kernel` prices one dispatch, `transfer` prices copies
+//! `registers` guesses a kernel's registers, `kernel` prices one dispatch, `transfer` prices copies
 //! and the CPU's accesses, and `schedule` lays those on the queues and the link.
 
-pub(crate) mod issue;
 pub(crate) mod kernel;
 pub(crate) mod registers;
 pub(crate) mod schedule;

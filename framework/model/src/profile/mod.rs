@@ -5,6 +5,7 @@ mod keys;
 
 use serde::{Deserialize, Serialize};
 use vklab_device::{DeviceInfo, Peaks};
+use vklab_observers::{BankGroups, Hardware};
 
 pub use self::file::{ReadNumber, SHIPPED_NAMES};
 
@@ -74,15 +75,6 @@ pub struct Profile {
     pub(crate) launch: f64,
 }
 
-/// Which lanes LDS serves together in a read of more than 32 bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum BankGroups {
-    #[default]
-    Consecutive,
-    Amd,
-    Nvidia,
-}
-
 impl Profile {
     /// The same GPU with waves of another size.
     pub fn with_wave(&self, wave: u32) -> Self {
@@ -103,6 +95,23 @@ impl Profile {
     pub fn in_slot_of(&self, device: &DeviceInfo) -> Self {
         let link = device.pci.as_ref().and_then(|pci| pci.highest_link);
         Self { link: link.map_or(self.link, |link| link.gb_per_s), ..self.clone() }
+    }
+
+    pub(crate) fn hardware(&self) -> Hardware {
+        Hardware {
+            sector: self.sector,
+            banks: self.banks,
+            bank_groups: self.bank_groups,
+            simds: self.simds,
+            clock: self.clock,
+            lanes: self.lanes,
+            double_cost: self.double_cost,
+            l1: self.l1,
+            l2: self.l2,
+            l1_latency: self.l1_latency,
+            l2_latency: self.l2_latency,
+            dram_latency: self.dram_latency,
+        }
     }
 
     pub fn peaks(&self) -> Peaks {

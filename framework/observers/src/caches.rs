@@ -8,11 +8,11 @@ use vklab_ir::{AccessKind, Class};
 
 use super::Context;
 use super::request::{Addresses, SectorCounts, bytes_asked};
-use crate::Profile;
-use crate::estimate::kernel::Traffic;
+use crate::Hardware;
+use crate::demand::Traffic;
 
 /// The numbers of a sector's fills into L1 and L2. The second is doubled, with 1 added once it is written.
-pub(crate) type Fills = [u32; 2];
+pub type Fills = [u32; 2];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Level {
@@ -44,7 +44,7 @@ impl Queue {
 }
 
 /// What the caches keep from one dispatch to the next, beside the fills of each buffer.
-pub(crate) struct CacheState {
+pub struct CacheState {
     l1: Queue,
     l2: Queue,
     sector: u32,
@@ -52,16 +52,16 @@ pub(crate) struct CacheState {
 }
 
 impl CacheState {
-    pub fn new(profile: &Profile) -> Self {
+    pub fn new(hardware: &Hardware) -> Self {
         let queue = |bytes: u64| Queue {
             next: 1,
             first: 1,
-            sectors: (bytes / u64::from(profile.sector)) as u32,
+            sectors: (bytes / u64::from(hardware.sector)) as u32,
         };
         Self {
-            l1: queue(profile.l1),
-            l2: queue(profile.l2),
-            sector: profile.sector,
+            l1: queue(hardware.l1),
+            l2: queue(hardware.l2),
+            sector: hardware.sector,
             traffic: Traffic::default(),
         }
     }

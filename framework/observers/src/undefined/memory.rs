@@ -10,7 +10,7 @@ use super::UndefinedValues;
 use super::message::Use;
 use super::shadow::{Bits, Taints};
 use super::taint::Taint;
-use crate::buffer::ByteFlags;
+use crate::contents::ByteFlags;
 
 /// The undefined bytes of every region.
 pub(super) struct MemoryShadow<'a> {

@@ -82,7 +82,7 @@ use self::shadow::{Kind, Reads, Shadow};
 use self::survey::Survey;
 use super::Context;
 use super::report::Report;
-use crate::buffer::ByteFlags;
+use crate::contents::ByteFlags;
 
 struct WatchedRegion<'a> {
     written: &'a mut ByteFlags,

@@ -16,8 +16,8 @@ use super::Context;
 use super::caches::Level;
 use super::chains::{Chains, Length, Operation, is_sampled};
 use super::links::Link;
-use crate::Profile;
-use crate::estimate::issue::Issue;
+use crate::Hardware;
+use crate::issue::Issue;
 
 /// About this many workgroups of a dispatch are followed.
 const FOLLOWED_WORKGROUPS: u64 = 32;
@@ -132,8 +132,9 @@ impl<'a> CriticalPath<'a> {
         served_by: &'a Cell<Level>,
         follows_all: bool,
     ) -> Self {
-        let profile = context.profile;
-        let busy = f64::from(context.grid.width as u32 * profile.simds) / f64::from(profile.lanes);
+        let hardware = context.hardware;
+        let busy =
+            f64::from(context.grid.width as u32 * hardware.simds) / f64::from(hardware.lanes);
         let stall = (ALU_LATENCY - busy).max(0.0);
         let followed = Followed::default();
         Self { context, issues, served_by, follows_all, stall, waves: Vec::new(), followed }
@@ -145,7 +146,7 @@ impl<'a> CriticalPath<'a> {
 
     /// Gives the operations that a wave has just run their turns of the SIMD.
     fn follow(&mut self, wave: &Wave, links: &[Link]) {
-        let Context { program, profile, grid, .. } = self.context;
+        let Context { program, hardware, grid, .. } = self.context;
         let WaveClock { chains, kept, end, .. } = &mut self.waves[wave.index()];
         chains.follow(links, |operation, start| {
             let (slots, cycles) = match operation {
@@ -153,7 +154,7 @@ impl<'a> CriticalPath<'a> {
                     let slots = match self.issues[id] {
                         Issue::Free => return start,
                         Issue::Plain => 1.0,
-                        Issue::Double => profile.double_cost.into(),
+                        Issue::Double => hardware.double_cost.into(),
                         Issue::Slow => 4.0,
                         Issue::Division => 20.0,
                     };
@@ -179,12 +180,12 @@ impl<'a> CriticalPath<'a> {
     }
 }
 
-fn latency(profile: &Profile, level: Level) -> f64 {
+fn latency(hardware: &Hardware, level: Level) -> f64 {
     match level {
-        Level::L1 => profile.l1_latency.into(),
-        Level::L2 => profile.l2_latency.into(),
-        Level::Dram => profile.dram_latency.into(),
-        Level::Link => f64::from(profile.dram_latency) + LINK_MICROSECONDS * profile.clock,
+        Level::L1 => hardware.l1_latency.into(),
+        Level::L2 => hardware.l2_latency.into(),
+        Level::Dram => hardware.dram_latency.into(),
+        Level::Link => f64::from(hardware.dram_latency) + LINK_MICROSECONDS * hardware.clock,
     }
 }
 
@@ -235,7 +236,7 @@ impl Observer for CriticalPath<'_> {
             (Root::Local(local), _) => clock.chains.local(&context.program.locals[local], event),
             (_, Some(Class::Shared)) => clock.access(access, Class::Shared, LDS_LATENCY),
             (_, Some(Class::Buffer)) => {
-                clock.access(access, Class::Buffer, latency(context.profile, self.served_by.get()))
+                clock.access(access, Class::Buffer, latency(context.hardware, self.served_by.get()))
             }
             (_, None) => {}
         }

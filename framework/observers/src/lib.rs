@@ -7,12 +7,19 @@
 //! | `touched` | the bytes that the dispatch used, for `missing-barrier` |
 //! | `caches`, `critical_path` | what the estimate needs; no count and no finding depends on them |
 
+#![forbid(unsafe_code)]
+
 mod bounds;
 mod caches;
 mod chains;
+mod contents;
 mod context;
 mod counters;
 mod critical_path;
+mod demand;
+mod findings;
+mod hardware;
+mod issue;
 mod links;
 mod load_rounds;
 mod races;
@@ -30,25 +37,27 @@ use vklab_ir::analysis::FlatBranches;
 use vklab_ir::{InstructionId, LineId, Program, Table, VariableId};
 
 use self::bounds::Bounds;
-pub(crate) use self::caches::{CacheState, Fills};
+pub use self::caches::{CacheState, Fills};
 use self::caches::{CachedRegion, Caches, Level};
+use self::contents::Borrowed;
+pub use self::contents::Contents;
 use self::context::Context;
 use self::counters::{Counted, Counters};
 use self::critical_path::{CriticalPath, Followed};
+pub use self::demand::{Demand, Traffic};
+pub use self::findings::Findings;
+pub use self::hardware::{BankGroups, Hardware};
+use self::issue::Issue;
 use self::links::Links;
 use self::load_rounds::LoadRounds;
 use self::races::Races;
 use self::report::Report;
-pub(crate) use self::touched::Touched;
+pub use self::touched::Touched;
 use self::touched::TouchedBytes;
 use self::undefined::{Origins, UndefinedValues};
-use crate::Profile;
-use crate::buffer::{Borrowed, Contents};
-use crate::estimate::issue::{self, Issue};
-use crate::estimate::kernel::{Demand, Traffic};
 
 /// A kernel, with what the observers work out once for all its dispatches.
-pub(crate) struct Prepared {
+pub struct Prepared {
     executable: Executable,
     issues: Table<InstructionId, Issue>,
     links: Links,
@@ -70,7 +79,7 @@ impl Prepared {
 }
 
 /// A buffer, a shared variable or the push constants.
-pub(crate) struct Region {
+pub struct Region {
     pub contents: Contents,
     /// Accesses to it cross the host link.
     pub is_far: bool,
@@ -78,9 +87,9 @@ pub(crate) struct Region {
     pub fills: Vec<Fills>,
 }
 
-pub(crate) struct Launch<'a> {
+pub struct Launch<'a> {
     pub kernel: &'a Prepared,
-    pub profile: &'a Profile,
+    pub hardware: &'a Hardware,
     pub grid: Grid,
     pub regions: &'a mut [Region],
     pub views: &'a Table<VariableId, View>,
@@ -90,7 +99,7 @@ pub(crate) struct Launch<'a> {
     pub has_gone_astray: &'a mut bool,
 }
 
-pub(crate) struct Outcome {
+pub struct Outcome {
     pub lines: Table<LineId, Counts>,
     pub findings: Vec<Finding>,
     /// What was read of each variable, and what was written.
@@ -102,9 +111,10 @@ pub(crate) struct Outcome {
 }
 
 /// Runs one dispatch with every observer.
-pub(crate) fn run(launch: Launch) -> Outcome {
-    let Launch { kernel, profile, grid, regions, views, budget, caches, has_gone_astray } = launch;
-    let context = Context { program: kernel.program(), links: &kernel.links, profile, grid, views };
+pub fn run(launch: Launch) -> Outcome {
+    let Launch { kernel, hardware, grid, regions, views, budget, caches, has_gone_astray } = launch;
+    let context =
+        Context { program: kernel.program(), links: &kernel.links, hardware, grid, views };
     let far_regions = regions.iter().map(|region| region.is_far).collect();
     let mut memory = Memory { regions: Vec::new(), views };
     let mut watched = Vec::new();

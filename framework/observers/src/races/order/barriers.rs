@@ -13,8 +13,8 @@ use vklab_interpreter::Mask;
 use vklab_ir::{Class, Fence, Scope};
 
 use super::Order;
-use crate::observers::races::clock::{Clock, Source, Time};
-use crate::observers::races::knowledge::{End, Knowledge, ROUTES, merge, split};
+use crate::races::clock::{Clock, Source, Time};
+use crate::races::knowledge::{End, Knowledge, ROUTES, merge, split};
 
 /// The lanes that meet at a barrier.
 #[derive(Clone)]

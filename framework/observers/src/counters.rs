@@ -62,7 +62,7 @@ impl<'a> Counters<'a> {
             counted: Counted { lines: program.lines.map(|_| Counts::default()), lds_passes: 0 },
             visits: program.blocks.map(|_| Visits::default()),
             conflicts: program.accesses.map(|_| KeptConflicts::default()),
-            sectors: SectorCounts::new(program, context.profile.sector),
+            sectors: SectorCounts::new(program, context.hardware.sector),
             most_turns: program.blocks.map(|_| 0),
         }
     }
@@ -98,7 +98,7 @@ impl<'a> Counters<'a> {
     #[inline]
     fn count_shared(&mut self, wave: &Wave, event: &MemoryAccess) {
         use Counter::*;
-        let (kind, profile) = (event.access.kind, self.context.profile);
+        let (kind, hardware) = (event.access.kind, self.context.hardware);
         let counts = &mut self.counted.lines[event.access.line];
         let kept = &mut self.conflicts[event.id];
         if event.lanes.pattern.is_none() || event.lanes.pattern != kept.pattern {
@@ -106,7 +106,7 @@ impl<'a> Counters<'a> {
         }
         for (place, &request) in event.access.requests.iter().enumerate() {
             let addresses = Addresses::of(event, request);
-            let work_out = || addresses.bank_conflicts(profile, kind == AccessKind::Load);
+            let work_out = || addresses.bank_conflicts(hardware, kind == AccessKind::Load);
             let (extra, worst) = match kept.by_request.get_mut(place) {
                 Some(kept) => *kept.get_or_insert_with(work_out),
                 None => work_out(),
@@ -124,14 +124,14 @@ impl<'a> Counters<'a> {
             counts[SharedBankConflicts] += extra;
             counts.raise(WorstBankConflict, worst);
             let words = addresses.span.div_ceil(4) as u32 * wave.active().count_ones();
-            self.counted.lds_passes += extra + u64::from(words.div_ceil(profile.banks));
+            self.counted.lds_passes += extra + u64::from(words.div_ceil(hardware.banks));
         }
     }
 
     #[inline]
     fn count_global(&mut self, wave: &Wave, event: &MemoryAccess, is_uniform_buffer: bool) {
         use Counter::*;
-        let (kind, sector) = (event.access.kind, self.context.profile.sector);
+        let (kind, sector) = (event.access.kind, self.context.hardware.sector);
         let counts = &mut self.counted.lines[event.access.line];
         for (place, &request) in event.access.requests.iter().enumerate() {
             let bytes = bytes_asked(request, wave.active());

@@ -8,7 +8,7 @@ use vklab_ir::{
 };
 
 use super::order::{Order, Stamp};
-use crate::observers::Context;
+use crate::Context;
 
 pub(super) struct Race {
     pub earlier: Stamp,

@@ -4,6 +4,8 @@
 //! Where SPIR-V leaves a result undefined, as for a division by zero, it is still the same on
 //! every host. [`Domain`] tells where that is.
 
+#![forbid(unsafe_code)]
+
 /// Hands a function of one to three scalars to a [`UseFunction`].
 macro_rules! function {
     ($user:ident, |$a:ident: $A:ty| $body:expr) => {
@@ -61,15 +63,16 @@ mod convert;
 mod domain;
 mod float;
 mod integer;
+mod opcode;
 
 use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 use vklab_device::Scalar;
 
 pub use self::bits::Bits;
-pub use self::combine::Combine;
-pub(crate) use self::combine::float_bits;
+pub use self::combine::{Combine, float_bits};
 pub use self::domain::{Domain, Violation};
 pub use self::integer::OUTSIDE;
+pub use self::opcode::Opcode;
 
 /// A function of up to three scalars. Shift counts and the places of bit fields are 32-bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,7 +174,7 @@ impl Operation {
     }
 
     /// Gives the conversion that an opcode stands for, and the letter that it reads its source with.
-    pub(crate) fn conversion(op: Op, result: Scalar) -> Option<(Self, char)> {
+    pub fn conversion(op: Op, result: Scalar) -> Option<(Self, char)> {
         let (from, to) = match op {
             Op::UConvert => ('u', 'u'),
             Op::SConvert => ('i', 'i'),
@@ -186,7 +189,7 @@ impl Operation {
     }
 
     /// Gives the floating-point operations that it counts as.
-    pub(crate) fn flops(self) -> u32 {
+    pub fn flops(self) -> u32 {
         match self {
             Self::Core(Op::FAdd | Op::FSub | Op::FMul | Op::FDiv) => 1,
             Self::Glsl(Glsl::Fma) => 2,

@@ -7,8 +7,8 @@ use vklab_ir::{Access, GlslStd450Op as Glsl, LineId, Op, Opcode, Segment, SlotId
 
 use super::subgroup::LaneFault;
 use super::taint::{Cause, Taint};
-use crate::observers::Context;
-use crate::observers::context::element;
+use crate::Context;
+use crate::context::element;
 
 /// A use of a value that shows.
 #[derive(Clone, Copy)]

@@ -7,8 +7,8 @@ use vklab_interpreter::Invocation;
 use vklab_ir::{Atomic, Class, Fence, Scope};
 
 use super::{Order, Stamp};
-use crate::observers::races::clock::{Clock, Source, Time};
-use crate::observers::races::knowledge::{ROUTES, Route, split};
+use crate::races::clock::{Clock, Source, Time};
+use crate::races::knowledge::{ROUTES, Route, split};
 
 /// Once a dispatch's flags have taken this much work, each is taken to carry all earlier accesses
 /// that a release in their workgroup has followed. That bounds time and memory, and can hide a race
@@ -18,7 +18,7 @@ const MAX_WORK: u64 = 1 << 23;
 const WORK_OF_A_FLAG: u64 = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(in crate::observers::races) struct Location {
+pub(in crate::races) struct Location {
     pub region: usize,
     pub byte: usize,
 }

@@ -7,13 +7,13 @@ use vklab_ir::{
 };
 
 use super::links::Links;
-use crate::Profile;
+use crate::Hardware;
 
 #[derive(Clone, Copy)]
 pub(super) struct Context<'a> {
     pub program: &'a Program,
     pub links: &'a Links,
-    pub profile: &'a Profile,
+    pub hardware: &'a Hardware,
     pub grid: Grid,
     pub views: &'a Table<VariableId, View>,
 }

@@ -61,6 +61,6 @@ impl Combine {
     }
 }
 
-pub(crate) fn float_bits(scalar: Scalar, value: f64) -> u64 {
+pub fn float_bits(scalar: Scalar, value: f64) -> u64 {
     with_float!(scalar, F, <F as Float>::narrow(value).to_u64())
 }

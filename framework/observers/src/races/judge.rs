@@ -11,9 +11,9 @@ use vklab_ir::{
 use super::advice::Race;
 use super::order::{Location, Order, Stamp};
 use super::shadow::{Kind, Shadow};
-use crate::observers::Context;
-use crate::observers::context::verb;
-use crate::observers::report::{Key, Report};
+use crate::Context;
+use crate::context::verb;
+use crate::report::{Key, Report};
 
 /// More reads of unwritten memory than this are only counted.
 const MAX_UNWRITTEN: usize = 4096;

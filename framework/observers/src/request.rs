@@ -3,7 +3,7 @@
 use vklab_interpreter::{Mask, MemoryAccess, PatternId, Row, lanes};
 use vklab_ir::{AccessId, MAX_LANES, Program, Request, Table};
 
-use crate::profile::{BankGroups, Profile};
+use crate::hardware::{BankGroups, Hardware};
 
 const MAX_BANKS: usize = 64;
 /// The lanes that AMD's LDS serves together in a 128-bit read, among the first 32.
@@ -104,18 +104,18 @@ impl<'a> Addresses<'a> {
     }
 
     /// The passes beyond the first, summed over the groups; and the most passes of one group.
-    pub fn bank_conflicts(&self, profile: &Profile, is_read: bool) -> (u64, u64) {
+    pub fn bank_conflicts(&self, hardware: &Hardware, is_read: bool) -> (u64, u64) {
         if self.span <= 4 && self.stride.is_some_and(|stride| stride <= 4) {
             return (0, 1);
         }
         let (mut extra, mut worst) = (0, 0);
         let mut serve = |group: Mask| {
-            let passes = self.passes(group & self.mask, profile.banks);
+            let passes = self.passes(group & self.mask, hardware.banks);
             (extra, worst) = (extra + passes - 1, passes.max(worst));
         };
         let words = self.span.div_ceil(4).next_power_of_two() as u32;
-        let mut size = profile.banks / words;
-        match profile.bank_groups {
+        let mut size = hardware.banks / words;
+        match hardware.bank_groups {
             BankGroups::Amd if is_read && words == 4 => {
                 AMD_WIDE_READS.iter().flat_map(|group| [*group, group << 32]).for_each(serve);
                 return (extra, worst);

@@ -92,7 +92,7 @@ impl Violation {
     }
 
     /// Gives a violation only if the operands are outside the domain.
-    pub(crate) fn find(
+    pub fn find(
         domain: Domain,
         opcode: Opcode,
         operands: impl Iterator<Item = (Scalar, u64)>,
@@ -119,11 +119,7 @@ macro_rules! of_floats {
 impl Domain {
     /// Gives the domain of an instruction that works component by component, and which of its
     /// operands that is about. `first` is the type of its first operand.
-    pub(crate) fn of(
-        opcode: Opcode,
-        first: Scalar,
-        result: Scalar,
-    ) -> Option<(Self, Range<usize>)> {
+    pub fn of(opcode: Opcode, first: Scalar, result: Scalar) -> Option<(Self, Range<usize>)> {
         let bits = 8 * first.size() as u8;
         Some(match opcode {
             Opcode::Core(op) => match op {
@@ -162,7 +158,7 @@ impl Domain {
 
     /// Says whether the domain is that of a division or a remainder, whose operands are the
     /// dividend and the divisor.
-    pub(crate) fn is_of_division(self) -> bool {
+    pub fn is_of_division(self) -> bool {
         use Domain::*;
         matches!(self, UnsignedDivision | SignedDivision | SignedRemainder | FloatRemainder)
     }

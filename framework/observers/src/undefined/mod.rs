@@ -32,7 +32,7 @@ use self::shadow::{Bits, Taints, WaveShadow};
 use self::taint::{Cause, PerLane, Taint};
 use super::Context;
 use super::report::{Key, Report};
-use crate::buffer::ByteFlags;
+use crate::contents::ByteFlags;
 
 pub(super) struct UndefinedValues<'a> {
     context: Context<'a>,

@@ -6,7 +6,7 @@ use vklab_interpreter::{MemoryAccess, Observer, Wave};
 use vklab_ir::{LineId, Program, Root, Table, VariableId};
 
 #[derive(Clone)]
-pub(crate) struct Touched {
+pub struct Touched {
     /// It goes from the first byte to the last, within the variable.
     pub bytes: Range<u32>,
     /// The first access stands on this line.

@@ -6,7 +6,7 @@ use vklab_device::{Finding, FindingKind, Severity};
 const MAX_FINDINGS: usize = 32;
 
 /// Findings with one key are one mistake.
-pub(crate) struct Findings<K>(Vec<(K, u8, Finding)>);
+pub struct Findings<K>(Vec<(K, u8, Finding)>);
 
 impl<K> Default for Findings<K> {
     fn default() -> Self {

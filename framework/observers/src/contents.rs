@@ -1,0 +1,138 @@
+//! A buffer's bytes, and which of them anything has written.
+
+use std::ops::Range;
+
+#[derive(Default)]
+pub struct Contents {
+    /// The bytes are kept as words, so that a mapped range is aligned for every scalar.
+    words: Vec<u64>,
+    size: usize,
+    written: ByteFlags,
+    /// A byte loses this flag when a kernel stores an undefined value in it.
+    defined: ByteFlags,
+}
+
+/// A buffer's contents, as the interpreter and two observers borrow them for a dispatch.
+pub(crate) struct Borrowed<'a> {
+    pub bytes: &'a mut [u8],
+    pub written: &'a mut ByteFlags,
+    pub defined: &'a mut ByteFlags,
+}
+
+/// A flag for each byte of a buffer.
+#[derive(Default)]
+pub(crate) struct ByteFlags {
+    /// It takes no memory while every flag is set.
+    flags: Vec<u8>,
+    size: usize,
+}
+
+impl ByteFlags {
+    fn all(size: usize) -> Self {
+        Self { flags: Vec::new(), size }
+    }
+
+    #[inline]
+    pub fn is_all(&self) -> bool {
+        self.flags.is_empty()
+    }
+
+    /// Says whether each of these bytes has its flag.
+    #[inline]
+    pub fn has(&self, at: usize, size: usize) -> bool {
+        self.is_all()
+            || match &self.flags[at..][..size] {
+                // A length that the compiler knows takes one comparison.
+                word @ [_, _, _, _] => word == [1; 4],
+                flags => !flags.contains(&0),
+            }
+    }
+
+    #[inline]
+    pub fn add(&mut self, at: usize, size: usize) {
+        match self.flags.get_mut(at..at + size) {
+            // A length that the compiler knows needs no call to `memset`.
+            Some(word @ [_, _, _, _]) => word.fill(1),
+            Some(flags) => flags.fill(1),
+            None => {}
+        }
+    }
+
+    pub fn set(&mut self, range: Range<usize>, flag: bool) {
+        match (flag, range.len() == self.size) {
+            (true, true) => self.flags = Vec::new(),
+            (false, true) => self.flags = vec![0; self.size],
+            (true, false) if self.is_all() => {}
+            _ => {
+                self.flags.resize(self.size, 1);
+                self.flags[range].fill(flag.into());
+            }
+        }
+    }
+
+    fn part(&self, range: Range<usize>) -> Self {
+        match self.flags.get(range.clone()).filter(|flags| flags.contains(&0)) {
+            Some(flags) => Self { flags: flags.to_vec(), size: flags.len() },
+            None => Self::all(range.len()),
+        }
+    }
+
+    fn paste(&mut self, at: usize, part: &Self) {
+        let range = at..at + part.size;
+        self.set(range.clone(), part.is_all());
+        if !part.is_all() {
+            self.flags[range].copy_from_slice(&part.flags);
+        }
+    }
+}
+
+impl Contents {
+    /// Makes zeros that count as written.
+    pub fn zeros(size: usize) -> Self {
+        let words = vec![0; size.div_ceil(8)];
+        Self { words, size, written: ByteFlags::all(size), defined: ByteFlags::all(size) }
+    }
+
+    pub fn unwritten(size: usize) -> Self {
+        let mut contents = Self::zeros(size);
+        contents.mark(0..size, false);
+        contents
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &bytemuck::cast_slice(&self.words)[..self.size]
+    }
+
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        self.borrow().bytes
+    }
+
+    pub(crate) fn borrow(&mut self) -> Borrowed<'_> {
+        let bytes = &mut bytemuck::cast_slice_mut(&mut self.words)[..self.size];
+        Borrowed { bytes, written: &mut self.written, defined: &mut self.defined }
+    }
+
+    /// Notes that the host or a fill has replaced a range, and whether it now counts as written.
+    pub fn mark(&mut self, range: Range<usize>, written: bool) {
+        self.written.set(range.clone(), written);
+        self.defined.set(range, true);
+    }
+
+    /// Gives a range as contents of its own.
+    pub fn part(&self, range: Range<usize>) -> Self {
+        let mut part = Self::zeros(range.len());
+        part.bytes_mut().copy_from_slice(&self.bytes()[range.clone()]);
+        Self {
+            written: self.written.part(range.clone()),
+            defined: self.defined.part(range),
+            ..part
+        }
+    }
+
+    /// What is copied from unwritten or undefined bytes stays so.
+    pub fn paste(&mut self, at: usize, part: &Self) {
+        self.bytes_mut()[at..][..part.size].copy_from_slice(part.bytes());
+        self.written.paste(at, &part.written);
+        self.defined.paste(at, &part.defined);
+    }
+}
