@@ -1,4 +1,4 @@
-//! The message for a name that nothing has.
+//! The message for an unknown name, with a suggestion.
 
 /// Says that there is no `what` called `name`, with the nearest of the `known` ones, or else all.
 pub fn unknown<S: AsRef<str>>(

@@ -34,7 +34,7 @@ impl Table {
         let rows: Vec<Row> = sheet.below(at).map(|(_, row)| row.clone()).collect();
         let spills = |row: &&Row| row.texts().skip(header.width()).any(|text| !text.is_empty());
         if let Some(row) = rows.iter().find(spills) {
-            return Err(row.overlong(path));
+            return Err(row.too_many_cells(path));
         }
         Ok(Self { header, rows, path: path.into(), separator: sheet.separator })
     }

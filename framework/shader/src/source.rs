@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use vklab_device::{Finding, FindingKind};
-use vklab_files::{FileError, read_text};
+use vklab_files::{FileError, plain_code, read_text};
 
 const MAX_BYTES: u64 = 1 << 20;
 const VERSIONS: [&str; 7] = ["430", "440", "450", "460", "310 es", "320 es", "420"];
@@ -19,11 +19,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn read(path: &Path, name: String) -> Result<Self, FileError> {
-        let invisible =
-            |c: &char| matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}');
-        let plain = |c: char| if c.is_whitespace() && !c.is_ascii() { ' ' } else { c };
-        let text =
-            read_text(path, MAX_BYTES)?.chars().filter(|c| !invisible(c)).map(plain).collect();
+        let text = plain_code(&read_text(path, MAX_BYTES)?);
         Ok(Self { name, text })
     }
 

@@ -3,7 +3,9 @@
 //! serde_yaml keeps the last of two equal keys, ignores merge keys, and loses positions once it has
 //! built a tree. This module makes up for all three.
 
+mod hints;
 mod locate;
+mod reword;
 mod tree;
 
 use std::path::{Path, PathBuf};
@@ -12,18 +14,19 @@ use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 pub use serde_yaml::Value;
 
-use crate::{FileError, describe_character, read_text, unknown};
+use self::tree::ParseError;
+use crate::{FileError, describe_character, plain_spaces, read_text};
 
 const MAX_BYTES: u64 = 256 << 10;
 /// The scanner's time grows with the square of the nesting, so it must not see a deep file at all.
 const MAX_BRACKETS: usize = 4096;
 
-/// A parsed file that can still say on which line a key stands.
+/// A parsed YAML file that can still say on which line a key stands.
 pub struct Document {
     path: PathBuf,
     text: String,
     tree: Value,
-    /// The keys under which the tree stands in the text.
+    /// These keys lead from the top of the text to the tree. Only a [`part`](Self::part) has any.
     root: Vec<String>,
 }
 
@@ -43,19 +46,21 @@ impl Document {
     }
 
     fn new(path: &Path, text: &str, text_keys: &[&str]) -> Result<Self, FileError> {
-        let text = text.replace(['\u{a0}', '\u{202f}'], " ").replace('\u{200b}', "");
+        let text = plain_spaces(text);
         if text.matches(['[', '{']).count() > MAX_BRACKETS {
             let message = format!("more than {MAX_BRACKETS} opening brackets, which is the limit");
             return Err(FileError::new(path, message));
         }
         let mut document = Self { path: path.into(), text, tree: Value::Null, root: Vec::new() };
-        document.tree =
-            tree::parse(&document.text, text_keys).map_err(|error| document.syntax(&error))?;
-        document.tree.apply_merge().map_err(|error| document.syntax(&error))?;
+        document.tree = tree::parse(&document.text, text_keys).map_err(|error| match error {
+            ParseError::Syntax(error) => document.syntax_error(&error),
+            ParseError::SecondDocument => document.second_document_error(),
+        })?;
         Ok(document)
     }
 
-    /// Only the `wanted` keys of the map under `keys`. Errors still name their place in the whole.
+    /// Keeps only the `wanted` keys of the map under `keys`. Errors still name their place in the
+    /// whole file.
     pub fn part(mut self, keys: &[String], wanted: &[&str]) -> Self {
         let map = keys.iter().fold(&self.tree, |within, key| &within[key.as_str()]);
         let entries = wanted.iter().filter_map(|&key| Some((key.into(), map.get(key)?.clone())));
@@ -76,7 +81,7 @@ impl Document {
         &self.tree
     }
 
-    /// For shorthands that are spelled out before [`parse`](Self::parse).
+    /// Lets a caller spell out shorthands before [`parse`](Self::parse).
     pub fn tree_mut(&mut self) -> &mut Value {
         &mut self.tree
     }
@@ -89,13 +94,13 @@ impl Document {
                 Segment::Unknown => None,
             };
             let keys: Vec<String> = error.path().iter().filter_map(step).collect();
-            let mut error = self.error(&keys, &reword(&error.inner().to_string()));
-            error.message.extend(error.line.and_then(|line| slip(self.line(line))));
+            let mut error = self.error(&keys, &reword::type_error(error.inner()));
+            error.message.extend(error.line.and_then(|line| hints::likely_slip(self.line(line))));
             error
         })
     }
 
-    /// An error about the value at a path of keys and list indices.
+    /// Makes an error about the value at a path of keys and list indices.
     pub fn error<S: AsRef<str>>(&self, keys: &[S], message: &str) -> FileError {
         let root = self.root.iter().map(String::as_str);
         let keys = Vec::from_iter(root.chain(keys.iter().map(AsRef::as_ref)));
@@ -110,50 +115,49 @@ impl Document {
         self.on_line(line, place + message)
     }
 
-    fn syntax(&self, error: &serde_yaml::Error) -> FileError {
+    fn syntax_error(&self, error: &serde_yaml::Error) -> FileError {
         let line = error.location().map(|at| at.line());
-        // A tab often trips the scanner on the line before it.
-        let tabbed = line.into_iter().flat_map(|line| [line, line + 1]).find(|&line| {
-            self.line(line).chars().take_while(|c| c.is_whitespace()).any(|c| c == '\t')
-        });
-        if tabbed.is_some() {
-            let message = "a tab (U+0009) in the indentation; YAML takes only spaces there";
-            return FileError::new(&self.path, message).at(tabbed);
+        if let Some(line) = line {
+            // A tab often trips the scanner on the line before it.
+            let has_tab = |line: &usize| hints::is_indented_with_tab(self.line(*line));
+            if let Some(line) = [line, line + 1].into_iter().find(has_tab) {
+                let message = "a tab (U+0009) in the indentation; YAML takes only spaces there";
+                return FileError::new(&self.path, message).at(Some(line));
+            }
+            if self.line(line).starts_with("```") {
+                let message = "a Markdown fence (```), which is not YAML; delete this line";
+                return FileError::new(&self.path, message).at(Some(line));
+            }
         }
-        if line.is_some_and(|line| self.line(line).starts_with("```")) {
-            let message = "a Markdown fence (```), which is not YAML; delete this line";
-            return FileError::new(&self.path, message).at(line);
-        }
-        let message = error.to_string();
-        if message.contains("more than one document") {
-            let is_blank = |line: &str| line.trim().is_empty() || line.starts_with(['#', '%']);
-            let lines = (1..).zip(self.text.lines()).filter(|(_, line)| !is_blank(line));
-            let line = lines.skip(1).find(|(_, line)| line.starts_with("---")).map(|it| it.0);
-            return self.on_line(line, "`---` begins a second document; delete this line".into());
-        }
-        let place =
-            error.location().map(|at| format!(" at line {} column {}", at.line(), at.column()));
-        let message = place.map_or(message.clone(), |place| message.replacen(&place, "", 1));
-        self.on_line(line, message.replace("repetition limit exceeded", tree::TOO_MANY_VALUES))
+        self.on_line(line, reword::syntax_error(error))
     }
 
+    fn second_document_error(&self) -> FileError {
+        let is_blank = |line: &str| line.trim().is_empty() || line.starts_with(['#', '%']);
+        let lines = (1..).zip(self.text.lines()).filter(|(_, line)| !is_blank(line));
+        let marker = lines.skip(1).find(|(_, line)| line.starts_with("---"));
+        let message = "`---` begins a second document; delete this line";
+        self.on_line(marker.map(|(number, _)| number), message.into())
+    }
+
+    /// Makes an error, which also names a pasted character on its line as the likely cause.
     fn on_line(&self, line: Option<usize>, mut message: String) -> FileError {
-        let code = line.and_then(|line| self.line(line).split(" #").next()).unwrap_or_default();
-        if let Some(pasted) = code.chars().find(|c| matches!(c, '\u{2010}'..='\u{2212}'))
-            && !message.contains(&describe_character(pasted))
+        let pasted = line.and_then(|line| hints::pasted_character(self.line(line)));
+        if let Some(description) = pasted.map(describe_character)
+            && !message.contains(&description)
         {
-            message += &format!(" (this line has {})", describe_character(pasted));
+            message += &format!(" (this line has {description})");
         }
         FileError::new(&self.path, message).at(line)
     }
 
-    /// The text of a line, from 1.
+    /// Gives the text of a line, counted from 1. It is empty past the end of the file.
     pub fn line(&self, number: usize) -> &str {
         self.text.lines().nth(number.saturating_sub(1)).unwrap_or_default()
     }
 }
 
-/// A scalar as a command line would have it, so that both are read by the same code.
+/// Gives a scalar as a command line would have it, so that both are read by the same code.
 pub fn scalar_text(value: &Value) -> Result<String, String> {
     match value {
         Value::String(text) => Ok(text.clone()),
@@ -162,51 +166,6 @@ pub fn scalar_text(value: &Value) -> Result<String, String> {
         Value::Null => Err("expected a value, found nothing".into()),
         _ => Err("expected one value, found a list or keys".into()),
     }
-}
-
-/// Slips that are valid YAML, but mean something else.
-fn slip(line: &str) -> Option<&'static str> {
-    let code = line.split(" #").next()?;
-    let unquoted = String::from_iter(code.split(['"', '\'']).step_by(2));
-    let lacks_space = |word: &str| {
-        // A range's step and a time of day have a colon too.
-        let is_key = |key: &str| !key.contains("..") && !key.starts_with(char::is_numeric);
-        word.split_once(':').is_some_and(|(key, rest)| !rest.is_empty() && is_key(key))
-    };
-    let lacks_key =
-        |entry: &str| !entry.contains(':') && !entry.trim_matches([' ', '}']).is_empty();
-    let within_braces = unquoted.split_once('{').filter(|(_, rest)| !rest.contains('['));
-    match within_braces {
-        _ if unquoted.split([' ', ',']).any(lacks_space) => {
-            Some(" (a colon needs a space after it)")
-        }
-        Some((_, entries)) if entries.split(',').skip(1).any(lacks_key) => Some(
-            " (within braces a comma ends a value: quote one that has a comma, and write 7.5 for 7,5)",
-        ),
-        _ => None,
-    }
-}
-
-/// serde's messages, in the words of someone who writes YAML.
-fn reword(message: &str) -> String {
-    for (prefix, what) in [("unknown field `", "key"), ("unknown variant `", "value")] {
-        if let Some((name, known)) = message.strip_prefix(prefix).and_then(|m| m.split_once("`, "))
-        {
-            return unknown(what, name, known.split('`').skip(1).step_by(2));
-        }
-    }
-    let message = message.replace("missing field", "missing key").replace("unit value", "nothing");
-    let message = message.replace("invalid type: ", "found ").replace("sequence", "list");
-    let Some((found, expected)) = message.rsplit_once("expected ") else { return message };
-    let expected = match expected {
-        "u64" | "usize" => "a whole number",
-        "f64" => "a number",
-        "a boolean" => "true or false",
-        "path string" => "a path",
-        _ if expected == "a map" || expected.starts_with("struct ") => "keys with values",
-        _ => expected,
-    };
-    format!("{found}expected {expected}")
 }
 
 #[cfg(test)]
@@ -245,6 +204,8 @@ mod tests {
             ),
             ("parts: [{width: 1,5}]", "within braces a comma ends a value"),
             ("parts: []\n", "a.yaml: missing key `width`"),
+            ("---\nwidth: 1\n---\nwidth: 2\n", "a.yaml:3: `---` begins a second document"),
+            ("```yaml\nwidth: 1\n```\n", "a.yaml:1: a Markdown fence"),
         ];
         for (text, expected) in expectations {
             let message = parse(text).unwrap_err();

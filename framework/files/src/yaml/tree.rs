@@ -7,33 +7,49 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 use serde_yaml::{Mapping, Value};
 
 const MAX_DEPTH: usize = 32;
-/// Values, with aliases expanded. A long string counts once more for every 64 bytes.
+/// Values are counted with aliases expanded. A long string counts once more for every 64 bytes.
 const MAX_VALUES: usize = 100_000;
 pub(super) const TOO_MANY_VALUES: &str = "too many values once its aliases are expanded";
 
-pub(super) fn parse(text: &str, text_keys: &[&str]) -> Result<Value, serde_yaml::Error> {
-    let root = Node { depth: 0, values: &Cell::new(0), key_of: None, text_keys };
-    root.deserialize(serde_yaml::Deserializer::from_str(text))
+pub(super) enum ParseError {
+    Syntax(serde_yaml::Error),
+    SecondDocument,
 }
 
+/// Parses a text that has one document, and applies its merge keys.
+pub(super) fn parse(text: &str, text_keys: &[&str]) -> Result<Value, ParseError> {
+    let mut documents = serde_yaml::Deserializer::from_str(text);
+    let first = documents.next().expect("serde_yaml reads even an empty text as one document");
+    let root = Node { depth: 0, values: &Cell::new(0), key_of: None, text_keys };
+    let mut tree = root.deserialize(first).map_err(ParseError::Syntax)?;
+    if documents.next().is_some() {
+        return Err(ParseError::SecondDocument);
+    }
+    tree.apply_merge().map_err(ParseError::Syntax)?;
+    Ok(tree)
+}
+
+/// The builder of one value of the tree.
 #[derive(Clone, Copy)]
 struct Node<'a> {
     depth: usize,
+    /// The whole tree has so many values so far.
     values: &'a Cell<usize>,
-    /// The mapping so far, when this node is its next key.
+    /// If this node is a key, this is the mapping that it will be added to.
     key_of: Option<&'a Mapping>,
     /// The values of these keys are taken as they are written.
     text_keys: &'a [&'a str],
 }
 
 impl Node<'_> {
+    /// Counts a finished value against the limit, and refuses a key that is given twice.
     fn admit<E: de::Error>(self, value: Value) -> Result<Value, E> {
         self.values.set(self.values.get() + 1 + value.as_str().map_or(0, |text| text.len() / 64));
         if self.values.get() > MAX_VALUES {
             return Err(E::custom(format!("{TOO_MANY_VALUES}; the limit is {MAX_VALUES}")));
         }
         if self.key_of.is_some_and(|mapping| mapping.contains_key(&value)) {
-            let key = serde_yaml::to_string(&value).unwrap_or_default();
+            let key = serde_yaml::to_string(&value).map_err(E::custom)?;
             return Err(E::custom(format!("the key `{}` is given twice", key.trim())));
         }
         Ok(value)
@@ -83,7 +99,8 @@ impl<'de> Visitor<'de> for Node<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        let (child, mut items) = (self.child()?, Vec::new());
+        let child = self.child()?;
+        let mut items = Vec::new();
         while let Some(item) = access.next_element_seed(child)? {
             items.push(item);
         }
@@ -91,7 +108,8 @@ impl<'de> Visitor<'de> for Node<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        let (child, mut mapping) = (self.child()?, Mapping::new());
+        let child = self.child()?;
+        let mut mapping = Mapping::new();
         while let Some(key) = access.next_key_seed(Node { key_of: Some(&mapping), ..child })? {
             let value = match key.as_str().is_some_and(|key| self.text_keys.contains(&key)) {
                 true => child.admit(Value::String(access.next_value()?))?,

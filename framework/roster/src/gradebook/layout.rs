@@ -72,13 +72,13 @@ impl Entry {
 }
 
 impl Layout {
-    pub fn find<'a>(path: &Path, bytes: &'a [u8]) -> Result<(Sheet<'a>, Self), FileError> {
+    pub fn find(path: &Path, bytes: &[u8]) -> Result<(Sheet, Self), FileError> {
         let mut exports = Vec::from_iter(SYSTEMS.iter().rev().flat_map(|system| system.exports));
         exports.sort_by_key(|export| export.is_loose);
         for export in &exports {
             if let Some((sheet, layout)) = Sheet::find(path, bytes, export.layout)? {
                 if let Some(row) = layout.overlong_row(&sheet) {
-                    return Err(row.overlong(path));
+                    return Err(row.too_many_cells(path));
                 }
                 return Ok((sheet, layout));
             }

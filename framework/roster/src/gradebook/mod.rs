@@ -1,4 +1,4 @@
-//! Filling in one column of a course system's export, and changing no other byte.
+//! Filling in one column of a course system's export, and changing no other cell.
 
 mod column;
 mod index;
@@ -49,7 +49,7 @@ pub struct Filling<'a> {
 pub fn fill_gradebook(path: &Path, filling: &Filling, marks: &[Mark]) -> Result<Filled, FileError> {
     let fail = |message: String| FileError::new(path, message);
     let bytes = read_bytes(path, limits::GRADEBOOK_BYTES)?;
-    let (sheet, layout) = Layout::find(path, &bytes)?;
+    let (mut sheet, layout) = Layout::find(path, &bytes)?;
     let top = &sheet.rows[layout.header];
     let column = column::choose(top, &layout, filling).map_err(fail)?;
     let header = top.text(column.at).to_owned();
@@ -63,9 +63,8 @@ pub fn fill_gradebook(path: &Path, filling: &Filling, marks: &[Mark]) -> Result<
         notes.push(format!("scores out of {full} are scaled to the column's maximum of {maximum}"));
     }
     let matches = matching::assign(&layout, marks, &mut notes);
-    let mut edits = Vec::new();
     for (entry, mark) in layout.entries.iter().zip(matches) {
-        let row = &sheet.rows[entry.row];
+        let row = &mut sheet.rows[entry.row];
         let who = printable(&entry.label);
         let Some(mark) = mark else {
             notes.push(format!("no mark for {who} (line {}); the row is unchanged", row.line));
@@ -95,9 +94,9 @@ pub fn fill_gradebook(path: &Path, filling: &Filling, marks: &[Mark]) -> Result<
         if score > filling.max_score {
             notes.push(format!("{new} for {who} is above the maximum; the import may skip it"));
         }
-        edits.push((row, new));
+        row.set(column.at, new);
     }
-    Ok(Filled { bytes: sheet.with(column.at, &edits), column: header, notes })
+    Ok(Filled { bytes: sheet.to_bytes(), column: header, notes })
 }
 
 /// The points that full marks become. It is never guessed.

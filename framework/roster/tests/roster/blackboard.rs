@@ -2,9 +2,11 @@
 
 use jiff::civil::date;
 
+use vklab_files::decode;
+
 use crate::downloads::*;
 use crate::matching::place;
-use crate::sheets::{fill, mark};
+use crate::sheets::{cells, fill, mark};
 
 /// A receipt that begins with `head`, and a shader.
 fn attempt(who: &str, day: u8, head: &str, comment: &str) -> [(String, String); 2] {
@@ -84,7 +86,8 @@ fn the_gradebook_is_matched_by_username_and_scaled() {
     for save in saved {
         for (total, first, second) in [("10", "8.75", "10"), ("1,000 SCORE", "875", "1000")] {
             let filled = fill(save(sheet(total, "Needs Grading", "")), None, &marks).unwrap();
-            assert_eq!(filled.bytes, save(sheet(total, first, second)));
+            let expected = save(sheet(total, first, second));
+            assert_eq!(cells(decode(&filled.bytes)), cells(decode(&expected)));
             assert_eq!(filled.notes.len(), 1, "{:?}", filled.notes);
         }
     }

@@ -1,5 +1,6 @@
 //! Gradebooks as spreadsheets save them, and which column is filled in.
 
+use vklab_files::Decoded;
 use vklab_roster::{Filled, Filling, Mark, fill_gradebook};
 
 use crate::downloads::{assert_noted, folder};
@@ -56,20 +57,28 @@ fn with(sheet: &str, a: &str, b: &str) -> String {
     sheet.replace("<a>", a).replace("<b>", b)
 }
 
+/// Reads a sheet, to compare it with one that has other quotes or empty lines.
+pub fn cells(sheet: impl AsRef<[u8]>) -> Vec<csv::ByteRecord> {
+    let sheet = sheet.as_ref();
+    let separator = b";\t".iter().copied().find(|byte| sheet.contains(byte)).unwrap_or(b',');
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true);
+    builder.from_reader(sheet).into_byte_records().map(Result::unwrap).collect()
+}
+
 #[track_caller]
 fn assert_filled(sheet: &str, a: &str) -> Filled {
     let filled = fill_out_of(with(sheet, "", ""), None, Some(100.0), &marks()).unwrap();
-    assert_eq!(String::from_utf8_lossy(&filled.bytes), with(sheet, a, "100"));
+    assert_eq!(cells(&filled.bytes), cells(with(sheet, a, "100")));
     filled
 }
 
 #[test]
 fn only_the_grades_change_however_the_sheet_was_saved() {
-    let encodings: [fn(&str) -> Vec<u8>; 6] = [
+    let encodings: [fn(&str) -> Vec<u8>; 5] = [
         |text| text.into(),
         |text| format!("\u{feff}{text}").into(),
         |text| text.chars().map(|c| u8::try_from(c).unwrap()).collect(),
-        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
@@ -78,19 +87,29 @@ fn only_the_grades_change_however_the_sheet_was_saved() {
         for end in ["\n", "\r\n", "\r"] {
             let sheet = CANVAS.replace('|', separator).replace('~', point).replace('\n', end);
             let filled = fill(encode(&with(&sheet, "", "")), None, &marks()).unwrap();
-            assert_eq!(filled.bytes, encode(&with(&sheet, &format!("87{point}5"), "100")));
+            let text = Decoded::new(&filled.bytes).text;
+            assert_eq!(cells(&*text), cells(with(&sheet, &format!("87{point}5"), "100")));
+            assert_eq!(filled.bytes, encode(&text));
+            assert_eq!(text.contains("\r\n"), end == "\r\n");
             assert_eq!((filled.column.as_str(), filled.notes), ("Lab 7: Prefix Scan (71)", vec![]));
         }
     }
 }
 
 #[test]
-fn titles_blank_rows_and_short_rows_are_kept() {
+fn a_name_in_windows_1252_is_matched_and_written_back() {
+    let sheet = b"Student;ID;prefix-scan\r\nJos\xe9 \x8aimek;;\r\n";
+    let filled = fill_out_of(sheet, None, Some(100.0), &[mark("José Šimek", "", 7.5)]).unwrap();
+    assert_eq!(filled.bytes, b"Student;ID;prefix-scan\r\nJos\xe9 \x8aimek;;7,5\r\n");
+}
+
+#[test]
+fn titles_rows_of_empty_cells_and_short_rows_are_kept() {
     assert_filled(&format!("sep=,\nWeek 7,,\n\n{}\n,,\n", canvas()), "87.5");
     assert_filled(&format!("Grades for week 7\n\n{}", MOODLE.trim_end()), "87.5");
     let short = "Student,ID,Section,prefix-scan\nAlpha,11";
     let short = fill_out_of(short, None, Some(100.0), &marks()).unwrap();
-    assert_eq!(short.bytes, b"Student,ID,Section,prefix-scan\nAlpha,11,,87.5");
+    assert_eq!(short.bytes, b"Student,ID,Section,prefix-scan\nAlpha,11,,87.5\n");
 }
 
 #[test]
@@ -144,7 +163,7 @@ fn what_was_there_is_noted_when_it_is_replaced_and_stays_during_review() {
     let unresolved = Mark { score: None, ..marks()[1].clone() };
     let marks = [mark("Stüdent Alpha", "11", 200.0 / 3.0), unresolved];
     let filled = fill(with(&canvas(), "\"50.00\"", "60"), None, &marks).unwrap();
-    assert_eq!(filled.bytes, with(&canvas(), "\"66.67\"", "60").as_bytes());
+    assert_eq!(cells(&filled.bytes), cells(with(&canvas(), "66.67", "60")));
     let expected = [
         "replaced 50.00 with 66.67 for Alpha, Stüdent",
         "kept 60 for Beta, Student, who needs review",
@@ -153,7 +172,7 @@ fn what_was_there_is_noted_when_it_is_replaced_and_stays_during_review() {
 
     let kept = with(&canvas(), "66.670", "EX");
     let filled = fill(&kept, None, &marks).unwrap();
-    assert_eq!(filled.bytes, kept.as_bytes());
+    assert_eq!(cells(&filled.bytes), cells(&kept));
     assert_eq!(filled.notes, ["Beta, Student is excused (EX); the row is unchanged"]);
 }
 
@@ -162,6 +181,11 @@ fn what_is_no_gradebook_is_an_error() {
     let cases = [
         ("", "expected a Canvas gradebook export"),
         ("student,score\na,1\n", "expected a Canvas gradebook export"),
+        (
+            "I\0D\0",
+            "sheet.csv:1: a NUL character (U+0000); if this is a text file, save it as UTF-8",
+        ),
+        ("Student,ID,prefix-scan\r\n\r\nA,11,\r\n\"B,12,", "sheet.csv:4: a quote is never closed"),
         ("PK\x03\x04", "save the sheet as CSV"),
         ("Student,ID,prefix-scan\nA,11,\n\"B,12,\n", "sheet.csv:3: a quote is never closed"),
         ("Student,ID,prefix-scan\nAlpha, A,11,\n", "sheet.csv:2: this row has more cells"),
@@ -170,6 +194,8 @@ fn what_is_no_gradebook_is_an_error() {
         let message = fill(sheet, None, &marks()).unwrap_err();
         assert!(message.contains(expected), "{message}");
     }
+    let mixed = fill(b"\xef\xbb\xbfStudent,ID,prefix-scan\nJos\xe9,11,\n", None, &marks());
+    assert!(mixed.unwrap_err().ends_with("save the sheet again as CSV"));
     assert!(fill(MOODLE, None, &[mark("", "11", f64::NAN)]).unwrap_err().ends_with("is NaN"));
 }
 
@@ -183,7 +209,7 @@ fn scores_are_scaled_to_the_columns_maximum() {
     ];
     for (sheet, a, b) in cases {
         let filled = fill(with(&sheet, "", ""), None, &marks()).unwrap();
-        assert_eq!(String::from_utf8_lossy(&filled.bytes), with(&sheet, a, b));
+        assert_eq!(cells(&filled.bytes), cells(with(&sheet, a, b)));
     }
     let bonus = fill(with(MOODLE, "", ""), None, &[mark("Student Beta", "12", 105.0)]).unwrap();
     assert_noted(&bonus.notes, "105 for Student Beta (Participant 12) is above the maximum");
@@ -201,7 +227,7 @@ fn a_maximum_is_asked_for_and_never_guessed() {
         let message = fill(with(&sheet, "", ""), None, &marks()).unwrap_err();
         assert!(message.ends_with("with --out-of POINTS"), "{message}");
         let filled = fill_out_of(with(&sheet, "", ""), None, Some(8.0), &marks()).unwrap();
-        assert_eq!(String::from_utf8_lossy(&filled.bytes), with(&sheet, "7", "8"));
+        assert_eq!(cells(&filled.bytes), cells(with(&sheet, "7", "8")));
     }
     for (out_of, expected) in [(10.0, "is out of 100"), (0.0, "above 0"), (f64::NAN, "above 0")] {
         let message = fill_out_of(canvas(), None, Some(out_of), &marks()).unwrap_err();

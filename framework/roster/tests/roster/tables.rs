@@ -25,7 +25,8 @@ fn ids_stay_text_and_numbers_take_either_mark() {
         "Table 1\nid\tpoints\twhy\n007\t+7,5\t\"a\nb\"\nid\tpoints\twhy\n1.10\n",
     ];
     for sheet in sheets {
-        let wide: Vec<u8> = sheet.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let marked = format!("\u{feff}{sheet}");
+        let wide: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(read(sheet).unwrap(), ["3|007|Some(7.5)", "6|1.10|None"]);
         assert_eq!(read(wide), read(sheet));
     }

@@ -1,11 +1,11 @@
-//! Writing files whole, and where cached ones go.
+//! Writing a file in one step, so that nobody sees half of it.
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tempfile::NamedTempFile;
-use vklab_system::files::{make_private_folder, usual_permissions};
+use vklab_system::files::usual_permissions;
 
 use crate::FileError;
 
@@ -31,38 +31,28 @@ pub fn write_privately(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
         .map_err(|error| FileError::io(path, "write it", &error))
 }
 
-/// Makes a file in one step, so that a full disk leaves no empty one. It fails if there is one.
+/// Makes a file in one step, so that a full disk leaves no empty one. It fails if the file exists.
 pub fn create_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let file = beside(tempfile::Builder::new().permissions(usual_permissions()), path, bytes)?;
+    let file =
+        write_beside(tempfile::Builder::new().permissions(usual_permissions()), path, bytes)?;
     file.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
 }
 
 fn replace(builder: &mut tempfile::Builder, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    beside(builder, path, bytes)?.persist(path).map(drop).map_err(|failure| failure.error)
+    write_beside(builder, path, bytes)?.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 /// Writes a temporary file in the folder of `path`.
-fn beside(builder: &mut tempfile::Builder, path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+fn write_beside(
+    builder: &mut tempfile::Builder,
+    path: &Path,
+    bytes: &[u8],
+) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let mut file = builder.prefix(".vklab-").tempfile_in(folder.unwrap_or(Path::new(".")))?;
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_data()?;
     Ok(file)
-}
-
-/// A folder of the user's cache, made if it is missing. Only the user can read it, because
-/// compiled shaders embed their source.
-pub fn cache_dir(name: &str) -> Result<PathBuf, FileError> {
-    let variable = |name| std::env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
-    let root = variable("VKLAB_CACHE_DIR")
-        // The XDG specification has a relative path ignored.
-        .or_else(|| Some(variable("XDG_CACHE_HOME").filter(|it| it.is_absolute())?.join("vklab")))
-        .or_else(|| std::env::home_dir().map(|home| home.join(".cache/vklab")))
-        .ok_or_else(|| FileError::new(Path::new("~"), "no home folder; set VKLAB_CACHE_DIR"))?;
-    let folder = root.join(name);
-    let made = make_private_folder(&folder);
-    made.map_err(|error| FileError::io(&folder, "make the cache folder", &error))?;
-    Ok(folder)
 }
 
 #[cfg(test)]
