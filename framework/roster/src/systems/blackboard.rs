@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use jiff::civil::DateTime;
 
-use super::{Export, System, is_number};
+use super::{Export, System, group_note, is_number};
 use crate::class::{Attempt, Person, Roster, Submission};
 use crate::download::{Node, printable};
 use crate::gradebook::{Choice, Column, Entry, Layout, Maximum};
@@ -67,9 +67,7 @@ fn roster(top: &[Node]) -> Option<Roster> {
     for (prefix, sender) in &senders {
         let who = prefix.strip_prefix(title).unwrap_or(prefix);
         let people = sender.receipt.people(prefix, who);
-        let names = Vec::from_iter(people.iter().map(|person| person.name.as_str()));
-        let group =
-            (names.len() > 1).then(|| format!("handed in by a group: {}", names.join(", ")));
+        let group = group_note(&people);
         for person in &people {
             let attempts = by_person.entry(person.id.clone()).or_default();
             for attempt in sender.by_time.values() {

@@ -9,7 +9,7 @@ mod moodle;
 
 use std::fmt;
 
-use crate::class::Roster;
+use crate::class::{Person, Roster};
 use crate::download::Node;
 use crate::gradebook::Layout;
 use crate::sheet::Sheet;
@@ -61,6 +61,12 @@ impl fmt::Debug for System {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(self.name)
     }
+}
+
+/// Makes the note for a submission of more than one person.
+fn group_note(people: &[Person]) -> Option<String> {
+    let names = Vec::from_iter(people.iter().map(|person| person.name.as_str()));
+    (names.len() > 1).then(|| format!("handed in by a group: {}", names.join(", ")))
 }
 
 fn is_number(text: &str) -> bool {

@@ -50,8 +50,8 @@ fn namesakes_with_no_id_stay_two_students() {
 }
 
 #[test]
-fn the_autograders_output_is_never_parsed() {
-    // Over every limit of the YAML loader, and with a forged entry in it.
+fn the_autograders_output_is_skipped() {
+    // It is over every limit of the YAML loader, and has a forged entry in it.
     let output = format!(
         "  :results:\n    output: !binary |-\n      {}\n    log: 'x\n\n      submission_10:\n\n        \
          :submitters:\n\n'\n  :history:\n  - :submitters:\n    - :name: Former Partner\n",
@@ -62,13 +62,13 @@ fn the_autograders_output_is_never_parsed() {
 }
 
 #[test]
-fn a_fault_in_one_entry_costs_no_other() {
-    let metadata = entry(11, &[("Student A", "1")]) + &entry(9, &[("Student: B: C", "2")]);
+fn an_entry_without_a_submitter_or_a_folder_costs_no_other() {
+    let metadata = entry(11, &[("Student A", "1")]) + &entry(9, &[("", "")]);
     let class = export(&metadata);
     assert_eq!(summary(&class), ["Student A|1|(none)", "submission_10||10", "submission_9||9"]);
     assert_noted(&class.students[0].handed_in.unreadable, "`submission_11` is not in the export");
     assert_noted(&class.notes, "does not list it");
-    assert_noted(&class.notes, "submission_metadata.yml:8: ");
+    assert_noted(&class.notes, "submission_metadata.yml gives it no `:submitters:`");
 }
 
 #[test]
@@ -85,10 +85,19 @@ fn metadata_may_be_saved_again_in_another_style() {
 }
 
 #[test]
-fn metadata_that_names_nobody_is_an_error() {
-    let root = folder(&[("submission_1/tiled.comp", ""), ("submission_metadata.yml", "a: 1")]);
-    let message = read_class(root.path(), &wanted()).unwrap_err().message;
-    assert!(message.starts_with("submission_metadata.yml names no submitter"), "{message}");
+fn metadata_that_cannot_be_trusted_is_an_error() {
+    let good = entry(1, &[("Student A", "1")]);
+    let cases = [
+        (entry(1, &[]), "it names no submitter"),
+        (good.repeat(2), "`submission_1` is listed twice"),
+        (good + &entry(2, &[("Student: B: C", "2")]), "at line 8"),
+    ];
+    for (metadata, expected) in cases {
+        let root = folder(&[("submission_1/", ""), ("submission_metadata.yml", &metadata)]);
+        let message = read_class(root.path(), &wanted()).unwrap_err().message;
+        assert!(message.starts_with("submission_metadata.yml: "), "{message}");
+        assert!(message.contains(expected), "{message}");
+    }
 }
 
 #[test]

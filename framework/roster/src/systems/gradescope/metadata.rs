@@ -1,39 +1,31 @@
 //! Reading the submitters and the time from Gradescope's `submission_metadata.yml`.
 //!
-//! The file also has the autograder's output for every attempt. That is far over the YAML loader's
-//! limits, and students have a say in it. So each submission's list of submitters is cut out by its
-//! indentation and loaded alone, and a fault in one costs no other.
+//! The file also has the autograder's output for every attempt, which is far over the limits of
+//! vklab's YAML loader. So serde_yaml reads it directly, and skips every key that is not named here.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::fmt;
 use std::path::Path;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use vklab_files::FileError;
-use vklab_files::yaml::Document;
+use serde::de::{self, Deserializer, MapAccess, Visitor};
+use serde_yaml::Value;
+use vklab_files::{FileError, plain_spaces, refuse_nul};
 
 use crate::class::Person;
 use crate::download::printable;
 
-/// What the metadata says of one submission.
-pub struct Record {
-    pub people: Vec<Person>,
-    pub created_at: Option<String>,
-}
-
-/// For each folder, its record or why it has none.
-type Listed = BTreeMap<String, Result<Record, String>>;
-
-/// Ruby writes its symbols with a colon in front.
+/// What the metadata says of one submission. Ruby writes its keys with a colon in front.
 #[derive(Deserialize)]
-struct Fields {
+pub struct Record {
     #[serde(alias = ":submitters")]
     submitters: Option<Vec<Submitter>>,
+    /// This may have any type, so that the submitters still count if it is no time.
     #[serde(alias = ":created_at")]
-    created_at: Option<String>,
+    created_at: Option<Value>,
 }
 
+/// Each value is the text as written, so the id `1.10` does not become a number.
 #[derive(Deserialize)]
 struct Submitter {
     #[serde(alias = ":name")]
@@ -44,107 +36,57 @@ struct Submitter {
     email: Option<String>,
 }
 
-/// The flow style of JSON cannot be cut by lines, and is loaded whole up to this size.
-const WHOLE_BYTES: usize = 1 << 20;
-
-pub fn records(name: &str, text: &str) -> Result<Listed, String> {
-    let path = Path::new(name);
-    let text = &text.replace(['\u{a0}', '\u{202f}'], " ");
-    let lines: Vec<&str> = text.lines().collect();
-    let margin = lines.iter().find(|line| folder(line).is_some()).map_or(0, |line| indent(line));
-    let heading = |(at, line): (usize, &&'_ str)| {
-        Some((at, printable(folder(line).filter(|_| indent(line) == margin)?)))
-    };
-    let headings: Vec<(usize, String)> = lines.iter().enumerate().filter_map(heading).collect();
-
-    let mut listed = Listed::new();
-    for (index, (at, folder)) in headings.iter().enumerate() {
-        let end = headings.get(index + 1).map_or(lines.len(), |(next, _)| *next);
-        let record = load_record(path, &lines[..end], at + 1).map_err(|error| error.to_string());
-        if listed.insert(folder.clone(), record).is_some() {
-            listed.insert(folder.clone(), Err(format!("{name} lists it twice")));
-        }
+/// Gives the records by the names of their folders.
+pub fn parse(path: &Path, text: &str) -> Result<BTreeMap<String, Record>, FileError> {
+    refuse_nul(path, text)?;
+    let records = serde_yaml::Deserializer::from_str(&plain_spaces(text))
+        .deserialize_map(RecordsByFolder)
+        .map_err(|error| FileError::new(path, printable(&error.to_string())))?;
+    if records.values().all(|record| record.people().is_none()) {
+        return Err(FileError::new(path, "it names no submitter"));
     }
-    if !listed.values().any(Result::is_ok) && text.len() <= WHOLE_BYTES {
-        let document = Document::from_text(path, text).map_err(|error| error.to_string())?;
-        let all = as_written::<BTreeMap<String, Fields>>(&document).into_iter().flatten();
-        listed = all.map(|(folder, fields)| (printable(&folder), record(fields))).collect();
+    Ok(records)
+}
+
+impl Record {
+    /// Gives the submitters, if there are any and each has a name, an id or an email address.
+    pub fn people(&self) -> Option<Vec<Person>> {
+        let submitters = self.submitters.as_ref().filter(|submitters| !submitters.is_empty())?;
+        submitters.iter().map(Submitter::person).collect()
     }
-    if listed.values().any(Result::is_ok) {
-        return Ok(listed);
+
+    /// Gives the time of the submission as it is written.
+    pub fn created_at(&self) -> Option<String> {
+        self.created_at.as_ref().map(|time| printable(time.as_str().unwrap_or(":created_at:")))
     }
-    Err(format!("{name} names no submitter"))
 }
 
-fn indent(line: &str) -> usize {
-    line.len() - line.trim_start().len()
-}
-
-fn is_blank(line: &str) -> bool {
-    line.trim().is_empty() || line.trim_start().starts_with('#')
-}
-
-/// The key of a line that has no value.
-fn folder(line: &str) -> Option<&str> {
-    let key = line.split(" #").next()?.trim().strip_suffix(':')?.trim().trim_matches(['"', '\'']);
-    key.starts_with(char::is_alphanumeric).then_some(key)
-}
-
-/// Loads the submission whose keys begin at line `first`, counted from 0.
-fn load_record(path: &Path, lines: &[&str], first: usize) -> Result<Record, FileError> {
-    let Some(block) = block_of("submitters", lines, first) else {
-        return Err(FileError::new(path, NO_SUBMITTERS).at(Some(first)));
-    };
-    let mut fields = load(path, lines, block.clone())?;
-    // A time that cannot be loaded is passed on as its line, so that the submitters still count.
-    fields.created_at = block_of("created_at", lines, first).map(|block| {
-        let line = lines[block.start].trim();
-        load(path, lines, block).ok().and_then(|it| it.created_at).unwrap_or_else(|| line.into())
-    });
-    record(fields).map_err(|reason| FileError::new(path, reason).at(Some(block.start + 1)))
-}
-
-/// The lines of one key and its value.
-fn block_of(key: &str, lines: &[&str], first: usize) -> Option<Range<usize>> {
-    let depth = indent(lines[first..].iter().find(|line| !is_blank(line))?);
-    let is_key = |line: &str| {
-        indent(line) == depth
-            && line.trim_start_matches([' ', '\t', '"', '\'', ':']).starts_with(key)
-    };
-    let start = (first..lines.len()).find(|&at| is_key(lines[at]))?;
-    let is_inside = |line: &&&str| {
-        let is_item = indent(line) == depth && line.trim_start().starts_with('-');
-        is_blank(line) || indent(line) > depth || is_item
-    };
-    Some(start..start + 1 + lines[start + 1..].iter().take_while(is_inside).count())
-}
-
-fn load(path: &Path, lines: &[&str], block: Range<usize>) -> Result<Fields, FileError> {
-    let document = Document::from_text(path, &lines[block.clone()].join("\n"));
-    let document = document.map_err(|error| {
-        let line = block.start + error.line.unwrap_or(1);
-        error.at(Some(line))
-    })?;
-    as_written(&document)
-        .ok_or_else(|| FileError::new(path, NO_SUBMITTERS).at(Some(block.start + 1)))
-}
-
-/// The document's tree has made a number of the id `1.10`, so its text is read again. That the
-/// document loaded shows that the text is within the loader's limits.
-fn as_written<T: DeserializeOwned>(document: &Document) -> Option<T> {
-    serde_yaml::from_str(document.text()).ok()
-}
-
-const NO_SUBMITTERS: &str = "no `:submitters:` with a `:name:`, an `:sid:` or an `:email:`";
-
-fn record(fields: Fields) -> Result<Record, String> {
-    let person = |Submitter { name, sid, email }| {
-        let [name, id, email] =
-            [name, sid, email].map(|text| printable(text.as_deref().unwrap_or("").trim()));
+impl Submitter {
+    fn person(&self) -> Option<Person> {
+        let [name, id, email] = [&self.name, &self.sid, &self.email]
+            .map(|text| printable(text.as_deref().unwrap_or_default().trim()));
         let name = [&name, &email, &id].into_iter().find(|text| !text.is_empty())?.clone();
         Some(Person { name, id, email, ..Person::default() })
-    };
-    let people: Option<Vec<Person>> = fields.submitters.into_iter().flatten().map(person).collect();
-    let people = people.filter(|people| !people.is_empty()).ok_or(NO_SUBMITTERS)?;
-    Ok(Record { people, created_at: fields.created_at.as_deref().map(printable) })
+    }
+}
+
+/// A plain map would keep the later of two records for one folder, and lose a student in silence.
+struct RecordsByFolder;
+
+impl<'de> Visitor<'de> for RecordsByFolder {
+    type Value = BTreeMap<String, Record>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a key for each submission")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Self::Value, A::Error> {
+        let mut records = BTreeMap::new();
+        while let Some((folder, record)) = access.next_entry::<String, Record>()? {
+            if records.insert(printable(&folder), record).is_some() {
+                return Err(de::Error::custom(format!("`{folder}` is listed twice")));
+            }
+        }
+        Ok(records)
+    }
 }

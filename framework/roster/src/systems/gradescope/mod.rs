@@ -4,10 +4,11 @@ mod metadata;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use jiff::fmt::temporal::Pieces;
 
-use super::System;
+use super::{System, group_note};
 use crate::class::{Person, Roster, Submission, Submitted};
 use crate::download::Node;
 use crate::limits;
@@ -18,66 +19,89 @@ pub const SYSTEM: System =
 
 const METADATA: &str = "submission_metadata.yml";
 
+/// A submission that the metadata lists, that the export holds, or both.
+struct Folder<'a> {
+    name: String,
+    record: Option<Record>,
+    node: Option<&'a Node>,
+}
+
 fn roster(top: &[Node]) -> Result<Option<Roster>, String> {
     let is_metadata = |node: &&Node| {
         let name = node.name.to_lowercase().replace(".yaml", ".yml");
         node.size().is_some() && name.trim_end_matches(".txt") == METADATA
     };
     let Some(file) = top.iter().find(is_metadata) else { return Ok(None) };
+    let path = Path::new(&file.path);
     let bytes = file.read(&mut { limits::METADATA_BYTES });
     let bytes = bytes.map_err(|reason| format!("{}: {reason}", file.path))?;
-    let mut listed = metadata::records(&file.path, &vklab_files::decode(&bytes))?;
+    let mut records =
+        metadata::parse(path, &vklab_files::decode(&bytes)).map_err(|error| error.to_string())?;
 
-    let (mut named, mut strays) = (Vec::new(), Vec::new());
+    let mut roster = Roster { submissions: Vec::new(), strays: Vec::new(), notes: Vec::new() };
+    let mut folders = Vec::new();
     for node in top.iter().filter(|node| !std::ptr::eq(*node, file)) {
-        let unlisted = || Err(format!("{METADATA} does not list it"));
-        let is_submission = node.is_folder() && node.name.starts_with("submission_");
-        match listed.remove(&node.name).or_else(|| is_submission.then(unlisted)) {
-            Some(record) => named.push((node.name.clone(), record, Some(node))),
-            None => strays.push(node.clone()),
+        let record = records.remove(&node.name);
+        if record.is_some() || node.is_folder() && node.name.starts_with("submission_") {
+            folders.push(Folder { name: node.name.clone(), record, node: Some(node) });
+        } else {
+            roster.strays.push(node.clone());
         }
     }
-    named.extend(listed.into_iter().map(|(name, record)| (name, record, None)));
+    let absent = |(name, record)| Folder { name, record: Some(record), node: None };
+    folders.extend(records.into_iter().map(absent));
     // Submissions are numbered in order, so this puts the newest first.
-    named.sort_by_key(|(name, ..)| Reverse((name.len(), name.clone())));
+    folders.sort_by_key(|folder| Reverse((folder.name.len(), folder.name.clone())));
 
-    let (mut submissions, mut notes) = (Vec::new(), Vec::new());
-    let mut newest: BTreeMap<Person, String> = BTreeMap::new();
-    for (folder, record, node) in named {
-        let attempt = folder.strip_prefix("submission_").and_then(|number| number.parse().ok());
+    let mut newest: BTreeMap<Person, &str> = BTreeMap::new();
+    for folder in &folders {
+        let people = folder.people(&mut roster.notes);
+        let mut submission = folder.submission();
+        submission.notes.extend(group_note(&people));
+        for person in people {
+            // With only a name to go by, these may be two people.
+            let is_known = !person.id.is_empty() || !person.email.is_empty();
+            if let Some(newer) = newest.get(&person).filter(|_| is_known) {
+                let note = format!("{}: took `{newer}`, and not `{}`", person.name, folder.name);
+                roster.notes.push(note);
+            } else {
+                newest.insert(person.clone(), &folder.name);
+                submission.people.push(person);
+            }
+        }
+        roster.submissions.push(submission);
+    }
+    Ok(Some(roster))
+}
+
+impl Folder<'_> {
+    /// Gives the submitters. Where the metadata names none, the folder's name stands for one.
+    fn people(&self, notes: &mut Vec<String>) -> Vec<Person> {
+        let reason = match self.record.as_ref().map(Record::people) {
+            Some(Some(people)) => return people,
+            Some(None) => "gives it no `:submitters:` with a `:name:`, an `:sid:` or an `:email:`",
+            None => "does not list it",
+        };
+        notes.push(format!("`{}` is graded under that name: {METADATA} {reason}", self.name));
+        vec![Person { name: self.name.clone(), ..Person::default() }]
+    }
+
+    /// Gives the submission without its people.
+    fn submission(&self) -> Submission {
+        let attempt = self.name.strip_prefix("submission_").and_then(|number| number.parse().ok());
         let mut submission = Submission { attempt, ..Submission::default() };
-        let Record { people, created_at } = record.unwrap_or_else(|reason| {
-            notes.push(format!("`{folder}` is graded under that name: {reason}"));
-            let people = vec![Person { name: folder.clone(), ..Person::default() }];
-            Record { people, created_at: None }
-        });
-        if let Some(text) = created_at {
+        if let Some(text) = self.record.as_ref().and_then(Record::created_at) {
             submission.submitted = submitted(&text);
             if submission.submitted.is_none() {
                 submission.notes.push(format!("`{text}` in {METADATA} is not a time"));
             }
         }
-        if people.len() > 1 {
-            let names: Vec<&str> = people.iter().map(|person| person.name.as_str()).collect();
-            submission.notes.push(format!("handed in by a group: {}", names.join(", ")));
-        }
-        for person in people {
-            // With only a name to go by, these may be two people.
-            let is_known = !person.id.is_empty() || !person.email.is_empty();
-            if let Some(newer) = newest.get(&person).filter(|_| is_known) {
-                notes.push(format!("{}: took `{newer}`, and not `{folder}`", person.name));
-            } else {
-                newest.insert(person.clone(), folder.clone());
-                submission.people.push(person);
-            }
-        }
-        match node {
+        match self.node {
             Some(node) => submission.uploads.push(node.clone().into()),
-            None => submission.unreadable.push(format!("`{folder}` is not in the export")),
+            None => submission.unreadable.push(format!("`{}` is not in the export", self.name)),
         }
-        submissions.push(submission);
+        submission
     }
-    Ok(Some(Roster { submissions, strays, notes }))
 }
 
 /// Ruby writes `2030-01-31 09:05:44.000000000 -08:00`, which is ISO 8601 but for the last space.
