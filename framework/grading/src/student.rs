@@ -121,7 +121,8 @@ pub fn missing(handed_in: &HandedIn) -> Option<Evidence> {
 }
 
 pub fn with_files(mut verdict: Verdict, handed_in: &HandedIn) -> Verdict {
-    verdict.files = handed_in.taken.clone();
+    verdict.files =
+        handed_in.taken.iter().map(|file| (file.name.clone(), file.origin.clone())).collect();
     verdict.notes.splice(..0, handed_in.notes.iter().cloned());
     verdict.open_questions.extend(handed_in.unreadable.iter().cloned());
     verdict.add_up();

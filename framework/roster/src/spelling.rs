@@ -2,7 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// In lower case, without punctuation and without the accents of Latin letters.
+/// Splits a text into words in lower case, without punctuation and without the accents of Latin
+/// letters.
 pub fn words(text: &str) -> Vec<String> {
     let plain = text.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).nfc();
     let plain: String = plain.flat_map(char::to_lowercase).collect();
@@ -13,12 +14,13 @@ pub fn words(text: &str) -> Vec<String> {
         .collect()
 }
 
-/// The words with nothing between them.
+/// Joins the [`words`] of a text with nothing between them.
 pub fn squash(text: &str) -> String {
     words(text).concat()
 }
 
-/// The family name may come first or last, and only a comma says where it ends.
+/// Gives a name squashed in both orders, since the family name may come first or last. Without a
+/// comma, the family name is taken to be the last word.
 pub fn name_forms(name: &str) -> Vec<String> {
     let turned = name.split_once(',').or_else(|| name.rsplit_once(' '));
     let turned = turned.map(|(front, back)| squash(back) + &squash(front));

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use vklab_archive::printable;
 use vklab_files::{FileError, read_bytes};
 
-use crate::download::printable;
 use crate::limits;
 use crate::sheet::{Row, Sheet, numbers};
 
@@ -15,12 +15,12 @@ pub struct Table {
     pub header: Row,
     /// Empty rows and repeats of the header are left out.
     pub rows: Vec<Row>,
+    pub separator: u8,
     path: PathBuf,
-    separator: u8,
 }
 
 impl Table {
-    /// The header is the first row that has all of `headers`, in any order and spelling.
+    /// Reads a CSV file. The header is the first row that has all of `headers`, in any order and spelling.
     pub fn read(path: &Path, headers: &[&str]) -> Result<Self, FileError> {
         let bytes = read_bytes(path, limits::GRADEBOOK_BYTES)?;
         let recognize = |sheet: &Sheet, at: usize| {
@@ -39,7 +39,7 @@ impl Table {
         Ok(Self { header, rows, path: path.into(), separator: sheet.separator })
     }
 
-    /// The number in a cell, or `None` if the cell is empty. Both `7.5` and `7,5` are read, but
+    /// Reads the number in a cell, or `None` if the cell is empty. Both `7.5` and `7,5` are read, but
     /// `1,250` only where the comma is the column's decimal mark.
     pub fn number(&self, row: &Row, column: usize) -> Result<Option<f64>, FileError> {
         let text = row.text(column);
@@ -68,7 +68,7 @@ impl Table {
         Ok(Some(value))
     }
 
-    /// An error that names the row's line.
+    /// Makes an error that names the row's line.
     pub fn error(&self, row: &Row, message: impl Into<String>) -> FileError {
         FileError::new(&self.path, message).at(Some(row.line))
     }

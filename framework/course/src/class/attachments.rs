@@ -6,7 +6,7 @@ use std::path::Path;
 use vklab_files::FileError;
 use vklab_grading::disk::{self, Files};
 use vklab_lab::{Error, Result};
-use vklab_roster::Others;
+use vklab_roster::Attachments;
 
 const FOLDER: &str = "attachments";
 
@@ -17,7 +17,7 @@ const MAX_PATH_BYTES: usize = 200;
 /// whole class would fill the memory.
 #[derive(Clone, Default)]
 pub(super) struct Attached {
-    others: Others,
+    others: Attachments,
     /// Each file has its path in the download, and its hash.
     hashes: BTreeMap<String, String>,
     /// Each names a file that cannot be read, and says why.
@@ -25,7 +25,7 @@ pub(super) struct Attached {
 }
 
 impl Attached {
-    pub fn of(others: &Others) -> Self {
+    pub fn of(others: &Attachments) -> Self {
         let mut attached = Self { others: others.clone(), ..Self::default() };
         for (path, contents) in others.read() {
             match contents {

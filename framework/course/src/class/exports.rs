@@ -8,7 +8,7 @@ use vklab_grading::verdict::{Disagreement, rounded};
 use vklab_grading::{Standing, Status, Verdict};
 use vklab_lab::{Lab, Result};
 pub(super) use vklab_report::cell;
-use vklab_roster::{Filled, Filling, Mark};
+use vklab_roster::{FillOptions, FilledGradebook, StudentScore};
 
 use super::Request;
 use super::junit::junit;
@@ -42,9 +42,9 @@ pub(super) fn gradebook(
     request: &Request,
     lab: &Lab,
     max_score: f64,
-    marks: &[Mark],
-) -> Result<Option<Filled>> {
-    let filling = Filling {
+    marks: &[StudentScore],
+) -> Result<Option<FilledGradebook>> {
+    let filling = FillOptions {
         column: request.column.as_deref(),
         assignment: &lab.manifest.name,
         max_score,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use jiff::fmt::temporal::Pieces;
 use serde::{Deserialize, Serialize};
 use vklab_grading::disk;
-use vklab_roster::{Student, Submitted, System};
+use vklab_roster::{CourseSystem, Student, Submitted};
 
 use super::attachments::Attached;
 
@@ -71,7 +71,12 @@ impl Version {
 }
 
 impl HandIn {
-    pub fn of(student: &Student, attached: &Attached, system: System, download: &Path) -> Self {
+    pub fn of(
+        student: &Student,
+        attached: &Attached,
+        system: CourseSystem,
+        download: &Path,
+    ) -> Self {
         let handed_in = &student.handed_in;
         // Of what cannot be opened, only the attempt tells whether it is new.
         let unopened = (!handed_in.unreadable.is_empty()).then_some(student.attempt);

@@ -8,7 +8,7 @@ use vklab_grading::disk::{self, Files};
 use vklab_grading::evidence::Evidence;
 use vklab_grading::{Verdict, student};
 use vklab_lab::Result;
-use vklab_roster::{HandedIn, Student, System};
+use vklab_roster::{CourseSystem, HandedIn, Student, TakenFile};
 
 use super::attachments::Attached;
 use super::folder::Folder;
@@ -68,8 +68,8 @@ impl Member {
     }
 
     /// The student is known only by the download so far, and has the key that the download gives.
-    pub fn downloaded(student: Student, system: System, download: &Path) -> Self {
-        let attached = Attached::of(&student.handed_in.others);
+    pub fn downloaded(student: Student, system: CourseSystem, download: &Path) -> Self {
+        let attached = Attached::of(&student.handed_in.attachments);
         let hand_in = HandIn::of(&student, &attached, system, download);
         let HandedIn { files, taken, missing, .. } = student.handed_in;
         Self {
@@ -77,7 +77,7 @@ impl Member {
             id: student.id,
             key: student.key,
             submission: disk::hash_files(&files),
-            taken,
+            taken: taken.into_iter().map(|file| (file.name, file.origin)).collect(),
             missing,
             hand_in,
             downloaded: Some(Downloaded { files, attached }),
@@ -162,7 +162,12 @@ impl Member {
             )
         });
         HandedIn {
-            taken: self.taken.clone(),
+            taken: self
+                .taken
+                .iter()
+                .cloned()
+                .map(|(name, origin)| TakenFile { name, origin })
+                .collect(),
             missing: self.missing.clone(),
             notes: self.hand_in.notes.clone(),
             unreadable: self.hand_in.unreadable.iter().cloned().chain(doubt).collect(),

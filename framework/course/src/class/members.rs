@@ -88,7 +88,7 @@ impl Members {
                 let keys =
                     Vec::from_iter(several.iter().map(|&at| all[at].key.as_str())).join(", ");
                 let doubt = format!("`{}` could be any of {keys}", student.name);
-                if class.system == vklab_roster::System::FOLDERS {
+                if class.system == vklab_roster::CourseSystem::FOLDERS {
                     let why = format!("{doubt}; give the folder one of those names");
                     return Err(FileError::new(download, why).into());
                 }

@@ -37,7 +37,7 @@ use vklab_grading::key::Key;
 use vklab_grading::score::{Occasion, score};
 use vklab_grading::{golden, student};
 use vklab_lab::{Error, Lab, Result};
-use vklab_roster::{Class, Mark};
+use vklab_roster::{Class, StudentScore};
 use vklab_runner::trial::Stand;
 use vklab_worker::Observer;
 
@@ -102,7 +102,7 @@ pub fn grade(
     overrides::read(&folder, stand.grading, policy.as_ref(), &mut members)?;
     let marks = Marks::read(&folder, stand.grading, &mut members)?;
     members.present.sort_by(|one, other| one.key.cmp(&other.key));
-    let unmarked = members.present.iter().map(|member| Mark {
+    let unmarked = members.present.iter().map(|member| StudentScore {
         name: member.name.clone(),
         id: member.id.clone(),
         is_typed: member.hand_in.is_none(),

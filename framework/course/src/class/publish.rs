@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use vklab_grading::disk::{self, Files};
 use vklab_lab::{Lab, Result};
-use vklab_roster::{Filled, Mark};
+use vklab_roster::{FilledGradebook, StudentScore};
 
 use super::exports::{self, CHANGES, GRADEBOOK};
 use super::folder::{self, Folder};
@@ -94,14 +94,14 @@ impl Outcome {
         request: &Request,
         summary: &mut Summary,
     ) -> Result<Files> {
-        let marks = self.now.grades.iter().map(|grade| Mark {
+        let marks = self.now.grades.iter().map(|grade| StudentScore {
             name: grade.student.clone(),
             id: grade.id.clone(),
             is_typed: grade.hand_in.is_none(),
             score: grade.verdict.final_score(),
         });
         let filled = exports::gradebook(request, lab, summary.max_score, &Vec::from_iter(marks))?;
-        let Some(Filled { bytes, column, notes }) = filled else {
+        let Some(FilledGradebook { bytes, column, notes }) = filled else {
             if folder.root.join(GRADEBOOK).exists() && !summary.changes.is_empty() {
                 summary.notes.push(format!(
                     "{GRADEBOOK} has the earlier scores; give --gradebook to fill it in again"

@@ -4,26 +4,24 @@
 
 use std::collections::BTreeSet;
 
-use super::{Person, Student};
+use super::Student;
+use crate::roster::Person;
 
 const READABLE_BYTES: usize = 80;
 
+/// Gives a readable key, with a hash at its end if it cannot spell out who the student is.
 pub(super) fn of(person: &Person) -> String {
     let Person { name, id, email, .. } = person;
-    let (key, is_whole) = if id.is_empty() || id == name {
-        let is_whole = is_plain(name) && (email.is_empty() || !id.is_empty());
-        (if is_whole { name.clone() } else { slug(name) }, is_whole)
+    if id.is_empty() || id == name {
+        if is_plain(name) && (email.is_empty() || !id.is_empty()) {
+            return name.clone();
+        }
     } else if is_plain(id) {
-        (format!("{}-{id}", slug(name)), true)
-    } else {
-        (slug(name), false)
-    };
-    if is_whole {
-        return key;
+        return format!("{}-{id}", slug(name));
     }
     // What the slug dropped may be all that tells two students apart.
     let identity = if id.is_empty() { format!("{name}\0{email}") } else { id.clone() };
-    format!("{key}-{}", &blake3::hash(identity.as_bytes()).to_hex()[..6])
+    format!("{}-{}", slug(name), &blake3::hash(identity.as_bytes()).to_hex()[..6])
 }
 
 fn is_plain(text: &str) -> bool {
@@ -55,7 +53,7 @@ pub(super) fn sort_and_separate(students: &mut [Student]) {
         let mut numbered = (2_u64..).map(|number| format!("{}-{number}", student.key));
         let is_free =
             |key: &String| !own.contains(&key.to_lowercase()) && given.insert(key.to_lowercase());
-        student.key = numbered.find(is_free).unwrap_or_default();
+        student.key = numbered.find(is_free).expect("there are more numbers than students");
     }
     students.sort_by(|a, b| a.key.cmp(&b.key));
 }

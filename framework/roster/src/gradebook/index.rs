@@ -1,16 +1,19 @@
-//! Looking up a sheet's entries by name, id or group. Each lookup gives their indices.
+//! Looking up a sheet's students by name, id or group. Each lookup gives their indices.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::layout::Entry;
+use crate::layout::StudentRow;
 use crate::spelling::{name_forms, squash, words};
 
-/// Entries by a form of their name or id.
+/// The indices of students, by a form of their name or id.
 #[derive(Default)]
 struct Index(BTreeMap<String, BTreeSet<usize>>);
 
 impl Index {
-    fn new<F: IntoIterator<Item = String>>(entries: &[Entry], forms: impl Fn(&Entry) -> F) -> Self {
+    fn new<F: IntoIterator<Item = String>>(
+        entries: &[StudentRow],
+        forms: impl Fn(&StudentRow) -> F,
+    ) -> Self {
         let mut index = Self::default();
         for (at, entry) in entries.iter().enumerate() {
             for form in forms(entry).into_iter().filter(|form| !form.is_empty()) {
@@ -25,6 +28,7 @@ impl Index {
     }
 }
 
+/// An index by name, login and email address.
 pub struct Names {
     names: Index,
     aliases: Index,
@@ -33,8 +37,8 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn new(entries: &[Entry]) -> Self {
-        let aliases = |entry: &Entry, form: fn(&str) -> String| {
+    pub fn new(entries: &[StudentRow]) -> Self {
+        let aliases = |entry: &StudentRow, form: fn(&str) -> String| {
             let logins = entry.aliases.iter().filter_map(|alias| Some(alias.split_once('@')?.0));
             Vec::from_iter(entry.aliases.iter().map(String::as_str).chain(logins).map(form))
         };
@@ -47,7 +51,7 @@ impl Names {
     }
 
     pub fn get(&self, name: &str) -> Vec<usize> {
-        let found = self.plain(name);
+        let found = self.by_whole_name(name);
         if !found.is_empty() {
             return found;
         }
@@ -60,7 +64,7 @@ impl Names {
         name.match_indices([' ', '_']).flat_map(after_login).collect()
     }
 
-    fn plain(&self, name: &str) -> Vec<usize> {
+    fn by_whole_name(&self, name: &str) -> Vec<usize> {
         let mut found = self.aliases.get(&name.to_lowercase());
         // Punctuation is all that tells `1.1` from `11`.
         if found.is_empty() && name.contains(char::is_alphabetic) {
@@ -71,15 +75,15 @@ impl Names {
     }
 }
 
-/// One kind of id.
+/// An index by one kind of id, such as the SIS id.
 pub struct Ids<'a> {
-    entries: &'a [Entry],
+    entries: &'a [StudentRow],
     kind: usize,
     as_text: Index,
 }
 
 impl<'a> Ids<'a> {
-    pub fn new(entries: &'a [Entry], kind: usize) -> Self {
+    pub fn new(entries: &'a [StudentRow], kind: usize) -> Self {
         Self { entries, kind, as_text: Index::new(entries, |entry| [as_text(&entry.ids[kind])]) }
     }
 
@@ -97,19 +101,20 @@ impl<'a> Ids<'a> {
         if rewritten.is_empty() { exact } else { rewritten }
     }
 
-    /// An id that a spreadsheet shortened to `1.2E+11` is lost.
+    /// Says whether a row has an id. One that a spreadsheet shortened to `1.2E+11` is lost.
     pub fn has_one(&self, at: usize) -> bool {
         let id = as_text(&self.entries[at].ids[self.kind]);
         !id.is_empty() && !id.contains("e+")
     }
 }
 
-/// Without the `="..."` or the apostrophe that keeps a cell from becoming a number.
+/// Gives an id without the `="..."` or the apostrophe that keeps a cell from becoming a number.
 fn as_text(id: &str) -> String {
     id.trim().trim_start_matches(['=', '\'']).trim_matches('"').to_lowercase()
 }
 
-/// Without the zeros that a spreadsheet drops in front, and drops or adds in the decimals.
+/// Gives an id that is a number, without the zeros that a spreadsheet drops in front, and drops or
+/// adds in the decimals.
 fn as_number(id: &str) -> Option<String> {
     let id = as_text(id);
     let (whole, decimals) = id.split_once(['.', ',']).unwrap_or((&id, ""));
@@ -119,21 +124,22 @@ fn as_number(id: &str) -> Option<String> {
         .then(|| format!("{}.{}", whole.trim_start_matches('0'), decimals.trim_end_matches('0')))
 }
 
+/// An index by the name of a group.
 pub struct Groups<'a> {
-    entries: &'a [Entry],
-    /// One for each column that names groups.
+    entries: &'a [StudentRow],
+    /// There is one index for each column that names groups.
     columns: Vec<Index>,
 }
 
 impl<'a> Groups<'a> {
-    pub fn new(entries: &'a [Entry]) -> Self {
+    pub fn new(entries: &'a [StudentRow]) -> Self {
         let count = entries.first().map_or(0, |entry| entry.groups.len());
         let index = |column: usize| Index::new(entries, |entry| [squash(&entry.groups[column])]);
         Self { entries, columns: (0..count).map(index).collect() }
     }
 
-    /// The members of each group that has this name. `Team 1.1` is not `Team 11`, but a name that
-    /// has lost its spaces and punctuation in the download could be either.
+    /// Gives the members of each group that has this name. `Team 1.1` is not `Team 11`, but a name
+    /// that has lost its spaces and punctuation in the download could be either.
     pub fn get(&self, name: &str) -> BTreeSet<Vec<usize>> {
         let sought = words(name);
         let mut groups: BTreeMap<(usize, Vec<String>), Vec<usize>> = BTreeMap::new();

@@ -1,13 +1,13 @@
 //! Which of a student's attempts count. The files are sorted with the newest first.
 
-use super::gather::Found;
+use super::gather::{Chosen, ListedFile};
 use super::{HandedIn, Wanted, choose, likeness, listed};
 use crate::limits;
 
-/// The files of the newest attempt, and of as many earlier ones as it takes to have the required
-/// files: a student may hand in the shader first and the report later.
-pub fn counted<'a>(files: &'a [Found], wanted: &Wanted) -> &'a [Found] {
-    let is_complete = |newest: &&[Found]| {
+/// Gives the files of the newest attempt, and of as many earlier ones as it takes to have the
+/// required files: a student may hand in the shader first and the report later.
+pub fn counted<'a>(files: &'a [ListedFile], wanted: &Wanted) -> &'a [ListedFile] {
+    let is_complete = |newest: &&[ListedFile]| {
         let mut handed_in = HandedIn::default();
         let taken = choose::wanted_files(newest, wanted, &mut handed_in);
         !taken.is_empty() && handed_in.missing.is_empty()
@@ -18,19 +18,20 @@ pub fn counted<'a>(files: &'a [Found], wanted: &Wanted) -> &'a [Found] {
 
 /// Names the wanted files that only an earlier attempt has, whether they were taken or not.
 pub fn notes(
-    files: &[Found],
-    counted: &[Found],
-    taken: &[(&str, &Found)],
+    files: &[ListedFile],
+    counted: &[ListedFile],
+    taken: &[Chosen],
     wanted: &Wanted,
 ) -> Vec<String> {
-    let is_earlier = |file: &Found| files.first().is_some_and(|newest| file.order < newest.order);
+    let is_earlier =
+        |file: &ListedFile| files.first().is_some_and(|newest| file.order < newest.order);
     let mut notes = Vec::new();
-    for (name, file) in taken.iter().filter(|(_, file)| is_earlier(file)) {
+    for Chosen { name, file } in taken.iter().filter(|chosen| is_earlier(chosen.file)) {
         notes.push(format!("the newest attempt has no {name}; took `{}`", file.node.path));
     }
-    let is_dropped = |file: &&Found| {
+    let is_dropped = |file: &&ListedFile| {
         let is_replaced =
-            taken.iter().any(|(name, _)| likeness::of(&file.node.name, name).is_some());
+            taken.iter().any(|chosen| likeness::of(&file.node.name, chosen.name).is_some());
         wanted.has(&file.node.name) && !is_replaced
     };
     let dropped = Vec::from_iter(files[counted.len()..].iter().filter(is_dropped));

@@ -1,16 +1,16 @@
 //! Listing a student's files through folders and archives, within that student's limits.
 
 use std::collections::VecDeque;
-use std::slice;
 
-use crate::download::Node;
+use vklab_archive::{Allowance, Node, ReadError};
+
 use crate::limits;
 
 /// A file or a folder that belongs to a student.
 #[derive(Clone)]
 pub struct Upload {
     pub node: Node,
-    /// Greater is newer; 0 where the course system does not tell.
+    /// A newer upload has a greater order. It is 0 where the course system does not tell.
     pub order: u64,
 }
 
@@ -20,7 +20,8 @@ pub enum Relation {
     /// Each is part of the work, and a newer file replaces an older one.
     #[default]
     Parts,
-    /// Those of one order are an attempt. Earlier attempts count only while a required file lacks.
+    /// Those of one order are an attempt. Earlier attempts count only while a required file is
+    /// missing.
     Attempts,
     /// Each should be the whole work, like a folder and the archive that it came from.
     Copies,
@@ -32,80 +33,101 @@ impl From<Node> for Upload {
     }
 }
 
-pub struct Found {
+/// A file that was found among a student's uploads, and has not been read.
+pub struct ListedFile {
     pub node: Node,
-    /// The folders and archives above it.
+    /// These are the names of the folders and archives above it, with the outermost first.
     pub folder: Vec<String>,
-    /// That of its upload.
+    /// This is the order of its upload.
     pub order: u64,
-    /// Why it cannot be opened. With a fault, it may also be a folder or an archive.
-    pub fault: Option<String>,
+    /// This says why it cannot be opened. With a fault, it may also be a folder or an archive.
+    pub fault: Option<ReadError>,
+    /// It lies within so many archives.
+    archive_depth: usize,
 }
 
-/// Goes level by level, so that what a limit cuts off is the deepest.
-pub fn files(uploads: Vec<Upload>) -> Vec<Found> {
-    let mut walk = Walk {
+/// Lists all files level by level, so that what a limit cuts off is the deepest.
+pub fn files(mut uploads: Vec<Upload>) -> Vec<ListedFile> {
+    let mut budget = Budget {
         entries: limits::ENTRIES,
-        archives: limits::ARCHIVES,
-        archive_entries: limits::ARCHIVE_ENTRIES,
-        archive_bytes: limits::ARCHIVE_BYTES,
+        archives: limits::ARCHIVE_COUNT,
+        unpacking: limits::ARCHIVES,
     };
-    let top = |Upload { node, order }| (Found { node, folder: Vec::new(), order, fault: None }, 0);
-    let mut queue: Vec<(Found, usize)> = uploads.into_iter().map(top).collect();
     // The newest upload has the first claim on the limits.
-    queue.sort_by_key(|(found, _)| std::cmp::Reverse(found.order));
-    let mut queue = VecDeque::from(queue);
+    uploads.sort_by_key(|upload| std::cmp::Reverse(upload.order));
+    let top = |Upload { node, order }| ListedFile {
+        node,
+        folder: Vec::new(),
+        order,
+        fault: None,
+        archive_depth: 0,
+    };
+    let mut queue = VecDeque::from_iter(uploads.into_iter().map(top));
     let mut files = Vec::new();
-    while let Some((found, archive_depth)) = queue.pop_front() {
-        let inner_depth = archive_depth + usize::from(!found.node.is_folder());
-        match walk.enter(&found, archive_depth) {
-            Ok(None) => files.push(found),
-            Ok(Some(inside)) => queue.extend(inside.into_iter().map(|it| (it, inner_depth))),
-            Err(reason) => files.push(Found { fault: Some(reason), ..found }),
+    while let Some(listed) = queue.pop_front() {
+        match budget.enter(&listed) {
+            Ok(None) => files.push(listed),
+            Ok(Some(inside)) => queue.extend(inside),
+            Err(reason) => files.push(ListedFile { fault: Some(reason), ..listed }),
         }
     }
     files
 }
 
-/// What is left of the limits.
-struct Walk {
+/// What is left of one student's limits.
+struct Budget {
     entries: usize,
     archives: usize,
-    archive_entries: usize,
-    archive_bytes: u64,
+    unpacking: Allowance,
 }
 
-impl Walk {
-    /// What a folder or an archive holds; `None` for any other file.
-    fn enter(&mut self, found: &Found, archive_depth: usize) -> Result<Option<Vec<Found>>, String> {
-        let Found { node, folder, order, .. } = found;
+impl Budget {
+    /// Lists what a folder or an archive holds. It gives `None` for any other file.
+    fn enter(&mut self, outer: &ListedFile) -> Result<Option<Vec<ListedFile>>, ReadError> {
+        let node = &outer.node;
         if let Some(reason) = node.refusal() {
-            return Err(reason.into());
+            return Err(reason.clone());
         }
         if !node.is_folder() && !node.is_archive() {
             return Ok(None);
         }
-        if folder.len() >= limits::FOLDER_DEPTH || node.path.len() > limits::PATH_BYTES {
-            return Err("it is nested more deeply than the limit allows".into());
+        if outer.folder.len() >= limits::FOLDER_DEPTH || node.path.len() > vklab_archive::PATH_BYTES
+        {
+            return Err(ReadError::NestedTooDeeply);
         }
-        let opened = if node.is_folder() { node } else { &self.unpack(node, archive_depth)? };
-        let (nodes, folder) = if opened.is_folder() {
-            // An attempt's own folder has no name, so that all attempts have the same paths.
-            let step = if node.name.is_empty() { &[] } else { slice::from_ref(&node.name) };
-            (opened.children(&mut self.entries)?, [folder, step].concat())
+        let opened = if node.is_folder() { node } else { &self.unpack(outer)? };
+        let nodes = if opened.is_folder() {
+            opened.children(&mut self.entries)?
         } else {
-            (vec![opened.clone()], folder.clone())
+            vec![opened.clone()]
         };
-        let inside = |node| Found { node, folder: folder.clone(), order: *order, fault: None };
+        let mut folder = outer.folder.clone();
+        // An attempt's own folder has no name, so that all attempts have the same paths.
+        if opened.is_folder() && !node.name.is_empty() {
+            folder.push(node.name.clone());
+        }
+        let inside = |inner| ListedFile {
+            node: inner,
+            folder: folder.clone(),
+            order: outer.order,
+            fault: None,
+            archive_depth: outer.archive_depth + usize::from(!node.is_folder()),
+        };
         Ok(Some(nodes.into_iter().map(inside).collect()))
     }
 
-    fn unpack(&mut self, node: &Node, archive_depth: usize) -> Result<Node, String> {
-        if archive_depth == limits::ARCHIVE_DEPTH {
-            return Err(format!("archives are read only {} deep", limits::ARCHIVE_DEPTH));
+    fn unpack(&mut self, archive: &ListedFile) -> Result<Node, ReadError> {
+        if archive.archive_depth == limits::ARCHIVE_DEPTH {
+            return Err(ReadError::ArchivesTooDeep { limit: limits::ARCHIVE_DEPTH });
         }
-        let too_many = || format!("only {} archives are read", limits::ARCHIVES);
-        self.archives = self.archives.checked_sub(1).ok_or_else(too_many)?;
-        node.unpack(&mut self.archive_entries, &mut self.archive_bytes)
+        let too_many = ReadError::TooManyArchives { limit: limits::ARCHIVE_COUNT };
+        self.archives = self.archives.checked_sub(1).ok_or(too_many)?;
+        archive.node.unpack(&mut self.unpacking)
     }
+}
+
+/// The file that was chosen for a wanted name.
+pub struct Chosen<'a> {
+    pub name: &'a str,
+    pub file: &'a ListedFile,
 }

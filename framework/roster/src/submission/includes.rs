@@ -3,18 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, VecDeque};
 
-use super::gather::Found;
+use vklab_archive::{extension, is_safe};
+
+use super::gather::{Chosen, ListedFile};
 use super::likeness::{self, Likeness};
-use super::{HandedIn, Wanted, clash, listed, unreadable};
-use crate::download::{extension, is_safe};
+use super::{HandedIn, Wanted, clash, ignored, listed, unreadable};
 use crate::limits;
 
 const EXTENSIONS: [&str; 8] = ["comp", "glsl", "glslh", "glsli", "h", "hpp", "inc", "inl"];
 
-/// Returns where in the download the files were that it took.
+/// Adds the include files to `handed_in`, and gives their paths in the download.
 pub fn add(
-    files: &[Found],
-    shaders: &[(&str, &Found)],
+    files: &[ListedFile],
+    shaders: &[Chosen],
     wanted: &Wanted,
     handed_in: &mut HandedIn,
 ) -> Vec<String> {
@@ -27,17 +28,17 @@ pub fn add(
         left_out: 0,
     };
     // What a directive names has the first claim on the limits.
-    for (name, shader) in shaders {
-        includes.follow(name, files, &shader.folder);
+    for shader in shaders {
+        includes.follow(shader.name, files, &shader.file.folder);
     }
     note_spare_shaders(files, shaders, wanted, includes.handed_in);
     // A directive can name a file through a macro.
-    for (_, shader) in shaders {
+    for shader in shaders {
         for file in files {
             let name = &file.node.name;
-            if let Some(below) = file.folder.strip_prefix(&shader.folder[..])
+            if let Some(below) = file.folder.strip_prefix(&shader.file.folder[..])
                 && EXTENSIONS.contains(&extension(name).as_str())
-                && !shaders.iter().any(|(_, shader)| std::ptr::eq(*shader, file))
+                && !shaders.iter().any(|shader| std::ptr::eq(shader.file, file))
                 && !wanted.has(name)
                 && file.fault.is_none()
             {
@@ -46,26 +47,29 @@ pub fn add(
         }
     }
     if includes.left_out > 0 {
-        let (left_out, limit) = (includes.left_out, limits::INCLUDES);
-        let note = format!("ignored {left_out} include files; the limit is {limit}");
+        let note = format!(
+            "ignored {} include files; the limit is {}",
+            includes.left_out,
+            limits::INCLUDES
+        );
         includes.handed_in.notes.push(note);
     }
     includes.origins
 }
 
-/// A mended shader may have been handed in under a new name.
+/// Names the shaders that were not used, since a mended one may have been handed in under a new name.
 fn note_spare_shaders(
-    files: &[Found],
-    taken: &[(&str, &Found)],
+    files: &[ListedFile],
+    taken: &[Chosen],
     wanted: &Wanted,
     handed_in: &mut HandedIn,
 ) {
-    let is_used = |file: &Found| {
-        taken.iter().any(|(_, taken)| std::ptr::eq(*taken, file))
+    let is_used = |file: &ListedFile| {
+        taken.iter().any(|chosen| std::ptr::eq(chosen.file, file))
             || handed_in.files.keys().any(|path| path.rsplit('/').next() == Some(&file.node.name))
     };
     let is_like_a_taken =
-        |name: &str| taken.iter().any(|(wanted, _)| likeness::kind(wanted) == likeness::kind(name));
+        |name: &str| taken.iter().any(|chosen| likeness::kind(chosen.name) == likeness::kind(name));
     let spare = Vec::from_iter(files.iter().filter(|file| {
         is_like_a_taken(&file.node.name) && !wanted.has(&file.node.name) && !is_used(file)
     }));
@@ -76,19 +80,22 @@ fn note_spare_shaders(
     }
 }
 
+/// The search for one student's include files.
 struct Includes<'a> {
     wanted: &'a Wanted,
     handed_in: &'a mut HandedIn,
+    /// So many more bytes may be read.
     bytes: u64,
     tried: BTreeSet<String>,
     origins: Vec<String>,
+    /// So many files were over the limit on their number.
     left_out: usize,
 }
 
 impl Includes<'_> {
     /// Takes what the directives name, under that name: Canvas renames a header that is handed in
     /// twice, and Windows finds one in any letter case.
-    fn follow(&mut self, shader: &str, files: &[Found], home: &[String]) {
+    fn follow(&mut self, shader: &str, files: &[ListedFile], home: &[String]) {
         let mut queue = VecDeque::from([shader.to_owned()]);
         let mut sought = BTreeSet::new();
         while let Some(includer) = queue.pop_front() {
@@ -112,8 +119,8 @@ impl Includes<'_> {
         }
     }
 
-    /// A file `is_needed` if a directive names it.
-    fn take(&mut self, path: &str, file: &Found, is_needed: bool) -> bool {
+    /// Reads a file under `path`, and says whether it was added. It `is_needed` if a directive names it.
+    fn take(&mut self, path: &str, file: &ListedFile, is_needed: bool) -> bool {
         let clashes = |other: &String| clash(path, other);
         if !path.split('/').all(is_safe) || self.wanted.all().chain(&self.tried).any(clashes) {
             return false;
@@ -126,9 +133,8 @@ impl Includes<'_> {
         let bytes = if is_needed {
             unreadable::read_needed(file, &mut self.bytes, self.handed_in)
         } else {
-            let note = |reason| format!("ignored `{}`: {reason}", file.node.path);
             let read = file.node.read(&mut self.bytes);
-            read.map_err(|reason| self.handed_in.notes.push(note(reason))).ok()
+            read.map_err(|reason| self.handed_in.notes.push(ignored(&file.node, reason))).ok()
         };
         let Some(bytes) = bytes else { return false };
         self.origins.push(file.node.path.clone());
@@ -136,13 +142,14 @@ impl Includes<'_> {
     }
 }
 
+/// Gives the file that a line includes.
 fn directive(line: &str) -> Option<&str> {
     let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
     let target = rest.trim_start().strip_prefix(['"', '<'])?.split(['"', '>']).next()?;
-    (target.len() <= limits::PATH_BYTES).then_some(target)
+    (target.len() <= vklab_archive::PATH_BYTES).then_some(target)
 }
 
-/// The steps from the shader's folder, unless they lead out of it.
+/// Gives the steps from the shader's folder to an included file, unless they lead out of it.
 fn resolve<'a>(includer: &'a str, target: &'a str) -> Option<Vec<&'a str>> {
     let mut steps: Vec<&str> = includer.split('/').collect();
     steps.pop();
@@ -156,14 +163,18 @@ fn resolve<'a>(includer: &'a str, target: &'a str) -> Option<Vec<&'a str>> {
     Some(steps)
 }
 
-fn best<'a>(files: &'a [Found], home: &[String], steps: &[&str]) -> Option<(&'a Found, Likeness)> {
+/// Finds the newest and most alike file at `steps` below the shader's folder `home`.
+fn best<'a>(
+    files: &'a [ListedFile],
+    home: &[String],
+    steps: &[&str],
+) -> Option<(&'a ListedFile, Likeness)> {
     let (name, folder) = steps.split_last()?;
-    let like = |file: &'a Found| {
+    let like = |file: &'a ListedFile| {
         let below = file.folder.strip_prefix(home)?;
         let is_there = below.len() == folder.len()
             && below.iter().zip(folder).all(|(a, b)| a.eq_ignore_ascii_case(b));
-        is_there.then_some(())?;
-        Some((file, likeness::of(&file.node.name, name)?))
+        if is_there { Some((file, likeness::of(&file.node.name, name)?)) } else { None }
     };
     files.iter().filter_map(like).min_by_key(|(file, likeness)| (Reverse(file.order), *likeness))
 }

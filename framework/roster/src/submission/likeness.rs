@@ -2,34 +2,38 @@
 
 use std::cmp::Reverse;
 
-use crate::download::extension;
+use vklab_archive::extension;
 
 /// How far a name is from the wanted one. The least is the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
     Exact,
-    /// Other letter case, a `.txt` added, or `.yml` for `.yaml`.
+    /// The name has other letter case, a `.txt` added, or `.yml` for `.yaml`.
     Respelled,
-    /// With a copy's number. The highest was made last.
+    /// The name has a copy's number. The highest was made last.
     Copy(Reverse<u32>),
 }
 
 /// Canvas stops counting and uses a UUID, so that copy is later than any with a number.
 const UUID: u32 = u32::MAX;
 
-/// More than accidents add up to. Without a bound, long names would make every search slow.
+/// A name may have so many changes, which is more than accidents add up to. Without a bound, long
+/// names would make every search slow.
 const CHANGES: usize = 6;
 
+/// Gives `None` if `name` was not made from `wanted`.
 pub fn of(name: &str, wanted: &str) -> Option<Likeness> {
     if name == wanted {
         return Some(Likeness::Exact);
     }
-    let (name, wanted) = (name.trim().to_lowercase(), wanted.to_lowercase());
+    let name = name.trim().to_lowercase();
+    let wanted = wanted.to_lowercase();
     let (stem, ending) = wanted.split_at(wanted.rfind('.').unwrap_or(wanted.len()));
     let endings: &[&str] =
         if matches!(ending, ".yaml" | ".yml") { &[".yaml", ".yml"] } else { &[ending] };
     let mut rest = name.strip_prefix(stem)?;
-    let (mut has_ending, mut copy) = (ending.is_empty(), None);
+    let mut has_ending = ending.is_empty();
+    let mut copy = None;
     // The changes pile up in any order, as in `tiled (1).comp-2.txt`.
     for _ in 0..CHANGES {
         if rest.is_empty() {
@@ -37,19 +41,22 @@ pub fn of(name: &str, wanted: &str) -> Option<Likeness> {
         }
         let mut endings = endings.iter().filter(|ending| !ending.is_empty());
         if let Some(after) = endings.find_map(|ending| rest.strip_prefix(ending)) {
-            (has_ending, rest) = (true, after);
+            has_ending = true;
+            rest = after;
         } else if let Some(after) = rest.strip_prefix(".txt").filter(|_| has_ending) {
             rest = after;
         } else {
             let (number, after) = copy_mark(rest)?;
-            (copy, rest) = (copy.max(Some(number)), after);
+            copy = copy.max(Some(number));
+            rest = after;
         }
     }
     (has_ending && rest.is_empty())
         .then(|| copy.map_or(Likeness::Respelled, |number| Likeness::Copy(Reverse(number))))
 }
 
-/// Reads `-2`, `-<uuid>`, ` (2)`, ` 2`, ` copy` or ` - Copy` from the start.
+/// Reads `-2`, `-<uuid>`, ` (2)`, ` 2`, ` copy` or ` - Copy` from the start of a text. It
+/// gives the copy's number and the rest of the text.
 fn copy_mark(text: &str) -> Option<(u32, &str)> {
     let mark = text.trim_start_matches([' ', '-', '+']);
     if let Some(inner) = mark.strip_prefix('(') {
@@ -72,11 +79,11 @@ fn copy_mark(text: &str) -> Option<(u32, &str)> {
     Some((mark[..mark.len() - after.len()].parse().ok()?, after))
 }
 
-/// The extension, seen through an added `.txt`.
+/// Gives the extension, seen through an added `.txt` and a copy's number.
 pub fn kind(name: &str) -> String {
     let name = name.to_lowercase();
     let kind = extension(name.strip_suffix(".txt").unwrap_or(&name));
-    kind.split(['-', ' ', '(']).next().unwrap_or_default().into()
+    kind.chars().take_while(|c| !matches!(c, '-' | ' ' | '(')).collect()
 }
 
 pub fn is_shader(name: &str) -> bool {

@@ -1,23 +1,24 @@
 //! One student's files: finding them, and choosing among them.
 
+mod attachments;
 mod attempts;
 mod choose;
 mod gather;
 mod includes;
 mod likeness;
-mod others;
 mod unreadable;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::path::Path;
 
+use vklab_archive::Node;
 use vklab_files::FileError;
 
-use crate::download::Node;
 use crate::limits;
-pub(crate) use gather::{Relation, Upload};
-pub use others::Others;
+pub use attachments::Attachments;
+pub use gather::{Relation, Upload};
 
 /// The names of the files that a lab asks for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,23 +27,29 @@ pub struct Wanted {
     pub optional: Vec<String>,
 }
 
-/// What was taken from a submission.
+/// The files that were taken from one submission, and what staff should know about the choice.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct HandedIn {
-    /// By safe relative path: the wanted files under their wanted names, and what they may
-    /// `#include`. No path is both a file and a folder.
+    /// These are the wanted files under their wanted names, and what they may `#include`. Each has
+    /// a safe relative path, and no path is both a file and a folder.
     pub files: BTreeMap<String, Vec<u8>>,
-    /// Each wanted name that was found, and where it was in the download.
-    pub taken: Vec<(String, String)>,
-    /// Required names with no file.
+    pub taken: Vec<TakenFile>,
+    /// No file was found for these required names.
     pub missing: Vec<String>,
-    /// What was ambiguous, ignored or unreadable, and what was chosen.
+    /// These say what was ambiguous, ignored or unreadable, and what was chosen.
     pub notes: Vec<String>,
     /// Each says what could not be opened and may hold the work, and why. A person must look.
     pub unreadable: Vec<String>,
-    /// These files were handed in too, such as a report, and are not run. Only their paths
-    /// are held: [`Others::read`] gives the contents.
-    pub others: Others,
+    pub attachments: Attachments,
+}
+
+/// A file of a submission that was taken for one of the wanted names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TakenFile {
+    /// This is the name that the lab asks for.
+    pub name: String,
+    /// This is the file's path in the download.
+    pub origin: String,
 }
 
 impl Wanted {
@@ -50,16 +57,18 @@ impl Wanted {
         self.required.iter().chain(&self.optional)
     }
 
+    /// Says whether this is a wanted name, or one that was made from it.
     pub(crate) fn has(&self, name: &str) -> bool {
         self.all().any(|wanted| likeness::of(name, wanted).is_some())
     }
 
-    /// Whether a file of this name shows that its folder is a submission.
+    /// Says whether a file of this name shows that its folder is a submission.
     pub(crate) fn marks_a_submission(&self, name: &str) -> bool {
         let telling = if self.required.is_empty() { &self.optional } else { &self.required };
         telling.iter().any(|wanted| likeness::of(name, wanted).is_some())
     }
 
+    /// Says whether a folder or an archive holds a submission, at any depth.
     pub(crate) fn is_within(&self, node: &Node) -> bool {
         let files = gather::files(vec![node.clone().into()]);
         files.iter().any(|file| self.marks_a_submission(&file.node.name))
@@ -70,17 +79,17 @@ impl Wanted {
 pub fn read_submission(folder: &Path, wanted: &Wanted) -> Result<HandedIn, FileError> {
     let mut root = Node::root(folder)?;
     if !root.is_folder() {
-        let unpacked =
-            root.unpack(&mut { limits::ARCHIVE_ENTRIES }, &mut { limits::ARCHIVE_BYTES });
+        let unpacked = root.unpack(&mut { limits::ARCHIVES });
         root = unpacked.map_err(|reason| {
             FileError::new(folder, format!("expected a folder or an archive of one, but {reason}"))
         })?;
     }
     let children = root.children(&mut { limits::ENTRIES });
-    let children = children.map_err(|reason| FileError::new(folder, reason))?;
+    let children = children.map_err(|reason| FileError::new(folder, reason.to_string()))?;
     Ok(read(children.into_iter().map(Upload::from).collect(), Relation::Parts, wanted))
 }
 
+/// Reads one student's uploads.
 pub(crate) fn read(uploads: Vec<Upload>, relation: Relation, wanted: &Wanted) -> HandedIn {
     let mut files = gather::files(uploads.clone());
     files.sort_by_key(|file| Reverse(file.order));
@@ -92,16 +101,17 @@ pub(crate) fn read(uploads: Vec<Upload>, relation: Relation, wanted: &Wanted) ->
     if relation == Relation::Attempts {
         handed_in.notes.extend(attempts::notes(&files, counted, &taken, wanted));
     }
-    taken.retain(|(name, _)| likeness::is_shader(name));
+    taken.retain(|chosen| likeness::is_shader(chosen.name));
     let included = includes::add(&files, &taken, wanted, &mut handed_in);
     if relation == Relation::Copies && uploads.len() > 1 {
         handed_in.unreadable.extend(disagreement(&uploads, wanted));
     }
-    others::add(uploads, &files, &included, wanted, &mut handed_in);
+    attachments::add(uploads, &files, &included, wanted, &mut handed_in);
     // The choices come first, so that a flood of ignored files cannot push them out.
     for file in &files {
-        let note = |reason| format!("ignored `{}`: {reason}", file.node.path);
-        handed_in.notes.extend(file.fault.as_ref().map(note));
+        if let Some(reason) = &file.fault {
+            handed_in.notes.push(ignored(&file.node, reason));
+        }
     }
     shorten(&mut handed_in.notes);
     shorten(&mut handed_in.unreadable);
@@ -118,6 +128,12 @@ fn disagreement(copies: &[Upload], wanted: &Wanted) -> Option<String> {
     Some(format!("`{one}` and `{other}` hold different work; remove the one that does not count"))
 }
 
+/// Makes the note for something that was not read.
+pub(crate) fn ignored(node: &Node, reason: impl Display) -> String {
+    format!("ignored `{}`: {reason}", node.path)
+}
+
+/// Replaces the notes that are over the limit with their number.
 pub(crate) fn shorten(notes: &mut Vec<String>) {
     if notes.len() > limits::NOTES + 1 {
         let more = notes.len() - limits::NOTES;
@@ -126,14 +142,14 @@ pub(crate) fn shorten(notes: &mut Vec<String>) {
     }
 }
 
-/// The first few paths, for a note.
-fn listed<'a>(files: impl IntoIterator<Item = &'a gather::Found>) -> String {
+/// Lists the first few paths, for a note.
+fn listed<'a>(files: impl IntoIterator<Item = &'a gather::ListedFile>) -> String {
     let paths: Vec<&str> = files.into_iter().map(|file| file.node.path.as_str()).collect();
     let shown = format!("`{}`", paths[..paths.len().min(5)].join("`, `"));
     if paths.len() > 5 { format!("{shown} and {} more", paths.len() - 5) } else { shown }
 }
 
-/// Whether two relative paths cannot both be files.
+/// Says whether two relative paths cannot both be files.
 fn clash(one: &str, other: &str) -> bool {
     let is_below = |a: &str, b: &str| a.strip_prefix(b).is_some_and(|a| a.starts_with('/'));
     one == other || is_below(one, other) || is_below(other, one)

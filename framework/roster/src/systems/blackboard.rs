@@ -5,16 +5,17 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::DateTime;
+use vklab_archive::{Node, printable};
 
-use super::{Export, System, group_note, is_number};
-use crate::class::{Attempt, Person, Roster, Submission};
-use crate::download::{Node, printable};
-use crate::gradebook::{Choice, Column, Entry, Layout, Maximum};
+use super::{CourseSystem, Export, group_note, is_number};
+use crate::layout::{Column, DefaultColumn, Layout, Maximum, StudentRow};
 use crate::limits;
+use crate::roster::{Attempt, Person, Roster, Submission};
 use crate::sheet::{Row, Sheet, numbers};
 use crate::spelling::{squash, words};
+use crate::submission::ignored;
 
-pub const SYSTEM: System = System {
+pub const SYSTEM: CourseSystem = CourseSystem {
     name: "Blackboard",
     flags_lateness: false,
     roster: |top| Ok(roster(top)),
@@ -25,27 +26,27 @@ pub const SYSTEM: System = System {
     }],
 };
 
-/// All that has one `<assignment>_<login>`.
+/// A student or a group, with all the files that begin with one `<assignment>_<login>`.
 #[derive(Default)]
-struct Sender {
+struct Uploader {
     by_time: BTreeMap<String, Attempt>,
-    /// The newest.
+    /// This is the receipt of the newest attempt.
     receipt: Receipt,
 }
 
 fn roster(top: &[Node]) -> Option<Roster> {
-    let mut senders: BTreeMap<&str, Sender> = BTreeMap::new();
+    let mut uploaders: BTreeMap<&str, Uploader> = BTreeMap::new();
     let mut strays = Vec::new();
-    // The names are sorted, so each sender's newest receipt comes last.
+    // The names are sorted, so each uploader's newest receipt comes last.
     for node in top {
-        let Some((prefix, stamp, file)) = label(&node.name) else {
+        let Some(Label { prefix, stamp, file }) = label(&node.name) else {
             strays.push(node.clone());
             continue;
         };
-        let sender = senders.entry(prefix).or_default();
+        let uploader = uploaders.entry(prefix).or_default();
         let time = DateTime::strptime("%Y-%m-%d-%H-%M-%S", stamp).ok();
         let new = Attempt { label: stamp.into(), time, ..Attempt::default() };
-        let attempt = sender.by_time.entry(stamp.into()).or_insert(new);
+        let attempt = uploader.by_time.entry(stamp.into()).or_insert(new);
         if let Some(file) = file {
             let mut node = node.clone();
             node.name = file.into();
@@ -54,23 +55,23 @@ fn roster(top: &[Node]) -> Option<Roster> {
         }
         match node.read(&mut { limits::FILE_BYTES }) {
             Ok(bytes) => {
-                sender.receipt = Receipt::parse(&vklab_files::decode(&bytes));
+                uploader.receipt = Receipt::parse(&vklab_files::decode(&bytes));
                 let note = format!("`{}` has text that the student typed", node.path);
-                attempt.notes.extend(sender.receipt.has_text.then_some(note));
+                attempt.notes.extend(uploader.receipt.has_text.then_some(note));
             }
-            Err(reason) => attempt.notes.push(format!("ignored `{}`: {reason}", node.path)),
+            Err(reason) => attempt.notes.push(ignored(node, reason)),
         }
     }
 
-    let title = title(&senders)?;
+    let title = title(&uploaders)?;
     let mut by_person: BTreeMap<String, Vec<Attempt>> = BTreeMap::new();
-    for (prefix, sender) in &senders {
+    for (prefix, uploader) in &uploaders {
         let who = prefix.strip_prefix(title).unwrap_or(prefix);
-        let people = sender.receipt.people(prefix, who);
+        let people = uploader.receipt.people(prefix, who);
         let group = group_note(&people);
         for person in &people {
             let attempts = by_person.entry(person.id.clone()).or_default();
-            for attempt in sender.by_time.values() {
+            for attempt in uploader.by_time.values() {
                 let notes = group.iter().chain(&attempt.notes).cloned().collect();
                 attempts.push(Attempt { person: person.clone(), notes, ..attempt.clone() });
             }
@@ -80,36 +81,46 @@ fn roster(top: &[Node]) -> Option<Roster> {
     Some(Roster { submissions, strays, notes: Vec::new() }).filter(Roster::is_plausible)
 }
 
-/// The prefix, the time, and the file's own name unless this is the receipt.
-fn label(name: &str) -> Option<(&str, &str, Option<&str>)> {
+/// The parts of a file's name.
+struct Label<'a> {
+    /// This is `<assignment>_<login>`.
+    prefix: &'a str,
+    stamp: &'a str,
+    /// This is the name that the student gave. A receipt has none.
+    file: Option<&'a str>,
+}
+
+fn label(name: &str) -> Option<Label<'_>> {
     name.match_indices("_attempt_").find_map(|(at, word)| {
         let (stamp, rest) = name[at + word.len()..].split_at_checked(19)?;
         let file = if rest == ".txt" { None } else { Some(rest.strip_prefix('_')?) };
         let is_time = stamp.split('-').filter(|part| is_number(part)).count() == 6;
-        is_time.then_some((&name[..at], stamp, file))
+        is_time.then_some(Label { prefix: &name[..at], stamp, file })
     })
 }
 
-/// The assignment's title with the underscore after it. Both a title and a login can hold
+/// Finds the assignment's title with the underscore after it. Both a title and a login can hold
 /// underscores, so a receipt has to tell, or else what all the prefixes share.
-fn title<'a>(senders: &BTreeMap<&'a str, Sender>) -> Option<&'a str> {
-    let told = senders.iter().find_map(|(prefix, Sender { receipt, .. })| {
+fn title<'a>(uploaders: &BTreeMap<&'a str, Uploader>) -> Option<&'a str> {
+    let told = uploaders.iter().find_map(|(prefix, Uploader { receipt, .. })| {
         let logins = receipt.listed.iter().map(|person| &person.id);
         let mut titles = logins.chain(&receipt.name).filter_map(|who| prefix.strip_suffix(who));
         titles.find(|title| title.ends_with('_'))
     });
-    let first = senders.keys().next()?;
+    let first = uploaders.keys().next()?;
     let mut titles = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
-    let shared = || titles.find(|title| senders.keys().all(|prefix| prefix.starts_with(title)));
+    let shared = || titles.find(|title| uploaders.keys().all(|prefix| prefix.starts_with(title)));
     Some(told.or_else(shared).unwrap_or(""))
 }
 
+/// What Blackboard wrote down about an attempt.
 #[derive(Default)]
 struct Receipt {
-    /// The value of the first line, which is `Name:` in English.
+    /// This is the value of the first line, which is `Name:` in English.
     name: Option<String>,
-    /// Everyone who is named as `Name (login)`.
+    /// These people are named as `Name (login)`.
     listed: Vec<Person>,
+    /// The student typed text or a comment.
     has_text: bool,
 }
 
@@ -193,13 +204,13 @@ fn gradebook(sheet: &Sheet, header: usize) -> Option<Layout> {
         column.maximum.is_none() && words(&column.title).iter().any(is_group)
     };
     let groups = Vec::from_iter(columns.iter().filter(names_groups).map(|column| column.at));
-    let entry = |(at, row): (usize, &Row)| Entry {
+    let entry = |(at, row): (usize, &Row)| StudentRow {
         aliases: row.pick(&ids),
         groups: row.pick(&groups),
-        ..Entry::new(at, row.pick(&names), row.pick(&ids))
+        ..StudentRow::new(at, row.pick(&names), row.pick(&ids))
     };
     let entries = sheet.below(header).map(entry).collect();
-    Some(Layout { header, columns, choice: Choice::ByTitle, entries })
+    Some(Layout { header, columns, default_column: DefaultColumn::ByTitle, entries })
 }
 
 const TOTAL: &str = "[total pts:";

@@ -4,15 +4,15 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::DateTime;
+use vklab_archive::Node;
 
-use super::{Export, System, is_number};
-use crate::class::{Attempt, Person, Roster, Submission};
-use crate::download::Node;
-use crate::gradebook::{Choice, Column, Entry, Layout, Maximum};
+use super::{CourseSystem, Export, is_number};
+use crate::layout::{Column, DefaultColumn, Layout, Maximum, StudentRow};
+use crate::roster::{Attempt, Person, Roster, Submission};
 use crate::sheet::{Row, Sheet, numbers};
 use crate::spelling::words;
 
-pub const SYSTEM: System = System {
+pub const SYSTEM: CourseSystem = CourseSystem {
     name: "Brightspace",
     flags_lateness: false,
     roster: |top| Ok(roster(top)),
@@ -43,7 +43,8 @@ fn roster(top: &[Node]) -> Option<Roster> {
         .filter(Roster::is_plausible)
 }
 
-/// The attempt and the file's own name. The first date counts: the student chooses what follows.
+/// Reads a name as an attempt and the file's own name. The first date counts, since the student
+/// chooses what follows.
 fn label(text: &str) -> Option<(Attempt, &str)> {
     let (ids, rest) = text.split_once(" - ")?;
     let (id, _) = ids.split_once('-').filter(|(id, folder)| is_number(id) && is_number(folder))?;
@@ -104,15 +105,15 @@ fn gradebook(sheet: &Sheet, header: usize) -> Option<Layout> {
             Vec::from_iter(ids.iter().map(|&at| row.text(at).trim_start_matches('#').to_owned()));
         let aliases = [ids.clone(), row.pick(&email)].concat();
         let prefixes = ids.clone();
-        Entry {
+        StudentRow {
             aliases,
             prefixes,
             groups: row.pick(&groups),
-            ..Entry::new(at, row.pick(&names), ids)
+            ..StudentRow::new(at, row.pick(&names), ids)
         }
     };
     let entries = sheet.below(header).map(entry).collect();
-    Some(Layout { header, columns, choice: Choice::ByTitle, entries })
+    Some(Layout { header, columns, default_column: DefaultColumn::ByTitle, entries })
 }
 
 const POINTS: &str = " points grade";

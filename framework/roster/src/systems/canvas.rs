@@ -3,15 +3,16 @@
 
 use std::collections::BTreeMap;
 
-use super::{Export, System, is_number};
-use crate::class::{Person, Roster, Submission};
-use crate::download::Node;
-use crate::gradebook::{Choice, Column, Entry, Layout, Maximum};
+use vklab_archive::Node;
+
+use super::{CourseSystem, Export, is_number};
+use crate::layout::{Column, DefaultColumn, Layout, Maximum, StudentRow};
+use crate::roster::{Person, Roster, Submission};
 use crate::sheet::{Row, Sheet};
 use crate::spelling::squash;
 use crate::submission::Upload;
 
-pub const SYSTEM: System = System {
+pub const SYSTEM: CourseSystem = CourseSystem {
     name: "Canvas",
     flags_lateness: true,
     roster: |top| Ok(roster(top)),
@@ -22,6 +23,7 @@ pub const SYSTEM: System = System {
     }],
 };
 
+/// The parts of a file's name.
 struct Label {
     person: Person,
     late: bool,
@@ -72,16 +74,14 @@ fn label(name: &str) -> Option<Label> {
             }
             _ => return None,
         };
-        let (name, id, late) = match before {
+        let person = |name: String, id: String| Person { name, id, ..Person::default() };
+        let person = match before {
             // The prefix stays, so that an id of digits alone cannot pass for a user's.
-            ["anon"] | ["LATE", "anon"] => {
-                (format!("anon_{id}"), format!("anon_{id}"), before.len() == 2)
-            }
+            ["anon"] | ["LATE", "anon"] => person(format!("anon_{id}"), format!("anon_{id}")),
             _ if !is_number(id) => return None,
-            [name @ .., "LATE"] => (name.join("_"), id.into(), true),
-            name => (name.join("_"), id.into(), false),
+            [name @ .., "LATE"] | name => person(name.join("_"), id.into()),
         };
-        let person = Person { name, id, ..Person::default() };
+        let late = matches!(before, ["LATE", "anon"] | [.., "LATE"]);
         Some(Label { person, late, attachment, file: file.join("_") })
     })
 }
@@ -94,7 +94,7 @@ fn gradebook(sheet: &Sheet, header: usize) -> Option<Layout> {
         None => vec![top.find(&["LastName"])?, top.find(&["FirstName"])?],
     };
     let others = top.find_each(&["SIS User ID", "SIS Login ID", "Integration ID"]);
-    let groups = top.find_each(Entry::GROUP_HEADERS);
+    let groups = top.find_each(StudentRow::GROUP_HEADERS);
     let ids = [&[id], &others[..]].concat();
 
     let is_points = |row: &Row| squash(row.text(names[0])) == "pointspossible";
@@ -106,10 +106,10 @@ fn gradebook(sheet: &Sheet, header: usize) -> Option<Layout> {
         let is_test = matches!(squash(&name).as_str(), "studenttest" | "teststudent")
             && others.iter().all(|&at| matches!(row.text(at).len(), 0 | 40));
         let is_student = !(is_points(row) || is_test || is_blank(&names) && is_blank(&[id]));
-        is_student.then(|| Entry {
+        is_student.then(|| StudentRow {
             aliases: row.pick(&others),
             groups: row.pick(&groups),
-            ..Entry::new(at, row.pick(&names), row.pick(&ids))
+            ..StudentRow::new(at, row.pick(&names), row.pick(&ids))
         })
     };
     let described = [top.find(&["Section"]), top.find(&["Root Account"])];
@@ -132,12 +132,12 @@ fn gradebook(sheet: &Sheet, header: usize) -> Option<Layout> {
     Some(Layout {
         header,
         columns: (0..top.width()).filter(is_gradable).map(column).collect(),
-        choice: Choice::ByTitle,
+        default_column: DefaultColumn::ByTitle,
         entries: sheet.below(header).filter_map(entry).collect(),
     })
 }
 
-/// The title in an assignment's header, such as `Lab 7 (71)`.
+/// Gives the title in an assignment's header, such as `Lab 7 (71)`.
 fn without_id(header: &str) -> Option<&str> {
     let (title, id) = header.strip_suffix(')')?.rsplit_once('(')?;
     is_number(id).then_some(title)

@@ -9,21 +9,23 @@ mod moodle;
 
 use std::fmt;
 
-use crate::class::{Person, Roster};
-use crate::download::Node;
-use crate::gradebook::Layout;
+use vklab_archive::Node;
+use vklab_files::FileError;
+
+use crate::layout::Layout;
+use crate::roster::{Person, Roster};
 use crate::sheet::Sheet;
 
 /// Of two systems that fit equally well the earlier wins, so the loosest file names come last.
-pub const SYSTEMS: &[System] =
+pub const SYSTEMS: &[CourseSystem] =
     &[gradescope::SYSTEM, moodle::SYSTEM, brightspace::SYSTEM, blackboard::SYSTEM, canvas::SYSTEM];
 
-/// Where a download came from.
+/// A course system, such as Canvas: how its downloads and its gradebooks are laid out.
 #[derive(Clone, Copy)]
-pub struct System {
+pub struct CourseSystem {
     pub(crate) name: &'static str,
-    /// Sorts the entries at the top of a download by student, if the download is this system's.
-    pub(crate) roster: fn(&[Node]) -> Result<Option<Roster>, String>,
+    /// This sorts the entries at the top of a download by student, if the download is this system's.
+    pub(crate) roster: fn(&[Node]) -> Result<Option<Roster>, FileError>,
     pub(crate) exports: &'static [Export],
     /// Its downloads flag late work, so work with no flag is on time.
     pub flags_lateness: bool,
@@ -31,16 +33,16 @@ pub struct System {
 
 /// A kind of sheet into which grades can be filled.
 pub struct Export {
-    /// It completes "expected ...".
+    /// This completes "expected ...".
     pub description: &'static str,
-    /// The sheet's layout, if the row with this index is the header of such an export.
+    /// This gives the sheet's layout, if the row with this index is the header of such an export.
     pub layout: fn(&Sheet, usize) -> Option<Layout>,
-    /// Whether it is known by its cells and not by its headers. It is then tried last.
+    /// The export is known by its cells and not by its headers, so it is tried last.
     pub is_loose: bool,
 }
 
-impl System {
-    /// What a download is when no course system claims it.
+impl CourseSystem {
+    /// A download that no course system claims is read as plain folders.
     pub const FOLDERS: Self =
         Self { name: "folders", roster: |_| Ok(None), exports: &[], flags_lateness: false };
 
@@ -49,15 +51,15 @@ impl System {
     }
 }
 
-impl PartialEq for System {
+impl PartialEq for CourseSystem {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
     }
 }
 
-impl Eq for System {}
+impl Eq for CourseSystem {}
 
-impl fmt::Debug for System {
+impl fmt::Debug for CourseSystem {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(self.name)
     }

@@ -3,13 +3,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{Export, System, is_number};
-use crate::class::{Person, Roster, Submission};
-use crate::download::Node;
-use crate::gradebook::{Choice, Column, Entry, Layout, Maximum};
+use vklab_archive::Node;
+
+use super::{CourseSystem, Export, is_number};
+use crate::layout::{Column, DefaultColumn, Layout, Maximum, StudentRow};
+use crate::roster::{Person, Roster, Submission};
 use crate::sheet::{Row, Sheet, numbers};
 
-pub const SYSTEM: System = System {
+pub const SYSTEM: CourseSystem = CourseSystem {
     name: "Moodle",
     flags_lateness: false,
     roster: |top| Ok(roster(top)),
@@ -46,6 +47,7 @@ fn roster(top: &[Node]) -> Option<Roster> {
     Some(Roster { submissions, strays, notes: Vec::new() }).filter(Roster::is_plausible)
 }
 
+/// Reads a name as a student and the file's own name.
 fn label(name: &str) -> Option<(Person, String)> {
     let (who, rest) = name.split_once("_assignsubmission_")?;
     // The group of those who have no group has no id.
@@ -54,17 +56,17 @@ fn label(name: &str) -> Option<(Person, String)> {
     Some((Person { name: name.into(), id: id.into(), ..Person::default() }, file.into()))
 }
 
-/// The export of Moodle's course gradebook. It has no participant ids.
+/// Recognizes the export of Moodle's course gradebook. It has no participant ids.
 fn course_grades(sheet: &Sheet, header: usize) -> Option<Layout> {
     let top = &sheet.rows[header];
     let names = [top.find(&["Last name", "Surname"])?, top.find(&["First name"])?];
-    let (id, email) = (top.find(&["ID number"]), top.find(&["Email address"])?);
-    let ids: Vec<usize> = id.into_iter().collect();
-    let groups = top.find_each(Entry::GROUP_HEADERS);
-    let entry = |(at, row): (usize, &Row)| Entry {
+    let email = top.find(&["Email address"])?;
+    let ids = top.find_each(&["ID number"]);
+    let groups = top.find_each(StudentRow::GROUP_HEADERS);
+    let entry = |(at, row): (usize, &Row)| StudentRow {
         aliases: [row.pick(&ids), row.pick(&[email])].concat(),
         groups: row.pick(&groups),
-        ..Entry::new(at, row.pick(&names), row.pick(&ids))
+        ..StudentRow::new(at, row.pick(&names), row.pick(&ids))
     };
     let last = email.max(names[0]).max(names[1]);
     let column = |at: usize| {
@@ -76,12 +78,12 @@ fn course_grades(sheet: &Sheet, header: usize) -> Option<Layout> {
     Some(Layout {
         header,
         columns: (last + 1..top.width()).filter(|at| !ids.contains(at)).map(column).collect(),
-        choice: Choice::ByTitle,
+        default_column: DefaultColumn::ByTitle,
         entries: sheet.below(header).map(entry).collect(),
     })
 }
 
-/// Splits `Participant 12`, in any language.
+/// Splits `Participant 12`, in any language, into its word and its number.
 fn participant(text: &str) -> Option<(&str, &str)> {
     let word = text.trim_end_matches(|c: char| c.is_ascii_digit());
     let is_word = word.starts_with(char::is_alphabetic) && !word.contains(char::is_numeric);
@@ -117,9 +119,10 @@ fn worksheet(sheet: &Sheet, header: usize) -> Option<Layout> {
     let before_the_grade = || grade?.checked_sub(1).filter(|&at| named.is_none() && at > name + 1);
     let group = top.find(&["Group"]).or_else(before_the_grade);
     let entry = |&(at, row): &(usize, &Row)| {
-        let number = participant(row.text(id)).unwrap_or_default().1;
-        let email = row.texts().take(grade.unwrap_or_default()).find(|text| text.contains('@'));
-        Entry {
+        let (_, number) =
+            participant(row.text(id)).expect("only the rows of participants were kept");
+        let email = grade.and_then(|grade| row.texts().take(grade).find(|text| text.contains('@')));
+        StudentRow {
             row: at,
             label: format!("{} ({})", row.text(name), row.text(id)),
             name: row.text(name).into(),
@@ -139,7 +142,7 @@ fn worksheet(sheet: &Sheet, header: usize) -> Option<Layout> {
     Some(Layout {
         header,
         columns: (0..top.width()).filter(|&at| at != id && at != name).map(column).collect(),
-        choice: Choice::TheGrade(grade),
+        default_column: DefaultColumn::Grade(grade),
         entries: rows.iter().map(entry).collect(),
     })
 }

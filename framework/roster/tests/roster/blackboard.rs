@@ -37,7 +37,7 @@ fn the_receipt_names_the_student_and_the_newest_attempt_counts() {
     let note = "the newest attempt is of 2026-10-10-09-05-44; earlier: 2026-10-09-09-05-44";
     assert_eq!(alpha.handed_in.notes, [note]);
     assert_eq!(alpha.submitted.unwrap().time, date(2026, 10, 10).at(9, 5, 44, 0));
-    assert!(alpha.handed_in.others.is_empty());
+    assert!(alpha.handed_in.attachments.is_empty());
 }
 
 #[test]

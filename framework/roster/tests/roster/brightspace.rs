@@ -60,7 +60,7 @@ fn an_earlier_attempt_gives_only_what_the_work_lacks() {
     let renamed = after("mine.comp", "new");
     assert_eq!(["tiled.comp", "params.yaml"].map(|name| text(&renamed, name)), ["new", "(none)"]);
     assert_noted(&renamed.notes, "params.yaml`: a newer attempt is complete");
-    assert_eq!(Vec::from_iter(renamed.others.paths()), ["params.yaml", "report.pdf"]);
+    assert_eq!(Vec::from_iter(renamed.attachments.paths()), ["params.yaml", "report.pdf"]);
 
     let report = after("report.pdf", "new");
     assert_eq!(["tiled.comp", "params.yaml"].map(|name| text(&report, name)), ["old", "old"]);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use vklab_roster::{Class, read_class};
+use vklab_roster::{Class, TakenFile, read_class};
 
 use crate::downloads::*;
 
@@ -25,7 +25,8 @@ fn each_folder_is_a_student_even_an_empty_one() {
     assert_eq!(summary(&class), ["student-a||a", "student-b||b", "student-c||(none)"]);
     assert_eq!(keys(&class), ["student-a", "student-b", "student-c"]);
     assert_eq!(class.students[2].handed_in.missing, ["tiled.comp"]);
-    let taken = [("tiled.comp".into(), "student-b/lab/src/tiled.comp".into())];
+    let taken =
+        [TakenFile { name: "tiled.comp".into(), origin: "student-b/lab/src/tiled.comp".into() }];
     assert_eq!(class.students[1].handed_in.taken, taken);
     let ignored = |name| format!("ignored `{name}`: it belongs to no student");
     assert_eq!(class.notes, ["notes_2030_01_draft.txt", "tiled.comp"].map(ignored));
@@ -92,7 +93,10 @@ fn the_newest_canvas_upload_wins() {
         ("student_11_2_lab-1.zip", zip(&[("lab/tiled.comp", "new")])),
     ]);
     assert_eq!(summary(&class), ["student|11|new"]);
-    assert_eq!(class.students[0].handed_in.taken[0].1, "student_11_2_lab-1.zip/lab/tiled.comp");
+    assert_eq!(
+        class.students[0].handed_in.taken[0].origin,
+        "student_11_2_lab-1.zip/lab/tiled.comp"
+    );
 }
 
 #[test]

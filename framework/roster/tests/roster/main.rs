@@ -2,13 +2,13 @@
 
 #![cfg(test)]
 
+mod attachments;
 mod blackboard;
 mod brightspace;
 mod classes;
 mod downloads;
 mod gradescope;
 mod matching;
-mod others;
 mod sheets;
 mod submissions;
 mod tables;

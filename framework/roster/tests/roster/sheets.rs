@@ -1,7 +1,7 @@
 //! Gradebooks as spreadsheets save them, and which column is filled in.
 
 use vklab_files::Decoded;
-use vklab_roster::{Filled, Filling, Mark, fill_gradebook};
+use vklab_roster::{FillOptions, FilledGradebook, StudentScore, fill_gradebook};
 
 use crate::downloads::{assert_noted, folder};
 
@@ -21,15 +21,15 @@ Identifier,\"Full name\",\"Email address\",Status,Grade,\"Maximum Grade\",\"Last
 \"Participant 12\",\"Student Beta\",beta@example.org,Submitted,<b>,100.00,-
 ";
 
-pub fn mark(name: &str, id: &str, score: f64) -> Mark {
-    Mark { name: name.into(), id: id.into(), is_typed: false, score: Some(score) }
+pub fn mark(name: &str, id: &str, score: f64) -> StudentScore {
+    StudentScore { name: name.into(), id: id.into(), is_typed: false, score: Some(score) }
 }
 
 pub fn fill(
     bytes: impl AsRef<[u8]>,
     column: Option<&str>,
-    marks: &[Mark],
-) -> Result<Filled, String> {
+    marks: &[StudentScore],
+) -> Result<FilledGradebook, String> {
     fill_out_of(bytes, column, None, marks)
 }
 
@@ -37,15 +37,15 @@ pub fn fill_out_of(
     bytes: impl AsRef<[u8]>,
     column: Option<&str>,
     out_of: Option<f64>,
-    marks: &[Mark],
-) -> Result<Filled, String> {
+    marks: &[StudentScore],
+) -> Result<FilledGradebook, String> {
     let root = folder(&[("sheet.csv", bytes)]);
-    let filling = Filling { column, assignment: "prefix-scan", max_score: 100.0, out_of };
-    let filled = fill_gradebook(&root.path().join("sheet.csv"), &filling, marks);
+    let options = FillOptions { column, assignment: "prefix-scan", max_score: 100.0, out_of };
+    let filled = fill_gradebook(&root.path().join("sheet.csv"), &options, marks);
     filled.map_err(|error| error.to_string())
 }
 
-fn marks() -> [Mark; 2] {
+fn marks() -> [StudentScore; 2] {
     [mark("Stüdent Alpha", "11", 87.5), mark("Student Beta", "12", 100.0)]
 }
 
@@ -67,7 +67,7 @@ pub fn cells(sheet: impl AsRef<[u8]>) -> Vec<csv::ByteRecord> {
 }
 
 #[track_caller]
-fn assert_filled(sheet: &str, a: &str) -> Filled {
+fn assert_filled(sheet: &str, a: &str) -> FilledGradebook {
     let filled = fill_out_of(with(sheet, "", ""), None, Some(100.0), &marks()).unwrap();
     assert_eq!(cells(&filled.bytes), cells(with(sheet, a, "100")));
     filled
@@ -160,7 +160,7 @@ fn a_column_is_named_or_matched_but_never_guessed() {
 
 #[test]
 fn what_was_there_is_noted_when_it_is_replaced_and_stays_during_review() {
-    let unresolved = Mark { score: None, ..marks()[1].clone() };
+    let unresolved = StudentScore { score: None, ..marks()[1].clone() };
     let marks = [mark("Stüdent Alpha", "11", 200.0 / 3.0), unresolved];
     let filled = fill(with(&canvas(), "\"50.00\"", "60"), None, &marks).unwrap();
     assert_eq!(cells(&filled.bytes), cells(with(&canvas(), "66.67", "60")));

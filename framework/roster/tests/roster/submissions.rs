@@ -133,7 +133,7 @@ fn zips_within_zips_are_read_with_either_slash() {
     let outer = zip(&[("week/inner.zip", inner)]);
     let handed_in = submission(&[("outer.zip", &outer)]);
     assert_eq!(paths(&handed_in), ["a.h", "tiled.comp"]);
-    assert_eq!(handed_in.taken[0].1, "outer.zip/week/inner.zip/lab/tiled.comp");
+    assert_eq!(handed_in.taken[0].origin, "outer.zip/week/inner.zip/lab/tiled.comp");
 
     let root = folder(&[("outer.zip", &outer)]);
     let given = read_submission(&root.path().join("outer.zip"), &wanted()).unwrap();

@@ -31,7 +31,7 @@ fn a_broken_archive_counts_unless_the_work_is_complete_and_no_older() {
     let stray = submission(&[("tiled.comp", &b"work"[..]), ("old.7z", b"7z\xbc\xaf\x27\x1c")]);
     assert_eq!(stray.unreadable, [""; 0]);
     assert_noted(&stray.notes, "ignored `old.7z`: its format is 7z");
-    assert_eq!(Vec::from_iter(stray.others.paths()), ["old.7z"]);
+    assert_eq!(Vec::from_iter(stray.attachments.paths()), ["old.7z"]);
 }
 
 #[test]

@@ -10,10 +10,10 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 use serde_yaml::Value;
+use vklab_archive::printable;
 use vklab_files::{FileError, plain_spaces, refuse_nul};
 
-use crate::class::Person;
-use crate::download::printable;
+use crate::roster::Person;
 
 /// What the metadata says of one submission. Ruby writes its keys with a colon in front.
 #[derive(Deserialize)]

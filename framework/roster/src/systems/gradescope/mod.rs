@@ -7,15 +7,16 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use jiff::fmt::temporal::Pieces;
+use vklab_archive::Node;
+use vklab_files::FileError;
 
-use super::{System, group_note};
-use crate::class::{Person, Roster, Submission, Submitted};
-use crate::download::Node;
+use super::{CourseSystem, group_note};
 use crate::limits;
+use crate::roster::{Person, Roster, Submission, Submitted};
 use metadata::Record;
 
-pub const SYSTEM: System =
-    System { name: "Gradescope", flags_lateness: false, roster, exports: &[] };
+pub const SYSTEM: CourseSystem =
+    CourseSystem { name: "Gradescope", flags_lateness: false, roster, exports: &[] };
 
 const METADATA: &str = "submission_metadata.yml";
 
@@ -26,7 +27,7 @@ struct Folder<'a> {
     node: Option<&'a Node>,
 }
 
-fn roster(top: &[Node]) -> Result<Option<Roster>, String> {
+fn roster(top: &[Node]) -> Result<Option<Roster>, FileError> {
     let is_metadata = |node: &&Node| {
         let name = node.name.to_lowercase().replace(".yaml", ".yml");
         node.size().is_some() && name.trim_end_matches(".txt") == METADATA
@@ -34,11 +35,10 @@ fn roster(top: &[Node]) -> Result<Option<Roster>, String> {
     let Some(file) = top.iter().find(is_metadata) else { return Ok(None) };
     let path = Path::new(&file.path);
     let bytes = file.read(&mut { limits::METADATA_BYTES });
-    let bytes = bytes.map_err(|reason| format!("{}: {reason}", file.path))?;
-    let mut records =
-        metadata::parse(path, &vklab_files::decode(&bytes)).map_err(|error| error.to_string())?;
+    let bytes = bytes.map_err(|reason| FileError::new(path, reason.to_string()))?;
+    let mut records = metadata::parse(path, &vklab_files::decode(&bytes))?;
 
-    let mut roster = Roster { submissions: Vec::new(), strays: Vec::new(), notes: Vec::new() };
+    let mut roster = Roster::default();
     let mut folders = Vec::new();
     for node in top.iter().filter(|node| !std::ptr::eq(*node, file)) {
         let record = records.remove(&node.name);

@@ -2,34 +2,36 @@
 
 use std::sync::Arc;
 
-use super::{format, names, zip};
-use crate::limits;
+use crate::{ReadError, format, limits, names, zip};
 
-/// An entry, as seen from one of the folders above it.
+/// An entry of an archive, as seen from one of the folders above it.
 #[derive(Clone)]
 pub struct Member {
-    /// Steps joined by NUL, which no step holds; a refused one may hold `/`. A folder ends in NUL.
+    /// The steps are joined by NUL, since the last step of an unsafe path may hold `/`. The path of
+    /// a folder ends in NUL.
     path: Arc<str>,
+    /// The path below the folder from which the entry is seen begins at this byte.
     start: usize,
-    pub content: Result<Packed, &'static str>,
+    pub content: Result<PackedFile, ReadError>,
 }
 
+/// A file inside an archive.
 #[derive(Clone)]
-pub enum Packed {
+pub enum PackedFile {
     Zipped(zip::Entry),
     /// A stream cannot be entered in the middle, so its files are kept as it is listed.
-    Held(Arc<Vec<u8>>),
+    InMemory(Arc<Vec<u8>>),
 }
 
 impl Member {
     /// A name that ends in a slash is a folder's.
-    pub fn new(name: &[u8], content: Result<Packed, &'static str>) -> Self {
+    pub fn new(name: &[u8], content: Result<PackedFile, ReadError>) -> Self {
         let (path, is_safe) = steps(name);
-        let content = if is_safe { content } else { Err(names::UNSAFE) };
+        let content = if is_safe { content } else { Err(ReadError::UnsafeName) };
         Self { path: path.into(), start: 0, content }
     }
 
-    /// The next step of the path and, if that is a folder, the entry as seen from there.
+    /// Gives the next step of the path and, if that is a folder, the entry as seen from there.
     pub fn descend(&self) -> (&str, Option<Self>) {
         let rest = &self.path[self.start..];
         match rest.split_once('\0') {
@@ -41,15 +43,15 @@ impl Member {
     }
 }
 
-impl Packed {
+impl PackedFile {
     pub fn size(&self) -> u64 {
         match self {
             Self::Zipped(entry) => entry.size(),
-            Self::Held(bytes) => bytes.len() as u64,
+            Self::InMemory(bytes) => bytes.len() as u64,
         }
     }
 
-    /// The bytes that reading it would take.
+    /// Gives the number of bytes that reading the file is charged.
     pub fn cost(&self) -> u64 {
         if let Self::Zipped(entry) = self { entry.cost() } else { self.size() }
     }
@@ -57,19 +59,20 @@ impl Packed {
     pub fn head(&self) -> Vec<u8> {
         match self {
             Self::Zipped(entry) => entry.head(),
-            Self::Held(bytes) => format::head(&bytes[..]),
+            Self::InMemory(bytes) => format::head(&bytes[..]),
         }
     }
 
-    pub fn read(&self) -> Result<Vec<u8>, String> {
+    pub fn read(&self) -> Result<Vec<u8>, ReadError> {
         match self {
             Self::Zipped(entry) => entry.read(),
-            Self::Held(bytes) => Ok(bytes.to_vec()),
+            Self::InMemory(bytes) => Ok(bytes.to_vec()),
         }
     }
 }
 
-/// An unsafe path keeps its safe beginning, so that the note reaches the student whose it is.
+/// Gives a path with NUL between its steps, and whether it is safe. An unsafe path keeps its safe
+/// beginning, so that the note about it reaches the student whose it is.
 fn steps(raw: &[u8]) -> (String, bool) {
     let name = names::decode(&raw[..raw.len().min(limits::PATH_BYTES)]);
     let mut path = String::new();

@@ -4,73 +4,64 @@ use std::cell::{Cell, RefCell};
 use std::io::{self, Cursor, ErrorKind, Read};
 use std::sync::Arc;
 
-use super::compression::{Compression, Decompressed, Input};
-use super::format::Format;
-use super::member::{Member, Packed};
-use super::{Body, disk};
-use crate::limits;
+use crate::compression::{Compression, Decompressed, Input};
+use crate::format::Format;
+use crate::member::{Member, PackedFile};
+use crate::{Allowance, ReadError, limits};
 
-/// A folder for a tar, and else the file that was compressed. It uses up `entries` and `bytes`.
-pub(super) fn unpack(
+/// What a stream turned out to hold.
+pub enum Unpacked {
+    Tar(Vec<Member>),
+    File(PackedFile),
+}
+
+/// Unpacks a stream, and charges `allowance` for what it read even if it then fails.
+pub fn unpack(
     input: Input,
     compression: Option<Compression>,
     is_named_tar: bool,
-    entries: &mut usize,
-    bytes: &mut u64,
-) -> Result<Body, String> {
+    allowance: &mut Allowance,
+) -> Result<Unpacked, ReadError> {
     let mut stream: Box<dyn Read> = match compression {
         Some(compression) => Box::new(Decompressed::new(compression, input)),
         None => input,
     };
-    let allowance = *bytes;
     let mut head = Vec::new();
-    stream.by_ref().take(512).read_to_end(&mut head).map_err(explain)?;
+    stream.by_ref().take(512).read_to_end(&mut head).map_err(unwrap_error)?;
     let is_tar = is_named_tar || Format::of(&head) == Some(Format::Tar);
     let meter = Meter {
         stream: RefCell::new(Box::new(Cursor::new(head).chain(stream))),
-        allowance,
+        limit: allowance.bytes,
         used: Cell::new(0),
         header_end: Cell::new(None),
         has_ended: Cell::new(false),
     };
-    let body = match is_tar {
-        true => list(&meter, entries).map(Body::PackedFolder),
-        false => hold(&meter).map(Body::PackedFile),
+    let unpacked = if is_tar {
+        list_tar(&meter, &mut allowance.entries).map(Unpacked::Tar)
+    } else {
+        read_whole(&meter).map(Unpacked::File)
     };
-    *bytes = allowance.saturating_sub(meter.used.get());
-    body.map_err(explain)
+    allowance.bytes = allowance.bytes.saturating_sub(meter.used.get());
+    unpacked.map_err(unwrap_error)
 }
 
-pub fn too_large(allowance: u64) -> String {
-    let mebibytes = allowance.div_ceil(1 << 20);
-    format!("it unpacks to more than the {mebibytes} MiB that the limit leaves room for")
-}
-
-/// A limit that was reached. It passes through the libraries inside an I/O error.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct OverLimit(String);
-
-pub fn over_limit(reason: impl Into<String>) -> io::Error {
-    io::Error::other(OverLimit(reason.into()))
-}
-
-fn explain(error: io::Error) -> String {
+/// A limit that is reached passes through the libraries inside an I/O error. Any error of their own
+/// means that the stream is damaged.
+fn unwrap_error(error: io::Error) -> ReadError {
     match error.downcast() {
-        Ok(OverLimit(reason)) => reason,
-        Err(error) if error.kind() == ErrorKind::OutOfMemory => {
-            "unpacking it needs more memory than the limit allows".into()
-        }
-        Err(_) => "it is damaged or cut short".into(),
+        Ok(over_limit) => over_limit,
+        Err(error) if error.kind() == ErrorKind::OutOfMemory => ReadError::WindowTooLarge,
+        Err(_) => ReadError::DamagedStream,
     }
 }
 
-/// Counts what is read, and fails past a limit.
+/// A reader that counts what is read, and fails past a limit.
 struct Meter {
     stream: RefCell<Box<dyn Read>>,
-    allowance: u64,
+    limit: u64,
     used: Cell<u64>,
-    /// Set while the tar library reads a header: it holds long names and sparse maps whole.
+    /// This is set while the tar library reads a header, because the library holds long names and
+    /// sparse maps in memory whole.
     header_end: Cell<Option<u64>>,
     has_ended: Cell<bool>,
 }
@@ -82,24 +73,24 @@ impl Read for &Meter {
         let used = self.used.get() + count as u64;
         self.used.set(used);
         self.has_ended.set(count == 0 && most > 0);
-        if used > self.allowance {
-            return Err(over_limit(too_large(self.allowance)));
+        if used > self.limit {
+            return Err(io::Error::other(ReadError::TooLargeUnpacked { room: self.limit }));
         }
         if self.header_end.get().is_some_and(|end| used > end) {
-            return Err(over_limit("an entry has a longer header than the limit allows"));
+            return Err(io::Error::other(ReadError::HeaderTooLong));
         }
         Ok(count)
     }
 }
 
-fn hold(mut stream: impl Read) -> io::Result<Packed> {
+fn read_whole(mut stream: impl Read) -> io::Result<PackedFile> {
     let mut bytes = Vec::new();
     stream.read_to_end(&mut bytes)?;
     bytes.shrink_to_fit();
-    Ok(Packed::Held(Arc::new(bytes)))
+    Ok(PackedFile::InMemory(Arc::new(bytes)))
 }
 
-fn list(meter: &Meter, entries: &mut usize) -> io::Result<Vec<Member>> {
+fn list_tar(meter: &Meter, entries: &mut usize) -> io::Result<Vec<Member>> {
     let mut archive = tar::Archive::new(meter);
     let mut records = archive.entries()?;
     let mut members = Vec::new();
@@ -108,7 +99,7 @@ fn list(meter: &Meter, entries: &mut usize) -> io::Result<Vec<Member>> {
         let record = records.next().transpose()?;
         meter.header_end.set(None);
         let Some(record) = record else { break };
-        *entries = entries.checked_sub(1).ok_or_else(|| over_limit(disk::TOO_MANY))?;
+        limits::spend_entries(entries, 1).map_err(io::Error::other)?;
         members.extend(member(record, meter)?);
     }
     // A whole tar ends in zeros, so the stream cannot have run out before them.
@@ -120,6 +111,7 @@ fn list(meter: &Meter, entries: &mut usize) -> io::Result<Vec<Member>> {
     Ok(members)
 }
 
+/// Gives `None` for a record that stands for no file of its own.
 fn member(mut record: tar::Entry<&Meter>, meter: &Meter) -> io::Result<Option<Member>> {
     let kind = record.header().entry_type();
     let mut name = record.path_bytes().into_owned();
@@ -131,18 +123,20 @@ fn member(mut record: tar::Entry<&Meter>, meter: &Meter) -> io::Result<Option<Me
     let mut keys = record.pax_extensions()?.into_iter().flatten().flatten();
     let is_sparse = keys.any(|pair| pair.key_bytes().starts_with(b"GNU.sparse."));
     let content = if kind.is_symlink() || kind.is_hard_link() {
-        Err(disk::LINK)
+        Err(ReadError::Link)
     } else if is_sparse || kind.is_gnu_sparse() {
-        Err("it is a sparse file")
+        Err(ReadError::SparseFile)
     } else if kind.is_dir() {
-        name.extend((!name.ends_with(b"/")).then_some(b'/'));
-        Err("it is a folder")
+        if !name.ends_with(b"/") {
+            name.push(b'/');
+        }
+        Err(ReadError::NotAFile)
     } else if !kind.is_file() && !kind.is_contiguous() {
-        Err(disk::SPECIAL)
-    } else if record.size() > meter.allowance - meter.used.get() {
-        return Err(over_limit(too_large(meter.allowance)));
+        Err(ReadError::SpecialFile)
+    } else if record.size() > meter.limit - meter.used.get() {
+        return Err(io::Error::other(ReadError::TooLargeUnpacked { room: meter.limit }));
     } else {
-        Ok(hold(&mut record)?)
+        Ok(read_whole(&mut record)?)
     };
     Ok(Some(Member::new(&name, content)))
 }

@@ -1,30 +1,32 @@
 //! Several attempts of one student, each with its time, as one submission.
 
 use jiff::civil::DateTime;
+use vklab_archive::Node;
 
 use super::{Person, Submission, Submitted};
-use crate::download::Node;
 use crate::submission::{Relation, Upload};
 
+/// What one student handed in at one time.
 #[derive(Clone, Default)]
 pub struct Attempt {
     pub person: Person,
-    /// The time as the download spells it.
+    /// This is the time as the download spells it.
     pub label: String,
-    /// `None` if the label cannot be read.
+    /// This is `None` if the label cannot be read.
     pub time: Option<DateTime>,
     pub nodes: Vec<Node>,
     pub notes: Vec<String>,
 }
 
 impl Attempt {
-    /// Seconds on the wall clock. The start lies before any date, so that this is above 0.
+    /// Gives the time in seconds from before any date, so that it is above the 0 of an unknown order.
     fn order(&self) -> u64 {
         self.time.map_or(1, |time| time.duration_since(DateTime::MIN).as_secs().unsigned_abs())
     }
 }
 
 impl Submission {
+    /// Joins the attempts of one student. The newest gives the name and the time.
     pub fn of_attempts(mut attempts: Vec<Attempt>) -> Self {
         attempts.sort_by_key(|attempt| std::cmp::Reverse(attempt.order()));
         let mut submission = Self { relation: Relation::Attempts, ..Self::default() };

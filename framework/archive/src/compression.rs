@@ -8,11 +8,12 @@ use lzma_rust2::XzReader;
 use ruzstd::decoding::errors::FrameDecoderError;
 use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
-use super::stream::over_limit;
-use crate::limits;
+use crate::{ReadError, limits};
 
+/// The bytes of a tar or of a compressed file.
 pub type Input = Box<dyn BufRead>;
 
+/// A way to compress a whole file.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Compression {
     Gzip,
@@ -21,27 +22,30 @@ pub enum Compression {
     Zstd,
 }
 
+/// A reader of what a compressed file holds.
+///
 /// A file may have many frames, as parallel compressors write it, and then zeros, as the tar of
 /// macOS pads it. A frame that needs too much memory fails with [`ErrorKind::OutOfMemory`].
 pub struct Decompressed {
     compression: Compression,
-    /// `None` at the end.
+    /// This is `None` once the file has ended.
     frame: Option<Frame>,
-    frames: usize,
+    frames_started: usize,
 }
 
+/// The decoder of the current frame, which owns the input.
 enum Frame {
     Gzip(Box<GzDecoder<Input>>),
     Bzip2(BzDecoder<Input>),
     Xz(Box<XzReader<Input>>),
     Zstd(Box<StreamingDecoder<Input, FrameDecoder>>),
-    /// The input before its first frame, or after one that holds no data.
+    /// The input is before its first frame, or after one that holds no data.
     Empty(Input),
 }
 
 impl Decompressed {
     pub fn new(compression: Compression, input: Input) -> Self {
-        Self { compression, frame: Some(Frame::Empty(input)), frames: 0 }
+        Self { compression, frame: Some(Frame::Empty(input)), frames_started: 0 }
     }
 }
 
@@ -55,9 +59,9 @@ impl Read for Decompressed {
             }
             let mut input = frame.finish()?;
             if input.fill_buf()?.first().is_some_and(|&byte| byte != 0) {
-                self.frames += 1;
-                if self.frames > limits::FRAMES {
-                    return Err(over_limit("it has more compressed frames than the limit allows"));
+                self.frames_started += 1;
+                if self.frames_started > limits::FRAMES {
+                    return Err(io::Error::other(ReadError::TooManyFrames));
                 }
                 self.frame = Some(Frame::start(self.compression, input)?);
             }
@@ -105,7 +109,7 @@ impl Frame {
         }
     }
 
-    /// The input after the frame. Only zstd's decoder leaves the checksum to its caller.
+    /// Gives back the input after the frame. Only zstd's decoder leaves the checksum to its caller.
     fn finish(self) -> io::Result<Input> {
         Ok(match self {
             Self::Gzip(decoder) => decoder.into_inner(),

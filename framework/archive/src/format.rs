@@ -3,14 +3,15 @@
 
 use std::io::Read;
 
-use super::compression::Compression;
+use crate::compression::Compression;
 
+/// The kind of archive that a file is, by its first bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Zip,
     Tar,
     Compressed(Compression),
-    /// With the name of a format that is not read.
+    /// The format with this name is not read.
     Unsupported(&'static str),
 }
 
@@ -19,10 +20,10 @@ const OTHER_ENDINGS: [&str; 22] = [
     "7z", "ace", "arj", "br", "bz", "bz2", "cab", "cpio", "dmg", "gz", "gzip", "iso", "lz", "lz4",
     "lzma", "rar", "xz", "z", "zip", "zipx", "zst", "zstd",
 ];
-/// What is added to get a file past a filter, to split it, or while it is being copied.
+/// These endings are added to get a file past a filter, to split it, or while it is being copied.
 const DISGUISES: [&str; 5] = ["001", "crdownload", "gpg", "part", "txt"];
 
-/// As many of the first bytes as can be read, up to a tar's first header.
+/// Reads as many of the first bytes as it can, up to the length of a tar's header.
 pub fn head(stream: impl Read) -> Vec<u8> {
     let mut head = Vec::new();
     // A fault shows again, and is reported, when the file itself is read.
@@ -50,18 +51,27 @@ impl Format {
     }
 }
 
-/// The name without its last ending, if that is among `endings`. A browser or a course system may
-/// have numbered it, as in `lab.tar (1)` and `lab.tar-1`.
+/// Gives the name without its last ending, if that is among `endings`. A browser or a course system
+/// may have numbered it, as in `lab.tar (1)` and `lab.tar-1`.
 fn strip<'a>(name: &'a str, endings: &[&str]) -> Option<&'a str> {
     let (stem, ending) = name.rsplit_once('.')?;
     let ending = ending.split(['-', ' ', '(']).next()?;
     endings.iter().any(|known| known.eq_ignore_ascii_case(ending)).then_some(stem)
 }
 
-/// An archive's name without its endings, and whether they say that it is a tar.
-pub fn archive_name(name: &str) -> Option<(&str, bool)> {
-    let name = strip(name, &DISGUISES).unwrap_or(name);
-    let packed = strip(name, &OTHER_ENDINGS);
-    let tar = strip(packed.unwrap_or(name), &TAR_ENDINGS);
-    Some((tar.or(packed)?, tar.is_some()))
+/// What the endings of an archive's name say.
+pub struct ArchiveName<'a> {
+    /// This is the name without those endings.
+    pub stem: &'a str,
+    pub is_tar: bool,
+}
+
+impl<'a> ArchiveName<'a> {
+    /// Gives `None` for a name that has no archive's ending.
+    pub fn parse(name: &'a str) -> Option<Self> {
+        let name = strip(name, &DISGUISES).unwrap_or(name);
+        let packed = strip(name, &OTHER_ENDINGS);
+        let tar = strip(packed.unwrap_or(name), &TAR_ENDINGS);
+        Some(Self { stem: tar.or(packed)?, is_tar: tar.is_some() })
+    }
 }

@@ -1,64 +1,63 @@
 //! What a course system makes of a sheet: which rows are students, and which columns take grades.
 
-use std::path::Path;
-
-use vklab_files::FileError;
-
 use crate::sheet::{Row, Sheet, numbers};
-use crate::systems::SYSTEMS;
 
+/// Where the students and the grades are in a gradebook.
 pub struct Layout {
-    /// The index of the header's row.
+    /// The header is the row with this index.
     pub header: usize,
     pub columns: Vec<Column>,
-    pub choice: Choice,
-    pub entries: Vec<Entry>,
+    pub default_column: DefaultColumn,
+    pub entries: Vec<StudentRow>,
 }
 
 /// A column that may take a grade.
 pub struct Column {
+    /// The column has this index in each row.
     pub at: usize,
-    /// The header without what the course system added to it.
+    /// This is the header without what the course system added to it.
     pub title: String,
-    /// Whether the header is surely an assignment's, so that part of its title can name the lab.
+    /// The header is surely an assignment's, so part of its title can name the lab.
     pub is_assignment: bool,
     pub maximum: Option<Maximum>,
 }
 
+/// A column's full marks, as the sheet states them.
 pub enum Maximum {
-    /// The text of a cell, which has the sheet's decimal mark and need not be a number.
+    /// A cell states them. Its text has the sheet's decimal mark, and need not be a number.
     Cell(String),
-    /// From the header, which a spreadsheet leaves as it is.
+    /// The header states them, and a spreadsheet leaves its decimal point as it is.
     Points(f64),
 }
 
 /// Which column is filled in when the user names none.
-pub enum Choice {
+pub enum DefaultColumn {
     /// The sheet has a column for each assignment.
     ByTitle,
-    /// The sheet is for one assignment, and this is its grade if that could be told.
-    TheGrade(Option<usize>),
+    /// The sheet is for one assignment, and this is the column of its grade if that could be told.
+    Grade(Option<usize>),
 }
 
-/// A student's row.
+/// A student's row in a gradebook, with all by which the student can be recognized.
 #[derive(Default)]
-pub struct Entry {
+pub struct StudentRow {
+    /// The row has this index in the sheet.
     pub row: usize,
-    /// For notes.
+    /// Notes call the student by this text.
     pub label: String,
     pub name: String,
-    /// The same kinds of id, in the same order, for every entry.
+    /// All rows have the same kinds of id, in the same order.
     pub ids: Vec<String>,
-    /// Logins and addresses, after which a plain folder may be named.
+    /// A plain folder may be named after one of these logins and addresses.
     pub aliases: Vec<String>,
-    /// Logins that the download may put before the name.
+    /// The download may put one of these logins before the name.
     pub prefixes: Vec<String>,
-    /// One for each column that names groups, in the same order for every entry.
+    /// There is one name for each column of groups, in the same order in all rows.
     pub groups: Vec<String>,
 }
 
-impl Entry {
-    /// The headers under which a sheet has groups, by its course system or by a teacher's hand.
+impl StudentRow {
+    /// A course system, or a teacher by hand, puts groups under these headers.
     pub const GROUP_HEADERS: &[&str] = &["Group", "Groups", "Group name", "Team", "Team name"];
 
     /// `names` has the family name first, and may be empty.
@@ -72,24 +71,9 @@ impl Entry {
 }
 
 impl Layout {
-    pub fn find(path: &Path, bytes: &[u8]) -> Result<(Sheet, Self), FileError> {
-        let mut exports = Vec::from_iter(SYSTEMS.iter().rev().flat_map(|system| system.exports));
-        exports.sort_by_key(|export| export.is_loose);
-        for export in &exports {
-            if let Some((sheet, layout)) = Sheet::find(path, bytes, export.layout)? {
-                if let Some(row) = layout.overlong_row(&sheet) {
-                    return Err(row.too_many_cells(path));
-                }
-                return Ok((sheet, layout));
-            }
-        }
-        let expected = Vec::from_iter(exports.iter().map(|export| export.description));
-        Err(FileError::new(path, format!("expected {}", expected.join("; or "))))
-    }
-
-    /// A row whose cells may have slipped, so that its grade would land elsewhere.
+    /// Finds a row whose cells may have slipped, so that its grade would land elsewhere.
     /// An empty cell that ends every row is harmless.
-    fn overlong_row<'a>(&self, sheet: &'a Sheet) -> Option<&'a Row> {
+    pub fn overlong_row<'a>(&self, sheet: &'a Sheet) -> Option<&'a Row> {
         let width = sheet.rows[self.header].width();
         let rows = || self.entries.iter().map(|entry| &sheet.rows[entry.row]);
         let is_padded = |row: &Row| row.width() == width + 1 && row.text(width).is_empty();
@@ -112,6 +96,7 @@ impl Layout {
 }
 
 impl Maximum {
+    /// `comma` says that the sheet has a decimal comma.
     pub fn points(&self, comma: bool) -> Option<f64> {
         match self {
             Self::Cell(text) => numbers::parse(text, comma),
