@@ -177,7 +177,7 @@ fn a_canvas_download_fills_in_its_gradebook() {
         .for_each(|(name, body)| drop(sandbox.write(&format!("download/{name}"), shader(body))));
     let sheet = |a, b| {
         format!(
-            "\u{feff}Student;ID;Section;Quiz (1);Scale (2)\r\nPoints Possible;;;10;10\r\n\"Student, A\";11;x;7,5;{a}\r\n\"Student, B\";12;x;007;{b}\r\n"
+            "\u{feff}Student;ID;Section;Quiz (1);Scale (2)\r\nPoints Possible;;;10;10\r\nStudent, A;11;x;7,5;{a}\r\nStudent, B;12;x;007;{b}\r\n"
         )
     };
     sandbox.write("export.csv", sheet("", "3"));

@@ -128,7 +128,7 @@ fn a_grade_typed_into_the_gradebook_is_kept_when_that_is_filled_in_from_itself()
     let sheet = "Student,ID,Section,Scale (2)\nPoints Possible,,,10\nann,1,x,\nzoe,2,x,";
     sandbox.write("export.csv", sheet);
     sandbox.grade("class --gradebook export.csv").exits(0);
-    let typed = sandbox.text("out/gradebook.csv") + "7";
+    let typed = sandbox.text("out/gradebook.csv").replace("zoe,2,x,", "zoe,2,x,7");
     sandbox.write("out/gradebook.csv", &typed);
     sandbox.grade("--gradebook out/gradebook.csv").exits(0).says("gradebook.csv was edited");
     sandbox.grade("--gradebook export.csv").exits(0);

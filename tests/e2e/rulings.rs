@@ -73,7 +73,7 @@ fn a_student_with_no_submission_gets_a_score_only_when_the_entry_says_so() {
     let sheet = "Student,ID,Section,Scale (2)\nPoints Possible,,,10\n\"Doe, Jo\",2,x,";
     sandbox.write("export.csv", sheet);
     sandbox.grade("download --gradebook export.csv").exits(0);
-    assert_eq!(sandbox.text("out/gradebook.csv"), format!("{sheet}8"));
+    assert_eq!(sandbox.text("out/gradebook.csv"), format!("{sheet}8\n"));
     assert!(sandbox.text("out/feedback/jo-doe-2.txt").contains("Oral."));
     sandbox.typed("replay out 2").exits(0);
 
