@@ -17,11 +17,13 @@ const RUN_ELSEWHERE: [&str; 2] = ["tests/run", "cargo install"];
 fn prepared() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("clone/export.csv", "Student,ID,Section,lds-tiling (7)\n\"Example, A\",1234,,\n");
-    let mut zip =
-        zip::ZipWriter::new(fs::File::create(sandbox.path("clone/submissions.zip")).unwrap());
-    zip.start_file("examplea_1234_1_tiled.comp", zip::write::SimpleFileOptions::default()).unwrap();
-    zip.write_all(&fs::read(repository().join("shaders/lds-tiling/tiled.comp")).unwrap()).unwrap();
-    zip.finish().unwrap();
+    let mut zip = rawzip::ZipArchiveWriter::new(Vec::new());
+    let (mut entry, config) = zip.new_file("examplea_1234_1_tiled.comp").start().unwrap();
+    let mut file = config.wrap(&mut entry);
+    file.write_all(&fs::read(repository().join("shaders/lds-tiling/tiled.comp")).unwrap()).unwrap();
+    let (_, descriptor) = file.finish().unwrap();
+    entry.finish(descriptor).unwrap();
+    sandbox.write("clone/submissions.zip", zip.finish().unwrap());
     symlink(repository().join("shaders"), sandbox.path("clone/shaders")).unwrap();
     // The launcher would build the binary anew, while other tests run it.
     symlink(env!("CARGO_BIN_EXE_vklab"), sandbox.path("clone/vklab")).unwrap();

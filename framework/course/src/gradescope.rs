@@ -1,8 +1,11 @@
 //! Gradescope: the zip that staff upload, and the run that makes one student's `results.json`.
 
-use std::io::{Cursor, Write};
+use std::io::Write;
 use std::path::Path;
 
+use flate2::write::DeflateEncoder;
+use rawzip::time::UtcDateTime;
+use rawzip::{CompressionMethod, ZipArchiveWriter};
 use serde_json::{Value, json};
 use vklab_grading::disk::{self, Files};
 use vklab_grading::evidence::Examiner;
@@ -14,12 +17,13 @@ use vklab_lab::{Error, Lab, Result};
 use vklab_runner::run::EXPECTED;
 use vklab_runner::trial::Stand;
 use vklab_worker::Observer;
-use zip::write::SimpleFileOptions;
 
 use crate::class;
 
 const LAB: &str = "lab";
 const KEY: &str = "key.json";
+/// This is the start of 1980. A fixed time makes the zip depend on its files alone.
+const EARLIEST_ZIP_TIME: i64 = 315_532_800;
 const SCRIPTS: [(&str, &str); 2] = [
     ("setup.sh", include_str!("gradescope/setup.sh")),
     ("run_autograder", include_str!("gradescope/run_autograder")),
@@ -52,16 +56,23 @@ pub fn autograder(lab: &Lab, out: &Path, seed: Option<u64>, observer: &dyn Obser
     )
 }
 
-fn zipped(files: &Files) -> zip::result::ZipResult<Vec<u8>> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+fn zipped(files: &Files) -> std::result::Result<Vec<u8>, rawzip::Error> {
+    let mut archive = ZipArchiveWriter::new(Vec::new());
     for (name, bytes) in files {
-        let is_program = name == "vklab" || SCRIPTS.iter().any(|script| script.0 == name);
-        let options =
-            SimpleFileOptions::default().compression_method(zip::CompressionMethod::Deflated);
-        zip.start_file(name, options.unix_permissions(if is_program { 0o755 } else { 0o644 }))?;
-        zip.write_all(bytes)?;
+        let is_program = name == "vklab" || SCRIPTS.iter().any(|(script, _)| script == name);
+        let (mut entry, config) = archive
+            .new_file(name.as_str())
+            .compression_method(CompressionMethod::DEFLATE)
+            .last_modified(UtcDateTime::from_unix(EARLIEST_ZIP_TIME))
+            .unix_permissions(if is_program { 0o100755 } else { 0o100644 })
+            .start()?;
+        let mut writer = config.wrap(DeflateEncoder::new(&mut entry, Default::default()));
+        writer.write_all(bytes)?;
+        let (encoder, descriptor) = writer.finish()?;
+        encoder.finish()?;
+        entry.finish(descriptor)?;
     }
-    Ok(zip.finish()?.into_inner())
+    archive.finish()
 }
 
 /// `root` is Gradescope's `/autograder`. Whatever goes wrong, there is a result.

@@ -1,30 +1,43 @@
 //! Building downloads, and reading them back.
 
 use std::fs;
-use std::io::{Cursor, Write};
+use std::io::Write;
 use std::path::Path;
 
+use flate2::write::DeflateEncoder;
+use rawzip::path::EntryPath;
+use rawzip::{CompressionMethod, ZipArchiveWriter, ZipFileBuilder};
 use tempfile::{TempDir, tempdir};
 use vklab_roster::{Class, HandedIn, Wanted, read_class, read_submission};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
 
 pub fn wanted() -> Wanted {
     Wanted { required: vec!["tiled.comp".into()], optional: vec!["params.yaml".into()] }
 }
 
-pub fn options() -> SimpleFileOptions {
-    SimpleFileOptions::default().compression_method(CompressionMethod::Deflated)
+type Builder<'a, 'b> = ZipFileBuilder<'a, 'b, Vec<u8>>;
+
+/// Names are stored as they are given. One that ends in `/` is a folder's.
+pub fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
+    zip_with(files, |entry| entry)
 }
 
-/// A name that ends in `/` is a folder.
-pub fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
-    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+/// `adjust` may change how each entry is stored.
+pub fn zip_with(
+    files: &[(impl AsRef<str>, impl AsRef<[u8]>)],
+    adjust: impl for<'a, 'b> Fn(Builder<'a, 'b>) -> Builder<'a, 'b>,
+) -> Vec<u8> {
+    let mut archive = ZipArchiveWriter::new(Vec::new());
     for (name, bytes) in files {
-        writer.start_file(name.as_ref(), options()).unwrap();
+        let builder = archive.new_file(EntryPath::verbatim(name.as_ref().as_bytes()));
+        let builder = adjust(builder.compression_method(CompressionMethod::DEFLATE));
+        let (mut entry, config) = builder.start().unwrap();
+        let mut writer = config.wrap(DeflateEncoder::new(&mut entry, Default::default()));
         writer.write_all(bytes.as_ref()).unwrap();
+        let (encoder, descriptor) = writer.finish().unwrap();
+        encoder.finish().unwrap();
+        entry.finish(descriptor).unwrap();
     }
-    writer.finish().unwrap().into_inner()
+    archive.finish().unwrap()
 }
 
 pub fn folder(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> TempDir {

@@ -1,4 +1,4 @@
-//! Downloads and sheets are built here, with the `zip` crate: a writer apart from the reader.
+//! These tests build downloads and sheets, and read them back.
 
 #![cfg(test)]
 

@@ -1,12 +1,11 @@
 //! Which of a student's files are taken.
 
 use std::ffi::OsStr;
-use std::io::{Cursor, Write};
 use std::os::unix::ffi::OsStrExt;
 
+use rawzip::Header;
+use rawzip::extra_fields::ExtraFieldId;
 use vklab_roster::{HandedIn, Wanted, read_submission};
-use zip::ZipWriter;
-use zip::write::FullFileOptions;
 
 use crate::downloads::*;
 
@@ -157,14 +156,9 @@ fn a_unicode_name_in_an_extra_field_counts_if_it_is_current() {
     for (checked, expected) in [("?/tiled.comp", "学生||a"), ("renamed since", "?||a")] {
         let checksum = rawzip::crc32(checked.as_bytes()).to_le_bytes();
         let field = [&[1], &checksum[..], "学生/tiled.comp".as_bytes()].concat();
-        // The writer checks a field of the real id, so that is patched in afterwards.
-        let mut options = FullFileOptions::default();
-        options.add_extra_data(0xeeee, field, true).unwrap();
-        let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
-        writer.start_file("?/tiled.comp", options).unwrap();
-        writer.write_all(b"a").unwrap();
-        let mut bytes = writer.finish().unwrap().into_inner();
-        patch(&mut bytes, b"\xee\xee", b"up");
+        let bytes = zip_with(&[("?/tiled.comp", "a")], |entry| {
+            entry.extra_field(ExtraFieldId::INFO_ZIP_UNICODE_PATH, &field, Header::CENTRAL).unwrap()
+        });
         assert_eq!(summary(&zipped_class(&bytes)), [expected]);
     }
 }

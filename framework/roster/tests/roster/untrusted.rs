@@ -1,11 +1,9 @@
 //! A bad submission gets a note, and costs nobody else.
 
-use std::io::Cursor;
 use std::os::unix::fs::symlink;
 
 use rustix::fs::{CWD, FileType, Mode, mknodat};
 use vklab_roster::{HandedIn, read_class};
-use zip::ZipWriter;
 
 use crate::downloads::*;
 
@@ -88,9 +86,8 @@ fn links_and_pipes_are_never_opened() {
     assert_noted(&class.students[3].handed_in.unreadable, "it is a link");
     assert!(read_class(&at("c/lab.zip"), &wanted()).unwrap_err().message.contains("a pipe"));
 
-    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
-    writer.add_symlink("tiled.comp", "../a/tiled.comp", options()).unwrap();
-    assert_refused(writer.finish().unwrap().into_inner(), "it is a link");
+    let link = zip_with(&[("tiled.comp", "../a/tiled.comp")], |it| it.unix_permissions(0o120777));
+    assert_refused(link, "it is a link");
 }
 
 #[test]
@@ -102,6 +99,13 @@ fn a_zip_that_cannot_be_read_says_why() {
     assert_refused(with_field(good.clone(), 10, &[14]), "a method other than Deflate");
     assert_refused(with_field(good, 16, b"oops"), "its checksum is wrong");
     assert_refused(zip(&[("lab.tar.gz", "")]), "it is damaged or cut short");
+}
+
+#[test]
+fn a_zip_of_nothing_but_endings_is_refused_without_trying_each() {
+    // Each ending promises a directory of one entry at the start of the file.
+    let ending = b"PK\x05\x06\0\0\0\0\x01\0\x01\0\x2e\0\0\0\0\0\0\0\0\0";
+    assert_refused(ending.repeat(200_000), "it is damaged");
 }
 
 #[test]
@@ -156,17 +160,14 @@ fn nesting_and_counts_are_bounded() {
     assert_noted(&notes, "only 32 archives are read");
     assert_eq!((notes.len(), notes[20].as_str()), (21, "and 50 more notes"));
 
-    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
-    writer.start_file("tiled.comp", options()).unwrap();
-    for n in 0..10_001 {
-        writer.add_directory(format!("flood/{n}"), options()).unwrap();
-    }
-    let flood = writer.finish().unwrap().into_inner();
+    let names = (0..10_001).map(|n| format!("flood/{n}/")).chain(["tiled.comp".into()]);
+    let flood = zip(&Vec::from_iter(names.map(|name| (name, ""))));
     let handed_in = among_others(flood.clone());
     assert_eq!(handed_in.missing, [""; 0]);
     assert_noted(&handed_in.notes, "flood`: it has more files than the limit allows");
 
-    let (mut stated, end) = (flood.clone(), flood.len() - 22);
+    let end = flood.len() - 22;
+    let mut stated = flood;
     stated[end + 8..end + 12].copy_from_slice(&[0, 0xf0, 0, 0xf0]);
     assert_refused(stated, "it has more files than the limit allows");
 }
