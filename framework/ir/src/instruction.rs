@@ -2,9 +2,10 @@
 
 use arrayvec::ArrayVec;
 
-use crate::arithmetic::{Combine, Domain, Operation, Signature, Violation};
+use crate::arithmetic::{Domain, Operation, Signature, Violation};
 use crate::{
-    AccessId, AccessKind, Cell, LineId, LocalId, Opcode, Program, Root, SlotId, Value, VariableId,
+    Access, AccessId, AccessKind, Cell, Fence, LineId, LocalId, Opcode, Root, SlotId, Subgroup,
+    Table, Value, VariableId,
 };
 
 pub struct Instruction {
@@ -69,13 +70,13 @@ pub enum InstructionKind {
 impl Instruction {
     /// Gives the slots that it reads. A load with a dynamic index may read any cell of its
     /// variable, which [`indexed_local`](Self::indexed_local) tells.
-    pub fn operands(&self, program: &Program) -> Vec<SlotId> {
+    pub fn operands(&self, accesses: &Table<AccessId, Access>) -> Vec<SlotId> {
         use InstructionKind::*;
         match &self.kind {
             Compute(compute) => slots(compute.sources.iter().copied()),
             Read { cell, .. } | Phi { cell, .. } => vec![cell.slot],
             Write { value, .. } | PhiInput { value, .. } | Keep { value, .. } => vec![value.slot],
-            Access(access) => slots(program.accesses[*access].operands()),
+            Access(access) => slots(accesses[*access].operands()),
             Subgroup(subgroup) => slots(subgroup.sources.iter().copied().chain(subgroup.index())),
             Undefined { .. } | Declare(_) | ArrayLength { .. } | Fence(_) | WaveBarrier(_) => {
                 Vec::new()
@@ -84,7 +85,7 @@ impl Instruction {
     }
 
     /// Gives the values that it defines, or the one cell that it writes.
-    pub fn results(&self, program: &Program) -> Vec<SlotId> {
+    pub fn results(&self, accesses: &Table<AccessId, Access>) -> Vec<SlotId> {
         use InstructionKind::*;
         match &self.kind {
             Compute(compute) => vec![compute.result.slot],
@@ -94,16 +95,19 @@ impl Instruction {
             | Keep { result, .. }
             | ArrayLength { result, .. } => vec![result.slot],
             Write { cell, .. } | PhiInput { cell, .. } => vec![cell.slot],
-            Access(access) => slots(program.accesses[*access].results()),
+            Access(access) => slots(accesses[*access].results()),
             Subgroup(subgroup) => slots(subgroup.results.iter().copied()),
             Declare(_) | Fence(_) | WaveBarrier(_) => Vec::new(),
         }
     }
 
     /// Gives the local variable that it loads from or stores to with a dynamic index.
-    pub fn indexed_local(&self, program: &Program) -> Option<(LocalId, AccessKind)> {
+    pub fn indexed_local(
+        &self,
+        accesses: &Table<AccessId, Access>,
+    ) -> Option<(LocalId, AccessKind)> {
         let InstructionKind::Access(access) = self.kind else { return None };
-        let access = &program.accesses[access];
+        let access = &accesses[access];
         let Root::Local(local) = access.root else { return None };
         Some((local, access.kind))
     }
@@ -150,122 +154,5 @@ pub enum Undefined {
 impl Compute {
     pub fn signature(&self) -> Signature {
         Signature { source: self.sources[0].scalar, result: self.result.scalar }
-    }
-}
-
-/// The two kinds of memory that barriers order apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    Shared,
-    Buffer,
-}
-
-impl Class {
-    pub const ALL: [Self; 2] = [Self::Shared, Self::Buffer];
-}
-
-/// How far an ordering reaches, from the nearest to the farthest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Scope {
-    Wave,
-    Workgroup,
-    Device,
-}
-
-/// The memory scope and the semantics of a barrier.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fence {
-    pub scope: Scope,
-    /// Whether it orders each [`Class`].
-    pub classes: [bool; 2],
-    pub acquire: bool,
-    pub release: bool,
-    /// It makes writes available or visible, as a shader can ask under the Vulkan memory model.
-    pub flushes: bool,
-}
-
-impl Fence {
-    #[inline]
-    pub fn orders(self, class: Class) -> bool {
-        self.classes[class as usize]
-    }
-}
-
-/// An operation across the active lanes of a wave.
-pub struct Subgroup {
-    pub kind: SubgroupKind,
-    pub sources: Vec<Value>,
-    pub results: Vec<Value>,
-}
-
-impl Subgroup {
-    /// Gives the operand that picks a lane.
-    pub fn index(&self) -> Option<Value> {
-        match self.kind {
-            SubgroupKind::Shuffle(_, index) => Some(index),
-            SubgroupKind::BallotBit(index) => index,
-            _ => None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum SubgroupKind {
-    Elect,
-    AllEqual,
-    Ballot,
-    /// With no index, each lane takes its own bit.
-    BallotBit(Option<Value>),
-    BallotCount(Lanes),
-    BallotFirst,
-    BallotLast,
-    BroadcastFirst,
-    Shuffle(Shuffle, Value),
-    Reduce(Combine, Lanes),
-}
-
-/// How a lane finds the lane to read from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shuffle {
-    Lane,
-    Xor,
-    Up,
-    Down,
-    InQuad,
-}
-
-impl Shuffle {
-    /// Gives the lane that `lane` reads from. It may lie outside the wave.
-    pub fn source(self, lane: usize, index: u64) -> u64 {
-        let own = lane as u64;
-        match self {
-            Self::Lane => index,
-            Self::Xor => own ^ index,
-            Self::Up => own.wrapping_sub(index),
-            Self::Down => own.saturating_add(index),
-            Self::InQuad => (own & !3).saturating_add(index),
-        }
-    }
-}
-
-/// The lanes that count for a lane's result.
-#[derive(Clone, Copy, Debug)]
-pub enum Lanes {
-    Wave,
-    Cluster(u32),
-    Inclusive,
-    Exclusive,
-}
-
-impl Lanes {
-    /// Gives a bit for each of them.
-    pub fn of(self, lane: usize) -> u64 {
-        match self {
-            Self::Wave => u64::MAX,
-            Self::Cluster(size) if size >= u64::BITS => u64::MAX,
-            Self::Cluster(size) => (u64::MAX >> (64 - size)) << (lane - lane % size as usize),
-            Self::Inclusive => u64::MAX >> (63 - lane),
-            Self::Exclusive => (1 << lane) - 1,
-        }
     }
 }

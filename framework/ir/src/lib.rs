@@ -18,27 +18,32 @@
 mod access;
 pub mod analysis;
 
+mod block;
 mod instruction;
+mod ordering;
 mod print;
 mod program;
 pub mod spirv;
+mod subgroup;
 mod table;
 mod translate;
+mod value;
 mod variable;
 
 pub use rspirv::spirv::{BuiltIn, GlslStd450Op, Op};
 pub use vklab_arithmetic::{self as arithmetic, Opcode};
 
 pub use access::{Access, AccessKind, Atomic, Coherence, Part, Request, Root, Segment};
-pub use instruction::{
-    Class, Compute, Fence, Instruction, InstructionKind, Lanes, Precondition, Scope, Shuffle,
-    Subgroup, SubgroupKind, Undefined,
-};
-pub use program::{Block, Cell, Cost, Exit, Program, Slot, SlotKind, SourceLine, Value, words};
+pub use block::{Block, Cost, Exit};
+pub use instruction::{Compute, Instruction, InstructionKind, Precondition, Undefined};
+pub use ordering::{Class, Fence, Scope};
+pub use program::{Program, SourceLine};
+pub use subgroup::{Lanes, Shuffle, Subgroup, SubgroupKind};
 pub use table::{
     AccessId, BlockId, Id, Ids, InstructionId, LineId, LocalId, SlotId, Table, VariableId,
 };
 pub use translate::{Refusal, TranslationError, translate};
+pub use value::{Cell, Slot, SlotKind, Value, words};
 pub use variable::{Local, Members, Storage, Variable};
 
 /// The most lanes that a wave can have.

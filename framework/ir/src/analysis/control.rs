@@ -25,8 +25,8 @@ impl Control {
         let mut waiting = Vec::from_iter(deciders.map(|value| Holder::Slot(value.slot)));
         let mut indexed = HashSet::new();
         for instruction in program.instructions.entries() {
-            let operands = instruction.operands(program).into_iter().map(Holder::Slot);
-            let results = instruction.results(program).into_iter().map(Holder::Slot);
+            let operands = instruction.operands(&program.accesses).into_iter().map(Holder::Slot);
+            let results = instruction.results(&program.accesses).into_iter().map(Holder::Slot);
             let InstructionKind::Access(access) = instruction.kind else {
                 results.for_each(|to| operands.clone().for_each(|from| flow(from, to)));
                 continue;

@@ -33,7 +33,8 @@ pub struct Liveness<'a> {
 impl<'a> Liveness<'a> {
     pub fn of(program: &Program, graph: &'a ControlFlowGraph) -> Self {
         let instructions = program.instructions.entries().iter();
-        let indexed = instructions.filter_map(|instruction| instruction.indexed_local(program));
+        let indexed =
+            instructions.filter_map(|instruction| instruction.indexed_local(&program.accesses));
         let indexed = HashSet::<_>::from_iter(indexed.map(|(local, _)| local));
         let mut owners = Table::from_iter(program.slots.ids().iter());
         let mut is_whole = program.slots.map(|_| false);
@@ -52,10 +53,12 @@ impl<'a> Liveness<'a> {
             };
             for id in contents.instructions.iter() {
                 let instruction = &program.instructions[id];
-                let mut read = instruction.operands(program);
-                let mut written = instruction.results(program);
+                let mut read = instruction.operands(&program.accesses);
+                let mut written = instruction.results(&program.accesses);
                 written.retain(|&slot| !is_whole[slot]);
-                if let Some((local, AccessKind::Load)) = instruction.indexed_local(program) {
+                if let Some((local, AccessKind::Load)) =
+                    instruction.indexed_local(&program.accesses)
+                {
                     read.extend(program.locals[local].cells.get(0));
                 }
                 if let InstructionKind::Declare(local) = instruction.kind {

@@ -33,11 +33,11 @@ pub fn verify(program: &Program) -> Result<(), BrokenRule> {
             _ => Err(BrokenRule::NotDominated(slot, block)),
         };
         for instruction in contents.instructions.iter().map(|id| &program.instructions[id]) {
-            for slot in instruction.operands(program).into_iter().filter(is_value) {
+            for slot in instruction.operands(&program.accesses).into_iter().filter(is_value) {
                 check_use(definitions[slot], slot)?;
             }
             let is_kept = matches!(instruction.kind, InstructionKind::Keep { .. });
-            for slot in instruction.results(program).into_iter().filter(is_value) {
+            for slot in instruction.results(&program.accesses).into_iter().filter(is_value) {
                 if definitions[slot].replace((block, is_kept)).is_some() {
                     return Err(BrokenRule::DefinedTwice(slot));
                 }

@@ -46,7 +46,7 @@ impl Specialization {
         for global in &module.raw.types_global_values {
             match global.result_type {
                 Some(_) => all.constants.add(module, &all.types, global, specs)?,
-                None => all.types.add(module, &all.constants, global)?,
+                None => all.types.add(module, |id| all.constants.integer(id, 0), global)?,
             }
         }
         Ok(all)

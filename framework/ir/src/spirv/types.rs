@@ -7,7 +7,7 @@ use rspirv::dr::Instruction;
 use rspirv::spirv::{Decoration, Op, Word};
 use vklab_device::Scalar;
 
-use super::{Constants, MAX_SCALARS, Module, SpecializationError, word};
+use super::{MAX_SCALARS, Module, SpecializationError, word};
 
 pub(super) const MAX_DEPTH: u32 = 64;
 
@@ -81,15 +81,16 @@ impl Layout {
 }
 
 impl Types {
-    /// Lays out a global instruction, if it is a type.
+    /// Lays out a global instruction, if it is a type. `integer` returns the value of a constant,
+    /// which an array needs for its length.
     pub(super) fn add(
         &mut self,
         module: &Module,
-        constants: &Constants,
+        integer: impl Fn(Word) -> Option<i128>,
         ty: &Instruction,
     ) -> Result<(), SpecializationError> {
         let Some(id) = ty.result_id else { return Ok(()) };
-        let Some(shape) = self.shape(module, constants, ty, id)? else { return Ok(()) };
+        let Some(shape) = self.shape(module, integer, ty, id)? else { return Ok(()) };
         let layout = self.measure(shape);
         if layout.depth > MAX_DEPTH {
             return Err(SpecializationError::TooDeep);
@@ -159,7 +160,7 @@ impl Types {
     fn shape(
         &self,
         module: &Module,
-        constants: &Constants,
+        integer: impl Fn(Word) -> Option<i128>,
         ty: &Instruction,
         id: Word,
     ) -> Result<Option<Shape>, SpecializationError> {
@@ -172,7 +173,7 @@ impl Types {
                 Some(Shape::Matrix { scalar, rows, columns: second.into() })
             }
             (Op::TypeRuntimeArray, _) => Some(Shape::Array { element: part, length: 0, stride }),
-            (Op::TypeArray, _) => match constants.integer(second, 0) {
+            (Op::TypeArray, _) => match integer(second) {
                 Some(length @ 1..) => {
                     Some(Shape::Array { element: part, length: length as u64, stride })
                 }

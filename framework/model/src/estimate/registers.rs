@@ -89,7 +89,8 @@ impl Registers {
             Vec::from_iter(first..sizes.len())
         });
         let instructions = program.instructions.entries();
-        let indexed = instructions.iter().filter_map(|it| Some(it.indexed_local(program)?.0));
+        let indexed =
+            instructions.iter().filter_map(|it| Some(it.indexed_local(&program.accesses)?.0));
         for local in BTreeSet::from_iter(indexed) {
             let whole = sizes.len();
             sizes.push(0);
@@ -106,9 +107,9 @@ impl Registers {
 
     fn uses(&self, program: &Program, instruction: &Instruction) -> Vec<Use> {
         use InstructionKind::*;
-        let mut read = instruction.operands(program);
-        let mut written = instruction.results(program);
-        if let Some((local, kind)) = instruction.indexed_local(program) {
+        let mut read = instruction.operands(&program.accesses);
+        let mut written = instruction.results(&program.accesses);
+        if let Some((local, kind)) = instruction.indexed_local(&program.accesses) {
             let side = if kind == AccessKind::Load { &mut read } else { &mut written };
             side.extend(program.locals[local].cells.get(0));
         }

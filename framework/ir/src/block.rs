@@ -1,0 +1,66 @@
+//! Basic blocks, and the ways in which they end.
+
+use crate::{BlockId, Fence, Ids, InstructionId, LineId, Value};
+
+pub struct Block {
+    pub instructions: Ids<InstructionId>,
+    pub exit: Exit,
+    pub exit_line: LineId,
+    /// What the shader as written does here, which includes operations on constants.
+    pub costs: Vec<Cost>,
+    /// What one execution takes from the step budget.
+    pub steps: u64,
+}
+
+/// What one execution of a block counts on one line.
+pub struct Cost {
+    pub line: LineId,
+    pub instructions: u64,
+    /// Each active lane does this many.
+    pub flops: u64,
+}
+
+/// How a block ends.
+pub enum Exit {
+    Jump(BlockId),
+    Branch {
+        condition: Value,
+        /// The first is taken where the condition is true.
+        targets: [BlockId; 2],
+    },
+    Switch {
+        selector: Value,
+        /// The cases are sorted by their values.
+        cases: Vec<(u64, BlockId)>,
+        default: BlockId,
+    },
+    /// The wave waits for the rest of its workgroup.
+    Barrier {
+        fence: Fence,
+        next: BlockId,
+    },
+    Return,
+}
+
+impl Exit {
+    pub fn targets(&self) -> Vec<BlockId> {
+        match self {
+            Self::Jump(next) | Self::Barrier { next, .. } => vec![*next],
+            Self::Branch { targets, .. } => targets.to_vec(),
+            Self::Switch { cases, default, .. } => {
+                cases.iter().map(|&(_, target)| target).chain([*default]).collect()
+            }
+            Self::Return => Vec::new(),
+        }
+    }
+
+    /// Gives the value that decides where the exit goes.
+    #[inline]
+    pub fn decider(&self) -> Option<Value> {
+        match *self {
+            Self::Branch { condition, .. } => Some(condition),
+            Self::Switch { selector, .. } => Some(selector),
+            _ => None,
+        }
+    }
+}
