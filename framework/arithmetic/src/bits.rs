@@ -2,8 +2,10 @@
 
 use half::f16;
 
-/// A type that one lane can hold. The bits above a narrow value's own may be anything.
+/// A Rust type that one lane can hold in 32-bit registers. The bits above those of a narrow value
+/// may be anything.
 pub trait Bits: Copy {
+    /// The number of registers that a value takes.
     const WORDS: u32;
     fn from_u64(bits: u64) -> Self;
     fn to_u64(self) -> u64;
@@ -13,7 +15,7 @@ pub trait Bits: Copy {
         Self::from_u64(u64::from(high) << 32 | u64::from(low))
     }
 
-    /// Gives the low word and the high one.
+    /// Returns the low word and the high one.
     #[inline]
     fn split(self) -> (u32, u32) {
         let bits = self.to_u64();

@@ -5,7 +5,8 @@ use vklab_device::{Number, Scalar};
 use super::Bits;
 use super::float::{Float, maximum, minimum};
 
-/// `Min` and `Max` follow the letter of the scalar that they are used with.
+/// The operation with which an atomic or a subgroup reduction combines two values. `Min` and `Max`
+/// compare as unsigned, signed or float, according to the scalar type that they are applied to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Combine {
     Add,
@@ -16,7 +17,7 @@ pub enum Combine {
     And,
     Or,
     Xor,
-    /// It is `Or` on booleans, which one true operand decides.
+    /// `Or` on booleans, for which one true operand decides the result.
     Any,
     Replace,
 }
@@ -45,7 +46,7 @@ impl Combine {
         }
     }
 
-    /// This is what an exclusive scan gives its first lane.
+    /// Returns the identity element, which an exclusive scan gives to its first lane.
     pub fn identity(self, scalar: Scalar) -> u64 {
         let sign = 1 << (8 * scalar.size() - 1);
         match (self, scalar.letter()) {
@@ -61,6 +62,7 @@ impl Combine {
     }
 }
 
+/// Returns the bits of a number after it is rounded to a float type.
 pub fn float_bits(scalar: Scalar, value: f64) -> u64 {
     with_float!(scalar, F, <F as Float>::narrow(value).to_u64())
 }

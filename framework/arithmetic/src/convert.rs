@@ -5,27 +5,27 @@ use vklab_device::Scalar;
 use super::UseFunction;
 use super::float::Float;
 
-/// Converts a value. The letters of both types count. A float that does not fit an integer saturates.
-pub(super) fn value<W: UseFunction>(from: Scalar, to: Scalar, user: W) -> W::Output {
+/// Hands `visitor` the conversion between two types. A float that does not fit an integer saturates.
+pub(super) fn value<W: UseFunction>(from: Scalar, to: Scalar, visitor: W) -> W::Output {
     match (from.letter(), to.letter()) {
         // Through a double, these would be rounded twice.
-        _ if (from, to) == (Scalar::U64, Scalar::F32) => function!(user, |a: u64| a as f32),
-        _ if (from, to) == (Scalar::I64, Scalar::F32) => function!(user, |a: i64| a as f32),
+        _ if (from, to) == (Scalar::U64, Scalar::F32) => function!(visitor, |a: u64| a as f32),
+        _ if (from, to) == (Scalar::I64, Scalar::F32) => function!(visitor, |a: i64| a as f32),
         ('f', 'f') => {
-            with_float!(from, F, with_float!(to, G, function!(user, |a: F| G::narrow(a.wide()))))
+            with_float!(from, F, with_float!(to, G, function!(visitor, |a: F| G::narrow(a.wide()))))
         }
         ('f', 'u') => {
-            with_float!(from, F, with_integers!(to, U, S, function!(user, |a: F| a.wide() as U)))
+            with_float!(from, F, with_integers!(to, U, S, function!(visitor, |a: F| a.wide() as U)))
         }
         ('f', _) => {
-            with_float!(from, F, with_integers!(to, U, S, function!(user, |a: F| a.wide() as S)))
+            with_float!(from, F, with_integers!(to, U, S, function!(visitor, |a: F| a.wide() as S)))
         }
         ('u', 'f') => {
             with_integers!(
                 from,
                 U,
                 S,
-                with_float!(to, F, function!(user, |a: U| F::narrow(a as f64)))
+                with_float!(to, F, function!(visitor, |a: U| F::narrow(a as f64)))
             )
         }
         (_, 'f') => {
@@ -33,12 +33,14 @@ pub(super) fn value<W: UseFunction>(from: Scalar, to: Scalar, user: W) -> W::Out
                 from,
                 U,
                 S,
-                with_float!(to, F, function!(user, |a: S| F::narrow(a as f64)))
+                with_float!(to, F, function!(visitor, |a: S| F::narrow(a as f64)))
             )
         }
         ('u', _) => {
-            with_integers!(from, U, S, with_integers!(to, V, T, function!(user, |a: U| a as V)))
+            with_integers!(from, U, S, with_integers!(to, V, T, function!(visitor, |a: U| a as V)))
         }
-        _ => with_integers!(from, U, S, with_integers!(to, V, T, function!(user, |a: S| a as T))),
+        _ => {
+            with_integers!(from, U, S, with_integers!(to, V, T, function!(visitor, |a: S| a as T)))
+        }
     }
 }

@@ -10,41 +10,41 @@ use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 use vklab_device::{Number, Scalar};
 
 use super::float::Float;
-use super::{Sources, UseFunction};
+use super::{Evaluate, UseFunction};
 use crate::Opcode;
 
-/// What must hold of up to three operands.
+/// The operands for which an operation has a defined result, as a condition on up to three of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Domain {
     /// The second operand is not zero.
     UnsignedDivision,
-    /// The same holds, and the quotient fits.
+    /// The second operand is not zero, and the quotient fits the type.
     SignedDivision,
     /// The first operand is not negative, and the second is positive.
     SignedRemainder,
     /// The second operand is not zero.
     FloatRemainder,
     /// The count is below the bits of the shifted value.
-    Shift {
-        bits: u8,
-    },
+    Shift { bits: u8 },
     /// The offset and the count lie within so many bits.
-    BitField {
-        bits: u8,
-    },
+    BitField { bits: u8 },
     /// A float without its fraction fits this integer type.
     Fits(Scalar),
+    /// The operand is 0 or more.
     NotNegative,
+    /// The operand is above 0.
     Positive,
     /// The operand is from -1 to 1.
     UpToOne,
     /// The operand is between -1 and 1, and is neither.
     BelowOne,
+    /// The operand is 1 or more.
     FromOne,
+    /// At least one of two operands is not zero.
     NotBothZero,
     /// The base is positive, or it is zero and the exponent is positive.
     Power,
-    /// Both operands are numbers, or neither is.
+    /// Both operands are NaN, or neither is.
     Comparable,
     /// A value's bounds are in order. They are read as `u`nsigned, s`i`gned or `f`loat.
     Bounds(char),
@@ -52,22 +52,22 @@ pub enum Domain {
     NumberInBounds,
     /// The first edge is below the second.
     RisingEdges,
+    /// The operand is neither infinite nor NaN.
     Finite,
     /// A float times a power of two is finite, and the exponent is not too large.
     Scaling,
     /// A matrix's determinant is not zero.
     Invertible,
     /// The index is below this number of components.
-    Component {
-        count: u8,
-    },
-    /// A sum or a product of integers fits their type, whose letter counts.
+    Component { count: u8 },
+    /// The sum or the product of two integers fits their type, which is signed or not as the first
+    /// is.
     NoOverflow(Op),
     /// The high word of a double is that of a finite one.
     FiniteHighWord,
 }
 
-/// Operands that lie outside their domain.
+/// The operands of one operation that lie outside its domain, kept so that a finding can show them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Violation {
     pub domain: Domain,
@@ -84,32 +84,32 @@ impl Violation {
         operands: impl Iterator<Item = (Scalar, u64)>,
     ) -> Self {
         let mut violation = Self { domain, opcode, types: [Scalar::U32; 3], bits: [0; 3] };
-        for (place, (scalar, bits)) in operands.enumerate() {
-            violation.types[place] = scalar;
-            violation.bits[place] = bits;
+        for (position, (scalar, bits)) in operands.enumerate() {
+            violation.types[position] = scalar;
+            violation.bits[position] = bits;
         }
         violation
     }
 
-    /// Gives a violation only if the operands are outside the domain.
+    /// Returns a violation if the operands are outside the domain.
     pub fn find(
         domain: Domain,
         opcode: Opcode,
         operands: impl Iterator<Item = (Scalar, u64)>,
     ) -> Option<Self> {
         let operands = Self::new(domain, opcode, operands);
-        (domain.excludes(&operands.types, Sources(operands.bits)) != 0).then_some(operands)
+        (domain.excludes(&operands.types, Evaluate(operands.bits)) != 0).then_some(operands)
     }
 
-    pub fn operand(&self, place: usize) -> Number {
-        self.types[place].value(self.bits[place])
+    pub fn operand(&self, position: usize) -> Number {
+        self.types[position].value(self.bits[position])
     }
 }
 
 /// Makes a test of floats from one of doubles.
 macro_rules! of_floats {
-    ($user:ident, $scalar:expr, |$($x:ident),*| $body:expr) => {
-        with_float!($scalar, F, function!($user, |$($x: F),*| {
+    ($visitor:ident, $scalar:expr, |$($x:ident),*| $body:expr) => {
+        with_float!($scalar, F, function!($visitor, |$($x: F),*| {
             $(let $x = $x.wide();)*
             $body
         }))
@@ -117,8 +117,8 @@ macro_rules! of_floats {
 }
 
 impl Domain {
-    /// Gives the domain of an instruction that works component by component, and which of its
-    /// operands that is about. `first` is the type of its first operand.
+    /// Returns the domain of an instruction that works component by component, and the range of its
+    /// operands that the domain restricts. `first` is the type of its first operand.
     pub fn of(opcode: Opcode, first: Scalar, result: Scalar) -> Option<(Self, Range<usize>)> {
         let bits = 8 * first.size() as u8;
         Some(match opcode {
@@ -156,33 +156,38 @@ impl Domain {
         })
     }
 
-    /// Says whether the domain is that of a division or a remainder, whose operands are the
+    /// Returns whether the domain is that of a division or a remainder, whose operands are the
     /// dividend and the divisor.
     pub fn is_of_division(self) -> bool {
         use Domain::*;
         matches!(self, UnsignedDivision | SignedDivision | SignedRemainder | FloatRemainder)
     }
 
-    /// Hands `user` a function of the operands that is true outside the domain.
-    pub fn excludes<W: UseFunction>(self, types: &[Scalar], user: W) -> W::Output {
+    /// Hands `visitor` a function of the operands that is true outside the domain.
+    pub fn excludes<W: UseFunction>(self, types: &[Scalar], visitor: W) -> W::Output {
         let first = types[0];
         match self {
             Self::UnsignedDivision => {
-                with_integers!(first, U, S, function!(user, |_a: U, b: U| b == 0))
+                with_integers!(first, U, S, function!(visitor, |_a: U, b: U| b == 0))
             }
             Self::SignedDivision => with_integers!(first, U, S, {
-                function!(user, |a: S, b: S| (b == 0) | (a == S::MIN) & (b == -1))
+                function!(visitor, |a: S, b: S| (b == 0) | (a == S::MIN) & (b == -1))
             }),
             Self::SignedRemainder => {
-                with_integers!(first, U, S, function!(user, |a: S, b: S| (a < 0) | (b <= 0)))
+                with_integers!(first, U, S, function!(visitor, |a: S, b: S| (a < 0) | (b <= 0)))
             }
-            Self::FloatRemainder => of_floats!(user, first, |_a, b| b == 0.0),
+            Self::FloatRemainder => of_floats!(visitor, first, |_a, b| b == 0.0),
             Self::Shift { bits: end } | Self::Component { count: end } => {
-                with_integers!(first, U, S, function!(user, |count: U| count as u64 >= end.into()))
+                with_integers!(
+                    first,
+                    U,
+                    S,
+                    function!(visitor, |count: U| count as u64 >= end.into())
+                )
             }
             Self::BitField { bits } => with_integers!(first, U, S, {
                 with_integers!(types[1], V, T, {
-                    function!(user, |at: U, count: V| {
+                    function!(visitor, |at: U, count: V| {
                         (at as u64).saturating_add(count as u64) > bits.into()
                     })
                 })
@@ -192,48 +197,48 @@ impl Domain {
                 let least = if to.letter() == 'i' { -count / 2.0 } else { 0.0 };
                 let end = least + count;
                 // For the least `i64`, taking 1 away is lost in the rounding.
-                of_floats!(user, first, |x| !(((x > least - 1.0) | (x == least)) & (x < end)))
+                of_floats!(visitor, first, |x| !(((x > least - 1.0) | (x == least)) & (x < end)))
             }
-            Self::NotNegative => of_floats!(user, first, |x| x < 0.0),
-            Self::Positive => of_floats!(user, first, |x| x <= 0.0),
-            Self::UpToOne => of_floats!(user, first, |x| x.abs() > 1.0),
-            Self::BelowOne => of_floats!(user, first, |x| x.abs() >= 1.0),
-            Self::FromOne => of_floats!(user, first, |x| x < 1.0),
-            Self::NotBothZero => of_floats!(user, first, |y, x| (y == 0.0) & (x == 0.0)),
-            Self::Power => of_floats!(user, first, |x, y| (x < 0.0) | (x == 0.0) & (y <= 0.0)),
-            Self::Comparable => of_floats!(user, first, |a, b| a.is_nan() != b.is_nan()),
-            Self::Bounds('f') => of_floats!(user, first, |low, high| low > high),
+            Self::NotNegative => of_floats!(visitor, first, |x| x < 0.0),
+            Self::Positive => of_floats!(visitor, first, |x| x <= 0.0),
+            Self::UpToOne => of_floats!(visitor, first, |x| x.abs() > 1.0),
+            Self::BelowOne => of_floats!(visitor, first, |x| x.abs() >= 1.0),
+            Self::FromOne => of_floats!(visitor, first, |x| x < 1.0),
+            Self::NotBothZero => of_floats!(visitor, first, |y, x| (y == 0.0) & (x == 0.0)),
+            Self::Power => of_floats!(visitor, first, |x, y| (x < 0.0) | (x == 0.0) & (y <= 0.0)),
+            Self::Comparable => of_floats!(visitor, first, |a, b| a.is_nan() != b.is_nan()),
+            Self::Bounds('f') => of_floats!(visitor, first, |low, high| low > high),
             Self::Bounds('i') => {
-                with_integers!(first, U, S, function!(user, |low: S, high: S| low > high))
+                with_integers!(first, U, S, function!(visitor, |low: S, high: S| low > high))
             }
             Self::Bounds(_) => {
-                with_integers!(first, U, S, function!(user, |low: U, high: U| low > high))
+                with_integers!(first, U, S, function!(visitor, |low: U, high: U| low > high))
             }
-            Self::NumberInBounds => of_floats!(user, first, |x, low, high| {
+            Self::NumberInBounds => of_floats!(visitor, first, |x, low, high| {
                 x.is_nan() | low.is_nan() | high.is_nan() | (low > high)
             }),
-            Self::RisingEdges => of_floats!(user, first, |low, high| low >= high),
-            Self::Finite => of_floats!(user, first, |x| !x.is_finite()),
+            Self::RisingEdges => of_floats!(visitor, first, |low, high| low >= high),
+            Self::Finite => of_floats!(visitor, first, |x| !x.is_finite()),
             Self::Scaling => with_float!(first, F, {
                 with_integers!(types[1], U, S, {
-                    function!(user, |x: F, power: S| {
+                    function!(visitor, |x: F, power: S| {
                         let power = (power as i64).clamp(i32::MIN.into(), i32::MAX.into()) as i32;
                         let scaled = F::narrow(libm::ldexp(x.wide(), power));
                         power > F::MAX_EXP || scaled.is_infinite()
                     })
                 })
             }),
-            Self::Invertible => of_floats!(user, first, |determinant| determinant == 0.0),
+            Self::Invertible => of_floats!(visitor, first, |determinant| determinant == 0.0),
             Self::NoOverflow(op) => with_integers!(first, U, S, {
                 let is_signed = first.letter() == 'i';
-                function!(user, |a: U, b: U| match (op == Op::IMul, is_signed) {
+                function!(visitor, |a: U, b: U| match (op == Op::IMul, is_signed) {
                     (true, true) => (a as S).checked_mul(b as S).is_none(),
                     (true, false) => a.checked_mul(b).is_none(),
                     (false, true) => (a as S).checked_add(b as S).is_none(),
                     (false, false) => a.checked_add(b).is_none(),
                 })
             }),
-            Self::FiniteHighWord => function!(user, |high: u32| high >> 20 & 0x7ff == 0x7ff),
+            Self::FiniteHighWord => function!(visitor, |high: u32| high >> 20 & 0x7ff == 0x7ff),
         }
     }
 }

@@ -8,6 +8,7 @@ use vklab_device::Scalar;
 
 use super::{Bits, UseFunction};
 
+/// A float type, with its conversions to and from `f64`.
 pub(super) trait Float: Bits {
     fn wide(self) -> f64;
     fn narrow(value: f64) -> Self;
@@ -49,8 +50,8 @@ impl Float for f64 {
 
 /// Makes a function of floats from one of doubles.
 macro_rules! rounded {
-    ($user:ident, $F:ty, |$($x:ident),*| $body:expr) => {
-        function!($user, |$($x: $F),*| {
+    ($visitor:ident, $F:ty, |$($x:ident),*| $body:expr) => {
+        function!($visitor, |$($x: $F),*| {
             $(let $x = $x.wide();)*
             <$F>::narrow($body)
         })
@@ -58,97 +59,98 @@ macro_rules! rounded {
 }
 
 macro_rules! compared {
-    ($user:ident, $F:ty, $($order:pat_param)|*) => {
-        function!($user, |a: $F, b: $F| matches!(a.wide().partial_cmp(&b.wide()), $($order)|*))
+    ($visitor:ident, $F:ty, $($order:pat_param)|*) => {
+        function!($visitor, |a: $F, b: $F| matches!(a.wide().partial_cmp(&b.wide()), $($order)|*))
     };
 }
 
-pub(super) fn core<W: UseFunction>(op: Op, scalar: Scalar, user: W) -> Option<W::Output> {
+pub(super) fn core<W: UseFunction>(op: Op, scalar: Scalar, visitor: W) -> Option<W::Output> {
     use std::cmp::Ordering::{Equal, Greater, Less};
     Some(with_float!(
         scalar,
         F,
         match op {
-            Op::FAdd => rounded!(user, F, |a, b| a + b),
-            Op::FSub => rounded!(user, F, |a, b| a - b),
-            Op::FMul => rounded!(user, F, |a, b| a * b),
-            Op::FDiv => rounded!(user, F, |a, b| a / b),
-            Op::FNegate => rounded!(user, F, |a| -a),
-            Op::QuantizeToF16 => rounded!(user, F, |a| quantize(a)),
-            Op::IsNan => function!(user, |a: F| a.is_nan()),
-            Op::IsInf => function!(user, |a: F| a.is_infinite()),
-            Op::FOrdEqual => compared!(user, F, Some(Equal)),
-            Op::FOrdNotEqual => compared!(user, F, Some(Less | Greater)),
-            Op::FOrdLessThan => compared!(user, F, Some(Less)),
-            Op::FOrdLessThanEqual => compared!(user, F, Some(Less | Equal)),
-            Op::FOrdGreaterThan => compared!(user, F, Some(Greater)),
-            Op::FOrdGreaterThanEqual => compared!(user, F, Some(Greater | Equal)),
-            Op::FUnordEqual => compared!(user, F, None | Some(Equal)),
-            Op::FUnordNotEqual => compared!(user, F, None | Some(Less | Greater)),
-            Op::FUnordLessThan => compared!(user, F, None | Some(Less)),
-            Op::FUnordLessThanEqual => compared!(user, F, None | Some(Less | Equal)),
-            Op::FUnordGreaterThan => compared!(user, F, None | Some(Greater)),
-            Op::FUnordGreaterThanEqual => compared!(user, F, None | Some(Greater | Equal)),
+            Op::FAdd => rounded!(visitor, F, |a, b| a + b),
+            Op::FSub => rounded!(visitor, F, |a, b| a - b),
+            Op::FMul => rounded!(visitor, F, |a, b| a * b),
+            Op::FDiv => rounded!(visitor, F, |a, b| a / b),
+            Op::FNegate => rounded!(visitor, F, |a| -a),
+            Op::QuantizeToF16 => rounded!(visitor, F, |a| quantize(a)),
+            Op::IsNan => function!(visitor, |a: F| a.is_nan()),
+            Op::IsInf => function!(visitor, |a: F| a.is_infinite()),
+            Op::FOrdEqual => compared!(visitor, F, Some(Equal)),
+            Op::FOrdNotEqual => compared!(visitor, F, Some(Less | Greater)),
+            Op::FOrdLessThan => compared!(visitor, F, Some(Less)),
+            Op::FOrdLessThanEqual => compared!(visitor, F, Some(Less | Equal)),
+            Op::FOrdGreaterThan => compared!(visitor, F, Some(Greater)),
+            Op::FOrdGreaterThanEqual => compared!(visitor, F, Some(Greater | Equal)),
+            Op::FUnordEqual => compared!(visitor, F, None | Some(Equal)),
+            Op::FUnordNotEqual => compared!(visitor, F, None | Some(Less | Greater)),
+            Op::FUnordLessThan => compared!(visitor, F, None | Some(Less)),
+            Op::FUnordLessThanEqual => compared!(visitor, F, None | Some(Less | Equal)),
+            Op::FUnordGreaterThan => compared!(visitor, F, None | Some(Greater)),
+            Op::FUnordGreaterThanEqual => compared!(visitor, F, None | Some(Greater | Equal)),
             _ => return None,
         }
     ))
 }
 
-pub(super) fn glsl<W: UseFunction>(op: Glsl, scalar: Scalar, user: W) -> Option<W::Output> {
+pub(super) fn glsl<W: UseFunction>(op: Glsl, scalar: Scalar, visitor: W) -> Option<W::Output> {
     if (op, scalar) == (Glsl::Fma, Scalar::F32) {
-        return Some(function!(user, |a: f32, b: f32, c: f32| a.mul_add(b, c)));
+        return Some(function!(visitor, |a: f32, b: f32, c: f32| a.mul_add(b, c)));
     }
     Some(with_float!(
         scalar,
         F,
         match op {
-            Glsl::Round | Glsl::RoundEven => rounded!(user, F, |x| libm::rint(x)),
-            Glsl::Trunc => rounded!(user, F, |x| libm::trunc(x)),
-            Glsl::Floor => rounded!(user, F, |x| libm::floor(x)),
-            Glsl::Ceil => rounded!(user, F, |x| libm::ceil(x)),
-            Glsl::FAbs => rounded!(user, F, |x| x.abs()),
-            Glsl::FSign => rounded!(user, F, |x| if x == 0.0 { x } else { x.signum() }),
-            Glsl::FMin | Glsl::NMin => rounded!(user, F, |a, b| minimum(a, b)),
-            Glsl::FMax | Glsl::NMax => rounded!(user, F, |a, b| maximum(a, b)),
+            Glsl::Round | Glsl::RoundEven => rounded!(visitor, F, |x| libm::rint(x)),
+            Glsl::Trunc => rounded!(visitor, F, |x| libm::trunc(x)),
+            Glsl::Floor => rounded!(visitor, F, |x| libm::floor(x)),
+            Glsl::Ceil => rounded!(visitor, F, |x| libm::ceil(x)),
+            Glsl::FAbs => rounded!(visitor, F, |x| x.abs()),
+            Glsl::FSign => rounded!(visitor, F, |x| if x == 0.0 { x } else { x.signum() }),
+            Glsl::FMin | Glsl::NMin => rounded!(visitor, F, |a, b| minimum(a, b)),
+            Glsl::FMax | Glsl::NMax => rounded!(visitor, F, |a, b| maximum(a, b)),
             Glsl::FClamp | Glsl::NClamp =>
-                rounded!(user, F, |x, low, high| minimum(maximum(x, low), high)),
-            Glsl::Step => rounded!(user, F, |edge, x| if x < edge { 0.0 } else { 1.0 }),
-            Glsl::Fract => rounded!(user, F, |x| x - libm::floor(x)),
-            Glsl::Radians => rounded!(user, F, |x| x.to_radians()),
-            Glsl::Degrees => rounded!(user, F, |x| x.to_degrees()),
-            Glsl::Sin => rounded!(user, F, |x| libm::sin(x)),
-            Glsl::Cos => rounded!(user, F, |x| libm::cos(x)),
-            Glsl::Tan => rounded!(user, F, |x| libm::tan(x)),
-            Glsl::Asin => rounded!(user, F, |x| libm::asin(x)),
-            Glsl::Acos => rounded!(user, F, |x| libm::acos(x)),
-            Glsl::Atan => rounded!(user, F, |x| libm::atan(x)),
-            Glsl::Sinh => rounded!(user, F, |x| libm::sinh(x)),
-            Glsl::Cosh => rounded!(user, F, |x| libm::cosh(x)),
-            Glsl::Tanh => rounded!(user, F, |x| libm::tanh(x)),
-            Glsl::Asinh => rounded!(user, F, |x| libm::asinh(x)),
-            Glsl::Acosh => rounded!(user, F, |x| libm::acosh(x)),
-            Glsl::Atanh => rounded!(user, F, |x| libm::atanh(x)),
-            Glsl::Atan2 => rounded!(user, F, |y, x| libm::atan2(y, x)),
+                rounded!(visitor, F, |x, low, high| minimum(maximum(x, low), high)),
+            Glsl::Step => rounded!(visitor, F, |edge, x| if x < edge { 0.0 } else { 1.0 }),
+            Glsl::Fract => rounded!(visitor, F, |x| x - libm::floor(x)),
+            Glsl::Radians => rounded!(visitor, F, |x| x.to_radians()),
+            Glsl::Degrees => rounded!(visitor, F, |x| x.to_degrees()),
+            Glsl::Sin => rounded!(visitor, F, |x| libm::sin(x)),
+            Glsl::Cos => rounded!(visitor, F, |x| libm::cos(x)),
+            Glsl::Tan => rounded!(visitor, F, |x| libm::tan(x)),
+            Glsl::Asin => rounded!(visitor, F, |x| libm::asin(x)),
+            Glsl::Acos => rounded!(visitor, F, |x| libm::acos(x)),
+            Glsl::Atan => rounded!(visitor, F, |x| libm::atan(x)),
+            Glsl::Sinh => rounded!(visitor, F, |x| libm::sinh(x)),
+            Glsl::Cosh => rounded!(visitor, F, |x| libm::cosh(x)),
+            Glsl::Tanh => rounded!(visitor, F, |x| libm::tanh(x)),
+            Glsl::Asinh => rounded!(visitor, F, |x| libm::asinh(x)),
+            Glsl::Acosh => rounded!(visitor, F, |x| libm::acosh(x)),
+            Glsl::Atanh => rounded!(visitor, F, |x| libm::atanh(x)),
+            Glsl::Atan2 => rounded!(visitor, F, |y, x| libm::atan2(y, x)),
             // GPUs compute it as exp2(y log2 x), so a negative base is NaN there even for a whole power.
-            Glsl::Pow => rounded!(user, F, |x, y| if x < 0.0 { f64::NAN } else { libm::pow(x, y) }),
-            Glsl::Exp => rounded!(user, F, |x| libm::exp(x)),
-            Glsl::Log => rounded!(user, F, |x| libm::log(x)),
-            Glsl::Exp2 => rounded!(user, F, |x| libm::exp2(x)),
-            Glsl::Log2 => rounded!(user, F, |x| libm::log2(x)),
-            Glsl::Sqrt => rounded!(user, F, |x| x.sqrt()),
-            Glsl::InverseSqrt => rounded!(user, F, |x| 1.0 / x.sqrt()),
-            Glsl::Fma => rounded!(user, F, |a, b, c| libm::fma(a, b, c)),
+            Glsl::Pow =>
+                rounded!(visitor, F, |x, y| if x < 0.0 { f64::NAN } else { libm::pow(x, y) }),
+            Glsl::Exp => rounded!(visitor, F, |x| libm::exp(x)),
+            Glsl::Log => rounded!(visitor, F, |x| libm::log(x)),
+            Glsl::Exp2 => rounded!(visitor, F, |x| libm::exp2(x)),
+            Glsl::Log2 => rounded!(visitor, F, |x| libm::log2(x)),
+            Glsl::Sqrt => rounded!(visitor, F, |x| x.sqrt()),
+            Glsl::InverseSqrt => rounded!(visitor, F, |x| 1.0 / x.sqrt()),
+            Glsl::Fma => rounded!(visitor, F, |a, b, c| libm::fma(a, b, c)),
             Glsl::Ldexp =>
-                function!(user, |x: F, power: i32| F::narrow(libm::ldexp(x.wide(), power))),
-            Glsl::Modf => rounded!(user, F, |x| libm::modf(x).0),
-            Glsl::Frexp => rounded!(user, F, |x| libm::frexp(x).0),
+                function!(visitor, |x: F, power: i32| F::narrow(libm::ldexp(x.wide(), power))),
+            Glsl::Modf => rounded!(visitor, F, |x| libm::modf(x).0),
+            Glsl::Frexp => rounded!(visitor, F, |x| libm::frexp(x).0),
             _ => return None,
         }
     ))
 }
 
-pub(super) fn exponent<W: UseFunction>(scalar: Scalar, user: W) -> W::Output {
-    with_float!(scalar, F, function!(user, |x: F| libm::frexp(x.wide()).1))
+pub(super) fn exponent<W: UseFunction>(scalar: Scalar, visitor: W) -> W::Output {
+    with_float!(scalar, F, function!(visitor, |x: F| libm::frexp(x.wide()).1))
 }
 
 /// As on GPUs, a NaN loses to a number, and -0 is below 0.
@@ -160,6 +162,7 @@ pub(super) fn maximum(a: f64, b: f64) -> f64 {
     -minimum(-a, -b)
 }
 
+/// Rounds as `OpQuantizeToF16` does, which flushes subnormal halves to zero.
 fn quantize(value: f64) -> f64 {
     let rounded = f16::narrow(value);
     if rounded.wide().abs() < f16::MIN_POSITIVE.wide() {

@@ -1,21 +1,25 @@
 //! What each operation computes, for each type. Constant folding and the interpreter both take
 //! their arithmetic from here.
 //!
-//! Where SPIR-V leaves a result undefined, as for a division by zero, it is still the same on
-//! every host. [`Domain`] tells where that is.
+//! Where SPIR-V leaves a result undefined, as for a division by zero, the bits are still the same
+//! on every host. [`Domain`] tells for which operands that happens.
+//!
+//! A scalar type's *letter* says how its bits are read: `u` for unsigned, `i` for signed and `f`
+//! for float. SPIR-V's opcodes, and not its types, decide whether an integer is signed, so most
+//! operations look only at the size of a type.
 
 #![forbid(unsafe_code)]
 
 /// Hands a function of one to three scalars to a [`UseFunction`].
 macro_rules! function {
-    ($user:ident, |$a:ident: $A:ty| $body:expr) => {
-        function!($user, |$a: $A, _b: ()| $body)
+    ($visitor:ident, |$a:ident: $A:ty| $body:expr) => {
+        function!($visitor, |$a: $A, _b: ()| $body)
     };
-    ($user:ident, |$a:ident: $A:ty, $b:ident: $B:ty| $body:expr) => {
-        function!($user, |$a: $A, $b: $B, _c: ()| $body)
+    ($visitor:ident, |$a:ident: $A:ty, $b:ident: $B:ty| $body:expr) => {
+        function!($visitor, |$a: $A, $b: $B, _c: ()| $body)
     };
-    ($user:ident, |$a:ident: $A:ty, $b:ident: $B:ty, $c:ident: $C:ty| $body:expr) => {
-        $user.with(move |$a: $A, $b: $B, $c: $C| $body)
+    ($visitor:ident, |$a:ident: $A:ty, $b:ident: $B:ty, $c:ident: $C:ty| $body:expr) => {
+        $visitor.visit(move |$a: $A, $b: $B, $c: $C| $body)
     };
 }
 
@@ -80,30 +84,30 @@ pub enum Operation {
     Core(Op),
     /// `Modf` and `Frexp` give only their first results.
     Glsl(Glsl),
-    /// Converts to this type. The letters of both types count.
+    /// Converts to this type. The letters of both types decide how.
     Convert(Scalar),
-    /// Gives the carry, the borrow or the high half of an extended integer operation.
+    /// Returns the carry, the borrow or the high half of an extended integer operation.
     Overflow(Op),
-    /// The first source's letter says whether the sum is signed.
+    /// Adds, and clamps the sum to the type's range. The sum is signed if the first source is.
     SaturatingAdd,
-    /// Gives the `i32` nearest to an `i64`.
+    /// Returns the `i32` nearest to an `i64`.
     Saturate,
-    /// Gives the mask of a bit field, from its offset and its count.
+    /// Returns the mask of a bit field, from its offset and its count.
     FieldMask,
     /// Takes the bits of the second source where the third has ones, and else those of the first.
     BitSelect,
-    /// Gives the second result of `frexp`, as an `i32`.
+    /// Returns the second result of `frexp`, as an `i32`.
     Exponent,
-    /// Gives an index of any integer type as 32 bits. One that is negative or larger is [`OUTSIDE`].
+    /// Returns an index of any integer type as 32 bits. One that is negative or larger is [`OUTSIDE`].
     NarrowIndex,
-    /// Gives `offset + index × stride`, or [`OUTSIDE`] if the index is not below the length.
+    /// Returns `offset + index × stride`, or [`OUTSIDE`] if the index is not below the length.
     Element {
         stride: u32,
         length: u32,
     },
 }
 
-/// The types that choose among an operation's variants.
+/// The types of an operation, which choose among its variants.
 #[derive(Clone, Copy, Debug)]
 pub struct Signature {
     /// The type of the first source.
@@ -111,69 +115,70 @@ pub struct Signature {
     pub result: Scalar,
 }
 
-/// Something that wants an operation as a Rust function. It gets the function with its own types,
-/// so that the compiler can turn a loop over lanes into vector code.
+/// A receiver of an operation as a Rust function. The function arrives with its concrete types, so
+/// that the compiler can turn a loop over lanes into vector code.
 pub trait UseFunction {
     type Output;
 
     /// The type `()` stands for a source that the function does not have.
-    fn with<A: Bits, B: Bits, C: Bits, R: Bits>(
+    fn visit<A: Bits, B: Bits, C: Bits, R: Bits>(
         self,
         function: impl Fn(A, B, C) -> R + Copy + 'static,
     ) -> Self::Output;
 }
 
-/// The bits of one lane's sources.
-struct Sources([u64; 3]);
+/// The visitor that calls the function once, on the bits of one lane's sources.
+struct Evaluate([u64; 3]);
 
-impl UseFunction for Sources {
+impl UseFunction for Evaluate {
     type Output = u64;
 
-    fn with<A: Bits, B: Bits, C: Bits, R: Bits>(self, function: impl Fn(A, B, C) -> R) -> u64 {
+    fn visit<A: Bits, B: Bits, C: Bits, R: Bits>(self, function: impl Fn(A, B, C) -> R) -> u64 {
         let [a, b, c] = self.0;
         function(A::from_u64(a), B::from_u64(b), C::from_u64(c)).to_u64()
     }
 }
 
-impl Sources {
+impl Evaluate {
     fn new(bits: &[u64]) -> Self {
-        Self(std::array::from_fn(|place| bits.get(place).copied().unwrap_or(0)))
+        Self(std::array::from_fn(|position| bits.get(position).copied().unwrap_or(0)))
     }
 }
 
 impl Operation {
-    /// Hands the operation's function to `user`. It is `None` for an opcode that is no such function.
-    pub fn function<F: UseFunction>(self, signature: Signature, user: F) -> Option<F::Output> {
+    /// Hands the operation's function to `visitor`. The result is `None` if the opcode is not a
+    /// function of scalars of this type.
+    pub fn function<F: UseFunction>(self, signature: Signature, visitor: F) -> Option<F::Output> {
         let Signature { source, result } = signature;
         Some(match self {
-            Self::Core(Op::Select) => integer::select(result, user),
-            Self::Core(op) if source.is_float() => float::core(op, source, user)?,
-            Self::Core(op) => integer::core(op, source, user)?,
-            Self::Glsl(op) if source.is_float() => float::glsl(op, source, user)?,
-            Self::Glsl(op) => integer::glsl(op, source, user)?,
-            Self::Convert(to) => convert::value(source, to, user),
-            Self::Overflow(op) => integer::overflow(op, source, user),
-            Self::SaturatingAdd => integer::saturating_add(source, user),
-            Self::Saturate => integer::saturate(user),
-            Self::FieldMask => integer::field_mask(result, user),
-            Self::BitSelect => integer::bit_select(result, user),
-            Self::Exponent => float::exponent(source, user),
-            Self::NarrowIndex => integer::narrow_index(source, user),
-            Self::Element { stride, length } => integer::element(stride, length, user),
+            Self::Core(Op::Select) => integer::select(result, visitor),
+            Self::Core(op) if source.is_float() => float::core(op, source, visitor)?,
+            Self::Core(op) => integer::core(op, source, visitor)?,
+            Self::Glsl(op) if source.is_float() => float::glsl(op, source, visitor)?,
+            Self::Glsl(op) => integer::glsl(op, source, visitor)?,
+            Self::Convert(to) => convert::value(source, to, visitor),
+            Self::Overflow(op) => integer::overflow(op, source, visitor),
+            Self::SaturatingAdd => integer::saturating_add(source, visitor),
+            Self::Saturate => integer::saturate(visitor),
+            Self::FieldMask => integer::field_mask(result, visitor),
+            Self::BitSelect => integer::bit_select(result, visitor),
+            Self::Exponent => float::exponent(source, visitor),
+            Self::NarrowIndex => integer::narrow_index(source, visitor),
+            Self::Element { stride, length } => integer::element(stride, length, visitor),
         })
     }
 
-    /// Gives the bits of the result for one lane's sources.
+    /// Returns the bits of the result for one lane's sources.
     pub fn evaluate(self, signature: Signature, sources: &[u64]) -> Option<u64> {
-        self.function(signature, Sources::new(sources))
+        self.function(signature, Evaluate::new(sources))
     }
 
-    /// Says whether the operation exists for sources of this type.
+    /// Returns whether the operation exists for sources of this type.
     pub fn exists_for(self, source: Scalar) -> bool {
         self.evaluate(Signature { source, result: source }, &[]).is_some()
     }
 
-    /// Gives the conversion that an opcode stands for, and the letter that it reads its source with.
+    /// Returns the conversion that an opcode stands for, and the letter that it reads its source with.
     pub fn conversion(op: Op, result: Scalar) -> Option<(Self, char)> {
         let (from, to) = match op {
             Op::UConvert => ('u', 'u'),
@@ -188,7 +193,7 @@ impl Operation {
         Some((Self::Convert(result.with_letter(to)), from))
     }
 
-    /// Gives the floating-point operations that it counts as.
+    /// Returns how many floating-point operations the counter `flops` adds for this operation.
     pub fn flops(self) -> u32 {
         match self {
             Self::Core(Op::FAdd | Op::FSub | Op::FMul | Op::FDiv) => 1,
@@ -198,7 +203,8 @@ impl Operation {
         }
     }
 
-    /// Roots count too, since GPUs compute them in the same unit.
+    /// Returns whether GPUs compute the operation in their special function unit, as they do `sin`,
+    /// `exp` and also `sqrt`.
     pub fn is_transcendental(self) -> bool {
         // The specification lists these functions together.
         let listed = Glsl::Sin as u32..=Glsl::InverseSqrt as u32;

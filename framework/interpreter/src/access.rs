@@ -37,7 +37,10 @@ impl<O: Observer> Interpreter<'_, '_, O> {
         }
         let bytes = &mut *self.memory.regions[view.region];
         self.observer.access(wave, &MemoryAccess { id, access, lanes: &targets, view, bytes });
-        for part in access.parts.iter().filter(|_| targets.inside != 0) {
+        if targets.inside == 0 {
+            return;
+        }
+        for part in &access.parts {
             match access.kind {
                 AccessKind::Load => load(wave, bytes, view, part, &targets),
                 AccessKind::Store => store(wave, bytes, view, part, &targets),
@@ -60,7 +63,7 @@ impl<O: Observer> Interpreter<'_, '_, O> {
         }
     }
 
-    /// Describes the offsets, as if all active lanes were in bounds.
+    /// Describes the lanes' offsets, as if all active lanes were in bounds.
     #[inline]
     fn targets<'r>(
         &mut self,
@@ -83,8 +86,7 @@ impl<O: Observer> Interpreter<'_, '_, O> {
             };
         }
         let pattern = self.patterns[id].get_or_insert_with(|| Box::new(Pattern::NONE));
-        let (least, greatest) = pattern.fit(offsets, inside, wave.registers.vectors);
-        let reach = least..=greatest;
+        let reach = pattern.fit(offsets, inside, wave.registers.vectors).into();
         Targets {
             offsets,
             inside,
@@ -97,7 +99,8 @@ impl<O: Observer> Interpreter<'_, '_, O> {
     }
 }
 
-/// As with robust buffer access, a load that is out of bounds gives zero, and a store is dropped.
+/// Describes the offsets of an access in which some lanes are out of bounds. As with robust buffer
+/// access, their loads give zero and their stores are dropped.
 #[cold]
 fn leave_out_of_bounds<'r>(
     wave: &mut Wave,
@@ -113,8 +116,7 @@ fn leave_out_of_bounds<'r>(
     let inside =
         lanes(wave.active()).filter(|&lane| last.is_some_and(|last| offsets[lane] <= last));
     let inside = inside.fold(0, |all, lane| all | 1 << lane);
-    let (least, greatest) = bounds(offsets, inside);
-    let reach = least..=greatest;
+    let reach = bounds(offsets, inside).into();
     Targets {
         offsets,
         inside,
@@ -193,7 +195,7 @@ fn store(wave: &mut Wave, bytes: &mut [u8], view: View, part: &Part, targets: &T
     }
 }
 
-/// Gives what one lane's atomic writes, if it writes.
+/// Returns what one lane's atomic writes, if it writes.
 #[inline]
 fn new_value(wave: &Wave, atomic: Atomic, lane: usize, old: u64) -> Option<u64> {
     let (combine, operand) = atomic.change?;
@@ -210,7 +212,7 @@ fn access_local(wave: &mut Wave, access: &Access, cells: Ids<SlotId>, targets: &
             let reg = wave.register(part.value) + word;
             let element = |wave: &Wave, lane: usize| {
                 let cell = cells.get((part.offset + targets.offsets[lane]) as usize);
-                wave.home(cell.expect("the lane's indices are in bounds")) + word
+                wave.first_register(cell.expect("the lane's indices are in bounds")) + word
             };
             match (is_load, targets.is_uniform) {
                 (true, true) => wave.registers.copy(reg, element(wave, 0)),
@@ -220,7 +222,8 @@ fn access_local(wave: &mut Wave, access: &Access, cells: Ids<SlotId>, targets: &
                     wave.registers.overwrite(reg)[lane] = value;
                 }),
                 (false, false) => lanes(targets.inside).for_each(|lane| {
-                    let (element, value) = (element(wave, lane), wave.registers.get(reg, lane));
+                    let element = element(wave, lane);
+                    let value = wave.registers.get(reg, lane);
                     wave.registers.row_mut(element)[lane] = value;
                 }),
             }

@@ -8,7 +8,8 @@ use crate::wave::Pause;
 use crate::{Absence, Mask, Observer, Stop, Wave, lanes};
 
 impl<O: Observer> Interpreter<'_, '_, O> {
-    /// No wave can go on by itself. If any waits at a barrier, all must.
+    /// Lets the workgroup pass its barrier, once no wave can go on by itself. If any invocation
+    /// waits at a barrier, all must wait at the same one.
     pub(crate) fn pass_barrier(&mut self, waves: &mut [Wave]) -> Result<(), Stop> {
         let first = waves.iter().find_map(|wave| match wave.pause {
             Pause::Barrier(block, _) => Some((wave, block)),
@@ -37,15 +38,16 @@ impl<O: Observer> Interpreter<'_, '_, O> {
         if let Exit::Barrier { fence, .. } = self.program.blocks[block].exit {
             self.observer.workgroup_barrier(block, fence);
         }
-        waves.iter_mut().for_each(|wave| wave.pause = Pause::Turn);
+        waves.iter_mut().for_each(|wave| wave.pause = Pause::Ready);
         Ok(())
     }
 
-    /// Gives the outermost loop around a block in which two waves are in different turns, if any.
+    /// Returns the outermost loop around a block in which two waves are in different turns, if any.
     fn other_turn(&self, wave: &Wave, first: &Wave, block: BlockId) -> Option<Absence> {
         let headers = self.executable.loops().around(block).map(|around| around.header);
         let header = headers.filter(|&header| wave.turns[header] != first.turns[header]).last()?;
-        let (its_turn, their_turn) = (wave.turns[header] + 1, first.turns[header] + 1);
+        let its_turn = wave.turns[header] + 1;
+        let their_turn = first.turns[header] + 1;
         Some(Absence::InAnotherTurn { header, its_turn, their_turn })
     }
 

@@ -4,32 +4,32 @@ use vklab_device::WIDE_POISON;
 use vklab_ir::{BlockId, Exit, InstructionId, InstructionKind};
 
 use crate::dispatch::Interpreter;
-use crate::executable::{Action, Step};
+use crate::executable::{Action, Compiled};
 use crate::{Observer, Wave, lanes, subgroup};
 
 impl<O: Observer> Interpreter<'_, '_, O> {
     #[inline]
     pub(crate) fn run_block(&mut self, wave: &mut Wave, id: BlockId) {
         let block = &self.program.blocks[id];
-        let steps = &self.executable.steps[id];
+        let code = &self.executable.code[id];
         if self.observer.wants_instructions(wave, id) {
-            let mut steps = steps.iter().peekable();
+            let mut code = code.iter().peekable();
             for id in block.instructions.iter() {
-                if let Some(step) = steps.next_if(|step| step.instruction == id) {
-                    self.run_step(wave, step);
+                if let Some(compiled) = code.next_if(|compiled| compiled.instruction == id) {
+                    self.run_compiled(wave, compiled);
                 }
                 self.observer.instruction_ran(wave, id, &self.program.instructions[id]);
             }
         } else {
-            steps.iter().for_each(|step| self.run_step(wave, step));
+            code.iter().for_each(|compiled| self.run_compiled(wave, compiled));
         }
         let diverged = take_exit(wave, id, &block.exit);
         self.observer.block_ran(wave, id, diverged);
     }
 
     #[inline(always)]
-    pub(crate) fn run_step(&mut self, wave: &mut Wave, step: &Step) {
-        match step.action {
+    pub(crate) fn run_compiled(&mut self, wave: &mut Wave, compiled: &Compiled) {
+        match compiled.action {
             Action::Compute(ref function, ref operands) => function(&mut wave.registers, operands),
             Action::Copy { to, from, is_wide } => {
                 wave.registers.copy(to, from);
@@ -44,7 +44,7 @@ impl<O: Observer> Interpreter<'_, '_, O> {
                 }
             }
             Action::Access(access) => self.access(wave, access),
-            Action::Other => self.run_other(wave, step.instruction),
+            Action::Other => self.run_other(wave, compiled.instruction),
         }
     }
 
@@ -55,7 +55,7 @@ impl<O: Observer> Interpreter<'_, '_, O> {
                 let bits = if self.grid.is_lenient { 0 } else { WIDE_POISON };
                 for cell in self.program.locals[local].cells.iter() {
                     let scalar = self.program.slots[cell].scalar;
-                    wave.registers.set_uniform_bits(wave.home(cell), scalar, bits);
+                    wave.registers.set_uniform_bits(wave.first_register(cell), scalar, bits);
                 }
             }
             InstructionKind::Undefined { result, bits, .. } => {
@@ -76,7 +76,7 @@ impl<O: Observer> Interpreter<'_, '_, O> {
     }
 }
 
-/// Sends each active lane to its next block, and says whether they went more than one way.
+/// Sends each active lane to its next block, and returns whether they went more than one way.
 #[inline(always)]
 pub(crate) fn take_exit(wave: &mut Wave, block: BlockId, exit: &Exit) -> bool {
     let active = wave.active();

@@ -9,11 +9,12 @@ const LAUNCH_STEPS: u64 = 100;
 /// A sampled dispatch ends with the workgroup that passes this many steps.
 pub(crate) const SAMPLE_STEPS: u64 = 4_000_000;
 
-/// What the dispatches of one case may still take.
+/// The steps that the dispatches of one case may still take.
 pub struct Budget {
     pub(crate) per_workgroup: u64,
     pub(crate) left: u64,
-    /// Only the start of each grid runs, and stands for the rest. Outputs are then of no use.
+    /// Only the first workgroups of each grid run, as a sample of all. The outputs are then of no
+    /// use.
     pub samples: bool,
 }
 
@@ -26,7 +27,7 @@ impl Budget {
         self.per_workgroup.saturating_mul(CASE_FACTOR)
     }
 
-    /// Pays for starting a grid's waves, and gives the number of workgroups to run.
+    /// Pays for starting a grid's waves, and returns the number of workgroups to run.
     pub(crate) fn launch(&mut self, grid: &Grid) -> Result<u64, Stop> {
         let sampled = u128::from(SAMPLE_STEPS / LAUNCH_STEPS).div_ceil(grid.waves() as u128);
         let groups = if self.samples { grid.workgroups().min(sampled) } else { grid.workgroups() };

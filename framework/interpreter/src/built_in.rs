@@ -16,14 +16,16 @@ fn set(registers: &mut Registers, reg: Reg, width: usize, value: impl Fn(usize) 
     }
 }
 
-/// Sets those that every workgroup has alike. The three registers after the global id keep the local one.
+/// Sets the built-ins that are the same in every workgroup. The three registers after the global id
+/// hold the local id, from which it is computed.
 pub(crate) fn set_for_dispatch(
     built_ins: &[(BuiltIn, Reg)],
     grid: &Grid,
     wave: usize,
     registers: &mut Registers,
 ) {
-    let (width, first) = (grid.width, wave * grid.width);
+    let width = grid.width;
+    let first = wave * grid.width;
     let all = Mask::MAX >> (64 - width);
     for &(built_in, reg) in built_ins {
         let mut scalar =
@@ -65,6 +67,7 @@ pub(crate) fn set_for_dispatch(
     }
 }
 
+/// Sets the built-ins that depend on the workgroup's id.
 pub(crate) fn set_for_workgroup(
     built_ins: &[(BuiltIn, Reg)],
     grid: &Grid,

@@ -7,23 +7,26 @@ use crate::pattern::Pattern;
 use crate::wave::Pause;
 use crate::{Budget, Executable, Grid, Invocation, Memory, Observer, Stop, Wave, built_in};
 
-/// After this many steps a wave in a loop lets the others run, so that it can wait for one of them.
-const TURN_STEPS: u64 = 4096;
+/// A wave's time slice. After this many steps, a wave in a loop lets the others run, so that it can
+/// wait for one of them.
+const TIME_SLICE_STEPS: u64 = 4096;
 
-/// How much of a grid has run. It is less than all only if the budget samples.
+/// How much of a grid has run. That is all of it, unless the budget asks for a sample.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Progress {
     pub workgroups: u64,
     pub steps: u64,
 }
 
+/// The state of one dispatch, apart from its waves.
 pub(crate) struct Interpreter<'a, 'm, O> {
     pub executable: &'a Executable,
     pub program: &'a Program,
     pub grid: Grid,
     pub memory: Memory<'m>,
     pub observer: &'a mut O,
-    /// Each access has one once its lanes have differed.
+    /// The cached pattern of each access, from the first time that its lanes have different
+    /// offsets.
     pub patterns: Table<AccessId, Option<Box<Pattern>>>,
     budget: &'a mut Budget,
     /// The first invocation of this workgroup.
@@ -36,6 +39,7 @@ pub(crate) struct Interpreter<'a, 'm, O> {
     is_wave_split: bool,
 }
 
+/// Runs a grid of workgroups on `memory`, and tells `observer` what happens.
 pub fn dispatch(
     executable: &Executable,
     grid: Grid,
@@ -60,8 +64,8 @@ pub fn dispatch(
     };
     let mut waves = Vec::from_iter((0..grid.waves()).map(|it| Wave::new(executable, &grid, it)));
     let mut progress = Progress::default();
-    for turn in 0..workgroups {
-        interpreter.run_workgroup(turn, &mut waves)?;
+    for ordinal in 0..workgroups {
+        interpreter.run_workgroup(ordinal, &mut waves)?;
         progress.workgroups += 1;
         progress.steps += interpreter.steps;
         if interpreter.budget.samples && progress.steps > SAMPLE_STEPS {
@@ -72,22 +76,22 @@ pub fn dispatch(
 }
 
 impl<O: Observer> Interpreter<'_, '_, O> {
-    fn run_workgroup(&mut self, turn: u64, waves: &mut [Wave]) -> Result<(), Stop> {
+    fn run_workgroup(&mut self, ordinal: u64, waves: &mut [Wave]) -> Result<(), Stop> {
         self.steps = 0;
         self.long_loop = None;
         self.is_wave_split = false;
-        self.workgroup = self.grid.first_invocation(turn);
+        self.workgroup = self.grid.first_invocation(ordinal);
         let id = self.grid.workgroup_id(self.workgroup);
         for wave in waves.iter_mut() {
             wave.start(self.workgroup, self.grid.width);
             let built_ins = &self.executable.built_ins;
             built_in::set_for_workgroup(built_ins, &self.grid, id, &mut wave.registers);
         }
-        self.observer.workgroup_began(turn);
+        self.observer.workgroup_began(ordinal);
 
         match self.grid.is_lenient {
             true => self.run_in_lock_step(waves)?,
-            false => self.run_in_turns(waves)?,
+            false => self.run_in_time_slices(waves)?,
         }
         self.check_budget()?;
         self.budget.left -= self.steps;
@@ -95,13 +99,13 @@ impl<O: Observer> Interpreter<'_, '_, O> {
         Ok(())
     }
 
-    fn run_in_turns(&mut self, waves: &mut [Wave]) -> Result<(), Stop> {
+    fn run_in_time_slices(&mut self, waves: &mut [Wave]) -> Result<(), Stop> {
         while waves.iter().any(|wave| wave.pause != Pause::Done) {
-            let mut ready = waves.iter_mut().filter(|wave| wave.pause == Pause::Turn);
+            let mut ready = waves.iter_mut().filter(|wave| wave.pause == Pause::Ready);
             while let Some(wave) = self.grid.take_next(&mut ready) {
                 wave.pause = self.run_wave(wave)?;
             }
-            if waves.iter().all(|wave| wave.pause != Pause::Turn) {
+            if waves.iter().all(|wave| wave.pause != Pause::Ready) {
                 self.pass_barrier(waves)?;
             }
         }
@@ -109,7 +113,7 @@ impl<O: Observer> Interpreter<'_, '_, O> {
     }
 
     fn run_wave(&mut self, wave: &mut Wave) -> Result<Pause, Stop> {
-        let turn_end = self.steps + TURN_STEPS;
+        let slice_end = self.steps + TIME_SLICE_STEPS;
         while let Some(id) = wave.enter_next_block() {
             let block = &self.program.blocks[id];
             self.steps += block.steps;
@@ -120,11 +124,12 @@ impl<O: Observer> Interpreter<'_, '_, O> {
             if let Some(header) = wave.count_turn() {
                 if self.steps > self.budget.per_workgroup / 2 {
                     self.long_loop = Some(self.long_loop.map_or(header, |outer| outer.min(header)));
-                    self.is_wave_split |= self.long_loop == Some(header) && wave.has_leavers();
+                    self.is_wave_split |=
+                        self.long_loop == Some(header) && wave.has_lanes_past_loop();
                 }
                 self.check_budget()?;
-                if self.steps > turn_end {
-                    return Ok(Pause::Turn);
+                if self.steps > slice_end {
+                    return Ok(Pause::Ready);
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Testing an operation's precondition in all lanes at once, for an observer that cares.
+//! Testing an operation's precondition, for the observer that follows undefined values.
 
 use vklab_ir::Precondition;
 use vklab_ir::arithmetic::{Bits, UseFunction};
@@ -8,6 +8,7 @@ use crate::{Executable, Mask, Wave};
 
 type RowTest = Box<dyn Fn(&Registers, [Reg; 3]) -> Mask>;
 
+/// An operation's precondition, compiled so that it can be tested in all lanes of a wave at once.
 pub struct DomainTest {
     test: RowTest,
     operands: [Reg; 3],
@@ -18,7 +19,7 @@ struct ToRowTest;
 impl UseFunction for ToRowTest {
     type Output = RowTest;
 
-    fn with<A: Bits, B: Bits, C: Bits, R: Bits>(
+    fn visit<A: Bits, B: Bits, C: Bits, R: Bits>(
         self,
         function: impl Fn(A, B, C) -> R + Copy + 'static,
     ) -> RowTest {
@@ -35,7 +36,7 @@ impl DomainTest {
         }
     }
 
-    /// Gives the active lanes whose operands lie outside the domain.
+    /// Returns the active lanes whose operands lie outside the domain.
     #[inline]
     pub fn violations(&self, wave: &Wave) -> Mask {
         (self.test)(&wave.registers, self.operands) & wave.active()

@@ -1,4 +1,4 @@
-//! A program made ready to run: each slot has a register, and each operation its vector code.
+//! Preparing a program to run.
 
 use std::cell::OnceCell;
 
@@ -11,29 +11,33 @@ use vklab_ir::{
 
 use crate::registers::{Operands, Reg, Registers, Row};
 
+/// A program that is ready to run: each slot has a register, and each operation has its vector
+/// code.
 pub struct Executable {
     program: Program,
     loops: Loops,
-    /// Few runs need these.
+    /// Only lenient runs need this analysis, so it is made on demand.
     scopes: OnceCell<Scopes>,
     /// The first register of each slot.
-    pub(crate) homes: Table<SlotId, Reg>,
+    pub(crate) first_registers: Table<SlotId, Reg>,
     /// The registers as a wave starts, when only the constants have values.
     pub(crate) registers: Registers,
-    pub(crate) steps: Table<BlockId, Vec<Step>>,
+    pub(crate) code: Table<BlockId, Vec<Compiled>>,
     /// The first register of each built-in variable.
     pub(crate) built_ins: Vec<(BuiltIn, Reg)>,
 }
 
-/// An instruction that has work to do. One that reads a cell in place has none.
-pub(crate) struct Step {
+/// An instruction, with what the interpreter does for it. One that reads a cell in place needs
+/// nothing done, and has no entry.
+pub(crate) struct Compiled {
     pub instruction: InstructionId,
     pub action: Action,
 }
 
-/// An operation on every lane, active or not. It never fails, whatever an idle lane holds.
+/// An operation on every lane, active or not. It never fails, whatever an inactive lane holds.
 pub(crate) type RowFunction = Box<dyn Fn(&mut Registers, &Operands)>;
 
+/// What the interpreter does to run one instruction.
 pub(crate) enum Action {
     Compute(RowFunction, Operands),
     /// Copies all lanes.
@@ -58,7 +62,7 @@ struct ToRows;
 impl UseFunction for ToRows {
     type Output = RowFunction;
 
-    fn with<A: Bits, B: Bits, C: Bits, R: Bits>(
+    fn visit<A: Bits, B: Bits, C: Bits, R: Bits>(
         self,
         function: impl Fn(A, B, C) -> R + Copy + 'static,
     ) -> RowFunction {
@@ -72,15 +76,15 @@ impl Executable {
             loops: Loops::of(&ControlFlowGraph::of(&program)),
             program,
             scopes: OnceCell::new(),
-            homes: Table::default(),
+            first_registers: Table::default(),
             registers: Registers::default(),
-            steps: Table::default(),
+            code: Table::default(),
             built_ins: Vec::new(),
         };
         executable.assign_registers();
-        executable.steps = executable.program.blocks.map(|block| {
-            let step = |id| Some(Step { instruction: id, action: executable.action(id)? });
-            block.instructions.iter().filter_map(step).collect()
+        executable.code = executable.program.blocks.map(|block| {
+            let compiled = |id| Some(Compiled { instruction: id, action: executable.action(id)? });
+            block.instructions.iter().filter_map(compiled).collect()
         });
         executable
     }
@@ -97,13 +101,13 @@ impl Executable {
         &self.loops
     }
 
-    /// Gives the most memory that the registers of one wave can take.
+    /// Returns the most memory that the registers of one wave can take.
     pub fn register_bytes(&self) -> usize {
         self.registers.count() * size_of::<Row>()
     }
 
-    /// Slots get registers in their own order, so a result comes after its sources, and the cells of
-    /// a variable are consecutive.
+    /// Assigns registers in the order of the slots. A result then comes after its sources, and the
+    /// cells of a variable are consecutive.
     fn assign_registers(&mut self) {
         let program = &self.program;
         let mut aliases = program.slots.map(|_| None);
@@ -112,18 +116,21 @@ impl Executable {
         }
         for (id, slot) in program.slots.iter() {
             let size = words(slot.scalar);
-            let home =
-                aliases[id].map_or_else(|| self.registers.grow(size), |cell| self.homes[cell]);
-            self.homes.push(home);
+            let first = aliases[id]
+                .map_or_else(|| self.registers.grow(size), |cell| self.first_registers[cell]);
+            self.first_registers.push(first);
             match slot.kind {
                 SlotKind::Constant(bits) => {
-                    self.registers.set_uniform_bits(home, slot.scalar, bits)
+                    self.registers.set_uniform_bits(first, slot.scalar, bits)
                 }
                 SlotKind::Cell(local) => {
                     let local = &program.locals[local];
                     let place = local.cells.position(id);
-                    self.built_ins
-                        .extend(local.built_in.filter(|_| place == Some(0)).zip(Some(home)));
+                    if let Some(built_in) = local.built_in
+                        && place == Some(0)
+                    {
+                        self.built_ins.push((built_in, first));
+                    }
                     if local.built_in == Some(BuiltIn::GlobalInvocationId) && place == Some(2) {
                         // The local id that it is computed from comes right after it.
                         self.registers.grow(3);
@@ -136,16 +143,19 @@ impl Executable {
 
     fn action(&self, id: InstructionId) -> Option<Action> {
         use InstructionKind::*;
-        let homes = &self.homes;
+        let first_registers = &self.first_registers;
         let is_wide = |slot: SlotId| words(self.program.slots[slot].scalar) == 2;
-        let moved =
-            |to, from| Action::Move { to: homes[to], from: homes[from], is_wide: is_wide(to) };
+        let moved = |to, from| Action::Move {
+            to: first_registers[to],
+            from: first_registers[from],
+            is_wide: is_wide(to),
+        };
         Some(match self.program.instructions[id].kind {
             Compute(ref compute) => self.compute(compute),
             Read { in_place: true, .. } | Phi { in_place: true, .. } => return None,
             Read { result, cell, .. } | Phi { result, cell, .. } => Action::Copy {
-                to: homes[result.slot],
-                from: homes[cell.slot],
+                to: first_registers[result.slot],
+                from: first_registers[cell.slot],
                 is_wide: is_wide(cell.slot),
             },
             Write { cell, value } | PhiInput { cell, value } => moved(cell.slot, value.slot),
@@ -160,9 +170,12 @@ impl Executable {
         })
     }
 
-    /// Gives the first registers of up to three values.
+    /// Returns the first registers of up to three values. An absent operand is never read, and gets
+    /// register 0.
     pub(crate) fn registers_of(&self, values: &[Value]) -> [Reg; 3] {
-        std::array::from_fn(|place| values.get(place).map_or(0, |value| self.homes[value.slot]))
+        std::array::from_fn(|place| {
+            values.get(place).map_or(0, |value| self.first_registers[value.slot])
+        })
     }
 
     fn compute(&self, compute: &Compute) -> Action {
@@ -170,7 +183,7 @@ impl Executable {
         let sources = self.registers_of(&compute.sources);
         Action::Compute(
             function.expect("the validator has checked the operands' types"),
-            Operands { result: self.homes[compute.result.slot], sources },
+            Operands { result: self.first_registers[compute.result.slot], sources },
         )
     }
 }
@@ -196,7 +209,9 @@ mod tests {
             for source in [Scalar::F32, Scalar::U32] {
                 let signature = Signature { source, result: source };
                 let rows = operation.function(signature, ToRows);
-                operations.extend(rows.map(|rows| (operation, signature, rows)));
+                if let Some(rows) = rows {
+                    operations.push((operation, signature, rows));
+                }
             }
         }
         assert!(operations.len() > 90);

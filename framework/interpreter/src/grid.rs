@@ -6,10 +6,12 @@ use crate::Mask;
 /// they run, each with room for whole waves. No invocation has the number 0.
 pub type Invocation = u32;
 
+/// The size of one dispatch, and the order and the manner in which it runs.
 #[derive(Clone, Copy)]
 pub struct Grid {
     /// The id of the first workgroup.
     pub base: [u32; 3],
+    /// The workgroups along each axis.
     pub groups: [u32; 3],
     /// The invocations of a workgroup along each axis.
     pub workgroup: [u32; 3],
@@ -29,22 +31,22 @@ impl Grid {
         self.groups.iter().map(|&count| u128::from(count)).product()
     }
 
-    /// Gives the invocations of one workgroup.
+    /// Returns the invocations of one workgroup.
     pub fn invocations(&self) -> usize {
         self.workgroup.iter().product::<u32>() as usize
     }
 
-    /// Gives the waves of one workgroup.
+    /// Returns the waves of one workgroup.
     pub fn waves(&self) -> usize {
         self.invocations().div_ceil(self.width)
     }
 
-    /// Gives the lanes of a workgroup's waves, whether they are used or not.
+    /// Returns the lanes of a workgroup's waves, whether they are used or not.
     pub fn lanes(&self) -> usize {
         self.waves() * self.width
     }
 
-    /// Gives the lanes of a wave that hold an invocation. A workgroup's last wave may not be full.
+    /// Returns the lanes of a wave that hold an invocation. A workgroup's last wave may not be full.
     pub fn launched(&self, wave: usize) -> Mask {
         Mask::MAX >> (64 - self.width.min(self.invocations() - wave * self.width))
     }
@@ -55,26 +57,28 @@ impl Grid {
         if self.is_reversed { left.next_back() } else { left.next() }
     }
 
-    /// Gives the first invocation of the workgroup that runs after `turn` others.
-    pub fn first_invocation(&self, turn: u64) -> Invocation {
-        ((turn + 1) * self.lanes() as u64) as Invocation
+    /// Returns the first invocation of the workgroup that runs after `ordinal` others.
+    pub fn first_invocation(&self, ordinal: u64) -> Invocation {
+        ((ordinal + 1) * self.lanes() as u64) as Invocation
     }
 
-    /// Gives an invocation's `gl_LocalInvocationID`.
+    /// Returns an invocation's `gl_LocalInvocationID`.
     pub fn local_id(&self, invocation: Invocation) -> [u32; 3] {
         coordinates(u64::from(invocation) % self.lanes() as u64, self.workgroup)
     }
 
-    /// Gives an invocation's `gl_WorkGroupID`.
+    /// Returns an invocation's `gl_WorkGroupID`.
     pub fn workgroup_id(&self, invocation: Invocation) -> [u32; 3] {
-        let turn = u64::from(invocation) / self.lanes() as u64 - 1;
-        let place = if self.is_reversed { (self.workgroups() - 1) as u64 - turn } else { turn };
-        let within = coordinates(place, self.groups);
+        let ordinal = u64::from(invocation) / self.lanes() as u64 - 1;
+        let index =
+            if self.is_reversed { (self.workgroups() - 1) as u64 - ordinal } else { ordinal };
+        let within = coordinates(index, self.groups);
         [0, 1, 2].map(|axis| self.base[axis] + within[axis])
     }
 }
 
 fn coordinates(index: u64, [width, height, _]: [u32; 3]) -> [u32; 3] {
-    let (width, height) = (u64::from(width), u64::from(height));
+    let width = u64::from(width);
+    let height = u64::from(height);
     [index % width, index / width % height, index / width / height].map(|at| at as u32)
 }

@@ -4,7 +4,7 @@
 //! is then needed, and none can diverge. A kernel that is right this way and wrong otherwise is
 //! wrong only through its hazard.
 
-use vklab_ir::{Exit, Storage};
+use vklab_ir::{Exit, LocalId, Storage};
 
 use crate::block::take_exit;
 use crate::dispatch::Interpreter;
@@ -21,21 +21,17 @@ impl<O: Observer> Interpreter<'_, '_, O> {
             for wave in &mut here {
                 wave.enter_next_block();
                 self.steps += block.steps;
-                for &local in scopes.iter().flat_map(|scopes| scopes.within(id)) {
-                    for cell in self.program.locals[local].cells.iter() {
-                        wave.registers.set_uniform_bits(
-                            wave.home(cell),
-                            self.program.slots[cell].scalar,
-                            0,
-                        );
-                    }
+                if let Some(scopes) = scopes {
+                    self.zero_locals(wave, scopes.within(id));
                 }
             }
-            let mut steps = self.executable.steps[id].iter().peekable();
+            let mut code = self.executable.code[id].iter().peekable();
             for instruction in block.instructions.iter() {
-                let step = steps.next_if(|step| step.instruction == instruction);
+                let compiled = code.next_if(|compiled| compiled.instruction == instruction);
                 for wave in &mut here {
-                    step.inspect(|step| self.run_step(wave, step));
+                    if let Some(compiled) = compiled {
+                        self.run_compiled(wave, compiled);
+                    }
                     let ran = &self.program.instructions[instruction];
                     self.observer.instruction_ran(wave, instruction, ran);
                 }
@@ -51,6 +47,13 @@ impl<O: Observer> Interpreter<'_, '_, O> {
             self.check_budget()?;
         }
         Ok(())
+    }
+
+    fn zero_locals(&self, wave: &mut Wave, locals: &[LocalId]) {
+        for cell in locals.iter().flat_map(|&local| self.program.locals[local].cells.iter()) {
+            let scalar = self.program.slots[cell].scalar;
+            wave.registers.set_uniform_bits(wave.first_register(cell), scalar, 0);
+        }
     }
 
     fn clear_shared_memory(&mut self) {

@@ -1,8 +1,8 @@
 //! Executes a [`Program`](vklab_ir::Program) in lock-step waves, and tells an [`Observer`] what
 //! happens.
 //!
-//! The interpreter only computes. It knows no GPU, counts nothing and judges nothing, but for the
-//! two things that end a dispatch: the step budget, and a barrier that cannot be passed.
+//! The interpreter only computes. It knows no GPU, counts nothing and judges nothing, except for
+//! the two things that end a dispatch: the step budget, and a barrier that cannot be passed.
 //!
 //! Compile a program into an [`Executable`], give it a [`Grid`] and [`Memory`], and call
 //! [`dispatch`]. The test `tests/ir/src/observer.rs` does so with an observer of its own.

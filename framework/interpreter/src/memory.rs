@@ -2,24 +2,25 @@
 
 use vklab_ir::{Table, VariableId};
 
+/// The bytes that a dispatch can reach, and where each variable of its program lies in them.
 pub struct Memory<'a> {
-    /// Each is a buffer, a shared variable or the push constants. Bindings of one buffer share
-    /// its region.
+    /// Each region is a buffer, a shared variable or the push constants. Bindings of one buffer
+    /// share its region.
     pub regions: Vec<&'a mut [u8]>,
     pub views: &'a Table<VariableId, View>,
 }
 
-/// Where a variable of the program lies.
+/// The range of a region of memory that one variable of the program occupies.
 #[derive(Clone, Copy, Default)]
 pub struct View {
-    /// A place in [`Memory::regions`].
+    /// The index into [`Memory::regions`].
     pub region: usize,
     /// The variable's first byte within that region.
     pub base: usize,
     pub size: u32,
 }
 
-/// Gives a scalar of `size` bytes, zero-extended.
+/// Returns a scalar of `size` bytes, zero-extended.
 #[inline]
 pub(crate) fn load(bytes: &[u8], at: usize, size: usize) -> u64 {
     match bytes[at..].first_chunk() {

@@ -1,4 +1,4 @@
-//! The events of a dispatch, and who hears them.
+//! The events of a dispatch, and the trait that receives them.
 
 use std::ops::RangeInclusive;
 
@@ -6,20 +6,21 @@ use vklab_ir::{Access, AccessId, BlockId, Fence, Instruction, InstructionId, Par
 
 use crate::{Mask, PatternId, Row, View, Wave, memory};
 
-/// Something that follows a dispatch. It owns its state, and cannot change what the kernel does.
+/// A receiver of the events of a dispatch. It owns its state, and cannot change what the kernel
+/// does.
 ///
-/// Every method does nothing by default. Calls are dispatched statically, so an event that nobody
-/// hears costs nothing. A tuple of observers is one too, and calls them from left to right.
-/// So is an `Option` of one.
+/// Every method does nothing by default. Calls are dispatched statically, so an event that no
+/// observer handles costs nothing. A tuple of observers is an observer too, and calls them from
+/// left to right. So is an `Option` of one.
 #[allow(unused_variables)]
 pub trait Observer {
-    /// A workgroup is about to run, after `turn` others.
-    fn workgroup_began(&mut self, turn: u64) {}
+    /// A workgroup is about to run, after `ordinal` others.
+    fn workgroup_began(&mut self, ordinal: u64) {}
 
     /// A workgroup has run to its end in this many steps.
     fn workgroup_ended(&mut self, waves: &[Wave], steps: u64) {}
 
-    /// Says whether the observer needs [`instruction_ran`](Self::instruction_ran) for the block that
+    /// Returns whether the observer needs [`instruction_ran`](Self::instruction_ran) for the block that
     /// the wave is about to run. It also gets those calls if another observer needs them.
     fn wants_instructions(&self, wave: &Wave, block: BlockId) -> bool {
         false
@@ -60,13 +61,13 @@ pub struct MemoryAccess<'a> {
     pub bytes: &'a [u8],
 }
 
-/// Where the lanes of an access go.
+/// The offsets at which a wave's lanes perform one access, and the pattern that those form.
 pub struct Targets<'a> {
     /// Each lane's dynamic offset.
     pub offsets: &'a Row,
     /// The active lanes that are in bounds. The others load zero and store nothing.
     pub inside: Mask,
-    /// From the least offset of those lanes to the greatest.
+    /// The range from the least offset of those lanes to the greatest.
     pub reach: RangeInclusive<u32>,
     /// All active lanes are in bounds, at one offset that the wave holds as a scalar.
     pub is_uniform: bool,
@@ -74,18 +75,18 @@ pub struct Targets<'a> {
     pub stride: Option<u32>,
     /// Executions of one access that have the same pattern differ only by a shift of whole words.
     pub pattern: Option<PatternId>,
-    /// This is the step within each group of lanes, where that lets a load take whole groups.
+    /// The step within each group of lanes, where that lets a load take whole groups.
     pub(crate) group_stride: Option<u32>,
 }
 
 impl MemoryAccess<'_> {
-    /// Gives the byte of the region at which a lane's scalar of one part starts.
+    /// Returns the byte of the region at which a lane's scalar of one part starts.
     #[inline]
     pub fn address(&self, part: &Part, lane: usize) -> usize {
         self.lanes.address(self.view, part, lane)
     }
 
-    /// Gives what a lane's scalar of one part holds before the access.
+    /// Returns what a lane's scalar of one part holds before the access.
     pub fn held(&self, part: &Part, lane: usize) -> u64 {
         memory::load(self.bytes, self.address(part, lane), part.value.scalar.size())
     }
@@ -97,7 +98,7 @@ impl Targets<'_> {
         view.base.wrapping_add(part.offset as usize).wrapping_add(self.offsets[lane] as usize)
     }
 
-    /// Gives the number of lanes, if their scalars of this part are consecutive words.
+    /// Returns the number of lanes, if their scalars of this part are consecutive words.
     #[inline]
     pub fn consecutive_words(&self, part: &Part) -> Option<usize> {
         let is_dense = part.value.scalar.size() == 4 && self.stride == Some(4);
@@ -110,9 +111,9 @@ macro_rules! pass_on {
     ($holder:ty, $pattern:pat, $($member:ident $type:ident),*) => {
         #[allow(irrefutable_let_patterns)]
         impl<$($type: Observer),*> Observer for $holder {
-            fn workgroup_began(&mut self, turn: u64) {
+            fn workgroup_began(&mut self, ordinal: u64) {
                 if let $pattern = self {
-                    $($member.workgroup_began(turn);)*
+                    $($member.workgroup_began(ordinal);)*
                 }
             }
 

@@ -1,16 +1,33 @@
-//! How the lanes of an access lie to each other.
+//! Access patterns: how the offsets of a wave's lanes relate to each other.
 //!
-//! One place in a program mostly asks for the same pattern again and again, only shifted. So each
-//! keeps its last one, with all that a shift leaves as it is.
+//! One access in a program mostly has the same pattern again and again, only shifted. So each
+//! access caches its last pattern, with every property that a shift does not change.
+
+use std::ops::RangeInclusive;
 
 use vklab_ir::MAX_LANES;
 
 use crate::registers::{Mask, Row, Vectors, lanes};
 
-/// Tells apart the patterns that one access has had.
+/// The identity of an access pattern, among those that one access has had.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PatternId(u64);
 
+/// The least and the greatest offset of the active lanes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct OffsetRange {
+    least: u32,
+    greatest: u32,
+}
+
+impl From<OffsetRange> for RangeInclusive<u32> {
+    #[inline]
+    fn from(range: OffsetRange) -> Self {
+        range.least..=range.greatest
+    }
+}
+
+/// The cached pattern of one access.
 pub(crate) struct Pattern {
     /// Each lane's offset, less that of lane 0.
     distances: Row,
@@ -18,39 +35,44 @@ pub(crate) struct Pattern {
     /// Lane 0's offset when the rest was worked out.
     origin: u32,
     /// The least and the greatest offset at that time.
-    reach: (u32, u32),
-    /// Known if the active lanes are the first ones, and their offsets rise evenly.
+    reach: OffsetRange,
+    /// The distance between neighbouring lanes' offsets, if the active lanes are the first ones and
+    /// their offsets rise evenly.
     pub stride: Option<u32>,
-    /// It is known if the same step holds within every [`GROUP`] of lanes, and all groups are whole.
+    /// The distance between neighbouring lanes' offsets, if it is the same within every [`GROUP`]
+    /// of lanes and all groups are whole.
     pub group_stride: Option<u32>,
     pub id: PatternId,
 }
 
-/// A tile's row is seldom narrower than this, so that its lanes can be served together.
+/// The lanes that a load tries to serve together. A tile's row is seldom narrower than this.
 pub(crate) const GROUP: usize = 8;
 
 impl Pattern {
-    /// It fits no access.
+    /// The pattern that matches no access.
     pub const NONE: Self = Self {
         distances: [0; MAX_LANES],
         mask: 0,
         origin: 0,
-        reach: (0, 0),
+        reach: OffsetRange { least: 0, greatest: 0 },
         stride: None,
         group_stride: None,
         id: PatternId(0),
     };
 
-    /// Becomes the pattern of these offsets. Gives the least and the greatest of the active lanes.
+    /// Updates the cache to the pattern of these offsets, and returns their range.
     #[inline]
-    pub fn fit(&mut self, offsets: &Row, mask: Mask, vectors: Vectors) -> (u32, u32) {
+    pub fn fit(&mut self, offsets: &Row, mask: Mask, vectors: Vectors) -> OffsetRange {
         self.shifted(offsets, mask, vectors).unwrap_or_else(|| {
             let stride = even_stride(offsets, mask);
             let reach = match stride {
-                Some(_) => (offsets[0], offsets[mask.ilog2() as usize]),
+                Some(_) => {
+                    OffsetRange { least: offsets[0], greatest: offsets[mask.ilog2() as usize] }
+                }
                 None => bounds(offsets, mask),
             };
-            let (origin, distances) = (offsets[0], offsets.map(|it| it.wrapping_sub(offsets[0])));
+            let origin = offsets[0];
+            let distances = offsets.map(|it| it.wrapping_sub(offsets[0]));
             let group_stride = group_stride(offsets, mask);
             let id = PatternId(self.id.0 + 1);
             *self = Self { distances, mask, origin, reach, stride, group_stride, id };
@@ -58,9 +80,10 @@ impl Pattern {
         })
     }
 
-    /// The reach, if the offsets are this pattern's, moved by whole words and with no wrap.
+    /// Returns the range of the offsets, if they are this pattern's, shifted by whole words and
+    /// with no wrap.
     #[inline]
-    fn shifted(&self, offsets: &Row, mask: Mask, vectors: Vectors) -> Option<(u32, u32)> {
+    fn shifted(&self, offsets: &Row, mask: Mask, vectors: Vectors) -> Option<OffsetRange> {
         let shift = i64::from(offsets[0]) - i64::from(self.origin);
         let moved = |offset: u32| u32::try_from(i64::from(offset) + shift).ok();
         if mask != self.mask || shift % 4 != 0 {
@@ -74,12 +97,14 @@ impl Pattern {
                 pairs.fold(0, |all, (it, distance)| all | it.wrapping_sub(offsets[0]) ^ distance)
             },
         );
-        moved(self.reach.0).zip(moved(self.reach.1)).filter(|_| differences == 0)
+        let least = moved(self.reach.least)?;
+        let greatest = moved(self.reach.greatest)?;
+        (differences == 0).then_some(OffsetRange { least, greatest })
     }
 }
 
-/// The step from each lane's offset to the next one's, if the active lanes are the first ones and
-/// the steps are all the same.
+/// Returns the step from each lane's offset to the next one's, if the active lanes are the first
+/// ones and the steps are all the same.
 fn even_stride(offsets: &Row, mask: Mask) -> Option<u32> {
     let offsets = &offsets[..mask.trailing_ones() as usize];
     let stride = offsets.get(1)?.checked_sub(offsets[0])?;
@@ -90,7 +115,7 @@ fn even_stride(offsets: &Row, mask: Mask) -> Option<u32> {
     (offsets.len() == mask.count_ones() as usize && uneven == 0).then_some(stride)
 }
 
-/// Gives the step within each group of lanes, if it is 0 or a word and the first groups are all active.
+/// Returns the step within each group of lanes, if it is 0 or a word and the first groups are all active.
 fn group_stride(offsets: &Row, mask: Mask) -> Option<u32> {
     let stride = offsets[1].checked_sub(offsets[0]).filter(|stride| matches!(stride, 0 | 4))?;
     let (groups, _) = offsets[..mask.trailing_ones() as usize].as_chunks::<GROUP>();
@@ -101,15 +126,18 @@ fn group_stride(offsets: &Row, mask: Mask) -> Option<u32> {
     (is_whole && groups.iter().all(is_even)).then_some(stride)
 }
 
-/// The least and the greatest offset of the active lanes.
-pub(crate) fn bounds(offsets: &Row, mask: Mask) -> (u32, u32) {
-    let extend =
-        |(least, greatest): (u32, u32), offset: u32| (least.min(offset), greatest.max(offset));
+/// Returns the range of the active lanes' offsets.
+pub(crate) fn bounds(offsets: &Row, mask: Mask) -> OffsetRange {
+    let empty = OffsetRange { least: u32::MAX, greatest: 0 };
+    let extend = |range: OffsetRange, offset: u32| OffsetRange {
+        least: range.least.min(offset),
+        greatest: range.greatest.max(offset),
+    };
     match mask.trailing_ones() {
         count if count == mask.count_ones() => {
-            offsets[..count as usize].iter().copied().fold((u32::MAX, 0), extend)
+            offsets[..count as usize].iter().copied().fold(empty, extend)
         }
-        _ => lanes(mask).map(|lane| offsets[lane]).fold((u32::MAX, 0), extend),
+        _ => lanes(mask).map(|lane| offsets[lane]).fold(empty, extend),
     }
 }
 
@@ -123,7 +151,7 @@ mod tests {
             std::array::from_fn(|lane| from.wrapping_add(by.wrapping_mul(lane as u32)))
         };
         let mut kept = Pattern::NONE;
-        // Each with whether it is the one before, shifted.
+        // Each access comes with whether it is the one before it, shifted.
         let accesses = [
             (rising(0, 4), Mask::MAX, false),
             (rising(400, 4), Mask::MAX, true),

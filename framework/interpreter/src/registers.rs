@@ -12,38 +12,42 @@ use vklab_ir::arithmetic::Bits;
 /// The lanes that an operation works out together.
 const BATCH: usize = 16;
 
-/// A word for each lane.
+/// The contents of one register: a 32-bit word for each lane.
 pub type Row = [u32; MAX_LANES];
-/// A bit for each lane.
+/// A set of lanes, with a bit for each.
 pub type Mask = u64;
 /// The number of a register. A 64-bit value also has the next one.
 pub(crate) type Reg = u32;
 
-/// The result is a later register than any source.
+/// The registers of one operation. The result is a later register than any source.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Operands {
     pub result: Reg,
     pub sources: [Reg; 3],
 }
 
+/// How a register's contents are held at the moment.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
+enum Representation {
+    /// The register is uniform, and only its scalar is valid.
     Scalar,
-    /// It is uniform, and its row is filled too.
+    /// The register is uniform, and its row is filled too.
     Both,
+    /// The lanes may differ, and only the row is valid.
     Row,
 }
 
+/// The register file of one wave.
 #[derive(Clone, Default)]
 pub(crate) struct Registers {
     rows: Vec<Row>,
     scalars: Vec<u32>,
-    forms: Vec<Form>,
+    forms: Vec<Representation>,
     width: usize,
     pub vectors: Vectors,
 }
 
-/// Gives the lanes of a mask, the lowest first.
+/// Returns the lanes of a mask, the lowest first.
 #[inline]
 pub fn lanes(mut mask: Mask) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
@@ -59,7 +63,7 @@ impl Registers {
         let first = self.scalars.len();
         let count = count as usize;
         self.scalars.resize(first + count, 0);
-        self.forms.resize(first + count, Form::Scalar);
+        self.forms.resize(first + count, Representation::Scalar);
         first as Reg
     }
 
@@ -67,7 +71,7 @@ impl Registers {
         self.scalars.len()
     }
 
-    /// A copy with rows. The system provides a row's memory only once it is used.
+    /// Returns a copy that has rows. The system provides a row's memory only once it is used.
     pub fn for_wave(&self, width: usize) -> Self {
         let rows = vec![0; self.count() * MAX_LANES];
         Self { rows: bytemuck::allocation::cast_vec(rows), width, ..self.clone() }
@@ -75,12 +79,13 @@ impl Registers {
 
     #[inline]
     pub fn uniform(&self, reg: Reg) -> Option<u32> {
-        (self.forms[reg as usize] != Form::Row).then(|| self.scalars[reg as usize])
+        (self.forms[reg as usize] != Representation::Row).then(|| self.scalars[reg as usize])
     }
 
     #[inline]
     pub fn set_uniform(&mut self, reg: Reg, value: u32) {
-        (self.scalars[reg as usize], self.forms[reg as usize]) = (value, Form::Scalar);
+        self.scalars[reg as usize] = value;
+        self.forms[reg as usize] = Representation::Scalar;
     }
 
     /// Sets the one or two registers of a value.
@@ -97,7 +102,7 @@ impl Registers {
         self.uniform(reg).unwrap_or_else(|| self.rows[reg as usize][lane])
     }
 
-    /// A value of `size` bytes, zero-extended.
+    /// Returns one lane's value of `size` bytes, zero-extended.
     #[inline]
     pub fn bits(&self, reg: Reg, size: usize, lane: usize) -> u64 {
         let high = if size == 8 { self.get(reg + 1, lane) } else { 0 };
@@ -112,12 +117,13 @@ impl Registers {
         }
     }
 
+    /// Fills the row of a uniform register with its scalar.
     #[inline(always)]
     fn spread(&mut self, reg: Reg) {
         let reg = reg as usize;
-        if self.forms[reg] == Form::Scalar {
+        if self.forms[reg] == Representation::Scalar {
             self.rows[reg].fill(self.scalars[reg]);
-            self.forms[reg] = Form::Both;
+            self.forms[reg] = Representation::Both;
         }
     }
 
@@ -139,14 +145,14 @@ impl Registers {
         self.overwrite(reg)
     }
 
-    /// The row, for a caller that needs none of its old lanes.
+    /// Returns a row to fill, for a caller that needs none of its old lanes.
     #[inline]
     pub fn overwrite(&mut self, reg: Reg) -> &mut Row {
-        self.forms[reg as usize] = Form::Row;
+        self.forms[reg as usize] = Representation::Row;
         &mut self.rows[reg as usize]
     }
 
-    /// Gives the lanes in which the register is not zero.
+    /// Returns the lanes in which the register is not zero.
     #[inline]
     pub fn truth(&self, reg: Reg) -> Mask {
         match self.uniform(reg) {
@@ -202,29 +208,32 @@ impl Registers {
         self.spread_value::<A>(a);
         self.spread_value::<B>(b);
         self.spread_value::<C>(c);
-        self.forms[result as usize..][..R::WORDS as usize].fill(Form::Row);
+        self.forms[result as usize..][..R::WORDS as usize].fill(Representation::Row);
         let (sources, results) = self.rows.split_at_mut(result as usize);
-        let (a, b, c) = (halves::<A>(sources, a), halves::<B>(sources, b), halves::<C>(sources, c));
+        let a = halves::<A>(sources, a);
+        let b = halves::<B>(sources, b);
+        let c = halves::<C>(sources, c);
         let (lows, highs) = results.split_at_mut(1);
         let count = self.width;
         // Values of other sizes are rare, and not worth a second copy of their code.
         let is_common = size_of::<R>() == 4 || size_of::<A>() == 4;
         let vectors = if is_common { self.vectors } else { Vectors::Scalar };
-        let (lows, highs) = (&mut lows[0], highs.first_mut());
+        let lows = &mut lows[0];
+        let highs = highs.first_mut();
         vectors.dispatch(
             #[inline(always)]
             move || {
                 let mut highs = highs.filter(|_| R::WORDS == 2);
-                // Results are gathered apart from the rows, or the compiler fears that they overlap.
+                // Results are gathered apart from the rows. Otherwise the compiler must assume that
+                // they overlap the sources, and emits no vector code.
                 for first in (0..MAX_LANES).step_by(BATCH).take_while(|&first| first < count) {
-                    let (mut low, mut high) = ([0; BATCH], [0; BATCH]);
-                    for (place, lane) in (first..first + BATCH).enumerate() {
-                        let (a, b, c) = (
-                            A::join(a.0[lane], a.1[lane]),
-                            B::join(b.0[lane], b.1[lane]),
-                            C::join(c.0[lane], c.1[lane]),
-                        );
-                        (low[place], high[place]) = function(a, b, c).split();
+                    let mut low = [0; BATCH];
+                    let mut high = [0; BATCH];
+                    for (position, lane) in (first..first + BATCH).enumerate() {
+                        let a = A::join(a.0[lane], a.1[lane]);
+                        let b = B::join(b.0[lane], b.1[lane]);
+                        let c = C::join(c.0[lane], c.1[lane]);
+                        (low[position], high[position]) = function(a, b, c).split();
                     }
                     lows[first..][..BATCH].copy_from_slice(&low);
                     highs
@@ -235,7 +244,7 @@ impl Registers {
         );
     }
 
-    /// Gives the lanes in which a function of up to three values is not zero, and changes nothing.
+    /// Returns the lanes in which a function of up to three values is not zero, and changes nothing.
     #[inline]
     pub fn test<A: Bits, B: Bits, C: Bits, R: Bits>(
         &self,
@@ -250,7 +259,9 @@ impl Registers {
         vectors.dispatch(
             #[inline(always)]
             || {
-                let (a, b, c) = (self.values::<A>(a), self.values::<B>(b), self.values::<C>(c));
+                let a = self.values::<A>(a);
+                let b = self.values::<B>(b);
+                let c = self.values::<C>(c);
                 let holds = |lane: usize| function(a[lane], b[lane], c[lane]).to_u64() != 0;
                 // Mostly it holds in no lane, which vector code can tell.
                 if !(0..MAX_LANES).fold(false, |any, lane| any | holds(lane)) {
@@ -277,7 +288,7 @@ impl Registers {
 
     #[inline]
     fn is_uniform<T: Bits>(&self, reg: Reg) -> bool {
-        (0..T::WORDS).all(|word| self.forms[(reg + word) as usize] != Form::Row)
+        (0..T::WORDS).all(|word| self.forms[(reg + word) as usize] != Representation::Row)
     }
 
     #[inline]

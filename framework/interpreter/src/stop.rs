@@ -1,12 +1,13 @@
-//! Why a dispatch could not run to its end.
+//! The ways in which a dispatch is stopped.
 
 use vklab_ir::BlockId;
 
 use crate::Invocation;
 
+/// Why a dispatch could not run to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
-    /// The case's budget has no room to start them all.
+    /// The dispatch has more waves than the case's budget has room to start.
     TooManyWaves { waves: u128, room: u64 },
     /// All of the case's dispatches together have taken this many steps.
     CaseLimit { limit: u64 },
@@ -30,7 +31,7 @@ pub enum Stop {
 }
 
 impl Stop {
-    /// Gives the first invocation of the workgroup that is at fault, if one is.
+    /// Returns the first invocation of the workgroup that is at fault, if one is.
     pub fn workgroup(&self) -> Option<Invocation> {
         match *self {
             Self::WorkgroupLimit { workgroup, .. } | Self::DivergentBarrier { workgroup, .. } => {
@@ -41,7 +42,7 @@ impl Stop {
     }
 }
 
-/// Why an invocation is not at a barrier.
+/// Why an invocation is not at the barrier at which others of its workgroup wait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Absence {
     /// It has returned from this block.

@@ -5,11 +5,12 @@ use vklab_ir::{MAX_LANES, Subgroup, SubgroupKind as Kind, Value, words};
 
 use crate::{Mask, Wave, lanes};
 
-type Lanes = [u64; MAX_LANES];
+type LaneValues = [u64; MAX_LANES];
 
-/// A result that all active lanes share is stored as uniform.
-fn write(wave: &mut Wave, to: Value, values: &Lanes) {
-    let (reg, mask) = (wave.register(to), wave.active());
+/// Writes a result in the active lanes. If they all have the same, it is stored as uniform.
+fn write(wave: &mut Wave, to: Value, values: &LaneValues) {
+    let reg = wave.register(to);
+    let mask = wave.active();
     let first = values[mask.trailing_zeros() as usize];
     if lanes(mask).all(|lane| values[lane] == first) {
         wave.registers.set_uniform_bits(reg, to.scalar, first);
@@ -24,11 +25,12 @@ fn write(wave: &mut Wave, to: Value, values: &Lanes) {
 pub(crate) fn run(Subgroup { kind, sources, results }: &Subgroup, wave: &mut Wave, width: usize) {
     let mask = wave.active();
     let first = mask.trailing_zeros() as usize;
-    let ballots = |wave: &Wave| -> Lanes {
-        let (low, high) = (wave.values(sources[0]), wave.values(sources[1]));
+    let ballots = |wave: &Wave| -> LaneValues {
+        let low = wave.values(sources[0]);
+        let high = wave.values(sources[1]);
         std::array::from_fn(|lane| (high[lane] << 32 | low[lane]) & Mask::MAX >> (64 - width))
     };
-    let values: Lanes = match *kind {
+    let values: LaneValues = match *kind {
         Kind::Elect => std::array::from_fn(|lane| u64::from(lane == first)),
         Kind::AllEqual => {
             let agrees = |source: &Value| {
@@ -38,7 +40,8 @@ pub(crate) fn run(Subgroup { kind, sources, results }: &Subgroup, wave: &mut Wav
             [sources.iter().all(agrees).into(); MAX_LANES]
         }
         Kind::BallotBit(index) => {
-            let (ballots, indices) = (ballots(wave), index.map(|index| wave.values(index)));
+            let ballots = ballots(wave);
+            let indices = index.map(|index| wave.values(index));
             let bit = |lane: usize| {
                 u32::try_from(indices.map_or(lane as u64, |indices| indices[lane]))
                     .unwrap_or(u32::MAX)
@@ -70,8 +73,8 @@ pub(crate) fn run(Subgroup { kind, sources, results }: &Subgroup, wave: &mut Wav
     write(wave, results[0], &values);
 }
 
-/// One component of an operation that works on each apart.
-fn component(kind: Kind, source: Value, wave: &Wave) -> Lanes {
+/// Computes one component of an operation that works on each component separately.
+fn component(kind: Kind, source: Value, wave: &Wave) -> LaneValues {
     let mask = wave.active();
     let values = wave.values(source);
     match kind {
@@ -82,21 +85,24 @@ fn component(kind: Kind, source: Value, wave: &Wave) -> Lanes {
                 if from < 64 && mask >> from & 1 == 1 { values[from as usize] } else { WIDE_POISON }
             })
         }
-        // In the order of the lanes.
+        // Values are combined in the order of their lanes, which fixes how floats round.
         Kind::Reduce(combine, span) => {
-            let (mut results, mut total, mut counted) = ([0; MAX_LANES], None, 0);
+            let mut results = [0; MAX_LANES];
+            let mut total = None;
+            let mut counted = 0;
             for lane in lanes(mask) {
                 let wanted = mask & span.of(lane);
                 if counted & !wanted != 0 {
-                    (total, counted) = (None, 0);
+                    total = None;
+                    counted = 0;
                 }
                 for next in lanes(wanted & !counted) {
                     total = Some(total.map_or(values[next], |total| {
                         combine.apply(source.scalar, total, values[next])
                     }));
                 }
-                (results[lane], counted) =
-                    (total.unwrap_or(combine.identity(source.scalar)), wanted);
+                results[lane] = total.unwrap_or(combine.identity(source.scalar));
+                counted = wanted;
             }
             results
         }

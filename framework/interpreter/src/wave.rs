@@ -8,13 +8,14 @@ use crate::{Executable, Grid, Invocation, built_in};
 /// Why a wave is not running.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Pause {
-    /// It lets the others have their turn, and can go on.
-    Turn,
+    /// The wave can go on, and waits for its next time slice.
+    Ready,
     /// These lanes have reached the barrier that ends this block.
     Barrier(BlockId, Mask),
     Done,
 }
 
+/// One wave of the running workgroup. Observers read its registers and its active lanes.
 pub struct Wave<'a> {
     index: usize,
     first: Invocation,
@@ -22,26 +23,27 @@ pub struct Wave<'a> {
     /// The lanes that have not returned.
     live: Mask,
     active: Mask,
-    homes: &'a Table<SlotId, Reg>,
+    first_registers: &'a Table<SlotId, Reg>,
     pub(crate) registers: Registers,
-    /// Blocks with the lanes that are to run them, the earliest last.
+    /// The blocks that lanes wait to run, each with those lanes. The earliest block is last.
     waiting: Vec<(BlockId, Mask)>,
     pub(crate) pause: Pause,
     /// The blocks from which lanes have returned.
     pub(crate) returns: Vec<(BlockId, Mask)>,
     loop_steps: u64,
-    /// By each loop's header, this has its share of `loop_steps`.
+    /// For each loop's header, this has the loop's share of `loop_steps`.
     turns_by_loop: Table<BlockId, u64>,
-    /// The block that it ran last.
+    /// The block that the wave ran last.
     previous: BlockId,
-    /// For each loop that it is in, by its header: the turns that it has ended since it entered.
+    /// For the header of each loop that the wave is in, this has the turns that it has ended since
+    /// it entered.
     pub(crate) turns: Table<BlockId, u64>,
     /// For each such loop, these are the lanes that entered it.
     entered: Table<BlockId, Mask>,
 }
 
 impl<'a> Wave<'a> {
-    /// Gives its place in its workgroup.
+    /// Returns the wave's index in its workgroup.
     #[inline]
     pub fn index(&self) -> usize {
         self.index
@@ -52,37 +54,38 @@ impl<'a> Wave<'a> {
         self.first.wrapping_add(lane as Invocation)
     }
 
-    /// Gives the lanes that hold an invocation. A workgroup's last wave may not be full.
+    /// Returns the lanes that hold an invocation. A workgroup's last wave may not be full.
     #[inline]
     pub fn launched(&self) -> Mask {
         self.launched
     }
 
-    /// Gives the lanes that run the current block.
+    /// Returns the lanes that run the current block.
     #[inline]
     pub fn active(&self) -> Mask {
         self.active
     }
 
-    /// Gives the turns of loops that it has taken.
+    /// Returns the number of turns of loops that the wave has taken.
     pub fn loop_steps(&self) -> u64 {
         self.loop_steps
     }
 
-    /// Gives those turns by the header of their loop.
+    /// Returns those turns by the header of their loop.
     pub fn turns_by_loop(&self) -> &Table<BlockId, u64> {
         &self.turns_by_loop
     }
 
-    /// Gives a value in one lane, zero-extended. It means nothing in a lane that did not compute it.
+    /// Returns a value in one lane, zero-extended. It means nothing in a lane that did not compute it.
     #[inline]
     pub fn bits(&self, value: Value, lane: usize) -> u64 {
         self.registers.bits(self.register(value), value.scalar.size(), lane)
     }
 
-    /// Gives a value in every lane, zero-extended.
+    /// Returns a value in every lane, zero-extended.
     pub fn values(&self, value: Value) -> [u64; MAX_LANES] {
-        let (reg, mask) = (self.register(value), value.scalar.mask());
+        let reg = self.register(value);
+        let mask = value.scalar.mask();
         match value.scalar.size() {
             8 => self.registers.values(reg),
             _ => {
@@ -92,33 +95,33 @@ impl<'a> Wave<'a> {
         }
     }
 
-    /// Gives the lanes in which a boolean is true.
+    /// Returns the lanes in which a boolean is true.
     #[inline]
     pub fn truth(&self, value: Value) -> Mask {
         self.registers.truth(self.register(value))
     }
 
-    /// Gives all 32 bits of the register that a value starts in.
+    /// Returns all 32 bits of the register that a value starts in.
     #[inline]
     pub fn low_word(&self, value: Value, lane: usize) -> u32 {
         self.registers.get(self.register(value), lane)
     }
 
-    /// Says whether the wave holds a value as one scalar, as a GPU's scalar unit would.
+    /// Returns whether the wave holds a value as one scalar, as a GPU's scalar unit would.
     #[inline]
     pub fn is_uniform(&self, value: Value) -> bool {
         self.registers.uniform(self.register(value)).is_some()
     }
 
-    /// Gives the number of the register that a value starts in.
+    /// Returns the number of the register that a value starts in.
     #[inline]
     pub fn register(&self, value: Value) -> u32 {
-        self.home(value.slot)
+        self.first_register(value.slot)
     }
 
     #[inline]
-    pub(crate) fn home(&self, slot: SlotId) -> Reg {
-        self.homes[slot]
+    pub(crate) fn first_register(&self, slot: SlotId) -> Reg {
+        self.first_registers[slot]
     }
 
     pub(crate) fn new(executable: &'a Executable, grid: &Grid, index: usize) -> Self {
@@ -130,7 +133,7 @@ impl<'a> Wave<'a> {
             launched: grid.launched(index),
             live: 0,
             active: 0,
-            homes: &executable.homes,
+            first_registers: &executable.first_registers,
             registers,
             waiting: Vec::new(),
             pause: Pause::Done,
@@ -143,11 +146,11 @@ impl<'a> Wave<'a> {
         }
     }
 
-    /// Becomes a wave of the workgroup that starts with this invocation.
+    /// Resets the wave for the workgroup that starts with this invocation.
     pub(crate) fn start(&mut self, workgroup: Invocation, width: usize) {
         self.first = workgroup + (self.index * width) as Invocation;
         self.live = self.launched;
-        self.pause = Pause::Turn;
+        self.pause = Pause::Ready;
         if std::mem::take(&mut self.loop_steps) > 0 {
             self.turns_by_loop = self.turns_by_loop.map(|_| 0);
         }
@@ -155,7 +158,7 @@ impl<'a> Wave<'a> {
         self.waiting.push((BlockId::ENTRY, self.launched));
     }
 
-    /// Gives the earliest block that lanes wait for.
+    /// Returns the earliest block that lanes wait for.
     #[inline]
     pub fn next_block(&self) -> Option<BlockId> {
         self.waiting.last().map(|&(block, _)| block)
@@ -170,14 +173,14 @@ impl<'a> Wave<'a> {
         Some(header)
     }
 
-    /// Says whether some of the lanes that entered a loop have left it, when the rest go back to its header.
-    pub(crate) fn has_leavers(&self) -> bool {
+    /// Returns whether some of the lanes that entered a loop have left it, when the rest go back to its header.
+    pub(crate) fn has_lanes_past_loop(&self) -> bool {
         self.waiting
             .last()
             .is_some_and(|&(header, lanes)| self.entered[header] & self.live != lanes)
     }
 
-    /// Takes that block, and makes its lanes the active ones.
+    /// Takes the earliest block that lanes wait for, and makes those lanes the active ones.
     #[inline]
     pub(crate) fn enter_next_block(&mut self) -> Option<BlockId> {
         let (block, lanes) = self.waiting.pop()?;
@@ -197,10 +200,12 @@ impl<'a> Wave<'a> {
     #[inline]
     pub(crate) fn send(&mut self, to: BlockId, mask: Mask) {
         if mask != 0 {
-            let place = self.waiting.iter().rposition(|&(block, _)| block >= to);
-            match place {
-                Some(place) if self.waiting[place].0 == to => self.waiting[place].1 |= mask,
-                _ => self.waiting.insert(place.map_or(0, |place| place + 1), (to, mask)),
+            let position = self.waiting.iter().rposition(|&(block, _)| block >= to);
+            match position {
+                Some(position) if self.waiting[position].0 == to => {
+                    self.waiting[position].1 |= mask
+                }
+                _ => self.waiting.insert(position.map_or(0, |position| position + 1), (to, mask)),
             }
         }
     }

@@ -6,40 +6,44 @@ use crate::{Fence, LineId, LocalId, Scope, Value, VariableId};
 /// The variable that an access goes to. With every call inlined, it is always known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Root {
-    /// Offsets count its cells. Only an access with a dynamic index has this root.
+    /// A local variable, in which offsets count cells. Only an access with a dynamic index has this
+    /// root; the others become reads and writes of cells.
     Local(LocalId),
-    /// Offsets count bytes.
+    /// A variable in memory, in which offsets count bytes.
     Memory(VariableId),
 }
 
-/// The load, store or atomic of one SPIR-V instruction.
+/// One load, store or atomic in the program's text, with the scalars that it moves.
 pub struct Access {
     pub kind: AccessKind,
     pub root: Root,
-    /// Each lane adds this to the offset of every part.
+    /// The offset that is computed at run time. Each lane adds its own to the offset of every part.
     pub dynamic: Option<Value>,
     pub parts: Vec<Part>,
-    /// From the start of the first part to the end of the last.
+    /// The constant offsets from the start of the first part to the end of the last.
     pub extent: std::ops::Range<u32>,
-    /// What it is counted as. It has none if an earlier access's request covers it.
+    /// The requests that the access counts as. There are none if a request of an earlier access
+    /// covers it.
     pub requests: Vec<Request>,
+    /// The way from the variable to what is accessed, which names it in a message.
     pub path: Vec<Segment>,
     pub line: LineId,
     pub coherence: Coherence,
 }
 
-/// How far an access to a buffer passes data, once something orders it.
+/// How far the data of an access to a buffer is visible, once something orders the access.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Coherence {
+    /// Only the invocation itself is sure to see the data.
     Private,
-    /// It reaches as far as a fence that [flushes](Fence::flushes).
+    /// The data reaches as far as a fence that [flushes](Fence::flushes).
     NonPrivate,
-    /// It reaches this far by itself, and is not private either.
+    /// The data reaches this far with no such fence, and farther with one.
     Within(Scope),
 }
 
 impl Access {
-    /// Gives what it stores or combines, and its offset.
+    /// Returns the values that the access stores, combines or compares, and its dynamic offset.
     pub fn operands(&self) -> impl Iterator<Item = Value> {
         let stored = self.parts.iter().filter(|_| self.kind == AccessKind::Store);
         let of_atomic = match self.kind {
@@ -51,11 +55,13 @@ impl Access {
         stored.map(|part| part.value).chain(of_atomic.into_iter().flatten()).chain(self.dynamic)
     }
 
+    /// Returns the values that the access loads.
     pub fn results(&self) -> impl Iterator<Item = Value> {
         self.parts.iter().filter(|_| self.kind != AccessKind::Store).map(|part| part.value)
     }
 }
 
+/// Returns whether an access is a load, a store or an atomic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AccessKind {
     Load,
@@ -70,7 +76,7 @@ impl AccessKind {
         !matches!(self, Self::Load | Self::Atomic(Atomic { change: None, .. }))
     }
 
-    /// Gives the scope within which it is atomic.
+    /// Returns the scope within which the access is atomic, if it is an atomic.
     pub fn atomic_scope(self) -> Option<Scope> {
         let Self::Atomic(atomic) = self else { return None };
         Some(atomic.ordering.scope)
@@ -82,45 +88,48 @@ impl AccessKind {
     }
 }
 
+/// What an atomic does to its location, and how it orders other accesses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Atomic {
-    /// An atomic load has none.
+    /// The operation and the operand that give the new value. An atomic load has none.
     pub change: Option<(Combine, Value)>,
-    /// A compare-and-swap changes only a location that holds this.
+    /// The value that a compare-and-swap expects. It changes only a location that holds this.
     pub if_equal_to: Option<Value>,
     /// The old value matters, to the new one or to the shader.
     pub reads: bool,
     pub is_result_used: bool,
-    /// It is an `OpAtomicStore`, which unlike an exchange takes no part in what came before it.
+    /// The atomic is an `OpAtomicStore`. Unlike an exchange, that does not pass on the releases of
+    /// earlier atomics on its location.
     pub is_store: bool,
-    /// Its scope, and what it acquires or releases itself.
+    /// The scope of the atomic, and what it acquires or releases by itself.
     pub ordering: Fence,
     /// A compare-and-swap that changes nothing has this in place of `ordering`.
     pub ordering_if_unequal: Fence,
 }
 
-/// One scalar of an access.
+/// One scalar that an access moves: its constant offset, and the value that is stored or loaded.
 #[derive(Clone, Copy)]
 pub struct Part {
     pub offset: u32,
     pub value: Value,
 }
 
-/// Up to 16 bytes of each lane, which the hardware would fetch together.
+/// One memory request: up to 16 bytes for each lane, which the hardware would fetch together.
 #[derive(Clone, Copy)]
 pub struct Request {
     pub offset: u32,
-    /// A bit for each byte that is wanted.
+    /// The mask of the bytes that are wanted, counted from `offset`.
     pub bytes: u16,
 }
 
-/// A step from a variable to one of its parts, which names that part in a message.
+/// A name or an index on the way from a variable to one of its parts, such as `.position` or `[3]`.
 #[derive(Clone)]
 pub enum Segment {
     Name(String),
     Index {
         index: Value,
-        /// The array that a buffer ends with has none. Its stride and start tell how many fit.
+        /// The length of the array. The array that a buffer ends with has none, and `stride` and
+        /// `start` tell how many of its elements fit.
         length: Option<u32>,
         stride: u32,
         start: u32,
@@ -128,7 +137,7 @@ pub enum Segment {
 }
 
 impl Segment {
-    /// Gives a path as the shader would spell it, such as `particles[3].position[1]`.
+    /// Returns a path as the shader would spell it, such as `particles[3].position[1]`.
     pub fn spell(path: &[Self], show_index: impl Fn(Value) -> String) -> String {
         let name = path.iter().fold(String::new(), |name, segment| match segment {
             Self::Name(part) if name.is_empty() => part.clone(),

@@ -2,21 +2,22 @@
 
 use crate::{BlockId, Fence, Ids, InstructionId, LineId, Value};
 
+/// A basic block: instructions that the active lanes run together, and an exit.
 pub struct Block {
     pub instructions: Ids<InstructionId>,
     pub exit: Exit,
     pub exit_line: LineId,
-    /// What the shader as written does here, which includes operations on constants.
+    /// The instructions and flops of the shader as written, which include operations on constants.
     pub costs: Vec<Cost>,
-    /// What one execution takes from the step budget.
+    /// The steps that one execution takes from the step budget.
     pub steps: u64,
 }
 
-/// What one execution of a block counts on one line.
+/// The instructions and flops that one execution of a block counts on one source line.
 pub struct Cost {
     pub line: LineId,
     pub instructions: u64,
-    /// Each active lane does this many.
+    /// The floating-point operations of each active lane.
     pub flops: u64,
 }
 
@@ -54,7 +55,7 @@ impl Exit {
         }
     }
 
-    /// Gives the value that decides where the exit goes.
+    /// Returns the value that decides where the exit goes.
     #[inline]
     pub fn decider(&self) -> Option<Value> {
         match *self {

@@ -8,6 +8,7 @@ use crate::{
     Table, Value, VariableId,
 };
 
+/// One operation on scalars, with the opcode and the source line that it came from.
 pub struct Instruction {
     pub kind: InstructionKind,
     /// The SPIR-V instruction that this is, or is a part of.
@@ -15,25 +16,29 @@ pub struct Instruction {
     pub line: LineId,
 }
 
+/// What an instruction does.
+///
 /// A phi comes in two halves, as in WebKit's B3 compiler: each predecessor ends with a `PhiInput`
 /// that fills the phi's cell, and the `Phi` reads it. That suits waves, whose lanes come from
 /// different predecessors at different times.
 pub enum InstructionKind {
     Compute(Compute),
-    /// It is a constant that is undefined. The bits are only what the interpreter goes on with.
+    /// Defines a constant that SPIR-V leaves undefined. The interpreter goes on with `bits`.
     Undefined {
         result: Value,
         bits: u64,
         cause: Undefined,
     },
-    /// A variable with no initializer comes into being.
+    /// Starts the life of a variable that has no initializer.
     Declare(LocalId),
+    /// Reads a cell of a local variable.
     Read {
         result: Value,
         cell: Cell,
         /// Nothing writes the cell while the result is in use, so no copy is needed.
         in_place: bool,
     },
+    /// Writes a cell of a local variable in the active lanes.
     Write {
         cell: Cell,
         value: Value,
@@ -41,20 +46,21 @@ pub enum InstructionKind {
     Phi {
         result: Value,
         cell: Cell,
-        /// The same holds as for a `Read`.
+        /// Nothing writes the cell while the result is in use, so no copy is needed.
         in_place: bool,
     },
     PhiInput {
         cell: Cell,
         value: Value,
     },
-    /// It copies a value that is used after its loop. A lane keeps the copy once it has left the
-    /// loop, while other lanes go on and compute the value anew.
+    /// Copies a value that is used after its loop. A lane keeps the copy once it has left the loop,
+    /// while other lanes go on and compute the value anew.
     Keep {
         result: Value,
         value: Value,
     },
     Access(AccessId),
+    /// Computes the length of the array that a buffer ends with, from the size of its binding.
     ArrayLength {
         result: Value,
         variable: VariableId,
@@ -62,14 +68,15 @@ pub enum InstructionKind {
         stride: u32,
     },
     Subgroup(Box<Subgroup>),
+    /// A memory barrier, which orders accesses but makes nobody wait.
     Fence(Fence),
     /// A control barrier among the active lanes of a wave. A workgroup's barrier ends its block.
     WaveBarrier(Fence),
 }
 
 impl Instruction {
-    /// Gives the slots that it reads. A load with a dynamic index may read any cell of its
-    /// variable, which [`indexed_local`](Self::indexed_local) tells.
+    /// Returns the slots that the instruction reads. A load with a dynamic index may also read any
+    /// cell of the variable that [`indexed_local`](Self::indexed_local) returns.
     pub fn operands(&self, accesses: &Table<AccessId, Access>) -> Vec<SlotId> {
         use InstructionKind::*;
         match &self.kind {
@@ -84,7 +91,7 @@ impl Instruction {
         }
     }
 
-    /// Gives the values that it defines, or the one cell that it writes.
+    /// Returns the values that the instruction defines, or the one cell that it writes.
     pub fn results(&self, accesses: &Table<AccessId, Access>) -> Vec<SlotId> {
         use InstructionKind::*;
         match &self.kind {
@@ -101,7 +108,8 @@ impl Instruction {
         }
     }
 
-    /// Gives the local variable that it loads from or stores to with a dynamic index.
+    /// Returns the local variable that the instruction loads from or stores to with a dynamic
+    /// index.
     pub fn indexed_local(
         &self,
         accesses: &Table<AccessId, Access>,
@@ -112,7 +120,7 @@ impl Instruction {
         Some((local, access.kind))
     }
 
-    /// Gives its result and the cell, if it reads a cell and needs no copy.
+    /// Returns the result and the cell, if the instruction reads a cell and needs no copy.
     pub fn alias(&self) -> Option<(Value, Cell)> {
         match self.kind {
             InstructionKind::Read { result, cell, in_place: true }
@@ -131,13 +139,15 @@ pub struct Compute {
     pub operation: Operation,
     pub sources: ArrayVec<Value, 3>,
     pub result: Value,
-    /// Addressing is not counted as an instruction, nor is a part of an operation that is.
+    /// The operation counts in `instructions`. Addressing does not, nor does a part of a larger
+    /// operation that is counted.
     pub is_counted: bool,
-    /// The last operation of a SPIR-V instruction has that instruction's, unless it always holds.
+    /// The precondition of the SPIR-V instruction, if this is its last operation and the condition
+    /// can fail.
     pub precondition: Option<Box<Precondition>>,
 }
 
-/// The result is undefined in the lanes where these operands lie outside the domain.
+/// A condition on operands. A result is undefined in the lanes where they lie outside the domain.
 pub struct Precondition {
     pub domain: Domain,
     pub operands: ArrayVec<Value, 3>,
@@ -148,6 +158,7 @@ pub struct Precondition {
 pub enum Undefined {
     /// The module says so, with `OpUndef` or in a shuffle.
     Declared,
+    /// An operation on constants lies outside its domain.
     Computed(Violation),
 }
 

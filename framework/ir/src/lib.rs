@@ -5,7 +5,12 @@
 //! so each instruction still has the opcode and the source line that it came from.
 //!
 //! A [`Value`] is defined by one instruction, or is a constant. A local variable is not promoted to
-//! values. It stays a row of [`Cell`]s that are read and written, so that it keeps its name.
+//! values. It stays a row of [`Cell`]s that are read and written, so that it keeps its name. Values
+//! and cells are both [`Slot`]s, and share one numbering.
+//!
+//! Blocks stand in *structured order*: the merge block of an `if`, a `switch` or a loop comes after
+//! all its other blocks. A wave that always runs its earliest waiting block therefore reconverges
+//! as soon as it can.
 //!
 //! | Module | Job |
 //! |---|---|
@@ -44,7 +49,7 @@ pub use table::{
 };
 pub use translate::{Refusal, TranslationError, translate};
 pub use value::{Cell, Slot, SlotKind, Value, words};
-pub use variable::{Local, Members, Storage, Variable};
+pub use variable::{Field, Local, Members, Storage, Variable};
 
 /// The most lanes that a wave can have.
 pub const MAX_LANES: usize = 64;

@@ -1,6 +1,6 @@
 //! The terms in which barriers and atomics order memory.
 
-/// The two kinds of memory that barriers order apart.
+/// A kind of memory that barriers order separately: shared memory (LDS), or buffers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     Shared,
@@ -11,7 +11,7 @@ impl Class {
     pub const ALL: [Self; 2] = [Self::Shared, Self::Buffer];
 }
 
-/// How far an ordering reaches, from the nearest to the farthest.
+/// The invocations that an ordering reaches, from the fewest to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
     Wave,
@@ -19,15 +19,16 @@ pub enum Scope {
     Device,
 }
 
-/// The memory scope and the semantics of a barrier.
+/// How a barrier or an atomic orders memory: SPIR-V's memory scope and memory semantics.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fence {
     pub scope: Scope,
-    /// Whether it orders each [`Class`].
+    /// For each [`Class`], this says whether the fence orders it.
     pub classes: [bool; 2],
     pub acquire: bool,
     pub release: bool,
-    /// It makes writes available or visible, as a shader can ask under the Vulkan memory model.
+    /// The fence makes writes available or visible, as a shader can ask under the Vulkan memory
+    /// model.
     pub flushes: bool,
 }
 

@@ -9,29 +9,31 @@ use crate::{
     Local, LocalId, Slot, SlotId, SlotKind, Table, Value, Variable, VariableId,
 };
 
-/// One entry point with one set of specialization constants. Its `Display` is the IR's text.
+/// A shader's entry point in the IR, for one set of specialization constants. Its `Display` is the
+/// IR's text.
 #[derive(Default)]
 pub struct Program {
     pub blocks: Table<BlockId, Block>,
-    /// These are in the order of their blocks.
+    /// The instructions stand in the order of their blocks.
     pub instructions: Table<InstructionId, Instruction>,
     pub slots: Table<SlotId, Slot>,
     pub locals: Table<LocalId, Local>,
     pub variables: Table<VariableId, Variable>,
     pub accesses: Table<AccessId, Access>,
     pub lines: Table<LineId, SourceLine>,
+    /// The invocations of a workgroup along each axis.
     pub workgroup: [u32; 3],
     /// The line of the first thing that depends on the wave size.
     pub subgroup_use: Option<LineId>,
 }
 
 impl Program {
-    /// Gives the name of the shader's main file.
+    /// Returns the name of the shader's main file.
     pub fn name(&self) -> &str {
         &self.lines[LineId::NONE].file
     }
 
-    /// Gives the line of the atomic that most likely makes a result depend on the order of atomics:
+    /// Returns the line of the atomic that most likely makes a result depend on the order of atomics:
     /// the first whose result is used or that replaces a value, or else the first of all.
     pub fn order_use(&self) -> Option<LineId> {
         let atomics = self.accesses.entries().iter().filter_map(|access| match access.kind {
@@ -44,7 +46,7 @@ impl Program {
         atomics.min_by_key(|(atomic, _)| commutes(atomic)).map(|(_, line)| line)
     }
 
-    /// Gives the bits of a value that is a constant.
+    /// Returns the bits of a value that is a constant.
     pub fn constant(&self, value: Value) -> Option<u64> {
         match self.slots[value.slot].kind {
             SlotKind::Constant(bits) => Some(bits & value.scalar.mask()),
@@ -52,7 +54,7 @@ impl Program {
         }
     }
 
-    /// Gives a cell's name as the shader would spell it, such as `sums[2].x`.
+    /// Returns a cell's name as the shader would spell it, such as `sums[2].x`.
     pub fn cell_name(&self, cell: SlotId) -> Option<String> {
         let SlotKind::Cell(local) = self.slots[cell].kind else { return None };
         let local = &self.locals[local];
@@ -60,6 +62,7 @@ impl Program {
     }
 }
 
+/// A line of a shader's source, by its file and its number.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SourceLine {
     pub file: String,

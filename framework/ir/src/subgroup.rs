@@ -11,7 +11,7 @@ pub struct Subgroup {
 }
 
 impl Subgroup {
-    /// Gives the operand that picks a lane.
+    /// Returns the operand that picks a lane.
     pub fn index(&self) -> Option<Value> {
         match self.kind {
             SubgroupKind::Shuffle(_, index) => Some(index),
@@ -21,22 +21,26 @@ impl Subgroup {
     }
 }
 
+/// What a subgroup operation computes. Each variant stands for one or more of SPIR-V's
+/// `OpGroupNonUniform` instructions.
 #[derive(Clone, Copy, Debug)]
 pub enum SubgroupKind {
     Elect,
     AllEqual,
     Ballot,
-    /// With no index, each lane takes its own bit.
+    /// Takes one bit of a ballot. With no index, each lane takes its own bit.
     BallotBit(Option<Value>),
     BallotCount(Lanes),
     BallotFirst,
     BallotLast,
     BroadcastFirst,
+    /// Reads from another lane, which the value picks.
     Shuffle(Shuffle, Value),
+    /// A reduction or a scan.
     Reduce(Combine, Lanes),
 }
 
-/// How a lane finds the lane to read from.
+/// How a shuffle turns its index into the lane to read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shuffle {
     Lane,
@@ -47,7 +51,7 @@ pub enum Shuffle {
 }
 
 impl Shuffle {
-    /// Gives the lane that `lane` reads from. It may lie outside the wave.
+    /// Returns the lane that `lane` reads from. It may lie outside the wave.
     pub fn source(self, lane: usize, index: u64) -> u64 {
         let own = lane as u64;
         match self {
@@ -60,17 +64,20 @@ impl Shuffle {
     }
 }
 
-/// The lanes that count for a lane's result.
+/// The lanes whose values a reduction or a scan combines into one lane's result.
 #[derive(Clone, Copy, Debug)]
 pub enum Lanes {
     Wave,
+    /// The aligned group of this many lanes that the lane is in.
     Cluster(u32),
+    /// The lane itself and those below it.
     Inclusive,
+    /// The lanes below it.
     Exclusive,
 }
 
 impl Lanes {
-    /// Gives a bit for each of them.
+    /// Returns the mask of the lanes that are combined for `lane`.
     pub fn of(self, lane: usize) -> u64 {
         match self {
             Self::Wave => u64::MAX,

@@ -32,6 +32,7 @@ macro_rules! ids {
 ids! {
     /// A basic block. Blocks are numbered in structured order.
     BlockId,
+    /// An instruction. Instructions are numbered in the order of their blocks.
     InstructionId,
     /// A constant, an SSA value or a cell. They share one numbering, so one side table serves all.
     SlotId,
@@ -41,6 +42,7 @@ ids! {
     VariableId,
     /// A load, store or atomic. Accesses are numbered in the order of the program's text.
     AccessId,
+    /// A source line. This is an index into the program's lines, and not a line number.
     LineId,
 }
 
@@ -77,13 +79,13 @@ impl<I: Id> Ids<I> {
     }
 
     #[inline]
-    pub fn get(self, place: usize) -> Option<I> {
-        (place < self.count()).then(|| I::new(self.start as usize + place))
+    pub fn get(self, position: usize) -> Option<I> {
+        (position < self.count()).then(|| I::new(self.start as usize + position))
     }
 
-    /// Gives the place of an id within the range.
+    /// Returns the position of an id within the range.
     pub fn position(self, id: I) -> Option<usize> {
-        id.index().checked_sub(self.start as usize).filter(|&place| place < self.count())
+        id.index().checked_sub(self.start as usize).filter(|&position| position < self.count())
     }
 }
 
@@ -106,7 +108,7 @@ impl<I: Id, T> Table<I, T> {
         I::new(self.entries.len() - 1)
     }
 
-    /// Gives the id that the next entry will get.
+    /// Returns the id that the next entry will get.
     pub fn next_id(&self) -> I {
         I::new(self.entries.len())
     }

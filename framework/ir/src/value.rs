@@ -4,21 +4,22 @@ use vklab_device::Scalar;
 
 use crate::{LocalId, SlotId};
 
-/// One scalar in each lane.
+/// Storage for one scalar in each lane: a constant, an SSA value or a cell.
 #[derive(Clone, Copy, Debug)]
 pub struct Slot {
     pub scalar: Scalar,
     pub kind: SlotKind,
 }
 
+/// What a slot holds, and so what may write it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SlotKind {
     Constant(u64),
-    /// Exactly one instruction defines it.
+    /// An SSA value, which exactly one instruction defines.
     Value,
-    /// It is one scalar of this local variable.
+    /// One scalar of this local variable.
     Cell(LocalId),
-    /// It carries a phi's input from the end of one block to the start of the next.
+    /// A cell that carries a phi's input from the end of one block to the start of the next.
     PhiCell,
 }
 
@@ -32,7 +33,7 @@ pub struct Value {
 }
 
 impl Value {
-    /// Gives the same bits, read as `u`nsigned, s`i`gned or `f`loat.
+    /// Returns the same bits, read as `u`nsigned, s`i`gned or `f`loat.
     pub fn read_as(self, letter: char) -> Self {
         Self { scalar: self.scalar.with_letter(letter), ..self }
     }
@@ -44,7 +45,7 @@ pub struct Cell {
     pub slot: SlotId,
 }
 
-/// Gives the 32-bit words that a scalar takes in a register file.
+/// Returns the 32-bit words that a scalar takes in a register file.
 #[inline]
 pub fn words(scalar: Scalar) -> u32 {
     scalar.size().div_ceil(4) as u32

@@ -8,14 +8,14 @@ use crate::{Class, Ids, SlotId};
 pub struct Local {
     pub name: Option<String>,
     pub built_in: Option<BuiltIn>,
-    /// It holds an argument during a call, and has the name of the function's parameter.
+    /// The variable holds an argument during a call, and has the name of the function's parameter.
     pub is_parameter: bool,
-    /// It has a cell for each scalar. A matrix goes column by column.
+    /// There is a cell for each scalar. A matrix goes column by column.
     pub cells: Ids<SlotId>,
     pub members: Members,
 }
 
-/// How a variable divides into its scalars, which gives each a name.
+/// How a local variable divides into scalars, from which each of its cells gets a name.
 pub enum Members {
     Scalar,
     Vector,
@@ -24,12 +24,20 @@ pub enum Members {
         each: Box<Members>,
         scalars: usize,
     },
-    /// The fields of a struct, each with its name and the place of its first scalar.
-    Fields(Vec<(String, usize, Members)>),
+    /// The fields of a struct, in order.
+    Fields(Vec<Field>),
+}
+
+/// One field of a struct in a local variable.
+pub struct Field {
+    pub name: String,
+    /// The index of the field's first scalar among those of the struct.
+    pub first: usize,
+    pub members: Members,
 }
 
 impl Members {
-    /// Gives what follows the variable's name for one of its scalars, such as `[2].x`.
+    /// Returns what follows the variable's name for one of its scalars, such as `[2].x`.
     pub fn path(&self, scalar: usize) -> String {
         match self {
             Self::Scalar => String::new(),
@@ -38,34 +46,36 @@ impl Members {
                 format!("[{}]{}", scalar / scalars, each.path(scalar % scalars))
             }
             Self::Fields(fields) => {
-                let field = fields.iter().rfind(|(_, first, _)| *first <= scalar);
-                let (name, first, members) = field.expect("a struct's first field starts at 0");
+                let field = fields.iter().rfind(|field| field.first <= scalar);
+                let Field { name, first, members } =
+                    field.expect("a struct's first field starts at 0");
                 format!(".{name}{}", members.path(scalar - first))
             }
         }
     }
 }
 
-/// A variable that invocations share.
+/// A variable in memory that invocations share: in LDS, in a buffer or among the push constants.
 pub struct Variable {
     /// A block with no instance name has none.
     pub name: Option<String>,
     pub storage: Storage,
     /// The size of the smallest scalar that is accessed in it, up to 4.
     pub grain: u32,
+    /// Some access in the program writes the variable.
     pub is_written: bool,
 }
 
+/// The storage class of a variable in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
-    /// It is in LDS, and has this many bytes.
-    Shared {
-        size: u32,
-    },
-    /// It is a storage buffer, at this place among the kernel's bindings.
+    /// Shared memory (LDS) of this many bytes.
+    Shared { size: u32 },
+    /// A storage buffer, with its index among the kernel's bindings.
     Buffer(usize),
-    /// It is a uniform buffer, at this place among the kernel's bindings.
+    /// A uniform buffer, with its index among the kernel's bindings.
     Uniform(usize),
+    /// The push constants.
     Push,
 }
 
@@ -77,7 +87,8 @@ impl Storage {
         }
     }
 
-    /// Push constants have no class, since nothing writes them.
+    /// Returns the class of memory that barriers order. Push constants have none, since nothing
+    /// writes them.
     #[inline]
     pub fn class(self) -> Option<Class> {
         match self {

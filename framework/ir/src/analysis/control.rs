@@ -1,44 +1,46 @@
 //! Which values can control what a kernel does next: those that can reach a branch or an index.
 //!
-//! It follows data backwards, with no regard for the order of the program. A variable in memory, or
-//! one with a dynamic index, counts as one value. So it errs on the side of yes.
+//! The analysis follows data backwards, with no regard for the order of the program. A variable in
+//! memory, or one with a dynamic index, counts as one value. So it may include a value that
+//! controls nothing, but it never leaves out one that does.
 
 use std::collections::{HashMap, HashSet};
 
 use crate::{AccessKind, InstructionKind, LocalId, Program, Root, SlotId, Value, VariableId};
 
-/// Something that holds data.
+/// A node of the data-flow graph.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Holder {
+enum Node {
     Slot(SlotId),
     Local(LocalId),
     Memory(VariableId),
 }
 
-pub struct Control(HashSet<Holder>);
+/// The set of values that can flow into a branch's condition or into an index.
+pub struct Control(HashSet<Node>);
 
 impl Control {
     pub fn of(program: &Program) -> Self {
-        let mut sources = HashMap::<Holder, Vec<Holder>>::new();
+        let mut sources = HashMap::<Node, Vec<Node>>::new();
         let mut flow = |from, to| sources.entry(to).or_default().push(from);
         let deciders = program.blocks.entries().iter().filter_map(|block| block.exit.decider());
-        let mut waiting = Vec::from_iter(deciders.map(|value| Holder::Slot(value.slot)));
+        let mut waiting = Vec::from_iter(deciders.map(|value| Node::Slot(value.slot)));
         let mut indexed = HashSet::new();
         for instruction in program.instructions.entries() {
-            let operands = instruction.operands(&program.accesses).into_iter().map(Holder::Slot);
-            let results = instruction.results(&program.accesses).into_iter().map(Holder::Slot);
+            let operands = instruction.operands(&program.accesses).into_iter().map(Node::Slot);
+            let results = instruction.results(&program.accesses).into_iter().map(Node::Slot);
             let InstructionKind::Access(access) = instruction.kind else {
                 results.for_each(|to| operands.clone().for_each(|from| flow(from, to)));
                 continue;
             };
             let access = &program.accesses[access];
-            waiting.extend(access.dynamic.map(|offset| Holder::Slot(offset.slot)));
+            waiting.extend(access.dynamic.map(|offset| Node::Slot(offset.slot)));
             let variable = match access.root {
                 Root::Local(local) => {
                     indexed.insert(local);
-                    Holder::Local(local)
+                    Node::Local(local)
                 }
-                Root::Memory(variable) => Holder::Memory(variable),
+                Root::Memory(variable) => Node::Memory(variable),
             };
             results.for_each(|to| flow(variable, to));
             if access.kind != AccessKind::Load {
@@ -47,21 +49,21 @@ impl Control {
         }
         for local in indexed {
             for cell in program.locals[local].cells.iter() {
-                flow(Holder::Slot(cell), Holder::Local(local));
-                flow(Holder::Local(local), Holder::Slot(cell));
+                flow(Node::Slot(cell), Node::Local(local));
+                flow(Node::Local(local), Node::Slot(cell));
             }
         }
 
         let mut reached = HashSet::new();
-        while let Some(holder) = waiting.pop() {
-            if reached.insert(holder) {
-                waiting.extend(sources.remove(&holder).unwrap_or_default());
+        while let Some(node) = waiting.pop() {
+            if reached.insert(node) {
+                waiting.extend(sources.remove(&node).unwrap_or_default());
             }
         }
         Self(reached)
     }
 
     pub fn depends_on(&self, value: Value) -> bool {
-        self.0.contains(&Holder::Slot(value.slot))
+        self.0.contains(&Node::Slot(value.slot))
     }
 }

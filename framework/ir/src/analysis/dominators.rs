@@ -6,6 +6,7 @@
 use super::ControlFlowGraph;
 use crate::{BlockId, Table};
 
+/// The dominator tree of a program's blocks.
 pub struct Dominators {
     /// The entry is its own parent here. A block that nothing reaches has none.
     parents: Table<BlockId, Option<BlockId>>,
@@ -28,18 +29,19 @@ impl Dominators {
         self.parents[block].is_some()
     }
 
-    /// Gives the nearest other block that dominates this one.
+    /// Returns the nearest other block that dominates this one.
     pub fn immediate(&self, block: BlockId) -> Option<BlockId> {
         self.parents[block].filter(|_| block != BlockId::ENTRY)
     }
 
-    /// A block dominates itself.
+    /// Returns whether every path from the entry to `lower` goes through `upper`. A block dominates
+    /// itself.
     pub fn dominates(&self, upper: BlockId, lower: BlockId) -> bool {
         let mut above = std::iter::successors(Some(lower), |&block| self.immediate(block));
         above.find(|&block| block <= upper) == Some(upper)
     }
 
-    /// Gives the nearest block that dominates both.
+    /// Returns the nearest block that dominates both.
     fn common(&self, mut a: BlockId, mut b: BlockId) -> BlockId {
         while a != b {
             let later = if a > b { &mut a } else { &mut b };

@@ -5,6 +5,7 @@
 
 use crate::{BlockId, Exit, Id, InstructionKind, Program, Root, Storage, Table};
 
+/// The branches of a program that a compiler would turn into selects.
 pub struct FlatBranches {
     /// For the block of each such branch and those of its arms, this has where the arms rejoin.
     joins: Table<BlockId, Option<BlockId>>,
@@ -21,14 +22,15 @@ impl FlatBranches {
         Self { joins }
     }
 
-    /// Gives where the outermost such branch rejoins, if the block ends in one or lies within one.
+    /// Returns where the outermost such branch rejoins, if the block ends in one or lies within one.
     #[inline]
     pub fn join(&self, block: BlockId) -> Option<BlockId> {
         self.joins[block]
     }
 }
 
-/// In structured order, the arms are all blocks up to the first that nothing jumps past.
+/// Returns the block in which a branch's arms rejoin, if it can be flattened. In structured order,
+/// the arms are all blocks up to the first that nothing jumps past.
 fn join_of(program: &Program, branch: BlockId) -> Option<BlockId> {
     program.blocks[branch].exit.decider()?;
     let mut join = branch;

@@ -2,6 +2,7 @@
 
 use crate::{BlockId, InstructionId, Program, Table};
 
+/// The successors and predecessors of each block, and the block of each instruction.
 pub struct ControlFlowGraph {
     successors: Table<BlockId, Vec<BlockId>>,
     predecessors: Table<BlockId, Vec<BlockId>>,
@@ -25,17 +26,17 @@ impl ControlFlowGraph {
         Self { successors, predecessors, blocks: blocks.collect() }
     }
 
-    /// Gives all blocks, in structured order.
+    /// Returns all blocks, in structured order.
     pub fn blocks(&self) -> impl DoubleEndedIterator<Item = BlockId> + use<> {
         self.successors.ids().iter()
     }
 
-    /// Gives each successor once, in ascending order.
+    /// Returns each successor once, in ascending order.
     pub fn successors(&self, block: BlockId) -> &[BlockId] {
         &self.successors[block]
     }
 
-    /// Gives each predecessor once, in ascending order.
+    /// Returns each predecessor once, in ascending order.
     pub fn predecessors(&self, block: BlockId) -> &[BlockId] {
         &self.predecessors[block]
     }

@@ -15,16 +15,19 @@ const MAX_CELLS: usize = 64;
 #[derive(Clone, Copy)]
 struct Event {
     block: BlockId,
-    /// It is `None` for the block's exit.
+    /// The instruction, or `None` for the block's exit.
     instruction: Option<InstructionId>,
     is_read: bool,
 }
 
+/// The analysis that tells where a slot may still be read.
+///
 /// A large variable, or one with a dynamic index, is live as a whole. A write to one of its cells
-/// then ends nobody's life, and only its declaration does.
+/// does not end its live range, and only its declaration does.
 pub struct Liveness<'a> {
     graph: &'a ControlFlowGraph,
-    /// This has the slot that stands for each: itself, or the first cell of such a variable.
+    /// Each slot's owner is the slot whose liveness it shares: itself, or the first cell of such a
+    /// variable.
     owners: Table<SlotId, SlotId>,
     /// Each owner's events are in the order of the program.
     events: Table<SlotId, Vec<Event>>,
@@ -42,7 +45,10 @@ impl<'a> Liveness<'a> {
             if let Some(first) = local.cells.get(0)
                 && (indexed.contains(&id) || local.cells.count() > MAX_CELLS)
             {
-                local.cells.iter().for_each(|cell| (owners[cell], is_whole[cell]) = (first, true));
+                for cell in local.cells.iter() {
+                    owners[cell] = first;
+                    is_whole[cell] = true;
+                }
             }
         }
 
@@ -75,12 +81,12 @@ impl<'a> Liveness<'a> {
         Self { graph, owners, events }
     }
 
-    /// Gives the slot whose liveness is this one's too.
+    /// Returns the slot whose liveness is this one's too.
     pub fn owner(&self, slot: SlotId) -> SlotId {
         self.owners[slot]
     }
 
-    /// Gives the blocks at whose start the slot is live.
+    /// Returns the blocks at whose start the slot is live.
     pub fn live_in(&self, slot: SlotId) -> BTreeSet<BlockId> {
         let by_block = self.events[self.owners[slot]].chunk_by(|a, b| a.block == b.block);
         let firsts = by_block.map(|events| events[0]);
@@ -99,12 +105,13 @@ impl<'a> Liveness<'a> {
         live
     }
 
-    /// Says whether what the slot holds after an instruction may still be read.
+    /// Returns whether what the slot holds after an instruction may still be read.
     pub fn is_live_after(&self, slot: SlotId, instruction: InstructionId) -> bool {
         let block = self.graph.block_of(instruction);
         let events = &self.events[self.owners[slot]];
-        let place = |event: &Event| (event.block, event.instruction.map_or(usize::MAX, Id::index));
-        let next = events.partition_point(|event| place(event) <= (block, instruction.index()));
+        let position =
+            |event: &Event| (event.block, event.instruction.map_or(usize::MAX, Id::index));
+        let next = events.partition_point(|event| position(event) <= (block, instruction.index()));
         match events.get(next).filter(|event| event.block == block) {
             Some(event) => event.is_read,
             None => {

@@ -3,7 +3,8 @@
 use super::ControlFlowGraph;
 use crate::{BlockId, Id, Ids, Table};
 
-/// In structured order a loop is a range of blocks, which includes those that `break` out of it.
+/// One loop. In structured order it is a range of blocks, which includes those that `break` out of
+/// it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Loop {
     pub header: BlockId,
@@ -21,6 +22,7 @@ impl Loop {
     }
 }
 
+/// The loops of a program, by the blocks that they contain.
 pub struct Loops {
     innermost: Table<BlockId, Option<Loop>>,
     /// For each header, this has the loop around its own.
@@ -34,14 +36,15 @@ impl Loops {
         for block in graph.blocks() {
             while open.pop_if(|inner| inner.latch < block).is_some() {}
             loops.outer.push(open.last().copied());
-            let latch = graph.predecessors(block).last().filter(|&&from| from >= block);
-            open.extend(latch.map(|&latch| Loop { header: block, latch }));
+            if let Some(&latch) = graph.predecessors(block).last().filter(|&&from| from >= block) {
+                open.push(Loop { header: block, latch });
+            }
             loops.innermost.push(open.last().copied());
         }
         loops
     }
 
-    /// Gives the loops that a block is in, from the innermost to the outermost.
+    /// Returns the loops that a block is in, from the innermost to the outermost.
     pub fn around(&self, block: BlockId) -> impl Iterator<Item = Loop> {
         std::iter::successors(self.innermost[block], |inner| self.outer[inner.header])
     }

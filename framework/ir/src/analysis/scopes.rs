@@ -6,6 +6,7 @@
 use super::Loops;
 use crate::{BlockId, InstructionKind, LocalId, Program, Root, SlotKind, Table};
 
+/// For each loop's header, the local variables that only this loop uses.
 pub struct Scopes(Table<BlockId, Vec<LocalId>>);
 
 impl Scopes {
@@ -33,7 +34,7 @@ impl Scopes {
         Self(by_header)
     }
 
-    /// Gives the variables for which this block heads the innermost loop around all their uses.
+    /// Returns the variables for which this block heads the innermost loop around all their uses.
     pub fn within(&self, header: BlockId) -> &[LocalId] {
         &self.0[header]
     }

@@ -3,6 +3,8 @@
 use super::{ControlFlowGraph, Dominators, Loops};
 use crate::{BlockId, InstructionKind, Program, SlotId, SlotKind};
 
+/// A way in which a program is not in SSA form or not in structured order. It is a bug in the
+/// translation.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BrokenRule {
     #[error("{0:?} is defined twice")]
@@ -15,19 +17,28 @@ pub enum BrokenRule {
     OutOfOrder(BlockId, BlockId),
 }
 
+/// Where a value is defined.
+#[derive(Clone, Copy)]
+struct Definition {
+    block: BlockId,
+    /// The instruction is a `Keep`, so the value may be used after its loop.
+    is_kept: bool,
+}
+
 /// Checks that a program is in SSA form and in structured order.
 pub fn verify(program: &Program) -> Result<(), BrokenRule> {
     let graph = ControlFlowGraph::of(program);
     let dominators = Dominators::of(&graph);
     let loops = Loops::of(&graph);
     let is_value = |slot: &SlotId| program.slots[*slot].kind == SlotKind::Value;
-    // Each value's block, and whether the value may leave a loop.
     let mut definitions = program.slots.map(|_| None);
 
     for (block, contents) in program.blocks.iter().filter(|(id, _)| dominators.is_reachable(*id)) {
-        let check_use = |definition: Option<(BlockId, bool)>, slot| match definition {
-            Some((home, is_kept)) if dominators.dominates(home, block) => {
-                let has_left = loops.around(home).any(|around| !around.contains(block));
+        let check_use = |definition: Option<Definition>, slot| match definition {
+            Some(Definition { block: defined_in, is_kept })
+                if dominators.dominates(defined_in, block) =>
+            {
+                let has_left = loops.around(defined_in).any(|around| !around.contains(block));
                 if has_left && !is_kept { Err(BrokenRule::NotKept(slot, block)) } else { Ok(()) }
             }
             _ => Err(BrokenRule::NotDominated(slot, block)),
@@ -38,7 +49,7 @@ pub fn verify(program: &Program) -> Result<(), BrokenRule> {
             }
             let is_kept = matches!(instruction.kind, InstructionKind::Keep { .. });
             for slot in instruction.results(&program.accesses).into_iter().filter(is_value) {
-                if definitions[slot].replace((block, is_kept)).is_some() {
+                if definitions[slot].replace(Definition { block, is_kept }).is_some() {
                     return Err(BrokenRule::DefinedTwice(slot));
                 }
             }

@@ -15,16 +15,18 @@ use crate::{Opcode, Undefined};
 pub struct Constant {
     pub scalar: Scalar,
     pub bits: u64,
+    /// The reason why the scalar is undefined, if it is.
     pub undefined: Option<Undefined>,
 }
 
 impl Constant {
-    /// Gives what an `OpUndef` stands for.
+    /// Returns what an `OpUndef` stands for.
     pub(crate) fn poison(scalar: Scalar) -> Self {
         Self { scalar, bits: WIDE_POISON, undefined: Some(Undefined::Declared) }
     }
 }
 
+/// The values of a module's constants after specialization, by their ids.
 #[derive(Default)]
 pub struct Constants {
     values: HashMap<Word, Vec<Constant>>,
@@ -35,12 +37,12 @@ pub struct Constants {
 }
 
 impl Constants {
-    /// Gives a constant's scalars. It is `None` for one that is too large, or no number.
+    /// Returns a constant's scalars, or `None` if it is too large or does not consist of numbers.
     pub fn get(&self, id: Word) -> Option<&[Constant]> {
         self.values.get(&id).map(Vec::as_slice)
     }
 
-    /// Gives one scalar of a constant, if it is a defined integer.
+    /// Returns one scalar of a constant, if it is a defined integer.
     pub fn integer(&self, id: Word, component: usize) -> Option<i128> {
         let constant =
             self.get(id)?.get(component).filter(|constant| constant.undefined.is_none())?;
@@ -82,11 +84,13 @@ impl Constants {
             Op::SpecConstantOp => self.operate(module, types, global, &scalars),
             _ => None,
         };
-        self.values.extend(value.map(|value| (id, value)));
+        if let Some(value) = value {
+            self.values.insert(id, value);
+        }
         Ok(())
     }
 
-    /// Gives the bits that the caller has chosen for a specialization constant, if any.
+    /// Returns the bits that the caller has chosen for a specialization constant, if any.
     fn specialize(
         &mut self,
         id: u32,
@@ -95,7 +99,9 @@ impl Constants {
         specs: &[(u32, Number)],
     ) -> Result<Option<u64>, SpecializationError> {
         let is_first = !self.ids.contains(&id);
-        self.ids.extend(is_first.then_some(id));
+        if is_first {
+            self.ids.push(id);
+        }
         let Some(&(_, value)) = specs.iter().rfind(|(given, _)| *given == id) else {
             return Ok(None);
         };
@@ -104,7 +110,9 @@ impl Constants {
             let ty = if is_bool { "bool".into() } else { scalar.to_string() };
             return Err(SpecializationError::DoesNotFit { id, ty, value });
         }
-        self.specialized.extend(is_first.then_some(Spec { id, scalar, value }));
+        if is_first {
+            self.specialized.push(Spec { id, scalar, value });
+        }
         Ok(Some(scalar.bits(value)))
     }
 
@@ -146,10 +154,10 @@ impl Constants {
             _ => {
                 let operands = (1..constant.operands.len()).map(operand);
                 let operands = operands.collect::<Option<Vec<_>>>()?;
-                let component = |(place, &result)| {
+                let component = |(position, &result)| {
                     // An operand that is one scalar serves every component.
                     let sources =
-                        operands.iter().map(|all| all.get(place).or(all.first()).copied());
+                        operands.iter().map(|all| all.get(position).or(all.first()).copied());
                     compute(op, &sources.collect::<Option<Vec<Constant>>>()?, result)
                 };
                 results.iter().enumerate().map(component).collect()

@@ -1,4 +1,4 @@
-//! Parsing, around two kinds of valid module that rspirv rejects.
+//! Parses a module with rspirv, and works round two kinds of valid module that it rejects.
 
 use std::collections::HashMap;
 
@@ -8,34 +8,40 @@ use rspirv::spirv::Op;
 
 use super::HEADER_WORDS;
 
-/// rspirv takes no extended instruction outside a block. Those are only debug information, and are
-/// left out. In an `OpSpecConstantOp` it takes one literal at most, so the rest are added later.
+/// Parses a module. rspirv takes no extended instruction outside a block; those are only debug
+/// information, and are left out. In an `OpSpecConstantOp` it takes one literal at most, so the
+/// rest are added afterwards.
 pub(super) fn load(spirv: &[u32]) -> Result<dr::Module, String> {
     let (header, mut rest) = spirv.split_at(HEADER_WORDS.min(spirv.len()));
-    let (mut words, mut literals, mut in_block) = (header.to_vec(), HashMap::new(), false);
+    let mut words = header.to_vec();
+    let mut literals = HashMap::new();
+    let mut in_block = false;
     while let Some(&first) = rest.first() {
-        let (step, later) = rest.split_at((first as usize >> 16).clamp(1, rest.len()));
+        let (instruction, later) = rest.split_at((first as usize >> 16).clamp(1, rest.len()));
         let op = Op::from_u32(first & 0xffff);
         in_block = op == Some(Op::Label) || (in_block && !op.is_some_and(is_block_terminator));
-        let taken = match (op, step.get(3).copied().and_then(Op::from_u32)) {
+        let taken = match (op, instruction.get(3).copied().and_then(Op::from_u32)) {
             (Some(Op::ExtInst), _) if !in_block => 0,
-            (Some(Op::SpecConstantOp), Some(Op::CompositeExtract)) => step.len().min(6),
+            (Some(Op::SpecConstantOp), Some(Op::CompositeExtract)) => instruction.len().min(6),
             (Some(Op::SpecConstantOp), Some(Op::CompositeInsert | Op::VectorShuffle)) => {
-                step.len().min(7)
+                instruction.len().min(7)
             }
-            _ => step.len(),
+            _ => instruction.len(),
         };
         if taken > 0 {
             words.push((taken as u32) << 16 | first & 0xffff);
-            words.extend(&step[1..taken]);
-            literals.extend((taken < step.len()).then(|| (step[2], &step[taken..])));
+            words.extend(&instruction[1..taken]);
+            if taken < instruction.len() {
+                literals.insert(instruction[2], &instruction[taken..]);
+            }
         }
         rest = later;
     }
     let mut module = dr::load_words(words).map_err(|error| error.to_string())?;
     for global in &mut module.types_global_values {
-        let more = global.result_id.and_then(|id| literals.remove(&id)).unwrap_or_default();
-        global.operands.extend(more.iter().copied().map(Operand::LiteralBit32));
+        if let Some(more) = global.result_id.and_then(|id| literals.remove(&id)) {
+            global.operands.extend(more.iter().copied().map(Operand::LiteralBit32));
+        }
     }
     Ok(module)
 }

@@ -26,6 +26,7 @@ pub struct Specialization {
     pub types: Types,
 }
 
+/// Why a module cannot have these values for its specialization constants.
 #[derive(Debug, thiserror::Error)]
 pub enum SpecializationError {
     #[error("specialization constant {id} is {ty}, which cannot hold {value}")]
@@ -39,7 +40,8 @@ pub enum SpecializationError {
 }
 
 impl Specialization {
-    /// Each of `specs` is an id with its value. Those that the module does not declare are ignored.
+    /// Works out the constants and types. Each of `specs` is an id with its value, and those that
+    /// the module does not declare are ignored.
     pub fn of(module: &Module, specs: &[(u32, Number)]) -> Result<Self, SpecializationError> {
         let mut all = Self::default();
         // A type or a constant stands after all that it is made of.

@@ -6,15 +6,25 @@ use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
 use vklab_device::Scalar;
 
+/// A parsed SPIR-V module, with its names, decorations and global definitions indexed by id.
 pub struct Module {
+    /// The module as rspirv has parsed it.
     pub raw: dr::Module,
     globals: HashMap<Word, usize>,
-    names: HashMap<(Word, Option<u32>), String>,
-    decorations: HashMap<(Word, Option<u32>, Decoration), u32>,
+    names: HashMap<Target, String>,
+    decorations: HashMap<(Target, Decoration), u32>,
+    /// The ids that some function refers to.
     used: HashSet<Word>,
 }
 
-/// An operand that is an id or a 32-bit literal.
+/// What a name or a decoration applies to: an id, or one member of a struct type.
+#[derive(PartialEq, Eq, Hash)]
+struct Target {
+    id: Word,
+    member: Option<u32>,
+}
+
+/// Returns an operand that is an id or a 32-bit literal.
 pub fn word(instruction: &Instruction, index: usize) -> Option<u32> {
     match *instruction.operands.get(index)? {
         Operand::IdRef(word)
@@ -26,7 +36,7 @@ pub fn word(instruction: &Instruction, index: usize) -> Option<u32> {
     }
 }
 
-/// Gives an operand that is a literal number of any width.
+/// Returns an operand that is a literal number of any width.
 pub fn literal(instruction: &Instruction, index: usize) -> Option<u64> {
     match *instruction.operands.get(index)? {
         Operand::LiteralBit32(bits) => Some(bits.into()),
@@ -35,7 +45,7 @@ pub fn literal(instruction: &Instruction, index: usize) -> Option<u64> {
     }
 }
 
-/// Gives the storage class of a variable or a pointer type.
+/// Returns the storage class of a variable or a pointer type.
 pub fn storage_class(instruction: &Instruction) -> Option<StorageClass> {
     match instruction.operands.first()? {
         Operand::StorageClass(class) => Some(*class),
@@ -44,7 +54,7 @@ pub fn storage_class(instruction: &Instruction) -> Option<StorageClass> {
 }
 
 impl Module {
-    /// The words must have passed the validator: rspirv can panic on others.
+    /// Parses a module. The words must have passed the validator, since rspirv can panic on others.
     pub fn parse(spirv: &[u32]) -> Result<Self, String> {
         let raw = super::load::load(spirv)?;
         let globals = raw.types_global_values.iter().enumerate();
@@ -53,25 +63,29 @@ impl Module {
 
         let names = raw.debug_names.iter().filter_map(|name| match &name.operands[..] {
             [.., Operand::LiteralString(text)] if !text.is_empty() => {
-                Some(((word(name, 0)?, word(name, 1)), text.clone()))
+                Some((Target { id: word(name, 0)?, member: word(name, 1) }, text.clone()))
             }
             _ => None,
         });
         let decorations = raw.annotations.iter().filter_map(|annotation| {
             let at = 1 + usize::from(annotation.class.opcode == Op::MemberDecorate);
             let Operand::Decoration(decoration) = annotation.operands.get(at)? else { return None };
-            let key = (word(annotation, 0)?, word(annotation, 1), *decoration);
-            Some((key, word(annotation, at + 1).unwrap_or_default()))
+            let target = Target { id: word(annotation, 0)?, member: word(annotation, 1) };
+            Some(((target, *decoration), word(annotation, at + 1).unwrap_or_default()))
         });
-        let (names, decorations) = (names.collect(), decorations.collect());
+        let names = names.collect();
+        let decorations = decorations.collect();
 
         let mut module = Self { raw, globals, names, decorations, used: HashSet::new() };
-        module.used =
-            module.code().flat_map(|step| &step.operands).filter_map(Operand::id_ref_any).collect();
+        module.used = module
+            .code()
+            .flat_map(|instruction| &instruction.operands)
+            .filter_map(Operand::id_ref_any)
+            .collect();
         Ok(module)
     }
 
-    /// The instructions of all functions.
+    /// Returns the instructions of all functions.
     pub fn code(&self) -> impl Iterator<Item = &Instruction> {
         self.raw.functions.iter().flat_map(dr::Function::all_inst_iter)
     }
@@ -80,17 +94,18 @@ impl Module {
         self.raw.types_global_values.iter().filter(move |global| global.class.opcode == opcode)
     }
 
-    /// Gives the instruction that defines a type, a constant or a global variable.
+    /// Returns the instruction that defines a type, a constant or a global variable.
     pub fn definition(&self, id: Word) -> Option<&Instruction> {
         self.globals.get(&id).map(|&index| &self.raw.types_global_values[index])
     }
 
-    /// The type that a variable holds.
+    /// Returns the type that a variable holds.
     pub fn pointee(&self, variable: &Instruction) -> Option<Word> {
         word(self.definition(variable.result_type?)?, 1)
     }
 
-    /// A `bool` counts as the `u32` that stands for it in memory.
+    /// Returns the scalar that a type is, if it is one. A `bool` counts as the `u32` that stands
+    /// for it in memory.
     pub fn scalar(&self, ty: Word) -> Option<Scalar> {
         let ty = self.definition(ty)?;
         let letter = match ty.class.opcode {
@@ -104,10 +119,10 @@ impl Module {
     }
 
     pub fn name(&self, id: Word) -> Option<&str> {
-        self.names.get(&(id, None)).map(String::as_str)
+        self.names.get(&Target { id, member: None }).map(String::as_str)
     }
 
-    /// Gives the text of an `OpString`, such as the name of a source file.
+    /// Returns the text of an `OpString`, such as the name of a source file.
     pub fn string(&self, id: Word) -> Option<&str> {
         let string = self.raw.debug_string_source.iter().find(|it| it.result_id == Some(id))?;
         let [Operand::LiteralString(text)] = &string.operands[..] else { return None };
@@ -115,12 +130,13 @@ impl Module {
     }
 
     pub fn member_name(&self, id: Word, member: u32) -> Option<&str> {
-        self.names.get(&(id, Some(member))).map(String::as_str)
+        self.names.get(&Target { id, member: Some(member) }).map(String::as_str)
     }
 
-    /// The decoration's first operand, or 0 if it has none.
+    /// Returns `None` if the id or its member lacks the decoration. Otherwise it returns the
+    /// decoration's first operand, or 0 if there is none.
     pub fn decoration(&self, id: Word, member: Option<u32>, decoration: Decoration) -> Option<u32> {
-        self.decorations.get(&(id, member, decoration)).copied()
+        self.decorations.get(&(Target { id, member }, decoration)).copied()
     }
 
     pub fn built_in(&self, built_in: BuiltIn) -> Option<Word> {

@@ -11,25 +11,28 @@ use super::{MAX_SCALARS, Module, SpecializationError, word};
 
 pub(super) const MAX_DEPTH: u32 = 64;
 
+/// The layouts of a module's types after specialization, by their ids.
 #[derive(Default)]
 pub struct Types(HashMap<Word, Layout>);
 
+/// What one type consists of, and its size by each set of layout rules.
 pub struct Layout {
     pub shape: Shape,
     /// The bytes of its scalars, with no padding.
     pub payload: u64,
-    /// By the module's own offsets and strides, as in a buffer.
+    /// The bytes by the module's own offsets and strides, as in a buffer.
     pub block_size: u64,
-    /// By the std430 rules, which is how shared memory is counted.
+    /// The bytes by the std430 rules, which is how shared memory is counted.
     pub std430_size: u64,
     /// The type of its scalars, if they all have the same.
     pub scalar: Option<Scalar>,
-    /// How many it has.
+    /// The number of its scalars.
     pub scalars: u64,
     alignment: u64,
     depth: u32,
 }
 
+/// Returns whether a type is a scalar, a vector, a matrix, an array or a struct, and of what.
 #[derive(Clone)]
 pub enum Shape {
     Scalar(Scalar),
@@ -46,9 +49,11 @@ pub enum Shape {
         stride: u64,
     },
     Struct(Vec<Member>),
+    /// A type that holds no numbers, such as `void` or a pointer.
     Opaque,
 }
 
+/// One member of a struct type, and where it lies.
 #[derive(Clone, Copy)]
 pub struct Member {
     pub ty: Word,
@@ -74,7 +79,7 @@ fn align(size: u64, alignment: u64) -> u64 {
 }
 
 impl Layout {
-    /// From one element to the next, in an array of this type.
+    /// Returns the bytes from one element to the next, in an array of this type.
     pub fn std430_stride(&self) -> u64 {
         align(self.std430_size, self.alignment)
     }
@@ -103,7 +108,7 @@ impl Types {
         self.0.get(&id).unwrap_or(&OPAQUE)
     }
 
-    /// Gives the types of a value's scalars, unless they are too many.
+    /// Returns the types of a value's scalars, unless they are too many.
     pub(crate) fn scalar_types(&self, ty: Word) -> Option<Vec<Scalar>> {
         let layout = self.get(ty);
         Some(match layout.shape {
@@ -123,7 +128,7 @@ impl Types {
         })
     }
 
-    /// Gives the scalars of a composite that an instruction's literal indices select. Those are its
+    /// Returns the scalars of a composite that an instruction's literal indices select. Those are its
     /// operands from `first` on. The type must not have too many scalars.
     pub(crate) fn part(
         &self,
@@ -151,7 +156,8 @@ impl Types {
             if skipped + size > count {
                 return None;
             }
-            (shape, count) = (inner, size);
+            shape = inner;
+            count = size;
             start += skipped;
         }
         Some(start..start + count)
@@ -164,25 +170,33 @@ impl Types {
         ty: &Instruction,
         id: Word,
     ) -> Result<Option<Shape>, SpecializationError> {
-        let (part, second) = (word(ty, 0).unwrap_or_default(), word(ty, 1).unwrap_or_default());
+        let operand = |index| word(ty, index).expect("the validator has checked a type's operands");
+        let element = || &self.get(operand(0)).shape;
         let decoration = |member, which| module.decoration(id, member, which).map(u64::from);
+        // Only the types in buffers have strides and offsets. Nothing reads those of the others.
         let stride = decoration(None, Decoration::ArrayStride).unwrap_or_default();
-        Ok(match (ty.class.opcode, &self.get(part).shape) {
-            (Op::TypeVector, &Shape::Scalar(scalar)) => Some(Shape::Vector(scalar, second.into())),
-            (Op::TypeMatrix, &Shape::Vector(scalar, rows)) => {
-                Some(Shape::Matrix { scalar, rows, columns: second.into() })
-            }
-            (Op::TypeRuntimeArray, _) => Some(Shape::Array { element: part, length: 0, stride }),
-            (Op::TypeArray, _) => match integer(second) {
+        Ok(match ty.class.opcode {
+            Op::TypeVector => match *element() {
+                Shape::Scalar(scalar) => Some(Shape::Vector(scalar, operand(1).into())),
+                _ => None,
+            },
+            Op::TypeMatrix => match *element() {
+                Shape::Vector(scalar, rows) => {
+                    Some(Shape::Matrix { scalar, rows, columns: operand(1).into() })
+                }
+                _ => None,
+            },
+            Op::TypeRuntimeArray => Some(Shape::Array { element: operand(0), length: 0, stride }),
+            Op::TypeArray => match integer(operand(1)) {
                 Some(length @ 1..) => {
-                    Some(Shape::Array { element: part, length: length as u64, stride })
+                    Some(Shape::Array { element: operand(0), length: length as u64, stride })
                 }
                 Some(length) => return Err(SpecializationError::EmptyArray(length)),
                 None => return Err(SpecializationError::UndefinedLength),
             },
-            (Op::TypeStruct, _) => {
+            Op::TypeStruct => {
                 let member = |index: u32| Member {
-                    ty: word(ty, index as usize).unwrap_or_default(),
+                    ty: operand(index as usize),
                     offset: decoration(Some(index), Decoration::Offset).unwrap_or_default(),
                     matrix_stride: decoration(Some(index), Decoration::MatrixStride)
                         .unwrap_or_default(),
@@ -198,7 +212,8 @@ impl Types {
     fn measure(&self, mut shape: Shape) -> Layout {
         let numeric = |scalar: Scalar, rows: u64, columns: u64| {
             let size = scalar.size() as u64;
-            let (payload, alignment) = (size * rows * columns, size * rows.next_power_of_two());
+            let payload = size * rows * columns;
+            let alignment = size * rows.next_power_of_two();
             let std430_size = if columns == 1 { payload } else { alignment * columns };
             Layout {
                 shape: Shape::Opaque,
@@ -224,7 +239,8 @@ impl Types {
                 let last = length.checked_sub(1).map(|last| stride.saturating_mul(last));
                 layout.block_size = last.map_or(0, |last| last.saturating_add(element.block_size));
                 layout.std430_size = element.std430_stride().saturating_mul(length);
-                (layout.alignment, layout.depth) = (element.alignment, element.depth + 1);
+                layout.alignment = element.alignment;
+                layout.depth = element.depth + 1;
             }
             Shape::Struct(ref mut members) => {
                 for member in members.iter_mut() {
@@ -247,8 +263,8 @@ impl Types {
         Layout { shape, ..layout }
     }
 
-    /// Each scalar of a block's member with its offset; a matrix column by column. The caller has
-    /// bounded the member's payload.
+    /// Returns each scalar of a block's member with its offset, and those of a matrix column by
+    /// column. The caller must have checked that the member is not huge.
     pub fn scalars(&self, member: &Member) -> Vec<(u64, Scalar)> {
         let at = |offset: u64| member.offset.saturating_add(offset);
         let layout = self.get(member.ty);

@@ -13,14 +13,14 @@ impl Translator<'_> {
     /// `first` on. An operand that is one scalar serves them all. The result gets the instruction's domain.
     pub(super) fn componentwise(
         &mut self,
-        step: &Instruction,
+        instruction: &Instruction,
         first: usize,
         mut each: impl FnMut(&mut Self, &[Value], Scalar) -> Value,
     ) -> Translated<Vec<Value>> {
-        let operands = (first..step.operands.len())
-            .map(|index| self.data(step, index))
+        let operands = (first..instruction.operands.len())
+            .map(|index| self.data(instruction, index))
             .collect::<Translated<Vec<_>>>()?;
-        let scalars = self.result_scalars(step)?;
+        let scalars = self.result_scalars(instruction)?;
         let component = |(index, scalar)| {
             let sources =
                 operands.iter().map(|values| values.get(index).or(values.first()).copied());
@@ -45,7 +45,7 @@ impl Translator<'_> {
         self.code.counted(Operation::Glsl(op), sources, sources[0].scalar)
     }
 
-    /// A conversion that is part of a counted operation.
+    /// Emits a conversion that is part of a counted operation, unless the value has that type.
     pub(super) fn cast(&mut self, value: Value, to: Scalar) -> Value {
         if value.scalar == to {
             value
@@ -58,48 +58,52 @@ impl Translator<'_> {
         self.code.counted(Operation::Core(Op::Select), &[condition, a, b], a.scalar)
     }
 
-    /// `None` if the instruction is of another kind.
-    pub(super) fn arithmetic(&mut self, step: &Instruction) -> Translated<Option<Vec<Value>>> {
-        let op = step.class.opcode;
+    /// Translates the instruction, or returns `None` if it is not of this family.
+    pub(super) fn arithmetic(
+        &mut self,
+        instruction: &Instruction,
+    ) -> Translated<Option<Vec<Value>>> {
+        let op = instruction.class.opcode;
         let values = match op {
-            Op::Select => self.componentwise(step, 0, |this, sources, _| {
+            Op::Select => self.componentwise(instruction, 0, |this, sources, _| {
                 this.select(sources[0], sources[1], sources[2])
             }),
             Op::VectorTimesScalar | Op::MatrixTimesScalar => {
-                self.componentwise(step, 0, |this, sources, _| this.float(Op::FMul, sources))
+                self.componentwise(instruction, 0, |this, sources, _| this.float(Op::FMul, sources))
             }
-            Op::FMod => {
-                self.componentwise(step, 0, |this, sources, _| this.remainder(Glsl::Floor, sources))
-            }
-            Op::FRem => {
-                self.componentwise(step, 0, |this, sources, _| this.remainder(Glsl::Trunc, sources))
-            }
-            Op::BitFieldInsert => self.componentwise(step, 0, Self::bit_field_insert),
-            Op::IAddCarry => self.extended_integer(step, Op::IAdd),
-            Op::ISubBorrow => self.extended_integer(step, Op::ISub),
-            Op::UMulExtended | Op::SMulExtended => self.extended_integer(step, Op::IMul),
-            Op::Any | Op::All => self.any_or_all(step),
+            Op::FMod => self.componentwise(instruction, 0, |this, sources, _| {
+                this.remainder(Glsl::Floor, sources)
+            }),
+            Op::FRem => self.componentwise(instruction, 0, |this, sources, _| {
+                this.remainder(Glsl::Trunc, sources)
+            }),
+            Op::BitFieldInsert => self.componentwise(instruction, 0, Self::bit_field_insert),
+            Op::IAddCarry => self.extended_integer(instruction, Op::IAdd),
+            Op::ISubBorrow => self.extended_integer(instruction, Op::ISub),
+            Op::UMulExtended | Op::SMulExtended => self.extended_integer(instruction, Op::IMul),
+            Op::Any | Op::All => self.any_or_all(instruction),
             _ if Operation::Core(op).exists_for(Scalar::U32) => {
-                self.componentwise(step, 0, |this, sources, result| {
+                self.componentwise(instruction, 0, |this, sources, result| {
                     this.integer(op, sources, result)
                 })
             }
             _ if Operation::Core(op).exists_for(Scalar::F32) => {
-                self.componentwise(step, 0, |this, sources, result| {
+                self.componentwise(instruction, 0, |this, sources, result| {
                     this.code.counted(Operation::Core(op), sources, result)
                 })
             }
-            _ => return self.conversion(step),
+            _ => return self.conversion(instruction),
         };
         values.map(Some)
     }
 
-    fn conversion(&mut self, step: &Instruction) -> Translated<Option<Vec<Value>>> {
-        let Ok(result) = self.result_scalar(step) else { return Ok(None) };
-        let Some((conversion, letter)) = Operation::conversion(step.class.opcode, result) else {
+    fn conversion(&mut self, instruction: &Instruction) -> Translated<Option<Vec<Value>>> {
+        let Ok(result) = self.result_scalar(instruction) else { return Ok(None) };
+        let Some((conversion, letter)) = Operation::conversion(instruction.class.opcode, result)
+        else {
             return Ok(None);
         };
-        let values = self.componentwise(step, 0, |this, sources, result| {
+        let values = self.componentwise(instruction, 0, |this, sources, result| {
             this.code.counted(conversion, &[sources[0].read_as(letter)], result)
         });
         values.map(Some)
@@ -127,7 +131,8 @@ impl Translator<'_> {
         self.code.counted(Operation::Core(op), &sources, result)
     }
 
-    /// Vulkan defines it as `x - y × round(x / y)`, with each step rounded.
+    /// Emits a float's remainder. Vulkan defines it as `x - y × round(x / y)`, with each step
+    /// rounded.
     fn remainder(&mut self, round: Glsl, sources: &[Value]) -> Value {
         let quotient = self.float(Op::FDiv, sources);
         let whole = self.float_glsl(round, &[quotient]);
@@ -144,21 +149,22 @@ impl Translator<'_> {
         self.code.counted(Operation::BitSelect, &[sources[0], moved, mask], result)
     }
 
-    /// Gives a struct of the low parts, and the carries or high parts.
-    fn extended_integer(&mut self, step: &Instruction, low: Op) -> Translated<Vec<Value>> {
-        let (a, b) = (self.data(step, 0)?, self.data(step, 1)?);
-        let scalar = self.result_scalar(step)?;
+    /// Returns a struct of the low parts, and the carries or high parts.
+    fn extended_integer(&mut self, instruction: &Instruction, low: Op) -> Translated<Vec<Value>> {
+        let a = self.data(instruction, 0)?;
+        let b = self.data(instruction, 1)?;
+        let scalar = self.result_scalar(instruction)?;
         let mut values = Vec::new();
-        for operation in [Operation::Core(low), Operation::Overflow(step.class.opcode)] {
+        for operation in [Operation::Core(low), Operation::Overflow(instruction.class.opcode)] {
             let pairs = a.iter().zip(b.iter());
             values.extend(pairs.map(|(&a, &b)| self.code.counted(operation, &[a, b], scalar)));
         }
         Ok(values)
     }
 
-    fn any_or_all(&mut self, step: &Instruction) -> Translated<Vec<Value>> {
-        let op = if step.class.opcode == Op::Any { Op::LogicalOr } else { Op::LogicalAnd };
-        let values = self.data(step, 0)?;
+    fn any_or_all(&mut self, instruction: &Instruction) -> Translated<Vec<Value>> {
+        let op = if instruction.class.opcode == Op::Any { Op::LogicalOr } else { Op::LogicalAnd };
+        let values = self.data(instruction, 0)?;
         let join = |all, next| self.code.counted(Operation::Core(op), &[all, next], Scalar::U32);
         Ok(Vec::from_iter(values.iter().copied().reduce(join)))
     }

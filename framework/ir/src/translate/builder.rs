@@ -18,21 +18,22 @@ const MAX_SIZE: usize = 1 << 19;
 /// Atomics and fences are followed lane by lane, so they take more from the step budget.
 const ORDERING_STEPS: u64 = 32;
 
+/// A program under construction.
 pub(super) struct Builder {
     pub program: Program,
     /// The next instruction gets this line and this opcode.
     pub line: LineId,
     pub opcode: Opcode,
-    /// These three belong to the block that is being filled.
+    /// The first instruction, the costs and the steps of the block that is being filled.
     first: InstructionId,
     costs: Vec<Cost>,
     steps: u64,
-    /// Where each label ended up. Until `finish`, exits hold labels in place of blocks.
+    /// The block that each label stands for. Until `finish`, exits hold labels in place of blocks.
     labels: Table<BlockId, BlockId>,
     line_ids: HashMap<SourceLine, LineId>,
     /// The constants so far, by their bits and their words.
     constants: HashMap<(u64, u32), SlotId>,
-    /// How much has been emitted or looked at.
+    /// The operations and registers so far, which `MAX_SIZE` limits.
     size: usize,
 }
 
@@ -88,7 +89,8 @@ impl Builder {
         self.line = *self.line_ids.entry(line).or_insert_with_key(|line| lines.push(line.clone()));
     }
 
-    /// A built-in is declared on no line, so the first operation takes its place.
+    /// Records the first line that depends on the wave size. A built-in is declared on no line, so
+    /// the first operation that follows replaces it.
     pub fn note_subgroup_use(&mut self) {
         let first = &mut self.program.subgroup_use;
         *first = first.filter(|&line| line != LineId::NONE).or(Some(self.line));
@@ -98,7 +100,7 @@ impl Builder {
         self.labels.push(BlockId::ENTRY)
     }
 
-    /// Gives a label to the block that is being filled, which must be empty.
+    /// Binds a label to the block that is being filled, which must be empty.
     pub fn start(&mut self, label: BlockId) {
         self.labels[label] = self.program.blocks.next_id();
     }
@@ -121,7 +123,7 @@ impl Builder {
         self.program.instructions.push(Instruction { kind, opcode: self.opcode, line: self.line });
     }
 
-    /// Gives what an instruction takes from the step budget. That is a property of the shader, so
+    /// Returns what an instruction takes from the step budget. That is a property of the shader, so
     /// that a faster interpreter changes no verdict.
     fn steps_of(&self, kind: &InstructionKind) -> u64 {
         use InstructionKind::*;
@@ -180,7 +182,7 @@ impl Builder {
         scalars.iter().map(|&scalar| Cell { slot: self.slot(scalar, SlotKind::PhiCell) }).collect()
     }
 
-    /// Equal literals share one slot.
+    /// Returns a constant. Equal literals share one slot.
     pub fn constant(&mut self, scalar: Scalar, bits: u64) -> Value {
         let key = (bits, words(scalar));
         let known = self.constants.get(&key).copied();
@@ -229,13 +231,14 @@ impl Builder {
         result
     }
 
-    /// Gives `result`, which is undefined where the operands lie outside the domain. It must be a
+    /// Returns `result`, which is undefined where the operands lie outside the domain. It must be a
     /// constant, or come from the last instruction.
     pub fn only_within(&mut self, result: Value, domain: Domain, operands: &[Value]) -> Value {
-        let known = |(place, &operand): (usize, &Value)| {
-            // No dividend is undefined with more divisors than the least one is.
+        let known = |(position, &operand): (usize, &Value)| {
+            // A dividend that is not a constant is taken at its worst: the least signed integer is
+            // undefined with every divisor that any dividend is.
             let least = operand.scalar.mask() / 2 + 1;
-            let worst = (place == 0 && domain.is_of_division()).then_some(least);
+            let worst = (position == 0 && domain.is_of_division()).then_some(least);
             Some((operand.scalar, self.program.constant(operand).or(worst)?))
         };
         let known = operands.iter().enumerate().map(known).collect::<Option<Vec<_>>>();
@@ -265,7 +268,7 @@ impl Builder {
         result
     }
 
-    /// Gives a value that the module itself leaves undefined.
+    /// Returns a value that the module itself leaves undefined.
     pub fn poison(&mut self, scalar: Scalar) -> Value {
         self.undefined(scalar, WIDE_POISON, Undefined::Declared)
     }
@@ -274,7 +277,8 @@ impl Builder {
         values.iter().map(|&value| self.program.constant(value)).collect()
     }
 
-    /// A value that stays in its cell takes no register, and so does not count towards the size.
+    /// Makes the result of a read. One that stays in its cell takes no register, and so does not
+    /// count towards the size.
     fn value_of(&mut self, cell: Cell, in_place: bool) -> Value {
         let result = self.value(self.program.slots[cell.slot].scalar);
         self.size -= if in_place { words(result.scalar) as usize } else { 0 };
@@ -305,7 +309,7 @@ impl Builder {
         }
     }
 
-    /// Gives a copy that each lane keeps after it has left a loop in which other lanes go on.
+    /// Returns a copy that each lane keeps after it has left a loop in which other lanes go on.
     pub fn keep(&mut self, value: Value) -> Value {
         if self.program.constant(value).is_some() {
             return value;

@@ -7,8 +7,9 @@ use crate::spirv::word;
 use rspirv::dr::{Block, Function, Instruction, Operand};
 use rspirv::spirv::{Op, Word};
 
-pub(super) struct Flow<'m> {
-    /// In structured order, each with its label.
+/// The order of one function's blocks, and the values that need special care in translation.
+pub(super) struct FunctionFlow<'m> {
+    /// The blocks in structured order, each with its label.
     pub blocks: Vec<(Word, &'m Block)>,
     /// Values that are made in a loop and used after it.
     pub escaping: HashSet<Word>,
@@ -21,7 +22,7 @@ fn ids(instruction: &Instruction) -> impl DoubleEndedIterator<Item = Word> {
     instruction.operands.iter().filter_map(Operand::id_ref_any)
 }
 
-/// The blocks that a terminator can go to.
+/// Returns the blocks that a terminator can go to.
 pub(super) fn targets(terminator: &Instruction) -> Vec<Word> {
     match terminator.class.opcode {
         Op::Branch => ids(terminator).collect(),
@@ -34,22 +35,23 @@ fn merge(block: &Block) -> Option<&Instruction> {
     block
         .instructions
         .iter()
-        .rfind(|step| matches!(step.class.opcode, Op::LoopMerge | Op::SelectionMerge))
+        .rfind(|instruction| matches!(instruction.class.opcode, Op::LoopMerge | Op::SelectionMerge))
 }
 
-impl<'m> Flow<'m> {
+impl<'m> FunctionFlow<'m> {
     pub fn of(function: &'m Function) -> Self {
         let blocks = structured_order(function);
         let positions: HashMap<Word, usize> =
             blocks.iter().map(|(label, _)| *label).zip(0..).collect();
 
-        // The block of each value's last use. A phi uses its values where they come from.
+        // Find the block of each value's last use. A phi uses a value in the block that it comes
+        // from.
         let mut last_use = HashMap::new();
         for (position, (_, block)) in blocks.iter().enumerate() {
-            for step in &block.instructions {
-                let used: Vec<_> = ids(step).collect();
+            for instruction in &block.instructions {
+                let used: Vec<_> = ids(instruction).collect();
                 for (index, &id) in used.iter().enumerate() {
-                    let from = used.get(index + 1).filter(|_| step.class.opcode == Op::Phi);
+                    let from = used.get(index + 1).filter(|_| instruction.class.opcode == Op::Phi);
                     let position =
                         from.and_then(|label| positions.get(label)).map_or(position, |&from| from);
                     let last: &mut usize = last_use.entry(id).or_default();
@@ -58,17 +60,20 @@ impl<'m> Flow<'m> {
             }
         }
 
-        let (mut escaping, mut transient, mut loop_ends) =
-            (HashSet::new(), HashSet::new(), Vec::new());
+        let mut escaping = HashSet::new();
+        let mut transient = HashSet::new();
+        let mut loop_ends = Vec::new();
         let in_phis = blocks
             .iter()
             .flat_map(|(_, block)| &block.instructions)
-            .filter(|step| step.class.opcode == Op::Phi);
+            .filter(|instruction| instruction.class.opcode == Op::Phi);
         let in_phis: HashSet<_> = in_phis.flat_map(ids).collect();
         for (position, (_, block)) in blocks.iter().enumerate() {
             loop_ends.retain(|&end| end > position);
             let header = merge(block).filter(|merge| merge.class.opcode == Op::LoopMerge);
-            loop_ends.extend(header.and_then(|merge| positions.get(&word(merge, 0)?)));
+            if let Some(&end) = header.and_then(|merge| positions.get(&word(merge, 0)?)) {
+                loop_ends.push(end);
+            }
             let used_from =
                 |id: &Word, end: usize| last_use.get(id).is_some_and(|&last| last >= end);
             if let Some(&end) = loop_ends.last() {
@@ -76,7 +81,7 @@ impl<'m> Flow<'m> {
                     block
                         .instructions
                         .iter()
-                        .filter_map(|step| step.result_id)
+                        .filter_map(|instruction| instruction.result_id)
                         .filter(|id| used_from(id, end)),
                 );
             }
@@ -88,11 +93,13 @@ impl<'m> Flow<'m> {
     }
 }
 
-/// Reverse post-order, in which a header's merge block and continue target are visited first.
+/// Returns the blocks in reverse post-order. The search visits a header's merge block and continue
+/// target first, so that they come last.
 fn structured_order(function: &Function) -> Vec<(Word, &Block)> {
     let by_label: HashMap<Word, &Block> =
         function.blocks.iter().filter_map(|block| Some((block.label_id()?, block))).collect();
-    let (mut order, mut seen) = (Vec::new(), HashSet::new());
+    let mut order = Vec::new();
+    let mut seen = HashSet::new();
     let mut stack = Vec::from_iter(
         function.blocks.first().and_then(Block::label_id).map(|entry| (entry, false)),
     );
@@ -102,7 +109,7 @@ fn structured_order(function: &Function) -> Vec<(Word, &Block)> {
             order.push((label, block));
         } else if seen.insert(label) {
             stack.push((label, true));
-            let successors = block.instructions.last().map(targets).unwrap_or_default();
+            let successors = targets(block.instructions.last().expect("a block has a terminator"));
             let later = merge(block).into_iter().flat_map(|merge| ids(merge).rev());
             stack.extend(successors.into_iter().chain(later).map(|label| (label, false)));
         }
@@ -111,11 +118,13 @@ fn structured_order(function: &Function) -> Vec<(Word, &Block)> {
     order
 }
 
+/// Returns the loads of a block whose values are last used before the next store.
 fn transient_loads(block: &Block, outlives_block: impl Fn(Word) -> bool) -> Vec<Word> {
-    let (mut last_use, mut next_store, mut loads) =
-        (HashMap::<Word, usize>::new(), usize::MAX - 1, Vec::new());
-    for (position, step) in block.instructions.iter().enumerate().rev() {
-        let own = step.result_id.map(|id| {
+    let mut last_use = HashMap::<Word, usize>::new();
+    let mut next_store = usize::MAX - 1;
+    let mut loads = Vec::new();
+    for (position, instruction) in block.instructions.iter().enumerate().rev() {
+        let own = instruction.result_id.map(|id| {
             if outlives_block(id) {
                 usize::MAX
             } else {
@@ -123,7 +132,7 @@ fn transient_loads(block: &Block, outlives_block: impl Fn(Word) -> bool) -> Vec<
             }
         });
         // These results are made of their operands' own values, which must last as long.
-        let until = match step.class.opcode {
+        let until = match instruction.class.opcode {
             Op::AccessChain
             | Op::InBoundsAccessChain
             | Op::Bitcast
@@ -137,14 +146,16 @@ fn transient_loads(block: &Block, outlives_block: impl Fn(Word) -> bool) -> Vec<
             Op::FunctionCall => usize::MAX,
             _ => position,
         };
-        for id in ids(step) {
+        for id in ids(instruction) {
             last_use.entry(id).and_modify(|last| *last = until.max(*last)).or_insert(until);
         }
-        match step.class.opcode {
+        match instruction.class.opcode {
             // A store of several scalars could overwrite one that it has yet to read, as in `v = v.yx`.
-            Op::Load if own.is_some_and(|until| until < next_store) => loads.extend(step.result_id),
+            Op::Load if own.is_some_and(|until| until < next_store) => {
+                loads.extend(instruction.result_id)
+            }
             Op::Store | Op::CopyMemory | Op::FunctionCall => next_store = position,
-            Op::ExtInst if super::glsl::stores(step) => next_store = position,
+            Op::ExtInst if super::glsl::stores(instruction) => next_store = position,
             _ => {}
         }
     }

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use rspirv::dr::{Function, Instruction, Operand};
 use rspirv::spirv::{Op, Word};
 
-use super::flow::{self, Flow};
+use super::flow::{self, FunctionFlow};
 use super::pointer::Pointer;
-use super::{Form, Item, Refusal, Translated, Translator, malformed, word};
+use super::{Definition, Form, Refusal, Translated, Translator, malformed, word};
 use crate::spirv::literal;
 use crate::{BlockId, Cell, Exit, Opcode, Root, Value};
 
@@ -17,9 +17,23 @@ const MAX_CALL_DEPTH: usize = 64;
 struct Frame {
     labels: HashMap<Word, BlockId>,
     /// For each block, its phis with the cells that their predecessors fill.
-    phis: HashMap<Word, Vec<(Instruction, Vec<Cell>)>>,
-    /// Where a return goes, and what it fills. The entry point has none.
-    caller: Option<(BlockId, Vec<Cell>)>,
+    phis: HashMap<Word, Vec<Phi>>,
+    /// The entry point has no caller.
+    caller: Option<Caller>,
+}
+
+/// An `OpPhi`, with a cell for each of its scalars.
+struct Phi {
+    instruction: Instruction,
+    cells: Vec<Cell>,
+}
+
+/// Where a function returns to.
+struct Caller {
+    /// The label of the block after the call.
+    after: BlockId,
+    /// The cells that take the returned value.
+    results: Vec<Cell>,
 }
 
 impl<'m> Translator<'m> {
@@ -48,8 +62,8 @@ impl<'m> Translator<'m> {
         }
         let function = self.function(word(call, 0)?)?;
         for (parameter, index) in function.parameters.iter().zip(1..) {
-            let argument = self.item(word(call, index)?)?.clone();
-            let id = parameter.result_id.unwrap_or_default();
+            let argument = self.definition(word(call, index)?)?.clone();
+            let id = super::result_id(parameter);
             // glslang passes each argument in a variable of its own, and calls them all `param`.
             if let Form::Pointer(Pointer { root: Root::Local(local), .. }) = argument.form
                 && let local = &mut self.code.program.locals[local]
@@ -58,14 +72,14 @@ impl<'m> Translator<'m> {
                 local.name = self.module.name(id).map(String::from);
                 local.is_parameter = true;
             }
-            self.items.insert(id, argument);
+            self.definitions.insert(id, argument);
         }
         let results = self.result_scalars(call)?;
         let results = self.code.phi_cells(&results);
         let after = self.code.label();
         let line = self.code.line;
         self.depth += 1;
-        self.inline(function, Some((after, results.clone())))?;
+        self.inline(function, Some(Caller { after, results: results.clone() }))?;
         self.depth -= 1;
         self.code.start(after);
         self.code.line = line;
@@ -74,22 +88,20 @@ impl<'m> Translator<'m> {
         Ok(results.into_iter().map(|cell| self.code.phi(cell, true)).collect())
     }
 
-    fn inline(
-        &mut self,
-        function: &'m Function,
-        caller: Option<(BlockId, Vec<Cell>)>,
-    ) -> Translated<()> {
-        let flow = Flow::of(function);
+    fn inline(&mut self, function: &'m Function, caller: Option<Caller>) -> Translated<()> {
+        let flow = FunctionFlow::of(function);
         let mut frame = Frame { labels: HashMap::new(), phis: HashMap::new(), caller };
         for &(label, block) in &flow.blocks {
             frame.labels.insert(label, self.code.label());
-            for phi in block.instructions.iter().filter(|step| step.class.opcode == Op::Phi) {
+            for phi in
+                block.instructions.iter().filter(|instruction| instruction.class.opcode == Op::Phi)
+            {
                 let scalars = self.result_scalars(phi)?;
                 frame
                     .phis
                     .entry(label)
                     .or_default()
-                    .push((phi.clone(), self.code.phi_cells(&scalars)));
+                    .push(Phi { instruction: phi.clone(), cells: self.code.phi_cells(&scalars) });
             }
         }
         let &(first, _) = flow.blocks.first().map_or_else(malformed, Ok)?;
@@ -101,21 +113,21 @@ impl<'m> Translator<'m> {
                 return malformed();
             };
             let mut staged = frame.phis.get(&label).into_iter().flatten();
-            for step in body {
+            for instruction in body {
                 self.code.check_size()?;
-                if let (Op::Phi, Some(id)) = (step.class.opcode, step.result_id) {
-                    let (_, staged) = staged.next().map_or_else(malformed, Ok)?;
+                if let (Op::Phi, Some(id)) = (instruction.class.opcode, instruction.result_id) {
+                    let Phi { cells, .. } = staged.next().map_or_else(malformed, Ok)?;
                     self.code.opcode = Opcode::Core(Op::Phi);
                     let values =
-                        Vec::from_iter(staged.iter().map(|&cell| self.code.phi(cell, false)));
+                        Vec::from_iter(cells.iter().map(|&cell| self.code.phi(cell, false)));
                     self.define(id, values.into());
                 } else {
                     self.instruction(
-                        step,
-                        step.result_id.is_some_and(|id| flow.transient.contains(&id)),
+                        instruction,
+                        instruction.result_id.is_some_and(|id| flow.transient.contains(&id)),
                     )?;
                 }
-                if let Some(id) = step.result_id.filter(|id| flow.escaping.contains(id)) {
+                if let Some(id) = instruction.result_id.filter(|id| flow.escaping.contains(id)) {
                     self.keep(id)?;
                 }
             }
@@ -133,7 +145,7 @@ impl<'m> Translator<'m> {
     }
 
     fn keep(&mut self, id: Word) -> Translated<()> {
-        let Item { form, number } = self.item(id)?.clone();
+        let Definition { form, number } = self.definition(id)?.clone();
         let form = match form {
             Form::Data(values) => {
                 Form::Data(values.iter().map(|&value| self.code.keep(value)).collect())
@@ -142,12 +154,12 @@ impl<'m> Translator<'m> {
                 Form::Pointer(pointer.map_values(|value| self.code.keep(value)))
             }
         };
-        self.items.insert(id, Item { form, number });
+        self.definitions.insert(id, Definition { form, number });
         Ok(())
     }
 
-    /// Every active lane fills the phis of every successor. One that goes elsewhere does no harm:
-    /// whichever block it does come from fills them again.
+    /// Fills the phis of every successor, in every active lane. A lane that goes elsewhere does no
+    /// harm: whichever block it later comes from fills them again.
     fn stage_phis(
         &mut self,
         frame: &Frame,
@@ -157,14 +169,16 @@ impl<'m> Translator<'m> {
         let mut targets = flow::targets(terminator);
         targets.sort_unstable();
         targets.dedup();
-        for (phi, staged) in targets.iter().filter_map(|target| frame.phis.get(target)).flatten() {
+        for Phi { instruction: phi, cells } in
+            targets.iter().filter_map(|target| frame.phis.get(target)).flatten()
+        {
             let pair =
                 phi.operands.chunks(2).position(|pair| pair.get(1) == Some(&Operand::IdRef(from)));
             let id = word(phi, 2 * pair.map_or_else(malformed, Ok)?)?;
             // A block that nothing reaches may name a value that nothing makes.
-            if self.items.contains_key(&id) {
+            if self.definitions.contains_key(&id) {
                 let values = self.data_of(id)?;
-                self.code.phi_inputs(staged, &values);
+                self.code.phi_inputs(cells, &values);
             }
         }
         Ok(())
@@ -192,14 +206,14 @@ impl<'m> Translator<'m> {
                 cases.sort_unstable();
                 Exit::Switch { selector, cases, default: target(1)? }
             }
-            (Op::ReturnValue, Some((after, results))) => {
+            (Op::ReturnValue, Some(Caller { after, results })) => {
                 let values = self.data(terminator, 0)?;
                 self.code.phi_inputs(results, &values);
                 Exit::Jump(*after)
             }
-            (Op::Return, Some((after, _))) => Exit::Jump(*after),
+            (Op::Return, Some(Caller { after, .. })) => Exit::Jump(*after),
             (Op::Return | Op::Unreachable, _) => Exit::Return,
-            _ => return Err(super::instruction::unsupported(terminator)),
+            _ => return Err(super::unsupported(terminator)),
         })
     }
 }

@@ -3,23 +3,25 @@
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, FPRoundingMode, Op, StorageClass, Word};
 
-use super::instruction::unsupported;
 use super::pointer::Pointer;
-use super::{Form, Refusal, Translated, Translator, malformed};
+use super::{Form, Refusal, Translated, Translator, malformed, unsupported};
 use crate::spirv::{Constant, Shape};
 use crate::{
-    Cell, InstructionKind, LineId, Local, LocalId, Members, Opcode, Root, Storage, Value, Variable,
+    Cell, Field, InstructionKind, LineId, Local, LocalId, Members, Opcode, Root, Storage, Value,
+    Variable,
 };
 
 impl Translator<'_> {
     pub(super) fn globals(&mut self) -> Translated<()> {
         let raw = &self.module.raw;
-        if let Some(group) =
-            raw.annotations.iter().find(|step| step.class.opcode == Op::DecorationGroup)
+        if let Some(group) = raw
+            .annotations
+            .iter()
+            .find(|instruction| instruction.class.opcode == Op::DecorationGroup)
         {
             return Err(unsupported(group));
         }
-        for operand in raw.annotations.iter().flat_map(|step| &step.operands) {
+        for operand in raw.annotations.iter().flat_map(|instruction| &instruction.operands) {
             if let &Operand::FPRoundingMode(mode) = operand
                 && mode != FPRoundingMode::RTE
             {
@@ -63,7 +65,8 @@ impl Translator<'_> {
     }
 
     fn global_variable(&mut self, variable: &Instruction, id: Word) -> Translated<Pointer> {
-        let (module, ty) = (self.module, self.module.pointee(variable).unwrap_or_default());
+        let module = self.module;
+        let ty = self.module.pointee(variable).expect("a variable has a pointer type");
         let binding = module.decoration(id, None, Decoration::Binding).unwrap_or_default();
         let slot = || {
             self.desc
@@ -101,12 +104,15 @@ impl Translator<'_> {
         Ok(self.pointer_to(id, ty, root))
     }
 
-    /// A declaration has no line, so a refusal names the variable, on the line of its first use.
-    fn blame<T>(&mut self, variable: Word, refusal: Refusal) -> Translated<T> {
+    /// Refuses a variable by its name. A declaration has no line, so the refusal gets the line of
+    /// the first use.
+    fn refuse_variable<T>(&mut self, variable: Word, refusal: Refusal) -> Translated<T> {
         let module = self.module;
-        let before =
-            module.code().take_while(|step| !step.operands.contains(&Operand::IdRef(variable)));
-        if let Some(line) = before.filter(|step| step.class.opcode == Op::Line).last() {
+        let before = module
+            .code()
+            .take_while(|instruction| !instruction.operands.contains(&Operand::IdRef(variable)));
+        if let Some(line) = before.filter(|instruction| instruction.class.opcode == Op::Line).last()
+        {
             self.instruction(line, false)?;
         }
         Err(match (refusal, module.name(variable)) {
@@ -122,8 +128,8 @@ impl Translator<'_> {
         variable: &Instruction,
         id: Word,
     ) -> Translated<Pointer> {
-        let ty = self.module.pointee(variable).unwrap_or_default();
-        let local = self.new_local(id, ty, None).or_else(|why| self.blame(id, why))?;
+        let ty = self.module.pointee(variable).expect("a variable has a pointer type");
+        let local = self.new_local(id, ty, None).or_else(|why| self.refuse_variable(id, why))?;
         if variable.operands.len() > 1 {
             let cells = self.code.program.locals[local].cells.iter().map(|slot| Cell { slot });
             self.code.write(&Vec::from_iter(cells), &self.data(variable, 1)?);
@@ -159,7 +165,11 @@ impl Translator<'_> {
                 let mut fields = Vec::new();
                 let mut first = 0;
                 for (member, index) in members.iter().zip(0..) {
-                    fields.push((self.field_name(ty, index), first, self.members(member.ty)));
+                    fields.push(Field {
+                        name: self.field_name(ty, index),
+                        first,
+                        members: self.members(member.ty),
+                    });
                     first += self.types.get(member.ty).scalars as usize;
                 }
                 Members::Fields(fields)

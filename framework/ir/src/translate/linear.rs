@@ -13,7 +13,7 @@ fn row(matrix: &[Value], rows: usize, index: usize) -> Vec<Value> {
     matrix.iter().skip(index).step_by(rows).copied().collect()
 }
 
-/// A square matrix without one column and one row.
+/// Returns a square matrix without one column and one row.
 fn minor(matrix: &[Value], column: usize, row: usize) -> Vec<Value> {
     let edge = matrix.len().isqrt();
     (0..matrix.len())
@@ -23,28 +23,29 @@ fn minor(matrix: &[Value], column: usize, row: usize) -> Vec<Value> {
 }
 
 impl Translator<'_> {
-    /// `None` if the instruction is of another kind.
-    pub(super) fn linear(&mut self, step: &Instruction) -> Translated<Option<Vec<Value>>> {
-        let rows = || match *self.operand_shape(step, 0)? {
+    /// Translates the instruction, or returns `None` if it is not of this family.
+    pub(super) fn linear(&mut self, instruction: &Instruction) -> Translated<Option<Vec<Value>>> {
+        let rows = || match *self.operand_shape(instruction, 0)? {
             Shape::Matrix { rows, .. } | Shape::Vector(_, rows) => Ok(rows as usize),
             _ => malformed(),
         };
-        Ok(Some(match step.class.opcode {
+        Ok(Some(match instruction.class.opcode {
             Op::Transpose => {
-                let (matrix, rows) = (self.data(step, 0)?, rows()?);
+                let matrix = self.data(instruction, 0)?;
+                let rows = rows()?;
                 (0..rows).flat_map(|index| row(&matrix, rows, index)).collect()
             }
             // A vector on the left is a matrix of one row; in an outer product, of one column.
             Op::Dot | Op::VectorTimesMatrix => {
-                self.product(&self.data(step, 0)?, 1, &self.data(step, 1)?)
+                self.product(&self.data(instruction, 0)?, 1, &self.data(instruction, 1)?)
             }
             Op::MatrixTimesVector | Op::MatrixTimesMatrix | Op::OuterProduct => {
                 let rows = rows()?;
-                self.product(&self.data(step, 0)?, rows, &self.data(step, 1)?)
+                self.product(&self.data(instruction, 0)?, rows, &self.data(instruction, 1)?)
             }
-            Op::SDot | Op::SDotAccSat => vec![self.integer_dot(step, ['i', 'i'])?],
-            Op::UDot | Op::UDotAccSat => vec![self.integer_dot(step, ['u', 'u'])?],
-            Op::SUDot | Op::SUDotAccSat => vec![self.integer_dot(step, ['i', 'u'])?],
+            Op::SDot | Op::SDotAccSat => vec![self.integer_dot(instruction, ['i', 'i'])?],
+            Op::UDot | Op::UDotAccSat => vec![self.integer_dot(instruction, ['u', 'u'])?],
+            Op::SUDot | Op::SUDotAccSat => vec![self.integer_dot(instruction, ['i', 'u'])?],
             _ => return Ok(None),
         }))
     }
@@ -65,7 +66,7 @@ impl Translator<'_> {
         sum
     }
 
-    /// By cofactors of the first column.
+    /// Emits a determinant, expanded by the cofactors of the first column.
     pub(super) fn determinant(&mut self, matrix: &[Value]) -> Value {
         if let [only] = matrix {
             return *only;
@@ -85,10 +86,12 @@ impl Translator<'_> {
     }
 
     pub(super) fn inverse(&mut self, matrix: &[Value]) -> Vec<Value> {
-        let (edge, determinant) = (matrix.len().isqrt(), self.determinant(matrix));
+        let edge = matrix.len().isqrt();
+        let determinant = self.determinant(matrix);
         let signed = [determinant, self.float(Op::FNegate, &[determinant])];
         let cell = |index: usize| {
-            let (column, row) = (index / edge, index % edge);
+            let column = index / edge;
+            let row = index % edge;
             let minor = self.determinant(&minor(matrix, row, column));
             let quotient = self.float(Op::FDiv, &[minor, signed[(column + row) % 2]]);
             self.code.only_within(quotient, Domain::Invertible, &[determinant])
@@ -96,12 +99,13 @@ impl Translator<'_> {
         (0..matrix.len()).map(cell).collect()
     }
 
-    /// One instruction, as on the cards that have it. A scalar operand packs four bytes.
-    fn integer_dot(&mut self, step: &Instruction, letters: [char; 2]) -> Translated<Value> {
-        let result = self.result_scalar(step)?;
+    /// Emits an integer dot product. It counts as one instruction, as on the cards that have it. A
+    /// scalar operand packs four bytes.
+    fn integer_dot(&mut self, instruction: &Instruction, letters: [char; 2]) -> Translated<Value> {
+        let result = self.result_scalar(instruction)?;
         let mut factors = Vec::new();
         for (index, letter) in letters.into_iter().enumerate() {
-            let values = self.data(step, index)?;
+            let values = self.data(instruction, index)?;
             let values = if values.len() == 1 {
                 self.bitcast(&values, Scalar::U8)?
             } else {
@@ -111,7 +115,7 @@ impl Translator<'_> {
                 values.iter().map(|value| self.cast(value.read_as(letter), result)),
             ));
         }
-        let saturates = step.class.opname.ends_with("AccSat");
+        let saturates = instruction.class.opname.ends_with("AccSat");
         let mut sum = self.code.constant(result, 0);
         // A product that saturates may overflow only in its last addition.
         let mut term = |op, a: Value, b: Value| {
@@ -128,7 +132,7 @@ impl Translator<'_> {
             sum = term(Op::IAdd, sum, product);
         }
         if saturates {
-            let terms = [sum.read_as(letters[0]), self.value(step, 2)?];
+            let terms = [sum.read_as(letters[0]), self.value(instruction, 2)?];
             return Ok(self.code.counted(Operation::SaturatingAdd, &terms, result));
         }
         self.code.count(0);

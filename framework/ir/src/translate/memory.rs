@@ -7,7 +7,7 @@ use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{self, BuiltIn, MemoryAccess, MemorySemantics, Op, Word};
 use vklab_device::Scalar;
 
-use super::pointer::{Leaf, Pointer};
+use super::pointer::{DynamicIndex, Elements, Leaf, Pointer};
 use super::{Translated, Translator, malformed, word};
 use crate::arithmetic::Combine;
 use crate::{
@@ -17,49 +17,54 @@ use crate::{
 
 const REQUEST_BYTES: u32 = 16;
 
+/// What the translation remembers of the accesses so far, to merge requests and to number loads.
 #[derive(Default)]
-pub(super) struct State {
+pub(super) struct MemoryState {
     /// Accesses to single components, which later ones of the same vector can join.
-    open: Vec<(Vector, AccessId)>,
-    /// How often each local variable has been stored to.
+    open: Vec<(VectorKey, AccessId)>,
+    /// The number of stores to each local variable.
     stores: HashMap<Root, u32>,
-    /// How often memory may have changed.
+    /// The number of times that memory may have changed.
     epoch: u32,
-    /// For each value, a bit for each index that picks from it. All bits if it is used whole.
+    /// For each value, this has a bit for each component that is picked from it. A value that is
+    /// used whole has all bits.
     picked: HashMap<Word, u8>,
 }
 
+/// What identifies a vector in memory. Accesses to its components that agree in all of this merge
+/// into one request.
 #[derive(PartialEq)]
-struct Vector {
+struct VectorKey {
     kind: AccessKind,
     root: Root,
-    indices: Vec<(u32, u64)>,
+    indices: Vec<DynamicIndex>,
     offset: u32,
 }
 
-impl State {
+impl MemoryState {
     pub fn new(module: &Module) -> Self {
         let mut picked = HashMap::new();
-        for step in module.code() {
+        for instruction in module.code() {
             let index = |operand: &Operand| match *operand {
                 Operand::LiteralBit32(index) => 1u8.checked_shl(index).unwrap_or(u8::MAX),
                 _ => 0,
             };
-            let indices = match (step.class.opcode, &step.operands[..]) {
+            let indices = match (instruction.class.opcode, &instruction.operands[..]) {
                 (Op::VectorShuffle, [a, b, indices @ ..]) if a == b => {
                     indices.iter().fold(0, |all, operand| all | index(operand))
                 }
                 (Op::CompositeExtract, [_, operand]) => index(operand),
                 _ => u8::MAX,
             };
-            for id in step.operands.iter().filter_map(Operand::id_ref_any) {
+            for id in instruction.operands.iter().filter_map(Operand::id_ref_any) {
                 *picked.entry(id).or_default() |= indices;
             }
         }
         Self { picked, ..Self::default() }
     }
 
-    /// Two loads through one pointer, in one block and at one version, give the same value.
+    /// Returns a number that changes whenever a variable may have. Two loads through one pointer,
+    /// in one block and at one version, give the same value.
     pub fn version(&self, root: Root) -> u32 {
         match root {
             Root::Local(_) => self.stores.get(&root).copied().unwrap_or_default(),
@@ -89,7 +94,7 @@ impl Translator<'_> {
         // but a component that is dropped can neither race nor be uninitialized.
         if let (Root::Memory(_), Shape::Vector(..), Some(&picked), Some(access)) = (
             pointer.root,
-            &self.types.get(load.result_type.unwrap_or_default()).shape,
+            &self.types.get(load.result_type.expect("a load has a result")).shape,
             load.result_id.and_then(|id| self.memory.picked.get(&id)),
             self.code.program.accesses.entries_mut().last_mut(),
         ) {
@@ -147,6 +152,7 @@ impl Translator<'_> {
                 requests = self.requests(kind, pointer, leaves);
             }
         }
+        // An empty struct has no leaves, and its extent is empty.
         let start = leaves.iter().map(|leaf| leaf.offset).min().unwrap_or_default();
         let end = leaves
             .iter()
@@ -171,7 +177,7 @@ impl Translator<'_> {
         self.code.emit(InstructionKind::Access(access));
     }
 
-    /// Gives the cells behind a pointer, if it is to a local variable and has no dynamic index.
+    /// Returns the cells behind a pointer, if it is to a local variable and has no dynamic index.
     fn cells(&self, pointer: &Pointer, leaves: &[Leaf]) -> Option<Vec<Cell>> {
         let (Root::Local(local), None) = (pointer.root, pointer.dynamic) else { return None };
         let cells = self.code.program.locals[local].cells;
@@ -180,8 +186,8 @@ impl Translator<'_> {
         Some(leaves.iter().map(|leaf| Cell { slot: slot(leaf) }).collect())
     }
 
-    /// One request for each 16 bytes of each vector and each other scalar. An access to one
-    /// component joins an earlier one to the same vector, if no other store lies between.
+    /// Returns one request for each 16 bytes of each vector, and for each other scalar. An access
+    /// to one component joins an earlier one to the same vector, if no other store lies between.
     fn requests(&mut self, kind: AccessKind, pointer: &Pointer, leaves: &[Leaf]) -> Vec<Request> {
         let piece = |leaf: &Leaf| {
             let within = (leaf.offset - leaf.vector) % REQUEST_BYTES;
@@ -199,7 +205,7 @@ impl Translator<'_> {
 
         let mergeable =
             pointer.is_component() && matches!(kind, AccessKind::Load | AccessKind::Store);
-        let vector = mergeable.then(|| Vector {
+        let vector = mergeable.then(|| VectorKey {
             kind,
             root: pointer.root,
             indices: pointer.indices.clone(),
@@ -213,16 +219,18 @@ impl Translator<'_> {
             self.code.program.accesses[earlier].requests[0].bytes |= requests[0].bytes;
             return Vec::new();
         }
-        open.extend(vector.map(|vector| (vector, self.code.program.accesses.next_id())));
+        if let Some(vector) = vector {
+            open.push((vector, self.code.program.accesses.next_id()));
+        }
         let is_float_add = matches!(kind, AccessKind::Atomic(Atomic { change: Some((Combine::Add, value)), .. }) if value.scalar.is_float());
         requests.iter().for_each(|_| self.code.count(is_float_add.into()));
         requests
     }
 
-    pub(super) fn array_length(&mut self, step: &Instruction) -> Translated<Vec<Value>> {
-        let pointer = self.pointer(step, 0)?;
-        let (first, stride, _) =
-            self.elements(&pointer, &self.member(&pointer, word(step, 1)? as usize)?)?;
+    pub(super) fn array_length(&mut self, instruction: &Instruction) -> Translated<Vec<Value>> {
+        let pointer = self.pointer(instruction, 0)?;
+        let Elements { first, stride, .. } =
+            self.elements(&pointer, &self.member(&pointer, word(instruction, 1)? as usize)?)?;
         let Root::Memory(variable) = pointer.root else { return malformed() };
         let result = self.code.value(Scalar::U32);
         self.code.emit(InstructionKind::ArrayLength {
@@ -234,21 +242,22 @@ impl Translator<'_> {
         Ok(vec![result])
     }
 
-    pub(super) fn atomic(&mut self, step: &Instruction) -> Translated<Vec<Value>> {
-        let op = step.class.opcode;
-        let mut pointer = self.pointer(step, 0)?;
+    pub(super) fn atomic(&mut self, instruction: &Instruction) -> Translated<Vec<Value>> {
+        let op = instruction.class.opcode;
+        let mut pointer = self.pointer(instruction, 0)?;
         let (leaves, Root::Memory(_)) = (self.leaves(&pointer)?, pointer.root) else {
             return malformed();
         };
         let [Leaf { scalar, .. }] = leaves[..] else { return malformed() };
         let one = self.code.constant(scalar, 1);
-        let (operand, mut if_equal_to) = (|| self.value(step, 3), None);
+        let operand = || self.value(instruction, 3);
+        let mut if_equal_to = None;
         let change = match op {
             Op::AtomicLoad => None,
             Op::AtomicStore | Op::AtomicExchange => Some((Combine::Replace, operand()?)),
             Op::AtomicCompareExchange => {
-                if_equal_to = Some(self.value(step, 5)?);
-                Some((Combine::Replace, self.value(step, 4)?))
+                if_equal_to = Some(self.value(instruction, 5)?);
+                Some((Combine::Replace, self.value(instruction, 4)?))
             }
             Op::AtomicIIncrement => Some((Combine::Add, one)),
             Op::AtomicIDecrement => Some((Combine::Subtract, one)),
@@ -263,15 +272,15 @@ impl Translator<'_> {
             Op::AtomicAnd => Some((Combine::And, operand()?)),
             Op::AtomicOr => Some((Combine::Or, operand()?)),
             Op::AtomicXor => Some((Combine::Xor, operand()?)),
-            _ => return Err(super::instruction::unsupported(step)),
+            _ => return Err(super::unsupported(instruction)),
         };
         let is_store = op == Op::AtomicStore;
-        let is_result_used = step.result_id.is_some_and(|id| self.module.is_used(id));
+        let is_result_used = instruction.result_id.is_some_and(|id| self.module.is_used(id));
         // An exchange whose result is dropped is how GLSL spells an atomic store.
         let reads = !is_store && (op != Op::AtomicExchange || is_result_used);
-        let ordering = self.fence(step, 1)?;
+        let ordering = self.fence(instruction, 1)?;
         let ordering_if_unequal =
-            if if_equal_to.is_some() { self.fence_at(step, 1, 3)? } else { ordering };
+            if if_equal_to.is_some() { self.fence_at(instruction, 1, 3)? } else { ordering };
         let atomic = Atomic {
             change,
             if_equal_to,
@@ -288,23 +297,24 @@ impl Translator<'_> {
         Ok(vec![old])
     }
 
-    pub(super) fn barrier(&mut self, step: &Instruction) -> Translated<()> {
+    pub(super) fn barrier(&mut self, instruction: &Instruction) -> Translated<()> {
         self.memory.stop_merging();
-        if step.class.opcode == Op::MemoryBarrier {
-            self.code.emit(InstructionKind::Fence(self.fence(step, 0)?));
-        } else if self.scope(step, 0)? == Scope::Wave {
+        if instruction.class.opcode == Op::MemoryBarrier {
+            self.code.emit(InstructionKind::Fence(self.fence(instruction, 0)?));
+        } else if self.scope(instruction, 0)? == Scope::Wave {
             self.code.note_subgroup_use();
-            self.code.emit(InstructionKind::WaveBarrier(self.fence(step, 1)?));
+            self.code.emit(InstructionKind::WaveBarrier(self.fence(instruction, 1)?));
         } else {
-            let (fence, next) = (self.fence(step, 1)?, self.code.label());
+            let fence = self.fence(instruction, 1)?;
+            let next = self.code.label();
             self.end_block(Exit::Barrier { fence, next });
             self.code.start(next);
         }
         Ok(())
     }
 
-    fn scope(&self, step: &Instruction, index: usize) -> Translated<Scope> {
-        Ok(match spirv::Scope::from_u32(self.known(step, index)? as u32) {
+    fn scope(&self, instruction: &Instruction, index: usize) -> Translated<Scope> {
+        Ok(match spirv::Scope::from_u32(self.known(instruction, index)? as u32) {
             Some(spirv::Scope::Workgroup) => Scope::Workgroup,
             Some(spirv::Scope::Subgroup | spirv::Scope::Invocation) => Scope::Wave,
             _ => Scope::Device,
@@ -312,16 +322,22 @@ impl Translator<'_> {
     }
 
     /// Reads a scope, and the semantics after it.
-    fn fence(&self, step: &Instruction, index: usize) -> Translated<Fence> {
-        self.fence_at(step, index, index + 1)
+    fn fence(&self, instruction: &Instruction, index: usize) -> Translated<Fence> {
+        self.fence_at(instruction, index, index + 1)
     }
 
-    /// `scope` and `semantics` are places among the operands.
-    fn fence_at(&self, step: &Instruction, scope: usize, semantics: usize) -> Translated<Fence> {
-        let semantics = MemorySemantics::from_bits_truncate(self.known(step, semantics)? as u32);
+    /// Reads a fence. `scope` and `semantics` are the indices of its two operands.
+    fn fence_at(
+        &self,
+        instruction: &Instruction,
+        scope: usize,
+        semantics: usize,
+    ) -> Translated<Fence> {
+        let semantics =
+            MemorySemantics::from_bits_truncate(self.known(instruction, semantics)? as u32);
         let both = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::SEQUENTIALLY_CONSISTENT;
         Ok(Fence {
-            scope: self.scope(step, scope)?,
+            scope: self.scope(instruction, scope)?,
             classes: [MemorySemantics::WORKGROUP_MEMORY, MemorySemantics::UNIFORM_MEMORY]
                 .map(|class| semantics.contains(class)),
             acquire: semantics.intersects(both | MemorySemantics::ACQUIRE),
@@ -331,17 +347,17 @@ impl Translator<'_> {
         })
     }
 
-    /// Gives the pointer of a load, a store or a copy. Under the Vulkan memory model, the access
+    /// Returns the pointer of a load, a store or a copy. Under the Vulkan memory model, the access
     /// and not the variable says how coherent it is.
-    fn accessed_pointer(&self, step: &Instruction, index: usize) -> Translated<Pointer> {
-        let mut pointer = self.pointer(step, index)?;
-        for (place, operand) in step.operands.iter().enumerate() {
+    fn accessed_pointer(&self, instruction: &Instruction, index: usize) -> Translated<Pointer> {
+        let mut pointer = self.pointer(instruction, index)?;
+        for (position, operand) in instruction.operands.iter().enumerate() {
             let Operand::MemoryAccess(access) = *operand else { continue };
             let flushes = MemoryAccess::MAKE_POINTER_AVAILABLE | MemoryAccess::MAKE_POINTER_VISIBLE;
             let coherence = if access.intersects(flushes) {
                 // The scope follows the alignment, if there is one.
-                let scope = place + 1 + usize::from(access.contains(MemoryAccess::ALIGNED));
-                Coherence::Within(self.scope(step, scope)?)
+                let scope = position + 1 + usize::from(access.contains(MemoryAccess::ALIGNED));
+                Coherence::Within(self.scope(instruction, scope)?)
             } else if access.contains(MemoryAccess::VOLATILE) {
                 Coherence::Within(Scope::Device)
             } else if access.contains(MemoryAccess::NON_PRIVATE_POINTER) {

@@ -28,7 +28,7 @@ use self::pointer::Pointer;
 use crate::spirv::{self, Constants, MAX_SCALARS, Module, Shape, Specialization, Types};
 use crate::{Program, SourceLine, Value};
 
-/// Why a valid module has no program.
+/// Why a valid module cannot be translated.
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
     #[error("the model does not run {0}")]
@@ -47,26 +47,42 @@ pub struct TranslationError {
 
 type Translated<T> = Result<T, Refusal>;
 
+/// Refuses an instruction whose operands are not of the form that the translation expects.
 fn malformed<T>() -> Translated<T> {
     Err(Refusal::Unsupported("this use of an instruction".into()))
 }
 
-/// An operand that is an id or a 32-bit literal.
+/// Returns an operand that is an id or a 32-bit literal.
 fn word(instruction: &Instruction, index: usize) -> Translated<Word> {
     spirv::word(instruction, index).map_or_else(malformed, Ok)
 }
 
-/// What an id stands for.
+/// Returns the id that an instruction defines, for an opcode that always defines one.
+fn result_id(instruction: &Instruction) -> Word {
+    instruction.result_id.expect("the opcode has a result")
+}
+
+/// Refuses an instruction by its name.
+fn unsupported(instruction: &Instruction) -> Refusal {
+    Refusal::Unsupported(format!("Op{}", instruction.class.opname))
+}
+
+fn variable_pointers() -> Refusal {
+    Refusal::Unsupported("pointers as values (variable pointers)".into())
+}
+
+/// What a SPIR-V id has been translated to.
 #[derive(Clone)]
-struct Item {
+struct Definition {
     form: Form,
-    /// Items with one number hold the same value, within a block.
+    /// The value number. Within a block, two ids with the same number hold the same value.
     number: u32,
 }
 
+/// The two things that an id can be: data or a pointer.
 #[derive(Clone)]
 enum Form {
-    /// The scalars of a value, in order; a matrix column by column.
+    /// The scalars of a value, in order. A matrix goes column by column.
     Data(Rc<[Value]>),
     Pointer(Pointer),
 }
@@ -77,6 +93,8 @@ impl From<Vec<Value>> for Form {
     }
 }
 
+/// The state of one translation. Each file of this module adds the methods for one family of
+/// instructions.
 struct Translator<'m> {
     module: &'m Module,
     types: &'m Types,
@@ -84,13 +102,14 @@ struct Translator<'m> {
     desc: &'m KernelDesc,
     code: Builder,
     /// A function is not re-entered, so each inlining simply replaces its ids.
-    items: HashMap<Word, Item>,
+    definitions: HashMap<Word, Definition>,
     type_of: HashMap<Word, Word>,
+    /// The value number of each computation so far, keyed by its opcode and its operands' numbers.
     numbers: HashMap<Vec<u32>, u32>,
-    /// The last number that an item has got.
-    fresh: u32,
-    memory: memory::State,
-    /// How many calls are being inlined.
+    /// The last value number that was handed out.
+    last_number: u32,
+    memory: memory::MemoryState,
+    /// The number of calls that are being inlined at the moment.
     depth: usize,
 }
 
@@ -111,11 +130,13 @@ pub fn translate(desc: &KernelDesc) -> Result<Program, TranslationError> {
         constants: &constants,
         desc,
         code: Builder::new(&desc.name, desc.workgroup),
-        items: HashMap::new(),
-        type_of: all.filter_map(|step| Some((step.result_id?, step.result_type?))).collect(),
+        definitions: HashMap::new(),
+        type_of: all
+            .filter_map(|instruction| Some((instruction.result_id?, instruction.result_type?)))
+            .collect(),
         numbers: HashMap::new(),
-        fresh: 0,
-        memory: memory::State::new(&module),
+        last_number: 0,
+        memory: memory::MemoryState::new(&module),
         depth: 0,
     };
     match translator.globals().and_then(|()| translator.entry_point()) {
@@ -125,35 +146,33 @@ pub fn translate(desc: &KernelDesc) -> Result<Program, TranslationError> {
 }
 
 impl Translator<'_> {
-    fn item(&self, id: Word) -> Translated<&Item> {
-        self.items.get(&id).map_or_else(malformed, Ok)
+    fn definition(&self, id: Word) -> Translated<&Definition> {
+        self.definitions.get(&id).map_or_else(malformed, Ok)
     }
 
     fn define(&mut self, id: Word, form: Form) {
-        self.fresh += 1;
-        self.items.insert(id, Item { form, number: self.fresh });
+        self.last_number += 1;
+        self.definitions.insert(id, Definition { form, number: self.last_number });
     }
 
-    /// An operand's scalars.
+    /// Returns an operand's scalars.
     fn data(&self, instruction: &Instruction, index: usize) -> Translated<Rc<[Value]>> {
         self.data_of(word(instruction, index)?)
     }
 
     fn data_of(&self, id: Word) -> Translated<Rc<[Value]>> {
-        match &self.item(id)?.form {
+        match &self.definition(id)?.form {
             Form::Data(values) => Ok(values.clone()),
-            Form::Pointer(_) => {
-                Err(Refusal::Unsupported("pointers as values (variable pointers)".into()))
-            }
+            Form::Pointer(_) => Err(variable_pointers()),
         }
     }
 
-    /// An operand that is one scalar.
+    /// Returns an operand that is one scalar.
     fn value(&self, instruction: &Instruction, index: usize) -> Translated<Value> {
         self.data(instruction, index)?.first().copied().map_or_else(malformed, Ok)
     }
 
-    /// An operand whose value is known before the kernel runs.
+    /// Returns the bits of an operand that must be a constant.
     fn known(&self, instruction: &Instruction, index: usize) -> Translated<u64> {
         self.code.program.constant(self.value(instruction, index)?).map_or_else(malformed, Ok)
     }
@@ -166,7 +185,7 @@ impl Translator<'_> {
         Ok(&self.types.get(self.operand_type(instruction, index)?).shape)
     }
 
-    /// Gives the types of a value's scalars.
+    /// Returns the types of a value's scalars.
     fn scalars(&self, ty: Word) -> Translated<Vec<Scalar>> {
         self.types.scalar_types(ty).ok_or_else(|| {
             let count = self.types.get(ty).scalars;
@@ -177,10 +196,13 @@ impl Translator<'_> {
     }
 
     fn result_scalars(&self, instruction: &Instruction) -> Translated<Vec<Scalar>> {
-        self.scalars(instruction.result_type.unwrap_or_default())
+        match instruction.result_type {
+            Some(ty) => self.scalars(ty),
+            None => Ok(Vec::new()),
+        }
     }
 
-    /// The type of the result's first scalar.
+    /// Returns the type of the result's first scalar.
     fn result_scalar(&self, instruction: &Instruction) -> Translated<Scalar> {
         self.result_scalars(instruction)?.first().copied().map_or_else(malformed, Ok)
     }

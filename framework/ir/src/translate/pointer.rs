@@ -16,37 +16,67 @@ use crate::{Coherence, Root, Scope, Segment, Storage, Value};
 /// Offsets stay below this, so that adding two never wraps.
 const MAX_OFFSET: u64 = 1 << 31;
 
+/// The rules by which a variable's scalars are laid out.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Rules {
+enum LayoutRules {
     /// Scalars are packed, and counted in cells.
     Cells,
     Std430,
-    /// By the module's decorations.
+    /// The module's decorations give the offsets and strides.
     Explicit,
 }
 
 /// A part of a variable, at a constant offset.
 #[derive(Clone)]
-pub(super) struct Spot {
+pub(super) struct Subobject {
     shape: Shape,
     /// The type, if it is a struct.
     ty: Word,
     pub offset: u64,
-    /// For an explicit layout: a matrix's stride, and whether it is stored by rows.
-    matrix: (u64, bool),
-    /// Within a vector or a matrix: where the vector in memory starts, and the step to the next
-    /// component.
-    vector: Option<(u64, u64)>,
+    /// The layout of the matrix that this is, or is within, under the explicit rules.
+    matrix: MatrixLayout,
+    /// Within a vector or a matrix, this is the vector in memory that the part belongs to.
+    vector: Option<VectorLayout>,
 }
 
+#[derive(Clone, Copy, Default)]
+struct MatrixLayout {
+    stride: u64,
+    is_row_major: bool,
+}
+
+#[derive(Clone, Copy)]
+struct VectorLayout {
+    start: u64,
+    /// The distance from one component to the next.
+    step: u64,
+}
+
+/// The elements of an array, the columns of a matrix or the components of a vector.
+pub(super) struct Elements {
+    pub first: Subobject,
+    pub stride: u64,
+    /// This is 0 for the array that a buffer ends with.
+    length: u64,
+}
+
+/// An index that is computed at run time.
+#[derive(Clone, PartialEq)]
+pub(super) struct DynamicIndex {
+    value_number: u32,
+    stride: u64,
+}
+
+/// A pointer during translation: a variable, a constant offset into it, and an offset that is
+/// computed at run time.
 #[derive(Clone)]
 pub(super) struct Pointer {
     pub root: Root,
-    rules: Rules,
-    pub spot: Spot,
+    rules: LayoutRules,
+    pub subobject: Subobject,
     pub dynamic: Option<Value>,
-    /// The numbers and strides of the indices that make up `dynamic`.
-    pub indices: Vec<(u32, u64)>,
+    /// The indices that make up `dynamic`.
+    pub indices: Vec<DynamicIndex>,
     pub path: Vec<Segment>,
     pub coherence: Coherence,
 }
@@ -55,7 +85,7 @@ pub(super) struct Pointer {
 pub(super) struct Leaf {
     pub offset: u32,
     pub scalar: Scalar,
-    /// The start of the vector in memory that it belongs to, or else its own.
+    /// The start of the vector in memory that the scalar belongs to, or else its own offset.
     pub vector: u32,
 }
 
@@ -70,35 +100,33 @@ impl Pointer {
         self
     }
 
-    /// Whether it is one component of a vector.
+    /// Returns whether the pointer is to one component of a vector.
     pub fn is_component(&self) -> bool {
-        matches!(self.spot.shape, Shape::Scalar(_)) && self.spot.vector.is_some()
+        matches!(self.subobject.shape, Shape::Scalar(_)) && self.subobject.vector.is_some()
     }
 }
 
 impl Translator<'_> {
     pub(super) fn pointer(&self, instruction: &Instruction, index: usize) -> Translated<Pointer> {
-        match &self.item(word(instruction, index)?)?.form {
+        match &self.definition(word(instruction, index)?)?.form {
             Form::Pointer(pointer) => Ok(pointer.clone()),
-            Form::Data(_) => {
-                Err(Refusal::Unsupported("pointers as values (variable pointers)".into()))
-            }
+            Form::Data(_) => Err(super::variable_pointers()),
         }
     }
 
     pub(super) fn pointer_to(&self, variable: Word, ty: Word, root: Root) -> Pointer {
         let rules = match root {
-            Root::Local(_) => Rules::Cells,
+            Root::Local(_) => LayoutRules::Cells,
             Root::Memory(index) => match self.code.program.variables[index].storage {
-                Storage::Shared { .. } => Rules::Std430,
-                _ => Rules::Explicit,
+                Storage::Shared { .. } => LayoutRules::Std430,
+                _ => LayoutRules::Explicit,
             },
         };
         let path =
             Vec::from_iter(self.module.name(variable).map(|name| Segment::Name(name.into())));
-        let spot = self.spot(ty, 0, (0, false));
+        let subobject = self.subobject(ty, 0, MatrixLayout::default());
         let coherence = self.coherence(variable, None);
-        Pointer { root, rules, spot, dynamic: None, indices: Vec::new(), path, coherence }
+        Pointer { root, rules, subobject, dynamic: None, indices: Vec::new(), path, coherence }
     }
 
     fn coherence(&self, id: Word, member: Option<u32>) -> Coherence {
@@ -109,74 +137,99 @@ impl Translator<'_> {
         }
     }
 
-    fn spot(&self, ty: Word, offset: u64, matrix: (u64, bool)) -> Spot {
-        Spot { shape: self.types.get(ty).shape.clone(), ty, offset, matrix, vector: None }
+    fn subobject(&self, ty: Word, offset: u64, matrix: MatrixLayout) -> Subobject {
+        Subobject { shape: self.types.get(ty).shape.clone(), ty, offset, matrix, vector: None }
     }
 
-    pub(super) fn member(&self, pointer: &Pointer, index: usize) -> Translated<Spot> {
-        self.member_of(pointer.rules, &pointer.spot, index)
+    pub(super) fn member(&self, pointer: &Pointer, index: usize) -> Translated<Subobject> {
+        self.member_of(pointer.rules, &pointer.subobject, index)
     }
 
-    fn member_of(&self, rules: Rules, spot: &Spot, index: usize) -> Translated<Spot> {
-        let Shape::Struct(members) = &spot.shape else { return malformed() };
+    fn member_of(
+        &self,
+        rules: LayoutRules,
+        subobject: &Subobject,
+        index: usize,
+    ) -> Translated<Subobject> {
+        let Shape::Struct(members) = &subobject.shape else { return malformed() };
         let &Member { ty, offset, std430_offset, matrix_stride, row_major } =
             members.get(index).map_or_else(malformed, Ok)?;
         let offset = match rules {
-            Rules::Explicit => offset,
-            Rules::Std430 => std430_offset,
-            Rules::Cells => {
+            LayoutRules::Explicit => offset,
+            LayoutRules::Std430 => std430_offset,
+            LayoutRules::Cells => {
                 members[..index].iter().map(|member| self.types.get(member.ty).scalars).sum()
             }
         };
-        Ok(self.spot(ty, spot.offset.saturating_add(offset), (matrix_stride, row_major)))
+        let matrix = MatrixLayout { stride: matrix_stride, is_row_major: row_major };
+        Ok(self.subobject(ty, subobject.offset.saturating_add(offset), matrix))
     }
 
-    /// The first element of an array, a matrix or a vector, the step to the next, and their number.
-    pub(super) fn elements(&self, pointer: &Pointer, spot: &Spot) -> Translated<(Spot, u64, u64)> {
+    pub(super) fn elements(
+        &self,
+        pointer: &Pointer,
+        subobject: &Subobject,
+    ) -> Translated<Elements> {
         let rules = pointer.rules;
         let size = |scalar: Scalar| {
-            if rules == Rules::Cells { 1 } else { scalar.size() as u64 }
+            if rules == LayoutRules::Cells { 1 } else { scalar.size() as u64 }
         };
-        let within =
-            |shape, step| Spot { shape, vector: Some((spot.offset, step)), ..spot.clone() };
-        Ok(match spot.shape {
+        let within = |shape, vector| Subobject { shape, vector: Some(vector), ..subobject.clone() };
+        Ok(match subobject.shape {
             Shape::Array { element, length, stride } => {
                 let stride = match rules {
-                    Rules::Explicit => stride,
-                    Rules::Std430 => self.types.get(element).std430_stride(),
-                    Rules::Cells => self.types.get(element).scalars,
+                    LayoutRules::Explicit => stride,
+                    LayoutRules::Std430 => self.types.get(element).std430_stride(),
+                    LayoutRules::Cells => self.types.get(element).scalars,
                 };
-                (self.spot(element, spot.offset, spot.matrix), stride, length)
+                Elements {
+                    first: self.subobject(element, subobject.offset, subobject.matrix),
+                    stride,
+                    length,
+                }
             }
             Shape::Matrix { scalar, rows, columns } => {
-                let (down, across) = match (rules, spot.matrix) {
-                    (Rules::Explicit, (stride, true)) => (stride, size(scalar)),
-                    (Rules::Explicit, (stride, false)) => (size(scalar), stride),
-                    (Rules::Std430, _) => (size(scalar), size(scalar) * rows.next_power_of_two()),
-                    (Rules::Cells, _) => (size(scalar), size(scalar) * rows),
+                let (down, across) = match rules {
+                    LayoutRules::Explicit if subobject.matrix.is_row_major => {
+                        (subobject.matrix.stride, size(scalar))
+                    }
+                    LayoutRules::Explicit => (size(scalar), subobject.matrix.stride),
+                    LayoutRules::Std430 => (size(scalar), size(scalar) * rows.next_power_of_two()),
+                    LayoutRules::Cells => (size(scalar), size(scalar) * rows),
                 };
-                (within(Shape::Vector(scalar, rows), down), across, columns)
+                let column = VectorLayout { start: subobject.offset, step: down };
+                Elements {
+                    first: within(Shape::Vector(scalar, rows), column),
+                    stride: across,
+                    length: columns,
+                }
             }
             Shape::Vector(scalar, count) => {
-                let (start, step) = spot.vector.unwrap_or((spot.offset, size(scalar)));
-                (
-                    Spot { vector: Some((start, step)), ..within(Shape::Scalar(scalar), step) },
-                    step,
-                    count,
-                )
+                let own = VectorLayout { start: subobject.offset, step: size(scalar) };
+                let vector = subobject.vector.unwrap_or(own);
+                Elements {
+                    first: within(Shape::Scalar(scalar), vector),
+                    stride: vector.step,
+                    length: count,
+                }
             }
             _ => return malformed(),
         })
     }
 
     /// Moves from the first element to another.
-    fn advance(pointer: &Pointer, parent: &Spot, mut element: Spot, by: u64) -> Spot {
+    fn advance(
+        pointer: &Pointer,
+        parent: &Subobject,
+        mut element: Subobject,
+        by: u64,
+    ) -> Subobject {
         element.offset = element.offset.saturating_add(by);
         // In a matrix that is stored by rows, the vectors in memory are the rows.
-        let by_rows = pointer.rules == Rules::Explicit
-            && parent.matrix.1
+        let by_rows = pointer.rules == LayoutRules::Explicit
+            && parent.matrix.is_row_major
             && (parent.vector.is_some() || matches!(parent.shape, Shape::Matrix { .. }));
-        if let Some((start, _)) = element
+        if let Some(VectorLayout { start, .. }) = element
             .vector
             .as_mut()
             .filter(|_| matches!(parent.shape, Shape::Matrix { .. }) != by_rows)
@@ -189,15 +242,16 @@ impl Translator<'_> {
     pub(super) fn access_chain(&mut self, chain: &Instruction) -> Translated<Pointer> {
         let mut pointer = self.pointer(chain, 0)?;
         for operand in 1..chain.operands.len() {
-            if let Shape::Struct(_) = pointer.spot.shape {
-                let (member, ty) = (self.known(chain, operand)? as u32, pointer.spot.ty);
+            if let Shape::Struct(_) = pointer.subobject.shape {
+                let member = self.known(chain, operand)? as u32;
+                let ty = pointer.subobject.ty;
                 pointer.path.push(Segment::Name(self.field_name(ty, member)));
                 pointer.coherence = pointer.coherence.max(self.coherence(ty, Some(member)));
-                pointer.spot = self.member(&pointer, member as usize)?;
+                pointer.subobject = self.member(&pointer, member as usize)?;
                 continue;
             }
-            let (index, (first, stride, length)) =
-                (self.value(chain, operand)?, self.elements(&pointer, &pointer.spot)?);
+            let index = self.value(chain, operand)?;
+            let Elements { first, stride, length } = self.elements(&pointer, &pointer.subobject)?;
             let reach = MAX_OFFSET / stride.max(1);
             let bound = if length == 0 { reach } else { length.min(reach) } as u32;
             pointer.path.push(Segment::Index {
@@ -214,7 +268,8 @@ impl Translator<'_> {
             };
             match self.code.program.constant(narrow).filter(|&known| known < bound.into()) {
                 Some(known) => {
-                    pointer.spot = Self::advance(&pointer, &pointer.spot, first, known * stride)
+                    pointer.subobject =
+                        Self::advance(&pointer, &pointer.subobject, first, known * stride)
                 }
                 None => {
                     let base =
@@ -222,41 +277,45 @@ impl Translator<'_> {
                     let element = Operation::Element { stride: stride as u32, length: bound };
                     pointer.dynamic =
                         Some(self.code.part_of(element, &[base, narrow], Scalar::U32));
-                    pointer.indices.push((self.item(word(chain, operand)?)?.number, stride));
-                    pointer.spot = first;
+                    let value_number = self.definition(word(chain, operand)?)?.number;
+                    pointer.indices.push(DynamicIndex { value_number, stride });
+                    pointer.subobject = first;
                 }
             }
         }
         Ok(pointer)
     }
 
-    /// The scalars behind a pointer, in the order of a value's.
+    /// Returns the scalars behind a pointer, in the order in which a value has them.
     pub(super) fn leaves(&self, pointer: &Pointer) -> Translated<Vec<Leaf>> {
-        let (mut leaves, mut waiting, mut visited) = (Vec::new(), vec![pointer.spot.clone()], 0);
-        while let Some(spot) = waiting.pop() {
+        let mut leaves = Vec::new();
+        let mut waiting = vec![pointer.subobject.clone()];
+        let mut visited = 0;
+        while let Some(subobject) = waiting.pop() {
             visited += 1;
-            if visited > 4 * MAX_SCALARS || spot.offset >= MAX_OFFSET {
+            if visited > 4 * MAX_SCALARS || subobject.offset >= MAX_OFFSET {
                 return Err(Refusal::TooLarge(format!(
                     "one access to over {MAX_SCALARS} scalars, or beyond 2 GiB"
                 )));
             }
-            match &spot.shape {
+            match &subobject.shape {
                 &Shape::Scalar(scalar) => {
                     leaves.push(Leaf {
-                        offset: spot.offset as u32,
+                        offset: subobject.offset as u32,
                         scalar,
-                        vector: spot.vector.map_or(spot.offset, |(start, _)| start) as u32,
+                        vector: subobject.vector.map_or(subobject.offset, |vector| vector.start)
+                            as u32,
                     });
                 }
                 Shape::Struct(members) => {
                     for index in (0..members.len()).rev() {
-                        waiting.push(self.member_of(pointer.rules, &spot, index)?);
+                        waiting.push(self.member_of(pointer.rules, &subobject, index)?);
                     }
                 }
                 _ => {
-                    let (first, stride, length) = self.elements(pointer, &spot)?;
+                    let Elements { first, stride, length } = self.elements(pointer, &subobject)?;
                     let element =
-                        |index| Self::advance(pointer, &spot, first.clone(), index * stride);
+                        |index| Self::advance(pointer, &subobject, first.clone(), index * stride);
                     waiting.extend((0..length.min(4 * MAX_SCALARS)).rev().map(element));
                 }
             }

@@ -9,27 +9,27 @@ use crate::arithmetic::{Combine, Operation};
 use crate::{InstructionKind, Lanes, Shuffle, Subgroup, SubgroupKind as Kind, Value};
 
 impl Translator<'_> {
-    pub(super) fn subgroup(&mut self, step: &Instruction) -> Translated<Vec<Value>> {
+    pub(super) fn subgroup(&mut self, instruction: &Instruction) -> Translated<Vec<Value>> {
         self.code.note_subgroup_use();
         // After the scope comes the value, unless a group operation stands between.
-        let span = match step.operands.get(1) {
+        let span = match instruction.operands.get(1) {
             Some(Operand::GroupOperation(GroupOperation::Reduce)) => Some(Lanes::Wave),
             Some(Operand::GroupOperation(GroupOperation::InclusiveScan)) => Some(Lanes::Inclusive),
             Some(Operand::GroupOperation(GroupOperation::ExclusiveScan)) => Some(Lanes::Exclusive),
             Some(Operand::GroupOperation(GroupOperation::ClusteredReduce)) => {
-                Some(Lanes::Cluster(self.known(step, 3)?.clamp(1, u32::MAX.into()) as u32))
+                Some(Lanes::Cluster(self.known(instruction, 3)?.clamp(1, u32::MAX.into()) as u32))
             }
             Some(Operand::GroupOperation(_)) => return malformed(),
             _ => None,
         };
-        let op = step.class.opcode;
+        let op = instruction.class.opcode;
         let mut sources = if op == Op::GroupNonUniformElect {
             Vec::new()
         } else {
-            self.data(step, 1 + usize::from(span.is_some()))?.to_vec()
+            self.data(instruction, 1 + usize::from(span.is_some()))?.to_vec()
         };
         let span = span.unwrap_or(Lanes::Wave);
-        let shuffle = |how| Ok(Kind::Shuffle(how, self.value(step, 2)?));
+        let shuffle = |how| Ok(Kind::Shuffle(how, self.value(instruction, 2)?));
         let kind = match (op, reduction(op)) {
             (_, Some((combine, letter))) => {
                 for source in &mut sources {
@@ -45,7 +45,9 @@ impl Translator<'_> {
             (Op::GroupNonUniformAllEqual, _) => Kind::AllEqual,
             (Op::GroupNonUniformBallot, _) => Kind::Ballot,
             (Op::GroupNonUniformInverseBallot, _) => Kind::BallotBit(None),
-            (Op::GroupNonUniformBallotBitExtract, _) => Kind::BallotBit(Some(self.value(step, 2)?)),
+            (Op::GroupNonUniformBallotBitExtract, _) => {
+                Kind::BallotBit(Some(self.value(instruction, 2)?))
+            }
             (Op::GroupNonUniformBallotBitCount, _) => Kind::BallotCount(span),
             (Op::GroupNonUniformBallotFindLSB, _) => Kind::BallotFirst,
             (Op::GroupNonUniformBallotFindMSB, _) => Kind::BallotLast,
@@ -58,13 +60,13 @@ impl Translator<'_> {
             (Op::GroupNonUniformShuffleDown, _) => shuffle(Shuffle::Down)?,
             (Op::GroupNonUniformQuadBroadcast, _) => shuffle(Shuffle::InQuad)?,
             (Op::GroupNonUniformQuadSwap, _) => {
-                let direction = self.known(step, 2)?;
+                let direction = self.known(instruction, 2)?;
                 Kind::Shuffle(Shuffle::Xor, self.code.constant(Scalar::U32, direction % 3 + 1))
             }
-            _ => return Err(super::instruction::unsupported(step)),
+            _ => return Err(super::unsupported(instruction)),
         };
         let is_float_sum = matches!(op, Op::GroupNonUniformFAdd | Op::GroupNonUniformFMul);
-        let scalars = self.result_scalars(step)?;
+        let scalars = self.result_scalars(instruction)?;
         let results = self.code.values(&scalars);
         let instructions = if matches!(kind, Kind::Ballot) { 1 } else { results.len() };
         (0..instructions).for_each(|_| self.code.count(is_float_sum.into()));
@@ -73,13 +75,14 @@ impl Translator<'_> {
         Ok(results)
     }
 
-    /// A boolean that was never set may hold other bits.
+    /// Returns a boolean as exactly 0 or 1. One that was never set may hold other bits.
     fn zero_or_one(&mut self, boolean: Value) -> Value {
         self.code.part_of(Operation::Core(Op::LogicalOr), &[boolean, boolean], Scalar::U32)
     }
 }
 
-/// The operation, and the letter that its values are read with; `b` is for booleans.
+/// Returns the operation of a reduction, and the letter that its values are read with. The letter
+/// `b` stands for booleans.
 fn reduction(op: Op) -> Option<(Combine, char)> {
     Some(match op {
         Op::GroupNonUniformIAdd => (Combine::Add, 'u'),
