@@ -4,7 +4,7 @@ use half::f16;
 
 /// A Rust type that one lane can hold in 32-bit registers. The bits above those of a narrow value
 /// may be anything.
-pub trait Bits: Copy {
+pub trait LaneValue: Copy {
     /// The number of registers that a value takes.
     const WORDS: u32;
     fn from_u64(bits: u64) -> Self;
@@ -25,7 +25,7 @@ pub trait Bits: Copy {
 
 macro_rules! bits {
     ($($rust:ty: $words:literal, |$bits:ident| $from:expr, |$value:ident| $to:expr;)*) => {$(
-        impl Bits for $rust {
+        impl LaneValue for $rust {
             const WORDS: u32 = $words;
 
             #[inline]

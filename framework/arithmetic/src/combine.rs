@@ -2,13 +2,13 @@
 
 use vklab_device::{Number, Scalar};
 
-use super::Bits;
+use super::LaneValue;
 use super::float::{Float, maximum, minimum};
 
 /// The operation with which an atomic or a subgroup reduction combines two values. `Min` and `Max`
 /// compare as unsigned, signed or float, according to the scalar type that they are applied to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Combine {
+pub enum CombineOp {
     Add,
     Subtract,
     Multiply,
@@ -22,7 +22,7 @@ pub enum Combine {
     Replace,
 }
 
-impl Combine {
+impl CombineOp {
     pub fn apply(self, scalar: Scalar, a: u64, b: u64) -> u64 {
         match (self, scalar.value(a), scalar.value(b)) {
             (Self::Replace, ..) => b,

@@ -2,11 +2,11 @@
 
 use vklab_device::Scalar;
 
-use super::UseFunction;
+use super::FunctionVisitor;
 use super::float::Float;
 
 /// Hands `visitor` the conversion between two types. A float that does not fit an integer saturates.
-pub(super) fn value<W: UseFunction>(from: Scalar, to: Scalar, visitor: W) -> W::Output {
+pub(super) fn value<W: FunctionVisitor>(from: Scalar, to: Scalar, visitor: W) -> W::Output {
     match (from.letter(), to.letter()) {
         // Through a double, these would be rounded twice.
         _ if (from, to) == (Scalar::U64, Scalar::F32) => function!(visitor, |a: u64| a as f32),

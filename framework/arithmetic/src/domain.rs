@@ -10,7 +10,7 @@ use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 use vklab_device::{Number, Scalar};
 
 use super::float::Float;
-use super::{Evaluate, UseFunction};
+use super::{Evaluate, FunctionVisitor};
 use crate::Opcode;
 
 /// The operands for which an operation has a defined result, as a condition on up to three of them.
@@ -164,7 +164,7 @@ impl Domain {
     }
 
     /// Hands `visitor` a function of the operands that is true outside the domain.
-    pub fn excludes<W: UseFunction>(self, types: &[Scalar], visitor: W) -> W::Output {
+    pub fn excludes<W: FunctionVisitor>(self, types: &[Scalar], visitor: W) -> W::Output {
         let first = types[0];
         match self {
             Self::UnsignedDivision => {

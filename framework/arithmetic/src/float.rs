@@ -6,10 +6,10 @@ use half::f16;
 use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 use vklab_device::Scalar;
 
-use super::{Bits, UseFunction};
+use super::{FunctionVisitor, LaneValue};
 
 /// A float type, with its conversions to and from `f64`.
-pub(super) trait Float: Bits {
+pub(super) trait Float: LaneValue {
     fn wide(self) -> f64;
     fn narrow(value: f64) -> Self;
 }
@@ -64,7 +64,7 @@ macro_rules! compared {
     };
 }
 
-pub(super) fn core<W: UseFunction>(op: Op, scalar: Scalar, visitor: W) -> Option<W::Output> {
+pub(super) fn core<W: FunctionVisitor>(op: Op, scalar: Scalar, visitor: W) -> Option<W::Output> {
     use std::cmp::Ordering::{Equal, Greater, Less};
     Some(with_float!(
         scalar,
@@ -95,7 +95,7 @@ pub(super) fn core<W: UseFunction>(op: Op, scalar: Scalar, visitor: W) -> Option
     ))
 }
 
-pub(super) fn glsl<W: UseFunction>(op: Glsl, scalar: Scalar, visitor: W) -> Option<W::Output> {
+pub(super) fn glsl<W: FunctionVisitor>(op: Glsl, scalar: Scalar, visitor: W) -> Option<W::Output> {
     if (op, scalar) == (Glsl::Fma, Scalar::F32) {
         return Some(function!(visitor, |a: f32, b: f32, c: f32| a.mul_add(b, c)));
     }
@@ -149,7 +149,7 @@ pub(super) fn glsl<W: UseFunction>(op: Glsl, scalar: Scalar, visitor: W) -> Opti
     ))
 }
 
-pub(super) fn exponent<W: UseFunction>(scalar: Scalar, visitor: W) -> W::Output {
+pub(super) fn exponent<W: FunctionVisitor>(scalar: Scalar, visitor: W) -> W::Output {
     with_float!(scalar, F, function!(visitor, |x: F| libm::frexp(x.wide()).1))
 }
 

@@ -3,12 +3,12 @@
 use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 use vklab_device::Scalar;
 
-use super::UseFunction;
+use super::FunctionVisitor;
 
 /// The offset that stands for an element that is out of bounds. Further indexing keeps it so.
-pub const OUTSIDE: u32 = u32::MAX;
+pub const OUT_OF_BOUNDS: u32 = u32::MAX;
 
-pub(super) fn core<W: UseFunction>(op: Op, scalar: Scalar, visitor: W) -> Option<W::Output> {
+pub(super) fn core<W: FunctionVisitor>(op: Op, scalar: Scalar, visitor: W) -> Option<W::Output> {
     Some(with_integers!(
         scalar,
         U,
@@ -61,7 +61,7 @@ pub(super) fn core<W: UseFunction>(op: Op, scalar: Scalar, visitor: W) -> Option
     ))
 }
 
-fn logical<W: UseFunction>(op: Op, visitor: W) -> Option<W::Output> {
+fn logical<W: FunctionVisitor>(op: Op, visitor: W) -> Option<W::Output> {
     Some(match op {
         Op::LogicalAnd => function!(visitor, |a: bool, b: bool| a & b),
         Op::LogicalOr => function!(visitor, |a: bool, b: bool| a | b),
@@ -72,7 +72,7 @@ fn logical<W: UseFunction>(op: Op, visitor: W) -> Option<W::Output> {
     })
 }
 
-pub(super) fn glsl<W: UseFunction>(op: Glsl, scalar: Scalar, visitor: W) -> Option<W::Output> {
+pub(super) fn glsl<W: FunctionVisitor>(op: Glsl, scalar: Scalar, visitor: W) -> Option<W::Output> {
     Some(with_integers!(
         scalar,
         U,
@@ -97,7 +97,7 @@ pub(super) fn glsl<W: UseFunction>(op: Glsl, scalar: Scalar, visitor: W) -> Opti
     ))
 }
 
-pub(super) fn overflow<W: UseFunction>(op: Op, scalar: Scalar, visitor: W) -> W::Output {
+pub(super) fn overflow<W: FunctionVisitor>(op: Op, scalar: Scalar, visitor: W) -> W::Output {
     with_integers!(
         scalar,
         U,
@@ -112,7 +112,7 @@ pub(super) fn overflow<W: UseFunction>(op: Op, scalar: Scalar, visitor: W) -> W:
     )
 }
 
-pub(super) fn saturating_add<W: UseFunction>(scalar: Scalar, visitor: W) -> W::Output {
+pub(super) fn saturating_add<W: FunctionVisitor>(scalar: Scalar, visitor: W) -> W::Output {
     with_integers!(
         scalar,
         U,
@@ -124,11 +124,11 @@ pub(super) fn saturating_add<W: UseFunction>(scalar: Scalar, visitor: W) -> W::O
     )
 }
 
-pub(super) fn saturate<W: UseFunction>(visitor: W) -> W::Output {
+pub(super) fn saturate<W: FunctionVisitor>(visitor: W) -> W::Output {
     function!(visitor, |a: i64| a.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
 }
 
-pub(super) fn field_mask<W: UseFunction>(scalar: Scalar, visitor: W) -> W::Output {
+pub(super) fn field_mask<W: FunctionVisitor>(scalar: Scalar, visitor: W) -> W::Output {
     with_integers!(
         scalar,
         U,
@@ -139,7 +139,7 @@ pub(super) fn field_mask<W: UseFunction>(scalar: Scalar, visitor: W) -> W::Outpu
     )
 }
 
-pub(super) fn bit_select<W: UseFunction>(scalar: Scalar, visitor: W) -> W::Output {
+pub(super) fn bit_select<W: FunctionVisitor>(scalar: Scalar, visitor: W) -> W::Output {
     with_integers!(
         scalar,
         U,
@@ -148,27 +148,28 @@ pub(super) fn bit_select<W: UseFunction>(scalar: Scalar, visitor: W) -> W::Outpu
     )
 }
 
-pub(super) fn select<W: UseFunction>(scalar: Scalar, visitor: W) -> W::Output {
+pub(super) fn select<W: FunctionVisitor>(scalar: Scalar, visitor: W) -> W::Output {
     match scalar.size() {
         8 => function!(visitor, |condition: bool, a: u64, b: u64| if condition { a } else { b }),
         _ => function!(visitor, |condition: bool, a: u32, b: u32| if condition { a } else { b }),
     }
 }
 
-pub(super) fn narrow_index<W: UseFunction>(scalar: Scalar, visitor: W) -> W::Output {
+pub(super) fn narrow_index<W: FunctionVisitor>(scalar: Scalar, visitor: W) -> W::Output {
     with_integers!(
         scalar,
         U,
         S,
         match scalar.letter() {
-            'i' =>
-                function!(visitor, |index: S| u32::try_from(i128::from(index)).unwrap_or(OUTSIDE)),
-            _ => function!(visitor, |index: U| u32::try_from(u128::from(index)).unwrap_or(OUTSIDE)),
+            'i' => function!(visitor, |index: S| u32::try_from(i128::from(index))
+                .unwrap_or(OUT_OF_BOUNDS)),
+            _ => function!(visitor, |index: U| u32::try_from(u128::from(index))
+                .unwrap_or(OUT_OF_BOUNDS)),
         }
     )
 }
 
-pub(super) fn element<W: UseFunction>(stride: u32, length: u32, visitor: W) -> W::Output {
+pub(super) fn element<W: FunctionVisitor>(stride: u32, length: u32, visitor: W) -> W::Output {
     function!(visitor, |offset: u32, index: u32| {
         // With no branch, this becomes vector code.
         let sum = offset.wrapping_add(index.wrapping_mul(stride));

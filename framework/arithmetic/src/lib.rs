@@ -10,7 +10,7 @@
 
 #![forbid(unsafe_code)]
 
-/// Hands a function of one to three scalars to a [`UseFunction`].
+/// Hands a function of one to three scalars to a [`FunctionVisitor`].
 macro_rules! function {
     ($visitor:ident, |$a:ident: $A:ty| $body:expr) => {
         function!($visitor, |$a: $A, _b: ()| $body)
@@ -72,10 +72,10 @@ mod opcode;
 use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 use vklab_device::Scalar;
 
-pub use self::bits::Bits;
-pub use self::combine::{Combine, float_bits};
+pub use self::bits::LaneValue;
+pub use self::combine::{CombineOp, float_bits};
 pub use self::domain::{Domain, Violation};
-pub use self::integer::OUTSIDE;
+pub use self::integer::OUT_OF_BOUNDS;
 pub use self::opcode::Opcode;
 
 /// A function of up to three scalars. Shift counts and the places of bit fields are 32-bit.
@@ -98,9 +98,9 @@ pub enum Operation {
     BitSelect,
     /// Returns the second result of `frexp`, as an `i32`.
     Exponent,
-    /// Returns an index of any integer type as 32 bits. One that is negative or larger is [`OUTSIDE`].
+    /// Returns an index of any integer type as 32 bits. One that is negative or larger is [`OUT_OF_BOUNDS`].
     NarrowIndex,
-    /// Returns `offset + index × stride`, or [`OUTSIDE`] if the index is not below the length.
+    /// Returns `offset + index × stride`, or [`OUT_OF_BOUNDS`] if the index is not below the length.
     Element {
         stride: u32,
         length: u32,
@@ -117,11 +117,11 @@ pub struct Signature {
 
 /// A receiver of an operation as a Rust function. The function arrives with its concrete types, so
 /// that the compiler can turn a loop over lanes into vector code.
-pub trait UseFunction {
+pub trait FunctionVisitor {
     type Output;
 
     /// The type `()` stands for a source that the function does not have.
-    fn visit<A: Bits, B: Bits, C: Bits, R: Bits>(
+    fn visit<A: LaneValue, B: LaneValue, C: LaneValue, R: LaneValue>(
         self,
         function: impl Fn(A, B, C) -> R + Copy + 'static,
     ) -> Self::Output;
@@ -130,10 +130,13 @@ pub trait UseFunction {
 /// The visitor that calls the function once, on the bits of one lane's sources.
 struct Evaluate([u64; 3]);
 
-impl UseFunction for Evaluate {
+impl FunctionVisitor for Evaluate {
     type Output = u64;
 
-    fn visit<A: Bits, B: Bits, C: Bits, R: Bits>(self, function: impl Fn(A, B, C) -> R) -> u64 {
+    fn visit<A: LaneValue, B: LaneValue, C: LaneValue, R: LaneValue>(
+        self,
+        function: impl Fn(A, B, C) -> R,
+    ) -> u64 {
         let [a, b, c] = self.0;
         function(A::from_u64(a), B::from_u64(b), C::from_u64(c)).to_u64()
     }
@@ -148,7 +151,11 @@ impl Evaluate {
 impl Operation {
     /// Hands the operation's function to `visitor`. The result is `None` if the opcode is not a
     /// function of scalars of this type.
-    pub fn function<F: UseFunction>(self, signature: Signature, visitor: F) -> Option<F::Output> {
+    pub fn function<F: FunctionVisitor>(
+        self,
+        signature: Signature,
+        visitor: F,
+    ) -> Option<F::Output> {
         let Signature { source, result } = signature;
         Some(match self {
             Self::Core(Op::Select) => integer::select(result, visitor),

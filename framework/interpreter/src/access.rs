@@ -1,20 +1,22 @@
 //! Running a load, a store or an atomic for a wave.
 
-use vklab_ir::arithmetic::OUTSIDE;
-use vklab_ir::{Access, AccessId, AccessKind, Atomic, Ids, MAX_LANES, Part, Root, SlotId, words};
+use vklab_ir::arithmetic::OUT_OF_BOUNDS;
+use vklab_ir::{
+    Access, AccessId, AccessKind, AccessPart, AccessRoot, Atomic, Ids, MAX_LANES, SlotId, words,
+};
 
 use crate::dispatch::Interpreter;
 use crate::memory::{self, View};
 use crate::pattern::{GROUP, Pattern, bounds};
-use crate::{MemoryAccess, Observer, Row, Targets, Wave, lanes};
+use crate::{LaneOffsets, MemoryAccess, Observer, Row, Wave, lanes};
 
 impl<O: Observer> Interpreter<'_, '_, O> {
     pub(crate) fn access(&mut self, wave: &mut Wave, id: AccessId) {
         let access = &self.program.accesses[id];
         // `last` is the greatest offset that is in bounds.
         let (view, last) = match access.root {
-            Root::Local(_) => (View::default(), Some(OUTSIDE - 1)),
-            Root::Memory(variable) => {
+            AccessRoot::Local(_) => (View::default(), Some(OUT_OF_BOUNDS - 1)),
+            AccessRoot::Memory(variable) => {
                 let view = self.memory.views[variable];
                 (view, view.size.checked_sub(access.extent.end))
             }
@@ -25,36 +27,36 @@ impl<O: Observer> Interpreter<'_, '_, O> {
             (None, Some(reg)) => *wave.registers.row(reg),
             _ => [uniform.unwrap_or(0); MAX_LANES],
         };
-        let mut targets = self.targets(wave, id, &offsets, uniform.is_some());
-        if last.is_none_or(|last| *targets.reach.end() > last) {
-            targets = leave_out_of_bounds(wave, access, &offsets, last);
+        let mut lane_offsets = self.lane_offsets(wave, id, &offsets, uniform.is_some());
+        if last.is_none_or(|last| *lane_offsets.offset_range.end() > last) {
+            lane_offsets = leave_out_of_bounds(wave, access, &offsets, last);
         }
 
-        if let Root::Local(local) = access.root {
-            let event = MemoryAccess { id, access, lanes: &targets, view, bytes: &[] };
+        if let AccessRoot::Local(local) = access.root {
+            let event = MemoryAccess { id, access, lanes: &lane_offsets, view, bytes: &[] };
             self.observer.access(wave, &event);
-            return access_local(wave, access, self.program.locals[local].cells, &targets);
+            return access_local(wave, access, self.program.locals[local].cells, &lane_offsets);
         }
         let bytes = &mut *self.memory.regions[view.region];
-        self.observer.access(wave, &MemoryAccess { id, access, lanes: &targets, view, bytes });
-        if targets.inside == 0 {
+        self.observer.access(wave, &MemoryAccess { id, access, lanes: &lane_offsets, view, bytes });
+        if lane_offsets.in_bounds == 0 {
             return;
         }
         for part in &access.parts {
             match access.kind {
-                AccessKind::Load => load(wave, bytes, view, part, &targets),
-                AccessKind::Store => store(wave, bytes, view, part, &targets),
+                AccessKind::Load => load(wave, bytes, view, part, &lane_offsets),
+                AccessKind::Store => store(wave, bytes, view, part, &lane_offsets),
                 AccessKind::Atomic(atomic) => {
                     let mut left =
-                        (0..self.grid.width).filter(|lane| targets.inside >> lane & 1 == 1);
+                        (0..self.grid.width).filter(|lane| lane_offsets.in_bounds >> lane & 1 == 1);
                     while let Some(lane) = self.grid.take_next(&mut left) {
-                        let event = MemoryAccess { id, access, lanes: &targets, view, bytes };
+                        let event = MemoryAccess { id, access, lanes: &lane_offsets, view, bytes };
                         let old = event.held(part, lane);
                         let new = new_value(wave, atomic, lane, old);
                         self.observer.atomic(wave, &event, lane, new.is_some());
                         let size = part.value.scalar.size();
                         if let Some(new) = new {
-                            memory::store(bytes, targets.address(view, part, lane), size, new);
+                            memory::store(bytes, lane_offsets.address(view, part, lane), size, new);
                         }
                         wave.registers.set_bits(wave.register(part.value), size, lane, old);
                     }
@@ -65,20 +67,20 @@ impl<O: Observer> Interpreter<'_, '_, O> {
 
     /// Describes the lanes' offsets, as if all active lanes were in bounds.
     #[inline]
-    fn targets<'r>(
+    fn lane_offsets<'r>(
         &mut self,
         wave: &Wave,
         id: AccessId,
         offsets: &'r Row,
         is_uniform: bool,
-    ) -> Targets<'r> {
-        let inside = wave.active();
+    ) -> LaneOffsets<'r> {
+        let in_bounds = wave.active();
         if is_uniform {
-            let reach = offsets[0]..=offsets[0];
-            return Targets {
+            let offset_range = offsets[0]..=offsets[0];
+            return LaneOffsets {
                 offsets,
-                inside,
-                reach,
+                in_bounds,
+                offset_range,
                 is_uniform,
                 stride: None,
                 pattern: None,
@@ -86,11 +88,11 @@ impl<O: Observer> Interpreter<'_, '_, O> {
             };
         }
         let pattern = self.patterns[id].get_or_insert_with(|| Box::new(Pattern::NONE));
-        let reach = pattern.fit(offsets, inside, wave.registers.vectors).into();
-        Targets {
+        let offset_range = pattern.fit(offsets, in_bounds, wave.registers.vectors).into();
+        LaneOffsets {
             offsets,
-            inside,
-            reach,
+            in_bounds,
+            offset_range,
             is_uniform,
             stride: pattern.stride,
             pattern: Some(pattern.id),
@@ -107,20 +109,20 @@ fn leave_out_of_bounds<'r>(
     access: &Access,
     offsets: &'r Row,
     last: Option<u32>,
-) -> Targets<'r> {
+) -> LaneOffsets<'r> {
     for result in access.results() {
         let first = wave.register(result);
         (first..first + words(result.scalar))
             .for_each(|reg| *wave.registers.overwrite(reg) = [0; MAX_LANES]);
     }
-    let inside =
+    let in_bounds =
         lanes(wave.active()).filter(|&lane| last.is_some_and(|last| offsets[lane] <= last));
-    let inside = inside.fold(0, |all, lane| all | 1 << lane);
-    let reach = bounds(offsets, inside).into();
-    Targets {
+    let in_bounds = in_bounds.fold(0, |all, lane| all | 1 << lane);
+    let offset_range = bounds(offsets, in_bounds).into();
+    LaneOffsets {
         offsets,
-        inside,
-        reach,
+        in_bounds,
+        offset_range,
         is_uniform: false,
         stride: None,
         pattern: None,
@@ -129,31 +131,32 @@ fn leave_out_of_bounds<'r>(
 }
 
 #[inline]
-fn load(wave: &mut Wave, bytes: &[u8], view: View, part: &Part, targets: &Targets) {
+fn load(wave: &mut Wave, bytes: &[u8], view: View, part: &AccessPart, lane_offsets: &LaneOffsets) {
     let size = part.value.scalar.size();
-    let at = |lane| targets.address(view, part, lane);
+    let at = |lane| lane_offsets.address(view, part, lane);
     for word in 0..words(part.value.scalar) {
         let reg = wave.register(part.value) + word;
         let word = |lane| {
             memory::load(bytes, at(lane).wrapping_add(4 * word as usize), size.min(4)) as u32
         };
-        if targets.is_uniform {
+        if lane_offsets.is_uniform {
             wave.registers.set_uniform(reg, word(0));
             continue;
         }
         let row = wave.registers.overwrite(reg);
-        if let Some(count) = targets.consecutive_words(part) {
+        if let Some(count) = lane_offsets.consecutive_words(part) {
             let words = bytes[at(0)..][..4 * count].as_chunks().0;
             row.iter_mut().zip(words).for_each(|(lane, word)| *lane = u32::from_le_bytes(*word));
-        } else if size == 4 && targets.inside & targets.inside.wrapping_add(1) == 0 {
-            let count = targets.inside.trailing_ones() as usize;
+        } else if size == 4 && lane_offsets.in_bounds & lane_offsets.in_bounds.wrapping_add(1) == 0
+        {
+            let count = lane_offsets.in_bounds.trailing_ones() as usize;
             let bytes = &bytes[view.base + part.offset as usize..];
-            match targets.group_stride {
-                Some(stride) => gather_groups(bytes, &targets.offsets[..count], stride, row),
-                None => gather(bytes, &targets.offsets[..count], row),
+            match lane_offsets.group_stride {
+                Some(stride) => gather_groups(bytes, &lane_offsets.offsets[..count], stride, row),
+                None => gather(bytes, &lane_offsets.offsets[..count], row),
             }
         } else {
-            lanes(targets.inside).for_each(|lane| row[lane] = word(lane));
+            lanes(lane_offsets.in_bounds).for_each(|lane| row[lane] = word(lane));
         }
     }
 }
@@ -181,15 +184,21 @@ fn gather_groups(bytes: &[u8], offsets: &[u32], stride: u32, row: &mut Row) {
 }
 
 #[inline]
-fn store(wave: &mut Wave, bytes: &mut [u8], view: View, part: &Part, targets: &Targets) {
-    let at = |lane| targets.address(view, part, lane);
-    if let Some(count) = targets.consecutive_words(part) {
+fn store(
+    wave: &mut Wave,
+    bytes: &mut [u8],
+    view: View,
+    part: &AccessPart,
+    lane_offsets: &LaneOffsets,
+) {
+    let at = |lane| lane_offsets.address(view, part, lane);
+    if let Some(count) = lane_offsets.consecutive_words(part) {
         let words = bytes[at(0)..][..4 * count].as_chunks_mut().0;
         let row = wave.registers.row(wave.register(part.value));
         words.iter_mut().zip(row).for_each(|(word, lane)| *word = lane.to_le_bytes());
     } else {
         let size = part.value.scalar.size();
-        for lane in lanes(targets.inside) {
+        for lane in lanes(lane_offsets.in_bounds) {
             memory::store(bytes, at(lane), size, wave.bits(part.value, lane));
         }
     }
@@ -205,23 +214,23 @@ fn new_value(wave: &Wave, atomic: Atomic, lane: usize, old: u64) -> Option<u64> 
 
 /// Accesses a local variable with a dynamic index.
 #[inline]
-fn access_local(wave: &mut Wave, access: &Access, cells: Ids<SlotId>, targets: &Targets) {
+fn access_local(wave: &mut Wave, access: &Access, cells: Ids<SlotId>, lane_offsets: &LaneOffsets) {
     let is_load = access.kind == AccessKind::Load;
     for part in &access.parts {
         for word in 0..words(part.value.scalar) {
             let reg = wave.register(part.value) + word;
             let element = |wave: &Wave, lane: usize| {
-                let cell = cells.get((part.offset + targets.offsets[lane]) as usize);
+                let cell = cells.get((part.offset + lane_offsets.offsets[lane]) as usize);
                 wave.first_register(cell.expect("the lane's indices are in bounds")) + word
             };
-            match (is_load, targets.is_uniform) {
+            match (is_load, lane_offsets.is_uniform) {
                 (true, true) => wave.registers.copy(reg, element(wave, 0)),
-                (false, true) => wave.move_lanes(element(wave, 0), reg, targets.inside),
-                (true, false) => lanes(targets.inside).for_each(|lane| {
+                (false, true) => wave.move_lanes(element(wave, 0), reg, lane_offsets.in_bounds),
+                (true, false) => lanes(lane_offsets.in_bounds).for_each(|lane| {
                     let value = wave.registers.get(element(wave, lane), lane);
                     wave.registers.overwrite(reg)[lane] = value;
                 }),
-                (false, false) => lanes(targets.inside).for_each(|lane| {
+                (false, false) => lanes(lane_offsets.in_bounds).for_each(|lane| {
                     let element = element(wave, lane);
                     let value = wave.registers.get(reg, lane);
                     wave.registers.row_mut(element)[lane] = value;

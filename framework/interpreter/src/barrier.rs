@@ -5,7 +5,7 @@ use vklab_ir::{BlockId, Exit, Id};
 
 use crate::dispatch::Interpreter;
 use crate::wave::Pause;
-use crate::{Absence, Mask, Observer, Stop, Wave, lanes};
+use crate::{AbsenceReason, Mask, Observer, Stop, Wave, lanes};
 
 impl<O: Observer> Interpreter<'_, '_, O> {
     /// Lets the workgroup pass its barrier, once no wave can go on by itself. If any invocation
@@ -43,27 +43,27 @@ impl<O: Observer> Interpreter<'_, '_, O> {
     }
 
     /// Returns the outermost loop around a block in which two waves are in different turns, if any.
-    fn other_turn(&self, wave: &Wave, first: &Wave, block: BlockId) -> Option<Absence> {
+    fn other_turn(&self, wave: &Wave, first: &Wave, block: BlockId) -> Option<AbsenceReason> {
         let headers = self.executable.loops().around(block).map(|around| around.header);
         let header = headers.filter(|&header| wave.turns[header] != first.turns[header]).last()?;
         let its_turn = wave.turns[header] + 1;
         let their_turn = first.turns[header] + 1;
-        Some(Absence::InAnotherTurn { header, its_turn, their_turn })
+        Some(AbsenceReason::InAnotherTurn { header, its_turn, their_turn })
     }
 
     /// Says why a lane is not with the wave `first`, which waits at the end of `block`.
-    fn absence(&self, wave: &Wave, lane: usize, first: &Wave, block: BlockId) -> Absence {
+    fn absence(&self, wave: &Wave, lane: usize, first: &Wave, block: BlockId) -> AbsenceReason {
         // The last return of the entry point is its end.
         let is_early = |block: BlockId| block.index() + 1 != self.program.blocks.ids().count();
         let has_lane = |mask: Mask| mask >> lane & 1 == 1;
         let returned = wave.returns.iter().find(|&&(at, mask)| has_lane(mask) && is_early(at));
         match (returned, wave.pause) {
-            (Some(&(at, _)), _) => Absence::Returned(at),
+            (Some(&(at, _)), _) => AbsenceReason::Returned(at),
             (_, Pause::Barrier(at, mask)) if has_lane(mask) => {
                 let turn = self.other_turn(wave, first, block).filter(|_| at == block);
-                turn.unwrap_or(Absence::AtAnotherBarrier(at))
+                turn.unwrap_or(AbsenceReason::AtAnotherBarrier(at))
             }
-            _ => Absence::Skipped,
+            _ => AbsenceReason::Skipped,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Testing an operation's precondition, for the observer that follows undefined values.
 
 use vklab_ir::Precondition;
-use vklab_ir::arithmetic::{Bits, UseFunction};
+use vklab_ir::arithmetic::{FunctionVisitor, LaneValue};
 
 use crate::registers::{Reg, Registers};
 use crate::{Executable, Mask, Wave};
@@ -16,10 +16,10 @@ pub struct DomainTest {
 
 struct ToRowTest;
 
-impl UseFunction for ToRowTest {
+impl FunctionVisitor for ToRowTest {
     type Output = RowTest;
 
-    fn visit<A: Bits, B: Bits, C: Bits, R: Bits>(
+    fn visit<A: LaneValue, B: LaneValue, C: LaneValue, R: LaneValue>(
         self,
         function: impl Fn(A, B, C) -> R + Copy + 'static,
     ) -> RowTest {

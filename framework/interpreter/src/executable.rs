@@ -2,8 +2,8 @@
 
 use std::cell::OnceCell;
 
-use vklab_ir::analysis::{ControlFlowGraph, Loops, Scopes};
-use vklab_ir::arithmetic::{Bits, UseFunction};
+use vklab_ir::analysis::{ControlFlowGraph, LoopLocals, Loops};
+use vklab_ir::arithmetic::{FunctionVisitor, LaneValue};
 use vklab_ir::{
     AccessId, BlockId, BuiltIn, Compute, InstructionId, InstructionKind, Program, SlotId, SlotKind,
     Table, Value, words,
@@ -17,7 +17,7 @@ pub struct Executable {
     program: Program,
     loops: Loops,
     /// Only lenient runs need this analysis, so it is made on demand.
-    scopes: OnceCell<Scopes>,
+    loop_locals: OnceCell<LoopLocals>,
     /// The first register of each slot.
     pub(crate) first_registers: Table<SlotId, Reg>,
     /// The registers as a wave starts, when only the constants have values.
@@ -59,10 +59,10 @@ pub(crate) enum Action {
 
 struct ToRows;
 
-impl UseFunction for ToRows {
+impl FunctionVisitor for ToRows {
     type Output = RowFunction;
 
-    fn visit<A: Bits, B: Bits, C: Bits, R: Bits>(
+    fn visit<A: LaneValue, B: LaneValue, C: LaneValue, R: LaneValue>(
         self,
         function: impl Fn(A, B, C) -> R + Copy + 'static,
     ) -> RowFunction {
@@ -75,7 +75,7 @@ impl Executable {
         let mut executable = Self {
             loops: Loops::of(&ControlFlowGraph::of(&program)),
             program,
-            scopes: OnceCell::new(),
+            loop_locals: OnceCell::new(),
             first_registers: Table::default(),
             registers: Registers::default(),
             code: Table::default(),
@@ -89,8 +89,8 @@ impl Executable {
         executable
     }
 
-    pub(crate) fn scopes(&self) -> &Scopes {
-        self.scopes.get_or_init(|| Scopes::of(&self.program, &self.loops))
+    pub(crate) fn loop_locals(&self) -> &LoopLocals {
+        self.loop_locals.get_or_init(|| LoopLocals::of(&self.program, &self.loops))
     }
 
     pub fn program(&self) -> &Program {

@@ -13,7 +13,7 @@ use crate::{Observer, Stop, Wave};
 impl<O: Observer> Interpreter<'_, '_, O> {
     pub(crate) fn run_in_lock_step(&mut self, waves: &mut [Wave]) -> Result<(), Stop> {
         self.clear_shared_memory();
-        let scopes = self.grid.zeroes_each_turn.then(|| self.executable.scopes());
+        let loop_locals = self.grid.zeroes_each_turn.then(|| self.executable.loop_locals());
         while let Some(id) = waves.iter().filter_map(Wave::next_block).min() {
             let block = &self.program.blocks[id];
             let mut here =
@@ -21,8 +21,8 @@ impl<O: Observer> Interpreter<'_, '_, O> {
             for wave in &mut here {
                 wave.enter_next_block();
                 self.steps += block.steps;
-                if let Some(scopes) = scopes {
-                    self.zero_locals(wave, scopes.within(id));
+                if let Some(loop_locals) = loop_locals {
+                    self.zero_locals(wave, loop_locals.within(id));
                 }
             }
             let mut code = self.executable.code[id].iter().peekable();

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use vklab_ir::{Access, AccessId, BlockId, Fence, Instruction, InstructionId, Part};
+use vklab_ir::{Access, AccessId, AccessPart, BlockId, Fence, Instruction, InstructionId};
 
 use crate::{Mask, PatternId, Row, View, Wave, memory};
 
@@ -54,7 +54,7 @@ pub trait Observer {
 pub struct MemoryAccess<'a> {
     pub id: AccessId,
     pub access: &'a Access,
-    pub lanes: &'a Targets<'a>,
+    pub lanes: &'a LaneOffsets<'a>,
     /// For a local variable, the view and the bytes are empty.
     pub view: View,
     /// The view's whole region, before the access.
@@ -62,13 +62,13 @@ pub struct MemoryAccess<'a> {
 }
 
 /// The offsets at which a wave's lanes perform one access, and the pattern that those form.
-pub struct Targets<'a> {
+pub struct LaneOffsets<'a> {
     /// Each lane's dynamic offset.
     pub offsets: &'a Row,
     /// The active lanes that are in bounds. The others load zero and store nothing.
-    pub inside: Mask,
+    pub in_bounds: Mask,
     /// The range from the least offset of those lanes to the greatest.
-    pub reach: RangeInclusive<u32>,
+    pub offset_range: RangeInclusive<u32>,
     /// All active lanes are in bounds, at one offset that the wave holds as a scalar.
     pub is_uniform: bool,
     /// The step between offsets, if the first lanes take part and their offsets rise evenly.
@@ -82,27 +82,27 @@ pub struct Targets<'a> {
 impl MemoryAccess<'_> {
     /// Returns the byte of the region at which a lane's scalar of one part starts.
     #[inline]
-    pub fn address(&self, part: &Part, lane: usize) -> usize {
+    pub fn address(&self, part: &AccessPart, lane: usize) -> usize {
         self.lanes.address(self.view, part, lane)
     }
 
     /// Returns what a lane's scalar of one part holds before the access.
-    pub fn held(&self, part: &Part, lane: usize) -> u64 {
+    pub fn held(&self, part: &AccessPart, lane: usize) -> u64 {
         memory::load(self.bytes, self.address(part, lane), part.value.scalar.size())
     }
 }
 
-impl Targets<'_> {
+impl LaneOffsets<'_> {
     #[inline]
-    pub(crate) fn address(&self, view: View, part: &Part, lane: usize) -> usize {
+    pub(crate) fn address(&self, view: View, part: &AccessPart, lane: usize) -> usize {
         view.base.wrapping_add(part.offset as usize).wrapping_add(self.offsets[lane] as usize)
     }
 
     /// Returns the number of lanes, if their scalars of this part are consecutive words.
     #[inline]
-    pub fn consecutive_words(&self, part: &Part) -> Option<usize> {
+    pub fn consecutive_words(&self, part: &AccessPart) -> Option<usize> {
         let is_dense = part.value.scalar.size() == 4 && self.stride == Some(4);
-        is_dense.then(|| self.inside.count_ones() as usize)
+        is_dense.then(|| self.in_bounds.count_ones() as usize)
     }
 }
 

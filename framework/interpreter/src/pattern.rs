@@ -35,7 +35,7 @@ pub(crate) struct Pattern {
     /// Lane 0's offset when the rest was worked out.
     origin: u32,
     /// The least and the greatest offset at that time.
-    reach: OffsetRange,
+    offset_range: OffsetRange,
     /// The distance between neighbouring lanes' offsets, if the active lanes are the first ones and
     /// their offsets rise evenly.
     pub stride: Option<u32>,
@@ -54,7 +54,7 @@ impl Pattern {
         distances: [0; MAX_LANES],
         mask: 0,
         origin: 0,
-        reach: OffsetRange { least: 0, greatest: 0 },
+        offset_range: OffsetRange { least: 0, greatest: 0 },
         stride: None,
         group_stride: None,
         id: PatternId(0),
@@ -65,7 +65,7 @@ impl Pattern {
     pub fn fit(&mut self, offsets: &Row, mask: Mask, vectors: Vectors) -> OffsetRange {
         self.shifted(offsets, mask, vectors).unwrap_or_else(|| {
             let stride = even_stride(offsets, mask);
-            let reach = match stride {
+            let offset_range = match stride {
                 Some(_) => {
                     OffsetRange { least: offsets[0], greatest: offsets[mask.ilog2() as usize] }
                 }
@@ -75,8 +75,8 @@ impl Pattern {
             let distances = offsets.map(|it| it.wrapping_sub(offsets[0]));
             let group_stride = group_stride(offsets, mask);
             let id = PatternId(self.id.0 + 1);
-            *self = Self { distances, mask, origin, reach, stride, group_stride, id };
-            reach
+            *self = Self { distances, mask, origin, offset_range, stride, group_stride, id };
+            offset_range
         })
     }
 
@@ -97,8 +97,8 @@ impl Pattern {
                 pairs.fold(0, |all, (it, distance)| all | it.wrapping_sub(offsets[0]) ^ distance)
             },
         );
-        let least = moved(self.reach.least)?;
-        let greatest = moved(self.reach.greatest)?;
+        let least = moved(self.offset_range.least)?;
+        let greatest = moved(self.offset_range.greatest)?;
         (differences == 0).then_some(OffsetRange { least, greatest })
     }
 }
@@ -165,9 +165,9 @@ mod tests {
         for (offsets, mask, is_shifted) in accesses {
             let mut new = Pattern::NONE;
             let id = kept.id;
-            let reach = kept.fit(&offsets, mask, Vectors::new());
-            assert_eq!(reach, new.fit(&offsets, mask, Vectors::Scalar));
-            assert_eq!((reach, kept.stride), (bounds(&offsets, mask), new.stride));
+            let offset_range = kept.fit(&offsets, mask, Vectors::new());
+            assert_eq!(offset_range, new.fit(&offsets, mask, Vectors::Scalar));
+            assert_eq!((offset_range, kept.stride), (bounds(&offsets, mask), new.stride));
             assert_eq!(kept.id == id, is_shifted, "{offsets:?}");
         }
     }

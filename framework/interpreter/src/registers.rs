@@ -7,7 +7,7 @@
 pub(crate) use pulp::Arch as Vectors;
 use vklab_device::Scalar;
 use vklab_ir::MAX_LANES;
-use vklab_ir::arithmetic::Bits;
+use vklab_ir::arithmetic::LaneValue;
 
 /// The lanes that an operation works out together.
 const BATCH: usize = 16;
@@ -128,7 +128,7 @@ impl Registers {
     }
 
     #[inline(always)]
-    fn spread_value<T: Bits>(&mut self, reg: Reg) {
+    fn spread_value<T: LaneValue>(&mut self, reg: Reg) {
         for word in 0..T::WORDS {
             self.spread(reg + word);
         }
@@ -191,7 +191,7 @@ impl Registers {
 
     /// Applies a function of up to three values. `()` stands for a source that it does not have.
     #[inline]
-    pub fn apply<A: Bits, B: Bits, C: Bits, R: Bits>(
+    pub fn apply<A: LaneValue, B: LaneValue, C: LaneValue, R: LaneValue>(
         &mut self,
         operands: &Operands,
         function: impl Fn(A, B, C) -> R,
@@ -246,7 +246,7 @@ impl Registers {
 
     /// Returns the lanes in which a function of up to three values is not zero, and changes nothing.
     #[inline]
-    pub fn test<A: Bits, B: Bits, C: Bits, R: Bits>(
+    pub fn test<A: LaneValue, B: LaneValue, C: LaneValue, R: LaneValue>(
         &self,
         [a, b, c]: [Reg; 3],
         function: impl Fn(A, B, C) -> R,
@@ -273,7 +273,7 @@ impl Registers {
     }
 
     #[inline(always)]
-    pub fn values<T: Bits>(&self, reg: Reg) -> [T; MAX_LANES] {
+    pub fn values<T: LaneValue>(&self, reg: Reg) -> [T; MAX_LANES] {
         let mut values = [self.scalar(reg); MAX_LANES];
         if !self.is_uniform::<T>(reg) {
             for (lane, value) in values.iter_mut().enumerate() {
@@ -287,19 +287,19 @@ impl Registers {
     }
 
     #[inline]
-    fn is_uniform<T: Bits>(&self, reg: Reg) -> bool {
+    fn is_uniform<T: LaneValue>(&self, reg: Reg) -> bool {
         (0..T::WORDS).all(|word| self.forms[(reg + word) as usize] != Representation::Row)
     }
 
     #[inline]
-    fn scalar<T: Bits>(&self, reg: Reg) -> T {
+    fn scalar<T: LaneValue>(&self, reg: Reg) -> T {
         let word = |word| if word < T::WORDS { self.scalars[(reg + word) as usize] } else { 0 };
         T::join(word(0), word(1))
     }
 }
 
 #[inline]
-fn halves<T: Bits>(rows: &[Row], reg: Reg) -> (&Row, &Row) {
+fn halves<T: LaneValue>(rows: &[Row], reg: Reg) -> (&Row, &Row) {
     let row = |word| if word < T::WORDS { &rows[(reg + word) as usize] } else { &[0; MAX_LANES] };
     (row(0), row(1))
 }

@@ -26,7 +26,7 @@ pub enum Stop {
         block: BlockId,
         arrived: u32,
         absent: Invocation,
-        absence: Absence,
+        absence: AbsenceReason,
     },
 }
 
@@ -44,7 +44,7 @@ impl Stop {
 
 /// Why an invocation is not at the barrier at which others of its workgroup wait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Absence {
+pub enum AbsenceReason {
     /// It has returned from this block.
     Returned(BlockId),
     /// It waits at the barrier that ends this block.

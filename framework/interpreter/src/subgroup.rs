@@ -5,10 +5,10 @@ use vklab_ir::{MAX_LANES, Subgroup, SubgroupKind as Kind, Value, words};
 
 use crate::{Mask, Wave, lanes};
 
-type LaneValues = [u64; MAX_LANES];
+type BitsByLane = [u64; MAX_LANES];
 
 /// Writes a result in the active lanes. If they all have the same, it is stored as uniform.
-fn write(wave: &mut Wave, to: Value, values: &LaneValues) {
+fn write(wave: &mut Wave, to: Value, values: &BitsByLane) {
     let reg = wave.register(to);
     let mask = wave.active();
     let first = values[mask.trailing_zeros() as usize];
@@ -25,12 +25,12 @@ fn write(wave: &mut Wave, to: Value, values: &LaneValues) {
 pub(crate) fn run(Subgroup { kind, sources, results }: &Subgroup, wave: &mut Wave, width: usize) {
     let mask = wave.active();
     let first = mask.trailing_zeros() as usize;
-    let ballots = |wave: &Wave| -> LaneValues {
+    let ballots = |wave: &Wave| -> BitsByLane {
         let low = wave.values(sources[0]);
         let high = wave.values(sources[1]);
         std::array::from_fn(|lane| (high[lane] << 32 | low[lane]) & Mask::MAX >> (64 - width))
     };
-    let values: LaneValues = match *kind {
+    let values: BitsByLane = match *kind {
         Kind::Elect => std::array::from_fn(|lane| u64::from(lane == first)),
         Kind::AllEqual => {
             let agrees = |source: &Value| {
@@ -74,7 +74,7 @@ pub(crate) fn run(Subgroup { kind, sources, results }: &Subgroup, wave: &mut Wav
 }
 
 /// Computes one component of an operation that works on each component separately.
-fn component(kind: Kind, source: Value, wave: &Wave) -> LaneValues {
+fn component(kind: Kind, source: Value, wave: &Wave) -> BitsByLane {
     let mask = wave.active();
     let values = wave.values(source);
     match kind {

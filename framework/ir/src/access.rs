@@ -1,11 +1,11 @@
 //! Loads, stores and atomics.
 
-use crate::arithmetic::Combine;
+use crate::arithmetic::CombineOp;
 use crate::{Fence, LineId, LocalId, Scope, Value, VariableId};
 
 /// The variable that an access goes to. With every call inlined, it is always known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Root {
+pub enum AccessRoot {
     /// A local variable, in which offsets count cells. Only an access with a dynamic index has this
     /// root; the others become reads and writes of cells.
     Local(LocalId),
@@ -16,17 +16,17 @@ pub enum Root {
 /// One load, store or atomic in the program's text, with the scalars that it moves.
 pub struct Access {
     pub kind: AccessKind,
-    pub root: Root,
+    pub root: AccessRoot,
     /// The offset that is computed at run time. Each lane adds its own to the offset of every part.
     pub dynamic: Option<Value>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<AccessPart>,
     /// The constant offsets from the start of the first part to the end of the last.
     pub extent: std::ops::Range<u32>,
     /// The requests that the access counts as. There are none if a request of an earlier access
     /// covers it.
     pub requests: Vec<Request>,
     /// The way from the variable to what is accessed, which names it in a message.
-    pub path: Vec<Segment>,
+    pub path: Vec<PathSegment>,
     pub line: LineId,
     pub coherence: Coherence,
 }
@@ -92,7 +92,7 @@ impl AccessKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Atomic {
     /// The operation and the operand that give the new value. An atomic load has none.
-    pub change: Option<(Combine, Value)>,
+    pub change: Option<(CombineOp, Value)>,
     /// The value that a compare-and-swap expects. It changes only a location that holds this.
     pub if_equal_to: Option<Value>,
     /// The old value matters, to the new one or to the shader.
@@ -109,7 +109,7 @@ pub struct Atomic {
 
 /// One scalar that an access moves: its constant offset, and the value that is stored or loaded.
 #[derive(Clone, Copy)]
-pub struct Part {
+pub struct AccessPart {
     pub offset: u32,
     pub value: Value,
 }
@@ -124,7 +124,7 @@ pub struct Request {
 
 /// A name or an index on the way from a variable to one of its parts, such as `.position` or `[3]`.
 #[derive(Clone)]
-pub enum Segment {
+pub enum PathSegment {
     Name(String),
     Index {
         index: Value,
@@ -136,7 +136,7 @@ pub enum Segment {
     },
 }
 
-impl Segment {
+impl PathSegment {
     /// Returns a path as the shader would spell it, such as `particles[3].position[1]`.
     pub fn spell(path: &[Self], show_index: impl Fn(Value) -> String) -> String {
         let name = path.iter().fold(String::new(), |name, segment| match segment {

@@ -57,7 +57,7 @@ impl Exit {
 
     /// Returns the value that decides where the exit goes.
     #[inline]
-    pub fn decider(&self) -> Option<Value> {
+    pub fn deciding_value(&self) -> Option<Value> {
         match *self {
             Self::Branch { condition, .. } => Some(condition),
             Self::Switch { selector, .. } => Some(selector),

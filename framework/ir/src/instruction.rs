@@ -4,8 +4,8 @@ use arrayvec::ArrayVec;
 
 use crate::arithmetic::{Domain, Operation, Signature, Violation};
 use crate::{
-    Access, AccessId, AccessKind, Cell, Fence, LineId, LocalId, Opcode, Root, SlotId, Subgroup,
-    Table, Value, VariableId,
+    Access, AccessId, AccessKind, AccessRoot, Cell, Fence, LineId, LocalId, Opcode, SlotId,
+    Subgroup, Table, Value, VariableId,
 };
 
 /// One operation on scalars, with the opcode and the source line that it came from.
@@ -27,7 +27,7 @@ pub enum InstructionKind {
     Undefined {
         result: Value,
         bits: u64,
-        cause: Undefined,
+        cause: UndefinedCause,
     },
     /// Starts the life of a variable that has no initializer.
     Declare(LocalId),
@@ -116,7 +116,7 @@ impl Instruction {
     ) -> Option<(LocalId, AccessKind)> {
         let InstructionKind::Access(access) = self.kind else { return None };
         let access = &accesses[access];
-        let Root::Local(local) = access.root else { return None };
+        let AccessRoot::Local(local) = access.root else { return None };
         Some((local, access.kind))
     }
 
@@ -155,7 +155,7 @@ pub struct Precondition {
 
 /// Why a constant is undefined.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Undefined {
+pub enum UndefinedCause {
     /// The module says so, with `OpUndef` or in a shuffle.
     Declared,
     /// An operation on constants lies outside its domain.

@@ -38,12 +38,14 @@ mod variable;
 pub use rspirv::spirv::{BuiltIn, GlslStd450Op, Op};
 pub use vklab_arithmetic::{self as arithmetic, Opcode};
 
-pub use access::{Access, AccessKind, Atomic, Coherence, Part, Request, Root, Segment};
+pub use access::{
+    Access, AccessKind, AccessPart, AccessRoot, Atomic, Coherence, PathSegment, Request,
+};
 pub use block::{Block, Cost, Exit};
-pub use instruction::{Compute, Instruction, InstructionKind, Precondition, Undefined};
-pub use ordering::{Class, Fence, Scope};
+pub use instruction::{Compute, Instruction, InstructionKind, Precondition, UndefinedCause};
+pub use ordering::{Fence, MemoryClass, Scope};
 pub use program::{Program, SourceLine};
-pub use subgroup::{Lanes, Shuffle, Subgroup, SubgroupKind};
+pub use subgroup::{LaneSpan, Shuffle, Subgroup, SubgroupKind};
 pub use table::{
     AccessId, BlockId, Id, Ids, InstructionId, LineId, LocalId, SlotId, Table, VariableId,
 };

@@ -2,12 +2,12 @@
 
 /// A kind of memory that barriers order separately: shared memory (LDS), or buffers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
+pub enum MemoryClass {
     Shared,
     Buffer,
 }
 
-impl Class {
+impl MemoryClass {
     pub const ALL: [Self; 2] = [Self::Shared, Self::Buffer];
 }
 
@@ -23,7 +23,7 @@ pub enum Scope {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fence {
     pub scope: Scope,
-    /// For each [`Class`], this says whether the fence orders it.
+    /// For each [`MemoryClass`], this says whether the fence orders it.
     pub classes: [bool; 2],
     pub acquire: bool,
     pub release: bool,
@@ -34,7 +34,7 @@ pub struct Fence {
 
 impl Fence {
     #[inline]
-    pub fn orders(self, class: Class) -> bool {
+    pub fn orders(self, class: MemoryClass) -> bool {
         self.classes[class as usize]
     }
 }

@@ -5,8 +5,8 @@ use std::fmt::{self, Display, Formatter};
 
 use crate::arithmetic::Operation;
 use crate::{
-    Access, AccessKind, BlockId, Cell, Class, Exit, Fence, Id, InstructionKind, LineId, Program,
-    Root, Segment, SlotId, SourceLine, Value,
+    Access, AccessKind, AccessRoot, BlockId, Cell, Exit, Fence, Id, InstructionKind, LineId,
+    MemoryClass, PathSegment, Program, SlotId, SourceLine, Value,
 };
 
 impl Display for SourceLine {
@@ -28,7 +28,7 @@ impl Display for Fence {
     fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
         write!(formatter, "{:?}", self.scope)?;
         let orders = [(self.acquire, "acquire"), (self.release, "release")];
-        let classes = [(Class::Shared, "shared"), (Class::Buffer, "buffer")];
+        let classes = [(MemoryClass::Shared, "shared"), (MemoryClass::Buffer, "buffer")];
         let classes = classes.map(|(class, name)| (self.orders(class), name));
         let mut words = orders.into_iter().chain(classes).filter(|(is_set, _)| *is_set);
         words.try_for_each(|(_, word)| write!(formatter, " {word}"))
@@ -141,10 +141,10 @@ impl<'p> Printer<'p> {
     }
 
     fn access(&self, access: &Access) -> String {
-        let path = Segment::spell(&access.path, |index| self.value(index));
+        let path = PathSegment::spell(&access.path, |index| self.value(index));
         let memory = match access.root {
-            Root::Local(_) => "local ",
-            Root::Memory(_) => "",
+            AccessRoot::Local(_) => "local ",
+            AccessRoot::Memory(_) => "",
         };
         let parts = access.parts.iter().map(|part| part.value);
         match access.kind {

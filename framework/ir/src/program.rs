@@ -3,7 +3,7 @@
 //! Blocks stand in structured order: a construct's merge block comes after all its other blocks.
 //! A wave that always runs its earliest waiting block therefore reconverges as soon as it can.
 
-use crate::arithmetic::Combine;
+use crate::arithmetic::CombineOp;
 use crate::{
     Access, AccessId, AccessKind, Atomic, Block, BlockId, Instruction, InstructionId, LineId,
     Local, LocalId, Slot, SlotId, SlotKind, Table, Value, Variable, VariableId,
@@ -41,7 +41,7 @@ impl Program {
             _ => None,
         });
         let commutes = |atomic: &Atomic| {
-            !atomic.is_result_used && !matches!(atomic.change, Some((Combine::Replace, _)))
+            !atomic.is_result_used && !matches!(atomic.change, Some((CombineOp::Replace, _)))
         };
         atomics.min_by_key(|(atomic, _)| commutes(atomic)).map(|(_, line)| line)
     }

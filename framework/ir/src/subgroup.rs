@@ -1,7 +1,7 @@
 //! Subgroup operations, in which the lanes of a wave exchange values.
 
 use crate::Value;
-use crate::arithmetic::Combine;
+use crate::arithmetic::CombineOp;
 
 /// An operation across the active lanes of a wave.
 pub struct Subgroup {
@@ -30,14 +30,14 @@ pub enum SubgroupKind {
     Ballot,
     /// Takes one bit of a ballot. With no index, each lane takes its own bit.
     BallotBit(Option<Value>),
-    BallotCount(Lanes),
+    BallotCount(LaneSpan),
     BallotFirst,
     BallotLast,
     BroadcastFirst,
     /// Reads from another lane, which the value picks.
     Shuffle(Shuffle, Value),
     /// A reduction or a scan.
-    Reduce(Combine, Lanes),
+    Reduce(CombineOp, LaneSpan),
 }
 
 /// How a shuffle turns its index into the lane to read from.
@@ -66,7 +66,7 @@ impl Shuffle {
 
 /// The lanes whose values a reduction or a scan combines into one lane's result.
 #[derive(Clone, Copy, Debug)]
-pub enum Lanes {
+pub enum LaneSpan {
     Wave,
     /// The aligned group of this many lanes that the lane is in.
     Cluster(u32),
@@ -76,7 +76,7 @@ pub enum Lanes {
     Exclusive,
 }
 
-impl Lanes {
+impl LaneSpan {
     /// Returns the mask of the lanes that are combined for `lane`.
     pub fn of(self, lane: usize) -> u64 {
         match self {

@@ -2,7 +2,7 @@
 
 use rspirv::spirv::BuiltIn;
 
-use crate::{Class, Ids, SlotId};
+use crate::{Ids, MemoryClass, SlotId};
 
 /// A local or private variable, or a built-in. Each inlining of a function has its own.
 pub struct Local {
@@ -61,7 +61,7 @@ pub struct Variable {
     pub name: Option<String>,
     pub storage: Storage,
     /// The size of the smallest scalar that is accessed in it, up to 4.
-    pub grain: u32,
+    pub granularity: u32,
     /// Some access in the program writes the variable.
     pub is_written: bool,
 }
@@ -90,10 +90,10 @@ impl Storage {
     /// Returns the class of memory that barriers order. Push constants have none, since nothing
     /// writes them.
     #[inline]
-    pub fn class(self) -> Option<Class> {
+    pub fn class(self) -> Option<MemoryClass> {
         match self {
-            Self::Shared { .. } => Some(Class::Shared),
-            Self::Buffer(_) | Self::Uniform(_) => Some(Class::Buffer),
+            Self::Shared { .. } => Some(MemoryClass::Shared),
+            Self::Buffer(_) | Self::Uniform(_) => Some(MemoryClass::Buffer),
             Self::Push => None,
         }
     }

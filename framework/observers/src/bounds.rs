@@ -2,7 +2,7 @@
 
 use vklab_device::{FindingKind, Number};
 use vklab_interpreter::{MemoryAccess, Observer, Wave};
-use vklab_ir::Segment;
+use vklab_ir::PathSegment;
 
 use super::Context;
 use super::report::{Key, Report};
@@ -15,7 +15,7 @@ pub(super) struct Bounds<'a> {
 impl Observer for Bounds<'_> {
     #[inline]
     fn access(&mut self, wave: &Wave, event: &MemoryAccess) {
-        if event.lanes.inside != wave.active() {
+        if event.lanes.in_bounds != wave.active() {
             self.report_lanes(wave, event);
         }
     }
@@ -24,7 +24,7 @@ impl Observer for Bounds<'_> {
 impl Bounds<'_> {
     #[cold]
     fn report_lanes(&self, wave: &Wave, event: &MemoryAccess) {
-        let outside = wave.active() & !event.lanes.inside;
+        let outside = wave.active() & !event.lanes.in_bounds;
         let outside = self.report.meant(event.id, wave.invocation(0), outside);
         if outside == 0 {
             return;
@@ -42,7 +42,7 @@ impl Bounds<'_> {
 fn bound(wave: &Wave, lane: usize, event: &MemoryAccess) -> String {
     let size = event.view.size;
     for segment in &event.access.path {
-        let &Segment::Index { index, length, stride, start } = segment else { continue };
+        let &PathSegment::Index { index, length, stride, start } = segment else { continue };
         let Number::Int(index) = index.scalar.value(wave.bits(index, lane)) else { continue };
         let count = length.unwrap_or(size.saturating_sub(start) / stride.max(1));
         if (0..count.into()).contains(&index) {

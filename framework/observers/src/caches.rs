@@ -4,7 +4,7 @@
 use std::cell::Cell;
 
 use vklab_interpreter::{MemoryAccess, Observer, Wave};
-use vklab_ir::{AccessKind, Class};
+use vklab_ir::{AccessKind, MemoryClass};
 
 use super::Context;
 use super::request::{Addresses, SectorCounts, bytes_asked};
@@ -164,7 +164,7 @@ impl Observer for Caches<'_> {
 
     #[inline]
     fn access(&mut self, wave: &Wave, event: &MemoryAccess) {
-        if self.context.class(event.access) != Some(Class::Buffer) {
+        if self.context.class(event.access) != Some(MemoryClass::Buffer) {
             return;
         }
         let state = &mut *self.state;

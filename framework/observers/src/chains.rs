@@ -85,7 +85,7 @@ impl<'a, L: Length> Chains<'a, L> {
     pub fn local(&mut self, local: &Local, event: &MemoryAccess) {
         let access = event.access;
         for part in &access.parts {
-            let place = part.offset as usize + *event.lanes.reach.start() as usize;
+            let place = part.offset as usize + *event.lanes.offset_range.start() as usize;
             let Some(cell) = local.cells.get(place) else { continue };
             let value = self.links.holder(part.value.slot);
             let (to, from) =
@@ -97,7 +97,7 @@ impl<'a, L: Length> Chains<'a, L> {
     /// Gives what the instructions after a block wait for.
     #[inline]
     pub fn after_exit(&self, block: &Block) -> L {
-        self.start(block.exit.decider())
+        self.start(block.exit.deciding_value())
     }
 }
 

@@ -3,7 +3,8 @@
 use vklab_device::{Finding, FindingKind};
 use vklab_interpreter::{Grid, Invocation, View, Wave};
 use vklab_ir::{
-    Access, AccessId, AccessKind, Class, LineId, Program, Root, Segment, Storage, Table, VariableId,
+    Access, AccessId, AccessKind, AccessRoot, LineId, MemoryClass, PathSegment, Program, Storage,
+    Table, VariableId,
 };
 
 use super::links::Links;
@@ -26,12 +27,12 @@ impl<'a> Context<'a> {
     /// An access to a local variable has no storage.
     #[inline]
     pub fn storage(&self, access: &Access) -> Option<Storage> {
-        let Root::Memory(variable) = access.root else { return None };
+        let AccessRoot::Memory(variable) = access.root else { return None };
         Some(self.program.variables[variable].storage)
     }
 
     #[inline]
-    pub fn class(&self, access: &Access) -> Option<Class> {
+    pub fn class(&self, access: &Access) -> Option<MemoryClass> {
         self.storage(access)?.class()
     }
 
@@ -88,7 +89,7 @@ impl<'a> Context<'a> {
 
 /// Names what one lane accesses, such as `particles[3].position[1]`.
 pub(super) fn element(wave: &Wave, lane: usize, access: &Access) -> String {
-    Segment::spell(&access.path, |index| index.scalar.value(wave.bits(index, lane)).to_string())
+    PathSegment::spell(&access.path, |index| index.scalar.value(wave.bits(index, lane)).to_string())
 }
 
 pub(super) fn verb(access: &Access) -> &'static str {

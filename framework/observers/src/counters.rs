@@ -87,7 +87,7 @@ impl<'a> Counters<'a> {
             if block.exit_line != LineId::NONE {
                 lines[block.exit_line][Counter::LoopSteps] += self.most_turns[id];
             }
-            if block.exit.decider().is_some() {
+            if block.exit.deciding_value().is_some() {
                 lines[block.exit_line][Counter::Branches] += runs;
                 lines[block.exit_line][Counter::DivergentBranches] += divergent;
             }

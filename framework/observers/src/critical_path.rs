@@ -8,8 +8,8 @@ use std::cell::Cell;
 
 use vklab_interpreter::{MemoryAccess, Observer, Wave};
 use vklab_ir::{
-    Access, AccessKind, BlockId, Class, Compute, Fence, InstructionId, InstructionKind, Root,
-    SubgroupKind, Table, Value,
+    Access, AccessKind, AccessRoot, BlockId, Compute, Fence, InstructionId, InstructionKind,
+    MemoryClass, SubgroupKind, Table, Value,
 };
 
 use super::Context;
@@ -78,12 +78,12 @@ struct WaveClock<'a> {
     /// When its stores and its uses of LDS, which a barrier waits for, have left it.
     settled: f64,
     end: f64,
-    /// For each [`Class`], this has the ends of the last loads, the oldest first.
+    /// For each [`MemoryClass`], this has the ends of the last loads, the oldest first.
     in_flight: [[f64; IN_FLIGHT]; 2],
 }
 
 impl WaveClock<'_> {
-    fn access(&mut self, access: &Access, class: Class, latency: f64) {
+    fn access(&mut self, access: &Access, class: MemoryClass, latency: f64) {
         let mut start = self.chains.start(access.operands()).at;
         if access.kind != AccessKind::Store {
             let in_flight = &mut self.in_flight[class as usize];
@@ -91,7 +91,7 @@ impl WaveClock<'_> {
             in_flight.copy_within(1.., 0);
             in_flight[IN_FLIGHT - 1] = start + latency;
         }
-        if class == Class::Shared {
+        if class == MemoryClass::Shared {
             self.settled = self.settled.max(start + latency);
         } else if access.kind == AccessKind::Store {
             self.settled = self.settled.max(start);
@@ -233,11 +233,17 @@ impl Observer for CriticalPath<'_> {
         let (access, context) = (event.access, &self.context);
         self.followed.slots += access.requests.len() as f64;
         match (access.root, context.class(access)) {
-            (Root::Local(local), _) => clock.chains.local(&context.program.locals[local], event),
-            (_, Some(Class::Shared)) => clock.access(access, Class::Shared, LDS_LATENCY),
-            (_, Some(Class::Buffer)) => {
-                clock.access(access, Class::Buffer, latency(context.hardware, self.served_by.get()))
+            (AccessRoot::Local(local), _) => {
+                clock.chains.local(&context.program.locals[local], event)
             }
+            (_, Some(MemoryClass::Shared)) => {
+                clock.access(access, MemoryClass::Shared, LDS_LATENCY)
+            }
+            (_, Some(MemoryClass::Buffer)) => clock.access(
+                access,
+                MemoryClass::Buffer,
+                latency(context.hardware, self.served_by.get()),
+            ),
             (_, None) => {}
         }
     }

@@ -7,7 +7,7 @@
 use vklab_device::{Counter, Counts};
 use vklab_interpreter::{MemoryAccess, Observer, Wave};
 use vklab_ir::analysis::FlatBranches;
-use vklab_ir::{Access, AccessKind, BlockId, Class, Fence, LineId, Root, Table};
+use vklab_ir::{Access, AccessKind, AccessRoot, BlockId, Fence, LineId, MemoryClass, Table};
 
 use super::Context;
 use super::chains::{Chains, Length, is_sampled};
@@ -48,7 +48,7 @@ impl Length for Rounds {
 
 struct WaveRounds<'a> {
     chains: Chains<'a, Rounds>,
-    /// For each [`Class`], this has the rounds of the last loads, the oldest first.
+    /// For each [`MemoryClass`], this has the rounds of the last loads, the oldest first.
     in_flight: [[Rounds; IN_FLIGHT]; 2],
     /// The most rounds of what the wave has put into LDS, which any load from there may depend on.
     in_lds: Rounds,
@@ -71,17 +71,17 @@ impl WaveRounds<'_> {
     }
 
     /// Gives the rounds by the end of the access.
-    fn access(&mut self, access: &Access, class: Class) -> Rounds {
+    fn access(&mut self, access: &Access, class: MemoryClass) -> Rounds {
         let mut rounds = self.chains.start(access.operands());
-        if class == Class::Shared && access.kind != AccessKind::Load {
+        if class == MemoryClass::Shared && access.kind != AccessKind::Load {
             self.in_lds = self.in_lds.and(rounds);
         }
         if access.kind != AccessKind::Store {
             rounds = rounds.and(self.in_flight[class as usize][0]);
             self.wait_for(rounds, access.line);
             rounds = match class {
-                Class::Shared => rounds.and(self.in_lds),
-                Class::Buffer => rounds.plus_one(),
+                MemoryClass::Shared => rounds.and(self.in_lds),
+                MemoryClass::Buffer => rounds.plus_one(),
             };
             let in_flight = &mut self.in_flight[class as usize];
             in_flight.copy_within(1.., 0);
@@ -162,7 +162,7 @@ impl Observer for LoadRounds<'_> {
     fn access(&mut self, wave: &Wave, event: &MemoryAccess) {
         let Some(state) = self.waves.get_mut(wave.index()) else { return };
         state.chains.follow(self.context.links.before_access(event.id), |_, rounds| rounds);
-        if let Root::Local(local) = event.access.root {
+        if let AccessRoot::Local(local) = event.access.root {
             state.chains.local(&self.context.program.locals[local], event);
         } else if let Some(class) = self.context.class(event.access) {
             self.most = self.most.and(state.access(event.access, class));

@@ -36,9 +36,9 @@ impl<'a> Addresses<'a> {
             offsets: lanes.offsets,
             // One lane stands for all that share its address.
             mask: if lanes.is_uniform {
-                lanes.inside & lanes.inside.wrapping_neg()
+                lanes.in_bounds & lanes.in_bounds.wrapping_neg()
             } else {
-                lanes.inside
+                lanes.in_bounds
             },
             start: access.view.base as u64 + u64::from(request.offset + skipped),
             span: (request.bytes.ilog2() + 1 - skipped).into(),

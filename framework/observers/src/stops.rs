@@ -1,7 +1,7 @@
 //! The findings of a dispatch that could not run to its end.
 
 use vklab_device::FindingKind;
-use vklab_interpreter::{Absence, Stop};
+use vklab_interpreter::{AbsenceReason, Stop};
 use vklab_ir::analysis::{Loop, Loops};
 use vklab_ir::arithmetic::Operation;
 use vklab_ir::{AccessKind, BlockId, InstructionKind, LineId, Op, Program};
@@ -54,18 +54,20 @@ pub(super) fn report(context: Context, loops: &Loops, stop: Stop, report: &Repor
         Stop::DivergentBarrier { block, arrived, absent, absence, .. } => {
             let on_line = |other| context.on_line(line_of(other), line_of(block));
             let (other, fate) = match absence {
-                Absence::Returned(at) => (Some(at), format!("has returned{}", on_line(at))),
-                Absence::AtAnotherBarrier(at) => {
+                AbsenceReason::Returned(at) => (Some(at), format!("has returned{}", on_line(at))),
+                AbsenceReason::AtAnotherBarrier(at) => {
                     (Some(at), format!("waits at another barrier{}", on_line(at)))
                 }
-                Absence::InAnotherTurn { header, its_turn, their_turn } => (
+                AbsenceReason::InAnotherTurn { header, its_turn, their_turn } => (
                     Some(header),
                     format!(
                         "comes to it in turn {its_turn} of the loop{}, and they in turn {their_turn}, which counts as another barrier",
                         on_line(header)
                     ),
                 ),
-                Absence::Skipped => (None, "has taken a path or left a loop that skips it".into()),
+                AbsenceReason::Skipped => {
+                    (None, "has taken a path or left a loop that skips it".into())
+                }
             };
             let other = other.map(line_of);
             let message = format!(
@@ -84,7 +86,7 @@ fn likely_cause(program: &Program, endless: Loop, is_wave_split: bool) -> &'stat
     let blocks = || endless.blocks().iter().map(|id| &program.blocks[id]);
     let leaving =
         blocks().filter(|block| block.exit.targets().iter().any(|&to| !endless.contains(to)));
-    let conditions = Vec::from_iter(leaving.filter_map(|block| block.exit.decider()));
+    let conditions = Vec::from_iter(leaving.filter_map(|block| block.exit.deciding_value()));
     let instructions = blocks().flat_map(|block| block.instructions.iter());
     let mut instructions = instructions.map(|id| &program.instructions[id].kind);
 

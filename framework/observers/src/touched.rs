@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use vklab_interpreter::{MemoryAccess, Observer, Wave};
-use vklab_ir::{LineId, Program, Root, Table, VariableId};
+use vklab_ir::{AccessRoot, LineId, Program, Table, VariableId};
 
 #[derive(Clone)]
 pub struct Touched {
@@ -29,12 +29,12 @@ impl TouchedBytes {
 impl Observer for TouchedBytes {
     #[inline]
     fn access(&mut self, _: &Wave, &MemoryAccess { access, lanes, .. }: &MemoryAccess) {
-        let Root::Memory(variable) = access.root else { return };
-        if lanes.inside == 0 || access.parts.is_empty() {
+        let AccessRoot::Memory(variable) = access.root else { return };
+        if lanes.in_bounds == 0 || access.parts.is_empty() {
             return;
         }
-        let start = lanes.reach.start() + access.extent.start;
-        let end = lanes.reach.end() + access.extent.end;
+        let start = lanes.offset_range.start() + access.extent.start;
+        let end = lanes.offset_range.end() + access.extent.end;
         let side = &mut self.0[variable][usize::from(access.kind.writes())];
         let touched = side.get_or_insert(Touched { bytes: start..end, line: access.line });
         touched.bytes = touched.bytes.start.min(start)..touched.bytes.end.max(end);

@@ -81,7 +81,7 @@ impl Observer for Tally {
     }
 
     fn access(&mut self, _: &Wave, access: &MemoryAccess) {
-        self.add("stored words", lanes(access.lanes.inside).count());
+        self.add("stored words", lanes(access.lanes.in_bounds).count());
     }
 
     fn workgroup_barrier(&mut self, _: BlockId, _: Fence) {

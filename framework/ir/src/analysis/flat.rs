@@ -3,7 +3,7 @@
 //! The arms of such a branch only compute and set local variables. They touch no memory, have no
 //! loop or barrier, and rejoin, as in `if (x > most) most = x;`.
 
-use crate::{BlockId, Exit, Id, InstructionKind, Program, Root, Storage, Table};
+use crate::{AccessRoot, BlockId, Exit, Id, InstructionKind, Program, Storage, Table};
 
 /// The branches of a program that a compiler would turn into selects.
 pub struct FlatBranches {
@@ -32,7 +32,7 @@ impl FlatBranches {
 /// Returns the block in which a branch's arms rejoin, if it can be flattened. In structured order,
 /// the arms are all blocks up to the first that nothing jumps past.
 fn join_of(program: &Program, branch: BlockId) -> Option<BlockId> {
-    program.blocks[branch].exit.decider()?;
+    program.blocks[branch].exit.deciding_value()?;
     let mut join = branch;
     let mut block = branch;
     loop {
@@ -55,8 +55,10 @@ fn join_of(program: &Program, branch: BlockId) -> Option<BlockId> {
 fn only_computes(program: &Program, block: BlockId) -> bool {
     program.blocks[block].instructions.iter().all(|id| match program.instructions[id].kind {
         InstructionKind::Access(access) => match program.accesses[access].root {
-            Root::Local(_) => true,
-            Root::Memory(variable) => matches!(program.variables[variable].storage, Storage::Push),
+            AccessRoot::Local(_) => true,
+            AccessRoot::Memory(variable) => {
+                matches!(program.variables[variable].storage, Storage::Push)
+            }
         },
         InstructionKind::Subgroup(_) | InstructionKind::Fence(_) => false,
         InstructionKind::WaveBarrier(_) => false,

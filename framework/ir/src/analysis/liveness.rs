@@ -74,8 +74,8 @@ impl<'a> Liveness<'a> {
                 read.into_iter().for_each(|slot| note(slot, Some(id), true));
                 written.into_iter().for_each(|slot| note(slot, Some(id), false));
             }
-            if let Some(decider) = contents.exit.decider() {
-                note(decider.slot, None, true);
+            if let Some(deciding_value) = contents.exit.deciding_value() {
+                note(deciding_value.slot, None, true);
             }
         }
         Self { graph, owners, events }

@@ -54,7 +54,8 @@ pub fn verify(program: &Program) -> Result<(), BrokenRule> {
                 }
             }
         }
-        if let Some(slot) = contents.exit.decider().map(|value| value.slot).filter(is_value) {
+        if let Some(slot) = contents.exit.deciding_value().map(|value| value.slot).filter(is_value)
+        {
             check_use(definitions[slot], slot)?;
         }
         let mut backwards = graph.successors(block).iter().filter(|&&to| to <= block);

@@ -8,7 +8,7 @@ use vklab_device::{Number, Scalar, Spec, WIDE_POISON};
 
 use super::{Module, SpecializationError, Types, literal, word};
 use crate::arithmetic::{Domain, Operation, Signature, Violation};
-use crate::{Opcode, Undefined};
+use crate::{Opcode, UndefinedCause};
 
 /// One scalar of a constant.
 #[derive(Clone, Copy, Debug)]
@@ -16,13 +16,13 @@ pub struct Constant {
     pub scalar: Scalar,
     pub bits: u64,
     /// The reason why the scalar is undefined, if it is.
-    pub undefined: Option<Undefined>,
+    pub undefined: Option<UndefinedCause>,
 }
 
 impl Constant {
     /// Returns what an `OpUndef` stands for.
     pub(crate) fn poison(scalar: Scalar) -> Self {
-        Self { scalar, bits: WIDE_POISON, undefined: Some(Undefined::Declared) }
+        Self { scalar, bits: WIDE_POISON, undefined: Some(UndefinedCause::Declared) }
     }
 }
 
@@ -186,7 +186,7 @@ fn compute(op: Op, sources: &[Constant], result: Scalar) -> Option<Constant> {
         }
         (Op::LogicalAnd, _) if sources.iter().any(|it| is_defined_as(it, false)) => None,
         (Op::LogicalOr, _) if sources.iter().any(|it| is_defined_as(it, true)) => None,
-        _ => sources.iter().find_map(|it| it.undefined).or(violation.map(Undefined::Computed)),
+        _ => sources.iter().find_map(|it| it.undefined).or(violation.map(UndefinedCause::Computed)),
     };
     let bits = operation.evaluate(Signature { source, result }, &bits)?;
     Some(Constant { scalar: result, bits, undefined })

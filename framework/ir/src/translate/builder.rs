@@ -10,7 +10,7 @@ use crate::arithmetic::{Domain, Operation, Signature, Violation, float_bits};
 use crate::{
     Block, BlockId, Cell, Compute, Cost, Exit, Ids, Instruction, InstructionId, InstructionKind,
     LineId, LocalId, Opcode, Precondition, Program, Slot, SlotId, SlotKind, SourceLine, Table,
-    Undefined, Value, words,
+    UndefinedCause, Value, words,
 };
 
 /// The most operations, registers and blocks, once every call is inlined.
@@ -246,7 +246,7 @@ impl Builder {
         match (violation, self.program.constant(result)) {
             (Some(None), _) => {}
             (Some(Some(violation)), Some(bits)) => {
-                return self.undefined(result.scalar, bits, Undefined::Computed(violation));
+                return self.undefined(result.scalar, bits, UndefinedCause::Computed(violation));
             }
             _ => {
                 match self.program.instructions.entries_mut().last_mut().map(|last| &mut last.kind)
@@ -262,7 +262,7 @@ impl Builder {
         result
     }
 
-    pub fn undefined(&mut self, scalar: Scalar, bits: u64, cause: Undefined) -> Value {
+    pub fn undefined(&mut self, scalar: Scalar, bits: u64, cause: UndefinedCause) -> Value {
         let result = self.value(scalar);
         self.emit(InstructionKind::Undefined { result, bits, cause });
         result
@@ -270,7 +270,7 @@ impl Builder {
 
     /// Returns a value that the module itself leaves undefined.
     pub fn poison(&mut self, scalar: Scalar) -> Value {
-        self.undefined(scalar, WIDE_POISON, Undefined::Declared)
+        self.undefined(scalar, WIDE_POISON, UndefinedCause::Declared)
     }
 
     fn constant_bits(&self, values: &[Value]) -> Option<Vec<u64>> {

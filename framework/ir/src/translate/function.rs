@@ -9,7 +9,7 @@ use super::flow::{self, FunctionFlow};
 use super::pointer::Pointer;
 use super::{Definition, Form, Refusal, Translated, Translator, malformed, word};
 use crate::spirv::literal;
-use crate::{BlockId, Cell, Exit, Opcode, Root, Value};
+use crate::{AccessRoot, BlockId, Cell, Exit, Opcode, Value};
 
 const MAX_CALL_DEPTH: usize = 64;
 
@@ -65,7 +65,7 @@ impl<'m> Translator<'m> {
             let argument = self.definition(word(call, index)?)?.clone();
             let id = super::result_id(parameter);
             // glslang passes each argument in a variable of its own, and calls them all `param`.
-            if let Form::Pointer(Pointer { root: Root::Local(local), .. }) = argument.form
+            if let Form::Pointer(Pointer { root: AccessRoot::Local(local), .. }) = argument.form
                 && let local = &mut self.code.program.locals[local]
                 && local.name.as_deref() == Some("param")
             {

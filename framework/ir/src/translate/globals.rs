@@ -7,8 +7,8 @@ use super::pointer::Pointer;
 use super::{Form, Refusal, Translated, Translator, malformed, unsupported};
 use crate::spirv::{Constant, Shape};
 use crate::{
-    Cell, Field, InstructionKind, LineId, Local, LocalId, Members, Opcode, Root, Storage, Value,
-    Variable,
+    AccessRoot, Cell, Field, InstructionKind, LineId, Local, LocalId, Members, Opcode, Storage,
+    Value, Variable,
 };
 
 impl Translator<'_> {
@@ -99,8 +99,8 @@ impl Translator<'_> {
             }
         };
         let name = module.name(id).map(String::from);
-        let variable = Variable { name, storage, grain: 4, is_written: false };
-        let root = Root::Memory(self.code.program.variables.push(variable));
+        let variable = Variable { name, storage, granularity: 4, is_written: false };
+        let root = AccessRoot::Memory(self.code.program.variables.push(variable));
         Ok(self.pointer_to(id, ty, root))
     }
 
@@ -136,7 +136,7 @@ impl Translator<'_> {
         } else {
             self.code.emit(InstructionKind::Declare(local));
         }
-        Ok(self.pointer_to(id, ty, Root::Local(local)))
+        Ok(self.pointer_to(id, ty, AccessRoot::Local(local)))
     }
 
     fn new_local(&mut self, id: Word, ty: Word, built_in: Option<BuiltIn>) -> Translated<LocalId> {
@@ -204,6 +204,6 @@ impl Translator<'_> {
         if of_subgroups {
             self.code.note_subgroup_use();
         }
-        Ok(self.pointer_to(id, ty, Root::Local(local)))
+        Ok(self.pointer_to(id, ty, AccessRoot::Local(local)))
     }
 }

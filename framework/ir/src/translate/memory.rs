@@ -9,10 +9,10 @@ use vklab_device::Scalar;
 
 use super::pointer::{DynamicIndex, Elements, Leaf, Pointer};
 use super::{Translated, Translator, malformed, word};
-use crate::arithmetic::Combine;
+use crate::arithmetic::CombineOp;
 use crate::{
-    Access, AccessId, AccessKind, Atomic, Cell, Coherence, Exit, Fence, InstructionKind, Part,
-    Request, Root, Scope, SlotKind, Storage, Value,
+    Access, AccessId, AccessKind, AccessPart, AccessRoot, Atomic, Cell, Coherence, Exit, Fence,
+    InstructionKind, Request, Scope, SlotKind, Storage, Value,
 };
 
 const REQUEST_BYTES: u32 = 16;
@@ -23,7 +23,7 @@ pub(super) struct MemoryState {
     /// Accesses to single components, which later ones of the same vector can join.
     open: Vec<(VectorKey, AccessId)>,
     /// The number of stores to each local variable.
-    stores: HashMap<Root, u32>,
+    stores: HashMap<AccessRoot, u32>,
     /// The number of times that memory may have changed.
     epoch: u32,
     /// For each value, this has a bit for each component that is picked from it. A value that is
@@ -36,7 +36,7 @@ pub(super) struct MemoryState {
 #[derive(PartialEq)]
 struct VectorKey {
     kind: AccessKind,
-    root: Root,
+    root: AccessRoot,
     indices: Vec<DynamicIndex>,
     offset: u32,
 }
@@ -65,10 +65,10 @@ impl MemoryState {
 
     /// Returns a number that changes whenever a variable may have. Two loads through one pointer,
     /// in one block and at one version, give the same value.
-    pub fn version(&self, root: Root) -> u32 {
+    pub fn version(&self, root: AccessRoot) -> u32 {
         match root {
-            Root::Local(_) => self.stores.get(&root).copied().unwrap_or_default(),
-            Root::Memory(_) => self.epoch,
+            AccessRoot::Local(_) => self.stores.get(&root).copied().unwrap_or_default(),
+            AccessRoot::Memory(_) => self.epoch,
         }
     }
 
@@ -81,7 +81,7 @@ impl MemoryState {
 impl Translator<'_> {
     pub(super) fn load(&mut self, load: &Instruction, transient: bool) -> Translated<Vec<Value>> {
         let pointer = self.accessed_pointer(load, 0)?;
-        if let Root::Local(local) = pointer.root {
+        if let AccessRoot::Local(local) = pointer.root {
             use BuiltIn::*;
             if let Some(SubgroupSize | SubgroupId | SubgroupLocalInvocationId | NumSubgroups) =
                 self.code.program.locals[local].built_in
@@ -92,7 +92,7 @@ impl Translator<'_> {
         let values = self.load_through(&pointer, transient)?;
         // glslang loads a whole vector for a swizzle such as `.xyz`. The counters have all of it,
         // but a component that is dropped can neither race nor be uninitialized.
-        if let (Root::Memory(_), Shape::Vector(..), Some(&picked), Some(access)) = (
+        if let (AccessRoot::Memory(_), Shape::Vector(..), Some(&picked), Some(access)) = (
             pointer.root,
             &self.types.get(load.result_type.expect("a load has a result")).shape,
             load.result_id.and_then(|id| self.memory.picked.get(&id)),
@@ -125,8 +125,8 @@ impl Translator<'_> {
     pub(super) fn store_through(&mut self, pointer: &Pointer, values: &[Value]) -> Translated<()> {
         let leaves = self.leaves(pointer)?;
         match pointer.root {
-            Root::Local(_) => *self.memory.stores.entry(pointer.root).or_default() += 1,
-            Root::Memory(_) => self.memory.epoch += 1,
+            AccessRoot::Local(_) => *self.memory.stores.entry(pointer.root).or_default() += 1,
+            AccessRoot::Memory(_) => self.memory.epoch += 1,
         }
         match self.cells(pointer, &leaves) {
             Some(cells) => self.code.write(&cells, values),
@@ -142,10 +142,12 @@ impl Translator<'_> {
 
     fn access(&mut self, kind: AccessKind, pointer: &Pointer, leaves: &[Leaf], values: &[Value]) {
         let mut requests = Vec::new();
-        if let Root::Memory(variable) = pointer.root {
+        if let AccessRoot::Memory(variable) = pointer.root {
             let variable = &mut self.code.program.variables[variable];
-            variable.grain =
-                leaves.iter().map(|leaf| leaf.scalar.size() as u32).fold(variable.grain, u32::min);
+            variable.granularity = leaves
+                .iter()
+                .map(|leaf| leaf.scalar.size() as u32)
+                .fold(variable.granularity, u32::min);
             variable.is_written |= kind.writes();
             // Push constants arrive in registers.
             if variable.storage != Storage::Push {
@@ -166,7 +168,7 @@ impl Translator<'_> {
             parts: leaves
                 .iter()
                 .zip(values)
-                .map(|(leaf, &value)| Part { offset: leaf.offset, value })
+                .map(|(leaf, &value)| AccessPart { offset: leaf.offset, value })
                 .collect(),
             extent: start..end,
             requests,
@@ -179,7 +181,7 @@ impl Translator<'_> {
 
     /// Returns the cells behind a pointer, if it is to a local variable and has no dynamic index.
     fn cells(&self, pointer: &Pointer, leaves: &[Leaf]) -> Option<Vec<Cell>> {
-        let (Root::Local(local), None) = (pointer.root, pointer.dynamic) else { return None };
+        let (AccessRoot::Local(local), None) = (pointer.root, pointer.dynamic) else { return None };
         let cells = self.code.program.locals[local].cells;
         let slot =
             |leaf: &Leaf| cells.get(leaf.offset as usize).expect("its indices are in bounds");
@@ -222,7 +224,7 @@ impl Translator<'_> {
         if let Some(vector) = vector {
             open.push((vector, self.code.program.accesses.next_id()));
         }
-        let is_float_add = matches!(kind, AccessKind::Atomic(Atomic { change: Some((Combine::Add, value)), .. }) if value.scalar.is_float());
+        let is_float_add = matches!(kind, AccessKind::Atomic(Atomic { change: Some((CombineOp::Add, value)), .. }) if value.scalar.is_float());
         requests.iter().for_each(|_| self.code.count(is_float_add.into()));
         requests
     }
@@ -231,7 +233,7 @@ impl Translator<'_> {
         let pointer = self.pointer(instruction, 0)?;
         let Elements { first, stride, .. } =
             self.elements(&pointer, &self.member(&pointer, word(instruction, 1)? as usize)?)?;
-        let Root::Memory(variable) = pointer.root else { return malformed() };
+        let AccessRoot::Memory(variable) = pointer.root else { return malformed() };
         let result = self.code.value(Scalar::U32);
         self.code.emit(InstructionKind::ArrayLength {
             result,
@@ -245,7 +247,7 @@ impl Translator<'_> {
     pub(super) fn atomic(&mut self, instruction: &Instruction) -> Translated<Vec<Value>> {
         let op = instruction.class.opcode;
         let mut pointer = self.pointer(instruction, 0)?;
-        let (leaves, Root::Memory(_)) = (self.leaves(&pointer)?, pointer.root) else {
+        let (leaves, AccessRoot::Memory(_)) = (self.leaves(&pointer)?, pointer.root) else {
             return malformed();
         };
         let [Leaf { scalar, .. }] = leaves[..] else { return malformed() };
@@ -254,24 +256,24 @@ impl Translator<'_> {
         let mut if_equal_to = None;
         let change = match op {
             Op::AtomicLoad => None,
-            Op::AtomicStore | Op::AtomicExchange => Some((Combine::Replace, operand()?)),
+            Op::AtomicStore | Op::AtomicExchange => Some((CombineOp::Replace, operand()?)),
             Op::AtomicCompareExchange => {
                 if_equal_to = Some(self.value(instruction, 5)?);
-                Some((Combine::Replace, self.value(instruction, 4)?))
+                Some((CombineOp::Replace, self.value(instruction, 4)?))
             }
-            Op::AtomicIIncrement => Some((Combine::Add, one)),
-            Op::AtomicIDecrement => Some((Combine::Subtract, one)),
-            Op::AtomicIAdd | Op::AtomicFAddEXT => Some((Combine::Add, operand()?)),
-            Op::AtomicISub => Some((Combine::Subtract, operand()?)),
-            Op::AtomicSMin => Some((Combine::Min, operand()?.read_as('i'))),
-            Op::AtomicSMax => Some((Combine::Max, operand()?.read_as('i'))),
-            Op::AtomicUMin => Some((Combine::Min, operand()?.read_as('u'))),
-            Op::AtomicUMax => Some((Combine::Max, operand()?.read_as('u'))),
-            Op::AtomicFMinEXT => Some((Combine::Min, operand()?)),
-            Op::AtomicFMaxEXT => Some((Combine::Max, operand()?)),
-            Op::AtomicAnd => Some((Combine::And, operand()?)),
-            Op::AtomicOr => Some((Combine::Or, operand()?)),
-            Op::AtomicXor => Some((Combine::Xor, operand()?)),
+            Op::AtomicIIncrement => Some((CombineOp::Add, one)),
+            Op::AtomicIDecrement => Some((CombineOp::Subtract, one)),
+            Op::AtomicIAdd | Op::AtomicFAddEXT => Some((CombineOp::Add, operand()?)),
+            Op::AtomicISub => Some((CombineOp::Subtract, operand()?)),
+            Op::AtomicSMin => Some((CombineOp::Min, operand()?.read_as('i'))),
+            Op::AtomicSMax => Some((CombineOp::Max, operand()?.read_as('i'))),
+            Op::AtomicUMin => Some((CombineOp::Min, operand()?.read_as('u'))),
+            Op::AtomicUMax => Some((CombineOp::Max, operand()?.read_as('u'))),
+            Op::AtomicFMinEXT => Some((CombineOp::Min, operand()?)),
+            Op::AtomicFMaxEXT => Some((CombineOp::Max, operand()?)),
+            Op::AtomicAnd => Some((CombineOp::And, operand()?)),
+            Op::AtomicOr => Some((CombineOp::Or, operand()?)),
+            Op::AtomicXor => Some((CombineOp::Xor, operand()?)),
             _ => return Err(super::unsupported(instruction)),
         };
         let is_store = op == Op::AtomicStore;

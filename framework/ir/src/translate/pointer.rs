@@ -11,7 +11,7 @@ use vklab_device::Scalar;
 use super::{Form, Refusal, Translated, Translator, malformed, word};
 use crate::arithmetic::Operation;
 use crate::spirv::MAX_SCALARS;
-use crate::{Coherence, Root, Scope, Segment, Storage, Value};
+use crate::{AccessRoot, Coherence, PathSegment, Scope, Storage, Value};
 
 /// Offsets stay below this, so that adding two never wraps.
 const MAX_OFFSET: u64 = 1 << 31;
@@ -71,13 +71,13 @@ pub(super) struct DynamicIndex {
 /// computed at run time.
 #[derive(Clone)]
 pub(super) struct Pointer {
-    pub root: Root,
+    pub root: AccessRoot,
     rules: LayoutRules,
     pub subobject: Subobject,
     pub dynamic: Option<Value>,
     /// The indices that make up `dynamic`.
     pub indices: Vec<DynamicIndex>,
-    pub path: Vec<Segment>,
+    pub path: Vec<PathSegment>,
     pub coherence: Coherence,
 }
 
@@ -93,7 +93,7 @@ impl Pointer {
     pub fn map_values(mut self, mut map: impl FnMut(Value) -> Value) -> Self {
         self.dynamic = self.dynamic.map(&mut map);
         for segment in &mut self.path {
-            if let Segment::Index { index, .. } = segment {
+            if let PathSegment::Index { index, .. } = segment {
                 *index = map(*index);
             }
         }
@@ -114,16 +114,16 @@ impl Translator<'_> {
         }
     }
 
-    pub(super) fn pointer_to(&self, variable: Word, ty: Word, root: Root) -> Pointer {
+    pub(super) fn pointer_to(&self, variable: Word, ty: Word, root: AccessRoot) -> Pointer {
         let rules = match root {
-            Root::Local(_) => LayoutRules::Cells,
-            Root::Memory(index) => match self.code.program.variables[index].storage {
+            AccessRoot::Local(_) => LayoutRules::Cells,
+            AccessRoot::Memory(index) => match self.code.program.variables[index].storage {
                 Storage::Shared { .. } => LayoutRules::Std430,
                 _ => LayoutRules::Explicit,
             },
         };
         let path =
-            Vec::from_iter(self.module.name(variable).map(|name| Segment::Name(name.into())));
+            Vec::from_iter(self.module.name(variable).map(|name| PathSegment::Name(name.into())));
         let subobject = self.subobject(ty, 0, MatrixLayout::default());
         let coherence = self.coherence(variable, None);
         Pointer { root, rules, subobject, dynamic: None, indices: Vec::new(), path, coherence }
@@ -245,7 +245,7 @@ impl Translator<'_> {
             if let Shape::Struct(_) = pointer.subobject.shape {
                 let member = self.known(chain, operand)? as u32;
                 let ty = pointer.subobject.ty;
-                pointer.path.push(Segment::Name(self.field_name(ty, member)));
+                pointer.path.push(PathSegment::Name(self.field_name(ty, member)));
                 pointer.coherence = pointer.coherence.max(self.coherence(ty, Some(member)));
                 pointer.subobject = self.member(&pointer, member as usize)?;
                 continue;
@@ -254,7 +254,7 @@ impl Translator<'_> {
             let Elements { first, stride, length } = self.elements(&pointer, &pointer.subobject)?;
             let reach = MAX_OFFSET / stride.max(1);
             let bound = if length == 0 { reach } else { length.min(reach) } as u32;
-            pointer.path.push(Segment::Index {
+            pointer.path.push(PathSegment::Index {
                 index,
                 length: (length > 0).then_some(bound),
                 stride: stride as u32,

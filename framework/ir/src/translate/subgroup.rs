@@ -5,20 +5,24 @@ use rspirv::spirv::{GroupOperation, Op};
 use vklab_device::Scalar;
 
 use super::{Translated, Translator, malformed};
-use crate::arithmetic::{Combine, Operation};
-use crate::{InstructionKind, Lanes, Shuffle, Subgroup, SubgroupKind as Kind, Value};
+use crate::arithmetic::{CombineOp, Operation};
+use crate::{InstructionKind, LaneSpan, Shuffle, Subgroup, SubgroupKind as Kind, Value};
 
 impl Translator<'_> {
     pub(super) fn subgroup(&mut self, instruction: &Instruction) -> Translated<Vec<Value>> {
         self.code.note_subgroup_use();
         // After the scope comes the value, unless a group operation stands between.
         let span = match instruction.operands.get(1) {
-            Some(Operand::GroupOperation(GroupOperation::Reduce)) => Some(Lanes::Wave),
-            Some(Operand::GroupOperation(GroupOperation::InclusiveScan)) => Some(Lanes::Inclusive),
-            Some(Operand::GroupOperation(GroupOperation::ExclusiveScan)) => Some(Lanes::Exclusive),
-            Some(Operand::GroupOperation(GroupOperation::ClusteredReduce)) => {
-                Some(Lanes::Cluster(self.known(instruction, 3)?.clamp(1, u32::MAX.into()) as u32))
+            Some(Operand::GroupOperation(GroupOperation::Reduce)) => Some(LaneSpan::Wave),
+            Some(Operand::GroupOperation(GroupOperation::InclusiveScan)) => {
+                Some(LaneSpan::Inclusive)
             }
+            Some(Operand::GroupOperation(GroupOperation::ExclusiveScan)) => {
+                Some(LaneSpan::Exclusive)
+            }
+            Some(Operand::GroupOperation(GroupOperation::ClusteredReduce)) => Some(
+                LaneSpan::Cluster(self.known(instruction, 3)?.clamp(1, u32::MAX.into()) as u32),
+            ),
             Some(Operand::GroupOperation(_)) => return malformed(),
             _ => None,
         };
@@ -28,7 +32,7 @@ impl Translator<'_> {
         } else {
             self.data(instruction, 1 + usize::from(span.is_some()))?.to_vec()
         };
-        let span = span.unwrap_or(Lanes::Wave);
+        let span = span.unwrap_or(LaneSpan::Wave);
         let shuffle = |how| Ok(Kind::Shuffle(how, self.value(instruction, 2)?));
         let kind = match (op, reduction(op)) {
             (_, Some((combine, letter))) => {
@@ -83,25 +87,25 @@ impl Translator<'_> {
 
 /// Returns the operation of a reduction, and the letter that its values are read with. The letter
 /// `b` stands for booleans.
-fn reduction(op: Op) -> Option<(Combine, char)> {
+fn reduction(op: Op) -> Option<(CombineOp, char)> {
     Some(match op {
-        Op::GroupNonUniformIAdd => (Combine::Add, 'u'),
-        Op::GroupNonUniformFAdd => (Combine::Add, 'f'),
-        Op::GroupNonUniformIMul => (Combine::Multiply, 'u'),
-        Op::GroupNonUniformFMul => (Combine::Multiply, 'f'),
-        Op::GroupNonUniformSMin => (Combine::Min, 'i'),
-        Op::GroupNonUniformUMin => (Combine::Min, 'u'),
-        Op::GroupNonUniformFMin => (Combine::Min, 'f'),
-        Op::GroupNonUniformSMax => (Combine::Max, 'i'),
-        Op::GroupNonUniformUMax => (Combine::Max, 'u'),
-        Op::GroupNonUniformFMax => (Combine::Max, 'f'),
-        Op::GroupNonUniformBitwiseAnd => (Combine::And, 'u'),
-        Op::GroupNonUniformBitwiseOr => (Combine::Or, 'u'),
-        Op::GroupNonUniformBitwiseXor => (Combine::Xor, 'u'),
+        Op::GroupNonUniformIAdd => (CombineOp::Add, 'u'),
+        Op::GroupNonUniformFAdd => (CombineOp::Add, 'f'),
+        Op::GroupNonUniformIMul => (CombineOp::Multiply, 'u'),
+        Op::GroupNonUniformFMul => (CombineOp::Multiply, 'f'),
+        Op::GroupNonUniformSMin => (CombineOp::Min, 'i'),
+        Op::GroupNonUniformUMin => (CombineOp::Min, 'u'),
+        Op::GroupNonUniformFMin => (CombineOp::Min, 'f'),
+        Op::GroupNonUniformSMax => (CombineOp::Max, 'i'),
+        Op::GroupNonUniformUMax => (CombineOp::Max, 'u'),
+        Op::GroupNonUniformFMax => (CombineOp::Max, 'f'),
+        Op::GroupNonUniformBitwiseAnd => (CombineOp::And, 'u'),
+        Op::GroupNonUniformBitwiseOr => (CombineOp::Or, 'u'),
+        Op::GroupNonUniformBitwiseXor => (CombineOp::Xor, 'u'),
         // The product's identity is a proper 1.
-        Op::GroupNonUniformLogicalAnd | Op::GroupNonUniformAll => (Combine::Multiply, 'b'),
-        Op::GroupNonUniformLogicalOr | Op::GroupNonUniformAny => (Combine::Any, 'b'),
-        Op::GroupNonUniformLogicalXor => (Combine::Xor, 'b'),
+        Op::GroupNonUniformLogicalAnd | Op::GroupNonUniformAll => (CombineOp::Multiply, 'b'),
+        Op::GroupNonUniformLogicalOr | Op::GroupNonUniformAny => (CombineOp::Any, 'b'),
+        Op::GroupNonUniformLogicalXor => (CombineOp::Xor, 'b'),
         _ => return None,
     })
 }

@@ -59,8 +59,9 @@ fn most_live(program: &Program) -> u32 {
         starts.push(uses.len());
         let instructions = block.instructions.iter().map(|id| &program.instructions[id]);
         uses.extend(instructions.flat_map(|instruction| registers.uses(program, instruction)));
-        let decider = block.exit.decider().map(|value| registers.homes[value.slot][0]);
-        uses.push(Use { read: Vec::from_iter(decider), ..Use::default() });
+        let deciding_value =
+            block.exit.deciding_value().map(|value| registers.homes[value.slot][0]);
+        uses.push(Use { read: Vec::from_iter(deciding_value), ..Use::default() });
         let headers = block.exit.targets().into_iter().filter_map(|to| starts.get(to.index()));
         loops.extend(headers.map(|&start| start..uses.len()));
     }

@@ -4,7 +4,8 @@
 //! goes by where they stand in the program.
 
 use vklab_ir::{
-    AccessId, AccessKind, Block, Class, Exit, Fence, Id, InstructionKind, LineId, Program, Scope,
+    AccessId, AccessKind, Block, Exit, Fence, Id, InstructionKind, LineId, MemoryClass, Program,
+    Scope,
 };
 
 use super::order::{Order, Stamp};
@@ -13,7 +14,7 @@ use crate::Context;
 pub(super) struct Race {
     pub earlier: Stamp,
     pub later: Stamp,
-    pub class: Class,
+    pub class: MemoryClass,
     /// The narrowest scope that holds both invocations.
     pub distance: Scope,
     /// Both write at one place in the program, and the later has just read the location.
@@ -119,7 +120,7 @@ impl Race {
             Scope::Device => {
                 "no barrier reaches across workgroups; use atomics, or a second dispatch".into()
             }
-            _ if class == Class::Buffer && earlier.time < order.floor[Class::Shared as usize] => {
+            _ if class == MemoryClass::Buffer && earlier.time < order.floor[MemoryClass::Shared as usize] => {
                 "barrier() alone orders shared memory, not buffers; call memoryBarrierBuffer() before it".into()
             }
             _ if later.site == earlier.site => {
@@ -155,7 +156,7 @@ impl Race {
         });
         let has_barrier = between.iter().any(|event| matches!(event, Event::Barrier(..)));
         let orders_shared = between.iter().any(
-            |event| matches!(event, Event::Barrier(fence, _) | Event::Fence(fence, _) if fence.orders(Class::Shared)),
+            |event| matches!(event, Event::Barrier(fence, _) | Event::Fence(fence, _) if fence.orders(MemoryClass::Shared)),
         );
         let mut sound_fence = None;
         for &event in &between {
@@ -168,7 +169,7 @@ impl Race {
             };
             let place = format!("the {what}{}", context.on_line(line, last.line));
             let fault = match fence {
-                _ if !fence.orders(class) && class == Class::Shared && what == "barrier" && !orders_shared => {
+                _ if !fence.orders(class) && class == MemoryClass::Shared && what == "barrier" && !orders_shared => {
                     "does not order shared memory; give it gl_StorageSemanticsShared and gl_SemanticsAcquireRelease".into()
                 }
                 _ if !fence.orders(class) => continue,
@@ -199,7 +200,7 @@ impl Race {
             (Some(_), Scope::Device) => Some(
                 "a flag orders only what comes before its writer's memory barrier, and only for a reader that tests that same flag. Any other invocation needs a barrier between itself and the one with the atomic".into(),
             ),
-            (None, Scope::Wave | Scope::Workgroup) if has_barrier && class == Class::Buffer => {
+            (None, Scope::Wave | Scope::Workgroup) if has_barrier && class == MemoryClass::Buffer => {
                 Some(format!("{place} counts only for the invocations that run it, between their access and barrier()"))
             }
             _ => None,
@@ -217,8 +218,8 @@ impl Race {
 
     fn fence(&self) -> &'static str {
         match self.class {
-            Class::Shared => "memoryBarrierShared()",
-            Class::Buffer => "memoryBarrierBuffer()",
+            MemoryClass::Shared => "memoryBarrierShared()",
+            MemoryClass::Buffer => "memoryBarrierBuffer()",
         }
     }
 
@@ -235,8 +236,8 @@ impl Race {
         let (body, is_parted) =
             (common_loop(context.program, sites), between.iter().any(|&it| waits(it)));
         let barrier = match class {
-            Class::Shared => "barrier()",
-            Class::Buffer => "memoryBarrierBuffer() and then barrier()",
+            MemoryClass::Shared => "barrier()",
+            MemoryClass::Buffer => "memoryBarrierBuffer() and then barrier()",
         };
         let [opening, closing] =
             [first, last].map(|it| if it.kind.writes() { "write" } else { "read" });

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use vklab_device::{Finding, FindingKind, Severity};
 use vklab_interpreter::{MemoryAccess, Wave, lanes};
 use vklab_ir::{
-    Access, AccessId, AccessKind, Atomic, Class, Coherence, LineId, Part, Scope, Table,
+    Access, AccessId, AccessKind, AccessPart, Atomic, Coherence, LineId, MemoryClass, Scope, Table,
 };
 
 use super::advice::Race;
@@ -24,7 +24,7 @@ const MAX_RACES: u32 = 1_000_000;
 pub(super) struct LaneAccess<'a> {
     pub wave: &'a Wave<'a>,
     pub event: &'a MemoryAccess<'a>,
-    pub part: &'a Part,
+    pub part: &'a AccessPart,
     pub lane: usize,
     pub kind: Kind,
 }
@@ -38,7 +38,7 @@ impl LaneAccess<'_> {
     fn writes_the_same(&self) -> bool {
         let Self { wave, event, part, lane, .. } = *self;
         let offsets = event.lanes.offsets;
-        let earlier = lanes(event.lanes.inside & ((1 << lane) - 1));
+        let earlier = lanes(event.lanes.in_bounds & ((1 << lane) - 1));
         let held = match earlier.filter(|&other| offsets[other] == offsets[lane]).last() {
             Some(other) => wave.bits(part.value, other),
             None => event.held(part, lane),
@@ -50,7 +50,7 @@ impl LaneAccess<'_> {
 /// The reads of one location that nothing had written.
 struct UnwrittenRead {
     line: LineId,
-    class: Class,
+    class: MemoryClass,
     count: u64,
     message: String,
 }
@@ -88,10 +88,10 @@ impl<'a> Judge<'a> {
         } else {
             let class = self.context.class(access).expect("push constants are always written");
             let why = match class {
-                Class::Shared => {
+                MemoryClass::Shared => {
                     "nothing in its workgroup has written; shared memory starts undefined"
                 }
-                Class::Buffer => "nothing has written",
+                MemoryClass::Buffer => "nothing has written",
             };
             let message =
                 format!("{}, which {why}", self.context.lane_access(read.wave, read.lane, access));
@@ -101,7 +101,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Reports the reads of those classes of memory that nothing can write any more.
-    pub fn report_unwritten(&mut self, is_due: impl Fn(Class) -> bool) {
+    pub fn report_unwritten(&mut self, is_due: impl Fn(MemoryClass) -> bool) {
         let kind = FindingKind::Uninitialized;
         let is_meant = !self.report.has_gone_astray();
         for read in self.unwritten.values().filter(|read| is_meant && is_due(read.class)) {
@@ -127,7 +127,7 @@ impl<'a> Judge<'a> {
         }
         let earlier = shadow.earlier(cell, order);
         // An atomic load may have taken the place of the atomic that wrote the cell.
-        let mut found = class == Class::Shared
+        let mut found = class == MemoryClass::Shared
             && new.kind != Kind::Write
             && earlier.clone().all(|(kind, _)| kind == Kind::Read);
         if found {
@@ -173,7 +173,7 @@ impl<'a> Judge<'a> {
             let is_coherent = [access, other].iter().all(|it| self.reach(it) >= Some(distance));
             let are_stores = (kind, new.kind) == (Kind::Write, Kind::Write);
             let (key, rank) = if is_ordered(kind, stamp) {
-                if class == Class::Shared || !other.kind.writes() || is_coherent {
+                if class == MemoryClass::Shared || !other.kind.writes() || is_coherent {
                     continue;
                 }
                 (Key::Incoherent(lines), 0)

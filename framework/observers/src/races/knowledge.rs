@@ -1,7 +1,7 @@
 //! What an invocation may rely on, what it has released, and what it has yet to acquire.
 
 use vklab_interpreter::Mask;
-use vklab_ir::{Class, Fence, Scope};
+use vklab_ir::{Fence, MemoryClass, Scope};
 
 use super::clock::{Clock, Time};
 
@@ -10,18 +10,18 @@ use super::clock::{Clock, Time};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Route {
     /// The accesses that it orders are to this class.
-    pub data: Class,
+    pub data: MemoryClass,
     /// The atomic that carries it is in this class. A control barrier carries the routes in which
     /// both classes are the same.
-    pub flag: Class,
+    pub flag: MemoryClass,
     pub scope: Scope,
 }
 
 /// LDS does not reach beyond its workgroup, so only one route has the device's scope.
 pub(super) const ROUTES: [Route; 9] = {
-    use Class::{Buffer, Shared};
+    use MemoryClass::{Buffer, Shared};
     use Scope::{Device, Wave, Workgroup};
-    const fn route(data: Class, flag: Class, scope: Scope) -> Route {
+    const fn route(data: MemoryClass, flag: MemoryClass, scope: Scope) -> Route {
         Route { data, flag, scope }
     }
     [
@@ -67,7 +67,7 @@ impl End {
 #[derive(Clone, Default)]
 pub(super) struct Knowledge {
     pub lanes: Mask,
-    /// For each [`Class`], this has what happens before their next access, beside the floor.
+    /// For each [`MemoryClass`], this has what happens before their next access, beside the floor.
     pub known: [Clock; 2],
     /// There is one for each of [`ROUTES`].
     pub ends: [End; ROUTES.len()],

@@ -74,7 +74,7 @@ mod shadow;
 mod survey;
 
 use vklab_interpreter::{Mask, MemoryAccess, Observer, Wave, lanes};
-use vklab_ir::{AccessKind, BlockId, Class, Fence, Part, Root, Scope};
+use vklab_ir::{AccessKind, AccessPart, AccessRoot, BlockId, Fence, MemoryClass, Scope};
 
 use self::judge::{Judge, LaneAccess};
 use self::order::{Location, Order, Stamp};
@@ -111,16 +111,17 @@ impl<'a> Races<'a> {
         let watch = |(region, (size, written))| {
             let variables = context.program.variables.iter();
             let variables = variables.filter(|(id, _)| context.views[*id].region == region);
-            let grain = variables.clone().map(|(_, variable)| variable.grain).min().unwrap_or(1);
+            let granularity =
+                variables.clone().map(|(_, variable)| variable.granularity).min().unwrap_or(1);
             // The shadow of LDS also knows what each workgroup has written.
             let class = variables.into_iter().find_map(|(_, variable)| {
                 variable
                     .storage
                     .class()
-                    .filter(|&class| class == Class::Shared || variable.is_written)
+                    .filter(|&class| class == MemoryClass::Shared || variable.is_written)
             });
             let atomics = context.program.accesses.iter().filter_map(|(id, access)| {
-                let (Root::Memory(variable), AccessKind::Atomic(atomic)) =
+                let (AccessRoot::Memory(variable), AccessKind::Atomic(atomic)) =
                     (access.root, access.kind)
                 else {
                     return None;
@@ -128,7 +129,7 @@ impl<'a> Races<'a> {
                 (context.views[variable].region == region).then_some((id, atomic))
             });
             let needed =
-                if class == Some(Class::Shared) { Scope::Workgroup } else { Scope::Device };
+                if class == Some(MemoryClass::Shared) { Scope::Workgroup } else { Scope::Device };
             let has_narrow_atomics =
                 atomics.clone().any(|(_, atomic)| atomic.ordering.scope < needed);
             WatchedRegion {
@@ -137,7 +138,7 @@ impl<'a> Races<'a> {
                     Shadow::new(
                         class,
                         size,
-                        grain,
+                        granularity,
                         has_narrow_atomics,
                         survey.orders_in_part[class as usize],
                     )
@@ -169,19 +170,19 @@ impl<'a> Races<'a> {
     }
 
     #[inline]
-    fn load(&mut self, wave: &Wave, event: &MemoryAccess, part: &Part) {
+    fn load(&mut self, wave: &Wave, event: &MemoryAccess, part: &AccessPart) {
         let WatchedRegion { written, shadow, .. } = &mut self.regions[event.view.region];
         let suspects = match shadow {
             None if written.is_all() => 0,
-            None => lanes(event.lanes.inside)
+            None => lanes(event.lanes.in_bounds)
                 .filter(|&lane| !written.has(event.address(part, lane), part.value.scalar.size()))
                 .fold(0, |all, lane| all | 1 << lane),
-            Some(_) if !written.is_all() => event.lanes.inside,
+            Some(_) if !written.is_all() => event.lanes.in_bounds,
             Some(shadow) => {
                 let reads = Reads {
                     start: event.view.base + part.offset as usize,
                     offsets: event.lanes.offsets,
-                    mask: event.lanes.inside,
+                    mask: event.lanes.in_bounds,
                     first: Stamp { who: wave.invocation(0), time: self.order.now, site: event.id },
                 };
                 shadow.read_quietly(reads, part.value.scalar.size(), &self.order)
@@ -193,7 +194,7 @@ impl<'a> Races<'a> {
     }
 
     #[inline]
-    fn store(&mut self, wave: &Wave, event: &MemoryAccess, part: &Part) {
+    fn store(&mut self, wave: &Wave, event: &MemoryAccess, part: &AccessPart) {
         let WatchedRegion { written, shadow, .. } = &mut self.regions[event.view.region];
         let first = Stamp { who: wave.invocation(0), time: self.order.now, site: event.id };
         let start = event.address(part, 0);
@@ -202,11 +203,11 @@ impl<'a> Races<'a> {
                 shadow.write_fresh(start, count, first);
                 written.add(start, 4 * count);
             }
-            _ => self.check(wave, event, part, Kind::Write, event.lanes.inside),
+            _ => self.check(wave, event, part, Kind::Write, event.lanes.in_bounds),
         }
         let region = event.view.region;
         if self.regions[region].has_flags {
-            for lane in lanes(event.lanes.inside) {
+            for lane in lanes(event.lanes.in_bounds) {
                 self.order.overwrite(Location { region, byte: event.address(part, lane) });
             }
         }
@@ -214,7 +215,14 @@ impl<'a> Races<'a> {
 
     /// Looks for hazards lane by lane.
     #[inline(always)]
-    fn check(&mut self, wave: &Wave, event: &MemoryAccess, part: &Part, kind: Kind, mask: Mask) {
+    fn check(
+        &mut self,
+        wave: &Wave,
+        event: &MemoryAccess,
+        part: &AccessPart,
+        kind: Kind,
+        mask: Mask,
+    ) {
         let WatchedRegion { written, shadow, .. } = &mut self.regions[event.view.region];
         let (order, size) = (&self.order, part.value.scalar.size());
         shadow.iter_mut().for_each(|shadow| shadow.prepare(kind, order));
@@ -251,12 +259,12 @@ impl Observer for Races<'_> {
     }
 
     fn workgroup_ended(&mut self, _: &[Wave], _steps: u64) {
-        self.judge.report_unwritten(|class| class == Class::Shared);
+        self.judge.report_unwritten(|class| class == MemoryClass::Shared);
     }
 
     #[inline]
     fn access(&mut self, wave: &Wave, event: &MemoryAccess) {
-        let Some(class) = self.context.class(event.access).filter(|_| event.lanes.inside != 0)
+        let Some(class) = self.context.class(event.access).filter(|_| event.lanes.in_bounds != 0)
         else {
             return;
         };
@@ -303,7 +311,7 @@ impl Observer for Races<'_> {
 
     fn workgroup_barrier(&mut self, _: BlockId, fence: Fence) {
         self.order.workgroup_barrier(fence);
-        if self.order.floor[Class::Shared as usize] == self.order.now {
+        if self.order.floor[MemoryClass::Shared as usize] == self.order.now {
             self.settle_shared_memory();
         }
     }

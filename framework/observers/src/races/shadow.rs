@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use vklab_interpreter::{Mask, Row, lanes};
-use vklab_ir::{AccessId, Class, Id};
+use vklab_ir::{AccessId, Id, MemoryClass};
 
 use super::crowd::Crowds;
 use super::order::{Order, Stamp};
@@ -45,7 +45,7 @@ struct Filling {
 }
 
 pub(super) struct Shadow {
-    pub class: Class,
+    pub class: MemoryClass,
     /// Some atomic's scope does not reach all who can access the memory, so two atomics can race.
     has_narrow_atomics: bool,
     shift: u32,
@@ -73,17 +73,17 @@ pub(super) enum Kind {
 impl Shadow {
     /// It needs crowds if something can order the accesses of some lanes of a wave and not the rest.
     pub fn new(
-        class: Class,
+        class: MemoryClass,
         bytes: usize,
-        grain: u32,
+        granularity: u32,
         has_narrow_atomics: bool,
         needs_crowds: bool,
     ) -> Self {
-        let cells = bytes.div_ceil(grain as usize);
+        let cells = bytes.div_ceil(granularity as usize);
         Self {
             class,
             has_narrow_atomics,
-            shift: grain.ilog2(),
+            shift: granularity.ilog2(),
             cells,
             writes: vec![[0; 3]; cells],
             reads: Vec::new(),
@@ -103,7 +103,7 @@ impl Shadow {
 
     /// Nothing that is still to come can race with the accesses to shared memory so far.
     pub fn settle(&mut self) {
-        if let Some(crowds) = self.crowds.as_mut().filter(|_| self.class == Class::Shared) {
+        if let Some(crowds) = self.crowds.as_mut().filter(|_| self.class == MemoryClass::Shared) {
             crowds.clear();
         }
     }
@@ -133,7 +133,7 @@ impl Shadow {
     /// Stamps of lower invocations count as none: each workgroup has new shared memory.
     #[inline]
     fn oldest(&self, order: &Order) -> u32 {
-        if self.class == Class::Shared { order.base } else { 1 }
+        if self.class == MemoryClass::Shared { order.base } else { 1 }
     }
 
     /// Whether the access is plainly harmless. If not, [`earlier`](Self::earlier) tells more.
@@ -142,10 +142,10 @@ impl Shadow {
         let ([who, time, _], floor) = (self.writes[cell], order.floor[self.class as usize]);
         let unwritten = who < self.oldest(order);
         let write_is_quiet = match self.class {
-            Class::Shared if unwritten => kind == Kind::Write,
-            Class::Shared => time < floor || who == me,
+            MemoryClass::Shared if unwritten => kind == Kind::Write,
+            MemoryClass::Shared => time < floor || who == me,
             // Even an ordered write matters in a buffer, which must then be coherent.
-            Class::Buffer => unwritten || who == me,
+            MemoryClass::Buffer => unwritten || who == me,
         };
         let settled = |pair: &[Packed; 2]| {
             pair.iter()
@@ -155,8 +155,8 @@ impl Shadow {
             && (kind == Kind::Read || self.reads.get(cell).is_none_or(settled))
             && ((kind == Kind::Atomic && !self.has_narrow_atomics)
                 || self.atomics.get(cell).is_none_or(|pair| match self.class {
-                    Class::Shared => settled(pair),
-                    Class::Buffer => pair[0][0] < self.oldest(order),
+                    MemoryClass::Shared => settled(pair),
+                    MemoryClass::Buffer => pair[0][0] < self.oldest(order),
                 }))
             && !(self.can_meet_a_crowd(kind) && self.crowd(cell).is_some())
     }
@@ -195,7 +195,7 @@ impl Shadow {
         }
         let rest = self.suspects(reads, order);
         let quiet = Reads { mask: reads.mask & !rest, ..reads };
-        if self.class == Class::Buffer {
+        if self.class == MemoryClass::Buffer {
             self.stamp(quiet, order);
             return rest;
         }
@@ -211,7 +211,8 @@ impl Shadow {
     /// The lanes whose cell's last write may be a hazard for them, or is missing.
     #[inline]
     fn suspects(&self, Reads { start, offsets, mask, first }: Reads<&Row>, order: &Order) -> Mask {
-        let (is_shared, floor) = (self.class == Class::Shared, order.floor[self.class as usize]);
+        let (is_shared, floor) =
+            (self.class == MemoryClass::Shared, order.floor[self.class as usize]);
         let Filling { base, cells, until } = self.filling;
         let is_unwritten = !is_shared && self.fresh == 0;
         if is_unwritten || is_shared && base == order.base && cells == self.cells && until < floor {
@@ -255,7 +256,7 @@ impl Shadow {
     #[inline]
     pub fn is_fresh(&self, start: usize, count: usize) -> bool {
         let is_unwritten = |&[who, ..]: &Packed| who == 0;
-        self.class == Class::Buffer
+        self.class == MemoryClass::Buffer
             && self.shift == 2
             && self.reads.is_empty()
             && self.atomics.is_empty()
@@ -300,12 +301,12 @@ impl Shadow {
 
 /// Whether nothing that is still to come can race with an access to shared memory.
 fn is_behind_a_barrier(access: Stamp, order: &Order) -> bool {
-    access.who < order.base || access.time < order.floor[Class::Shared as usize]
+    access.who < order.base || access.time < order.floor[MemoryClass::Shared as usize]
 }
 
 /// Says whether a stamp is plainly no hazard for `me`. Those below `oldest` count as none.
 #[inline]
-fn is_settled(stamp: Stamp, me: u32, oldest: u32, class: Class, order: &Order) -> bool {
+fn is_settled(stamp: Stamp, me: u32, oldest: u32, class: MemoryClass, order: &Order) -> bool {
     (stamp.who == me)
         | (stamp.who < oldest)
         | ((stamp.who >= order.base) & (stamp.time < order.floor[class as usize]))

@@ -1,14 +1,16 @@
 //! What a program's text tells of the ways in which it orders memory. The detector leaves out the
 //! work that these rule out.
 
-use vklab_ir::analysis::Control;
-use vklab_ir::{AccessId, AccessKind, Class, Exit, Fence, InstructionKind, Program, Scope, Table};
+use vklab_ir::analysis::ControllingValues;
+use vklab_ir::{
+    AccessId, AccessKind, Exit, Fence, InstructionKind, MemoryClass, Program, Scope, Table,
+};
 
 pub(super) struct Survey {
     /// This says which accesses are atomics whose result can reach a branch or an index. Only such
     /// an atomic can tell an invocation that a release has come.
     pub tests_a_flag: Table<AccessId, bool>,
-    /// For each [`Class`], something can order the accesses of some lanes of a wave and not the rest.
+    /// For each [`MemoryClass`], something can order the accesses of some lanes of a wave and not the rest.
     pub orders_in_part: [bool; 2],
     /// It is the widest scope of a fence that makes writes available or visible.
     pub widest_flush: Option<Scope>,
@@ -20,9 +22,10 @@ impl Survey {
             AccessKind::Atomic(atomic) => Some(atomic),
             _ => None,
         });
-        let control = atomics.clone().any(|it| it.is_result_used).then(|| Control::of(program));
+        let control =
+            atomics.clone().any(|it| it.is_result_used).then(|| ControllingValues::of(program));
         let tests_a_flag = program.accesses.map(|access| {
-            let controls = |value| control.as_ref().is_some_and(|it| it.depends_on(value));
+            let controls = |value| control.as_ref().is_some_and(|it| it.contains(value));
             access.kind.is_atomic() && access.results().any(controls)
         });
 
@@ -40,7 +43,7 @@ impl Survey {
         let flushes = of_lanes.clone().chain(of_barriers).filter(|fence| fence.flushes);
         Self {
             tests_a_flag,
-            orders_in_part: Class::ALL.map(releases),
+            orders_in_part: MemoryClass::ALL.map(releases),
             widest_flush: flushes.map(|fence| fence.scope).max(),
         }
     }

@@ -5,7 +5,7 @@
 //! The upper lanes of a shuffle reduction take such branches all the time.
 
 use vklab_ir::{
-    AccessKind, BlockId, Exit, Id, Ids, InstructionKind, Program, Root, SlotId, Storage,
+    AccessKind, AccessRoot, BlockId, Exit, Id, Ids, InstructionKind, Program, SlotId, Storage,
 };
 
 /// A branch with more blocks than this is not looked into, which bounds the work.
@@ -22,7 +22,7 @@ impl Choice {
     /// It is `None` if the block ends in no branch, or an arm has a loop, leaves the kernel, or does
     /// anything that memory or another lane could notice.
     pub fn at(program: &Program, branch: BlockId) -> Option<Self> {
-        program.blocks[branch].exit.decider()?;
+        program.blocks[branch].exit.deciding_value()?;
         let mut cells = Vec::new();
         let mut end = branch;
         for id in (branch.index()..).map(BlockId::new).take(MAX_BLOCKS) {
@@ -45,7 +45,7 @@ impl Choice {
                     Write { cell, .. } | PhiInput { cell, .. } => cells.push(cell.slot),
                     Access(access) => {
                         let access = &program.accesses[access];
-                        let is_pushed = matches!(access.root, Root::Memory(it) if program.variables[it].storage == Storage::Push);
+                        let is_pushed = matches!(access.root, AccessRoot::Memory(it) if program.variables[it].storage == Storage::Push);
                         if !is_pushed || access.kind != AccessKind::Load || access.dynamic.is_some()
                         {
                             return None;

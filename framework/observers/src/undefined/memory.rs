@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use vklab_interpreter::{Mask, MemoryAccess, Wave, lanes};
-use vklab_ir::arithmetic::Combine;
-use vklab_ir::{AccessKind, Class, LocalId, MAX_LANES, Part, Root};
+use vklab_ir::arithmetic::CombineOp;
+use vklab_ir::{AccessKind, AccessPart, AccessRoot, LocalId, MAX_LANES, MemoryClass};
 
 use super::UndefinedValues;
 use super::message::Use;
@@ -37,9 +37,15 @@ impl<'a> MemoryShadow<'a> {
     }
 
     /// Gives the taints and the undefined bits that some lanes load.
-    fn load(&self, class: Class, event: &MemoryAccess, part: &Part, mask: Mask) -> (Taints, Bits) {
+    fn load(
+        &self,
+        class: MemoryClass,
+        event: &MemoryAccess,
+        part: &AccessPart,
+        mask: Mask,
+    ) -> (Taints, Bits) {
         let size = part.value.scalar.size();
-        if class == Class::Buffer {
+        if class == MemoryClass::Buffer {
             let flags = &self.defined[event.view.region];
             let spoilt = lanes(if flags.is_all() { 0 } else { mask });
             let spoilt = spoilt.filter(|&lane| !flags.has(event.address(part, lane), size));
@@ -71,9 +77,9 @@ impl<'a> MemoryShadow<'a> {
     /// Notes that one lane stores a value, which may have undefined bits.
     fn store(
         &mut self,
-        class: Class,
+        class: MemoryClass,
         event: &MemoryAccess,
-        part: &Part,
+        part: &AccessPart,
         lane: usize,
         undefined: Option<(u64, Taint)>,
     ) {
@@ -82,7 +88,7 @@ impl<'a> MemoryShadow<'a> {
         if undefined.is_none() && !self.has_any(region) {
             return;
         }
-        if class == Class::Buffer {
+        if class == MemoryClass::Buffer {
             self.are_buffers_clean = false;
             return self.defined[region].set(at..at + size, undefined.is_none());
         }
@@ -105,7 +111,7 @@ impl UndefinedValues<'_> {
             self.report.access_goes_astray(event.id, wave.invocation(0), stray);
         }
         let class = self.context.class(access);
-        if class == Some(Class::Buffer) && access.kind.writes() {
+        if class == Some(MemoryClass::Buffer) && access.kind.writes() {
             for value in access.operands() {
                 self.report_use(
                     wave,
@@ -117,7 +123,7 @@ impl UndefinedValues<'_> {
             }
         }
 
-        let inside = event.lanes.inside & !stray;
+        let in_bounds = event.lanes.in_bounds & !stray;
         for part in &access.parts {
             let shadow = &mut self.waves[wave.index()];
             let slot = part.value.slot;
@@ -125,16 +131,18 @@ impl UndefinedValues<'_> {
                 shadow.define(slot, wave.active());
             }
             match (access.root, class, access.kind) {
-                (Root::Local(local), ..) => self.follow_local(wave, event, local, part, stray),
+                (AccessRoot::Local(local), ..) => {
+                    self.follow_local(wave, event, local, part, stray)
+                }
                 (_, Some(class), AccessKind::Load) if !self.memory.is_clean() => {
-                    let (taints, bits) = self.memory.load(class, event, part, inside);
-                    shadow.set(slot, inside, bits, taints);
+                    let (taints, bits) = self.memory.load(class, event, part, in_bounds);
+                    shadow.set(slot, in_bounds, bits, taints);
                 }
                 (_, Some(class), AccessKind::Store)
-                    if shadow.lanes(slot) & inside != 0
+                    if shadow.lanes(slot) & in_bounds != 0
                         || self.memory.has_any(event.view.region) =>
                 {
-                    for lane in lanes(inside) {
+                    for lane in lanes(in_bounds) {
                         let taint =
                             shadow.taken_from(slot, lane).map(|taint| taint.seen_on(access.line));
                         let undefined =
@@ -156,7 +164,7 @@ impl UndefinedValues<'_> {
         wave: &Wave,
         event: &MemoryAccess,
         local: LocalId,
-        part: &Part,
+        part: &AccessPart,
         stray: Mask,
     ) {
         let shadow = &mut self.waves[wave.index()];
@@ -168,7 +176,7 @@ impl UndefinedValues<'_> {
             let (to, from) = if is_load { (value, cell) } else { (cell, value) };
             shadow.copy(to, from, mask, event.access.line);
         };
-        let mask = event.lanes.inside & !stray;
+        let mask = event.lanes.in_bounds & !stray;
         if event.lanes.is_uniform {
             follow(0, mask);
         } else {
@@ -207,8 +215,8 @@ impl UndefinedValues<'_> {
             .if_equal_to
             .and_then(|value| shadow.taken_from(value.slot, lane).or(held.clone()));
         let added = shadow.taken_from(operand.slot, lane).filter(|_| writes);
-        let clears = combine == Combine::And && wave.bits(operand, lane) == 0;
-        let kept = held.filter(|_| !writes || !(combine == Combine::Replace || clears));
+        let clears = combine == CombineOp::And && wave.bits(operand, lane) == 0;
+        let kept = held.filter(|_| !writes || !(combine == CombineOp::Replace || clears));
         let new = Taint::blame([compared, added, kept].into_iter().flatten());
         self.memory.store(
             class,

@@ -3,7 +3,7 @@
 use vklab_device::{FindingKind, Scalar};
 use vklab_interpreter::Wave;
 use vklab_ir::arithmetic::{Domain, Violation};
-use vklab_ir::{Access, GlslStd450Op as Glsl, LineId, Op, Opcode, Segment, SlotId, SlotKind};
+use vklab_ir::{Access, GlslStd450Op as Glsl, LineId, Op, Opcode, PathSegment, SlotId, SlotKind};
 
 use super::subgroup::LaneFault;
 use super::taint::{Cause, Taint};
@@ -72,7 +72,7 @@ pub(super) fn describe(
     let used = match how {
         Use::Store(access) => format!("`{}`", element(wave, lane, access)),
         Use::Index(access) => {
-            match Segment::spell(&access.path, |_| String::new()).trim_end_matches("[]") {
+            match PathSegment::spell(&access.path, |_| String::new()).trim_end_matches("[]") {
                 // That is glslang's name for its copy of a constant array.
                 "indexable" => "an index into an array".into(),
                 array => format!("an index into `{array}`"),

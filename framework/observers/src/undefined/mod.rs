@@ -20,7 +20,8 @@ mod taint;
 use vklab_interpreter::{Mask, MemoryAccess, Observer, Wave, lanes};
 use vklab_ir::arithmetic::Violation;
 use vklab_ir::{
-    BlockId, Compute, Exit, Instruction, InstructionId, InstructionKind, LineId, SlotId, Undefined,
+    BlockId, Compute, Exit, Instruction, InstructionId, InstructionKind, LineId, SlotId,
+    UndefinedCause,
 };
 
 use self::branches::Choice;
@@ -100,8 +101,8 @@ impl<'a> UndefinedValues<'a> {
             }
             (Origin::Constant, &InstructionKind::Undefined { result, cause, .. }) => {
                 let cause = match cause {
-                    Undefined::Declared => Cause::Declared,
-                    Undefined::Computed(violation) => Cause::Constant(violation),
+                    UndefinedCause::Declared => Cause::Declared,
+                    UndefinedCause::Computed(violation) => Cause::Constant(violation),
                 };
                 shadow.taint(result.slot, active, Taint::new(cause, line));
             }
@@ -170,29 +171,30 @@ impl<'a> UndefinedValues<'a> {
     /// Follows a block's exit, and the choices that the block is a part of.
     fn follow_exit(&mut self, wave: &Wave, id: BlockId) {
         let block = &self.context.program.blocks[id];
-        let decider = match block.exit {
+        let deciding_value = match block.exit {
             Exit::Branch { targets: [then, otherwise], .. } if then == otherwise => None,
-            ref exit => exit.decider(),
+            ref exit => exit.deciding_value(),
         };
         let (shadow, line) = (&self.waves[wave.index()], block.exit_line);
         let choices = &mut self.choices[wave.index()];
         choices.retain(|(choice, _)| choice.blocks.position(id).is_some_and(|place| place > 0));
         match (
-            decider.filter(|it| shadow.lanes(it.slot) & wave.active() != 0),
+            deciding_value.filter(|it| shadow.lanes(it.slot) & wave.active() != 0),
             &self.origins.choices[id],
         ) {
             (None, _) => {}
-            (Some(decider), Some(choice)) => {
+            (Some(deciding_value), Some(choice)) => {
                 let through_here = |(lanes, taint): (Mask, &Taint)| {
                     let mut taint = taint.seen_on(line);
                     taint.branch = taint.branch.or(Some(line));
                     (lanes, taint)
                 };
-                let taints = shadow.taints(decider.slot, wave.active()).map(through_here);
+                let taints = shadow.taints(deciding_value.slot, wave.active()).map(through_here);
                 choices.push((choice, taints.collect()));
             }
-            (Some(decider), None) => {
-                let stray = self.report_use(wave, decider.slot, wave.active(), Use::Branch, line);
+            (Some(deciding_value), None) => {
+                let stray =
+                    self.report_use(wave, deciding_value.slot, wave.active(), Use::Branch, line);
                 self.report.go_astray(wave.invocation(0), stray);
             }
         }

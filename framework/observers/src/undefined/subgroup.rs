@@ -2,9 +2,9 @@
 
 use vklab_device::Number;
 use vklab_interpreter::{Mask, Wave, lanes};
-use vklab_ir::arithmetic::Combine;
+use vklab_ir::arithmetic::CombineOp;
 use vklab_ir::{
-    Instruction, Lanes, LineId, MAX_LANES, Op, Opcode, Shuffle, Subgroup, SubgroupKind as Kind,
+    Instruction, LaneSpan, LineId, MAX_LANES, Op, Opcode, Shuffle, Subgroup, SubgroupKind as Kind,
     Value,
 };
 
@@ -170,8 +170,8 @@ fn combined(
             let taint = any_of(source, span.of(lane))?;
             // One defined lane can decide a vote, and so can a zero in a product of integers.
             let decisive = match combine {
-                Combine::Multiply | Combine::And if !source.scalar.is_float() => 0,
-                Combine::Any => 1,
+                CombineOp::Multiply | CombineOp::And if !source.scalar.is_float() => 0,
+                CombineOp::Any => 1,
                 _ => return Some(taint),
             };
             let mut defined = lanes(active & span.of(lane) & !shadow.lanes(source.slot));
@@ -190,8 +190,9 @@ pub(super) fn can_fail(operation: &Subgroup) -> bool {
         | Kind::BallotCount(_)
         | Kind::BroadcastFirst => false,
         Kind::Reduce(combine, span) => {
-            let picks = matches!(combine, Combine::Min | Combine::Max);
-            matches!(span, Lanes::Cluster(_)) || (picks && operation.sources[0].scalar.is_float())
+            let picks = matches!(combine, CombineOp::Min | CombineOp::Max);
+            matches!(span, LaneSpan::Cluster(_))
+                || (picks && operation.sources[0].scalar.is_float())
         }
         _ => true,
     }
@@ -258,7 +259,7 @@ fn fault(
             let index = wave.bits(operand, lane);
             let source = how.source(lane, index);
             if how == Shuffle::InQuad {
-                let quad = lanes(active & Lanes::Cluster(4).of(lane));
+                let quad = lanes(active & LaneSpan::Cluster(4).of(lane));
                 if index >= 4 {
                     return Some(LaneFault::OutsideQuad { index });
                 } else if quad.map(|other| wave.bits(operand, other)).any(|other| other != index) {
@@ -284,10 +285,10 @@ fn fault(
         Kind::BallotFirst | Kind::BallotLast => {
             (ballot(wave, sources, lane) << (64 - width) == 0).then_some(LaneFault::EmptyBallot)
         }
-        Kind::Reduce(_, Lanes::Cluster(size)) if size as usize > width => {
+        Kind::Reduce(_, LaneSpan::Cluster(size)) if size as usize > width => {
             Some(LaneFault::LargeCluster { size })
         }
-        Kind::Reduce(Combine::Min | Combine::Max, span) => {
+        Kind::Reduce(CombineOp::Min | CombineOp::Max, span) => {
             let source = sources[component];
             let is_nan = |other| matches!(source.scalar.value(wave.bits(source, other)), Number::Float(it) if it.is_nan());
             let used = active & span.of(lane);

@@ -10,7 +10,7 @@
 use std::ops::Range;
 
 use vklab_interpreter::Mask;
-use vklab_ir::{Class, Fence, Scope};
+use vklab_ir::{Fence, MemoryClass, Scope};
 
 use super::Order;
 use crate::races::clock::{Clock, Source, Time};
@@ -39,14 +39,14 @@ impl Order {
         self.tick();
         let is_whole = fence.acquire && fence.release && fence.scope == Scope::Workgroup;
         if is_whole && self.waves.is_empty() {
-            for class in Class::ALL.into_iter().filter(|&class| fence.orders(class)) {
+            for class in MemoryClass::ALL.into_iter().filter(|&class| fence.orders(class)) {
                 self.floor[class as usize] = self.now;
             }
             return;
         }
         let waves = 0..self.grid.waves();
         self.meet(&Meeting { waves, mask: Mask::MAX, scope: Scope::Workgroup }, fence);
-        Class::ALL.into_iter().for_each(|class| self.raise_floor(class));
+        MemoryClass::ALL.into_iter().for_each(|class| self.raise_floor(class));
 
         let entries = || self.waves.iter().flatten();
         self.knows_more = entries().flat_map(|entry| &entry.known).any(|known| !known.is_empty());
@@ -161,7 +161,7 @@ impl Order {
     }
 
     /// Moves what the whole workgroup knows into the floor.
-    fn raise_floor(&mut self, class: Class) {
+    fn raise_floor(&mut self, class: MemoryClass) {
         let known =
             |entry: &Knowledge| entry.known[class as usize].time(Source::Workgroup(self.base), 0);
         let least = self.waves.iter().flatten().map(known).min().expect("a workgroup has a wave");

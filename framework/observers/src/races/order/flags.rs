@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use vklab_interpreter::Invocation;
-use vklab_ir::{Atomic, Class, Fence, Scope};
+use vklab_ir::{Atomic, Fence, MemoryClass, Scope};
 
 use super::{Order, Stamp};
 use crate::races::clock::{Clock, Source, Time};
@@ -47,7 +47,7 @@ pub(super) struct Flags {
     work: u64,
     /// An access has been called ordered by the rough rule that holds past [`MAX_WORK`].
     has_guessed: Cell<bool>,
-    /// For each [`Class`], this has the time of this workgroup's last release.
+    /// For each [`MemoryClass`], this has the time of this workgroup's last release.
     last_releases: [Time; 2],
     /// For each workgroup, this has the time of its last release of buffers to the whole device.
     last_wide_releases: HashMap<Invocation, Time>,
@@ -80,16 +80,16 @@ impl Order {
 
     /// Some invocation has just released.
     pub(super) fn note_release(&mut self, fence: Fence) {
-        for class in Class::ALL.into_iter().filter(|&class| fence.orders(class)) {
+        for class in MemoryClass::ALL.into_iter().filter(|&class| fence.orders(class)) {
             self.flags.last_releases[class as usize] = self.now;
         }
-        if fence.scope == Scope::Device && fence.orders(Class::Buffer) {
+        if fence.scope == Scope::Device && fence.orders(MemoryClass::Buffer) {
             self.flags.last_wide_releases.insert(self.base, self.now);
         }
     }
 
     /// Says whether anyone in an access's workgroup has released since, widely enough to reach this one.
-    pub(super) fn guess_released(&self, access: Stamp, class: Class) -> bool {
+    pub(super) fn guess_released(&self, access: Stamp, class: MemoryClass) -> bool {
         let last = match access.who >= self.base {
             true => Some(&self.flags.last_releases[class as usize]),
             false => self.flags.last_wide_releases.get(&self.workgroup_of(access.who)),
@@ -108,7 +108,13 @@ impl Order {
     }
 
     /// An atomic of `me` reads a location in this class of memory, and the shader tests the value.
-    pub fn read_flag(&mut self, me: Invocation, location: Location, class: Class, ordering: Fence) {
+    pub fn read_flag(
+        &mut self,
+        me: Invocation,
+        location: Location,
+        class: MemoryClass,
+        ordering: Fence,
+    ) {
         let reaches = |route: Route| route.flag == class && route.scope <= ordering.scope;
         let heard: Vec<(usize, Clock)> = if self.is_rough() {
             self.tick();
@@ -144,7 +150,7 @@ impl Order {
         &mut self,
         me: Invocation,
         location: Location,
-        class: Class,
+        class: MemoryClass,
         atomic: &Atomic,
     ) {
         if atomic.is_store {
@@ -222,7 +228,7 @@ impl Order {
         atomic: Stamp,
         location: Location,
         me: Invocation,
-        class: Class,
+        class: MemoryClass,
     ) -> bool {
         let number = self.flags.by_location.get(&location).map_or(u32::MAX, |flag| flag.number);
         let known = self.knowledge(me).map(|entry| &entry.known[class as usize]);

@@ -8,7 +8,7 @@ mod barriers;
 mod flags;
 
 use vklab_interpreter::{Grid, Invocation, Mask};
-use vklab_ir::{AccessId, Class, Fence, Scope};
+use vklab_ir::{AccessId, Fence, MemoryClass, Scope};
 
 use self::flags::Flags;
 pub(super) use self::flags::Location;
@@ -27,7 +27,7 @@ pub(super) struct Order {
     pub now: Time,
     /// The first invocation of this workgroup.
     pub base: Invocation,
-    /// For each [`Class`], all of the workgroup's accesses before this time are ordered for all of it.
+    /// For each [`MemoryClass`], all of the workgroup's accesses before this time are ordered for all of it.
     pub floor: [Time; 2],
     /// Some invocation knows more than the floor.
     pub knows_more: bool,
@@ -63,7 +63,7 @@ impl Order {
     }
 
     #[inline]
-    pub fn note_access(&mut self, wave: usize, class: Class) {
+    pub fn note_access(&mut self, wave: usize, class: MemoryClass) {
         self.last_accesses[wave][class as usize] = self.now;
     }
 
@@ -85,7 +85,7 @@ impl Order {
     }
 
     /// Says whether an access happens before the next one of `me`.
-    pub fn before(&self, access: Stamp, me: Invocation, class: Class) -> bool {
+    pub fn before(&self, access: Stamp, me: Invocation, class: MemoryClass) -> bool {
         access.who == me
             || (access.who >= self.base && access.time < self.floor[class as usize])
             || self
@@ -94,7 +94,7 @@ impl Order {
     }
 
     /// Says whether all that an access's workgroup did up to it happens before the next access of `me`.
-    pub fn workgroup_before(&self, access: Stamp, me: Invocation, class: Class) -> bool {
+    pub fn workgroup_before(&self, access: Stamp, me: Invocation, class: MemoryClass) -> bool {
         let source = Source::Workgroup(self.workgroup_of(access.who));
         let known = self.knowledge(me).map_or(0, |it| it.known[class as usize].time(source, 0));
         access.time < known || (access.who >= self.base && access.time < self.floor[class as usize])
@@ -110,7 +110,7 @@ impl Order {
     }
 
     /// Says whether a release of an access has reached `me`, which only has to acquire it.
-    pub fn lacks_only_acquire(&self, access: Stamp, me: Invocation, class: Class) -> bool {
+    pub fn lacks_only_acquire(&self, access: Stamp, me: Invocation, class: MemoryClass) -> bool {
         self.seen(me, class).any(|seen| self.covers(seen, access, class))
     }
 
@@ -147,7 +147,7 @@ impl Order {
     }
 
     fn floor_of_buffers(&self) -> Clock {
-        Clock::of(Source::Workgroup(self.base), self.floor[Class::Buffer as usize])
+        Clock::of(Source::Workgroup(self.base), self.floor[MemoryClass::Buffer as usize])
     }
 
     fn tick(&mut self) {
@@ -179,12 +179,12 @@ impl Order {
     }
 
     /// Gives what has reached `me` of the accesses to a class, by each route.
-    fn seen(&self, me: Invocation, class: Class) -> impl Iterator<Item = &Clock> {
+    fn seen(&self, me: Invocation, class: MemoryClass) -> impl Iterator<Item = &Clock> {
         let ends = self.knowledge(me).into_iter().flat_map(|entry| ROUTES.iter().zip(&entry.ends));
         ends.filter(move |(route, _)| route.data == class).map(|(_, end)| &end.seen)
     }
 
-    fn covers(&self, clock: &Clock, access: Stamp, class: Class) -> bool {
+    fn covers(&self, clock: &Clock, access: Stamp, class: MemoryClass) -> bool {
         if clock.is_empty() {
             return false;
         }

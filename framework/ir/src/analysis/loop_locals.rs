@@ -4,12 +4,12 @@
 //! and nowhere else may have stood in that loop's body in the source.
 
 use super::Loops;
-use crate::{BlockId, InstructionKind, LocalId, Program, Root, SlotKind, Table};
+use crate::{AccessRoot, BlockId, InstructionKind, LocalId, Program, SlotKind, Table};
 
 /// For each loop's header, the local variables that only this loop uses.
-pub struct Scopes(Table<BlockId, Vec<LocalId>>);
+pub struct LoopLocals(Table<BlockId, Vec<LocalId>>);
 
-impl Scopes {
+impl LoopLocals {
     pub fn of(program: &Program, loops: &Loops) -> Self {
         let mut declared = program.locals.map(|_| None);
         let mut used = program.locals.map(|_| None::<[BlockId; 2]>);
@@ -49,8 +49,8 @@ fn local_of(program: &Program, instruction: &InstructionKind) -> Option<LocalId>
             }
         }
         InstructionKind::Access(access) => match program.accesses[access].root {
-            Root::Local(local) => Some(local),
-            Root::Memory(_) => None,
+            AccessRoot::Local(local) => Some(local),
+            AccessRoot::Memory(_) => None,
         },
         _ => None,
     }

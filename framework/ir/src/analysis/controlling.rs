@@ -6,7 +6,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::{AccessKind, InstructionKind, LocalId, Program, Root, SlotId, Value, VariableId};
+use crate::{AccessKind, AccessRoot, InstructionKind, LocalId, Program, SlotId, Value, VariableId};
 
 /// A node of the data-flow graph.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -17,14 +17,15 @@ enum Node {
 }
 
 /// The set of values that can flow into a branch's condition or into an index.
-pub struct Control(HashSet<Node>);
+pub struct ControllingValues(HashSet<Node>);
 
-impl Control {
+impl ControllingValues {
     pub fn of(program: &Program) -> Self {
         let mut sources = HashMap::<Node, Vec<Node>>::new();
         let mut flow = |from, to| sources.entry(to).or_default().push(from);
-        let deciders = program.blocks.entries().iter().filter_map(|block| block.exit.decider());
-        let mut waiting = Vec::from_iter(deciders.map(|value| Node::Slot(value.slot)));
+        let deciding_values =
+            program.blocks.entries().iter().filter_map(|block| block.exit.deciding_value());
+        let mut waiting = Vec::from_iter(deciding_values.map(|value| Node::Slot(value.slot)));
         let mut indexed = HashSet::new();
         for instruction in program.instructions.entries() {
             let operands = instruction.operands(&program.accesses).into_iter().map(Node::Slot);
@@ -36,11 +37,11 @@ impl Control {
             let access = &program.accesses[access];
             waiting.extend(access.dynamic.map(|offset| Node::Slot(offset.slot)));
             let variable = match access.root {
-                Root::Local(local) => {
+                AccessRoot::Local(local) => {
                     indexed.insert(local);
                     Node::Local(local)
                 }
-                Root::Memory(variable) => Node::Memory(variable),
+                AccessRoot::Memory(variable) => Node::Memory(variable),
             };
             results.for_each(|to| flow(variable, to));
             if access.kind != AccessKind::Load {
@@ -63,7 +64,7 @@ impl Control {
         Self(reached)
     }
 
-    pub fn depends_on(&self, value: Value) -> bool {
+    pub fn contains(&self, value: Value) -> bool {
         self.0.contains(&Node::Slot(value.slot))
     }
 }
