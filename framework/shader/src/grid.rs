@@ -8,7 +8,7 @@ use vklab_ir::spirv::{Module, word};
 /// A module in which `gl_NumWorkGroups` is always `groups`. In a part of a split dispatch, the
 /// built-in would be the size of that part. `None` if the module does not read it.
 pub fn pin_grid(spirv: &[u32], groups: [u32; 3]) -> Result<Option<Vec<u32>>, String> {
-    let module = Module::parse(spirv)?;
+    let module = Module::parse(spirv).map_err(|error| error.to_string())?;
     let grid = module.built_in(BuiltIn::NumWorkgroups).filter(|&id| module.is_used(id));
     let types = grid.and_then(|id| {
         let vector = module.pointee(module.definition(id)?)?;

@@ -8,10 +8,15 @@ use rspirv::spirv::Op;
 
 use super::HEADER_WORDS;
 
+/// Why rspirv could not parse a module.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ParseError(rspirv::binary::ParseState);
+
 /// Parses a module. rspirv takes no extended instruction outside a block; those are only debug
 /// information, and are left out. In an `OpSpecConstantOp` it takes one literal at most, so the
 /// rest are added afterwards.
-pub(super) fn load(spirv: &[u32]) -> Result<dr::Module, String> {
+pub(super) fn load(spirv: &[u32]) -> Result<dr::Module, ParseError> {
     let (header, mut rest) = spirv.split_at(HEADER_WORDS.min(spirv.len()));
     let mut words = header.to_vec();
     let mut literals = HashMap::new();
@@ -37,7 +42,7 @@ pub(super) fn load(spirv: &[u32]) -> Result<dr::Module, String> {
         }
         rest = later;
     }
-    let mut module = dr::load_words(words).map_err(|error| error.to_string())?;
+    let mut module = dr::load_words(words).map_err(ParseError)?;
     for global in &mut module.types_global_values {
         if let Some(more) = global.result_id.and_then(|id| literals.remove(&id)) {
             global.operands.extend(more.iter().copied().map(Operand::LiteralBit32));

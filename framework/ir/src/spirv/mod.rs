@@ -11,8 +11,9 @@ mod types;
 use vklab_device::Number;
 
 pub use self::constants::{Constant, Constants};
+pub use self::load::ParseError;
 pub use self::module::{Module, literal, storage_class, word};
-pub use self::types::{Layout, Member, Shape, Types};
+pub use self::types::{Layout, Member, TypeKind, Types};
 
 /// The words of a module before its first instruction.
 pub const HEADER_WORDS: usize = 5;

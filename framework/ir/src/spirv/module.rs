@@ -6,6 +6,8 @@ use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
 use vklab_device::Scalar;
 
+use super::load::{ParseError, load};
+
 /// A parsed SPIR-V module, with its names, decorations and global definitions indexed by id.
 pub struct Module {
     /// The module as rspirv has parsed it.
@@ -55,8 +57,8 @@ pub fn storage_class(instruction: &Instruction) -> Option<StorageClass> {
 
 impl Module {
     /// Parses a module. The words must have passed the validator, since rspirv can panic on others.
-    pub fn parse(spirv: &[u32]) -> Result<Self, String> {
-        let raw = super::load::load(spirv)?;
+    pub fn parse(spirv: &[u32]) -> Result<Self, ParseError> {
+        let raw = load(spirv)?;
         let globals = raw.types_global_values.iter().enumerate();
         let globals =
             globals.filter_map(|(index, global)| Some((global.result_id?, index))).collect();

@@ -17,7 +17,7 @@ pub struct Types(HashMap<Word, Layout>);
 
 /// What one type consists of, and its size by each set of layout rules.
 pub struct Layout {
-    pub shape: Shape,
+    pub type_kind: TypeKind,
     /// The bytes of its scalars, with no padding.
     pub payload: u64,
     /// The bytes by the module's own offsets and strides, as in a buffer.
@@ -34,7 +34,7 @@ pub struct Layout {
 
 /// Returns whether a type is a scalar, a vector, a matrix, an array or a struct, and of what.
 #[derive(Clone)]
-pub enum Shape {
+pub enum TypeKind {
     Scalar(Scalar),
     Vector(Scalar, u64),
     Matrix {
@@ -64,7 +64,7 @@ pub struct Member {
 }
 
 static OPAQUE: Layout = Layout {
-    shape: Shape::Opaque,
+    type_kind: TypeKind::Opaque,
     payload: 0,
     block_size: 0,
     std430_size: 0,
@@ -95,8 +95,8 @@ impl Types {
         ty: &Instruction,
     ) -> Result<(), SpecializationError> {
         let Some(id) = ty.result_id else { return Ok(()) };
-        let Some(shape) = self.shape(module, integer, ty, id)? else { return Ok(()) };
-        let layout = self.measure(shape);
+        let Some(type_kind) = self.type_kind(module, integer, ty, id)? else { return Ok(()) };
+        let layout = self.measure(type_kind);
         if layout.depth > MAX_DEPTH {
             return Err(SpecializationError::TooDeep);
         }
@@ -111,17 +111,19 @@ impl Types {
     /// Returns the types of a value's scalars, unless they are too many.
     pub(crate) fn scalar_types(&self, ty: Word) -> Option<Vec<Scalar>> {
         let layout = self.get(ty);
-        Some(match layout.shape {
+        Some(match layout.type_kind {
             _ if layout.scalars > MAX_SCALARS => return None,
             _ if layout.scalars == 0 => Vec::new(),
-            Shape::Opaque => Vec::new(),
-            Shape::Scalar(scalar) | Shape::Vector(scalar, _) | Shape::Matrix { scalar, .. } => {
+            TypeKind::Opaque => Vec::new(),
+            TypeKind::Scalar(scalar)
+            | TypeKind::Vector(scalar, _)
+            | TypeKind::Matrix { scalar, .. } => {
                 vec![scalar; layout.scalars as usize]
             }
-            Shape::Array { element, length, .. } => {
+            TypeKind::Array { element, length, .. } => {
                 self.scalar_types(element)?.repeat(length as usize)
             }
-            Shape::Struct(ref members) => {
+            TypeKind::Struct(ref members) => {
                 let members = members.iter().map(|member| self.scalar_types(member.ty));
                 members.collect::<Option<Vec<_>>>()?.concat()
             }
@@ -136,60 +138,64 @@ impl Types {
         instruction: &Instruction,
         first: usize,
     ) -> Option<Range<usize>> {
-        let of = |ty| (self.get(ty).shape.clone(), self.get(ty).scalars as usize);
-        let (mut shape, mut count) = of(ty);
+        let of = |ty| (self.get(ty).type_kind.clone(), self.get(ty).scalars as usize);
+        let (mut type_kind, mut count) = of(ty);
         let mut start = 0;
         for operand in first..instruction.operands.len() {
             let index = word(instruction, operand)? as usize;
-            let (inner, size) = match shape {
-                Shape::Vector(scalar, _) => (Shape::Scalar(scalar), 1),
-                Shape::Matrix { scalar, rows, .. } => (Shape::Vector(scalar, rows), rows as usize),
-                Shape::Array { element, .. } => of(element),
-                Shape::Struct(ref members) => of(members.get(index)?.ty),
+            let (inner, size) = match type_kind {
+                TypeKind::Vector(scalar, _) => (TypeKind::Scalar(scalar), 1),
+                TypeKind::Matrix { scalar, rows, .. } => {
+                    (TypeKind::Vector(scalar, rows), rows as usize)
+                }
+                TypeKind::Array { element, .. } => of(element),
+                TypeKind::Struct(ref members) => of(members.get(index)?.ty),
                 _ => return None,
             };
-            let skipped = match &shape {
-                Shape::Struct(members) => members[..index].iter().map(|it| of(it.ty).1).sum(),
+            let skipped = match &type_kind {
+                TypeKind::Struct(members) => members[..index].iter().map(|it| of(it.ty).1).sum(),
                 _ => index * size,
             };
             // The validator cannot check an index against a specialized length.
             if skipped + size > count {
                 return None;
             }
-            shape = inner;
+            type_kind = inner;
             count = size;
             start += skipped;
         }
         Some(start..start + count)
     }
 
-    fn shape(
+    fn type_kind(
         &self,
         module: &Module,
         integer: impl Fn(Word) -> Option<i128>,
         ty: &Instruction,
         id: Word,
-    ) -> Result<Option<Shape>, SpecializationError> {
+    ) -> Result<Option<TypeKind>, SpecializationError> {
         let operand = |index| word(ty, index).expect("the validator has checked a type's operands");
-        let element = || &self.get(operand(0)).shape;
+        let element = || &self.get(operand(0)).type_kind;
         let decoration = |member, which| module.decoration(id, member, which).map(u64::from);
         // Only the types in buffers have strides and offsets. Nothing reads those of the others.
         let stride = decoration(None, Decoration::ArrayStride).unwrap_or_default();
         Ok(match ty.class.opcode {
             Op::TypeVector => match *element() {
-                Shape::Scalar(scalar) => Some(Shape::Vector(scalar, operand(1).into())),
+                TypeKind::Scalar(scalar) => Some(TypeKind::Vector(scalar, operand(1).into())),
                 _ => None,
             },
             Op::TypeMatrix => match *element() {
-                Shape::Vector(scalar, rows) => {
-                    Some(Shape::Matrix { scalar, rows, columns: operand(1).into() })
+                TypeKind::Vector(scalar, rows) => {
+                    Some(TypeKind::Matrix { scalar, rows, columns: operand(1).into() })
                 }
                 _ => None,
             },
-            Op::TypeRuntimeArray => Some(Shape::Array { element: operand(0), length: 0, stride }),
+            Op::TypeRuntimeArray => {
+                Some(TypeKind::Array { element: operand(0), length: 0, stride })
+            }
             Op::TypeArray => match integer(operand(1)) {
                 Some(length @ 1..) => {
-                    Some(Shape::Array { element: operand(0), length: length as u64, stride })
+                    Some(TypeKind::Array { element: operand(0), length: length as u64, stride })
                 }
                 Some(length) => return Err(SpecializationError::EmptyArray(length)),
                 None => return Err(SpecializationError::UndefinedLength),
@@ -203,20 +209,20 @@ impl Types {
                     std430_offset: 0,
                     row_major: decoration(Some(index), Decoration::RowMajor).is_some(),
                 };
-                Some(Shape::Struct((0..ty.operands.len() as u32).map(member).collect()))
+                Some(TypeKind::Struct((0..ty.operands.len() as u32).map(member).collect()))
             }
-            _ => module.scalar(id).map(Shape::Scalar),
+            _ => module.scalar(id).map(TypeKind::Scalar),
         })
     }
 
-    fn measure(&self, mut shape: Shape) -> Layout {
+    fn measure(&self, mut type_kind: TypeKind) -> Layout {
         let numeric = |scalar: Scalar, rows: u64, columns: u64| {
             let size = scalar.size() as u64;
             let payload = size * rows * columns;
             let alignment = size * rows.next_power_of_two();
             let std430_size = if columns == 1 { payload } else { alignment * columns };
             Layout {
-                shape: Shape::Opaque,
+                type_kind: TypeKind::Opaque,
                 payload,
                 block_size: payload,
                 std430_size,
@@ -227,11 +233,11 @@ impl Types {
             }
         };
         let mut layout = Layout { scalar: None, ..numeric(Scalar::U8, 0, 1) };
-        match shape {
-            Shape::Scalar(scalar) => layout = numeric(scalar, 1, 1),
-            Shape::Vector(scalar, rows) => layout = numeric(scalar, rows, 1),
-            Shape::Matrix { scalar, rows, columns } => layout = numeric(scalar, rows, columns),
-            Shape::Array { element, length, stride } => {
+        match type_kind {
+            TypeKind::Scalar(scalar) => layout = numeric(scalar, 1, 1),
+            TypeKind::Vector(scalar, rows) => layout = numeric(scalar, rows, 1),
+            TypeKind::Matrix { scalar, rows, columns } => layout = numeric(scalar, rows, columns),
+            TypeKind::Array { element, length, stride } => {
                 let element = self.get(element);
                 layout.scalar = element.scalar;
                 layout.scalars = element.scalars.saturating_mul(length);
@@ -242,7 +248,7 @@ impl Types {
                 layout.alignment = element.alignment;
                 layout.depth = element.depth + 1;
             }
-            Shape::Struct(ref mut members) => {
+            TypeKind::Struct(ref mut members) => {
                 for member in members.iter_mut() {
                     let part = self.get(member.ty);
                     layout.payload = layout.payload.saturating_add(part.payload);
@@ -258,9 +264,9 @@ impl Types {
                 let scalars = members.iter().map(|member| self.get(member.ty).scalar);
                 layout.scalar = scalars.reduce(|a, b| a.filter(|_| a == b)).flatten();
             }
-            Shape::Opaque => {}
+            TypeKind::Opaque => {}
         }
-        Layout { shape, ..layout }
+        Layout { type_kind, ..layout }
     }
 
     /// Returns each scalar of a block's member with its offset, and those of a matrix column by
@@ -268,26 +274,26 @@ impl Types {
     pub fn scalars(&self, member: &Member) -> Vec<(u64, Scalar)> {
         let at = |offset: u64| member.offset.saturating_add(offset);
         let layout = self.get(member.ty);
-        match layout.shape {
+        match layout.type_kind {
             _ if layout.payload == 0 => Vec::new(),
-            Shape::Opaque => Vec::new(),
-            Shape::Scalar(scalar) => vec![(at(0), scalar)],
-            Shape::Vector(scalar, rows) => {
+            TypeKind::Opaque => Vec::new(),
+            TypeKind::Scalar(scalar) => vec![(at(0), scalar)],
+            TypeKind::Vector(scalar, rows) => {
                 (0..rows).map(|row| (at(row * scalar.size() as u64), scalar)).collect()
             }
-            Shape::Matrix { scalar, rows, columns } => {
+            TypeKind::Matrix { scalar, rows, columns } => {
                 let steps = (scalar.size() as u64, member.matrix_stride);
                 let (down, across) = if member.row_major { (steps.1, steps.0) } else { steps };
                 (0..rows * columns)
                     .map(|i| (at(i % rows * down + i / rows * across), scalar))
                     .collect()
             }
-            Shape::Array { element, length, stride } => (0..length)
+            TypeKind::Array { element, length, stride } => (0..length)
                 .flat_map(|i| {
                     self.scalars(&Member { ty: element, offset: at(i * stride), ..*member })
                 })
                 .collect(),
-            Shape::Struct(ref parts) => parts
+            TypeKind::Struct(ref parts) => parts
                 .iter()
                 .flat_map(|part| self.scalars(&Member { offset: at(part.offset), ..*part }))
                 .collect(),

@@ -5,7 +5,7 @@ use rspirv::spirv::{BuiltIn, Decoration, FPRoundingMode, Op, StorageClass, Word}
 
 use super::pointer::Pointer;
 use super::{Form, Refusal, Translated, Translator, malformed, unsupported};
-use crate::spirv::{Constant, Shape};
+use crate::spirv::{Constant, TypeKind};
 use crate::{
     AccessRoot, Cell, Field, InstructionKind, LineId, Local, LocalId, Members, Opcode, Storage,
     Value, Variable,
@@ -153,15 +153,15 @@ impl Translator<'_> {
             scalars: scalars as usize,
         };
         let layout = self.types.get(ty);
-        match layout.shape {
+        match layout.type_kind {
             _ if layout.scalars == 0 => Members::Scalar,
-            Shape::Scalar(_) | Shape::Opaque => Members::Scalar,
-            Shape::Vector(..) => Members::Vector,
-            Shape::Matrix { rows, .. } => elements(Members::Vector, rows),
-            Shape::Array { element, .. } => {
+            TypeKind::Scalar(_) | TypeKind::Opaque => Members::Scalar,
+            TypeKind::Vector(..) => Members::Vector,
+            TypeKind::Matrix { rows, .. } => elements(Members::Vector, rows),
+            TypeKind::Array { element, .. } => {
                 elements(self.members(element), self.types.get(element).scalars)
             }
-            Shape::Struct(ref members) => {
+            TypeKind::Struct(ref members) => {
                 let mut fields = Vec::new();
                 let mut first = 0;
                 for (member, index) in members.iter().zip(0..) {

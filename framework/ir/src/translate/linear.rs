@@ -1,6 +1,6 @@
 //! Dot products and matrices, as scalar operations in a fixed order.
 
-use crate::spirv::Shape;
+use crate::spirv::TypeKind;
 use rspirv::dr::Instruction;
 use rspirv::spirv::Op;
 use vklab_device::Scalar;
@@ -25,8 +25,8 @@ fn minor(matrix: &[Value], column: usize, row: usize) -> Vec<Value> {
 impl Translator<'_> {
     /// Translates the instruction, or returns `None` if it is not of this family.
     pub(super) fn linear(&mut self, instruction: &Instruction) -> Translated<Option<Vec<Value>>> {
-        let rows = || match *self.operand_shape(instruction, 0)? {
-            Shape::Matrix { rows, .. } | Shape::Vector(_, rows) => Ok(rows as usize),
+        let rows = || match *self.operand_kind(instruction, 0)? {
+            TypeKind::Matrix { rows, .. } | TypeKind::Vector(_, rows) => Ok(rows as usize),
             _ => malformed(),
         };
         Ok(Some(match instruction.class.opcode {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::spirv::{Module, Shape};
+use crate::spirv::{Module, TypeKind};
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{self, BuiltIn, MemoryAccess, MemorySemantics, Op, Word};
 use vklab_device::Scalar;
@@ -92,9 +92,9 @@ impl Translator<'_> {
         let values = self.load_through(&pointer, transient)?;
         // glslang loads a whole vector for a swizzle such as `.xyz`. The counters have all of it,
         // but a component that is dropped can neither race nor be uninitialized.
-        if let (AccessRoot::Memory(_), Shape::Vector(..), Some(&picked), Some(access)) = (
+        if let (AccessRoot::Memory(_), TypeKind::Vector(..), Some(&picked), Some(access)) = (
             pointer.root,
-            &self.types.get(load.result_type.expect("a load has a result")).shape,
+            &self.types.get(load.result_type.expect("a load has a result")).type_kind,
             load.result_id.and_then(|id| self.memory.picked.get(&id)),
             self.code.program.accesses.entries_mut().last_mut(),
         ) {

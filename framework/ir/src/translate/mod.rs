@@ -17,6 +17,7 @@ mod pointer;
 mod subgroup;
 
 use std::collections::HashMap;
+use std::error::Error;
 use std::rc::Rc;
 
 use rspirv::dr::Instruction;
@@ -25,7 +26,7 @@ use vklab_device::{KernelDesc, Scalar};
 
 use self::builder::Builder;
 use self::pointer::Pointer;
-use crate::spirv::{self, Constants, MAX_SCALARS, Module, Shape, Specialization, Types};
+use crate::spirv::{self, Constants, MAX_SCALARS, Module, Specialization, TypeKind, Types};
 use crate::{Program, SourceLine, Value};
 
 /// Why a valid module cannot be translated.
@@ -115,14 +116,14 @@ struct Translator<'m> {
 
 /// Makes the program of a kernel's entry point, with its specialization constants.
 pub fn translate(desc: &KernelDesc) -> Result<Program, TranslationError> {
-    let unreadable = |why: String| TranslationError {
+    let unreadable = |why: &dyn Error| TranslationError {
         refusal: Refusal::Unsupported(format!("this module ({why})")),
         line: SourceLine { file: desc.name.clone(), number: None },
     };
-    let module = Module::parse(&desc.spirv).map_err(unreadable)?;
+    let module = Module::parse(&desc.spirv).map_err(|error| unreadable(&error))?;
     let specs = Vec::from_iter(desc.specs.iter().map(|spec| (spec.id, spec.value)));
     let Specialization { constants, types } =
-        Specialization::of(&module, &specs).map_err(|error| unreadable(error.to_string()))?;
+        Specialization::of(&module, &specs).map_err(|error| unreadable(&error))?;
     let all = module.raw.types_global_values.iter().chain(module.code());
     let mut translator = Translator {
         module: &module,
@@ -181,8 +182,8 @@ impl Translator<'_> {
         self.type_of.get(&word(instruction, index)?).copied().map_or_else(malformed, Ok)
     }
 
-    fn operand_shape(&self, instruction: &Instruction, index: usize) -> Translated<&Shape> {
-        Ok(&self.types.get(self.operand_type(instruction, index)?).shape)
+    fn operand_kind(&self, instruction: &Instruction, index: usize) -> Translated<&TypeKind> {
+        Ok(&self.types.get(self.operand_type(instruction, index)?).type_kind)
     }
 
     /// Returns the types of a value's scalars.

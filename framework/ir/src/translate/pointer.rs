@@ -3,7 +3,7 @@
 //! With calls inlined, the variable behind every pointer is known, so only its offset is computed
 //! as the kernel runs.
 
-use crate::spirv::{Member, Shape};
+use crate::spirv::{Member, TypeKind};
 use rspirv::dr::Instruction;
 use rspirv::spirv::{Decoration, Word};
 use vklab_device::Scalar;
@@ -29,7 +29,7 @@ enum LayoutRules {
 /// A part of a variable, at a constant offset.
 #[derive(Clone)]
 pub(super) struct Subobject {
-    shape: Shape,
+    type_kind: TypeKind,
     /// The type, if it is a struct.
     ty: Word,
     pub offset: u64,
@@ -102,7 +102,7 @@ impl Pointer {
 
     /// Returns whether the pointer is to one component of a vector.
     pub fn is_component(&self) -> bool {
-        matches!(self.subobject.shape, Shape::Scalar(_)) && self.subobject.vector.is_some()
+        matches!(self.subobject.type_kind, TypeKind::Scalar(_)) && self.subobject.vector.is_some()
     }
 }
 
@@ -138,7 +138,13 @@ impl Translator<'_> {
     }
 
     fn subobject(&self, ty: Word, offset: u64, matrix: MatrixLayout) -> Subobject {
-        Subobject { shape: self.types.get(ty).shape.clone(), ty, offset, matrix, vector: None }
+        Subobject {
+            type_kind: self.types.get(ty).type_kind.clone(),
+            ty,
+            offset,
+            matrix,
+            vector: None,
+        }
     }
 
     pub(super) fn member(&self, pointer: &Pointer, index: usize) -> Translated<Subobject> {
@@ -151,7 +157,7 @@ impl Translator<'_> {
         subobject: &Subobject,
         index: usize,
     ) -> Translated<Subobject> {
-        let Shape::Struct(members) = &subobject.shape else { return malformed() };
+        let TypeKind::Struct(members) = &subobject.type_kind else { return malformed() };
         let &Member { ty, offset, std430_offset, matrix_stride, row_major } =
             members.get(index).map_or_else(malformed, Ok)?;
         let offset = match rules {
@@ -174,9 +180,10 @@ impl Translator<'_> {
         let size = |scalar: Scalar| {
             if rules == LayoutRules::Cells { 1 } else { scalar.size() as u64 }
         };
-        let within = |shape, vector| Subobject { shape, vector: Some(vector), ..subobject.clone() };
-        Ok(match subobject.shape {
-            Shape::Array { element, length, stride } => {
+        let within =
+            |type_kind, vector| Subobject { type_kind, vector: Some(vector), ..subobject.clone() };
+        Ok(match subobject.type_kind {
+            TypeKind::Array { element, length, stride } => {
                 let stride = match rules {
                     LayoutRules::Explicit => stride,
                     LayoutRules::Std430 => self.types.get(element).std430_stride(),
@@ -188,7 +195,7 @@ impl Translator<'_> {
                     length,
                 }
             }
-            Shape::Matrix { scalar, rows, columns } => {
+            TypeKind::Matrix { scalar, rows, columns } => {
                 let (down, across) = match rules {
                     LayoutRules::Explicit if subobject.matrix.is_row_major => {
                         (subobject.matrix.stride, size(scalar))
@@ -199,16 +206,16 @@ impl Translator<'_> {
                 };
                 let column = VectorLayout { start: subobject.offset, step: down };
                 Elements {
-                    first: within(Shape::Vector(scalar, rows), column),
+                    first: within(TypeKind::Vector(scalar, rows), column),
                     stride: across,
                     length: columns,
                 }
             }
-            Shape::Vector(scalar, count) => {
+            TypeKind::Vector(scalar, count) => {
                 let own = VectorLayout { start: subobject.offset, step: size(scalar) };
                 let vector = subobject.vector.unwrap_or(own);
                 Elements {
-                    first: within(Shape::Scalar(scalar), vector),
+                    first: within(TypeKind::Scalar(scalar), vector),
                     stride: vector.step,
                     length: count,
                 }
@@ -228,11 +235,11 @@ impl Translator<'_> {
         // In a matrix that is stored by rows, the vectors in memory are the rows.
         let by_rows = pointer.rules == LayoutRules::Explicit
             && parent.matrix.is_row_major
-            && (parent.vector.is_some() || matches!(parent.shape, Shape::Matrix { .. }));
+            && (parent.vector.is_some() || matches!(parent.type_kind, TypeKind::Matrix { .. }));
         if let Some(VectorLayout { start, .. }) = element
             .vector
             .as_mut()
-            .filter(|_| matches!(parent.shape, Shape::Matrix { .. }) != by_rows)
+            .filter(|_| matches!(parent.type_kind, TypeKind::Matrix { .. }) != by_rows)
         {
             *start = start.saturating_add(by);
         }
@@ -242,7 +249,7 @@ impl Translator<'_> {
     pub(super) fn access_chain(&mut self, chain: &Instruction) -> Translated<Pointer> {
         let mut pointer = self.pointer(chain, 0)?;
         for operand in 1..chain.operands.len() {
-            if let Shape::Struct(_) = pointer.subobject.shape {
+            if let TypeKind::Struct(_) = pointer.subobject.type_kind {
                 let member = self.known(chain, operand)? as u32;
                 let ty = pointer.subobject.ty;
                 pointer.path.push(PathSegment::Name(self.field_name(ty, member)));
@@ -298,8 +305,8 @@ impl Translator<'_> {
                     "one access to over {MAX_SCALARS} scalars, or beyond 2 GiB"
                 )));
             }
-            match &subobject.shape {
-                &Shape::Scalar(scalar) => {
+            match &subobject.type_kind {
+                &TypeKind::Scalar(scalar) => {
                     leaves.push(Leaf {
                         offset: subobject.offset as u32,
                         scalar,
@@ -307,7 +314,7 @@ impl Translator<'_> {
                             as u32,
                     });
                 }
-                Shape::Struct(members) => {
+                TypeKind::Struct(members) => {
                     for index in (0..members.len()).rev() {
                         waiting.push(self.member_of(pointer.rules, &subobject, index)?);
                     }

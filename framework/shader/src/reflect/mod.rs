@@ -8,7 +8,7 @@ use rspirv::dr::Instruction;
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass, Word};
 use vklab_device::{Binding, BindingKind, KernelDesc, Number};
 use vklab_ir::spirv::{
-    Constants, Module, Shape, Specialization, SpecializationError, Types, storage_class, word,
+    Constants, Module, Specialization, SpecializationError, TypeKind, Types, storage_class, word,
 };
 
 use crate::interface::PushMember;
@@ -37,7 +37,8 @@ impl From<SpecializationError> for Refusal {
 }
 
 pub(crate) fn interface(shader: &Rc<Shader>, specs: &[(u32, Number)]) -> Result<Interface> {
-    let module = Module::parse(&shader.spirv).map_err(|why| invalid(&shader.name, &why))?;
+    let module =
+        Module::parse(&shader.spirv).map_err(|why| invalid(&shader.name, &why.to_string()))?;
     reflect(shader, &module, specs)
         .map_err(|Refusal(pattern, message)| vec![shader.mismatch(&pattern, message)])
 }
@@ -154,7 +155,7 @@ fn slot(
             format!("`{name}` is on descriptor set {set}; vklab binds only set 0"),
         );
     }
-    let Shape::Struct(members) = &types.get(block).shape else {
+    let TypeKind::Struct(members) = &types.get(block).type_kind else {
         return refuse(
             &pattern,
             format!("`{name}` is an array of buffers; give each its own binding"),
@@ -167,8 +168,8 @@ fn slot(
     let read_only = has(id, None, Decoration::NonWritable)
         || (0..members.len() as u32)
             .all(|member| has(block, Some(member), Decoration::NonWritable));
-    let element = members.last().and_then(|member| match types.get(member.ty).shape {
-        Shape::Array { element, stride, .. } => Some((stride, types.get(element).payload)),
+    let element = members.last().and_then(|member| match types.get(member.ty).type_kind {
+        TypeKind::Array { element, stride, .. } => Some((stride, types.get(element).payload)),
         _ => None,
     });
     let mut packed = 0u64;
@@ -217,7 +218,7 @@ fn push_block(
 ) -> std::result::Result<(Vec<PushMember>, u32), Refusal> {
     let layout = types.get(block);
     let size = layout.block_size.max(layout.payload);
-    let (Shape::Struct(members), ..=MAX_PUSH_BYTES) = (&layout.shape, size) else {
+    let (TypeKind::Struct(members), ..=MAX_PUSH_BYTES) = (&layout.type_kind, size) else {
         return refuse(
             "push_constant",
             format!("{size} bytes of push constants; a device takes 128 to 256"),
