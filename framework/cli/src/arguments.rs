@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgAction, Args, Parser, Subcommand};
 use vklab_device::{Number, Placement};
-use vklab_lab::data::Source;
+use vklab_lab::data::ArraySource;
 use vklab_lab::number;
 use vklab_results::Cache;
 use vklab_runner::kernel::arguments as parse;
@@ -164,7 +164,7 @@ pub struct KernelArguments {
     groups: [u32; 3],
     /// A buffer on set 0: a .npy or .bin file, or TYPE:COUNT[:zeros|iota|random|uninit]
     #[arg(long = "buffer", value_name = "BINDING=SOURCE", value_parser = parse::buffer)]
-    buffers: Vec<(u32, Source)>,
+    buffers: Vec<(u32, ArraySource)>,
     /// A member of the push-constant block; a vector takes several values
     #[arg(long, value_name = "MEMBER=V[,V...]", value_parser = parse::push)]
     push: Vec<(String, Vec<Number>)>,

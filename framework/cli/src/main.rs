@@ -21,7 +21,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use tracing::Level;
-use vklab_lab::{Error, carried};
+use vklab_lab::{Error, embedded_course};
 use vklab_results::Run;
 use vklab_system::interrupt::{catch_interrupts, is_interrupted};
 
@@ -71,7 +71,7 @@ fn main() -> ExitCode {
     }
     start_logging(arguments.common.verbose);
     catch_interrupts();
-    carried::set(COURSE);
+    embedded_course::set(COURSE);
 
     let json = arguments.common.json;
     let exit = commands::execute(arguments).unwrap_or_else(|error| {

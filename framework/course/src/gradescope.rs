@@ -37,7 +37,7 @@ pub fn autograder(lab: &Lab, out: &Path, seed: Option<u64>, observer: &dyn Obser
 
     let mut files: Files = SCRIPTS.map(|(name, text)| (name.into(), text.into())).into();
     files.extend([
-        ("vklab".into(), vklab_lab::carried::program_alone()?),
+        ("vklab".into(), vklab_lab::embedded_course::program_without_course()?),
         (KEY.into(), disk::json(&key)),
     ]);
     files.extend(

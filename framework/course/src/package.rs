@@ -7,7 +7,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use include_dir::{Dir, include_dir};
 use vklab_grading::handout::{self, Audience, Files};
-use vklab_lab::{Error, Lab, Result, carried};
+use vklab_lab::{Error, Lab, Result, embedded_course};
 use vklab_system::library;
 use vklab_worker::Observer;
 
@@ -41,7 +41,7 @@ pub fn write(
         files.extend(handout::files(lab, audience, observer)?.into_iter().map(within));
     }
     files.insert("README.md".into(), include_bytes!("../templates/archive.md").into());
-    files.insert(PROGRAM.into(), carried::program_alone()?);
+    files.insert(PROGRAM.into(), embedded_course::program_without_course()?);
 
     let glibc = files.values().filter_map(|bytes| library::glibc_needed(bytes)).max();
     let too_new = glibc.filter(|&minor| minor > USUAL_GLIBC).map(|minor| {

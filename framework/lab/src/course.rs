@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use vklab_files::{FileError, unknown};
 
-use super::{Lab, MANIFEST, carried};
+use super::{Lab, MANIFEST, embedded_course};
 use crate::{Error, Result};
 
 const EXPERIMENTS: &str = "experiments";
@@ -30,8 +30,8 @@ impl Course {
         {
             return Ok(course);
         }
-        let carried = carried::unpacked()?.map(|root| Self { root });
-        carried.or_else(|| Self::above(env!("CARGO_MANIFEST_DIR").as_ref())).ok_or_else(|| {
+        let embedded = embedded_course::unpacked()?.map(|root| Self { root });
+        embedded.or_else(|| Self::above(env!("CARGO_MANIFEST_DIR").as_ref())).ok_or_else(|| {
             Error::Usage(format!(
                 "no course found; name a folder that has {EXPERIMENTS}/ with --course"
             ))

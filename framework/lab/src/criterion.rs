@@ -19,7 +19,7 @@ pub(super) fn mistake(keys: &[&str], why: impl Into<String>) -> Mistake {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Criterion")]
-pub(super) struct DeclaredCriterion {
+pub(super) struct CriterionEntry {
     pub name: String,
     points: f64,
     /// The default is all.
@@ -33,10 +33,10 @@ pub(super) struct DeclaredCriterion {
     require: Option<String>,
     /// Counts whose points fall evenly from a target to a floor. The worst decides.
     #[serde(default)]
-    ramp: Vec<DeclaredRamp>,
+    ramp: Vec<RampEntry>,
     /// Lesser levels. The first that holds counts.
     #[serde(default)]
-    partial: Vec<DeclaredLevel>,
+    partial: Vec<LevelEntry>,
     /// The points are the mean over the cases, not those of the worst.
     #[serde(default)]
     per_case: bool,
@@ -53,7 +53,7 @@ pub(super) struct DeclaredCriterion {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Level")]
-struct DeclaredLevel {
+struct LevelEntry {
     points: f64,
     require: String,
 }
@@ -61,7 +61,7 @@ struct DeclaredLevel {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Ramp")]
-struct DeclaredRamp {
+struct RampEntry {
     /// A counter, or an expression of several.
     count: String,
     /// The count that earns all points.
@@ -162,7 +162,7 @@ fn condition(key: &str, text: Option<&String>) -> Result<Requirement, Mistake> {
     Ok(compiled.map_err(|why| mistake(&[key], why))?.unwrap_or_default())
 }
 
-impl DeclaredCriterion {
+impl CriterionEntry {
     pub fn read(&self, cases: &[GradedCase], has_withheld: bool) -> Result<Criterion, Mistake> {
         if !(self.points > 0.0 && self.points <= 1e6) {
             return Err(mistake(&["points"], "expected a number above 0"));
@@ -231,7 +231,7 @@ impl DeclaredCriterion {
         }
         let full = condition("require", self.require.as_ref())?;
         let mut levels = vec![Level { points: self.points, require: full }];
-        for &DeclaredLevel { points, ref require } in &self.partial {
+        for &LevelEntry { points, ref require } in &self.partial {
             if !(points > 0.0 && levels.iter().all(|above| points < above.points)) {
                 let why = "each level has fewer points than the one before it, and more than 0";
                 return Err(mistake(&["partial"], why));
@@ -242,7 +242,7 @@ impl DeclaredCriterion {
     }
 
     fn ramps(&self) -> Result<Vec<Ramp>, Mistake> {
-        let ramp = |(index, declared): (usize, &DeclaredRamp)| {
+        let ramp = |(index, declared): (usize, &RampEntry)| {
             let expression = |key: &str, text: Result<String, String>| {
                 let compiled = text.and_then(|text| of_floats(&text));
                 compiled.map_err(|why| mistake(&["ramp", &index.to_string(), key], why))

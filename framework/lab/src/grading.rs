@@ -7,7 +7,7 @@ use vklab_files::yaml::{Document, Value, scalar_text};
 use vklab_files::{FileError, unknown};
 use vklab_results::Params;
 
-use super::criterion::DeclaredCriterion;
+use super::criterion::CriterionEntry;
 use super::schema::Single;
 use super::{Criterion, Param, Test};
 use crate::number;
@@ -20,7 +20,7 @@ type Cases = IndexMap<String, IndexMap<String, Value>>;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Grading")]
-pub(super) struct Declared {
+pub(super) struct GradingSection {
     /// A shipped profile such as mi50, or a file beside the manifest.
     gpu: String,
     /// The model's budget for one workgroup.
@@ -38,7 +38,7 @@ pub(super) struct Declared {
     withheld: usize,
     #[serde(default)]
     credit: Credit,
-    rubric: Vec<DeclaredCriterion>,
+    rubric: Vec<CriterionEntry>,
 }
 
 /// The share of its points for efficiency that a submission keeps in spite of a slip.
@@ -89,7 +89,7 @@ impl Grading {
 
     pub(super) fn read(
         document: &Document,
-        declared: &Declared,
+        declared: &GradingSection,
         params: &IndexMap<String, Param>,
     ) -> Result<Self, FileError> {
         let error = |keys: &[&str], why: &str| document.error(&[&["grading"], keys].concat(), why);

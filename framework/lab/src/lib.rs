@@ -3,12 +3,11 @@
 
 #![forbid(unsafe_code)]
 
-mod blind_spot;
-pub mod carried;
 mod constraint;
 mod course;
 mod criterion;
 pub mod data;
+pub mod embedded_course;
 mod error;
 mod expression;
 mod files;
@@ -26,6 +25,7 @@ mod requirement;
 pub mod schema;
 mod submission;
 mod sweep;
+mod unmodelled;
 
 use std::path::{Path, PathBuf};
 
@@ -100,7 +100,7 @@ impl Lab {
             plot::check(document, index, plot, &params)?;
         }
         let lab = Self { folder, manifest, params, grading, document: owned, constraints, sweeps };
-        lab.check_blind_spots(&defaults)?;
+        lab.check_unmodelled_effects(&defaults)?;
         for case in lab.grading.iter().flat_map(|grading| &grading.cases) {
             let keys = ["grading", if case.is_hidden { "hidden" } else { "cases" }, &case.name];
             lab.case(&Axes::new(), &case.settings)

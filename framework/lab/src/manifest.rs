@@ -11,7 +11,7 @@ use vklab_files::FileError;
 use vklab_files::yaml::{Document, Value, scalar_text};
 use vklab_results::{Cache, Plot};
 
-use super::param::Declared;
+use super::param::ParamEntry;
 use super::schema::{OneOrMore, Single};
 use crate::number;
 
@@ -35,8 +35,8 @@ pub struct Manifest {
     /// A crate, a C file or a built library.
     pub plugin: Option<PathBuf>,
     /// The host's side as YAML, in place of a plug-in or beside one.
-    pub plan: Option<crate::plan::problem::Problem>,
-    pub(super) grading: Option<super::grading::Declared>,
+    pub plan: Option<crate::plan::section::PlanSection>,
+    pub(super) grading: Option<super::grading::GradingSection>,
     /// A Markdown file, which `vklab start` gives the student.
     pub manual: Option<PathBuf>,
     /// Devices in each case: 1, or 2 for every ordered pair.
@@ -48,7 +48,7 @@ pub struct Manifest {
     #[serde(default)]
     pub include: Vec<PathBuf>,
     #[serde(default)]
-    pub(super) params: IndexMap<String, Declared>,
+    pub(super) params: IndexMap<String, ParamEntry>,
     /// Conditions on the parameters. A case that breaks one is left out.
     #[serde(default)]
     pub constraints: Vec<String>,
@@ -67,7 +67,7 @@ pub struct Manifest {
     pub plots: Vec<Plot>,
     /// Effects of the lab that the model cannot show. Its results say so.
     #[serde(default)]
-    pub(super) not_modelled: Vec<super::blind_spot::BlindSpot>,
+    pub(super) not_modelled: Vec<super::unmodelled::UnmodelledEffect>,
 }
 
 fn one() -> usize {

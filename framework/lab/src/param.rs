@@ -26,7 +26,7 @@ pub enum ParamType {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Parameter")]
-pub(super) struct Declared {
+pub(super) struct ParamEntry {
     #[serde(rename = "type")]
     kind: ParamType,
     #[schemars(with = "Single")]
@@ -75,7 +75,7 @@ impl Param {
     pub(super) fn read(
         document: &Document,
         name: &str,
-        declared: &Declared,
+        declared: &ParamEntry,
     ) -> Result<Self, FileError> {
         let error = |key: &str, message: &str| document.error(&["params", name, key], message);
         if !super::is_name(name) {
@@ -88,7 +88,7 @@ impl Param {
             let message = "rubrics or result.csv use this name for something else; choose another";
             return Err(document.error(&["params", name], message));
         }
-        let &Declared { kind, power_of_two, tunable, .. } = declared;
+        let &ParamEntry { kind, power_of_two, tunable, .. } = declared;
         let is_integer = matches!(kind, ParamType::Int | ParamType::Size);
         let is_number = is_integer || kind == ParamType::Float;
         let misplaced = [

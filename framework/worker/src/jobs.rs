@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_device::{Finding, KernelDesc, KernelStats, Listing, Number, Placement};
-use vklab_lab::data::Source;
-use vklab_lab::plan::problem::Problem;
+use vklab_lab::data::ArraySource;
+use vklab_lab::plan::section::PlanSection;
 use vklab_lab::plan::syntax::Origin;
 use vklab_lab::{Output, ShaderFile};
 use vklab_results::{ParamValue, Params};
@@ -48,7 +48,7 @@ pub enum Expected {
 /// What a worker needs to run one case of a plan.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlanJob {
-    pub problem: Problem,
+    pub problem: PlanSection,
     /// The lab's.
     pub folder: PathBuf,
     pub plan: Origin,
@@ -69,7 +69,7 @@ pub struct KernelJob {
     pub file: PathBuf,
     pub include: Vec<PathBuf>,
     pub groups: [u32; 3],
-    pub buffers: Vec<(u32, Source)>,
+    pub buffers: Vec<(u32, ArraySource)>,
     pub placement: Placement,
     /// A name is repeated for each component.
     pub push: Vec<(String, Number)>,

@@ -1,8 +1,8 @@
 //! Making a plan's buffers, within the manifest's bounds.
 
 use vklab_device::{BufferDesc, Bytes, Placement, Sharing};
-use vklab_lab::data::{Array, Fill, Source};
-use vklab_lab::plan::problem::Given;
+use vklab_lab::data::{Array, ArraySource, Fill};
+use vklab_lab::plan::section::GivenBuffer;
 use vklab_lab::plan::syntax::{Buffer, Plan};
 use vklab_worker::PlanJob;
 
@@ -30,12 +30,12 @@ impl Made {
 /// The data of each given buffer, in their order.
 pub(super) fn data(job: &PlanJob, seed: u64, limit: u64) -> Outcome<Vec<Array>> {
     let mut scope = job.problem.scope(&job.params).map_err(|(_, why)| manifest_fault(why))?;
-    let mut array = |(name, given): (&String, &Given)| {
+    let mut array = |(name, given): (&String, &GivenBuffer)| {
         let source = match (&given.file, &given.count) {
-            (Some(file), _) => Source::File(job.folder.join(file)),
+            (Some(file), _) => ArraySource::File(job.folder.join(file)),
             (None, count) => {
                 let count = count.as_ref().map_or(Ok(0), |count| scope.size(count))?;
-                Source::Made {
+                ArraySource::Generated {
                     scalar: given.scalar,
                     count,
                     fill: given.fill.unwrap_or(Fill::Uninit),
@@ -125,7 +125,11 @@ impl Expansion<'_, '_> {
         .transpose()
     }
 
-    fn placement_of_given(&mut self, given: &Given, buffer: Option<&Buffer>) -> Outcome<Placement> {
+    fn placement_of_given(
+        &mut self,
+        given: &GivenBuffer,
+        buffer: Option<&Buffer>,
+    ) -> Outcome<Placement> {
         if buffer
             .is_some_and(|buffer| buffer.size.is_some() || buffer.device.is_some() || buffer.shared)
         {

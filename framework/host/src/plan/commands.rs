@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use vklab_device::{Number, Placement};
-use vklab_lab::plan::syntax::{Copy, Step, Text};
+use vklab_lab::plan::syntax::{CopyCommand, Step, Text};
 
 use super::expand::Expansion;
 use crate::session::{self, Outcome, Span};
@@ -36,7 +36,7 @@ impl Expansion<'_, '_> {
         })
     }
 
-    pub(super) fn cpu_copy(&mut self, copy: &Copy) -> Outcome<(Span, Span)> {
+    pub(super) fn cpu_copy(&mut self, copy: &CopyCommand) -> Outcome<(Span, Span)> {
         let (from, to) = self.ends(copy, None)?;
         for span in [from, to] {
             self.session.size(span).map_err(|stop| self.blame(stop))?;
@@ -45,7 +45,7 @@ impl Expansion<'_, '_> {
     }
 
     /// With no size, all from `from` to the end of its buffer.
-    fn ends(&mut self, copy: &Copy, device: Option<usize>) -> Outcome<(Span, Span)> {
+    fn ends(&mut self, copy: &CopyCommand, device: Option<usize>) -> Outcome<(Span, Span)> {
         let from = self.span(&copy.from, copy.size.as_ref(), device)?;
         Ok((from, Span { size: from.size, ..self.span(&copy.to, None, device)? }))
     }

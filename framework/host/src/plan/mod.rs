@@ -12,7 +12,7 @@ mod expand;
 use std::cell::RefCell;
 
 use vklab_files::{read_bytes, write_atomically};
-use vklab_lab::data::{Array, Source};
+use vklab_lab::data::{Array, ArraySource};
 use vklab_results::{self as results, Metric};
 use vklab_worker::{Expected, PlanJob};
 
@@ -116,7 +116,7 @@ fn expected_outputs(
             &job.expected,
         ) {
             (Some(other), ..) => Ok(data[other].bytes.clone()),
-            (_, Some(file), _) => Source::File(job.folder.join(file))
+            (_, Some(file), _) => ArraySource::File(job.folder.join(file))
                 .open(conditions.memory_limit)
                 .map(|array| array.bytes),
             (.., Some(Expected::Read(folder))) if folder.join(&kept).is_file() => {

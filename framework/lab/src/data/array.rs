@@ -11,9 +11,9 @@ use super::npy;
 use super::random;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Source {
+pub enum ArraySource {
     File(PathBuf),
-    Made { scalar: Scalar, count: u64, fill: Fill },
+    Generated { scalar: Scalar, count: u64, fill: Fill },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -41,7 +41,7 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-impl Source {
+impl ArraySource {
     pub fn path(&self) -> Option<&PathBuf> {
         if let Self::File(path) = self { Some(path) } else { None }
     }
@@ -49,7 +49,7 @@ impl Source {
     pub fn open(&self, limit: u64) -> Result<Array, FileError> {
         let path = match *self {
             Self::File(ref path) => path,
-            Self::Made { scalar, count, fill } => {
+            Self::Generated { scalar, count, fill } => {
                 return Ok(Array {
                     scalar,
                     shape: vec![count],

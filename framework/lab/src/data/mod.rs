@@ -4,4 +4,4 @@ mod array;
 mod npy;
 pub mod random;
 
-pub use self::array::{Array, Fill, Source, has_extension};
+pub use self::array::{Array, ArraySource, Fill, has_extension};

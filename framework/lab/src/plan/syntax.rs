@@ -92,10 +92,10 @@ pub struct Step {
     /// Specialization constants, by id.
     #[serde(default)]
     pub spec: IndexMap<u32, Text>,
-    pub copy: Option<Copy>,
+    pub copy: Option<CopyCommand>,
     /// The host copies.
-    pub cpu_copy: Option<Copy>,
-    pub fill: Option<Fill>,
+    pub cpu_copy: Option<CopyCommand>,
+    pub fill: Option<FillCommand>,
     /// Later commands on the queue wait for earlier ones.
     #[schemars(with = "Option<bool>")]
     #[serde(default)]
@@ -137,7 +137,8 @@ pub struct Binding {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Copy {
+#[schemars(rename = "Copy")]
+pub struct CopyCommand {
     pub from: Text,
     pub to: Text,
     pub size: Option<Text>,
@@ -145,8 +146,7 @@ pub struct Copy {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "FillCommand")]
-pub struct Fill {
+pub struct FillCommand {
     pub to: Text,
     pub size: Option<Text>,
     pub value: Text,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use vklab_device::{Number, Scalar};
 use vklab_files::unknown;
-use vklab_lab::data::{Fill, Source, has_extension};
+use vklab_lab::data::{ArraySource, Fill, has_extension};
 use vklab_lab::number;
 
 type Parsed<T> = Result<T, String>;
@@ -37,11 +37,11 @@ pub fn groups(text: &str) -> Parsed<[u32; 3]> {
 }
 
 /// `BINDING=FILE` or `BINDING=TYPE:COUNT[:FILL]`
-pub fn buffer(text: &str) -> Parsed<(u32, Source)> {
+pub fn buffer(text: &str) -> Parsed<(u32, ArraySource)> {
     let (binding, source) = pair(text, "BINDING=SOURCE, such as 0=f32:1024:random")?;
     let binding = number::whole(binding)?;
     if is_data_file(Path::new(source)) {
-        return Ok((binding, Source::File(source.into())));
+        return Ok((binding, ArraySource::File(source.into())));
     }
     let (scalar, count, fill) = match source.split(':').collect::<Vec<_>>()[..] {
         [scalar, count] => (scalar, count, "zeros"),
@@ -61,7 +61,9 @@ pub fn buffer(text: &str) -> Parsed<(u32, Source)> {
     ];
     let (scalar, fill) = (named("type", scalar, &types)?, named("fill", fill, &fills)?);
     match number::whole(count)? {
-        count @ 1..0x1_0000_0000_0000 => Ok((binding, Source::Made { scalar, count, fill })),
+        count @ 1..0x1_0000_0000_0000 => {
+            Ok((binding, ArraySource::Generated { scalar, count, fill }))
+        }
         _ => Err(format!("a buffer cannot have {count} elements")),
     }
 }

@@ -120,7 +120,7 @@ pub fn lab(
         run.notices.push("a hand-out has the starter in place of the solution; --submission DIR runs your own work".into());
     }
     let mut run = driver.run(&expansion.cases, |params| jobs.of(params))?;
-    lab.note_blind_spots(&mut run);
+    lab.note_unmodelled_effects(&mut run);
     run.notices.extend(lab.misspelt_metrics(&run.cases));
     Ok(run)
 }

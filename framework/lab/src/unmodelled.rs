@@ -9,14 +9,15 @@ use super::{Evaluator, Expression, Lab};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct BlindSpot {
+#[schemars(rename = "BlindSpot")]
+pub(super) struct UnmodelledEffect {
     /// It completes "the model leaves out ...".
     what: String,
     /// A condition on the parameters. The default is every case.
     when: Option<String>,
 }
 
-impl BlindSpot {
+impl UnmodelledEffect {
     fn bears_on(&self, params: &Params) -> Result<bool, String> {
         let Some(when) = &self.when else { return Ok(true) };
         let when = Expression::compile(when)?;
@@ -26,7 +27,7 @@ impl BlindSpot {
 }
 
 impl Lab {
-    pub(super) fn check_blind_spots(&self, defaults: &Params) -> Result<(), FileError> {
+    pub(super) fn check_unmodelled_effects(&self, defaults: &Params) -> Result<(), FileError> {
         for (index, spot) in self.manifest.not_modelled.iter().enumerate() {
             let keys = ["not_modelled", &index.to_string(), "when"];
             spot.bears_on(defaults).map_err(|why| self.document.error(&keys, &why))?;
@@ -35,7 +36,7 @@ impl Lab {
     }
 
     /// On each case that the model has estimated or predicted.
-    pub fn note_blind_spots(&self, run: &mut Run) {
+    pub fn note_unmodelled_effects(&self, run: &mut Run) {
         for case in run.cases.iter_mut().filter(|case| !case.bounds.is_empty()) {
             for spot in &self.manifest.not_modelled {
                 if spot.bears_on(&case.params) == Ok(true) {

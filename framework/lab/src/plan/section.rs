@@ -18,7 +18,8 @@ use crate::data::Fill;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Problem {
+#[schemars(rename = "Problem")]
+pub struct PlanSection {
     /// The plan's file, unless its `steps` stand here.
     pub path: Option<PathBuf>,
     #[serde(default, skip_serializing)]
@@ -36,7 +37,7 @@ pub struct Problem {
     #[serde(default, rename = "let")]
     pub values: IndexMap<String, Text>,
     /// The buffers that the plan starts with.
-    pub given: IndexMap<String, Given>,
+    pub given: IndexMap<String, GivenBuffer>,
     pub reference: Option<Reference>,
     #[serde(default)]
     pub limits: Limits,
@@ -46,12 +47,13 @@ pub struct Problem {
     pub flops: Option<Text>,
     /// The lab's own figures, by name.
     #[serde(default)]
-    pub metrics: IndexMap<String, Derived>,
+    pub metrics: IndexMap<String, DerivedMetric>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Derived {
+#[schemars(rename = "Derived")]
+pub struct DerivedMetric {
     /// An expression of the parameters, and of `time` in seconds. Every number in it is a float.
     pub value: Text,
     /// Such as `s`, `B` or `%`.
@@ -61,7 +63,8 @@ pub struct Derived {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Given {
+#[schemars(rename = "Given")]
+pub struct GivenBuffer {
     #[serde(rename = "type")]
     pub scalar: Scalar,
     pub count: Option<Text>,
@@ -119,7 +122,7 @@ fn flaw(keys: &[&str], why: impl Into<String>) -> Flaw {
     (keys.iter().map(|&key| key.into()).collect(), why.into())
 }
 
-impl Problem {
+impl PlanSection {
     /// The parameters, and the values that the manifest derives from them.
     pub fn scope(&self, params: &Params) -> Result<Scope, Flaw> {
         let mut scope = Scope::new(params);
@@ -218,10 +221,15 @@ impl Problem {
         }
     }
 
-    fn check_given(&self, manifest: &Manifest, name: &str, given: &Given) -> Result<(), String> {
+    fn check_given(
+        &self,
+        manifest: &Manifest,
+        name: &str,
+        given: &GivenBuffer,
+    ) -> Result<(), String> {
         let output = manifest.outputs.get(name);
         let has_own_answer = given.equals.is_some() || given.expected.is_some();
-        let equals_data = |other: &String| self.given.get(other).is_some_and(Given::has_data);
+        let equals_data = |other: &String| self.given.get(other).is_some_and(GivenBuffer::has_data);
         let why = match () {
             () if given.file.is_some() == given.count.is_some() => {
                 "give either a `count` or a `file`"
@@ -269,7 +277,7 @@ impl Problem {
     }
 }
 
-impl Given {
+impl GivenBuffer {
     pub fn has_data(&self) -> bool {
         self.file.is_some() || self.fill.is_some_and(|fill| fill != Fill::Uninit)
     }

@@ -9,7 +9,7 @@ use crate::{Error, Result};
 
 static ARCHIVE: OnceLock<&[u8]> = OnceLock::new();
 
-/// Takes the archive, unless it is empty or [`program_alone`] has blanked it.
+/// Takes the archive, unless it is empty or [`program_without_course`] has blanked it.
 pub fn set(archive: &'static [u8]) {
     // The compiler knows the bytes as they were built, not as they may be now.
     let archive = std::hint::black_box(archive);
@@ -38,7 +38,7 @@ pub(super) fn unpacked() -> Result<Option<PathBuf>> {
 }
 
 /// The running vklab, with zeros in place of the course and its solutions.
-pub fn program_alone() -> Result<Vec<u8>> {
+pub fn program_without_course() -> Result<Vec<u8>> {
     let path = vklab_system::process::program();
     let mut program = read_bytes(&path, 1 << 32)?;
     if let Some(&archive) = ARCHIVE.get() {
