@@ -23,7 +23,9 @@ fn files_go_in_and_out_as_one_dispatch_leaves_them() {
     let scale = "--spec 7=4 --push k=2 --buffer";
     sandbox.run_glsl(SCALE, &format!("{scale} 0=f32:5:iota --save 0=a.npy")).exits(0);
     let header = fs::read(sandbox.path("a.npy")).unwrap();
-    assert!(header[10..].starts_with(b"{'descr': '<f4', 'fortran_order': False, 'shape': (5,), }"));
+    assert!(
+        header[10..].starts_with(b"{'descr': '<f4', 'fortran_order': False, 'shape': (5, ), }")
+    );
 
     let timed = "kernel k.comp --groups 1 --budget 2s --validate --json --placement host-cached";
     let cases = sandbox.typed(&format!("{timed} {scale} 0=a.npy --save 0=b.bin")).exits(0).cases();

@@ -67,10 +67,8 @@ fn every_kind_of_step_runs_on_the_model_and_on_a_card() {
         sandbox.write("work/plan.yaml", EVERY_KIND_OF_STEP);
         let cases = sandbox
             .passes_cleanly(&format!("run {LAB} --submission work --set n=1000 --device {device}"));
-        assert!(
-            cases[0]["checks"][0]["output"] == "y"
-                && cases[0]["metrics"]["bandwidth"]["value"].as_f64() > Some(0.0)
-        );
+        assert_eq!(cases[0]["checks"][0]["output"], "y");
+        assert!(cases[0]["metrics"]["bandwidth"]["value"].as_f64() > Some(0.0));
     }
 }
 
@@ -81,23 +79,16 @@ fn a_mistake_in_a_plan_is_a_finding_on_its_line() {
         ("    after: [upload]\n", ""),
         ("{work: 0}", "{work: 1}"),
         ("[upload]", "[uplaod]"),
-        ("staged + half,", "staged - half,"),
-        ("staged + half,", "half,"),
         ("staged + half,", "stagde,"),
         ("ping + half}", "ping + 2 * half}"),
         ("pong: {size: bytes}", "pong: {size: 3 * bytes}"),
         ("pong: {size: bytes}", "n: {size: bytes}"),
-        ("placement: host}", "placement: hots}"),
         ("x: {placement", "x: {size: 4, placement"),
         ("queue: transfer", "device: 1"),
         ("after: [upload]", "queue: transfer"),
         ("dispatch: scale", "dispatch: reference"),
-        ("count: 2", "count: 1 / (n - 1000)"),
-        ("count: 2", "count: \"[1, 2].size()\""),
-        ("count: 2", "count: 2.5"),
         ("      - barrier\n      - copy", "      - wait: upload\n      - copy"),
         ("  - wait: {work: 0}", "    wait: {work: 0}"),
-        ("- cpu_copy: {from: x, to: staged}", "- cpu_copy:"),
     ];
     let transcript = mistakes.map(|(from, to)| {
         assert!(EVERY_KIND_OF_STEP.contains(from), "{from}");

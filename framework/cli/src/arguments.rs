@@ -238,7 +238,7 @@ pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
     PossibleValuesParser::new(choices.map(|(name, _)| name)).try_map(chosen)
 }
 
-fn numa(text: &str) -> Result<Numa, String> {
+fn numa(text: &str) -> Result<Numa, number::NumberError> {
     if text == "auto" { Ok(Numa::Auto) } else { number::whole(text).map(Numa::Node) }
 }
 

@@ -149,6 +149,7 @@ fn check_rubric(stand: &Stand, case: &KeyCase, run: &Case) -> Result<()> {
         Some(name) => Err(unknown("count", &shown(name), variables.keys().map(shown))),
         None => Ok(()),
     };
+    let holds = |condition| evaluator.holds(condition, &variables).map_err(|it| it.to_string());
     let rubric = stand.grading.rubric.iter().enumerate();
     for (index, criterion) in rubric.filter(|(_, criterion)| criterion.applies_to(&case.name)) {
         let error = |keys: &[&str], why: String| {
@@ -157,7 +158,7 @@ fn check_rubric(stand: &Stand, case: &KeyCase, run: &Case) -> Result<()> {
         };
         for (key, condition) in criterion.conditions() {
             for Clause { whole, .. } in &condition.clauses {
-                let checked = check_names(whole).and_then(|()| evaluator.holds(whole, &variables));
+                let checked = check_names(whole).and_then(|()| holds(whole));
                 if !checked.map_err(|why| error(&[key], why))? && key == "unless_correct" {
                     let why = format!("the solution misses `{}` in `{}`", whole.text, case.name);
                     return Err(error(&[key], why).into());
@@ -166,8 +167,7 @@ fn check_rubric(stand: &Stand, case: &KeyCase, run: &Case) -> Result<()> {
         }
         for (place, hint) in criterion.hints.iter().enumerate() {
             let Some(condition) = &hint.condition else { continue };
-            let checked =
-                check_names(condition).and_then(|()| evaluator.holds(condition, &variables));
+            let checked = check_names(condition).and_then(|()| holds(condition));
             checked.map_err(|why| error(&["hints", &place.to_string(), "when"], why))?;
         }
         for (place, ramp) in criterion.ramps().iter().enumerate() {

@@ -1,7 +1,7 @@
 //! Why points were lost, in a student's terms: the case, the line, and the count against its target.
 
 use vklab_device::{Finding, FindingKind};
-use vklab_lab::{CLEAN, CORRECT, Clause, Evaluator, Expression, GOLDEN, Ramp};
+use vklab_lab::{CLEAN, CORRECT, Clause, Comparison, Evaluator, Expression, GOLDEN, Ramp};
 use vklab_results::{Case, ParamValue, Params};
 use vklab_runner::trial::Stand;
 
@@ -230,7 +230,7 @@ impl Teller<'_> {
         if let Some(text) = flag_text(clause) {
             return self.loss(run, text.into());
         }
-        let Some((left, operator, right)) = &clause.sides else {
+        let Some(Comparison { left, operator, right }) = &clause.comparison else {
             let own = clause.whole.variables().iter().filter(|name| {
                 !name.starts_with(GOLDEN) && !self.stand.lab.params.contains_key(*name)
             });

@@ -14,7 +14,8 @@ pub(crate) struct Reading {
 impl Reading {
     pub fn of(ramp: &Ramp, variables: &Params, evaluator: &Evaluator) -> Result<Self, String> {
         let number = |expression: &Expression| {
-            let value = evaluator.value(expression, variables)?.as_f64();
+            let value =
+                evaluator.value(expression, variables).map_err(|it| it.to_string())?.as_f64();
             value.ok_or_else(|| format!("`{}` is no number", expression.text))
         };
         Ok(Self {

@@ -1,28 +1,22 @@
-//! Conditions between parameters.
+//! The manifest's `constraints`: conditions between parameters.
 
-use vklab_files::FileError;
-use vklab_files::yaml::Document;
 use vklab_results::Params;
 
-use super::{Evaluator, Expression};
+use crate::expression::{Evaluator, Expression};
+use crate::key_error::{AtKeys, KeyError, refuse};
 
-/// The defaults must meet them all.
-pub(super) fn read_all(
-    document: &Document,
-    texts: &[String],
-    defaults: &Params,
-) -> Result<Vec<Expression>, FileError> {
+/// Compiles the constraints, and checks that the parameters' defaults meet them all.
+pub(crate) fn read_all(texts: &[String], defaults: &Params) -> Result<Vec<Expression>, KeyError> {
     let evaluator = Evaluator::default();
-    let read = |text: &String| {
-        let constraint = Expression::compile(text)?;
-        constraint.check_names("parameter", defaults)?;
-        let holds = evaluator.holds(&constraint, defaults)?;
-        holds
-            .then_some(constraint)
-            .ok_or_else(|| format!("the parameters' defaults break `{text}`"))
-    };
-    let located = |(index, text): (usize, _)| {
-        read(text).map_err(|why| document.error(&["constraints", &index.to_string()], &why))
-    };
-    texts.iter().enumerate().map(located).collect()
+    let mut constraints = Vec::new();
+    for (index, text) in texts.iter().enumerate() {
+        let keys = ["constraints", &index.to_string()];
+        let constraint = Expression::compile(text).at(&keys)?;
+        constraint.check_names("parameter", defaults).at(&keys)?;
+        if !evaluator.holds(&constraint, defaults).at(&keys)? {
+            return refuse(&keys, format!("the parameters' defaults break `{text}`"));
+        }
+        constraints.push(constraint);
+    }
+    Ok(constraints)
 }

@@ -5,18 +5,17 @@ use std::{env, fs};
 
 use vklab_files::{FileError, unknown};
 
-use super::{Lab, MANIFEST, embedded_course};
-use crate::{Error, Result};
+use crate::{Error, Lab, MANIFEST, Result, embedded_course};
 
 const EXPERIMENTS: &str = "experiments";
 
-/// A folder that has `experiments/`.
+/// A folder that has its labs under `experiments/`.
 pub struct Course {
     pub root: PathBuf,
 }
 
 impl Course {
-    /// The given folder, else the nearest upwards that is a course, else the one that ships with vklab.
+    /// Takes the given folder, else the nearest course upwards, else the one that ships with vklab.
     pub fn find(given: Option<&Path>) -> Result<Self> {
         if let Some(given) = given {
             let why = format!("--course {}: this folder has no {EXPERIMENTS}/", given.display());
@@ -38,7 +37,8 @@ impl Course {
         })
     }
 
-    /// A folder of that name that holds other things, and no lab, is someone's own.
+    /// Finds the nearest course at or above `start`. An `experiments/` that has files but no lab
+    /// belongs to something other than vklab, and is passed over.
     fn above(start: &Path) -> Option<Self> {
         start.ancestors().map(|root| Self { root: root.into() }).find(|course| {
             let entries = fs::read_dir(course.root.join(EXPERIMENTS));
@@ -57,13 +57,13 @@ impl Course {
         }
         let course = Self::find(course)?;
         let names = course.names();
-        match names.iter().any(|known| *known == name) {
-            true => Ok(course.load(&name)?),
-            false => Err(Error::Usage(unknown("lab", &name, names))),
+        if !names.iter().any(|known| *known == name) {
+            return Err(Error::Usage(unknown("lab", &name, names)));
         }
+        Ok(course.load(&name)?)
     }
 
-    /// Every lab, each with its own error if it is broken.
+    /// Loads every lab. A broken one gives its own error, and does not hide the others.
     pub fn labs(&self) -> Vec<std::result::Result<Lab, FileError>> {
         self.names().iter().map(|name| self.load(name)).collect()
     }

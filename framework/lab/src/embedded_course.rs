@@ -1,4 +1,4 @@
-//! The course that an installed vklab carries within itself, as a tar archive.
+//! The course that is embedded in an installed vklab's binary, as a tar archive.
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -9,7 +9,7 @@ use crate::{Error, Result};
 
 static ARCHIVE: OnceLock<&[u8]> = OnceLock::new();
 
-/// Takes the archive, unless it is empty or [`program_without_course`] has blanked it.
+/// Registers the binary's archive, unless it is empty or [`program_without_course`] has blanked it.
 pub fn set(archive: &'static [u8]) {
     // The compiler knows the bytes as they were built, not as they may be now.
     let archive = std::hint::black_box(archive);
@@ -18,16 +18,17 @@ pub fn set(archive: &'static [u8]) {
     }
 }
 
-/// Its folder in the user's cache, where its plug-ins are built when they are first used.
+/// Unpacks the course into the user's cache if it is not there yet, and gives its folder. Its
+/// plug-ins are built there when they are first used.
 pub(super) fn unpacked() -> Result<Option<PathBuf>> {
     let Some(&archive) = ARCHIVE.get() else { return Ok(None) };
-    let all = cache_dir("courses").map_err(|error| Error::Machine(error.to_string()))?;
-    let folder = all.join(&blake3::hash(archive).to_hex()[..16]);
+    let cache = cache_dir("courses").map_err(|error| Error::Machine(error.to_string()))?;
+    let folder = cache.join(&blake3::hash(archive).to_hex()[..16]);
     let unpack = || {
-        let aside = tempfile::tempdir_in(&all)?;
-        tar::Archive::new(archive).unpack(aside.path())?;
-        // Another run may have been first.
-        std::fs::rename(aside.path(), &folder)
+        let staging = tempfile::tempdir_in(&cache)?;
+        tar::Archive::new(archive).unpack(staging.path())?;
+        // Another run may have unpacked it in the meantime.
+        std::fs::rename(staging.path(), &folder)
             .or_else(|error| folder.is_dir().then_some(()).ok_or(error))
     };
     if !folder.is_dir() {
@@ -37,7 +38,7 @@ pub(super) fn unpacked() -> Result<Option<PathBuf>> {
     Ok(Some(folder))
 }
 
-/// The running vklab, with zeros in place of the course and its solutions.
+/// Gives the bytes of the running vklab, with zeros in place of the course and its solutions.
 pub fn program_without_course() -> Result<Vec<u8>> {
     let path = vklab_system::process::program();
     let mut program = read_bytes(&path, 1 << 32)?;

@@ -1,19 +1,20 @@
-//! Why a command stops before it has a result. Each variant has its exit status.
+//! The error of a whole command.
 
 use serde::{Deserialize, Serialize};
 use vklab_files::FileError;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// Why a command stops before it has a result. Each variant has its exit status.
 #[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
 pub enum Error {
     /// The work under test crashed or hung.
     #[error("{0}")]
     Work(String),
-    /// Bad arguments, or a bad manifest.
+    /// The arguments or the manifest are at fault.
     #[error("{0}")]
     Usage(String),
-    /// This machine cannot run it.
+    /// This machine cannot run the command.
     #[error("{0}")]
     Machine(String),
     /// There is no Vulkan loader, driver or usable device.

@@ -3,50 +3,62 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use vklab_files::{FileError, read_text};
+use vklab_files::read_text;
 
-use super::Lab;
+use crate::Lab;
+use crate::key_error::{KeyError, refuse};
 
 const MAX_SHADER_BYTES: u64 = 1 << 20;
+const MAX_FOLDER_DEPTH: usize = 8;
 
+/// Whether students may see a file of a lab.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Secrecy {
+    /// Hand-outs have the file as it is.
     Public,
     /// The staff's version of a file that students hand in. In a hand-out, it is the starter.
     Solution,
+    /// Hand-outs leave the file out.
     Secret,
 }
 
+/// A file that the runs of a lab can read.
 #[derive(Clone, Debug)]
 pub struct LabFile {
-    /// Where the manifest names it. Empty for a file that is only included.
+    /// The keys under which the manifest names the file. A file that is only included has none.
     pub keys: Vec<String>,
     pub path: PathBuf,
     pub secrecy: Secrecy,
 }
 
-/// The file's own name.
-pub(super) fn name_of(path: &Path) -> String {
+/// Gives the last part of a path, or nothing for a path such as `..`.
+pub(crate) fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn under(folder: &Path, depth: usize) -> Vec<PathBuf> {
+/// Lists the files in a folder and its subfolders, in order and without hidden ones.
+fn files_under(folder: &Path, depth: usize) -> Vec<PathBuf> {
     let mut paths = Vec::from_iter(
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()),
     );
     paths.retain(|path| !name_of(path).starts_with('.'));
     paths.sort();
-    let files = |path: PathBuf| match path.is_dir() {
-        true if depth < 8 => under(&path, depth + 1),
-        true => Vec::new(),
-        false => vec![path],
-    };
-    paths.into_iter().flat_map(files).collect()
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path);
+        } else if depth < MAX_FOLDER_DEPTH {
+            files.extend(files_under(&path, depth + 1));
+        }
+    }
+    files
 }
 
-/// What a shader may include from beside itself, whether or not the preprocessor gets there.
+/// Lists the files beside a shader that it has an `#include` for, whether or not the preprocessor
+/// gets to that line.
 fn included(shader: &Path) -> Vec<PathBuf> {
-    let text = read_text(shader, MAX_SHADER_BYTES).unwrap_or_default();
+    // A file that is no text, such as an array of inputs, includes nothing.
+    let Ok(text) = read_text(shader, MAX_SHADER_BYTES) else { return Vec::new() };
     let target = |line: &str| {
         let quoted = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
         shader.parent()?.join(quoted.split('"').nth(1)?).canonicalize().ok()
@@ -55,7 +67,8 @@ fn included(shader: &Path) -> Vec<PathBuf> {
 }
 
 impl Lab {
-    /// Those that the manifest names, as it spells them: shaders, plans and data.
+    /// Lists the shaders, plans and data that the manifest names, with their paths as it spells
+    /// them.
     fn named_files(&self) -> Vec<LabFile> {
         let file = |keys: &[&str], path: &PathBuf, secrecy| LabFile {
             keys: keys.iter().map(|&key| key.into()).collect(),
@@ -92,13 +105,14 @@ impl Lab {
         files
     }
 
-    /// All that a run can read but the manifest and the plug-in, with absolute paths.
+    /// Lists all that a run can read, except the manifest and the plug-in, with absolute paths.
     pub fn files(&self) -> Vec<LabFile> {
         let absolute =
             |path: &Path| self.folder.join(path).canonicalize().unwrap_or(self.folder.join(path));
         let mut files = self.named_files();
         files.iter_mut().for_each(|file| file.path = absolute(&file.path));
-        let public = self.manifest.include.iter().flat_map(|folder| under(&absolute(folder), 0));
+        let public =
+            self.manifest.include.iter().flat_map(|folder| files_under(&absolute(folder), 0));
         files.extend(public.map(|path| LabFile {
             keys: Vec::new(),
             path,
@@ -124,50 +138,55 @@ impl Lab {
         files
     }
 
-    /// The names of the files that a student hands in.
+    /// Gives the names of the files that a student hands in.
     pub fn student_files(&self) -> Vec<String> {
         let files = self.named_files().into_iter().filter(|file| file.secrecy == Secrecy::Solution);
         files.map(|file| name_of(&file.path)).collect()
     }
 
-    pub(super) fn check_files(&self) -> Result<(), FileError> {
-        let (manifest, named) = (&self.manifest, self.named_files());
-        let others = [
-            ("plugin", manifest.plugin.as_slice()),
-            ("manual", manifest.manual.as_slice()),
-            ("include", &manifest.include),
-        ];
-        let others = others
-            .into_iter()
-            .flat_map(|(key, paths)| paths.iter().map(move |path| (vec![key.to_owned()], path)));
-        for (keys, path) in others.chain(named.iter().map(|file| (file.keys.clone(), &file.path))) {
-            if !self.folder.join(path).exists() {
-                let message = format!(
-                    "`{}` does not exist; paths start at the manifest's folder",
-                    path.display()
-                );
-                return Err(self.document.error(&keys, &message));
+    /// Checks that the manifest's files exist, and that no secret one is within a student's reach.
+    pub(crate) fn check_files(&self) -> Result<(), KeyError> {
+        let manifest = &self.manifest;
+        // Gives the real path of a file that must exist.
+        let find = |keys: &[&str], path: &Path| {
+            self.folder.join(path).canonicalize().or_else(|_| {
+                let path = path.display();
+                refuse(
+                    keys,
+                    format!("`{path}` does not exist; paths start at the manifest's folder"),
+                )
+            })
+        };
+        for (key, path) in [("plugin", &manifest.plugin), ("manual", &manifest.manual)] {
+            if let Some(path) = path {
+                find(&[key], path)?;
             }
         }
+        let public_folders = manifest.include.iter().map(|folder| find(&["include"], folder));
+        let public_folders = public_folders.collect::<Result<Vec<_>, _>>()?;
 
-        let real = |path: &Path| self.folder.join(path).canonicalize().unwrap_or_default();
-        let mut names = Vec::new();
-        for file in named.iter().filter(|file| file.secrecy != Secrecy::Public) {
+        let mut student_names = Vec::new();
+        for file in self.named_files() {
+            let keys = Vec::from_iter(file.keys.iter().map(String::as_str));
+            let path = find(&keys, &file.path)?;
             let name = name_of(&file.path);
-            if manifest.include.iter().any(|folder| real(&file.path).starts_with(real(folder))) {
-                let message = format!(
+            let is_in_public_folder = public_folders.iter().any(|folder| path.starts_with(folder));
+            if file.secrecy != Secrecy::Public && is_in_public_folder {
+                let why = format!(
                     "these folders are public, but `{name}` lies in one; move it, or what is included"
                 );
-                return Err(self.document.error(&["include"], &message));
+                return refuse(&["include"], why);
             }
-            if file.secrecy == Secrecy::Solution && names.contains(&name) {
-                return Err(self.document.error(
-                    &file.keys,
-                    &format!("two of the student's files are called `{name}`"),
-                ));
+            if file.secrecy == Secrecy::Solution {
+                if student_names.contains(&name) {
+                    return refuse(
+                        &keys,
+                        format!("two of the student's files are called `{name}`"),
+                    );
+                }
+                student_names.push(name);
             }
-            names.extend((file.secrecy == Secrecy::Solution).then_some(name));
         }
-        manifest.plan.iter().try_for_each(|plan| plan.check_syntax(&self.folder, &self.document))
+        Ok(())
     }
 }

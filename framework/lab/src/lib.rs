@@ -5,26 +5,27 @@
 
 mod constraint;
 mod course;
-mod criterion;
 pub mod data;
 pub mod embedded_course;
 mod error;
 mod expression;
 mod files;
 mod grading;
-mod hint;
+mod key_error;
 mod manifest;
 pub mod number;
 mod param;
 pub mod plan;
+mod plan_check;
 mod plot;
-#[cfg(test)]
-mod properties;
-mod range;
 mod requirement;
 pub mod schema;
+mod schema_forms;
 mod submission;
 mod sweep;
+#[cfg(test)]
+mod tests;
+mod unknown_name;
 mod unmodelled;
 
 use std::path::{Path, PathBuf};
@@ -32,35 +33,32 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use vklab_files::FileError;
 use vklab_files::yaml::Document;
-use vklab_results::View;
+use vklab_results::{Params, View};
 
 pub use self::course::Course;
-pub use self::criterion::{Criterion, Level, Levels, Ramp, Test};
 pub use self::error::{Error, Result};
-pub(crate) use self::expression::is_name;
-pub use self::expression::{Evaluator, Expression};
+pub use self::expression::{Evaluator, Expression, ExpressionError, GOLDEN, as_floats};
 pub use self::files::{LabFile, Secrecy};
-pub use self::grading::{Credit, GradedCase, Grading};
-pub use self::hint::Hint;
+pub use self::grading::{Credit, Criterion, GradedCase, Grading, Hint, Level, Levels, Ramp, Test};
+use self::key_error::AtKeys;
+pub use self::key_error::KeyError;
 pub use self::manifest::{Manifest, Output, Tolerance};
 pub use self::param::{Param, ParamType};
-pub(crate) use self::requirement::of_floats;
-pub use self::requirement::{CLEAN, CORRECT, Clause, GOLDEN, Requirement, as_floats};
-pub use self::submission::PARAMS;
-pub use self::submission::{ShaderFile, Submission};
-pub use self::sweep::Axes;
-pub use self::sweep::QUICK;
-pub use self::sweep::{FULL, MODEL};
+pub use self::requirement::{CLEAN, CORRECT, Clause, Comparison, Requirement};
+pub use self::submission::{PARAMS, ShaderFile, Submission};
+pub use self::sweep::{Axes, Expansion, FULL, MODEL, QUICK};
+pub use self::unknown_name::UnknownName;
 
+/// The name of the file that describes a lab.
 pub const MANIFEST: &str = "experiment.yaml";
 
-/// A manifest that has been checked.
+/// A lab whose manifest has been read and checked.
 pub struct Lab {
     pub folder: PathBuf,
     pub manifest: Manifest,
     pub params: IndexMap<String, Param>,
     pub grading: Option<Grading>,
-    /// For errors that are found later, and for hand-outs.
+    /// The manifest's text. Hand-outs are cut from it, and later errors find their lines in it.
     pub document: Document,
     constraints: Vec<Expression>,
     sweeps: IndexMap<String, Vec<Axes>>,
@@ -72,43 +70,65 @@ impl Lab {
         let folder = std::path::absolute(folder)
             .map_err(|error| FileError::io(folder, "find it", &error))?;
         let lab = Self::read(document, folder)?;
-        lab.check_files()?;
+        lab.check_files().map_err(|error| error.locate(&lab.document))?;
+        if let Some(plan) = &lab.manifest.plan {
+            plan.check_syntax(&lab.folder, &lab.document)?;
+        }
         Ok(lab)
     }
 
-    fn read(owned: Document, folder: PathBuf) -> std::result::Result<Self, FileError> {
-        let document = &owned;
-        let manifest = Manifest::read(document)?;
-        let mut params = IndexMap::new();
-        for (name, declared) in &manifest.params {
-            params.insert(name.clone(), Param::read(document, name, declared)?);
+    /// Reads a manifest and checks all that needs no other file.
+    pub fn read(document: Document, folder: PathBuf) -> std::result::Result<Self, FileError> {
+        let mut lab = Self {
+            folder,
+            manifest: Manifest::read(&document)?,
+            params: IndexMap::new(),
+            grading: None,
+            document,
+            constraints: Vec::new(),
+            sweeps: IndexMap::new(),
+        };
+        lab.read_sections().map_err(|error| error.locate(&lab.document))?;
+        Ok(lab)
+    }
+
+    /// Fills the fields that are derived from the manifest.
+    fn read_sections(&mut self) -> std::result::Result<(), KeyError> {
+        let manifest = &self.manifest;
+        for (name, entry) in &manifest.params {
+            let param = Param::read(name, entry).map_err(|error| error.under(&["params", name]))?;
+            self.params.insert(name.clone(), param);
         }
-        let defaults =
-            params.iter().map(|(name, param)| (name.clone(), param.default.clone())).collect();
-        let constraints = constraint::read_all(document, &manifest.constraints, &defaults)?;
-        manifest.plan.iter().try_for_each(|plan| plan.check(document, &manifest, &defaults))?;
-        let grading = manifest
-            .grading
-            .as_ref()
-            .map(|declared| Grading::read(document, declared, &params))
-            .transpose()?;
-        let mut sweeps = IndexMap::new();
+        let defaults = self.defaults();
+        self.constraints = constraint::read_all(&manifest.constraints, &defaults)?;
+        if let Some(plan) = &manifest.plan {
+            plan_check::check(plan, manifest, &defaults).map_err(|error| error.under(&["plan"]))?;
+        }
+        if let Some(section) = &manifest.grading {
+            let grading = Grading::read(section, &self.params);
+            self.grading = Some(grading.map_err(|error| error.under(&["grading"]))?);
+        }
         for (name, parts) in &manifest.sweeps {
-            sweeps.insert(name.clone(), sweep::read(document, name, parts, &params)?);
+            let sweep = sweep::read(parts, &self.params);
+            self.sweeps
+                .insert(name.clone(), sweep.map_err(|error| error.under(&["sweeps", name]))?);
         }
         for (index, plot) in manifest.plots.iter().enumerate() {
-            plot::check(document, index, plot, &params)?;
+            plot::check(plot, &self.params)
+                .map_err(|error| error.under(&["plots", &index.to_string()]))?;
         }
-        let lab = Self { folder, manifest, params, grading, document: owned, constraints, sweeps };
-        lab.check_unmodelled_effects(&defaults)?;
-        for case in lab.grading.iter().flat_map(|grading| &grading.cases) {
-            let keys = ["grading", if case.is_hidden { "hidden" } else { "cases" }, &case.name];
-            lab.case(&Axes::new(), &case.settings)
-                .map_err(|error| lab.document.error(&keys, &error.to_string()))?;
+        unmodelled::check_all(&manifest.not_modelled, &defaults)?;
+        for case in self.grading.iter().flat_map(|grading| &grading.cases) {
+            self.case(&Axes::new(), &case.settings).at(&["grading", case.section(), &case.name])?;
         }
-        Ok(lab)
+        Ok(())
     }
 
+    fn defaults(&self) -> Params {
+        self.params.iter().map(|(name, param)| (name.clone(), param.default.clone())).collect()
+    }
+
+    /// Says how the results of this lab are shown.
     pub fn view(&self) -> View {
         let sizes = self.params.iter().filter(|(_, param)| param.kind == ParamType::Size);
         let Manifest { columns, plots, .. } = &self.manifest;
@@ -117,17 +137,5 @@ impl Lab {
             sizes: sizes.map(|(name, _)| name.clone()).collect(),
             plots: plots.clone(),
         }
-    }
-}
-
-/// Property tests try the same inputs on every run.
-#[cfg(test)]
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config {
-        cases,
-        rng_seed,
-        failure_persistence: None,
-        ..Default::default()
     }
 }

@@ -11,9 +11,13 @@ use vklab_files::FileError;
 use vklab_files::yaml::{Document, Value, scalar_text};
 use vklab_results::{Cache, Plot};
 
-use super::param::ParamEntry;
-use super::schema::{OneOrMore, Single};
+use crate::grading::GradingSection;
+use crate::key_error::{KeyError, refuse};
 use crate::number;
+use crate::param::ParamEntry;
+use crate::plan::section::PlanSection;
+use crate::schema_forms::{OneOrMore, Single};
+use crate::unmodelled::UnmodelledEffect;
 
 const FORMAT: u64 = 1;
 const MAX_SWEEPS: usize = 64;
@@ -24,22 +28,22 @@ const MAX_SWEEPS: usize = 64;
 pub struct Manifest {
     #[schemars(range(min = 1, max = FORMAT))]
     pub format: u64,
-    /// In a course, also the name of the lab's folder.
+    /// The lab's name. In a course, its folder has this name too.
     pub name: String,
     pub title: String,
-    /// Of the course; a hand-out can stop at one.
+    /// The week of the course in which the lab is set. A hand-out can leave out later weeks.
     pub week: Option<u32>,
-    /// The staff's copy has more: solutions, secret shaders and hidden cases.
+    /// This is a copy for students, without the solutions, secret shaders and hidden cases.
     #[serde(default)]
     pub handout: bool,
     /// A crate, a C file or a built library.
     pub plugin: Option<PathBuf>,
     /// The host's side as YAML, in place of a plug-in or beside one.
-    pub plan: Option<crate::plan::section::PlanSection>,
-    pub(super) grading: Option<super::grading::GradingSection>,
+    pub plan: Option<PlanSection>,
+    pub(crate) grading: Option<GradingSection>,
     /// A Markdown file, which `vklab start` gives the student.
     pub manual: Option<PathBuf>,
-    /// Devices in each case: 1, or 2 for every ordered pair.
+    /// The number of devices in each case: 1, or 2 for every ordered pair.
     #[serde(default = "one")]
     pub devices: usize,
     #[serde(default)]
@@ -48,15 +52,16 @@ pub struct Manifest {
     #[serde(default)]
     pub include: Vec<PathBuf>,
     #[serde(default)]
-    pub(super) params: IndexMap<String, ParamEntry>,
+    pub(crate) params: IndexMap<String, ParamEntry>,
     /// Conditions on the parameters. A case that breaks one is left out.
     #[serde(default)]
     pub constraints: Vec<String>,
-    /// The defaults are `full` on a discrete GPU, `model` on the model, and else `quick`.
+    /// Named sets of cases. A run takes `full` on a discrete GPU, `model` on the model, and else
+    /// `quick`.
     #[schemars(with = "IndexMap<String, OneOrMore<IndexMap<String, OneOrMore<Single>>>>")]
     #[serde(default)]
     pub sweeps: IndexMap<String, Value>,
-    /// What each case is checked by.
+    /// The buffers that are checked in each case.
     pub outputs: IndexMap<String, Output>,
     #[serde(default)]
     pub timing: Timing,
@@ -67,26 +72,28 @@ pub struct Manifest {
     pub plots: Vec<Plot>,
     /// Effects of the lab that the model cannot show. Its results say so.
     #[serde(default)]
-    pub(super) not_modelled: Vec<super::unmodelled::UnmodelledEffect>,
+    pub(crate) not_modelled: Vec<UnmodelledEffect>,
 }
 
 fn one() -> usize {
     1
 }
 
+/// A shader of the lab, and who may see or replace it.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ShaderEntry {
-    /// A hand-out has none for a secret shader.
+    /// The shader's file. A hand-out has none for a secret shader.
     pub path: Option<PathBuf>,
-    /// It gives the task away.
+    /// The shader would give the task away, so hand-outs leave it out.
     #[serde(default)]
     pub secret: bool,
-    /// A submission replaces it.
+    /// A submission replaces this shader.
     #[serde(default)]
     pub student: bool,
 }
 
+/// A buffer that is checked: the type of its elements, and how far they may be off.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Output {
@@ -104,11 +111,12 @@ pub struct Tolerance {
     pub relative: f64,
 }
 
+/// How the lab's cases are timed.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Timing {
     pub cache: Cache,
-    /// The longest to sample one measurement, such as 300ms.
+    /// The longest time to spend on sampling one measurement, such as 300ms.
     #[schemars(with = "Option<Single>")]
     #[serde(deserialize_with = "duration")]
     pub budget: Option<Duration>,
@@ -119,12 +127,12 @@ pub struct Timing {
 }
 
 fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
-    let text = scalar_text(&Value::deserialize(deserializer)?);
-    text.and_then(|text| number::duration(&text)).map(Some).map_err(de::Error::custom)
+    let text = scalar_text(&Value::deserialize(deserializer)?).map_err(de::Error::custom)?;
+    number::duration(&text).map(Some).map_err(de::Error::custom)
 }
 
 impl Manifest {
-    pub(super) fn read(document: &Document) -> Result<Self, FileError> {
+    pub(crate) fn read(document: &Document) -> Result<Self, FileError> {
         // A later format may have keys that this one lacks, so the number is judged first.
         if let Some(format) =
             document.tree().get("format").and_then(Value::as_u64).filter(|&format| format != FORMAT)
@@ -135,50 +143,46 @@ impl Manifest {
             return Err(document.error(&["format"], &message));
         }
         let manifest: Self = document.parse()?;
+        manifest.check().map_err(|error| error.locate(document))?;
+        Ok(manifest)
+    }
+
+    fn check(&self) -> Result<(), KeyError> {
         let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
-        if manifest.name.is_empty() || !manifest.name.chars().all(is_plain) {
-            return Err(document
-                .error(&["name"], "a lab's name has only ASCII letters, digits, `-` and `_`"));
+        if self.name.is_empty() || !self.name.chars().all(is_plain) {
+            return refuse(&["name"], "a lab's name has only ASCII letters, digits, `-` and `_`");
         }
-        if !(1..=2).contains(&manifest.devices) {
-            return Err(
-                document.error(&["devices"], "expected 1, or 2 for every ordered pair of devices")
-            );
+        if !(1..=2).contains(&self.devices) {
+            return refuse(&["devices"], "expected 1, or 2 for every ordered pair of devices");
         }
-        if manifest.plugin.is_none()
-            && manifest.plan.as_ref().is_none_or(|plan| plan.when.is_some())
-        {
-            let message = "missing key `plugin`; a lab needs one, or a `plan` for all its cases";
-            return Err(document.error::<&str>(&[], message));
+        if self.plugin.is_none() && self.plan.as_ref().is_none_or(|plan| plan.when.is_some()) {
+            let why = "missing key `plugin`; a lab needs one, or a `plan` for all its cases";
+            return refuse(&[], why);
         }
-        for (name, shader) in &manifest.shaders {
-            if shader.path.is_none() && !(manifest.handout && shader.secret) {
-                return Err(document.error(&["shaders", name], "missing key `path`"));
+        for (name, shader) in &self.shaders {
+            if shader.path.is_none() && !(self.handout && shader.secret) {
+                return refuse(&["shaders", name], "missing key `path`");
             }
             if shader.student && shader.secret {
-                let message =
+                let why =
                     "a student's shader is handed out as its starter, so it cannot be `secret`";
-                return Err(document.error(&["shaders", name, "secret"], message));
+                return refuse(&["shaders", name, "secret"], why);
             }
         }
-        if manifest.sweeps.len() > MAX_SWEEPS {
-            let message = format!("more than {MAX_SWEEPS} sweeps, which is the limit");
-            return Err(document.error(&["sweeps"], &message));
+        if self.sweeps.len() > MAX_SWEEPS {
+            let why = format!("more than {MAX_SWEEPS} sweeps, which is the limit");
+            return refuse(&["sweeps"], why);
         }
-        if manifest.outputs.is_empty() {
-            return Err(document.error(&["outputs"], "a lab checks at least one output"));
+        if self.outputs.is_empty() {
+            return refuse(&["outputs"], "a lab checks at least one output");
         }
-        for (name, Output { tolerance, .. }) in &manifest.outputs {
-            if ![tolerance.absolute, tolerance.relative]
-                .iter()
-                .all(|part| part.is_finite() && *part >= 0.0)
-            {
-                return Err(document.error(
-                    &["outputs", name, "tolerance"],
-                    "expected finite numbers of at least 0",
-                ));
+        let is_valid = |bound: f64| bound.is_finite() && bound >= 0.0;
+        for (name, Output { tolerance, .. }) in &self.outputs {
+            if !is_valid(tolerance.absolute) || !is_valid(tolerance.relative) {
+                let why = "expected finite numbers of at least 0";
+                return refuse(&["outputs", name, "tolerance"], why);
             }
         }
-        Ok(manifest)
+        Ok(())
     }
 }

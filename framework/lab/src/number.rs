@@ -3,60 +3,83 @@
 use std::time::Duration;
 
 use vklab_device::Number;
+use vklab_files::describe_character;
 
-/// Reads a number, with a unit of size if it has one.
-pub fn parse(text: &str) -> Result<Number, String> {
-    let plain: String =
-        text.trim().replace('\u{2212}', "-").chars().filter(|c| *c != '_').collect();
-    let not_a_number = || match plain.chars().find(|c| !c.is_ascii() && !c.is_whitespace()) {
-        Some(pasted) => {
-            format!("`{text}` is not a number: it has {}", vklab_files::describe_character(pasted))
-        }
-        None => format!("`{text}` is not a number; write one such as 1000, 1e6, 2^20 or 64MiB"),
-    };
-    let too_large = || format!("`{text}` is too large");
-    if let Some(digits) = plain.strip_prefix("0x") {
-        return u64::from_str_radix(digits, 16)
-            .map(|value| Number::Int(value.into()))
-            .map_err(|_| not_a_number());
-    }
-    if let Some((base, power)) = plain.split_once('^') {
-        let (Ok(base), Ok(power)) = (base.trim().parse::<u64>(), power.trim().parse()) else {
-            return Err(not_a_number());
-        };
-        return base
-            .checked_pow(power)
-            .map(|value| Number::Int(value.into()))
-            .ok_or_else(too_large);
-    }
+/// A text that is not the number that was asked for.
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("`{text}` {kind}")]
+pub struct NumberError {
+    pub text: String,
+    pub kind: NumberErrorKind,
+}
 
-    let digits = plain.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let (unit, digits) = (&plain[digits.len()..], digits.trim());
-    let value: f64 = digits.parse().map_err(|_| not_a_number())?;
-    if matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..]) {
-        return Err(format!(
-            "`{text}` starts with a zero; a comma separates values, so write 1000 or 1_000, not 1,000"
-        ));
-    }
-    let scale = match scale(&unit.to_lowercase()) {
-        Some(scale) => scale,
-        None if ["k", "m", "g"].contains(&unit.to_lowercase().as_str()) => {
-            let letter = unit.to_uppercase();
-            return Err(format!(
-                "`{text}` is ambiguous; write {digits}{letter}i for powers of 1024, or {digits}{letter}B for powers of 1000"
-            ));
-        }
-        None => return Err(not_a_number()),
-    };
-    match digits.parse::<i128>() {
-        Ok(whole) => whole.checked_mul(scale.into()).map(Number::Int).ok_or_else(too_large),
-        Err(_) => Some(value * scale as f64)
-            .filter(|value| value.is_finite())
-            .map(Number::Float)
-            .ok_or_else(too_large),
+/// What is wrong with the text of a [`NumberError`]. Each message follows that text.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum NumberErrorKind {
+    #[error("is not a number; write one such as 1000, 1e6, 2^20 or 64MiB")]
+    NotANumber,
+    #[error("is not a number: it has {}", describe_character(*.0))]
+    NotAscii(char),
+    #[error("is too large")]
+    TooLarge,
+    #[error("starts with a zero; a comma separates values, so write 1000 or 1_000, not 1,000")]
+    LeadingZero,
+    #[error(
+        "is ambiguous; write {digits}{prefix}i for powers of 1024, or {digits}{prefix}B for powers of 1000"
+    )]
+    AmbiguousUnit { digits: String, prefix: String },
+    #[error("is not a whole number")]
+    NotWhole,
+    #[error("is out of range")]
+    OutOfRange,
+    #[error("is not a time such as 250ms, 2s or 5min")]
+    NotATime,
+}
+
+impl NumberErrorKind {
+    fn of(self, text: &str) -> NumberError {
+        NumberError { text: text.into(), kind: self }
     }
 }
 
+/// Reads a number, with a unit of size if it has one.
+pub fn parse(text: &str) -> Result<Number, NumberError> {
+    let plain = text.trim().replace('\u{2212}', "-").replace('_', "");
+    let not_a_number = || match plain.chars().find(|c| !c.is_ascii() && !c.is_whitespace()) {
+        Some(pasted) => NumberErrorKind::NotAscii(pasted).of(text),
+        None => NumberErrorKind::NotANumber.of(text),
+    };
+    let too_large = || NumberErrorKind::TooLarge.of(text);
+    if let Some(digits) = plain.strip_prefix("0x") {
+        let value = u64::from_str_radix(digits, 16).map_err(|_| not_a_number())?;
+        return Ok(Number::Int(value.into()));
+    }
+    if let Some((base, power)) = plain.split_once('^') {
+        let base: u64 = base.trim().parse().map_err(|_| not_a_number())?;
+        let power = power.trim().parse().map_err(|_| not_a_number())?;
+        return Ok(Number::Int(base.checked_pow(power).ok_or_else(too_large)?.into()));
+    }
+
+    let before_unit = plain.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let unit = plain[before_unit.len()..].to_lowercase();
+    let digits = before_unit.trim();
+    let value: f64 = digits.parse().map_err(|_| not_a_number())?;
+    if matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..]) {
+        return Err(NumberErrorKind::LeadingZero.of(text));
+    }
+    if ["k", "m", "g"].contains(&unit.as_str()) {
+        let prefix = unit.to_uppercase();
+        return Err(NumberErrorKind::AmbiguousUnit { digits: digits.into(), prefix }.of(text));
+    }
+    let scale = scale(&unit).ok_or_else(not_a_number)?;
+    if let Ok(whole) = digits.parse::<i128>() {
+        return whole.checked_mul(scale.into()).map(Number::Int).ok_or_else(too_large);
+    }
+    let value = value * scale as f64;
+    if value.is_finite() { Ok(Number::Float(value)) } else { Err(too_large()) }
+}
+
+/// Gives the bytes in a unit, which is in lower case.
 fn scale(unit: &str) -> Option<u64> {
     let mut letters = unit.chars();
     let Some(prefix) = letters.next().filter(|_| unit != "b") else { return Some(1) };
@@ -69,28 +92,26 @@ fn scale(unit: &str) -> Option<u64> {
 }
 
 /// Reads a whole number that fits `T`.
-pub fn whole<T: TryFrom<i128>>(text: &str) -> Result<T, String> {
+pub fn whole<T: TryFrom<i128>>(text: &str) -> Result<T, NumberError> {
     let value = match parse(text)? {
         Number::Int(value) => value,
         // A decimal fraction times a unit can miss the whole number by a rounding.
         Number::Float(value) if (value - value.round()).abs() <= value.abs() * f64::EPSILON => {
             value.round() as i128
         }
-        Number::Float(_) => return Err(format!("`{text}` is not a whole number")),
+        Number::Float(_) => return Err(NumberErrorKind::NotWhole.of(text)),
     };
-    value.try_into().map_err(|_| format!("`{text}` is out of range"))
+    value.try_into().map_err(|_| NumberErrorKind::OutOfRange.of(text))
 }
 
 /// Reads seconds, or a time such as `250ms`, `2s` or `5min`.
-pub fn duration(text: &str) -> Result<Duration, String> {
+pub fn duration(text: &str) -> Result<Duration, NumberError> {
     let units = [("ms", 1e-3), ("min", 60.0), ("s", 1.0), ("", 1.0)];
     let seconds = units.iter().find_map(|(unit, scale)| {
         Some(text.trim().strip_suffix(unit)?.trim().replace('_', "").parse::<f64>().ok()? * scale)
     });
     let seconds = seconds.filter(|seconds| (0.0..=1e6).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or_else(|| format!("`{text}` is not a time such as 250ms, 2s or 5min"))
+    seconds.map(Duration::from_secs_f64).ok_or_else(|| NumberErrorKind::NotATime.of(text))
 }
 
 #[cfg(test)]
@@ -131,7 +152,7 @@ mod tests {
             ("“8”", "curly quote"),
         ];
         for (text, reason) in reasons {
-            assert!(whole::<i64>(text).unwrap_err().contains(reason), "{text}");
+            assert!(whole::<i64>(text).unwrap_err().to_string().contains(reason), "{text}");
         }
     }
 }

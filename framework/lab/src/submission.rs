@@ -6,35 +6,41 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use vklab_files::yaml::{Document, Value, scalar_text};
-use vklab_files::{FileError, unknown};
+use vklab_files::FileError;
+use vklab_files::yaml::{Document, Value};
 use vklab_shader::Includes;
 
-use super::{Axes, Lab};
+use crate::files::name_of;
+use crate::key_error::{AtKeys, KeyError, refuse};
+use crate::sweep::Axes;
+use crate::{Lab, UnknownName};
 
 /// The file in which a submission sets the tunable parameters.
 pub const PARAMS: &str = "params.yaml";
 
+/// Where a run finds a shader, and what that shader may include.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ShaderFile {
     pub path: PathBuf,
     pub includes: Includes,
-    /// It gives the task away, so this run does not have it.
+    /// The shader would give the task away, so this run may not use it.
     pub withheld: bool,
 }
 
+/// The shaders, plan and tuned parameters that a run uses: a student's, or else the lab's own.
 pub struct Submission {
     pub shaders: IndexMap<String, ShaderFile>,
-    /// The lab's own, whatever was submitted.
+    /// The lab's own shaders, whatever was submitted.
     pub staff_shaders: IndexMap<String, ShaderFile>,
-    /// Where the lab's plan is a file of its own.
+    /// The plan's file, unless the lab has no plan or has it in the manifest.
     pub plan: Option<PathBuf>,
+    /// The values that `params.yaml` gives to tunable parameters.
     pub tuned: Axes,
 }
 
 impl Submission {
-    /// With a folder, its files replace the lab's `student` ones. Unless `is_trusted`, the lab's
-    /// solutions and secret shaders are withheld.
+    /// Reads a submission. The files of `folder` replace the lab's `student` ones. Unless
+    /// `is_trusted`, the lab's solutions and secret shaders are withheld.
     pub fn read(lab: &Lab, folder: Option<&Path>, is_trusted: bool) -> Result<Self, FileError> {
         if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
             return Err(FileError::new(folder, "--submission needs a folder, and this is none"));
@@ -48,11 +54,13 @@ impl Submission {
         let folders: Vec<_> =
             lab.manifest.include.iter().map(|include| lab.folder.join(include)).collect();
         let submitted = |path: &Path, student: bool| match folder.filter(|_| student) {
-            Some(folder) => own_file(folder, Path::new(path.file_name().unwrap_or_default())),
+            Some(folder) => own_file(folder, Path::new(&name_of(path))),
             None => Ok(lab.folder.join(path)),
         };
-        let (mut shaders, mut staff_shaders) = (IndexMap::new(), IndexMap::new());
+        let mut shaders = IndexMap::new();
+        let mut staff_shaders = IndexMap::new();
         for (name, shader) in &lab.manifest.shaders {
+            // A hand-out's secret shader has no path. It is withheld, so nothing opens it.
             let path = shader.path.clone().unwrap_or_default();
             let has_secrets = is_trusted && !lab.manifest.handout;
             let own = ShaderFile {
@@ -78,12 +86,12 @@ impl Submission {
         let params = Path::new(PARAMS);
         let tuned = folder
             .filter(|folder| folder.join(params).exists() || misnamed(folder, params).is_some())
-            .map(|folder| tuned(lab, &own_file(folder, params)?));
+            .map(|folder| read_tuned(lab, &own_file(folder, params)?));
         Ok(Self { shaders, staff_shaders, plan, tuned: tuned.transpose()?.unwrap_or_default() })
     }
 }
 
-/// A file of the submission that is no link to elsewhere.
+/// Finds a file of the submission, and checks that it is no link to a file outside.
 fn own_file(folder: &Path, name: &Path) -> Result<PathBuf, FileError> {
     let path = folder.join(name);
     match (path.canonicalize(), folder.canonicalize()) {
@@ -96,7 +104,8 @@ fn own_file(folder: &Path, name: &Path) -> Result<PathBuf, FileError> {
     }
 }
 
-/// The file under a name that an editor or a habit gives it: in other case, as `.yml`, or with `.txt`.
+/// Finds the file under a name that an editor or a habit gives it: in another case, as `.yml`, or
+/// with `.txt`.
 fn misnamed(folder: &Path, name: &Path) -> Option<PathBuf> {
     let plain = |name: &OsStr| {
         name.to_string_lossy().to_lowercase().trim_end_matches(".txt").replace(".yml", ".yaml")
@@ -106,16 +115,23 @@ fn misnamed(folder: &Path, name: &Path) -> Option<PathBuf> {
     alike.min().map(|found| folder.join(found))
 }
 
-fn tuned(lab: &Lab, path: &Path) -> Result<Axes, FileError> {
+fn read_tuned(lab: &Lab, path: &Path) -> Result<Axes, FileError> {
     let document = Document::load(path)?;
-    let given: Option<IndexMap<String, Value>> = document.parse()?;
-    let tunable = || lab.params.iter().filter(|(_, param)| param.tunable);
-    let read = |(name, value): (String, Value)| {
-        let param = tunable().find(|(known, _)| **known == name).map(|(_, param)| param);
-        let param = param
-            .ok_or_else(|| unknown("tunable parameter", &name, tunable().map(|(name, _)| name)));
-        let value = param.and_then(|param| param.value(&scalar_text(&value)?));
-        value.map(|value| (name.clone(), vec![value])).map_err(|why| document.error(&[&name], &why))
-    };
-    given.into_iter().flatten().map(read).collect()
+    // An empty file sets nothing.
+    let written: Option<IndexMap<String, Value>> = document.parse()?;
+    tuned_values(lab, written.unwrap_or_default()).map_err(|error| error.locate(&document))
+}
+
+fn tuned_values(lab: &Lab, written: IndexMap<String, Value>) -> Result<Axes, KeyError> {
+    let mut tuned = Axes::new();
+    for (name, value) in written {
+        let Some(param) = lab.params.get(&name).filter(|param| param.tunable) else {
+            let tunable =
+                lab.params.iter().filter(|(_, param)| param.tunable).map(|(name, _)| name);
+            return refuse(&[&name], UnknownName::new("tunable parameter", &name, tunable));
+        };
+        let value = param.value_of_yaml(&value).at(&[&name])?;
+        tuned.insert(name, vec![value]);
+    }
+    Ok(tuned)
 }

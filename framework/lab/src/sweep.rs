@@ -3,90 +3,87 @@
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
-use vklab_files::yaml::{Document, Value, scalar_text};
-use vklab_files::{FileError, unknown};
+use vklab_files::unknown;
+use vklab_files::yaml::Value;
 use vklab_results::{ParamValue, Params};
 
-use super::{Evaluator, Lab, Param, ParamType};
-use crate::{Error, Result};
+use crate::expression::Evaluator;
+use crate::key_error::{AtKeys, KeyError, refuse};
+use crate::param::{self, MAX_CASES, Param, ParamType, ValueError};
+use crate::{Error, Lab, Result};
 
-// The sweeps that are the default: on a discrete GPU, on the model, and elsewhere.
+/// The default sweep on a discrete GPU.
 pub const FULL: &str = "full";
+/// The default sweep on the model.
 pub const MODEL: &str = "model";
+/// The default sweep on any other device.
 pub const QUICK: &str = "quick";
-
-pub(super) const MAX_CASES: usize = 10_000;
 
 /// The values of some parameters. Its cases are all their combinations, the last changing fastest.
 pub type Axes = IndexMap<String, Vec<ParamValue>>;
 
+/// The cases of a sweep that meet the lab's constraints.
 pub struct Expansion {
     pub cases: Vec<Params>,
     /// How many combinations each constraint left out.
     pub dropped: IndexMap<String, usize>,
 }
 
-/// A sweep is one set of axes, or a list of them.
-pub(super) fn read(
-    document: &Document,
-    sweep: &str,
-    parts: &Value,
+/// Reads a sweep, which is one set of axes or a list of them.
+pub(crate) fn read(
+    sweep: &Value,
     params: &IndexMap<String, Param>,
-) -> std::result::Result<Vec<Axes>, FileError> {
+) -> std::result::Result<Vec<Axes>, KeyError> {
+    // Cases are counted after each part, so that no manifest can fill the memory with ranges.
     let mut cases = 0;
-    let mut part = |index: Option<usize>, part: &Value| {
-        let mut keys = vec!["sweeps".to_owned(), sweep.to_owned()];
-        keys.extend(index.map(|index| index.to_string()));
-        let axes = part
-            .as_mapping()
-            .ok_or_else(|| document.error(&keys, "expected parameters with their values"))?;
-        let axis = |(name, values): (&Value, &Value)| {
-            let name = scalar_text(name).unwrap_or_default();
-            let items = values.as_sequence().map_or(std::slice::from_ref(values), Vec::as_slice);
-            let texts = items.iter().map(scalar_text).collect::<std::result::Result<Vec<_>, _>>();
-            let values = texts.and_then(|texts| axis(params, &name, &texts));
-            values
-                .map(|values| (name.clone(), values))
-                .map_err(|why| document.error(&[&keys[..], &[name]].concat(), &why))
-        };
-        // Counted as they are read, so that no manifest can fill the memory with ranges.
-        let axes = axes.iter().map(axis).collect::<std::result::Result<Axes, _>>()?;
+    let mut read_part = |part| {
+        let axes = read_axes(part, params)?;
         cases = size(&axes).saturating_add(cases);
-        match cases {
-            ..=MAX_CASES => Ok(axes),
-            _ => Err(document.error(&keys, &too_many(cases))),
-        }
+        if cases > MAX_CASES { refuse(&[], too_many(cases)) } else { Ok(axes) }
     };
-    match parts.as_sequence().filter(|parts| !parts.is_empty()) {
-        Some(parts) => {
-            parts.iter().enumerate().map(|(index, axes)| part(Some(index), axes)).collect()
-        }
-        None => Ok(vec![part(None, parts)?]),
-    }
+    let Some(parts) = sweep.as_sequence().filter(|parts| !parts.is_empty()) else {
+        return Ok(vec![read_part(sweep)?]);
+    };
+    let parts = parts.iter().enumerate();
+    parts
+        .map(|(index, part)| read_part(part).map_err(|it| it.under(&[&index.to_string()])))
+        .collect()
 }
 
+fn read_axes(
+    part: &Value,
+    params: &IndexMap<String, Param>,
+) -> std::result::Result<Axes, KeyError> {
+    let Some(written) = part.as_mapping() else {
+        return refuse(&[], "expected parameters with their values");
+    };
+    let mut axes = Axes::new();
+    for (name, values) in written {
+        let name = param::text_of_yaml(name).at(&[])?;
+        let items = values.as_sequence().map_or(std::slice::from_ref(values), Vec::as_slice);
+        let texts =
+            items.iter().map(param::text_of_yaml).collect::<std::result::Result<Vec<_>, _>>();
+        let values = texts.and_then(|texts| axis(params, &name, &texts)).at(&[&name])?;
+        axes.insert(name, values);
+    }
+    Ok(axes)
+}
+
+fn axis(
+    params: &IndexMap<String, Param>,
+    name: &str,
+    texts: &[impl AsRef<str>],
+) -> std::result::Result<Vec<ParamValue>, ValueError> {
+    param::find(params, name)?.values(texts)
+}
+
+/// Gives the number of combinations.
 fn size(axes: &Axes) -> usize {
     axes.values().map(Vec::len).fold(1, usize::saturating_mul)
 }
 
 fn too_many(cases: usize) -> String {
     format!("this sweep has {cases} cases; the limit is {MAX_CASES}")
-}
-
-fn axis<S: AsRef<str>>(
-    params: &IndexMap<String, Param>,
-    name: &str,
-    texts: &[S],
-) -> std::result::Result<Vec<ParamValue>, String> {
-    let param = params.get(name).ok_or_else(|| unknown("parameter", name, params.keys()))?;
-    let mut values = Vec::new();
-    for text in texts {
-        values.extend(param.values(text.as_ref())?);
-        if values.len() > MAX_CASES {
-            return Err(format!("more than {MAX_CASES} values, which is the limit"));
-        }
-    }
-    if values.is_empty() { Err("expected at least one value".into()) } else { Ok(values) }
 }
 
 impl Lab {
@@ -103,9 +100,10 @@ impl Lab {
             if values.split(',').skip(1).any(names_a_parameter) {
                 return Err(refuse("give each parameter its own --set".into()));
             }
-            let (name, texts) = (name.trim(), values.split(',').collect::<Vec<_>>());
-            if axes.insert(name.into(), axis(&self.params, name, &texts).map_err(refuse)?).is_some()
-            {
+            let name = name.trim();
+            let values = axis(&self.params, name, &Vec::from_iter(values.split(',')))
+                .map_err(|error| refuse(error.to_string()))?;
+            if axes.insert(name.into(), values).is_some() {
                 return Err(refuse(format!(
                     "`{name}` is set twice; give all its values at once, with commas"
                 )));
@@ -114,7 +112,8 @@ impl Lab {
         Ok(axes)
     }
 
-    /// The one that is usual on the device, else `quick`, else the first. A lab may have none.
+    /// Names the sweep to run: the `usual` one for the device, else `quick`, else the first. A lab
+    /// may have none.
     pub fn default_sweep(&self, usual: &'static str) -> Option<&str> {
         [usual, QUICK]
             .into_iter()
@@ -122,7 +121,7 @@ impl Lab {
             .find(|name| self.sweeps.contains_key(*name))
     }
 
-    /// The cases of a sweep, in which `fixed` replaces the sweep's own values.
+    /// Gives the cases of a sweep, in which `fixed` replaces the sweep's own values.
     pub fn expand(&self, sweep: Option<&str>, fixed: &Axes) -> Result<Expansion> {
         let defaults_only = vec![Axes::new()];
         let parts = sweep.map_or(Ok(&defaults_only), |name| {
@@ -141,13 +140,15 @@ impl Lab {
         }
 
         let mut expansion = Expansion { cases: Vec::new(), dropped: IndexMap::new() };
-        let (mut seen, evaluator) = (HashSet::new(), Evaluator::default());
+        let mut seen = HashSet::new();
+        let evaluator = Evaluator::default();
         let all = parts
             .iter()
             .flat_map(|axes| (0..size(axes)).map(move |index| self.combination(axes, index)));
         'cases: for case in all.filter(|case| seen.insert(format!("{case:?}"))) {
             for constraint in &self.constraints {
-                if !evaluator.holds(constraint, &case).map_err(Error::Usage)? {
+                let holds = evaluator.holds(constraint, &case);
+                if !holds.map_err(|error| Error::Usage(error.to_string()))? {
                     *expansion.dropped.entry(constraint.text.clone()).or_default() += 1;
                     continue 'cases;
                 }
@@ -162,8 +163,11 @@ impl Lab {
         }
     }
 
-    /// A choice tells a sweep's parts apart. Where some have one that is `fixed`, the others' values are
-    /// meant for something else.
+    /// Picks the parts of a sweep that are meant for the `fixed` values.
+    ///
+    /// Parts often differ in a parameter of type `choice`, such as the kernel, and each has the
+    /// sizes that suit its choice. If some parts have a choice that is fixed, the others are left
+    /// out.
     fn parts_for<'p>(&self, parts: &'p [Axes], fixed: &Axes) -> Vec<&'p Axes> {
         let mut parts = Vec::from_iter(parts);
         let choices = self.params.iter().filter(|(_, param)| param.kind == ParamType::Choice);
@@ -181,7 +185,8 @@ impl Lab {
         parts
     }
 
-    /// All parameters of one case. Those that it fixes come before a student's `tuned` ones.
+    /// Gives all parameters of one case. A value that the case has `fixed` wins over a student's
+    /// `tuned` one.
     pub fn case(&self, tuned: &Axes, fixed: &Params) -> Result<Params> {
         let fixed = fixed.iter().map(|(name, value)| (name.clone(), vec![value.clone()]));
         Ok(self
@@ -191,8 +196,7 @@ impl Lab {
     }
 
     fn combination(&self, axes: &Axes, mut index: usize) -> Params {
-        let mut case: Params =
-            self.params.iter().map(|(name, param)| (name.clone(), param.default.clone())).collect();
+        let mut case = self.defaults();
         for (name, values) in axes.iter().rev() {
             case.insert(name.clone(), values[index % values.len()].clone());
             index /= values.len();

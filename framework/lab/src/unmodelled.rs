@@ -1,24 +1,26 @@
-//! What a lab is about, and the model cannot show.
+//! The manifest's `not_modelled`: effects that a lab is about, and that the model cannot show.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vklab_files::FileError;
 use vklab_results::{NOT_MODELLED, Params, Run};
 
-use super::{Evaluator, Expression, Lab};
+use crate::Lab;
+use crate::expression::{Evaluator, Expression, ExpressionError};
+use crate::key_error::{AtKeys, KeyError};
 
+/// An effect of real GPUs that the model leaves out.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "BlindSpot")]
-pub(super) struct UnmodelledEffect {
-    /// It completes "the model leaves out ...".
+pub(crate) struct UnmodelledEffect {
+    /// This text completes "the model leaves out ...".
     what: String,
-    /// A condition on the parameters. The default is every case.
+    /// A condition on the parameters that picks the cases. The default is every case.
     when: Option<String>,
 }
 
 impl UnmodelledEffect {
-    fn bears_on(&self, params: &Params) -> Result<bool, String> {
+    fn applies_to(&self, params: &Params) -> Result<bool, ExpressionError> {
         let Some(when) = &self.when else { return Ok(true) };
         let when = Expression::compile(when)?;
         when.check_names("parameter", params)?;
@@ -26,21 +28,21 @@ impl UnmodelledEffect {
     }
 }
 
-impl Lab {
-    pub(super) fn check_unmodelled_effects(&self, defaults: &Params) -> Result<(), FileError> {
-        for (index, spot) in self.manifest.not_modelled.iter().enumerate() {
-            let keys = ["not_modelled", &index.to_string(), "when"];
-            spot.bears_on(defaults).map_err(|why| self.document.error(&keys, &why))?;
-        }
-        Ok(())
+/// Tries each effect's condition on the parameters' defaults.
+pub(crate) fn check_all(effects: &[UnmodelledEffect], defaults: &Params) -> Result<(), KeyError> {
+    for (index, effect) in effects.iter().enumerate() {
+        effect.applies_to(defaults).at(&["not_modelled", &index.to_string(), "when"])?;
     }
+    Ok(())
+}
 
-    /// On each case that the model has estimated or predicted.
+impl Lab {
+    /// Notes what the model leaves out, on each case whose time it has estimated or predicted.
     pub fn note_unmodelled_effects(&self, run: &mut Run) {
         for case in run.cases.iter_mut().filter(|case| !case.bounds.is_empty()) {
-            for spot in &self.manifest.not_modelled {
-                if spot.bears_on(&case.params) == Ok(true) {
-                    case.add_note(format!("{NOT_MODELLED}{}", spot.what));
+            for effect in &self.manifest.not_modelled {
+                if effect.applies_to(&case.params) == Ok(true) {
+                    case.add_note(format!("{NOT_MODELLED}{}", effect.what));
                 }
             }
         }

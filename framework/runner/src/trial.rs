@@ -78,7 +78,7 @@ impl<'l> Stand<'l> {
         let file = Some(lab.folder.join(&grading.gpu)).filter(|file| file.is_file());
         let profile = Profile::find(
             file.as_ref().and_then(|file| file.to_str()).unwrap_or(&grading.gpu),
-            vklab_lab::number::whole,
+            crate::run::select::read_number,
         );
         let profile = profile.map_err(|why| lab.document.error(&["grading", "gpu"], &why))?;
         Ok(Self {

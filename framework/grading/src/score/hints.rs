@@ -44,7 +44,7 @@ impl Scorer<'_> {
         };
         let counts = || failures.iter().flat_map(|failure| failure.clause.whole.variables());
         !meant.is_empty()
-            && hint.condition.as_deref().is_none_or(holds)
+            && hint.condition.as_ref().is_none_or(holds)
             && hint.count.as_ref().is_none_or(|count| counts().any(|name| name == count))
             && !hint.right_in.iter().any(|name| any_in(name, &is_wrong))
             && hint.wrong_in.iter().all(|name| any_in(name, &is_unexplained))

@@ -29,12 +29,13 @@ impl Made {
 
 /// The data of each given buffer, in their order.
 pub(super) fn data(job: &PlanJob, seed: u64, limit: u64) -> Outcome<Vec<Array>> {
-    let mut scope = job.problem.scope(&job.params).map_err(|(_, why)| manifest_fault(why))?;
+    let mut scope = job.problem.scope(&job.params).map_err(manifest_fault)?;
     let mut array = |(name, given): (&String, &GivenBuffer)| {
         let source = match (&given.file, &given.count) {
             (Some(file), _) => ArraySource::File(job.folder.join(file)),
             (None, count) => {
-                let count = count.as_ref().map_or(Ok(0), |count| scope.size(count))?;
+                let count = count.as_ref().map_or(Ok(0), |count| scope.size(count));
+let count = count.map_err(|error| error.to_string())?;
                 ArraySource::Generated {
                     scalar: given.scalar,
                     count,

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use vklab_device::{Number, Placement};
+use vklab_lab::plan::scope::Address;
 use vklab_lab::plan::syntax::{CopyCommand, Step, Text};
 
 use super::expand::Expansion;
@@ -52,7 +53,7 @@ impl Expansion<'_, '_> {
 
     /// With no device, for the CPU.
     fn span(&mut self, at: &Text, size: Option<&Text>, device: Option<usize>) -> Outcome<Span> {
-        let (buffer, offset) = self.evaluate(|scope| scope.address(at))?;
+        let Address { buffer, offset } = self.evaluate(|scope| scope.address(at))?;
         let size = size.map(|size| self.evaluate(|scope| scope.size(size))).transpose()?;
         let made = &self.buffers[buffer];
         let (name, given) = (&made.name, self.job.problem.given.get(&made.name));

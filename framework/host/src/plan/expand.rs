@@ -8,6 +8,7 @@ use vklab_files::FileError;
 use vklab_files::yaml::Document;
 use vklab_lab::ShaderFile;
 use vklab_lab::data::Array;
+use vklab_lab::plan::ScopeError;
 use vklab_lab::plan::scope::Scope;
 use vklab_lab::plan::syntax::{Fences, Origin, Plan, Step, Text};
 use vklab_results::ParamValue;
@@ -85,7 +86,7 @@ pub(super) fn expand(
     let (plan, document) =
         Plan::load(origin).map_err(|error| located(FindingKind::CompileError, error, None))?;
     let mut expansion = Expansion {
-        scope: job.problem.scope(&job.params).map_err(|(_, why)| manifest_fault(why))?,
+        scope: job.problem.scope(&job.params).map_err(manifest_fault)?,
         job,
         session,
         shaders,
@@ -129,9 +130,9 @@ impl Expansion<'_, '_> {
 
     pub fn evaluate<T>(
         &mut self,
-        read: impl FnOnce(&mut Scope) -> Result<T, String>,
+        read: impl FnOnce(&mut Scope) -> Result<T, ScopeError>,
     ) -> Outcome<T> {
-        read(&mut self.scope).map_err(|why| self.finding(FindingKind::CompileError, &why))
+        read(&mut self.scope).map_err(|why| self.finding(FindingKind::CompileError, &why.to_string()))
     }
 
     pub fn device(&mut self, text: Option<&Text>) -> Outcome<usize> {

@@ -13,6 +13,7 @@ use std::cell::RefCell;
 
 use vklab_files::{read_bytes, write_atomically};
 use vklab_lab::data::{Array, ArraySource};
+use vklab_lab::plan::scope::MetricValue;
 use vklab_results::{self as results, Metric};
 use vklab_worker::{Expected, PlanJob};
 
@@ -22,7 +23,7 @@ use crate::session::{self, Outcome, Session, Span, Stop, Subject, Work};
 /// A `cpu_copy` goes through so many bytes at a time, which stay in the CPU's cache.
 const CPU_PIECE: u64 = 256 << 10;
 
-fn manifest_fault(why: String) -> Stop {
+fn manifest_fault(why: impl std::fmt::Display) -> Stop {
     Stop::Fault(format!("the manifest's `plan` is at fault: {why}"))
 }
 
@@ -57,7 +58,7 @@ pub(crate) fn run(job: &PlanJob, session: &RefCell<Session>) -> Outcome<()> {
     let (actions, buffers) =
         expand(job, &mut session.borrow_mut(), (&job.plan, &job.shaders), &data, true)?;
 
-    let mut scope = job.problem.scope(&job.params).map_err(|(_, why)| manifest_fault(why))?;
+    let mut scope = job.problem.scope(&job.params).map_err(manifest_fault)?;
     let mut size = |text: &Option<_>| {
         text.as_ref().map_or(Ok(0), |text| scope.size(text)).map_err(manifest_fault)
     };
@@ -83,7 +84,7 @@ pub(crate) fn run(job: &PlanJob, session: &RefCell<Session>) -> Outcome<()> {
     let session = &mut *session.borrow_mut();
     // A trial of work that never ran has no time to divide by.
     for (name, derived) in job.problem.metrics.iter().filter(|_| seconds > 0.0) {
-        let (value, is_timed) = scope.figure(&derived.value, seconds).map_err(manifest_fault)?;
+        let MetricValue { value, is_timed } = scope.metric(&derived.value, seconds).map_err(manifest_fault)?;
         let source = if is_timed { results::Source::Measured } else { results::Source::Counted };
         session.metric(name, Metric::new(value, &derived.unit, source))?;
     }

@@ -1,6 +1,6 @@
 //! NumPy's `.npy` files, of any byte order and in C or Fortran order.
 
-use npyz::{DType, Endianness, NpyHeader, Order};
+use npyz::{DType, Endianness, NpyHeader, Order, WriteOptions, WriterBuilder};
 use vklab_device::Scalar;
 
 use super::array::Array;
@@ -8,65 +8,81 @@ use super::array::Array;
 const MAGIC: &[u8] = b"\x93NUMPY";
 const MAX_HEADER_BYTES: usize = 4096;
 
-pub(super) fn read(mut file: Vec<u8>) -> Result<Array, String> {
+/// Why a file cannot be read as a buffer's array.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum NpyError {
+    #[error("this is no .npy file: it does not start as one")]
+    NoMagic,
+    #[error("its .npy header is cut short, or of a version after 3")]
+    UnknownVersion,
+    #[error("its .npy header is cut short or too long")]
+    HeaderLength,
+    #[error("its .npy header is damaged")]
+    DamagedHeader,
+    #[error("its .npy header gives an impossible shape")]
+    ImpossibleShape,
+    #[error("it holds records; a buffer takes a plain array of integers or floats")]
+    Records,
+    #[error("its dtype is {descr}; a buffer holds integers or floats of 1 to 8 bytes")]
+    UnsupportedType { descr: String },
+    #[error("its header promises {promised} bytes of data, but {found} follow")]
+    DataLength { promised: u64, found: u64 },
+}
+
+pub(super) fn read(mut file: Vec<u8>) -> Result<Array, NpyError> {
     let start = data_start(&file)?;
-    let header =
-        NpyHeader::from_reader(&file[..start]).map_err(|_| "its .npy header is damaged")?;
-    let unsupported = || {
-        format!(
-            "its dtype is {}; a buffer holds integers or floats of 1 to 8 bytes",
-            header.dtype().descr()
-        )
-    };
+    let header = NpyHeader::from_reader(&file[..start]).map_err(|_| NpyError::DamagedHeader)?;
+    let unsupported = || NpyError::UnsupportedType { descr: header.dtype().descr() };
     let DType::Plain(dtype) = header.dtype() else { return Err(unsupported()) };
-    let letter = dtype.type_char().to_str().chars().next().unwrap_or_default();
+    let letter = dtype.type_char().to_str().chars().next().expect("a type has its letter");
     let scalar = Scalar::find(letter, dtype.size_field() as usize).ok_or_else(unsupported)?;
 
-    let (shape, size) = (header.shape().to_vec(), scalar.size());
-    let (wanted, found) = (header.len() * size as u64, (file.len() - start) as u64);
-    if wanted != found {
-        return Err(format!("its header promises {wanted} bytes of data, but {found} follow"));
+    let size = scalar.size();
+    let promised = header.len() * size as u64;
+    let found = (file.len() - start) as u64;
+    if promised != found {
+        return Err(NpyError::DataLength { promised, found });
     }
     let mut bytes = file.split_off(start);
     if dtype.endianness() == Endianness::Big {
         bytes.chunks_mut(size).for_each(<[u8]>::reverse);
     }
     if header.order() == Order::Fortran {
-        let place = |mut index: u64| {
-            let steps = shape.iter().zip(header.strides()).rev();
-            steps
-                .map(|(length, stride)| {
-                    let at = index % length;
-                    index /= length;
-                    at * stride
-                })
-                .sum::<u64>() as usize
-        };
         bytes = (0..header.len())
-            .flat_map(|index| &bytes[place(index) * size..][..size])
+            .flat_map(|index| &bytes[stored_index(&header, index) * size..][..size])
             .copied()
             .collect();
     }
     // A last dimension of 2 to 4 is taken for a vector.
+    let shape = header.shape().to_vec();
     let components = shape.last().filter(|&&last| shape.len() > 1 && last <= 4).unwrap_or(&1);
     Ok(Array { scalar, stride: Some(components * size as u64), shape, fill: None, bytes })
 }
 
-/// Finds the end of the header, and refuses one on which its parser could overflow or crawl.
-fn data_start(file: &[u8]) -> Result<usize, String> {
-    let (text, length) =
-        match *file.strip_prefix(MAGIC).ok_or("this is no .npy file: it does not start as one")? {
-            [1, _, a, b, ..] => (10, u32::from_le_bytes([a, b, 0, 0])),
-            [2 | 3, _, a, b, c, d, ..] => (12, u32::from_le_bytes([a, b, c, d])),
-            _ => return Err("its .npy header is cut short, or of a version after 3".into()),
-        };
-    let end = text + length as usize;
+/// Gives the position in the file of the element that has this index when counted row by row.
+fn stored_index(header: &NpyHeader, mut index: u64) -> usize {
+    let mut stored = 0;
+    for (length, stride) in header.shape().iter().zip(header.strides()).rev() {
+        stored += index % length * stride;
+        index /= length;
+    }
+    stored as usize
+}
+
+/// Finds the end of the header. It refuses one on which npyz would overflow or be very slow.
+fn data_start(file: &[u8]) -> Result<usize, NpyError> {
+    let (text_start, length) = match *file.strip_prefix(MAGIC).ok_or(NpyError::NoMagic)? {
+        [1, _, a, b, ..] => (10, u32::from_le_bytes([a, b, 0, 0])),
+        [2 | 3, _, a, b, c, d, ..] => (12, u32::from_le_bytes([a, b, c, d])),
+        _ => return Err(NpyError::UnknownVersion),
+    };
+    let end = text_start + length as usize;
     let header = file
-        .get(text..end)
+        .get(text_start..end)
         .filter(|header| header.len() <= MAX_HEADER_BYTES)
-        .ok_or("its .npy header is cut short or too long")?;
+        .ok_or(NpyError::HeaderLength)?;
     if header.iter().filter(|byte| b"[({".contains(byte)).count() > 2 {
-        return Err("it holds records; a buffer takes a plain array of integers or floats".into());
+        return Err(NpyError::Records);
     }
     let numbers = header.split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty());
     let product: f64 = numbers
@@ -74,24 +90,21 @@ fn data_start(file: &[u8]) -> Result<usize, String> {
         .product();
     let is_decimal =
         !header.windows(2).any(|pair| pair[0].is_ascii_digit() && b"_xXoObB".contains(&pair[1]));
-    if product < 1e17 && is_decimal {
-        Ok(end)
-    } else {
-        Err("its .npy header gives an impossible shape".into())
-    }
+    if product < 1e17 && is_decimal { Ok(end) } else { Err(NpyError::ImpossibleShape) }
 }
 
 pub(super) fn write(array: &Array) -> Vec<u8> {
-    let shape: String = array.shape.iter().map(|length| format!("{length},")).collect();
-    let (letter, size) = (array.scalar.letter(), array.scalar.size());
-    let order = if size == 1 { '|' } else { '<' };
-    let header = format!(
-        "{{'descr': '{order}{letter}{size}', 'fortran_order': False, 'shape': ({shape}), }}"
-    );
-    // The data start on a multiple of 64.
-    let length = (10 + header.len() + 1).next_multiple_of(64) - 10;
-    let header = format!("{header:0$}\n", length - 1);
-    [MAGIC, &[1, 0], &(length as u16).to_le_bytes(), header.as_bytes(), &array.bytes].concat()
+    let size = array.scalar.size();
+    let byte_order = if size == 1 { '|' } else { '<' };
+    let dtype = format!("{byte_order}{}{size}", array.scalar.letter());
+    let mut file = WriteOptions::new_header_only()
+        .dtype(DType::Plain(dtype.parse().expect("NumPy has each of the scalar types")))
+        .shape(&array.shape)
+        .writer(Vec::new())
+        .write_header_only()
+        .expect("writing to memory cannot fail");
+    file.extend(&array.bytes);
+    file
 }
 
 #[cfg(test)]
@@ -127,7 +140,10 @@ mod tests {
         for (descr, shape, reason) in reasons {
             let header =
                 format!("{{'descr': {descr}, 'fortran_order': False, 'shape': {shape}, }}");
-            assert!(read(file(&header, &[0; 8])).unwrap_err().contains(reason), "{header}");
+            assert!(
+                read(file(&header, &[0; 8])).unwrap_err().to_string().contains(reason),
+                "{header}"
+            );
         }
     }
 
@@ -148,7 +164,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(3000))]
+        #![proptest_config(crate::tests::seeded(3000))]
 
         #[test]
         fn what_is_written_is_read_back(array in arrays()) {

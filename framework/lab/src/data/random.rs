@@ -36,7 +36,8 @@ pub fn fill(seed: u64, stream: &str, scalar: Scalar, first: u64, bytes: &mut [u8
 fn fill_part(seed: u64, stream: &str, scalar: Scalar, first: u64, bytes: &mut [u8]) {
     let start = stream.bytes().fold(word(seed, 0), |start, letter| word(start, letter.into()));
     let offset = first.wrapping_mul(scalar.size() as u64);
-    let (index, skipped) = (offset / 8, (offset % 8) as usize);
+    let index = offset / 8;
+    let skipped = (offset % 8) as usize;
     let (head, rest) = bytes.split_at_mut(bytes.len().min(8 - skipped));
     head.copy_from_slice(&word(start, index).to_le_bytes()[skipped..][..head.len()]);
     let (words, tail) = rest.as_chunks_mut::<8>();

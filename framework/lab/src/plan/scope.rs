@@ -1,19 +1,39 @@
-//! The names that a plan's expressions can use. A buffer's name is its address, so `data + 256` is a
-//! place in it.
+//! The names that a plan's expressions can use. A buffer's name is its address, so `data + 256` is
+//! 256 bytes into it.
 
 use std::collections::HashMap;
 
 use vklab_device::Number;
 use vklab_results::{ParamValue, Params};
 
+use super::error::ScopeError;
 use super::syntax::Text;
-use crate::{Evaluator, Expression, number};
+use crate::expression::{Evaluator, Expression, ExpressionError, as_floats, is_name};
+use crate::{UnknownName, number};
 
 /// Buffers lie so far apart that no offset leads from one to the next.
 const SPACING: i64 = 1 << 44;
 
-type Told<T> = Result<T, String>;
+type Result<T> = std::result::Result<T, ScopeError>;
 
+/// A byte of one of a plan's buffers.
+#[derive(Debug, PartialEq)]
+pub struct Address {
+    /// The buffer's number, in the order of [`Scope::add_buffer`].
+    pub buffer: usize,
+    pub offset: u64,
+}
+
+/// The value of one of the lab's own metrics in one case.
+#[derive(Debug, PartialEq)]
+pub struct MetricValue {
+    pub value: f64,
+    /// The value depends on the measured time.
+    pub is_timed: bool,
+}
+
+/// The parameters, buffers and `let` values that are defined at one step of a plan. It evaluates
+/// that step's expressions.
 pub struct Scope {
     variables: Params,
     buffers: usize,
@@ -31,45 +51,43 @@ impl Scope {
         }
     }
 
-    /// What [`leave`](Self::leave) goes back to.
+    /// Gives a mark that [`leave`](Self::leave) can go back to.
     pub fn depth(&self) -> usize {
         self.variables.len()
     }
 
+    /// Forgets the names that were added since `depth` was taken.
     pub fn leave(&mut self, depth: usize) {
         self.variables.truncate(depth);
     }
 
-    pub fn add(&mut self, name: &str, value: ParamValue) -> Told<()> {
-        if !crate::is_name(name) {
-            return Err(format!(
-                "`{name}` cannot be a name: that is a letter, then letters, digits and `_`"
-            ));
+    pub fn add(&mut self, name: &str, value: ParamValue) -> Result<()> {
+        if !is_name(name) {
+            return Err(ScopeError::InvalidName { name: name.into() });
         }
         if self.variables.contains_key(name) {
-            return Err(format!("the name `{name}` is taken"));
+            return Err(ScopeError::NameTaken { name: name.into() });
         }
         self.variables.insert(name.into(), value);
         Ok(())
     }
 
-    pub fn define(&mut self, name: &str, text: &Text) -> Told<()> {
+    /// Adds a name for the value of an expression, as `let` does.
+    pub fn define(&mut self, name: &str, text: &Text) -> Result<()> {
         match self.value(text)? {
-            // Text could double at each step.
-            ParamValue::Text(_) => {
-                Err(format!("`{}` is text; `let` takes numbers, conditions and buffers", text.0))
-            }
+            // A chain of names such as `b: a + a` could double a text until it fills the memory.
+            ParamValue::Text(_) => Err(ScopeError::TextInLet { text: text.0.clone() }),
             value => self.add(name, value),
         }
     }
 
-    /// Buffers are numbered in the order in which they are added.
-    pub fn add_buffer(&mut self, name: &str) -> Told<()> {
+    /// Adds a name for the address of the next buffer. Buffers are numbered in this order, from 0.
+    pub fn add_buffer(&mut self, name: &str) -> Result<()> {
         self.buffers += 1;
         self.add(name, ParamValue::Int(self.buffers as i64 * SPACING))
     }
 
-    fn value(&mut self, text: &Text) -> Told<ParamValue> {
+    fn value(&mut self, text: &Text) -> Result<ParamValue> {
         if let Some(value) = self.variables.get(text.0.trim()) {
             return Ok(value.clone());
         }
@@ -79,87 +97,89 @@ impl Scope {
                     return value
                         .try_into()
                         .map(ParamValue::Int)
-                        .map_err(|_| format!("{value} is too large"));
+                        .map_err(|_| ScopeError::TooLarge { value });
                 }
                 Ok(Number::Float(value)) => return Ok(ParamValue::Float(value)),
-                // Lists have loops over them, which no count of steps would bound.
+                // CEL can loop over a list or a map, and the limit on steps would not bound that.
                 Err(_) if text.0.contains(['[', '{']) => {
-                    return Err(format!(
-                        "`{}`: a plan's expressions have no lists or maps",
-                        text.0
-                    ));
+                    return Err(ScopeError::Collection { text: text.0.clone() });
                 }
                 Err(_) => self.compiled.insert(text.clone(), Expression::compile(&text.0)?),
             };
         }
         let expression = &self.compiled[text];
         expression.check_names("name", &self.variables)?;
-        self.evaluator.value(expression, &self.variables)
+        Ok(self.evaluator.value(expression, &self.variables)?)
     }
 
-    pub fn holds(&mut self, text: &Text) -> Told<bool> {
+    pub fn holds(&mut self, text: &Text) -> Result<bool> {
         match self.value(text)? {
             ParamValue::Bool(holds) => Ok(holds),
-            _ => Err(format!("`{}` is a value, not a condition", text.0)),
+            _ => Err(ExpressionError::NotACondition { text: text.0.clone() }.into()),
         }
     }
 
-    pub fn number(&mut self, text: &Text) -> Told<Number> {
+    pub fn number(&mut self, text: &Text) -> Result<Number> {
         match self.value(text)? {
             ParamValue::Bool(value) => Ok(Number::Int(value.into())),
             ParamValue::Int(value) => Ok(Number::Int(value.into())),
             ParamValue::Float(value) => Ok(Number::Float(value)),
-            ParamValue::Text(_) => Err(format!("`{}` is text, not a number", text.0)),
+            ParamValue::Text(_) => Err(ScopeError::TextForNumber { text: text.0.clone() }),
         }
     }
 
-    /// A figure of the result, and whether it depends on the time.
-    pub fn figure(&self, text: &Text, seconds: f64) -> Told<(f64, bool)> {
-        let mut variables = crate::as_floats(&self.variables);
+    /// Evaluates one of the lab's own metrics, in which `time` stands for `seconds`.
+    pub fn metric(&self, text: &Text, seconds: f64) -> Result<MetricValue> {
+        let mut variables = as_floats(&self.variables);
         variables.insert("time".into(), ParamValue::Float(seconds));
-        let expression = crate::of_floats(&text.0)?;
+        let expression = Expression::compile_as_floats(&text.0)?;
         expression.check_names("name", &variables)?;
         let value = self.evaluator.value(&expression, &variables)?.as_f64();
-        let is_timed = expression.variables().iter().any(|name| name == "time");
-        Ok((value.ok_or_else(|| format!("`{}` is not a number", text.0))?, is_timed))
+        Ok(MetricValue {
+            value: value.ok_or_else(|| ScopeError::NotANumber { text: text.0.clone() })?,
+            is_timed: expression.variables().iter().any(|name| name == "time"),
+        })
     }
 
-    pub fn integer(&mut self, text: &Text) -> Told<i64> {
+    pub fn integer(&mut self, text: &Text) -> Result<i64> {
         match self.value(text)? {
             ParamValue::Int(value) => Ok(value),
-            other => Err(format!("`{}` is {other}, not a whole number", text.0)),
+            value => Err(ScopeError::NotWhole { text: text.0.clone(), value }),
         }
     }
 
-    pub fn size(&mut self, text: &Text) -> Told<u64> {
+    /// Evaluates an integer that cannot be negative.
+    pub fn size(&mut self, text: &Text) -> Result<u64> {
         let value = self.integer(text)?;
-        value.try_into().map_err(|_| format!("`{}` is {value}, and cannot be negative", text.0))
+        value.try_into().map_err(|_| ScopeError::Negative { text: text.0.clone(), value })
     }
 
-    /// A buffer's number, and an offset in it.
-    pub fn address(&mut self, text: &Text) -> Told<(usize, u64)> {
+    pub fn address(&mut self, text: &Text) -> Result<Address> {
         let address = self.integer(text)?;
-        let number = address.saturating_add(SPACING / 2) / SPACING;
-        match (usize::try_from(number - 1), address.wrapping_sub(number.wrapping_mul(SPACING))) {
-            (Ok(buffer), offset @ 0..) if buffer < self.buffers => Ok((buffer, offset as u64)),
-            (Ok(buffer), offset) if buffer < self.buffers => {
-                Err(format!("`{}` is {} bytes before its buffer", text.0, -offset))
-            }
-            _ => Err(format!("`{}` is no buffer, nor a buffer plus an offset in bytes", text.0)),
+        // The first buffer starts at 1 × SPACING, so that a plain number is no address.
+        let nearest = address.saturating_add(SPACING / 2) / SPACING;
+        if !(1..=self.buffers as i64).contains(&nearest) {
+            return Err(ScopeError::NotAnAddress { text: text.0.clone() });
         }
+        let offset = address - nearest * SPACING;
+        if offset < 0 {
+            let bytes = offset.unsigned_abs();
+            return Err(ScopeError::BeforeBuffer { text: text.0.clone(), bytes });
+        }
+        Ok(Address { buffer: nearest as usize - 1, offset: offset as u64 })
     }
 
-    /// One of these names, as it stands or from an expression.
-    pub fn choice(&mut self, what: &str, text: &Text, names: &[&str]) -> Told<usize> {
+    /// Gives the index of one of `names`. The text is the name itself, or an expression that gives
+    /// it. `kind` is the message's word for such a name.
+    pub fn choice(&mut self, kind: &'static str, text: &Text, names: &[&str]) -> Result<usize> {
         let find = |name: &str| {
-            names
-                .iter()
-                .position(|known| *known == name)
-                .ok_or_else(|| vklab_files::unknown(what, name, names))
+            let index = names.iter().position(|known| *known == name);
+            index.ok_or_else(|| ScopeError::from(UnknownName::new(kind, name, names)))
         };
         find(&text.0).or_else(|unknown| match self.value(text) {
             Ok(ParamValue::Text(name)) => find(&name),
-            Err(why) if text.0.contains('?') => Err(why),
+            // A text with a `?` was meant as an expression, and any other as a name.
+            Err(error) if text.0.contains('?') => Err(error),
             _ => Err(unknown),
         })
     }

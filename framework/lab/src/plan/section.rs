@@ -7,15 +7,17 @@ use schemars::JsonSchema;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use vklab_device::{Placement, Scalar};
+use vklab_files::FileError;
 use vklab_files::yaml::Document;
-use vklab_files::{FileError, unknown};
 use vklab_results::Params;
 
+use super::error::ScopeError;
 use super::scope::Scope;
 use super::syntax::{Buffer, Origin, Plan, Steps, Text};
-use crate::Manifest;
 use crate::data::Fill;
+use crate::key_error::{AtKeys, KeyError};
 
+/// The manifest's `plan`: where the steps are, the buffers that they are given, and their limits.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Problem")]
@@ -24,16 +26,16 @@ pub struct PlanSection {
     pub path: Option<PathBuf>,
     #[serde(default, skip_serializing)]
     #[schemars(with = "Option<IndexMap<String, Buffer>>")]
-    buffers: Option<IgnoredAny>,
+    pub(crate) buffers: Option<IgnoredAny>,
     #[serde(default, skip_serializing)]
     #[schemars(with = "Option<Steps>")]
-    steps: Option<IgnoredAny>,
+    pub(crate) steps: Option<IgnoredAny>,
     /// A submission replaces the plan.
     #[serde(default)]
     pub student: bool,
-    /// The cases that it runs. The plug-in runs the others.
+    /// A condition that picks the cases which the plan runs. The plug-in runs the others.
     pub when: Option<String>,
-    /// Names for the plan, and for the sizes here.
+    /// Named values, which the plan and the sizes in this section can use.
     #[serde(default, rename = "let")]
     pub values: IndexMap<String, Text>,
     /// The buffers that the plan starts with.
@@ -41,26 +43,28 @@ pub struct PlanSection {
     pub reference: Option<Reference>,
     #[serde(default)]
     pub limits: Limits,
-    /// That one run moves, for `bandwidth`.
+    /// The bytes that one run moves, from which `bandwidth` is computed.
     pub bytes: Option<Text>,
-    /// Of one run, for `gflops`.
+    /// The floating-point operations of one run, from which `gflops` is computed.
     pub flops: Option<Text>,
-    /// The lab's own figures, by name.
+    /// The lab's own metrics, by name.
     #[serde(default)]
     pub metrics: IndexMap<String, DerivedMetric>,
 }
 
+/// A metric that is computed from the parameters and the measured time.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Derived")]
 pub struct DerivedMetric {
     /// An expression of the parameters, and of `time` in seconds. Every number in it is a float.
     pub value: Text,
-    /// Such as `s`, `B` or `%`.
+    /// The metric's unit, such as `s`, `B` or `%`.
     #[serde(default)]
     pub unit: String,
 }
 
+/// A buffer that the lab gives to its plan: an input, an output or both.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Given")]
@@ -71,18 +75,18 @@ pub struct GivenBuffer {
     pub fill: Option<Fill>,
     /// A .npy or .bin file, in place of `count` and `fill`.
     pub file: Option<PathBuf>,
-    /// With none, the plan chooses.
+    /// Where the buffer lies. If this is left out, the plan chooses.
     pub placement: Option<Placement>,
     #[serde(default)]
     pub device: usize,
-    /// Like a program's ordinary memory, only `cpu_copy` reaches it.
+    /// Only `cpu_copy` can reach the buffer, as if it were a program's ordinary memory.
     #[serde(default)]
     pub cpu_only: bool,
-    /// For an output that is a matrix.
+    /// The length of a row, if the buffer is an output that is a matrix.
     pub columns: Option<Text>,
-    /// For an output: another given buffer, whose data it must end with.
+    /// Another given buffer, whose initial data this output must hold at the end.
     pub equals: Option<String>,
-    /// For an output: a .npy or .bin file with what it must end with.
+    /// A .npy or .bin file with the data that this output must hold at the end.
     pub expected: Option<PathBuf>,
 }
 
@@ -90,194 +94,86 @@ pub struct GivenBuffer {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Reference {
-    /// Its file, unless its `steps` stand here.
+    /// The reference's file, unless its `steps` stand here.
     pub plan: Option<PathBuf>,
     #[serde(default, skip_serializing)]
     #[schemars(with = "Option<IndexMap<String, Buffer>>")]
-    buffers: Option<IgnoredAny>,
+    pub(crate) buffers: Option<IgnoredAny>,
     #[serde(default, skip_serializing)]
     #[schemars(with = "Option<Steps>")]
-    steps: Option<IgnoredAny>,
+    pub(crate) steps: Option<IgnoredAny>,
     /// For a shader that the plan names, the one to run in its place.
     #[serde(default)]
     pub shaders: IndexMap<String, String>,
 }
 
-/// In bytes.
+/// The most memory that a plan may use, in bytes.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Limits {
-    /// Of all `device` and `bar` buffers on one device.
+    /// The limit on all `device` and `bar` buffers of one device together.
     pub vram: Option<Text>,
-    /// Of the `bar` buffers among those.
+    /// The limit on the `bar` buffers of one device.
     pub bar: Option<Text>,
-    /// Of the plan's own buffers in host memory.
+    /// The limit on the plan's own buffers in host memory.
     pub host: Option<Text>,
 }
 
-/// The keys below `plan`, and what is wrong there.
-pub(super) type Flaw = (Vec<String>, String);
-
-fn flaw(keys: &[&str], why: impl Into<String>) -> Flaw {
-    (keys.iter().map(|&key| key.into()).collect(), why.into())
+/// Where a lab's two plans are written.
+pub struct Origins {
+    /// The staff's plan, which a submission may replace.
+    pub plan: Origin,
+    /// The plan that makes the expected outputs. It is the staff's plan if there is no other.
+    pub reference: Origin,
 }
 
 impl PlanSection {
-    /// The parameters, and the values that the manifest derives from them.
-    pub fn scope(&self, params: &Params) -> Result<Scope, Flaw> {
+    /// Gives a scope with the parameters, and the values that `let` derives from them.
+    pub fn scope(&self, params: &Params) -> Result<Scope, KeyError> {
         let mut scope = Scope::new(params);
         for (name, text) in &self.values {
-            scope.define(name, text).map_err(|why| flaw(&["let", name], why))?;
+            scope.define(name, text).at(&["let", name])?;
         }
         Ok(scope)
     }
 
-    pub fn runs(&self, params: &Params) -> Result<bool, String> {
+    /// Says whether the plan, and not the plug-in, runs the case with these parameters.
+    pub fn runs(&self, params: &Params) -> Result<bool, ScopeError> {
         self.when.as_ref().map_or(Ok(true), |when| Scope::new(params).holds(&Text(when.clone())))
     }
 
-    /// Expressions are tried on the parameters' defaults.
-    pub(crate) fn check(
-        &self,
-        document: &Document,
-        manifest: &Manifest,
-        defaults: &Params,
-    ) -> Result<(), FileError> {
-        let located =
-            |(keys, why): Flaw| document.error(&[vec!["plan".into()], keys].concat(), &why);
-        self.find_flaw(manifest, defaults).map_err(located)
-    }
-
-    fn find_flaw(&self, manifest: &Manifest, defaults: &Params) -> Result<(), Flaw> {
-        match (&self.path, self.steps.is_some()) {
-            (None, false) => {
-                return Err(flaw(&[], "a plan needs its `steps`, or a `path` to them"));
-            }
-            (Some(_), _) if self.steps.or(self.buffers).is_some() => {
-                return Err(flaw(
-                    &["path"],
-                    "with a `path`, `steps` and `buffers` belong in that file",
-                ));
-            }
-            (None, true) if self.student => {
-                return Err(flaw(
-                    &["student"],
-                    "a student's plan is a file of its own; give a `path`",
-                ));
-            }
-            _ => {}
-        }
-        self.runs(defaults).map_err(|why| flaw(&["when"], why))?;
-        let mut scope = self.scope(defaults)?;
-        for (name, derived) in &self.metrics {
-            scope.figure(&derived.value, 1.0).map_err(|why| flaw(&["metrics", name], why))?;
-        }
-        let mut sizes = vec![
-            (vec!["bytes"], &self.bytes),
-            (vec!["flops"], &self.flops),
-            (vec!["limits", "vram"], &self.limits.vram),
-            (vec!["limits", "bar"], &self.limits.bar),
-            (vec!["limits", "host"], &self.limits.host),
-        ];
-        for (name, given) in &self.given {
-            self.check_given(manifest, name, given).map_err(|why| flaw(&["given", name], why))?;
-            scope.add_buffer(name).map_err(|why| flaw(&["given", name], why))?;
-            sizes.extend([
-                (vec!["given", name, "count"], &given.count),
-                (vec!["given", name, "columns"], &given.columns),
-            ]);
-        }
-        for (keys, text) in sizes {
-            text.iter()
-                .try_for_each(|text| scope.size(text).map(drop))
-                .map_err(|why| flaw(&keys, why))?;
-        }
-        if !self.given.keys().any(|name| manifest.outputs.contains_key(name)) {
-            return Err(flaw(
-                &["given"],
-                "none of these buffers is among the lab's `outputs`, so nothing would be checked",
-            ));
-        }
-        let Some(reference) = &self.reference else { return Ok(()) };
-        if reference.steps.or(reference.buffers).is_some() && reference.plan.is_some() {
-            return Err(flaw(
-                &["reference", "plan"],
-                "with a `plan`, `steps` and `buffers` belong in that file",
-            ));
-        }
-        if self.student && reference.plan.is_none() && reference.steps.is_none() {
-            return Err(flaw(
-                &["reference"],
-                "missing key `plan` or `steps`; the student's own cannot be the reference",
-            ));
-        }
-        let mut names = reference.shaders.iter().flat_map(|(used, instead)| [used, instead]);
-        match names.find(|name| !manifest.shaders.contains_key(*name)) {
-            Some(name) => Err(flaw(
-                &["reference", "shaders"],
-                unknown("shader", name, manifest.shaders.keys()),
-            )),
-            None => Ok(()),
-        }
-    }
-
-    fn check_given(
-        &self,
-        manifest: &Manifest,
-        name: &str,
-        given: &GivenBuffer,
-    ) -> Result<(), String> {
-        let output = manifest.outputs.get(name);
-        let has_own_answer = given.equals.is_some() || given.expected.is_some();
-        let equals_data = |other: &String| self.given.get(other).is_some_and(GivenBuffer::has_data);
-        let why = match () {
-            () if given.file.is_some() == given.count.is_some() => {
-                "give either a `count` or a `file`"
-            }
-            () if given.file.is_some() && given.fill.is_some() => {
-                "a buffer from a `file` has no `fill`"
-            }
-            () if given.cpu_only && given.placement != Some(Placement::HostCached) => {
-                "a `cpu_only` buffer has the `placement` host-cached"
-            }
-            () if given.device >= manifest.devices => {
-                "its `device` is past the manifest's `devices`"
-            }
-            () if output.is_some_and(|output| output.scalar != given.scalar) => {
-                "its `type` differs from that in `outputs`"
-            }
-            () if output.is_none() && has_own_answer => {
-                "it has an expected value, so name it in `outputs` too"
-            }
-            () if output.is_some() && !has_own_answer && self.reference.is_none() => {
-                "an output needs `equals`, `expected`, or the plan's `reference`"
-            }
-            () if !given.equals.iter().all(equals_data) => {
-                "`equals` names another given buffer that has a `fill` or a `file`"
-            }
-            () => return Ok(()),
+    pub fn origins(&self, folder: &Path, manifest: &Document) -> Origins {
+        let plan = match &self.path {
+            Some(path) => Origin::File(folder.join(path)),
+            None => Origin::within(manifest, &["plan"]),
         };
-        Err(why.into())
-    }
-
-    /// Where the staff's plan stands, and the reference's.
-    pub fn origins(&self, folder: &Path, manifest: &Document) -> [Origin; 2] {
-        let file = |path: &Option<PathBuf>| Some(Origin::File(folder.join(path.as_ref()?)));
-        let own = file(&self.path).unwrap_or_else(|| Origin::within(manifest, &["plan"]));
-        let reference = self.reference.as_ref().and_then(|reference| {
-            let is_inline = reference.steps.or(reference.buffers).is_some();
-            file(&reference.plan)
-                .or_else(|| is_inline.then(|| Origin::within(manifest, &["plan", "reference"])))
-        });
-        [own.clone(), reference.unwrap_or(own)]
+        let reference = match &self.reference {
+            Some(Reference { plan: Some(path), .. }) => Origin::File(folder.join(path)),
+            Some(reference) if reference.is_inline() => {
+                Origin::within(manifest, &["plan", "reference"])
+            }
+            _ => plan.clone(),
+        };
+        Origins { plan, reference }
     }
 
     pub(crate) fn check_syntax(&self, folder: &Path, manifest: &Document) -> Result<(), FileError> {
-        self.origins(folder, manifest).iter().try_for_each(|origin| Plan::load(origin).map(drop))
+        let origins = self.origins(folder, manifest);
+        Plan::load(&origins.plan)?;
+        Plan::load(&origins.reference)?;
+        Ok(())
+    }
+}
+
+impl Reference {
+    /// Says whether the reference is written in the manifest itself.
+    pub(crate) fn is_inline(&self) -> bool {
+        self.steps.or(self.buffers).is_some()
     }
 }
 
 impl GivenBuffer {
+    /// Says whether the buffer starts with defined contents.
     pub fn has_data(&self) -> bool {
         self.file.is_some() || self.fill.is_some_and(|fill| fill != Fill::Uninit)
     }

@@ -1,21 +1,34 @@
 //! A plan as it is written.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, de};
 use vklab_files::FileError;
 use vklab_files::yaml::{Document, Value, scalar_text};
 
-use crate::schema::{Either, OneOrMore, Single};
+use super::shorthand;
+use crate::schema_forms::{Either, OneOrMore, Single};
 
-const MAX_STEPS: usize = 500;
+/// The text of an expression or a name in a plan, whichever kind of scalar YAML took it for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Text(pub String);
 
-// An expression or a name, whichever kind of scalar YAML took it for.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
-#[schemars(transparent)]
-pub struct Text(#[schemars(with = "Single")] pub String);
+impl JsonSchema for Text {
+    fn schema_name() -> Cow<'static, str> {
+        Single::schema_name()
+    }
+
+    fn schema_id() -> Cow<'static, str> {
+        Single::schema_id()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        Single::json_schema(generator)
+    }
+}
 
 impl<'de> Deserialize<'de> for Text {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -27,7 +40,8 @@ impl<'de> Deserialize<'de> for Text {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Origin {
     File(PathBuf),
-    /// Below these keys of a manifest. Its text comes along, since a confined worker cannot read it.
+    /// The plan stands below these keys of a manifest. The manifest's text comes along, since a
+    /// confined worker cannot read the file.
     Manifest {
         path: PathBuf,
         text: String,
@@ -42,7 +56,7 @@ pub(super) enum BareStep {
     Barrier,
 }
 
-/// As they are written, before [`spell_out`].
+/// The schema of a list of steps, in which a step may be a bare word.
 pub(super) type Steps = Vec<Either<Step, BareStep>>;
 type WrittenFences = Option<Either<OneOrMore<String>, Fences>>;
 
@@ -65,24 +79,25 @@ pub struct Buffer {
     pub size: Option<Text>,
     pub placement: Option<Text>,
     pub device: Option<Text>,
-    /// In host memory that every device sees.
+    /// The buffer lies in host memory that every device sees.
     #[serde(default)]
     pub shared: bool,
 }
 
-/// One key says what it is, and others go with that.
+/// A step of a plan. One key says what it does, such as `dispatch`, and the others go with that
+/// key.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Step {
-    /// A shader of the manifest.
+    /// The name of a shader in the manifest.
     pub dispatch: Option<Text>,
-    /// Workgroups, in one to three dimensions.
+    /// The number of workgroups, in one to three dimensions.
     #[schemars(with = "Option<OneOrMore<Text>>")]
     pub groups: Option<Vec<Text>>,
-    /// Invocations, rounded up to workgroups.
+    /// The number of invocations, which is rounded up to whole workgroups.
     #[schemars(with = "Option<OneOrMore<Text>>")]
     pub cover: Option<Vec<Text>>,
-    /// By binding: a buffer, or a place in it such as `data + 256`.
+    /// What each binding gets: a buffer, or an address in one such as `data + 256`.
     #[schemars(with = "IndexMap<u32, Either<Text, Binding>>")]
     #[serde(default)]
     pub bind: IndexMap<u32, Binding>,
@@ -93,7 +108,7 @@ pub struct Step {
     #[serde(default)]
     pub spec: IndexMap<u32, Text>,
     pub copy: Option<CopyCommand>,
-    /// The host copies.
+    /// A copy that the CPU makes.
     pub cpu_copy: Option<CopyCommand>,
     pub fill: Option<FillCommand>,
     /// Later commands on the queue wait for earlier ones.
@@ -125,9 +140,11 @@ pub struct Step {
     pub body: Vec<Step>,
 }
 
-/// Submits by their name. Each has its place among those of that name, or is the last so far.
+/// The submits to wait for, by name. A number picks one of the submits of that name, from 0. With
+/// no number, the latest is meant.
 pub type Fences = IndexMap<String, Option<Text>>;
 
+/// The part of a buffer that a shader sees.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Binding {
@@ -135,6 +152,7 @@ pub struct Binding {
     pub size: Option<Text>,
 }
 
+/// Copies bytes from one address to another.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Copy")]
@@ -144,6 +162,7 @@ pub struct CopyCommand {
     pub size: Option<Text>,
 }
 
+/// Fills a part of a buffer with one 32-bit value.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FillCommand {
@@ -151,20 +170,6 @@ pub struct FillCommand {
     pub size: Option<Text>,
     pub value: Text,
 }
-
-/// Each kind of step, with the keys that it needs and those that it may have.
-const KINDS: [(&str, &[&str], &[&str]); 10] = [
-    ("dispatch", &[], &["groups", "cover", "bind", "push", "spec"]),
-    ("copy", &[], &[]),
-    ("cpu_copy", &[], &[]),
-    ("fill", &[], &[]),
-    ("barrier", &[], &[]),
-    ("submit", &["do"], &["device", "queue", "after"]),
-    ("wait", &[], &[]),
-    ("for", &["count", "do"], &[]),
-    ("if", &["do"], &[]),
-    ("let", &[], &[]),
-];
 
 impl Origin {
     pub(super) fn within(manifest: &Document, keys: &[&str]) -> Self {
@@ -174,6 +179,7 @@ impl Origin {
 }
 
 impl Plan {
+    /// Reads a plan. Its document comes with it, so that later errors can find their lines.
     pub fn load(origin: &Origin) -> Result<(Self, Document), FileError> {
         let mut document = match origin {
             Origin::File(path) => Document::load(path)?,
@@ -184,97 +190,10 @@ impl Plan {
         if document.tree().is_null() {
             return Err(FileError::new(document.path(), "the plan is empty; it needs `steps`"));
         }
-        let steps = document.tree_mut().get_mut("steps");
-        let checked =
-            steps.map_or(Ok(()), |steps| spell_out(steps, &mut vec!["steps".into()], &mut 0));
-        let plan = document.parse();
-        match checked {
-            // A misspelt key is the better message.
-            Err((keys, why))
-                if !plan.as_ref().is_err_and(|error| error.message.contains("unknown key")) =>
-            {
-                Err(document.error(&keys, &why))
-            }
-            _ => Ok((plan?, document)),
+        if let Some(steps) = document.tree_mut().get_mut("steps") {
+            shorthand::spell_out(steps);
+            shorthand::check(steps).map_err(|error| error.locate(&document))?;
         }
-    }
-}
-
-fn map_of(entries: impl IntoIterator<Item = (Value, Value)>) -> Value {
-    Value::Mapping(entries.into_iter().collect())
-}
-
-/// Replaces the shorthands in a list of steps, and checks which keys go together.
-fn spell_out(
-    steps: &mut Value,
-    keys: &mut Vec<String>,
-    count: &mut usize,
-) -> Result<(), (Vec<String>, String)> {
-    for (index, step) in steps.as_sequence_mut().into_iter().flatten().enumerate() {
-        keys.push(index.to_string());
-        *count += 1;
-        if *count > MAX_STEPS {
-            return Err((
-                keys.clone(),
-                format!("a plan is written in at most {MAX_STEPS} steps; use `for`"),
-            ));
-        }
-        if step.is_string() {
-            *step = map_of([(step.clone(), Value::Null)]);
-        }
-        check_keys(step).map_err(|why| (keys.clone(), why))?;
-        for (key, value) in step.as_mapping_mut().into_iter().flatten() {
-            match (key.as_str().unwrap_or_default(), &mut *value) {
-                ("barrier", Value::Null) => *value = true.into(),
-                ("submit", Value::Null) => *value = "".into(),
-                ("groups" | "cover", Value::Number(_) | Value::String(_)) => {
-                    *value = vec![value.clone()].into()
-                }
-                ("after" | "wait", Value::String(_)) => {
-                    *value = map_of([(value.clone(), Value::Null)])
-                }
-                ("after" | "wait", Value::Sequence(names)) => {
-                    *value = map_of(names.drain(..).map(|name| (name, Value::Null)))
-                }
-                ("bind", Value::Mapping(bindings)) => {
-                    let short = bindings.values_mut().filter(|binding| !binding.is_mapping());
-                    short.for_each(|binding| *binding = map_of([("at".into(), binding.clone())]));
-                }
-                ("do", _) => {
-                    keys.push("do".into());
-                    spell_out(value, keys, count)?;
-                    keys.pop();
-                }
-                _ => {}
-            }
-        }
-        keys.pop();
-    }
-    Ok(())
-}
-
-fn check_keys(step: &Value) -> Result<(), String> {
-    let keys = Vec::from_iter(
-        step.as_mapping().into_iter().flat_map(|step| step.keys()).filter_map(Value::as_str),
-    );
-    let Some((kind, needed, optional)) =
-        keys.iter().find_map(|key| KINDS.iter().find(|kind| kind.0 == *key))
-    else {
-        return Err(format!("a step is one of: {}", KINDS.map(|kind| kind.0).join(", ")));
-    };
-    if let Some(key) =
-        keys.iter().find(|key| key != &kind && !needed.contains(key) && !optional.contains(key))
-    {
-        return Err(format!("`{key}` does not go with `{kind}`; a new step starts with `- `"));
-    }
-    if step[kind].is_null() && !["barrier", "submit"].contains(kind) {
-        return Err(format!("`{kind}` needs a value; what belongs to it is indented further"));
-    }
-    match needed.iter().find(|key| step[key].is_null()) {
-        Some(key) => Err(format!("`{kind}` needs `{key}`")),
-        None if *kind == "dispatch" && step["groups"].is_null() == step["cover"].is_null() => {
-            Err("`dispatch` needs either `groups` or `cover`".into())
-        }
-        None => Ok(()),
+        Ok((document.parse()?, document))
     }
 }

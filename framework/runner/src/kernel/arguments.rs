@@ -7,12 +7,12 @@ use vklab_files::unknown;
 use vklab_lab::data::{ArraySource, Fill, has_extension};
 use vklab_lab::number;
 
-type Parsed<T> = Result<T, String>;
+type Parsed<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 fn pair<'t>(text: &'t str, form: &str) -> Parsed<(&'t str, &'t str)> {
     text.split_once('=')
         .map(|(name, value)| (name.trim(), value))
-        .ok_or_else(|| format!("expected {form}"))
+        .ok_or_else(|| format!("expected {form}").into())
 }
 
 fn is_data_file(path: &Path) -> bool {
@@ -23,13 +23,13 @@ fn constant(text: &str) -> Parsed<Number> {
     match text.trim() {
         "true" => Ok(Number::Int(1)),
         "false" => Ok(Number::Int(0)),
-        _ => number::parse(text),
+        _ => Ok(number::parse(text)?),
     }
 }
 
 /// `X[,Y[,Z]]`
 pub fn groups(text: &str) -> Parsed<[u32; 3]> {
-    let counts = text.split(',').map(number::whole).collect::<Parsed<Vec<u32>>>()?;
+    let counts = text.split(',').map(number::whole).collect::<Result<Vec<u32>, _>>()?;
     if counts.len() > 3 || counts.contains(&0) {
         return Err("expected one to three counts of at least 1, such as 64,64".into());
     }
@@ -64,7 +64,7 @@ pub fn buffer(text: &str) -> Parsed<(u32, ArraySource)> {
         count @ 1..0x1_0000_0000_0000 => {
             Ok((binding, ArraySource::Generated { scalar, count, fill }))
         }
-        _ => Err(format!("a buffer cannot have {count} elements")),
+        _ => Err(format!("a buffer cannot have {count} elements").into()),
     }
 }
 
@@ -72,7 +72,7 @@ fn named<T: Copy>(what: &str, name: &str, known: &[(impl AsRef<str>, T)]) -> Par
     let found = known.iter().find(|(known, _)| known.as_ref() == name.trim());
     found
         .map(|(_, value)| *value)
-        .ok_or_else(|| unknown(what, name, known.iter().map(|(name, _)| name)))
+        .ok_or_else(|| unknown(what, name, known.iter().map(|(name, _)| name)).into())
 }
 
 /// `MEMBER=V[,V...]`

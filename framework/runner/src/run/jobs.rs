@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use vklab_lab::plan::section::Origins;
 use vklab_lab::plan::syntax::Origin;
 use vklab_lab::{Error, Lab, Result, Submission};
 use vklab_results::Params;
@@ -32,9 +33,9 @@ impl<'l> Jobs<'l> {
         let (Self { lab, submission, .. }, manifest) = (self, &self.lab.manifest);
         let (shaders, outputs) = (submission.shaders.clone(), manifest.outputs.clone());
         if let Some(problem) = &manifest.plan
-            && problem.runs(params).map_err(Error::Usage)?
+            && problem.runs(params).map_err(|error| Error::Usage(error.to_string()))?
         {
-            let [plan, reference] = problem.origins(&lab.folder, &lab.document);
+            let Origins { plan, reference } = problem.origins(&lab.folder, &lab.document);
             let fixed = params.iter().filter(|(name, _)| !lab.params[*name].tunable);
             return Ok(Job::Plan(Box::new(PlanJob {
                 problem: problem.clone(),

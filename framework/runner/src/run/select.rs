@@ -14,8 +14,7 @@ pub(crate) fn model(text: &str) -> Option<Result<Profile>> {
 /// The profile that an option names, with or without `model:`.
 pub(crate) fn profile(option: &str, text: &str) -> Result<Profile> {
     let name = text.trim().trim_start_matches("model:");
-    Profile::find(name, number::whole)
-        .map_err(|why| Error::Usage(format!("{option} {text}: {why}")))
+    Profile::find(name, read_number).map_err(|why| Error::Usage(format!("{option} {text}: {why}")))
 }
 
 pub(super) fn default_model() -> Result<Profile> {
@@ -24,7 +23,7 @@ pub(super) fn default_model() -> Result<Profile> {
 
 /// The shipped profile of a real card.
 pub(crate) fn profile_of(device: &DeviceInfo) -> Option<Profile> {
-    let mut all = SHIPPED_NAMES.iter().flat_map(|name| Profile::find(name, number::whole));
+    let mut all = SHIPPED_NAMES.iter().flat_map(|name| Profile::find(name, read_number));
     all.find(|profile| profile.describes(device)).map(|profile| profile.in_slot_of(device))
 }
 
@@ -115,4 +114,9 @@ pub(crate) fn matching(devices: &[DeviceInfo], text: &str) -> Result<Vec<usize>>
         }
         Some(_) => Ok(found.iter().map(|device| device.index).collect()),
     }
+}
+
+/// Reads a number in a profile. The model is given this, since it does not know the `lab` crate.
+pub(crate) fn read_number(text: &str) -> std::result::Result<u64, String> {
+    number::whole(text).map_err(|error| error.to_string())
 }

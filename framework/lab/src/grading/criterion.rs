@@ -2,39 +2,36 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vklab_files::unknown;
 use vklab_files::yaml::{Value, scalar_text};
 
-use super::hint::Hint;
-use super::schema::Single;
-use super::{Expression, GradedCase, Requirement, of_floats};
+use super::case::GradedCase;
+use super::hint::{Hint, HintEntry};
+use crate::UnknownName;
+use crate::expression::Expression;
+use crate::key_error::{AtKeys, KeyError, refuse};
+use crate::requirement::Requirement;
+use crate::schema_forms::Single;
 
-/// A mistake comes with the keys that lead to it from its criterion.
-pub(super) type Mistake = (Vec<String>, String);
-
-pub(super) fn mistake(keys: &[&str], why: impl Into<String>) -> Mistake {
-    (keys.iter().map(|&key| key.into()).collect(), why.into())
-}
-
+/// One row of the rubric: some points, and what earns them.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Criterion")]
 pub(super) struct CriterionEntry {
     pub name: String,
     points: f64,
-    /// The default is all.
+    /// The names of the cases that it judges. The default is all.
     cases: Option<Vec<String>>,
-    /// Shown where `require` or `attempt` does not hold.
+    /// This advice is shown where `require` or `attempt` does not hold.
     hint: Option<String>,
-    /// Each is shown only for the kind of mistake that it names.
+    /// Each of these is shown only for the kind of mistake that it names.
     #[serde(default)]
-    hints: Vec<Hint>,
+    hints: Vec<HintEntry>,
     /// A condition on `correct`, `clean`, counters and `golden.COUNTER` that must hold in each case.
     require: Option<String>,
     /// Counts whose points fall evenly from a target to a floor. The worst decides.
     #[serde(default)]
     ramp: Vec<RampEntry>,
-    /// Lesser levels. The first that holds counts.
+    /// Levels with fewer points, for work that misses `require`. The first that holds counts.
     #[serde(default)]
     partial: Vec<LevelEntry>,
     /// The points are the mean over the cases, not those of the worst.
@@ -42,7 +39,7 @@ pub(super) struct CriterionEntry {
     per_case: bool,
     /// A condition that tells work on the task from the starter, whether or not the output is right.
     attempt: Option<String>,
-    /// With `attempt`: the least work that a case with a wrong output must show.
+    /// This goes with `attempt`. It is the least work that a case with a wrong output must show.
     unless_correct: Option<String>,
     /// On a real GPU, the time is at most so many times the solution's.
     measured: Option<f64>,
@@ -70,20 +67,22 @@ struct RampEntry {
     /// The count that earns none. It lies below the target where more is better.
     #[schemars(with = "Single")]
     floor: Value,
-    /// Shown where the count misses its target.
+    /// This advice is shown where the count misses its target.
     hint: Option<String>,
 }
 
+/// One row of a rubric: some points, and the test that awards them.
 pub struct Criterion {
     pub name: String,
     pub points: f64,
-    /// `None` for all.
+    /// The names of the cases that it judges, or `None` for all.
     pub cases: Option<Vec<String>>,
     pub hint: Option<String>,
     pub hints: Vec<Hint>,
     pub test: Test,
 }
 
+/// How a criterion decides its points.
 pub enum Test {
     /// The model's runs are held against conditions and ramps.
     Levels(Levels),
@@ -95,19 +94,24 @@ pub enum Test {
     Manual(String),
 }
 
+/// The conditions and ramps by which a criterion judges the model's runs.
 pub struct Levels {
-    /// The first level that holds gives its points; the first of all has the criterion's.
+    /// The first level that holds gives its points. The one at index 0 has the criterion's full
+    /// points.
     pub levels: Vec<Level>,
     /// The worst of these scales those points.
     pub ramps: Vec<Ramp>,
+    /// The points are the mean over the cases, not those of the worst.
     pub per_case: bool,
 }
 
+/// The points that a submission earns by meeting a requirement.
 pub struct Level {
     pub points: f64,
     pub require: Requirement,
 }
 
+/// A count whose points fall evenly from all at the `target` to none at the `floor`.
 pub struct Ramp {
     pub count: Expression,
     pub target: Expression,
@@ -156,28 +160,24 @@ impl Criterion {
     }
 }
 
-/// A condition that is left out always holds.
-fn condition(key: &str, text: Option<&String>) -> Result<Requirement, Mistake> {
-    let compiled = text.map(|text| Requirement::compile(text)).transpose();
-    Ok(compiled.map_err(|why| mistake(&[key], why))?.unwrap_or_default())
+/// Compiles the condition under `key`. One that is left out always holds.
+fn condition(key: &str, text: Option<&String>) -> Result<Requirement, KeyError> {
+    match text {
+        Some(text) => Requirement::compile(text).at(&[key]),
+        None => Ok(Requirement::default()),
+    }
 }
 
 impl CriterionEntry {
-    pub fn read(&self, cases: &[GradedCase], has_withheld: bool) -> Result<Criterion, Mistake> {
+    /// `has_withheld` says that the lab is a hand-out without some of its hidden cases.
+    pub fn read(&self, cases: &[GradedCase], has_withheld: bool) -> Result<Criterion, KeyError> {
         if !(self.points > 0.0 && self.points <= 1e6) {
-            return Err(mistake(&["points"], "expected a number above 0"));
+            return refuse(&["points"], "expected a number above 0");
         }
-        let names = || cases.iter().map(|case| &case.name);
-        if let Some(name) =
-            self.cases.iter().flatten().find(|name| !names().any(|known| known == *name))
-        {
-            return Err(mistake(&["cases"], unknown("case", name, names())));
-        }
+        let known = cases.iter().map(|case| &case.name);
+        UnknownName::check("case", self.cases.iter().flatten(), known).at(&["cases"])?;
         if self.cases.as_ref().is_some_and(Vec::is_empty) && !has_withheld {
-            return Err(mistake(
-                &["cases"],
-                "name at least one case, or leave the key out for all",
-            ));
+            return refuse(&["cases"], "name at least one case, or leave the key out for all");
         }
         let mut criterion = Criterion {
             name: self.name.clone(),
@@ -187,17 +187,19 @@ impl CriterionEntry {
             hints: Vec::new(),
             test: self.test()?,
         };
-        for (index, hint) in self.hints.iter().enumerate() {
-            let place = |(key, why)| mistake(&["hints", &index.to_string(), key], why);
-            let hint = hint.read(&criterion, cases).map_err(place)?;
-            criterion.hints.push(hint);
-        }
+        let conditions = criterion.conditions();
+        let variables = Vec::from_iter(conditions.iter().flat_map(|(_, it)| it.variables()));
+        let hints = self.hints.iter().enumerate().map(|(index, hint)| {
+            hint.read(&variables, cases)
+                .map_err(|error| error.under(&["hints", &index.to_string()]))
+        });
+        criterion.hints = hints.collect::<Result<_, _>>()?;
         Ok(criterion)
     }
 
-    fn test(&self) -> Result<Test, Mistake> {
+    fn test(&self) -> Result<Test, KeyError> {
         if self.unless_correct.is_some() && self.attempt.is_none() {
-            return Err(mistake(&["unless_correct"], "this goes with `attempt`"));
+            return refuse(&["unless_correct"], "this goes with `attempt`");
         }
         let has_levels = self.require.is_some() || !self.ramp.is_empty();
         match (has_levels, &self.attempt, self.measured, &self.manual) {
@@ -207,7 +209,7 @@ impl CriterionEntry {
                 per_case: self.per_case,
             })),
             _ if self.per_case || !self.partial.is_empty() => {
-                Err(mistake(&["name"], "`partial` and `per_case` go with `require` alone"))
+                refuse(&["name"], "`partial` and `per_case` go with `require` alone")
             }
             (false, Some(attempt), None, None) => Ok(Test::Attempt {
                 require: condition("attempt", Some(attempt))?,
@@ -215,45 +217,49 @@ impl CriterionEntry {
             }),
             (false, None, Some(factor), None) if factor > 0.0 => Ok(Test::Measured(factor)),
             (false, None, Some(_), None) => {
-                Err(mistake(&["measured"], "expected a factor on the solution's time, such as 1.5"))
+                refuse(&["measured"], "expected a factor on the solution's time, such as 1.5")
             }
             (false, None, None, Some(question)) => Ok(Test::Manual(question.clone())),
-            _ => Err(mistake(
+            _ => refuse(
                 &["name"],
                 "a criterion has one of `require`, `measured` and `manual`, or `attempt`; `ramp` goes with `require` or alone",
-            )),
+            ),
         }
     }
 
-    fn levels(&self) -> Result<Vec<Level>, Mistake> {
+    fn levels(&self) -> Result<Vec<Level>, KeyError> {
         if !self.partial.is_empty() && !self.ramp.is_empty() {
-            return Err(mistake(&["partial"], "give either steps in `partial` or a `ramp`"));
+            return refuse(&["partial"], "give either steps in `partial` or a `ramp`");
         }
         let full = condition("require", self.require.as_ref())?;
         let mut levels = vec![Level { points: self.points, require: full }];
         for &LevelEntry { points, ref require } in &self.partial {
             if !(points > 0.0 && levels.iter().all(|above| points < above.points)) {
                 let why = "each level has fewer points than the one before it, and more than 0";
-                return Err(mistake(&["partial"], why));
+                return refuse(&["partial"], why);
             }
             levels.push(Level { points, require: condition("partial", Some(require))? });
         }
         Ok(levels)
     }
 
-    fn ramps(&self) -> Result<Vec<Ramp>, Mistake> {
-        let ramp = |(index, declared): (usize, &RampEntry)| {
-            let expression = |key: &str, text: Result<String, String>| {
-                let compiled = text.and_then(|text| of_floats(&text));
-                compiled.map_err(|why| mistake(&["ramp", &index.to_string(), key], why))
-            };
-            Ok(Ramp {
-                count: expression("count", Ok(declared.count.clone()))?,
-                target: expression("target", scalar_text(&declared.target))?,
-                floor: expression("floor", scalar_text(&declared.floor))?,
-                hint: declared.hint.clone(),
-            })
-        };
-        self.ramp.iter().enumerate().map(ramp).collect()
+    fn ramps(&self) -> Result<Vec<Ramp>, KeyError> {
+        let ramps = self.ramp.iter().enumerate().map(|(index, ramp)| {
+            ramp.read().map_err(|error| error.under(&["ramp", &index.to_string()]))
+        });
+        ramps.collect()
+    }
+}
+
+impl RampEntry {
+    fn read(&self) -> Result<Ramp, KeyError> {
+        let bound =
+            |key, value| Expression::compile_as_floats(&scalar_text(value).at(&[key])?).at(&[key]);
+        Ok(Ramp {
+            count: Expression::compile_as_floats(&self.count).at(&["count"])?,
+            target: bound("target", &self.target)?,
+            floor: bound("floor", &self.floor)?,
+            hint: self.hint.clone(),
+        })
     }
 }

@@ -1,0 +1,56 @@
+//! Changes to the tree that CEL's parser gives.
+
+use cel::common::ast::{EntryExpr, Expr, IdedExpr, LiteralValue};
+
+/// In a rubric, `golden.NAME` stands for the variable whose name is this prefix and `NAME`.
+pub const GOLDEN: &str = "golden__";
+
+/// Calls `change` on every node, children first.
+pub(super) fn rewrite(node: &mut IdedExpr, change: &impl Fn(&mut IdedExpr)) {
+    for child in children(&mut node.expr) {
+        rewrite(child, change);
+    }
+    change(node);
+}
+
+fn children(expr: &mut Expr) -> Vec<&mut IdedExpr> {
+    fn of_entry(entry: &mut EntryExpr) -> Vec<&mut IdedExpr> {
+        match entry {
+            EntryExpr::MapEntry(entry) => vec![&mut entry.key, &mut entry.value],
+            EntryExpr::StructField(field) => vec![&mut field.value],
+        }
+    }
+    match expr {
+        Expr::Call(call) => call.target.as_deref_mut().into_iter().chain(&mut call.args).collect(),
+        Expr::Select(select) => vec![&mut select.operand],
+        Expr::List(list) => list.elements.iter_mut().collect(),
+        Expr::Map(map) => map.entries.iter_mut().flat_map(|it| of_entry(&mut it.expr)).collect(),
+        Expr::Struct(fields) => {
+            fields.entries.iter_mut().flat_map(|it| of_entry(&mut it.expr)).collect()
+        }
+        Expr::Comprehension(each) => vec![
+            &mut each.iter_range,
+            &mut each.accu_init,
+            &mut each.loop_cond,
+            &mut each.loop_step,
+            &mut each.result,
+        ],
+        Expr::Ident(_) | Expr::Literal(_) | Expr::Unspecified => Vec::new(),
+    }
+}
+
+/// Turns an integer literal into a float.
+pub(super) fn integer_to_float(node: &mut IdedExpr) {
+    if let Expr::Literal(LiteralValue::Int(value)) = &node.expr {
+        node.expr = Expr::Literal(LiteralValue::Double((**value as f64).into()));
+    }
+}
+
+/// Turns `golden.NAME` into one variable, so that it is looked up and listed like any other.
+pub(super) fn golden_to_variable(node: &mut IdedExpr) {
+    if let Expr::Select(select) = &node.expr
+        && matches!(&select.operand.expr, Expr::Ident(name) if name == "golden")
+    {
+        node.expr = Expr::Ident(format!("{GOLDEN}{}", select.field));
+    }
+}
