@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Shader;
 use crate::include::{Request, Resolver};
-use crate::source::Source;
+use crate::source::SourceFile;
 
 pub(crate) struct Cache {
     entries: vklab_files::Cache,
@@ -28,11 +28,11 @@ impl Cache {
         Self { entries: vklab_files::Cache::new(folder), compiler: compiler_identity() }
     }
 
-    fn key(&self, main: &Source) -> Vec<u8> {
+    fn key(&self, main: &SourceFile) -> Vec<u8> {
         [&self.compiler, &main.name, &main.text].map(String::as_str).join("\0").into()
     }
 
-    pub fn get(&self, main: &Source, mut resolver: Resolver) -> Option<Shader> {
+    pub fn get(&self, main: &SourceFile, mut resolver: Resolver) -> Option<Shader> {
         let Ok(json) = self.entries.get(&self.key(main)) else {
             tracing::info!("the cache entry of {} is damaged, and is rebuilt", main.name);
             return None;
@@ -44,8 +44,8 @@ impl Cache {
         (resolver.sources() == entry.shader.sources).then_some(entry.shader)
     }
 
-    /// A cache that cannot be written costs time, not results.
-    pub fn put(&self, main: &Source, requests: Vec<Request>, shader: &Shader) {
+    /// Stores a shader. A failure is only logged, since it costs time and changes no result.
+    pub fn put(&self, main: &SourceFile, requests: Vec<Request>, shader: &Shader) {
         let Ok(json) = serde_json::to_vec(&Entry { requests, shader: shader.clone() }) else {
             return;
         };

@@ -9,17 +9,42 @@ use vklab_files::{FileError, read_bytes};
 
 use crate::cache::Cache;
 use crate::include::{Includes, Request, Resolver};
-use crate::source::Source;
-use crate::{Result, Shader, diagnostics, lines};
+use crate::shader::Shader;
+use crate::source::SourceFile;
+use crate::{diagnostics, lines};
 
 const MAX_SPIRV_BYTES: u64 = 16 << 20;
 
-/// The message of the one error that depends on the machine as well as on the shader.
-pub const EXHAUSTED: &str =
-    "the shader compiler ran out of memory; does a macro expand without bound?";
+/// Why a file gives no shader.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum LoadError {
+    /// The shader is at fault. At least one of the findings is an error.
+    #[error("the shader does not compile")]
+    Invalid(Vec<Finding>),
+    /// This is the one failure that depends on the machine as well as on the shader.
+    #[error("the shader compiler ran out of memory; does a macro expand without bound?")]
+    OutOfMemory { file: String },
+}
 
+impl From<Vec<Finding>> for LoadError {
+    fn from(findings: Vec<Finding>) -> Self {
+        Self::Invalid(findings)
+    }
+}
+
+impl From<LoadError> for Vec<Finding> {
+    fn from(error: LoadError) -> Self {
+        let finding = Finding::error(FindingKind::CompileError, error.to_string());
+        match error {
+            LoadError::Invalid(findings) => findings,
+            LoadError::OutOfMemory { file } => vec![Finding { file: Some(file), ..finding }],
+        }
+    }
+}
+
+/// Turns GLSL and `.spv` files into shaders. It starts shaderc only when its cache lacks one.
 pub struct Compiler {
-    shaderc: OnceCell<shaderc::Result<shaderc::Compiler>>,
+    shaderc: OnceCell<shaderc::Compiler>,
     cache: Option<Cache>,
 }
 
@@ -29,7 +54,7 @@ impl Compiler {
     }
 
     /// Loads a `.spv` file, or compiles any other as GLSL for Vulkan 1.2, with no optimizer.
-    pub fn load(&self, path: &Path, includes: &Includes) -> Result<Shader> {
+    pub fn load(&self, path: &Path, includes: &Includes) -> Result<Shader, LoadError> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let unreadable = |error: FileError| {
             let finding = Finding::error(FindingKind::CompileError, error.message);
@@ -37,10 +62,10 @@ impl Compiler {
         };
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spv")) {
             let bytes = read_bytes(path, MAX_SPIRV_BYTES).map_err(unreadable)?;
-            return Shader::from_spirv(&name, &bytes);
+            return Ok(Shader::from_spirv(&name, &bytes)?);
         }
 
-        let main = Source::read(path, name.clone()).map_err(unreadable)?;
+        let main = SourceFile::read(path, name.clone()).map_err(unreadable)?;
         let main = main.with_version_first().map_err(|finding| vec![*finding])?;
         let resolver = || Resolver::new(includes, path, main.clone());
         if let Some(shader) = self.cache.as_ref().and_then(|cache| cache.get(&main, resolver())) {
@@ -56,10 +81,23 @@ impl Compiler {
         Ok(shader)
     }
 
-    fn compile(&self, main: &Source, resolver: &RefCell<Resolver>) -> Result<Shader> {
+    fn compile(
+        &self,
+        main: &SourceFile,
+        resolver: &RefCell<Resolver>,
+    ) -> Result<Shader, LoadError> {
         let compiled = self.run_shaderc(main, resolver);
         let sources = resolver.borrow().sources();
-        let artifact = compiled.map_err(|messages| diagnostics::errors(&messages, &sources))?;
+        let artifact = compiled.map_err(|error| match error {
+            // That is all that shaderc says when an allocation fails.
+            shaderc::Error::InternalError(message) if message.is_empty() => {
+                LoadError::OutOfMemory { file: main.name.clone() }
+            }
+            shaderc::Error::CompilationError(_, messages) => {
+                diagnostics::errors(&messages, &sources).into()
+            }
+            other => diagnostics::errors(&other.to_string(), &sources).into(),
+        })?;
         let warnings = diagnostics::parse(&artifact.get_warning_messages(), &sources);
         let mut shader = Shader::new(&main.name, artifact.as_binary().to_vec(), sources, warnings)?;
         lines::mend(&mut shader.spirv, &shader.sources);
@@ -67,35 +105,34 @@ impl Compiler {
         if shader.line_with("local_size").is_none() {
             let message = "no workgroup size, so each would have one invocation; \
                            add a line such as `layout(local_size_x = 256) in;`";
-            return Err(vec![shader.mismatch("main(", message)]);
+            return Err(vec![shader.mismatch("main(", message)].into());
         }
         Ok(shader)
     }
 
     fn run_shaderc(
         &self,
-        main: &Source,
+        main: &SourceFile,
         resolver: &RefCell<Resolver>,
-    ) -> std::result::Result<shaderc::CompilationArtifact, String> {
-        let text = |error: &shaderc::Error| match error {
-            shaderc::Error::CompilationError(_, messages) => messages.clone(),
-            // That is all that shaderc says when an allocation fails.
-            shaderc::Error::InternalError(message) if message.is_empty() => EXHAUSTED.into(),
-            other => other.to_string(),
+    ) -> shaderc::Result<shaderc::CompilationArtifact> {
+        let compiler = match self.shaderc.get() {
+            Some(compiler) => compiler,
+            None => {
+                let started = shaderc::Compiler::new()?;
+                self.shaderc.get_or_init(|| started)
+            }
         };
-        let compiler = self.shaderc.get_or_init(shaderc::Compiler::new).as_ref().map_err(text)?;
-        let mut options = CompileOptions::new().map_err(|error| text(&error))?;
+        let mut options = CompileOptions::new()?;
         options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
         options.set_generate_debug_info();
         options.set_include_callback(|target, kind, from, depth| {
             let quoted = kind == IncludeType::Relative;
             let request = Request { target: target.into(), from: from.into(), quoted, depth };
-            let source = resolver.borrow_mut().resolve(request)?;
+            let source =
+                resolver.borrow_mut().resolve(request).map_err(|error| error.to_string())?;
             Ok(ResolvedInclude { resolved_name: source.name, content: source.text })
         });
         let kind = ShaderKind::Compute;
-        let compiled =
-            compiler.compile_into_spirv(&main.text, kind, &main.name, "main", Some(&options));
-        compiled.map_err(|error| text(&error))
+        compiler.compile_into_spirv(&main.text, kind, &main.name, "main", Some(&options))
     }
 }

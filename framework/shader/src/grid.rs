@@ -5,10 +5,20 @@ use rspirv::dr::{Builder, Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Op, StorageClass};
 use vklab_ir::spirv::{Module, word};
 
-/// A module in which `gl_NumWorkGroups` is always `groups`. In a part of a split dispatch, the
-/// built-in would be the size of that part. `None` if the module does not read it.
-pub fn pin_grid(spirv: &[u32], groups: [u32; 3]) -> Result<Option<Vec<u32>>, String> {
-    let module = Module::parse(spirv).map_err(|error| error.to_string())?;
+/// Why the grid of a module cannot be pinned.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum PinError {
+    #[error("the module cannot be parsed: {0}")]
+    Unreadable(String),
+    /// The module uses the built-in in a way that a private variable does not allow.
+    #[error("the pinned module is not valid: {0}")]
+    Invalid(#[from] vklab_spirv_val::InvalidModule),
+}
+
+/// Gives a module in which `gl_NumWorkGroups` is always `groups`, or `None` if the module does not
+/// read it. In a part of a split dispatch, the built-in would be the size of that part.
+pub fn pin_grid(spirv: &[u32], groups: [u32; 3]) -> Result<Option<Vec<u32>>, PinError> {
+    let module = Module::parse(spirv).map_err(|error| PinError::Unreadable(error.to_string()))?;
     let grid = module.built_in(BuiltIn::NumWorkgroups).filter(|&id| module.is_used(id));
     let types = grid.and_then(|id| {
         let vector = module.pointee(module.definition(id)?)?;
@@ -40,13 +50,14 @@ pub fn pin_grid(spirv: &[u32], groups: [u32; 3]) -> Result<Option<Vec<u32>>, Str
         Some(grid),
         operands,
     ));
-    for step in raw.functions.iter_mut().flat_map(|function| function.all_inst_iter_mut()) {
-        if matches!(step.class.opcode, Op::AccessChain | Op::InBoundsAccessChain)
-            && word(step, 0) == Some(grid)
+    for instruction in raw.functions.iter_mut().flat_map(|function| function.all_inst_iter_mut()) {
+        if matches!(instruction.class.opcode, Op::AccessChain | Op::InBoundsAccessChain)
+            && word(instruction, 0) == Some(grid)
         {
-            step.result_type = Some(to_scalar);
+            instruction.result_type = Some(to_scalar);
         }
     }
     let pinned = raw.assemble();
-    vklab_spirv_val::validate(&pinned).map(|()| Some(pinned))
+    vklab_spirv_val::validate(&pinned)?;
+    Ok(Some(pinned))
 }

@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use vklab_files::FileError;
 
-use crate::source::Source;
+use crate::source::SourceFile;
 
 const MAX_DEPTH: usize = 16;
 const MAX_INCLUDES: usize = 256;
@@ -24,56 +25,80 @@ pub(crate) struct Request {
     pub target: String,
     /// The name of the file that has the directive.
     pub from: String,
-    /// Written with quotes, not with angle brackets.
+    /// The target is written in quotes, not in angle brackets.
     pub quoted: bool,
     pub depth: usize,
 }
 
-/// The files of one compilation. The first is the shader itself.
+/// Why an `#include` gives no text.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum IncludeError {
+    #[error(
+        "includes nest more than {MAX_DEPTH} deep, which is the limit; does a file include itself?"
+    )]
+    TooDeep,
+    #[error("more than {MAX_INCLUDES} includes, which is the limit")]
+    TooMany,
+    #[error("`{target}` is not beside the shader or in an include folder")]
+    NotFound { target: String },
+    #[error("`{target}` is not in the submission or the lab's include folders")]
+    NotInSubmission { target: String },
+    #[error("{name}: {}", cause.message)]
+    Unreadable { name: String, cause: FileError },
+}
+
+struct OpenedFile {
+    path: PathBuf,
+    source: SourceFile,
+}
+
+/// Finds and remembers the files of one compilation. The first is the shader itself.
 pub(crate) struct Resolver<'a> {
     includes: &'a Includes,
-    files: Vec<(PathBuf, Source)>,
+    files: Vec<OpenedFile>,
     pub requests: Vec<Request>,
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(includes: &'a Includes, path: &Path, main: Source) -> Self {
-        Self { includes, files: vec![(path.into(), main)], requests: Vec::new() }
+    pub fn new(includes: &'a Includes, path: &Path, main: SourceFile) -> Self {
+        Self {
+            includes,
+            files: vec![OpenedFile { path: path.into(), source: main }],
+            requests: Vec::new(),
+        }
     }
 
-    pub fn sources(&self) -> Vec<Source> {
-        self.files.iter().map(|(_, source)| source.clone()).collect()
+    pub fn sources(&self) -> Vec<SourceFile> {
+        self.files.iter().map(|file| file.source.clone()).collect()
     }
 
-    pub fn resolve(&mut self, request: Request) -> Result<Source, String> {
+    pub fn resolve(&mut self, request: Request) -> Result<SourceFile, IncludeError> {
         if request.depth > MAX_DEPTH {
-            return Err(format!(
-                "includes nest more than {MAX_DEPTH} deep, which is the limit; does a file include itself?"
-            ));
+            return Err(IncludeError::TooDeep);
         }
         if self.requests.len() >= MAX_INCLUDES {
-            return Err(format!("more than {MAX_INCLUDES} includes, which is the limit"));
+            return Err(IncludeError::TooMany);
         }
         let path = self.find(&request)?;
         let mut name = request.target.clone();
         self.requests.push(request);
-        if let Some((_, source)) = self.files.iter().find(|(known, _)| *known == path) {
-            return Ok(source.clone());
+        if let Some(file) = self.files.iter().find(|file| file.path == path) {
+            return Ok(file.source.clone());
         }
-        while self.files.iter().any(|(_, source)| source.name == name) {
+        while self.files.iter().any(|file| file.source.name == name) {
             name.insert_str(0, "./");
         }
-        let source = Source::read(&path, name.clone());
-        let source = source.map_err(|error| format!("{name}: {}", error.message))?;
-        self.files.push((path, source.clone()));
+        let source = SourceFile::read(&path, name.clone());
+        let source = source.map_err(|cause| IncludeError::Unreadable { name, cause })?;
+        self.files.push(OpenedFile { path, source: source.clone() });
         Ok(source)
     }
 
-    fn find(&self, request: &Request) -> Result<PathBuf, String> {
+    fn find(&self, request: &Request) -> Result<PathBuf, IncludeError> {
         let Includes { folders, confined_to } = self.includes;
         // `#line` can rename the file that has the directive.
-        let from = self.files.iter().find(|(_, source)| source.name == request.from);
-        let beside = from.unwrap_or(&self.files[0]).0.parent().filter(|_| request.quoted);
+        let from = self.files.iter().find(|file| file.source.name == request.from);
+        let beside = from.unwrap_or(&self.files[0]).path.parent().filter(|_| request.quoted);
         let allowed = |path: &PathBuf| {
             let mut roots = folders.iter().chain(confined_to).flat_map(fs::canonicalize);
             confined_to.is_none() || roots.any(|root| path.starts_with(root))
@@ -81,9 +106,10 @@ impl<'a> Resolver<'a> {
         let target = request.target.replace('\\', "/");
         let searched = beside.into_iter().chain(folders.iter().map(PathBuf::as_path));
         let mut found = searched.flat_map(|folder| fs::canonicalize(folder.join(&target)));
-        found.find(|path| path.is_file() && allowed(path)).ok_or_else(|| match confined_to {
-            Some(_) => format!("`{target}` is not in the submission or the lab's include folders"),
-            None => format!("`{target}` is not beside the shader or in an include folder"),
+        let found = found.find(|path| path.is_file() && allowed(path));
+        found.ok_or(match confined_to {
+            Some(_) => IncludeError::NotInSubmission { target },
+            None => IncludeError::NotFound { target },
         })
     }
 }

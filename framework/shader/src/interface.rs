@@ -6,15 +6,18 @@ use std::rc::Rc;
 use vklab_device::{BindingKind, Bytes, DeviceInfo, Finding, KernelDesc, Number, Scalar, Severity};
 use vklab_files::unknown;
 
-use crate::{Result, Shader};
+use crate::Result;
+use crate::shader::Shader;
 
+/// What a specialized shader needs from a device and a dispatch: its workgroup, LDS, features,
+/// buffers and push constants.
 #[derive(Debug)]
 pub struct Interface {
     pub shader: Rc<Shader>,
     pub desc: KernelDesc,
     pub has_loops: bool,
     pub shared_bytes: u64,
-    /// Optional device features, by their Vulkan names.
+    /// The optional device features that it needs, by their Vulkan names.
     pub features: BTreeSet<String>,
     /// Every declared buffer, in the order of their bindings.
     pub buffers: Vec<BufferSlot>,
@@ -22,23 +25,43 @@ pub struct Interface {
     pub(crate) spec_ids: Vec<u32>,
 }
 
+/// A buffer that a shader declares.
 #[derive(Clone, Debug)]
 pub struct BufferSlot {
     pub binding: u32,
     pub name: String,
     pub kind: BindingKind,
+    /// The shader's code refers to it.
     pub used: bool,
     pub writable: bool,
-    /// The size of all but a final array with no length.
+    /// The size of the block, without a final array that has no length.
     pub(crate) fixed_bytes: u64,
-    /// Of a final array: its stride, and how much of that is not padding.
-    pub(crate) element: Option<(u64, u64)>,
-    /// The first member after padding: its name, its offset, and its offset with no padding.
-    pub(crate) padded: Option<(String, u64, u64)>,
+    /// This is present if the block ends in an array.
+    pub(crate) element: Option<ElementLayout>,
+    /// The first member that has padding before it.
+    pub(crate) padded: Option<PaddedMember>,
     /// The type of its scalars, if they all have the same.
     pub(crate) scalar: Option<Scalar>,
 }
 
+/// The layout of an array's elements, in bytes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ElementLayout {
+    pub stride: u64,
+    /// The part of the stride that is not padding.
+    pub payload: u64,
+}
+
+/// A member of a block that the layout has moved back.
+#[derive(Clone, Debug)]
+pub(crate) struct PaddedMember {
+    pub name: String,
+    pub offset: u64,
+    /// The offset that it would have with no padding.
+    pub packed_offset: u64,
+}
+
+/// A member of the push-constant block.
 #[derive(Debug)]
 pub(crate) struct PushMember {
     pub name: String,
@@ -48,7 +71,7 @@ pub(crate) struct PushMember {
 
 /// A buffer that a dispatch binds.
 #[derive(Clone, Copy, Debug)]
-pub struct Given<'a> {
+pub struct BoundBuffer<'a> {
     pub binding: u32,
     pub name: &'a str,
     pub size: u64,
@@ -58,7 +81,8 @@ pub struct Given<'a> {
 impl Interface {
     /// Checks the workgroup, LDS, push constants and bindings against a device's limits.
     pub fn fit(&self, device: &DeviceInfo) -> Result<()> {
-        let (limits, mut findings) = (&device.limits, Vec::new());
+        let limits = &device.limits;
+        let mut findings = Vec::new();
         let mut at_most = |pattern, what: &str, wanted: u64, limit: u32| {
             if wanted > limit.into() {
                 let message = format!("{wanted} {what}, but the device's limit is {limit}");
@@ -93,16 +117,17 @@ impl Interface {
         if findings.is_empty() { Ok(()) } else { Err(findings) }
     }
 
-    /// In one workgroup.
+    /// Gives the number of invocations in one workgroup.
     pub fn invocations(&self) -> u64 {
         self.desc.workgroup.iter().fold(1, |product, &edge| product.saturating_mul(edge.into()))
     }
 
     /// Checks the buffers of a dispatch. The findings may be only warnings.
-    pub fn check_buffers(&self, given: &[Given]) -> Vec<Finding> {
+    pub fn check_buffers(&self, given: &[BoundBuffer]) -> Vec<Finding> {
         let mut findings = Vec::new();
         for slot in &self.buffers {
-            let (binding, name) = (slot.binding, &slot.name);
+            let binding = slot.binding;
+            let name = &slot.name;
             let mismatch = |text: String| {
                 let message = format!("binding {binding} (`{name}`) {text}");
                 self.shader.mismatch(&format!("binding={binding}"), message)
@@ -113,7 +138,7 @@ impl Interface {
                 _ => {}
             }
         }
-        for Given { binding, name, .. } in given {
+        for BoundBuffer { binding, name, .. } in given {
             if !self.buffers.iter().any(|slot| slot.binding == *binding) {
                 let message = format!(
                     "`{name}` is given for binding {binding}, which the shader does not declare"
@@ -141,7 +166,7 @@ impl Interface {
     /// Lays push constants out as the shader declares them. It must be given all its members.
     pub fn pack_push(&self, given: &[(String, Number)]) -> Result<Vec<u8>> {
         let mut block = vec![0; self.desc.push_bytes as usize];
-        for (place, PushMember { name, scalars }) in self.push.iter().enumerate() {
+        for (index, PushMember { name, scalars }) in self.push.iter().enumerate() {
             let mismatch = |text: String| {
                 vec![
                     self.shader
@@ -158,9 +183,10 @@ impl Interface {
                 return Err(mismatch(format!("is given no value{others}")));
             }
             if values.len() != scalars.len() {
-                let (wanted, given) = (scalars.len(), values.len());
+                let wanted = scalars.len();
+                let given = values.len();
                 let plural = if wanted == 1 { "" } else { "s" };
-                let padding = self.padding_given(place, given).unwrap_or_default();
+                let padding = self.padding_given(index, given).unwrap_or_default();
                 return Err(mismatch(format!(
                     "takes {wanted} value{plural}, but is given {given}{padding}"
                 )));
@@ -176,11 +202,11 @@ impl Interface {
     }
 
     /// Explains surplus values of a vector, a matrix or an array, which are most likely padding.
-    fn padding_given(&self, place: usize, given: usize) -> Option<String> {
-        let scalars = &self.push[place].scalars;
+    fn padding_given(&self, index: usize, given: usize) -> Option<String> {
+        let scalars = &self.push[index].scalars;
         let &(start, scalar) = scalars.first().filter(|_| (2..given).contains(&scalars.len()))?;
         let end = start + (given * scalar.size()) as u64;
-        let next = self.push.get(place + 1).and_then(|next| Some((next, next.scalars.first()?.0)));
+        let next = self.push.get(index + 1).and_then(|next| Some((next, next.scalars.first()?.0)));
         let clash = next.filter(|&(_, offset)| offset < end).map(|(next, offset)| {
             format!(", which would move `{}` from offset {offset} to {end}", next.name)
         });
@@ -191,7 +217,7 @@ impl Interface {
     }
 
     /// Refuses constants that the shader does not declare. A lab may offer more than a student's
-    /// shader takes, but on a command line that is a slip.
+    /// shader takes, but on a command line that is a mistake.
     pub fn check_declared(&self, push: &[(String, Number)], specs: &[(u32, Number)]) -> Result<()> {
         let members = || self.push.iter().map(|member| &member.name);
         if let Some((name, _)) = push.iter().find(|(name, _)| !members().any(|known| known == name))
@@ -211,9 +237,9 @@ impl Interface {
 }
 
 impl BufferSlot {
-    fn check(&self, given: &Given, mismatch: impl Fn(String) -> Finding) -> Option<Finding> {
+    fn check(&self, given: &BoundBuffer, mismatch: impl Fn(String) -> Finding) -> Option<Finding> {
         let name = given.name;
-        if let (Some((stride, payload)), Some(data)) = (self.element, given.stride)
+        if let (Some(ElementLayout { stride, payload }), Some(data)) = (self.element, given.stride)
             && payload < stride
             && data != stride
         {
@@ -227,8 +253,8 @@ impl BufferSlot {
             return Some(Finding { severity, ..finding });
         }
         (given.size < self.fixed_bytes).then(|| {
-            let padding = self.padded.as_ref().map(|(member, offset, packed)| {
-                format!("; the layout pads `{member}` to offset {offset}, and packed data have it at {packed}")
+            let padding = self.padded.as_ref().map(|PaddedMember { name, offset, packed_offset }| {
+                format!("; the layout pads `{name}` to offset {offset}, and packed data have it at {packed_offset}")
             });
             mismatch(format!(
                 "needs {}, but `{name}` has {}{}",

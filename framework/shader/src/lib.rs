@@ -10,6 +10,7 @@ mod compile;
 mod diagnostics;
 mod grid;
 mod include;
+mod instructions;
 mod interface;
 mod lines;
 mod reflect;
@@ -17,13 +18,13 @@ mod shader;
 mod source;
 mod strings;
 
-pub use compile::{Compiler, EXHAUSTED};
-pub use grid::pin_grid;
+pub use compile::{Compiler, LoadError};
+pub use grid::{PinError, pin_grid};
 pub use include::Includes;
-pub use interface::{BufferSlot, Given, Interface};
+pub use interface::{BoundBuffer, BufferSlot, Interface};
 pub use shader::Shader;
 
 use vklab_device::Finding;
 
-/// At least one of the findings is an error.
+/// The result of a check. At least one of the findings of a failure is an error.
 pub type Result<T> = std::result::Result<T, Vec<Finding>>;

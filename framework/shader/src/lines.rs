@@ -10,10 +10,26 @@ use std::collections::{BTreeSet, HashMap};
 use rspirv::spirv::{Op, Word};
 use vklab_ir::spirv::{HEADER_WORDS, Module};
 
-use crate::source::Source;
+use crate::instructions::{self, is};
+use crate::source::SourceFile;
 
-/// The id of a file's name, and a line's number.
-type Place = (Word, Word);
+/// The line that an `OpLine` names.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Location {
+    /// The id of the file's name.
+    file: Word,
+    line: Word,
+}
+
+impl Location {
+    fn of(op_line: &[Word]) -> Self {
+        Self { file: op_line[1], line: op_line[2] }
+    }
+
+    fn op_line(self) -> [Word; 4] {
+        [4 << 16 | Op::Line as Word, self.file, self.line, 0]
+    }
+}
 
 fn is_in_name(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
@@ -41,14 +57,6 @@ fn constants(line: &str) -> impl Iterator<Item = &str> {
     line.match_indices('=').filter(move |_| is_declaration).map(|(at, _)| last_name(&line[..at]))
 }
 
-fn is(instruction: &[Word], op: Op) -> bool {
-    instruction[0] & 0xffff == op as Word
-}
-
-fn op_line((file, line): Place) -> [Word; 4] {
-    [4 << 16 | Op::Line as Word, file, line, 0]
-}
-
 /// Gives the variable, if these instructions begin by loading one and branching on it.
 fn bare_condition(instructions: &[&[Word]]) -> Option<Word> {
     let (load, rest) = instructions.split_first().filter(|(first, _)| is(first, Op::Load))?;
@@ -58,26 +66,21 @@ fn bare_condition(instructions: &[&[Word]]) -> Option<Word> {
 }
 
 /// Mends a valid module that was compiled from `sources`.
-pub(crate) fn mend(spirv: &mut Vec<Word>, sources: &[Source]) {
-    let mut instructions = Vec::new();
-    let mut rest = &spirv[HEADER_WORDS..];
-    while let Some(first) = rest.first() {
-        let (instruction, after) = rest.split_at((first >> 16) as usize);
-        instructions.push(instruction);
-        rest = after;
-    }
+pub(crate) fn mend(spirv: &mut Vec<Word>, sources: &[SourceFile]) {
+    let mut instructions = instructions::split(spirv);
     let is_affected = |at: usize| {
         is(instructions[at], Op::SpecConstantOp) || bare_condition(&instructions[at..]).is_some()
     };
     if !(0..instructions.len()).any(is_affected) {
         return;
     }
+    // Reflection reports a module that cannot be parsed.
     let Ok(module) = Module::parse(spirv) else { return };
     let computed = module.globals(Op::SpecConstantOp).filter_map(|it| module.name(it.result_id?));
     let computed = BTreeSet::from_iter(computed);
 
     let mut conditions_at = HashMap::<(Word, String), BTreeSet<Word>>::new();
-    let mut declared_at = HashMap::<String, Place>::new();
+    let mut declared_at = HashMap::<String, Location>::new();
     for file in instructions.iter().filter(|it| is(it, Op::String)).map(|string| string[1]) {
         let source =
             sources.iter().find(|source| Some(source.name.as_str()) == module.string(file));
@@ -86,22 +89,22 @@ pub(crate) fn mend(spirv: &mut Vec<Word>, sources: &[Source]) {
                 conditions_at.entry((file, name.into())).or_default().insert(number);
             }
             for name in constants(&line).filter(|name| computed.contains(name)) {
-                declared_at.entry(name.into()).or_insert((file, number));
+                declared_at.entry(name.into()).or_insert(Location { file, line: number });
             }
         }
     }
     let declarations = BTreeSet::from_iter(declared_at.values().copied());
-    instructions.retain(|it| !is(it, Op::Line) || !declarations.contains(&(it[1], it[2])));
+    instructions.retain(|it| !is(it, Op::Line) || !declarations.contains(&Location::of(it)));
 
     let mut mended = spirv[..HEADER_WORDS].to_vec();
     let mut current = None;
     for (at, instruction) in instructions.iter().enumerate() {
         if is(instruction, Op::Line) {
-            current = Some((instruction[1], instruction[2]));
+            current = Some(Location::of(instruction));
         } else if is(instruction, Op::SpecConstantOp) {
             let declared = module.name(instruction[2]).and_then(|name| declared_at.get(name));
-            mended.extend(declared.copied().into_iter().flat_map(op_line));
-        } else if let Some((file, line)) = current
+            mended.extend(declared.copied().into_iter().flat_map(Location::op_line));
+        } else if let Some(Location { file, line }) = current
             && let Some(name) = bare_condition(&instructions[at..]).and_then(|id| module.name(id))
             && let Some(lines) = conditions_at.get_mut(&(file, name.into()))
             && let Some(&found) = lines.range(line..).next()
@@ -110,8 +113,9 @@ pub(crate) fn mend(spirv: &mut Vec<Word>, sources: &[Source]) {
             let next = instructions[at..].iter().find(|next| is(next, Op::Line));
             if next.is_none_or(|next| next[1] != file || !(line..found).contains(&next[2])) {
                 lines.remove(&found);
-                mended.extend(op_line((file, found)));
-                current = Some((file, found));
+                let location = Location { file, line: found };
+                mended.extend(location.op_line());
+                current = Some(location);
             }
         }
         mended.extend(*instruction);

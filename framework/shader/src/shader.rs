@@ -1,20 +1,22 @@
 //! A valid SPIR-V module, with the text that it came from.
 
-use std::rc::Rc;
+use std::fmt::Display;
 
 use rspirv::spirv::Op;
 use serde::{Deserialize, Serialize};
-use vklab_device::{Finding, FindingKind, Listing, Number};
+use vklab_device::{Finding, FindingKind, Listing};
+use vklab_ir::spirv::HEADER_WORDS;
 
-use crate::source::Source;
-use crate::{Interface, Result, reflect, strings};
+use crate::source::SourceFile;
+use crate::{Result, instructions, strings};
 
+/// A SPIR-V module that has passed validation, with the GLSL that it came from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Shader {
     pub(crate) name: String,
     pub(crate) spirv: Vec<u32>,
-    /// Empty for a `.spv` file.
-    pub(crate) sources: Vec<Source>,
+    /// The shader's own file comes first, and then its includes. A `.spv` file has none.
+    pub(crate) sources: Vec<SourceFile>,
     pub warnings: Vec<Finding>,
 }
 
@@ -22,14 +24,14 @@ impl Shader {
     pub(crate) fn new(
         name: &str,
         mut spirv: Vec<u32>,
-        sources: Vec<Source>,
+        sources: Vec<SourceFile>,
         warnings: Vec<Finding>,
     ) -> Result<Self> {
         strings::mend(&mut spirv, &sources);
         let shader = Self { name: name.into(), spirv, sources, warnings };
         match vklab_spirv_val::validate(&shader.spirv) {
             Ok(()) => Ok(shader),
-            Err(rule) => Err(invalid(name, rule.trim())),
+            Err(error) => Err(invalid(name, error)),
         }
     }
 
@@ -55,9 +57,9 @@ impl Shader {
         &self.spirv
     }
 
-    /// Each file that it was made of, and then its SPIR-V.
+    /// Gives the text of each of its files, and then that of its SPIR-V.
     pub fn listings(&self) -> Vec<Listing> {
-        let glsl = |source: &Source| Listing {
+        let glsl = |source: &SourceFile| Listing {
             name: format!("GLSL, {}", source.name),
             text: source.text.clone(),
         };
@@ -68,54 +70,43 @@ impl Shader {
         self.sources.iter().map(glsl).chain([spirv]).collect()
     }
 
-    /// The text of a line of one of the shader's files.
+    /// Gives the text of a line of one of the shader's files.
     pub fn source_line(&self, file: &str, line: usize) -> Option<String> {
         self.sources.iter().find(|source| source.name == file)?.line(line)
     }
 
-    /// Applies specialization constants. Those that the shader does not declare are ignored.
-    pub fn specialize(self: &Rc<Self>, specs: &[(u32, Number)]) -> Result<Interface> {
-        reflect::interface(self, specs)
-    }
-
-    /// The first line whose code has `pattern`, spaces aside. SPIR-V gives declarations no line.
-    pub(crate) fn line_with(&self, pattern: &str) -> Option<(&Source, usize)> {
+    /// Finds the first line whose code has `pattern`, ignoring spaces. This is how a declaration is
+    /// found, since SPIR-V gives it no line.
+    pub(crate) fn line_with(&self, pattern: &str) -> Option<(&SourceFile, usize)> {
         let matches = |line: &String| {
             let line: String = line.split_whitespace().collect();
             let ends =
                 |(at, _)| !line[at + pattern.len()..].starts_with(|c: char| c.is_ascii_digit());
             line.match_indices(pattern).any(ends)
         };
-        let found = |source| Some((source, Source::code(source).iter().position(matches)? + 1));
+        let found = |source| Some((source, SourceFile::code(source).iter().position(matches)? + 1));
         self.sources.iter().find_map(found)
     }
 
-    /// An `interface` error, on the line that has `pattern` if there is one.
+    /// Makes an `interface` error, on the line that has `pattern` if there is one.
     pub(crate) fn mismatch(&self, pattern: &str, message: impl Into<String>) -> Finding {
         let finding = Finding::error(FindingKind::Interface, message);
         match self.line_with(pattern) {
-            Some((source, line)) => source.place(finding, Some(line)),
+            Some((source, line)) => source.locate(finding, Some(line)),
             None => Finding { file: Some(self.name.clone()), ..finding },
         }
     }
 }
 
-/// A valid module without the source that it embeds.
+/// Gives a valid module without the source text that it embeds.
 fn without_text(spirv: &[u32]) -> Vec<u32> {
     let embeds = [Op::Source, Op::SourceContinued, Op::SourceExtension, Op::ModuleProcessed];
-    let (header, mut rest) = spirv.split_at(5);
-    let mut kept = header.to_vec();
-    while let Some(&first) = rest.first() {
-        let step;
-        (step, rest) = rest.split_at(first as usize >> 16);
-        if !embeds.iter().any(|&op| op as u32 == first & 0xffff) {
-            kept.extend(step);
-        }
-    }
-    kept
+    let mut kept = instructions::split(spirv);
+    kept.retain(|instruction| !embeds.iter().any(|&op| instructions::is(instruction, op)));
+    [&spirv[..HEADER_WORDS], &kept.concat()].concat()
 }
 
-pub(crate) fn invalid(name: &str, why: &str) -> Vec<Finding> {
+pub(crate) fn invalid(name: &str, why: impl Display) -> Vec<Finding> {
     let message = format!("not valid SPIR-V for Vulkan 1.2: {why}");
     vec![Finding { file: Some(name.into()), ..Finding::error(FindingKind::CompileError, message) }]
 }

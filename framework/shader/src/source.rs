@@ -11,21 +11,22 @@ const VERSIONS: [&str; 7] = ["430", "440", "450", "460", "310 es", "320 es", "42
 
 /// One file of a shader.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Source {
-    /// As messages and `OpLine` show it.
+pub(crate) struct SourceFile {
+    /// The file's name as messages and `OpLine` show it.
     pub name: String,
     pub text: String,
 }
 
-impl Source {
+impl SourceFile {
     pub fn read(path: &Path, name: String) -> Result<Self, FileError> {
         let text = plain_code(&read_text(path, MAX_BYTES)?);
         Ok(Self { name, text })
     }
 
-    /// The lines with their comments blanked out.
+    /// Gives the lines with their comments blanked out.
     pub fn code(&self) -> Vec<String> {
-        let (mut code, mut rest) = (String::new(), self.text.as_str());
+        let mut code = String::new();
+        let mut rest = self.text.as_str();
         while let Some(slash) = rest.find('/') {
             let (before, after) = rest.split_at(slash);
             code += before;
@@ -66,14 +67,16 @@ impl Source {
             }
         };
         let finding = Finding::error(FindingKind::CompileError, problem);
-        Err(Box::new(self.place(finding, first.map(|line| line + 1))))
+        Err(Box::new(self.locate(finding, first.map(|line| line + 1))))
     }
 
+    /// Gives the start of the line with this number, which counts from 1.
     pub fn line(&self, number: usize) -> Option<String> {
         Some(self.text.lines().nth(number.checked_sub(1)?)?.chars().take(200).collect())
     }
 
-    pub fn place(&self, finding: Finding, line: Option<usize>) -> Finding {
+    /// Puts a finding on a line of this file.
+    pub fn locate(&self, finding: Finding, line: Option<usize>) -> Finding {
         let source = line.and_then(|line| self.line(line));
         Finding { file: Some(self.name.clone()), line, source, ..finding }
     }

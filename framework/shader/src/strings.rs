@@ -6,10 +6,10 @@
 use rspirv::spirv::Op;
 use vklab_ir::spirv::HEADER_WORDS;
 
-use crate::source::Source;
+use crate::source::SourceFile;
 
 /// Restores the names of `sources`, which `OpLine` refers to. Other damage becomes `?`.
-pub(crate) fn mend(spirv: &mut [u32], sources: &[Source]) {
+pub(crate) fn mend(spirv: &mut [u32], sources: &[SourceFile]) {
     let mut rest = spirv.get_mut(HEADER_WORDS..).unwrap_or_default();
     while let Some(length @ 1..) = rest.first().map(|first| (first >> 16) as usize)
         && let Some((instruction, after)) = rest.split_at_mut_checked(length)
@@ -25,7 +25,7 @@ pub(crate) fn mend(spirv: &mut [u32], sources: &[Source]) {
     }
 }
 
-fn mend_one(words: &mut [u32], sources: &[Source]) {
+fn mend_one(words: &mut [u32], sources: &[SourceFile]) {
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
     if std::str::from_utf8(&bytes).is_ok() {
         return;
@@ -37,7 +37,7 @@ fn mend_one(words: &mut [u32], sources: &[Source]) {
     words.copy_from_slice(&pack(&text, u32::from));
 }
 
-/// Four bytes to a word, with a final NUL.
+/// Packs four bytes into each word, with a final NUL.
 fn pack(text: &[u8], widen: fn(u8) -> u32) -> Vec<u32> {
     let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | widen(byte));
     [text, &[0]].concat().chunks(4).map(word).collect()

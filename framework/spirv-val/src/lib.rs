@@ -10,7 +10,7 @@ use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr;
 
 const SPV_ENV_VULKAN_1_2: c_int = 23;
-/// Indented, with no header, and with names in place of numbers.
+/// These options indent the text, leave out the header, and show names in place of numbers.
 const TEXT_OPTIONS: u32 = 1 << 3 | 1 << 5 | 1 << 6;
 
 #[repr(C)]
@@ -55,8 +55,16 @@ unsafe extern "C" {
     fn spvDiagnosticDestroy(diagnostic: *mut Diagnostic);
 }
 
+/// A module breaks a rule of SPIR-V or of Vulkan.
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("{rule}")]
+pub struct InvalidModule {
+    /// The validator's own words for the rule.
+    pub rule: String,
+}
+
 /// Checks a module against the rules of Vulkan 1.2, and gives the first one that it breaks.
-pub fn validate(spirv: &[u32]) -> Result<(), String> {
+pub fn validate(spirv: &[u32]) -> Result<(), InvalidModule> {
     let binary = Binary { code: spirv.as_ptr(), word_count: spirv.len() };
     let mut diagnostic = ptr::null_mut();
     // SAFETY: each object is destroyed once, after its last use; the library only reads the words,
@@ -68,15 +76,18 @@ pub fn validate(spirv: &[u32]) -> Result<(), String> {
         let status = spvValidateWithOptions(context, options, &binary, &mut diagnostic);
         let message = diagnostic
             .as_ref()
-            .map(|found| CStr::from_ptr(found.error).to_string_lossy().into_owned());
+            .map(|found| CStr::from_ptr(found.error).to_string_lossy().trim().to_owned());
         spvDiagnosticDestroy(diagnostic);
         spvValidatorOptionsDestroy(options);
         spvContextDestroy(context);
-        if status == 0 { Ok(()) } else { Err(message.unwrap_or_else(|| format!("error {status}"))) }
+        if status == 0 {
+            return Ok(());
+        }
+        Err(InvalidModule { rule: message.unwrap_or_else(|| format!("error {status}")) })
     }
 }
 
-/// Empty for a module that cannot be parsed.
+/// Gives a module as text, which is empty if the module cannot be parsed.
 pub fn disassemble(spirv: &[u32]) -> String {
     let mut text = ptr::null_mut();
     // SAFETY: each object is destroyed once, after its last use; the library only reads the words,

@@ -69,10 +69,13 @@ impl Bench {
     pub fn compare(&mut self, program: &Program, optimize: bool) -> Result<Agreement> {
         let path = self.folder.path().join(FILE);
         std::fs::write(&path, &program.text)?;
-        let plain = match describe(self.compiler.load(&path, &Includes::default())) {
-            Err(why) if why.to_string().contains(COMPILER_FAULT) => return Ok(Agreement::Skipped),
-            plain => plain?,
-        };
+        let plain =
+            match describe(self.compiler.load(&path, &Includes::default()).map_err(Vec::from)) {
+                Err(why) if why.to_string().contains(COMPILER_FAULT) => {
+                    return Ok(Agreement::Skipped);
+                }
+                plain => plain?,
+            };
         let mut model =
             vklab_model::open(&[&self.profile.with_wave(program.wave)], Effort::default());
         let mut on_model = |desc: &KernelDesc| {

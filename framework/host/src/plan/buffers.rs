@@ -35,7 +35,7 @@ pub(super) fn data(job: &PlanJob, seed: u64, limit: u64) -> Outcome<Vec<Array>> 
             (Some(file), _) => ArraySource::File(job.folder.join(file)),
             (None, count) => {
                 let count = count.as_ref().map_or(Ok(0), |count| scope.size(count));
-let count = count.map_err(|error| error.to_string())?;
+                let count = count.map_err(|error| error.to_string())?;
                 ArraySource::Generated {
                     scalar: given.scalar,
                     count,

@@ -132,7 +132,8 @@ impl Expansion<'_, '_> {
         &mut self,
         read: impl FnOnce(&mut Scope) -> Result<T, ScopeError>,
     ) -> Outcome<T> {
-        read(&mut self.scope).map_err(|why| self.finding(FindingKind::CompileError, &why.to_string()))
+        read(&mut self.scope)
+            .map_err(|why| self.finding(FindingKind::CompileError, &why.to_string()))
     }
 
     pub fn device(&mut self, text: Option<&Text>) -> Outcome<usize> {

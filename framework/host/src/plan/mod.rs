@@ -84,7 +84,8 @@ pub(crate) fn run(job: &PlanJob, session: &RefCell<Session>) -> Outcome<()> {
     let session = &mut *session.borrow_mut();
     // A trial of work that never ran has no time to divide by.
     for (name, derived) in job.problem.metrics.iter().filter(|_| seconds > 0.0) {
-        let MetricValue { value, is_timed } = scope.metric(&derived.value, seconds).map_err(manifest_fault)?;
+        let MetricValue { value, is_timed } =
+            scope.metric(&derived.value, seconds).map_err(manifest_fault)?;
         let source = if is_timed { results::Source::Measured } else { results::Source::Counted };
         session.metric(name, Metric::new(value, &derived.unit, source))?;
     }

@@ -8,7 +8,7 @@ use std::time::Instant;
 use vklab_device::{Device, Finding, FindingKind, Result};
 use vklab_lab::ShaderFile;
 use vklab_model::Effort;
-use vklab_shader::{Compiler, Shader};
+use vklab_shader::{Compiler, LoadError, Shader};
 use vklab_vulkan::Vulkan;
 use vklab_worker::{Radv, Stage, Target};
 
@@ -22,7 +22,7 @@ pub(crate) struct Bench {
     validate: bool,
     compiler: Compiler,
     pub(super) radv: Radv,
-    shaders: HashMap<PathBuf, vklab_shader::Result<Rc<Shader>>>,
+    shaders: HashMap<PathBuf, std::result::Result<Rc<Shader>, LoadError>>,
     stage: Stage,
     listener: Box<dyn FnMut(&Stage)>,
 }
@@ -94,7 +94,7 @@ impl Bench {
         messages.map(|message| Finding::error(FindingKind::Validation, message)).collect()
     }
 
-    pub fn shader(&mut self, file: &ShaderFile) -> vklab_shader::Result<Rc<Shader>> {
+    pub fn shader(&mut self, file: &ShaderFile) -> std::result::Result<Rc<Shader>, LoadError> {
         if !self.shaders.contains_key(&file.path) {
             self.announce(Stage::Compiler(file.path.clone()));
             self.shaders.insert(

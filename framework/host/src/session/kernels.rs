@@ -5,7 +5,7 @@ use std::rc::Rc;
 use vklab_device::{Kernel, Number};
 use vklab_lab::ShaderFile;
 use vklab_results::{Grid, Source};
-use vklab_shader::{EXHAUSTED, Interface};
+use vklab_shader::{Interface, LoadError};
 use vklab_worker::{Stage, Target};
 
 use super::{Outcome, Session, Stop};
@@ -60,11 +60,9 @@ impl Session<'_> {
         {
             return Err(Stop::Fault(reason.clone()));
         }
-        let shader = self.bench.shader(file).map_err(|findings| {
-            match findings.iter().any(|finding| finding.message == EXHAUSTED) {
-                true => Stop::Broken(EXHAUSTED.into()),
-                false => findings.into(),
-            }
+        let shader = self.bench.shader(file).map_err(|error| match error {
+            LoadError::OutOfMemory { .. } => Stop::Broken(error.to_string()),
+            LoadError::Invalid(findings) => findings.into(),
         })?;
         self.case.add_findings(shader.warnings.clone());
         let mut interface = shader.specialize(specs)?;

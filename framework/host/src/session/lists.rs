@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use vklab_device::{BindingKind, Bytes, Command, Dispatch, Finding, ListId, Number, Queue, Range};
-use vklab_shader::{BufferSlot, Given};
+use vklab_shader::{BoundBuffer, BufferSlot};
 use vklab_worker::Stage;
 
 use super::{Outcome, Session, Span, Stop, slot};
@@ -165,10 +165,10 @@ impl Session<'_> {
         let mut given = Vec::new();
         for &(binding, span) in bindings {
             let (buffer, range) = self.resolve(span, false)?;
-            if given.iter().any(|other: &Given| other.binding == binding) {
+            if given.iter().any(|other: &BoundBuffer| other.binding == binding) {
                 return Err(Stop::misuse(format!("gives binding {binding} twice")));
             }
-            given.push(Given {
+            given.push(BoundBuffer {
                 binding,
                 name: &buffer.desc.name,
                 size: range.size,

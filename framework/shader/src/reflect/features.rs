@@ -7,7 +7,7 @@ use rspirv::spirv::{Capability, Op, StorageClass};
 use vklab_device::Scalar;
 use vklab_ir::spirv::{Module, storage_class, word};
 
-use super::{Refusal, refuse};
+use super::refusal::{Refusal, refuse};
 
 pub(super) fn needed(module: &Module) -> Result<BTreeSet<String>, Refusal> {
     let mut features = BTreeSet::new();
@@ -31,7 +31,8 @@ pub(super) fn uses_subgroups(module: &Module) -> bool {
         if capability == Capability::GroupNonUniform || feature(capability).is_some_and(|name| name.starts_with("subgroup"))))
 }
 
-/// Empty where every device has it, or where [`atomics`] decides.
+/// Gives the feature that a capability needs, or `None` if vklab does not enable it. The name is
+/// empty where every device has the capability, or where [`atomics`] decides.
 fn feature(capability: Capability) -> Option<&'static str> {
     use Capability::*;
     Some(match capability {
@@ -70,14 +71,15 @@ fn feature(capability: Capability) -> Option<&'static str> {
 /// Vulkan has one feature for each kind of memory, type and operation; SPIR-V has fewer capabilities.
 fn atomics(module: &Module) -> Vec<String> {
     let all = module.raw.types_global_values.iter().chain(module.code());
-    let types: HashMap<_, _> =
-        all.filter_map(|step| Some((step.result_id?, step.result_type?))).collect();
-    let atomic = module.code().filter(|step| step.class.opname.starts_with("Atomic"));
-    let features = atomic.filter_map(|step| {
-        let pointer = module.definition(*types.get(&word(step, 0)?)?)?;
+    let types: HashMap<_, _> = all
+        .filter_map(|instruction| Some((instruction.result_id?, instruction.result_type?)))
+        .collect();
+    let atomic = module.code().filter(|instruction| instruction.class.opname.starts_with("Atomic"));
+    let features = atomic.filter_map(|instruction| {
+        let pointer = module.definition(*types.get(&word(instruction, 0)?)?)?;
         let memory =
             if storage_class(pointer)? == StorageClass::Workgroup { "Shared" } else { "Buffer" };
-        let operation = match step.class.opcode {
+        let operation = match instruction.class.opcode {
             Op::AtomicFAddEXT => "AtomicAdd",
             Op::AtomicFMinEXT | Op::AtomicFMaxEXT => "AtomicMinMax",
             _ => "Atomics",

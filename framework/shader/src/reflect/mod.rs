@@ -1,53 +1,36 @@
 //! Reading a shader's interface out of its SPIR-V.
 
 mod features;
+mod refusal;
 
 use std::rc::Rc;
 
 use rspirv::dr::Instruction;
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass, Word};
 use vklab_device::{Binding, BindingKind, KernelDesc, Number};
-use vklab_ir::spirv::{
-    Constants, Module, Specialization, SpecializationError, TypeKind, Types, storage_class, word,
-};
+use vklab_ir::spirv::{Constants, Module, Specialization, TypeKind, Types, storage_class, word};
 
-use crate::interface::PushMember;
-use crate::shader::invalid;
-use crate::{BufferSlot, Interface, Result, Shader};
+use self::refusal::{Refusal, refuse};
+use crate::interface::{BufferSlot, ElementLayout, Interface, PaddedMember, PushMember};
+use crate::shader::{Shader, invalid};
 
-/// No device takes more, and it bounds the work of listing a block's scalars.
+/// No device takes more push constants than this, and it bounds the work of listing their scalars.
 const MAX_PUSH_BYTES: u64 = 4096;
 
-/// A complaint, with text that the line at fault has.
-struct Refusal(String, String);
-
-fn refuse<T>(pattern: &str, message: impl Into<String>) -> std::result::Result<T, Refusal> {
-    Err(Refusal(pattern.into(), message.into()))
-}
-
-impl From<SpecializationError> for Refusal {
-    fn from(error: SpecializationError) -> Self {
-        let pattern = match error {
-            SpecializationError::DoesNotFit { id, .. } => format!("_id={id}"),
-            SpecializationError::TooDeep => "struct".into(),
-            _ => "constant_id".into(),
-        };
-        Self(pattern, error.to_string())
+impl Shader {
+    /// Applies specialization constants. Those that the shader does not declare are ignored.
+    pub fn specialize(self: &Rc<Self>, specs: &[(u32, Number)]) -> crate::Result<Interface> {
+        let module = Module::parse(&self.spirv).map_err(|error| invalid(&self.name, error))?;
+        reflect(self, &module, specs)
+            .map_err(|refusal| vec![self.mismatch(&refusal.pattern, refusal.message)])
     }
-}
-
-pub(crate) fn interface(shader: &Rc<Shader>, specs: &[(u32, Number)]) -> Result<Interface> {
-    let module =
-        Module::parse(&shader.spirv).map_err(|why| invalid(&shader.name, &why.to_string()))?;
-    reflect(shader, &module, specs)
-        .map_err(|Refusal(pattern, message)| vec![shader.mismatch(&pattern, message)])
 }
 
 fn reflect(
     shader: &Rc<Shader>,
     module: &Module,
     specs: &[(u32, Number)],
-) -> std::result::Result<Interface, Refusal> {
+) -> Result<Interface, Refusal> {
     let Specialization { constants, types } = Specialization::of(module, specs)?;
     let (function, entry) = entry_point(module)?;
     let mut interface = Interface {
@@ -63,7 +46,7 @@ fn reflect(
             wave_size: None,
             uses_subgroups: features::uses_subgroups(module),
         },
-        has_loops: module.code().any(|step| step.class.opcode == Op::LoopMerge),
+        has_loops: module.code().any(|instruction| instruction.class.opcode == Op::LoopMerge),
         shared_bytes: 0,
         features: features::needed(module)?,
         buffers: Vec::new(),
@@ -72,10 +55,9 @@ fn reflect(
     };
 
     for variable in module.globals(Op::Variable) {
-        let (Some(id), Some(class)) = (variable.result_id, storage_class(variable)) else {
-            continue;
-        };
-        let pointee = module.pointee(variable).unwrap_or_default();
+        let id = variable.result_id.expect("a variable of a valid module has an id");
+        let class = storage_class(variable).expect("a variable of a valid module has a class");
+        let pointee = module.pointee(variable).expect("a variable of a valid module is a pointer");
         match class {
             StorageClass::Workgroup if module.is_used(id) => {
                 let size = types.get(pointee).std430_size;
@@ -89,7 +71,7 @@ fn reflect(
             }
             StorageClass::UniformConstant if module.is_used(id) => {
                 let name = module.name(id).unwrap_or("a variable");
-                let binding = module.decoration(id, None, Decoration::Binding).unwrap_or_default();
+                let binding = binding(module, id);
                 return refuse(
                     &format!("binding={binding}"),
                     format!("`{name}` is an image or a sampler; vklab binds only buffers"),
@@ -105,8 +87,13 @@ fn reflect(
     Ok(interface)
 }
 
-/// The compute entry point called `main`, or else the first.
-fn entry_point(module: &Module) -> std::result::Result<(Word, String), Refusal> {
+/// Gives a variable's binding. The validator lets an unused one go without, and that counts as 0.
+fn binding(module: &Module, id: Word) -> u32 {
+    module.decoration(id, None, Decoration::Binding).unwrap_or(0)
+}
+
+/// Finds the compute entry point called `main`, or else the first.
+fn entry_point(module: &Module) -> Result<(Word, String), Refusal> {
     use rspirv::dr::Operand::{ExecutionModel as Model, IdRef, LiteralString};
     let compute = module.raw.entry_points.iter().filter_map(|entry| match &entry.operands[..] {
         [Model(ExecutionModel::GLCompute), IdRef(id), LiteralString(name), ..] => {
@@ -119,11 +106,7 @@ fn entry_point(module: &Module) -> std::result::Result<(Word, String), Refusal> 
         .map_or(refuse("main(", "this is no compute shader"), Ok)
 }
 
-fn workgroup(
-    module: &Module,
-    constants: &Constants,
-    function: Word,
-) -> std::result::Result<[u32; 3], Refusal> {
+fn workgroup(module: &Module, constants: &Constants, function: Word) -> Result<[u32; 3], Refusal> {
     let local_size = rspirv::dr::Operand::ExecutionMode(ExecutionMode::LocalSize);
     let mut modes = module.raw.execution_modes.iter();
     let mode = modes
@@ -145,10 +128,11 @@ fn slot(
     variable: &Instruction,
     id: Word,
     block: Word,
-) -> std::result::Result<BufferSlot, Refusal> {
-    let binding = module.decoration(id, None, Decoration::Binding).unwrap_or_default();
+) -> Result<BufferSlot, Refusal> {
+    let binding = binding(module, id);
     let name = module.name(id).or(module.member_name(block, 0)).or(module.name(block));
-    let (name, pattern) = (name.unwrap_or("unnamed").to_owned(), format!("binding={binding}"));
+    let name = name.unwrap_or("unnamed").to_owned();
+    let pattern = format!("binding={binding}");
     if let Some(set @ 1..) = module.decoration(id, None, Decoration::DescriptorSet) {
         return refuse(
             &format!("set={set}"),
@@ -169,7 +153,9 @@ fn slot(
         || (0..members.len() as u32)
             .all(|member| has(block, Some(member), Decoration::NonWritable));
     let element = members.last().and_then(|member| match types.get(member.ty).type_kind {
-        TypeKind::Array { element, stride, .. } => Some((stride, types.get(element).payload)),
+        TypeKind::Array { element, stride, .. } => {
+            Some(ElementLayout { stride, payload: types.get(element).payload })
+        }
         _ => None,
     });
     let mut packed = 0u64;
@@ -177,7 +163,7 @@ fn slot(
         let start = packed;
         packed = packed.saturating_add(types.get(member.ty).payload);
         let name = module.member_name(block, index).filter(|_| member.offset > start)?;
-        Some((name.to_owned(), member.offset, start))
+        Some(PaddedMember { name: name.into(), offset: member.offset, packed_offset: start })
     });
     Ok(BufferSlot {
         binding,
@@ -192,8 +178,9 @@ fn slot(
     })
 }
 
-/// Several blocks may view one binding, as floats and as vectors for example.
-fn add_slot(slots: &mut Vec<BufferSlot>, slot: BufferSlot) -> std::result::Result<(), Refusal> {
+/// Adds a slot, or merges it into one of the same binding. Several blocks may view one binding, for
+/// example as floats and as vectors.
+fn add_slot(slots: &mut Vec<BufferSlot>, slot: BufferSlot) -> Result<(), Refusal> {
     let Some(other) = slots.iter_mut().find(|other| other.binding == slot.binding) else {
         slots.push(slot);
         return Ok(());
@@ -211,11 +198,12 @@ fn add_slot(slots: &mut Vec<BufferSlot>, slot: BufferSlot) -> std::result::Resul
     Ok(())
 }
 
+/// Gives the members of a push-constant block, and its size in bytes.
 fn push_block(
     module: &Module,
     types: &Types,
     block: Word,
-) -> std::result::Result<(Vec<PushMember>, u32), Refusal> {
+) -> Result<(Vec<PushMember>, u32), Refusal> {
     let layout = types.get(block);
     let size = layout.block_size.max(layout.payload);
     let (TypeKind::Struct(members), ..=MAX_PUSH_BYTES) = (&layout.type_kind, size) else {
