@@ -4,7 +4,8 @@ use vklab_sdk::{Case, Placement, Result, Work};
 vklab_sdk::lab!(run);
 
 fn run(case: &Case) -> Result {
-    let (n, gpu) = (case.param("n")?, case.device(0)?);
+    let n = case.param("n")?;
+    let gpu = case.device(0)?;
     let data = case.random::<f32>("x", n)?;
     let y = gpu.output("y", Placement::Bar, n)?;
 

@@ -4,13 +4,15 @@ use vklab_sdk::{Case, Placement, Queue, Result, Work};
 vklab_sdk::lab!(run);
 
 fn run(case: &Case) -> Result {
-    let (n, gpu) = (case.param("n")?, case.device(0)?);
+    let n = case.param("n")?;
+    let gpu = case.device(0)?;
     let data = case.random::<f32>("x", n)?;
     let source = gpu.input("source", Placement::Host, &data)?;
     let x = gpu.scratch("x", Placement::Device, n)?;
     let y = gpu.output("y", Placement::Device, n)?;
 
-    let (kernel, mut stages) = (gpu.kernel("double", &[])?, Vec::new());
+    let kernel = gpu.kernel("double", &[])?;
+    let mut stages = Vec::new();
     for ((source, x), y) in source.chunks(4096).zip(x.chunks(4096)).zip(y.chunks(4096)) {
         let upload = gpu.record(Queue::Transfer, [source.copy_to(x)])?;
         let dispatch = kernel.cover([x.len()]).bind(0, x).bind(1, y);

@@ -4,12 +4,14 @@ use vklab_sdk::{Case, Placement, Queue, Result, Work};
 vklab_sdk::lab!(run);
 
 fn run(case: &Case) -> Result {
-    let (n, gpu) = (case.param("n")?, case.device(0)?);
+    let n = case.param("n")?;
+    let gpu = case.device(0)?;
     let data = case.random::<f32>("x", n)?;
     let x = gpu.input("x", Placement::Device, &data)?;
     let y = gpu.output("y", Placement::Device, n)?;
 
-    let (vulkan, buffer) = (gpu.vulkan()?, y.vulkan()?);
+    let vulkan = gpu.vulkan()?;
+    let buffer = y.vulkan()?;
     let (_, family) = vulkan.queue(Queue::Transfer);
     case.note(&format!("VkBuffer {:#x} is filled on queue family {family}", buffer.handle))?;
     case.measure(Work::list(gpu.record(Queue::Transfer, [x.copy_to(y)])?))?;

@@ -6,8 +6,8 @@ use std::{ptr, slice};
 
 use vklab_abi as abi;
 
-use crate::host::{Host, c_text, call, struct_size};
-use crate::{Case, Command, Device, Element, Result};
+use crate::host::{Host, c_text, call, fail, struct_size};
+use crate::{Element, Result};
 
 /// Which memory holds a buffer. A full heap is an error, never a reason to use another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,11 +43,12 @@ pub enum Role {
 pub enum Sharing {
     /// It is one cached host allocation, whatever its placement says.
     Host = abi::SHARE_HOST,
-    /// They copy into it where it is. See [`Case::enable_peer_access`].
+    /// Other devices copy into it where it is. See
+    /// [`Case::enable_peer_access`](crate::Case::enable_peer_access).
     Peer = abi::SHARE_PEER,
 }
 
-/// All that [`Device::buffer`] needs to know but the type and length.
+/// All that [`Device::buffer`](crate::Device::buffer) needs to know but the type and length.
 #[derive(Clone, Copy, Debug)]
 pub struct BufferDesc<'a> {
     name: &'a str,
@@ -91,11 +92,12 @@ pub struct Buffer<'c, T> {
 impl<'c, T: Element> Buffer<'c, T> {
     const STRIDE: u64 = size_of::<T>() as u64;
 
-    pub(crate) fn new(device: &Device<'c>, desc: BufferDesc, len: usize) -> Result<Self> {
-        let (name, size) = (c_text(desc.name), (len as u64).saturating_mul(Self::STRIDE));
+    pub(crate) fn new(host: Host<'c>, device: u32, desc: BufferDesc, len: usize) -> Result<Self> {
+        let name = c_text(desc.name);
+        let size = (len as u64).saturating_mul(Self::STRIDE);
         let desc = abi::BufferDesc {
             struct_size: struct_size::<abi::BufferDesc>(),
-            device: device.index,
+            device,
             name: name.as_ptr(),
             size,
             placement: desc.placement as u32,
@@ -106,8 +108,8 @@ impl<'c, T: Element> Buffer<'c, T> {
         };
         let mut range = abi::Range { buffer: 0, offset: 0, size };
         // SAFETY: the description, its name and the result outlive the call.
-        unsafe { call!(device.host, buffer, &desc, &mut range.buffer) }?;
-        Ok(Self { host: device.host, range, element: PhantomData })
+        unsafe { call!(host, buffer, &desc, &mut range.buffer) }?;
+        Ok(Self { host, range, element: PhantomData })
     }
 
     /// The number of elements.
@@ -138,20 +140,13 @@ impl<'c, T: Element> Buffer<'c, T> {
         (0..self.len()).step_by(len).map(move |at| self.slice(at..self.len().min(at + len)))
     }
 
-    /// The same memory, seen from another device. The buffer must be shareable.
-    pub fn share(mut self, with: &Device) -> Result<Self> {
-        let buffer = self.range.buffer;
-        // SAFETY: the result outlives the call.
-        unsafe { call!(self.host, share, buffer, with.index, &mut self.range.buffer) }?;
-        Ok(self)
-    }
-
     /// Fills the buffer from the CPU, through staging if it must.
     pub fn write(&self, data: &[T]) -> Result {
         if data.len() != self.len() {
-            let (given, len) = (data.len(), self.len());
+            let given = data.len();
+            let len = self.len();
             let reason = format!("the plug-in writes {given} elements to a range of {len}");
-            return Err(Case::new(self.host).fail(&reason));
+            return Err(fail(self.host, &reason));
         }
         // SAFETY: `data` is as long as the range.
         unsafe { call!(self.host, write, &self.range, data.as_ptr().cast()) }
@@ -191,15 +186,5 @@ impl<'c, T: Element> Buffer<'c, T> {
             let result = access(slice::from_raw_parts_mut(data.cast(), self.len()));
             call!(self.host, unmap, self.range.buffer).map(|()| result)
         }
-    }
-
-    /// A command that copies this range to another of the same length.
-    pub fn copy_to(self, to: Self) -> Command<'c> {
-        Command::transfer(abi::COPY, self.range, to.range, 0)
-    }
-
-    /// A command that fills this range with a 32-bit word.
-    pub fn fill(self, value: u32) -> Command<'c> {
-        Command::transfer(abi::FILL, abi::Range::default(), self.range, value)
     }
 }

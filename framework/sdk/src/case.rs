@@ -3,19 +3,19 @@
 use vklab_abi as abi;
 
 use crate::error::from_status;
-use crate::host::{Host, c_text, call, extension, struct_size};
+use crate::host::{Host, c_text, call, extension, fail, skip, struct_size};
 use crate::{Buffer, Device, Element, Param, Result, Stop, Work};
 
 /// One set of parameters on one device, or on one pair of devices.
 pub struct Case<'c> {
-    pub(crate) host: Host<'c>,
+    host: Host<'c>,
 }
 
 /// Where a plug-in's own metric came from.
 #[derive(Clone, Copy, Debug)]
 #[repr(u32)]
 pub enum Source {
-    /// From times that the host returned.
+    /// It is computed from times that the host returned.
     Measured = abi::MEASURED,
     /// An exact count.
     Counted = abi::COUNTED,
@@ -32,7 +32,7 @@ impl<'c> Case<'c> {
 
     /// A parameter of the manifest, already validated.
     pub fn param<T: Param<'c>>(&self, name: &str) -> Result<T> {
-        T::get(self, name)
+        T::get(self.host, name)
     }
 
     /// The seed of the run.
@@ -51,7 +51,8 @@ impl<'c> Case<'c> {
 
     /// A part of a named random stream, from its element `first`.
     pub fn fill_random<T: Element>(&self, stream: &str, first: usize, into: &mut [T]) -> Result {
-        let (stream, count) = (c_text(stream), into.len() as u64);
+        let stream = c_text(stream);
+        let count = into.len() as u64;
         let into = into.as_mut_ptr().cast();
         // SAFETY: the host writes `count` elements of the type that `into` holds.
         unsafe { call!(self.host, random, stream.as_ptr(), T::TYPE, first as u64, count, into) }
@@ -72,7 +73,7 @@ impl<'c> Case<'c> {
     /// one run on fresh inputs leaves them. The case's `time` is the sum over all measured work.
     /// The model gives an estimate instead, and marks [`Source::Measured`] metrics as estimates.
     pub fn measure(&self, work: Work) -> Result<f64> {
-        work.measure(self)
+        work.measure(self.host)
     }
 
     /// Checks an output of the manifest against its CPU reference. A mismatch fails the case.
@@ -80,7 +81,7 @@ impl<'c> Case<'c> {
         self.expect_matrix(output, got, reference, 0)
     }
 
-    /// As [`expect`](Self::expect), but a mismatch is placed by row and column.
+    /// As [`expect`](Self::expect), but a mismatch is reported by row and column.
     pub fn expect_matrix<T: Element>(
         &self,
         output: &str,
@@ -104,7 +105,8 @@ impl<'c> Case<'c> {
 
     /// Reports a value with a unit, such as `"B"`, `"s"`, `"%"` or `""`.
     pub fn metric(&self, name: &str, value: f64, unit: &str, source: Source) -> Result {
-        let (name, unit) = (c_text(name), c_text(unit));
+        let name = c_text(name);
+        let unit = c_text(unit);
         // SAFETY: both strings outlive the call.
         unsafe { call!(self.host, metric, name.as_ptr(), value, unit.as_ptr(), source as u32) }
     }
@@ -112,6 +114,7 @@ impl<'c> Case<'c> {
     /// Adds a field of numbers for the report to draw: rows of `columns` values, the top one first.
     /// A value that is not finite is left blank.
     pub fn picture(&self, title: &str, values: &[f32], columns: usize) -> Result {
+        // The host refuses a picture with no columns.
         let rows = values.len().checked_div(columns).unwrap_or_default();
         let (Ok(columns), Ok(rows)) = (columns.try_into(), rows.try_into()) else {
             return Err(self.fail("the plug-in adds a picture that is too large"));
@@ -137,15 +140,11 @@ impl<'c> Case<'c> {
 
     /// Ends the case as skipped: `return Err(case.skip("..."))`.
     pub fn skip(&self, reason: &str) -> Stop {
-        // SAFETY: the string outlives the call.
-        unsafe { (self.host.skip)(self.host, c_text(reason).as_ptr()) };
-        Stop::Ended
+        skip(self.host, reason)
     }
 
     /// Ends the case as an error: `return Err(case.fail("..."))`.
     pub fn fail(&self, reason: &str) -> Stop {
-        // SAFETY: the string outlives the call.
-        unsafe { (self.host.fail)(self.host, c_text(reason).as_ptr()) };
-        Stop::Ended
+        fail(self.host, reason)
     }
 }

@@ -6,15 +6,15 @@ use std::marker::PhantomData;
 use vklab_abi as abi;
 
 use crate::host::{Host, c_text, call, struct_size};
-use crate::{Buffer, Device, Element, Number, Result};
+use crate::{Buffer, Element, Number, Result};
 
 /// Where a list runs. On a device with no separate transfer queue, the two are one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 pub enum Queue {
-    /// Every command.
+    /// This queue takes every command.
     Compute = abi::COMPUTE,
-    /// Copies and fills only.
+    /// This queue takes only copies and fills.
     Transfer = abi::TRANSFER,
 }
 
@@ -29,7 +29,8 @@ pub struct Kernel<'c> {
 
 impl<'c> Kernel<'c> {
     pub(crate) fn new(
-        device: &Device<'c>,
+        host: Host<'c>,
+        device: u32,
         shader: &str,
         specs: &[(u32, Number)],
         wave_size: Option<u32>,
@@ -39,15 +40,16 @@ impl<'c> Kernel<'c> {
             specs.iter().map(|&(id, value)| abi::Spec { id, value: value.0 }).collect();
         let desc = abi::KernelDesc {
             struct_size: struct_size::<abi::KernelDesc>(),
-            device: device.index,
+            device,
             shader: shader.as_ptr(),
             specs: specs.as_ptr(),
             spec_count: specs.len() as u32,
             wave_size: wave_size.unwrap_or(0),
         };
-        let (mut handle, mut workgroup) = (0, [0; 3]);
+        let mut handle = 0;
+        let mut workgroup = [0; 3];
         // SAFETY: the description, all that it points to and both results outlive the call.
-        unsafe { call!(device.host, kernel, &desc, &mut handle, workgroup.as_mut_ptr()) }?;
+        unsafe { call!(host, kernel, &desc, &mut handle, workgroup.as_mut_ptr()) }?;
         Ok(Self { handle, workgroup: workgroup.map(|edge| edge as usize), case: PhantomData })
     }
 
@@ -119,9 +121,21 @@ impl Command<'_> {
         Self { fields, bindings: Vec::new(), push: Vec::new(), case: PhantomData }
     }
 
-    pub(crate) fn transfer(kind: u32, from: abi::Range, to: abi::Range, value: u32) -> Self {
+    fn transfer(kind: u32, from: abi::Range, to: abi::Range, value: u32) -> Self {
         let plain = Self::plain(kind);
         Self { fields: abi::Command { from, to, value, ..plain.fields }, ..plain }
+    }
+}
+
+impl<'c, T: Element> Buffer<'c, T> {
+    /// A command that copies this range to another of the same length.
+    pub fn copy_to(self, to: Self) -> Command<'c> {
+        Command::transfer(abi::COPY, self.range, to.range, 0)
+    }
+
+    /// A command that fills this range with a 32-bit word.
+    pub fn fill(self, value: u32) -> Command<'c> {
+        Command::transfer(abi::FILL, abi::Range::default(), self.range, value)
     }
 }
 
@@ -134,7 +148,12 @@ pub struct List<'c> {
 }
 
 impl<'c> List<'c> {
-    pub(crate) fn new(device: &Device<'c>, queue: Queue, commands: &[Command]) -> Result<Self> {
+    pub(crate) fn new(
+        host: Host<'c>,
+        device: u32,
+        queue: Queue,
+        commands: &[Command],
+    ) -> Result<Self> {
         let named = |(member, value): &(CString, Number)| abi::Push {
             member: member.as_ptr(),
             value: value.0,
@@ -150,11 +169,10 @@ impl<'c> List<'c> {
                 ..command.fields
             })
             .collect();
-        let (host, count, mut handle) = (device.host, fields.len() as u32, 0);
+        let count = fields.len() as u32;
+        let mut handle = 0;
         // SAFETY: the commands, all that they point to and the result outlive the call.
-        unsafe {
-            call!(host, record, device.index, queue as u32, fields.as_ptr(), count, &mut handle)
-        }?;
+        unsafe { call!(host, record, device, queue as u32, fields.as_ptr(), count, &mut handle) }?;
         let timestamps = fields.iter().filter(|command| command.kind == abi::TIMESTAMP).count();
         Ok(Self { host, handle, timestamps })
     }
@@ -165,7 +183,8 @@ impl<'c> List<'c> {
     #[doc = concat!("```\n", include_str!("../examples/pipeline.rs"), "```")]
     pub fn submit(&self, after: &[Fence]) -> Result<Fence<'c>> {
         let waits: Vec<_> = after.iter().map(|fence| fence.handle).collect();
-        let (count, mut handle) = (waits.len() as u32, 0);
+        let count = waits.len() as u32;
+        let mut handle = 0;
         // SAFETY: the fences and the result outlive the call.
         unsafe { call!(self.host, submit, self.handle, waits.as_ptr(), count, &mut handle) }?;
         Ok(Fence { list: *self, handle })

@@ -12,13 +12,13 @@ use crate::{
 pub struct Device<'c> {
     pub(crate) host: Host<'c>,
     pub(crate) index: u32,
-    /// As the driver states it.
+    /// The name that the driver states.
     pub name: &'c str,
-    /// On the model, that of the GPU that it stands for.
+    /// What sort of processor it is. The model gives the kind of the GPU that it stands for.
     pub kind: DeviceKind,
     /// Lanes in a wave, as the driver states it.
     pub wave_size: usize,
-    /// The host checks these too, and refuses what is past them.
+    /// The largest things that it takes. The host checks these too, and refuses what is past them.
     pub limits: Limits,
 }
 
@@ -32,7 +32,7 @@ pub enum DeviceKind {
     Integrated,
     /// A driver that runs on the CPU.
     Software,
-    /// A virtual GPU, for one.
+    /// Any other device, such as a virtual GPU.
     Other,
 }
 
@@ -42,7 +42,7 @@ pub enum DeviceKind {
 pub struct Limits {
     /// Invocations in one workgroup.
     pub invocations: usize,
-    /// LDS of one workgroup.
+    /// Bytes of LDS in one workgroup.
     pub shared_bytes: usize,
     /// Workgroups of one dispatch, in x, y and z.
     pub groups: [usize; 3],
@@ -58,7 +58,7 @@ pub struct Limits {
 pub struct Heap {
     /// Placements with the same index share their room.
     pub index: u32,
-    /// In bytes.
+    /// The heap's size in bytes.
     pub size: usize,
     /// Bytes that the case may still allocate.
     pub room: usize,
@@ -107,7 +107,7 @@ impl<'c> Device<'c> {
 
     /// A buffer of `len` elements.
     pub fn buffer<T: Element>(&self, desc: BufferDesc, len: usize) -> Result<Buffer<'c, T>> {
-        Buffer::new(self, desc, len)
+        Buffer::new(self.host, self.index, desc, len)
     }
 
     /// A buffer that holds `data`, and that measured work must leave unchanged.
@@ -155,7 +155,7 @@ impl<'c> Device<'c> {
         specs: &[(u32, Number)],
         wave_size: Option<u32>,
     ) -> Result<Kernel<'c>> {
-        Kernel::new(self, shader, specs, wave_size)
+        Kernel::new(self.host, self.index, shader, specs, wave_size)
     }
 
     /// Records commands for a queue. They may overlap unless a barrier lies between them.
@@ -165,6 +165,16 @@ impl<'c> Device<'c> {
         commands: impl IntoIterator<Item = C>,
     ) -> Result<List<'c>> {
         let commands: Vec<_> = commands.into_iter().map(Into::into).collect();
-        List::new(self, queue, &commands)
+        List::new(self.host, self.index, queue, &commands)
+    }
+}
+
+impl<T: Element> Buffer<'_, T> {
+    /// The same memory, seen from another device. The buffer must be shareable.
+    pub fn share(mut self, with: &Device) -> Result<Self> {
+        let buffer = self.range.buffer;
+        // SAFETY: the result outlives the call.
+        unsafe { call!(self.host, share, buffer, with.index, &mut self.range.buffer) }?;
+        Ok(self)
     }
 }

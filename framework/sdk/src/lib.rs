@@ -27,6 +27,7 @@ mod element;
 mod entry;
 mod error;
 mod host;
+mod panics;
 mod param;
 mod vulkan;
 mod work;

@@ -6,8 +6,8 @@ use std::marker::PhantomData;
 use vklab_abi as abi;
 
 use crate::error::from_status;
-use crate::host::{Host, extension, struct_size};
-use crate::{Buffer, Case, Device, Element, Queue, Result};
+use crate::host::{Host, extension, fail, struct_size};
+use crate::{Buffer, Device, Element, Queue, Result};
 
 /// What a lab needs to call Vulkan itself, with any bindings. See [`Device::vulkan`].
 ///
@@ -34,9 +34,9 @@ pub struct Vulkan<'c> {
 pub struct VulkanBuffer {
     /// `VkBuffer`.
     pub handle: u64,
-    /// In bytes.
+    /// Where the range starts in the `VkBuffer`, in bytes.
     pub offset: u64,
-    /// In bytes.
+    /// The size of the range, in bytes.
     pub size: u64,
 }
 
@@ -62,7 +62,7 @@ impl<'c> Device<'c> {
         let mut handles = abi::VulkanHandles { struct_size, ..Default::default() };
         // SAFETY: `handles` outlives the call.
         from_status(unsafe { (table(self.host)?.handles)(self.host, self.index, &mut handles) })?;
-        let missing = || Case::new(self.host).fail("the host gives no vkGetInstanceProcAddr");
+        let missing = || fail(self.host, "the host gives no vkGetInstanceProcAddr");
         Ok(Vulkan {
             instance: handles.instance,
             physical_device: handles.physical_device,
@@ -77,7 +77,8 @@ impl<'c> Device<'c> {
 impl<T: Element> Buffer<'_, T> {
     /// The buffer's handle. Ask before measuring: the host then resets or checks it as its role says.
     pub fn vulkan(&self) -> Result<VulkanBuffer> {
-        let (abi::Range { buffer, offset, size }, mut handle) = (self.range, 0);
+        let abi::Range { buffer, offset, size } = self.range;
+        let mut handle = 0;
         // SAFETY: the result outlives the call.
         from_status(unsafe { (table(self.host)?.buffer)(self.host, buffer, &mut handle) })?;
         Ok(VulkanBuffer { handle, offset, size })

@@ -5,13 +5,13 @@ use std::ptr;
 
 use vklab_abi as abi;
 
-use crate::entry::guarded;
-use crate::host::{c_text, call, struct_size};
-use crate::{Case, List, Result};
+use crate::host::{Host, c_text, call, struct_size};
+use crate::panics::guarded;
+use crate::{List, Result};
 
 type Closure<'a> = Option<Box<dyn FnMut() -> Result + 'a>>;
 
-/// What [`Case::measure`] times.
+/// What [`Case::measure`](crate::Case::measure) times.
 pub struct Work<'a> {
     list: abi::List,
     phase: Option<CString>,
@@ -61,7 +61,7 @@ impl<'a> Work<'a> {
         self
     }
 
-    pub(crate) fn measure(mut self, case: &Case) -> Result<f64> {
+    pub(crate) fn measure(mut self, host: Host) -> Result<f64> {
         let work = abi::Work {
             struct_size: struct_size::<abi::Work>(),
             list: self.list,
@@ -74,7 +74,7 @@ impl<'a> Work<'a> {
         };
         let mut seconds = 0.0;
         // SAFETY: the work, its name and its closures outlive the call.
-        unsafe { call!(case.host, measure, &work, &mut seconds) }?;
+        unsafe { call!(host, measure, &work, &mut seconds) }?;
         Ok(seconds)
     }
 }
@@ -87,5 +87,5 @@ unsafe extern "C" fn callback<const RESET: bool>(
     // callback at a time.
     let (host, closures) = unsafe { (&*host, &mut *user.cast::<Closures>()) };
     let closure = if RESET { &mut closures.reset } else { &mut closures.run };
-    guarded(&Case::new(host), || closure.as_mut().map_or(Ok(()), |closure| closure()))
+    guarded(host, || closure.as_mut().map_or(Ok(()), |closure| closure()))
 }
