@@ -7,7 +7,7 @@ use std::time::Duration;
 /// `/proc` gives CPU time in this unit, whatever the kernel's own timer is.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
 
-/// A process is in the latest of these states that any of its threads is in.
+/// What a thread is doing. A process is in the last of these states that any of its threads is in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum State {
     /// It waits for an event, such as a timer, a lock or a fence.
@@ -21,16 +21,17 @@ pub enum State {
     Stopped,
 }
 
+/// What a process is doing at one moment, and the CPU time that it has had.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Activity {
     pub state: State,
-    /// This is the CPU time of all threads together, with those that have ended.
+    /// The CPU time of all threads together, including those that have ended.
     pub cpu_time: Duration,
-    /// Each living thread has its id and its CPU time here.
+    /// The id and the CPU time of each living thread.
     pub threads: Vec<(u32, Duration)>,
 }
 
-/// `None` if the system does not tell.
+/// Looks at the process with this id. Gives `None` if the system does not tell.
 pub fn of(process: u32) -> Option<Activity> {
     let folder = Path::new("/proc").join(process.to_string());
     let mut activity = Activity { cpu_time: read(&folder)?.cpu_time, ..Activity::default() };
@@ -62,7 +63,7 @@ fn parse(line: &str) -> Option<Stat> {
         "T" | "t" => State::Stopped,
         _ => State::Asleep,
     };
-    let time = |place: usize| Some(CLOCK_TICK * fields.get(place)?.parse::<u32>().ok()?);
+    let time = |field: usize| Some(CLOCK_TICK * fields.get(field)?.parse::<u32>().ok()?);
     let in_user_mode = time(11)?;
     let in_the_kernel = time(12)?;
     let id = line.split_once(' ')?.0.parse().ok()?;

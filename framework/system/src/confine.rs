@@ -11,13 +11,14 @@ use landlock::{
 use rustix::process::{Resource, Rlimit, setrlimit};
 use serde::{Deserialize, Serialize};
 
-/// An older kernel enforces the part of this that it has.
+/// The version of Landlock that the rules are written for. An older kernel enforces the part that
+/// it has.
 const RULES: ABI = ABI::V6;
 
-/// What a plug-in may link to.
+/// A plug-in may link to the libraries here.
 const LIBRARIES: [&str; 6] =
     ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"];
-/// What drivers read.
+/// Drivers read these files and folders.
 const SYSTEM: [&str; 15] = [
     "/sys",
     "/proc/self",
@@ -35,7 +36,7 @@ const SYSTEM: [&str; 15] = [
     "/usr/share/libdrm",
     "/usr/share/nvidia",
 ];
-/// Each lists manifests of drivers or layers, or folders of them.
+/// Each of these variables lists manifests of drivers or layers, or folders of them.
 const MANIFEST_LISTS: [&str; 5] = [
     "VK_DRIVER_FILES",
     "VK_ICD_FILENAMES",
@@ -43,7 +44,7 @@ const MANIFEST_LISTS: [&str; 5] = [
     "VK_LAYER_PATH",
     "VK_ADD_LAYER_PATH",
 ];
-/// The starts of the names of the variables that are passed on. The rest may hold a TA's tokens.
+/// A worker gets the environment variables whose names start so. The rest may hold a TA's tokens.
 const DRIVER_VARIABLES: [&str; 10] = [
     "VK_",
     "VKLAB_SYSFS",
@@ -57,18 +58,21 @@ const DRIVER_VARIABLES: [&str; 10] = [
     "LD_LIBRARY_PATH",
 ];
 
+/// The files and the memory that a worker may use while it runs a student's work.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Confinement {
-    /// Files, and folders with all below them.
+    /// It can read these files, and these folders with all below them.
     pub readable: Vec<PathBuf>,
     /// The one folder that it can write, which holds its caches.
     pub scratch: PathBuf,
+    /// It can also reach Vulkan's drivers and the GPUs' device files.
     pub with_drivers: bool,
-    /// Of private memory, where the kernel is to refuse more. Drivers reserve far more than they use.
+    /// The most private memory, in bytes, that the kernel is to give it. Drivers reserve far more
+    /// than they use, so a worker with drivers should have no limit.
     pub data_limit: Option<u64>,
 }
 
-/// What this kernel cannot keep a worker from, if anything.
+/// Gives a warning if this kernel cannot enforce all of a confinement.
 pub fn unprotected() -> Option<&'static str> {
     let strict = || Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
     let files = strict().handle_access(AccessFs::from_all(ABI::V1)).and_then(Ruleset::create);
@@ -88,20 +92,14 @@ fn paths_in(variable: &str) -> Vec<PathBuf> {
     env::var_os(variable).map(|list| env::split_paths(&list).collect()).unwrap_or_default()
 }
 
-/// A manifest, and the folder of the library that it names.
+/// Gives the path of a driver's or a layer's manifest, and the folder of the library that it names.
 fn with_library(manifest: PathBuf) -> Vec<PathBuf> {
     let library = || {
         let json: serde_json::Value = serde_json::from_slice(&fs::read(&manifest).ok()?).ok()?;
         let path = json["ICD"]["library_path"].as_str().or(json["layer"]["library_path"].as_str());
-        Some(
-            manifest
-                .parent()?
-                .join(path.filter(|path| path.contains('/'))?)
-                .canonicalize()
-                .ok()?
-                .parent()?
-                .into(),
-        )
+        // A bare name is looked up among the system's libraries, which are readable anyway.
+        let library = manifest.parent()?.join(path.filter(|path| path.contains('/'))?);
+        Some(library.canonicalize().ok()?.parent()?.into())
     };
     library().into_iter().chain([manifest.clone()]).collect()
 }
@@ -111,6 +109,7 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 impl Confinement {
+    /// Gives the environment to start the worker with.
     pub fn environment(&self) -> Vec<(OsString, OsString)> {
         let is_for_drivers = |name: &OsString| {
             DRIVER_VARIABLES.iter().any(|start| name.to_string_lossy().starts_with(start))
@@ -129,7 +128,7 @@ impl Confinement {
         env::vars_os().filter(|(name, _)| is_for_drivers(name)).chain(own).collect()
     }
 
-    /// In the worker, for the rest of its life.
+    /// Confines the calling process for the rest of its life.
     pub fn enter(&self) -> io::Result<()> {
         if let Some(bytes) = self.data_limit {
             let most = rustix::process::getrlimit(Resource::Data)
@@ -137,16 +136,16 @@ impl Confinement {
                 .map_or(bytes, |most| most.min(bytes));
             setrlimit(Resource::Data, Rlimit { current: Some(most), maximum: Some(most) })?;
         }
-        let (mut readable, mut writable) =
-            (self.readable.clone(), vec![self.scratch.clone(), "/dev/null".into()]);
+        let mut readable = self.readable.clone();
+        let mut writable = vec![self.scratch.clone(), "/dev/null".into()];
         readable.extend(LIBRARIES.map(PathBuf::from));
         // An empty or relative entry is the current folder, which may be the course.
         readable
             .extend(paths_in("LD_LIBRARY_PATH").into_iter().filter(|folder| folder.is_absolute()));
         if self.with_drivers {
             let usual = ["/etc/vulkan/icd.d", "/usr/share/vulkan/icd.d"].map(PathBuf::from);
-            for place in MANIFEST_LISTS.into_iter().flat_map(paths_in).chain(usual) {
-                readable.extend(entries(&place).chain([place]).flat_map(with_library));
+            for path in MANIFEST_LISTS.into_iter().flat_map(paths_in).chain(usual) {
+                readable.extend(entries(&path).chain([path]).flat_map(with_library));
             }
             readable.extend(SYSTEM.map(PathBuf::from));
             let is_gpu = |node: &PathBuf| {

@@ -16,7 +16,7 @@ pub mod no_links;
 pub mod pci;
 pub mod process;
 
-/// What drivers pass each other's memory by.
+/// File descriptors, by which one driver passes its memory to another.
 pub mod descriptor {
     pub use std::os::fd::{AsRawFd, FromRawFd, IntoRawFd, OwnedFd};
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 
+/// Gives the name of the file that a library with this name is built as.
 pub fn file_name(name: &str) -> String {
     format!("{DLL_PREFIX}{}{DLL_SUFFIX}", name.replace('-', "_"))
 }
@@ -19,7 +20,7 @@ pub unsafe fn open(path: &Path) -> Result<libloading::Library, libloading::Error
     unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }.map(Into::into)
 }
 
-/// The parts of the shader compiler that this program does not hold itself.
+/// Lists the shared libraries of the shader compiler that this process has loaded.
 pub fn of_shaderc() -> Vec<PathBuf> {
     let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
     let mapped = maps.lines().filter_map(|line| Some(&line[line.find('/')?..]));
@@ -31,7 +32,7 @@ pub fn of_shaderc() -> Vec<PathBuf> {
     files
 }
 
-/// The minor version of the newest glibc 2 that a program or a library names.
+/// Gives the minor version of the newest glibc 2 that a program or a library names.
 pub fn glibc_needed(file: &[u8]) -> Option<u32> {
     let texts = file.split(|&byte| byte == 0).filter_map(|text| text.strip_prefix(b"GLIBC_2."));
     texts.filter_map(|minor| str::from_utf8(minor).ok()?.parse().ok()).max()

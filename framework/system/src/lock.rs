@@ -11,7 +11,7 @@ use rustix::fs::{Mode, OFlags};
 /// A folder that all users share. `TMPDIR` differs between them.
 pub const SHARED_FOLDER: &str = "/tmp";
 
-/// `None` if another process holds it.
+/// Takes the lock, which lasts until the file is closed. Gives `None` if another process holds it.
 pub fn try_lock(path: &Path) -> io::Result<Option<File>> {
     // In a shared folder, Linux refuses O_CREAT on another user's file. A link or a pipe that
     // someone left under the name is neither followed nor waited for.
@@ -32,10 +32,12 @@ pub fn try_lock(path: &Path) -> io::Result<Option<File>> {
         opened => opened?.into(),
     };
     match file.try_lock() {
-        // A cleaner of old files may have removed it meanwhile.
-        Ok(()) => Ok((fs::metadata(path).ok().map(|named| named.ino())
-            == Some(file.metadata()?.ino()))
-        .then_some(file)),
+        Ok(()) => {
+            // A cleaner of old files may have removed it meanwhile.
+            let inode = file.metadata()?.ino();
+            let is_still_there = fs::metadata(path).is_ok_and(|named| named.ino() == inode);
+            Ok(is_still_there.then_some(file))
+        }
         Err(TryLockError::WouldBlock) => Ok(None),
         Err(TryLockError::Error(error)) => Err(error),
     }

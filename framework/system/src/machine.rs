@@ -16,16 +16,17 @@ pub fn cpu() -> Option<String> {
     field("/proc/cpuinfo", "model name")
 }
 
+/// Gives the bytes of RAM that the machine has.
 pub fn memory() -> Option<u64> {
     kibibytes("/proc/meminfo", "MemTotal")
 }
 
-/// What is available now, within what this process's control groups allow.
+/// Gives the bytes of RAM that are available now, within what this process's control groups allow.
 pub fn available_memory() -> u64 {
     kibibytes("/proc/meminfo", "MemAvailable").unwrap_or(u64::MAX).min(allowed_memory())
 }
 
-/// What this process could have if nothing else ran.
+/// Gives the bytes of RAM that this process could have if nothing else ran.
 pub fn allowed_memory() -> u64 {
     let group = field("/proc/self/cgroup", "0").unwrap_or_default();
     let limit = |group: &Path| {
@@ -36,7 +37,7 @@ pub fn allowed_memory() -> u64 {
     limits.chain(memory()).min().unwrap_or(u64::MAX)
 }
 
-/// The RAM that a process holds, apart from files that it maps.
+/// Gives the RAM that a process holds, apart from files that it maps.
 pub fn resident_bytes(process: u32) -> u64 {
     let status = format!("/proc/{process}/status");
     ["RssAnon", "RssShmem"].iter().filter_map(|name| kibibytes(&status, name)).sum()
@@ -46,7 +47,7 @@ fn kibibytes(file: &str, name: &str) -> Option<u64> {
     Some(field(file, name)?.strip_suffix(" kB")?.parse::<u64>().ok()? << 10)
 }
 
-/// The value on the first line of the form `name: value`.
+/// Gives the value on a file's first line of the form `name: value`.
 fn field(file: &str, name: &str) -> Option<String> {
     let text = fs::read_to_string(file).ok()?;
     let (_, value) =

@@ -9,11 +9,13 @@ use std::path::Path;
 
 use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags, openat, statat};
 
+/// What a name in a folder stands for.
 pub enum Entry {
     Folder,
-    /// With its size.
+    /// A regular file, with its size in bytes.
     File(u64),
     Link,
+    /// A pipe, a socket or a device.
     Special,
     Unreadable,
 }
@@ -30,18 +32,20 @@ fn descriptor(root: &Path, steps: &[CString], last: OFlags) -> io::Result<OwnedF
     Ok(current)
 }
 
-/// It does not wait for a pipe.
+/// Opens the file that `steps` lead to from `root`. It does not wait if that is a pipe.
 pub fn open(root: &Path, steps: &[CString]) -> io::Result<File> {
     descriptor(root, steps, OFlags::NOCTTY).map(File::from)
 }
 
-/// By name. `None` past the limit: which entries came first would depend on the file system.
+/// Lists a folder, sorted by name. Gives `None` if it has more than `limit` entries, since which of
+/// them came first would depend on the file system.
 pub fn list(
     root: &Path,
     steps: &[CString],
     limit: usize,
 ) -> io::Result<Option<Vec<(CString, Entry)>>> {
-    let (folder, mut names) = (descriptor(root, steps, OFlags::DIRECTORY)?, Vec::new());
+    let folder = descriptor(root, steps, OFlags::DIRECTORY)?;
+    let mut names = Vec::new();
     for entry in Dir::read_from(&folder)? {
         let name = entry?.file_name().to_owned();
         if !matches!(name.to_bytes(), b"." | b"..") {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use vklab_device::{Link, Pci};
 
-/// `VKLAB_SYSFS` names another root, such as the host's within a container.
+/// Gives the root of sysfs. `VKLAB_SYSFS` names another, such as the host's within a container.
 fn sysfs() -> PathBuf {
     std::env::var_os("VKLAB_SYSFS").map_or("/sys".into(), PathBuf::from)
 }
@@ -14,17 +14,17 @@ fn folder(address: &str) -> PathBuf {
     sysfs().join("bus/pci/devices").join(address)
 }
 
-/// The number at the start of an attribute, such as `8.0 GT/s PCIe`.
+/// Reads the number at the start of an attribute, such as `8.0 GT/s PCIe`.
 fn number<T: std::str::FromStr>(device: &Path, attribute: &str) -> Option<T> {
     fs::read_to_string(device.join(attribute)).ok()?.split_whitespace().next()?.parse().ok()
 }
 
-/// How busy a card is with anyone's work, where its kernel driver tells (amdgpu does).
+/// Says how busy a card is with anyone's work, if its kernel driver tells, as amdgpu does.
 pub fn busy_percent(card: &Pci) -> Option<u32> {
     number(&folder(&card.address), "gpu_busy_percent")
 }
 
-/// The CPUs of a NUMA node, from a list such as `0-7,16-23`.
+/// Gives the CPUs of a NUMA node, from a list such as `0-7,16-23`.
 pub fn node_cpus(node: u32) -> Option<Vec<usize>> {
     let list =
         fs::read_to_string(sysfs().join(format!("devices/system/node/node{node}/cpulist"))).ok()?;
@@ -36,7 +36,8 @@ pub fn node_cpus(node: u32) -> Option<Vec<usize>> {
     Some(spans.into_iter().flatten().map(usize::from).collect())
 }
 
-/// The address and maker of each AMD, Intel or NVIDIA GPU on the bus, with a driver or not.
+/// Lists the address and the maker of each AMD, Intel or NVIDIA GPU on the bus, whether or not it
+/// has a driver.
 pub fn display_controllers() -> Vec<(String, &'static str)> {
     let devices = fs::read_dir(folder("")).into_iter().flatten().flatten();
     let mut found = Vec::from_iter(devices.filter_map(|device| {
@@ -55,6 +56,7 @@ pub fn display_controllers() -> Vec<(String, &'static str)> {
     found
 }
 
+/// Describes the PCIe path of the card at this address, as far as sysfs tells it.
 pub fn describe(address: &str) -> Pci {
     let unknown = Pci { address: address.into(), ..Pci::default() };
     let Ok(card) = fs::canonicalize(folder(address)) else { return unknown };
@@ -86,8 +88,14 @@ pub fn describe(address: &str) -> Pci {
     }
 }
 
-/// The link that carries least. Ports come in pairs from the card up, and each pair runs at the
-/// lower speed and the lower width of its two ends.
+/// One end of a link.
+struct Port {
+    generation: u32,
+    width: u32,
+}
+
+/// Finds the link that carries least. Ports come in pairs from the card up, and each pair runs at
+/// the lower speed and the lower width of its two ends. `which` is `current` or `max`.
 fn slowest(path: &[&Path], which: &str) -> Option<Link> {
     let port = |device: &&Path| {
         let speed: f64 = number(device, &format!("{which}_link_speed"))?;
@@ -95,11 +103,14 @@ fn slowest(path: &[&Path], which: &str) -> Option<Link> {
         // A device with no link gives 0 or 255.
         let width = number(device, &format!("{which}_link_width"))
             .filter(|width| (1..=32).contains(width))?;
-        Some((generation, width))
+        Some(Port { generation, width })
     };
     let links = path.rchunks(2).map(|ends| {
-        let ends: Vec<(u32, u32)> = ends.iter().map(port).collect::<Option<_>>()?;
-        Link::new(ends.iter().map(|end| end.0).min()?, ends.iter().map(|end| end.1).min()?)
+        let ends: Vec<Port> = ends.iter().map(port).collect::<Option<_>>()?;
+        Link::new(
+            ends.iter().map(|end| end.generation).min()?,
+            ends.iter().map(|end| end.width).min()?,
+        )
     });
     links.collect::<Option<Vec<_>>>()?.into_iter().min_by(|a, b| a.gb_per_s.total_cmp(&b.gb_per_s))
 }

@@ -11,12 +11,13 @@ use std::process::{Child, Command, ExitStatus};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
-/// The running program. Its file may have been replaced by a build since it started.
+/// Gives a path to the running program, even if a build has replaced its file since it started.
 pub fn program() -> PathBuf {
     std::env::current_exe().ok().filter(|path| path.exists()).unwrap_or("/proc/self/exe".into())
 }
 
-/// The child is spared the terminal's Ctrl-C, and can be killed with all that it started.
+/// Starts the child in a process group of its own. It is then spared the terminal's Ctrl-C, and can
+/// be killed with all that it started.
 pub fn in_own_group(command: &mut Command) -> &mut Command {
     command.process_group(0)
 }
@@ -28,7 +29,8 @@ pub fn connect(command: &mut Command) -> io::Result<Channel> {
     Ok(ours)
 }
 
-/// From now this process dies with its parent. If that died before, the channel is closed.
+/// Takes the channel to the parent, and makes this process die with the parent. If the parent has
+/// already died, the channel is closed.
 pub fn become_worker() -> io::Result<Channel> {
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     // A class's crashing shaders must not fill a shared disk with core files.
@@ -39,7 +41,8 @@ pub fn become_worker() -> io::Result<Channel> {
     Ok(channel)
 }
 
-/// It is not reaped, so its id cannot pass to another process before its group is killed.
+/// Says whether a child has ended, without reaping it. Its id then cannot pass to another process
+/// before its group is killed.
 pub fn has_ended(child: &Child) -> bool {
     let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     !matches!(process::waitid(WaitId::Pid(Pid::from_child(child)), options), Ok(None))
@@ -49,25 +52,28 @@ pub fn kill_group(child: &Child) {
     process::kill_process_group(Pid::from_child(child), Signal::KILL).ok();
 }
 
-/// The name of the signal that ended a process, if one did.
+/// Gives the name of the signal that ended a process, if one did.
 pub fn signal_name(status: ExitStatus) -> Option<String> {
     let name = |signal| signal_hook::low_level::signal_name(signal).map(String::from);
     status.signal().map(|signal| name(signal).unwrap_or(format!("signal {signal}")))
 }
 
+/// A set of CPUs that a child can be pinned to.
 #[derive(Clone)]
 pub struct Cpus(CpuSet);
 
 impl Cpus {
-    /// Those of them that this process may use, if any. A batch system may allow only some.
+    /// Keeps those of `cpus` that this process may use, and gives `None` if there are none. A batch
+    /// system may allow only some.
     pub fn allowed(cpus: Vec<usize>) -> Option<Self> {
-        let (allowed, mut set) = (sched_getaffinity(None).unwrap_or_default(), CpuSet::new());
+        let allowed = sched_getaffinity(None).unwrap_or_default();
+        let mut set = CpuSet::new();
         let is_allowed = |&cpu: &usize| cpu < CpuSet::MAX_CPU && allowed.is_set(cpu);
         cpus.into_iter().filter(is_allowed).for_each(|cpu| set.set(cpu));
         (set.count() > 0).then_some(Self(set))
     }
 
-    /// For a child that has no second thread yet.
+    /// Pins a child to these CPUs. It must not have started a second thread yet.
     pub fn pin(&self, child: &Child) -> io::Result<()> {
         Ok(sched_setaffinity(Some(Pid::from_child(child)), &self.0)?)
     }
