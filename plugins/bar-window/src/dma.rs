@@ -9,9 +9,10 @@ use crate::expect_received;
 
 pub fn upload(case: &Case, gpu: &Device, data: &[u8], staged: bool) -> Result {
     let target = gpu.output::<u8>("target", Placement::Device, data.len())?;
-    let staging = match staged {
-        true => gpu.scratch("staging", Placement::Host, data.len())?,
-        false => gpu.input("staging", Placement::Host, data)?,
+    let staging = if staged {
+        gpu.scratch("staging", Placement::Host, data.len())?
+    } else {
+        gpu.input("staging", Placement::Host, data)?
     };
     let copy = gpu.record(Queue::Transfer, [staging.copy_to(target)])?;
     let work = || {

@@ -39,7 +39,8 @@ fn run(case: &Case) -> Result {
 fn require_room(case: &Case, gpu: &Device, placement: Placement, bytes: usize) -> Result {
     let room = gpu.heap(placement)?.room;
     if bytes > room / 4 * 3 {
-        let (bytes, room) = (bytes >> 10, room >> 10);
+        let bytes = bytes >> 10;
+        let room = room >> 10;
         return Err(case.skip(&format!(
             "{bytes} KiB are more than three quarters of the {room} KiB that are free in this heap"
         )));

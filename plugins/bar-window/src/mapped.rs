@@ -11,7 +11,7 @@ use crate::{expect_received, require_room};
 pub struct Split {
     /// Bytes in each mapping, which is flushed or invalidated on its own.
     pub piece: usize,
-    /// They share each mapping.
+    /// The number of threads that share each mapping.
     pub threads: usize,
 }
 

@@ -8,16 +8,16 @@ use crate::require_room;
 pub fn upload(case: &Case, gpu: &Device, data: &[u8]) -> Result {
     let slots: usize = case.param("slots")?;
     let page = case.param::<usize>("window")? / slots;
-    // First, since with a resizable BAR it takes its room from the window's heap.
+    // The target is made first, since with a resizable BAR it takes room from the window's heap.
     let target = gpu.output::<u8>("target", Placement::Device, data.len())?;
     require_room(case, gpu, Placement::Bar, slots * page)?;
     let window = gpu.scratch::<u8>("window", Placement::Bar, slots * page)?;
 
     let mut pages = Vec::new();
-    for (i, (bytes, place)) in data.chunks(page).zip(target.chunks(page)).enumerate() {
+    for (i, (bytes, destination)) in data.chunks(page).zip(target.chunks(page)).enumerate() {
         let start = i % slots * page;
         let slot = window.slice(start..start + bytes.len());
-        pages.push((bytes, slot, gpu.record(Queue::Transfer, [slot.copy_to(place)])?));
+        pages.push((bytes, slot, gpu.record(Queue::Transfer, [slot.copy_to(destination)])?));
     }
     let work = || {
         let mut emptied: Vec<Option<Fence>> = vec![None; slots];

@@ -14,7 +14,10 @@ const TILE_BYTES: usize = 4 * TILE_WORDS;
 const CHUNK_TILES: usize = (32 << 20) / TILE_BYTES;
 
 /// A part of the working set, and where it was put.
-type Chunk<'c> = (Buffer<'c, u32>, Placement);
+struct Chunk<'c> {
+    buffer: Buffer<'c, u32>,
+    placement: Placement,
+}
 
 fn run(case: &Case) -> Result {
     let gpu = case.device(0)?;
@@ -23,7 +26,7 @@ fn run(case: &Case) -> Result {
         true => oversubscribe::working_set(case, &gpu)? / TILE_BYTES,
         false => case.param::<usize>("size")? / TILE_BYTES,
     };
-    // First, so that both are in VRAM however full that gets.
+    // The kernel and its output come first, so that both are in VRAM however full that gets.
     let kernel = gpu.kernel("stream", &[])?;
     let sums = gpu.output::<u32>("sums", Placement::Device, tiles * LANES)?;
     let chunks = match oversubscribing {
@@ -31,8 +34,10 @@ fn run(case: &Case) -> Result {
         false => place_share(&gpu, tiles, case.param("spill")?)?,
     };
 
-    let (mut dispatches, mut expected, mut data) = (Vec::new(), Vec::new(), Vec::new());
-    for &(chunk, _) in &chunks {
+    let mut dispatches = Vec::new();
+    let mut expected = Vec::new();
+    let mut data = Vec::new();
+    for chunk in chunks.iter().map(|chunk| chunk.buffer) {
         let done = expected.len();
         data.resize(chunk.len(), 0);
         case.fill_random("data", done / LANES * TILE_WORDS, &mut data)?;
@@ -45,8 +50,10 @@ fn run(case: &Case) -> Result {
 
     for (name, placement) in [("device_bytes", Placement::Device), ("host_bytes", Placement::Host)]
     {
-        let placed =
-            chunks.iter().filter(|chunk| chunk.1 == placement).map(|chunk| 4 * chunk.0.len());
+        let placed = chunks
+            .iter()
+            .filter(|chunk| chunk.placement == placement)
+            .map(|chunk| 4 * chunk.buffer.len());
         case.metric(name, placed.sum::<usize>() as f64, "B", Source::Counted)?;
     }
     case.expect("sums", sums, &expected)
@@ -59,14 +66,14 @@ fn place_share<'c>(gpu: &Device<'c>, tiles: usize, percent: f64) -> Result<Vec<C
     for (placement, tiles) in [(Placement::Device, tiles - spilled), (Placement::Host, spilled)] {
         for words in chunk_lengths(tiles) {
             let name = format!("chunk {}", chunks.len());
-            chunks
-                .push((gpu.buffer(BufferDesc::new(&name, placement, Role::In), words)?, placement));
+            let buffer = gpu.buffer(BufferDesc::new(&name, placement, Role::In), words)?;
+            chunks.push(Chunk { buffer, placement });
         }
     }
     Ok(chunks)
 }
 
-/// In words.
+/// Gives the words in each of the chunks that hold so many tiles.
 fn chunk_lengths(tiles: usize) -> impl Iterator<Item = usize> {
     (0..tiles).step_by(CHUNK_TILES).map(move |first| CHUNK_TILES.min(tiles - first) * TILE_WORDS)
 }

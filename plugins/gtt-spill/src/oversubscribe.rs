@@ -8,12 +8,13 @@ use vklab_sdk::{BufferDesc, Case, Device, DeviceKind, Placement, Result, Role, S
 
 use crate::{Chunk, chunk_lengths};
 
-/// The bytes of VRAM, and the excess on top.
+/// Gives the bytes to allocate: all of VRAM, and the excess on top.
 pub fn working_set(case: &Case, gpu: &Device) -> Result<usize> {
     if gpu.kind != DeviceKind::Discrete {
         return Err(case.skip("this device has no VRAM of its own to oversubscribe"));
     }
-    let (vram, host) = (gpu.heap(Placement::Device)?, gpu.heap(Placement::Host)?);
+    let vram = gpu.heap(Placement::Device)?;
+    let host = gpu.heap(Placement::Host)?;
     let wanted = vram.size + (vram.size as f64 * case.param::<f64>("excess")? / 100.0) as usize;
     // What others hold of VRAM spills too.
     let allowed = vram.room + host.room / 2;
@@ -30,14 +31,16 @@ pub fn working_set(case: &Case, gpu: &Device) -> Result<usize> {
 
 pub fn allocate<'c>(case: &Case, gpu: &Device<'c>, tiles: usize) -> Result<Vec<Chunk<'c>>> {
     let room = gpu.heap(Placement::Device)?.room;
-    let (mut chunks, mut accepted, mut refused) = (Vec::new(), 0, false);
+    let mut chunks = Vec::new();
+    let mut accepted = 0;
+    let mut refused = false;
     for words in chunk_lengths(tiles) {
         let name = format!("chunk {}", chunks.len());
         let desc = |placement| BufferDesc::new(&name, placement, Role::In);
         if !refused {
             match gpu.buffer(desc(Placement::Device).overcommit(), words) {
-                Ok(chunk) => {
-                    chunks.push((chunk, Placement::Device));
+                Ok(buffer) => {
+                    chunks.push(Chunk { buffer, placement: Placement::Device });
                     accepted += 4 * words;
                     continue;
                 }
@@ -45,7 +48,8 @@ pub fn allocate<'c>(case: &Case, gpu: &Device<'c>, tiles: usize) -> Result<Vec<C
                 Err(other) => return Err(other),
             }
         }
-        chunks.push((gpu.buffer(desc(Placement::Host), words)?, Placement::Host));
+        let buffer = gpu.buffer(desc(Placement::Host), words)?;
+        chunks.push(Chunk { buffer, placement: Placement::Host });
     }
 
     if refused {

@@ -2,23 +2,25 @@
 
 use vklab_sdk::{Case, Placement, Queue, Result, Source, Work};
 
-/// Of a line, and also the lanes that chase.
+/// The words in a cache line, which is also the number of lanes that chase.
 const WORDS: usize = 32;
 /// The lanes of `chase.comp` that warm the caches.
 const WARMERS: usize = 256;
 
 /// Chases through `footprint` bytes, of which each line has `spread` lines of the buffer to itself.
 pub fn run(case: &Case, footprint: usize, spread: usize) -> Result {
-    let (gpu, lines) = (case.device(0)?, footprint / (4 * WORDS));
-    let (steps, in_lds): (usize, _) =
-        (case.param("steps")?, case.param::<&str>("memory")? == "lds");
+    let gpu = case.device(0)?;
+    let lines = footprint / (4 * WORDS);
+    let steps: usize = case.param("steps")?;
+    let in_lds = case.param::<&str>("memory")? == "lds";
     let placement = crate::placement(case, &gpu, footprint * spread)?;
 
     let order = crate::shuffled(case, lines)?;
     let word = |step: usize, lane: usize| first_word(order[step % lines], spread) + lane;
     let mut next = vec![0; lines * spread * WORDS];
     for step in 0..lines {
-        let (from, to) = (word(step, 0), word(step + 1, 0) as u32);
+        let from = word(step, 0);
+        let to = word(step + 1, 0) as u32;
         next[from..from + WORDS].iter_mut().zip(to..).for_each(|(word, to)| *word = to);
     }
     let cycle = gpu.input("cycle", placement, &next)?;
@@ -36,7 +38,8 @@ pub fn run(case: &Case, footprint: usize, spread: usize) -> Result {
         case.measure(Work::list(gpu.record(Queue::Compute, [dispatch])?).phase(phase))
     };
     // Both runs pay for the launch and for warming the caches. Only the extra loads differ.
-    let (short, long) = (time("short", steps)?, time("long", 2 * steps)?);
+    let short = time("short", steps)?;
+    let long = time("long", 2 * steps)?;
     if long > short {
         case.metric("latency", (long - short) / steps as f64, "s", Source::Measured)?;
     } else {
@@ -50,12 +53,12 @@ pub fn run(case: &Case, footprint: usize, spread: usize) -> Result {
     case.expect("sums", sums, &Vec::from_iter((0..WORDS).map(long_sum).chain(warm_sums)))
 }
 
-/// As in `chase.comp`.
+/// Gives the word at which a line starts, as `chase.comp` computes it.
 fn first_word(line: u32, spread: usize) -> usize {
     WORDS * (line as usize * spread + (line.wrapping_mul(0x9e37_79b1) >> 16) as usize % spread)
 }
 
-/// What each lane reads as it warms the caches.
+/// Gives the sum of what each lane reads as it warms the caches.
 fn warm_sums(next: &[u32], lines: usize, spread: usize) -> Vec<u32> {
     let read = |quarter: usize| next[first_word(quarter as u32 / 4, spread) + quarter % 4 * 8];
     let mut sums = vec![0u32; WARMERS];

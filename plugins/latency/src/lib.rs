@@ -12,7 +12,8 @@ fn run(case: &Case) -> Result {
     match case.param("mode")? {
         "chase" => chase::run(case, case.param("footprint")?, 1),
         "pages" => {
-            let (footprint, span): (usize, usize) = (case.param("footprint")?, case.param("span")?);
+            let footprint: usize = case.param("footprint")?;
+            let span: usize = case.param("span")?;
             chase::run(case, footprint, span / footprint)
         }
         "walkers" => walkers::run(case),
@@ -29,19 +30,22 @@ fn shuffled(case: &Case, count: usize) -> Result<Vec<u32>> {
     Ok(order)
 }
 
-/// Where the walked buffer goes. Skips the case if the device cannot take so many bytes there.
+/// Chooses where the walked buffer goes. Skips the case if the device cannot take so many bytes
+/// there.
 fn placement(case: &Case, gpu: &Device, bytes: usize) -> Result<Placement> {
     let is_host = case.param::<&str>("memory")? == "host";
     let placement = if is_host { Placement::Host } else { Placement::Device };
     let most = gpu.heap(placement)?.room.min(gpu.limits.binding_bytes).min(gpu.limits.buffer_bytes);
     if bytes > most {
-        let (wanted, most) = (bytes >> 20, most >> 20);
+        let wanted = bytes >> 20;
+        let most = most >> 20;
         return Err(case.skip(&format!("it needs {wanted} MiB in one buffer, and {most} MiB fit")));
     }
     Ok(placement)
 }
 
-/// Where each lane stands. Samples move it on, so that none repeats the walk that the last one cached.
+/// Makes the buffer that holds each lane's position in the cycle. Each sample moves the lanes on,
+/// so that none repeats the walk that the last one cached.
 fn places<'c>(gpu: &Device<'c>, starts: &[u32]) -> Result<Buffer<'c, u32>> {
     let places =
         gpu.buffer(BufferDesc::new("places", Placement::Device, Role::InOut), starts.len())?;

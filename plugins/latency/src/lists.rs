@@ -6,7 +6,8 @@ use vklab_sdk::{BufferDesc, Case, Placement, Queue, Result, Role, Work};
 const LISTS_OF_A_WORKGROUP: usize = 4 * 64;
 
 pub fn run(case: &Case) -> Result {
-    let (n, length): (usize, usize) = (case.param("lists")?, case.param("length")?);
+    let n: usize = case.param("lists")?;
+    let length: usize = case.param("length")?;
     let gpu = case.device(0)?;
     let random = case.random::<u32>("lengths", n)?;
     let mut lengths = Vec::from_iter(random.iter().map(|&random| random as usize % (length + 1)));
@@ -18,7 +19,8 @@ pub fn run(case: &Case) -> Result {
     // A node is a link and a value. Node 0 ends every list, and each list grows at its head.
     let mut nodes = case.random::<u32>("values", 2 * (count + 1))?;
     nodes[..2].fill(0);
-    let (mut heads, mut reference) = (vec![0; n], vec![0u32; n]);
+    let mut heads = vec![0; n];
+    let mut reference = vec![0u32; n];
     let mut unused = crate::shuffled(case, count)?.into_iter().map(|node| node as usize + 1);
     for (list, length) in lengths.into_iter().enumerate() {
         for node in unused.by_ref().take(length) {

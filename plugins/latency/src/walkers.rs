@@ -7,8 +7,10 @@ const LANES: usize = 64;
 const BLOCK_BYTES: usize = 16 * LANES;
 
 pub fn run(case: &Case) -> Result {
-    let (footprint, walkers): (usize, usize) = (case.param("footprint")?, case.param("walkers")?);
-    let (gpu, blocks) = (case.device(0)?, footprint / BLOCK_BYTES);
+    let footprint: usize = case.param("footprint")?;
+    let walkers: usize = case.param("walkers")?;
+    let gpu = case.device(0)?;
+    let blocks = footprint / BLOCK_BYTES;
     let placement = crate::placement(case, &gpu, footprint)?;
     // Walkers stand evenly around the cycle, so a block comes again only after all the others.
     let stretch = blocks / walkers;
@@ -18,7 +20,8 @@ pub fn run(case: &Case) -> Result {
     let part = |step: usize, lane: usize| order[step % blocks] as usize * LANES + lane;
     let mut cycle = case.random::<u32>("data", footprint / 4)?;
     for step in 0..blocks {
-        let (from, to) = (part(step, 0), part(step + 1, 0));
+        let from = part(step, 0);
+        let to = part(step + 1, 0);
         (0..LANES).for_each(|lane| cycle[4 * (from + lane)] = (to + lane) as u32);
     }
     let place = |lane: usize, step| part(lane / LANES * stretch + step, lane % LANES);

@@ -2,7 +2,7 @@
 
 use vklab_sdk::{Case, Result};
 
-/// Row by row.
+/// The density and the velocity of each cell, row by row.
 pub struct Field {
     pub density: Vec<f32>,
     pub velocity: Vec<[f32; 2]>,
@@ -15,6 +15,7 @@ impl FromIterator<(f32, [f32; 2])> for Field {
     }
 }
 
+/// A fluid at the start of a case, with its obstacles.
 pub struct Flow {
     pub width: usize,
     /// The rate of relaxation. The viscosity is (1 / omega - 1 / 2) / 3.
@@ -25,7 +26,7 @@ pub struct Flow {
 }
 
 impl Flow {
-    /// With no obstacle.
+    /// Makes a flow with no obstacle.
     pub fn open(width: usize, omega: f32, start: Field) -> Self {
         Self { width, omega, solid: vec![0; start.density.len()], start }
     }
@@ -58,10 +59,12 @@ impl Flow {
     /// The curl of a velocity in the top left corner, blank in obstacles. The few extreme cells at
     /// an obstacle's edge are clipped, or they would take most of the colours.
     pub fn vorticity(&self, velocity: &[f32], columns: usize, rows: usize) -> Vec<f32> {
-        let (width, height) = (self.width, self.height());
+        let width = self.width;
+        let height = self.height();
         let u = |x, y, axis| velocity[2 * (y % height * width + x % width) + axis];
         let curl = |i: usize| {
-            let (x, y) = (i % columns, i / columns);
+            let x = i % columns;
+            let y = i / columns;
             let dv_dx = u(x + 1, y, 1) - u(x + width - 1, y, 1);
             let du_dy = u(x, y + 1, 0) - u(x, y + height - 1, 0);
             if self.solid[y * width + x] == 0 { (dv_dx - du_dy) / 2.0 } else { f32::NAN }

@@ -22,7 +22,8 @@ pub fn after(flow: &Flow, steps: usize) -> Field {
     let rows = flow.height().div_ceil(threads).max(LEAST_SHARE.div_ceil(flow.width));
     for _ in 0..steps {
         thread::scope(|scope| {
-            let (source, mut shares) = (&source, target.chunks_mut(rows * flow.width).enumerate());
+            let source = &source;
+            let mut shares = target.chunks_mut(rows * flow.width).enumerate();
             let first = shares.next();
             for (i, share) in shares {
                 scope.spawn(move || advance(flow, source, i * rows, share));
@@ -39,11 +40,13 @@ pub fn after(flow: &Flow, steps: usize) -> Field {
 
 /// Streams into the rows from `top`, and collides them.
 fn advance(flow: &Flow, source: &[Cell], top: usize, target: &mut [Cell]) {
-    let (width, height) = (flow.width, flow.height());
+    let width = flow.width;
+    let height = flow.height();
     for (row, y) in target.chunks_mut(width).zip(top..) {
         let rows = upstream(y, height).map(|y| y * width);
         for (x, cell) in row.iter_mut().enumerate() {
-            let (columns, here) = (upstream(x, width), &source[y * width + x]);
+            let columns = upstream(x, width);
+            let here = &source[y * width + x];
             for (q, [dx, dy]) in DIRECTION.into_iter().enumerate() {
                 let from = rows[(dy + 1) as usize] + columns[(dx + 1) as usize];
                 cell[q] = if flow.solid[from] == 0 { source[from][q] } else { here[OPPOSITE[q]] };
@@ -55,7 +58,7 @@ fn advance(flow: &Flow, source: &[Cell], top: usize, target: &mut [Cell]) {
     }
 }
 
-/// Where moves of -1, 0 and 1 come from.
+/// Gives the positions from which moves of -1, 0 and 1 arrive, on a grid that wraps round.
 fn upstream(at: usize, size: usize) -> [usize; 3] {
     [if at + 1 == size { 0 } else { at + 1 }, at, if at == 0 { size - 1 } else { at - 1 }]
 }

@@ -22,15 +22,17 @@ const COLLIDE: usize = 3;
 
 /// The least that an update moves: nine floats in, and nine out.
 const UPDATE_BYTES: usize = 72;
-/// Roughly those of `collide` in `d2q9.glsl`, with each common term worked out once.
+/// These are roughly the FLOPs of `collide` in `d2q9.glsl`, with each common term counted once.
 const UPDATE_FLOPS: usize = 120;
 
 /// The last reference, by what it depends on. A large one takes seconds, and every kernel needs it.
 static REFERENCE: Mutex<Option<(String, Field)>> = Mutex::new(None);
 
 fn run(case: &Case) -> Result {
-    let (n, steps): (usize, usize) = (case.param("n")?, case.param("steps")?);
-    let (name, period): (&str, usize) = (case.param("flow")?, case.param("period")?);
+    let n: usize = case.param("n")?;
+    let steps: usize = case.param("steps")?;
+    let name: &str = case.param("flow")?;
+    let period: usize = case.param("period")?;
     let vortex = if name == "vortex" { Some(Vortex::new(case, period)?) } else { None };
     let flow = match &vortex {
         Some(vortex) => Flow::open(2 * n, Vortex::OMEGA, vortex.field(2 * n, n, 0)),
@@ -67,21 +69,27 @@ fn simulate<'c>(
     flow: &Flow,
     steps: usize,
 ) -> Result<(Buffer<'c, f32>, Buffer<'c, f32>)> {
-    let (gpu, at, shader) = (case.device(0)?, Placement::Device, case.param::<&str>("kernel")?);
-    let (width, height, cells) = (flow.width, flow.height(), flow.solid.len());
+    let gpu = case.device(0)?;
+    let at = Placement::Device;
+    let shader = case.param::<&str>("kernel")?;
+    let width = flow.width;
+    let height = flow.height();
+    let cells = flow.solid.len();
     let vectors = |name, role| gpu.buffer(BufferDesc::new(name, at, role).components(2), 2 * cells);
     let start_density = gpu.input("start_density", at, &flow.start.density)?;
     let start_velocity = vectors("start_velocity", Role::In)?;
     start_velocity.write(flow.start.velocity.as_flattened())?;
     let solid = gpu.input("solid", at, &flow.solid)?;
-    let (density, velocity) = (gpu.output("density", at, cells)?, vectors("velocity", Role::Out)?);
+    let density = gpu.output("density", at, cells)?;
+    let velocity = vectors("velocity", Role::Out)?;
 
     // The layout is the shader's own, so there is room to pad and no stride to check.
     let padded = (width + 2).next_multiple_of(64) * (height + 2);
     let words = |name, each: usize| {
         gpu.buffer::<u32>(BufferDesc::new(name, at, Role::Scratch).components(0), each * padded)
     };
-    let (lattices, notes) = ([words("even", 10)?, words("odd", 10)?], words("notes", 1)?);
+    let lattices = [words("even", 10)?, words("odd", 10)?];
+    let notes = words("notes", 1)?;
 
     let pass = |pass| -> Result<_> {
         let dispatch = gpu.kernel(shader, &[(0, pass)])?.cover([width, height]);
@@ -91,7 +99,8 @@ fn simulate<'c>(
         let dispatch = dispatch.bind(3, density).bind(4, velocity);
         let dispatch = if shader == "own" { dispatch.bind(7, notes) } else { dispatch };
         Ok(move |time: usize| {
-            let (source, target) = (lattices[(time + 1) % 2], lattices[time % 2]);
+            let source = lattices[(time + 1) % 2];
+            let target = lattices[time % 2];
             Command::from(dispatch.clone().bind(5, source).bind(6, target))
         })
     };
@@ -103,7 +112,8 @@ fn simulate<'c>(
     }
     commands.extend([Command::barrier(), pass(UNPACK)?(steps + 1)]);
 
-    let (work, updates) = (Work::list(gpu.record(Queue::Compute, commands)?), cells * steps);
+    let work = Work::list(gpu.record(Queue::Compute, commands)?);
+    let updates = cells * steps;
     let seconds = case.measure(work.bytes(UPDATE_BYTES * updates).flops(UPDATE_FLOPS * updates))?;
     case.metric("mlups", updates as f64 / seconds / 1e6, "", Source::Measured)?;
     Ok((density, velocity))

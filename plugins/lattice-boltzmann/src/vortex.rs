@@ -7,6 +7,7 @@ use vklab_sdk::{Case, Result};
 use crate::flow::Field;
 use crate::series::{decay, sin_cos};
 
+/// A periodic grid of vortices, whose state is known exactly at every step.
 pub struct Vortex {
     period: f64,
     speed: f64,
@@ -18,10 +19,11 @@ impl Vortex {
     pub const OMEGA: f32 = 1.25;
     const VISCOSITY: f64 = (1.0 / Self::OMEGA as f64 - 0.5) / 3.0;
 
-    /// The seed chooses its speed, place and drift. The speeds shrink as the period grows, so that
+    /// The seed chooses its speed, origin and drift. The speeds shrink as the period grows, so that
     /// the flow stays the same and only the grid gets finer.
     pub fn new(case: &Case, period: usize) -> Result<Self> {
-        let (draws, period) = (case.random::<f32>("vortex", 5)?, period as f64);
+        let draws = case.random::<f32>("vortex", 5)?;
+        let period = period as f64;
         let draw = |i: usize| f64::from(draws[i]);
         Ok(Self {
             period,
@@ -42,9 +44,12 @@ impl Vortex {
             let origin = self.origin[axis] + self.drift[axis] * steps as f64;
             Vec::from_iter((0..cells).map(|at| sin_cos((at as f64 - origin) / self.period)))
         };
-        let (columns, rows, speed) = (waves(0, width), waves(1, height), self.speed_after(steps));
+        let columns = waves(0, width);
+        let rows = waves(1, height);
+        let speed = self.speed_after(steps);
         let cell = |i: usize| {
-            let ((sin_x, cos_x), (sin_y, cos_y)) = (columns[i % width], rows[i / width]);
+            let (sin_x, cos_x) = columns[i % width];
+            let (sin_y, cos_y) = rows[i / width];
             let u = [self.drift[0] + speed * sin_x * cos_y, self.drift[1] - speed * cos_x * sin_y];
             // On the lattice, the pressure is a third of the density.
             let pressure = speed * speed / 2.0 * (cos_x * cos_x - sin_y * sin_y);

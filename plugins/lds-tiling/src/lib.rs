@@ -7,17 +7,28 @@ use vklab_sdk::{Case, Placement, Queue, Result, Work};
 
 vklab_sdk::lab!(run);
 
-/// The last reference, by size and seed. A large one takes seconds, and every kernel needs it.
-static REFERENCE: Mutex<((usize, u64), Vec<f32>)> = Mutex::new(((0, 0), Vec::new()));
+/// The CPU's product for one size and seed.
+struct Reference {
+    n: usize,
+    seed: u64,
+    c: Vec<f32>,
+}
+
+/// The last reference is kept, since a large one takes seconds and every kernel needs it.
+static REFERENCE: Mutex<Option<Reference>> = Mutex::new(None);
 
 fn run(case: &Case) -> Result {
-    let (n, tile): (usize, usize) = (case.param("n")?, case.param("tile")?);
+    let n: usize = case.param("n")?;
+    let tile: usize = case.param("tile")?;
     let shader: &str = case.param("kernel")?;
     let block = if shader == "blocked" { case.param("block")? } else { 1 };
     let gpu = case.device(0)?;
-    let (a, b) = (case.random::<f32>("a", n * n)?, case.random::<f32>("b", n * n)?);
+    let a = case.random::<f32>("a", n * n)?;
+    let b = case.random::<f32>("b", n * n)?;
 
-    let (depth, stages, is_aligned) = (case.param("depth")?, case.param("stages")?, n % 4 == 0);
+    let depth = case.param("depth")?;
+    let stages = case.param("stages")?;
+    let is_aligned = n.is_multiple_of(4);
     let shape = [tile, tile, tile, block, depth, stages, usize::from(is_aligned)];
     let kernel = gpu.kernel(shader, &Vec::from_iter((0..).zip(shape)))?;
     let c = gpu.output("c", Placement::Device, n * n)?;
@@ -31,17 +42,18 @@ fn run(case: &Case) -> Result {
     let work = Work::list(gpu.record(Queue::Compute, [dispatch])?);
     case.measure(work.flops(2 * n * n * n).bytes(4 * n * n * (2 * reads + 1)))?;
 
-    let mut reference = REFERENCE.lock().unwrap_or_else(PoisonError::into_inner);
-    if reference.0 != (n, case.seed()) {
-        *reference = ((n, case.seed()), product(&a, &b, n));
-    }
-    case.expect_matrix("c", c, &reference.1, n)
+    let seed = case.seed();
+    let mut last = REFERENCE.lock().unwrap_or_else(PoisonError::into_inner);
+    last.take_if(|last| last.n != n || last.seed != seed);
+    let reference = last.get_or_insert_with(|| Reference { n, seed, c: product(&a, &b, n) });
+    case.expect_matrix("c", c, &reference.c, n)
 }
 
 /// Sums in double precision and in a fixed order, so that every machine gets the same bits.
 fn product(a: &[f32], b: &[f32], n: usize) -> Vec<f32> {
     let threads = thread::available_parallelism().map_or(1, usize::from);
-    let (mut c, share) = (vec![0.0; n * n], n.div_ceil(threads) * n);
+    let mut c = vec![0.0; n * n];
+    let share = n.div_ceil(threads) * n;
     thread::scope(|scope| {
         for (a, c) in a.chunks(share).zip(c.chunks_mut(share)) {
             // Several rows at a time share each row of b while it is in the cache.

@@ -9,15 +9,18 @@ use crate::route::Route;
 vklab_sdk::lab!(run);
 
 fn run(case: &Case) -> Result {
-    let (size, chunk): (usize, usize) = (case.param("size")?, case.param("chunk")?);
+    let size: usize = case.param("size")?;
+    let chunk: usize = case.param("chunk")?;
     let mode: &str = case.param("mode")?;
     let ways = if case.param::<&str>("direction")? == "both" { 2 } else { 1 };
     if mode == "peer" {
         case.enable_peer_access()?;
     }
-    let (first, second) = (case.device(0)?, case.device(1)?);
+    let first = case.device(0)?;
+    let second = case.device(1)?;
 
-    let (mut routes, mut outputs) = (Vec::new(), Vec::new());
+    let mut routes = Vec::new();
+    let mut outputs = Vec::new();
     for (name, from, to) in
         [("forward", first, second), ("back", second, first)].into_iter().take(ways)
     {

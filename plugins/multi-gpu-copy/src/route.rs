@@ -5,9 +5,10 @@
 
 use vklab_sdk::{Buffer, BufferDesc, Device, Fence, List, Placement, Queue, Result, Role, Sharing};
 
-/// One each for the download, the CPU's copy and the upload.
+/// There is one slot each for the download, the CPU's copy and the upload.
 const SLOTS: usize = 3;
 
+/// The devices and the buffers that a route connects.
 pub struct Ends<'a, 'c> {
     pub name: &'a str,
     pub from: Device<'c>,
@@ -16,6 +17,7 @@ pub struct Ends<'a, 'c> {
     pub target: Buffer<'c, u8>,
 }
 
+/// The recorded lists that copy a buffer in one direction.
 pub struct Route<'c> {
     chunks: Vec<Chunk<'c>>,
     /// The fences of this run so far, one for each chunk.
@@ -25,9 +27,10 @@ pub struct Route<'c> {
 
 struct Chunk<'c> {
     download: List<'c>,
-    /// From the source device's slot to the target's, unless both see the same memory.
+    /// The CPU copies from the source device's slot to the target's, unless both see the same
+    /// memory.
     cpu_copy: Option<(Buffer<'c, u8>, Buffer<'c, u8>)>,
-    /// `None` where the download goes straight to the target.
+    /// This is `None` if the download goes straight to the target.
     upload: Option<List<'c>>,
 }
 
@@ -37,8 +40,8 @@ impl<'c> Route<'c> {
         let Ends { name, from, to, source, target } = ends;
         let chunk = chunk.min(source.len());
         let slot = |index| {
-            let (landing, leaving) =
-                (format!("{name} slot {index}"), format!("{name} slot {index}, uploaded"));
+            let landing = format!("{name} slot {index}");
+            let leaving = format!("{name} slot {index}, uploaded");
             // Cached, because the CPU reads it. What the CPU only writes is write-combined.
             let desc = BufferDesc::new(&landing, Placement::HostCached, Role::Scratch);
             let landing =
@@ -59,7 +62,8 @@ impl<'c> Route<'c> {
         for ((source, target), slot) in
             source.chunks(chunk).zip(target.chunks(chunk)).zip(slots.iter().cycle())
         {
-            let (landing, leaving) = (slot.0.slice(0..source.len()), slot.1.slice(0..source.len()));
+            let landing = slot.0.slice(0..source.len());
+            let leaving = slot.1.slice(0..source.len());
             chunks.push(Chunk {
                 download: from.record(Queue::Transfer, [source.copy_to(landing)])?,
                 cpu_copy: (!shared).then_some((landing, leaving)),

@@ -16,12 +16,17 @@ fn run(case: &Case) -> Result {
         return window::run(case);
     }
     let param = |name| case.param::<usize>(name);
-    let (n, rounds, table) = (param("n")?, param("rounds")?, param("table")?);
-    let (workgroup, live, lds) = (param("workgroup")?, param("live")?, param("lds")?);
+    let n = param("n")?;
+    let rounds = param("rounds")?;
+    let table = param("table")?;
+    let workgroup = param("workgroup")?;
+    let live = param("live")?;
+    let lds = param("lds")?;
     let gpu = case.device(0)?;
     let limits = gpu.limits;
     if workgroup > limits.invocations || lds > limits.shared_bytes {
-        let (invocations, kibibytes) = (limits.invocations, limits.shared_bytes / 1024);
+        let invocations = limits.invocations;
+        let kibibytes = limits.shared_bytes / 1024;
         return Err(case.skip(&format!("a workgroup of this device has at most {invocations} invocations and {kibibytes} KiB of LDS")));
     }
 

@@ -7,7 +7,8 @@ const SEGMENT: usize = 4096;
 const TAPS: usize = 32;
 
 pub fn run(case: &Case) -> Result {
-    let (n, gpu) = (case.param::<usize>("n")?, case.device(0)?);
+    let n = case.param::<usize>("n")?;
+    let gpu = case.device(0)?;
     let data = case.random::<u32>("data", n + TAPS - 1)?;
     let add =
         |sum: u32, (&value, weight): (&u32, u32)| sum.wrapping_add(value.wrapping_mul(weight));

@@ -15,7 +15,8 @@ const ROWS: usize = 64;
 const MODEL_WEIGHTS: f64 = 8e9;
 
 fn run(case: &Case) -> Result {
-    let (rows, columns): (usize, usize) = (case.param("rows")?, case.param("columns")?);
+    let rows: usize = case.param("rows")?;
+    let columns: usize = case.param("columns")?;
     let batch: usize = case.param("batch")?;
     let shader: &str = case.param("format")?;
     let format = Format::named(shader).ok_or_else(|| case.fail("no such format"))?;

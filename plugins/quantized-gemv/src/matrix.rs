@@ -5,6 +5,7 @@ use vklab_sdk::{Case, Result};
 /// The weights that share a scale.
 pub const BLOCK: usize = 32;
 
+/// How a weight is stored: as a float, or as an integer that its block's scale multiplies.
 #[derive(Clone, Copy)]
 pub enum Format {
     F32,

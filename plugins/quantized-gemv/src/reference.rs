@@ -6,7 +6,8 @@ use crate::matrix::{BLOCK, Matrix};
 
 /// For each row, its product with each of the vectors.
 pub fn product(matrix: &Matrix, vectors: &[f32]) -> Vec<f32> {
-    let (batch, blocks) = (vectors.len() / matrix.columns, matrix.columns / BLOCK);
+    let batch = vectors.len() / matrix.columns;
+    let blocks = matrix.columns / BLOCK;
     let share = matrix.rows.div_ceil(thread::available_parallelism().map_or(1, usize::from));
     let mut y = vec![0.0; matrix.rows * batch];
     thread::scope(|scope| {

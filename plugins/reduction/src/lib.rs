@@ -4,13 +4,14 @@ use vklab_sdk::{BufferDesc, Case, Device, Kernel, Placement, Queue, Result, Role
 
 vklab_sdk::lab!(run);
 
-/// Of a workgroup, in every shader.
+/// Every shader has workgroups of this size.
 const LANES: usize = 256;
 /// The sum, minimum and maximum of no values.
 const EMPTY: [i32; 3] = [0, i32::MAX, i32::MIN];
 
 fn run(case: &Case) -> Result {
-    let (n, items): (usize, usize) = (case.param("n")?, case.param("items")?);
+    let n: usize = case.param("n")?;
+    let items: usize = case.param("items")?;
     let gpu = case.device(0)?;
     if 4 * n > gpu.limits.binding_bytes {
         return Err(case.skip("the values do not fit in one binding"));
@@ -33,7 +34,8 @@ fn run(case: &Case) -> Result {
 
 /// The model has every wave size. A device that lacks the one asked for uses its own, and says so.
 fn kernel<'c>(case: &Case, gpu: &Device<'c>, items: usize) -> Result<Kernel<'c>> {
-    let (shader, wave): (&str, u32) = (case.param("kernel")?, case.param("wave_size")?);
+    let shader: &str = case.param("kernel")?;
+    let wave: u32 = case.param("wave_size")?;
     if wave != 0 {
         match gpu.kernel_with(shader, &[(0, items.into())], Some(wave)) {
             Err(Stop::Unsupported) => case

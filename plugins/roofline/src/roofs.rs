@@ -17,7 +17,8 @@ pub fn ridge(case: &Case) -> Result {
 
 /// Gives FLOPs a second.
 pub fn peak(case: &Case, phase: Option<&str>) -> Result<f64> {
-    let (chains, workgroup): (usize, usize) = (case.param("chains")?, case.param("workgroup")?);
+    let chains: usize = case.param("chains")?;
+    let workgroup: usize = case.param("workgroup")?;
     let invocations: usize = case.param("invocations")?;
     // Every shape does the same work, but for the remainder.
     let fmas = case.param::<usize>("fmas")? / (4 * chains);
@@ -41,8 +42,10 @@ pub fn peak(case: &Case, phase: Option<&str>) -> Result<f64> {
 
 /// Gives bytes a second. With no intensity, it does the one FMA a float that keeps a load alive.
 pub fn stream(case: &Case, intensity: Option<f64>, phase: Option<&str>) -> Result<f64> {
-    let (footprint, traffic): (usize, usize) = (case.param("footprint")?, case.param("traffic")?);
-    let (rows, groups) = (footprint / ROW_BYTES, traffic / (LOADS * ROW_BYTES));
+    let footprint: usize = case.param("footprint")?;
+    let traffic: usize = case.param("traffic")?;
+    let rows = footprint / ROW_BYTES;
+    let groups = traffic / (LOADS * ROW_BYTES);
     let fmas = intensity.map_or(1, |intensity| (2.0 * intensity) as usize);
     let gpu = case.device(0)?;
     if footprint > gpu.limits.binding_bytes {
@@ -74,7 +77,8 @@ pub fn stream(case: &Case, intensity: Option<f64>, phase: Option<&str>) -> Resul
 
 /// The driver's own copy within the device's memory, which reads and writes each byte.
 pub fn copy(case: &Case) -> Result {
-    let (gpu, footprint): (_, usize) = (case.device(0)?, case.param("footprint")?);
+    let gpu = case.device(0)?;
+    let footprint: usize = case.param("footprint")?;
     let words = case.random::<u32>("words", footprint / 4)?;
     let copied = gpu.output("copied", Placement::Device, words.len())?;
     let copy = gpu.input("words", Placement::Device, &words)?.copy_to(copied);
@@ -95,7 +99,8 @@ fn seeds(case: &Case, rows: usize) -> Result<Vec<f32>> {
     Ok(random.iter().map(|x| 0.24 * x - 0.25).collect())
 }
 
-/// As `chains.glsl`, in double precision, since a device may or may not round the product.
+/// Runs the chains of `chains.glsl` in double precision, since a device may or may not round the
+/// product.
 fn after_fmas(seeds: &[f32], fmas: usize) -> Vec<f64> {
     let mut chains: Vec<f64> = seeds.iter().copied().map(f64::from).collect();
     for _ in 0..fmas {

@@ -5,10 +5,13 @@ use vklab_sdk::{Case, Command, Placement, Queue, Result, Work};
 const FLOPS_PER_UPDATE: usize = 6;
 
 pub fn run(case: &Case, shader: &str) -> Result {
-    let (n, steps): (usize, usize) = (case.param("n")?, case.param("steps")?);
-    let (fused, tile): (bool, usize) = (shader == "fused", case.param("tile")?);
+    let n: usize = case.param("n")?;
+    let steps: usize = case.param("steps")?;
+    let fused: bool = shader == "fused";
+    let tile: usize = case.param("tile")?;
     let depth = if fused { case.param("depth")? } else { 1 };
-    let (plate, passes) = (case.random::<f32>("plate", n * n)?, steps.div_ceil(depth));
+    let plate = case.random::<f32>("plate", n * n)?;
+    let passes = steps.div_ceil(depth);
 
     let gpu = case.device(0)?;
     let kernel = gpu.kernel(shader, &[(0, tile), (1, depth)])?;
@@ -29,7 +32,8 @@ pub fn run(case: &Case, shader: &str) -> Result {
 
     // The useful FLOPs, and what must cross to memory: a pass reads and writes each cell once, if
     // caches serve the neighbours. Neither depends on the shader, so padding cannot raise a rate.
-    let (flops, bytes) = (FLOPS_PER_UPDATE * n * n * steps, 8 * n * n * passes);
+    let flops = FLOPS_PER_UPDATE * n * n * steps;
+    let bytes = 8 * n * n * passes;
     let work = Work::list(gpu.record(Queue::Compute, commands)?);
     case.measure(work.flops(flops).bytes(bytes))?;
     case.expect_matrix("heat", heat, &spread(&plate, n, steps), n)

@@ -8,7 +8,8 @@ fn run(case: &Case) -> Result {
     let n: usize = case.param("n")?;
     let bytes = n * size_of::<f32>();
     let gpu = case.device(0)?;
-    let (a, b) = (case.random::<f32>("a", n)?, case.random::<f32>("b", n)?);
+    let a = case.random::<f32>("a", n)?;
+    let b = case.random::<f32>("b", n)?;
     let sum: Vec<f32> = a.iter().zip(&b).map(|(a, b)| a + b).collect();
 
     let host_a = gpu.input("host a", Placement::Host, &a)?;
