@@ -243,8 +243,8 @@ fn numa(text: &str) -> Result<Numa, number::NumberError> {
 }
 
 impl Common {
-    pub fn settings(&self) -> vklab_worker::Settings {
-        vklab_worker::Settings { validate: self.validate, verbosity: self.verbose }
+    pub fn settings(&self) -> vklab_worker::WorkerSettings {
+        vklab_worker::WorkerSettings { validate: self.validate, verbosity: self.verbose }
     }
 }
 

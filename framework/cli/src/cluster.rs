@@ -10,7 +10,7 @@ use vklab_lab::{Error, Lab, Result};
 use vklab_report::Named;
 use vklab_results::FILE_NAME;
 use vklab_runner::slurm::{self, Batch};
-use vklab_worker::Observer;
+use vklab_worker::Progress;
 
 use crate::Exit;
 use crate::arguments::Common;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use vklab_lab::{Error, Result};
 use vklab_report::{case_label, printable};
 use vklab_results::{Params, Run};
-use vklab_worker::Observer;
+use vklab_worker::Progress;
 
 use crate::arguments::Common;
 use crate::saving::Saver;
@@ -34,7 +34,7 @@ impl<'a> Terminal<'a> {
     }
 }
 
-impl Observer for Terminal<'_> {
+impl Progress for Terminal<'_> {
     fn status(&self, text: &str) {
         self.above_bar(&format!("vklab: {text}"));
     }
@@ -43,7 +43,7 @@ impl Observer for Terminal<'_> {
         self.above_bar(line);
     }
 
-    fn progress(&self, run: &Run, next: &Params, total: usize) {
+    fn case_starts(&self, run: &Run, next: &Params, total: usize) {
         self.saver.inspect(|saver| saver.checkpoint(run));
         let (done, label) = (run.cases.len(), printable(&case_label(run, next)));
         self.bar.suspend(|| tracing::info!("case {} of {total}: {label}", done + 1));

@@ -8,15 +8,15 @@ use rawzip::time::UtcDateTime;
 use rawzip::{CompressionMethod, ZipArchiveWriter};
 use serde_json::{Value, json};
 use vklab_grading::disk::{self, Files};
-use vklab_grading::evidence::Examiner;
 use vklab_grading::feedback::{self, Hidden};
+use vklab_grading::grader::Grader;
 use vklab_grading::handout::{self, Audience};
-use vklab_grading::key::Key;
-use vklab_grading::{Standing, Verdict, golden, student};
+use vklab_grading::key::AnswerKey;
+use vklab_grading::{CriterionStatus, Verdict, golden, student};
 use vklab_lab::{Error, Lab, Result};
 use vklab_runner::run::EXPECTED;
-use vklab_runner::trial::Stand;
-use vklab_worker::Observer;
+use vklab_runner::trial::GradingContext;
+use vklab_worker::Progress;
 
 use crate::class;
 
@@ -30,10 +30,14 @@ const SCRIPTS: [(&str, &str); 2] = [
 ];
 
 /// It holds the hidden cases and a secret seed, and no solution.
-pub fn autograder(lab: &Lab, out: &Path, seed: Option<u64>, observer: &dyn Observer) -> Result<()> {
-    let (stand, expected) = (Stand::new(lab, observer)?, disk::temporary()?);
-    let key = Key::make(&stand, Some(seed.map_or_else(class::secret_seed, Ok)?), expected.path())?;
-    golden::current(&stand, &key)?;
+pub fn autograder(lab: &Lab, out: &Path, seed: Option<u64>, progress: &dyn Progress) -> Result<()> {
+    let (context, expected) = (GradingContext::new(lab, progress)?, disk::temporary()?);
+    let key = AnswerKey::make(
+        &context,
+        Some(seed.map_or_else(class::secret_seed, Ok)?),
+        expected.path(),
+    )?;
+    golden::current(&context, &key)?;
 
     let mut files: Files = SCRIPTS.map(|(name, text)| (name.into(), text.into())).into();
     files.extend([
@@ -41,7 +45,7 @@ pub fn autograder(lab: &Lab, out: &Path, seed: Option<u64>, observer: &dyn Obser
         (KEY.into(), disk::json(&key)),
     ]);
     files.extend(
-        handout::files(lab, Audience::Autograder, observer)?
+        handout::files(lab, Audience::Autograder, progress)?
             .into_iter()
             .map(|(name, bytes)| (format!("{LAB}/{name}"), bytes)),
     );
@@ -76,8 +80,8 @@ fn zipped(files: &Files) -> std::result::Result<Vec<u8>, rawzip::Error> {
 }
 
 /// `root` is Gradescope's `/autograder`. Whatever goes wrong, there is a result.
-pub fn run(root: &Path, observer: &dyn Observer) -> Result<()> {
-    let results = judge(root, observer).map_or_else(
+pub fn run(root: &Path, progress: &dyn Progress) -> Result<()> {
+    let results = judge(root, progress).map_or_else(
         |error| {
             let text = format!("The autograder could not run, so this is no grade. Please tell the staff.\n{error}");
             json!({"score": 0, "output": vklab_report::printable(&text), "output_format": "text", "tests": []})
@@ -87,20 +91,20 @@ pub fn run(root: &Path, observer: &dyn Observer) -> Result<()> {
     disk::write(&root.join("results/results.json"), disk::json(&results))
 }
 
-fn judge(root: &Path, observer: &dyn Observer) -> Result<(String, Verdict)> {
+fn judge(root: &Path, progress: &dyn Progress) -> Result<(String, Verdict)> {
     let source = root.join("source");
     let (lab, key) = (Lab::load(&source.join(LAB))?, disk::read_json(&source.join(KEY))?);
-    let (stand, submission) = (Stand::new(&lab, observer)?, root.join("submission"));
+    let (context, submission) = (GradingContext::new(&lab, progress)?, root.join("submission"));
     disk::make_folder(&submission)?;
-    let examiner = Examiner {
-        stand: &stand,
+    let grader = Grader {
+        context: &context,
         key: &key,
         expected: lab.folder.join(EXPECTED),
         extras: Default::default(),
         hashes: Default::default(),
     };
     let verdict = student::judge(
-        &examiner,
+        &grader,
         &vklab_roster::read_submission(&submission, &student::wanted(&lab))?,
     )?;
     Ok((lab.manifest.name.clone(), verdict))
@@ -114,15 +118,15 @@ fn results(lab: &str, verdict: &Verdict) -> Value {
             "name": criterion.name,
             "name_format": "text",
             "number": number.to_string(),
-            "status": if criterion.status == Standing::Earned { "passed" } else { "failed" },
-            "output": vklab_report::printable(&feedback::details(criterion, Hidden::Veiled, &mut told)),
+            "status": if criterion.status == CriterionStatus::Earned { "passed" } else { "failed" },
+            "output": vklab_report::printable(&feedback::details(criterion, Hidden::Redacted, &mut told)),
             "output_format": "text",
             "visibility": "visible",
         });
-        if matches!(criterion.status, Standing::NotJudged | Standing::NeedsReview) {
+        if matches!(criterion.status, CriterionStatus::NotJudged | CriterionStatus::NeedsReview) {
             test.as_object_mut().map(|test| test.shift_remove("status"));
         }
-        if criterion.status != Standing::NotJudged {
+        if criterion.status != CriterionStatus::NotJudged {
             (test["score"], test["max_score"]) = (
                 criterion.score.or(criterion.so_far).unwrap_or(0.0).into(),
                 criterion.max_score.into(),
@@ -143,7 +147,7 @@ fn results(lab: &str, verdict: &Verdict) -> Value {
     let output = format!(
         "{lab}: {}\n{review}{}",
         feedback::headline(verdict),
-        feedback::preamble(verdict, Hidden::Veiled)
+        feedback::preamble(verdict, Hidden::Redacted)
     );
     json!({
         "score": verdict.score,

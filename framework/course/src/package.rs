@@ -9,7 +9,7 @@ use include_dir::{Dir, include_dir};
 use vklab_grading::handout::{self, Audience, Files};
 use vklab_lab::{Error, Lab, Result, embedded_course};
 use vklab_system::library;
-use vklab_worker::Observer;
+use vklab_worker::Progress;
 
 static DOCS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../docs");
 const PROGRAM: &str = "vklab";
@@ -27,7 +27,7 @@ pub fn write(
     labs: &[Lab],
     audience: Audience,
     out: &Path,
-    observer: &dyn Observer,
+    progress: &dyn Progress,
 ) -> Result<Packed> {
     let name = out.file_name().unwrap_or_default().to_string_lossy();
     let folder = name.strip_suffix(".tar.gz").filter(|stem| !stem.trim_matches('.').is_empty());
@@ -38,7 +38,7 @@ pub fn write(
     let mut files = crate::files_of(&DOCS, "docs");
     for lab in labs {
         let within = |(name, bytes)| (format!("experiments/{}/{name}", lab.manifest.name), bytes);
-        files.extend(handout::files(lab, audience, observer)?.into_iter().map(within));
+        files.extend(handout::files(lab, audience, progress)?.into_iter().map(within));
     }
     files.insert("README.md".into(), include_bytes!("../templates/archive.md").into());
     files.insert(PROGRAM.into(), embedded_course::program_without_course()?);

@@ -35,7 +35,7 @@ pub use memory::{
     Access, Budget, Buffer, BufferDesc, BufferId, Export, Heap, HeapKind, MemoryType, Placement,
     Range, Sharing,
 };
-pub use native::Native;
+pub use native::VulkanHandles;
 pub use occupancy::{Footprint, Occupancy, Remedy, Resource};
 pub use scalar::{Number, Scalar};
 pub use topology::{Link, Pci};
@@ -85,7 +85,7 @@ pub trait Device {
     }
 
     /// For a device on Vulkan. Until it is cleared, `wait_idle` also waits for what others submit.
-    fn native(&mut self) -> Option<Native> {
+    fn native(&mut self) -> Option<VulkanHandles> {
         None
     }
     /// For a device on Vulkan: the `VkBuffer`.

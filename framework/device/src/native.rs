@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Native {
+pub struct VulkanHandles {
     pub instance: *mut c_void,
     pub physical_device: *mut c_void,
     pub device: *mut c_void,

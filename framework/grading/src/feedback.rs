@@ -3,7 +3,8 @@
 use vklab_report::printable;
 
 use crate::verdict::{
-    Adjustment, CrossCheck, Disagreement, Overridden, Scored, Standing, Status, Verdict,
+    Adjustment, CriterionScore, CriterionStatus, CrossCheck, Disagreement, Overridden, Status,
+    Verdict,
 };
 
 /// What is said of hidden cases.
@@ -11,7 +12,7 @@ use crate::verdict::{
 pub enum Hidden {
     Shown,
     /// Only that one failed: the student can still hand in again.
-    Veiled,
+    Redacted,
 }
 
 fn indented(text: &str, by: &str) -> String {
@@ -43,7 +44,7 @@ pub fn text(title: &str, verdict: &Verdict, hidden: Hidden) -> String {
     for criterion in &verdict.criteria {
         let score = format!(
             "{}/{}",
-            if criterion.status == Standing::NotJudged {
+            if criterion.status == CriterionStatus::NotJudged {
                 "-".into()
             } else {
                 points(criterion.score)
@@ -76,7 +77,7 @@ pub fn preamble(verdict: &Verdict, hidden: Hidden) -> String {
         if name == origin { format!("took {name}") } else { format!("took {origin} as {name}") }
     });
     let reason = verdict.reason.clone().map(|reason| match hidden {
-        Hidden::Veiled if verdict.is_reason_hidden => "a hidden case cannot run".into(),
+        Hidden::Redacted if verdict.is_reason_hidden => "a hidden case cannot run".into(),
         _ => reason,
     });
     let lines = taken
@@ -94,17 +95,17 @@ fn overridden(Overridden { was, reason }: &Overridden) -> String {
 
 /// What is in `told` has been shown for an earlier criterion, and is only pointed to.
 pub fn details<'v>(
-    criterion: &'v Scored,
+    criterion: &'v CriterionScore,
     hidden: Hidden,
     told: &mut Vec<(Option<&'v String>, &'v str)>,
 ) -> String {
     let mut lines = Vec::new();
-    let mut veiled = false;
+    let mut redacted = false;
     for loss in &criterion.losses {
         let said = (loss.case.as_ref(), loss.text.as_str());
         match &loss.case {
-            _ if loss.is_hidden && hidden == Hidden::Veiled => {
-                veiled = true;
+            _ if loss.is_hidden && hidden == Hidden::Redacted => {
+                redacted = true;
                 continue;
             }
             _ if told.contains(&said) && !criterion.outside_promise => {
@@ -117,7 +118,7 @@ pub fn details<'v>(
         }
         told.push(said);
     }
-    lines.extend((veiled && lines.is_empty()).then(|| "a hidden case fails".into()));
+    lines.extend((redacted && lines.is_empty()).then(|| "a hidden case fails".into()));
     lines.extend(criterion.note.clone());
     for hint in criterion.hint.iter().flat_map(|hints| hints.lines()) {
         if !told.contains(&(None, hint)) {

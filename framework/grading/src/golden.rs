@@ -9,11 +9,11 @@ use vklab_files::{FileError, read_text};
 use vklab_lab::{Criterion, Error, GOLDEN, Lab, QUICK, Result};
 use vklab_results::{Params, Status};
 use vklab_runner::run::{self, Options, Selection};
-use vklab_runner::trial::Stand;
-use vklab_worker::Observer;
+use vklab_runner::trial::GradingContext;
+use vklab_worker::Progress;
 
-use crate::key::{self, BLESSED_SEED, Key, KeyCase, Kind};
-use crate::{Quiet, disk, losses};
+use crate::key::{self, AnswerKey, BLESSED_SEED, CaseKind, KeyCase};
+use crate::{Quiet, deductions, disk};
 
 const FORMAT: u32 = 1;
 const MAX_BYTES: u64 = 4 << 20;
@@ -89,9 +89,9 @@ pub(crate) enum Counts {
     Known,
 }
 
-fn of_key(stand: &Stand, key: &Key, which: Counts) -> Snapshot {
-    let old = read(stand).ok().filter(|_| which == Counts::Known);
-    let named = Vec::from_iter(stand.grading.rubric.iter().flat_map(Criterion::variables));
+fn of_key(context: &GradingContext, key: &AnswerKey, which: Counts) -> Snapshot {
+    let old = read(context).ok().filter(|_| which == Counts::Known);
+    let named = Vec::from_iter(context.grading.rubric.iter().flat_map(Criterion::variables));
     let is_wanted = |(name, _): &(&String, &f64)| {
         named.iter().any(|named| named.trim_start_matches(GOLDEN) == *name)
             || old
@@ -108,21 +108,21 @@ fn of_key(stand: &Stand, key: &Key, which: Counts) -> Snapshot {
             BlessedCase { params: case.settings.clone(), outputs: case.outputs.clone(), counts },
         )
     };
-    let cases = key.cases.iter().filter(|case| case.kind == Kind::Public).map(case).collect();
+    let cases = key.cases.iter().filter(|case| case.kind == CaseKind::Public).map(case).collect();
     let blessed =
-        Blessed { format: FORMAT, gpu: stand.grading.gpu.clone(), seed: BLESSED_SEED, cases };
-    Snapshot::new(stand.lab, GRADING, serde_yaml::to_string(&blessed).unwrap_or_default())
+        Blessed { format: FORMAT, gpu: context.grading.gpu.clone(), seed: BLESSED_SEED, cases };
+    Snapshot::new(context.lab, GRADING, serde_yaml::to_string(&blessed).unwrap_or_default())
 }
 
 /// The snapshot, if it is still what the solution gives. Students check against it, so a grade must too.
-pub fn current(stand: &Stand, key: &Key) -> Result<Snapshot> {
-    let snapshot = of_key(stand, key, Counts::Known);
+pub fn current(context: &GradingContext, key: &AnswerKey) -> Result<Snapshot> {
+    let snapshot = of_key(context, key, Counts::Known);
     match &snapshot.change {
         None => Ok(snapshot),
         Some(_) => {
             let why = format!(
                 "this golden is missing, or is not what the solution gives; run `vklab bless {}`",
-                stand.lab.manifest.name
+                context.lab.manifest.name
             );
             Err(FileError::new(&snapshot.path, why).into())
         }
@@ -130,12 +130,12 @@ pub fn current(stand: &Stand, key: &Key) -> Result<Snapshot> {
 }
 
 /// The public cases with their blessed counts.
-pub(crate) fn read(stand: &Stand) -> Result<Key> {
-    let path = path(stand.lab, GRADING);
+pub(crate) fn read(context: &GradingContext) -> Result<AnswerKey> {
+    let path = path(context.lab, GRADING);
     let refuse = |why: &str| {
         FileError::new(
             &path,
-            format!("{why}; the staff make it with `vklab bless {}`", stand.lab.manifest.name),
+            format!("{why}; the staff make it with `vklab bless {}`", context.lab.manifest.name),
         )
     };
     let text = stored(&path).map_err(|error| refuse(&error.message))?;
@@ -149,11 +149,11 @@ pub(crate) fn read(stand: &Stand) -> Result<Key> {
         .into());
     }
     let mut cases = Vec::new();
-    for case in stand.grading.cases.iter().filter(|case| !case.is_hidden) {
+    for case in context.grading.cases.iter().filter(|case| !case.is_hidden) {
         let found = blessed
             .cases
             .shift_remove(&case.name)
-            .filter(|found| found.params == case.settings && blessed.gpu == stand.grading.gpu);
+            .filter(|found| found.params == case.settings && blessed.gpu == context.grading.gpu);
         let BlessedCase { outputs, counts, .. } = found.ok_or_else(|| {
             refuse(&format!("this golden is older than the case `{}`", case.name))
         })?;
@@ -161,9 +161,13 @@ pub(crate) fn read(stand: &Stand) -> Result<Key> {
             .into_iter()
             .map(|(name, count)| (name, count.as_f64().unwrap_or_default()))
             .collect();
-        cases.push(KeyCase { golden, outputs, ..KeyCase::new(case, Kind::Public, blessed.seed) });
+        cases.push(KeyCase {
+            golden,
+            outputs,
+            ..KeyCase::new(case, CaseKind::Public, blessed.seed)
+        });
     }
-    Ok(Key { cases })
+    Ok(AnswerKey { cases })
 }
 
 fn of_quick_sweep(lab: &Lab) -> Result<Snapshot> {
@@ -184,7 +188,7 @@ fn of_quick_sweep(lab: &Lab) -> Result<Snapshot> {
         if case.status != Status::Pass {
             return Err(Error::Work(format!(
                 "the lab's own shaders fail the case {params}:\n{}",
-                losses::failure(case)
+                deductions::failure(case)
             )));
         }
         let outputs =
@@ -195,20 +199,24 @@ fn of_quick_sweep(lab: &Lab) -> Result<Snapshot> {
 }
 
 /// All of a lab's snapshots, made on the model.
-pub(crate) fn make(lab: &Lab, which: Counts, observer: &dyn Observer) -> Result<Vec<Snapshot>> {
-    vklab_runner::library(lab, &mut |text| observer.status(text))?;
+pub(crate) fn make(lab: &Lab, which: Counts, progress: &dyn Progress) -> Result<Vec<Snapshot>> {
+    vklab_runner::library(lab, &mut |text| progress.status(text))?;
     let mut snapshots = Vec::new();
     if lab.grading.is_some() {
-        let stand = Stand::new(lab, observer)?;
-        snapshots.push(of_key(&stand, &Key::make(&stand, None, disk::temporary()?.path())?, which));
+        let context = GradingContext::new(lab, progress)?;
+        snapshots.push(of_key(
+            &context,
+            &AnswerKey::make(&context, None, disk::temporary()?.path())?,
+            which,
+        ));
     }
     snapshots.push(of_quick_sweep(lab)?);
     Ok(snapshots)
 }
 
 /// Writes nothing unless the solution passes every case.
-pub fn bless(lab: &Lab, observer: &dyn Observer) -> Result<Vec<Snapshot>> {
-    let snapshots = make(lab, Counts::All, observer)?;
+pub fn bless(lab: &Lab, progress: &dyn Progress) -> Result<Vec<Snapshot>> {
+    let snapshots = make(lab, Counts::All, progress)?;
     for snapshot in &snapshots {
         if snapshot.change.is_some() {
             snapshot.write_as(&snapshot.path)?;

@@ -6,11 +6,11 @@ use serde_yaml::Value;
 use vklab_files::FileError;
 use vklab_lab::{Error, Lab, LabFile, MANIFEST, QUICK, Result, Secrecy};
 use vklab_runner::run::EXPECTED;
-use vklab_runner::trial::Stand;
-use vklab_worker::Observer;
+use vklab_runner::trial::GradingContext;
+use vklab_worker::Progress;
 
 pub use crate::disk::Files;
-use crate::key::Key;
+use crate::key::AnswerKey;
 use crate::{disk, golden, markers, student};
 
 /// Text of fewer characters is too common to give anything away.
@@ -26,12 +26,12 @@ pub enum Audience {
 }
 
 /// Writes a course of these labs into a folder that has none of them yet. Gives each lab's folder.
-pub fn write(labs: &[Lab], out: &Path, observer: &dyn Observer) -> Result<Vec<PathBuf>> {
+pub fn write(labs: &[Lab], out: &Path, progress: &dyn Progress) -> Result<Vec<PathBuf>> {
     let folders =
         Vec::from_iter(labs.iter().map(|lab| out.join("experiments").join(&lab.manifest.name)));
     let mut all = Vec::new();
     for (lab, folder) in labs.iter().zip(&folders) {
-        let files = files(lab, Audience::Students, observer)?;
+        let files = files(lab, Audience::Students, progress)?;
         // The same again changes nothing, so each week's labs can be added to one folder.
         let is_same = files
             .iter()
@@ -54,7 +54,7 @@ fn set(manifest: &mut Value, keys: &[String], value: Value) {
 }
 
 /// By their paths within the lab's folder.
-pub fn files(lab: &Lab, audience: Audience, observer: &dyn Observer) -> Result<Files> {
+pub fn files(lab: &Lab, audience: Audience, progress: &dyn Progress) -> Result<Files> {
     if lab.manifest.handout {
         return Err(Error::Usage(format!("the lab `{}` is a hand-out already", lab.manifest.name)));
     }
@@ -104,7 +104,7 @@ pub fn files(lab: &Lab, audience: Audience, observer: &dyn Observer) -> Result<F
     manifest["include"] = includes.iter().filter(has_files).map(|folder| place(folder)).collect();
     manifest["handout"] = is_cut.into();
 
-    if let Some(library) = vklab_runner::library(lab, &mut |text| observer.status(text))? {
+    if let Some(library) = vklab_runner::library(lab, &mut |text| progress.status(text))? {
         let name = vklab_system::library::file_name(&lab.manifest.name);
         manifest["plugin"] = name.as_str().into();
         files.insert(name, disk::read(&library)?);
@@ -114,7 +114,7 @@ pub fn files(lab: &Lab, audience: Audience, observer: &dyn Observer) -> Result<F
         files.insert("manual.md".into(), disk::read(&lab.folder.join(manual))?);
     }
     if lab.grading.is_some() {
-        add_grading(&Stand::new(lab, observer)?, audience, &mut manifest, &mut files)?;
+        add_grading(&GradingContext::new(lab, progress)?, audience, &mut manifest, &mut files)?;
     }
     // Written anew, so that no comment of the staff's comes along.
     files.insert(
@@ -130,26 +130,26 @@ pub fn files(lab: &Lab, audience: Audience, observer: &dyn Observer) -> Result<F
 }
 
 fn add_grading(
-    stand: &Stand,
+    context: &GradingContext,
     audience: Audience,
     manifest: &mut Value,
     files: &mut Files,
 ) -> Result<()> {
-    let (lab, grading, scratch) = (stand.lab, &mut manifest["grading"], disk::temporary()?);
-    if lab.folder.join(&stand.grading.gpu).is_file() {
+    let (lab, grading, scratch) = (context.lab, &mut manifest["grading"], disk::temporary()?);
+    if lab.folder.join(&context.grading.gpu).is_file() {
         grading["gpu"] = "gpu.yaml".into();
-        files.insert("gpu.yaml".into(), disk::read(&lab.folder.join(&stand.grading.gpu))?);
+        files.insert("gpu.yaml".into(), disk::read(&lab.folder.join(&context.grading.gpu))?);
     }
     if audience == Audience::Autograder {
         return Ok(());
     }
-    let golden = golden::current(stand, &Key::make(stand, None, scratch.path())?)?;
+    let golden = golden::current(context, &AnswerKey::make(context, None, scratch.path())?)?;
     let gpu = |name: &str| {
         serde_yaml::to_string(&std::collections::BTreeMap::from([("gpu", name)]))
             .unwrap_or_default()
     };
     let text = String::from_utf8_lossy(&disk::read(&golden.path)?)
-        .replace(&gpu(&stand.grading.gpu), &gpu(grading["gpu"].as_str().unwrap_or_default()));
+        .replace(&gpu(&context.grading.gpu), &gpu(grading["gpu"].as_str().unwrap_or_default()));
     files.insert(format!("golden/{}.snap", golden::GRADING), text.into());
     if audience == Audience::Staff {
         return Ok(());
@@ -161,7 +161,7 @@ fn add_grading(
     );
 
     let hidden = Vec::from_iter(
-        stand
+        context
             .grading
             .cases
             .iter()

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use vklab_lab::{Result, Secrecy};
-use vklab_runner::trial::Stand;
+use vklab_runner::trial::GradingContext;
 
 use crate::disk;
 
@@ -21,8 +21,8 @@ pub struct Hashes {
 }
 
 impl Hashes {
-    pub fn of(stand: &Stand) -> Result<Self> {
-        let mut manifest = stand.lab.document.tree().clone();
+    pub fn of(context: &GradingContext) -> Result<Self> {
+        let mut manifest = context.lab.document.tree().clone();
         let mut take = |key| manifest.as_mapping_mut().and_then(|keys| keys.shift_remove(key));
         let grading = take("grading");
         ["title", "week", "manual", "sweeps", "columns", "plots", "not_modelled"]
@@ -31,8 +31,8 @@ impl Hashes {
         let of_file = |path: &Path| Ok(disk::hash(&disk::read(path)?));
         // A solution bears on a submission's runs only as a plan's reference.
         let has_reference =
-            stand.lab.manifest.plan.as_ref().is_some_and(|plan| plan.reference.is_some());
-        let files = stand
+            context.lab.manifest.plan.as_ref().is_some_and(|plan| plan.reference.is_some());
+        let files = context
             .lab
             .files()
             .into_iter()
@@ -42,8 +42,8 @@ impl Hashes {
         Ok(Self {
             lab: disk::hash_of(&(text(Some(manifest)), files)),
             grading: disk::hash(text(grading).as_bytes()),
-            plugin: stand.library.as_deref().map(of_file).transpose()?,
-            profile: disk::hash(stand.profile_text().as_bytes()),
+            plugin: context.library.as_deref().map(of_file).transpose()?,
+            profile: disk::hash(context.profile_text().as_bytes()),
             model: of_file(&vklab_system::process::program())?,
         })
     }

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use vklab_files::unknown;
 use vklab_lab::{CLEAN, CORRECT, Clause, Error, Evaluator, Expression, GOLDEN, GradedCase, Result};
 use vklab_results::{Case, ParamValue, Params, Source};
-use vklab_runner::trial::{Stand, Trial};
-use vklab_worker::Expected;
+use vklab_runner::trial::{GradingContext, Trial};
+use vklab_worker::ReferenceOutputs;
 
 use crate::ramp::Reading;
-use crate::{Quiet, disk, losses};
+use crate::{Quiet, deductions, disk};
 
 /// Of the public cases.
 pub(crate) const BLESSED_SEED: u64 = 1;
@@ -19,7 +19,7 @@ pub(crate) const BLESSED_SEED: u64 = 1;
 pub(crate) type Counts = IndexMap<String, f64>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Key {
+pub struct AnswerKey {
     pub cases: Vec<KeyCase>,
 }
 
@@ -27,7 +27,7 @@ pub struct Key {
 pub struct KeyCase {
     /// A public case comes again with the secret seed, under the same name.
     pub name: String,
-    pub kind: Kind,
+    pub kind: CaseKind,
     pub settings: Params,
     pub seed: u64,
     pub golden: Counts,
@@ -36,7 +36,7 @@ pub struct KeyCase {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Kind {
+pub enum CaseKind {
     Public,
     Reseeded,
     Hidden,
@@ -76,7 +76,7 @@ pub(crate) fn variables(golden: &Counts, case: &Case, correct: bool, clean: bool
 }
 
 impl KeyCase {
-    pub fn new(case: &GradedCase, kind: Kind, seed: u64) -> Self {
+    pub fn new(case: &GradedCase, kind: CaseKind, seed: u64) -> Self {
         let (name, settings) = (case.name.clone(), case.settings.clone());
         Self { name, kind, settings, seed, golden: Counts::new(), outputs: IndexMap::new() }
     }
@@ -93,47 +93,55 @@ impl KeyCase {
     }
 }
 
-impl Key {
+impl AnswerKey {
     /// Runs the solution: on the public cases, and with a secret seed on all. The outputs of a plan's
     /// reference are saved in `expected`.
-    pub fn make(stand: &Stand, secret_seed: Option<u64>, expected: &Path) -> Result<Self> {
-        if stand.lab.manifest.handout {
+    pub fn make(
+        context: &GradingContext,
+        secret_seed: Option<u64>,
+        expected: &Path,
+    ) -> Result<Self> {
+        if context.lab.manifest.handout {
             return Err(Error::Usage(
                 "this is a hand-out, which has no solution; use the staff's copy of the lab".into(),
             ));
         }
-        let all = &stand.grading.cases;
+        let all = &context.grading.cases;
         let public = all
             .iter()
             .filter(|case| !case.is_hidden)
-            .map(|case| KeyCase::new(case, Kind::Public, BLESSED_SEED));
+            .map(|case| KeyCase::new(case, CaseKind::Public, BLESSED_SEED));
         let secret = secret_seed.into_iter().flat_map(|seed| {
             all.iter().map(move |case| {
-                KeyCase::new(case, if case.is_hidden { Kind::Hidden } else { Kind::Reseeded }, seed)
+                KeyCase::new(
+                    case,
+                    if case.is_hidden { CaseKind::Hidden } else { CaseKind::Reseeded },
+                    seed,
+                )
             })
         });
         let mut key = Self { cases: public.chain(secret).collect() };
 
         disk::make_folder(expected)?;
-        let mut trials = stand.solution(Some(Expected::Save(expected.into())), &Quiet)?;
+        let mut trials = context.solution(Some(ReferenceOutputs::Save(expected.into())), &Quiet)?;
         for case in &mut key.cases {
-            let run = trials.on_model(case.trial(stand.waves()[0]))?;
+            let run = trials.on_model(case.trial(context.waves()[0]))?;
             if run.status != vklab_results::Status::Pass {
                 return Err(Error::Work(format!(
                     "the solution fails the case `{}`:\n{}",
                     case.name,
-                    losses::failure(&run)
+                    deductions::failure(&run)
                 )));
             }
             (case.golden, case.outputs) = (counts(&run), outputs(&run));
-            check_rubric(stand, case, &run)?;
+            check_rubric(context, case, &run)?;
         }
         Ok(key)
     }
 }
 
 /// Only a run tells which counts a plug-in adds, so names are checked here and not with the manifest.
-fn check_rubric(stand: &Stand, case: &KeyCase, run: &Case) -> Result<()> {
+fn check_rubric(context: &GradingContext, case: &KeyCase, run: &Case) -> Result<()> {
     let variables = variables(&case.golden, run, true, true);
     let evaluator = Evaluator::default();
     let shown = |name: &String| name.replace(GOLDEN, "golden.");
@@ -150,11 +158,11 @@ fn check_rubric(stand: &Stand, case: &KeyCase, run: &Case) -> Result<()> {
         None => Ok(()),
     };
     let holds = |condition| evaluator.holds(condition, &variables).map_err(|it| it.to_string());
-    let rubric = stand.grading.rubric.iter().enumerate();
+    let rubric = context.grading.rubric.iter().enumerate();
     for (index, criterion) in rubric.filter(|(_, criterion)| criterion.applies_to(&case.name)) {
         let error = |keys: &[&str], why: String| {
             let place = index.to_string();
-            stand.lab.document.error(&[&["grading", "rubric", &place], keys].concat(), &why)
+            context.lab.document.error(&[&["grading", "rubric", &place], keys].concat(), &why)
         };
         for (key, condition) in criterion.conditions() {
             for Clause { whole, .. } in &condition.clauses {

@@ -6,14 +6,14 @@
 
 #![forbid(unsafe_code)]
 
+pub mod deductions;
 pub mod disk;
-pub mod evidence;
 pub mod feedback;
 pub mod golden;
+pub mod grader;
 pub mod handout;
 pub mod hashes;
 pub mod key;
-pub mod losses;
 mod markers;
 mod on_vulkan;
 mod ramp;
@@ -24,14 +24,14 @@ pub mod verdict;
 pub mod verify;
 
 use vklab_results::{Params, Run};
-use vklab_worker::Observer;
+use vklab_worker::Progress;
 
-pub use self::verdict::{Adjustment, Scored, Standing, Status, Verdict};
+pub use self::verdict::{Adjustment, CriterionScore, CriterionStatus, Status, Verdict};
 
 /// What a submission's worker prints is no part of a grade.
 struct Quiet;
 
-impl Observer for Quiet {
+impl Progress for Quiet {
     fn status(&self, text: &str) {
         tracing::info!("{text}");
     }
@@ -40,5 +40,5 @@ impl Observer for Quiet {
         tracing::debug!("{}", vklab_report::printable(line));
     }
 
-    fn progress(&self, _: &Run, _: &Params, _: usize) {}
+    fn case_starts(&self, _: &Run, _: &Params, _: usize) {}
 }

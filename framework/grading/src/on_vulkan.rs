@@ -5,19 +5,19 @@ use vklab_device::DeviceKind;
 use vklab_lab::{Error, Result};
 use vklab_results::{Case, Status};
 use vklab_runner::run::Options;
-use vklab_runner::trial::{Stand, Trials};
+use vklab_runner::trial::{GradingContext, TrialRunner};
 
-use crate::key::{Key, KeyCase, Kind};
+use crate::key::{AnswerKey, CaseKind, KeyCase};
 use crate::run::{Run, is_correct};
 use crate::verdict::{CrossCheck, Disagreement};
-use crate::{Quiet, losses};
+use crate::{Quiet, deductions};
 
 /// By case: the submission's time over the solution's.
 pub(crate) type Ratios = IndexMap<String, f64>;
 
 /// The inner error says why this machine cannot.
 fn run(
-    trials: &Trials,
+    trials: &TrialRunner,
     cases: &[&KeyCase],
     options: &Options,
     is_timed: bool,
@@ -34,8 +34,8 @@ fn run(
 }
 
 pub(crate) fn cross_check(
-    trials: &Trials,
-    key: &Key,
+    trials: &TrialRunner,
+    key: &AnswerKey,
     runs: &[Run],
     options: &Options,
 ) -> Result<CrossCheck> {
@@ -45,7 +45,7 @@ pub(crate) fn cross_check(
         return skipped("only a kernel with no hazard runs there".into());
     }
     let mut checked = CrossCheck::default();
-    for kind in [Kind::Public, Kind::Hidden] {
+    for kind in [CaseKind::Public, CaseKind::Hidden] {
         let (places, cases): (Vec<_>, Vec<_>) =
             key.cases.iter().enumerate().filter(|(_, case)| case.kind == kind).unzip();
         if cases.is_empty() {
@@ -72,7 +72,7 @@ pub(crate) fn cross_check(
 }
 
 fn disagreement(on_model: &[&Run], case: &Case) -> Option<String> {
-    let why = || losses::failure(case).lines().next().unwrap_or_default().to_owned();
+    let why = || deductions::failure(case).lines().next().unwrap_or_default().to_owned();
     let is_open = on_model.is_empty() || on_model.iter().any(|run| run.is_open());
     match (is_correct(case), on_model.iter().all(|run| run.is_correct())) {
         _ if case.status == Status::Skip => {
@@ -90,15 +90,16 @@ fn disagreement(on_model: &[&Run], case: &Case) -> Option<String> {
 
 /// Each case is timed for the solution and then at once for the submission.
 pub(crate) fn ratios(
-    stand: &Stand,
-    trials: &Trials,
-    key: &Key,
+    context: &GradingContext,
+    trials: &TrialRunner,
+    key: &AnswerKey,
     options: &Options,
 ) -> Result<std::result::Result<Ratios, String>> {
     let is_timed = |case: &&KeyCase| {
-        case.kind != Kind::Public && stand.grading.measured().any(|it| it.applies_to(&case.name))
+        case.kind != CaseKind::Public
+            && context.grading.measured().any(|it| it.applies_to(&case.name))
     };
-    let (solution, mut ratios) = (stand.solution(None, &Quiet)?, Ratios::new());
+    let (solution, mut ratios) = (context.solution(None, &Quiet)?, Ratios::new());
     for case in key.cases.iter().filter(is_timed) {
         let mut times = Vec::new();
         for trials in [&solution, trials] {
@@ -119,7 +120,7 @@ pub(crate) fn ratios(
                 None => {
                     return Ok(Err(format!(
                         "it fails on the GPU: {}",
-                        losses::failure(&result.cases[0])
+                        deductions::failure(&result.cases[0])
                     )));
                 }
             }

@@ -3,7 +3,7 @@
 use vklab_device::FindingKind;
 use vklab_results::{Case, Status};
 
-use crate::losses;
+use crate::deductions;
 
 /// One of the key's cases at one wave size. The second size also takes the reversed order.
 pub struct Run {
@@ -40,7 +40,7 @@ impl Run {
     }
 
     pub fn could_be_mended(&self) -> bool {
-        let mut mendable = losses::errors(&self.case).filter(|it| losses::is_mendable(it));
+        let mut mendable = deductions::errors(&self.case).filter(|it| deductions::is_mendable(it));
         mendable.any(|finding| !self.is_correct() || finding.kind == FindingKind::MissingBarrier)
     }
 }

@@ -8,13 +8,13 @@ use vklab_lab::{Error, Lab, PARAMS, Result, Secrecy, Test};
 use vklab_results::FILE_NAME as RESULT;
 use vklab_roster::{HandedIn, Wanted};
 use vklab_runner::run::EXPECTED;
-use vklab_runner::trial::Stand;
-use vklab_worker::Observer;
+use vklab_runner::trial::GradingContext;
+use vklab_worker::Progress;
 
 use crate::disk::{self, Files};
-use crate::evidence::{Evidence, Examiner, Extras};
-use crate::key::Key;
-use crate::score::{Occasion, score};
+use crate::grader::{Evidence, Grader, VulkanChecks};
+use crate::key::AnswerKey;
+use crate::score::{Mode, score};
 use crate::{Verdict, golden, markers};
 
 pub const ANSWERS: &str = "answers.md";
@@ -130,18 +130,18 @@ pub fn with_files(mut verdict: Verdict, handed_in: &HandedIn) -> Verdict {
 }
 
 /// A copy of the files runs, so that they cannot change meanwhile and nothing beside them can be read.
-pub fn judge(examiner: &Examiner, handed_in: &HandedIn) -> Result<Verdict> {
+pub fn judge(grader: &Grader, handed_in: &HandedIn) -> Result<Verdict> {
     let staged = disk::temporary()?;
     disk::write_all(staged.path(), &handed_in.files)?;
     let evidence = missing(handed_in)
-        .map_or_else(|| examiner.examine(staged.path(), None).map(|found| found.0), Ok)?;
-    Ok(with_files(score(examiner.stand, examiner.key, &evidence, Occasion::Unattended), handed_in))
+        .map_or_else(|| grader.examine(staged.path(), None).map(|found| found.0), Ok)?;
+    Ok(with_files(score(grader.context, grader.key, &evidence, Mode::Unattended), handed_in))
 }
 
 /// The grader's verdict on the public cases, for as many versions of a folder as come.
 pub struct Checker<'l> {
-    stand: Stand<'l>,
-    key: Key,
+    context: GradingContext<'l>,
+    key: AnswerKey,
     /// For the outputs of a reference that a submission may not run itself.
     scratch: tempfile::TempDir,
     folder: PathBuf,
@@ -155,7 +155,7 @@ impl<'l> Checker<'l> {
         lab: &'l Lab,
         folder: &Path,
         devices: Vec<String>,
-        observer: &dyn Observer,
+        progress: &dyn Progress,
     ) -> Result<Self> {
         if !folder.is_dir() {
             let why = format!(
@@ -164,15 +164,15 @@ impl<'l> Checker<'l> {
             );
             return Err(FileError::new(folder, why).into());
         }
-        let (stand, scratch) = (Stand::new(lab, observer)?, disk::temporary()?);
+        let (context, scratch) = (GradingContext::new(lab, progress)?, disk::temporary()?);
         if !lab.manifest.handout
             && lab.manifest.plan.as_ref().is_some_and(|plan| plan.reference.is_some())
         {
-            Key::make(&stand, None, scratch.path())?;
+            AnswerKey::make(&context, None, scratch.path())?;
         }
         Ok(Self {
-            key: golden::read(&stand)?,
-            stand,
+            key: golden::read(&context)?,
+            context,
             scratch,
             folder: folder.into(),
             devices,
@@ -183,7 +183,7 @@ impl<'l> Checker<'l> {
     /// `None` if nothing has changed since the last call. It compares contents, so it needs neither file
     /// events nor clocks that agree.
     pub fn check(&mut self) -> Result<Option<Verdict>> {
-        let lab = self.stand.lab;
+        let lab = self.context.lab;
         let handed_in = vklab_roster::read_submission(&self.folder, &wanted(lab))?;
         let hash = disk::hash_files(&handed_in.files);
         if self.seen.replace(hash.clone()) == Some(hash) {
@@ -194,10 +194,11 @@ impl<'l> Checker<'l> {
         } else {
             self.scratch.path().into()
         };
-        let extras = Extras { cross_check: true, measures: false, devices: self.devices.clone() };
+        let extras =
+            VulkanChecks { cross_check: true, measures: false, devices: self.devices.clone() };
         judge(
-            &Examiner {
-                stand: &self.stand,
+            &Grader {
+                context: &self.context,
                 key: &self.key,
                 expected,
                 extras,

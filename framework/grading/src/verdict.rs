@@ -7,7 +7,7 @@ use vklab_results::Case;
 pub struct Verdict {
     /// While a review is open, this is what has been earned so far.
     pub score: f64,
-    /// Without the criteria that are [`Standing::NotJudged`].
+    /// Without the criteria that are [`CriterionStatus::NotJudged`].
     pub max_score: f64,
     pub status: Status,
     /// Why nothing could run, or why a person must look.
@@ -15,9 +15,9 @@ pub struct Verdict {
     /// The reason is about a case that is not public.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_reason_hidden: bool,
-    pub criteria: Vec<Scored>,
+    pub criteria: Vec<CriterionScore>,
     /// Each run on the model. A stored grade leaves them out.
-    pub cases: Vec<Judged>,
+    pub cases: Vec<GradedRun>,
     /// For a student at work, this says what the host starts in the largest public case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grid: Option<String>,
@@ -62,7 +62,7 @@ impl Status {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Scored {
+pub struct CriterionScore {
     pub name: String,
     /// `None` while it needs review, or is not judged.
     pub score: Option<f64>,
@@ -70,10 +70,10 @@ pub struct Scored {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub so_far: Option<f64>,
     pub max_score: f64,
-    pub status: Standing,
+    pub status: CriterionStatus,
     /// It rests on a GPU's clock or on a person, so it is not the same everywhere.
     pub outside_promise: bool,
-    pub losses: Vec<Loss>,
+    pub losses: Vec<Deduction>,
     /// This says which rule of the rubric has limited the points. It names no case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
@@ -84,7 +84,7 @@ pub struct Scored {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Standing {
+pub enum CriterionStatus {
     Earned,
     Partial,
     Lost,
@@ -94,7 +94,7 @@ pub enum Standing {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Loss {
+pub struct Deduction {
     /// The case that shows it, with its parameters.
     pub case: Option<String>,
     /// No public case shows it.
@@ -111,7 +111,7 @@ pub struct Overridden {
 
 /// One case at one wave size.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Judged {
+pub struct GradedRun {
     pub name: String,
     pub wave_size: u32,
     #[serde(flatten)]
@@ -140,15 +140,15 @@ pub fn rounded(points: f64) -> f64 {
     (points * 100.0).round() / 100.0 + 0.0
 }
 
-impl Scored {
+impl CriterionScore {
     pub fn set(&mut self, points: f64) {
         let points = rounded(points);
         self.score = Some(points);
         self.so_far = None;
         self.status = match points {
-            _ if points >= rounded(self.max_score) => Standing::Earned,
-            0.0 => Standing::Lost,
-            _ => Standing::Partial,
+            _ if points >= rounded(self.max_score) => CriterionStatus::Earned,
+            0.0 => CriterionStatus::Lost,
+            _ => CriterionStatus::Partial,
         };
     }
 }
@@ -156,15 +156,16 @@ impl Scored {
 impl Verdict {
     /// Works the totals and the status out of the criteria, the adjustments and the open questions.
     pub fn add_up(&mut self) {
-        let judged =
-            || self.criteria.iter().filter(|criterion| criterion.status != Standing::NotJudged);
+        let judged = || {
+            self.criteria.iter().filter(|criterion| criterion.status != CriterionStatus::NotJudged)
+        };
         let earned: f64 =
             judged().filter_map(|criterion| criterion.score.or(criterion.so_far)).sum();
         let adjusted: f64 = self.adjustments.iter().map(|adjustment| adjustment.points).sum();
         self.score = rounded(earned + adjusted);
         self.max_score = rounded(judged().map(|criterion| criterion.max_score).sum());
         let is_open = !self.open_questions.is_empty()
-            || judged().any(|criterion| criterion.status == Standing::NeedsReview);
+            || judged().any(|criterion| criterion.status == CriterionStatus::NeedsReview);
         self.status = if is_open { Status::NeedsReview } else { Status::Graded };
     }
 

@@ -8,16 +8,16 @@ use vklab_lab::{Error, Lab, QUICK, Result};
 use vklab_results::{Run, Status};
 use vklab_roster::HandedIn;
 use vklab_runner::run::{self, Options, Selection};
-use vklab_runner::trial::{Stand, Trial};
-use vklab_worker::{Observer, Sabotage};
+use vklab_runner::trial::{GradingContext, Trial};
+use vklab_worker::{Progress, Sabotage};
 
-use crate::evidence::Examiner;
 use crate::feedback::{self, Hidden};
 use crate::golden::{self, Snapshot};
-use crate::key::{Key, Kind};
+use crate::grader::Grader;
+use crate::key::{AnswerKey, CaseKind};
 use crate::run::is_correct;
 use crate::score::MOST_WITHOUT_ATTEMPT;
-use crate::{Quiet, Verdict, disk, handout, losses, student};
+use crate::{Quiet, Verdict, deductions, disk, handout, student};
 
 /// Stands for a secret one.
 const OTHER_SEED: u64 = 2;
@@ -56,10 +56,10 @@ impl Verified {
 }
 
 /// `options` say on which Vulkan device the solution runs too.
-pub fn verify(lab: &Lab, options: &Options, observer: &dyn Observer) -> Result<Verified> {
+pub fn verify(lab: &Lab, options: &Options, progress: &dyn Progress) -> Result<Verified> {
     let mut verified =
         Verified { lab: lab.manifest.name.clone(), proofs: Vec::new(), snapshots: Vec::new() };
-    match prove(lab, options, observer, &mut verified) {
+    match prove(lab, options, progress, &mut verified) {
         Err(Error::Work(why)) => verified.proofs.push(Proof::new("solution", Err(why))),
         other => other?,
     }
@@ -69,10 +69,10 @@ pub fn verify(lab: &Lab, options: &Options, observer: &dyn Observer) -> Result<V
 fn prove(
     lab: &Lab,
     options: &Options,
-    observer: &dyn Observer,
+    progress: &dyn Progress,
     verified: &mut Verified,
 ) -> Result<()> {
-    verified.snapshots = golden::make(lab, golden::Counts::Known, observer)?;
+    verified.snapshots = golden::make(lab, golden::Counts::Known, progress)?;
     verified.snapshots.iter().for_each(Snapshot::propose);
     let changes = verified
         .snapshots
@@ -109,10 +109,10 @@ fn prove(
         let why = "a student has nothing to hand in; mark a shader or the plan `student: true`";
         return Err(lab.document.error(&["grading"], why).into());
     }
-    let (stand, expected) = (Stand::new(lab, observer)?, disk::temporary()?);
-    let key = Key::make(&stand, Some(OTHER_SEED), expected.path())?;
-    let examiner = Examiner {
-        stand: &stand,
+    let (context, expected) = (GradingContext::new(lab, progress)?, disk::temporary()?);
+    let key = AnswerKey::make(&context, Some(OTHER_SEED), expected.path())?;
+    let grader = Grader {
+        context: &context,
         key: &key,
         expected: expected.path().into(),
         extras: Default::default(),
@@ -121,16 +121,16 @@ fn prove(
     let judge = |solution| {
         let handed_in =
             HandedIn { files: student::cut_files(lab, solution)?, ..HandedIn::default() };
-        student::judge(&examiner, &handed_in)
+        student::judge(&grader, &handed_in)
     };
     proofs.push(Proof::new("solution", solution(&judge(true)?)));
     proofs.push(Proof::new("starter", starter(&judge(false)?)));
-    proofs.push(Proof::new("zeros", sabotaged(&stand, &key, Sabotage::Zeros)?));
-    proofs.push(Proof::new("untouched", sabotaged(&stand, &key, Sabotage::Untouched)?));
-    let leak = handout::files(lab, handout::Audience::Students, observer)
+    proofs.push(Proof::new("zeros", sabotaged(&context, &key, Sabotage::Zeros)?));
+    proofs.push(Proof::new("untouched", sabotaged(&context, &key, Sabotage::Untouched)?));
+    let leak = handout::files(lab, handout::Audience::Students, progress)
         .map(|_| "it holds no solution".into());
     proofs.push(Proof::new("hand-out", leak.map_err(|error| error.to_string())));
-    proofs.push(on_device(&stand, &key, options)?);
+    proofs.push(on_device(&context, &key, options)?);
     Ok(())
 }
 
@@ -140,7 +140,7 @@ fn solution(verdict: &Verdict) -> std::result::Result<String, String> {
         _ if !verdict.has_full_marks() => {
             Err(feedback::text("it does not get full marks", verdict, Hidden::Shown))
         }
-        Some(finding) => Err(format!("it has a finding: {}", losses::finding(finding))),
+        Some(finding) => Err(format!("it has a finding: {}", deductions::finding(finding))),
         None => Ok(format!(
             "{}, with no finding in {} runs",
             feedback::headline(verdict),
@@ -150,13 +150,13 @@ fn solution(verdict: &Verdict) -> std::result::Result<String, String> {
 }
 
 fn starter(verdict: &Verdict) -> std::result::Result<String, String> {
-    let mut findings = verdict.cases.iter().flat_map(|run| losses::errors(&run.case));
+    let mut findings = verdict.cases.iter().flat_map(|run| deductions::errors(&run.case));
     match findings
         .find(|finding| matches!(finding.kind, FindingKind::CompileError | FindingKind::Interface))
     {
         Some(finding) => Err(format!(
             "it does not compile, or does not fit the lab: {}",
-            losses::finding(finding)
+            deductions::finding(finding)
         )),
         None if verdict.reason.is_some() => {
             Err(format!("it cannot be judged: {}", verdict.reason.as_deref().unwrap_or_default()))
@@ -171,16 +171,16 @@ fn starter(verdict: &Verdict) -> std::result::Result<String, String> {
 }
 
 fn sabotaged(
-    stand: &Stand,
-    key: &Key,
+    context: &GradingContext,
+    key: &AnswerKey,
     sabotage: Sabotage,
 ) -> Result<std::result::Result<String, String>> {
     let what =
         if sabotage == Sabotage::Zeros { "an output of zeros" } else { "an untouched output" };
-    let mut trials = stand.solution(None, &Quiet)?;
+    let mut trials = context.solution(None, &Quiet)?;
     for case in &key.cases {
-        let run =
-            trials.on_model(Trial { sabotage: Some(sabotage), ..case.trial(stand.waves()[0]) })?;
+        let run = trials
+            .on_model(Trial { sabotage: Some(sabotage), ..case.trial(context.waves()[0]) })?;
         if is_correct(&run) {
             return Ok(Err(format!(
                 "{what} passes the case `{}`; tighten the tolerance, or change its data",
@@ -191,10 +191,10 @@ fn sabotaged(
     Ok(Ok(format!("{what} fails every case")))
 }
 
-fn on_device(stand: &Stand, key: &Key, options: &Options) -> Result<Proof> {
-    let cases = Vec::from_iter(key.cases.iter().filter(|case| case.kind != Kind::Reseeded));
+fn on_device(context: &GradingContext, key: &AnswerKey, options: &Options) -> Result<Proof> {
+    let cases = Vec::from_iter(key.cases.iter().filter(|case| case.kind != CaseKind::Reseeded));
     let settings = Vec::from_iter(cases.iter().map(|case| &case.settings));
-    let run = match stand.solution(None, &Quiet)?.on_vulkan(&settings, options, false) {
+    let run = match context.solution(None, &Quiet)?.on_vulkan(&settings, options, false) {
         Err(Error::NoDevice(why)) if options.devices.is_empty() => {
             return Ok(Proof::skipped(DEVICE, why));
         }
@@ -213,11 +213,11 @@ fn passes(run: &Run, names: &[String]) -> Result<Proof> {
         _ if !run.complete => return Err(Error::Interrupted),
         (Some((name, case)), _) => Proof::new(
             DEVICE,
-            Err(format!("the solution fails `{name}` on {device}:\n{}", losses::failure(case))),
+            Err(format!("the solution fails `{name}` on {device}:\n{}", deductions::failure(case))),
         ),
         (_, Some((name, case))) => Proof::skipped(
             DEVICE,
-            format!("`{name}` cannot run on {device}: {}", losses::failure(case)),
+            format!("`{name}` cannot run on {device}: {}", deductions::failure(case)),
         ),
         _ => {
             Proof::new(DEVICE, Ok(format!("the solution passes {} cases on {device}", names.len())))

@@ -14,18 +14,19 @@ use vklab_system::confine::Confinement;
 use vklab_system::{pci, process};
 use vklab_vulkan::Installed;
 use vklab_worker::{
-    CaseRequest, Job, Prepared, Reply, Request, Settings, ShaderJob, Stage, Target, send,
+    CaseRequest, Job, PreparedShader, Reply, Request, ShaderJob, Stage, Target, WorkerSettings,
+    send,
 };
 
 use crate::plugin::Plugin;
-use crate::session::{Bench, Session};
+use crate::session::{Session, WorkerState};
 use crate::{kernel, plan};
 
 /// Answers requests until the parent hangs up. `start_logging` gets the parent's verbosity.
 pub fn serve(start_logging: impl FnOnce(u8)) -> io::Result<()> {
     let socket = process::become_worker()?;
     let mut lines = BufReader::new(&socket).lines();
-    let (settings, confinement): (Settings, Option<Confinement>) =
+    let (settings, confinement): (WorkerSettings, Option<Confinement>) =
         serde_json::from_str(&lines.next().transpose()?.unwrap_or_default())?;
     // Landlock holds for this thread and for those that it starts, so there must be no other yet.
     confinement.iter().try_for_each(Confinement::enter)?;
@@ -34,7 +35,7 @@ pub fn serve(start_logging: impl FnOnce(u8)) -> io::Result<()> {
     // A parent that is gone is noticed at the next reply.
     let announce = move |stage: &Stage| drop(send(&stages, &Reply::Stage(stage.clone())));
     // Never dropped: the parent asks for `Close` when it wants that, and a hung device would block it.
-    let bench = Box::leak(Box::new(Bench::new(settings.validate, Box::new(announce))));
+    let bench = Box::leak(Box::new(WorkerState::new(settings.validate, Box::new(announce))));
     for line in lines {
         let reply = answer(bench, serde_json::from_str(&line?)?);
         send(&socket, &reply.unwrap_or_else(Reply::Refused))?;
@@ -42,7 +43,7 @@ pub fn serve(start_logging: impl FnOnce(u8)) -> io::Result<()> {
     Ok(())
 }
 
-fn answer(bench: &mut Bench, request: Request) -> Result<Reply> {
+fn answer(bench: &mut WorkerState, request: Request) -> Result<Reply> {
     Ok(match request {
         Request::Installed => {
             let Installed { loader, validation_layer } = Installed::find();
@@ -55,7 +56,9 @@ fn answer(bench: &mut Bench, request: Request) -> Result<Reply> {
             Plugin::load(&library).map(|_| Reply::Loaded)?
         }
         Request::Case(request) => run_case(bench, &request)?,
-        Request::Prepare(job, profile) => Reply::Prepared(Box::new(prepare(&job, bench, &profile))),
+        Request::Prepare(job, profile) => {
+            Reply::PreparedShader(Box::new(prepare(&job, bench, &profile)))
+        }
         Request::Compile { device, desc, with_listings } => {
             Reply::Compiled(bench.vulkan()?.compile(device, &desc, with_listings)?)
         }
@@ -66,7 +69,7 @@ fn answer(bench: &mut Bench, request: Request) -> Result<Reply> {
     })
 }
 
-fn open(bench: &mut Bench, target: Target) -> Result<DeviceRecord> {
+fn open(bench: &mut WorkerState, target: Target) -> Result<DeviceRecord> {
     // Read first: opening the device is load too.
     let card = match target {
         Target::Vulkan(index) => {
@@ -85,7 +88,7 @@ fn open(bench: &mut Bench, target: Target) -> Result<DeviceRecord> {
     })
 }
 
-fn run_case(bench: &mut Bench, request: &CaseRequest) -> Result<Reply> {
+fn run_case(bench: &mut WorkerState, request: &CaseRequest) -> Result<Reply> {
     let session = RefCell::new(Session::new(bench, &request.conditions));
     let opened = session.borrow_mut().open(false);
     let outcome = match (opened, &request.job) {
@@ -100,16 +103,16 @@ fn run_case(bench: &mut Bench, request: &CaseRequest) -> Result<Reply> {
 
 fn prepare(
     job: &ShaderJob,
-    bench: &mut Bench,
+    bench: &mut WorkerState,
     profile: &Profile,
-) -> vklab_shader::Result<Prepared> {
+) -> vklab_shader::Result<PreparedShader> {
     let includes = Includes { folders: job.include.clone(), confined_to: None };
     let shader = bench.shader(&ShaderFile { path: job.file.clone(), includes, withheld: false })?;
     bench.announce(Stage::Model);
     let interface = shader.specialize(&job.specs)?;
     interface.check_declared(&[], &job.specs)?;
     interface.fit(&profile.info(0))?;
-    Ok(Prepared {
+    Ok(PreparedShader {
         estimate: vklab_model::stats(&interface.desc, profile).map_err(|error| error.to_string()),
         desc: interface.desc,
         features: interface.features,

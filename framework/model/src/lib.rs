@@ -15,6 +15,6 @@ mod profile;
 mod remarks;
 mod timeline;
 
-pub use device::{Effort, open, stats};
+pub use device::{ModelSettings, open, stats};
 pub use estimate::kernel::footprint;
 pub use profile::{Profile, SHIPPED_NAMES};

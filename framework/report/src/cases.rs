@@ -3,7 +3,7 @@
 use vklab_results::{Case, Metric, Run, Source};
 
 use crate::figure::{self, UNKNOWN, devices_label, or_unknown, varying};
-use crate::{Standing, Table, columns};
+use crate::{Provenance, Table, columns};
 
 /// A table that would be wider gives up what tells least.
 const WIDTH: usize = 110;
@@ -104,7 +104,7 @@ fn metrics(run: &Run, names: &[&str]) -> Vec<Column> {
         if let Some((_, full)) = barred.filter(|(barred, _)| *barred == name) {
             let cell = |case: &Case| {
                 let metric = case.metrics.get(name)?;
-                Some(bar(metric.value / full, Standing::of(run, case, metric.source)))
+                Some(bar(metric.value / full, Provenance::of(run, case, metric.source)))
             };
             columns.push(Column::new(run, "", |case| cell(case).unwrap_or_default()).words());
         }
@@ -138,7 +138,7 @@ fn figures(run: &Run, name: &str) -> Column {
     let marked = |metric: &Metric| match metric.sampling {
         Some(sampling) if sampling.noisy => format!("~{}", figure::metric(metric)),
         _ if is_mixed && metric.source == Source::Estimated => {
-            Standing::Estimated.sign(&figure::metric(metric))
+            Provenance::Estimated.sign(&figure::metric(metric))
         }
         _ => figure::metric(metric),
     };
@@ -150,16 +150,16 @@ fn figures(run: &Run, name: &str) -> Column {
 }
 
 /// Only a figure that can be trusted for a GPU gets a solid bar.
-fn bar(share: f64, standing: Standing) -> String {
+fn bar(share: f64, provenance: Provenance) -> String {
     let cells = share.clamp(0.0, 1.0) * BAR as f64;
     let rough = |glyph: &str| match cells.round() as usize {
         0 if cells > 0.0 => "·".into(),
         count => glyph.repeat(count),
     };
-    match standing {
-        Standing::Estimated | Standing::Spec => rough("░"),
-        Standing::Software => rough("-"),
-        Standing::Measured | Standing::Counted | Standing::Compiled => {
+    match provenance {
+        Provenance::Estimated | Provenance::Spec => rough("░"),
+        Provenance::Software => rough("-"),
+        Provenance::Measured | Provenance::Counted | Provenance::Compiled => {
             let eighths = ((cells * 8.0).round() as usize).max(usize::from(cells > 0.0));
             "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
         }

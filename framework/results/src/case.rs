@@ -66,7 +66,7 @@ pub struct Case {
     pub subgroup_use: Option<(String, Option<usize>)>,
     /// On the model: the atomic whose order most likely matters.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub order_use: Option<Quote>,
+    pub order_use: Option<SourceLine>,
     /// On the model: the case as a whole ran out of steps, though none of its workgroups did.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub too_large: bool,
@@ -94,7 +94,7 @@ pub struct Grid {
 
 /// A line of a shader.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Quote {
+pub struct SourceLine {
     pub file: String,
     pub line: Option<usize>,
     pub source: Option<String>,

@@ -12,7 +12,7 @@ mod run;
 
 pub use case::{
     BufferRecord, Case, Cause, Check, Grid, KernelWork, Line, Mismatch, NOT_MODELLED, ParamValue,
-    Params, Quote, Status,
+    Params, SourceLine, Status,
 };
 pub use inspection::{Inspection, OccupancyReport};
 pub use metric::{Cache, Clock, Metric, OCCUPANCY, PREDICTED, RESIDENT_WAVES, Sampling, Source};

@@ -11,7 +11,7 @@ use serde::Serialize;
 use vklab_device::{DeviceInfo, DeviceKind};
 use vklab_lab::{Error, Result};
 use vklab_system::files::{group_of, may_read_and_write, may_write, render_nodes};
-use vklab_worker::{DURING_SETUP, Observer, Settings, Worker};
+use vklab_worker::{DURING_SETUP, Progress, Worker, WorkerSettings};
 
 use crate::run::{self};
 
@@ -45,8 +45,8 @@ fn problem(name: &'static str, detail: impl Into<String>, fix: impl Into<String>
     Diagnosis { status: Health::Problem, ..warning(name, detail, fix) }
 }
 
-pub fn examine(settings: Settings, observer: &dyn Observer) -> Result<Vec<Diagnosis>> {
-    let (loader, validation_layer) = Worker::new(settings, observer).installed()?;
+pub fn examine(settings: WorkerSettings, progress: &dyn Progress) -> Result<Vec<Diagnosis>> {
+    let (loader, validation_layer) = Worker::new(settings, progress).installed()?;
     let mut all = vec![match loader {
         true => fine("loader", "libvulkan.so.1 loads"),
         false => problem(
@@ -55,7 +55,7 @@ pub fn examine(settings: Settings, observer: &dyn Observer) -> Result<Vec<Diagno
             install(["libvulkan1", "vulkan-loader", "vulkan-icd-loader"]),
         ),
     }];
-    let devices = run::devices(settings, observer);
+    let devices = run::devices(settings, progress);
     if matches!(devices, Err(Error::Interrupted)) {
         return Err(Error::Interrupted);
     }

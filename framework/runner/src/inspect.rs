@@ -4,7 +4,7 @@ use vklab_device::{Compiled, Finding, Footprint, KernelStats};
 use vklab_lab::{Error, Result};
 use vklab_model::{Profile, SHIPPED_NAMES};
 use vklab_results::{Inspection, OccupancyReport, Source};
-use vklab_worker::{Observer, Prepared, Radv, Settings, ShaderJob, Worker, compile_on};
+use vklab_worker::{PreparedShader, Progress, Radv, ShaderJob, Worker, WorkerSettings, compile_on};
 
 use crate::run::select;
 
@@ -50,12 +50,12 @@ pub fn shader(
     job: &ShaderJob,
     gpus: &[String],
     device: Option<&str>,
-    settings: Settings,
-    observer: &dyn Observer,
+    settings: WorkerSettings,
+    progress: &dyn Progress,
 ) -> Inspected<Vec<Inspection>> {
     crate::kernel::check_shader_paths(&job.file, &job.include)?;
     let (mut worker, mut radv, mut all) =
-        (Worker::new(settings, observer), Radv::default(), Vec::new());
+        (Worker::new(settings, progress), Radv::default(), Vec::new());
     for profile in profiles(gpus)? {
         let prepared = match worker.prepare(job, &profile)? {
             Ok(prepared) => prepared,
@@ -82,10 +82,10 @@ pub fn shader(
 
 fn inspection(
     profile: &Profile,
-    prepared: Prepared,
+    prepared: PreparedShader,
     compiled: std::result::Result<Compiled, String>,
 ) -> Result<Inspection> {
-    let Prepared { desc, shared_bytes, mut listings, warnings, estimate, .. } = prepared;
+    let PreparedShader { desc, shared_bytes, mut listings, warnings, estimate, .. } = prepared;
     let (compiler, stats, why) = match compiled {
         Ok(compiled) => {
             listings.extend(compiled.listings);

@@ -11,14 +11,15 @@ use std::time::Duration;
 use tempfile::TempDir;
 use vklab_device::Leniency;
 use vklab_lab::{Error, Grading, Lab, Result, Secrecy};
-use vklab_model::{Effort, Profile};
+use vklab_model::{ModelSettings, Profile};
 use vklab_results::{Case, Params, Run, Status};
 use vklab_system::confine::Confinement;
 use vklab_worker::{
-    CaseRequest, Conditions, Crew, Expected, Observer, Sabotage, Settings, Target, Timing, Worker,
+    CaseRequest, CaseSettings, Progress, ReferenceOutputs, Sabotage, Target, Timing, Worker,
+    WorkerPool, WorkerSettings,
 };
 
-use crate::run::driver::Driver;
+use crate::run::executor::Executor;
 use crate::run::{Jobs, Options, select};
 
 /// The step limit ends a kernel long before this does, on any machine.
@@ -41,18 +42,18 @@ pub struct Trial<'p> {
 }
 
 /// What all trials of a lab share.
-pub struct Stand<'l> {
+pub struct GradingContext<'l> {
     pub lab: &'l Lab,
     pub grading: &'l Grading,
     pub library: Option<PathBuf>,
     profile: Profile,
 }
 
-pub struct Trials<'a> {
-    stand: &'a Stand<'a>,
+pub struct TrialRunner<'a> {
+    stand: &'a GradingContext<'a>,
     jobs: Jobs<'a>,
     model: Worker<'a>,
-    crew: Option<Crew>,
+    pool: Option<WorkerPool>,
     /// Removed after the workers have ended.
     scratch: Option<TempDir>,
 }
@@ -65,9 +66,9 @@ pub fn temporary() -> Result<TempDir> {
     TempDir::with_prefix("vklab-").map_err(no_temporary)
 }
 
-impl<'l> Stand<'l> {
+impl<'l> GradingContext<'l> {
     /// Builds the plug-in if it must.
-    pub fn new(lab: &'l Lab, observer: &dyn Observer) -> Result<Self> {
+    pub fn new(lab: &'l Lab, progress: &dyn Progress) -> Result<Self> {
         let ungraded = || {
             Error::Usage(format!(
                 "the lab `{}` has no `grading` in its manifest",
@@ -84,7 +85,7 @@ impl<'l> Stand<'l> {
         Ok(Self {
             lab,
             grading,
-            library: crate::library(lab, &mut |text| observer.status(text))?,
+            library: crate::library(lab, &mut |text| progress.status(text))?,
             profile,
         })
     }
@@ -102,16 +103,16 @@ impl<'l> Stand<'l> {
     /// The lab's own files, in a worker that is not confined.
     pub fn solution(
         &'l self,
-        expected: Option<Expected>,
-        observer: &'l dyn Observer,
-    ) -> Result<Trials<'l>> {
+        expected: Option<ReferenceOutputs>,
+        progress: &'l dyn Progress,
+    ) -> Result<TrialRunner<'l>> {
         let jobs =
             Jobs { library: self.library.clone(), expected, ..Jobs::new(self.lab, None, true)? };
-        Ok(Trials {
+        Ok(TrialRunner {
             stand: self,
             jobs,
-            model: Worker::new(Settings::default(), observer),
-            crew: None,
+            model: Worker::new(WorkerSettings::default(), progress),
+            pool: None,
             scratch: None,
         })
     }
@@ -122,12 +123,12 @@ impl<'l> Stand<'l> {
         &'l self,
         folder: &Path,
         expected: &Path,
-        observer: &'l dyn Observer,
-    ) -> Result<Trials<'l>> {
+        progress: &'l dyn Progress,
+    ) -> Result<TrialRunner<'l>> {
         let jobs = Jobs::new(self.lab, Some(folder), false)?;
         let jobs = Jobs {
             library: self.library.clone(),
-            expected: Some(Expected::Read(expected.into())),
+            expected: Some(ReferenceOutputs::Read(expected.into())),
             ..jobs
         };
 
@@ -140,7 +141,7 @@ impl<'l> Stand<'l> {
             .map(|file| file.path);
         let readable =
             public.chain(self.library.clone()).chain([folder.into(), expected.into()]).collect();
-        let mut model = Worker::new(Settings::default(), observer);
+        let mut model = Worker::new(WorkerSettings::default(), progress);
         model.launch.confinement = Some(Confinement {
             readable,
             scratch: scratch.path().join("model"),
@@ -150,11 +151,11 @@ impl<'l> Stand<'l> {
         for name in ["model", "vulkan"] {
             std::fs::create_dir(scratch.path().join(name)).map_err(no_temporary)?;
         }
-        Ok(Trials { stand: self, jobs, model, crew: None, scratch: Some(scratch) })
+        Ok(TrialRunner { stand: self, jobs, model, pool: None, scratch: Some(scratch) })
     }
 }
 
-impl Trials<'_> {
+impl TrialRunner<'_> {
     fn params(&self, settings: &Params) -> Result<Params> {
         self.stand.lab.case(&self.jobs.submission.tuned, settings)
     }
@@ -167,13 +168,13 @@ impl Trials<'_> {
     /// It depends on nothing that is installed.
     pub fn on_model(&mut self, trial: Trial) -> Result<Case> {
         let params = self.params(trial.settings)?;
-        let ahead = self.crew.as_mut().and_then(|crew| crew.next(self.model.observer));
+        let ahead = self.pool.as_mut().and_then(|pool| pool.next(self.model.progress));
         let case = match ahead {
             Some(case) => case?,
             None => self.model.run(self.request(trial)?)?,
         };
         if case.status == Status::Error {
-            self.crew = None;
+            self.pool = None;
         }
         Ok(Case { params, ..case })
     }
@@ -182,8 +183,11 @@ impl Trials<'_> {
     /// them, in this order, until one ends in an error.
     pub fn run_ahead<'p>(&mut self, trials: impl Iterator<Item = Trial<'p>>) {
         let requests = trials.map_while(|trial| self.request(trial).ok()).collect();
-        self.crew =
-            Some(Crew::start(&self.model, requests, vklab_system::machine::available_memory()));
+        self.pool = Some(WorkerPool::start(
+            &self.model,
+            requests,
+            vklab_system::machine::available_memory(),
+        ));
     }
 
     fn request(
@@ -191,12 +195,12 @@ impl Trials<'_> {
         Trial { settings, seed, wave, is_reversed, leniency, sabotage }: Trial,
     ) -> Result<CaseRequest> {
         let stand = self.stand;
-        let conditions = Conditions {
+        let conditions = CaseSettings {
             devices: vec![
                 Target::Model(stand.profile.with_wave(wave).into());
                 stand.lab.manifest.devices
             ],
-            effort: Effort {
+            model_settings: ModelSettings {
                 step_limit: stand.grading.step_limit,
                 samples: false,
                 is_reversed,
@@ -217,7 +221,7 @@ impl Trials<'_> {
     /// On the first of `options`' devices, or pairs. Unless `is_timed`, each case runs once and takes no
     /// lock. With no Vulkan device, the error is [`Error::NoDevice`].
     pub fn on_vulkan(&self, cases: &[&Params], options: &Options, is_timed: bool) -> Result<Run> {
-        let mut worker = Worker::new(options.settings, self.model.observer);
+        let mut worker = Worker::new(options.settings, self.model.progress);
         worker.launch.confinement =
             self.model.launch.confinement.clone().zip(self.scratch.as_ref()).map(
                 |(confinement, scratch)| Confinement {
@@ -228,14 +232,15 @@ impl Trials<'_> {
                 },
             );
         if options.devices.iter().all(|device| select::model(device).is_none()) {
-            select::wishes(&worker.devices()?, &options.devices, 1)?;
+            select::candidates(&worker.devices()?, &options.devices, 1)?;
         }
         let options =
             Options { predict: Some("none".into()), timeout: Some(TIMEOUT), ..options.clone() };
-        let mut driver = Driver::new(worker, &options, self.stand.lab.manifest.devices, !is_timed)?;
-        driver.groups.truncate(1);
+        let mut executor =
+            Executor::new(worker, &options, self.stand.lab.manifest.devices, !is_timed)?;
+        executor.groups.truncate(1);
         let cases =
             cases.iter().map(|settings| self.params(settings)).collect::<Result<Vec<_>>>()?;
-        driver.run(&cases, |params| self.jobs.of(params))
+        executor.run(&cases, |params| self.jobs.of(params))
     }
 }

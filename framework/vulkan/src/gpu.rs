@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use ash::vk::Handle;
 use vklab_device::{
     self as device, Access, Budget, BufferDesc, BufferId, Command, Device, DeviceInfo, Error,
-    Export, FenceId, Kernel, KernelDesc, KernelId, KernelStats, ListId, Native, Placement, Range,
-    Result, Sharing,
+    Export, FenceId, Kernel, KernelDesc, KernelId, KernelStats, ListId, Placement, Range, Result,
+    Sharing, VulkanHandles,
 };
 
 use crate::buffer::{Buffer, Window};
@@ -244,12 +244,12 @@ impl Device for Gpu {
         }
     }
 
-    fn native(&mut self) -> Option<Native> {
+    fn native(&mut self) -> Option<VulkanHandles> {
         self.is_lent = true;
         let Logical { raw, instance, .. } = &*self.memory.device;
         let queue = |queue| &self.queues[self.index(queue)];
         let queues = [device::Queue::Compute, device::Queue::Transfer].map(queue);
-        Some(Native {
+        Some(VulkanHandles {
             instance: instance.raw.handle().as_raw() as _,
             physical_device: self.memory.physical.handle.as_raw() as _,
             device: raw.handle().as_raw() as _,

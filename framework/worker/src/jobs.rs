@@ -40,7 +40,7 @@ pub struct LabJob {
 
 /// Where a reference's outputs are kept, for runs that may not have the reference.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Expected {
+pub enum ReferenceOutputs {
     Read(PathBuf),
     Save(PathBuf),
 }
@@ -61,7 +61,7 @@ pub struct PlanJob {
     pub params: Params,
     /// Those that a student cannot tune, and so all that the outputs depend on.
     pub fixed: Params,
-    pub expected: Option<Expected>,
+    pub expected: Option<ReferenceOutputs>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -93,7 +93,7 @@ pub struct ShaderJob {
 
 /// A shader that is ready for a driver.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Prepared {
+pub struct PreparedShader {
     pub desc: KernelDesc,
     pub features: BTreeSet<String>,
     pub shared_bytes: u64,

@@ -9,23 +9,25 @@
 
 mod blame;
 mod clock;
-mod conditions;
-mod crew;
 mod jobs;
 mod null_device;
-mod observer;
 mod parent;
+mod pool;
 mod process;
+mod progress;
 mod protocol;
 mod radv;
+mod settings;
 
-pub use self::conditions::{Conditions, Sabotage, Target, Timing};
-pub use self::crew::Crew;
-pub use self::jobs::{Expected, Job, KernelJob, LabJob, PlanJob, Prepared, ShaderJob};
-pub use self::observer::Observer;
+pub use self::jobs::{
+    Job, KernelJob, LabJob, PlanJob, PreparedShader, ReferenceOutputs, ShaderJob,
+};
 pub use self::parent::{DURING_SETUP, Worker};
-pub use self::protocol::{CaseRequest, Reply, Request, Settings, Stage, send};
+pub use self::pool::WorkerPool;
+pub use self::progress::Progress;
+pub use self::protocol::{CaseRequest, Reply, Request, Stage, WorkerSettings, send};
 pub use self::radv::{Radv, compile_on};
+pub use self::settings::{CaseSettings, Sabotage, Target, Timing};
 
 /// The hidden subcommand that makes a process a worker.
 pub const SUBCOMMAND: &str = "worker";

@@ -12,8 +12,8 @@ use vklab_system::process::Cpus;
 use super::blame::{End, blame};
 use super::process::{Launch, Limits, Process};
 use super::protocol::{Reply, Request};
-use super::{CaseRequest, Settings};
-use crate::{Observer, Prepared, ShaderJob, Stage, Target};
+use super::{CaseRequest, WorkerSettings};
+use crate::{PreparedShader, Progress, ShaderJob, Stage, Target};
 
 /// For all but a case. A driver can take seconds to wake several cards.
 const SETUP: Limits = Limits { time: Duration::from_secs(60), bytes: u64::MAX, uses_driver: true };
@@ -34,7 +34,7 @@ pub struct Worker<'o> {
     /// The last request ended because of its memory.
     pub(crate) has_outgrown: bool,
     refused_shaders: Vec<(PathBuf, String)>,
-    pub observer: &'o dyn Observer,
+    pub progress: &'o dyn Progress,
 }
 
 /// Takes the one reply that a request can have.
@@ -48,18 +48,18 @@ macro_rules! expect {
 }
 
 impl<'o> Worker<'o> {
-    pub fn new(settings: Settings, observer: &'o dyn Observer) -> Self {
-        Self::launched_as(Launch { settings, ..Launch::default() }, observer)
+    pub fn new(settings: WorkerSettings, progress: &'o dyn Progress) -> Self {
+        Self::launched_as(Launch { settings, ..Launch::default() }, progress)
     }
 
-    pub(crate) fn launched_as(launch: Launch, observer: &'o dyn Observer) -> Self {
+    pub(crate) fn launched_as(launch: Launch, progress: &'o dyn Progress) -> Self {
         Self {
             launch,
             process: None,
             memory_share: u64::MAX,
             has_outgrown: false,
             refused_shaders: Vec::new(),
-            observer,
+            progress,
         }
     }
 
@@ -103,9 +103,9 @@ impl<'o> Worker<'o> {
         &mut self,
         job: &ShaderJob,
         profile: &Profile,
-    ) -> Result<std::result::Result<Prepared, Vec<Finding>>> {
+    ) -> Result<std::result::Result<PreparedShader, Vec<Finding>>> {
         let reply = self.ask(&Request::Prepare(job.clone(), Box::new(profile.clone())), SETUP)?;
-        expect!(reply.map_err(|(_, reason)| Error::Work(reason))?, Reply::Prepared(prepared) => *prepared)
+        expect!(reply.map_err(|(_, reason)| Error::Work(reason))?, Reply::PreparedShader(prepared) => *prepared)
     }
 
     pub fn compile(
@@ -169,7 +169,7 @@ impl<'o> Worker<'o> {
                 Error::Machine(format!("cannot start a worker process: {error}"))
             })?);
         let (answer, stage) = (
-            process.ask(request, limits, &mut |line| self.observer.printed(line)),
+            process.ask(request, limits, &mut |line| self.progress.printed(line)),
             process.stage.clone(),
         );
         self.has_outgrown =
@@ -194,7 +194,7 @@ impl<'o> Worker<'o> {
 
     fn stop(&mut self, patience: Duration) {
         if let Some(mut process) = self.process.take() {
-            process.stop(patience, &mut |line| self.observer.printed(line));
+            process.stop(patience, &mut |line| self.progress.printed(line));
         }
     }
 }

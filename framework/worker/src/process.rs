@@ -15,7 +15,7 @@ use vklab_system::process::{self as system, Channel, Cpus, has_ended};
 use super::blame::End;
 use super::clock::{Clock, LONGEST_STEP};
 use super::protocol::{Reply, Request, send};
-use super::{SUBCOMMAND, Settings};
+use super::{SUBCOMMAND, WorkerSettings};
 use crate::Stage;
 
 /// How often the deadline, the memory and Ctrl-C are looked at.
@@ -39,7 +39,7 @@ enum Event {
 /// How a worker's process is started.
 #[derive(Clone, Default)]
 pub struct Launch {
-    pub settings: Settings,
+    pub settings: WorkerSettings,
     pub cpus: Option<Cpus>,
     /// On top of the parent's.
     pub environment: Vec<(&'static str, OsString)>,

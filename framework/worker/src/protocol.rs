@@ -9,11 +9,11 @@ use vklab_lab::Error;
 use vklab_model::Profile;
 use vklab_results::{Case, DeviceRecord};
 
-use crate::{Conditions, Job, Prepared, ShaderJob, Target};
+use crate::{CaseSettings, Job, PreparedShader, ShaderJob, Target};
 
 /// What holds for a worker's whole life. It is the first line that the worker reads, with its confinement.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Settings {
+pub struct WorkerSettings {
     /// Load the Khronos validation layer.
     pub validate: bool,
     /// The number of `-v` flags.
@@ -40,7 +40,7 @@ pub enum Request {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseRequest {
     pub job: Job,
-    pub conditions: Conditions,
+    pub conditions: CaseSettings,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -55,7 +55,7 @@ pub enum Reply {
     Devices(Vec<DeviceInfo>),
     Opened(Box<DeviceRecord>),
     Loaded,
-    Prepared(Box<Result<Prepared, Vec<Finding>>>),
+    PreparedShader(Box<Result<PreparedShader, Vec<Finding>>>),
     Compiled(Compiled),
     /// A worker that is not fit must get no further request.
     Case {

@@ -8,7 +8,7 @@ use vklab_model::Profile;
 use vklab_results::{Params, Run};
 
 use crate::null_device::NullDevice;
-use crate::{Observer, Worker};
+use crate::{Progress, Worker};
 
 /// An error completes "because ...".
 type Answer<T> = Result<T, String>;
@@ -22,14 +22,14 @@ pub struct Radv {
 /// RADV warns that a null device is not conformant.
 struct Logged;
 
-impl Observer for Logged {
+impl Progress for Logged {
     fn status(&self, _: &str) {}
 
     fn printed(&self, line: &str) {
         tracing::debug!("RADV: {line}");
     }
 
-    fn progress(&self, _: &Run, _: &Params, _: usize) {}
+    fn case_starts(&self, _: &Run, _: &Params, _: usize) {}
 }
 
 fn find(profile: &Profile) -> Answer<(NullDevice, &str)> {

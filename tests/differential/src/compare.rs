@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use vklab_device::{
     BufferDesc, Command, Device, Dispatch, Finding, KernelDesc, Placement, Queue, Range,
 };
-use vklab_model::{Effort, Profile};
+use vklab_model::{ModelSettings, Profile};
 use vklab_shader::{Compiler, Includes, Shader};
 use vklab_vulkan::Vulkan;
 
@@ -77,7 +77,7 @@ impl Bench {
                 plain => plain?,
             };
         let mut model =
-            vklab_model::open(&[&self.profile.with_wave(program.wave)], Effort::default());
+            vklab_model::open(&[&self.profile.with_wave(program.wave)], ModelSettings::default());
         let mut on_model = |desc: &KernelDesc| {
             vklab_ir::analysis::verify(&vklab_ir::translate(desc)?)?;
             run(&mut *model[0], desc, program)

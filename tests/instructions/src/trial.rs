@@ -7,7 +7,7 @@ use vklab_device::{
     BufferDesc, Command, Device, Dispatch, FindingKind, Number, Placement, Queue, Range, Result,
     Scalar,
 };
-use vklab_model::{Effort, Profile};
+use vklab_model::{ModelSettings, Profile};
 use vklab_shader::{Interface, Shader};
 
 use crate::lavapipe;
@@ -131,7 +131,7 @@ pub fn model(wave: u32) -> Box<dyn Device> {
         Ok(digits.parse::<u64>().unwrap() << (10 * power))
     };
     let profile = Profile::find("h100", number).unwrap().with_wave(wave);
-    vklab_model::open(&[&profile], Effort::default()).remove(0)
+    vklab_model::open(&[&profile], ModelSettings::default()).remove(0)
 }
 
 pub fn run_all(trials: &[Trial]) {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use vklab_grading::disk::Files;
 use vklab_grading::feedback::{self, Hidden};
 use vklab_grading::verdict::{Disagreement, rounded};
-use vklab_grading::{Standing, Status, Verdict};
+use vklab_grading::{CriterionStatus, Status, Verdict};
 use vklab_lab::{Lab, Result};
 pub(super) use vklab_report::cell;
 use vklab_roster::{FillOptions, FilledGradebook, StudentScore};
@@ -101,10 +101,9 @@ fn scores(grades: &[Grade]) -> Vec<u8> {
 
 /// Why a person must look, if one must.
 pub(super) fn open_questions(verdict: &Verdict) -> Vec<String> {
-    let open = verdict
-        .criteria
-        .iter()
-        .filter(|it| it.status == Standing::NeedsReview && verdict.status == Status::NeedsReview);
+    let open = verdict.criteria.iter().filter(|it| {
+        it.status == CriterionStatus::NeedsReview && verdict.status == Status::NeedsReview
+    });
     let reasons = open.filter_map(|criterion| match criterion.losses.first() {
         Some(loss) if criterion.outside_promise => {
             Some(format!("{}: {}", criterion.name, loss.text))

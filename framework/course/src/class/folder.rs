@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use vklab_files::FileError;
 use vklab_grading::disk;
-use vklab_grading::evidence::{Examiner, Extras};
+use vklab_grading::grader::{Grader, VulkanChecks};
 use vklab_grading::hashes::Hashes;
-use vklab_grading::key::Key;
+use vklab_grading::key::AnswerKey;
 use vklab_lab::{Error, Lab, Result};
-use vklab_runner::trial::Stand;
+use vklab_runner::trial::GradingContext;
 
 use super::{record, seed};
 
@@ -115,13 +115,13 @@ impl Folder {
     }
 
     /// One whose runs are kept here.
-    pub fn examiner<'a>(
+    pub fn grader<'a>(
         &self,
-        stand: &'a Stand,
-        key: &'a Key,
-        extras: Extras,
-    ) -> Result<Examiner<'a>> {
-        Ok(Examiner { stand, key, expected: self.expected(), extras, hashes: Hashes::of(stand)? })
+        context: &'a GradingContext,
+        key: &'a AnswerKey,
+        extras: VulkanChecks,
+    ) -> Result<Grader<'a>> {
+        Ok(Grader { context, key, expected: self.expected(), extras, hashes: Hashes::of(context)? })
     }
 
     pub fn expected(&self) -> PathBuf {

@@ -2,7 +2,7 @@
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use vklab_grading::feedback::{self, Hidden};
-use vklab_grading::{Scored, Standing};
+use vklab_grading::{CriterionScore, CriterionStatus};
 use vklab_lab::{Error, Result};
 
 use super::record::{Grade, Grades};
@@ -12,11 +12,11 @@ pub(super) fn junit(all: &Grades) -> Result<String> {
     // XML has no way to write these.
     let plain =
         |text: &str| vklab_report::printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    let test = |grade: &Grade, criterion: &Scored| {
+    let test = |grade: &Grade, criterion: &CriterionScore| {
         let mut status = match criterion.status {
-            Standing::Earned => TestCaseStatus::success(),
-            Standing::NeedsReview | Standing::NotJudged => TestCaseStatus::skipped(),
-            Standing::Partial | Standing::Lost => {
+            CriterionStatus::Earned => TestCaseStatus::success(),
+            CriterionStatus::NeedsReview | CriterionStatus::NotJudged => TestCaseStatus::skipped(),
+            CriterionStatus::Partial | CriterionStatus::Lost => {
                 TestCaseStatus::non_success(NonSuccessKind::Failure)
             }
         };

@@ -32,14 +32,14 @@ mod written;
 
 use std::path::PathBuf;
 
-use vklab_grading::evidence::Extras;
-use vklab_grading::key::Key;
-use vklab_grading::score::{Occasion, score};
+use vklab_grading::grader::VulkanChecks;
+use vklab_grading::key::AnswerKey;
+use vklab_grading::score::{Mode, score};
 use vklab_grading::{golden, student};
 use vklab_lab::{Error, Lab, Result};
 use vklab_roster::{Class, StudentScore};
-use vklab_runner::trial::Stand;
-use vklab_worker::Observer;
+use vklab_runner::trial::GradingContext;
+use vklab_worker::Progress;
 
 use self::folder::Folder;
 use self::lateness::Policy;
@@ -80,27 +80,27 @@ pub struct Request {
 }
 
 /// Hears how many of the distinct submissions are done, and how many there are.
-pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+pub type OnGraded<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 pub fn grade(
     lab: &Lab,
     request: &Request,
-    observer: &dyn Observer,
-    progress: Progress,
+    progress: &dyn Progress,
+    on_graded: OnGraded,
 ) -> Result<Summary> {
     // All that can be wrong with the request is found before any work, and before a file changes.
-    let stand = Stand::new(lab, observer)?;
+    let context = GradingContext::new(lab, progress)?;
     let read = |path: &PathBuf| vklab_roster::read_class(path, &student::wanted(lab));
     let class = request.submissions.as_ref().map(read).transpose()?;
     let folder = Folder::open(lab, &request.out, request.submissions.as_deref())?;
     let earlier = Grades::read(&folder, lab)?;
     let seed = Seed::choose(&folder, earlier.as_ref().map(|earlier| earlier.seed), request.seed)?;
-    let max_score = stand.grading.rubric.iter().map(|criterion| criterion.points).sum();
+    let max_score = context.grading.rubric.iter().map(|criterion| criterion.points).sum();
     let mut summary = Summary { lab: lab.manifest.name.clone(), max_score, ..Summary::default() };
     let mut members = gather(lab, &folder, earlier.as_ref(), class, request, &mut summary)?;
     let policy = Policy::read(&folder, max_score)?;
-    overrides::read(&folder, stand.grading, policy.as_ref(), &mut members)?;
-    let marks = Marks::read(&folder, stand.grading, &mut members)?;
+    overrides::read(&folder, context.grading, policy.as_ref(), &mut members)?;
+    let marks = Marks::read(&folder, context.grading, &mut members)?;
     members.present.sort_by(|one, other| one.key.cmp(&other.key));
     let unmarked = members.present.iter().map(|member| StudentScore {
         name: member.name.clone(),
@@ -116,12 +116,15 @@ pub fn grade(
     };
 
     seed.write()?;
-    let key = Key::make(&stand, Some(seed.value), &folder.expected())?;
-    golden::current(&stand, &key)?;
-    let measures = stand.grading.measured().next().is_some();
-    let extras =
-        Extras { cross_check: request.cross_check, measures, devices: request.devices.clone() };
-    let examiner = folder.examiner(&stand, &key, extras)?;
+    let key = AnswerKey::make(&context, Some(seed.value), &folder.expected())?;
+    golden::current(&context, &key)?;
+    let measures = context.grading.measured().next().is_some();
+    let extras = VulkanChecks {
+        cross_check: request.cross_check,
+        measures,
+        devices: request.devices.clone(),
+    };
+    let grader = folder.grader(&context, &key, extras)?;
     summary.notes.extend(folder.warning(lab));
     summary.notes.extend(vklab_system::confine::unprotected().map(String::from));
 
@@ -131,20 +134,20 @@ pub fn grade(
     queue.sort();
     queue.dedup();
     if let Some(options) = &request.slurm {
-        summary.notes.extend(slurm::spread(&examiner, &folder, &queue, options, observer)?);
+        summary.notes.extend(slurm::spread(&grader, &folder, &queue, options, progress)?);
     }
-    let (verdicts, ran) = judge_all(&examiner, &folder, &queue, request.jobs, progress)?;
+    let (verdicts, ran) = judge_all(&grader, &folder, &queue, request.jobs, on_graded)?;
 
     let grade = |member: &Member| {
         let mut grade = member.grade(match member.lack() {
-            Some(evidence) => score(&stand, &key, &evidence, Occasion::Grading),
+            Some(evidence) => score(&context, &key, &evidence, Mode::Grading),
             None => verdicts[&member.submission].clone(),
         });
         member.rulings.apply(policy.as_ref(), &mut grade);
         grade
     };
     let grades = members.present.iter().map(grade).collect();
-    let now = Grades::new(lab, seed.value, examiner.hashes.clone(), grades, members.removed);
+    let now = Grades::new(lab, seed.value, grader.hashes.clone(), grades, members.removed);
     summary.ran = ran;
     summary.count(&now.grades, request.cross_check);
     let outcome = publish::Outcome { earlier, now, members: members.present, marks };

@@ -5,11 +5,11 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use vklab_grading::Verdict;
-use vklab_grading::evidence::Examiner;
-use vklab_grading::score::{Occasion, score};
+use vklab_grading::grader::Grader;
+use vklab_grading::score::{Mode, score};
 use vklab_lab::{Error, Result};
 
-use super::Progress;
+use super::OnGraded;
 use super::folder::Folder;
 
 /// Calls `each` from so many threads, until one call fails.
@@ -40,20 +40,20 @@ pub(super) fn in_parallel<T: Sync, R: Send>(
 
 /// The verdicts by the submissions' hashes, and how many of them had to run.
 pub(super) fn judge_all(
-    examiner: &Examiner,
+    grader: &Grader,
     folder: &Folder,
     queue: &[String],
     jobs: usize,
-    progress: Progress,
+    on_graded: OnGraded,
 ) -> Result<(BTreeMap<String, Verdict>, usize)> {
     let (done, ran) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    progress(0, queue.len());
+    on_graded(0, queue.len());
     let verdicts = in_parallel(queue, jobs, |hash| {
         let (evidence, fresh) =
-            examiner.examine(&folder.submission(hash), Some(&folder.runs(hash)))?;
+            grader.examine(&folder.submission(hash), Some(&folder.runs(hash)))?;
         ran.fetch_add(fresh.min(1), Ordering::Relaxed);
-        progress(done.fetch_add(1, Ordering::Relaxed) + 1, queue.len());
-        let mut verdict = score(examiner.stand, examiner.key, &evidence, Occasion::Grading);
+        on_graded(done.fetch_add(1, Ordering::Relaxed) + 1, queue.len());
+        let mut verdict = score(grader.context, grader.key, &evidence, Mode::Grading);
         // Of the runs, a class needs only the findings.
         verdict.cases.retain(|run| !run.case.findings.is_empty());
         verdict

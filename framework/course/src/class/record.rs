@@ -56,7 +56,7 @@ pub(super) struct Grade {
 }
 
 pub(super) fn findings(verdict: &Verdict) -> Vec<String> {
-    let errors = verdict.cases.iter().flat_map(|run| vklab_grading::losses::errors(&run.case));
+    let errors = verdict.cases.iter().flat_map(|run| vklab_grading::deductions::errors(&run.case));
     std::collections::BTreeSet::from_iter(errors.map(|finding| finding.kind.name().to_owned()))
         .into_iter()
         .collect()

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use serde::Serialize;
 use vklab_files::FileError;
-use vklab_grading::evidence::Examiner;
+use vklab_grading::grader::Grader;
 use vklab_grading::hashes::Hashes;
-use vklab_grading::key::Key;
-use vklab_grading::score::{Occasion, score};
+use vklab_grading::key::AnswerKey;
+use vklab_grading::score::{Mode, score};
 use vklab_grading::{Verdict, disk};
 use vklab_lab::{Error, Lab, Result};
-use vklab_runner::trial::Stand;
-use vklab_worker::Observer;
+use vklab_runner::trial::GradingContext;
+use vklab_worker::Progress;
 
 use super::folder::Folder;
 use super::identity;
@@ -42,7 +42,7 @@ pub fn replay(
     grades: &Path,
     student: &str,
     lab: Option<Lab>,
-    observer: &dyn Observer,
+    progress: &dyn Progress,
 ) -> Result<Replayed> {
     let all = Grades::load(&Folder::at(grades))?;
     let names = Vec::from_iter(
@@ -51,8 +51,8 @@ pub fn replay(
     let found = identity::find(student, &names).map_err(|unfound| Error::Usage(unfound.message()));
     let grade = &all.grades[found?];
     let lab = lab.map_or_else(|| Lab::load(&all.lab_folder), Ok)?;
-    let (stand, expected) = (Stand::new(&lab, observer)?, disk::temporary()?);
-    let key = Key::make(&stand, Some(all.seed), expected.path())?;
+    let (context, expected) = (GradingContext::new(&lab, progress)?, disk::temporary()?);
+    let key = AnswerKey::make(&context, Some(all.seed), expected.path())?;
 
     let root = Folder::at(grades).root;
     let folder = root
@@ -66,20 +66,20 @@ pub fn replay(
             format!("the files of {} are no longer in `submissions`", grade.student),
         )
     })?;
-    let examiner = Examiner {
-        stand: &stand,
+    let grader = Grader {
+        context: &context,
         key: &key,
         expected: expected.path().into(),
         extras: Default::default(),
-        hashes: Hashes::of(&stand)?,
+        hashes: Hashes::of(&context)?,
     };
     let evidence = match Member::stored(grade).lack() {
         Some(evidence) => evidence,
-        None => examiner.examine(&folder, None)?.0,
+        None => grader.examine(&folder, None)?.0,
     };
     let verdict = Verdict {
         files: grade.verdict.files.clone(),
-        ..score(&stand, &key, &evidence, Occasion::Unattended)
+        ..score(&context, &key, &evidence, Mode::Unattended)
     };
 
     let recorded = |name: &String| {
@@ -97,7 +97,7 @@ pub fn replay(
         .collect();
     Ok(Replayed {
         title: grade.title(&all.lab),
-        changed: all.hashes.changed(&examiner.hashes),
+        changed: all.hashes.changed(&grader.hashes),
         differences,
         verdict,
     })

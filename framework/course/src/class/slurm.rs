@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use vklab_grading::disk;
-use vklab_grading::evidence::{Examiner, Extras};
-use vklab_grading::key::Key;
+use vklab_grading::grader::{Grader, VulkanChecks};
+use vklab_grading::key::AnswerKey;
 use vklab_lab::{Error, Lab, Result};
 use vklab_runner::slurm::{self, Batch};
-use vklab_runner::trial::Stand;
-use vklab_worker::Observer;
+use vklab_runner::trial::GradingContext;
+use vklab_worker::Progress;
 
 use super::folder::Folder;
 use super::parallel::in_parallel;
@@ -26,8 +26,8 @@ const TRIES: usize = 2;
 #[derive(Serialize, Deserialize)]
 struct Order {
     lab: PathBuf,
-    key: Key,
-    extras: Extras,
+    key: AnswerKey,
+    extras: VulkanChecks,
     /// The submissions of each task.
     tasks: Vec<Vec<String>>,
 }
@@ -43,14 +43,14 @@ fn receipt(folder: &Folder, task: usize) -> PathBuf {
 /// Gives what the user should know. Slurm forgets old jobs, so only a task's receipt shows that it
 /// got to its end.
 pub(super) fn spread(
-    examiner: &Examiner,
+    grader: &Grader,
     folder: &Folder,
     queue: &[String],
     options: &[String],
-    observer: &dyn Observer,
+    progress: &dyn Progress,
 ) -> Result<Vec<String>> {
     let mut pending = Vec::from_iter(
-        queue.iter().filter(|hash| !examiner.is_complete(&folder.runs(hash))).cloned(),
+        queue.iter().filter(|hash| !grader.is_complete(&folder.runs(hash))).cloned(),
     );
     let (mut notes, logs) = (Vec::new(), folder.work().join("slurm"));
     for _ in 0..TRIES {
@@ -63,15 +63,15 @@ pub(super) fn spread(
                 .map(<[String]>::to_vec),
         );
         let order = Order {
-            lab: examiner.stand.lab.folder.clone(),
-            key: examiner.key.clone(),
-            extras: examiner.extras.clone(),
+            lab: grader.context.lab.folder.clone(),
+            key: grader.key.clone(),
+            extras: grader.extras.clone(),
             tasks,
         };
         disk::write(&order_path(folder), disk::json(&order))?;
         (0..order.tasks.len()).for_each(|task| _ = std::fs::remove_file(receipt(folder, task)));
 
-        observer.status(&format!(
+        progress.status(&format!(
             "{} submissions go to Slurm, as an array of {}",
             pending.len(),
             order.tasks.len()
@@ -89,7 +89,7 @@ pub(super) fn spread(
         pending = lost
             .iter()
             .flat_map(|&task| order.tasks[task].clone())
-            .filter(|hash| !examiner.is_complete(&folder.runs(hash)))
+            .filter(|hash| !grader.is_complete(&folder.runs(hash)))
             .collect();
         if !lost.is_empty() {
             notes.push(format!(
@@ -109,7 +109,7 @@ pub(super) fn spread(
 }
 
 /// One task of the array, on the CPUs that it was given.
-pub fn task(root: &Path, observer: &dyn Observer) -> Result<()> {
+pub fn task(root: &Path, progress: &dyn Progress) -> Result<()> {
     let number = |name| std::env::var(name).ok().and_then(|text| text.parse::<usize>().ok());
     let folder = Folder::at(root);
     let Order { lab, key, extras, tasks } = disk::read_json(&order_path(&folder))?;
@@ -117,10 +117,10 @@ pub fn task(root: &Path, observer: &dyn Observer) -> Result<()> {
     let index =
         index.ok_or_else(|| Error::Usage("only `vklab grade --slurm` starts this".into()))?;
     let lab = Lab::load(&lab)?;
-    let stand = Stand::new(&lab, observer)?;
-    let examiner = folder.examiner(&stand, &key, extras)?;
+    let context = GradingContext::new(&lab, progress)?;
+    let grader = folder.grader(&context, &key, extras)?;
     let examine = |hash: &String| {
-        examiner.examine(&folder.submission(hash), Some(&folder.runs(hash))).map(drop)
+        grader.examine(&folder.submission(hash), Some(&folder.runs(hash))).map(drop)
     };
     in_parallel(&tasks[index], number("SLURM_CPUS_PER_TASK").unwrap_or(1), examine)?;
     disk::write(&receipt(&folder, index), "")

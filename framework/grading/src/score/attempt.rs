@@ -4,9 +4,9 @@ use vklab_lab::{Criterion, Test};
 
 use super::conditions::Output;
 use super::{Earned, Scorer};
-use crate::key::{self, Counts, Kind};
+use crate::key::{self, CaseKind, Counts};
 use crate::run::{Run, has_ended, has_right_outputs};
-use crate::verdict::Loss;
+use crate::verdict::Deduction;
 
 /// Work stops short if its instructions, as a share of the solution's, are under this part of what they
 /// are in the largest public case.
@@ -22,7 +22,9 @@ pub(super) enum Attempt {
 
 impl Scorer<'_> {
     pub(super) fn find_attempt(&self) -> Attempt {
-        let Some(criterion) = self.teller.stand.grading.attempt() else { return Attempt::NotAsked };
+        let Some(criterion) = self.feedback.context.grading.attempt() else {
+            return Attempt::NotAsked;
+        };
         match self.cases_of(criterion).concat().iter().all(|run| run.is_open()) {
             true => Attempt::NotAsked,
             false if self.for_attempt(criterion).points > 0.0 => Attempt::Made,
@@ -31,7 +33,7 @@ impl Scorer<'_> {
     }
 
     pub(super) fn attempt_name(&self) -> &str {
-        &self.teller.stand.grading.attempt().expect("only a rubric with one can be missed").name
+        &self.feedback.context.grading.attempt().expect("only a rubric with one can be missed").name
     }
 
     pub(super) fn needs_attempt(&self) -> String {
@@ -49,7 +51,7 @@ impl Scorer<'_> {
         let (ended, stopped): (Vec<_>, Vec<_>) =
             runs.into_iter().partition(|run| has_ended(run.judged()));
         if ended.is_empty() {
-            return lost(self.teller.hazards(&stopped));
+            return lost(self.feedback.hazards(&stopped));
         }
         let wrong = Vec::from_iter(ended.iter().copied().filter(|run| !run.is_right_if_mended()));
         let dodge = self.constant_output(&wrong).or_else(|| self.spent_input(&wrong));
@@ -72,23 +74,25 @@ impl Scorer<'_> {
         }
     }
 
-    fn constant_output(&self, wrong: &[&Run]) -> Option<Loss> {
+    fn constant_output(&self, wrong: &[&Run]) -> Option<Deduction> {
         let is_constant = |run: &&&Run| {
             let mut outputs = run.judged().checks.iter().filter(|check| check.reference.is_some());
             outputs.all(|check| check.constant)
         };
         let run = wrong.iter().find(is_constant)?;
-        Some(self.teller.loss(run, "the output has one value throughout".into()))
+        Some(self.feedback.loss(run, "the output has one value throughout".into()))
     }
 
-    fn spent_input(&self, wrong: &[&Run]) -> Option<Loss> {
+    fn spent_input(&self, wrong: &[&Run]) -> Option<Deduction> {
         let run = wrong.iter().find(|run| has_right_outputs(run.judged()))?;
-        Some(self.teller.loss(run, "the output is right, but an input is left overwritten".into()))
+        Some(
+            self.feedback.loss(run, "the output is right, but an input is left overwritten".into()),
+        )
     }
 
     /// Finds a case, larger than the public ones, in which work that passes all of those stops short.
     /// A slip that drops work shows in a public case too.
-    fn known_size(&self, ended: &[&Run], wrong: &[&Run]) -> Option<Loss> {
+    fn known_size(&self, ended: &[&Run], wrong: &[&Run]) -> Option<Deduction> {
         // A lab that measures nothing has no counts, and then no comparison below holds.
         let count = |counts: &Counts, name: &str| counts.get(name).copied().unwrap_or(f64::NAN);
         let size = |run: &Run| count(&self.case(run).golden, "global_bytes");
@@ -96,16 +100,16 @@ impl Scorer<'_> {
             count(&key::counts(run.judged()), "instructions")
                 / count(&self.case(run).golden, "instructions")
         };
-        let public = ended.iter().filter(|run| self.case(run).kind == Kind::Public);
+        let public = ended.iter().filter(|run| self.case(run).kind == CaseKind::Public);
         let largest = public.max_by(|one, other| size(one).total_cmp(&size(other)))?;
         let stops_short =
             |run: &&&Run| size(run) > size(largest) && effort(run) < LEAST_EFFORT * effort(largest);
         let run = wrong.iter().find(stops_short).filter(|_| self.public().all(Run::is_correct))?;
-        Some(self.teller.loss(run, "it does all of the work only at the public sizes".into()))
+        Some(self.feedback.loss(run, "it does all of the work only at the public sizes".into()))
     }
 
     /// Finds a case that is right on the public data, and gives the very same output on other data.
-    fn known_answer(&self) -> Option<Loss> {
+    fn known_answer(&self) -> Option<Deduction> {
         let outputs =
             |run: &Run| Vec::from_iter(run.case.checks.iter().map(|it| it.actual.clone()));
         let repeats = |run: &&Run| {
@@ -115,8 +119,8 @@ impl Scorer<'_> {
                     && outputs(public) == outputs(run)
             })
         };
-        let reseeded = self.settled().filter(|run| self.case(run).kind == Kind::Reseeded);
+        let reseeded = self.settled().filter(|run| self.case(run).kind == CaseKind::Reseeded);
         let run = reseeded.filter(|run| !run.is_correct()).find(repeats)?;
-        Some(self.teller.loss(run, "the output is still the answer for the public data".into()))
+        Some(self.feedback.loss(run, "the output is still the answer for the public data".into()))
     }
 }

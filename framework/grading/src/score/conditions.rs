@@ -7,7 +7,7 @@ use super::Scorer;
 use super::attempt::Attempt;
 use crate::key;
 use crate::run::Run;
-use crate::verdict::Loss;
+use crate::verdict::Deduction;
 
 /// A part of a condition that does not hold, with the runs in which it does not.
 pub(super) struct Failure<'c, 'r> {
@@ -33,11 +33,11 @@ pub(super) fn is_of_flags(clause: &Clause) -> bool {
 impl Scorer<'_> {
     /// Counts are judged at the profile's own wave size.
     pub(super) fn is_counted(&self, run: &Run) -> bool {
-        run.wave == self.teller.stand.waves()[0]
+        run.wave == self.feedback.context.waves()[0]
     }
 
     pub(super) fn names_a_count(&self, criterion: &Criterion) -> bool {
-        let params = &self.teller.stand.lab.params;
+        let params = &self.feedback.context.lab.params;
         criterion.variables().any(|name| !is_flag(name) && !params.contains_key(name))
     }
 
@@ -84,13 +84,17 @@ impl Scorer<'_> {
         held.map_or(0.0, |level| level.points)
     }
 
-    pub(super) fn explain(&self, Failure { clause, runs }: &Failure, output: Output) -> Vec<Loss> {
+    pub(super) fn explain(
+        &self,
+        Failure { clause, runs }: &Failure,
+        output: Output,
+    ) -> Vec<Deduction> {
         match clause.whole.text.as_str() {
-            CORRECT => self.teller.wrong(runs),
-            CLEAN => self.teller.hazards(runs),
+            CORRECT => self.feedback.wrong(runs),
+            CLEAN => self.feedback.hazards(runs),
             _ => {
                 let variables = self.variables(runs[0], &runs[..1], output);
-                vec![self.teller.count(runs[0], clause, &variables, &self.evaluator)]
+                vec![self.feedback.count(runs[0], clause, &variables, &self.evaluator)]
             }
         }
     }

@@ -6,8 +6,8 @@ use vklab_lab::{Criterion, Levels, Ramp};
 use super::attempt::Attempt;
 use super::conditions::{Output, over_cases};
 use super::{Earned, Scorer, percent};
-use crate::key::Kind;
-use crate::losses;
+use crate::deductions;
+use crate::key::CaseKind;
 use crate::ramp::Reading;
 use crate::run::Run;
 
@@ -51,7 +51,7 @@ impl Scorer<'_> {
 
     /// Gives the share of these points that the submission's slips leave it.
     fn credit(&self) -> f64 {
-        let credit = self.teller.stand.grading.credit;
+        let credit = self.feedback.context.grading.credit;
         let share = |run: &Run| {
             let for_output = if run.is_correct() { 1.0 } else { credit.wrong };
             f64::min(for_output, if run.is_clean() { 1.0 } else { credit.hazard })
@@ -67,8 +67,8 @@ impl Scorer<'_> {
         }
         if wrong().all(Run::is_right_if_mended) {
             let only = |kind: FindingKind| {
-                let found = wrong().flat_map(|run| losses::errors(&run.case));
-                found.filter(|it| losses::is_mendable(it)).all(|it| it.kind == kind)
+                let found = wrong().flat_map(|run| deductions::errors(&run.case));
+                found.filter(|it| deductions::is_mendable(it)).all(|it| it.kind == kind)
             };
             let cure = if only(FindingKind::Uninitialized) {
                 "unset values are taken as zero"
@@ -102,12 +102,12 @@ impl Scorer<'_> {
     /// Shows the worst public case, and any other only if it has cost more.
     fn explain_ramp(&self, ramp: &Ramp, runs: &[&Run], earned: &mut Earned) {
         let (public, others): (Vec<_>, Vec<_>) =
-            runs.iter().partition(|run| self.case(run).kind == Kind::Public);
+            runs.iter().partition(|run| self.case(run).kind == CaseKind::Public);
         let mut shown = 1.0;
         for (run, reading) in [public, others].iter().filter_map(|runs| self.worst(ramp, runs)) {
             if reading.share() < shown {
                 shown = reading.share();
-                earned.losses.push(self.teller.ramp(run, ramp, reading));
+                earned.losses.push(self.feedback.ramp(run, ramp, reading));
                 earned.hints.extend(ramp.hint.clone());
             }
         }

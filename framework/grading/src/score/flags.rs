@@ -42,7 +42,7 @@ impl Scorer<'_> {
 
     /// With no attempt only these criteria earn anything, and this share keeps them within the cap.
     fn share_without_attempt(&self) -> f64 {
-        let rubric = &self.teller.stand.grading.rubric;
+        let rubric = &self.feedback.context.grading.rubric;
         let on_the_model = || rubric.iter().filter(|criterion| !criterion.conditions().is_empty());
         let of_flags = on_the_model()
             .filter(|it| matches!(it.test, Test::Levels(_)) && !self.names_a_count(it));

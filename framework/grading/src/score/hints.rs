@@ -4,7 +4,7 @@ use vklab_lab::{CORRECT, Criterion, Expression, Hint};
 
 use super::Scorer;
 use super::conditions::{Failure, Output, is_of_flags};
-use crate::losses;
+use crate::deductions;
 use crate::run::{Run, has_ended, has_right_outputs};
 
 impl Scorer<'_> {
@@ -25,15 +25,15 @@ impl Scorer<'_> {
         let is_wrong = |run: &Run| !run.is_open() && !run.is_right_if_mended();
         let is_unexplained = |run: &Run| {
             is_wrong(run)
-                && losses::root_cause(&run.case).is_none()
-                && self.teller.at_its_assumed_size(run).is_none()
+                && deductions::root_cause(&run.case).is_none()
+                && self.feedback.at_its_assumed_size(run).is_none()
         };
         let any_in = |name: &String, holds: &dyn Fn(&Run) -> bool| {
             self.public().any(|run| self.case(run).name == *name && holds(run))
         };
         let failing = || failures.iter().flat_map(|failure| &failure.runs);
         let has_finding = |run: &&&Run| {
-            hint.finding.is_none_or(|kind| losses::errors(&run.case).any(|it| it.kind == kind))
+            hint.finding.is_none_or(|kind| deductions::errors(&run.case).any(|it| it.kind == kind))
         };
         let meant = Vec::from_iter(failing().filter(has_finding));
         let holds = |condition: &Expression| {
@@ -56,7 +56,7 @@ impl Scorer<'_> {
 fn is_explained(Failure { clause, runs }: &Failure) -> bool {
     let is_of_output = clause.whole.text == CORRECT;
     let has_cause = |run: &&Run| {
-        losses::root_cause(&run.case).is_some()
+        deductions::root_cause(&run.case).is_some()
             || is_of_output && (!run.is_clean() || has_right_outputs(&run.case))
     };
     is_of_flags(clause) && runs.iter().all(has_cause)

@@ -12,14 +12,16 @@ mod hints;
 
 use indexmap::{IndexMap, IndexSet};
 use vklab_lab::{Criterion, Evaluator, Test};
-use vklab_runner::trial::Stand;
+use vklab_runner::trial::GradingContext;
 
 use self::attempt::Attempt;
-use crate::evidence::Evidence;
-use crate::key::{Key, KeyCase, Kind};
-use crate::losses::{self, Teller};
+use crate::deductions::{self, FeedbackBuilder};
+use crate::grader::Evidence;
+use crate::key::{AnswerKey, CaseKind, KeyCase};
 use crate::run::Run;
-use crate::verdict::{Judged, Loss, Scored, Standing, Status, Verdict, rounded};
+use crate::verdict::{
+    CriterionScore, CriterionStatus, Deduction, GradedRun, Status, Verdict, rounded,
+};
 
 /// A submission that is no attempt earns at most this share of the points.
 pub(crate) const MOST_WITHOUT_ATTEMPT: f64 = 0.1;
@@ -27,17 +29,17 @@ const MOST_WARNINGS: usize = 4;
 
 /// Who is asking.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Occasion {
+pub enum Mode {
     /// `measured` and `manual` criteria are left for later.
     Unattended,
     Grading,
 }
 
 struct Scorer<'a> {
-    teller: Teller<'a>,
+    feedback: FeedbackBuilder<'a>,
     evidence: &'a Evidence,
     evaluator: Evaluator,
-    occasion: Occasion,
+    mode: Mode,
     attempt: Attempt,
 }
 
@@ -45,32 +47,37 @@ struct Scorer<'a> {
 #[derive(Default)]
 struct Earned {
     points: f64,
-    losses: Vec<Loss>,
+    losses: Vec<Deduction>,
     note: Option<String>,
     hints: Vec<String>,
 }
 
-fn general(text: impl Into<String>) -> Loss {
-    Loss { case: None, is_hidden: false, text: text.into() }
+fn general(text: impl Into<String>) -> Deduction {
+    Deduction { case: None, is_hidden: false, text: text.into() }
 }
 
 fn percent(share: f64) -> String {
     format!("{}%", rounded(100.0 * share))
 }
 
-pub fn score(stand: &Stand, key: &Key, evidence: &Evidence, occasion: Occasion) -> Verdict {
-    let teller = Teller { stand, key, runs: &evidence.runs };
+pub fn score(
+    context: &GradingContext,
+    key: &AnswerKey,
+    evidence: &Evidence,
+    mode: Mode,
+) -> Verdict {
+    let feedback = FeedbackBuilder { context, key, runs: &evidence.runs };
     let evaluator = Evaluator::default();
-    let mut scorer = Scorer { teller, evidence, evaluator, occasion, attempt: Attempt::NotAsked };
+    let mut scorer = Scorer { feedback, evidence, evaluator, mode, attempt: Attempt::NotAsked };
     scorer.attempt = scorer.find_attempt();
 
     // Public cases come first, so a reason is hidden only where no public case gives one.
     let open = evidence.runs.iter().find(|run| run.is_open());
     let why_open = open.map(|run| {
         let why = run.case.reason.as_deref().unwrap_or("it gave no reason");
-        format!("the model cannot run the case {}: {why}", scorer.teller.label(run))
+        format!("the model cannot run the case {}: {why}", scorer.feedback.label(run))
     });
-    let judged = |run: &Run| Judged {
+    let judged = |run: &Run| GradedRun {
         name: scorer.case(run).name.clone(),
         wave_size: run.wave,
         case: run.case.clone(),
@@ -82,12 +89,12 @@ pub fn score(stand: &Stand, key: &Key, evidence: &Evidence, occasion: Occasion) 
         status: Status::Graded,
         reason: evidence.refusal.clone().or(evidence.breakdown.clone()).or(why_open),
         is_reason_hidden: evidence.is_refusal_hidden
-            || open.is_some_and(|run| scorer.case(run).kind != Kind::Public),
-        criteria: stand.grading.rubric.iter().map(|it| scorer.criterion(it)).collect(),
+            || open.is_some_and(|run| scorer.case(run).kind != CaseKind::Public),
+        criteria: context.grading.rubric.iter().map(|it| scorer.criterion(it)).collect(),
         cases: evidence.runs.iter().map(judged).collect(),
-        grid: scorer.grid().filter(|_| occasion == Occasion::Unattended),
-        hidden_cases: stand.grading.withheld
-            + stand.grading.cases.iter().filter(|case| is_left_out(&case.name)).count(),
+        grid: scorer.grid().filter(|_| mode == Mode::Unattended),
+        hidden_cases: context.grading.withheld
+            + context.grading.cases.iter().filter(|case| is_left_out(&case.name)).count(),
         files: Vec::new(),
         notes: scorer.warnings(),
         vulkan: evidence.cross_check.clone(),
@@ -102,7 +109,7 @@ pub fn score(stand: &Stand, key: &Key, evidence: &Evidence, occasion: Occasion) 
 
 impl<'a> Scorer<'a> {
     fn case(&self, run: &Run) -> &'a KeyCase {
-        &self.teller.key.cases[run.place]
+        &self.feedback.key.cases[run.place]
     }
 
     /// Gives the runs that the model took to a verdict.
@@ -122,15 +129,15 @@ impl<'a> Scorer<'a> {
         cases.into_values().collect()
     }
 
-    fn criterion(&self, criterion: &Criterion) -> Scored {
+    fn criterion(&self, criterion: &Criterion) -> CriterionScore {
         let Criterion { name, points, test, .. } = criterion;
-        let is_grading = self.occasion == Occasion::Grading;
-        let mut scored = Scored {
+        let is_grading = self.mode == Mode::Grading;
+        let mut scored = CriterionScore {
             name: name.clone(),
             score: None,
             so_far: None,
             max_score: *points,
-            status: Standing::NeedsReview,
+            status: CriterionStatus::NeedsReview,
             outside_promise: matches!(test, Test::Measured(_) | Test::Manual(_)),
             losses: Vec::new(),
             note: None,
@@ -139,20 +146,23 @@ impl<'a> Scorer<'a> {
         };
         match test {
             Test::Manual(question) => {
-                scored.status =
-                    if is_grading { Standing::NeedsReview } else { Standing::NotJudged };
+                scored.status = if is_grading {
+                    CriterionStatus::NeedsReview
+                } else {
+                    CriterionStatus::NotJudged
+                };
                 scored.losses.push(general(format!(
                     "a TA judges this from answers.md and result.json: {question}"
                 )));
             }
             Test::Measured(factor) if !is_grading => {
-                scored.status = Standing::NotJudged;
+                scored.status = CriterionStatus::NotJudged;
                 scored.losses.push(general(format!(
                     "grading times this on a GPU, and allows {factor} times the solution's time"
                 )));
             }
-            _ if !self.teller.key.cases.iter().any(|case| criterion.applies_to(&case.name)) => {
-                scored.status = Standing::NotJudged;
+            _ if !self.feedback.key.cases.iter().any(|case| criterion.applies_to(&case.name)) => {
+                scored.status = CriterionStatus::NotJudged;
                 scored.note = Some("only hidden cases judge this".into());
             }
             _ if self.evidence.refusal.is_some() => scored.set(0.0),
@@ -171,8 +181,8 @@ impl<'a> Scorer<'a> {
 
     /// A criterion stays open only if it has a case that the model cannot run, or if no criterion
     /// has that case, whose output would then go unseen.
-    fn enter(&self, scored: &mut Scored, criterion: &Criterion, earned: Earned) {
-        let rubric = &self.teller.stand.grading.rubric;
+    fn enter(&self, scored: &mut CriterionScore, criterion: &Criterion, earned: Earned) {
+        let rubric = &self.feedback.context.grading.rubric;
         let is_open = self.evidence.runs.iter().filter(|run| run.is_open()).any(|run| {
             let name = &self.case(run).name;
             let judges_it = |it: &Criterion| !it.conditions().is_empty() && it.applies_to(name);
@@ -192,7 +202,7 @@ impl<'a> Scorer<'a> {
         scored.hint = (!hints.is_empty()).then(|| Vec::from_iter(hints).join("\n"));
     }
 
-    fn measured(&self, scored: &mut Scored, criterion: &Criterion, factor: f64) {
+    fn measured(&self, scored: &mut CriterionScore, criterion: &Criterion, factor: f64) {
         let mut lose = |why: &str| {
             scored.set(0.0);
             scored.note = Some(why.into());
@@ -207,7 +217,7 @@ impl<'a> Scorer<'a> {
             Some(Err(why)) => scored.losses.push(general(format!("it could not be timed: {why}"))),
             Some(Ok(ratios)) => {
                 let slow = ratios.iter().filter(|it| criterion.applies_to(it.0) && *it.1 > factor);
-                scored.losses.extend(slow.map(|(name, ratio)| Loss {
+                scored.losses.extend(slow.map(|(name, ratio)| Deduction {
                     case: Some(format!("`{name}`")),
                     is_hidden: true,
                     text: format!(
@@ -226,7 +236,7 @@ impl<'a> Scorer<'a> {
     }
 
     fn public(&self) -> impl Iterator<Item = &'a Run> {
-        self.evidence.runs.iter().filter(|run| self.case(run).kind == Kind::Public)
+        self.evidence.runs.iter().filter(|run| self.case(run).kind == CaseKind::Public)
     }
 
     fn grid(&self) -> Option<String> {
@@ -236,18 +246,23 @@ impl<'a> Scorer<'a> {
         };
         let counted = self.public().filter(|run| self.is_counted(run));
         let run = counted.max_by_key(workgroups).filter(|run| !run.case.grids.is_empty())?;
-        Some(format!("The grid of {}: {}.", self.teller.label(run), vklab_report::grids(&run.case)))
+        Some(format!(
+            "The grid of {}: {}.",
+            self.feedback.label(run),
+            vklab_report::grids(&run.case)
+        ))
     }
 
     /// They cost nothing, but a student should know of them. Beside an error, one is often its symptom.
     fn warnings(&self) -> Vec<String> {
         let mut distinct = IndexMap::new();
-        let without_errors = self.public().filter(|run| losses::errors(&run.case).next().is_none());
+        let without_errors =
+            self.public().filter(|run| deductions::errors(&run.case).next().is_none());
         for finding in without_errors.flat_map(|run| &run.case.findings) {
             distinct.entry((finding.kind.name(), &finding.file, finding.line)).or_insert(finding);
         }
         let text =
-            |finding| format!("a warning, which costs no points: {}", losses::finding(finding));
+            |finding| format!("a warning, which costs no points: {}", deductions::finding(finding));
         distinct.into_values().take(MOST_WARNINGS).map(text).collect()
     }
 }

@@ -15,7 +15,7 @@ use vklab_files::{read_bytes, write_atomically};
 use vklab_lab::data::{Array, ArraySource};
 use vklab_lab::plan::scope::MetricValue;
 use vklab_results::{self as results, Metric};
-use vklab_worker::{Expected, PlanJob};
+use vklab_worker::{PlanJob, ReferenceOutputs};
 
 use self::expand::{Action, expand};
 use crate::session::{self, Outcome, Session, Span, Stop, Subject, Work};
@@ -121,7 +121,7 @@ fn expected_outputs(
             (_, Some(file), _) => ArraySource::File(job.folder.join(file))
                 .open(conditions.memory_limit)
                 .map(|array| array.bytes),
-            (.., Some(Expected::Read(folder))) if folder.join(&kept).is_file() => {
+            (.., Some(ReferenceOutputs::Read(folder))) if folder.join(&kept).is_file() => {
                 read_bytes(&folder.join(kept), conditions.memory_limit)
             }
             (.., keeping) => {
@@ -130,7 +130,7 @@ fn expected_outputs(
                 let mut bytes = vec![0; made[index].size as usize];
                 session.borrow_mut().read(reference.insert(made)[index].all(), &mut bytes)?;
                 match keeping {
-                    Some(Expected::Save(folder)) => {
+                    Some(ReferenceOutputs::Save(folder)) => {
                         write_atomically(&folder.join(kept), &bytes).map(|()| bytes)
                     }
                     _ => Ok(bytes),

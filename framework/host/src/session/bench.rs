@@ -7,12 +7,12 @@ use std::time::Instant;
 
 use vklab_device::{Device, Finding, FindingKind, Result};
 use vklab_lab::ShaderFile;
-use vklab_model::Effort;
+use vklab_model::ModelSettings;
 use vklab_shader::{Compiler, LoadError, Shader};
 use vklab_vulkan::Vulkan;
 use vklab_worker::{Radv, Stage, Target};
 
-pub(crate) struct Bench {
+pub(crate) struct WorkerState {
     pub devices: Vec<Box<dyn Device>>,
     /// What `devices` were opened for, and whether as peers.
     opened: (Vec<Target>, bool),
@@ -27,7 +27,7 @@ pub(crate) struct Bench {
     listener: Box<dyn FnMut(&Stage)>,
 }
 
-impl Bench {
+impl WorkerState {
     pub fn new(validate: bool, listener: Box<dyn FnMut(&Stage)>) -> Self {
         let cache = vklab_files::cache_dir("spirv")
             .inspect_err(|error| tracing::info!("shaders are not cached: {error}"));
@@ -59,7 +59,12 @@ impl Bench {
     }
 
     /// If this fails, the devices that were open stay so.
-    pub fn open(&mut self, targets: &[Target], peers: bool, effort: Effort) -> Result<()> {
+    pub fn open(
+        &mut self,
+        targets: &[Target],
+        peers: bool,
+        model_settings: ModelSettings,
+    ) -> Result<()> {
         let (wanted, mut indices, mut profiles) =
             ((targets.to_vec(), peers), Vec::new(), Vec::new());
         for target in targets {
@@ -69,7 +74,7 @@ impl Bench {
             }
         }
         if !profiles.is_empty() {
-            self.devices = vklab_model::open(&profiles, effort);
+            self.devices = vklab_model::open(&profiles, model_settings);
         } else if wanted != self.opened {
             (self.devices, self.last_busy) = (self.vulkan()?.open(&indices, peers)?, None);
         }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use vklab_device::{Counter, Counts, Finding, LANE_UTILIZATION, Observations};
-use vklab_results::{Line, Metric, Quote, Source};
+use vklab_results::{Line, Metric, Source, SourceLine};
 
 use super::fresh::Journal;
 use super::{Outcome, Session, Subject, Work};
@@ -67,7 +67,7 @@ impl Session<'_> {
                 findings.into_iter().map(|finding| self.with_source(finding)).collect();
             self.case.add_findings(findings);
             self.case.subgroup_use = self.case.subgroup_use.take().or(subgroup_use);
-            let order_use = order_use.map(|(file, line)| Quote {
+            let order_use = order_use.map(|(file, line)| SourceLine {
                 source: line.and_then(|line| self.source_line(&file, line)),
                 file,
                 line,

@@ -23,9 +23,9 @@ use std::time::Duration;
 
 use vklab_device::{Device, DeviceInfo, Estimate, FenceId};
 use vklab_results::{Case, Cause, Status};
-use vklab_worker::{Conditions, Stage};
+use vklab_worker::{CaseSettings, Stage};
 
-pub(crate) use self::bench::Bench;
+pub(crate) use self::bench::WorkerState;
 pub(crate) use self::buffers::{NewBuffer, Role, Span};
 pub(crate) use self::lists::Step;
 pub(crate) use self::measure::{Subject, Work, measure};
@@ -33,8 +33,8 @@ pub(crate) use self::stop::{Outcome, Stop};
 
 /// One case, from its first buffer to its result. Handles are places in its tables.
 pub(crate) struct Session<'a> {
-    bench: &'a mut Bench,
-    pub conditions: &'a Conditions,
+    bench: &'a mut WorkerState,
+    pub conditions: &'a CaseSettings,
     pub case: Case,
     /// The case's measurements may still take this long for their samples.
     sampling_left: Duration,
@@ -66,7 +66,7 @@ pub(crate) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(bench: &'a mut Bench, conditions: &'a Conditions) -> Self {
+    pub fn new(bench: &'a mut WorkerState, conditions: &'a CaseSettings) -> Self {
         Self {
             bench,
             conditions,
@@ -98,7 +98,7 @@ impl<'a> Session<'a> {
             ));
         }
         // The devices get no deadline. The parent ends a hang, since only it can tell one from a stop.
-        Ok(self.bench.open(&self.conditions.devices, peers, self.conditions.effort)?)
+        Ok(self.bench.open(&self.conditions.devices, peers, self.conditions.model_settings)?)
     }
 
     pub fn info(&self, device: usize) -> Outcome<&DeviceInfo> {

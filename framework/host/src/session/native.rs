@@ -1,6 +1,6 @@
 //! Lending Vulkan's handles to a plug-in.
 
-use vklab_device::Native;
+use vklab_device::VulkanHandles;
 
 use super::{Outcome, Role, Session, Span, Stop};
 
@@ -9,7 +9,7 @@ fn not_on_the_model() -> Stop {
 }
 
 impl Session<'_> {
-    pub fn native(&mut self, device: usize) -> Outcome<Native> {
+    pub fn native(&mut self, device: usize) -> Outcome<VulkanHandles> {
         self.info(device)?;
         self.has_lent = true;
         self.device(device).native().ok_or_else(not_on_the_model)

@@ -31,7 +31,7 @@ type FindingKey = (FindingKind, Severity, Option<String>, [Option<usize>; 2]);
 
 /// How much of its work a model does, and in which order.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Effort {
+pub struct ModelSettings {
     /// The budget of one workgroup.
     pub step_limit: u64,
     /// Only the start of each grid runs. That gives a time, but no outputs, counts or findings.
@@ -42,14 +42,14 @@ pub struct Effort {
     pub leniency: Option<Leniency>,
 }
 
-impl Default for Effort {
+impl Default for ModelSettings {
     fn default() -> Self {
         Self { step_limit: 50_000_000, samples: false, is_reversed: false, leniency: None }
     }
 }
 
 /// One device for each profile. They can share memory and copy into each other.
-pub fn open(profiles: &[&Profile], effort: Effort) -> Vec<Box<dyn Device>> {
+pub fn open(profiles: &[&Profile], effort: ModelSettings) -> Vec<Box<dyn Device>> {
     let (host, host_time) = (Rc::default(), <[Rc<_>; 3]>::default());
     let model = |(place, profile): (usize, &&Profile)| -> Box<dyn Device> {
         let (info, state) = (profile.info(place), State::new(profile, effort, &host_time));
@@ -81,7 +81,7 @@ struct Model {
     host: Rc<RefCell<Clock>>,
     /// The host's clocks of the three schedules.
     host_time: [Rc<Cell<Elapsed>>; 3],
-    effort: Effort,
+    effort: ModelSettings,
     queues: [QueueState; 2],
     state: State,
 }
@@ -136,7 +136,7 @@ struct State {
 impl State {
     fn new(
         profile: &Profile,
-        Effort { step_limit, samples, .. }: Effort,
+        ModelSettings { step_limit, samples, .. }: ModelSettings,
         host_time: &[Rc<Cell<Elapsed>>; 3],
     ) -> Self {
         let mut budget = Budget::new(step_limit);

@@ -12,7 +12,7 @@ use vklab_results::{Case, Metric, Params, Run, Source, Status};
 
 pub use self::verdict::Verdict;
 use crate::figure::metric_names;
-use crate::{Named, Standing};
+use crate::{Named, Provenance};
 
 #[derive(Serialize)]
 pub struct Rules {
@@ -136,8 +136,8 @@ fn compared<'a>(
             None => Verdict::Untimed,
             Some((first, second)) => {
                 let standings = [
-                    Standing::of(runs[0], a, first.source),
-                    Standing::of(runs[1], b, second.source),
+                    Provenance::of(runs[0], a, first.source),
+                    Provenance::of(runs[1], b, second.source),
                 ];
                 let verdict;
                 (verdict, noise) = verdict::judge([first, second], standings, rules);

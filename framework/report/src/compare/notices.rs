@@ -4,7 +4,7 @@ use vklab_results::{Run, Sampling};
 
 use super::{Compared, Side, Verdict};
 use crate::figure::param_names;
-use crate::standing::is_software;
+use crate::provenance::is_software;
 use crate::text::plural;
 
 pub(super) fn all([a, b]: [&Run; 2], cases: &[Compared]) -> Vec<String> {

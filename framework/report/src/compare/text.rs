@@ -5,7 +5,7 @@ use vklab_results::{Metric, Run, Source, Status};
 use super::{Changed, Compared, Comparison, Side, Verdict};
 use crate::figure::{self, UNKNOWN, devices_label, digits};
 use crate::text::plural;
-use crate::{Standing, Table, printable};
+use crate::{Provenance, Table, printable};
 
 /// Changed counters beyond these are left to the JSON.
 const MAX_CHANGES: usize = 60;
@@ -106,7 +106,7 @@ impl Comparison<'_> {
 
 fn signed(metric: &Metric) -> String {
     match metric.source {
-        Source::Estimated => Standing::Estimated.sign(&figure::metric(metric)),
+        Source::Estimated => Provenance::Estimated.sign(&figure::metric(metric)),
         _ => figure::metric(metric),
     }
 }

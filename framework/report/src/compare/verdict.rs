@@ -4,7 +4,7 @@ use serde::Serialize;
 use vklab_results::{Metric, Sampling, Source};
 
 use super::Rules;
-use crate::Standing;
+use crate::Provenance;
 
 /// How far two runs of the same work can differ for reasons that no sample of either shows, such
 /// as clocks and where memory landed.
@@ -59,7 +59,7 @@ impl Verdict {
 /// The verdict on two positive times, and the change that noise alone could have made.
 pub(super) fn judge(
     [a, b]: [&Metric; 2],
-    standings: [Standing; 2],
+    standings: [Provenance; 2],
     rules: &Rules,
 ) -> (Verdict, Option<f64>) {
     if a.source != b.source {
@@ -75,7 +75,7 @@ pub(super) fn judge(
         return (Verdict::Noisy, None);
     };
 
-    let in_software = standings.contains(&Standing::Software);
+    let in_software = standings.contains(&Provenance::Software);
     let drift = rules.drift.unwrap_or(if in_software { SOFTWARE_DRIFT } else { GPU_DRIFT });
     let noise = drift + a_spread + b_spread;
     // Other work only ever adds time, so a real change moves the fastest samples too.

@@ -5,7 +5,7 @@ use vklab_results::{Case, Run};
 
 use super::distinct;
 use crate::figure::{self, devices_label, varying};
-use crate::{Standing, columns, limits, page};
+use crate::{Provenance, columns, limits, page};
 
 /// A longer table starts folded.
 const SHORT: usize = 12;
@@ -61,9 +61,9 @@ pub(super) fn render(name: &str, run: &Run, is_only: bool) -> Markup {
 }
 
 fn standings(run: &Run, name: &str) -> String {
-    let standing =
-        |case: &Case| Some(Standing::of(run, case, case.metrics.get(name)?.source).title());
-    distinct(run.cases.iter().filter_map(standing)).join(", ")
+    let provenance =
+        |case: &Case| Some(Provenance::of(run, case, case.metrics.get(name)?.source).title());
+    distinct(run.cases.iter().filter_map(provenance)).join(", ")
 }
 
 fn cell(run: &Run, case: &Case, name: &str) -> Markup {
@@ -71,7 +71,7 @@ fn cell(run: &Run, case: &Case, name: &str) -> Markup {
     let is_noisy = metric.sampling.is_some_and(|sampling| sampling.noisy);
     let text = format!("{}{}", if is_noisy { "~" } else { "" }, figure::metric(metric));
     html! {
-        (page::figure(&text, Standing::of(run, case, metric.source)))
+        (page::figure(&text, Provenance::of(run, case, metric.source)))
         @if let Some(sampling) = metric.sampling.filter(|_| name == "time") {
             small title=(crate::text::plural(sampling.samples, "sample")) {
                 "spread " (figure::or_unknown(sampling.spread.map(figure::percent)))
@@ -83,7 +83,7 @@ fn cell(run: &Run, case: &Case, name: &str) -> Markup {
 fn bar(run: &Run, case: &Case, name: &str, full: f64) -> Markup {
     html! {
         @if let Some(metric) = case.metrics.get(name).filter(|metric| metric.value > 0.0) {
-            span class={ "bar " (Standing::of(run, case, metric.source).name()) } {
+            span class={ "bar " (Provenance::of(run, case, metric.source).name()) } {
                 i style={ "width:" (figure::percent(metric.value / full)) } {}
             }
         }

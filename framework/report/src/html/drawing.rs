@@ -8,7 +8,7 @@ use super::{distinct, roofs};
 use crate::columns::predicted;
 use crate::plot::{Axis, Chart, Form, Look, Point, Series};
 use crate::text::plural;
-use crate::{Standing, figure};
+use crate::{Provenance, figure};
 
 /// As long as the range of the middle half of the samples. A rate has the spread of its time.
 pub(super) fn whisker(case: &Case, name: &str) -> Option<(f64, f64)> {
@@ -107,11 +107,11 @@ impl Drawing<'_> {
                 [(self.plot.y.clone(), false), (predicted(&self.plot.y), true)]
             {
                 let points = self.points(curve, &metric, categories);
-                for standing in distinct(points.iter().map(|point| point.standing)) {
+                for provenance in distinct(points.iter().map(|point| point.provenance)) {
                     let shape = if is_crossed { (!line).then_some(0) } else { Some(shape) };
-                    let what = if is_prediction { "predicted" } else { standing.title() };
+                    let what = if is_prediction { "predicted" } else { provenance.title() };
                     key.push((
-                        Look { colour: Some(colour), shape, standing, line },
+                        Look { colour: Some(colour), shape, provenance, line },
                         joined(&[&name, what], ", "),
                     ));
                 }
@@ -122,9 +122,9 @@ impl Drawing<'_> {
             }
         }
         // A filled sample would promise a measurement where there may be none.
-        let any_filled = key.iter().any(|(look, _)| look.standing == Standing::Measured);
-        let standing = if any_filled { Standing::Measured } else { Standing::Estimated };
-        let sample = |shape| Look { colour: None, shape: Some(shape), standing, line: false };
+        let any_filled = key.iter().any(|(look, _)| look.provenance == Provenance::Measured);
+        let provenance = if any_filled { Provenance::Measured } else { Provenance::Estimated };
+        let sample = |shape| Look { colour: None, shape: Some(shape), provenance, line: false };
         key.extend(shapes.into_iter().map(|shape| (sample(shape), self.labels[shape].clone())));
         (series, distinct(key))
     }
@@ -152,20 +152,20 @@ impl Drawing<'_> {
             let (value, metric): (_, &Metric) =
                 (&case.params[&self.plot.x], case.metrics.get(name)?);
             let category = categories.iter().position(|known| *known == value.to_string());
-            let standing = Standing::of(subject.run, case, metric.source);
+            let provenance = Provenance::of(subject.run, case, metric.source);
             Some(Point {
                 x: category.map(|place| place as f64).or(value.as_f64())?,
                 y: metric.value,
-                standing,
+                provenance,
                 spread: whisker(case, name),
                 tip: format!(
                     "{}\n{}\n{name}: {} ({})",
                     subject.name,
                     figure::case_label(subject.run, &case.params),
                     figure::metric(metric),
-                    standing.title()
+                    provenance.title()
                 ),
-                tag: (!categories.is_empty()).then(|| standing.sign(&figure::bare(metric))),
+                tag: (!categories.is_empty()).then(|| provenance.sign(&figure::bare(metric))),
             })
         };
         let shown = curve.cases.iter().filter(|case| is_shown(case, &self.plot.y));

@@ -5,7 +5,7 @@ use vklab_results::{Case, NOT_MODELLED, Run};
 
 use super::{cases, distinct, grouped, heat, limits, pictures, plots, roofline, shader, subject};
 use crate::plot::Chart;
-use crate::standing::is_software;
+use crate::provenance::is_software;
 use crate::{Named, problems};
 
 /// One mistake often shows in every case, and would push the plots off the screen.

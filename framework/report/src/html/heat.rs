@@ -8,7 +8,7 @@ use super::grouped;
 use crate::figure::{self, device_label, varying};
 use crate::plot::{Axis, span};
 use crate::text::plural;
-use crate::{Standing, page};
+use crate::{Provenance, page};
 
 const MAX_MAPS: usize = 64;
 /// Shades, in percent of the full colour. None lies where neither dark nor light text is legible.
@@ -21,7 +21,7 @@ pub(super) fn render(name: &str, run: &Run) -> Markup {
     let shown = || pairs().filter(|case| is_shown(case, metric));
     let Some(sample) = shown().next() else { return html! {} };
     let unit = sample.metrics[metric].unit.as_str();
-    let standing = Standing::of(run, sample, sample.metrics[metric].source);
+    let provenance = Provenance::of(run, sample, sample.metrics[metric].source);
     let values = Vec::from_iter(shown().map(|case| case.metrics[metric].value));
     let mut scale = Axis::figure(metric, unit, &values, None);
     // From zero, so that a percent of noise between equal links does not look like a difference.
@@ -40,13 +40,13 @@ pub(super) fn render(name: &str, run: &Run) -> Markup {
         div.card {
             h3 { (scale.title) " between devices" }
             p.quiet {
-                (name) ", " (standing.title()) " · from the row's device to the column's"
+                (name) ", " (provenance.title()) " · from the row's device to the column's"
                 @if !params.is_empty() { " · a map for each " (Vec::from_iter(params.iter().map(|name| name.as_str())).join(", ")) }
             }
             div.ramp {
-                (page::figure(&figure::quantity(scale.range.0, unit), standing))
+                (page::figure(&figure::quantity(scale.range.0, unit), provenance))
                 @for shade in SHADES { span.shade style={ "--heat:" (shade) "%" } {} }
-                (page::figure(&figure::quantity(high, unit), standing))
+                (page::figure(&figure::quantity(high, unit), provenance))
                 @if scale.scale == Scale::Log { span.quiet { "log scale" } }
             }
             div.matrices style={ "--width:" (width) "px" } {
@@ -96,7 +96,7 @@ fn cell(run: &Run, case: &Case, name: &str, scale: &Axis) -> Markup {
     let shade = SHADES[step.min(SHADES.len() - 1)];
     html! {
         td.shade.deep[shade > 60] style={ "--heat:" (shade) "%" } {
-            (page::figure(&figure::bare(metric), Standing::of(run, case, metric.source)))
+            (page::figure(&figure::bare(metric), Provenance::of(run, case, metric.source)))
         }
     }
 }

@@ -6,7 +6,7 @@ use vklab_results::{Case, Run};
 
 use crate::figure::{self, quantity};
 use crate::limits::{self, Limit};
-use crate::{Standing, page, problems};
+use crate::{Provenance, page, problems};
 
 /// A smaller part would be thinner than its outline.
 const LEAST_SHARE: f64 = 0.005;
@@ -38,7 +38,7 @@ fn entry(run: &Run, &Limit { bound, case, count }: &Limit) -> Markup {
                     @if run.cases.len() > 1 { b { (problems::cases(run, &[case])) } } @else { b { (title) } }
                     @if count > 1 { " " span.quiet { "the slowest of " (count) " that wait most for " (title) } }
                 }
-                @if total > 0.0 { (page::figure(&quantity(total, "s"), Standing::Estimated)) }
+                @if total > 0.0 { (page::figure(&quantity(total, "s"), Provenance::Estimated)) }
             }
             (parts(case))
             p.quiet { (Vec::from_iter(shares).join(" · ")) }

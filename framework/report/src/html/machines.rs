@@ -6,7 +6,7 @@ use vklab_results::{DeviceRecord, Machine};
 
 use super::grouped;
 use crate::figure::digits;
-use crate::{Named, Standing, page};
+use crate::{Named, Provenance, page};
 
 pub(super) fn render(results: &[Named]) -> Markup {
     let all = results
@@ -39,11 +39,11 @@ fn row(machine: &Machine, device: &DeviceRecord) -> Markup {
         DeviceKind::Other => "virtual or other",
     };
     let spec = |value: Option<f64>| {
-        value.map_or_else(page::unknown, |value| page::figure(&digits(value), Standing::Spec))
+        value.map_or_else(page::unknown, |value| page::figure(&digits(value), Provenance::Spec))
     };
     // A model's sizes are its profile's, and a device's are its own answer.
     let size = |text: Option<String>| match text {
-        Some(text) if info.is_model => page::figure(&text, Standing::Spec),
+        Some(text) if info.is_model => page::figure(&text, Provenance::Spec),
         Some(text) => html! { span.figure { (text) } },
         None => page::unknown(),
     };

@@ -5,7 +5,7 @@ use vklab_results::{Case, KernelWork, Scale, Source, Status};
 use super::roofs::{self, BYTE_RATE, FLOP_RATE, peaks};
 use super::subject::Subject;
 use super::{distinct, grouped};
-use crate::Standing;
+use crate::Provenance;
 use crate::figure::{self, digits};
 use crate::plot::{Axis, Chart, Form, Look, Point, Roof, Series};
 use crate::text::plural;
@@ -107,25 +107,25 @@ fn sloped_roofs(subject: &Subject, x: &Axis, y: &Axis) -> Vec<Roof> {
 
 fn chart(subject: &Subject, own_place: usize, has_flops: bool, x: Axis, y: Axis) -> Chart {
     let (run, cases) = (subject.run, placed(subject, has_flops));
-    let standing = |case: &Case| {
-        Standing::of(
+    let provenance = |case: &Case| {
+        Provenance::of(
             run,
             case,
             case.metrics.get("time").map_or(Source::Estimated, |time| time.source),
         )
     };
     let point = |placed: &Placed| {
-        let ((x, y), standing) = (placed.spot(), standing(placed.case));
+        let ((x, y), provenance) = (placed.spot(), provenance(placed.case));
         let rate = match has_flops {
             true => format!("{} {FLOP_RATE} at {} FLOP/byte", digits(y), digits(x)),
             false => format!("{} {BYTE_RATE}", digits(y)),
         };
         let case = figure::case_label(run, &placed.case.params);
-        let tip = format!("case {} {case}\n{rate} ({})", placed.number, standing.title());
+        let tip = format!("case {} {case}\n{rate} ({})", placed.number, provenance.title());
         Point {
             x,
             y,
-            standing,
+            provenance,
             spread: None,
             tip,
             tag: has_flops.then(|| placed.number.to_string()),
@@ -149,10 +149,11 @@ fn chart(subject: &Subject, own_place: usize, has_flops: bool, x: Axis, y: Axis)
             .filter(|_| by.is_some())
             .unwrap_or(own_place);
         let points = Vec::from_iter(own.into_iter().map(point));
-        key.extend(distinct(points.iter().map(|point| point.standing)).into_iter().map(
-            |standing| {
-                let look = Look { colour: Some(place), shape: Some(place), standing, line: false };
-                (look, format!("{}{}", label.as_deref().unwrap_or_default(), standing.title()))
+        key.extend(distinct(points.iter().map(|point| point.provenance)).into_iter().map(
+            |provenance| {
+                let look =
+                    Look { colour: Some(place), shape: Some(place), provenance, line: false };
+                (look, format!("{}{}", label.as_deref().unwrap_or_default(), provenance.title()))
             },
         ));
         series.push(Series { colour: place, shape: place, form: Form::Points, points });

@@ -6,7 +6,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::figure::UNKNOWN;
 use crate::plot::{self, Look};
-use crate::{Standing, printable};
+use crate::{Provenance, printable};
 
 const STYLE: &str = include_str!("page.css");
 /// A second guard, behind the escaping.
@@ -55,8 +55,8 @@ pub(crate) fn inert(markup: Markup) -> String {
     printable(&markup.into_string()).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}") + "\n"
 }
 
-pub fn figure(text: &str, standing: Standing) -> Markup {
-    html! { span class={ "figure " (standing.name()) } title=(standing.title()) { (standing.sign(text)) } }
+pub fn figure(text: &str, provenance: Provenance) -> Markup {
+    html! { span class={ "figure " (provenance.name()) } title=(provenance.title()) { (provenance.sign(text)) } }
 }
 
 pub fn unknown() -> Markup {
@@ -71,18 +71,18 @@ pub fn scrolling(label: &str, table: Markup) -> Markup {
 /// How each standing looks in plots and in tables.
 pub fn key() -> Markup {
     let entries = [
-        (Standing::Measured, "measured or counted"),
-        (Standing::Estimated, "estimated"),
-        (Standing::Spec, "from a data sheet"),
-        (Standing::Software, "timed on a CPU, not a GPU"),
+        (Provenance::Measured, "measured or counted"),
+        (Provenance::Estimated, "estimated"),
+        (Provenance::Spec, "from a data sheet"),
+        (Provenance::Software, "timed on a CPU, not a GPU"),
     ];
     html! {
         ul.key.standings aria-label="How figures are marked" {
-            @for (standing, meaning) in entries {
-                @let shape = (standing != Standing::Spec).then_some(0);
+            @for (provenance, meaning) in entries {
+                @let shape = (provenance != Provenance::Spec).then_some(0);
                 li {
-                    (Look { colour: None, shape, standing, line: true }.swatch())
-                    (figure("12", standing))
+                    (Look { colour: None, shape, provenance, line: true }.swatch())
+                    (figure("12", provenance))
                     span.quiet { (meaning) }
                 }
             }

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::labels::Room;
 use super::{Axis, Chart, Form, Look, Point, Series};
-use crate::Standing;
+use crate::Provenance;
 
 /// The smallest area on a phone and on a laptop, in pixels. `plot.css` has the same proportions.
 pub(super) const NARROW: (f64, f64) = (252.0, 210.0);
@@ -114,11 +114,11 @@ fn fitting(axis: &Axis, pixels: f64) -> Vec<usize> {
     kept
 }
 
-fn look(series: &Series, standing: Standing) -> Look {
+fn look(series: &Series, provenance: Provenance) -> Look {
     Look {
         colour: Some(series.colour),
         shape: Some(series.shape),
-        standing,
+        provenance,
         line: series.form == Form::Line,
     }
 }
@@ -128,14 +128,14 @@ fn trace(chart: &Chart, series: &Series) -> Markup {
     html! {
         @for pair in series.points.windows(2).filter(|_| series.form == Form::Line) {
             // A stretch is no more certain than either of its ends.
-            @let class = look(series, pair[0].standing.max(pair[1].standing)).class();
+            @let class = look(series, pair[0].provenance.max(pair[1].provenance)).class();
             (line(&format!("trace {class}"), spot(&pair[0]), spot(&pair[1])))
         }
     }
 }
 
 fn mark(chart: &Chart, series: &Series, point: &Point) -> Markup {
-    let look = look(series, point.standing);
+    let look = look(series, point.provenance);
     html! {
         g class={ "point " (look.class()) } {
             title { (point.tip) }

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::draw::{LONGEST_LABEL, NARROW, WIDE, at, line, place, shortened, width};
 use super::{Chart, Form, Look, Point, Roof};
-use crate::Standing;
+use crate::Provenance;
 
 type Spot = (f64, f64);
 
@@ -92,7 +92,7 @@ impl<'a> Room<'a> {
             text.label y=(lift) text-anchor=(anchor) transform=(format!("rotate({:.1})", angle(WIDE).to_degrees()))
                 style=(format!("--narrow:{:.1}deg", angle(NARROW).to_degrees())) { (label) }
         };
-        let look = Look { colour: *colour, shape: None, standing: Standing::Spec, line: true };
+        let look = Look { colour: *colour, shape: None, provenance: Provenance::Spec, line: true };
         let spot = (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1));
         html! { g class={ "roof " (look.class()) } { (line("trace", from, to)) (at(spot, text)) } }
     }

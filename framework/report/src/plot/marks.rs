@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::Standing;
+use crate::Provenance;
 
 const COLOURS: usize = 8;
 /// A circle, a square, a triangle, a diamond, a triangle on its tip, and a star; of like weight.
@@ -21,14 +21,14 @@ pub struct Look {
     pub colour: Option<usize>,
     /// `None` has no marker.
     pub shape: Option<usize>,
-    pub standing: Standing,
+    pub provenance: Provenance,
     pub line: bool,
 }
 
 impl Look {
     pub(super) fn class(self) -> String {
         let colour = self.colour.map_or("ink".into(), |colour| format!("c{}", colour % COLOURS));
-        format!("{colour} {}", self.standing.name())
+        format!("{colour} {}", self.provenance.name())
     }
 
     /// Around the origin.
@@ -36,7 +36,7 @@ impl Look {
         html! {
             @if let Some(shape) = self.shape {
                 path.marker d=(SHAPES[shape % SHAPES.len()]) {}
-                @if self.standing == Standing::Software { path.strike d="M-6 6 6-6" {} }
+                @if self.provenance == Provenance::Software { path.strike d="M-6 6 6-6" {} }
             }
         }
     }

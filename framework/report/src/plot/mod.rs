@@ -13,7 +13,7 @@ use maud::{Markup, html};
 
 pub use self::axis::{Axis, span};
 pub use self::marks::Look;
-use crate::Standing;
+use crate::Provenance;
 
 /// Colours and marks, for a page or an SVG file.
 pub const STYLE: &str = include_str!("plot.css");
@@ -50,7 +50,7 @@ pub enum Form {
 pub struct Point {
     pub x: f64,
     pub y: f64,
-    pub standing: Standing,
+    pub provenance: Provenance,
     /// The ends of a whisker.
     pub spread: Option<(f64, f64)>,
     /// Shown under the pointer.

@@ -41,16 +41,17 @@ impl Choice {
         if models.is_empty() || !asked.is_empty() {
             let found = worker
                 .devices()
-                .and_then(|listed| Ok((select::wishes(&listed, &asked, per_case)?, listed)));
+                .and_then(|listed| Ok((select::candidates(&listed, &asked, per_case)?, listed)));
             match found {
                 Err(Error::NoDevice(why)) if asked.is_empty() => {
                     choice.notices.push(format!("this runs on model:mi50, because {why}"));
                     models.push(select::default_model()?);
                 }
                 found => {
-                    let (wishes, listed) = found?;
-                    first_card =
-                        Some(choice.take_vulkan(worker, &listed, &wishes, per_case, once)?.clone());
+                    let (candidates, listed) = found?;
+                    first_card = Some(
+                        choice.take_vulkan(worker, &listed, &candidates, per_case, once)?.clone(),
+                    );
                 }
             }
         }
@@ -64,13 +65,13 @@ impl Choice {
         &mut self,
         worker: &Worker,
         listed: &'d [DeviceInfo],
-        wishes: &[Vec<usize>],
+        candidates: &[Vec<usize>],
         per_case: usize,
         once: bool,
     ) -> Result<&'d DeviceInfo> {
-        let mut chosen = select::first_distinct(wishes);
+        let mut chosen = select::first_distinct(candidates);
         if !once {
-            (chosen, self.locks) = lock::acquire(listed, wishes, worker.observer)?;
+            (chosen, self.locks) = lock::acquire(listed, candidates, worker.progress)?;
             self.notices.append(&mut self.locks.notices);
         }
         if per_case == 2 && chosen.len() == 1 {

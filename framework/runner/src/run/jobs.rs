@@ -6,7 +6,7 @@ use vklab_lab::plan::section::Origins;
 use vklab_lab::plan::syntax::Origin;
 use vklab_lab::{Error, Lab, Result, Submission};
 use vklab_results::Params;
-use vklab_worker::{Expected, Job, LabJob, PlanJob};
+use vklab_worker::{Job, LabJob, PlanJob, ReferenceOutputs};
 
 /// In a hand-out, the folder of the reference's outputs for the public cases.
 pub const EXPECTED: &str = "expected";
@@ -15,12 +15,13 @@ pub(crate) struct Jobs<'l> {
     pub lab: &'l Lab,
     pub library: Option<PathBuf>,
     pub submission: Submission,
-    pub expected: Option<Expected>,
+    pub expected: Option<ReferenceOutputs>,
 }
 
 impl<'l> Jobs<'l> {
     pub fn new(lab: &'l Lab, folder: Option<&Path>, is_trusted: bool) -> Result<Self> {
-        let expected = lab.manifest.handout.then(|| Expected::Read(lab.folder.join(EXPECTED)));
+        let expected =
+            lab.manifest.handout.then(|| ReferenceOutputs::Read(lab.folder.join(EXPECTED)));
         Ok(Self {
             lab,
             library: None,

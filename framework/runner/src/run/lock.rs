@@ -12,7 +12,7 @@ use vklab_device::DeviceInfo;
 use vklab_lab::{Error, Result};
 use vklab_system::interrupt::is_interrupted;
 use vklab_system::lock::{SHARED_FOLDER, try_lock};
-use vklab_worker::Observer;
+use vklab_worker::Progress;
 
 use super::select;
 
@@ -40,18 +40,18 @@ fn path(devices: &[DeviceInfo], index: usize) -> PathBuf {
 /// Gives a device for each wish, and holds them all.
 pub(super) fn acquire(
     devices: &[DeviceInfo],
-    wishes: &[Vec<usize>],
-    observer: &dyn Observer,
+    candidates: &[Vec<usize>],
+    progress: &dyn Progress,
 ) -> Result<(Vec<usize>, Locks)> {
     let mut locks = Locks::default();
-    if let [wish] = wishes {
-        return Ok((vec![locks.any(devices, wish, observer)?], locks));
+    if let [wish] = candidates {
+        return Ok((vec![locks.any(devices, wish, progress)?], locks));
     }
-    let chosen = select::first_distinct(wishes);
+    let chosen = select::first_distinct(candidates);
     let in_order: BTreeMap<_, _> =
         chosen.iter().map(|&index| (path(devices, index), index)).collect();
     for index in in_order.into_values() {
-        locks.any(devices, &[index], observer)?;
+        locks.any(devices, &[index], progress)?;
     }
     Ok((chosen, locks))
 }
@@ -62,7 +62,7 @@ impl Locks {
         &mut self,
         devices: &[DeviceInfo],
         candidates: &[usize],
-        observer: &dyn Observer,
+        progress: &dyn Progress,
     ) -> Result<usize> {
         let mut waiting: Option<Instant> = None;
         let index = loop {
@@ -76,7 +76,7 @@ impl Locks {
                     .iter()
                     .map(|index| format!("{index} ({})", devices[*index].name))
                     .collect();
-                observer.status(&format!(
+                progress.status(&format!(
                     "waiting for device {}: another vklab run is timing there",
                     names.join(" or ")
                 ));

@@ -1,12 +1,12 @@
 //! Running a lab or a kernel: choose devices, lock them, and feed the cases to a worker.
 
 mod choice;
-pub(crate) mod driver;
+mod cross_check;
+pub(crate) mod executor;
 mod jobs;
 mod lock;
 pub mod order;
 mod prediction;
-mod second_opinion;
 pub(crate) mod select;
 
 use std::path::PathBuf;
@@ -15,9 +15,9 @@ use std::time::Duration;
 use vklab_device::{DeviceInfo, DeviceKind};
 use vklab_lab::{Error, FULL, Lab, MODEL, QUICK, Result};
 use vklab_results::{Cache, Run};
-use vklab_worker::{Job, KernelJob, Observer, Settings, Target, Worker};
+use vklab_worker::{Job, KernelJob, Progress, Target, Worker, WorkerSettings};
 
-use self::driver::Driver;
+use self::executor::Executor;
 pub use self::jobs::EXPECTED;
 pub(crate) use self::jobs::Jobs;
 pub(crate) use self::lock::folder as lock_folder;
@@ -25,7 +25,7 @@ pub(crate) use self::lock::folder as lock_folder;
 /// What `run` and `kernel` have in common. `None` is the manifest's value, or the default.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    pub settings: Settings,
+    pub settings: WorkerSettings,
     /// Each an index, a part of a name, a UUID, or `model:GPU`.
     pub devices: Vec<String>,
     pub seed: u64,
@@ -58,8 +58,8 @@ pub struct Selection {
 }
 
 /// Every Vulkan device, as it is once it is open.
-pub fn devices(settings: Settings, observer: &dyn Observer) -> Result<Vec<DeviceInfo>> {
-    let mut worker = Worker::new(settings, observer);
+pub fn devices(settings: WorkerSettings, progress: &dyn Progress) -> Result<Vec<DeviceInfo>> {
+    let mut worker = Worker::new(settings, progress);
     let listed = worker.devices()?;
     let open = |device: DeviceInfo| match worker.open(Target::Vulkan(device.index)) {
         Ok(opened) => Ok(opened.info),
@@ -77,7 +77,7 @@ pub fn lab(
     lab: &Lab,
     selection: &Selection,
     options: &Options,
-    observer: &dyn Observer,
+    progress: &dyn Progress,
 ) -> Result<Run> {
     let mut jobs = Jobs::new(lab, selection.submission.as_deref(), true)?;
     let mut tuned = jobs.submission.tuned.clone();
@@ -86,7 +86,7 @@ pub fn lab(
     // Bad arguments are refused before a build or a wait, and whether or not there is a driver.
     let expand = |usual| lab.expand(sweep(usual), &tuned);
     expand(QUICK).or_else(|_| expand(FULL)).or_else(|_| expand(MODEL))?;
-    jobs.library = crate::library(lab, &mut |text| observer.status(text))?;
+    jobs.library = crate::library(lab, &mut |text| progress.status(text))?;
 
     let (manifest, timing) = (&lab.manifest, &lab.manifest.timing);
     let options = Options {
@@ -95,12 +95,12 @@ pub fn lab(
         timeout: options.timeout.or(timing.timeout),
         ..options.clone()
     };
-    let mut worker = Worker::new(options.settings, observer);
+    let mut worker = Worker::new(options.settings, progress);
     jobs.library.iter().try_for_each(|library| worker.load(library))?;
-    let mut driver = Driver::new(worker, &options, manifest.devices, false)?;
+    let mut executor = Executor::new(worker, &options, manifest.devices, false)?;
 
     let all = |holds: fn(&DeviceInfo) -> bool| {
-        driver.run.devices.iter().all(|device| holds(&device.info))
+        executor.run.devices.iter().all(|device| holds(&device.info))
     };
     let sweep = sweep(match () {
         () if all(|device| device.is_model) => MODEL,
@@ -108,7 +108,7 @@ pub fn lab(
         () => QUICK,
     });
     let expansion = lab.expand(sweep, &tuned)?;
-    let run = &mut driver.run;
+    let run = &mut executor.run;
     (run.experiment, run.title) = (manifest.name.clone(), manifest.title.clone());
     (run.sweep, run.view) = (sweep.map(String::from), lab.view());
     // A sweep's author counts on constraints to trim it, but a user must hear what was left out.
@@ -119,7 +119,7 @@ pub fn lab(
     if manifest.handout && selection.submission.is_none() && !lab.student_files().is_empty() {
         run.notices.push("a hand-out has the starter in place of the solution; --submission DIR runs your own work".into());
     }
-    let mut run = driver.run(&expansion.cases, |params| jobs.of(params))?;
+    let mut run = executor.run(&expansion.cases, |params| jobs.of(params))?;
     lab.note_unmodelled_effects(&mut run);
     run.notices.extend(lab.misspelt_metrics(&run.cases));
     Ok(run)
@@ -130,10 +130,11 @@ pub fn kernel(
     job: &KernelJob,
     once: bool,
     options: &Options,
-    observer: &dyn Observer,
+    progress: &dyn Progress,
 ) -> Result<Run> {
     crate::kernel::check(job, options.devices.len())?;
-    let mut driver = Driver::new(Worker::new(options.settings, observer), options, 1, once)?;
-    (driver.run.experiment, driver.run.title) = ("kernel".into(), job.file.display().to_string());
-    driver.run(&[job.params()], |_| Ok(Job::Kernel(job.clone())))
+    let mut executor = Executor::new(Worker::new(options.settings, progress), options, 1, once)?;
+    (executor.run.experiment, executor.run.title) =
+        ("kernel".into(), job.file.display().to_string());
+    executor.run(&[job.params()], |_| Ok(Job::Kernel(job.clone())))
 }

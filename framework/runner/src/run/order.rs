@@ -1,7 +1,7 @@
 //! Telling a kernel that it is right in only one of the orders that Vulkan allows.
 
 use vklab_device::{Finding, FindingKind};
-use vklab_results::{Case, Quote};
+use vklab_results::{Case, SourceLine};
 
 /// Gives the finding for a case that fails in one order and not in the other.
 pub fn finding(failing: &Case, is_reversed: bool) -> Finding {
@@ -30,7 +30,9 @@ pub fn finding(failing: &Case, is_reversed: bool) -> Finding {
     let finding = Finding::error(FindingKind::Order, message);
     // A race has a finding of its own, on its own lines.
     match failing.order_use.clone().filter(|_| !has(FindingKind::Race)) {
-        Some(Quote { file, line, source }) => Finding { file: Some(file), line, source, ..finding },
+        Some(SourceLine { file, line, source }) => {
+            Finding { file: Some(file), line, source, ..finding }
+        }
         None => finding,
     }
 }

@@ -12,14 +12,14 @@ use super::select;
 const MAX_BYTES: u64 = 3 << 29;
 
 /// What `--predict` asks for.
-pub(super) enum Wish {
+pub(super) enum PredictionMode {
     None,
     /// The profile that describes the card, if there is one.
     Own,
     Gpu(Box<Profile>),
 }
 
-impl Wish {
+impl PredictionMode {
     pub fn read(text: Option<&str>, once: bool) -> Result<Self> {
         Ok(match text {
             Some("none") => Self::None,
@@ -50,7 +50,7 @@ pub(super) fn add(worker: &mut Worker, mut request: CaseRequest, case: &mut Case
         ));
         return Ok(());
     }
-    (request.conditions.effort.samples, request.conditions.cross_check) = (true, false);
+    (request.conditions.model_settings.samples, request.conditions.cross_check) = (true, false);
     request.job = request.job.without_saves();
     let model = worker.run(request)?;
     if model.reason.is_some() || !model.metrics.contains_key("time") {

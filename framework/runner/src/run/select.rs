@@ -28,17 +28,17 @@ pub(crate) fn profile_of(device: &DeviceInfo) -> Option<Profile> {
 }
 
 /// For each device of the run, the indices that would do equally well.
-pub(crate) fn wishes(
+pub(crate) fn candidates(
     devices: &[DeviceInfo],
     asked: &[String],
     per_case: usize,
 ) -> Result<Vec<Vec<usize>>> {
-    let wishes = match asked {
+    let candidates = match asked {
         [] => vec![best(devices, per_case)?],
         _ => asked.iter().map(|text| matching(devices, text.trim())).collect::<Result<_>>()?,
     };
     // A lab for pairs takes every card that one wish stands for.
-    Ok(match &wishes[..] {
+    Ok(match &candidates[..] {
         [only] if per_case == 2 => {
             let first_of_card = |&index: &usize| {
                 only.iter().find(|&&other| devices[other].is_same_card(&devices[index]))
@@ -46,14 +46,14 @@ pub(crate) fn wishes(
             };
             only.iter().copied().filter(first_of_card).map(|index| vec![index]).collect()
         }
-        _ => wishes,
+        _ => candidates,
     })
 }
 
 /// One index for each wish, a different one where it can be.
-pub(super) fn first_distinct(wishes: &[Vec<usize>]) -> Vec<usize> {
+pub(super) fn first_distinct(candidates: &[Vec<usize>]) -> Vec<usize> {
     let mut chosen = Vec::new();
-    for wish in wishes {
+    for wish in candidates {
         chosen.push(*wish.iter().find(|index| !chosen.contains(*index)).unwrap_or(&wish[0]));
     }
     chosen

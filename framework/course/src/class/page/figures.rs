@@ -16,7 +16,7 @@ pub(super) fn distribution(scores: &[f64], max_score: f64) -> Chart {
     let point = |(&count, bin): (&u32, u32)| Point {
         x: (f64::from(bin) + 0.5) * width,
         y: count.into(),
-        standing: vklab_report::Standing::Measured,
+        provenance: vklab_report::Provenance::Measured,
         spread: None,
         tip: format!(
             "{count} from {:.1} to {:.1}",

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use vklab_grading::verdict::Disagreement;
-use vklab_grading::{Scored, Standing, student};
+use vklab_grading::{CriterionScore, CriterionStatus, student};
 use vklab_lab::Lab;
 use vklab_report::page;
 
@@ -31,10 +31,11 @@ pub(super) fn questions_of(lab: &Lab, grade: &Grade) -> Vec<String> {
         return verdict.open_questions.clone();
     }
     let manual = student::questions(lab);
-    let is_open = |it: &&Scored| {
-        it.status == Standing::NeedsReview && manual.iter().all(|(name, _)| **name != it.name)
+    let is_open = |it: &&CriterionScore| {
+        it.status == CriterionStatus::NeedsReview
+            && manual.iter().all(|(name, _)| **name != it.name)
     };
-    let why = |it: &Scored| {
+    let why = |it: &CriterionScore| {
         let loss = it.losses.first().map(|loss| format!("{}: {}", it.name, loss.text));
         verdict.reason.clone().or(loss)
     };
@@ -49,8 +50,9 @@ pub(super) fn open_questions(lab: &Lab, grades: &[Grade]) -> Option<Markup> {
     });
     let questions = list(&["question"], rows.collect());
     let manual = student::questions(lab);
-    let is_unmarked =
-        |it: &Scored| it.score.is_none() && manual.iter().any(|(name, _)| **name == it.name);
+    let is_unmarked = |it: &CriterionScore| {
+        it.score.is_none() && manual.iter().any(|(name, _)| **name == it.name)
+    };
     let open = grades.iter().filter(|grade| grade.verdict.overridden.is_none());
     let unmarked = open.filter(|grade| grade.verdict.criteria.iter().any(is_unmarked)).count();
     (unmarked > 0 || questions.is_some()).then(|| html! {

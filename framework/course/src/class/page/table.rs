@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use maud::{Markup, html};
 use vklab_grading::verdict::rounded;
-use vklab_grading::{Scored, Standing};
+use vklab_grading::{CriterionScore, CriterionStatus};
 use vklab_lab::Criterion;
 use vklab_report::page;
 
@@ -12,7 +12,7 @@ use super::similar::Similar;
 use super::{link, lists};
 use crate::class::record::Grade;
 
-pub(super) fn scored<'g>(grade: &'g Grade, criterion: &Criterion) -> Option<&'g Scored> {
+pub(super) fn scored<'g>(grade: &'g Grade, criterion: &Criterion) -> Option<&'g CriterionScore> {
     grade.verdict.criteria.iter().find(|scored| scored.name == criterion.name)
 }
 
@@ -41,7 +41,7 @@ pub(super) fn students(rubric: &[Criterion], grades: &[Grade], similar: &Similar
                         }
                     }
                     @for scored in rubric.iter().map(|criterion| scored(grade, criterion)) {
-                        td.fail[scored.is_some_and(|it| it.status == Standing::Lost)] {
+                        td.fail[scored.is_some_and(|it| it.status == CriterionStatus::Lost)] {
                             @if let Some(score) = scored.and_then(|it| it.score) { (score) }
                         }
                     }

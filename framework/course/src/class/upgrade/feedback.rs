@@ -2,7 +2,7 @@
 //!
 //! This describes files that exist, so it must not follow changes to today's feedback.
 
-use vklab_grading::verdict::{Loss, Overridden, Scored, Standing, Status};
+use vklab_grading::verdict::{CriterionScore, CriterionStatus, Deduction, Overridden, Status};
 
 use crate::class::record::Grade;
 
@@ -27,7 +27,7 @@ pub(super) fn text(lab: &str, grade: &Grade) -> String {
     let mut told = Vec::new();
     for criterion in &verdict.criteria {
         let score = match criterion.score {
-            _ if criterion.status == Standing::NotJudged => "-".into(),
+            _ if criterion.status == CriterionStatus::NotJudged => "-".into(),
             Some(score) => score.to_string(),
             None => "?".into(),
         };
@@ -39,7 +39,7 @@ pub(super) fn text(lab: &str, grade: &Grade) -> String {
     vklab_report::printable(&(lines.join("\n") + "\n"))
 }
 
-fn details<'g>(criterion: &'g Scored, told: &mut Vec<&'g Loss>) -> Vec<String> {
+fn details<'g>(criterion: &'g CriterionScore, told: &mut Vec<&'g Deduction>) -> Vec<String> {
     let mut parts = Vec::new();
     for loss in &criterion.losses {
         let is_repeated = told.contains(&loss) && (loss.case.is_some() || loss.text.contains(':'));

@@ -13,7 +13,7 @@ use vklab_results::{Case, Params, Run};
 
 use super::process::Launch;
 use super::{CaseRequest, Worker};
-use crate::Observer;
+use crate::Progress;
 
 /// A whole class may share the machine.
 const MAX_WORKERS: usize = 4;
@@ -27,7 +27,7 @@ struct Queue {
 /// A case, and what its worker printed meanwhile.
 type Done = (Result<Case>, Vec<String>);
 
-pub struct Crew {
+pub struct WorkerPool {
     queue: Arc<Queue>,
     threads: Vec<JoinHandle<()>>,
     arrivals: mpsc::Receiver<(usize, Done)>,
@@ -35,7 +35,7 @@ pub struct Crew {
     turn: usize,
 }
 
-impl Crew {
+impl WorkerPool {
     /// Its workers are like the one given, and divide `memory` among them. With one core or one
     /// request, it has none.
     pub fn start(like: &Worker, requests: Vec<CaseRequest>, memory: u64) -> Self {
@@ -58,7 +58,7 @@ impl Crew {
     }
 
     /// The next request's case. `None` leaves it to the caller, who by then has all the memory.
-    pub fn next(&mut self, observer: &dyn Observer) -> Option<Result<Case>> {
+    pub fn next(&mut self, progress: &dyn Progress) -> Option<Result<Case>> {
         let turn = self.turn;
         self.turn += 1;
         while !self.arrived.contains_key(&turn) {
@@ -66,12 +66,12 @@ impl Crew {
             self.arrived.insert(place, done);
         }
         let (case, printed) = self.arrived.remove(&turn)?;
-        printed.iter().for_each(|line| observer.printed(line));
+        printed.iter().for_each(|line| progress.printed(line));
         Some(case)
     }
 }
 
-impl Drop for Crew {
+impl Drop for WorkerPool {
     fn drop(&mut self) {
         self.queue.close();
         self.threads.drain(..).for_each(|thread| drop(thread.join()));
@@ -106,12 +106,12 @@ impl Queue {
 #[derive(Default)]
 struct Transcript(RefCell<Vec<String>>);
 
-impl Observer for Transcript {
+impl Progress for Transcript {
     fn status(&self, _: &str) {}
 
     fn printed(&self, line: &str) {
         self.0.borrow_mut().push(line.into());
     }
 
-    fn progress(&self, _: &Run, _: &Params, _: usize) {}
+    fn case_starts(&self, _: &Run, _: &Params, _: usize) {}
 }

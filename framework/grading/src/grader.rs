@@ -9,14 +9,14 @@ use vklab_device::{Finding, Leniency};
 use vklab_lab::{Error, Result};
 use vklab_results::{Case, Status};
 use vklab_runner::run::{Options, order};
-use vklab_runner::trial::{Stand, Trial, Trials};
+use vklab_runner::trial::{GradingContext, Trial, TrialRunner};
 
 use crate::hashes::Hashes;
-use crate::key::{Key, Kind};
+use crate::key::{AnswerKey, CaseKind};
 use crate::on_vulkan::{self, Ratios};
 use crate::run::{Run, is_clean, is_correct};
 use crate::verdict::CrossCheck;
-use crate::{Quiet, disk, losses};
+use crate::{Quiet, deductions, disk};
 
 /// A crash or a time-out can cost a minute, so after this many cases with one the rest are not run.
 const MOST_BROKEN_CASES: usize = 3;
@@ -37,7 +37,7 @@ pub struct Evidence {
 
 /// What is kept of one submission, by a hash of all that each part depends on.
 #[derive(Default, Serialize, Deserialize)]
-struct Kept {
+struct RunCache {
     runs: BTreeMap<String, Case>,
     cross_checks: BTreeMap<String, CrossCheck>,
     ratios: BTreeMap<String, Ratios>,
@@ -45,27 +45,27 @@ struct Kept {
 
 /// What Vulkan is asked for, besides the model.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Extras {
+pub struct VulkanChecks {
     pub cross_check: bool,
     pub measures: bool,
     pub devices: Vec<String>,
 }
 
-pub struct Examiner<'a> {
-    pub stand: &'a Stand<'a>,
-    pub key: &'a Key,
+pub struct Grader<'a> {
+    pub context: &'a GradingContext<'a>,
+    pub key: &'a AnswerKey,
     /// The outputs of a plan's reference.
     pub expected: PathBuf,
-    pub extras: Extras,
+    pub extras: VulkanChecks,
     /// Only for runs that are kept.
     pub hashes: Hashes,
 }
 
-impl Examiner<'_> {
+impl Grader<'_> {
     /// Each is a place in the key, and a wave size. Other data need no second wave size.
     fn wanted(&self) -> impl Iterator<Item = (usize, u32)> {
         self.key.cases.iter().enumerate().flat_map(|(place, case)| {
-            let waves = self.stand.waves().into_iter().take(if case.kind == Kind::Reseeded {
+            let waves = self.context.waves().into_iter().take(if case.kind == CaseKind::Reseeded {
                 1
             } else {
                 2
@@ -75,7 +75,7 @@ impl Examiner<'_> {
     }
 
     fn trial(&self, place: usize, wave: u32) -> Trial<'_> {
-        Trial { is_reversed: wave != self.stand.waves()[0], ..self.key.cases[place].trial(wave) }
+        Trial { is_reversed: wave != self.context.waves()[0], ..self.key.cases[place].trial(wave) }
     }
 
     fn name(&self, trial: Trial) -> String {
@@ -90,7 +90,7 @@ impl Examiner<'_> {
             trial.wave,
             trial.is_reversed,
             trial.leniency,
-            self.stand.grading.step_limit,
+            self.context.grading.step_limit,
         ))
     }
 
@@ -100,10 +100,11 @@ impl Examiner<'_> {
 
     /// With `kept`, runs are taken from that file and added to it. The number is of those that were not there.
     pub fn examine(&self, folder: &Path, kept: Option<&Path>) -> Result<(Evidence, usize)> {
-        let mut known: Kept = kept.and_then(|path| disk::read_json(path).ok()).unwrap_or_default();
+        let mut known: RunCache =
+            kept.and_then(|path| disk::read_json(path).ok()).unwrap_or_default();
         let mut evidence = Evidence::default();
-        let trials = self.stand.submission(folder, &self.expected, &Quiet).and_then(|trials| {
-            for case in &self.stand.grading.cases {
+        let trials = self.context.submission(folder, &self.expected, &Quiet).and_then(|trials| {
+            for case in &self.context.grading.cases {
                 let checked = trials.check_params(&case.settings);
                 checked.inspect_err(|_| evidence.is_refusal_hidden = case.is_hidden)?;
             }
@@ -139,8 +140,8 @@ impl Examiner<'_> {
 
     fn run(
         &self,
-        trials: &mut Trials,
-        known: &mut Kept,
+        trials: &mut TrialRunner,
+        known: &mut RunCache,
         evidence: &mut Evidence,
         reuses: bool,
     ) -> Result<usize> {
@@ -153,7 +154,7 @@ impl Examiner<'_> {
                 None => {
                     fresh += 1;
                     let case = trials.on_model(trial)?;
-                    let is_counted = trial.wave == self.stand.waves()[0];
+                    let is_counted = trial.wave == self.context.waves()[0];
                     Case { lines: if is_counted { case.lines } else { Vec::new() }, ..case }
                 }
             };
@@ -178,7 +179,7 @@ impl Examiner<'_> {
             evidence.runs.push(Run { place, wave, case, mended: None });
         }
         self.blame_order(&mut evidence.runs, &mut run)?;
-        if self.stand.grading.credit.wrong > 0.0 || self.stand.grading.attempt().is_some() {
+        if self.context.grading.credit.wrong > 0.0 || self.context.grading.attempt().is_some() {
             for it in evidence.runs.iter_mut().filter(|it| !it.is_open() && it.could_be_mended()) {
                 it.mended = Some(self.mend(it, &mut run)?);
             }
@@ -205,7 +206,7 @@ impl Examiner<'_> {
         {
             let ratios = match known.ratios.get(&name) {
                 Some(ratios) => Ok(ratios.clone()),
-                None => on_vulkan::ratios(self.stand, trials, self.key, &options)?,
+                None => on_vulkan::ratios(self.context, trials, self.key, &options)?,
             };
             if ratios
                 .as_ref()
@@ -221,7 +222,9 @@ impl Examiner<'_> {
     fn mend(&self, faulty: &Run, mut run: impl FnMut(Trial) -> Result<Case>) -> Result<Case> {
         let trial = self.trial(faulty.place, faulty.wave);
         let once = run(Trial { leniency: Some(Leniency::ZeroOnce), ..trial })?;
-        if is_correct(&once) || !losses::errors(&faulty.case).any(Finding::is_of_undefined_value) {
+        if is_correct(&once)
+            || !deductions::errors(&faulty.case).any(Finding::is_of_undefined_value)
+        {
             return Ok(once);
         }
         let each_turn = run(Trial { leniency: Some(Leniency::ZeroEachTurn), ..trial })?;
@@ -254,7 +257,7 @@ impl Examiner<'_> {
 
     /// Whether the file has all that is asked for.
     pub fn is_complete(&self, kept: &Path) -> bool {
-        let Ok(known) = disk::read_json::<Kept>(kept) else { return false };
+        let Ok(known) = disk::read_json::<RunCache>(kept) else { return false };
         let name = self.name_on_vulkan();
         let is_never_timed = known.runs.values().any(|case| !is_correct(case) || !is_clean(case));
         let has_extras = (!self.extras.cross_check || known.cross_checks.contains_key(&name))

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use vklab_model::{Effort, Profile};
+use vklab_model::{ModelSettings, Profile};
 use vklab_results::Cache;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Conditions {
+pub struct CaseSettings {
     /// All on Vulkan, or all models.
     pub devices: Vec<Target>,
-    pub effort: Effort,
+    pub model_settings: ModelSettings,
     /// A model takes its registers from the card's own compiler, where that is installed.
     pub compiles: bool,
     pub cross_check: bool,

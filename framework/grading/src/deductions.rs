@@ -3,12 +3,12 @@
 use vklab_device::{Finding, FindingKind};
 use vklab_lab::{CLEAN, CORRECT, Clause, Comparison, Evaluator, Expression, GOLDEN, Ramp};
 use vklab_results::{Case, ParamValue, Params};
-use vklab_runner::trial::Stand;
+use vklab_runner::trial::GradingContext;
 
-use crate::key::{Key, Kind};
+use crate::key::{AnswerKey, CaseKind};
 use crate::ramp::Reading;
 use crate::run::Run;
-use crate::verdict::Loss;
+use crate::verdict::Deduction;
 
 const MOST_FINDINGS: usize = 4;
 
@@ -82,47 +82,47 @@ fn figure(value: &ParamValue) -> String {
     format!("{}{}", if number < 0.0 { "-" } else { "" }, Vec::from_iter(groups).join(","))
 }
 
-pub(crate) struct Teller<'a> {
-    pub stand: &'a Stand<'a>,
-    pub key: &'a Key,
+pub(crate) struct FeedbackBuilder<'a> {
+    pub context: &'a GradingContext<'a>,
+    pub key: &'a AnswerKey,
     /// All of the submission's.
     pub runs: &'a [Run],
 }
 
-impl Teller<'_> {
+impl FeedbackBuilder<'_> {
     pub fn label(&self, run: &Run) -> String {
         let case = &self.key.cases[run.place];
         let show = |(name, value): (&String, &ParamValue)| {
-            format!("{name}={}", self.stand.lab.params[name].show(value).replace(' ', ""))
+            format!("{name}={}", self.context.lab.params[name].show(value).replace(' ', ""))
         };
         let details = [
             Some(Vec::from_iter(case.settings.iter().map(show)).join(" "))
                 .filter(|params| !params.is_empty()),
-            (case.kind == Kind::Hidden).then(|| "hidden".into()),
-            (case.kind == Kind::Reseeded).then(|| "with other data".into()),
-            (run.wave != self.stand.waves()[0]).then(|| format!("in waves of {}", run.wave)),
+            (case.kind == CaseKind::Hidden).then(|| "hidden".into()),
+            (case.kind == CaseKind::Reseeded).then(|| "with other data".into()),
+            (run.wave != self.context.waves()[0]).then(|| format!("in waves of {}", run.wave)),
         ];
         let details = Vec::from_iter(details.into_iter().flatten()).join(", ");
         format!("`{}` ({details})", case.name).replace(" ()", "")
     }
 
-    pub fn loss(&self, run: &Run, text: String) -> Loss {
-        Loss {
+    pub fn loss(&self, run: &Run, text: String) -> Deduction {
+        Deduction {
             case: Some(self.label(run)),
-            is_hidden: self.key.cases[run.place].kind != Kind::Public,
+            is_hidden: self.key.cases[run.place].kind != CaseKind::Public,
             text,
         }
     }
 
     /// One in full, and the others by name.
-    pub fn wrong(&self, failing: &[&Run]) -> Vec<Loss> {
+    pub fn wrong(&self, failing: &[&Run]) -> Vec<Deduction> {
         let has_map = |run: &&&Run| {
-            self.key.cases[run.place].kind == Kind::Public
+            self.key.cases[run.place].kind == CaseKind::Public
                 && run.case.checks.iter().any(|check| is_telling(&check.map))
         };
         // A hazard has its own message, so a case that it does not explain tells more.
         let unexplained = Vec::from_iter(failing.iter().copied().filter(|run| {
-            self.key.cases[run.place].kind == Kind::Public && !run.is_right_if_mended()
+            self.key.cases[run.place].kind == CaseKind::Public && !run.is_right_if_mended()
         }));
         let shown = unexplained.iter().find(has_map).or(unexplained.first());
         let Some(&first) = shown.or(failing.first()) else { return Vec::new() };
@@ -159,18 +159,18 @@ impl Teller<'_> {
     }
 
     /// Names the failing cases other than `first`.
-    fn also_wrong(&self, first: &Run, failing: &[&Run]) -> Vec<Loss> {
+    fn also_wrong(&self, first: &Run, failing: &[&Run]) -> Vec<Deduction> {
         let mut losses = Vec::new();
         for is_hidden in [false, true] {
             let cases = failing
                 .iter()
                 .map(|run| &self.key.cases[run.place])
-                .filter(|case| (case.kind != Kind::Public) == is_hidden);
+                .filter(|case| (case.kind != CaseKind::Public) == is_hidden);
             let is_public_too = |name: &String| {
                 failing
                     .iter()
                     .map(|run| &self.key.cases[run.place])
-                    .any(|it| it.kind == Kind::Public && it.name == *name)
+                    .any(|it| it.kind == CaseKind::Public && it.name == *name)
             };
             let others = cases.filter(|case| {
                 case.name != self.key.cases[first.place].name
@@ -184,14 +184,14 @@ impl Teller<'_> {
                     if is_hidden { ", and hidden" } else { "" },
                     names.join(", ")
                 );
-                losses.push(Loss { case: None, is_hidden, text });
+                losses.push(Deduction { case: None, is_hidden, text });
             }
         }
         losses
     }
 
     /// Each finding once, in the first case that has it.
-    pub fn hazards(&self, failing: &[&Run]) -> Vec<Loss> {
+    pub fn hazards(&self, failing: &[&Run]) -> Vec<Deduction> {
         let (mut seen, mut losses) = (Vec::new(), Vec::new());
         for (run, found) in
             failing.iter().flat_map(|run| errors(&run.case).map(move |found| (run, found)))
@@ -208,7 +208,7 @@ impl Teller<'_> {
                 // No case is to blame for it.
                 let is_general = found.kind == FindingKind::CompileError
                     && self.runs.iter().all(|run| run.case.checks.is_empty());
-                losses.push(if is_general { Loss { case: None, ..loss } } else { loss });
+                losses.push(if is_general { Deduction { case: None, ..loss } } else { loss });
             }
         }
         losses
@@ -220,7 +220,7 @@ impl Teller<'_> {
         clause: &Clause,
         variables: &Params,
         evaluator: &Evaluator,
-    ) -> Loss {
+    ) -> Deduction {
         if !clause.alternatives.is_empty() {
             let fails = |part: &&Clause| evaluator.holds(&part.whole, variables) != Ok(true);
             let parts = clause.alternatives.iter().filter_map(|it| it.clauses.iter().find(fails));
@@ -232,7 +232,7 @@ impl Teller<'_> {
         }
         let Some(Comparison { left, operator, right }) = &clause.comparison else {
             let own = clause.whole.variables().iter().filter(|name| {
-                !name.starts_with(GOLDEN) && !self.stand.lab.params.contains_key(*name)
+                !name.starts_with(GOLDEN) && !self.context.lab.params.contains_key(*name)
             });
             let values =
                 own.filter_map(|name| Some(format!("{name} is {}", figure(variables.get(name)?))));
@@ -263,7 +263,7 @@ impl Teller<'_> {
         self.loss(run, text + &lines.unwrap_or_default())
     }
 
-    pub fn ramp(&self, run: &Run, ramp: &Ramp, reading: Reading) -> Loss {
+    pub fn ramp(&self, run: &Run, ramp: &Ramp, reading: Reading) -> Deduction {
         let [count, target, floor] =
             [reading.count, reading.target, reading.floor].map(|it| figure(&ParamValue::Float(it)));
         let (bound, lines) = match reading.is_less_better() {
@@ -280,7 +280,7 @@ impl Teller<'_> {
 
     /// Quotes the student's line that has the most of each counter in an expression.
     fn costliest_lines(&self, case: &Case, expression: &Expression) -> String {
-        let own_files = self.stand.lab.student_files();
+        let own_files = self.context.lab.student_files();
         let mut text = String::new();
         for counter in expression.variables().iter().filter(|name| !name.starts_with(GOLDEN)) {
             let counter = counter.trim_start_matches("critical_");

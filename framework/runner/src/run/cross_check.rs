@@ -3,9 +3,9 @@
 
 use vklab_device::{DeviceInfo, Finding, FindingKind};
 use vklab_lab::Result;
-use vklab_model::{Effort, Profile};
+use vklab_model::{ModelSettings, Profile};
 use vklab_results::{Case, Cause, Status};
-use vklab_worker::{CaseRequest, Conditions, Target, Worker};
+use vklab_worker::{CaseRequest, CaseSettings, Target, Worker};
 
 use super::order;
 use super::select::default_model;
@@ -58,9 +58,9 @@ pub(super) fn cross_check(
     let mut run_with = |wave: u32, is_reversed: bool| {
         let devices =
             profiles.iter().map(|profile| Target::Model(profile.with_wave(wave).into())).collect();
-        let effort = Effort { is_reversed, ..request.conditions.effort };
+        let model_settings = ModelSettings { is_reversed, ..request.conditions.model_settings };
         let conditions =
-            Conditions { devices, effort, compiles: false, ..request.conditions.clone() };
+            CaseSettings { devices, model_settings, compiles: false, ..request.conditions.clone() };
         worker.run(CaseRequest { job: job.clone(), conditions })
     };
     let on = |wave| format!("on model:{} with waves of {wave}", profiles[0].name);

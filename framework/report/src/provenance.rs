@@ -4,7 +4,7 @@ use vklab_device::DeviceKind;
 use vklab_results::{Case, DeviceRecord, Run, Source};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Standing {
+pub enum Provenance {
     /// By a clock, on a GPU.
     Measured,
     /// By a clock, on a driver that runs on the CPU.
@@ -15,7 +15,7 @@ pub enum Standing {
     Spec,
 }
 
-impl Standing {
+impl Provenance {
     pub fn of(run: &Run, case: &Case, source: Source) -> Self {
         let in_software = || case.devices.iter().any(|&place| is_software(&run.devices[place]));
         match source {

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use vklab_device::DeviceKind;
 use vklab_lab::{Error, Result};
-use vklab_model::{Effort, Profile};
+use vklab_model::{ModelSettings, Profile};
 use vklab_results::{FORMAT, Machine, Params, Run};
 use vklab_system::machine;
-use vklab_worker::{CaseRequest, Conditions, Crew, Job, Target, Timing, Worker};
+use vklab_worker::{CaseRequest, CaseSettings, Job, Target, Timing, Worker, WorkerPool};
 
 use super::choice::Choice;
 use super::lock::Locks;
-use super::{Options, prediction, second_opinion};
+use super::{Options, cross_check, prediction};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
 /// Below this, a card's load is that of an idle desktop.
@@ -25,7 +25,7 @@ fn default_memory_limit(available: u64, allowed: u64) -> u64 {
 }
 
 /// The worker is stopped before the locks are released.
-pub(crate) struct Driver<'a> {
+pub(crate) struct Executor<'a> {
     worker: Worker<'a>,
     locks: Locks,
     pub run: Run,
@@ -40,7 +40,7 @@ pub(crate) struct Driver<'a> {
     memory_limit: u64,
 }
 
-impl<'a> Driver<'a> {
+impl<'a> Executor<'a> {
     /// `per_case` is 1, or 2 for every ordered pair of devices.
     pub fn new(
         mut worker: Worker<'a>,
@@ -48,7 +48,7 @@ impl<'a> Driver<'a> {
         per_case: usize,
         once: bool,
     ) -> Result<Self> {
-        let predict = prediction::Wish::read(options.predict.as_deref(), once)?;
+        let predict = prediction::PredictionMode::read(options.predict.as_deref(), once)?;
         let Choice { targets, locks, mut notices, numa_node } =
             Choice::make(&mut worker, options, per_case, once)?;
         let mut devices =
@@ -132,10 +132,13 @@ impl<'a> Driver<'a> {
     }
 
     fn request(&self, job: Job, devices: Vec<Target>) -> CaseRequest {
-        let (options, usual) = (self.options, Effort::default());
-        let conditions = Conditions {
+        let (options, usual) = (self.options, ModelSettings::default());
+        let conditions = CaseSettings {
             devices,
-            effort: Effort { step_limit: options.step_limit.unwrap_or(usual.step_limit), ..usual },
+            model_settings: ModelSettings {
+                step_limit: options.step_limit.unwrap_or(usual.step_limit),
+                ..usual
+            },
             compiles: !self.once,
             cross_check: options.cross_check,
             sabotage: None,
@@ -157,24 +160,24 @@ impl<'a> Driver<'a> {
         let all = Vec::from_iter(
             self.groups.iter().flat_map(|group| cases.iter().map(move |params| (group, params))),
         );
-        let request_of = |driver: &Self, &(group, params): &(&Vec<usize>, &Params)| {
-            let devices = group.iter().map(|&place| driver.targets[place].clone()).collect();
-            job(params).map(|job| driver.request(job, devices))
+        let request_of = |executor: &Self, &(group, params): &(&Vec<usize>, &Params)| {
+            let devices = group.iter().map(|&place| executor.targets[place].clone()).collect();
+            job(params).map(|job| executor.request(job, devices))
         };
         // A measurement must have the machine to itself.
         let is_counted = self.targets.iter().all(|target| matches!(target, Target::Model(_)));
         let ahead = all.iter().filter(|_| is_counted).map_while(|case| request_of(self, case).ok());
-        let mut crew = Crew::start(&self.worker, ahead.collect(), self.memory_limit);
+        let mut pool = WorkerPool::start(&self.worker, ahead.collect(), self.memory_limit);
         for entry @ &(group, params) in &all {
-            self.worker.observer.progress(&self.run, params, all.len());
+            self.worker.progress.case_starts(&self.run, params, all.len());
             let request = request_of(self, entry)?;
-            let mut case = crew
-                .next(self.worker.observer)
+            let mut case = pool
+                .next(self.worker.progress)
                 .unwrap_or_else(|| self.worker.run(request.clone()))?;
             let device = &self.run.devices[group[0]].info;
             match self.options.cross_check {
-                true => second_opinion::cross_check(&mut self.worker, &request, &mut case, device)?,
-                false => second_opinion::offer(&mut case, device),
+                true => cross_check::cross_check(&mut self.worker, &request, &mut case, device)?,
+                false => cross_check::offer(&mut case, device),
             }
             (case.params, case.devices) = (params.clone(), group.clone());
             self.run.cases.push(case);
@@ -196,7 +199,7 @@ impl<'a> Driver<'a> {
         }
         let names = names.join(" and ");
         self.worker
-            .observer
+            .progress
             .status(&format!("estimating each case on {names}; --predict none skips that"));
         self.run.notices.push(format!(
             "the predicted figures are estimates by {names}, which starts with cold caches"
