@@ -1,71 +1,189 @@
-//! What a device that counts has seen. `docs/model.md` defines each counter.
+//! The one table of counters. Results, rubrics, reports and `docs/counters.md` all take them from here.
 
 use std::ops::{Index, IndexMut};
 
-use crate::Finding;
+/// One row of the table of counters.
+#[derive(Clone, Copy, Debug)]
+pub struct CounterInfo {
+    /// Results and rubrics use this name.
+    pub name: &'static str,
+    pub unit: Unit,
+    pub combine: Combine,
+    /// Results show it, and so a rubric can grade it. The others only serve to derive figures.
+    pub is_gradable: bool,
+    /// This is its definition in the manual.
+    pub help: &'static str,
+}
+
+/// What a counter counts in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Events,
+    /// A request is one access to memory by one wave.
+    Requests,
+    Bytes,
+    /// A share goes from 0 to 1.
+    Share,
+}
+
+impl Unit {
+    /// Gives the unit as a result spells it.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Bytes => "B",
+            Self::Events | Self::Requests | Self::Share => "",
+        }
+    }
+}
+
+/// How the counts of several waves or dispatches become one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Combine {
+    Sum,
+    Maximum,
+    /// The counter has no count of its own. It is the first of these divided by the second.
+    Ratio(Counter, Counter),
+}
 
 macro_rules! counters {
-    ($($counter:ident $name:literal,)* ; $($inner:ident,)*) => {
+    (gradable { $($gradable:tt)* } internal { $($internal:tt)* }) => {
+        counters!(@rows true { $($gradable)* } false { $($internal)* });
+    };
+    (@rows $($is_gradable:literal {
+        $($counter:ident: $name:literal, $unit:ident, $combine:expr, $help:literal;)*
+    })*) => {
+        /// Something that the model counts. [`Counter::info`] says what each one is.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Counter {
-            $($counter,)*
-            $($inner,)*
+            $($(#[doc = $help] $counter,)*)*
         }
 
-        impl Counter {
-            /// Those that are metrics, with their names. The others only serve to derive figures.
-            pub const NAMED: &[(Self, &str)] = &[$((Self::$counter, $name)),*];
-            const ALL: &[Self] = &[$(Self::$counter,)* $(Self::$inner),*];
-        }
+        const ALL: &[Counter] = &[$($(Counter::$counter,)*)*];
+        const TABLE: &[CounterInfo] = {
+            use Combine::{Maximum, Ratio, Sum};
+            &[$($(CounterInfo {
+                name: $name,
+                unit: Unit::$unit,
+                combine: $combine,
+                is_gradable: $is_gradable,
+                help: $help,
+            },)*)*]
+        };
     };
 }
+
 counters! {
-    Waves "waves",
-    Instructions "instructions",
-    Flops "flops",
-    GlobalLoadRequests "global_load_requests",
-    GlobalStoreRequests "global_store_requests",
-    GlobalAtomicRequests "global_atomic_requests",
-    GlobalLoadBytes "global_load_bytes",
-    GlobalStoreBytes "global_store_bytes",
-    GlobalAtomicBytes "global_atomic_bytes",
-    GlobalBytes "global_bytes",
-    GlobalLoadSectors "global_load_sectors",
-    GlobalStoreSectors "global_store_sectors",
-    SharedLoadRequests "shared_load_requests",
-    SharedStoreRequests "shared_store_requests",
-    SharedAtomicRequests "shared_atomic_requests",
-    SharedLoadBytes "shared_load_bytes",
-    SharedStoreBytes "shared_store_bytes",
-    SharedBankConflicts "shared_bank_conflicts",
-    SubgroupOperations "subgroup_operations",
-    DivergentBranches "divergent_branches",
-    Barriers "barriers",
-    LoopSteps "loop_steps",
-    LoadRounds "load_rounds",
-    FlattenedLoadRounds "flattened_load_rounds",
-    Dispatches "dispatches",
-    Submits "submits",
-    Waits "waits",
-    LinkBytes "link_bytes",
-    CriticalLinkBytes "critical_link_bytes",
-    CriticalCopyBytes "critical_copy_bytes",
-    CopySpanBytes "copy_span_bytes",
-    ;
-    Branches,
-    ActiveLanes,
-    LaneSlots,
-    WorstBankConflict,
+    gradable {
+        Waves: "waves", Events, Sum,
+            "The waves that were started.";
+        Instructions: "instructions", Events, Sum,
+            "For each wave: one for each request, and one for each scalar component of arithmetic.";
+        Flops: "flops", Events, Sum,
+            "For each active lane: its operations on floats.";
+        GlobalLoadRequests: "global_load_requests", Requests, Sum,
+            "The requests that load from storage buffers.";
+        GlobalStoreRequests: "global_store_requests", Requests, Sum,
+            "The requests that store to storage buffers.";
+        GlobalAtomicRequests: "global_atomic_requests", Requests, Sum,
+            "The atomic requests to storage buffers.";
+        GlobalLoadBytes: "global_load_bytes", Bytes, Sum,
+            "The bytes that active lanes load from storage buffers.";
+        GlobalStoreBytes: "global_store_bytes", Bytes, Sum,
+            "The bytes that active lanes store to storage buffers.";
+        GlobalAtomicBytes: "global_atomic_bytes", Bytes, Sum,
+            "The bytes of storage buffers that active lanes use atomically.";
+        GlobalBytes: "global_bytes", Bytes, Sum,
+            "The three above, plus the bytes loaded from uniform buffers.";
+        GlobalLoadSectors: "global_load_sectors", Events, Sum,
+            "For each load request: the distinct sectors that it touches.";
+        GlobalStoreSectors: "global_store_sectors", Events, Sum,
+            "For each store request: the distinct sectors that it touches.";
+        SharedLoadRequests: "shared_load_requests", Requests, Sum,
+            "The requests that load from LDS.";
+        SharedStoreRequests: "shared_store_requests", Requests, Sum,
+            "The requests that store to LDS.";
+        SharedAtomicRequests: "shared_atomic_requests", Requests, Sum,
+            "The atomic requests to LDS.";
+        SharedLoadBytes: "shared_load_bytes", Bytes, Sum,
+            "The bytes that active lanes load from LDS.";
+        SharedStoreBytes: "shared_store_bytes", Bytes, Sum,
+            "The bytes that active lanes store to LDS.";
+        SharedBankConflicts: "shared_bank_conflicts", Events, Sum,
+            "For each group of lanes that LDS serves together: its passes beyond the first.";
+        SubgroupOperations: "subgroup_operations", Events, Sum,
+            "For each wave: its shuffles, votes, reductions and the like.";
+        DivergentBranches: "divergent_branches", Events, Sum,
+            "The times that a wave's active lanes went more than one way at a branch or a switch.";
+        Barriers: "barriers", Events, Sum,
+            "For each wave: the workgroup barriers that it passed.";
+        LoopSteps: "loop_steps", Events, Maximum,
+            "The most turns of loops that one wave took.";
+        LoadRounds: "load_rounds", Events, Maximum,
+            "The most loads from buffers that one wave waits for one after the other.";
+        FlattenedLoadRounds: "flattened_load_rounds", Events, Maximum,
+            "The same, but no load waits for a branch that a compiler turns into selects.";
+        Dispatches: "dispatches", Events, Sum,
+            "The dispatches that were started.";
+        Submits: "submits", Events, Sum,
+            "The command lists that were submitted.";
+        Waits: "waits", Events, Sum,
+            "The fences that the host or a submit waited for.";
+        LinkBytes: "link_bytes", Bytes, Sum,
+            "The bytes that cross the host link.";
+        CriticalLinkBytes: "critical_link_bytes", Bytes, Sum,
+            "The bytes that must cross the host link one after the other.";
+        CriticalCopyBytes: "critical_copy_bytes", Bytes, Sum,
+            "The bytes that copies and the CPU must write one after the other.";
+        CopySpanBytes: "copy_span_bytes", Bytes, Sum,
+            "For each buffer: from the first byte that a queue's copies write to the last.";
+        LaneUtilization: "lane_utilization", Share, Ratio(Counter::ActiveLanes, Counter::LaneSlots),
+            "Active lanes divided by the wave size, over all instructions.";
+    }
+    internal {
+        Branches: "branches", Events, Sum,
+            "The times that a wave came to a branch or a switch.";
+        ActiveLanes: "active_lanes", Events, Sum,
+            "For each instruction: its active lanes.";
+        LaneSlots: "lane_slots", Events, Sum,
+            "For each instruction: the wave size.";
+        WorstBankConflict: "worst_bank_conflict", Events, Maximum,
+            "The most passes that one group of lanes took in LDS.";
+    }
 }
 
-pub const LANE_UTILIZATION: &str = "lane_utilization";
+impl Counter {
+    pub fn info(self) -> &'static CounterInfo {
+        &TABLE[self as usize]
+    }
 
+    pub fn name(self) -> &'static str {
+        self.info().name
+    }
+
+    /// Gives the counters that results show and rubrics can grade, in the order of a result.
+    pub fn gradable() -> impl Iterator<Item = Self> {
+        ALL.iter().copied().filter(|counter| counter.info().is_gradable)
+    }
+
+    /// Finds the gradable counter that a result or a rubric names.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::gradable().find(|counter| counter.name() == name)
+    }
+
+    /// Gives the counter that shows which source line is to blame for this one. A critical path
+    /// belongs to the whole work, so a line has only the bytes that it sends.
+    pub fn on_a_line(self) -> Self {
+        if self == Self::CriticalLinkBytes { Self::LinkBytes } else { self }
+    }
+}
+
+/// One count for each [`Counter`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Counts([u64; Counter::ALL.len()]);
+pub struct Counts([u64; ALL.len()]);
 
 impl Default for Counts {
     fn default() -> Self {
-        Self([0; Counter::ALL.len()])
+        Self([0; ALL.len()])
     }
 }
 
@@ -84,19 +202,18 @@ impl IndexMut<Counter> for Counts {
 }
 
 impl Counts {
-    /// For a counter that is a maximum.
+    /// Raises a counter that is a maximum, unless it is higher already.
     pub fn raise(&mut self, counter: Counter, to: u64) {
         self[counter] = self[counter].max(to);
     }
 
+    /// Combines the counts of other work with these.
     pub fn add(&mut self, other: &Self) {
-        for &counter in Counter::ALL {
-            match counter {
-                Counter::LoopSteps
-                | Counter::LoadRounds
-                | Counter::FlattenedLoadRounds
-                | Counter::WorstBankConflict => self.raise(counter, other[counter]),
-                _ => self[counter] += other[counter],
+        for &counter in ALL {
+            match counter.info().combine {
+                Combine::Sum => self[counter] += other[counter],
+                Combine::Maximum => self.raise(counter, other[counter]),
+                Combine::Ratio(..) => {}
             }
         }
     }
@@ -105,30 +222,50 @@ impl Counts {
         *self == Self::default()
     }
 
-    /// `None` if no instruction ran.
-    pub fn lane_utilization(&self) -> Option<f64> {
-        let slots = self[Counter::LaneSlots];
-        (slots > 0).then(|| self[Counter::ActiveLanes] as f64 / slots as f64)
+    /// Gives a counter's value. A ratio has none while its divisor is zero.
+    pub fn value(&self, counter: Counter) -> Option<f64> {
+        match counter.info().combine {
+            Combine::Sum | Combine::Maximum => Some(self[counter] as f64),
+            Combine::Ratio(part, whole) => {
+                (self[whole] > 0).then(|| self[part] as f64 / self[whole] as f64)
+            }
+        }
+    }
+
+    /// Gives each gradable counter that has a value.
+    pub fn gradable(&self) -> impl Iterator<Item = (Counter, f64)> {
+        Counter::gradable().filter_map(|counter| Some((counter, self.value(counter)?)))
     }
 }
 
-pub struct LineCounts {
-    pub file: String,
-    pub line: usize,
-    pub counts: Counts,
-    /// What makes the line costly, in words.
-    pub remarks: Vec<String>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-pub struct Observations {
-    pub counts: Counts,
-    pub lines: Vec<LineCounts>,
-    /// Of all work, counted or not.
-    pub findings: Vec<Finding>,
-    /// The file and line of the first thing that depends on the wave size.
-    pub subgroup_use: Option<(String, Option<usize>)>,
-    /// The file and line of the atomic whose order most likely matters, if there is any.
-    pub order_use: Option<(String, Option<usize>)>,
-    /// The case as a whole ran out of steps, though none of its workgroups did.
-    pub is_too_large: bool,
+    fn counts(values: &[(Counter, u64)]) -> Counts {
+        let mut counts = Counts::default();
+        for &(counter, value) in values {
+            counts[counter] = value;
+        }
+        counts
+    }
+
+    #[test]
+    fn counts_combine_as_the_table_says() {
+        use Counter::{ActiveLanes, LaneSlots, LaneUtilization, LoopSteps, Waves};
+        let mut total = counts(&[(Waves, 2), (LoopSteps, 7), (ActiveLanes, 16), (LaneSlots, 64)]);
+        total.add(&counts(&[(Waves, 3), (LoopSteps, 5), (ActiveLanes, 48), (LaneSlots, 64)]));
+        assert_eq!(total.value(Waves), Some(5.0));
+        assert_eq!(total.value(LoopSteps), Some(7.0));
+        assert_eq!(total.value(LaneUtilization), Some(0.5));
+        assert_eq!(Counts::default().value(LaneUtilization), None);
+    }
+
+    #[test]
+    fn a_name_finds_its_counter_only_if_that_is_gradable() {
+        for &counter in ALL {
+            let expected = counter.info().is_gradable.then_some(counter);
+            assert_eq!(Counter::named(counter.name()), expected);
+        }
+    }
 }

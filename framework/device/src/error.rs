@@ -14,10 +14,6 @@ pub enum Error {
     OutOfMemory(String),
     #[error("the device was lost: the driver reset it after a bad access or a long kernel")]
     Lost,
-    #[error(
-        "timed out: a fence did not signal before the case's deadline (--timeout); the device hangs, or a kernel is too slow or never ends"
-    )]
-    Timeout,
     /// The device's findings say why.
     #[error("the kernel was stopped")]
     Stopped,

@@ -61,6 +61,10 @@ pub struct Finding {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub other_file: Option<String>,
     pub message: String,
+    /// This advice names a command-line option. The worker adds it to the message, except in
+    /// grading, where the lab fixes the options.
+    #[serde(skip)]
+    pub option_advice: Option<&'static str>,
     /// How often it occurred.
     pub count: u64,
     /// The texts of the two lines.
@@ -79,6 +83,7 @@ impl Finding {
             other_line: None,
             other_file: None,
             message,
+            option_advice: None,
             count: 1,
             source: None,
             other_source: None,

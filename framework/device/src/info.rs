@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Heap, HeapKind, MemoryType, Pci, Placement, Queue};
+use crate::{Capabilities, Heap, HeapKind, MemoryType, Pci, Placement, Queue};
 
 const NVIDIA: u32 = 0x10de;
 
@@ -13,8 +13,8 @@ pub struct DeviceInfo {
     pub index: usize,
     pub name: String,
     pub kind: DeviceKind,
-    /// It is the wave model, not a Vulkan device.
-    pub is_model: bool,
+    #[serde(rename = "is_model")]
+    pub capabilities: Capabilities,
     /// The maker's PCI id.
     pub vendor: u32,
     pub uuid: String,
@@ -88,9 +88,19 @@ impl Queues {
 }
 
 impl DeviceInfo {
-    /// The model runs every optional feature.
+    /// Only a driver can lack an optional feature.
     pub fn has_feature(&self, name: &str) -> bool {
-        self.is_model || self.features.contains(name)
+        !self.capabilities.has_driver || self.features.contains(name)
+    }
+
+    /// Says whether the work runs on a real GPU, and not on the CPU as with lavapipe or the model.
+    pub fn is_gpu(&self) -> bool {
+        self.capabilities.has_driver && self.kind != DeviceKind::Software
+    }
+
+    /// Says whether the work runs on a real card with memory of its own.
+    pub fn is_discrete_gpu(&self) -> bool {
+        self.is_gpu() && self.kind == DeviceKind::Discrete
     }
 
     /// Whether it is a lavapipe that ends a shader's loops after 65,535 steps. 22.3 does; 26 does not.
@@ -132,7 +142,7 @@ impl DeviceInfo {
 
     /// Whether a heap is the host's RAM, as every heap is on any but a real, discrete card.
     pub fn is_system_memory(&self, heap: usize) -> bool {
-        self.is_model || self.kind != DeviceKind::Discrete || self.heaps[heap].kind == HeapKind::Gtt
+        !self.is_discrete_gpu() || self.heaps[heap].kind == HeapKind::Gtt
     }
 
     /// Says which of these placements are no separate tier on this device.

@@ -1,32 +1,34 @@
 //! What runs a lab: the [`Device`] trait, and the plain data that it takes and gives.
 //!
-//! A device trusts its caller. Ranges, alignments and limits are checked once, in the runner.
+//! A device trusts its caller. Ranges, alignments and limits are checked once, in the `host` crate.
 
 #![forbid(unsafe_code)]
 
+mod capabilities;
 mod command;
 mod counters;
 mod error;
 mod estimate;
 mod finding;
 mod info;
+mod interop;
 mod kernel;
 mod leniency;
 mod memory;
-mod native;
 mod occupancy;
+mod profiler;
 mod scalar;
 mod topology;
 mod units;
 
-use std::time::Duration;
-
+pub use capabilities::Capabilities;
 pub use command::{Command, Dispatch, FenceId, ListId, POISON, Queue, WIDE_POISON};
-pub use counters::{Counter, Counts, LANE_UTILIZATION, LineCounts, Observations};
+pub use counters::{Combine, Counter, CounterInfo, Counts, Unit};
 pub use error::{Error, Result};
 pub use estimate::{Bound, Elapsed, Estimate, Peaks};
 pub use finding::{Finding, FindingKind, Severity};
 pub use info::{DeviceInfo, DeviceKind, Limits, QueueInfo, Queues};
+pub use interop::{Interop, VulkanHandles};
 pub use kernel::{
     Binding, BindingKind, Compiled, Kernel, KernelDesc, KernelId, KernelStats, Listing, Spec,
 };
@@ -35,8 +37,8 @@ pub use memory::{
     Access, Budget, Buffer, BufferDesc, BufferId, Export, Heap, HeapKind, MemoryType, Placement,
     Range, Sharing,
 };
-pub use native::VulkanHandles;
 pub use occupancy::{Footprint, Occupancy, Remedy, Resource};
+pub use profiler::{LineCounts, Observations, Profiler};
 pub use scalar::{Number, Scalar};
 pub use topology::{Link, Pci};
 pub use units::Bytes;
@@ -68,33 +70,11 @@ pub trait Device {
     /// The timestamps of a finished submit, in seconds since its first.
     fn timestamps(&mut self, list: ListId, fence: FenceId) -> Result<Vec<f64>>;
 
-    /// For a device that counts: whether what follows is measured work.
-    fn set_counting(&mut self, _counting: bool) {}
-    /// For a device that counts: the file, and its line of each command, that a list was made from.
-    fn label(&mut self, _list: ListId, _file: &str, _lines: Vec<usize>) {}
-    /// For a device that estimates: a compiler's figures for a kernel, to use in place of its own.
-    fn set_stats(&mut self, _kernel: KernelId, _stats: KernelStats) {}
-    /// For an idle device that estimates: takes what has happened since the last call. Its clock
-    /// then starts again, with empty caches.
-    fn estimate(&mut self) -> Option<Estimate> {
-        None
-    }
-    /// For a device that counts: takes what it has seen since it was last cleared.
-    fn observations(&mut self) -> Option<Observations> {
-        None
-    }
+    /// A device has a profiler if its [`Capabilities`] say that it counts.
+    fn profiler(&mut self) -> Option<&mut dyn Profiler>;
+    /// A device has Vulkan handles to lend if its [`Capabilities`] say that it has a driver.
+    fn interop(&mut self) -> Option<&mut dyn Interop>;
 
-    /// For a device on Vulkan. Until it is cleared, `wait_idle` also waits for what others submit.
-    fn native(&mut self) -> Option<VulkanHandles> {
-        None
-    }
-    /// For a device on Vulkan: the `VkBuffer`.
-    fn native_buffer(&self, _buffer: BufferId) -> Option<u64> {
-        None
-    }
-
-    /// From now, waits give [`Error::Timeout`] once this much time has passed.
-    fn set_deadline(&mut self, after: Duration);
     /// Waits for all work, then frees every buffer, kernel and list.
     fn clear(&mut self) -> Result<()>;
 }

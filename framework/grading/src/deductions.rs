@@ -1,6 +1,6 @@
 //! Why points were lost, in a student's terms: the case, the line, and the count against its target.
 
-use vklab_device::{Finding, FindingKind};
+use vklab_device::{Counter, Finding, FindingKind};
 use vklab_lab::{CLEAN, CORRECT, Clause, Comparison, Evaluator, Expression, GOLDEN, Ramp};
 use vklab_results::{Case, ParamValue, Params};
 use vklab_runner::trial::GradingContext;
@@ -33,12 +33,8 @@ pub(crate) fn is_mendable(finding: &Finding) -> bool {
     matches!(finding.kind, Race | Uninitialized | DivergentBarrier | MissingBarrier)
 }
 
-/// Without its advice to raise the step limit, which the lab fixes.
 pub(crate) fn finding(finding: &Finding) -> String {
-    let advice =
-        finding.message.rsplit_once("; ").filter(|(_, advice)| advice.contains("--step-limit"));
-    let message = advice.map_or(finding.message.as_str(), |(rest, _)| rest).into();
-    vklab_report::findings(&[Finding { message, ..finding.clone() }]).trim_end().into()
+    vklab_report::findings(std::slice::from_ref(finding)).trim_end().into()
 }
 
 /// A map that is wrong all over tells nothing.
@@ -282,8 +278,8 @@ impl FeedbackBuilder<'_> {
     fn costliest_lines(&self, case: &Case, expression: &Expression) -> String {
         let own_files = self.context.lab.student_files();
         let mut text = String::new();
-        for counter in expression.variables().iter().filter(|name| !name.starts_with(GOLDEN)) {
-            let counter = counter.trim_start_matches("critical_");
+        for counter in expression.variables().iter().filter_map(|name| Counter::named(name)) {
+            let counter = counter.on_a_line().name();
             let lines = case.lines.iter().filter(|line| own_files.contains(&line.file));
             let counted = lines.filter_map(|line| Some((line, *line.counters.get(counter)?)));
             // What the CPU copies belongs to no line.

@@ -1,7 +1,6 @@
 //! What a submission does on a real driver: a second opinion, and its time against the solution's.
 
 use indexmap::IndexMap;
-use vklab_device::DeviceKind;
 use vklab_lab::{Error, Result};
 use vklab_results::{Case, Status};
 use vklab_runner::run::Options;
@@ -104,12 +103,7 @@ pub(crate) fn ratios(
         let mut times = Vec::new();
         for trials in [&solution, trials] {
             let result = match run(trials, &[case], options, true)? {
-                Ok(result)
-                    if result
-                        .devices
-                        .iter()
-                        .any(|it| it.info.is_model || it.info.kind == DeviceKind::Software) =>
-                {
+                Ok(result) if result.devices.iter().any(|it| !it.info.is_gpu()) => {
                     return Ok(Err("there is no GPU to time it on".into()));
                 }
                 Ok(result) => result,

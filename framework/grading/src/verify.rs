@@ -98,10 +98,12 @@ fn prove(
         let names = Vec::from_iter(
             run.cases.iter().map(|case| vklab_report::case_label(&run, &case.params)),
         );
-        proofs.push(match options.devices.is_empty() && run.devices[0].info.is_model {
-            true => Proof::skipped(DEVICE, "there is no Vulkan device"),
-            false => passes(&run, &names)?,
-        });
+        proofs.push(
+            match options.devices.is_empty() && !run.devices[0].info.capabilities.has_driver {
+                true => Proof::skipped(DEVICE, "there is no Vulkan device"),
+                false => passes(&run, &names)?,
+            },
+        );
         return Ok(());
     }
 

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vklab_results::{NOT_MODELLED, Params, Run};
+use vklab_results::{Params, Run};
 
 use crate::Lab;
 use crate::expression::{Evaluator, Expression, ExpressionError};
@@ -42,7 +42,7 @@ impl Lab {
         for case in run.cases.iter_mut().filter(|case| !case.bounds.is_empty()) {
             for effect in &self.manifest.not_modelled {
                 if effect.applies_to(&case.params) == Ok(true) {
-                    case.add_note(format!("{NOT_MODELLED}{}", effect.what));
+                    case.add_not_modelled(&effect.what);
                 }
             }
         }

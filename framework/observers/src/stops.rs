@@ -1,6 +1,6 @@
 //! The findings of a dispatch that could not run to its end.
 
-use vklab_device::FindingKind;
+use vklab_device::{Finding, FindingKind};
 use vklab_interpreter::{AbsenceReason, Stop};
 use vklab_ir::analysis::{Loop, Loops};
 use vklab_ir::arithmetic::Operation;
@@ -22,33 +22,35 @@ pub(super) fn report(context: Context, loops: &Loops, stop: Stop, report: &Repor
     if is_symptom {
         return;
     }
+    let option_advice = match stop {
+        Stop::TooManyWaves { .. } | Stop::CaseLimit { .. } => {
+            Some("use a smaller case, or raise --step-limit")
+        }
+        Stop::WorkgroupLimit { long_loop: None, .. } => Some("raise --step-limit"),
+        Stop::WorkgroupLimit { .. } => Some("if it is merely long, raise --step-limit"),
+        Stop::DivergentBarrier { .. } => None,
+    };
     let line_of = |block: BlockId| context.program.blocks[block].exit_line;
     let step_limit = |line, message| (FindingKind::StepLimit, line, None, message);
     let (kind, line, other, message) = match stop {
         Stop::TooManyWaves { waves, room } => step_limit(
             LineId::NONE,
             format!(
-                "this dispatch has {waves} waves, and the model's step budget has room for {room}; use a smaller case, or raise --step-limit"
+                "this dispatch has {waves} waves, and the model's step budget has room for {room}"
             ),
         ),
-        Stop::CaseLimit { limit } => step_limit(
-            LineId::NONE,
-            format!(
-                "the case has used up its {limit} steps; use a smaller case, or raise --step-limit"
-            ),
-        ),
-        Stop::WorkgroupLimit { limit, long_loop: None, .. } => step_limit(
-            LineId::NONE,
-            format!("a workgroup takes more than {limit} steps; raise --step-limit"),
-        ),
+        Stop::CaseLimit { limit } => {
+            step_limit(LineId::NONE, format!("the case has used up its {limit} steps"))
+        }
+        Stop::WorkgroupLimit { limit, long_loop: None, .. } => {
+            step_limit(LineId::NONE, format!("a workgroup takes more than {limit} steps"))
+        }
         Stop::WorkgroupLimit { limit, long_loop: Some(header), is_wave_split, .. } => {
             let endless = loops.with_header(header).expect("only a loop's header is gone back to");
             let cause = likely_cause(context.program, endless, is_wave_split);
             step_limit(
                 line_of(header),
-                format!(
-                    "a workgroup is still in this loop after {limit} steps. {cause}; if it is merely long, raise --step-limit"
-                ),
+                format!("a workgroup is still in this loop after {limit} steps. {cause}"),
             )
         }
         Stop::DivergentBarrier { block, arrived, absent, absence, .. } => {
@@ -78,7 +80,10 @@ pub(super) fn report(context: Context, loops: &Loops, stop: Stop, report: &Repor
             (FindingKind::DivergentBarrier, line_of(block), other, message)
         }
     };
-    report.add(Key::Other(kind, line), 0, 1, || context.finding(kind, line, other, message));
+    report.add(Key::Other(kind, line), 0, 1, || Finding {
+        option_advice,
+        ..context.finding(kind, line, other, message)
+    });
 }
 
 /// Says what would keep a loop from ending.

@@ -16,7 +16,7 @@ pub(crate) fn predicted(name: &str) -> String {
 /// time beside the time.
 pub(crate) fn chief(run: &Run) -> Vec<&str> {
     let known = Vec::from_iter(figure::metric_names(run).into_iter().map(String::as_str));
-    let only_models = run.devices.iter().all(|device| device.info.is_model);
+    let only_models = run.devices.iter().all(|device| !device.info.capabilities.has_driver);
     let is_prediction =
         |name: &str| name.strip_prefix(PREDICTED).is_some_and(|name| known.contains(&name));
     let mut columns: Vec<&str> = match &run.view.columns[..] {

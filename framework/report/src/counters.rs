@@ -1,25 +1,25 @@
 //! What the model counted: a case's counters, and its shader with the costly lines marked.
 
-use vklab_device::{Counter, LANE_UTILIZATION};
+use vklab_device::{Counter, Unit};
 use vklab_results::{Case, Line, Run, Status};
 
 use crate::{Table, figure, problems};
 
 /// The counters that a table of several cases shows, where they are not all zero.
-const HEADLINE: [&str; 7] = [
-    "instructions",
-    "global_bytes",
-    "global_load_sectors",
-    "shared_bank_conflicts",
-    "divergent_branches",
-    LANE_UTILIZATION,
-    "link_bytes",
+const HEADLINE: [Counter; 7] = [
+    Counter::Instructions,
+    Counter::GlobalBytes,
+    Counter::GlobalLoadSectors,
+    Counter::SharedBankConflicts,
+    Counter::DivergentBranches,
+    Counter::LaneUtilization,
+    Counter::LinkBytes,
 ];
 /// Beyond this many lines, only those that access memory or have a remark are listed.
 const SHORT_LISTING: usize = 40;
 
 pub(crate) fn is_counter(name: &str) -> bool {
-    name == LANE_UTILIZATION || Counter::NAMED.iter().any(|(_, known)| *known == name)
+    Counter::named(name).is_some()
 }
 
 pub(crate) fn headline(run: &Run) -> impl Iterator<Item = &'static str> {
@@ -28,14 +28,19 @@ pub(crate) fn headline(run: &Run) -> impl Iterator<Item = &'static str> {
             .iter()
             .any(|case| case.metrics.get(*name).is_some_and(|metric| metric.value > 0.0))
     };
-    HEADLINE.into_iter().filter(move |name| run.cases.len() > 1 && is_telling(name))
+    HEADLINE
+        .into_iter()
+        .map(Counter::name)
+        .filter(move |name| run.cases.len() > 1 && is_telling(name))
 }
 
 /// All counters of a run's only case, in two columns.
 pub(crate) fn all(run: &Run) -> String {
     let [case] = &run.cases[..] else { return String::new() };
-    let counters =
-        case.metrics.iter().filter(|(name, _)| is_counter(name) && run.devices[0].info.is_model);
+    let counters = case
+        .metrics
+        .iter()
+        .filter(|(name, _)| is_counter(name) && run.devices[0].info.capabilities.counts);
     let cells: Vec<_> =
         counters.map(|(name, metric)| [name.clone(), figure::metric(metric)]).collect();
     if cells.is_empty() {
@@ -59,7 +64,7 @@ pub(crate) fn all(run: &Run) -> String {
 
 /// Each shader as its largest case ran it.
 pub(crate) fn listings(run: &Run) -> String {
-    let instructions = |line: &Line| line.counters.get("instructions").copied().unwrap_or_default();
+    let instructions = |line: &Line| line.count(Counter::Instructions);
     let total = |case: &Case| case.lines.iter().map(instructions).sum::<f64>();
     let files = problems::gather(run, |case| {
         let mut files: Vec<_> = case
@@ -79,7 +84,9 @@ pub(crate) fn listings(run: &Run) -> String {
         };
         let lines: Vec<_> = case.lines.iter().filter(|line| line.file == file).collect();
         let is_costly = |line: &&&Line| {
-            !line.remarks.is_empty() || line.counters.keys().any(|name| name.ends_with("_requests"))
+            let mut requests =
+                Counter::gradable().filter(|counter| counter.info().unit == Unit::Requests);
+            !line.remarks.is_empty() || requests.any(|counter| line.count(counter) > 0.0)
         };
         let is_shown = |line: &&&Line| {
             is_costly(line) || (lines.len() <= SHORT_LISTING && !line.counters.is_empty())

@@ -97,14 +97,9 @@ pub(crate) fn metric_names(run: &Run) -> Vec<&String> {
 
 /// A device's index, or a model's name; with a letter where the run has it more than once.
 pub(crate) fn device_label(run: &Run, place: usize) -> String {
-    let label = |device: &DeviceRecord| match device
-        .info
-        .name
-        .strip_prefix("model:")
-        .filter(|_| device.info.is_model)
-    {
-        Some(profile) => format!("{profile}/"),
-        None => device.info.index.to_string(),
+    let label = |DeviceRecord { info, .. }: &DeviceRecord| match info.capabilities.has_driver {
+        true => info.index.to_string(),
+        false => format!("{}/", info.name.strip_prefix("model:").unwrap_or(&info.name)),
     };
     let index = label(&run.devices[place]);
     let same = |end| run.devices[..end].iter().filter(|device| label(device) == index).count();

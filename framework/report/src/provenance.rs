@@ -53,5 +53,5 @@ impl Provenance {
 }
 
 pub(crate) fn is_software(device: &DeviceRecord) -> bool {
-    device.info.kind == DeviceKind::Software && !device.info.is_model
+    device.info.kind == DeviceKind::Software && device.info.capabilities.has_driver
 }

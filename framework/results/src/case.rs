@@ -4,12 +4,12 @@ use std::fmt;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use vklab_device::{Bound, Finding, Placement, Scalar};
+use vklab_device::{Bound, Counter, Finding, Placement, Scalar};
 
 use crate::{Metric, Picture};
 
-/// The start of a case's note on an effect that its estimate lacks.
-pub const NOT_MODELLED: &str = "the model leaves out ";
+/// A case's note on an effect that its estimate lacks starts with these words.
+pub(crate) const NOT_MODELLED: &str = "the model leaves out ";
 
 pub type Params = IndexMap<String, ParamValue>;
 
@@ -60,6 +60,9 @@ pub struct Case {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub grids: Vec<Grid>,
     pub notes: Vec<String>,
+    /// These effects bear on the case, and its estimate lacks them. Each has a note too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub not_modelled: Vec<String>,
     /// The model's counts for each line of each shader.
     pub lines: Vec<Line>,
     /// On the model: the file and line of the first thing that depends on the wave size.
@@ -120,6 +123,13 @@ pub struct Line {
     pub counters: IndexMap<String, f64>,
     /// What makes the line costly.
     pub remarks: Vec<String>,
+}
+
+impl Line {
+    /// A line lists only the counters that are not zero.
+    pub fn count(&self, counter: Counter) -> f64 {
+        self.counters.get(counter.name()).copied().unwrap_or(0.0)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -200,6 +210,11 @@ impl Case {
         self.checks.iter().any(|check| !check.passed) || self.findings.iter().any(Finding::is_error)
     }
 
+    /// Gives what the model has counted, if the case ran on it to its end.
+    pub fn count(&self, counter: Counter) -> Option<f64> {
+        self.metrics.get(counter.name()).map(|metric| metric.value)
+    }
+
     pub fn end_in_error(&mut self, cause: Cause, reason: String) {
         (self.status, self.cause, self.reason) = (Status::Error, Some(cause), Some(reason));
     }
@@ -214,6 +229,12 @@ impl Case {
         if self.is_failing() && self.status == Status::Pass {
             self.status = Status::Fail;
         }
+    }
+
+    /// Records an effect that the case's estimate lacks.
+    pub fn add_not_modelled(&mut self, effect: &str) {
+        self.add_note(format!("{NOT_MODELLED}{effect}"));
+        self.not_modelled.push(effect.into());
     }
 
     pub fn add_note(&mut self, note: String) {

@@ -11,8 +11,8 @@ mod read;
 mod run;
 
 pub use case::{
-    BufferRecord, Case, Cause, Check, Grid, KernelWork, Line, Mismatch, NOT_MODELLED, ParamValue,
-    Params, SourceLine, Status,
+    BufferRecord, Case, Cause, Check, Grid, KernelWork, Line, Mismatch, ParamValue, Params,
+    SourceLine, Status,
 };
 pub use inspection::{Inspection, OccupancyReport};
 pub use metric::{Cache, Clock, Metric, OCCUPANCY, PREDICTED, RESIDENT_WAVES, Sampling, Source};

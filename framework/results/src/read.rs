@@ -6,6 +6,7 @@ use serde_json::Value;
 use serde_json::error::Category;
 use vklab_files::{FileError, read_text};
 
+use crate::case::NOT_MODELLED;
 use crate::{Case, FORMAT, Run};
 
 /// What `run --out` calls the result in its folder.
@@ -32,14 +33,23 @@ pub fn read(path: &Path) -> Result<Run, FileError> {
     recognize(&tree).map_err(refuse)?;
     drop(tree);
 
-    let run = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text))
+    let mut run = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text))
         .map_err(|error| {
             let place = Some(error.path().to_string()).filter(|path| path != ".");
             let place = place.map(|path| format!("{path}: ")).unwrap_or_default();
             refuse(format!("{place}{}", cause(error.inner()))).at(Some(error.inner().line()))
         })?;
     check(&run).map_err(refuse)?;
+    run.cases.iter_mut().for_each(upgrade);
     Ok(run)
+}
+
+/// A result of version 0.1.0 has the effects that the model leaves out only among its notes.
+fn upgrade(case: &mut Case) {
+    if case.not_modelled.is_empty() {
+        let effects = case.notes.iter().filter_map(|note| note.strip_prefix(NOT_MODELLED));
+        case.not_modelled = effects.map(String::from).collect();
+    }
 }
 
 /// serde_json's message without the place that it appends.

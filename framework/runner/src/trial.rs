@@ -208,6 +208,7 @@ impl TrialRunner<'_> {
             },
             compiles: false,
             cross_check: false,
+            is_graded: true,
             sabotage,
             seed,
             timing: Timing { once: true, cache: Default::default(), budget: None, watchdog: None },

@@ -13,7 +13,6 @@ impl<T> Called<T> for VkResult<T> {
     fn called(self, function: &str) -> Result<T> {
         self.map_err(|code| match code {
             vk::Result::ERROR_DEVICE_LOST => Error::Lost,
-            vk::Result::TIMEOUT => Error::Timeout,
             vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | vk::Result::ERROR_OUT_OF_HOST_MEMORY => {
                 Error::OutOfMemory(format!("out of memory: {function} gave {code:?}"))
             }

@@ -1,13 +1,12 @@
 //! One physical device behind the `Device` trait.
 
 use std::rc::Rc;
-use std::time::{Duration, Instant};
 
 use ash::vk::Handle;
 use vklab_device::{
     self as device, Access, Budget, BufferDesc, BufferId, Command, Device, DeviceInfo, Error,
-    Export, FenceId, Kernel, KernelDesc, KernelId, KernelStats, ListId, Placement, Range, Result,
-    Sharing, VulkanHandles,
+    Export, FenceId, Interop, Kernel, KernelDesc, KernelId, KernelStats, ListId, Placement,
+    Profiler, Range, Result, Sharing, VulkanHandles,
 };
 
 use crate::buffer::{Buffer, Window};
@@ -35,7 +34,6 @@ pub(crate) struct Gpu {
     pub memory: Memory,
     info: DeviceInfo,
     route: Option<PeerRoute>,
-    deadline: Option<Instant>,
     /// A plug-in has the queues.
     is_lent: bool,
 }
@@ -72,7 +70,6 @@ impl Gpu {
             memory,
             info,
             route,
-            deadline: None,
             is_lent: false,
         })
     }
@@ -83,11 +80,6 @@ impl Gpu {
 
     fn index(&self, queue: device::Queue) -> usize {
         usize::from(queue == device::Queue::Transfer).min(self.queues.len() - 1)
-    }
-
-    fn time_left(&self) -> Duration {
-        self.deadline
-            .map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     fn add(&mut self, buffer: Rc<Buffer>) -> device::Buffer {
@@ -212,13 +204,12 @@ impl Device for Gpu {
     }
 
     fn wait(&mut self, fence: FenceId) -> Result<()> {
-        let (index, timeout) = (self.index(fence.queue), self.time_left());
-        self.queues[index].wait(fence.serial, timeout)
+        let index = self.index(fence.queue);
+        self.queues[index].wait(fence.serial)
     }
 
     fn wait_idle(&mut self) -> Result<()> {
-        let timeout = self.time_left();
-        self.queues.iter_mut().try_for_each(|queue| queue.wait(queue.submitted, timeout))?;
+        self.queues.iter_mut().try_for_each(|queue| queue.wait(queue.submitted))?;
         if self.is_lent {
             // SAFETY: no other thread uses the queues. The parent ends a wait that does not.
             unsafe { self.memory.device.raw.device_wait_idle() }.called("vkDeviceWaitIdle")?;
@@ -244,26 +235,12 @@ impl Device for Gpu {
         }
     }
 
-    fn native(&mut self) -> Option<VulkanHandles> {
-        self.is_lent = true;
-        let Logical { raw, instance, .. } = &*self.memory.device;
-        let queue = |queue| &self.queues[self.index(queue)];
-        let queues = [device::Queue::Compute, device::Queue::Transfer].map(queue);
-        Some(VulkanHandles {
-            instance: instance.raw.handle().as_raw() as _,
-            physical_device: self.memory.physical.handle.as_raw() as _,
-            device: raw.handle().as_raw() as _,
-            queues: queues.map(|queue| (queue.raw.as_raw() as _, queue.info.family)),
-            get_instance_proc_addr: instance.entry_point(),
-        })
+    fn profiler(&mut self) -> Option<&mut dyn Profiler> {
+        None
     }
 
-    fn native_buffer(&self, buffer: BufferId) -> Option<u64> {
-        Some(self.buffers[buffer.0].raw.handle.as_raw())
-    }
-
-    fn set_deadline(&mut self, after: Duration) {
-        self.deadline = Instant::now().checked_add(after);
+    fn interop(&mut self) -> Option<&mut dyn Interop> {
+        Some(self)
     }
 
     fn clear(&mut self) -> Result<()> {
@@ -280,5 +257,26 @@ impl Drop for Gpu {
     fn drop(&mut self) {
         // SAFETY: no other thread uses the queues. A lost device counts as idle.
         unsafe { self.memory.device.raw.device_wait_idle() }.ok();
+    }
+}
+
+impl Interop for Gpu {
+    fn lend_handles(&mut self) -> VulkanHandles {
+        self.is_lent = true;
+        let Logical { raw, instance, .. } = &*self.memory.device;
+        let queue = |queue| &self.queues[self.index(queue)];
+        let queues = [device::Queue::Compute, device::Queue::Transfer].map(queue);
+        VulkanHandles {
+            instance: instance.raw.handle().as_raw() as _,
+            physical_device: self.memory.physical.handle.as_raw() as _,
+            device: raw.handle().as_raw() as _,
+            queues: queues.map(|queue| queue.raw.as_raw() as _),
+            families: queues.map(|queue| queue.info.family),
+            get_instance_proc_addr: instance.entry_point(),
+        }
+    }
+
+    fn buffer_handle(&self, buffer: BufferId) -> u64 {
+        self.buffers[buffer.0].raw.handle.as_raw()
     }
 }

@@ -114,7 +114,7 @@ impl Physical {
             index,
             name: text(core.device_name_as_c_str()),
             kind,
-            is_model: false,
+            capabilities: vklab_device::Capabilities::VULKAN,
             vendor: core.vendor_id,
             uuid: uuid(v11.device_uuid),
             driver: format!(

@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::rc::Rc;
-use std::time::Duration;
 
 use ash::vk;
 use vklab_device::{QueueInfo, Result};
@@ -106,16 +105,16 @@ impl Queue {
     }
 
     /// Waits for a submit and all before it.
-    pub fn wait(&mut self, serial: u64, timeout: Duration) -> Result<()> {
+    pub fn wait(&mut self, serial: u64) -> Result<()> {
         let count = serial.saturating_sub(self.finished()) as usize;
         if count == 0 {
             return Ok(());
         }
         let fences: Vec<_> = self.pending.iter().take(count).map(|fence| fence.handle).collect();
-        let timeout = timeout.as_nanos().try_into().unwrap_or(u64::MAX);
+        // The wait has no time limit. The parent ends a hang, since only it can tell one from a stop.
         // SAFETY: the fences are alive, and are reset only once they have signalled.
         unsafe {
-            self.device.raw.wait_for_fences(&fences, true, timeout).called("vkWaitForFences")?;
+            self.device.raw.wait_for_fences(&fences, true, u64::MAX).called("vkWaitForFences")?;
             self.device.raw.reset_fences(&fences).called("vkResetFences")?;
         }
         self.spare.extend(self.pending.drain(..count));

@@ -15,6 +15,8 @@ pub struct CaseSettings {
     /// A model takes its registers from the card's own compiler, where that is installed.
     pub compiles: bool,
     pub cross_check: bool,
+    /// A lab's `grading` fixes the limits, so no finding advises an option that would raise one.
+    pub is_graded: bool,
     /// Only on the model.
     pub sabotage: Option<Sabotage>,
     pub seed: u64,

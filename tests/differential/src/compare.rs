@@ -2,7 +2,6 @@
 
 use std::error::Error;
 use std::rc::Rc;
-use std::time::Duration;
 
 use shaderc::{CompileOptions, EnvVersion, OptimizationLevel, ShaderKind, TargetEnv};
 use tempfile::TempDir;
@@ -146,7 +145,6 @@ fn describe(shader: vklab_shader::Result<Shader>) -> Result<KernelDesc> {
 /// Runs one dispatch. A finding that is not of an undefined value is an error.
 fn run(device: &mut dyn Device, desc: &KernelDesc, program: &Program) -> Result<Output> {
     device.clear()?;
-    device.set_deadline(Duration::from_secs(60));
     let mut bytes = Vec::from_iter(program.words.iter().flat_map(|word| word.to_le_bytes()));
     let (name, size) = ("data".into(), bytes.len() as u64);
     let buffer = BufferDesc { name, size, placement: Placement::Host, overcommit: false };
@@ -162,7 +160,9 @@ fn run(device: &mut dyn Device, desc: &KernelDesc, program: &Program) -> Result<
     let list = device.record(Queue::Compute, &[Command::Dispatch(dispatch)])?;
     let done = device.submit(list, &[]).and_then(|fence| device.wait(fence));
     let done = done.and_then(|()| device.read(range, &mut bytes));
-    if let Some(seen) = device.observations().filter(|seen| !seen.findings.is_empty()) {
+    if let Some(seen) =
+        device.profiler().map(|it| it.take_observations()).filter(|seen| !seen.findings.is_empty())
+    {
         return match seen.findings.iter().all(Finding::is_of_undefined_value) {
             true => Ok(Err(seen.findings)),
             false => Err(complaint(seen.findings).into()),

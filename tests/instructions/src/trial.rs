@@ -96,11 +96,12 @@ impl Trial {
 
     /// For each operation that is wrong: how often, and the first case.
     fn faults(&self, interface: &Interface, device: &mut dyn Device) -> Vec<String> {
-        let (is_model, mut wrong) = (device.info().is_model, BTreeMap::new());
+        let (is_model, mut wrong) = (!device.info().capabilities.has_driver, BTreeMap::new());
         let place = format!("{}, {}", if is_model { "model" } else { "lavapipe" }, self.name);
 
         let output = self.output(interface, device);
-        let findings = device.observations().map(|seen| seen.findings).unwrap_or_default();
+        let findings =
+            device.profiler().map(|it| it.take_observations().findings).unwrap_or_default();
         device.clear().unwrap();
         let output = match output {
             Ok(output) => output,

@@ -1,5 +1,6 @@
 //! Telling work on the task from the starter, and from a kernel that idles or knows the answer.
 
+use vklab_device::Counter;
 use vklab_lab::{Criterion, Test};
 
 use super::conditions::Output;
@@ -94,11 +95,13 @@ impl Scorer<'_> {
     /// A slip that drops work shows in a public case too.
     fn known_size(&self, ended: &[&Run], wrong: &[&Run]) -> Option<Deduction> {
         // A lab that measures nothing has no counts, and then no comparison below holds.
-        let count = |counts: &Counts, name: &str| counts.get(name).copied().unwrap_or(f64::NAN);
-        let size = |run: &Run| count(&self.case(run).golden, "global_bytes");
+        let count = |counts: &Counts, counter: Counter| {
+            counts.get(counter.name()).copied().unwrap_or(f64::NAN)
+        };
+        let size = |run: &Run| count(&self.case(run).golden, Counter::GlobalBytes);
         let effort = |run: &Run| {
-            count(&key::counts(run.judged()), "instructions")
-                / count(&self.case(run).golden, "instructions")
+            count(&key::counts(run.judged()), Counter::Instructions)
+                / count(&self.case(run).golden, Counter::Instructions)
         };
         let public = ended.iter().filter(|run| self.case(run).kind == CaseKind::Public);
         let largest = public.max_by(|one, other| size(one).total_cmp(&size(other)))?;

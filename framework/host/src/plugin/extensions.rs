@@ -35,8 +35,8 @@ service!(vulkan_handles(context, host, device: u32, out: *mut abi::VulkanHandles
     let native = context.session().native(device as usize)?;
     fill_sized(out, &abi::VulkanHandles {
         struct_size: 0,
-        families: native.queues.map(|(_, family)| family),
-        queues: native.queues.map(|(queue, _)| queue),
+        families: native.families,
+        queues: native.queues,
         instance: native.instance,
         physical_device: native.physical_device,
         device: native.device,

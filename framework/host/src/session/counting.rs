@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use vklab_device::{Counter, Counts, Finding, LANE_UTILIZATION, Observations};
+use vklab_device::{Counts, Finding, Observations};
 use vklab_results::{Line, Metric, Source, SourceLine};
 
 use super::fresh::Journal;
@@ -38,28 +38,33 @@ pub(super) fn count(session: &RefCell<Session>, mut work: Work) -> Outcome<f64> 
 
 /// Every figure of the counts, with its unit.
 fn figures(counts: &Counts) -> impl Iterator<Item = (&'static str, f64, &'static str)> {
-    let named = Counter::NAMED.iter().map(|&(counter, name)| {
-        (name, counts[counter] as f64, if name.ends_with("_bytes") { "B" } else { "" })
-    });
-    named.chain(counts.lane_utilization().map(|share| (LANE_UTILIZATION, share, "")))
+    counts.gradable().map(|(counter, value)| (counter.name(), value, counter.info().unit.symbol()))
 }
 
 impl Session<'_> {
     /// A case's devices are all models, or none is.
     pub fn is_model(&self) -> bool {
-        self.bench.devices.iter().any(|device| device.info().is_model)
+        self.bench.devices.iter().any(|device| device.info().capabilities.counts)
     }
 
     /// Gives what it was.
     pub(super) fn set_counting(&mut self, counting: bool) -> bool {
-        self.bench.devices.iter_mut().for_each(|device| device.set_counting(counting));
+        self.bench
+            .devices
+            .iter_mut()
+            .filter_map(|device| device.profiler())
+            .for_each(|it| it.set_counting(counting));
         std::mem::replace(&mut self.counting, counting)
     }
 
     /// Puts what the devices have seen into the case. Counts of work that did not end are left out.
     pub(super) fn observe(&mut self, is_whole: bool) {
-        let all: Vec<_> =
-            self.bench.devices.iter_mut().filter_map(|device| device.observations()).collect();
+        let all: Vec<_> = self
+            .bench
+            .devices
+            .iter_mut()
+            .filter_map(|device| Some(device.profiler()?.take_observations()))
+            .collect();
         let mut total = Counts::default();
         for Observations { counts, lines, findings, subgroup_use, order_use, is_too_large } in all {
             total.add(&counts);
@@ -96,7 +101,10 @@ impl Session<'_> {
         }
     }
 
-    fn with_source(&self, finding: Finding) -> Finding {
+    fn with_source(&self, mut finding: Finding) -> Finding {
+        if let Some(advice) = finding.option_advice.take().filter(|_| !self.conditions.is_graded) {
+            finding.message += &format!("; {advice}");
+        }
         let text = |file: Option<&String>, line: Option<usize>| self.source_line(file?, line?);
         Finding {
             source: text(finding.file.as_ref(), finding.line),

@@ -42,7 +42,7 @@ impl Session<'_> {
         self.bench
             .devices
             .iter_mut()
-            .filter_map(|device| device.estimate())
+            .filter_map(|device| Some(device.profiler()?.take_estimate()))
             .for_each(|part| add(&mut all, part));
         all
     }

@@ -117,7 +117,7 @@ impl Session<'_> {
         match self.bench.radv.stats(profile, &interface.desc, &interface.features) {
             Ok(stats) => {
                 kernel.stats = stats;
-                self.device(device).set_stats(kernel.id, stats);
+                self.device(device).profiler().expect("a model counts").set_stats(kernel.id, stats);
                 Source::Compiled
             }
             Err(why) => {

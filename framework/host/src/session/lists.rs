@@ -70,7 +70,9 @@ impl Session<'_> {
     /// Gives each command of a list the number and the text of the line that it comes from.
     pub fn label(&mut self, list: usize, file: &str, lines: Vec<(usize, String)>) {
         let Slot { device, id, .. } = self.lists[list];
-        self.device(device).label(id, file, lines.iter().map(|line| line.0).collect());
+        if let Some(profiler) = self.device(device).profiler() {
+            profiler.label(id, file, lines.iter().map(|line| line.0).collect());
+        }
         self.plan_lines.extend(lines.into_iter().map(|(line, text)| ((file.into(), line), text)));
     }
 

@@ -1,6 +1,6 @@
 //! A case's metrics: times and their rates, compilers' figures, and the plug-in's own.
 
-use vklab_device::{Counter, KernelStats, LANE_UTILIZATION};
+use vklab_device::{Counter, KernelStats};
 use vklab_results::{Clock, Metric, OCCUPANCY, PREDICTED, RESIDENT_WAVES, Sampling, Source};
 
 use super::{Outcome, Session, Stop, Subject, Work};
@@ -18,9 +18,9 @@ const COMPILED: [(&str, &str, Figure); 6] = [
 
 /// A plug-in's metric may not have such a name.
 fn is_hosts_metric(name: &str) -> bool {
-    ["time", LANE_UTILIZATION, RESIDENT_WAVES, OCCUPANCY].contains(&name)
+    ["time", RESIDENT_WAVES, OCCUPANCY].contains(&name)
         || name.starts_with(PREDICTED)
-        || Counter::NAMED.iter().any(|(_, reserved)| *reserved == name)
+        || Counter::named(name).is_some()
         || COMPILED.iter().any(|(reserved, ..)| *reserved == name)
 }
 

@@ -12,13 +12,17 @@ impl Session<'_> {
     pub fn native(&mut self, device: usize) -> Outcome<VulkanHandles> {
         self.info(device)?;
         self.has_lent = true;
-        self.device(device).native().ok_or_else(not_on_the_model)
+        self.device(device).interop().map(|it| it.lend_handles()).ok_or_else(not_on_the_model)
     }
 
     pub fn native_buffer(&mut self, buffer: usize) -> Outcome<u64> {
         let (slot, _) = self.resolve(Span::all(buffer), true)?;
         let (device, id, owner) = (slot.device, slot.id, slot.owner);
-        let handle = self.device(device).native_buffer(id).ok_or_else(not_on_the_model)?;
+        let handle = self
+            .device(device)
+            .interop()
+            .map(|it| it.buffer_handle(id))
+            .ok_or_else(not_on_the_model)?;
         self.lent_buffers.insert(owner);
         self.touch_lent().map(|()| handle)
     }

@@ -43,7 +43,7 @@ impl From<Error> for Stop {
             Error::Unavailable(reason) => Self::TooLarge(reason),
             // The findings come with the device's other observations.
             Error::Stopped => Self::Findings(Vec::new()),
-            Error::Lost | Error::Timeout | Error::Driver(_) => Self::Broken(error.to_string()),
+            Error::Lost | Error::Driver(_) => Self::Broken(error.to_string()),
         }
     }
 }

@@ -6,7 +6,7 @@ mod range;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vklab_device::{Bytes, Counter, LANE_UTILIZATION};
+use vklab_device::{Bytes, Counter};
 use vklab_files::yaml::{Value, scalar_text};
 use vklab_results::ParamValue;
 
@@ -76,8 +76,8 @@ pub struct Param {
 /// Says whether a rubric's variable or a column of the CSV file already has this name.
 fn is_reserved(name: &str) -> bool {
     let columns = ["devices", "device_names", "status", "reason"];
-    [CORRECT, CLEAN, LANE_UTILIZATION, "shared_bytes"].iter().chain(&columns).any(|it| *it == name)
-        || Counter::NAMED.iter().any(|(_, counter)| *counter == name)
+    [CORRECT, CLEAN, "shared_bytes"].iter().chain(&columns).any(|it| *it == name)
+        || Counter::named(name).is_some()
 }
 
 /// Looks up a parameter by its name.

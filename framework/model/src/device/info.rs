@@ -1,7 +1,8 @@
 //! A profile as the device that it describes.
 
 use vklab_device::{
-    DeviceInfo, DeviceKind, Heap, HeapKind, Limits, MemoryType, Placement, QueueInfo, Queues,
+    Capabilities, DeviceInfo, DeviceKind, Heap, HeapKind, Limits, MemoryType, Placement, QueueInfo,
+    Queues,
 };
 
 use crate::Profile;
@@ -38,7 +39,7 @@ impl Profile {
             index,
             name: format!("model:{}", self.name),
             kind: if self.integrated { DeviceKind::Integrated } else { DeviceKind::Discrete },
-            is_model: true,
+            capabilities: Capabilities::MODEL,
             vendor: 0,
             uuid: String::new(),
             driver: format!("the wave model of {} with waves of {}", self.title, self.wave),

@@ -7,14 +7,13 @@ mod info;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use vklab_device::{
     self as device, Access, BufferDesc, BufferId, Bytes, Command, Counter, Counts, Device,
-    DeviceInfo, Elapsed, Error, Estimate, Export, FenceId, Finding, FindingKind, Kernel,
+    DeviceInfo, Elapsed, Error, Estimate, Export, FenceId, Finding, FindingKind, Interop, Kernel,
     KernelDesc, KernelId, KernelStats, Leniency, LineCounts, ListId, Observations, Placement,
-    Queue, Range, Result, Severity, Sharing,
+    Profiler, Queue, Range, Result, Severity, Sharing,
 };
 use vklab_interpreter::Budget;
 use vklab_observers::{CacheState, Contents, Fills, Findings};
@@ -304,17 +303,9 @@ impl Device for Model {
         Ok(kernel)
     }
 
-    fn set_stats(&mut self, kernel: KernelId, stats: KernelStats) {
-        self.state.kernels[kernel.0].stats = stats;
-    }
-
     fn record(&mut self, queue: Queue, commands: &[Command]) -> Result<ListId> {
         self.state.lists.push((queue, commands.into()));
         Ok(ListId(self.state.lists.len() - 1))
-    }
-
-    fn label(&mut self, list: ListId, file: &str, lines: Vec<usize>) {
-        self.state.labels.insert(list.0, (file.into(), lines));
     }
 
     fn submit(&mut self, list: ListId, after: &[FenceId]) -> Result<FenceId> {
@@ -376,41 +367,56 @@ impl Device for Model {
         Ok(self.state.timestamps[fence.serial as usize].clone())
     }
 
-    fn estimate(&mut self) -> Option<Estimate> {
+    fn profiler(&mut self) -> Option<&mut dyn Profiler> {
+        Some(self)
+    }
+
+    fn interop(&mut self) -> Option<&mut dyn Interop> {
+        None
+    }
+
+    fn clear(&mut self) -> Result<()> {
+        self.state = State::new(&self.profile, self.effort, &self.host_time);
+        self.wait_idle()
+    }
+}
+
+impl Profiler for Model {
+    fn label(&mut self, list: ListId, file: &str, lines: Vec<usize>) {
+        self.state.labels.insert(list.0, (file.into(), lines));
+    }
+
+    fn set_stats(&mut self, kernel: KernelId, stats: KernelStats) {
+        self.state.kernels[kernel.0].stats = stats;
+    }
+
+    fn take_estimate(&mut self) -> Estimate {
         self.state.caches.empty();
         self.state.counts[Counter::CriticalLinkBytes] +=
             self.state.chain.restart().elapsed.seconds() as u64;
         self.state.counts[Counter::CriticalCopyBytes] +=
             self.state.copies.restart().elapsed.seconds() as u64;
-        Some(self.state.schedule.restart())
+        self.state.schedule.restart()
     }
-
-    /// The step budget bounds its time instead, in the same way on every machine.
-    fn set_deadline(&mut self, _: Duration) {}
 
     fn set_counting(&mut self, counting: bool) {
         self.state.counting = counting;
     }
 
-    fn observations(&mut self) -> Option<Observations> {
+    fn take_observations(&mut self) -> Observations {
         let line = |((file, line), counts): (_, Counts)| LineCounts {
             file,
             line,
             remarks: remarks::of_line(&counts, &self.profile),
             counts,
         };
-        Some(Observations {
+        Observations {
             counts: std::mem::take(&mut self.state.counts),
             lines: std::mem::take(&mut self.state.lines).into_iter().map(line).collect(),
             findings: self.state.findings.take(),
             subgroup_use: self.state.subgroup_use.take(),
             order_use: self.state.order_use.take(),
             is_too_large: self.state.is_too_large,
-        })
-    }
-
-    fn clear(&mut self) -> Result<()> {
-        self.state = State::new(&self.profile, self.effort, &self.host_time);
-        self.wait_idle()
+        }
     }
 }

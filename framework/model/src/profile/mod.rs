@@ -86,7 +86,7 @@ impl Profile {
         let name = device.name.to_lowercase();
         // A laptop's GPU has a desktop card's name, and not its units.
         let has_units = device.compute_units.is_none_or(|units| units == self.compute_units);
-        !device.is_model
+        device.capabilities.has_driver
             && has_units
             && self.names.iter().any(|part| name.contains(&part.to_lowercase()))
     }

@@ -1,7 +1,7 @@
 //! One experiment's section: what ran, then its pictures, then its tables.
 
 use maud::{Markup, html};
-use vklab_results::{Case, NOT_MODELLED, Run};
+use vklab_results::{Case, Run};
 
 use super::{cases, distinct, grouped, heat, limits, pictures, plots, roofline, shader, subject};
 use crate::plot::Chart;
@@ -57,8 +57,8 @@ impl<'a> Experiment<'a> {
         let notices =
             self.runs.iter().flat_map(|(name, run)| run.notices.iter().map(move |it| (name, it)));
         let notices = grouped(notices, |(_, notice)| *notice);
-        let notes = self.runs.iter().flat_map(|(_, run)| &run.cases).flat_map(|case| &case.notes);
-        let blind_spots = distinct(notes.filter_map(|note| note.strip_prefix(NOT_MODELLED)));
+        let cases = self.runs.iter().flat_map(|(_, run)| &run.cases);
+        let blind_spots = distinct(cases.flat_map(|case| &case.not_modelled).map(String::as_str));
         let is_only = self.runs.len() == 1;
         // The rooflines of several machines start a row, so that they stand side by side.
         let (above, below) = self.charts.split_at(if is_only { 0 } else { self.declared });

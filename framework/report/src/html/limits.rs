@@ -13,13 +13,13 @@ const LEAST_SHARE: f64 = 0.005;
 
 pub(super) fn render(name: &str, run: &Run) -> Markup {
     let limits = limits::distinct(run);
-    let is_model = run.devices.iter().all(|device| device.info.is_model);
+    let is_estimated = run.devices.iter().all(|device| !device.info.capabilities.measures_time);
     html! {
         @if !limits.is_empty() {
             div.card.limits {
                 h3 { "What the time waits for" }
                 p.quiet {
-                    @if is_model { (name) ", estimated" } @else { "In the model's prediction, not as measured on " (name) }
+                    @if is_estimated { (name) ", estimated" } @else { "In the model's prediction, not as measured on " (name) }
                 }
                 ul { @for limit in &limits { (entry(run, limit)) } }
             }

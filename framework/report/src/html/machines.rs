@@ -32,7 +32,7 @@ pub(super) fn render(results: &[Named]) -> Markup {
 fn row(machine: &Machine, device: &DeviceRecord) -> Markup {
     let (info, peaks) = (&device.info, device.peaks.as_ref());
     let kind = match info.kind {
-        _ if info.is_model => "a model: it counts and estimates",
+        _ if !info.capabilities.has_driver => "a model: it counts and estimates",
         DeviceKind::Discrete => "discrete GPU",
         DeviceKind::Integrated => "integrated GPU",
         DeviceKind::Software => "software, on the CPU",
@@ -43,7 +43,7 @@ fn row(machine: &Machine, device: &DeviceRecord) -> Markup {
     };
     // A model's sizes are its profile's, and a device's are its own answer.
     let size = |text: Option<String>| match text {
-        Some(text) if info.is_model => page::figure(&text, Provenance::Spec),
+        Some(text) if !info.capabilities.has_driver => page::figure(&text, Provenance::Spec),
         Some(text) => html! { span.figure { (text) } },
         None => page::unknown(),
     };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use maud::{Markup, html};
-use vklab_device::{Finding, LANE_UTILIZATION};
+use vklab_device::{Counter, Finding};
 use vklab_results::{Case, Line, Run};
 
 use super::distinct;
@@ -91,7 +91,7 @@ fn listing(name: &str, run: &Run, file: &str, is_first: bool) -> Markup {
     let columns = Vec::from_iter(
         COLUMNS.iter().filter(|(_, names)| counted().any(|line| sum(line, names) > 0.0)),
     );
-    let lanes = |line: &Line| line.counters.get(LANE_UTILIZATION).copied();
+    let lanes = |line: &Line| line.counters.get(Counter::LaneUtilization.name()).copied();
     let has_idle_lanes = counted().filter_map(lanes).any(|share| share < 1.0);
     let span = columns.len() + usize::from(has_idle_lanes) + 2;
     let is_gap =

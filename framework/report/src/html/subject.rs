@@ -27,7 +27,9 @@ impl Subject<'_> {
 /// Without what drivers append, as in `llvmpipe (LLVM 15.0.6, 256 bits)`.
 fn short_name(device: &DeviceRecord) -> &str {
     let name = &device.info.name;
-    name.split_once(" (").filter(|_| !device.info.is_model).map_or(name, |(short, _)| short)
+    name.split_once(" (")
+        .filter(|_| device.info.capabilities.has_driver)
+        .map_or(name, |(short, _)| short)
 }
 
 fn device_names(run: &Run) -> String {

@@ -1,7 +1,7 @@
 //! Diagnoses that take more than one run: `--cross-check` runs a case again on the model, with
 //! waves of 32 and of 64, and in the reversed order if it has atomics.
 
-use vklab_device::{DeviceInfo, Finding, FindingKind};
+use vklab_device::{Counter, DeviceInfo, Finding, FindingKind};
 use vklab_lab::Result;
 use vklab_model::{ModelSettings, Profile};
 use vklab_results::{Case, Cause, Status};
@@ -27,7 +27,7 @@ pub(super) fn offer(case: &mut Case, device: &DeviceInfo) {
     }
     if case.subgroup_use.is_some() {
         case.add_note(format!("the shader uses subgroups, and ran with waves of {} only; --cross-check tries 32 and 64", device.wave_size));
-    } else if is_wrong(case) && !device.is_model {
+    } else if is_wrong(case) && !device.capabilities.counts {
         case.add_note("--cross-check runs a case on the model too, which finds races, bad indices, undefined values, an assumed wave size and lavapipe's loop limit".into());
     }
 }
@@ -65,8 +65,11 @@ pub(super) fn cross_check(
     };
     let on = |wave| format!("on model:{} with waves of {wave}", profiles[0].name);
 
-    let mut runs = Vec::from_iter(device.is_model.then(|| (device.wave_size, case.clone())));
-    for wave in WAVE_SIZES.into_iter().filter(|&wave| !device.is_model || wave != device.wave_size)
+    let mut runs =
+        Vec::from_iter(device.capabilities.counts.then(|| (device.wave_size, case.clone())));
+    for wave in WAVE_SIZES
+        .into_iter()
+        .filter(|&wave| !device.capabilities.counts || wave != device.wave_size)
     {
         // An endless loop would only use up its steps again.
         if runs.iter().any(|(_, run)| step_limit(run).is_some()) {
@@ -138,7 +141,7 @@ fn judge(case: &mut Case, device: &DeviceInfo, runs: &[(u32, Case)]) {
     let advice = "it assumes a subgroup size; use gl_SubgroupSize and gl_NumSubgroups";
     let right = runs.iter().find(|(_, run)| !run.is_failing()).map(|run| run.0);
     let wrong = runs.iter().find(|(_, run)| is_wrong(run)).map(|run| run.0);
-    let loop_steps = first.metrics.get("loop_steps").map_or(0.0, |metric| metric.value);
+    let loop_steps = first.count(Counter::LoopSteps).unwrap_or(0.0);
     let is_capped = device.stops_long_loops() && loop_steps > LAVAPIPE_LOOP_STEPS;
 
     // On Vulkan, the device's own wave size is one more that was tried.

@@ -77,7 +77,9 @@ impl<'a> Executor<'a> {
                 ));
             }
         }
-        if options.settings.validate && devices.iter().any(|device| !device.info.is_model) {
+        if options.settings.validate
+            && devices.iter().any(|device| device.info.capabilities.has_driver)
+        {
             notices.push("the validation layer is on, which slows the host's side".into());
         }
 
@@ -141,6 +143,7 @@ impl<'a> Executor<'a> {
             },
             compiles: !self.once,
             cross_check: options.cross_check,
+            is_graded: false,
             sabotage: None,
             seed: options.seed,
             timing: Timing {

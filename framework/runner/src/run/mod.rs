@@ -12,7 +12,7 @@ pub(crate) mod select;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use vklab_device::{DeviceInfo, DeviceKind};
+use vklab_device::DeviceInfo;
 use vklab_lab::{Error, FULL, Lab, MODEL, QUICK, Result};
 use vklab_results::{Cache, Run};
 use vklab_worker::{Job, KernelJob, Progress, Target, Worker, WorkerSettings};
@@ -102,10 +102,12 @@ pub fn lab(
     let all = |holds: fn(&DeviceInfo) -> bool| {
         executor.run.devices.iter().all(|device| holds(&device.info))
     };
-    let sweep = sweep(match () {
-        () if all(|device| device.is_model) => MODEL,
-        () if all(|device| device.kind == DeviceKind::Discrete && !device.is_model) => FULL,
-        () => QUICK,
+    let sweep = sweep(if all(|device| !device.capabilities.has_driver) {
+        MODEL
+    } else if all(DeviceInfo::is_discrete_gpu) {
+        FULL
+    } else {
+        QUICK
     });
     let expansion = lab.expand(sweep, &tuned)?;
     let run = &mut executor.run;

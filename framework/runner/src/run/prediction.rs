@@ -31,7 +31,9 @@ impl PredictionMode {
 
     pub fn profile(&self, device: &DeviceInfo) -> Option<Profile> {
         match self {
-            Self::Gpu(profile) if !device.is_model => Some(Profile::clone(profile)),
+            Self::Gpu(profile) if device.capabilities.measures_time => {
+                Some(Profile::clone(profile))
+            }
             Self::Own => select::profile_of(device),
             _ => None,
         }
