@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_files::unknown;
 use vklab_lab::{CLEAN, CORRECT, Clause, Error, Evaluator, Expression, GOLDEN, GradedCase, Result};
-use vklab_results::{Case, ParamValue, Params, Source};
+use vklab_results::{Case, MetricSource, ParamValue, Params};
 use vklab_runner::trial::{GradingContext, Trial};
 use vklab_worker::ReferenceOutputs;
 
@@ -44,7 +44,7 @@ pub enum CaseKind {
 
 /// What is the same on every machine, and so may be graded. A share keeps four digits, as in a golden.
 pub(crate) fn counts(case: &Case) -> Counts {
-    let counted = case.metrics.iter().filter(|(_, metric)| metric.source == Source::Counted);
+    let counted = case.metrics.iter().filter(|(_, metric)| metric.source == MetricSource::Counted);
     counted.map(|(name, metric)| (name.clone(), (metric.value * 1e4).round() / 1e4)).collect()
 }
 

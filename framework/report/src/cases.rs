@@ -1,6 +1,6 @@
 //! The terminal's table of cases, with its bars.
 
-use vklab_results::{Case, Metric, Run, Source};
+use vklab_results::{Case, Metric, MetricSource, Run};
 
 use crate::figure::{self, UNKNOWN, devices_label, or_unknown, varying};
 use crate::{Provenance, Table, columns};
@@ -137,12 +137,12 @@ fn figures(run: &Run, name: &str) -> Column {
     let is_mixed = sources.any(|source| Some(source) != first);
     let marked = |metric: &Metric| match metric.sampling {
         Some(sampling) if sampling.noisy => format!("~{}", figure::metric(metric)),
-        _ if is_mixed && metric.source == Source::Estimated => {
+        _ if is_mixed && metric.source == MetricSource::Estimated => {
             Provenance::Estimated.sign(&figure::metric(metric))
         }
         _ => figure::metric(metric),
     };
-    let source = if is_mixed { "≈ estimated" } else { first.map_or("", Source::name) };
+    let source = if is_mixed { "≈ estimated" } else { first.map_or("", MetricSource::name) };
     Column {
         source,
         ..Column::new(run, name, |case| or_unknown(case.metrics.get(name).map(marked)))

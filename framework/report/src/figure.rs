@@ -117,7 +117,7 @@ pub(crate) fn param_names(run: &Run) -> Vec<&String> {
 
 #[cfg(test)]
 mod tests {
-    use vklab_results::Source;
+    use vklab_results::MetricSource;
 
     use super::*;
 
@@ -134,7 +134,7 @@ mod tests {
             (1536.0, "B", "1.50 KiB"),
         ];
         for (value, unit, text) in shown {
-            assert_eq!(metric(&Metric::new(value, unit, Source::Measured)), text);
+            assert_eq!(metric(&Metric::new(value, unit, MetricSource::Measured)), text);
         }
     }
 }

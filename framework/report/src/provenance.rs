@@ -1,7 +1,7 @@
 //! How far a figure can be taken at its word, which decides how it looks everywhere.
 
 use vklab_device::DeviceKind;
-use vklab_results::{Case, DeviceRecord, Run, Source};
+use vklab_results::{Case, DeviceRecord, MetricSource, Run};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Provenance {
@@ -16,15 +16,15 @@ pub enum Provenance {
 }
 
 impl Provenance {
-    pub fn of(run: &Run, case: &Case, source: Source) -> Self {
+    pub fn of(run: &Run, case: &Case, source: MetricSource) -> Self {
         let in_software = || case.devices.iter().any(|&place| is_software(&run.devices[place]));
         match source {
-            Source::Measured if in_software() => Self::Software,
-            Source::Measured => Self::Measured,
-            Source::Counted => Self::Counted,
-            Source::Compiled => Self::Compiled,
-            Source::Estimated => Self::Estimated,
-            Source::Spec => Self::Spec,
+            MetricSource::Measured if in_software() => Self::Software,
+            MetricSource::Measured => Self::Measured,
+            MetricSource::Counted => Self::Counted,
+            MetricSource::Compiled => Self::Compiled,
+            MetricSource::Estimated => Self::Estimated,
+            MetricSource::Spec => Self::Spec,
         }
     }
 

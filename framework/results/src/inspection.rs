@@ -3,7 +3,7 @@
 use serde::Serialize;
 use vklab_device::{Finding, KernelStats, Listing, Occupancy};
 
-use crate::Source;
+use crate::MetricSource;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct OccupancyReport {
@@ -12,7 +12,7 @@ pub struct OccupancyReport {
     #[serde(flatten)]
     pub occupancy: Occupancy,
     /// `None` where the user gave the number.
-    pub registers_source: Option<Source>,
+    pub registers_source: Option<MetricSource>,
     /// The LDS that Vulkan lets one workgroup have.
     pub shared_limit: u32,
     /// The profile's keys that bear on this, and that no source confirms.
@@ -25,7 +25,7 @@ pub struct Inspection {
     pub file: String,
     pub compiler: Option<String>,
     /// Of the `stats`.
-    pub source: Source,
+    pub source: MetricSource,
     pub estimated_because: Option<String>,
     #[serde(flatten)]
     pub stats: KernelStats,

@@ -15,7 +15,9 @@ pub use case::{
     SourceLine, Status,
 };
 pub use inspection::{Inspection, OccupancyReport};
-pub use metric::{Cache, Clock, Metric, OCCUPANCY, PREDICTED, RESIDENT_WAVES, Sampling, Source};
+pub use metric::{
+    Cache, Clock, Metric, MetricSource, OCCUPANCY, PREDICTED, RESIDENT_WAVES, Sampling,
+};
 pub use picture::Picture;
 pub use plot::{Plot, Scale};
 pub use read::{FILE_NAME, locate, read};

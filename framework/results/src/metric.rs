@@ -15,7 +15,7 @@ pub const OCCUPANCY: &str = "occupancy";
 pub struct Metric {
     pub value: f64,
     pub unit: String,
-    pub source: Source,
+    pub source: MetricSource,
     /// For a time that was sampled.
     #[serde(flatten)]
     pub sampling: Option<Sampling>,
@@ -25,14 +25,14 @@ pub struct Metric {
 }
 
 impl Metric {
-    pub fn new(value: f64, unit: &str, source: Source) -> Self {
+    pub fn new(value: f64, unit: &str, source: MetricSource) -> Self {
         Self { value, unit: unit.into(), source, sampling: None, bound: None }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Source {
+pub enum MetricSource {
     /// A clock, or a real device's answer.
     Measured,
     /// An exact count.
@@ -45,7 +45,7 @@ pub enum Source {
     Spec,
 }
 
-impl Source {
+impl MetricSource {
     pub fn name(self) -> &'static str {
         ["measured", "counted", "compiled", "estimated", "spec"][self as usize]
     }

@@ -3,7 +3,7 @@
 use vklab_device::{Compiled, Finding, Footprint, KernelStats};
 use vklab_lab::{Error, Result};
 use vklab_model::{Profile, SHIPPED_NAMES};
-use vklab_results::{Inspection, OccupancyReport, Source};
+use vklab_results::{Inspection, MetricSource, OccupancyReport};
 use vklab_worker::{PreparedShader, Progress, Radv, ShaderJob, Worker, WorkerSettings, compile_on};
 
 use crate::run::select;
@@ -22,7 +22,7 @@ fn profiles(gpus: &[String]) -> Result<Vec<Profile>> {
 fn report(
     profile: &Profile,
     footprint: Footprint,
-    registers_source: Option<Source>,
+    registers_source: Option<MetricSource>,
 ) -> OccupancyReport {
     let matters = |key: &&String| Profile::is_of_occupancy(key);
     OccupancyReport {
@@ -94,8 +94,8 @@ fn inspection(
         Err(why) => (None, KernelStats::default(), why),
     };
     let (source, mut stats, estimated_because) = match stats.registers {
-        Some(_) => (Source::Compiled, stats, None),
-        None => (Source::Estimated, estimate.map_err(Error::Machine)?, Some(why)),
+        Some(_) => (MetricSource::Compiled, stats, None),
+        None => (MetricSource::Estimated, estimate.map_err(Error::Machine)?, Some(why)),
     };
     stats.shared_bytes.get_or_insert(shared_bytes);
     let occupancy = report(profile, vklab_model::footprint(&stats, desc.workgroup), Some(source));

@@ -86,7 +86,8 @@ pub(crate) fn run(job: &PlanJob, session: &RefCell<Session>) -> Outcome<()> {
     for (name, derived) in job.problem.metrics.iter().filter(|_| seconds > 0.0) {
         let MetricValue { value, is_timed } =
             scope.metric(&derived.value, seconds).map_err(manifest_fault)?;
-        let source = if is_timed { results::Source::Measured } else { results::Source::Counted };
+        let source =
+            if is_timed { results::MetricSource::Measured } else { results::MetricSource::Counted };
         session.metric(name, Metric::new(value, &derived.unit, source))?;
     }
     if job.problem.reference.is_some()

@@ -6,7 +6,7 @@ use std::ptr;
 use vklab_abi::{self as abi, Host, Status};
 use vklab_device::{Access, DeviceKind, Placement, Queue, Scalar};
 use vklab_files::unknown;
-use vklab_results::{Metric, ParamValue, Source};
+use vklab_results::{Metric, MetricSource, ParamValue};
 
 use super::context::{Context, handle, serve};
 use super::extensions::extension;
@@ -269,6 +269,6 @@ service!(expect(context, host, expectation: *const abi::Expectation) {
 });
 
 service!(metric(context, host, name: Text, value: f64, unit: Text, source: u32) {
-    let source = choice("source", source, &[Source::Measured, Source::Counted, Source::Estimated, Source::Spec])?;
+    let source = choice("source", source, &[MetricSource::Measured, MetricSource::Counted, MetricSource::Estimated, MetricSource::Spec])?;
     context.session().metric(text(name)?, Metric::new(value, text(unit)?, source))
 });

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use vklab_device::{Counts, Finding, Observations};
-use vklab_results::{Line, Metric, Source, SourceLine};
+use vklab_results::{Line, Metric, MetricSource, SourceLine};
 
 use super::fresh::Journal;
 use super::{Outcome, Session, Subject, Work};
@@ -96,7 +96,7 @@ impl Session<'_> {
         }
         if is_whole && self.is_model() {
             self.case.metrics.extend(figures(&total).map(|(name, value, unit)| {
-                (name.into(), Metric::new(value, unit, Source::Counted))
+                (name.into(), Metric::new(value, unit, MetricSource::Counted))
             }));
         }
     }

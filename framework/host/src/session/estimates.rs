@@ -1,7 +1,7 @@
 //! A model's estimate as a case's metrics, and as the line that says what limits it.
 
 use vklab_device::{Estimate, Occupancy};
-use vklab_results::{Metric, OCCUPANCY, RESIDENT_WAVES, Source};
+use vklab_results::{Metric, MetricSource, OCCUPANCY, RESIDENT_WAVES};
 
 use super::{Outcome, Session, Work};
 
@@ -21,7 +21,10 @@ fn add(total: &mut Estimate, part: Estimate) {
 
 fn time(estimate: &Estimate) -> Metric {
     let Estimate { elapsed, .. } = estimate;
-    Metric { bound: elapsed.bound(), ..Metric::new(elapsed.seconds(), "s", Source::Estimated) }
+    Metric {
+        bound: elapsed.bound(),
+        ..Metric::new(elapsed.seconds(), "s", MetricSource::Estimated)
+    }
 }
 
 fn limit(estimate: &Estimate) -> Option<String> {
@@ -66,7 +69,9 @@ impl Session<'_> {
                 (OCCUPANCY, 100.0 * waves / f64::from(max_waves), "%"),
             ];
             for (name, value, unit) in figures {
-                self.case.metrics.insert(name.into(), Metric::new(value, unit, Source::Estimated));
+                self.case
+                    .metrics
+                    .insert(name.into(), Metric::new(value, unit, MetricSource::Estimated));
             }
         }
         Ok(own.value)

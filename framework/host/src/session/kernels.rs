@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use vklab_device::{Kernel, Number};
 use vklab_lab::ShaderFile;
-use vklab_results::{Grid, Source};
+use vklab_results::{Grid, MetricSource};
 use vklab_shader::{Interface, LoadError};
 use vklab_worker::{Stage, Target};
 
@@ -14,7 +14,7 @@ pub(super) struct Slot {
     pub device: usize,
     pub kernel: Kernel,
     /// Of the kernel's figures.
-    pub source: Source,
+    pub source: MetricSource,
     pub interface: Rc<Interface>,
     /// Measured work dispatches it.
     pub measured: bool,
@@ -107,22 +107,22 @@ impl Session<'_> {
         device: usize,
         kernel: &mut Kernel,
         interface: &Interface,
-    ) -> Source {
+    ) -> MetricSource {
         let Target::Model(profile) = &self.conditions.devices[device] else {
-            return Source::Compiled;
+            return MetricSource::Compiled;
         };
         if !self.conditions.compiles {
-            return Source::Estimated;
+            return MetricSource::Estimated;
         }
         match self.bench.radv.stats(profile, &interface.desc, &interface.features) {
             Ok(stats) => {
                 kernel.stats = stats;
                 self.device(device).profiler().expect("a model counts").set_stats(kernel.id, stats);
-                Source::Compiled
+                MetricSource::Compiled
             }
             Err(why) => {
                 self.case.add_note(format!("registers and spills are estimated from the shader's live values, because {why}"));
-                Source::Estimated
+                MetricSource::Estimated
             }
         }
     }

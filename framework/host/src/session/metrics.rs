@@ -1,7 +1,7 @@
 //! A case's metrics: times and their rates, compilers' figures, and the plug-in's own.
 
 use vklab_device::{Counter, KernelStats};
-use vklab_results::{Clock, Metric, OCCUPANCY, PREDICTED, RESIDENT_WAVES, Sampling, Source};
+use vklab_results::{Clock, Metric, MetricSource, OCCUPANCY, PREDICTED, RESIDENT_WAVES, Sampling};
 
 use super::{Outcome, Session, Stop, Subject, Work};
 
@@ -31,8 +31,8 @@ impl Session<'_> {
             return Err(Stop::misuse(format!("reports `{name}`, which is the host's metric")));
         }
         // What is derived from the model's times is an estimate too.
-        if metric.source == Source::Measured && self.is_model() {
-            metric.source = Source::Estimated;
+        if metric.source == MetricSource::Measured && self.is_model() {
+            metric.source = MetricSource::Estimated;
         }
         if !metric.value.is_finite() {
             return Err(Stop::misuse(format!("reports `{name}` as {}", metric.value)));
@@ -53,7 +53,7 @@ impl Session<'_> {
     ) -> Outcome<()> {
         let time = |value, sampling| Metric {
             sampling: Some(sampling),
-            ..Metric::new(value, "s", Source::Measured)
+            ..Metric::new(value, "s", MetricSource::Measured)
         };
         let total = match self.case.metrics.get("time") {
             Some(&Metric { value, sampling: Some(earlier), .. }) => {
@@ -92,7 +92,7 @@ impl Session<'_> {
             if amount > 0 && seconds > 0.0 {
                 self.metric(
                     &format!("{prefix}{name}"),
-                    Metric::new(amount as f64 / seconds / 1e9, unit, Source::Measured),
+                    Metric::new(amount as f64 / seconds / 1e9, unit, MetricSource::Measured),
                 )?;
             }
         }
@@ -110,12 +110,13 @@ impl Session<'_> {
             }
         }
         // With no compiler's word, LDS is exactly what the shaders declare. Rubrics rely on that.
-        if made.source == Source::Estimated {
+        if made.source == MetricSource::Estimated {
             let measured = self.kernels.iter().filter(|made| made.measured);
             let most = measured.map(|made| made.interface.shared_bytes).max().unwrap_or_default();
-            self.case
-                .metrics
-                .insert("shared_bytes".into(), Metric::new(most as f64, "B", Source::Counted));
+            self.case.metrics.insert(
+                "shared_bytes".into(),
+                Metric::new(most as f64, "B", MetricSource::Counted),
+            );
         }
     }
 }

@@ -8,7 +8,7 @@ mod verdict;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use vklab_results::{Case, Metric, Params, Run, Source, Status};
+use vklab_results::{Case, Metric, MetricSource, Params, Run, Status};
 
 pub use self::verdict::Verdict;
 use crate::figure::metric_names;
@@ -155,9 +155,9 @@ fn compared<'a>(
 /// Counts and compilers' figures that differ. Times, and what follows from them, always do.
 fn changed<'a>(a: &'a Case, b: &'a Case) -> Vec<Changed<'a>> {
     let is_count = |metric: &Metric| match metric.source {
-        Source::Counted | Source::Compiled => true,
-        Source::Estimated => matches!(metric.unit.as_str(), "" | "B"),
-        Source::Measured | Source::Spec => false,
+        MetricSource::Counted | MetricSource::Compiled => true,
+        MetricSource::Estimated => matches!(metric.unit.as_str(), "" | "B"),
+        MetricSource::Measured | MetricSource::Spec => false,
     };
     let both =
         a.metrics.iter().filter_map(|(name, a)| Some(Changed { name, a, b: b.metrics.get(name)? }));

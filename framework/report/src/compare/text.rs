@@ -1,6 +1,6 @@
 //! A comparison, for the terminal.
 
-use vklab_results::{Metric, Run, Source, Status};
+use vklab_results::{Metric, MetricSource, Run, Status};
 
 use super::{Changed, Compared, Comparison, Side, Verdict};
 use crate::figure::{self, UNKNOWN, devices_label, digits};
@@ -106,7 +106,7 @@ impl Comparison<'_> {
 
 fn signed(metric: &Metric) -> String {
     match metric.source {
-        Source::Estimated => Provenance::Estimated.sign(&figure::metric(metric)),
+        MetricSource::Estimated => Provenance::Estimated.sign(&figure::metric(metric)),
         _ => figure::metric(metric),
     }
 }
@@ -121,7 +121,7 @@ fn side(side: &Option<Side>) -> String {
 
 fn verdict(case: &Compared) -> String {
     let time = case.a.as_ref().and_then(|side| side.time);
-    let is_estimate = time.is_some_and(|time| time.source == Source::Estimated);
+    let is_estimate = time.is_some_and(|time| time.source == MetricSource::Estimated);
     let title = case.verdict.title();
     let title = if case.verdict.fails(false) { title.to_uppercase() } else { title.into() };
     match case.verdict {

@@ -1,7 +1,7 @@
 //! Whether two times differ. The method is in `docs/reports.md`.
 
 use serde::Serialize;
-use vklab_results::{Metric, Sampling, Source};
+use vklab_results::{Metric, MetricSource, Sampling};
 
 use super::Rules;
 use crate::Provenance;
@@ -68,7 +68,7 @@ pub(super) fn judge(
     // Taken over the smaller time, so that swapping A and B swaps the verdict and nothing else.
     let change = a.value.max(b.value) / a.value.min(b.value) - 1.0;
     let direction = if b.value > a.value { Verdict::Slower } else { Verdict::Faster };
-    if a.source != Source::Measured {
+    if a.source != MetricSource::Measured {
         return (if change > rules.threshold { direction } else { Verdict::Same }, None);
     }
     let (Some((first, a_spread)), Some((second, b_spread))) = (sampled(a), sampled(b)) else {

@@ -1,6 +1,6 @@
 //! Each case under its device's data-sheet limits.
 
-use vklab_results::{Case, KernelWork, Scale, Source, Status};
+use vklab_results::{Case, KernelWork, MetricSource, Scale, Status};
 
 use super::roofs::{self, BYTE_RATE, FLOP_RATE, peaks};
 use super::subject::Subject;
@@ -111,7 +111,7 @@ fn chart(subject: &Subject, own_place: usize, has_flops: bool, x: Axis, y: Axis)
         Provenance::of(
             run,
             case,
-            case.metrics.get("time").map_or(Source::Estimated, |time| time.source),
+            case.metrics.get("time").map_or(MetricSource::Estimated, |time| time.source),
         )
     };
     let point = |placed: &Placed| {

@@ -3,7 +3,7 @@
 use vklab_device::{Bytes, DeviceInfo};
 use vklab_lab::Result;
 use vklab_model::Profile;
-use vklab_results::{Case, OCCUPANCY, PREDICTED, RESIDENT_WAVES, Source, Status};
+use vklab_results::{Case, MetricSource, OCCUPANCY, PREDICTED, RESIDENT_WAVES, Status};
 use vklab_worker::{CaseRequest, Worker};
 
 use super::select;
@@ -64,9 +64,9 @@ pub(super) fn add(worker: &mut Worker, mut request: CaseRequest, case: &mut Case
         return Ok(());
     }
     for (name, metric) in
-        model.metrics.into_iter().filter(|(_, metric)| metric.source == Source::Estimated)
+        model.metrics.into_iter().filter(|(_, metric)| metric.source == MetricSource::Estimated)
     {
-        if case.metrics.get(&name).is_some_and(|known| known.source == Source::Measured) {
+        if case.metrics.get(&name).is_some_and(|known| known.source == MetricSource::Measured) {
             case.metrics.insert(format!("{PREDICTED}{name}"), metric);
         } else if [RESIDENT_WAVES, OCCUPANCY].contains(&name.as_str()) {
             case.metrics.insert(name, metric);
