@@ -47,9 +47,9 @@ void main() { n = wrap(n - 1); }";
     output
         .says("ring.glsl:2: undefined: invocation 0 computes -1 % 48")
         .says("on line 4 of k.comp")
-        .says(
-            "    2 |     return i % 48;\n  in k.comp:\n      4 | void main() { n = wrap(n - 1); }",
-        );
+        .says("2 |     return i % 48;\n    |     ^^^^^^^^^^^^^^ the value begins here")
+        .says("--> k.comp:4")
+        .says("4 | void main() { n = wrap(n - 1); }");
 }
 
 #[test]

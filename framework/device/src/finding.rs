@@ -2,21 +2,28 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The kinds of mistake that vklab finds. `docs/model.md` says when each is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum FindingKind {
+    /// A shader or a plan cannot be compiled.
     CompileError,
     /// The shader disagrees with the lab or the device.
     Interface,
-    /// A message from the Khronos validation layer.
+    /// The Khronos validation layer has complained.
     Validation,
+    /// Two invocations touch one location, one of them writes, and nothing orders them.
     Race,
     OutOfBounds,
+    /// Memory or a variable is used before anything has set it.
     Uninitialized,
     /// A result that the specifications leave undefined reaches a buffer, an index or a branch.
     Undefined,
+    /// Only a part of a workgroup reaches a barrier.
     DivergentBarrier,
+    /// Two commands touch one range, one of them writes, and nothing orders them.
     MissingBarrier,
+    /// The work has used up its budget of steps, as an endless loop does.
     StepLimit,
     /// The output depends on the size of a wave.
     WaveSize,
@@ -41,8 +48,20 @@ impl FindingKind {
             Self::Order => "order",
         }
     }
+
+    /// Says what a finding's `line` and its `other_line` each have to do with the mistake.
+    pub fn line_labels(self) -> [&'static str; 2] {
+        match self {
+            Self::Race => ["one access", "the other access"],
+            Self::Uninitialized | Self::Undefined => ["the value begins here", "it is used here"],
+            Self::DivergentBarrier => ["some wait here", "the others go this way"],
+            Self::MissingBarrier => ["the later command", "the earlier command"],
+            _ => ["here", "and here"],
+        }
+    }
 }
 
+/// An error fails its case, and a warning does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -50,6 +69,7 @@ pub enum Severity {
     Warning,
 }
 
+/// One mistake in a shader or a plan, with the one or two lines that it concerns.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub kind: FindingKind,
@@ -57,7 +77,7 @@ pub struct Finding {
     pub file: Option<String>,
     pub line: Option<usize>,
     pub other_line: Option<usize>,
-    /// It is there if the other line is not in `file`.
+    /// The other line's file is named only if it is not `file`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub other_file: Option<String>,
     pub message: String,
@@ -65,24 +85,23 @@ pub struct Finding {
     /// grading, where the lab fixes the options.
     #[serde(skip)]
     pub option_advice: Option<&'static str>,
-    /// How often it occurred.
+    /// The mistake occurred so many times.
     pub count: u64,
-    /// The texts of the two lines.
+    /// This is the text of `line`, and `other_source` is that of `other_line`.
     pub source: Option<String>,
     pub other_source: Option<String>,
 }
 
 impl Finding {
     pub fn error(kind: FindingKind, message: impl Into<String>) -> Self {
-        let (severity, message) = (Severity::Error, message.into());
         Self {
             kind,
-            severity,
+            severity: Severity::Error,
             file: None,
             line: None,
             other_line: None,
             other_file: None,
-            message,
+            message: message.into(),
             option_advice: None,
             count: 1,
             source: None,
@@ -104,7 +123,7 @@ impl Finding {
         }
     }
 
-    /// Says whether it is of an access to memory that may load a value which no GPU promises.
+    /// Says whether it concerns an access to memory that may load a value which no GPU promises.
     pub fn is_faulty_access(&self) -> bool {
         use FindingKind::{OutOfBounds, Race, Uninitialized};
         matches!(self.kind, OutOfBounds | Race | Uninitialized)

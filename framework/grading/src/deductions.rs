@@ -2,6 +2,7 @@
 
 use vklab_device::{Counter, Finding, FindingKind};
 use vklab_lab::{CLEAN, CORRECT, Clause, Comparison, Evaluator, Expression, GOLDEN, Ramp};
+use vklab_report::{finding, source_line};
 use vklab_results::{Case, ParamValue, Params};
 use vklab_runner::trial::GradingContext;
 
@@ -31,10 +32,6 @@ pub(crate) fn root_cause(case: &Case) -> Option<&Finding> {
 pub(crate) fn is_mendable(finding: &Finding) -> bool {
     use FindingKind::{DivergentBarrier, MissingBarrier, Race, Uninitialized};
     matches!(finding.kind, Race | Uninitialized | DivergentBarrier | MissingBarrier)
-}
-
-pub(crate) fn finding(finding: &Finding) -> String {
-    vklab_report::findings(std::slice::from_ref(finding)).trim_end().into()
 }
 
 /// A map that is wrong all over tells nothing.
@@ -287,14 +284,11 @@ impl FeedbackBuilder<'_> {
             let elsewhere = total - counted.clone().map(|(_, count)| count).sum::<f64>();
             let most = counted.rev().max_by(|a, b| a.1.total_cmp(&b.1));
             if let Some((line, count)) = most.filter(|(_, count)| *count >= elsewhere) {
-                let (count, source) = (
-                    figure(&ParamValue::Float(count)),
-                    line.source.as_deref().unwrap_or_default().trim_end(),
-                );
-                text += &format!(
-                    "\n{}:{} has the most {counter}, {count}\n{:>5} | {source}",
-                    line.file, line.line, line.line
-                );
+                let count = figure(&ParamValue::Float(count));
+                text += &format!("\n{}:{} has the most {counter}, {count}", line.file, line.line);
+                if let Some(source) = &line.source {
+                    text += &format!("\n{}", source_line(line.line, source));
+                }
             }
         }
         text

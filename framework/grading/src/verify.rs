@@ -142,7 +142,7 @@ fn solution(verdict: &Verdict) -> std::result::Result<String, String> {
         _ if !verdict.has_full_marks() => {
             Err(feedback::text("it does not get full marks", verdict, Hidden::Shown))
         }
-        Some(finding) => Err(format!("it has a finding: {}", deductions::finding(finding))),
+        Some(finding) => Err(format!("it has a finding: {}", vklab_report::finding(finding))),
         None => Ok(format!(
             "{}, with no finding in {} runs",
             feedback::headline(verdict),
@@ -158,7 +158,7 @@ fn starter(verdict: &Verdict) -> std::result::Result<String, String> {
     {
         Some(finding) => Err(format!(
             "it does not compile, or does not fit the lab: {}",
-            deductions::finding(finding)
+            vklab_report::finding(finding)
         )),
         None if verdict.reason.is_some() => {
             Err(format!("it cannot be judged: {}", verdict.reason.as_deref().unwrap_or_default()))

@@ -1,10 +1,11 @@
 //! A shader's way from GLSL to a card's assembly, for the terminal.
 
-use vklab_device::{Bytes, Finding, KernelStats};
+use vklab_device::{Bytes, KernelStats};
 use vklab_results::Inspection;
 
 use crate::figure::or_unknown;
-use crate::{Table, printable, problems};
+use crate::findings::findings;
+use crate::{Table, printable};
 
 /// The figures come last, where they stay on the screen.
 pub fn isa(inspection: &Inspection) -> String {
@@ -52,10 +53,4 @@ pub fn inspection_notes(inspection: &Inspection) -> String {
         format!("note: registers and spills are estimated from the shader's live values, because {why}\n")
     });
     findings(&inspection.findings) + &String::from_iter(estimated)
-}
-
-pub fn findings(findings: &[Finding]) -> String {
-    printable(&String::from_iter(
-        findings.iter().map(|found| problems::finding(found).trim_end().to_owned() + "\n"),
-    ))
 }

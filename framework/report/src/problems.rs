@@ -2,10 +2,10 @@
 
 use std::hash::Hash;
 
-use vklab_device::Finding;
 use vklab_results::{Case, Run, Status};
 
 use crate::figure::{case_label, devices_label, varying};
+use crate::findings::finding;
 use crate::text::indent;
 
 const MAX_SHOWN: usize = 20;
@@ -65,27 +65,4 @@ pub(crate) fn cases(run: &Run, cases: &[&Case]) -> String {
         .then(|| format!("{} cases{}", cases.len(), if shared.is_empty() { "" } else { " with" }));
     let parts = [count, Some(case_label(run, &shared)), device];
     Vec::from_iter(parts.into_iter().flatten().filter(|part| !part.is_empty())).join(" ")
-}
-
-pub(crate) fn finding(finding: &Finding) -> String {
-    let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
-    let place = finding.file.as_ref().map(|file| format!("{file}{line}: ")).unwrap_or_default();
-    let times =
-        if finding.count > 1 { format!(" ({} times)", finding.count) } else { String::new() };
-    let mut quoted = vec![
-        (&None, finding.line, &finding.source),
-        (&finding.other_file, finding.other_line, &finding.other_source),
-    ];
-    quoted.sort();
-    quoted.dedup();
-    let quoted = quoted.into_iter().filter_map(|(other_file, line, text)| {
-        let heading = other_file.as_ref().map(|file| format!("\nin {file}:")).unwrap_or_default();
-        Some(format!("{heading}\n{:>5} | {}", line?, text.as_ref()?.trim_end()))
-    });
-    format!(
-        "{place}{}{times}: {}{}",
-        finding.kind.name(),
-        finding.message,
-        String::from_iter(quoted)
-    )
 }

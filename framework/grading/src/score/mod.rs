@@ -261,8 +261,9 @@ impl<'a> Scorer<'a> {
         for finding in without_errors.flat_map(|run| &run.case.findings) {
             distinct.entry((finding.kind.name(), &finding.file, finding.line)).or_insert(finding);
         }
-        let text =
-            |finding| format!("a warning, which costs no points: {}", deductions::finding(finding));
+        let text = |finding| {
+            format!("a warning, which costs no points: {}", vklab_report::finding(finding))
+        };
         distinct.into_values().take(MOST_WARNINGS).map(text).collect()
     }
 }
