@@ -1,7 +1,9 @@
 //! The model's counters: published figures, figures worked out by hand, and the shipped labs'.
 
+use vklab_device::{Combine, Counter};
+
 use crate::annotated::kernels;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, repository};
 
 const PROFILES: [&str; 7] =
     ["mi50", "polaris10", "rx7600", "radeon8060s", "b580", "h100", "rtx4090"];
@@ -74,4 +76,39 @@ fn each_lab_passes_on_each_profile_with_the_same_counts_every_time() {
             assert_eq!(cases, run());
         }
     }
+}
+
+#[test]
+fn the_worked_plan_counts_what_the_docs_say() {
+    let lab = repository().join("tests/labs/worked-plan");
+    let arguments = ["run", lab.to_str().unwrap(), "--device", "model:mi50", "--json"];
+    let cases = Sandbox::new().run(&arguments).exits(0).cases();
+    for (name, count) in [
+        ("submits", 4.0),
+        ("waits", 2.0),
+        ("link_bytes", 4096.0),
+        ("critical_link_bytes", 3072.0),
+        ("critical_copy_bytes", 5120.0),
+        ("copy_span_bytes", 6144.0),
+    ] {
+        assert_eq!(cases[0]["metrics"][name]["value"], count, "{name}");
+    }
+}
+
+#[test]
+fn the_manual_has_the_table_of_counters() {
+    let row = |counter: Counter| {
+        let info = counter.info();
+        let combine = match info.combine {
+            Combine::Sum => "sum",
+            Combine::Maximum => "maximum",
+            Combine::Ratio(..) => "ratio",
+        };
+        let row =
+            format!("| `{}` | {} | {combine} | {} |\n", info.name, info.unit.symbol(), info.help);
+        row.replace("|  |", "| |")
+    };
+    let table = format!("|---|\n{}\n", String::from_iter(Counter::gradable().map(row)));
+    let manual = std::fs::read_to_string(repository().join("docs/counters.md")).unwrap();
+    assert!(manual.contains(&table), "docs/counters.md should have these rows:\n{table}");
 }

@@ -77,67 +77,67 @@ counters! {
         Waves: "waves", Events, Sum,
             "The waves that were started.";
         Instructions: "instructions", Events, Sum,
-            "For each wave: one for each request, and one for each scalar component of arithmetic.";
+            "For each wave, one for each request and one for each scalar component of arithmetic.";
         Flops: "flops", Events, Sum,
-            "For each active lane: its operations on floats.";
+            "The floating-point operations of all active lanes.";
         GlobalLoadRequests: "global_load_requests", Requests, Sum,
             "The requests that load from storage buffers.";
         GlobalStoreRequests: "global_store_requests", Requests, Sum,
             "The requests that store to storage buffers.";
         GlobalAtomicRequests: "global_atomic_requests", Requests, Sum,
-            "The atomic requests to storage buffers.";
+            "The requests that run an atomic on storage buffers.";
         GlobalLoadBytes: "global_load_bytes", Bytes, Sum,
             "The bytes that active lanes load from storage buffers.";
         GlobalStoreBytes: "global_store_bytes", Bytes, Sum,
             "The bytes that active lanes store to storage buffers.";
         GlobalAtomicBytes: "global_atomic_bytes", Bytes, Sum,
-            "The bytes of storage buffers that active lanes use atomically.";
+            "The bytes on which active lanes run atomics in storage buffers.";
         GlobalBytes: "global_bytes", Bytes, Sum,
-            "The three above, plus the bytes loaded from uniform buffers.";
+            "The bytes of loads, stores and atomics in storage buffers, plus the bytes loaded from uniform buffers.";
         GlobalLoadSectors: "global_load_sectors", Events, Sum,
-            "For each load request: the distinct sectors that it touches.";
+            "For each request that loads from a storage buffer, the distinct sectors that it touches.";
         GlobalStoreSectors: "global_store_sectors", Events, Sum,
-            "For each store request: the distinct sectors that it touches.";
+            "For each request that stores to a storage buffer, the distinct sectors that it touches.";
         SharedLoadRequests: "shared_load_requests", Requests, Sum,
             "The requests that load from LDS.";
         SharedStoreRequests: "shared_store_requests", Requests, Sum,
             "The requests that store to LDS.";
         SharedAtomicRequests: "shared_atomic_requests", Requests, Sum,
-            "The atomic requests to LDS.";
+            "The requests that run an atomic on LDS.";
         SharedLoadBytes: "shared_load_bytes", Bytes, Sum,
             "The bytes that active lanes load from LDS.";
         SharedStoreBytes: "shared_store_bytes", Bytes, Sum,
             "The bytes that active lanes store to LDS.";
         SharedBankConflicts: "shared_bank_conflicts", Events, Sum,
-            "For each group of lanes that LDS serves together: its passes beyond the first.";
+            "For each group of lanes that LDS serves together, the passes that it needs beyond the first.";
         SubgroupOperations: "subgroup_operations", Events, Sum,
-            "For each wave: its shuffles, votes, reductions and the like.";
+            "For each wave, its operations across lanes, such as shuffles, votes and reductions.";
         DivergentBranches: "divergent_branches", Events, Sum,
-            "The times that a wave's active lanes went more than one way at a branch or a switch.";
+            "The times that a wave ran a branch or a switch at which its active lanes went different ways.";
         Barriers: "barriers", Events, Sum,
-            "For each wave: the workgroup barriers that it passed.";
+            "For each wave, the workgroup barriers that it passed.";
         LoopSteps: "loop_steps", Events, Maximum,
-            "The most turns of loops that one wave took.";
+            "The most loop iterations that one wave ran, in all its loops together.";
         LoadRounds: "load_rounds", Events, Maximum,
-            "The most loads from buffers that one wave waits for one after the other.";
+            "The most loads from buffers that one wave must wait for one after the other.";
         FlattenedLoadRounds: "flattened_load_rounds", Events, Maximum,
-            "The same, but no load waits for a branch that a compiler turns into selects.";
+            "The same as `load_rounds`, but no load waits for a branch that a compiler would remove.";
         Dispatches: "dispatches", Events, Sum,
             "The dispatches that were started.";
         Submits: "submits", Events, Sum,
-            "The command lists that were submitted.";
+            "The submits that the host made.";
         Waits: "waits", Events, Sum,
             "The fences that the host or a submit waited for.";
         LinkBytes: "link_bytes", Bytes, Sum,
-            "The bytes that cross the host link.";
+            "The bytes that cross the link between the host and the GPU.";
         CriticalLinkBytes: "critical_link_bytes", Bytes, Sum,
-            "The bytes that must cross the host link one after the other.";
+            "The bytes in the longest chain of transfers that must cross the link one after the other.";
         CriticalCopyBytes: "critical_copy_bytes", Bytes, Sum,
-            "The bytes that copies and the CPU must write one after the other.";
+            "The bytes in the longest chain of copies and CPU writes that must happen one after the other.";
         CopySpanBytes: "copy_span_bytes", Bytes, Sum,
-            "For each buffer: from the first byte that a queue's copies write to the last.";
+            "For each buffer, the bytes from the first one that a queue's copies write to the last.";
         LaneUtilization: "lane_utilization", Share, Ratio(Counter::ActiveLanes, Counter::LaneSlots),
-            "Active lanes divided by the wave size, over all instructions.";
+            "The share of a wave's lanes that are active, averaged over all instructions, from 0 to 1.";
     }
     internal {
         Branches: "branches", Events, Sum,
