@@ -8,7 +8,7 @@ use vklab_grading::disk::{self, Files};
 use vklab_lab::{Error, Result};
 use vklab_roster::Attachments;
 
-const FOLDER: &str = "attachments";
+use super::paths::ATTACHMENTS;
 
 /// File systems allow 255 bytes in a name, and the history adds to a path.
 const MAX_PATH_BYTES: usize = 200;
@@ -63,13 +63,13 @@ impl Attached {
 
 /// Attachments are private even within a folder of grades that others can read.
 pub(super) fn make_folder(within: &Path) -> Result<()> {
-    let path = within.join(FOLDER);
+    let path = within.join(ATTACHMENTS);
     vklab_system::files::make_private_folder(&path)
         .map_err(|error| disk::unwritable(FileError::io(&path, "make this folder", &error)))
 }
 
 pub(super) fn is_one(path: &str) -> bool {
-    Path::new(path).starts_with(FOLDER)
+    Path::new(path).starts_with(ATTACHMENTS)
 }
 
 /// Gives each file its path from the folder of grades. A path stays as it was handed in if it can be
@@ -84,7 +84,7 @@ fn placed<T>(key: &str, others: BTreeMap<String, T>) -> BTreeMap<String, T> {
                 format!("{}-{}", &disk::hash(path.as_bytes())[..8], plain(name))
             }
         };
-        (format!("{FOLDER}/{key}/{name}"), file)
+        (format!("{ATTACHMENTS}/{key}/{name}"), file)
     };
     others.into_iter().map(place).collect()
 }

@@ -7,36 +7,15 @@ use vklab_grading::feedback::{self, Hidden};
 use vklab_grading::verdict::{Disagreement, rounded};
 use vklab_grading::{CriterionStatus, Status, Verdict};
 use vklab_lab::{Lab, Result};
-pub(super) use vklab_report::cell;
+use vklab_report::cell;
 use vklab_roster::{FillOptions, FilledGradebook, StudentScore};
 
-use super::Request;
+use super::grade::Grade;
 use super::junit::junit;
-use super::record::{Grade, Grades};
-
-pub(super) const FILES_TABLE: &str = "files.csv";
-pub(super) const GRADEBOOK: &str = "gradebook.csv";
-pub(super) const JUNIT: &str = "junit.xml";
-pub(super) const CHANGES: &str = "regrade.csv";
-
-pub(super) fn table(
-    header: &[impl AsRef<str>],
-    rows: impl Iterator<Item = Vec<String>>,
-) -> Vec<u8> {
-    let header = header.iter().map(|heading| heading.as_ref().into()).collect();
-    separated(b',', std::iter::once(header).chain(rows))
-}
-
-pub(super) fn separated(separator: u8, rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
-    let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
-    // Memory takes every write, and all rows have one length.
-    rows.for_each(|row| _ = writer.write_record(row));
-    writer.into_inner().unwrap_or_default()
-}
-
-pub(super) fn number(value: Option<f64>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
-}
+use super::paths;
+use super::record::Grades;
+use super::request::Request;
+use super::tables::{number, table};
 
 pub(super) fn gradebook(
     request: &Request,
@@ -62,18 +41,14 @@ pub(super) fn of_grades(all: &Grades) -> Result<Files> {
         // A student's feedback is the same on every machine.
         let verdict = Verdict { vulkan: None, ..grade.verdict.clone() };
         let text = feedback::text(&grade.title(&all.lab), &verdict, Hidden::Shown);
-        files.insert(feedback_path(grade), text.into());
+        files.insert(paths::feedback(&grade.key), text.into());
     }
     let header = ["student", "id", "kind", "case", "detail"];
-    files.insert("review.csv".into(), table(&header, grades.iter().flat_map(reviews)));
-    files.insert("grades.csv".into(), scores(grades));
-    files.insert(FILES_TABLE.into(), hand_ins(grades));
-    files.insert(JUNIT.into(), junit(all)?.into());
+    files.insert(paths::REVIEW.into(), table(&header, grades.iter().flat_map(reviews)));
+    files.insert(paths::SCORES.into(), scores(grades));
+    files.insert(paths::FILES_TABLE.into(), hand_ins(grades));
+    files.insert(paths::JUNIT.into(), junit(all)?.into());
     Ok(files)
-}
-
-pub(super) fn feedback_path(grade: &Grade) -> String {
-    format!("feedback/{}.txt", grade.key)
 }
 
 /// The last column is there only if a score is adjusted.
@@ -148,12 +123,12 @@ fn hand_ins(grades: &[Grade]) -> Vec<u8> {
         let cells = [
             &grade.student,
             &grade.id,
-            &feedback_path(grade),
+            &paths::feedback(&grade.key),
             &grade.late.to_string(),
             &Vec::from_iter(taken).join("; "),
             &grade.missing.join("; "),
             &grade.hand_in.notes.join("; "),
-            &format!("submissions/{}", grade.submission),
+            &paths::submission(&grade.submission),
             grade.hand_in.time.as_deref().unwrap_or_default(),
             &grade.attachments.join("; "),
         ];

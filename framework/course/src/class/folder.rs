@@ -1,4 +1,4 @@
-//! The folder of a class's grades, and what lies where in it.
+//! Opening the folder of a class's grades.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -11,9 +11,7 @@ use vklab_grading::key::AnswerKey;
 use vklab_lab::{Error, Lab, Result};
 use vklab_runner::trial::GradingContext;
 
-use super::{record, seed};
-
-pub(super) const SUBMISSIONS: &str = "submissions";
+use super::paths;
 
 pub(super) struct Folder {
     pub root: PathBuf,
@@ -43,7 +41,7 @@ impl Folder {
         if root.is_file() {
             return Err(FileError::new(out, "--out needs a folder, and this is a file").into());
         }
-        let has_grades = root.join(record::FILE).exists();
+        let has_grades = root.join(paths::GRADES).exists();
         if submissions.is_none() && !has_grades {
             let why = "nothing has been graded into this folder yet; name the submissions";
             return Err(FileError::new(out, why).into());
@@ -53,9 +51,10 @@ impl Folder {
         root.parent().map(fs::create_dir_all).transpose().map_err(unusable)?;
         vklab_system::files::make_private_folder(&root).map_err(unusable)?;
         let folder = Self::at(&root);
-        let is_ours = has_grades || root.join(seed::FILE).exists();
-        if let Some(name) =
-            ["grades.csv", "feedback"].into_iter().find(|name| !is_ours && root.join(name).exists())
+        let is_ours = has_grades || root.join(paths::SEED).exists();
+        if let Some(name) = [paths::SCORES, "feedback"]
+            .into_iter()
+            .find(|name| !is_ours && root.join(name).exists())
         {
             return Err(FileError::new(
                 &out.join(name),
@@ -84,7 +83,7 @@ impl Folder {
     }
 
     pub fn submission(&self, hash: &str) -> PathBuf {
-        self.root.join(SUBMISSIONS).join(hash)
+        self.root.join(paths::submission(hash))
     }
 
     /// Gives the path of a YAML file that staff write, if it is there. One that was saved under

@@ -6,13 +6,13 @@ use vklab_files::FileError;
 use vklab_grading::disk;
 use vklab_lab::Result;
 
-use super::attachments;
 use super::folder::Folder;
+use super::{attachments, paths};
 
 /// Copies those of the files that exist into a new folder of the history, and gives its path from
 /// the folder of grades. The new folder appears whole or not at all, and is never written again.
 pub(super) fn keep(folder: &Folder, files: &[String]) -> Result<String> {
-    let history = folder.root.join("history");
+    let history = folder.root.join(paths::HISTORY);
     let unwritable = |error| disk::unwritable(FileError::io(&history, "add to it", &error));
     let partial = history.join(".partial");
     if partial.exists() {
@@ -29,7 +29,8 @@ pub(super) fn keep(folder: &Folder, files: &[String]) -> Result<String> {
     }
     let entries = fs::read_dir(&history).map_err(unwritable)?.flatten();
     let numbers = entries.filter_map(|entry| entry.file_name().to_str()?.parse::<u32>().ok());
-    let kept = format!("history/{}", numbers.max().map_or(1, |last| u64::from(last) + 1));
+    let kept =
+        format!("{}/{}", paths::HISTORY, numbers.max().map_or(1, |last| u64::from(last) + 1));
     fs::rename(&partial, folder.root.join(&kept)).map_err(unwritable)?;
     Ok(kept)
 }

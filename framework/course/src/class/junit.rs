@@ -5,7 +5,8 @@ use vklab_grading::feedback::{self, Hidden};
 use vklab_grading::{CriterionScore, CriterionStatus};
 use vklab_lab::{Error, Result};
 
-use super::record::{Grade, Grades};
+use super::grade::Grade;
+use super::record::Grades;
 
 /// A suite for each student, and a test for each criterion.
 pub(super) fn junit(all: &Grades) -> Result<String> {

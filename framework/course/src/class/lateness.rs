@@ -11,11 +11,10 @@ use vklab_report::plural;
 
 use super::amount::Amount;
 use super::folder::Folder;
+use super::grade::Grade;
 use super::hand_in::HandIn;
-use super::record::Grade;
+use super::paths::LATENESS;
 use super::times::{self, shown};
-
-pub(super) const FILE: &str = "lateness.yaml";
 
 const TEXT_KEYS: [&str; 6] = ["due", "time_zone", "penalty", "per", "cap", "without_time"];
 
@@ -71,7 +70,7 @@ pub(super) struct Times {
 
 impl Policy {
     pub fn read(folder: &Folder, max_score: f64) -> Result<Option<Self>, FileError> {
-        let Some(path) = folder.staff_file(FILE)? else { return Ok(None) };
+        let Some(path) = folder.staff_file(LATENESS)? else { return Ok(None) };
         let document = Document::load_with_text(&path, &TEXT_KEYS)?;
         if document.tree().is_null() {
             return Ok(None);
@@ -165,9 +164,9 @@ impl Policy {
                 Ok((1, "late, as the course system flags it".into()))
             }
             Some(true) => Err("the download flags this as late, and has no time".into()),
-            None if self.without_time == WithoutTime::Review => {
-                Err(format!("the download has no time, and {FILE} has no `without_time: on-time`"))
-            }
+            None if self.without_time == WithoutTime::Review => Err(format!(
+                "the download has no time, and {LATENESS} has no `without_time: on-time`"
+            )),
             _ => Ok((0, String::new())),
         }
     }

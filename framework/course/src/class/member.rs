@@ -12,9 +12,9 @@ use vklab_roster::{CourseSystem, HandedIn, Student, TakenFile};
 
 use super::attachments::Attached;
 use super::folder::Folder;
+use super::grade::{self, Given, Grade, Subject};
 use super::hand_in::HandIn;
-use super::record::{self, Grade};
-use super::rulings::{Given, Rulings};
+use super::rulings::Rulings;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Member {
@@ -119,6 +119,31 @@ impl Member {
         &self.hand_in.version.work
     }
 
+    /// Records a ruling, and says whether it is for the work that is graded now. `stated` is the work
+    /// that staff named with it. Where they named none, or have changed the value since, they looked
+    /// at the last grading, and not at a download that came after it.
+    pub fn bind(
+        &mut self,
+        subject: Subject,
+        value: &str,
+        reason: &str,
+        stated: Option<&str>,
+    ) -> bool {
+        let recorded = self.given.iter().find(|given| given.subject == subject);
+        let last_seen = self.last_work.as_deref().unwrap_or(self.work());
+        let work = match recorded {
+            _ if stated.is_some_and(|work| work.eq_ignore_ascii_case(self.work())) => self.work(),
+            Some(recorded) if recorded.value == value => &recorded.work,
+            Some(_) => last_seen,
+            None => stated.unwrap_or(last_seen),
+        };
+        let is_current = work == self.work();
+        let given =
+            Given { subject, value: value.into(), reason: reason.into(), work: work.into() };
+        self.rulings.given.push(given);
+        is_current
+    }
+
     /// These are the forms in which staff can name the student.
     pub fn names(&self) -> [&str; 3] {
         [&self.key, &self.id, &self.name]
@@ -195,7 +220,7 @@ impl Member {
             late: self.hand_in.is_flagged_late == Some(true),
             submission: self.submission.clone(),
             missing: self.missing.clone(),
-            findings: record::findings(&verdict),
+            findings: grade::findings(&verdict),
             attachments: self.attachments.clone(),
             hand_in: self.hand_in.clone(),
             given: self.rulings.given.clone(),

@@ -7,11 +7,13 @@ use vklab_files::FileError;
 use vklab_lab::{Error, Result};
 use vklab_roster::Class;
 
-use super::identity::{self, Known, Unfound, find_member};
+use super::grade::Subject;
+use super::lookup::{Unfound, find_member};
 use super::member::Member;
+use super::pairing::{self, Known};
 use super::record::Grades;
-use super::rulings::Subject;
-use super::{Request, folder, overrides};
+use super::request::Request;
+use super::{folder, paths};
 
 #[derive(Default)]
 pub(super) struct Members {
@@ -83,7 +85,7 @@ impl Members {
         let downloaded =
             Vec::from_iter(students.map(|it| Member::downloaded(it, class.system, &place)));
         let mut notes = Vec::new();
-        for (known, student) in identity::pair(&downloaded, &all).into_iter().zip(downloaded) {
+        for (known, student) in pairing::pair(&downloaded, &all).into_iter().zip(downloaded) {
             if let Known::AsOneOf(several) = &known {
                 let keys =
                     Vec::from_iter(several.iter().map(|&at| all[at].key.as_str())).join(", ");
@@ -95,7 +97,7 @@ impl Members {
                 notes.push(format!("{doubt}, and so has a new row; --remove takes out an old one"));
             }
             let Known::As(at) = known else {
-                let key = identity::free_key(&student.key, all.iter());
+                let key = pairing::free_key(&student.key, all.iter());
                 turnover.added.push(key.clone());
                 all.push(student.with_key(key));
                 is_present.push(true);
@@ -134,7 +136,7 @@ impl Members {
                 Err(_) if find_member(name, &self.without_work).is_ok() => {
                     let why = format!(
                         "{name} has no submission; delete the entry in {}",
-                        overrides::FILE
+                        paths::OVERRIDES
                     );
                     return Err(refusal("--remove", Unfound::Nobody(why)));
                 }

@@ -1,33 +1,45 @@
 //! `vklab grade`: a whole class, into one folder that can be graded into again.
 //!
-//! The folder's `members` are updated from the download, and get the staff's `rulings`. Their work
-//! runs, and `written` then replaces the folder's files with those of the new grades.
+//! A grading has four steps:
+//!
+//! 1. The `members` of the class come from the last grading's `record`, and are updated from the
+//!    download.
+//! 2. The staff's files, `overrides`, `marks` and `lateness`, give each `member` its `rulings`.
+//! 3. Each distinct submission runs, in `parallel` or through `slurm`, and each member gets a `grade`.
+//! 4. `publish` makes the `exports` and each `page`, and `written` puts them into the `folder`. Whatever
+//!    a person had changed there goes into the `history` first.
 
 mod amount;
 mod attachments;
 mod exports;
 mod folder;
+mod format_1;
+mod grade;
 mod hand_in;
 mod history;
-mod identity;
 mod junit;
 mod lateness;
+mod lookup;
 mod marks;
 mod member;
 mod members;
 mod overrides;
 mod page;
+mod pairing;
 mod parallel;
+mod paths;
 mod publish;
+mod reconstruct;
 mod record;
 mod regrade;
 mod replay;
+mod request;
 mod rulings;
 mod seed;
 mod slurm;
 mod summary;
+mod tables;
 mod times;
-mod upgrade;
 mod written;
 
 use std::path::PathBuf;
@@ -51,33 +63,13 @@ use self::parallel::judge_all;
 use self::record::Grades;
 pub use self::regrade::Change;
 pub use self::replay::{Difference, Replayed, replay};
+pub use self::request::Request;
 use self::seed::Seed;
 pub(crate) use self::seed::secret_seed;
 pub use self::slurm::{TASK_SUBCOMMAND, task};
 pub use self::summary::Summary;
 pub use self::written::Edited;
 use self::written::Written;
-
-pub struct Request {
-    /// With none, the folder's students are graded from their stored files.
-    pub submissions: Option<PathBuf>,
-    pub out: PathBuf,
-    /// These students leave the class.
-    pub remove: Vec<String>,
-    /// For these students, the download counts even if the folder has newer work.
-    pub take_older: Vec<String>,
-    pub jobs: usize,
-    /// In place of the one that is made.
-    pub seed: Option<u64>,
-    pub cross_check: bool,
-    pub devices: Vec<String>,
-    pub gradebook: Option<PathBuf>,
-    pub column: Option<String>,
-    /// This is the maximum of the gradebook's column.
-    pub out_of: Option<f64>,
-    /// Options for `sbatch`, if the work goes to a cluster.
-    pub slurm: Option<Vec<String>>,
-}
 
 /// Hears how many of the distinct submissions are done, and how many there are.
 pub type OnGraded<'a> = &'a (dyn Fn(usize, usize) + Sync);
@@ -111,7 +103,7 @@ pub fn grade(
     exports::gradebook(request, lab, max_score, &Vec::from_iter(unmarked))?;
     let mut written = match (Written::read(&folder), &earlier) {
         (Some(written), _) => written,
-        (None, Some(earlier)) => upgrade::written(&folder, earlier)?,
+        (None, Some(earlier)) => reconstruct::written(&folder, earlier)?,
         (None, None) => Written::default(),
     };
 

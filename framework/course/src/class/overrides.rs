@@ -7,15 +7,15 @@ use vklab_lab::Grading;
 
 use super::amount::Amount;
 use super::folder::Folder;
+use super::grade::Subject;
 use super::hand_in::NO_WORK;
-use super::identity::{self, Unfound};
-use super::lateness::{self, Policy};
+use super::lateness::Policy;
+use super::lookup::Unfound;
 use super::member::Member;
 use super::members::Members;
-use super::rulings::{Points, Subject};
-use super::{attachments, times};
-
-pub(super) const FILE: &str = "overrides.yaml";
+use super::paths::{LATENESS, OVERRIDES};
+use super::rulings::Points;
+use super::{attachments, pairing, times};
 
 const TEXT_KEYS: [&str; 9] =
     ["student", "id", "criterion", "points", "adjust", "due", "handed_in", "work", "reason"];
@@ -50,7 +50,7 @@ pub(super) fn read(
     policy: Option<&Policy>,
     members: &mut Members,
 ) -> Result<(), FileError> {
-    let Some(path) = folder.staff_file(FILE)? else { return Ok(()) };
+    let Some(path) = folder.staff_file(OVERRIDES)? else { return Ok(()) };
     let document = Document::load_with_text(&path, &TEXT_KEYS)?;
     let entries = document.parse::<Option<Vec<Entry>>>()?.unwrap_or_default();
     // An entry may name a student whom a later one adds.
@@ -139,7 +139,7 @@ impl Entry {
                 if self.no_submission && name.contains(char::is_alphanumeric) =>
             {
                 let key = attachments::plain(&format!("{} {id}", name.to_lowercase()));
-                let key = identity::free_key(&key, members.present.iter().chain(&members.removed));
+                let key = pairing::free_key(&key, members.present.iter().chain(&members.removed));
                 members.present.push(Member::without_work(name.into(), id.into(), key));
                 Ok(Some(members.present.len() - 1))
             }
@@ -159,7 +159,7 @@ impl Entry {
     ) -> Result<(), Mistake> {
         let reason = self.reason.clone();
         let moment = |key: &'static str, text: &str| {
-            let lack = || (key, format!("this needs a due time and a zone, in {}", lateness::FILE));
+            let lack = || (key, format!("this needs a due time and a zone, in {LATENESS}"));
             times::moment(text, &policy.ok_or_else(lack)?.zone).map_err(|why| (key, why))
         };
         if let Some(text) = &self.points {
@@ -237,7 +237,7 @@ impl Entry {
         let is_current = member.bind(subject.clone(), value, &self.reason, stated);
         if !is_current {
             let mut question = format!(
-                "{what} in {FILE} was given for earlier work; to confirm it for this work, put \
+                "{what} in {OVERRIDES} was given for earlier work; to confirm it for this work, put \
                  `work: {}` in its entry; to drop it, delete the entry",
                 member.work()
             );

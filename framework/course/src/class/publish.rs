@@ -6,13 +6,15 @@ use vklab_grading::disk::{self, Files};
 use vklab_lab::{Lab, Result};
 use vklab_roster::{FilledGradebook, StudentScore};
 
-use super::exports::{self, CHANGES, GRADEBOOK};
-use super::folder::{self, Folder};
+use super::folder::Folder;
 use super::marks::Marks;
 use super::member::Member;
-use super::record::{self, Grades};
+use super::paths::{self, CHANGES, GRADEBOOK};
+use super::record::Grades;
+use super::request::Request;
+use super::summary::Summary;
 use super::written::{Update, Written};
-use super::{Request, Summary, attachments, page, regrade};
+use super::{attachments, exports, page, regrade};
 
 /// Stores the download's files under their hashes, where they are run.
 pub(super) fn submissions(
@@ -25,7 +27,7 @@ pub(super) fn submissions(
     let mut edited = BTreeSet::new();
     for (hash, files) in downloaded() {
         for (name, bytes) in files {
-            let path = format!("{}/{hash}/{name}", folder::SUBMISSIONS);
+            let path = format!("{}/{name}", paths::submission(hash));
             if disk::read_if_there(&folder.root.join(&path))?.is_some_and(|old| old != *bytes) {
                 edited.insert(path);
             }
@@ -55,9 +57,16 @@ impl Outcome {
         let recorded = disk::json(&self.now);
         let earlier = self.earlier.as_ref().filter(|earlier| disk::json(earlier) != recorded);
         let mut files = exports::of_grades(&self.now)?;
-        files.insert(record::FILE.into(), recorded);
+        files.insert(paths::GRADES.into(), recorded);
         if let Some(earlier) = earlier {
-            files.insert(CHANGES.into(), regrade::compare(earlier, &self.now, summary));
+            let changed = earlier.hashes.changed(&self.now.hashes);
+            if !changed.is_empty() {
+                summary
+                    .notes
+                    .push(format!("changed since the last grading: {}", changed.join(", ")));
+            }
+            summary.changes = regrade::changes(earlier, &self.now);
+            files.insert(CHANGES.into(), regrade::csv(&summary.changes));
         }
         files.extend(self.gradebook(lab, folder, request, summary)?);
         let pages = page::all(lab, folder, &self.now)?;

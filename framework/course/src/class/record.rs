@@ -4,17 +4,15 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use vklab_files::FileError;
+use vklab_grading::disk;
 use vklab_grading::hashes::Hashes;
-use vklab_grading::{Verdict, disk};
 use vklab_lab::{Lab, Result};
 
 use super::folder::Folder;
-use super::hand_in::HandIn;
+use super::grade::Grade;
 use super::member::Member;
-use super::rulings::Given;
-use super::upgrade;
+use super::{format_1, paths};
 
-pub(super) const FILE: &str = "grades.json";
 /// Format 1 has no hand-ins, rulings or removed students.
 const FORMAT: u32 = 2;
 
@@ -29,43 +27,6 @@ pub(super) struct Grades {
     pub grades: Vec<Grade>,
     #[serde(default)]
     pub removed: Vec<Member>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Grade {
-    pub student: String,
-    pub id: String,
-    /// Names the student's files in the folder.
-    pub key: String,
-    pub late: bool,
-    /// The hash of the files, which lie under that name in `submissions`.
-    pub submission: String,
-    pub missing: Vec<String>,
-    /// The kinds of error that the model found.
-    pub findings: Vec<String>,
-    /// These files were handed in too, and are not run. The paths begin at the folder of grades.
-    #[serde(default)]
-    pub attachments: Vec<String>,
-    #[serde(default)]
-    pub hand_in: HandIn,
-    /// These are the staff's rulings that belong to one piece of work.
-    #[serde(default)]
-    pub given: Vec<Given>,
-    #[serde(flatten)]
-    pub verdict: Verdict,
-}
-
-pub(super) fn findings(verdict: &Verdict) -> Vec<String> {
-    let errors = verdict.cases.iter().flat_map(|run| vklab_grading::deductions::errors(&run.case));
-    std::collections::BTreeSet::from_iter(errors.map(|finding| finding.kind.name().to_owned()))
-        .into_iter()
-        .collect()
-}
-
-impl Grade {
-    pub fn title(&self, lab: &str) -> String {
-        format!("{lab}, {}{}", self.student, if self.late { " (late)" } else { "" })
-    }
 }
 
 impl Grades {
@@ -88,7 +49,7 @@ impl Grades {
     }
 
     pub fn load(folder: &Folder) -> Result<Self> {
-        let path = folder.root.join(FILE);
+        let path = folder.root.join(paths::GRADES);
         let value: serde_json::Value = disk::read_json(&path)?;
         if value["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
             return Err(FileError::new(
@@ -99,14 +60,14 @@ impl Grades {
         }
         let mut all: Self = disk::read_json(&path)?;
         if all.format == 1 {
-            upgrade::add_hand_ins(folder, &mut all);
+            format_1::add_hand_ins(folder, &mut all.grades);
         }
         Ok(all)
     }
 
     /// Those of the last grading, if there was one.
     pub fn read(folder: &Folder, lab: &Lab) -> Result<Option<Self>> {
-        let path = folder.root.join(FILE);
+        let path = folder.root.join(paths::GRADES);
         let grades = path.exists().then(|| Self::load(folder)).transpose()?;
         match grades.as_ref().filter(|grades| grades.lab != lab.manifest.name) {
             Some(other) => Err(FileError::new(

@@ -1,74 +1,63 @@
 //! What a second grading changes.
 
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
+use vklab_report::cell;
 
-use super::Summary;
-use super::exports::{self, cell, table};
-use super::record::{Grade, Grades};
+use super::record::Grades;
+use super::tables::{number, table};
 
-/// One score of one student. `None` is a score that needs review, or that there was not.
+/// One score of one student that differs from the last grading's.
 #[derive(Clone, Serialize)]
 pub struct Change {
     pub student: String,
     pub id: String,
-    /// `score` for the total.
+    /// This is `score` for the total.
     pub criterion: String,
+    /// A score is `None` if it needs review, or if that grading lacks the student or the criterion.
     pub old: Option<f64>,
     pub new: Option<f64>,
 }
 
-fn scores(grade: Option<&Grade>) -> Vec<(&str, Option<f64>)> {
-    let all = grade.into_iter().flat_map(|Grade { verdict, .. }| {
-        verdict
-            .criteria
-            .iter()
-            .map(|criterion| (criterion.name.as_str(), criterion.score))
-            .chain([("score", verdict.final_score())])
-    });
-    all.collect()
+/// Gives a student's score for each criterion, and then the total. It is empty for a student who is
+/// not in this grading.
+fn scores<'g>(all: &'g Grades, key: &str) -> IndexMap<&'g str, Option<f64>> {
+    let mut scores = IndexMap::new();
+    let Some(grade) = all.grades.iter().find(|grade| grade.key == key) else { return scores };
+    let criteria = grade.verdict.criteria.iter().map(|it| (it.name.as_str(), it.score));
+    for (name, score) in criteria.chain([("score", grade.verdict.final_score())]) {
+        scores.entry(name).or_insert(score);
+    }
+    scores
 }
 
-fn changes(earlier: &Grades, now: &Grades) -> Vec<Change> {
-    let students = indexmap::IndexMap::<_, _>::from_iter(
-        earlier.grades.iter().chain(&now.grades).map(|grade| (&grade.key, grade)),
-    );
+pub(super) fn changes(earlier: &Grades, now: &Grades) -> Vec<Change> {
+    let both = earlier.grades.iter().chain(&now.grades);
+    let students = IndexMap::<_, _>::from_iter(both.map(|grade| (&grade.key, grade)));
     let mut changes = Vec::new();
-    for (key, Grade { student, id, .. }) in students {
-        let [old, new] = [earlier, now]
-            .map(|grades| scores(grades.grades.iter().find(|grade| grade.key == *key)));
-        for name in indexmap::IndexSet::<_>::from_iter(new.iter().chain(&old).map(|score| score.0))
-        {
-            let [old, new] = [&old, &new].map(|scores| {
-                scores.iter().find(|score| score.0 == name).and_then(|score| score.1)
-            });
-            changes.extend((old != new).then(|| Change {
-                student: student.clone(),
-                id: id.clone(),
-                criterion: name.into(),
-                old,
-                new,
-            }));
+    for (key, grade) in students {
+        let old_scores = scores(earlier, key);
+        let new_scores = scores(now, key);
+        for &name in IndexSet::<_>::from_iter(new_scores.keys().chain(old_scores.keys())) {
+            let old = old_scores.get(name).copied().flatten();
+            let new = new_scores.get(name).copied().flatten();
+            if old != new {
+                changes.push(Change {
+                    student: grade.student.clone(),
+                    id: grade.id.clone(),
+                    criterion: name.into(),
+                    old,
+                    new,
+                });
+            }
         }
     }
     changes
 }
 
-/// Gives the changes as a table, and puts them in the summary.
-pub(super) fn compare(earlier: &Grades, now: &Grades, summary: &mut Summary) -> Vec<u8> {
-    let changed = earlier.hashes.changed(&now.hashes);
-    summary.notes.extend(
-        (!changed.is_empty())
-            .then(|| format!("changed since the last grading: {}", changed.join(", "))),
-    );
-    summary.changes = changes(earlier, now);
-    let rows = summary.changes.iter().map(|it| {
-        vec![
-            cell(&it.student),
-            cell(&it.id),
-            cell(&it.criterion),
-            exports::number(it.old),
-            exports::number(it.new),
-        ]
-    });
-    table(&["student", "id", "criterion", "old", "new"], rows)
+pub(super) fn csv(changes: &[Change]) -> Vec<u8> {
+    let row = |Change { student, id, criterion, old, new }: &Change| {
+        vec![cell(student), cell(id), cell(criterion), number(*old), number(*new)]
+    };
+    table(&["student", "id", "criterion", "old", "new"], changes.iter().map(row))
 }

@@ -14,7 +14,7 @@ use vklab_runner::trial::GradingContext;
 use vklab_worker::Progress;
 
 use super::folder::Folder;
-use super::identity;
+use super::lookup;
 use super::member::Member;
 use super::record::Grades;
 
@@ -48,7 +48,7 @@ pub fn replay(
     let names = Vec::from_iter(
         all.grades.iter().map(|grade| [grade.key.as_str(), &grade.id, &grade.student]),
     );
-    let found = identity::find(student, &names).map_err(|unfound| Error::Usage(unfound.message()));
+    let found = lookup::find(student, &names).map_err(|unfound| Error::Usage(unfound.message()));
     let grade = &all.grades[found?];
     let lab = lab.map_or_else(|| Lab::load(&all.lab_folder), Ok)?;
     let (context, expected) = (GradingContext::new(&lab, progress)?, disk::temporary()?);

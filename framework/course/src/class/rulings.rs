@@ -1,36 +1,11 @@
 //! What staff have decided for one student, which work that was for, and what it does to a grade.
 
-use serde::{Deserialize, Serialize};
 use vklab_grading::verdict::{Overridden, rounded};
 use vklab_grading::{Adjustment, Status};
 
 use super::amount::Amount;
+use super::grade::{Given, Grade, Subject};
 use super::lateness::{Policy, Times};
-use super::member::Member;
-use super::record::Grade;
-
-/// What a ruling on one piece of work sets.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Subject {
-    Score,
-    /// This is a criterion in `overrides.yaml`.
-    Criterion(String),
-    /// This is a criterion in `marks.csv`.
-    Mark(String),
-    HandIn,
-}
-
-/// A ruling with the work that it was given for. `grades.json` records it, since vklab never writes
-/// `overrides.yaml`.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Given {
-    pub subject: Subject,
-    /// This is the points or the time.
-    pub value: String,
-    pub reason: String,
-    pub work: String,
-}
 
 #[derive(Clone, Default)]
 pub(super) struct Rulings {
@@ -50,33 +25,6 @@ pub(super) struct Points {
     pub criterion: Option<String>,
     pub points: f64,
     pub reason: String,
-}
-
-impl Member {
-    /// Records a ruling, and says whether it is for the work that is graded now. `stated` is the work
-    /// that staff named with it. Where they named none, or have changed the value since, they looked
-    /// at the last grading, and not at a download that came after it.
-    pub fn bind(
-        &mut self,
-        subject: Subject,
-        value: &str,
-        reason: &str,
-        stated: Option<&str>,
-    ) -> bool {
-        let recorded = self.given.iter().find(|given| given.subject == subject);
-        let last_seen = self.last_work.as_deref().unwrap_or(self.work());
-        let work = match recorded {
-            _ if stated.is_some_and(|work| work.eq_ignore_ascii_case(self.work())) => self.work(),
-            Some(recorded) if recorded.value == value => &recorded.work,
-            Some(_) => last_seen,
-            None => stated.unwrap_or(last_seen),
-        };
-        let is_current = work == self.work();
-        let given =
-            Given { subject, value: value.into(), reason: reason.into(), work: work.into() };
-        self.rulings.given.push(given);
-        is_current
-    }
 }
 
 impl Rulings {

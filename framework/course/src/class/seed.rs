@@ -7,8 +7,7 @@ use vklab_grading::disk;
 use vklab_lab::{Error, Result};
 
 use super::folder::Folder;
-
-pub(super) const FILE: &str = "seed";
+use super::paths;
 
 pub(super) struct Seed {
     pub value: u64,
@@ -27,7 +26,7 @@ impl Seed {
     /// A seed whose file is gone or empty is the one `recorded` with the grades. The one `given` on
     /// the command line must agree with the folder's, or the grades so far would lose their seed.
     pub fn choose(folder: &Folder, recorded: Option<u64>, given: Option<u64>) -> Result<Self> {
-        let path = folder.root.join(FILE);
+        let path = folder.root.join(paths::SEED);
         let text = vklab_files::decode(&disk::read_if_there(&path)?.unwrap_or_default());
         // A power cut can leave a file of the right length that holds only zero bytes.
         let stored = match text.trim_matches(|c: char| c.is_whitespace() || c == '\0') {

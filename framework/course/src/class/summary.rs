@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::grade::Grade;
 use super::members::Turnover;
-use super::record::Grade;
 use super::regrade::Change;
 use super::written::Edited;
 

@@ -11,9 +11,7 @@ use vklab_lab::Result;
 
 use super::attachments::{self, Attached};
 use super::folder::Folder;
-use super::{exports, history, marks, record};
-
-const FILE: &str = "written.json";
+use super::{history, paths};
 
 /// Each file has the hash of its contents.
 type Hashes = BTreeMap<String, String>;
@@ -56,11 +54,11 @@ pub(super) struct Update {
 impl Written {
     /// A damaged record counts as none, since the files can be compared without it.
     pub fn read(folder: &Folder) -> Option<Self> {
-        disk::read_json(&folder.root.join(FILE)).ok()
+        disk::read_json(&folder.root.join(paths::WRITTEN)).ok()
     }
 
     fn save(&self, folder: &Folder) -> Result<()> {
-        disk::write(&folder.root.join(FILE), disk::json(self))
+        disk::write(&folder.root.join(paths::WRITTEN), disk::json(self))
     }
 
     /// Keeps files that a person changed in a folder of the history of their own.
@@ -108,10 +106,10 @@ impl Written {
             }
         }
         if let Some(sheet) = &update.marks {
-            disk::write(&folder.root.join(marks::FILE), sheet)?;
+            disk::write(&folder.root.join(paths::MARKS), sheet)?;
         }
         let mut files = Vec::from_iter(&update.files);
-        files.sort_by_key(|(name, _)| *name == record::FILE);
+        files.sort_by_key(|(name, _)| *name == paths::GRADES);
         files.iter().try_for_each(|(name, bytes)| disk::write(&folder.root.join(name), bytes))?;
 
         let Self { mut files, unfinished, untold } = self;
@@ -139,7 +137,7 @@ impl Written {
         let mut edited = Vec::new();
         // A gradebook that is filled in from itself keeps an edit, but the next export would not.
         let changes = |(name, hash): &(&String, &String)| {
-            new.get(*name) != Some(hash) || *name == exports::GRADEBOOK
+            new.get(*name) != Some(hash) || *name == paths::GRADEBOOK
         };
         for (name, hash) in found.iter().filter(changes) {
             replaced.push(name.clone());
@@ -148,8 +146,8 @@ impl Written {
                 edited.push((name.clone(), ours.is_none_or(|ours| !ours.is_empty())));
             }
         }
-        let replaces_marks = update.marks.is_some() && is_unkept(marks::FILE)?;
-        let replaces_grades = update.changes_grades && is_unkept(record::FILE)?;
+        let replaces_marks = update.marks.is_some() && is_unkept(paths::MARKS)?;
+        let replaces_grades = update.changes_grades && is_unkept(paths::GRADES)?;
         let replaces_attachment = replaced.iter().any(|name| attachments::is_one(name));
         if edited.is_empty() && !replaces_marks && !replaces_grades && !replaces_attachment {
             return Ok(());
@@ -157,7 +155,7 @@ impl Written {
 
         // Attachments can be large, so only those that go away are copied.
         let grading = self.files.keys().filter(|name| !attachments::is_one(name)).cloned();
-        let sheet = replaces_marks.then(|| marks::FILE.into());
+        let sheet = replaces_marks.then(|| paths::MARKS.into());
         let kept_in = history::keep(folder, &Vec::from_iter(grading.chain(replaced).chain(sheet)))?;
         self.untold.extend(edited.into_iter().map(|(file, is_certain)| Edited {
             file,

@@ -14,13 +14,12 @@ use vklab_report::cell;
 use self::rows::rows_of;
 use self::sheet::Sheet;
 use super::folder::Folder;
-use super::identity::folded;
+use super::grade::Subject;
+use super::lookup::folded;
 use super::member::Member;
 use super::members::Members;
-use super::overrides;
-use super::rulings::{Points, Subject};
-
-pub(super) const FILE: &str = "marks.csv";
+use super::paths::{self, MARKS};
+use super::rulings::Points;
 
 /// These columns say whose a row is. The header is found by the first.
 const WHO: [&str; 4] = ["student", "id", "page", "work"];
@@ -40,10 +39,6 @@ struct Columns<'a> {
     comment: usize,
 }
 
-fn page(member: &Member) -> String {
-    format!("manual/{}.html", member.key)
-}
-
 impl Marks {
     /// Gives each member the marks of the sheet.
     pub fn read(folder: &Folder, grading: &Grading, members: &mut Members) -> Result<Self> {
@@ -52,7 +47,7 @@ impl Marks {
         if criteria.is_empty() {
             return Ok(Self::default());
         }
-        let path = folder.root.join(FILE);
+        let path = folder.root.join(MARKS);
         let found = disk::read_if_there(&path)?;
         let mut sheet = Sheet::read(&path, found.as_deref().unwrap_or_default(), WHO[0])?;
         let mut who = [0; WHO.len()];
@@ -76,7 +71,8 @@ impl Marks {
             }
             let row = rows.get(&at).copied().unwrap_or_else(|| {
                 let row = sheet.add_row();
-                let texts = [cell(&member.name), cell(&member.id), page(member)];
+                let texts =
+                    [cell(&member.name), cell(&member.id), paths::student_page(&member.key)];
                 who.into_iter().zip(texts).for_each(|(column, text)| sheet.set(row, column, text));
                 row
             });
@@ -94,8 +90,8 @@ impl Marks {
 
         let workbooks = ["marks.xlsx", "marks.ods", "marks.numbers"].into_iter();
         let workbooks = workbooks.filter(|name| folder.root.join(name).exists());
-        let notes = workbooks.map(|name| format!("{name} is not read; save it as {FILE}"));
-        let added = sheet.added_headings().map(|name| format!("{FILE} had no column `{name}`"));
+        let notes = workbooks.map(|name| format!("{name} is not read; save it as {MARKS}"));
+        let added = sheet.added_headings().map(|name| format!("{MARKS} had no column `{name}`"));
         let notes = notes.chain(added).collect();
         Ok(Self { found, completed: sheet.changed_bytes(), notes })
     }
@@ -106,10 +102,10 @@ impl Marks {
 
     /// Gives the new sheet, unless a TA has saved the file while the submissions ran.
     pub fn take_new_sheet(&mut self, folder: &Folder) -> Result<Option<Vec<u8>>> {
-        if !self.is_used() || disk::read_if_there(&folder.root.join(FILE))? == self.found {
+        if !self.is_used() || disk::read_if_there(&folder.root.join(MARKS))? == self.found {
             return Ok(self.completed.take());
         }
-        self.notes.push(format!("{FILE} was saved during this grading; grade again to read it"));
+        self.notes.push(format!("{MARKS} was saved during this grading; grade again to read it"));
         Ok(None)
     }
 }
@@ -182,7 +178,7 @@ impl<'a> Columns<'a> {
         if let Some(other) = other.filter(|other| other.value != value) {
             let why = format!(
                 "this has {value}, and {} has {}; delete one",
-                overrides::FILE,
+                paths::OVERRIDES,
                 other.value
             );
             return Err(error(why));
@@ -195,7 +191,7 @@ impl<'a> Columns<'a> {
             member.rulings.points.push(Points { criterion: Some(name.clone()), points, reason });
         } else {
             let question = format!(
-                "the {value} for `{name}` in {FILE} was given for earlier work; to confirm it for \
+                "the {value} for `{name}` in {MARKS} was given for earlier work; to confirm it for \
                  this work, put {} in the row's `work` cell; or else change the points",
                 member.work()
             );

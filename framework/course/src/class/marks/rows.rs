@@ -6,9 +6,10 @@ use vklab_files::FileError;
 use vklab_report::cell;
 
 use super::sheet::Sheet;
-use super::{Columns, WHO, page};
+use super::{Columns, WHO};
 use crate::class::member::Member;
 use crate::class::members::Members;
+use crate::class::paths;
 
 /// Gives the row of each member who has one. A row with entries wins over a blank one.
 pub(super) fn rows_of(
@@ -53,7 +54,7 @@ fn owner(cells: [&str; WHO.len()], all: &[&Member]) -> Result<usize, String> {
             && (member.id == id || number(id).is_some_and(|id| number(&member.id) == Some(id)))
     };
     let clues: [&dyn Fn(&Member) -> bool; 5] = [
-        &|member| page(member) == path,
+        &|member| paths::student_page(&member.key) == path,
         &|member| member.hand_in.versions().any(|version| version.work == work),
         &|member| has_id(member) && has_name(member),
         &has_id,

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use vklab_files::FileError;
 use vklab_roster::Table;
 
-use crate::class::exports::separated;
-use crate::class::identity::folded;
+use crate::class::lookup::folded;
+use crate::class::tables::separated;
 
 pub(super) struct Sheet {
     path: PathBuf,

@@ -6,7 +6,7 @@ use vklab_lab::Criterion;
 use vklab_report::plot::{Axis, Chart, Form, Point, Series};
 
 use super::table::scored;
-use crate::class::record::Grade;
+use crate::class::grade::Grade;
 
 const BINS: usize = 10;
 

@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 
-use crate::class::record::Grade;
+use crate::class::grade::Grade;
+use crate::class::paths;
 
 /// A name that is safe for a file need not be safe in a link, where `#`, `?` and `:` mean something.
 pub(super) fn to(path: &str) -> String {
@@ -13,16 +14,7 @@ pub(super) fn to(path: &str) -> String {
     path.bytes().map(byte).collect()
 }
 
-/// The path begins at the folder of grades.
-pub(super) fn student_page(grade: &Grade) -> String {
-    format!("manual/{}.html", grade.key)
-}
-
-pub(super) fn feedback(grade: &Grade) -> String {
-    format!("feedback/{}.txt", grade.key)
-}
-
 /// The student's name, as a link from the class's page to theirs.
 pub(super) fn student(grade: &Grade) -> Markup {
-    html! { a href=(to(&student_page(grade))) { (grade.student) } }
+    html! { a href=(to(&paths::student_page(&grade.key))) { (grade.student) } }
 }

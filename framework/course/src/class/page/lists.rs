@@ -8,7 +8,7 @@ use vklab_report::page;
 
 use super::link;
 use super::similar::Similar;
-use crate::class::record::Grade;
+use crate::class::grade::Grade;
 
 /// Each row is a student and one cell for each of the other headers. With no row there is no table.
 fn list(headers: &[&str], rows: Vec<(&Grade, Vec<String>)>) -> Option<Markup> {

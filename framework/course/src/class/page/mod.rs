@@ -13,7 +13,9 @@ use vklab_lab::{Lab, Result};
 
 use self::similar::Comparison;
 use super::folder::Folder;
-use super::record::{Grade, Grades};
+use super::grade::Grade;
+use super::paths;
+use super::record::Grades;
 
 const STYLE: &str = include_str!("page.css");
 
@@ -31,11 +33,11 @@ pub(super) fn all(lab: &Lab, folder: &Folder, all: &Grades) -> Result<Pages> {
         let graded = graded_files(folder, grade)?;
         comparison.add(grade, &graded);
         let page = work::page(lab, folder, grade, &graded);
-        files.insert(link::student_page(grade), page.into());
+        files.insert(paths::student_page(&grade.key), page.into());
     }
     let similar = comparison.finish();
-    files.insert("similar.csv".into(), similar.csv());
-    files.insert("class.html".into(), overview::page(lab, &all.grades, &similar).into());
+    files.insert(paths::SIMILAR.into(), similar.csv());
+    files.insert(paths::CLASS_PAGE.into(), overview::page(lab, &all.grades, &similar).into());
     Ok(Pages { files, notes: similar.note().into_iter().collect() })
 }
 

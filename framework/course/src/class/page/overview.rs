@@ -7,7 +7,7 @@ use vklab_report::page::{self, Script};
 
 use super::similar::Similar;
 use super::{STYLE, figures, lists, table};
-use crate::class::record::Grade;
+use crate::class::grade::Grade;
 
 const SORTING: &str = include_str!("sort.js");
 

@@ -10,7 +10,8 @@ use vklab_report::page;
 
 use super::similar::Similar;
 use super::{link, lists};
-use crate::class::record::Grade;
+use crate::class::grade::Grade;
+use crate::class::paths;
 
 pub(super) fn scored<'g>(grade: &'g Grade, criterion: &Criterion) -> Option<&'g CriterionScore> {
     grade.verdict.criteria.iter().find(|scored| scored.name == criterion.name)
@@ -36,7 +37,7 @@ pub(super) fn students(rubric: &[Criterion], grades: &[Grade], similar: &Similar
                 tr {
                     td.words.name { (link::student(grade)) }
                     td {
-                        a.score href=(link::to(&link::feedback(grade))) title="the student's feedback" {
+                        a.score href=(link::to(&paths::feedback(&grade.key))) title="the student's feedback" {
                             @match verdict.final_score() { Some(score) => (score), None => span.warning { "review" } }
                         }
                     }
@@ -84,7 +85,7 @@ fn remarks(grade: &Grade, similar: &Similar, group: Option<&usize>) -> Markup {
         @for kind in &grade.findings { span.chip.bad { (kind) } " " }
         @if let Some(number) = group { a.chip href={ "#group-" (number) } { "same code, group " (number) } " " }
         @if let count @ 1.. = grade.attachments.len() {
-            a.chip href={ (link::to(&link::student_page(grade))) "#attachments" } {
+            a.chip href={ (link::to(&paths::student_page(&grade.key))) "#attachments" } {
                 (count) @if count == 1 { " attachment" } @else { " attachments" }
             }
         }

@@ -14,7 +14,8 @@ use vklab_results::FILE_NAME as RESULT;
 use super::table::scored;
 use super::{STYLE, link, lists};
 use crate::class::folder::Folder;
-use crate::class::record::Grade;
+use crate::class::grade::Grade;
+use crate::class::paths;
 
 /// A page shows this much of a file, and links to the whole.
 const SHOWN_CHARACTERS: usize = 200_000;
@@ -42,8 +43,8 @@ pub(super) fn page(lab: &Lab, folder: &Folder, grade: &Grade, files: &Files) -> 
                 }
             }
             nav {
-                a href="../class.html" { "The class" }
-                a href=(up_to(&link::feedback(grade))) { "Feedback" }
+                a href=(up_to(paths::CLASS_PAGE)) { "The class" }
+                a href=(up_to(&paths::feedback(&grade.key))) { "Feedback" }
             }
             (tiles(rubric, grade))
             @for question in lists::questions_of(lab, grade) { p.notice { (question) } }

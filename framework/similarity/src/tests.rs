@@ -92,21 +92,21 @@ steps:
   - copy: {from: big, to: \"result + j\"}
 ";
 
-fn of_files(files: &[(&str, &str)]) -> Option<String> {
+fn of_files(files: &[(&str, &str)]) -> Option<Fingerprint> {
     let all = files.iter().map(|&(name, text)| (name.into(), text.into())).collect();
-    fingerprint(&[files[0].0.into()], &all).map(|code| code.0)
+    fingerprint(&[files[0].0.into()], &all)
 }
 
-fn of_shader(text: &str) -> Option<String> {
+fn of_shader(text: &str) -> Option<Fingerprint> {
     of_files(&[("k.comp", text)])
 }
 
-fn of_plan(text: &str) -> Option<String> {
+fn of_plan(text: &str) -> Option<Fingerprint> {
     of_files(&[("plan.yaml", text)])
 }
 
 #[track_caller]
-fn each_edit_matters(of: fn(&str) -> Option<String>, text: &str, edits: &[(&str, &str)]) {
+fn each_edit_matters(of: fn(&str) -> Option<Fingerprint>, text: &str, edits: &[(&str, &str)]) {
     for (from, to) in edits {
         assert!(text.contains(from), "{from}");
         assert_ne!(of(text), of(&text.replace(from, to)), "{from} to {to}");

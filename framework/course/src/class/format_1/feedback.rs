@@ -4,9 +4,9 @@
 
 use vklab_grading::verdict::{CriterionScore, CriterionStatus, Deduction, Overridden, Status};
 
-use crate::class::record::Grade;
+use crate::class::grade::Grade;
 
-pub(super) fn text(lab: &str, grade: &Grade) -> String {
+pub(in crate::class) fn text(lab: &str, grade: &Grade) -> String {
     let verdict = &grade.verdict;
     let points = format!("{} of {} points", verdict.score, verdict.max_score);
     let headline = match verdict.status {

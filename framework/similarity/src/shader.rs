@@ -4,16 +4,12 @@
 
 use std::collections::HashSet;
 
-use vklab_grading::disk::{self, Files};
+use crate::{Files, tokens};
 
-use super::tokens;
-
-/// A larger file is compared byte for byte, since its tokens could take a hundred times its size.
-pub(super) const MAX_BYTES: usize = 256 << 10;
-
-/// It stands after each directive, whose end is the only line end that means something.
+/// This token stands after each directive, whose end is the only line end that means something.
 pub(super) const END_OF_DIRECTIVE: &str = "\n";
-/// It stands between `#define NAME` and a bracket that opens the macro's body, not its parameters.
+/// This token stands between `#define NAME` and a bracket that opens the macro's body, and not its
+/// parameters.
 const NO_PARAMETERS: &str = " ";
 
 pub(super) fn tokens_of(name: &str, files: &Files) -> Vec<String> {
@@ -22,6 +18,7 @@ pub(super) fn tokens_of(name: &str, files: &Files) -> Vec<String> {
     reader.tokens
 }
 
+/// A reader of a shader and its includes, which gathers their tokens.
 struct Reader<'f> {
     files: &'f Files,
     read: HashSet<String>,
@@ -34,8 +31,8 @@ impl Reader<'_> {
         if !self.read.insert(path.into()) {
             return;
         }
-        if bytes.len() > MAX_BYTES {
-            return self.tokens.push(disk::hash(bytes));
+        if bytes.len() > tokens::MAX_BYTES {
+            return self.tokens.push(tokens::as_one(bytes));
         }
         let text = vklab_files::decode(bytes).replace("\\\n", "");
         for line in Vec::from_iter(tokens::of(&text)).split(|token| *token == "\n") {
@@ -50,7 +47,9 @@ impl Reader<'_> {
                     let touches = |next: &&str| name.as_bytes().as_ptr_range().end == next.as_ptr();
                     let has_parameters = body.first().is_some_and(|it| *it == "(" && touches(it));
                     self.push(&["#", "define", name]);
-                    self.tokens.extend((!has_parameters).then(|| NO_PARAMETERS.into()));
+                    if !has_parameters {
+                        self.push(&[NO_PARAMETERS]);
+                    }
                     self.push(body);
                     self.push(&[END_OF_DIRECTIVE]);
                 }
@@ -68,7 +67,7 @@ impl Reader<'_> {
     }
 }
 
-/// The path that a quoted target has, seen from the file that includes it.
+/// Gives the path that a quoted target has, seen from the file that includes it.
 fn beside(includer: &str, target: &str) -> String {
     let mut steps = Vec::from_iter(includer.split('/'));
     steps.pop();

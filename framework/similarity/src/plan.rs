@@ -5,7 +5,7 @@ use std::path::Path;
 
 use vklab_files::yaml::{Document, Value, scalar_text};
 
-use super::tokens;
+use crate::tokens;
 
 /// A single word under one of these keys is no name of the student's, even if it is spelled like one.
 const CHOICES: [&str; 3] = ["dispatch", "placement", "queue"];
@@ -21,13 +21,14 @@ pub(super) fn tokens_of(text: &str) -> Vec<String> {
     }
 }
 
-/// It numbers names in the order in which it meets them.
+/// A writer of tokens, which numbers names in the order in which it meets them.
 #[derive(Default)]
 struct Writer {
     tokens: Vec<String>,
     /// A buffer has no number until it is used, so the order under `buffers` does not matter.
     names: HashMap<String, Option<usize>>,
     submits: HashMap<String, usize>,
+    /// So many uses of names have been met. A name's number is that of its first use.
     count: usize,
 }
 
@@ -63,12 +64,20 @@ impl Writer {
     fn value(&mut self, value: &Value) {
         match value {
             // A list of one is written as its item too.
-            Value::Sequence(items) => items.iter().for_each(|item| {
-                self.value(item);
-                self.tokens.extend((items.len() > 1).then(|| ",".into()));
-            }),
+            Value::Sequence(items) => {
+                for item in items {
+                    self.value(item);
+                    if items.len() > 1 {
+                        self.tokens.push(",".into());
+                    }
+                }
+            }
             Value::Mapping(_) => self.mapping(value),
-            _ => scalar_text(value).iter().for_each(|text| self.expression(text)),
+            _ => {
+                if let Ok(text) = scalar_text(value) {
+                    self.expression(&text);
+                }
+            }
         }
     }
 
@@ -121,7 +130,11 @@ impl Writer {
                 self.submit(name);
                 self.value(place);
             }),
-            _ => scalar_text(submits).into_iter().for_each(|name| self.submit(name)),
+            _ => {
+                if let Ok(name) = scalar_text(submits) {
+                    self.submit(name);
+                }
+            }
         }
     }
 

@@ -2,38 +2,17 @@
 //!
 //! Each submission is reduced to one fingerprint, so the work grows only with the size of the class.
 
-mod names;
-mod plan;
-mod shader;
-#[cfg(test)]
-mod tests;
-mod tokens;
-
 use indexmap::{IndexMap, IndexSet};
 use vklab_grading::disk::{self, Files};
 use vklab_grading::student::{self, ANSWERS};
 use vklab_lab::{Lab, PARAMS, Result};
+use vklab_report::cell;
 use vklab_results::FILE_NAME as RESULT;
+use vklab_similarity::{Fingerprint, fingerprint};
 
-use crate::class::exports::{cell, table};
-use crate::class::record::Grade;
-
-/// A hash of the code without its names, comments and layout.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Fingerprint(String);
-
-/// `None` if the wanted files hold no code.
-fn fingerprint(wanted: &[String], files: &Files) -> Option<Fingerprint> {
-    let of_file = |name: &String| match files.get(name) {
-        Some(bytes) if bytes.len() > shader::MAX_BYTES => vec![disk::hash(bytes)],
-        Some(bytes) if name.ends_with(".yaml") || name.ends_with(".yml") => {
-            plan::tokens_of(&vklab_files::decode(bytes))
-        }
-        _ => names::numbered(&shader::tokens_of(name, files)),
-    };
-    let tokens = Vec::from_iter(wanted.iter().map(of_file));
-    tokens.iter().any(|file| !file.is_empty()).then(|| Fingerprint(disk::hash_of(&tokens)))
-}
+use crate::class::grade::Grade;
+use crate::class::paths;
+use crate::class::tables::table;
 
 /// This is a submission's hash, and where its files were in the download. The members of a team have
 /// the same one, and students who handed in the same files separately do not.
@@ -149,7 +128,7 @@ impl Similar<'_> {
                     cell(&grade.id),
                     likeness.into(),
                     group.is_the_solution.to_string(),
-                    format!("submissions/{}", grade.submission),
+                    paths::submission(&grade.submission),
                 ]
             })
         });

@@ -1,0 +1,49 @@
+//! Reducing a submission to a fingerprint that ignores names, comments and layout.
+//!
+//! A shader or a plan is cut into tokens, each name that the student chose is replaced with a number,
+//! and the tokens are hashed. The code need not compile.
+
+#![forbid(unsafe_code)]
+
+mod names;
+mod plan;
+mod shader;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+/// The contents of a submission's files, by relative path.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+/// A hash of a submission's code without its names, comments and layout. It is for comparing within
+/// one run of vklab, and is never stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Fingerprint(blake3::Hash);
+
+/// Takes the fingerprint of the `wanted` files and of what they include. There is none if they hold
+/// no code.
+pub fn fingerprint(wanted: &[String], files: &Files) -> Option<Fingerprint> {
+    let tokens = Vec::from_iter(wanted.iter().map(|name| tokens_of(name, files)));
+    let mut hasher = blake3::Hasher::new();
+    // The lengths keep `a` and `bc` apart from `ab` and `c`.
+    for file in &tokens {
+        hasher.update(&file.len().to_le_bytes());
+        for token in file {
+            hasher.update(&token.len().to_le_bytes()).update(token.as_bytes());
+        }
+    }
+    tokens.iter().any(|file| !file.is_empty()).then(|| Fingerprint(hasher.finalize()))
+}
+
+fn tokens_of(name: &str, files: &Files) -> Vec<String> {
+    let is_plan =
+        Path::new(name).extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
+    match files.get(name) {
+        Some(bytes) if bytes.len() > tokens::MAX_BYTES => vec![tokens::as_one(bytes)],
+        Some(bytes) if is_plan => plan::tokens_of(&vklab_files::decode(bytes)),
+        _ => names::numbered(&shader::tokens_of(name, files)),
+    }
+}
