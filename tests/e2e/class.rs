@@ -25,7 +25,8 @@ right,,10,10,graded,6,4
 short,,4,10,graded,4,0
 wasteful,,6,10,graded,6,0
 ";
-    let (with, without) = (with_a_class(Sandbox::new()), with_a_class(Sandbox::new().devices(0)));
+    let with = with_a_class(Sandbox::new());
+    let without = with_a_class(Sandbox::new().devices(0));
     for (sandbox, options) in [
         (&with, "--out a --jobs 1"),
         (&with, "--out b --jobs 2 --cross-check"),
@@ -92,7 +93,8 @@ fn a_killed_grading_goes_on_where_it_was() {
     };
     eventually("two submissions", || (kept() >= 2).then_some(()));
     drop(grading);
-    let (done, summary) = (kept(), sandbox.run(&arguments).exits(0).json());
+    let done = kept();
+    let summary = sandbox.run(&arguments).exits(0).json();
     assert_eq!(summary["ran"], 8 - done);
     assert!(summary["students"] == 8 && summary["mean"] == 10.0, "{summary}");
 }
@@ -145,8 +147,8 @@ fn names_and_code_stay_text_in_every_output() {
     let is_raw = |path: &str| path.contains("/submissions/") || path.ends_with(".bin");
     for path in files_under(&sandbox.path("out")).iter().filter(|it| !is_raw(&it.to_string_lossy()))
     {
-        let (text, ending) =
-            (fs::read_to_string(path).unwrap_or_default(), path.extension().unwrap_or_default());
+        let text = fs::read_to_string(path).unwrap();
+        let ending = path.extension().unwrap_or_default();
         assert!(!text.contains('\u{1b}'), "{}", path.display());
         if ending == "html" || ending == "xml" {
             assert!(!text.contains("<script>") && !text.contains("<img"), "{}", path.display());
@@ -231,8 +233,8 @@ fn a_ta_sees_the_answers_and_a_gpu_times_the_kernel() {
         .says("10 of 10 points")
         .says("-/5  Why");
     // The times are kept, so only the cross-check is work for a cluster.
-    let (sandbox, again) =
-        (sandbox.env("PATH", "/nowhere"), format!("grade {LAB} class --out out --slurm"));
+    let sandbox = sandbox.env("PATH", "/nowhere");
+    let again = format!("grade {LAB} class --out out --slurm");
     sandbox.typed(&again).exits(0).says("0 had to run");
     sandbox.typed(&format!("{again} --cross-check")).exits(3).says("sbatch");
     assert!(grade(card(), "1e-9").rows("out/grades.csv")[0].ends_with("6,4,,0"));

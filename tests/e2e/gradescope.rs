@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::handouts::holds_none_of;
 use crate::sandbox::{Sandbox, repository};
 
-/// With no environment, no Vulkan driver, and 768 MB for each process.
+/// Runs the autograder with no environment, no Vulkan driver, and 768 MB for each process.
 fn results(sandbox: &Sandbox, submission: Option<&str>) -> Value {
     fs::remove_dir_all(sandbox.path("autograder/submission")).ok();
     fs::create_dir(sandbox.path("autograder/submission")).unwrap();

@@ -21,8 +21,9 @@ fn grade(sandbox: &Sandbox) -> Value {
 #[test]
 fn only_what_changed_runs_again_and_the_earlier_grading_is_kept() {
     let sandbox = graded();
-    let (first, seed, again) =
-        (sandbox.text("out/grades.csv"), sandbox.text("out/seed"), grade(&sandbox));
+    let first = sandbox.text("out/grades.csv");
+    let seed = sandbox.text("out/seed");
+    let again = grade(&sandbox);
     assert!(again["ran"] == 0 && again["earlier"].is_null(), "{again}");
 
     sandbox.edit_lab("experiment.yaml", "<= golden", "<= 2 * golden");

@@ -29,9 +29,10 @@ const SCRIPTS: [(&str, &str); 2] = [
     ("run_autograder", include_str!("gradescope/run_autograder")),
 ];
 
-/// It holds the hidden cases and a secret seed, and no solution.
+/// Writes the zip that staff upload. It holds the hidden cases and a secret seed, and no solution.
 pub fn autograder(lab: &Lab, out: &Path, seed: Option<u64>, progress: &dyn Progress) -> Result<()> {
-    let (context, expected) = (GradingContext::new(lab, progress)?, disk::temporary()?);
+    let context = GradingContext::new(lab, progress)?;
+    let expected = disk::temporary()?;
     let key = AnswerKey::make(
         &context,
         Some(seed.map_or_else(class::secret_seed, Ok)?),
@@ -79,7 +80,7 @@ fn zipped(files: &Files) -> std::result::Result<Vec<u8>, rawzip::Error> {
     archive.finish()
 }
 
-/// `root` is Gradescope's `/autograder`. Whatever goes wrong, there is a result.
+/// Grades one submission. `root` is Gradescope's `/autograder`. Whatever goes wrong, there is a result.
 pub fn run(root: &Path, progress: &dyn Progress) -> Result<()> {
     let results = judge(root, progress).map_or_else(
         |error| {
@@ -93,8 +94,10 @@ pub fn run(root: &Path, progress: &dyn Progress) -> Result<()> {
 
 fn judge(root: &Path, progress: &dyn Progress) -> Result<(String, Verdict)> {
     let source = root.join("source");
-    let (lab, key) = (Lab::load(&source.join(LAB))?, disk::read_json(&source.join(KEY))?);
-    let (context, submission) = (GradingContext::new(&lab, progress)?, root.join("submission"));
+    let lab = Lab::load(&source.join(LAB))?;
+    let key = disk::read_json(&source.join(KEY))?;
+    let context = GradingContext::new(&lab, progress)?;
+    let submission = root.join("submission");
     disk::make_folder(&submission)?;
     let grader = Grader {
         context: &context,
@@ -110,9 +113,11 @@ fn judge(root: &Path, progress: &dyn Progress) -> Result<(String, Verdict)> {
     Ok((lab.manifest.name.clone(), verdict))
 }
 
-/// The score counts the hidden cases at once, so nobody is misled. How they failed shows only later.
+/// Makes `results.json`. The score counts the hidden cases at once, so that nobody is misled. How they
+/// failed shows only once the grades are published.
 fn results(lab: &str, verdict: &Verdict) -> Value {
-    let (mut tests, mut told) = (Vec::new(), Vec::new());
+    let mut tests = Vec::new();
+    let mut told = Vec::new();
     for (criterion, number) in verdict.criteria.iter().zip(1..) {
         let mut test = json!({
             "name": criterion.name,
@@ -127,10 +132,9 @@ fn results(lab: &str, verdict: &Verdict) -> Value {
             test.as_object_mut().map(|test| test.shift_remove("status"));
         }
         if criterion.status != CriterionStatus::NotJudged {
-            (test["score"], test["max_score"]) = (
-                criterion.score.or(criterion.so_far).unwrap_or(0.0).into(),
-                criterion.max_score.into(),
-            );
+            // Gradescope needs a number, even for a criterion that awaits review.
+            test["score"] = criterion.score.or(criterion.so_far).unwrap_or(0.0).into();
+            test["max_score"] = criterion.max_score.into();
         }
         tests.push(test);
     }
@@ -140,10 +144,10 @@ fn results(lab: &str, verdict: &Verdict) -> Value {
         let name = "With the hidden cases";
         tests.push(json!({"name": name, "score": 0, "max_score": 0, "status": "failed", "output": output, "output_format": "text", "visibility": "after_published"}));
     }
-    let review = verdict.final_score().map_or(
-        "This is no final grade: a TA must look at it. Please ask for a regrade.\n",
-        |_| "",
-    );
+    let review = match verdict.final_score() {
+        Some(_) => "",
+        None => "This is no final grade: a TA must look at it. Please ask for a regrade.\n",
+    };
     let output = format!(
         "{lab}: {}\n{review}{}",
         feedback::headline(verdict),

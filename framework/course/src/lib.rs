@@ -11,7 +11,7 @@ pub mod scaffold;
 use include_dir::{Dir, DirEntry};
 use vklab_grading::handout::Files;
 
-/// All of a folder that vklab carries, below `under`.
+/// Gives the files of a folder that is embedded in the binary, with `under` before each path.
 fn files_of(folder: &Dir, under: &str) -> Files {
     let of_entry = |entry: &DirEntry| match entry {
         DirEntry::Dir(inner) => files_of(inner, under),

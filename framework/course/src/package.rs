@@ -16,19 +16,20 @@ const PROGRAM: &str = "vklab";
 /// Ubuntu 22.04 has glibc 2.35.
 const USUAL_GLIBC: u32 = 35;
 
-pub struct Packed {
-    /// The oldest glibc that it runs on, where the program tells.
+/// What an archive needs of the machines that it is to run on.
+pub struct Portability {
+    /// This is the oldest glibc that the archive runs on, if its programs tell.
     pub glibc: Option<String>,
     pub warnings: Vec<String>,
 }
 
-/// The archive holds one folder, which is named after it.
+/// Writes the archive to `out`. It holds one folder, which is named after it.
 pub fn write(
     labs: &[Lab],
     audience: Audience,
     out: &Path,
     progress: &dyn Progress,
-) -> Result<Packed> {
+) -> Result<Portability> {
     let name = out.file_name().unwrap_or_default().to_string_lossy();
     let folder = name.strip_suffix(".tar.gz").filter(|stem| !stem.trim_matches('.').is_empty());
     let folder = folder.ok_or_else(|| {
@@ -55,7 +56,7 @@ pub fn write(
     let bytes = archive(folder, &files)
         .map_err(|error| Error::Machine(format!("cannot make the archive: {error}")))?;
     vklab_files::write_atomically(out, &bytes)?;
-    Ok(Packed {
+    Ok(Portability {
         glibc: glibc.map(|minor| format!("2.{minor}")),
         warnings: too_new.into_iter().chain(linked).collect(),
     })

@@ -12,7 +12,7 @@ static ABI: Dir = include_dir!("$CARGO_MANIFEST_DIR/../abi");
 static SDK: Dir = include_dir!("$CARGO_MANIFEST_DIR/../sdk");
 
 const SCHEMA: &str = "experiment.schema.json";
-/// vklab's own repository has these.
+/// vklab's own repository is recognized by these folders.
 const REPOSITORY: [&str; 5] = ["experiments", "plugins", "shaders", "lab-manuals", "framework/sdk"];
 
 macro_rules! template {
@@ -21,6 +21,7 @@ macro_rules! template {
     };
 }
 
+/// The language of a new lab's host code.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {
     Yaml,
@@ -28,16 +29,16 @@ pub enum Language {
     C,
 }
 
-/// Where each part goes, from the lab's folder.
+/// Where each part of a new lab goes. The paths begin at the lab's folder.
 struct Layout {
-    /// Empty, or a folder with its `/`.
+    /// This is empty, or a folder with its final `/`.
     shaders: String,
     manual: String,
-    /// The crate's folder, or the C file.
+    /// This is the crate's folder, or the C file.
     plugin: String,
     schema: String,
     week: Option<u32>,
-    /// No repository has the SDK and the schema for it.
+    /// The lab is outside the repository, so it gets its own copy of the SDK and the schema.
     stands_alone: bool,
 }
 
@@ -118,7 +119,7 @@ impl Layout {
     }
 }
 
-/// A copy keeps working with every later vklab, as the ABI does.
+/// Gives a copy of the SDK or the header. It keeps working with every later vklab, as the ABI does.
 fn what_it_builds_with(language: Language) -> Files {
     match language {
         Language::Yaml => Files::new(),
@@ -133,7 +134,7 @@ fn what_it_builds_with(language: Language) -> Files {
     }
 }
 
-/// With no `.` or `..`, so that it can be made before the lab's folder is.
+/// Joins two paths without `.` or `..`, so that the result can be made before the lab's folder is.
 fn resolved(folder: &Path, relative: &str) -> PathBuf {
     let mut path = folder.to_owned();
     for step in relative.split('/').filter(|step| *step != ".") {
@@ -174,7 +175,7 @@ pub fn write(given: &Path, language: Language, week: Option<u32>) -> Result<Vec<
     Ok(files.into_iter().map(|(path, _)| path).collect())
 }
 
-/// The manifest of a Cargo workspace above a lab that is one itself.
+/// Finds the manifest of a Cargo workspace above a lab that is a workspace itself.
 pub fn workspace_around(lab: &Path) -> Option<PathBuf> {
     let is_workspace = |manifest: &PathBuf| {
         fs::read_to_string(manifest).is_ok_and(|text| text.contains("[workspace"))

@@ -22,8 +22,8 @@ pub(super) fn numbered(tokens: &[String]) -> Vec<String> {
     let tokens = Vec::from_iter(tokens.iter().map(String::as_str));
     let mut names = Names { tokens: &tokens, ..Names::default() };
     let found = Vec::from_iter((0..tokens.len()).map(|index| names.step(index)));
-    let token = |(index, found): (usize, Meaning)| {
-        let declaration = match found {
+    let token = |(index, meaning): (usize, Meaning)| {
+        let declaration = match meaning {
             Meaning::Name(declaration) => Some(declaration),
             Meaning::Unknown => names.first.get(tokens[index]).copied(),
             Meaning::NoName => None,

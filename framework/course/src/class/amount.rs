@@ -1,5 +1,6 @@
 //! A penalty or an adjustment as staff write it: `5`, `10%` or `10% of score`.
 
+/// A number of points, or a percentage that becomes one once the score is known.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Amount {
     Points(f64),
@@ -7,26 +8,34 @@ pub(super) enum Amount {
     PercentOfScore(f64),
 }
 
+/// Why a text is no amount.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub(super) enum AmountError {
+    #[error("expected at most {max_score} points or 100%, found `{text}`")]
+    TooLarge { text: String, max_score: f64 },
+    #[error(
+        "expected points, a percentage of the maximum or one of the score, as in `2.5`, `10%` and \
+         `10% of score`, found `{text}`"
+    )]
+    Unreadable { text: String },
+}
+
 impl Amount {
     /// The amount may have a sign, and may be no more than all of `max_score`.
-    pub fn parse(text: &str, max_score: f64) -> Result<Self, String> {
+    pub fn parse(text: &str, max_score: f64) -> Result<Self, AmountError> {
         let packed = text.to_lowercase().replace(' ', "");
-        let (number, amount, most): (_, fn(f64) -> Self, _) = match packed.split_once('%') {
-            Some((number, "")) => (number, Self::PercentOfMaximum, 100.0),
-            Some((number, "ofscore")) => (number, Self::PercentOfScore, 100.0),
-            _ => (
-                packed.trim_end_matches("points").trim_end_matches("point"),
-                Self::Points,
-                max_score,
-            ),
+        let within = |number: &str, most: f64| match number.parse::<f64>() {
+            Ok(number) if number.abs() <= most => Ok(number),
+            Ok(_) => Err(AmountError::TooLarge { text: text.into(), max_score }),
+            Err(_) => Err(AmountError::Unreadable { text: text.into() }),
         };
-        match number.parse::<f64>() {
-            Ok(number) if number.abs() <= most => Ok(amount(number)),
-            Ok(_) => Err(format!("expected at most {max_score} points or 100%, found `{text}`")),
-            Err(_) => Err(format!(
-                "expected points, a percentage of the maximum or one of the score, as in `2.5`, \
-                 `10%` and `10% of score`, found `{text}`"
-            )),
+        match packed.split_once('%') {
+            Some((number, "")) => within(number, 100.0).map(Self::PercentOfMaximum),
+            Some((number, "ofscore")) => within(number, 100.0).map(Self::PercentOfScore),
+            _ => {
+                let number = packed.trim_end_matches("points").trim_end_matches("point");
+                within(number, max_score).map(Self::Points)
+            }
         }
     }
 

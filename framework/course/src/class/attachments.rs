@@ -13,21 +13,21 @@ use super::paths::ATTACHMENTS;
 /// File systems allow 255 bytes in a name, and the history adds to a path.
 const MAX_PATH_BYTES: usize = 200;
 
-/// One student's other files. They stay in the download until they are written, since those of a
-/// whole class would fill the memory.
+/// One student's attachments, with their hashes. They stay in the download until they are written,
+/// since those of a whole class would fill the memory.
 #[derive(Clone, Default)]
-pub(super) struct Attached {
-    others: Attachments,
-    /// Each file has its path in the download, and its hash.
+pub(super) struct HashedAttachments {
+    attachments: Attachments,
+    /// This has each file's hash, by its path in the submission.
     hashes: BTreeMap<String, String>,
     /// Each names a file that cannot be read, and says why.
     pub notes: Vec<String>,
 }
 
-impl Attached {
-    pub fn of(others: &Attachments) -> Self {
-        let mut attached = Self { others: others.clone(), ..Self::default() };
-        for (path, contents) in others.read() {
+impl HashedAttachments {
+    pub fn of(attachments: &Attachments) -> Self {
+        let mut attached = Self { attachments: attachments.clone(), ..Self::default() };
+        for (path, contents) in attachments.read() {
             match contents {
                 Ok(bytes) => _ = attached.hashes.insert(path, disk::hash(&bytes)),
                 Err(why) => attached.notes.push(format!("did not keep `{path}`: {why}")),
@@ -36,7 +36,8 @@ impl Attached {
         attached
     }
 
-    /// A course system renames files that are handed in again, so only their contents tell new work.
+    /// Gives the hashes alone. A course system renames files that are handed in again, so only their
+    /// contents tell new work.
     pub fn contents(&self) -> BTreeSet<&String> {
         self.hashes.values().collect()
     }
@@ -49,8 +50,11 @@ impl Attached {
     pub fn read(&self, key: &str) -> Result<Files> {
         let is_same =
             |path: &String, bytes: &Vec<u8>| self.hashes.get(path) == Some(&disk::hash(bytes));
-        let files =
-            self.others.read().into_iter().filter_map(|(path, bytes)| Some((path, bytes.ok()?)));
+        let files = self
+            .attachments
+            .read()
+            .into_iter()
+            .filter_map(|(path, bytes)| Some((path, bytes.ok()?)));
         let files = Files::from_iter(files.filter(|(path, bytes)| is_same(path, bytes)));
         if files.len() < self.hashes.len() {
             return Err(Error::Usage(format!(
@@ -61,32 +65,31 @@ impl Attached {
     }
 }
 
-/// Attachments are private even within a folder of grades that others can read.
+/// Attachments are private even within a folder of grades that attachments can read.
 pub(super) fn make_folder(within: &Path) -> Result<()> {
     let path = within.join(ATTACHMENTS);
     vklab_system::files::make_private_folder(&path)
         .map_err(|error| disk::unwritable(FileError::io(&path, "make this folder", &error)))
 }
 
-pub(super) fn is_one(path: &str) -> bool {
+pub(super) fn is_attachment(path: &str) -> bool {
     Path::new(path).starts_with(ATTACHMENTS)
 }
 
 /// Gives each file its path from the folder of grades. A path stays as it was handed in if it can be
 /// written on any system and copied to any other. Otherwise the file gets a plain name of its own.
-fn placed<T>(key: &str, others: BTreeMap<String, T>) -> BTreeMap<String, T> {
+fn placed<T>(key: &str, attachments: BTreeMap<String, T>) -> BTreeMap<String, T> {
     let mut used = BTreeSet::new();
     let place = |(path, file): (String, T)| {
-        let name = match is_portable(&path) && used.insert(path.to_lowercase()) {
-            true => path,
-            false => {
-                let name = path.rsplit('/').next().unwrap_or(&path);
-                format!("{}-{}", &disk::hash(path.as_bytes())[..8], plain(name))
-            }
+        let name = if is_portable(&path) && used.insert(path.to_lowercase()) {
+            path
+        } else {
+            let name = path.rsplit_once('/').map_or(path.as_str(), |(_, name)| name);
+            format!("{}-{}", &disk::hash(path.as_bytes())[..8], plain(name))
         };
         (format!("{ATTACHMENTS}/{key}/{name}"), file)
     };
-    others.into_iter().map(place).collect()
+    attachments.into_iter().map(place).collect()
 }
 
 fn is_portable(path: &str) -> bool {
@@ -101,7 +104,7 @@ fn is_portable(path: &str) -> bool {
         && path.split('/').all(is_portable)
 }
 
-/// It keeps the end of a long name, which tells the file's type.
+/// Gives a name that any file system takes. It keeps the end of a long name, which tells the type.
 pub(super) fn plain(name: &str) -> String {
     let end = name.chars().skip(name.chars().count().saturating_sub(40));
     let plain = end.map(|c| if c.is_alphanumeric() || c == '.' { c } else { '-' });

@@ -17,19 +17,20 @@ use super::record::Grades;
 use super::request::Request;
 use super::tables::{number, table};
 
+/// Fills in the gradebook, if the request names one.
 pub(super) fn gradebook(
     request: &Request,
     lab: &Lab,
     max_score: f64,
     marks: &[StudentScore],
 ) -> Result<Option<FilledGradebook>> {
-    let filling = FillOptions {
+    let options = FillOptions {
         column: request.column.as_deref(),
         assignment: &lab.manifest.name,
         max_score,
         out_of: request.out_of,
     };
-    let fill = |path: &PathBuf| vklab_roster::fill_gradebook(path, &filling, marks);
+    let fill = |path: &PathBuf| vklab_roster::fill_gradebook(path, &options, marks);
     Ok(request.gradebook.as_ref().map(fill).transpose()?)
 }
 
@@ -51,13 +52,15 @@ pub(super) fn of_grades(all: &Grades) -> Result<Files> {
     Ok(files)
 }
 
-/// The last column is there only if a score is adjusted.
+/// Makes `grades.csv`. Its last column is there only if a score is adjusted.
 fn scores(grades: &[Grade]) -> Vec<u8> {
     let criteria = grades.iter().take(1).flat_map(|grade| &grade.verdict.criteria);
     let is_adjusted = grades.iter().any(|grade| !grade.verdict.adjustments.is_empty());
     let mut header = Vec::from(["student", "id", "score", "max_score", "status"].map(String::from));
     header.extend(criteria.map(|criterion| cell(&criterion.name)));
-    header.extend(is_adjusted.then(|| "adjustments".into()));
+    if is_adjusted {
+        header.push("adjustments".into());
+    }
     let row = |Grade { student, id, verdict, .. }: &Grade| {
         let mut row = vec![
             cell(student),
@@ -68,14 +71,16 @@ fn scores(grades: &[Grade]) -> Vec<u8> {
         ];
         row.extend(verdict.criteria.iter().map(|criterion| number(criterion.score)));
         let adjusted = verdict.adjustments.iter().map(|adjustment| adjustment.points).sum();
-        row.extend(is_adjusted.then(|| rounded(adjusted).to_string()));
+        if is_adjusted {
+            row.push(rounded(adjusted).to_string());
+        }
         row
     };
     table(&header, grades.iter().map(row))
 }
 
-/// Why a person must look, if one must.
-pub(super) fn open_questions(verdict: &Verdict) -> Vec<String> {
+/// Gives the reasons why a person must look at a verdict.
+fn open_questions(verdict: &Verdict) -> Vec<String> {
     let open = verdict.criteria.iter().filter(|it| {
         it.status == CriterionStatus::NeedsReview && verdict.status == Status::NeedsReview
     });
@@ -89,6 +94,7 @@ pub(super) fn open_questions(verdict: &Verdict) -> Vec<String> {
     indexmap::IndexSet::<_>::from_iter(reasons).into_iter().collect()
 }
 
+/// Gives one student's rows of `review.csv`.
 fn reviews(Grade { student, id, verdict, .. }: &Grade) -> Vec<Vec<String>> {
     let row =
         |kind: &str, case: &str, detail: &str| [student, id, kind, case, detail].map(cell).into();
@@ -102,7 +108,7 @@ fn reviews(Grade { student, id, verdict, .. }: &Grade) -> Vec<Vec<String>> {
     open.chain(checked).collect()
 }
 
-/// The last two columns are there only if a student has a time or an attachment.
+/// Makes `files.csv`. Its last two columns are there only if a student has a time or an attachment.
 fn hand_ins(grades: &[Grade]) -> Vec<u8> {
     let header = [
         "student",

@@ -13,30 +13,36 @@ use vklab_runner::trial::GradingContext;
 
 use super::paths;
 
-pub(super) struct Folder {
+/// The folder that `--out` names.
+pub(super) struct GradesFolder {
     pub root: PathBuf,
-    /// Held while one grading writes.
+    /// One grading holds this lock while it writes.
     _lock: Option<File>,
 }
 
+/// Makes a path absolute, and resolves the links in as much of it as exists.
 pub(super) fn absolute(path: &Path) -> PathBuf {
     let whole = std::path::absolute(path).unwrap_or(path.into());
     let real = |part: &Path| Some(part.canonicalize().ok()?.join(whole.strip_prefix(part).ok()?));
     whole.ancestors().find_map(real).unwrap_or(whole.clone()).components().collect()
 }
 
-impl Folder {
+impl GradesFolder {
+    /// Makes or opens the folder for a grading, and locks it.
     pub fn open(lab: &Lab, out: &Path, submissions: Option<&Path>) -> Result<Self> {
         let root = absolute(out);
         let public = lab.manifest.include.iter().map(|folder| lab.folder.join(folder));
-        for (other, what) in public
-            .chain([lab.folder.clone()])
-            .map(|it| (it, "the lab"))
-            .chain(submissions.map(|path| (path.into(), "the submissions")))
-        {
-            if root.starts_with(absolute(&other)) {
-                return Err(FileError::new(out, format!("--out holds the secret seed and every grade, so it cannot lie within {what}")).into());
-            }
+        let refuse_within = |other: &Path, what: &str| {
+            let why = format!(
+                "--out holds the secret seed and every grade, so it cannot lie within {what}"
+            );
+            if root.starts_with(absolute(other)) { Err(FileError::new(out, why)) } else { Ok(()) }
+        };
+        for shared in public.chain([lab.folder.clone()]) {
+            refuse_within(&shared, "the lab")?;
+        }
+        if let Some(submissions) = submissions {
+            refuse_within(submissions, "the submissions")?;
         }
         if root.is_file() {
             return Err(FileError::new(out, "--out needs a folder, and this is a file").into());
@@ -48,7 +54,9 @@ impl Folder {
         }
         let unusable =
             |error| Error::Usage(FileError::io(out, "use it for --out", &error).to_string());
-        root.parent().map(fs::create_dir_all).transpose().map_err(unusable)?;
+        if let Some(parent) = root.parent() {
+            fs::create_dir_all(parent).map_err(unusable)?;
+        }
         vklab_system::files::make_private_folder(&root).map_err(unusable)?;
         let folder = Self::at(&root);
         let is_ours = has_grades || root.join(paths::SEED).exists();
@@ -70,11 +78,12 @@ impl Folder {
         Ok(Self { root, _lock: Some(lock) })
     }
 
-    /// For a reader, or for a task of a grading that holds the lock.
+    /// Names a folder without locking it, for a reader or for a task of the grading that has the lock.
     pub fn at(root: &Path) -> Self {
         Self { root: absolute(root), _lock: None }
     }
 
+    /// Warns if the folder lies where it could be shared with the course.
     pub fn warning(&self, lab: &Lab) -> Option<String> {
         let course =
             lab.folder.parent().filter(|parent| parent.ends_with("experiments"))?.parent()?;
@@ -104,16 +113,17 @@ impl Folder {
         }
     }
 
-    /// What can be made again.
+    /// Gives the folder for what can be made again.
     pub fn work(&self) -> PathBuf {
         self.root.join("work")
     }
 
+    /// Gives the file that caches the runs of one submission.
     pub fn runs(&self, hash: &str) -> PathBuf {
         self.work().join(format!("runs/{hash}.json"))
     }
 
-    /// One whose runs are kept here.
+    /// Makes a grader that finds its expected outputs in this folder.
     pub fn grader<'a>(
         &self,
         context: &'a GradingContext,

@@ -10,13 +10,13 @@ use super::hand_in::HandIn;
 pub(super) struct Grade {
     pub student: String,
     pub id: String,
-    /// Names the student's files in the folder.
+    /// The key names the student's files in the folder.
     pub key: String,
     pub late: bool,
-    /// The hash of the files, which lie under that name in `submissions`.
+    /// This is the hash of the files, which lie under that name in `submissions`.
     pub submission: String,
     pub missing: Vec<String>,
-    /// The kinds of error that the model found.
+    /// The model found these kinds of error.
     pub findings: Vec<String>,
     /// These files were handed in too, and are not run. The paths begin at the folder of grades.
     #[serde(default)]
@@ -25,11 +25,12 @@ pub(super) struct Grade {
     pub hand_in: HandIn,
     /// These are the staff's rulings that belong to one piece of work.
     #[serde(default)]
-    pub given: Vec<Given>,
+    pub given: Vec<RecordedRuling>,
     #[serde(flatten)]
     pub verdict: Verdict,
 }
 
+/// Gives the kinds of error that the model found, each once and in order.
 pub(super) fn findings(verdict: &Verdict) -> Vec<String> {
     let errors = verdict.cases.iter().flat_map(|run| vklab_grading::deductions::errors(&run.case));
     std::collections::BTreeSet::from_iter(errors.map(|finding| finding.kind.name().to_owned()))
@@ -48,17 +49,18 @@ impl Grade {
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Subject {
     Score,
-    /// This is a criterion in `overrides.yaml`.
+    /// `overrides.yaml` sets the points of this criterion.
     Criterion(String),
-    /// This is a criterion in `marks.csv`.
+    /// `marks.csv` sets the points of this criterion.
     Mark(String),
+    /// `overrides.yaml` sets the time of the hand-in.
     HandIn,
 }
 
 /// A ruling with the work that it was given for. `grades.json` records it, since vklab never writes
 /// `overrides.yaml`.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Given {
+pub(super) struct RecordedRuling {
     pub subject: Subject,
     /// This is the points or the time.
     pub value: String,

@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 use vklab_grading::disk;
 use vklab_roster::{CourseSystem, Student, Submitted};
 
-use super::attachments::Attached;
+use super::attachments::HashedAttachments;
 
 /// This names the work of a student who is in no download.
 pub(super) const NO_WORK: &str = "none";
 
-/// It holds all that is needed, beside the stored files, to grade a student with no download.
+/// What is known of a student's current work. With the stored files, it is enough to grade the
+/// student with no download.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct HandIn {
     #[serde(flatten)]
@@ -21,9 +22,9 @@ pub(super) struct HandIn {
     pub replaced: Vec<Version>,
     /// This download first brought the work.
     pub download: PathBuf,
-    /// It has the form of ISO 8601, with an offset if the download gives one.
+    /// The work was handed in at this time, in ISO 8601 and with an offset if the download gives one.
     pub time: Option<String>,
-    /// It is `None` if the course system does not flag late work.
+    /// This is `None` if the course system does not flag late work.
     pub is_flagged_late: Option<bool>,
     /// These are the names of the stored files.
     pub files: Vec<String>,
@@ -42,9 +43,9 @@ pub(super) struct Version {
     rest: Option<String>,
     /// This is the name of the course system. Format 1 does not record it.
     pub system: Option<String>,
-    /// It grows with a student's hand-ins within one course system.
+    /// This number grows with a student's hand-ins within one course system.
     pub attempt: Option<u64>,
-    /// It has every file that the lab asks for.
+    /// The work has every file that the lab asks for.
     #[serde(default)]
     pub is_complete: bool,
 }
@@ -56,7 +57,7 @@ impl Version {
         version
     }
 
-    /// The name depends on the student too, so that it tells whose a row of marks is.
+    /// Names the work. The name depends on the student too, so that it tells whose a row of marks is.
     pub fn name_for(&mut self, key: &str) {
         self.work = format!("w{}", &disk::hash_of(&(key, &self.run, &self.rest))[..8]);
     }
@@ -73,7 +74,7 @@ impl Version {
 impl HandIn {
     pub fn of(
         student: &Student,
-        attached: &Attached,
+        attached: &HashedAttachments,
         system: CourseSystem,
         download: &Path,
     ) -> Self {
@@ -101,6 +102,7 @@ impl HandIn {
         }
     }
 
+    /// Stands for the work of a student who handed in nothing.
     pub fn none() -> Self {
         Self { version: Version { work: NO_WORK.into(), ..Version::default() }, ..Self::default() }
     }

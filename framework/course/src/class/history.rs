@@ -6,12 +6,12 @@ use vklab_files::FileError;
 use vklab_grading::disk;
 use vklab_lab::Result;
 
-use super::folder::Folder;
+use super::folder::GradesFolder;
 use super::{attachments, paths};
 
 /// Copies those of the files that exist into a new folder of the history, and gives its path from
 /// the folder of grades. The new folder appears whole or not at all, and is never written again.
-pub(super) fn keep(folder: &Folder, files: &[String]) -> Result<String> {
+pub(super) fn keep(folder: &GradesFolder, files: &[String]) -> Result<String> {
     let history = folder.root.join(paths::HISTORY);
     let unwritable = |error| disk::unwritable(FileError::io(&history, "add to it", &error));
     let partial = history.join(".partial");
@@ -19,7 +19,7 @@ pub(super) fn keep(folder: &Folder, files: &[String]) -> Result<String> {
         fs::remove_dir_all(&partial).map_err(unwritable)?;
     }
     disk::make_folder(&partial)?;
-    if files.iter().any(|name| attachments::is_one(name)) {
+    if files.iter().any(|name| attachments::is_attachment(name)) {
         attachments::make_folder(&partial)?;
     }
     for name in files {

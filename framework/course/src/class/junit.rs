@@ -8,9 +8,9 @@ use vklab_lab::{Error, Result};
 use super::grade::Grade;
 use super::record::Grades;
 
-/// A suite for each student, and a test for each criterion.
+/// Makes a suite for each student, and a test for each criterion.
 pub(super) fn junit(all: &Grades) -> Result<String> {
-    // XML has no way to write these.
+    // XML has no way to write these two characters.
     let plain =
         |text: &str| vklab_report::printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     let test = |grade: &Grade, criterion: &CriterionScore| {

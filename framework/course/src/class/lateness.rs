@@ -1,5 +1,7 @@
 //! `lateness.yaml`: the due time and the penalty. vklab only reads it.
 
+use std::fmt::Display;
+
 use jiff::ZonedDateTime;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
@@ -10,14 +12,15 @@ use vklab_grading::verdict::rounded;
 use vklab_report::plural;
 
 use super::amount::Amount;
-use super::folder::Folder;
+use super::folder::GradesFolder;
 use super::grade::Grade;
 use super::hand_in::HandIn;
 use super::paths::LATENESS;
-use super::times::{self, shown};
+use super::times::{self, TimeError, shown};
 
 const TEXT_KEYS: [&str; 6] = ["due", "time_zone", "penalty", "per", "cap", "without_time"];
 
+/// The file as it is written.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Keys {
@@ -41,7 +44,7 @@ enum Per {
     Submission,
 }
 
-/// This holds for work of which the download gives neither a time nor a flag.
+/// What happens to work for which the download gives neither a time nor a flag.
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum WithoutTime {
@@ -50,7 +53,8 @@ enum WithoutTime {
     OnTime,
 }
 
-pub(super) struct Policy {
+/// A class's due time, and the penalty for work that comes after it.
+pub(super) struct LatenessPolicy {
     pub zone: TimeZone,
     pub due: ZonedDateTime,
     penalty: Amount,
@@ -62,28 +66,65 @@ pub(super) struct Policy {
 
 /// The times that staff have set for one student, each with its reason.
 #[derive(Clone, Default)]
-pub(super) struct Times {
-    /// An extension with no time waives the penalty.
-    pub extension: Option<(Option<ZonedDateTime>, String)>,
-    pub handed_in: Option<(ZonedDateTime, String)>,
+pub(super) struct TimeRulings {
+    pub extension: Option<Extension>,
+    pub handed_in: Option<StatedTime>,
 }
 
-impl Policy {
-    pub fn read(folder: &Folder, max_score: f64) -> Result<Option<Self>, FileError> {
+/// A later due time for one student.
+#[derive(Clone)]
+pub(super) struct Extension {
+    /// With no due time, the penalty is waived.
+    pub due: Option<ZonedDateTime>,
+    pub reason: String,
+}
+
+/// The time at which staff say that work was handed in. It replaces the download's.
+#[derive(Clone)]
+pub(super) struct StatedTime {
+    pub time: ZonedDateTime,
+    pub reason: String,
+}
+
+/// How late one piece of work is.
+#[derive(Default)]
+struct Lateness {
+    /// The penalty is taken so many times. It is 0 for work that is on time.
+    periods: i64,
+    reason: String,
+}
+
+/// Why nothing tells how late a piece of work is.
+#[derive(Debug, thiserror::Error)]
+enum Doubt {
+    #[error(transparent)]
+    UnreadableTime(#[from] TimeError),
+    #[error("the download's time can mean {} or {}", shown(earlier), shown(later))]
+    AmbiguousTime { earlier: ZonedDateTime, later: ZonedDateTime },
+    #[error("the download flags this as late, and has no time")]
+    OnlyFlagged,
+    #[error("the download has no time, and {LATENESS} has no `without_time: on-time`")]
+    NoTime,
+}
+
+impl LatenessPolicy {
+    pub fn read(folder: &GradesFolder, max_score: f64) -> Result<Option<Self>, FileError> {
         let Some(path) = folder.staff_file(LATENESS)? else { return Ok(None) };
         let document = Document::load_with_text(&path, &TEXT_KEYS)?;
         if document.tree().is_null() {
             return Ok(None);
         }
         let keys: Keys = document.parse()?;
-        let error = |key: &str, why: String| document.error(&[key], &why);
-        let deduction = |key: &str, text: &str| match text.trim_start().starts_with(['-', '+']) {
-            true => Err(error(key, "this is taken off the score; write it with no sign".into())),
-            false => Amount::parse(text, max_score).map_err(|why| error(key, why)),
+        let error = |key: &str, why: &dyn Display| document.error(&[key], &why.to_string());
+        let deduction = |key: &str, text: &str| {
+            if text.trim_start().starts_with(['-', '+']) {
+                return Err(error(key, &"this is taken off the score; write it with no sign"));
+            }
+            Amount::parse(text, max_score).map_err(|why| error(key, &why))
         };
-        let zone = times::zone(&keys.time_zone).map_err(|why| error("time_zone", why))?;
+        let zone = times::zone(&keys.time_zone).map_err(|why| error("time_zone", &why))?;
         Ok(Some(Self {
-            due: times::moment(&keys.due, &zone).map_err(|why| error("due", why))?,
+            due: times::moment(&keys.due, &zone).map_err(|why| error("due", &why))?,
             zone,
             penalty: deduction("penalty", &keys.penalty)?,
             per: keys.per,
@@ -95,25 +136,25 @@ impl Policy {
 
     /// Gives the penalty, if there is one. The grade gets a note for each time that staff have set,
     /// and an open question if nothing tells how late the work is.
-    pub fn judge(&self, set: &Times, grade: &mut Grade) -> Option<Adjustment> {
+    pub fn judge(&self, stated: &TimeRulings, grade: &mut Grade) -> Option<Adjustment> {
         let notes = &mut grade.verdict.notes;
-        if let Some((time, reason)) = &set.handed_in {
+        if let Some(StatedTime { time, reason }) = &stated.handed_in {
             notes.push(format!("counted as handed in at {}: {reason}", shown(time)));
         }
-        let due = match &set.extension {
+        let due = match &stated.extension {
             None => &self.due,
-            Some((Some(due), reason)) => {
+            Some(Extension { due: Some(due), reason }) => {
                 notes.push(format!("an extension to {}: {reason}", shown(due)));
                 due
             }
-            Some((None, reason)) => {
+            Some(Extension { due: None, reason }) => {
                 notes.push(format!("no penalty for lateness: {reason}"));
                 grade.late = false;
                 return None;
             }
         };
         let verdict = &mut grade.verdict;
-        let (periods, reason) = match self.lateness(due, set, &grade.hand_in) {
+        let Lateness { periods, reason } = match self.lateness(due, stated, &grade.hand_in) {
             Ok(lateness) => lateness,
             // Lateness cannot lower a score of 0.
             Err(_) if verdict.final_score() == Some(0.0) => return None,
@@ -132,22 +173,20 @@ impl Policy {
         grade.late.then(|| Adjustment { points: rounded(-capped), reason })
     }
 
-    /// Gives how often the penalty is taken and why, or else why that is not known.
     fn lateness(
         &self,
         due: &ZonedDateTime,
-        set: &Times,
+        stated: &TimeRulings,
         hand_in: &HandIn,
-    ) -> Result<(i64, String), String> {
-        let [earlier, later] = match (&set.handed_in, &hand_in.time) {
-            (Some((time, _)), _) => [time.clone(), time.clone()],
+    ) -> Result<Lateness, Doubt> {
+        let [earlier, later] = match (&stated.handed_in, &hand_in.time) {
+            (Some(StatedTime { time, .. }), _) => [time.clone(), time.clone()],
             (None, Some(time)) => times::readings(time, &self.zone)?,
-            (None, None) => return self.by_flag(hand_in.is_flagged_late, set),
+            (None, None) => return self.by_flag(hand_in.is_flagged_late, stated),
         };
         let periods = self.periods(due, &earlier);
         if periods != self.periods(due, &later) {
-            let [earlier, later] = [&earlier, &later].map(shown);
-            return Err(format!("the download's time can mean {earlier} or {later}"));
+            return Err(Doubt::AmbiguousTime { earlier, later });
         }
         let late_by = |unit| format!("{} late", plural(periods as usize, unit));
         let late = match self.per {
@@ -155,19 +194,18 @@ impl Policy {
             Per::Hour => late_by("hour"),
             Per::Submission => "late".into(),
         };
-        Ok((periods, format!("{late}: handed in {}, due {}", shown(&earlier), shown(due))))
+        let reason = format!("{late}: handed in {}, due {}", shown(&earlier), shown(due));
+        Ok(Lateness { periods, reason })
     }
 
-    fn by_flag(&self, is_late: Option<bool>, set: &Times) -> Result<(i64, String), String> {
+    fn by_flag(&self, is_late: Option<bool>, stated: &TimeRulings) -> Result<Lateness, Doubt> {
         match is_late {
-            Some(true) if self.per == Per::Submission && set.extension.is_none() => {
-                Ok((1, "late, as the course system flags it".into()))
+            Some(true) if self.per == Per::Submission && stated.extension.is_none() => {
+                Ok(Lateness { periods: 1, reason: "late, as the course system flags it".into() })
             }
-            Some(true) => Err("the download flags this as late, and has no time".into()),
-            None if self.without_time == WithoutTime::Review => Err(format!(
-                "the download has no time, and {LATENESS} has no `without_time: on-time`"
-            )),
-            _ => Ok((0, String::new())),
+            Some(true) => Err(Doubt::OnlyFlagged),
+            None if self.without_time == WithoutTime::Review => Err(Doubt::NoTime),
+            _ => Ok(Lateness::default()),
         }
     }
 

@@ -10,38 +10,42 @@ use vklab_grading::{Verdict, student};
 use vklab_lab::Result;
 use vklab_roster::{CourseSystem, HandedIn, Student, TakenFile};
 
-use super::attachments::Attached;
-use super::folder::Folder;
-use super::grade::{self, Given, Grade, Subject};
+use super::attachments::HashedAttachments;
+use super::folder::GradesFolder;
+use super::grade::{self, Grade, RecordedRuling, Subject};
 use super::hand_in::HandIn;
 use super::rulings::Rulings;
 
+/// A student of the class who is about to be graded. `grades.json` stores removed students in this form.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Member {
     pub name: String,
     pub id: String,
     pub key: String,
+    /// This is the hash of the files that are run.
     pub submission: String,
-    /// Each of the lab's files is named with where the download had it.
+    /// Each pair is the name of one of the lab's files, and its path in the download.
     pub taken: Vec<(String, String)>,
     pub missing: Vec<String>,
     pub attachments: Vec<String>,
     pub hand_in: HandIn,
-    /// The last grading recorded these.
-    pub given: Vec<Given>,
+    /// The last grading recorded these rulings.
+    pub given: Vec<RecordedRuling>,
     /// The last grading showed this work to the staff.
     pub last_work: Option<String>,
+    /// The staff's files give these rulings now.
     #[serde(skip)]
     pub rulings: Rulings,
-    /// It is `None` for work that comes from the folder, and not from this download.
+    /// This is `None` for work that comes from the folder, and not from this download.
     #[serde(skip)]
     pub downloaded: Option<Downloaded>,
 }
 
+/// The files of work that is in this download.
 #[derive(Clone, Default)]
 pub(super) struct Downloaded {
     pub files: Files,
-    pub attached: Attached,
+    pub attached: HashedAttachments,
 }
 
 impl Member {
@@ -69,7 +73,7 @@ impl Member {
 
     /// The student is known only by the download so far, and has the key that the download gives.
     pub fn downloaded(student: Student, system: CourseSystem, download: &Path) -> Self {
-        let attached = Attached::of(&student.handed_in.attachments);
+        let attached = HashedAttachments::of(&student.handed_in.attachments);
         let hand_in = HandIn::of(&student, &attached, system, download);
         let HandedIn { files, taken, missing, .. } = student.handed_in;
         Self {
@@ -94,12 +98,15 @@ impl Member {
     }
 
     pub fn take_work_of(&mut self, downloaded: Self) {
-        let new = downloaded.with_key(self.key.clone());
+        let mut new = downloaded.with_key(self.key.clone());
         let old = std::mem::take(self);
         // A folder that staff made for a student says less of who that is than a course system did.
-        let (name, id) = if new.id.is_empty() { (old.name, old.id) } else { (new.name, new.id) };
+        if new.id.is_empty() {
+            new.name = old.name;
+            new.id = old.id;
+        }
         let hand_in = new.hand_in.after(&old.hand_in);
-        *self = Self { name, id, hand_in, given: old.given, last_work: old.last_work, ..new };
+        *self = Self { hand_in, given: old.given, last_work: old.last_work, ..new };
     }
 
     /// Names the earlier attachments that nothing has replaced. A course system renames a file that
@@ -138,22 +145,26 @@ impl Member {
             None => stated.unwrap_or(last_seen),
         };
         let is_current = work == self.work();
-        let given =
-            Given { subject, value: value.into(), reason: reason.into(), work: work.into() };
+        let given = RecordedRuling {
+            subject,
+            value: value.into(),
+            reason: reason.into(),
+            work: work.into(),
+        };
         self.rulings.given.push(given);
         is_current
     }
 
-    /// These are the forms in which staff can name the student.
+    /// Gives the forms in which staff can name the student.
     pub fn names(&self) -> [&str; 3] {
         [&self.key, &self.id, &self.name]
     }
 
     /// Stored work can be graded again only if its files are as they came, and only if they were
     /// picked out of the download for the files that the lab asks for now.
-    pub fn check_stored(&mut self, folder: &Folder, required: &[String]) -> Result<()> {
-        let place = folder.submission(&self.submission);
-        let read = |name: &String| Some((name.clone(), disk::read(&place.join(name)).ok()?));
+    pub fn check_stored(&mut self, folder: &GradesFolder, required: &[String]) -> Result<()> {
+        let stored = folder.submission(&self.submission);
+        let read = |name: &String| Some((name.clone(), disk::read(&stored.join(name)).ok()?));
         let files = Files::from_iter(self.hand_in.files.iter().filter_map(read));
         if disk::hash_files(&files) != self.submission {
             let why = format!(
@@ -161,7 +172,7 @@ impl Member {
                  that has them, or give --remove {}",
                 self.name, self.key
             );
-            return Err(FileError::new(&place, why).into());
+            return Err(FileError::new(&stored, why).into());
         }
         self.missing.retain(|name| required.contains(name));
         for name in required.iter().filter(|name| !files.contains_key(*name)) {
@@ -200,15 +211,15 @@ impl Member {
         }
     }
 
-    /// Says why there is nothing to run, if there is not.
-    pub fn lack(&self) -> Option<Evidence> {
-        match self.hand_in.is_none() {
-            true => Some(Evidence {
+    /// Gives the evidence for work that cannot be run, such as work with a missing file.
+    pub fn cannot_run(&self) -> Option<Evidence> {
+        if self.hand_in.is_none() {
+            return Some(Evidence {
                 refusal: Some("no download has a submission".into()),
                 ..Evidence::default()
-            }),
-            false => student::missing(&self.handed_in()),
+            });
         }
+        student::missing(&self.handed_in())
     }
 
     /// Makes a grade of the model's verdict, before any ruling of the staff.

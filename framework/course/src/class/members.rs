@@ -8,17 +8,18 @@ use vklab_lab::{Error, Result};
 use vklab_roster::Class;
 
 use super::grade::Subject;
-use super::lookup::{Unfound, find_member};
+use super::lookup::{LookupError, find_member};
 use super::member::Member;
-use super::pairing::{self, Known};
+use super::pairing::{self, Pairing};
 use super::record::Grades;
 use super::request::Request;
 use super::{folder, paths};
 
+/// The students of a folder of grades.
 #[derive(Default)]
 pub(super) struct Members {
     pub present: Vec<Member>,
-    /// They are remembered so that what staff wrote of them is no mistake.
+    /// These are remembered so that an entry for one of them in a staff's file is no error.
     pub removed: Vec<Member>,
     /// The last grading had these only from `overrides.yaml`.
     without_work: Vec<Member>,
@@ -46,10 +47,12 @@ impl Members {
         Self { present, removed: earlier.removed.clone(), without_work }
     }
 
-    /// Gives `None` for a student who was removed.
-    pub fn find(&self, wanted: &str) -> std::result::Result<Option<usize>, Unfound> {
+    /// Gives the index among the present students, or `None` for a student who was removed.
+    pub fn find(&self, wanted: &str) -> std::result::Result<Option<usize>, LookupError> {
         match find_member(wanted, &self.present) {
-            Err(Unfound::Nobody(_)) if find_member(wanted, &self.removed).is_ok() => Ok(None),
+            Err(LookupError::Unknown { .. }) if find_member(wanted, &self.removed).is_ok() => {
+                Ok(None)
+            }
             found => found.map(Some),
         }
     }
@@ -67,7 +70,7 @@ impl Members {
         request: &Request,
         turnover: &mut Turnover,
     ) -> Result<Vec<String>> {
-        let place = folder::absolute(download);
+        let absolute = folder::absolute(download);
         let present = self.present.len();
         let mut all = std::mem::take(&mut self.present);
         all.append(&mut self.removed);
@@ -77,16 +80,16 @@ impl Members {
             match find_member(name, &all) {
                 Ok(at) => takes_older.push(at),
                 Err(_) if name == "all" => takes_older.extend(0..all.len()),
-                Err(unfound) => return Err(refusal("--take-older", unfound)),
+                Err(error) => return Err(refusal("--take-older", error)),
             }
         }
 
         let students = class.students.into_iter();
         let downloaded =
-            Vec::from_iter(students.map(|it| Member::downloaded(it, class.system, &place)));
+            Vec::from_iter(students.map(|it| Member::downloaded(it, class.system, &absolute)));
         let mut notes = Vec::new();
-        for (known, student) in pairing::pair(&downloaded, &all).into_iter().zip(downloaded) {
-            if let Known::AsOneOf(several) = &known {
+        for (paired, student) in pairing::pair(&downloaded, &all).into_iter().zip(downloaded) {
+            if let Pairing::Ambiguous(several) = &paired {
                 let keys =
                     Vec::from_iter(several.iter().map(|&at| all[at].key.as_str())).join(", ");
                 let doubt = format!("`{}` could be any of {keys}", student.name);
@@ -96,7 +99,7 @@ impl Members {
                 }
                 notes.push(format!("{doubt}, and so has a new row; --remove takes out an old one"));
             }
-            let Known::As(at) = known else {
+            let Pairing::Same(at) = paired else {
                 let key = pairing::free_key(&student.key, all.iter());
                 turnover.added.push(key.clone());
                 all.push(student.with_key(key));
@@ -138,9 +141,9 @@ impl Members {
                         "{name} has no submission; delete the entry in {}",
                         paths::OVERRIDES
                     );
-                    return Err(refusal("--remove", Unfound::Nobody(why)));
+                    return Err(refusal("--remove", why));
                 }
-                Err(unfound) => return Err(refusal("--remove", unfound)),
+                Err(error) => return Err(refusal("--remove", error)),
             };
             let member = self.present.remove(at);
             if member.downloaded.is_some() {
@@ -159,6 +162,6 @@ impl Members {
     }
 }
 
-fn refusal(option: &str, unfound: Unfound) -> Error {
-    Error::Usage(format!("{option}: {}", unfound.message()))
+fn refusal(option: &str, why: impl std::fmt::Display) -> Error {
+    Error::Usage(format!("{option}: {why}"))
 }

@@ -53,13 +53,13 @@ use vklab_roster::{Class, StudentScore};
 use vklab_runner::trial::GradingContext;
 use vklab_worker::Progress;
 
-use self::folder::Folder;
-use self::lateness::Policy;
+use self::folder::GradesFolder;
+use self::lateness::LatenessPolicy;
 use self::marks::Marks;
 use self::member::Member;
 use self::members::Members;
 pub use self::members::Turnover;
-use self::parallel::judge_all;
+use self::parallel::{Judged, judge_all};
 use self::record::Grades;
 pub use self::regrade::Change;
 pub use self::replay::{Difference, Replayed, replay};
@@ -69,11 +69,12 @@ pub(crate) use self::seed::secret_seed;
 pub use self::slurm::{TASK_SUBCOMMAND, task};
 pub use self::summary::Summary;
 pub use self::written::Edited;
-use self::written::Written;
+use self::written::WrittenFiles;
 
-/// Hears how many of the distinct submissions are done, and how many there are.
+/// A callback that is told how many of the distinct submissions are done, and how many there are.
 pub type OnGraded<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
+/// Grades a class into its folder.
 pub fn grade(
     lab: &Lab,
     request: &Request,
@@ -84,13 +85,13 @@ pub fn grade(
     let context = GradingContext::new(lab, progress)?;
     let read = |path: &PathBuf| vklab_roster::read_class(path, &student::wanted(lab));
     let class = request.submissions.as_ref().map(read).transpose()?;
-    let folder = Folder::open(lab, &request.out, request.submissions.as_deref())?;
+    let folder = GradesFolder::open(lab, &request.out, request.submissions.as_deref())?;
     let earlier = Grades::read(&folder, lab)?;
     let seed = Seed::choose(&folder, earlier.as_ref().map(|earlier| earlier.seed), request.seed)?;
     let max_score = context.grading.rubric.iter().map(|criterion| criterion.points).sum();
     let mut summary = Summary { lab: lab.manifest.name.clone(), max_score, ..Summary::default() };
     let mut members = gather(lab, &folder, earlier.as_ref(), class, request, &mut summary)?;
-    let policy = Policy::read(&folder, max_score)?;
+    let policy = LatenessPolicy::read(&folder, max_score)?;
     overrides::read(&folder, context.grading, policy.as_ref(), &mut members)?;
     let marks = Marks::read(&folder, context.grading, &mut members)?;
     members.present.sort_by(|one, other| one.key.cmp(&other.key));
@@ -101,10 +102,10 @@ pub fn grade(
         score: None,
     });
     exports::gradebook(request, lab, max_score, &Vec::from_iter(unmarked))?;
-    let mut written = match (Written::read(&folder), &earlier) {
+    let mut written = match (WrittenFiles::read(&folder), &earlier) {
         (Some(written), _) => written,
         (None, Some(earlier)) => reconstruct::written(&folder, earlier)?,
-        (None, None) => Written::default(),
+        (None, None) => WrittenFiles::default(),
     };
 
     seed.write()?;
@@ -121,17 +122,17 @@ pub fn grade(
     summary.notes.extend(vklab_system::confine::unprotected().map(String::from));
 
     publish::submissions(&folder, &members.present, &mut written)?;
-    let runnable = members.present.iter().filter(|member| member.lack().is_none());
+    let runnable = members.present.iter().filter(|member| member.cannot_run().is_none());
     let mut queue = Vec::from_iter(runnable.map(|member| member.submission.clone()));
     queue.sort();
     queue.dedup();
     if let Some(options) = &request.slurm {
         summary.notes.extend(slurm::spread(&grader, &folder, &queue, options, progress)?);
     }
-    let (verdicts, ran) = judge_all(&grader, &folder, &queue, request.jobs, on_graded)?;
+    let Judged { verdicts, ran } = judge_all(&grader, &folder, &queue, request.jobs, on_graded)?;
 
     let grade = |member: &Member| {
-        let mut grade = member.grade(match member.lack() {
+        let mut grade = member.grade(match member.cannot_run() {
             Some(evidence) => score(&context, &key, &evidence, Mode::Grading),
             None => verdicts[&member.submission].clone(),
         });
@@ -150,7 +151,7 @@ pub fn grade(
 /// Gives the folder's students, with those of the download and without those of `--remove`.
 fn gather(
     lab: &Lab,
-    folder: &Folder,
+    folder: &GradesFolder,
     earlier: Option<&Grades>,
     class: Option<Class>,
     request: &Request,
@@ -169,7 +170,9 @@ fn gather(
     }
     for member in members.present.iter_mut().filter(|member| member.downloaded.is_none()) {
         member.check_stored(folder, &lab.student_files())?;
-        turnover.kept.extend((!turnover.older.contains(&member.key)).then(|| member.key.clone()));
+        if !turnover.older.contains(&member.key) {
+            turnover.kept.push(member.key.clone());
+        }
     }
     Ok(members)
 }

@@ -1,25 +1,28 @@
 //! `overrides.yaml`: a TA's points, adjustments and times, each with its reason. vklab only reads it.
 
+use std::fmt::Display;
+
 use serde::Deserialize;
 use vklab_files::yaml::Document;
 use vklab_files::{FileError, unknown};
 use vklab_lab::Grading;
 
 use super::amount::Amount;
-use super::folder::Folder;
+use super::folder::GradesFolder;
 use super::grade::Subject;
 use super::hand_in::NO_WORK;
-use super::lateness::Policy;
-use super::lookup::Unfound;
+use super::lateness::{Extension, LatenessPolicy, StatedTime};
+use super::lookup::LookupError;
 use super::member::Member;
 use super::members::Members;
 use super::paths::{LATENESS, OVERRIDES};
-use super::rulings::Points;
+use super::rulings::{Outdated, Points, StatedAdjustment};
 use super::{attachments, pairing, times};
 
 const TEXT_KEYS: [&str; 9] =
     ["student", "id", "criterion", "points", "adjust", "due", "handed_in", "work", "reason"];
 
+/// One entry of the file, as it is written.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Entry {
@@ -40,14 +43,21 @@ struct Entry {
     reason: String,
 }
 
-/// It has the key of the entry that is wrong, and why.
-type Mistake = (&'static str, String);
+/// What is wrong with an entry, and under which of its keys.
+struct Mistake {
+    key: &'static str,
+    why: String,
+}
+
+fn mistake(key: &'static str, why: impl Display) -> Mistake {
+    Mistake { key, why: why.to_string() }
+}
 
 /// Gives each member the rulings of the file, and adds the students who have no submission.
 pub(super) fn read(
-    folder: &Folder,
+    folder: &GradesFolder,
     grading: &Grading,
-    policy: Option<&Policy>,
+    policy: Option<&LatenessPolicy>,
     members: &mut Members,
 ) -> Result<(), FileError> {
     let Some(path) = folder.staff_file(OVERRIDES)? else { return Ok(()) };
@@ -62,7 +72,7 @@ pub(super) fn read(
             let Some(at) = entry.student(members)? else { return Ok(()) };
             entry.rule(grading, policy, &mut members.present[at])
         };
-        read().map_err(|(key, why): Mistake| document.error(&[&index.to_string(), key], &why))?;
+        read().map_err(|Mistake { key, why }| document.error(&[&index.to_string(), key], &why))?;
     }
     Ok(())
 }
@@ -71,36 +81,31 @@ impl Entry {
     fn check_keys(&self) -> Result<(), Mistake> {
         let rulings = [&self.points, &self.adjust, &self.due, &self.handed_in];
         let has_points = self.points.is_some();
-        let slips = [
-            (
-                rulings.into_iter().flatten().count() != 1,
-                "student",
-                "an entry needs exactly one of `points`, `adjust`, `due` and `handed_in`",
-            ),
-            (self.reason.trim().is_empty(), "reason", "say why; the student reads this"),
-            (self.criterion.is_some() && !has_points, "criterion", "this goes only with `points`"),
-            (
-                self.criterion.as_ref().is_some_and(|name| name.trim().is_empty()),
-                "criterion",
-                "name one, or leave the key out to set the whole score",
-            ),
-            (
-                self.work.is_some() && !has_points && self.handed_in.is_none(),
-                "work",
-                "this goes only with `points` or `handed_in`; the others hold for any work",
-            ),
-            (
-                self.no_submission && (!has_points || self.criterion.is_some()),
-                "no_submission",
-                "this goes only with the `points` of a whole score",
-            ),
-            (
-                self.id.is_some() && !self.no_submission,
-                "id",
-                "this goes only with `no_submission: true`; `student` takes an id too",
-            ),
-        ];
-        slips.into_iter().find(|slip| slip.0).map_or(Ok(()), |(_, key, why)| Err((key, why.into())))
+        let require = |holds: bool, key, why| if holds { Ok(()) } else { Err(mistake(key, why)) };
+        require(
+            rulings.into_iter().flatten().count() == 1,
+            "student",
+            "an entry needs exactly one of `points`, `adjust`, `due` and `handed_in`",
+        )?;
+        require(!self.reason.trim().is_empty(), "reason", "say why; the student reads this")?;
+        if let Some(name) = &self.criterion {
+            require(has_points, "criterion", "this goes only with `points`")?;
+            let why = "name one, or leave the key out to set the whole score";
+            require(!name.trim().is_empty(), "criterion", why)?;
+        }
+        if self.work.is_some() {
+            let why = "this goes only with `points` or `handed_in`; the others hold for any work";
+            require(has_points || self.handed_in.is_some(), "work", why)?;
+        }
+        if self.no_submission {
+            let why = "this goes only with the `points` of a whole score";
+            require(has_points && self.criterion.is_none(), "no_submission", why)?;
+        }
+        if self.id.is_some() {
+            let why = "this goes only with `no_submission: true`; `student` takes an id too";
+            require(self.no_submission, "id", why)?;
+        }
+        Ok(())
     }
 
     fn id(&self) -> &str {
@@ -109,7 +114,7 @@ impl Entry {
 
     /// Finds the student of a `no_submission` entry among those who have handed in since. A download
     /// can have another kind of id than the gradebook, so the name alone is enough.
-    fn since(&self, members: &Members) -> Result<Option<usize>, Unfound> {
+    fn find_handed_in_since(&self, members: &Members) -> Result<Option<usize>, LookupError> {
         let name = self.student.trim();
         let by_name = || {
             let has_name = |member: &Member| {
@@ -119,48 +124,53 @@ impl Entry {
         };
         let wanted = if self.id().is_empty() { name } else { self.id() };
         match members.find(wanted) {
-            Err(Unfound::Nobody(why)) => by_name().ok_or(Unfound::Nobody(why)),
+            Err(unknown @ LookupError::Unknown { .. }) => by_name().ok_or(unknown),
             // An entry that is newer than a removal brings the student back.
             Ok(None) if !members.had_score_when_removed(wanted) => {
-                Err(Unfound::Nobody(format!("`{name}` was removed")))
+                Err(LookupError::Removed { wanted: name.into() })
             }
             found => found,
         }
     }
 
-    /// Gives `None` for a student who was removed.
+    /// Finds or adds the entry's student. It gives `None` for a student who was removed.
     fn student(&self, members: &mut Members) -> Result<Option<usize>, Mistake> {
         let name = self.student.trim();
         let id = self.id();
-        let found = if self.no_submission { self.since(members) } else { members.find(name) };
+        let found = if self.no_submission {
+            self.find_handed_in_since(members)
+        } else {
+            members.find(name)
+        };
         match found {
             Ok(found) => Ok(found),
-            Err(Unfound::Nobody(_))
-                if self.no_submission && name.contains(char::is_alphanumeric) =>
-            {
+            Err(ambiguous @ LookupError::Ambiguous { .. }) => Err(mistake("student", ambiguous)),
+            Err(_) if self.no_submission && name.contains(char::is_alphanumeric) => {
                 let key = attachments::plain(&format!("{} {id}", name.to_lowercase()));
                 let key = pairing::free_key(&key, members.present.iter().chain(&members.removed));
                 members.present.push(Member::without_work(name.into(), id.into(), key));
                 Ok(Some(members.present.len() - 1))
             }
-            Err(Unfound::Nobody(why)) => Err((
+            Err(why) => Err(mistake(
                 "student",
                 format!("{why} (for a student who is in no download, add `no_submission: true`)"),
             )),
-            Err(Unfound::Several(why)) => Err(("student", why)),
         }
     }
 
+    /// Adds the entry to its student's rulings.
     fn rule(
         &self,
         grading: &Grading,
-        policy: Option<&Policy>,
+        policy: Option<&LatenessPolicy>,
         member: &mut Member,
     ) -> Result<(), Mistake> {
         let reason = self.reason.clone();
         let moment = |key: &'static str, text: &str| {
-            let lack = || (key, format!("this needs a due time and a zone, in {LATENESS}"));
-            times::moment(text, &policy.ok_or_else(lack)?.zone).map_err(|why| (key, why))
+            let no_policy =
+                || mistake(key, format!("this needs a due time and a zone, in {LATENESS}"));
+            times::moment(text, &policy.ok_or_else(no_policy)?.zone)
+                .map_err(|why| mistake(key, why))
         };
         if let Some(text) = &self.points {
             let points = self.points(text, grading)?;
@@ -174,13 +184,13 @@ impl Entry {
             }
         } else if let Some(text) = &self.adjust {
             if !text.trim_start().starts_with(['+', '-']) {
-                return Err(("adjust", "begin with + to add, or with - to take off".into()));
+                return Err(mistake("adjust", "begin with + to add, or with - to take off"));
             }
             let max_score = grading.rubric.iter().map(|criterion| criterion.points).sum();
-            let amount = Amount::parse(text, max_score).map_err(|why| ("adjust", why))?;
-            let adjustment = (amount, reason);
+            let amount = Amount::parse(text, max_score).map_err(|why| mistake("adjust", why))?;
+            let adjustment = StatedAdjustment { amount, reason };
             if member.rulings.adjustments.contains(&adjustment) {
-                return Err(("student", "an earlier entry is the same as this one".into()));
+                return Err(mistake("student", "an earlier entry is the same as this one"));
             }
             member.rulings.adjustments.push(adjustment);
         } else if let Some(text) = &self.due {
@@ -190,15 +200,18 @@ impl Entry {
                 && *own < policy.due
             {
                 let class = times::shown(&policy.due);
-                return Err(("due", format!("this is no extension: the class is due at {class}")));
+                return Err(mistake(
+                    "due",
+                    format!("this is no extension: the class is due at {class}"),
+                ));
             }
-            if member.rulings.times.extension.replace((due, reason)).is_some() {
-                return Err(("student", "an earlier entry sets this due time too".into()));
+            if member.rulings.times.extension.replace(Extension { due, reason }).is_some() {
+                return Err(mistake("student", "an earlier entry sets this due time too"));
             }
         } else if let Some(text) = &self.handed_in {
             let time = moment("handed_in", text)?;
             if self.bind(Subject::HandIn, text, member)? {
-                member.rulings.times.handed_in = Some((time, reason));
+                member.rulings.times.handed_in = Some(StatedTime { time, reason });
             }
         }
         Ok(())
@@ -210,20 +223,20 @@ impl Entry {
             None => grading.rubric.iter().map(|criterion| criterion.points).sum(),
             Some(name) => match grading.rubric.iter().find(|criterion| criterion.name == *name) {
                 Some(criterion) => criterion.points,
-                None => return Err(("criterion", unknown("criterion", name, names))),
+                None => return Err(mistake("criterion", unknown("criterion", name, names))),
             },
         };
         if text.trim_start().starts_with(['+', '-']) {
             let why = format!(
                 "expected 0 to {most}; these replace the points, and are not added, as `adjust` is"
             );
-            return Err(("points", why));
+            return Err(mistake("points", why));
         }
         let points = text.trim().parse().ok().filter(|points| (0.0..=most).contains(points));
-        points.ok_or_else(|| ("points", format!("expected 0 to {most}, found `{text}`")))
+        points.ok_or_else(|| mistake("points", format!("expected 0 to {most}, found `{text}`")))
     }
 
-    /// Says whether the entry is for the work that is graded now.
+    /// Records the entry, and says whether it is for the work that is graded now.
     fn bind(&self, subject: Subject, value: &str, member: &mut Member) -> Result<bool, Mistake> {
         let what = match &subject {
             Subject::Score => format!("the whole score of {value}"),
@@ -231,7 +244,7 @@ impl Entry {
             Subject::HandIn => format!("the hand-in time {value}"),
         };
         if member.rulings.given.iter().any(|given| given.subject == subject) {
-            return Err(("student", "an earlier entry sets this too".into()));
+            return Err(mistake("student", "an earlier entry sets this too"));
         }
         let stated = self.work.as_deref().or(self.no_submission.then_some(NO_WORK));
         let is_current = member.bind(subject.clone(), value, &self.reason, stated);
@@ -249,7 +262,7 @@ impl Entry {
                     self.student.trim()
                 );
             }
-            member.rulings.outdated.push((subject, question));
+            member.rulings.outdated.push(Outdated { subject, question });
         }
         Ok(is_current)
     }

@@ -18,15 +18,17 @@ pub(super) fn free_key<'a>(wanted: &str, taken: impl Iterator<Item = &'a Member>
 }
 
 /// How a student of a download relates to those who were graded before.
-pub(super) enum Known {
-    As(usize),
+pub(super) enum Pairing {
+    /// It is the stored student with this index.
+    Same(usize),
     /// The download does not tell which of these it is.
-    AsOneOf(Vec<usize>),
-    Not,
+    Ambiguous(Vec<usize>),
+    New,
 }
 
-/// Each rule pairs those whom it fits one to one, and leaves the rest to the next.
-pub(super) fn pair(downloaded: &[Member], stored: &[Member]) -> Vec<Known> {
+/// Gives a pairing for each of `downloaded`. Each rule pairs those whom it fits one to one, and
+/// leaves the rest to the next.
+pub(super) fn pair(downloaded: &[Member], stored: &[Member]) -> Vec<Pairing> {
     let rules: [fn(&Member, &Member) -> bool; 6] = [
         |new, old| is_alike(new, old) && new.submission == old.submission,
         |new, old| is_alike(new, old) && new.key == old.key && new.submission == old.submission,
@@ -35,10 +37,10 @@ pub(super) fn pair(downloaded: &[Member], stored: &[Member]) -> Vec<Known> {
         was_anonymous,
         |new, old| is_named_for(new, old) || is_named_for(old, new),
     ];
-    let mut known = Vec::from_iter(downloaded.iter().map(|_| Known::Not));
+    let mut pairings = Vec::from_iter(downloaded.iter().map(|_| Pairing::New));
     let mut is_free = vec![true; stored.len()];
     for rule in rules {
-        let open = (0..downloaded.len()).filter(|&new| !matches!(known[new], Known::As(_)));
+        let open = (0..downloaded.len()).filter(|&new| !matches!(pairings[new], Pairing::Same(_)));
         let fitting = |new: usize| {
             let fits = |&old: &usize| is_free[old] && rule(&downloaded[new], &stored[old]);
             (new, Vec::from_iter((0..stored.len()).filter(fits)))
@@ -52,14 +54,14 @@ pub(super) fn pair(downloaded: &[Member], stored: &[Member]) -> Vec<Known> {
             match olds[..] {
                 [] => {}
                 [old] if claims[&old] == 1 => {
-                    known[new] = Known::As(old);
+                    pairings[new] = Pairing::Same(old);
                     is_free[old] = false;
                 }
-                _ => known[new] = Known::AsOneOf(olds),
+                _ => pairings[new] = Pairing::Ambiguous(olds),
             }
         }
     }
-    known
+    pairings
 }
 
 /// With no id, a key still tells apart two students whose email addresses differ. The number that

@@ -1,7 +1,7 @@
 //! Running many submissions at once on this machine.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use vklab_grading::Verdict;
@@ -10,43 +10,61 @@ use vklab_grading::score::{Mode, score};
 use vklab_lab::{Error, Result};
 
 use super::OnGraded;
-use super::folder::Folder;
+use super::folder::GradesFolder;
 
-/// Calls `each` from so many threads, until one call fails.
+/// Calls `each` on the items from `jobs` threads, until one call fails. The results are in order.
 pub(super) fn in_parallel<T: Sync, R: Send>(
     items: &[T],
     jobs: usize,
     each: impl Fn(&T) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
-    let (next, done) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
-    let work = || loop {
-        let index = next.fetch_add(1, Ordering::Relaxed);
-        let Some(item) = items.get(index) else { return };
-        let result = if vklab_system::interrupt::is_interrupted() {
-            Err(Error::Interrupted)
-        } else {
-            each(item)
-        };
-        if result.is_err() {
-            next.fetch_max(items.len(), Ordering::Relaxed);
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let mut done = Vec::new();
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(item) = items.get(index) else { return done };
+            let result = if vklab_system::interrupt::is_interrupted() {
+                Err(Error::Interrupted)
+            } else {
+                each(item)
+            };
+            if result.is_err() {
+                // No thread takes another item.
+                next.fetch_max(items.len(), Ordering::Relaxed);
+            }
+            done.push((index, result));
         }
-        done.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).insert(index, result);
     };
-    std::thread::scope(|scope| {
-        (0..jobs.clamp(1, items.len().max(1))).for_each(|_| _ = scope.spawn(work))
+    let by_index: BTreeMap<usize, Result<R>> = std::thread::scope(|scope| {
+        let threads =
+            Vec::from_iter((0..jobs.clamp(1, items.len().max(1))).map(|_| scope.spawn(work)));
+        threads
+            .into_iter()
+            .flat_map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)))
+            .collect()
     });
-    done.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner()).into_values().collect()
+    by_index.into_values().collect()
 }
 
-/// The verdicts by the submissions' hashes, and how many of them had to run.
+/// The verdicts of a class's distinct submissions.
+pub(super) struct Judged {
+    /// The keys are the submissions' hashes.
+    pub verdicts: BTreeMap<String, Verdict>,
+    /// So many submissions had to run. The others' runs were cached.
+    pub ran: usize,
+}
+
+/// Runs and scores the submissions whose hashes are in `queue`.
 pub(super) fn judge_all(
     grader: &Grader,
-    folder: &Folder,
+    folder: &GradesFolder,
     queue: &[String],
     jobs: usize,
     on_graded: OnGraded,
-) -> Result<(BTreeMap<String, Verdict>, usize)> {
-    let (done, ran) = (AtomicUsize::new(0), AtomicUsize::new(0));
+) -> Result<Judged> {
+    let done = AtomicUsize::new(0);
+    let ran = AtomicUsize::new(0);
     on_graded(0, queue.len());
     let verdicts = in_parallel(queue, jobs, |hash| {
         let (evidence, fresh) =
@@ -54,13 +72,13 @@ pub(super) fn judge_all(
         ran.fetch_add(fresh.min(1), Ordering::Relaxed);
         on_graded(done.fetch_add(1, Ordering::Relaxed) + 1, queue.len());
         let mut verdict = score(grader.context, grader.key, &evidence, Mode::Grading);
-        // Of the runs, a class needs only the findings.
+        // A class needs only the findings of the runs.
         verdict.cases.retain(|run| !run.case.findings.is_empty());
-        verdict
-            .cases
-            .iter_mut()
-            .for_each(|run| (run.case.lines, run.case.metrics) = Default::default());
+        for run in &mut verdict.cases {
+            run.case.lines = Default::default();
+            run.case.metrics = Default::default();
+        }
         Ok((hash.clone(), verdict))
     })?;
-    Ok((verdicts.into_iter().collect(), ran.into_inner()))
+    Ok(Judged { verdicts: verdicts.into_iter().collect(), ran: ran.into_inner() })
 }

@@ -1,26 +1,26 @@
 //! Putting a grading's files into its folder.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use vklab_grading::disk::{self, Files};
 use vklab_lab::{Lab, Result};
 use vklab_roster::{FilledGradebook, StudentScore};
 
-use super::folder::Folder;
+use super::folder::GradesFolder;
 use super::marks::Marks;
 use super::member::Member;
 use super::paths::{self, CHANGES, GRADEBOOK};
 use super::record::Grades;
 use super::request::Request;
 use super::summary::Summary;
-use super::written::{Update, Written};
+use super::written::{Update, WrittenFiles};
 use super::{attachments, exports, page, regrade};
 
 /// Stores the download's files under their hashes, where they are run.
 pub(super) fn submissions(
-    folder: &Folder,
+    folder: &GradesFolder,
     members: &[Member],
-    written: &mut Written,
+    written: &mut WrittenFiles,
 ) -> Result<()> {
     let downloaded =
         || members.iter().filter_map(|it| Some((&it.submission, &it.downloaded.as_ref()?.files)));
@@ -37,6 +37,7 @@ pub(super) fn submissions(
     downloaded().try_for_each(|(hash, files)| disk::write_all(&folder.submission(hash), files))
 }
 
+/// A finished grading whose files are still to be written.
 pub(super) struct Outcome {
     pub earlier: Option<Grades>,
     pub now: Grades,
@@ -49,8 +50,8 @@ impl Outcome {
     pub fn publish(
         mut self,
         lab: &Lab,
-        folder: &Folder,
-        written: Written,
+        folder: &GradesFolder,
+        written: WrittenFiles,
         request: &Request,
         summary: &mut Summary,
     ) -> Result<()> {
@@ -73,14 +74,14 @@ impl Outcome {
         files.extend(pages.files);
         summary.notes.extend(pages.notes);
 
-        let mut attached = Vec::new();
+        let mut attached = BTreeMap::new();
         let mut left = vec![CHANGES.into(), GRADEBOOK.into()];
         for (member, grade) in self.members.into_iter().zip(&self.now.grades) {
-            let open = member.rulings.outdated.iter().map(|(_, question)| question);
+            let open = member.rulings.outdated.iter().map(|it| &it.question);
             let open = open.filter(|question| grade.verdict.open_questions.contains(question));
             summary.outdated.extend(open.map(|question| format!("{}: {question}", member.key)));
             match member.downloaded {
-                Some(downloaded) => attached.push((member.key, downloaded.attached)),
+                Some(downloaded) => _ = attached.insert(member.key, downloaded.attached),
                 None => left.extend(member.attachments),
             }
         }
@@ -92,14 +93,16 @@ impl Outcome {
         let marks = self.marks.take_new_sheet(folder)?;
         summary.notes.append(&mut self.marks.notes);
         let update = Update { files, attached, left, marks, changes_grades: earlier.is_some() };
-        (summary.earlier, summary.edited) = written.apply(folder, &update)?;
+        let preserved = written.apply(folder, &update)?;
+        summary.earlier = preserved.earlier;
+        summary.edited = preserved.edited;
         Ok(())
     }
 
     fn gradebook(
         &self,
         lab: &Lab,
-        folder: &Folder,
+        folder: &GradesFolder,
         request: &Request,
         summary: &mut Summary,
     ) -> Result<Files> {

@@ -3,14 +3,14 @@
 use vklab_grading::disk;
 use vklab_lab::Result;
 
-use super::folder::Folder;
+use super::folder::GradesFolder;
 use super::record::Grades;
-use super::written::Written;
+use super::written::WrittenFiles;
 use super::{exports, format_1, paths};
 
 /// Makes the files again from `grades.json`. The pages and the sheets that depend on more than that
 /// count as vklab's, with contents that are not known.
-pub(super) fn written(folder: &Folder, earlier: &Grades) -> Result<Written> {
+pub(super) fn written(folder: &GradesFolder, earlier: &Grades) -> Result<WrittenFiles> {
     let mut known = exports::of_grades(earlier)?;
     known.insert(paths::GRADES.into(), disk::read(&folder.root.join(paths::GRADES))?);
     let mut unknown =
@@ -32,7 +32,7 @@ pub(super) fn written(folder: &Folder, earlier: &Grades) -> Result<Written> {
         }
         unknown.extend(grade.attachments.clone());
     }
-    let mut written = Written::default();
+    let mut written = WrittenFiles::default();
     written.files.extend(known.into_iter().map(|(name, bytes)| (name, vec![disk::hash(&bytes)])));
     written.files.extend(unknown.into_iter().map(|name| (name, Vec::new())));
     Ok(written)

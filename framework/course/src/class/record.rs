@@ -8,7 +8,7 @@ use vklab_grading::disk;
 use vklab_grading::hashes::Hashes;
 use vklab_lab::{Lab, Result};
 
-use super::folder::Folder;
+use super::folder::GradesFolder;
 use super::grade::Grade;
 use super::member::Member;
 use super::{format_1, paths};
@@ -16,15 +16,17 @@ use super::{format_1, paths};
 /// Format 1 has no hand-ins, rulings or removed students.
 const FORMAT: u32 = 2;
 
+/// One grading of a class.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Grades {
     pub format: u32,
     pub lab: String,
     pub lab_folder: PathBuf,
-    /// The secret one.
+    /// This is the secret seed.
     pub seed: u64,
     pub hashes: Hashes,
     pub grades: Vec<Grade>,
+    /// These students were taken out of the class with `--remove`.
     #[serde(default)]
     pub removed: Vec<Member>,
 }
@@ -48,7 +50,7 @@ impl Grades {
         }
     }
 
-    pub fn load(folder: &Folder) -> Result<Self> {
+    pub fn load(folder: &GradesFolder) -> Result<Self> {
         let path = folder.root.join(paths::GRADES);
         let value: serde_json::Value = disk::read_json(&path)?;
         if value["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
@@ -65,8 +67,8 @@ impl Grades {
         Ok(all)
     }
 
-    /// Those of the last grading, if there was one.
-    pub fn read(folder: &Folder, lab: &Lab) -> Result<Option<Self>> {
+    /// Reads the last grading into this folder, if there was one. It must be of the same lab.
+    pub fn read(folder: &GradesFolder, lab: &Lab) -> Result<Option<Self>> {
         let path = folder.root.join(paths::GRADES);
         let grades = path.exists().then(|| Self::load(folder)).transpose()?;
         match grades.as_ref().filter(|grades| grades.lab != lab.manifest.name) {

@@ -13,17 +13,18 @@ use vklab_lab::{Error, Lab, Result};
 use vklab_runner::trial::GradingContext;
 use vklab_worker::Progress;
 
-use super::folder::Folder;
+use super::folder::GradesFolder;
 use super::lookup;
 use super::member::Member;
 use super::record::Grades;
 
+/// A student's verdict, made again, and how it differs from the recorded one.
 #[derive(Serialize)]
 pub struct Replayed {
     pub title: String,
     #[serde(flatten)]
     pub verdict: Verdict,
-    /// What is not as it was.
+    /// These inputs of the grade are not as they were.
     pub changed: Vec<&'static str>,
     pub differences: Vec<Difference>,
 }
@@ -32,7 +33,7 @@ pub struct Replayed {
 #[derive(Serialize)]
 pub struct Difference {
     pub criterion: String,
-    /// The recorded score.
+    /// This is the recorded score.
     pub was: Option<f64>,
 }
 
@@ -44,21 +45,23 @@ pub fn replay(
     lab: Option<Lab>,
     progress: &dyn Progress,
 ) -> Result<Replayed> {
-    let all = Grades::load(&Folder::at(grades))?;
+    let all = Grades::load(&GradesFolder::at(grades))?;
     let names = Vec::from_iter(
         all.grades.iter().map(|grade| [grade.key.as_str(), &grade.id, &grade.student]),
     );
-    let found = lookup::find(student, &names).map_err(|unfound| Error::Usage(unfound.message()));
+    let found = lookup::find(student, &names).map_err(|error| Error::Usage(error.to_string()));
     let grade = &all.grades[found?];
     let lab = lab.map_or_else(|| Lab::load(&all.lab_folder), Ok)?;
-    let (context, expected) = (GradingContext::new(&lab, progress)?, disk::temporary()?);
+    let context = GradingContext::new(&lab, progress)?;
+    let expected = disk::temporary()?;
     let key = AnswerKey::make(&context, Some(all.seed), expected.path())?;
 
-    let root = Folder::at(grades).root;
+    // A folder of the history shares the submissions of the folder of grades, two levels above it.
+    let root = GradesFolder::at(grades).root;
     let folder = root
         .ancestors()
         .take(3)
-        .map(|root| Folder::at(root).submission(&grade.submission))
+        .map(|root| GradesFolder::at(root).submission(&grade.submission))
         .find(|folder| folder.is_dir());
     let folder = folder.ok_or_else(|| {
         FileError::new(
@@ -73,7 +76,7 @@ pub fn replay(
         extras: Default::default(),
         hashes: Hashes::of(&context)?,
     };
-    let evidence = match Member::stored(grade).lack() {
+    let evidence = match Member::stored(grade).cannot_run() {
         Some(evidence) => evidence,
         None => grader.examine(&folder, None)?.0,
     };

@@ -4,21 +4,37 @@ use vklab_grading::verdict::{Overridden, rounded};
 use vklab_grading::{Adjustment, Status};
 
 use super::amount::Amount;
-use super::grade::{Given, Grade, Subject};
-use super::lateness::{Policy, Times};
+use super::grade::{Grade, RecordedRuling, Subject};
+use super::lateness::{LatenessPolicy, TimeRulings};
 
+/// All that the staff's files say of one student.
 #[derive(Clone, Default)]
 pub(super) struct Rulings {
-    /// These include those that are for other work, and so do not count.
-    pub given: Vec<Given>,
+    /// These are to be recorded with the grade. They include those that are for other work, and so
+    /// do not count.
+    pub given: Vec<RecordedRuling>,
     pub points: Vec<Points>,
-    pub times: Times,
-    /// Each has its reason. They hold for any work of the student's.
-    pub adjustments: Vec<(Amount, String)>,
-    /// Each says how to settle a ruling that is for other work.
-    pub outdated: Vec<(Subject, String)>,
+    pub times: TimeRulings,
+    pub adjustments: Vec<StatedAdjustment>,
+    pub outdated: Vec<Outdated>,
 }
 
+/// Points that staff add or take off. They hold for any work of the student's.
+#[derive(Clone, PartialEq)]
+pub(super) struct StatedAdjustment {
+    pub amount: Amount,
+    pub reason: String,
+}
+
+/// A ruling that was given for other work than is graded now.
+#[derive(Clone)]
+pub(super) struct Outdated {
+    pub subject: Subject,
+    /// This tells staff how to settle it.
+    pub question: String,
+}
+
+/// Points that staff give in place of the automatic ones.
 #[derive(Clone)]
 pub(super) struct Points {
     /// With none, the points stand for all criteria.
@@ -30,7 +46,7 @@ pub(super) struct Points {
 impl Rulings {
     /// Points come first: those of criteria, then a whole score, which settles all that is open about
     /// the work. Lateness and adjustments then apply to what the work has earned.
-    pub fn apply(&self, policy: Option<&Policy>, grade: &mut Grade) {
+    pub fn apply(&self, policy: Option<&LatenessPolicy>, grade: &mut Grade) {
         let points = |name: Option<&String>| {
             self.points.iter().find(|points| points.criterion.as_ref() == name)
         };
@@ -51,16 +67,17 @@ impl Rulings {
             verdict.score = rounded(*points);
             verdict.status = Status::Graded;
         }
-        let matters = |it: &&(Subject, String)| whole.is_none() || it.0 == Subject::HandIn;
-        verdict.open_questions.extend(self.outdated.iter().filter(matters).map(|it| it.1.clone()));
+        let matters = |it: &&Outdated| whole.is_none() || it.subject == Subject::HandIn;
+        verdict
+            .open_questions
+            .extend(self.outdated.iter().filter(matters).map(|it| it.question.clone()));
 
         let earned = verdict.score;
         let max_score = verdict.max_score;
-        let stated = self.adjustments.iter().map(|(amount, reason)| Adjustment {
-            points: rounded(amount.points(earned, max_score)),
-            reason: reason.clone(),
+        let stated = self.adjustments.iter().map(|StatedAdjustment { amount, reason }| {
+            Adjustment { points: rounded(amount.points(earned, max_score)), reason: reason.clone() }
         });
-        let awaits_time = self.outdated.iter().any(|(subject, _)| *subject == Subject::HandIn);
+        let awaits_time = self.outdated.iter().any(|it| it.subject == Subject::HandIn);
         let policy = policy.filter(|_| !awaits_time && !grade.hand_in.is_none());
         let penalty = policy.and_then(|policy| policy.judge(&self.times, grade));
 

@@ -11,40 +11,42 @@ use vklab_runner::slurm::{self, Batch};
 use vklab_runner::trial::GradingContext;
 use vklab_worker::Progress;
 
-use super::folder::Folder;
+use super::folder::GradesFolder;
 use super::parallel::in_parallel;
 
 /// The hidden subcommand that a task runs.
 pub const TASK_SUBCOMMAND: &str = "grade-task";
 
 /// A task takes far longer to start than a submission takes to run.
-const SUBMISSIONS_A_TASK: usize = 8;
+const SUBMISSIONS_PER_TASK: usize = 8;
 /// Slurm's array indices stop at 1,000 by default.
 const MOST_TASKS: usize = 1000;
 const TRIES: usize = 2;
 
+/// What the tasks of a job array need to know. They read it from the folder of grades.
 #[derive(Serialize, Deserialize)]
-struct Order {
+struct ArrayPlan {
     lab: PathBuf,
     key: AnswerKey,
     extras: VulkanChecks,
-    /// The submissions of each task.
+    /// Each task has the hashes of its submissions here.
     tasks: Vec<Vec<String>>,
 }
 
-fn order_path(folder: &Folder) -> PathBuf {
+fn plan_path(folder: &GradesFolder) -> PathBuf {
     folder.work().join("slurm/order.json")
 }
 
-fn receipt(folder: &Folder, task: usize) -> PathBuf {
+/// Gives the empty file that a task writes when it has finished.
+fn receipt(folder: &GradesFolder, task: usize) -> PathBuf {
     folder.work().join(format!("slurm/{task}.done"))
 }
 
-/// Gives what the user should know. Slurm forgets old jobs, so only a task's receipt shows that it
-/// got to its end.
+/// Runs the submissions on the cluster, and gives what the user should know. Slurm forgets old jobs,
+/// so only a task's receipt shows that it got to its end.
 pub(super) fn spread(
     grader: &Grader,
-    folder: &Folder,
+    folder: &GradesFolder,
     queue: &[String],
     options: &[String],
     progress: &dyn Progress,
@@ -52,31 +54,35 @@ pub(super) fn spread(
     let mut pending = Vec::from_iter(
         queue.iter().filter(|hash| !grader.is_complete(&folder.runs(hash))).cloned(),
     );
-    let (mut notes, logs) = (Vec::new(), folder.work().join("slurm"));
+    let mut notes = Vec::new();
+    let logs = folder.work().join("slurm");
     for _ in 0..TRIES {
         if pending.is_empty() {
             return Ok(notes);
         }
         let tasks = Vec::from_iter(
             pending
-                .chunks(SUBMISSIONS_A_TASK.max(pending.len().div_ceil(MOST_TASKS)))
+                .chunks(SUBMISSIONS_PER_TASK.max(pending.len().div_ceil(MOST_TASKS)))
                 .map(<[String]>::to_vec),
         );
-        let order = Order {
+        let plan = ArrayPlan {
             lab: grader.context.lab.folder.clone(),
             key: grader.key.clone(),
             extras: grader.extras.clone(),
             tasks,
         };
-        disk::write(&order_path(folder), disk::json(&order))?;
-        (0..order.tasks.len()).for_each(|task| _ = std::fs::remove_file(receipt(folder, task)));
+        disk::write(&plan_path(folder), disk::json(&plan))?;
+        for task in 0..plan.tasks.len() {
+            // Only an earlier array can have left a receipt.
+            std::fs::remove_file(receipt(folder, task)).ok();
+        }
 
         progress.status(&format!(
             "{} submissions go to Slurm, as an array of {}",
             pending.len(),
-            order.tasks.len()
+            plan.tasks.len()
         ));
-        let own = ["--job-name=vklab-grade".into(), format!("--array=0-{}", order.tasks.len() - 1)];
+        let own = ["--job-name=vklab-grade".into(), format!("--array=0-{}", plan.tasks.len() - 1)];
         let arguments = vec![TASK_SUBCOMMAND.into(), folder.root.clone().into()];
         slurm::run_all(&[Batch {
             options: [&own, options].concat(),
@@ -85,34 +91,33 @@ pub(super) fn spread(
         }])?;
 
         let lost =
-            Vec::from_iter((0..order.tasks.len()).filter(|&task| !receipt(folder, task).exists()));
+            Vec::from_iter((0..plan.tasks.len()).filter(|&task| !receipt(folder, task).exists()));
         pending = lost
             .iter()
-            .flat_map(|&task| order.tasks[task].clone())
+            .flat_map(|&task| plan.tasks[task].clone())
             .filter(|hash| !grader.is_complete(&folder.runs(hash)))
             .collect();
         if !lost.is_empty() {
             notes.push(format!(
                 "{} of {} Slurm tasks did not end; their logs are in {}",
                 lost.len(),
-                order.tasks.len(),
+                plan.tasks.len(),
                 logs.display()
             ));
         }
     }
-    notes.extend(
-        (!pending.is_empty()).then(|| {
-            format!("the {} submissions that Slurm left ran on this machine", pending.len())
-        }),
-    );
+    if !pending.is_empty() {
+        notes
+            .push(format!("the {} submissions that Slurm left ran on this machine", pending.len()));
+    }
     Ok(notes)
 }
 
-/// One task of the array, on the CPUs that it was given.
+/// Runs one task of the array, on the CPUs that it was given.
 pub fn task(root: &Path, progress: &dyn Progress) -> Result<()> {
     let number = |name| std::env::var(name).ok().and_then(|text| text.parse::<usize>().ok());
-    let folder = Folder::at(root);
-    let Order { lab, key, extras, tasks } = disk::read_json(&order_path(&folder))?;
+    let folder = GradesFolder::at(root);
+    let ArrayPlan { lab, key, extras, tasks } = disk::read_json(&plan_path(&folder))?;
     let index = number("SLURM_ARRAY_TASK_ID").filter(|&index| index < tasks.len());
     let index =
         index.ok_or_else(|| Error::Usage("only `vklab grade --slurm` starts this".into()))?;

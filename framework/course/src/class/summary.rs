@@ -9,30 +9,32 @@ use super::members::Turnover;
 use super::regrade::Change;
 use super::written::Edited;
 
+/// The counts and notes that `vklab grade` prints.
 #[derive(Default, Serialize)]
 pub struct Summary {
     pub lab: String,
-    /// Where the download is from.
+    /// The download is from this course system.
     pub system: String,
     pub students: usize,
     #[serde(flatten)]
     pub turnover: Turnover,
-    /// Distinct submissions that had to run; the others' runs were kept from before.
+    /// So many distinct submissions had to run. The others' runs were cached.
     pub ran: usize,
     pub needs_review: usize,
-    /// Students with no usable file.
+    /// So many students lack a required file.
     pub missing: usize,
-    /// Students of whose files something was ambiguous or left out.
+    /// For so many students, a file was ambiguous or was left out.
     pub with_notes: usize,
-    /// Students who handed in other files too.
+    /// So many students handed in other files too.
     pub with_attachments: usize,
     pub late: usize,
+    /// For so many students, Vulkan and the model disagree.
     pub disagreements: usize,
     pub mean: Option<f64>,
     pub max_score: f64,
-    /// Since the last grading into this folder.
+    /// These scores changed since the last grading into this folder.
     pub changes: Vec<Change>,
-    /// Where that one is kept now.
+    /// The last grading is now kept in this folder of the history.
     pub earlier: Option<PathBuf>,
     pub edited: Vec<Edited>,
     /// Each names a ruling that was given for earlier work, and says how to settle it.

@@ -9,22 +9,22 @@ use vklab_files::FileError;
 use vklab_grading::disk::{self, Files};
 use vklab_lab::Result;
 
-use super::attachments::{self, Attached};
-use super::folder::Folder;
+use super::attachments::{self, HashedAttachments};
+use super::folder::GradesFolder;
 use super::{history, paths};
 
-/// Each file has the hash of its contents.
+/// The hash of each file's contents, by its path.
 type Hashes = BTreeMap<String, String>;
 
-/// All paths begin at the folder of grades.
+/// The files that vklab wrote. All paths begin at the folder of grades.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Written {
+pub(super) struct WrittenFiles {
     /// Each file has the hash of what vklab wrote. It has two while it is being replaced, and none
     /// if its contents are not known.
     pub files: BTreeMap<String, Vec<String>>,
     /// A grading that has not ended kept the earlier one here.
     unfinished: Option<String>,
-    /// The user has not heard of these yet. They outlast a grading that is killed.
+    /// The user has not been told of these edits yet. They outlast a grading that is killed.
     untold: Vec<Edited>,
 }
 
@@ -34,16 +34,16 @@ pub struct Edited {
     pub file: String,
     /// This folder of the history has it.
     pub kept_in: String,
-    /// It is false if nothing records what vklab wrote there.
+    /// This is false if nothing records what vklab wrote there.
     pub is_certain: bool,
 }
 
 /// What a grading does to the folder. Any other file that vklab wrote there is removed.
 pub(super) struct Update {
     pub files: Files,
-    /// Each has its student's key.
-    pub attached: Vec<(String, Attached)>,
-    /// These stay as they are.
+    /// These are the attachments of this download, by their students' keys.
+    pub attached: BTreeMap<String, HashedAttachments>,
+    /// These files stay as they are.
     pub left: Vec<String>,
     /// The sheet of marks is the staff's, so a change to it is not an edit of vklab's file.
     pub marks: Option<Vec<u8>>,
@@ -51,18 +51,25 @@ pub(super) struct Update {
     pub changes_grades: bool,
 }
 
-impl Written {
+/// What a grading moved into the history.
+pub(super) struct Preserved {
+    /// This folder of the history has the earlier grading.
+    pub earlier: Option<PathBuf>,
+    pub edited: Vec<Edited>,
+}
+
+impl WrittenFiles {
     /// A damaged record counts as none, since the files can be compared without it.
-    pub fn read(folder: &Folder) -> Option<Self> {
+    pub fn read(folder: &GradesFolder) -> Option<Self> {
         disk::read_json(&folder.root.join(paths::WRITTEN)).ok()
     }
 
-    fn save(&self, folder: &Folder) -> Result<()> {
+    fn save(&self, folder: &GradesFolder) -> Result<()> {
         disk::write(&folder.root.join(paths::WRITTEN), disk::json(self))
     }
 
     /// Keeps files that a person changed in a folder of the history of their own.
-    pub fn keep_edited(&mut self, folder: &Folder, files: &[String]) -> Result<()> {
+    pub fn keep_edited(&mut self, folder: &GradesFolder, files: &[String]) -> Result<()> {
         if files.is_empty() {
             return Ok(());
         }
@@ -75,14 +82,10 @@ impl Written {
         self.save(folder)
     }
 
-    /// Gives where the earlier grading is kept, and the files that were edited. It can be cut short
-    /// at any point: the history comes first, then the record of both versions of each file, and
-    /// `grades.json` last, so that the next grading is compared with the same one again.
-    pub fn apply(
-        mut self,
-        folder: &Folder,
-        update: &Update,
-    ) -> Result<(Option<PathBuf>, Vec<Edited>)> {
+    /// Writes and removes the files. This can be cut short at any point: the history comes first, then
+    /// the record of both versions of each file, and `grades.json` last,
+    /// so that the next grading is compared with the same one again.
+    pub fn apply(mut self, folder: &GradesFolder, update: &Update) -> Result<Preserved> {
         let mut new = Hashes::from_iter(
             update.files.iter().map(|(name, bytes)| (name.clone(), disk::hash(bytes))),
         );
@@ -91,7 +94,9 @@ impl Written {
         let stale = Vec::from_iter(self.files.keys().filter(is_stale).cloned());
         let mut found = Hashes::new();
         for name in new.keys().chain(&stale) {
-            found.extend(hash_of(folder, name)?.map(|hash| (name.clone(), hash)));
+            if let Some(hash) = hash_of(folder, name)? {
+                found.insert(name.clone(), hash);
+            }
         }
         self.keep_earlier(folder, update, &found, &new)?;
 
@@ -116,12 +121,14 @@ impl Written {
         files.retain(|name, _| update.left.contains(name));
         files.extend(new.into_iter().map(|(name, hash)| (name, vec![hash])));
         Self { files, ..Self::default() }.save(folder)?;
-        Ok((unfinished.map(|kept| folder.root.join(kept)), untold))
+        Ok(Preserved { earlier: unfinished.map(|kept| folder.root.join(kept)), edited: untold })
     }
 
+    /// Copies the earlier grading into the history, if the update would lose anything of it. `found`
+    /// is what the folder holds, and `new` what it will hold.
     fn keep_earlier(
         &mut self,
-        folder: &Folder,
+        folder: &GradesFolder,
         update: &Update,
         found: &Hashes,
         new: &Hashes,
@@ -148,13 +155,13 @@ impl Written {
         }
         let replaces_marks = update.marks.is_some() && is_unkept(paths::MARKS)?;
         let replaces_grades = update.changes_grades && is_unkept(paths::GRADES)?;
-        let replaces_attachment = replaced.iter().any(|name| attachments::is_one(name));
+        let replaces_attachment = replaced.iter().any(|name| attachments::is_attachment(name));
         if edited.is_empty() && !replaces_marks && !replaces_grades && !replaces_attachment {
             return Ok(());
         }
 
         // Attachments can be large, so only those that go away are copied.
-        let grading = self.files.keys().filter(|name| !attachments::is_one(name)).cloned();
+        let grading = self.files.keys().filter(|name| !attachments::is_attachment(name)).cloned();
         let sheet = replaces_marks.then(|| paths::MARKS.into());
         let kept_in = history::keep(folder, &Vec::from_iter(grading.chain(replaced).chain(sheet)))?;
         self.untold.extend(edited.into_iter().map(|(file, is_certain)| Edited {
@@ -167,12 +174,12 @@ impl Written {
     }
 }
 
-fn hash_of(folder: &Folder, name: &str) -> Result<Option<String>> {
+fn hash_of(folder: &GradesFolder, name: &str) -> Result<Option<String>> {
     Ok(disk::read_if_there(&folder.root.join(name))?.map(|bytes| disk::hash(&bytes)))
 }
 
-/// The folders that this leaves empty go too.
-fn remove(folder: &Folder, name: &str) -> Result<()> {
+/// Removes a file, and the folders that this leaves empty.
+fn remove(folder: &GradesFolder, name: &str) -> Result<()> {
     let path = folder.root.join(name);
     if path.is_file() {
         fs::remove_file(&path)

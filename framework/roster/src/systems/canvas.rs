@@ -66,7 +66,9 @@ fn roster(top: &[Node]) -> Option<Roster> {
 fn label(name: &str) -> Option<Label> {
     let words: Vec<&str> = name.split('_').collect();
     (1..words.len()).find_map(|at| {
-        let (before, id, after) = (&words[..at], words[at], &words[at + 1..]);
+        let before = &words[..at];
+        let id = words[at];
+        let after = &words[at + 1..];
         let (attachment, file) = match after {
             ["text.html" | "link.html"] => (0, after),
             [number, file @ ..] if is_number(number) && !file.is_empty() => {

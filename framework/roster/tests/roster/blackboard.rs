@@ -8,7 +8,7 @@ use crate::downloads::*;
 use crate::matching::place;
 use crate::sheets::{cells, fill, mark};
 
-/// A receipt that begins with `head`, and a shader.
+/// Makes a receipt that begins with `head`, and a shader.
 fn attempt(who: &str, day: u8, head: &str, comment: &str) -> [(String, String); 2] {
     let prefix = format!("Lab_7_2026_tiling_{who}_attempt_2026-10-{day:02}-09-05-44");
     let receipt = format!(

@@ -7,7 +7,7 @@ use crate::downloads::*;
 use crate::matching::place;
 use crate::sheets::{fill, mark};
 
-/// One student, from each attempt's date, file and contents.
+/// Reads one student, from each attempt's date, file and contents.
 fn student(files: &[(&str, &str, &str)]) -> Student {
     let [folders, flat] = ["/", " - "].map(|joint| {
         let name = |date, file| format!("11-500 - Stüdent Alpha-Beta - {date}{joint}{file}");

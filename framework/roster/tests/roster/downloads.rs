@@ -75,10 +75,11 @@ pub fn text<'a>(handed_in: &'a HandedIn, name: &str) -> &'a str {
     handed_in.files.get(name).map_or("(none)", |bytes| std::str::from_utf8(bytes).unwrap())
 }
 
-/// Each student as `name|id|shader`, with `|late` if so.
+/// Gives each student as `name|id|shader`, with `|late` for late work.
 pub fn summary(class: &Class) -> Vec<String> {
     let line = |student: &vklab_roster::Student| {
-        let (shader, late) = (text(&student.handed_in, "tiled.comp"), student.late);
+        let shader = text(&student.handed_in, "tiled.comp");
+        let late = student.late;
         format!("{}|{}|{shader}{}", student.name, student.id, if late { "|late" } else { "" })
     };
     class.students.iter().map(line).collect()

@@ -4,7 +4,7 @@ use vklab_roster::Table;
 
 use crate::downloads::folder;
 
-/// Each row as `line|id|points`.
+/// Gives each row as `line|id|points`.
 fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<String>, String> {
     let root = folder(&[("marks.csv", bytes)]);
     let table = Table::read(&root.path().join("marks.csv"), &["id", "points"]);

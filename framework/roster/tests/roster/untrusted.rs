@@ -9,7 +9,7 @@ use crate::downloads::*;
 
 const DIRECTORY_ENTRY: &[u8] = b"PK\x01\x02";
 
-/// What is taken from a student's archive, with a classmate on either side.
+/// Gives what is taken from a student's archive, with a classmate on either side.
 pub fn among_others(bytes: Vec<u8>) -> HandedIn {
     let files = [
         ("a_1_1_tiled.comp", b"a".to_vec()),
@@ -119,7 +119,8 @@ fn no_change_of_one_byte_gives_other_contents() {
     let class = zipped_class(&zip(&(0..good.len()).map(changed).collect::<Vec<_>>()));
     assert_eq!(class.students.len(), good.len());
     for student in class.students {
-        let (shader, notes) = (text(&student.handed_in, "tiled.comp"), &student.handed_in.notes);
+        let shader = text(&student.handed_in, "tiled.comp");
+        let notes = &student.handed_in.notes;
         assert!(
             shader == "void main() {}" || shader == "(none)" && !notes.is_empty(),
             "{student:?}"

@@ -15,9 +15,8 @@ pub(in crate::class) fn text(lab: &str, grade: &Grade) -> String {
     };
     let late = if grade.late { " (late)" } else { "" };
     let mut lines = vec![format!("{lab}, {}{late}: {headline}", grade.student.replace('\n', " "))];
-    lines.extend(verdict.files.iter().map(|(name, origin)| match name == origin {
-        true => format!("took {name}"),
-        false => format!("took {origin} as {name}"),
+    lines.extend(verdict.files.iter().map(|(name, origin)| {
+        if name == origin { format!("took {name}") } else { format!("took {origin} as {name}") }
     }));
     lines.extend(verdict.notes.iter().map(|note| format!("note: {note}")));
     lines.extend(verdict.reason.clone());

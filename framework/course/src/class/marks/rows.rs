@@ -5,17 +5,32 @@ use std::collections::BTreeMap;
 use vklab_files::FileError;
 use vklab_report::cell;
 
+use super::columns::{CriterionColumns, StudentColumns};
 use super::sheet::Sheet;
-use super::{Columns, WHO};
 use crate::class::member::Member;
 use crate::class::members::Members;
 use crate::class::paths;
 
-/// Gives the row of each member who has one. A row with entries wins over a blank one.
+/// Why a row is no student's.
+#[derive(Debug, thiserror::Error)]
+enum OwnerError {
+    #[error(
+        "this row names {name}, but its other cells are those of {other}; was one column sorted alone?"
+    )]
+    Mixed { name: String, other: String },
+    #[error(
+        "this row has marks, and `{name}` is not one student of the class; give it the `page` of a \
+         student, or delete it"
+    )]
+    Unknown { name: String },
+}
+
+/// Gives the row of each member who has one, by the member's index. A row with entries wins over a
+/// blank one.
 pub(super) fn rows_of(
     sheet: &Sheet,
-    who: [usize; WHO.len()],
-    columns: &[Columns],
+    who: &StudentColumns,
+    columns: &[CriterionColumns],
     members: &Members,
 ) -> Result<BTreeMap<usize, usize>, FileError> {
     let has_entries = |row: usize| {
@@ -25,7 +40,7 @@ pub(super) fn rows_of(
     let all = Vec::from_iter(members.present.iter().chain(&members.removed));
     let mut rows = BTreeMap::new();
     for row in sheet.body() {
-        match (owner(who.map(|column| sheet.text(row, column)), &all), has_entries(row)) {
+        match (owner(sheet, row, who, &all), has_entries(row)) {
             (Ok(at), true) => {
                 if let Some(other) = rows.insert(at, row).filter(|&other| has_entries(other)) {
                     let line = sheet
@@ -36,17 +51,23 @@ pub(super) fn rows_of(
                 }
             }
             (Ok(at), false) => _ = rows.entry(at).or_insert(row),
-            (Err(why), true) => return Err(sheet.error(row, why)),
+            (Err(why), true) => return Err(sheet.error(row, why.to_string())),
             (Err(_), false) => {}
         }
     }
     Ok(rows)
 }
 
-/// A spreadsheet takes an id for a number, and may lose the letters of a name or a path. The `work`
-/// cell survives both.
-fn owner(cells: [&str; WHO.len()], all: &[&Member]) -> Result<usize, String> {
-    let [name, id, path, work] = cells;
+/// Finds a row's student. A spreadsheet takes an id for a number, and may lose the letters of a name
+/// or a path. The `work` cell survives both.
+fn owner(
+    sheet: &Sheet,
+    row: usize,
+    who: &StudentColumns,
+    all: &[&Member],
+) -> Result<usize, OwnerError> {
+    let [name, id, path, work] =
+        [who.name, who.id, who.page, who.work].map(|column| sheet.text(row, column));
     let number = |text: &str| text.replace(',', ".").parse::<f64>().ok();
     let has_name = |member: &Member| cell(&member.name) == name || member.name == name;
     let has_id = |member: &Member| {
@@ -66,15 +87,9 @@ fn owner(cells: [&str; WHO.len()], all: &[&Member]) -> Result<usize, String> {
     };
     match clues.into_iter().find_map(only) {
         Some(at) if !has_name(all[at]) && all.iter().any(|member| has_name(member)) => {
-            Err(format!(
-                "this row names {name}, but its other cells are those of {}; was one column sorted alone?",
-                all[at].name
-            ))
+            Err(OwnerError::Mixed { name: name.into(), other: all[at].name.clone() })
         }
         Some(at) => Ok(at),
-        None => Err(format!(
-            "this row has marks, and `{name}` is not one student of the class; give it the `page` of \
-             a student, or delete it"
-        )),
+        None => Err(OwnerError::Unknown { name: name.into() }),
     }
 }

@@ -9,6 +9,7 @@ use vklab_roster::Table;
 use crate::class::lookup::folded;
 use crate::class::tables::separated;
 
+/// The cells of `marks.csv`, and which of them the file had.
 pub(super) struct Sheet {
     path: PathBuf,
     /// People put titles and remarks above the header.
@@ -24,8 +25,9 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    /// `bytes` are those of the file. With none, the sheet is new. The header has the heading `sign`.
-    pub fn read(path: &Path, bytes: &[u8], sign: &str) -> Result<Self, FileError> {
+    /// Reads the file whose contents are `bytes`. With none, the sheet is new. The header is the row
+    /// that has `heading`.
+    pub fn read(path: &Path, bytes: &[u8], heading: &str) -> Result<Self, FileError> {
         let mut sheet = Self {
             path: path.into(),
             title: String::new(),
@@ -39,15 +41,13 @@ impl Sheet {
         if text.trim().is_empty() {
             return Ok(sheet);
         }
-        let table = Table::read(path, &[sign])?;
+        let table = Table::read(path, &[heading])?;
         let rows = || std::iter::once(&table.header).chain(&table.rows);
         sheet.rows = rows().map(|row| row.texts().map(String::from).collect()).collect();
         sheet.lines = rows().map(|row| row.line).collect();
         sheet.width = table.header.width();
-        let mut lines = text.split_inclusive('\n');
-        sheet.title = lines.by_ref().take(table.header.line - 1).collect();
-        let separator = lines.flat_map(str::bytes).find(|byte| b",;\t".contains(byte));
-        sheet.separator = separator.unwrap_or(b',');
+        sheet.title = text.split_inclusive('\n').take(table.header.line - 1).collect();
+        sheet.separator = table.separator;
         Ok(sheet)
     }
 
@@ -106,7 +106,8 @@ impl Sheet {
         }
     }
 
-    /// A spreadsheet separates with semicolons where the comma is the decimal mark.
+    /// Gives a number with the sheet's decimal mark. A spreadsheet separates with semicolons where
+    /// the comma is the decimal mark.
     pub fn spelled(&self, number: &str) -> String {
         number.replace('.', if self.separator == b';' { "," } else { "." })
     }
@@ -125,7 +126,8 @@ impl Sheet {
         FileError::new(&self.path, message).at(self.line(row))
     }
 
-    /// The text is UTF-8, with the byte-order mark that Excel needs for letters beyond ASCII.
+    /// Gives the new file, if a cell has changed. It is UTF-8, with the byte-order mark that Excel
+    /// needs for letters beyond ASCII.
     pub fn changed_bytes(self) -> Option<Vec<u8>> {
         let width = self.rows[0].len();
         let rows = self.rows.into_iter().map(|mut row| {

@@ -9,9 +9,12 @@ use super::table::scored;
 use crate::class::grade::Grade;
 
 const BINS: usize = 10;
+/// The histogram has room for at least so many students, so that its ticks are whole numbers.
+const LEAST_HEIGHT: u32 = 4;
 
 pub(super) fn distribution(scores: &[f64], max_score: f64) -> Chart {
-    let (width, mut counts) = (max_score / BINS as f64, [0u32; BINS]);
+    let width = max_score / BINS as f64;
+    let mut counts = [0u32; BINS];
     scores.iter().for_each(|score| counts[((score / width) as usize).min(BINS - 1)] += 1);
     let point = |(&count, bin): (&u32, u32)| Point {
         x: (f64::from(bin) + 0.5) * width,
@@ -25,7 +28,7 @@ pub(super) fn distribution(scores: &[f64], max_score: f64) -> Chart {
         ),
         tag: None,
     };
-    let most = counts.iter().copied().max().unwrap_or_default().max(4);
+    let most = counts.into_iter().fold(LEAST_HEIGHT, u32::max);
     Chart {
         title: "Scores".into(),
         subtitle: "A bar starts at its left edge, and the last one has the full marks too".into(),
@@ -43,14 +46,21 @@ pub(super) fn distribution(scores: &[f64], max_score: f64) -> Chart {
     }
 }
 
-/// Each row is a name, a share from 0 to 1, and its figure.
-fn bars(title: &str, rows: &[(String, f64, String)]) -> Markup {
+/// One row of a list of horizontal bars.
+struct Bar {
+    name: String,
+    /// The bar fills this share of its track, from 0 to 1.
+    share: f64,
+    figure: String,
+}
+
+fn bars(title: &str, rows: &[Bar]) -> Markup {
     html! {
         div.card {
             h3 { (title) }
             @if rows.is_empty() { p.quiet { "None." } }
             ul.shares {
-                @for (name, share, figure) in rows {
+                @for Bar { name, share, figure } in rows {
                     li { span { (name) } span.track { span style=(format!("width:{:.1}%", 100.0 * share)) {} } span.quiet { (figure) } }
                 }
             }
@@ -62,11 +72,12 @@ pub(super) fn criteria(rubric: &[Criterion], grades: &[Grade]) -> Markup {
     let row = |criterion: &Criterion| {
         let scores = Vec::from_iter(grades.iter().filter_map(|it| scored(it, criterion)?.score));
         let mean = scores.iter().sum::<f64>() / scores.len().max(1) as f64;
-        let figure = match scores.is_empty() {
-            true => "n/m".into(),
-            false => format!("{mean:.1} of {}", criterion.points),
+        let figure = if scores.is_empty() {
+            "n/m".into()
+        } else {
+            format!("{mean:.1} of {}", criterion.points)
         };
-        (criterion.name.clone(), mean / criterion.points, figure)
+        Bar { name: criterion.name.clone(), share: mean / criterion.points, figure }
     };
     bars("Mean of each criterion", &Vec::from_iter(rubric.iter().map(row)))
 }
@@ -84,13 +95,15 @@ pub(super) fn wrong_outputs(grades: &[Grade]) -> Markup {
     tally("Cases with a wrong output, by students", cases.map(String::as_str), grades.len())
 }
 
-/// Each name comes once for each student who has it.
+/// Draws how many students have each name. `names` has a name once for each of them.
 fn tally<'g>(title: &str, names: impl Iterator<Item = &'g str>, students: usize) -> Markup {
     let mut counts = IndexMap::<&str, usize>::new();
     names.for_each(|name| *counts.entry(name).or_default() += 1);
     counts.sort_by(|a, a_count, b, b_count| b_count.cmp(a_count).then(a.cmp(b)));
-    let row = |(name, count): (&str, usize)| {
-        (name.into(), count as f64 / students as f64, format!("{count} of {students}"))
+    let row = |(name, count): (&str, usize)| Bar {
+        name: name.into(),
+        share: count as f64 / students as f64,
+        figure: format!("{count} of {students}"),
     };
     bars(title, &Vec::from_iter(counts.into_iter().map(row)))
 }

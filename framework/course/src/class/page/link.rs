@@ -5,16 +5,19 @@ use maud::{Markup, html};
 use crate::class::grade::Grade;
 use crate::class::paths;
 
-/// A name that is safe for a file need not be safe in a link, where `#`, `?` and `:` mean something.
+/// Escapes a path for a link, where `#`, `?` and `:` mean something.
 pub(super) fn to(path: &str) -> String {
-    let byte = |byte: u8| match byte.is_ascii_alphanumeric() || b"-_./".contains(&byte) {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
+    let byte = |byte: u8| {
+        if byte.is_ascii_alphanumeric() || b"-_./".contains(&byte) {
+            char::from(byte).to_string()
+        } else {
+            format!("%{byte:02X}")
+        }
     };
     path.bytes().map(byte).collect()
 }
 
-/// The student's name, as a link from the class's page to theirs.
+/// Gives the student's name, as a link from the class's page to theirs.
 pub(super) fn student(grade: &Grade) -> Markup {
     html! { a href=(to(&paths::student_page(&grade.key))) { (grade.student) } }
 }

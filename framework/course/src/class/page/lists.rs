@@ -23,7 +23,7 @@ fn list(headers: &[&str], rows: Vec<(&Grade, Vec<String>)>) -> Option<Markup> {
     (!rows.is_empty()).then(|| html! { div.card { (page::scrolling(&headers.join(", "), table)) } })
 }
 
-/// Why a person must look at this grade, apart from marking its `manual` criteria.
+/// Gives the reasons why a person must look at this grade, apart from marking its `manual` criteria.
 pub(super) fn questions_of(lab: &Lab, grade: &Grade) -> Vec<String> {
     let verdict = &grade.verdict;
     // A whole score settles every criterion.

@@ -12,7 +12,7 @@ use vklab_grading::disk::{self, Files};
 use vklab_lab::{Lab, Result};
 
 use self::similar::Comparison;
-use super::folder::Folder;
+use super::folder::GradesFolder;
 use super::grade::Grade;
 use super::paths;
 use super::record::Grades;
@@ -26,7 +26,7 @@ pub(super) struct Pages {
     pub notes: Vec<String>,
 }
 
-pub(super) fn all(lab: &Lab, folder: &Folder, all: &Grades) -> Result<Pages> {
+pub(super) fn all(lab: &Lab, folder: &GradesFolder, all: &Grades) -> Result<Pages> {
     let mut files = Files::new();
     let mut comparison = Comparison::new(lab)?;
     for grade in &all.grades {
@@ -41,8 +41,8 @@ pub(super) fn all(lab: &Lab, folder: &Folder, all: &Grades) -> Result<Pages> {
     Ok(Pages { files, notes: similar.note().into_iter().collect() })
 }
 
-fn graded_files(folder: &Folder, grade: &Grade) -> Result<Files> {
-    let place = folder.submission(&grade.submission);
-    let read = |name: &String| Ok((name.clone(), disk::read(&place.join(name))?));
+fn graded_files(folder: &GradesFolder, grade: &Grade) -> Result<Files> {
+    let stored = folder.submission(&grade.submission);
+    let read = |name: &String| Ok((name.clone(), disk::read(&stored.join(name))?));
     grade.hand_in.files.iter().map(read).collect()
 }

@@ -56,9 +56,10 @@ fn tiles(grades: &[Grade], similar: &Similar, scores: &[f64], max_score: f64) ->
     let count =
         |has: &dyn Fn(&Grade) -> bool| grades.iter().filter(|it| has(it)).count().to_string();
     let was_checked = grades.iter().flat_map(|it| &it.verdict.vulkan).any(|it| it.device.is_some());
-    let differing = match was_checked {
-        true => count(&|grade| !lists::disagreements_of(grade).is_empty()),
-        false => "n/m".into(),
+    let differing = if was_checked {
+        count(&|grade| !lists::disagreements_of(grade).is_empty())
+    } else {
+        "n/m".into()
     };
     let tiles = [
         (grades.len().to_string(), "students"),

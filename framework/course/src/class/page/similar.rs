@@ -14,18 +14,23 @@ use crate::class::grade::Grade;
 use crate::class::paths;
 use crate::class::tables::table;
 
-/// This is a submission's hash, and where its files were in the download. The members of a team have
-/// the same one, and students who handed in the same files separately do not.
-type Origin<'g> = (&'g str, &'g [(String, String)]);
+/// What tells one hand-in from another. The members of a team have the same origin, and students who
+/// handed in the same files separately do not.
+#[derive(PartialEq, Eq, Hash)]
+struct Origin<'g> {
+    submission: &'g str,
+    /// These say where in the download the files were.
+    files: &'g [(String, String)],
+}
 
-/// Gathers a class, one student at a time.
+/// A comparison of a class that is under way. Students are added one at a time.
 pub(super) struct Comparison<'g> {
     wanted: Vec<String>,
     starter: Option<Fingerprint>,
     solution: Option<Fingerprint>,
     by_code: IndexMap<Fingerprint, Vec<HandIn<'g>>>,
-    /// Each hand-in so far has its place among those with its code.
-    places: IndexMap<Origin<'g>, usize>,
+    /// Each hand-in so far has its index among those with its code.
+    indices: IndexMap<Origin<'g>, usize>,
     starters: IndexSet<&'g str>,
 }
 
@@ -42,6 +47,7 @@ pub(super) struct Group<'g> {
     pub is_the_solution: bool,
 }
 
+/// The result of comparing a class's code.
 pub(super) struct Similar<'g> {
     /// The smallest come first, since a large one says more of the task than of its members.
     pub groups: Vec<Group<'g>>,
@@ -60,7 +66,7 @@ impl<'g> Comparison<'g> {
             solution: fingerprint(&wanted, &student::cut_files(lab, true)?),
             wanted,
             by_code: IndexMap::new(),
-            places: IndexMap::new(),
+            indices: IndexMap::new(),
             starters: IndexSet::new(),
         })
     }
@@ -72,16 +78,16 @@ impl<'g> Comparison<'g> {
             return;
         }
         let hand_ins = self.by_code.entry(code).or_default();
-        let origin = (grade.submission.as_str(), &grade.verdict.files[..]);
-        let place = *self.places.entry(origin).or_insert(hand_ins.len());
-        if place == hand_ins.len() {
+        let origin = Origin { submission: &grade.submission, files: &grade.verdict.files };
+        let index = *self.indices.entry(origin).or_insert(hand_ins.len());
+        if index == hand_ins.len() {
             let code = files
                 .iter()
                 .filter(|(name, _)| ![PARAMS, ANSWERS, RESULT].contains(&name.as_str()));
             let text = disk::hash_of(&Vec::from_iter(code.map(|(_, bytes)| disk::hash(bytes))));
             hand_ins.push(HandIn { students: Vec::new(), text });
         }
-        hand_ins[place].students.push(grade);
+        hand_ins[index].students.push(grade);
     }
 
     pub fn finish(self) -> Similar<'g> {
@@ -91,11 +97,12 @@ impl<'g> Comparison<'g> {
             is_the_solution: Some(code) == self.solution,
         }));
         groups.sort_by_key(|group| group.hand_ins.len());
-        Similar { groups, attempts: self.places.len(), starters: self.starters }
+        Similar { groups, attempts: self.indices.len(), starters: self.starters }
     }
 }
 
 impl Group<'_> {
+    /// Says how alike the hand-ins are. It completes "They have ...".
     pub fn likeness(&self) -> &'static str {
         let texts = IndexSet::<_>::from_iter(self.hand_ins.iter().map(|hand_in| &hand_in.text));
         match texts.len() {

@@ -13,7 +13,7 @@ use vklab_results::FILE_NAME as RESULT;
 
 use super::table::scored;
 use super::{STYLE, link, lists};
-use crate::class::folder::Folder;
+use crate::class::folder::GradesFolder;
 use crate::class::grade::Grade;
 use crate::class::paths;
 
@@ -24,7 +24,7 @@ const SHOWN_LINES: usize = 5_000;
 const WEB_PAGES: [&str; 10] =
     ["html", "htm", "xhtml", "xht", "shtml", "svg", "svgz", "xml", "mht", "mhtml"];
 
-pub(super) fn page(lab: &Lab, folder: &Folder, grade: &Grade, files: &Files) -> String {
+pub(super) fn page(lab: &Lab, folder: &GradesFolder, grade: &Grade, files: &Files) -> String {
     let rubric = lab.grading.as_ref().map_or(&[][..], |grading| &grading.rubric);
     let has_questions = rubric.iter().any(is_manual);
     let mut code = Vec::from_iter(files.iter().filter(|it| ![ANSWERS, RESULT].contains(&&**it.0)));
@@ -69,7 +69,7 @@ fn is_manual(criterion: &Criterion) -> bool {
     matches!(criterion.test, Test::Manual(_))
 }
 
-/// The path begins at the folder of grades, which is above this page's.
+/// Links to a path that begins at the folder of grades, which is above this page's.
 fn up_to(path: &str) -> String {
     format!("../{}", link::to(path))
 }
@@ -149,7 +149,7 @@ fn file(grade: &Grade, name: &str, bytes: &[u8], is_code: bool) -> Markup {
     }
 }
 
-fn plots(folder: &Folder, grade: &Grade, files: &Files) -> Markup {
+fn plots(folder: &GradesFolder, grade: &Grade, files: &Files) -> Markup {
     if !files.contains_key(RESULT) {
         return html! { p.card.quiet { (RESULT) " was not handed in." } };
     }
