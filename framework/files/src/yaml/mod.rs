@@ -157,14 +157,23 @@ impl Document {
     }
 }
 
+/// What stands in YAML where one value was expected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NotAScalar {
+    #[error("expected a value, found nothing")]
+    Null,
+    #[error("expected one value, found a list or keys")]
+    Collection,
+}
+
 /// Gives a scalar as a command line would have it, so that both are read by the same code.
-pub fn scalar_text(value: &Value) -> Result<String, String> {
+pub fn scalar_text(value: &Value) -> Result<String, NotAScalar> {
     match value {
         Value::String(text) => Ok(text.clone()),
         Value::Number(number) => Ok(number.to_string()),
         Value::Bool(flag) => Ok(flag.to_string()),
-        Value::Null => Err("expected a value, found nothing".into()),
-        _ => Err("expected one value, found a list or keys".into()),
+        Value::Null => Err(NotAScalar::Null),
+        _ => Err(NotAScalar::Collection),
     }
 }
 

@@ -14,8 +14,8 @@ pub(crate) enum ValueError {
     #[error(transparent)]
     UnknownName(#[from] UnknownName),
     /// The YAML has a list, a map or nothing in place of the value.
-    #[error("{0}")]
-    NotAScalar(String),
+    #[error(transparent)]
+    NotAScalar(#[from] vklab_files::yaml::NotAScalar),
     #[error("`{text}` is negative, and a size cannot be")]
     NegativeSize { text: String },
     #[error("`{text}` is neither true nor false")]

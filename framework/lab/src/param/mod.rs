@@ -90,7 +90,7 @@ pub(crate) fn find<'p>(
 
 /// Gives a value of the YAML as a command line would have it.
 pub(crate) fn text_of_yaml(value: &Value) -> Result<String, ValueError> {
-    scalar_text(value).map_err(|error| ValueError::NotAScalar(error.to_string()))
+    Ok(scalar_text(value)?)
 }
 
 impl ParamEntry {

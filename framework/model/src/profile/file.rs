@@ -93,7 +93,7 @@ impl Profile {
                 return Err(error(unknown("key", extra, ["value", "source", "unconfirmed"])));
             }
             let value = vklab_files::yaml::scalar_text(entry.get("value").unwrap_or(entry))
-                .map_err(error)?;
+                .map_err(|why| error(why.to_string()))?;
             profile.set(key, &value, number).map_err(error)?;
             profile.unconfirmed.extend(
                 (entry.get("unconfirmed") == Some(&Value::Bool(true))).then(|| key.clone()),
