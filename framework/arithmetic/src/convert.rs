@@ -5,7 +5,8 @@ use vklab_device::Scalar;
 use super::FunctionVisitor;
 use super::float::Float;
 
-/// Hands `visitor` the conversion between two types. A float that does not fit an integer saturates.
+/// Hands `visitor` the conversion between two types. A float that does not fit an integer
+/// saturates.
 pub(super) fn value<W: FunctionVisitor>(from: Scalar, to: Scalar, visitor: W) -> W::Output {
     match (from.letter(), to.letter()) {
         // Through a double, these would be rounded twice.

@@ -130,7 +130,8 @@ pub(super) fn glsl<W: FunctionVisitor>(op: Glsl, scalar: Scalar, visitor: W) -> 
             Glsl::Acosh => rounded!(visitor, F, |x| libm::acosh(x)),
             Glsl::Atanh => rounded!(visitor, F, |x| libm::atanh(x)),
             Glsl::Atan2 => rounded!(visitor, F, |y, x| libm::atan2(y, x)),
-            // GPUs compute it as exp2(y log2 x), so a negative base is NaN there even for a whole power.
+            // GPUs compute it as exp2(y log2 x), so a negative base is NaN there even for a whole
+            // power.
             Glsl::Pow =>
                 rounded!(visitor, F, |x, y| if x < 0.0 { f64::NAN } else { libm::pow(x, y) }),
             Glsl::Exp => rounded!(visitor, F, |x| libm::exp(x)),

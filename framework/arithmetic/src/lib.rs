@@ -98,9 +98,11 @@ pub enum Operation {
     BitSelect,
     /// Returns the second result of `frexp`, as an `i32`.
     Exponent,
-    /// Returns an index of any integer type as 32 bits. One that is negative or larger is [`OUT_OF_BOUNDS`].
+    /// Returns an index of any integer type as 32 bits. One that is negative or larger is
+    /// [`OUT_OF_BOUNDS`].
     NarrowIndex,
-    /// Returns `offset + index × stride`, or [`OUT_OF_BOUNDS`] if the index is not below the length.
+    /// Returns `offset + index × stride`, or [`OUT_OF_BOUNDS`] if the index is not below the
+    /// length.
     Element {
         stride: u32,
         length: u32,
@@ -185,7 +187,8 @@ impl Operation {
         self.evaluate(Signature { source, result: source }, &[]).is_some()
     }
 
-    /// Returns the conversion that an opcode stands for, and the letter that it reads its source with.
+    /// Returns the conversion that an opcode stands for, and the letter that it reads its source
+    /// with.
     pub fn conversion(op: Op, result: Scalar) -> Option<(Self, char)> {
         let (from, to) = match op {
             Op::UConvert => ('u', 'u'),

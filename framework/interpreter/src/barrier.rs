@@ -56,9 +56,9 @@ impl<O: Observer> Interpreter<'_, '_, O> {
         // The last return of the entry point is its end.
         let is_early = |block: BlockId| block.index() + 1 != self.program.blocks.ids().count();
         let has_lane = |mask: Mask| mask >> lane & 1 == 1;
-        let returned = wave.returns.iter().find(|&&(at, mask)| has_lane(mask) && is_early(at));
+        let returned = wave.returns.iter().find(|it| has_lane(it.lanes) && is_early(it.block));
         match (returned, wave.pause) {
-            (Some(&(at, _)), _) => AbsenceReason::Returned(at),
+            (Some(returned), _) => AbsenceReason::Returned(returned.block),
             (_, Pause::Barrier(at, mask)) if has_lane(mask) => {
                 let turn = self.other_turn(wave, first, block).filter(|_| at == block);
                 turn.unwrap_or(AbsenceReason::AtAnotherBarrier(at))

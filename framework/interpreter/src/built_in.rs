@@ -5,6 +5,12 @@ use vklab_ir::{BuiltIn, MAX_LANES};
 use crate::Grid;
 use crate::registers::{Mask, Reg, Registers};
 
+/// A built-in variable that the program uses, and its first register.
+pub(crate) struct BuiltInRegister {
+    pub built_in: BuiltIn,
+    pub first: Reg,
+}
+
 /// Sets a register from each lane's value. It is uniform if they all agree.
 fn set(registers: &mut Registers, reg: Reg, width: usize, value: impl Fn(usize) -> u32) {
     let row: [u32; MAX_LANES] =
@@ -19,7 +25,7 @@ fn set(registers: &mut Registers, reg: Reg, width: usize, value: impl Fn(usize) 
 /// Sets the built-ins that are the same in every workgroup. The three registers after the global id
 /// hold the local id, from which it is computed.
 pub(crate) fn set_for_dispatch(
-    built_ins: &[(BuiltIn, Reg)],
+    built_ins: &[BuiltInRegister],
     grid: &Grid,
     wave: usize,
     registers: &mut Registers,
@@ -27,7 +33,7 @@ pub(crate) fn set_for_dispatch(
     let width = grid.width;
     let first = wave * grid.width;
     let all = Mask::MAX >> (64 - width);
-    for &(built_in, reg) in built_ins {
+    for &BuiltInRegister { built_in, first: reg } in built_ins {
         let mut scalar =
             |value: &dyn Fn(usize) -> usize| set(registers, reg, width, |lane| value(lane) as u32);
         let mask: fn(Mask) -> Mask = match built_in {
@@ -69,12 +75,12 @@ pub(crate) fn set_for_dispatch(
 
 /// Sets the built-ins that depend on the workgroup's id.
 pub(crate) fn set_for_workgroup(
-    built_ins: &[(BuiltIn, Reg)],
+    built_ins: &[BuiltInRegister],
     grid: &Grid,
     group: [u32; 3],
     registers: &mut Registers,
 ) {
-    for &(built_in, first) in built_ins {
+    for &BuiltInRegister { built_in, first } in built_ins {
         for (axis, reg) in (first..first + 3).enumerate() {
             let origin = group[axis].wrapping_mul(grid.workgroup[axis]);
             match built_in {

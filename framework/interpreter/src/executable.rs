@@ -9,6 +9,7 @@ use vklab_ir::{
     Table, Value, words,
 };
 
+use crate::built_in::BuiltInRegister;
 use crate::registers::{Operands, Reg, Registers, Row};
 
 /// A program that is ready to run: each slot has a register, and each operation has its vector
@@ -24,7 +25,7 @@ pub struct Executable {
     pub(crate) registers: Registers,
     pub(crate) code: Table<BlockId, Vec<Compiled>>,
     /// The first register of each built-in variable.
-    pub(crate) built_ins: Vec<(BuiltIn, Reg)>,
+    pub(crate) built_ins: Vec<BuiltInRegister>,
 }
 
 /// An instruction, with what the interpreter does for it. One that reads a cell in place needs
@@ -125,13 +126,13 @@ impl Executable {
                 }
                 SlotKind::Cell(local) => {
                     let local = &program.locals[local];
-                    let place = local.cells.position(id);
+                    let position = local.cells.position(id);
                     if let Some(built_in) = local.built_in
-                        && place == Some(0)
+                        && position == Some(0)
                     {
-                        self.built_ins.push((built_in, first));
+                        self.built_ins.push(BuiltInRegister { built_in, first });
                     }
-                    if local.built_in == Some(BuiltIn::GlobalInvocationId) && place == Some(2) {
+                    if local.built_in == Some(BuiltIn::GlobalInvocationId) && position == Some(2) {
                         // The local id that it is computed from comes right after it.
                         self.registers.grow(3);
                     }
@@ -173,8 +174,8 @@ impl Executable {
     /// Returns the first registers of up to three values. An absent operand is never read, and gets
     /// register 0.
     pub(crate) fn registers_of(&self, values: &[Value]) -> [Reg; 3] {
-        std::array::from_fn(|place| {
-            values.get(place).map_or(0, |value| self.first_registers[value.slot])
+        std::array::from_fn(|position| {
+            values.get(position).map_or(0, |value| self.first_registers[value.slot])
         })
     }
 

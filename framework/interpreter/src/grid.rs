@@ -19,8 +19,8 @@ pub struct Grid {
     pub width: usize,
     /// Workgroups, their waves and the lanes of an atomic go from the last to the first.
     pub is_reversed: bool,
-    /// The waves of a workgroup run as one, as if a barrier followed every instruction, and whatever
-    /// was never set is zero.
+    /// The waves of a workgroup run as one, as if a barrier followed every instruction, and
+    /// whatever was never set is zero.
     pub is_lenient: bool,
     /// In a lenient run, a variable that only one loop uses is zero again at each of its turns.
     pub zeroes_each_turn: bool,
@@ -46,7 +46,8 @@ impl Grid {
         self.waves() * self.width
     }
 
-    /// Returns the lanes of a wave that hold an invocation. A workgroup's last wave may not be full.
+    /// Returns the lanes of a wave that hold an invocation. A workgroup's last wave may not be
+    /// full.
     pub fn launched(&self, wave: usize) -> Mask {
         Mask::MAX >> (64 - self.width.min(self.invocations() - wave * self.width))
     }

@@ -20,8 +20,8 @@ pub trait Observer {
     /// A workgroup has run to its end in this many steps.
     fn workgroup_ended(&mut self, waves: &[Wave], steps: u64) {}
 
-    /// Returns whether the observer needs [`instruction_ran`](Self::instruction_ran) for the block that
-    /// the wave is about to run. It also gets those calls if another observer needs them.
+    /// Returns whether the observer needs [`instruction_ran`](Self::instruction_ran) for the block
+    /// that the wave is about to run. It also gets those calls if another observer needs them.
     fn wants_instructions(&self, wave: &Wave, block: BlockId) -> bool {
         false
     }

@@ -115,7 +115,8 @@ fn even_stride(offsets: &Row, mask: Mask) -> Option<u32> {
     (offsets.len() == mask.count_ones() as usize && uneven == 0).then_some(stride)
 }
 
-/// Returns the step within each group of lanes, if it is 0 or a word and the first groups are all active.
+/// Returns the step within each group of lanes, if it is 0 or a word and the first groups are all
+/// active.
 fn group_stride(offsets: &Row, mask: Mask) -> Option<u32> {
     let stride = offsets[1].checked_sub(offsets[0]).filter(|stride| matches!(stride, 0 | 4))?;
     let (groups, _) = offsets[..mask.trailing_ones() as usize].as_chunks::<GROUP>();

@@ -244,7 +244,8 @@ impl Registers {
         );
     }
 
-    /// Returns the lanes in which a function of up to three values is not zero, and changes nothing.
+    /// Returns the lanes in which a function of up to three values is not zero, and changes
+    /// nothing.
     #[inline]
     pub fn test<A: LaneValue, B: LaneValue, C: LaneValue, R: LaneValue>(
         &self,

@@ -45,13 +45,13 @@ impl Stop {
 /// Why an invocation is not at the barrier at which others of its workgroup wait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AbsenceReason {
-    /// It has returned from this block.
+    /// The invocation has returned from this block.
     Returned(BlockId),
-    /// It waits at the barrier that ends this block.
+    /// The invocation waits at the barrier that ends this block.
     AtAnotherBarrier(BlockId),
-    /// It waits at the same barrier, but in another turn of the loop with this header. Turns count
-    /// from 1.
+    /// The invocation waits at the same barrier, but in another turn of the loop with this header.
+    /// Turns count from 1.
     InAnotherTurn { header: BlockId, its_turn: u64, their_turn: u64 },
-    /// It has taken a path that skips the barrier.
+    /// The invocation has taken a path that skips the barrier.
     Skipped,
 }

@@ -15,6 +15,13 @@ pub(crate) enum Pause {
     Done,
 }
 
+/// Some lanes of a wave, and the block that they are at.
+#[derive(Clone, Copy)]
+pub(crate) struct LanesAt {
+    pub block: BlockId,
+    pub lanes: Mask,
+}
+
 /// One wave of the running workgroup. Observers read its registers and its active lanes.
 pub struct Wave<'a> {
     index: usize,
@@ -26,10 +33,10 @@ pub struct Wave<'a> {
     first_registers: &'a Table<SlotId, Reg>,
     pub(crate) registers: Registers,
     /// The blocks that lanes wait to run, each with those lanes. The earliest block is last.
-    waiting: Vec<(BlockId, Mask)>,
+    waiting: Vec<LanesAt>,
     pub(crate) pause: Pause,
     /// The blocks from which lanes have returned.
-    pub(crate) returns: Vec<(BlockId, Mask)>,
+    pub(crate) returns: Vec<LanesAt>,
     loop_steps: u64,
     /// For each loop's header, this has the loop's share of `loop_steps`.
     turns_by_loop: Table<BlockId, u64>,
@@ -76,7 +83,8 @@ impl<'a> Wave<'a> {
         &self.turns_by_loop
     }
 
-    /// Returns a value in one lane, zero-extended. It means nothing in a lane that did not compute it.
+    /// Returns a value in one lane, zero-extended. It means nothing in a lane that did not compute
+    /// it.
     #[inline]
     pub fn bits(&self, value: Value, lane: usize) -> u64 {
         self.registers.bits(self.register(value), value.scalar.size(), lane)
@@ -155,13 +163,13 @@ impl<'a> Wave<'a> {
             self.turns_by_loop = self.turns_by_loop.map(|_| 0);
         }
         self.returns.clear();
-        self.waiting.push((BlockId::ENTRY, self.launched));
+        self.waiting.push(LanesAt { block: BlockId::ENTRY, lanes: self.launched });
     }
 
     /// Returns the earliest block that lanes wait for.
     #[inline]
     pub fn next_block(&self) -> Option<BlockId> {
-        self.waiting.last().map(|&(block, _)| block)
+        self.waiting.last().map(|waiting| waiting.block)
     }
 
     /// Counts a turn if the block that has just run goes back, and then gives its loop's header.
@@ -173,17 +181,18 @@ impl<'a> Wave<'a> {
         Some(header)
     }
 
-    /// Returns whether some of the lanes that entered a loop have left it, when the rest go back to its header.
+    /// Returns whether some of the lanes that entered a loop have left it, when the rest go back to
+    /// its header.
     pub(crate) fn has_lanes_past_loop(&self) -> bool {
         self.waiting
             .last()
-            .is_some_and(|&(header, lanes)| self.entered[header] & self.live != lanes)
+            .is_some_and(|&LanesAt { block, lanes }| self.entered[block] & self.live != lanes)
     }
 
     /// Takes the earliest block that lanes wait for, and makes those lanes the active ones.
     #[inline]
     pub(crate) fn enter_next_block(&mut self) -> Option<BlockId> {
-        let (block, lanes) = self.waiting.pop()?;
+        let LanesAt { block, lanes } = self.waiting.pop()?;
         self.active = lanes;
         // Only a loop goes back, and whatever comes from an earlier block enters it anew.
         if self.previous >= block {
@@ -200,19 +209,18 @@ impl<'a> Wave<'a> {
     #[inline]
     pub(crate) fn send(&mut self, to: BlockId, mask: Mask) {
         if mask != 0 {
-            let position = self.waiting.iter().rposition(|&(block, _)| block >= to);
-            match position {
-                Some(position) if self.waiting[position].0 == to => {
-                    self.waiting[position].1 |= mask
-                }
-                _ => self.waiting.insert(position.map_or(0, |position| position + 1), (to, mask)),
+            let later = self.waiting.iter().rposition(|waiting| waiting.block >= to);
+            let new = LanesAt { block: to, lanes: mask };
+            match later {
+                Some(at) if self.waiting[at].block == to => self.waiting[at].lanes |= mask,
+                _ => self.waiting.insert(later.map_or(0, |at| at + 1), new),
             }
         }
     }
 
     pub(crate) fn return_from(&mut self, block: BlockId) {
         self.live &= !self.active;
-        self.returns.push((block, self.active));
+        self.returns.push(LanesAt { block, lanes: self.active });
     }
 
     /// Copies a register in some lanes. Where no other lane can use it again, all of it is

@@ -33,8 +33,8 @@ impl Program {
         &self.lines[LineId::NONE].file
     }
 
-    /// Returns the line of the atomic that most likely makes a result depend on the order of atomics:
-    /// the first whose result is used or that replaces a value, or else the first of all.
+    /// Returns the line of the atomic that most likely makes a result depend on the order of
+    /// atomics: the first whose result is used or that replaces a value, or else the first of all.
     pub fn order_use(&self) -> Option<LineId> {
         let atomics = self.accesses.entries().iter().filter_map(|access| match access.kind {
             AccessKind::Atomic(atomic) => Some((atomic, access.line)),

@@ -22,7 +22,8 @@ impl FlatBranches {
         Self { joins }
     }
 
-    /// Returns where the outermost such branch rejoins, if the block ends in one or lies within one.
+    /// Returns where the outermost such branch rejoins, if the block ends in one or lies within
+    /// one.
     #[inline]
     pub fn join(&self, block: BlockId) -> Option<BlockId> {
         self.joins[block]

@@ -130,8 +130,8 @@ impl Types {
         })
     }
 
-    /// Returns the scalars of a composite that an instruction's literal indices select. Those are its
-    /// operands from `first` on. The type must not have too many scalars.
+    /// Returns the scalars of a composite that an instruction's literal indices select. Those are
+    /// its operands from `first` on. The type must not have too many scalars.
     pub(crate) fn part(
         &self,
         ty: Word,

@@ -10,7 +10,8 @@ use crate::arithmetic::{Domain, Operation};
 
 impl Translator<'_> {
     /// Calls `each` for every component of the result, with that component of the operands from
-    /// `first` on. An operand that is one scalar serves them all. The result gets the instruction's domain.
+    /// `first` on. An operand that is one scalar serves them all. The result gets the instruction's
+    /// domain.
     pub(super) fn componentwise(
         &mut self,
         instruction: &Instruction,

@@ -150,7 +150,8 @@ fn transient_loads(block: &Block, outlives_block: impl Fn(Word) -> bool) -> Vec<
             last_use.entry(id).and_modify(|last| *last = until.max(*last)).or_insert(until);
         }
         match instruction.class.opcode {
-            // A store of several scalars could overwrite one that it has yet to read, as in `v = v.yx`.
+            // A store of several scalars could overwrite one that it has yet to read, as in `v =
+            // v.yx`.
             Op::Load if own.is_some_and(|until| until < next_store) => {
                 loads.extend(instruction.result_id)
             }

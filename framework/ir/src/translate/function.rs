@@ -115,12 +115,12 @@ impl<'m> Translator<'m> {
             let mut staged = frame.phis.get(&label).into_iter().flatten();
             for instruction in body {
                 self.code.check_size()?;
-                if let (Op::Phi, Some(id)) = (instruction.class.opcode, instruction.result_id) {
+                if instruction.class.opcode == Op::Phi {
                     let Phi { cells, .. } = staged.next().map_or_else(malformed, Ok)?;
                     self.code.opcode = Opcode::Core(Op::Phi);
                     let values =
                         Vec::from_iter(cells.iter().map(|&cell| self.code.phi(cell, false)));
-                    self.define(id, values.into());
+                    self.define(super::result_id(instruction), values.into());
                 } else {
                     self.instruction(
                         instruction,

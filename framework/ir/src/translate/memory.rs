@@ -247,9 +247,8 @@ impl Translator<'_> {
     pub(super) fn atomic(&mut self, instruction: &Instruction) -> Translated<Vec<Value>> {
         let op = instruction.class.opcode;
         let mut pointer = self.pointer(instruction, 0)?;
-        let (leaves, AccessRoot::Memory(_)) = (self.leaves(&pointer)?, pointer.root) else {
-            return malformed();
-        };
+        let leaves = self.leaves(&pointer)?;
+        let AccessRoot::Memory(_) = pointer.root else { return malformed() };
         let [Leaf { scalar, .. }] = leaves[..] else { return malformed() };
         let one = self.code.constant(scalar, 1);
         let operand = || self.value(instruction, 3);
