@@ -17,4 +17,5 @@ mod timeline;
 
 pub use device::{ModelSettings, open, stats};
 pub use estimate::kernel::footprint;
-pub use profile::{Profile, SHIPPED_NAMES};
+pub use occupancy::FootprintError;
+pub use profile::{Profile, ProfileError, SHIPPED_NAMES, SettingError};

@@ -8,11 +8,30 @@ use crate::Profile;
 const SCALAR_STEP: u32 = 16;
 const MAX_WORKGROUP: u32 = 1024;
 
+/// A figure of a kernel's footprint that no kernel on this GPU can have.
+#[derive(Debug, thiserror::Error)]
+#[error("a kernel on {profile} has from {least} to {most} {what}, not {value}")]
+pub struct FootprintError {
+    pub profile: String,
+    /// What the figure counts, such as "bytes of LDS".
+    pub what: &'static str,
+    pub value: u32,
+    pub least: u32,
+    pub most: u32,
+}
+
+/// How many workgroups of a kernel a pool of compute units holds, and what allows no more.
+pub(crate) struct Resident {
+    pub workgroups: u32,
+    pub limit: Resource,
+}
+
 impl Profile {
+    /// Returns how many waves of a kernel a compute unit holds, and what would let it hold more.
     pub fn occupancy(&self, kernel: Footprint) -> Occupancy {
         let pool = f64::from(self.pooled_units);
         let per_unit = |groups: u32| f64::from(groups * self.waves_of(kernel)) / pool;
-        let (groups, limit) = self.resident(kernel);
+        let Resident { workgroups: groups, limit } = self.resident(kernel);
         let max_waves = self.simds * self.simd_waves;
         let by_resource = self.room(kernel).into_iter();
         Occupancy {
@@ -32,23 +51,23 @@ impl Profile {
     }
 
     /// Refuses what no kernel on this GPU can have.
-    pub fn check(&self, kernel: Footprint) -> Result<(), String> {
-        let ranges = [
-            ("registers a lane", kernel.registers, 1, self.most_registers),
-            ("invocations in a workgroup", kernel.workgroup, 1, MAX_WORKGROUP),
-            ("bytes of LDS", kernel.shared_bytes, 0, self.lds.saturating_sub(self.lds_reserved)),
-            ("scalar registers", kernel.scalar_registers.unwrap_or_default(), 0, 128),
-        ];
-        match ranges.into_iter().find(|(_, value, least, most)| !(least..=most).contains(&value)) {
-            Some((what, value, least, most)) => Err(format!(
-                "a kernel on {} has from {least} to {most} {what}, not {value}",
-                self.name
-            )),
+    pub fn check(&self, kernel: Footprint) -> Result<(), FootprintError> {
+        let within = |what, value, least, most| {
+            if (least..=most).contains(&value) {
+                return Ok(());
+            }
+            Err(FootprintError { profile: self.name.clone(), what, value, least, most })
+        };
+        within("registers a lane", kernel.registers, 1, self.most_registers)?;
+        within("invocations in a workgroup", kernel.workgroup, 1, MAX_WORKGROUP)?;
+        within("bytes of LDS", kernel.shared_bytes, 0, self.lds.saturating_sub(self.lds_reserved))?;
+        match kernel.scalar_registers {
+            Some(count) => within("scalar registers", count, 0, 128),
             None => Ok(()),
         }
     }
 
-    /// The registers past which a compiler spills, so that one workgroup still fits.
+    /// Returns the registers past which a compiler spills, so that one workgroup still fits.
     pub(crate) fn register_limit(&self, workgroup: u32) -> u32 {
         let waves = workgroup.div_ceil(self.wave).div_ceil(self.simds * self.pooled_units);
         let bytes = self.register_file / waves / self.register_step * self.register_step;
@@ -67,8 +86,8 @@ impl Profile {
         (shared_bytes + self.lds_reserved).next_multiple_of(self.lds_step)
     }
 
-    /// The workgroups that each resource leaves room for, in a pool of compute units. Registers are
-    /// a SIMD's own, so what is left over in one is of no use to the next.
+    /// Returns the workgroups that each resource leaves room for, in a pool of compute units. Each
+    /// SIMD has its own registers, so what is left over in one is of no use to the next.
     fn room(&self, kernel: Footprint) -> Vec<(Resource, u32)> {
         let (waves, pool) = (self.waves_of(kernel), self.pooled_units);
         let groups = |simd_waves: u32| simd_waves * self.simds * pool / waves;
@@ -91,23 +110,25 @@ impl Profile {
         all.into_iter().filter_map(|(resource, groups)| Some((resource, groups?))).collect()
     }
 
-    /// The workgroups in a pool, and the first resource that allows no more.
-    pub(crate) fn resident(&self, kernel: Footprint) -> (u32, Resource) {
+    pub(crate) fn resident(&self, kernel: Footprint) -> Resident {
         let least = self.room(kernel).into_iter().min_by_key(|&(_, groups)| groups);
-        least.map_or((0, Resource::Waves), |(resource, groups)| (groups, resource))
+        let (limit, workgroups) = least.expect("the wave slots always limit");
+        Resident { workgroups, limit }
     }
 
-    /// Registers and LDS divided by what the kernel asks for, with no steps and no SIMDs.
+    /// Returns the textbook's number of waves: registers and LDS divided by what the kernel asks
+    /// for, with no rounding to steps and no split into SIMDs.
     fn textbook(&self, kernel: Footprint) -> u32 {
         let registers = self.register_file * self.simds / (kernel.registers.max(1) * 4 * self.wave);
         let groups = self.lds.checked_div(kernel.shared_bytes);
         groups.map_or(registers, |groups| registers.min(groups * self.waves_of(kernel)))
     }
 
-    /// The least change to each figure that gives more waves; or to two, where both are at their limit.
+    /// Returns the least change to each figure that gives more waves. Where registers and LDS are
+    /// both at their limit, it changes the two together.
     fn remedies(&self, kernel: Footprint, waves: f64) -> Vec<Remedy> {
         let remedy = |changed: Footprint| {
-            let more = self.resident(changed).0 * self.waves_of(changed);
+            let more = self.resident(changed).workgroups * self.waves_of(changed);
             let more = f64::from(more) / f64::from(self.pooled_units);
             (more > waves).then_some(Remedy { footprint: changed, waves: more })
         };

@@ -12,6 +12,7 @@ fn figure(value: f64) -> String {
     format!("{value:.1}").trim_end_matches(".0").into()
 }
 
+/// Returns the remarks on a source line with these counts.
 pub(crate) fn of_line(counts: &Counts, profile: &Profile) -> Vec<String> {
     let ratio = |part: u64, whole: u64| part as f64 / whole as f64;
     let mut remarks = Vec::new();
@@ -29,7 +30,10 @@ pub(crate) fn of_line(counts: &Counts, profile: &Profile) -> Vec<String> {
         ("loads", GlobalLoadRequests, GlobalLoadSectors, GlobalLoadBytes),
         ("stores", GlobalStoreRequests, GlobalStoreSectors, GlobalStoreBytes),
     ];
-    for (kind, requests, sectors, bytes) in kinds.into_iter().filter(|kind| counts[kind.1] > 0) {
+    for (kind, requests, sectors, bytes) in kinds {
+        if counts[requests] == 0 {
+            continue;
+        }
         let (used, needed) = (
             ratio(counts[sectors], counts[requests]),
             (ratio(counts[bytes], counts[requests]) / f64::from(profile.sector)).ceil(),

@@ -38,7 +38,7 @@ fn report(
 /// On each of the GPUs, for a kernel that takes this much.
 pub fn occupancy(gpus: &[String], footprint: Footprint) -> Result<Vec<OccupancyReport>> {
     let on = |profile: Profile| {
-        profile.check(footprint).map_err(Error::Usage)?;
+        profile.check(footprint).map_err(|why| Error::Usage(why.to_string()))?;
         Ok(report(&profile, footprint, None))
     };
     profiles(gpus)?.into_iter().map(on).collect()

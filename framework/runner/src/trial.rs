@@ -81,7 +81,8 @@ impl<'l> GradingContext<'l> {
             file.as_ref().and_then(|file| file.to_str()).unwrap_or(&grading.gpu),
             crate::run::select::read_number,
         );
-        let profile = profile.map_err(|why| lab.document.error(&["grading", "gpu"], &why))?;
+        let profile =
+            profile.map_err(|why| lab.document.error(&["grading", "gpu"], &why.to_string()))?;
         Ok(Self {
             lab,
             grading,

@@ -53,7 +53,7 @@ impl Bench {
         let index = index.ok_or("lavapipe is not among the Vulkan devices")?;
         Ok(Self {
             lavapipe: vulkan.open(&[index], false)?.remove(0),
-            profile: Profile::find("mi50", bytes)?,
+            profile: Profile::find("mi50", vklab_lab::number::whole)?,
             compiler: Compiler::new(None),
             optimizer: shaderc::Compiler::new()?,
             folder: tempfile::tempdir()?,
@@ -120,14 +120,6 @@ impl Bench {
         )?;
         Ok(module.as_binary_u8().to_vec())
     }
-}
-
-/// Reads the numbers in a shipped profile.
-fn bytes(text: &str) -> std::result::Result<u64, String> {
-    let unit = |(unit, shift)| Some((text.strip_suffix(unit)?, shift));
-    let (digits, shift) =
-        [("KiB", 10), ("MiB", 20), ("GiB", 30)].into_iter().find_map(unit).unwrap_or((text, 0));
-    digits.parse::<u64>().map(|number| number << shift).map_err(|error| error.to_string())
 }
 
 fn complaint(findings: Vec<Finding>) -> String {

@@ -126,12 +126,7 @@ impl Trial {
 }
 
 pub fn model(wave: u32) -> Box<dyn Device> {
-    let number = |text: &str| {
-        let (digits, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-        let power = ["", "KiB", "MiB", "GiB"].iter().position(|known| *known == unit).unwrap();
-        Ok(digits.parse::<u64>().unwrap() << (10 * power))
-    };
-    let profile = Profile::find("h100", number).unwrap().with_wave(wave);
+    let profile = Profile::find("h100", vklab_lab::number::whole).unwrap().with_wave(wave);
     vklab_model::open(&[&profile], ModelSettings::default()).remove(0)
 }
 

@@ -4,6 +4,7 @@ use vklab_device::{Access, Command, Counter, POISON, Placement, Queue, Range, Re
 
 use super::{Model, bytes_of};
 use crate::estimate::Price;
+use crate::estimate::transfer::Side;
 use crate::timeline::{self, Clock, Use};
 
 impl Model {
@@ -30,21 +31,21 @@ impl Model {
             }
             Command::Dispatch(ref dispatch) => self.dispatch(queue, dispatch)?,
             Command::Copy { from, to } => {
-                let sides = [(from, false), (to, true)]
-                    .map(|(range, writes)| Some(self.transfer(queue, "a copy", range, writes)));
+                let source = self.transfer(queue, "a copy", from, false);
+                let destination = self.transfer(queue, "a copy", to, true);
                 let part = self.buffer(from).borrow().contents.part(bytes_of(from));
                 self.buffer(to).borrow_mut().contents.paste(to.offset as usize, &part);
                 self.widen_copy_span(to);
-                self.profile.copy(to.size, sides)
+                self.profile.copy(to.size, Some(source), destination)
             }
             Command::Fill { to, word } => {
-                let is_far = self.transfer(queue, "a fill", to, true);
+                let destination = self.transfer(queue, "a fill", to, true);
                 let word = if self.effort.leniency.is_some() && word == POISON { 0 } else { word };
                 let buffer = self.buffer(to);
                 let contents = &mut buffer.borrow_mut().contents;
                 contents.bytes_mut()[bytes_of(to)].as_chunks_mut().0.fill(word.to_le_bytes());
                 contents.mark(bytes_of(to), word != POISON);
-                self.profile.copy(to.size, [None, Some(is_far)])
+                self.profile.copy(to.size, None, destination)
             }
         }))
     }
@@ -58,14 +59,14 @@ impl Model {
         }
     }
 
-    /// Gives whether the range lies beyond the link.
-    fn transfer(&mut self, queue: Queue, by: &str, range: Range, writes: bool) -> bool {
+    /// Notes one side of a copy or a fill, and returns where its range lies.
+    fn transfer(&mut self, queue: Queue, by: &str, range: Range, writes: bool) -> Side {
         let is_far = self.is_far(&self.buffer(range).borrow());
         if is_far {
             self.state.count(Counter::LinkBytes, range.size);
         }
         self.note_use(Some(queue), by.into(), range, writes, None);
-        is_far
+        Side::new(is_far)
     }
 
     pub(super) fn host_use(&mut self, range: Range, access: Access) {

@@ -11,7 +11,7 @@ use vklab_observers::{Contents, Demand, Launch, Prepared, Region, Touched};
 
 use super::{Model, Shared};
 use crate::Profile;
-use crate::estimate::kernel::{Placed, footprint};
+use crate::estimate::kernel::{KernelOnGpu, footprint};
 use crate::estimate::{Price, registers};
 
 /// The registers of one workgroup may take this much.
@@ -139,7 +139,7 @@ impl Model {
             seen.occupancy = Some(profile.occupancy(footprint));
         }
         let spills = stats.spills.unwrap_or_default();
-        Placed { name: program.name(), profile: &profile, footprint, spills }.price(demand)
+        KernelOnGpu { name: program.name(), profile: &profile, footprint, spills }.price(demand)
     }
 
     fn gather(&mut self, program: &Program, dispatch: &Dispatch) -> Memory {

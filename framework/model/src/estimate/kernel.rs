@@ -6,16 +6,17 @@ use vklab_observers::{Demand, Traffic};
 use super::{Price, overlapped};
 use crate::Profile;
 
-/// A kernel as it sits on the GPU.
-pub(crate) struct Placed<'a> {
+/// A kernel with the GPU that it runs on, and the resources that it takes there.
+pub(crate) struct KernelOnGpu<'a> {
     pub name: &'a str,
-    /// With the kernel's own wave size.
+    /// The GPU, with the kernel's own wave size.
     pub profile: &'a Profile,
     pub footprint: Footprint,
     pub spills: u64,
 }
 
-/// What a kernel with these figures takes of a compute unit.
+/// Returns what a kernel with these figures takes of a compute unit. A figure that the compiler
+/// does not tell is taken at its least.
 pub fn footprint(stats: &KernelStats, workgroup: [u32; 3]) -> Footprint {
     let small = |count: u64| count.min(1 << 22) as u32;
     Footprint {
@@ -26,12 +27,12 @@ pub fn footprint(stats: &KernelStats, workgroup: [u32; 3]) -> Footprint {
     }
 }
 
-impl Placed<'_> {
+impl KernelOnGpu<'_> {
     pub fn price(&self, demand: &Demand) -> Price {
         let profile = self.profile;
         let (pool, cycle) = (f64::from(profile.pooled_units), 1e-6 / profile.clock);
         let waves = f64::from(self.footprint.workgroup.div_ceil(profile.wave));
-        let resident = f64::from(profile.resident(self.footprint).0.max(1));
+        let resident = f64::from(profile.resident(self.footprint).workgroups.max(1));
         let traffic = self.with_spills(demand, resident * waves / pool);
 
         // The busiest pool of units decides.
@@ -62,7 +63,8 @@ impl Placed<'_> {
         Price { elapsed, link, reasons: elapsed.parts().into_iter().map(reason).collect() }
     }
 
-    /// Instructions use spilled values as often as others, and every second use goes to memory.
+    /// Returns the traffic with that of spilled registers added. Instructions are taken to use
+    /// spilled values as often as others, and every second use goes to memory.
     fn with_spills(&self, demand: &Demand, unit_waves: f64) -> Traffic {
         let (spills, row) = (self.spills as f64, f64::from(4 * self.profile.wave));
         let bytes =
@@ -73,6 +75,7 @@ impl Placed<'_> {
         Traffic { l1: l1 + bytes, l2: l2 + bytes, dram: dram + missed * bytes, ..demand.traffic }
     }
 
+    /// Says why the dispatch waits for a bound. It `is_small` if its grid does not fill the GPU.
     fn reason(&self, bound: Bound, demand: &Demand, traffic: &Traffic, is_small: bool) -> String {
         let (name, profile, bytes) = (self.name, self.profile, |bytes: f64| Bytes(bytes as u64));
         match bound {

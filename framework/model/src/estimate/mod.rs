@@ -1,7 +1,8 @@
 //! From counts and a profile to seconds. `docs/estimates.md` has the formulas.
 //!
-//! `registers` guesses a kernel's registers, `kernel` prices one dispatch, `transfer` prices copies
-//! and the CPU's accesses, and `schedule` lays those on the queues and the link.
+//! `registers` estimates a kernel's registers, `kernel` the time of one dispatch, and `transfer`
+//! that of copies and of the CPU's accesses. `schedule` lays those times out on the queues and the
+//! link.
 
 pub(crate) mod kernel;
 pub(crate) mod registers;
@@ -15,13 +16,14 @@ use crate::Profile;
 /// The share of a link's rate that packet headers leave to data.
 const LINK_EFFICIENCY: f64 = 0.8;
 
-/// What one command takes.
+/// The estimated time of one command.
 #[derive(Default)]
 pub(crate) struct Price {
     pub elapsed: Elapsed,
-    /// The seconds for which it holds the link: towards the device, and away from it.
+    /// The seconds for which the command occupies the host link: first towards the device, then
+    /// away from it.
     pub link: [f64; 2],
-    /// Why it waits for its bounds.
+    /// For each bound, a sentence that says why the command waits for it.
     pub reasons: Vec<(Bound, String)>,
 }
 
@@ -34,15 +36,16 @@ impl Price {
         }
     }
 
-    /// The same command, as if each byte across the link took a second and nothing else took time.
+    /// Returns the time of the same command in a schedule that counts bytes: each byte takes a
+    /// second, and nothing else takes time.
     pub fn in_bytes(&self, bytes: u64) -> Self {
         let link = self.link.map(|seconds| if seconds > 0.0 { bytes as f64 } else { 0.0 });
         Self { elapsed: Elapsed::of(Bound::Link, bytes as f64), link, reasons: Vec::new() }
     }
 }
 
-/// Times that overlap, but not perfectly: the root of the sum of their squares. A far larger one hides
-/// the others, and two equal ones take 1.4 times as long as either.
+/// Combines times that overlap, but not perfectly, as the root of the sum of their squares. A far
+/// larger time hides the others, and two equal ones take 1.4 times as long as either.
 fn overlapped(times: &[(Bound, f64)]) -> Elapsed {
     let whole = times.iter().map(|(_, seconds)| seconds * seconds).sum::<f64>().sqrt();
     let shares = times.iter().filter(|(_, seconds)| *seconds > 0.0);
@@ -52,7 +55,7 @@ fn overlapped(times: &[(Bound, f64)]) -> Elapsed {
 }
 
 impl Profile {
-    /// Bytes a second that work can reach.
+    /// Returns the bytes a second that work can move to or from DRAM.
     fn dram_rate(&self) -> f64 {
         self.bandwidth * self.efficiency * 1e9
     }

@@ -1,5 +1,6 @@
-//! A kernel's registers, where no compiler tells: the most values that vary between lanes and are
-//! needed at once. As in a linear-scan allocator, each life is one interval of the program.
+//! An estimate of a kernel's registers, for when no compiler tells: the most values that vary
+//! between lanes and are live at once. As in a linear-scan allocator, each live range is one
+//! interval of the program.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -11,7 +12,7 @@ use vklab_ir::{
 
 use crate::Profile;
 
-/// These registers hold an address, and a value on its way.
+/// The registers that are added for an address and for a temporary value.
 const SPARE: u32 = 2;
 /// Each pass follows a value once more around a loop.
 const MAX_PASSES: usize = 8;
@@ -21,16 +22,16 @@ type Register = usize;
 
 /// What one instruction reads and writes.
 #[derive(Default)]
-struct Use {
+struct RegisterUse {
     read: Vec<Register>,
     written: Vec<Register>,
-    /// Its results vary even if its sources do not.
+    /// The instruction's results vary between lanes even if its sources do not.
     varies: bool,
 }
 
 struct Registers {
     /// The registers that hold each word of each slot.
-    homes: Table<SlotId, Vec<Register>>,
+    of_slot: Table<SlotId, Vec<Register>>,
     /// The words that each register stands for.
     sizes: Vec<i64>,
 }
@@ -60,31 +61,33 @@ fn most_live(program: &Program) -> u32 {
         let instructions = block.instructions.iter().map(|id| &program.instructions[id]);
         uses.extend(instructions.flat_map(|instruction| registers.uses(program, instruction)));
         let deciding_value =
-            block.exit.deciding_value().map(|value| registers.homes[value.slot][0]);
-        uses.push(Use { read: Vec::from_iter(deciding_value), ..Use::default() });
+            block.exit.deciding_value().map(|value| registers.of_slot[value.slot][0]);
+        uses.push(RegisterUse { read: Vec::from_iter(deciding_value), ..RegisterUse::default() });
         let headers = block.exit.targets().into_iter().filter_map(|to| starts.get(to.index()));
         loops.extend(headers.map(|&start| start..uses.len()));
     }
 
     let varying = varying(program, &registers, &uses);
     let mut changes = vec![0; uses.len() + 1];
-    for (register, life) in lives(registers.sizes.len(), &uses, loops).into_iter().enumerate() {
-        if let Some(life) = life.filter(|_| varying[register]) {
-            changes[life.start] += registers.sizes[register];
-            changes[life.end] -= registers.sizes[register];
+    for (register, range) in
+        live_ranges(registers.sizes.len(), &uses, loops).into_iter().enumerate()
+    {
+        if let Some(range) = range.filter(|_| varying[register]) {
+            changes[range.start] += registers.sizes[register];
+            changes[range.end] -= registers.sizes[register];
         }
     }
     let live = changes.into_iter().scan(0, |live, change| {
         *live += change;
         Some(*live)
     });
-    live.max().unwrap_or_default() as u32
+    live.max().expect("a program has an exit") as u32
 }
 
 impl Registers {
     fn of(program: &Program) -> Self {
         let mut sizes = Vec::new();
-        let mut homes = program.slots.map(|slot| {
+        let mut of_slot = program.slots.map(|slot| {
             let first = sizes.len();
             sizes.resize(first + words(slot.scalar) as usize, 1);
             Vec::from_iter(first..sizes.len())
@@ -96,17 +99,17 @@ impl Registers {
             let whole = sizes.len();
             sizes.push(0);
             for cell in program.locals[local].cells.iter() {
-                homes[cell].fill(whole);
-                sizes[whole] += homes[cell].len() as i64;
+                of_slot[cell].fill(whole);
+                sizes[whole] += of_slot[cell].len() as i64;
             }
         }
         for (value, cell) in instructions.iter().filter_map(Instruction::alias) {
-            homes[value.slot] = homes[cell.slot].clone();
+            of_slot[value.slot] = of_slot[cell.slot].clone();
         }
-        Self { homes, sizes }
+        Self { of_slot, sizes }
     }
 
-    fn uses(&self, program: &Program, instruction: &Instruction) -> Vec<Use> {
+    fn uses(&self, program: &Program, instruction: &Instruction) -> Vec<RegisterUse> {
         use InstructionKind::*;
         let mut read = instruction.operands(&program.accesses);
         let mut written = instruction.results(&program.accesses);
@@ -118,9 +121,12 @@ impl Registers {
             _ if instruction.alias().is_some() => return Vec::new(),
             // A copy goes word by word.
             Read { .. } | Write { .. } | Phi { .. } | PhiInput { .. } | Keep { .. } => {
-                let words = self.homes[read[0]].iter().zip(&self.homes[written[0]]);
-                let copy =
-                    |(&from, &to)| Use { read: vec![from], written: vec![to], varies: false };
+                let words = self.of_slot[read[0]].iter().zip(&self.of_slot[written[0]]);
+                let copy = |(&from, &to)| RegisterUse {
+                    read: vec![from],
+                    written: vec![to],
+                    varies: false,
+                };
                 return words.map(copy).collect();
             }
             Access(access) => program.accesses[access].kind.is_atomic(),
@@ -132,13 +138,13 @@ impl Registers {
             _ => false,
         };
         let registers =
-            |slots: Vec<SlotId>| slots.iter().flat_map(|&it| &self.homes[it]).copied().collect();
-        vec![Use { read: registers(read), written: registers(written), varies }]
+            |slots: Vec<SlotId>| slots.iter().flat_map(|&it| &self.of_slot[it]).copied().collect();
+        vec![RegisterUse { read: registers(read), written: registers(written), varies }]
     }
 }
 
-/// Tells which registers vary between lanes. The rest are scalar registers, or are folded away.
-fn varying(program: &Program, registers: &Registers, uses: &[Use]) -> Vec<bool> {
+/// Returns which registers vary between lanes. The rest are scalar registers, or are folded away.
+fn varying(program: &Program, registers: &Registers, uses: &[RegisterUse]) -> Vec<bool> {
     use BuiltIn::*;
     let mut varying = vec![false; registers.sizes.len()];
     for local in program.locals.entries() {
@@ -149,14 +155,14 @@ fn varying(program: &Program, registers: &Registers, uses: &[Use]) -> Vec<bool> 
             )
         };
         if !local.built_in.is_none_or(is_uniform) {
-            local.cells.iter().for_each(|cell| varying[registers.homes[cell][0]] = true);
+            local.cells.iter().for_each(|cell| varying[registers.of_slot[cell][0]] = true);
         }
     }
     for _ in 0..MAX_PASSES {
         let before = varying.clone();
-        for step in uses {
-            if step.varies || step.read.iter().any(|&register| varying[register]) {
-                step.written.iter().for_each(|&register| varying[register] = true);
+        for current in uses {
+            if current.varies || current.read.iter().any(|&register| varying[register]) {
+                current.written.iter().for_each(|&register| varying[register] = true);
             }
         }
         if before == varying {
@@ -166,26 +172,29 @@ fn varying(program: &Program, registers: &Registers, uses: &[Use]) -> Vec<bool> 
     varying
 }
 
-/// Gives the interval from each register's first write to its last read; and to the end of a loop that reads it but
-/// did not make it.
-fn lives(
+/// Returns each register's live range, from its first write to its last read. A register that a
+/// loop reads, and that was written before it, lives to the loop's end.
+fn live_ranges(
     registers: usize,
-    uses: &[Use],
+    uses: &[RegisterUse],
     mut loops: Vec<Range<usize>>,
 ) -> Vec<Option<Range<usize>>> {
-    let mut lives = vec![None::<Range<usize>>; registers];
+    let mut live_ranges = vec![None::<Range<usize>>; registers];
     loops.sort_by_key(|span| (std::cmp::Reverse(span.start), span.end));
     let mut open: Vec<Range<usize>> = Vec::new();
-    for (now, step) in uses.iter().enumerate() {
+    for (now, current) in uses.iter().enumerate() {
         while open.pop_if(|span| span.end <= now).is_some() {}
         open.extend(std::iter::from_fn(|| loops.pop_if(|span| span.start == now)));
-        for &register in &step.read {
+        for &register in &current.read {
             // What nothing has written is there from the start.
-            let life = lives[register].get_or_insert(0..0);
-            let outermost = open.get(open.partition_point(|span| span.start <= life.start));
-            life.end = life.end.max(outermost.map_or(now, |span| span.end));
+            let range = live_ranges[register].get_or_insert(0..0);
+            let outermost = open.get(open.partition_point(|span| span.start <= range.start));
+            range.end = range.end.max(outermost.map_or(now, |span| span.end));
         }
-        step.written.iter().for_each(|&register| _ = lives[register].get_or_insert(now..now));
+        current
+            .written
+            .iter()
+            .for_each(|&register| _ = live_ranges[register].get_or_insert(now..now));
     }
-    lives
+    live_ranges
 }

@@ -10,16 +10,19 @@ use super::{Price, overlapped};
 /// The share of a launch during which the CPU can submit nothing else.
 const CPU_SHARE: f64 = 0.25;
 
-/// Each moment holds the critical path that leads to it.
+/// The clocks of one device's queues and link, and of the host. Each moment is an [`Elapsed`],
+/// which keeps what the critical path to that moment has waited for.
 #[derive(Default)]
 pub(crate) struct Schedule {
-    /// Of all devices that were opened together.
+    /// The host's clock, which all devices that were opened together share.
     host: Rc<Cell<Elapsed>>,
+    /// The end of each queue's last submit.
     queues: [Elapsed; 2],
-    /// When each direction is free.
+    /// The moment at which each direction of the link becomes free.
     link: [Elapsed; 2],
-    /// Of each submit.
+    /// The end of each submit.
     ends: Vec<Elapsed>,
+    /// What has been gathered for the next estimate.
     pub seen: Estimate,
 }
 
@@ -28,7 +31,8 @@ impl Schedule {
         Self { host, ..Self::default() }
     }
 
-    /// A command with no price is a timestamp. Gives the seconds of those, from the first.
+    /// Schedules one submit, after the submits with the indices `after`. A command that is `None`
+    /// is a timestamp. Returns the seconds of the timestamps, counted from the first.
     pub fn submit(
         &mut self,
         queue: Queue,
@@ -51,17 +55,22 @@ impl Schedule {
             match command {
                 None => stamps.push(now.seconds()),
                 Some(price) => {
-                    launch.take().iter().chain([price]).for_each(|price| now = self.run(now, price))
+                    if let Some(launch) = launch.take() {
+                        now = self.run(now, &launch);
+                    }
+                    now = self.run(now, price);
                 }
             }
         }
-        launch.inspect(|price| now = self.run(now, price));
+        if let Some(launch) = launch {
+            now = self.run(now, &launch);
+        }
         self.queues[queue as usize] = now;
         self.ends.push(now);
         stamps.iter().map(|stamp| stamp - stamps[0]).collect()
     }
 
-    /// Gives its end.
+    /// Runs a command as soon as it is ready and its part of the link is free, and returns its end.
     fn run(&mut self, ready: Elapsed, price: &Price) -> Elapsed {
         let held = || (0..2).filter(|&direction| price.link[direction] > 0.0);
         let start = held().fold(ready, |start, direction| start.later(self.link[direction]));
@@ -99,8 +108,8 @@ impl Schedule {
         self.host.set(self.queues.into_iter().fold(self.host.get(), Elapsed::later));
     }
 
-    /// Takes all that has happened, and sets every clock to zero. Of several devices, the first one
-    /// that is asked has the host's time.
+    /// Returns the estimate of all that has happened, and sets every clock to zero. Among several
+    /// devices, the first that is asked gets the host's time.
     pub fn restart(&mut self) -> Estimate {
         (self.queues, self.link) = Default::default();
         self.ends.fill(Elapsed::default());

@@ -11,20 +11,36 @@ const CPU_RATE: f64 = 20e9;
 /// Public reports range from 10 to 87.
 const UNCACHED: f64 = 30.0;
 const UNCACHED_VRAM: f64 = 87.0;
-/// For the GPU to drain and fill again.
+/// The time for the GPU to drain and fill again at a barrier.
 const BARRIER_SECONDS: f64 = 2e-6;
 
+/// Where the source or the destination of a copy lies, seen from the device that copies.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Local,
+    AcrossLink,
+}
+
+impl Side {
+    pub fn new(is_across_link: bool) -> Self {
+        if is_across_link { Self::AcrossLink } else { Self::Local }
+    }
+}
+
 impl Profile {
-    /// Each side is `Some(true)` if it lies beyond the link. A fill has no source.
-    pub(crate) fn copy(&self, size: u64, sides: [Option<bool>; 2]) -> Price {
-        let link =
-            sides.map(|side| if side == Some(true) { size as f64 / self.link_rate() } else { 0.0 });
-        let dram = sides.iter().filter(|&&side| side == Some(false)).count() as f64 * size as f64;
+    /// Returns the time of a copy, or of a fill, which has no source.
+    pub(crate) fn copy(&self, size: u64, from: Option<Side>, to: Side) -> Price {
+        let sides = [from, Some(to)];
+        let link = sides.map(|side| {
+            if side == Some(Side::AcrossLink) { size as f64 / self.link_rate() } else { 0.0 }
+        });
+        let dram =
+            sides.iter().filter(|&&side| side == Some(Side::Local)).count() as f64 * size as f64;
         let (bound, seconds, rate) = match (link[0].max(link[1]), dram / self.dram_rate()) {
             (link, dram) if link > dram => (Bound::Link, link, self.link_rate()),
             (_, dram) => (Bound::Dram, dram, self.dram_rate()),
         };
-        let what = if sides[0].is_some() { "copy" } else { "fill" };
+        let what = if from.is_some() { "copy" } else { "fill" };
         let reason = format!("a {what} of {} runs at {:.1} GB/s", Bytes(size), rate / 1e9);
         Price { link, ..Price::of(bound, seconds, reason) }
     }
@@ -53,7 +69,7 @@ impl Profile {
         let mut price = Price::of(bound, size as f64 / rate, reason);
         // What cannot be mapped goes through a staging buffer.
         if placement == Placement::Device {
-            let copy = self.copy(size, [Some(is_far), Some(false)]);
+            let copy = self.copy(size, Some(Side::new(is_far)), Side::Local);
             price.elapsed =
                 price.elapsed + copy.elapsed + Elapsed::of(Bound::Launch, self.launch * 1e-6);
             price.reasons.extend(copy.reasons);

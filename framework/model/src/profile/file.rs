@@ -1,6 +1,7 @@
 //! Profiles as YAML, in which each value comes with its source.
 
 use std::collections::BTreeMap;
+use std::error::Error;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -8,10 +9,11 @@ use vklab_files::yaml::{Document, Value};
 use vklab_files::{FileError, unknown};
 
 use super::Profile;
-use super::keys::KEYS;
+use super::keys::{KEYS, ReadNumber, SettingError};
 
 macro_rules! shipped {
     ($($name:literal)*) => {
+        /// The names of the profiles that are built into vklab.
         pub const SHIPPED_NAMES: [&str; 7] = [$($name),*];
         const SHIPPED: [(&str, &str); 7] =
             [$(($name, include_str!(concat!("../../profiles/", $name, ".yaml")))),*];
@@ -19,6 +21,7 @@ macro_rules! shipped {
 }
 shipped!("mi50" "polaris10" "rx7600" "radeon8060s" "b580" "h100" "rtx4090");
 
+/// A profile's YAML file.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
@@ -32,22 +35,36 @@ struct File {
     values: BTreeMap<String, Value>,
 }
 
-/// Reads a number with its unit. The runner's reader is passed in, so that all files agree.
-pub type ReadNumber = fn(&str) -> Result<u64, String>;
+/// Why a text names no usable profile.
+#[derive(Debug, thiserror::Error)]
+pub enum ProfileError {
+    #[error("{}", unknown("GPU profile", name, SHIPPED_NAMES))]
+    Unknown { name: String },
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// A `:key=value` after the name is wrong.
+    #[error(transparent)]
+    Setting(#[from] SettingError),
+}
 
 impl Profile {
-    /// `text` is a shipped name or a YAML file, then any number of `:key=value`.
-    pub fn find(text: &str, number: ReadNumber) -> Result<Self, String> {
+    /// Loads the profile that `text` names: a shipped name or a YAML file, and then any number of
+    /// `:key=value`. The caller passes in its reader of whole numbers, so that units mean the same
+    /// in every file.
+    pub fn find<E: Into<Box<dyn Error + Send + Sync>>>(
+        text: &str,
+        number: impl Fn(&str) -> Result<u64, E>,
+    ) -> Result<Self, ProfileError> {
+        let number: ReadNumber = &|text| number(text).map_err(Into::into);
         let parts: Vec<_> = text.split(':').collect();
         let named = parts.iter().rposition(|part| !part.contains('=')).map_or(1, |last| last + 1);
-        let (name, overrides) = (parts[..named].join(":"), &parts[named..]);
+        let name = parts[..named].join(":");
+        let overrides = &parts[named..];
         let path = Path::new(&name);
         let mut profile = match Self::shipped(&name, number) {
-            Err(_) if path.is_file() || name.contains(['/', '.']) => {
+            Err(ProfileError::Unknown { .. }) if path.is_file() || name.contains(['/', '.']) => {
                 let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-                Document::load(path)
-                    .and_then(|document| Self::read(&stem, &document, number))
-                    .map_err(|error| error.to_string())?
+                Self::read(&stem, &Document::load(path)?, number)?
             }
             shipped => shipped?,
         };
@@ -58,12 +75,10 @@ impl Profile {
         Ok(profile)
     }
 
-    fn shipped(name: &str, number: ReadNumber) -> Result<Self, String> {
+    fn shipped(name: &str, number: ReadNumber) -> Result<Self, ProfileError> {
         let found = SHIPPED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        let (name, text) = found.ok_or_else(|| unknown("GPU profile", name, SHIPPED_NAMES))?;
-        Document::from_text(Path::new(name), text)
-            .and_then(|document| Self::read(name, &document, number))
-            .map_err(|error| error.to_string())
+        let (name, text) = found.ok_or_else(|| ProfileError::Unknown { name: name.into() })?;
+        Ok(Self::read(name, &Document::from_text(Path::new(name), text)?, number)?)
     }
 
     fn read(name: &str, document: &Document, number: ReadNumber) -> Result<Self, FileError> {
@@ -71,14 +86,14 @@ impl Profile {
         if file.format != 1 {
             return Err(document.error(&["format"], "this vklab reads format 1"));
         }
-        let base = file
-            .base
-            .as_ref()
-            .map(|base| Self::shipped(base, number))
-            .transpose()
-            .map_err(|why| document.error(&["base"], &why))?;
+        let base = match &file.base {
+            Some(base) => Self::shipped(base, number)
+                .map_err(|why| document.error(&["base"], &why.to_string()))?,
+            // Without a base the file must give every key, which is checked below.
+            None => Self::default(),
+        };
         let title = file.title.unwrap_or(name.into());
-        let base = base.unwrap_or_default();
+
         let radv_family = file.radv_family.or(base.radv_family.clone());
         let mut profile = Self { name: name.into(), title, names: file.names, radv_family, ..base };
         for (key, entry) in &file.values {
@@ -94,10 +109,10 @@ impl Profile {
             }
             let value = vklab_files::yaml::scalar_text(entry.get("value").unwrap_or(entry))
                 .map_err(|why| error(why.to_string()))?;
-            profile.set(key, &value, number).map_err(error)?;
-            profile.unconfirmed.extend(
-                (entry.get("unconfirmed") == Some(&Value::Bool(true))).then(|| key.clone()),
-            );
+            profile.set(key, &value, number).map_err(|why| error(why.to_string()))?;
+            if entry.get("unconfirmed") == Some(&Value::Bool(true)) {
+                profile.unconfirmed.push(key.clone());
+            }
         }
         match KEYS.iter().find(|key| file.base.is_none() && !file.values.contains_key(**key)) {
             Some(key) => Err(document.error(

@@ -1,15 +1,47 @@
 //! Each key of a profile, with the values that it can have.
 
+use std::error::Error;
+
 use vklab_device::Link;
 use vklab_files::unknown;
 
-use super::{BankGroups, Profile, ReadNumber};
+use super::{BankGroups, Profile};
 
-/// A value as it was written.
-struct Given<'a> {
-    key: &'a str,
+/// The function that reads a whole number with its unit, such as `64KiB`.
+pub(super) type ReadNumber<'a> = &'a dyn Fn(&str) -> Result<u64, Box<dyn Error + Send + Sync>>;
+
+const BANK_GROUPS: [(&str, BankGroups); 3] = [
+    ("consecutive", BankGroups::Consecutive),
+    ("amd", BankGroups::Amd),
+    ("nvidia", BankGroups::Nvidia),
+];
+
+/// Why a key of a profile cannot be set to a value. `text` is the value as it was written.
+#[derive(Debug, thiserror::Error)]
+pub enum SettingError {
+    #[error("{}", unknown("profile key", key, KEYS))]
+    UnknownKey { key: String },
+    #[error(transparent)]
+    NotWhole(Box<dyn Error + Send + Sync>),
+    #[error("`{key}` must be from {least} to {most}, not {text}")]
+    OutOfRange { key: &'static str, least: u64, most: u64, text: String },
+    #[error("`{key}` must be a power of two, not {text}")]
+    NotPowerOfTwo { key: &'static str, text: String },
+    #[error("`{key}` must be a number from {least} to {most}, not {text}")]
+    NotRealInRange { key: &'static str, least: f64, most: f64, text: String },
+    #[error("`{text}` is neither true nor false")]
+    NotBoolean { text: String },
+    #[error("`link` is a PCIe slot such as 3.0x16, or GB/s, not {text}")]
+    NotLink { text: String },
+    #[error("{}", unknown("value", text, BANK_GROUPS.map(|(name, _)| name)))]
+    UnknownBankGroups { text: String },
+}
+
+/// A key with its value as it was written.
+struct Setting<'a> {
+    key: &'static str,
     text: &'a str,
-    number: ReadNumber,
+    number: ReadNumber<'a>,
 }
 
 macro_rules! keys {
@@ -17,11 +49,11 @@ macro_rules! keys {
         pub(super) const KEYS: &[&str] = &[$(stringify!($key)),*];
 
         impl Profile {
-            pub(super) fn set(&mut self, key: &str, text: &str, number: ReadNumber) -> Result<(), String> {
-                let given = Given { key, text, number };
+            pub(super) fn set(&mut self, key: &str, text: &str, number: ReadNumber) -> Result<(), SettingError> {
+                let setting = |key| Setting { key, text, number };
                 match key {
-                    $(stringify!($key) => self.$key = given.$read($($bound),*)?,)*
-                    _ => return Err(unknown("profile key", key, KEYS)),
+                    $(stringify!($key) => self.$key = setting(stringify!($key)).$read($($bound),*)?,)*
+                    _ => return Err(SettingError::UnknownKey { key: key.into() }),
                 }
                 self.unconfirmed.retain(|other| other != key);
                 Ok(())
@@ -71,57 +103,66 @@ keys! {
 }
 
 impl Profile {
-    /// Whether a key bears on how many waves are resident.
+    /// Returns whether a key affects how many waves are resident.
     pub fn is_of_occupancy(key: &str) -> bool {
         let from = KEYS.iter().skip_while(|&&known| known != "pooled_units");
         key == "wave" || from.take_while(|&&known| known != "clock").any(|&known| known == key)
     }
 }
 
-impl Given<'_> {
-    fn whole<T: TryFrom<u64>>(&self, least: u64, most: u64) -> Result<T, String> {
-        let Self { key, text, number } = self;
-        let value = Some(number(text)?).filter(|value| (least..=most).contains(value));
-        value
-            .and_then(|value| value.try_into().ok())
-            .ok_or_else(|| format!("`{key}` must be from {least} to {most}, not {text}"))
+impl Setting<'_> {
+    fn whole<T: TryFrom<u64>>(&self, least: u64, most: u64) -> Result<T, SettingError> {
+        let value = (self.number)(self.text).map_err(SettingError::NotWhole)?;
+        match T::try_from(value) {
+            Ok(narrow) if (least..=most).contains(&value) => Ok(narrow),
+            _ => {
+                Err(SettingError::OutOfRange { key: self.key, least, most, text: self.text.into() })
+            }
+        }
     }
 
-    fn power_of_two(&self, least: u64, most: u64) -> Result<u32, String> {
-        Some(self.whole::<u32>(least, most)?)
-            .filter(|value| value.is_power_of_two())
-            .ok_or_else(|| format!("`{}` must be a power of two, not {}", self.key, self.text))
+    fn power_of_two(&self, least: u64, most: u64) -> Result<u32, SettingError> {
+        let value: u32 = self.whole(least, most)?;
+        if !value.is_power_of_two() {
+            return Err(SettingError::NotPowerOfTwo { key: self.key, text: self.text.into() });
+        }
+        Ok(value)
     }
 
-    fn real(&self, least: f64, most: f64) -> Result<f64, String> {
-        let Self { key, text, .. } = self;
-        let value = text.trim().parse().ok().filter(|value| (least..=most).contains(value));
-        value.ok_or_else(|| format!("`{key}` must be a number from {least} to {most}, not {text}"))
+    fn real(&self, least: f64, most: f64) -> Result<f64, SettingError> {
+        match self.text.trim().parse() {
+            Ok(value) if (least..=most).contains(&value) => Ok(value),
+            _ => Err(SettingError::NotRealInRange {
+                key: self.key,
+                least,
+                most,
+                text: self.text.into(),
+            }),
+        }
     }
 
-    fn flag(&self) -> Result<bool, String> {
-        self.text.parse().map_err(|_| format!("`{}` is neither true nor false", self.text))
+    fn flag(&self) -> Result<bool, SettingError> {
+        self.text.parse().map_err(|_| SettingError::NotBoolean { text: self.text.into() })
     }
 
-    /// A PCIe generation and width, or GB/s.
-    fn link(&self) -> Result<f64, String> {
+    /// Reads a PCIe generation and width, or a rate in GB/s, and returns the rate.
+    fn link(&self) -> Result<f64, SettingError> {
         let pcie = |(generation, width): (&str, &str)| {
             let width = width.trim().parse().ok().filter(|width| (1..=32).contains(width))?;
             Link::new(generation.trim().trim_end_matches(".0").parse().ok()?, width)
         };
-        let link = self.text.split_once(['x', '×']).and_then(pcie).map(|link| link.gb_per_s);
-        link.or(self.real(0.01, 1e5).ok()).ok_or_else(|| {
-            format!("`link` is a PCIe slot such as 3.0x16, or GB/s, not {}", self.text)
-        })
+        match self.text.split_once(['x', '×']).and_then(pcie) {
+            Some(link) => Ok(link.gb_per_s),
+            None => {
+                self.real(0.01, 1e5).map_err(|_| SettingError::NotLink { text: self.text.into() })
+            }
+        }
     }
 
-    fn bank_groups(&self) -> Result<BankGroups, String> {
-        let choices = [
-            ("consecutive", BankGroups::Consecutive),
-            ("amd", BankGroups::Amd),
-            ("nvidia", BankGroups::Nvidia),
-        ];
-        let found = choices.iter().find(|(name, _)| *name == self.text).map(|choice| choice.1);
-        found.ok_or_else(|| unknown("value", self.text, choices.map(|(name, _)| name)))
+    fn bank_groups(&self) -> Result<BankGroups, SettingError> {
+        match BANK_GROUPS.into_iter().find(|(name, _)| *name == self.text) {
+            Some((_, groups)) => Ok(groups),
+            None => Err(SettingError::UnknownBankGroups { text: self.text.into() }),
+        }
     }
 }

@@ -7,10 +7,13 @@ use serde::{Deserialize, Serialize};
 use vklab_device::{DeviceInfo, Peaks};
 use vklab_observers::{BankGroups, Hardware};
 
-pub use self::file::{ReadNumber, SHIPPED_NAMES};
+pub use self::file::{ProfileError, SHIPPED_NAMES};
+pub use self::keys::SettingError;
 
 pub(crate) const WAVE_SIZES: [u32; 5] = [4, 8, 16, 32, 64];
 
+/// The figures of one GPU, from which the model takes its rules for counting, its occupancy and its
+/// times.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
     pub name: String,
@@ -22,61 +25,76 @@ pub struct Profile {
     /// The keys whose values no source confirms.
     pub unconfirmed: Vec<String>,
 
+    /// The lanes of a wave.
     pub wave: u32,
+    /// The bytes of a sector, which is the unit in which buffers are fetched.
     pub(crate) sector: u32,
+    /// The 4-byte banks of LDS.
     pub(crate) banks: u32,
     pub(crate) bank_groups: BankGroups,
+    /// The bytes of LDS that Vulkan gives one workgroup.
     pub(crate) shared_bytes: u32,
     pub(crate) compute_units: u32,
+    /// The GPU shares the host's physical memory.
     pub(crate) integrated: bool,
+    /// The bytes of device memory, of its window for the CPU, and of host memory that the GPU can
+    /// reach.
     pub(crate) memory: u64,
     pub(crate) bar: u64,
     pub(crate) gtt: u64,
 
-    /// Compute units that share their LDS and their workgroups.
+    /// The number of compute units that share their LDS and their workgroups.
     pub(crate) pooled_units: u32,
+    /// The SIMDs of a compute unit.
     pub(crate) simds: u32,
+    /// The most waves in one SIMD.
     pub(crate) simd_waves: u32,
-    /// Bytes in one SIMD.
+    /// The bytes of registers in one SIMD.
     pub(crate) register_file: u32,
     /// The bytes by which a wave's share of that grows.
     pub(crate) register_step: u32,
+    /// The most registers of one lane.
     pub(crate) most_registers: u32,
-    /// In one SIMD; 0 where they never limit.
+    /// The scalar registers in one SIMD, or 0 where they never limit occupancy.
     pub(crate) scalar_registers: u32,
+    /// The most workgroups in a compute unit, and the most that are a single wave.
     pub(crate) workgroups: u32,
     pub(crate) one_wave_workgroups: u32,
+    /// The bytes of LDS in a compute unit, the step in which they are handed out, and what each
+    /// workgroup takes on top.
     pub(crate) lds: u32,
     pub(crate) lds_step: u32,
     pub(crate) lds_reserved: u32,
 
-    /// MHz.
+    /// The clock rate, in MHz.
     pub(crate) clock: f64,
     /// Multiply-adds of 32-bit floats that a compute unit does in a cycle.
     pub(crate) lanes: u32,
+    /// How many times longer an operation on doubles takes.
     pub(crate) double_cost: u32,
-    /// GB/s of DRAM.
+    /// The bandwidth of DRAM, in GB/s.
     pub(crate) bandwidth: f64,
     /// The share of that which a kernel can reach.
     pub(crate) efficiency: f64,
+    /// The bytes of one compute unit's first-level cache.
     pub(crate) l1: u64,
-    /// The last level.
+    /// The bytes of the last-level cache.
     pub(crate) l2: u64,
-    /// Bytes a cycle, for each compute unit.
+    /// The bytes that each cache delivers to a compute unit in a cycle.
     pub(crate) l1_rate: u32,
     pub(crate) l2_rate: u32,
-    /// Cycles.
+    /// The latency of each level, in cycles.
     pub(crate) l1_latency: u32,
     pub(crate) l2_latency: u32,
     pub(crate) dram_latency: u32,
-    /// GB/s each way.
+    /// The bandwidth of the host link in each direction, in GB/s.
     pub(crate) link: f64,
-    /// Microseconds.
+    /// The time of an empty submit, in microseconds.
     pub(crate) launch: f64,
 }
 
 impl Profile {
-    /// The same GPU with waves of another size.
+    /// Returns the same GPU with waves of another size.
     pub fn with_wave(&self, wave: u32) -> Self {
         Self { wave, ..self.clone() }
     }
@@ -91,7 +109,7 @@ impl Profile {
             && self.names.iter().any(|part| name.contains(&part.to_lowercase()))
     }
 
-    /// The same GPU in a real device's slot, where the system tells its speed.
+    /// Returns the same GPU in a real device's slot, if the system tells that slot's speed.
     pub fn in_slot_of(&self, device: &DeviceInfo) -> Self {
         let link = device.pci.as_ref().and_then(|pci| pci.highest_link);
         Self { link: link.map_or(self.link, |link| link.gb_per_s), ..self.clone() }
