@@ -2,97 +2,67 @@
 
 #![forbid(unsafe_code)]
 
-mod arguments;
-mod authoring;
-mod cluster;
 mod commands;
-mod comparing;
-mod completions;
-mod grading;
-mod inspecting;
-mod listing;
-mod publishing;
-mod reporting;
-mod saving;
-mod studying;
-mod terminal;
+mod exit;
+mod labs;
+mod options;
+mod output;
+mod progress;
+mod saver;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 use tracing::Level;
-use vklab_lab::{Error, embedded_course};
-use vklab_results::Run;
-use vklab_system::interrupt::{catch_interrupts, is_interrupted};
+use vklab_lab::embedded_course;
+use vklab_system::interrupt::catch_interrupts;
 
-use crate::arguments::{Arguments, Command};
+use crate::commands::{Command, CommandLine};
+use crate::exit::Exit;
 
-/// An empty archive without the feature `course`.
+/// This is the course as a tar archive, which is empty without the feature `course`.
 static COURSE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/course.tar"));
 
-/// The contract's statuses, and the shell's for Ctrl-C.
-#[derive(Clone, Copy)]
-enum Exit {
-    Passed = 0,
-    Failed = 1,
-    Usage = 2,
-    Machine = 3,
-    Interrupted = 130,
-}
-
-impl Exit {
-    fn of(run: &Run) -> Self {
-        match () {
-            () if is_interrupted() && !run.complete => Self::Interrupted,
-            () if run.has_failed() => Self::Failed,
-            () if run.could_not_run() || !run.complete => Self::Machine,
-            () => Self::Passed,
-        }
-    }
-}
-
 fn main() -> ExitCode {
-    let arguments = match Arguments::try_parse() {
-        Ok(arguments) => arguments,
+    let CommandLine { command, global } = match CommandLine::try_parse() {
+        Ok(command_line) => command_line,
         Err(help) if !help.use_stderr() => help.exit(),
         Err(error) => {
-            let (text, json) =
-                (error.to_string(), std::env::args_os().any(|word| word == "--json"));
-            terminal::say(text.trim_end());
-            if json {
-                let problem = text.split("\n\n").next().unwrap_or_default();
-                print_error(problem.trim_start_matches("error: "));
-            }
-            return ExitCode::from(Exit::Usage as u8);
+            report_usage_error(&error);
+            return Exit::Usage.into();
         }
     };
-    if matches!(arguments.command, Command::Worker) {
+    if matches!(command, Command::Worker) {
         return vklab_host::serve(start_logging).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
-    start_logging(arguments.common.verbose);
+    start_logging(global.verbose);
     catch_interrupts();
     embedded_course::set(COURSE);
 
-    let json = arguments.common.json;
-    let exit = commands::execute(arguments).unwrap_or_else(|error| {
-        let exit = match error {
-            Error::Work(_) => Exit::Failed,
-            Error::Usage(_) => Exit::Usage,
-            Error::Machine(_) | Error::NoDevice(_) => Exit::Machine,
-            Error::Interrupted => Exit::Interrupted,
-        };
-        terminal::say(&format!("error: {error}"));
-        if json {
-            print_error(&error.to_string());
+    let exit = command.execute(&global).unwrap_or_else(|error| {
+        output::say(&format!("error: {error}"));
+        if global.json {
+            print_json_error(&error.to_string());
         }
-        exit
+        Exit::of_error(&error)
     });
-    ExitCode::from(exit as u8)
+    exit.into()
 }
 
-/// The one document that `--json` promises, where there is no result.
-fn print_error(message: &str) {
-    terminal::print_json(&serde_json::json!({"error": message})).ok();
+fn report_usage_error(error: &clap::Error) {
+    let text = error.to_string();
+    output::say(text.trim_end());
+    // The command line did not parse, so only its words can tell whether JSON is wanted.
+    if std::env::args_os().any(|word| word == "--json") {
+        let first_paragraph = text.split_once("\n\n").map_or(text.as_str(), |(first, _)| first);
+        print_json_error(first_paragraph.trim_start_matches("error: "));
+    }
+}
+
+/// Prints the one document that `--json` promises, for a command that has no result.
+fn print_json_error(message: &str) {
+    // Standard error has the message already, and the exit status stays that of the first error.
+    output::print_json(&serde_json::json!({"error": message})).ok();
 }
 
 fn start_logging(verbosity: u8) {

@@ -1,4 +1,4 @@
-//! `vklab compare`.
+//! `vklab compare` says whether a second result is faster or slower than a first.
 
 use std::path::PathBuf;
 
@@ -7,15 +7,14 @@ use vklab_lab::{Error, Result};
 use vklab_report::Named;
 use vklab_report::compare::{Rules, compare};
 
-use crate::Exit;
-use crate::arguments::Common;
-use crate::terminal::show;
+use crate::exit::Exit;
+use crate::options::GlobalOptions;
 
 pub const AFTER_HELP: &str = "Exit status: 0 no case got slower or newly failed, 1 some case did, \
                               2 bad input.\nExample: vklab compare before/ after/ --threshold 10%";
 
+/// The arguments of `vklab compare`.
 #[derive(Args)]
-#[group(skip)]
 pub struct Arguments {
     /// The result to compare with, or its folder
     #[arg(value_name = "A.json")]
@@ -37,24 +36,33 @@ pub struct Arguments {
     strict: bool,
 }
 
-fn percent(text: &str) -> std::result::Result<f64, String> {
+#[derive(Debug, thiserror::Error)]
+enum PercentError {
+    #[error("this could be a share or a percentage; write it with %, as in {0}%")]
+    Ambiguous(f64),
+    #[error("expected a percentage, such as 5%")]
+    Invalid,
+}
+
+/// Parses a percentage, and gives it as a share.
+fn percent(text: &str) -> std::result::Result<f64, PercentError> {
     let number = text.trim().trim_end_matches('%').trim_end().parse::<f64>().ok();
     match number.filter(|number| number.is_finite() && *number >= 0.0) {
         Some(number) if number > 0.0 && number < 1.0 && !text.contains('%') => {
-            Err(format!("this could be a share or a percentage; write it with %, as in {number}%"))
+            Err(PercentError::Ambiguous(number))
         }
         Some(number) => Ok(number / 100.0),
-        None => Err("expected a percentage, such as 5%".into()),
+        None => Err(PercentError::Invalid),
     }
 }
 
-pub fn execute(common: &Common, arguments: Arguments) -> Result<Exit> {
+pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
     let Arguments { a, b, threshold, drift, metric, strict } = arguments;
     let runs = [vklab_results::read(&a)?, vklab_results::read(&b)?];
     let names = [a, b].map(|path| path.display().to_string());
     let [a, b] = [0, 1].map(|side| Named { name: &names[side], run: &runs[side] });
     let comparison =
         compare(a, b, Rules { metric, threshold, drift, strict }).map_err(Error::Usage)?;
-    show(common, &comparison, || comparison.text())?;
+    global.show(&comparison, || comparison.text())?;
     Ok(if comparison.passed { Exit::Passed } else { Exit::Failed })
 }

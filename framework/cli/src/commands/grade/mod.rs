@@ -1,4 +1,4 @@
-//! The commands of a TA who grades: `grade` and `replay`.
+//! `vklab grade` grades a class.
 
 mod summary;
 
@@ -7,15 +7,16 @@ use std::path::PathBuf;
 
 use clap::Args;
 use vklab_course::class::{self, Request};
-use vklab_grading::feedback::{self, Hidden};
-use vklab_lab::{Course, Error, Result, number};
+use vklab_lab::{Error, Result, number};
 
-use crate::Exit;
-use crate::arguments::Common;
-use crate::terminal::{self, Terminal, show};
+use crate::exit::Exit;
+use crate::options::GlobalOptions;
+use crate::output;
+use crate::progress::TerminalProgress;
 
+/// The arguments of `vklab grade`.
 #[derive(Args)]
-pub struct GradeArguments {
+pub struct Arguments {
     /// A name in the course, or the path of a lab's folder
     lab: PathBuf,
     /// A folder of folders, or a course system's download [default: the files stored in --out]
@@ -58,24 +59,17 @@ pub struct GradeArguments {
     seed: Option<u64>,
 }
 
-#[derive(Args)]
-pub struct ReplayArguments {
-    /// The --out of a grading, or a folder in its history
-    grades: PathBuf,
-    /// A name or an id, as in grades.csv
-    student: String,
-    /// The lab, if it has moved
-    #[arg(long)]
-    lab: Option<PathBuf>,
-}
+#[derive(Debug, thiserror::Error)]
+#[error("expected a number above 0, such as 10 or 2.5")]
+struct PointsError;
 
-fn points(text: &str) -> std::result::Result<f64, &'static str> {
+fn points(text: &str) -> std::result::Result<f64, PointsError> {
     let points = text.parse().ok().filter(|points: &f64| points.is_finite() && *points > 0.0);
-    points.ok_or("expected a number above 0, such as 10 or 2.5")
+    points.ok_or(PointsError)
 }
 
-pub fn grade(common: &Common, arguments: GradeArguments) -> Result<Exit> {
-    let GradeArguments {
+pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
+    let Arguments {
         lab,
         submissions,
         out,
@@ -91,9 +85,10 @@ pub fn grade(common: &Common, arguments: GradeArguments) -> Result<Exit> {
         out_of,
         seed,
     } = arguments;
-    let lab = Course::lab(common.course.as_deref(), &lab)?;
+    let lab = global.lab(&lab)?;
     let jobs = jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
-    let (devices, slurm) = (Vec::from_iter(device), slurm.then_some(sbatch));
+    let devices = Vec::from_iter(device);
+    let slurm = slurm.then_some(sbatch);
     let request = Request {
         submissions,
         out,
@@ -108,44 +103,13 @@ pub fn grade(common: &Common, arguments: GradeArguments) -> Result<Exit> {
         column,
         slurm,
     };
-    let terminal = Terminal::new(None);
-    let bar = terminal.bar();
-    let progress = |done, all| {
-        bar.set_length(all as u64);
-        bar.set_position(done as u64);
-    };
-    let summary = class::grade(&lab, &request, &terminal, &progress);
-    drop(terminal);
+    let progress = TerminalProgress::new();
+    let summary = class::grade(&lab, &request, &progress, &progress.bar_setter());
+    drop(progress);
     if matches!(summary, Err(Error::Interrupted)) {
-        terminal::say("vklab: what has run is kept; the same command goes on from there");
+        output::say("vklab: what has run is kept; the same command goes on from there");
     }
     let summary = summary?;
-    show(common, &summary, || summary::told(&summary, &request))?;
+    global.show(&summary, || summary::text(&summary, &request))?;
     Ok(Exit::Passed)
-}
-
-pub fn replay(
-    common: &Common,
-    ReplayArguments { grades, student, lab }: ReplayArguments,
-) -> Result<Exit> {
-    let lab = lab.map(|lab| Course::lab(common.course.as_deref(), &lab)).transpose()?;
-    let replayed = class::replay(&grades, &student, lab, &Terminal::new(None))?;
-    show(common, &replayed, || {
-        let mut text = feedback::text(&replayed.title, &replayed.verdict, Hidden::Shown) + "\n";
-        if !replayed.changed.is_empty() {
-            text += &format!("Changed since the grading: {}.\n", replayed.changed.join(", "));
-        }
-        for class::Difference { criterion, was } in &replayed.differences {
-            text += &format!(
-                "`{criterion}` was {} in the grading.\n",
-                was.map_or("open".into(), |was| was.to_string())
-            );
-        }
-        text + if replayed.differences.is_empty() {
-            "The model's scores are those of the grading, before any override or adjustment.\n"
-        } else {
-            ""
-        }
-    })?;
-    Ok(if replayed.differences.is_empty() { Exit::Passed } else { Exit::Failed })
 }

@@ -1,11 +1,47 @@
-//! What `list` and `doctor` print.
+//! `vklab list` shows the course's labs, or one lab's parameters.
 
+use std::path::PathBuf;
+
+use clap::Args;
 use serde_json::{Value, json};
-use vklab_lab::{Lab, Param, ParamType};
+use vklab_lab::{Lab, Param, ParamType, Result};
 use vklab_report::Table;
-use vklab_runner::doctor::{Diagnosis, Health};
 
-pub fn entry(lab: &Lab) -> Value {
+use crate::exit::Exit;
+use crate::options::GlobalOptions;
+use crate::output;
+
+/// The arguments of `vklab list`.
+#[derive(Args)]
+pub struct Arguments {
+    /// A name in the course, or the path of a lab's folder
+    lab: Option<PathBuf>,
+}
+
+pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
+    match arguments.lab {
+        Some(name) => {
+            let lab = global.lab(&name)?;
+            global.show(&json!({"experiments": [json_entry(&lab)]}), || lab_text(&lab))?;
+        }
+        None => list_course(global)?,
+    }
+    Ok(Exit::Passed)
+}
+
+/// A broken lab is reported, and does not hide the others.
+fn list_course(global: &GlobalOptions) -> Result<()> {
+    let all = global.find_course()?.labs();
+    let labs: Vec<_> = all.iter().flatten().collect();
+    let broken: Vec<_> =
+        all.iter().filter_map(|lab| Some(lab.as_ref().err()?.to_string())).collect();
+    let entries: Vec<_> = labs.iter().map(|lab| json_entry(lab)).collect();
+    global.show(&json!({"experiments": entries, "broken": broken}), || course_text(&labs))?;
+    broken.iter().for_each(|error| output::say(&format!("warning: {error}")));
+    Ok(())
+}
+
+fn json_entry(lab: &Lab) -> Value {
     let manifest = &lab.manifest;
     json!({
         "name": manifest.name,
@@ -17,7 +53,7 @@ pub fn entry(lab: &Lab) -> Value {
     })
 }
 
-pub fn course(labs: &[&Lab]) -> String {
+fn course_text(labs: &[&Lab]) -> String {
     let mut table = Table::default();
     table.row(["lab", "title", "student files"]);
     for lab in labs {
@@ -26,11 +62,11 @@ pub fn course(labs: &[&Lab]) -> String {
     table.render() + "\n`vklab list LAB` shows a lab's parameters, and `vklab run LAB` runs it.\n"
 }
 
-pub fn lab(lab: &Lab) -> String {
+fn lab_text(lab: &Lab) -> String {
     let mut table = Table::default();
     table.row(["parameter", "default", "values", "meaning"]);
     for (name, param) in &lab.params {
-        table.row([name, &param.show(&param.default), &values(param), &param.help]);
+        table.row([name, &param.show(&param.default), &allowed_values(param), &param.help]);
     }
     let manifest = &lab.manifest;
     let lists = [
@@ -51,7 +87,7 @@ pub fn lab(lab: &Lab) -> String {
     )
 }
 
-fn values(param: &Param) -> String {
+fn allowed_values(param: &Param) -> String {
     let bound = |value: &Option<_>| value.as_ref().map(|value| param.show(value));
     let range = match (bound(&param.min), bound(&param.max)) {
         (Some(min), Some(max)) => Some(format!("{min} to {max}")),
@@ -71,30 +107,4 @@ fn values(param: &Param) -> String {
         param.choices.iter().map(|choice| param.show(choice)).chain(rules.into_iter().flatten()),
     )
     .join(", ")
-}
-
-pub fn diagnoses(diagnoses: &[Diagnosis]) -> String {
-    let mut table = Table::default();
-    for Diagnosis { name, status, detail, fix } in diagnoses {
-        let status = match status {
-            Health::Ok => "ok",
-            Health::Warning => "warning",
-            Health::Problem => "PROBLEM",
-        };
-        table.row([
-            status,
-            name,
-            &format!(
-                "{detail}{}",
-                fix.as_ref().map(|fix| format!("\nfix: {fix}")).unwrap_or_default()
-            ),
-        ]);
-    }
-    let blocked = diagnoses.iter().any(|diagnosis| diagnosis.status == Health::Problem);
-    table.render()
-        + if blocked {
-            "\nNo lab can run until the problems are fixed.\n"
-        } else {
-            "\nLabs can run.\n"
-        }
 }

@@ -1,4 +1,4 @@
-//! `--out`: results on disk, during a run and after it.
+//! Saving a run in the folder of `--out`, while it goes on and when it has ended.
 
 use std::cell::Cell;
 use std::fs;
@@ -13,13 +13,14 @@ use vklab_results::{FILE_NAME, Run};
 /// Up to this many cases, every one is saved as it ends.
 const SHORT_RESULT: usize = 100;
 
-pub struct Saver {
+/// Writes a run's JSON, CSV and report into one folder.
+pub struct ResultSaver {
     folder: PathBuf,
-    /// When the next save during the run is due.
+    /// The next save of a long, unfinished run is due at this time.
     due: Cell<Instant>,
 }
 
-impl Saver {
+impl ResultSaver {
     /// Fails now, and not after the run, if the folder cannot be written.
     pub fn new(folder: PathBuf) -> Result<Self> {
         if folder.is_file() {

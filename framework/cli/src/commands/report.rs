@@ -1,4 +1,4 @@
-//! `vklab report`.
+//! `vklab report` writes results as an HTML page, or their plots as SVG files.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,12 +10,11 @@ use vklab_lab::Result;
 use vklab_report::Named;
 use vklab_system::files::identity;
 
-use crate::Exit;
-use crate::arguments::Common;
-use crate::terminal::show;
+use crate::exit::Exit;
+use crate::options::GlobalOptions;
 
+/// The arguments of `vklab report`.
 #[derive(Args)]
-#[group(skip)]
 pub struct Arguments {
     /// Results of `run` or `kernel`, or the folders of `run --out`
     #[arg(required = true, value_name = "RESULT.json")]
@@ -28,23 +27,32 @@ pub struct Arguments {
     svg: Option<PathBuf>,
 }
 
-pub fn execute(common: &Common, Arguments { results, out, svg }: Arguments) -> Result<Exit> {
-    let read = |path: &PathBuf| Ok((path.display().to_string(), vklab_results::read(path)?));
-    let runs = results.iter().map(read).collect::<Result<Vec<_>>>()?;
-    let named = Vec::from_iter(runs.iter().map(|(name, run)| Named { name, run }));
+struct OutputFile {
+    path: PathBuf,
+    text: String,
+}
+
+pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
+    let Arguments { results, out, svg } = arguments;
+    let runs = results.iter().map(|path| Ok(vklab_results::read(path)?));
+    let runs = runs.collect::<Result<Vec<_>>>()?;
+    let names = Vec::from_iter(results.iter().map(|path| path.display().to_string()));
+    let named = Vec::from_iter(names.iter().zip(&runs).map(|(name, run)| Named { name, run }));
     let report = vklab_report::report(&named);
 
-    let page = out.map(|path| (path, report.html()));
+    let page = out.map(|path| OutputFile { path, text: report.html() });
     let mut plots = Vec::new();
     if let Some(folder) = svg {
-        plots.extend(report.svg_files().into_iter().map(|(name, text)| (folder.join(name), text)));
+        for (name, text) in report.svg_files() {
+            plots.push(OutputFile { path: folder.join(name), text });
+        }
         if plots.is_empty() {
             tracing::warn!("these results have no plot, so --svg writes nothing");
         }
     }
     let files = || page.iter().chain(&plots);
-    files().try_for_each(|(path, _)| check_target(path, &results))?;
-    for (path, text) in files() {
+    files().try_for_each(|file| check_target(&file.path, &results))?;
+    for OutputFile { path, text } in files() {
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder)
                 .map_err(|error| FileError::io(folder, "make the folder", &error))?;
@@ -52,13 +60,14 @@ pub fn execute(common: &Common, Arguments { results, out, svg }: Arguments) -> R
         write_atomically(path, text.as_bytes())?;
     }
 
-    let name = |(path, _): &(PathBuf, String)| path.display().to_string();
+    let name = |file: &OutputFile| file.path.display().to_string();
     let written =
         json!({"report": page.as_ref().map(name), "plots": Vec::from_iter(plots.iter().map(name))});
-    show(common, &written, || files().map(|file| format!("wrote {}\n", name(file))).collect())?;
+    global.show(&written, || files().map(|file| format!("wrote {}\n", name(file))).collect())?;
     Ok(Exit::Passed)
 }
 
+/// Refuses an output that is a folder, or that could replace a result.
 fn check_target(target: &Path, inputs: &[PathBuf]) -> Result<()> {
     let refuse = |message| Err(FileError::new(target, message).into());
     // `new/../result.json` has no inode until `new` is made, and is an input after that.

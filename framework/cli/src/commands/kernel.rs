@@ -1,0 +1,66 @@
+//! `vklab kernel` runs one shader without a lab.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use vklab_device::{Number, Placement};
+use vklab_lab::Result;
+use vklab_lab::data::ArraySource;
+use vklab_runner::kernel::arguments as parse;
+use vklab_runner::run;
+use vklab_worker::KernelJob;
+
+use crate::exit::Exit;
+use crate::options::{ExecutionOptions, GlobalOptions, one_of};
+use crate::progress::TerminalProgress;
+
+/// The arguments of `vklab kernel`.
+#[derive(Args)]
+pub struct Arguments {
+    /// A GLSL compute shader, or a .spv file
+    file: PathBuf,
+    /// Workgroups to dispatch
+    #[arg(long, value_name = "X[,Y[,Z]]", value_parser = parse::groups)]
+    groups: [u32; 3],
+    /// A buffer on set 0: a .npy or .bin file, or TYPE:COUNT[:zeros|iota|random|uninit]
+    #[arg(long = "buffer", value_name = "BINDING=SOURCE", value_parser = parse::buffer)]
+    buffers: Vec<(u32, ArraySource)>,
+    /// A member of the push-constant block; a vector takes several values
+    #[arg(long, value_name = "MEMBER=V[,V...]", value_parser = parse::push)]
+    push: Vec<(String, Vec<Number>)>,
+    /// A specialization constant
+    #[arg(long = "spec", value_name = "ID=V", value_parser = parse::spec)]
+    specs: Vec<(u32, Number)>,
+    /// Save a buffer, as one dispatch on fresh inputs leaves it, to a .npy or .bin file
+    #[arg(long = "save", value_name = "BINDING=FILE", value_parser = parse::save)]
+    saves: Vec<(u32, PathBuf)>,
+    /// Dispatch once, with no timing loop
+    #[arg(long)]
+    once: bool,
+    /// The memory that holds the buffers
+    #[arg(long, default_value = "device", value_parser = one_of(Placement::ALL.map(|placement| (placement.name(), placement))))]
+    placement: Placement,
+    /// A folder for #include to search
+    #[arg(short = 'I', long, value_name = "DIR")]
+    include: Vec<PathBuf>,
+    #[command(flatten)]
+    execution: ExecutionOptions,
+}
+
+impl Arguments {
+    fn job(self) -> KernelJob {
+        let Self { file, groups, buffers, push, specs, saves, placement, include, .. } = self;
+        let push = push
+            .iter()
+            .flat_map(|(member, values)| values.iter().map(move |&value| (member.clone(), value)));
+        KernelJob { file, include, groups, buffers, placement, push: push.collect(), specs, saves }
+    }
+}
+
+pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
+    let options = arguments.execution.options(global);
+    let once = arguments.once;
+    let run = run::kernel(&arguments.job(), once, &options, &TerminalProgress::new())?;
+    global.show(&run, || vklab_report::run(&run))?;
+    Ok(Exit::of_run(&run))
+}

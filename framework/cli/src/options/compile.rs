@@ -1,0 +1,52 @@
+//! The options with which `isa` and `occupancy` compile a shader.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+use vklab_device::Number;
+use vklab_lab::Result;
+use vklab_results::Inspection;
+use vklab_runner::inspect;
+use vklab_runner::kernel::arguments as parse;
+use vklab_worker::ShaderJob;
+
+use super::GlobalOptions;
+use crate::progress::TerminalProgress;
+
+/// The options that say how to compile a shader for a GPU, without running it.
+#[derive(Args)]
+pub struct CompileOptions {
+    /// A specialization constant
+    #[arg(long = "spec", value_name = "ID=V", value_parser = parse::spec, requires = "file")]
+    specs: Vec<(u32, Number)>,
+    /// A folder for #include to search
+    #[arg(short = 'I', long, value_name = "DIR", requires = "file")]
+    include: Vec<PathBuf>,
+    /// Compile with this Vulkan device's driver [default: RADV's null device, else a card of that kind]
+    #[arg(long, value_name = "D", requires = "file")]
+    device: Option<String>,
+}
+
+impl CompileOptions {
+    /// Compiles the shader for each GPU. If the shader has errors, this shows them and gives `None`.
+    pub fn inspect(
+        self,
+        global: &GlobalOptions,
+        file: PathBuf,
+        gpus: &[String],
+    ) -> Result<Option<Vec<Inspection>>> {
+        let job = ShaderJob { file, include: self.include, specs: self.specs };
+        let device = self.device.as_deref();
+        match inspect::shader(&job, gpus, device, global.settings(), &TerminalProgress::new())? {
+            Ok(inspections) => Ok(Some(inspections)),
+            Err(findings) => {
+                let text = vklab_report::findings(&findings);
+                global.show(&json!({"error": text.trim_end(), "findings": findings}), || {
+                    text.clone()
+                })?;
+                Ok(None)
+            }
+        }
+    }
+}

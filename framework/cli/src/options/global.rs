@@ -1,0 +1,48 @@
+//! The options of every command.
+
+use std::path::{Path, PathBuf};
+
+use clap::{ArgAction, Args};
+use serde::Serialize;
+use vklab_lab::{Course, Lab, Result};
+use vklab_worker::WorkerSettings;
+
+use crate::output;
+
+/// The options that every command takes.
+#[derive(Args)]
+#[command(next_help_heading = "For every command")]
+pub struct GlobalOptions {
+    /// Print one JSON document, and nothing else, on standard output
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// The folder that has experiments/ [default: the nearest upwards, else vklab's own]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub course: Option<PathBuf>,
+    /// Check every Vulkan call with the Khronos validation layer; a message fails its case. Grading never uses it
+    #[arg(long, global = true)]
+    pub validate: bool,
+    /// Log more; twice for more still
+    #[arg(short, long, global = true, action = ArgAction::Count)]
+    pub verbose: u8,
+}
+
+impl GlobalOptions {
+    pub fn settings(&self) -> WorkerSettings {
+        WorkerSettings { validate: self.validate, verbosity: self.verbose }
+    }
+
+    pub fn find_course(&self) -> Result<Course> {
+        Course::find(self.course.as_deref())
+    }
+
+    /// Loads a lab, given its name in the course or the path of its folder.
+    pub fn lab(&self, name: &Path) -> Result<Lab> {
+        Course::lab(self.course.as_deref(), name)
+    }
+
+    /// Prints a command's result: the value with `--json`, and otherwise the text.
+    pub fn show(&self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+        if self.json { output::print_json(value) } else { output::print(&text()) }
+    }
+}

@@ -1,0 +1,11 @@
+//! The groups of options that several commands share.
+
+mod choice;
+mod compile;
+mod execution;
+mod global;
+
+pub use self::choice::one_of;
+pub use self::compile::CompileOptions;
+pub use self::execution::ExecutionOptions;
+pub use self::global::GlobalOptions;
