@@ -31,10 +31,12 @@ pub struct Batch {
     pub logs: PathBuf,
 }
 
-/// One word for the shell, whatever it holds.
-fn quoted(word: &OsString) -> Vec<u8> {
-    let parts = Vec::from_iter(word.as_encoded_bytes().split(|&byte| byte == b'\''));
-    [b" '", &parts.join(&b"'\\''"[..])[..], b"'"].concat()
+/// Writes a shell script that runs vklab with these arguments, which need not be UTF-8.
+fn script(arguments: &[OsString]) -> Vec<u8> {
+    let program = OsString::from(program());
+    let words = std::iter::once(&program).chain(arguments).map(|word| word.as_encoded_bytes());
+    let command = shlex::bytes::try_join(words).expect("an argument or a path holds no NUL");
+    [b"#!/bin/sh\nexec ", &command[..], b"\n"].concat()
 }
 
 fn cannot_run(program: &str, error: &std::io::Error) -> Error {
@@ -58,15 +60,8 @@ impl Batch {
             .stderr(Stdio::piped())
             .spawn()
             .map_err(cannot)?;
-        let words = [program().into()].into_iter().chain(self.arguments.iter().cloned());
-        let script = [
-            b"#!/bin/sh\nexec".to_vec(),
-            words.flat_map(|word| quoted(&word)).collect(),
-            b"\n".to_vec(),
-        ]
-        .concat();
         // It may have refused its options and left.
-        child.stdin.take().map(|mut stdin| stdin.write_all(&script));
+        child.stdin.take().map(|mut stdin| stdin.write_all(&script(&self.arguments)));
 
         let answer = child.wait_with_output().map_err(cannot)?;
         let [id, complaint] = [&answer.stdout, &answer.stderr]

@@ -43,6 +43,5 @@ pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
 /// Quotes a path so that it can be pasted into a shell.
 fn quoted(path: &Path) -> String {
     let text = path.to_string_lossy();
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
-    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', "'\\''")) }
+    shlex::try_quote(&text).expect("an argument holds no NUL").into()
 }
