@@ -37,7 +37,10 @@ impl Exit {
         match error {
             Error::Work(_) => Self::Failed,
             Error::Usage(_) => Self::Usage,
-            Error::Machine(_) | Error::NoDevice(_) => Self::Machine,
+            Error::Machine(_)
+            | Error::NoDriver(_)
+            | Error::BrokenDriver(_)
+            | Error::NoDevice(_) => Self::Machine,
             Error::Interrupted => Self::Interrupted,
         }
     }

@@ -2,9 +2,13 @@
 
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// Why a device could not be opened, or could not do what was asked.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
-    /// There is no loader, driver or such device.
+    /// The Vulkan loader is not installed, or no driver offers a device.
+    #[error("{0}")]
+    NoDriver(String),
+    /// There is no such device, or vklab cannot use it.
     #[error("{0}")]
     Unavailable(String),
     /// The device lacks something optional.
@@ -14,7 +18,7 @@ pub enum Error {
     OutOfMemory(String),
     #[error("the device was lost: the driver reset it after a bad access or a long kernel")]
     Lost,
-    /// The device's findings say why.
+    /// The model has stopped a kernel, and its findings say why.
     #[error("the kernel was stopped")]
     Stopped,
     #[error("the driver failed: {0}")]

@@ -108,6 +108,24 @@ pub struct Estimate {
     pub occupancy: Option<Occupancy>,
 }
 
+impl Estimate {
+    /// Adds the estimate of other work. Each bound keeps the reason of its longest wait.
+    pub fn add(&mut self, other: Self) {
+        self.elapsed = self.elapsed + other.elapsed;
+        self.flops = self.flops.saturating_add(other.flops);
+        self.bytes = self.bytes.saturating_add(other.bytes);
+        for (bound, (seconds, why)) in other.reasons {
+            let (known_seconds, known_why) = self.reasons.entry(bound).or_default();
+            if seconds > *known_seconds {
+                *known_seconds = seconds;
+                *known_why = why;
+            }
+        }
+        let both = self.occupancy.take().into_iter().chain(other.occupancy);
+        self.occupancy = both.max_by_key(|occupancy| occupancy.footprint.registers);
+    }
+}
+
 /// A GPU's limits by its data sheet, in GFLOP/s and GB/s.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Peaks {

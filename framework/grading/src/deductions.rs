@@ -93,7 +93,7 @@ impl FeedbackBuilder<'_> {
                 .filter(|params| !params.is_empty()),
             (case.kind == CaseKind::Hidden).then(|| "hidden".into()),
             (case.kind == CaseKind::Reseeded).then(|| "with other data".into()),
-            (run.wave != self.context.waves()[0]).then(|| format!("in waves of {}", run.wave)),
+            (run.wave != self.context.counted_wave()).then(|| format!("in waves of {}", run.wave)),
         ];
         let details = Vec::from_iter(details.into_iter().flatten()).join(", ");
         format!("`{}` ({details})", case.name).replace(" ()", "")

@@ -1,6 +1,7 @@
 //! Running a submission on a key's cases, or finding that it has been run.
 
 use std::collections::BTreeMap;
+use std::iter;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
@@ -62,20 +63,20 @@ pub struct Grader<'a> {
 }
 
 impl Grader<'_> {
-    /// Each is a place in the key, and a wave size. Other data need no second wave size.
+    /// Gives each run to make, as its case's index in the key and its wave size. A public case on other
+    /// data needs no second wave size.
     fn wanted(&self) -> impl Iterator<Item = (usize, u32)> {
         self.key.cases.iter().enumerate().flat_map(|(place, case)| {
-            let waves = self.context.waves().into_iter().take(if case.kind == CaseKind::Reseeded {
-                1
-            } else {
-                2
-            });
-            waves.map(move |wave| (place, wave))
+            let other = (case.kind != CaseKind::Reseeded).then(|| self.context.other_wave());
+            iter::once(self.context.counted_wave()).chain(other).map(move |wave| (place, wave))
         })
     }
 
     fn trial(&self, place: usize, wave: u32) -> Trial<'_> {
-        Trial { is_reversed: wave != self.context.waves()[0], ..self.key.cases[place].trial(wave) }
+        Trial {
+            is_reversed: wave != self.context.counted_wave(),
+            ..self.key.cases[place].trial(wave)
+        }
     }
 
     fn name(&self, trial: Trial) -> String {
@@ -154,7 +155,7 @@ impl Grader<'_> {
                 None => {
                     fresh += 1;
                     let case = trials.on_model(trial)?;
-                    let is_counted = trial.wave == self.context.waves()[0];
+                    let is_counted = trial.wave == self.context.counted_wave();
                     Case { lines: if is_counted { case.lines } else { Vec::new() }, ..case }
                 }
             };

@@ -125,7 +125,7 @@ impl AnswerKey {
         disk::make_folder(expected)?;
         let mut trials = context.solution(Some(ReferenceOutputs::Save(expected.into())), &Quiet)?;
         for case in &mut key.cases {
-            let run = trials.on_model(case.trial(context.waves()[0]))?;
+            let run = trials.on_model(case.trial(context.counted_wave()))?;
             if run.status != vklab_results::Status::Pass {
                 return Err(Error::Work(format!(
                     "the solution fails the case `{}`:\n{}",

@@ -182,7 +182,7 @@ fn sabotaged(
     let mut trials = context.solution(None, &Quiet)?;
     for case in &key.cases {
         let run = trials
-            .on_model(Trial { sabotage: Some(sabotage), ..case.trial(context.waves()[0]) })?;
+            .on_model(Trial { sabotage: Some(sabotage), ..case.trial(context.counted_wave()) })?;
         if is_correct(&run) {
             return Ok(Err(format!(
                 "{what} passes the case `{}`; tighten the tolerance, or change its data",
@@ -197,8 +197,8 @@ fn on_device(context: &GradingContext, key: &AnswerKey, options: &Options) -> Re
     let cases = Vec::from_iter(key.cases.iter().filter(|case| case.kind != CaseKind::Reseeded));
     let settings = Vec::from_iter(cases.iter().map(|case| &case.settings));
     let run = match context.solution(None, &Quiet)?.on_vulkan(&settings, options, false) {
-        Err(Error::NoDevice(why)) if options.devices.is_empty() => {
-            return Ok(Proof::skipped(DEVICE, why));
+        Err(error) if error.is_lack_of_device() && options.devices.is_empty() => {
+            return Ok(Proof::skipped(DEVICE, error.to_string()));
         }
         run => run?,
     };

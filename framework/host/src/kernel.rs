@@ -7,95 +7,110 @@ use std::cell::RefCell;
 use vklab_device::{BufferDesc, Queue};
 use vklab_lab::data::{Array, Fill};
 use vklab_lab::{Result, ShaderFile};
-use vklab_shader::{Includes, Interface};
+use vklab_shader::{BufferSlot, Includes, Interface};
 use vklab_worker::KernelJob;
 
-use crate::session::{self, NewBuffer, Outcome, Role, Session, Span, Step, Subject, Work};
+use crate::error::Outcome;
+use crate::measure::{Body, Meter, Work};
+use crate::session::{CommandRequest, DispatchRequest, NewBuffer, NewKernel, Role, Session, Span};
 
-const PREVIEW: usize = 8;
+/// A note shows so many elements from the start of each buffer that the shader may write.
+const PREVIEW_ELEMENTS: usize = 8;
 
-/// A file that cannot be read or written is the outer error.
+/// The outer error is for a file that cannot be read or written.
 pub(crate) fn run(job: &KernelJob, session: &RefCell<Session>) -> Result<Outcome<()>> {
-    let limit = session.borrow().conditions.memory_limit;
-    let arrays = job.buffers.iter().map(|(_, source)| source.open(limit));
-    let mut arrays = arrays.collect::<std::result::Result<Vec<_>, _>>()?;
+    let limit = session.borrow().settings.memory_limit;
+    let mut arrays = Vec::new();
+    for (binding, source) in &job.buffers {
+        arrays.push((*binding, source.open(limit)?));
+    }
     let outcome = dispatch(job, session, &mut arrays);
     if outcome.is_ok() {
-        for ((binding, _), array) in job.buffers.iter().zip(&arrays) {
-            job.saves
-                .iter()
-                .filter(|(saved, _)| saved == binding)
-                .try_for_each(|(_, path)| array.save(path))?;
+        for (binding, array) in &arrays {
+            for (_, path) in job.saves.iter().filter(|(saved, _)| saved == binding) {
+                array.save(path)?;
+            }
         }
     }
     Ok(outcome)
 }
 
-/// Leaves the results in the arrays that are to be saved.
-fn dispatch(job: &KernelJob, cell: &RefCell<Session>, arrays: &mut [Array]) -> Outcome<()> {
+/// Each array has the number of its binding. Those that are to be saved hold the results afterwards.
+fn dispatch(job: &KernelJob, cell: &RefCell<Session>, arrays: &mut [(u32, Array)]) -> Outcome<()> {
     let mut session = cell.borrow_mut();
     let file = ShaderFile {
         path: job.file.clone(),
         includes: Includes { folders: job.include.clone(), confined_to: None },
         withheld: false,
     };
-    let (kernel, interface) = session.create_kernel(0, &file, &job.specs, None)?;
+    let new = NewKernel { device: 0, file: &file, specs: &job.specs, wave_size: None };
+    let kernel = session.create_kernel(new)?;
+    let interface = session.kernels.get(kernel)?.interface.clone();
     interface.check_declared(&job.push, &job.specs)?;
 
-    let (mut bindings, mut resets) = (Vec::new(), Vec::new());
-    for ((binding, _), array) in job.buffers.iter().zip(&mut *arrays) {
-        bindings
-            .push((*binding, upload(job, &mut session, &interface, *binding, array, &mut resets)?));
+    let mut bindings = Vec::new();
+    let mut resets = Vec::new();
+    for (binding, array) in &mut *arrays {
+        let span = upload(job, &mut session, &interface, *binding, array, &mut resets)?;
+        bindings.push((*binding, span));
     }
-    let dispatch = Step::Dispatch {
+    let dispatch = CommandRequest::Dispatch(DispatchRequest {
         kernel,
         groups: job.groups,
         bindings: bindings.clone(),
         push: job.push.clone(),
-    };
+    });
     let list = session.record(0, Queue::Compute, &[dispatch])?;
     let reset_list =
         (!resets.is_empty()).then(|| session.record(0, Queue::Compute, &resets)).transpose()?;
+    let mut meter = Meter::new(session.settings);
     drop(session);
 
     let mut reset = reset_list.map(|list| move || cell.borrow_mut().submit(list, &[]).map(drop));
     let reset = reset.as_mut().map(|reset| reset as _);
-    session::measure(
-        cell,
-        Work { subject: Subject::List(list), reset, phase: None, bytes: 0, flops: 0 },
-    )?;
+    meter.measure(cell, Work { body: Body::List(list), reset, phase: None, bytes: 0, flops: 0 })?;
+    read_back(job, &mut cell.borrow_mut(), &interface, &bindings, arrays)
+}
 
-    let mut session = cell.borrow_mut();
-    if interface.has_loops && session.info(0)?.stops_long_loops() && !session.conditions.cross_check
-    {
+fn read_back(
+    job: &KernelJob,
+    session: &mut Session,
+    interface: &Interface,
+    bindings: &[(u32, Span)],
+    arrays: &mut [(u32, Array)],
+) -> Outcome<()> {
+    let is_cross_check = session.settings.cross_check;
+    if interface.has_loops && session.info(0)?.stops_long_loops() && !is_cross_check {
         let note = "lavapipe 22 silently stops a shader's loops after 65,535 steps; --cross-check tells whether these get there";
         session.case.add_note(note.into());
     }
-    let mut digest =
-        (session.conditions.cross_check && session.is_model()).then(blake3::Hasher::new);
-    for ((binding, span), array) in bindings.into_iter().zip(arrays) {
-        if let Some(declared) = interface
-            .buffers
-            .iter()
-            .find(|declared| declared.binding == binding && declared.writable)
-        {
-            let mut start =
-                vec![0; array.size().min((PREVIEW * array.scalar.size()) as u64) as usize];
-            session.read(Span { size: start.len() as u64, ..span }, &mut start)?;
-            session.case.add_note(format!(
-                "binding {binding} (`{}`) holds {}",
-                declared.name,
-                array.preview(&start)
-            ));
+    // With no reference, a cross-check compares the model's runs by a hash of their buffers.
+    let is_hashed = is_cross_check && !session.devices().capabilities().has_driver;
+    let mut hasher = blake3::Hasher::new();
+    for (&(binding, span), (_, array)) in bindings.iter().zip(arrays) {
+        if let Some(declared) = writable_buffer(interface, binding) {
+            let size = array.size().min((PREVIEW_ELEMENTS * array.scalar.size()) as u64);
+            let mut start = vec![0; size as usize];
+            session.read(Span { size, ..span }, &mut start)?;
+            let preview = array.preview(&start);
+            session
+                .case
+                .add_note(format!("binding {binding} (`{}`) holds {preview}", declared.name));
         }
-        if digest.is_some() || job.saves.iter().any(|(saved, _)| *saved == binding) {
+        if is_hashed || job.saves.iter().any(|(saved, _)| *saved == binding) {
             array.bytes.resize(array.size() as usize, 0);
             session.read(span, &mut array.bytes)?;
-            digest.as_mut().map(|digest| digest.update(&array.bytes));
+        }
+        if is_hashed {
+            hasher.update(&array.bytes);
         }
     }
-    session.case.digest = digest.map(|digest| digest.finalize().to_hex()[..16].into());
+    session.case.digest = is_hashed.then(|| hasher.finalize().to_hex()[..16].into());
     Ok(())
+}
+
+fn writable_buffer(interface: &Interface, binding: u32) -> Option<&BufferSlot> {
+    interface.buffers.iter().find(|declared| declared.binding == binding && declared.writable)
 }
 
 /// Makes a binding's buffer. One that the shader may change gets a twin to be reset from, so
@@ -106,19 +121,19 @@ fn upload(
     interface: &Interface,
     binding: u32,
     array: &mut Array,
-    resets: &mut Vec<Step>,
+    resets: &mut Vec<CommandRequest>,
 ) -> Outcome<Span> {
-    let writable =
-        interface.buffers.iter().any(|declared| declared.binding == binding && declared.writable);
-    let role = match (writable, array.fill) {
+    let role = match (writable_buffer(interface, binding), array.fill) {
         (_, Some(Fill::Uninit)) => Role::Out,
-        (true, _) => Role::InOut,
-        (false, _) => Role::In,
+        (Some(_), _) => Role::InOut,
+        (None, _) => Role::In,
     };
     // A .bin file has neither a stride nor a type.
     let mistyped = array.stride.and_then(|_| interface.check_type(binding, array.scalar));
     session.case.add_findings(mistyped);
-    let (size, stride, name) = (array.size(), array.stride, format!("buffer {binding}"));
+    let size = array.size();
+    let stride = array.stride;
+    let name = format!("buffer {binding}");
     let create = |session: &mut Session, name, role| {
         let desc = BufferDesc { name, size, placement: job.placement, overcommit: false };
         session
@@ -129,12 +144,14 @@ fn upload(
     if role == Role::Out {
         return Ok(buffer);
     }
-    let bytes = array.take_bytes(session.conditions.seed, &name);
+    let bytes = array.take_bytes(session.settings.seed, &name);
     session.write(buffer, &bytes)?;
-    if role == Role::InOut && !session.conditions.timing.once && !session.is_model() {
+    let is_sampled =
+        !session.settings.timing.once && session.devices().capabilities().measures_time;
+    if role == Role::InOut && is_sampled {
         let twin = create(session, format!("{name}, as it starts"), Role::In)?;
         session.write(twin, &bytes)?;
-        resets.push(Step::Copy { from: twin, to: buffer });
+        resets.push(CommandRequest::Copy { from: twin, to: buffer });
     }
     Ok(buffer)
 }

@@ -1,15 +1,23 @@
 //! The inside of a worker. Only this crate loads drivers and plug-ins.
 //!
+//! Each module uses only those below it in this list.
+//!
 //! - [`serve`] answers the parent's requests.
-//! - `session` gives a case its services: buffers, kernels, commands, timing and checks.
-//! - `plugin` loads a lab's library, and offers it those services through the C ABI.
-//! - `plan` runs a lab's host side from YAML, in place of a plug-in.
-//! - `kernel` runs one shader without a lab.
+//! - A case's host side comes from one of three places. `plugin` loads a lab's library and serves it
+//!   through the C ABI, `plan` runs a lab's YAML, and `kernel` runs one shader without a lab.
+//! - `measure` times or counts a piece of work.
+//! - `session` gives a case its services: buffers, kernels, command lists and checks.
+//! - `state` is what lasts from case to case: the open `devices`, compiled shaders and the `stage`.
 
+mod devices;
+mod error;
 mod kernel;
+mod measure;
 mod plan;
 mod plugin;
 mod serve;
 mod session;
+mod stage;
+mod state;
 
 pub use self::serve::serve;

@@ -17,11 +17,24 @@ pub enum Error {
     /// This machine cannot run the command.
     #[error("{0}")]
     Machine(String),
-    /// There is no Vulkan loader, driver or usable device.
+    /// The Vulkan loader is not installed, or no driver offers a device.
+    #[error("{0}; `vklab doctor` says what to install")]
+    NoDriver(String),
+    /// A driver crashed or hung while it listed or opened its devices.
+    #[error("{0}; try `vklab doctor`")]
+    BrokenDriver(String),
+    /// No Vulkan device is usable, or not the one that was asked for.
     #[error("{0}")]
     NoDevice(String),
     #[error("interrupted")]
     Interrupted,
+}
+
+impl Error {
+    /// Says whether Vulkan is simply not there to run on, so that the model may take its place.
+    pub fn is_lack_of_device(&self) -> bool {
+        matches!(self, Self::NoDriver(_) | Self::NoDevice(_))
+    }
 }
 
 impl From<FileError> for Error {
@@ -34,6 +47,7 @@ impl From<vklab_device::Error> for Error {
     fn from(error: vklab_device::Error) -> Self {
         match error {
             vklab_device::Error::Unavailable(reason) => Self::NoDevice(reason),
+            vklab_device::Error::NoDriver(reason) => Self::NoDriver(reason),
             other => Self::Machine(other.to_string()),
         }
     }

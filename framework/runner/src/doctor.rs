@@ -1,7 +1,5 @@
 //! What stands between a user and a run, and how to remove it.
 
-#![forbid(unsafe_code)]
-
 use std::env;
 use std::ffi::OsString;
 use std::path::Path;
@@ -11,10 +9,11 @@ use serde::Serialize;
 use vklab_device::{DeviceInfo, DeviceKind};
 use vklab_lab::{Error, Result};
 use vklab_system::files::{group_of, may_read_and_write, may_write, render_nodes};
-use vklab_worker::{DURING_SETUP, Progress, Worker, WorkerSettings};
+use vklab_worker::{Installed, Progress, Worker, WorkerSettings};
 
-use crate::run::{self};
+use crate::run;
 
+/// How one part of the machine stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Health {
@@ -25,6 +24,7 @@ pub enum Health {
     Problem,
 }
 
+/// One line of `vklab doctor`: what it looked at, what it found, and how to fix that.
 #[derive(Clone, Debug, Serialize)]
 pub struct Diagnosis {
     pub name: &'static str,
@@ -46,7 +46,7 @@ fn problem(name: &'static str, detail: impl Into<String>, fix: impl Into<String>
 }
 
 pub fn examine(settings: WorkerSettings, progress: &dyn Progress) -> Result<Vec<Diagnosis>> {
-    let (loader, validation_layer) = Worker::new(settings, progress).installed()?;
+    let Installed { loader, validation_layer } = Worker::new(settings, progress).installed()?;
     let mut all = vec![match loader {
         true => fine("loader", "libvulkan.so.1 loads"),
         false => problem(
@@ -62,7 +62,8 @@ pub fn examine(settings: WorkerSettings, progress: &dyn Progress) -> Result<Vec<
     if loader {
         all.extend(drivers(&devices));
     }
-    all.extend(cards_without_driver(&devices.unwrap_or_default()));
+    // If no driver answers, every card lacks one.
+    all.extend(cards_without_driver(devices.as_deref().unwrap_or(&[])));
     all.push(device_files());
     all.push(match validation_layer {
         true => fine("validation layer", "installed, for --validate"),
@@ -98,21 +99,21 @@ fn drivers(devices: &Result<Vec<DeviceInfo>>) -> Vec<Diagnosis> {
     let devices = match devices {
         Ok(devices) => devices,
         Err(error) => {
-            let chosen = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"]
+            let list = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"]
                 .into_iter()
                 .find(|name| env::var_os(name).is_some());
-            let fix = match chosen {
-                _ if error.to_string().contains(DURING_SETUP) => {
+            let fix = match (error, list) {
+                (Error::BrokenDriver(_), _) => {
                     "one broken driver stops them all: update it, or set VK_ICD_FILENAMES to a working one's file in /usr/share/vulkan/icd.d".into()
                 }
-                Some(name) => format!("unset {name}, which hides every driver that it does not name"),
-                None => mesa,
+                (_, Some(list)) => format!("unset {list}, which hides every driver that it does not name"),
+                (_, None) => mesa,
             };
-            return vec![problem(
-                "driver",
-                error.to_string().split(';').next().unwrap_or_default(),
-                fix,
-            )];
+            let detail = match error {
+                Error::NoDriver(cause) | Error::BrokenDriver(cause) => cause.clone(),
+                other => other.to_string(),
+            };
+            return vec![problem("driver", detail, fix)];
         }
     };
     let any_usable = devices.iter().any(|device| device.unusable.is_none());
@@ -208,7 +209,7 @@ fn writable(name: &'static str, folder: &Path, otherwise: &str, variable: &str) 
     }
 }
 
-/// The command for a package, by its names on Debian, Fedora and Arch.
+/// Gives the command that installs a package, by its names on Debian, Fedora and Arch.
 fn install(packages: [&str; 3]) -> String {
     let commands = [("apt-get", "install"), ("dnf", "install"), ("pacman", "-S")];
     let mut known = commands

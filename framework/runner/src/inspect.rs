@@ -4,14 +4,16 @@ use vklab_device::{Compiled, Finding, Footprint, KernelStats};
 use vklab_lab::{Error, Result};
 use vklab_model::{Profile, SHIPPED_NAMES};
 use vklab_results::{Inspection, MetricSource, OccupancyReport};
-use vklab_worker::{PreparedShader, Progress, Radv, ShaderJob, Worker, WorkerSettings, compile_on};
+use vklab_worker::{
+    CompileError, PreparedShader, Progress, Radv, ShaderJob, Worker, WorkerSettings, compile_on,
+};
 
 use crate::run::select;
 
-/// The shader's own fault is the inner error.
+/// What inspecting a shader gives. The inner error has the shader's own faults.
 pub type Inspected<T> = Result<std::result::Result<T, Vec<Finding>>>;
 
-/// Each is a profile, or `all`.
+/// Each name is that of a profile, or `all`.
 fn profiles(gpus: &[String]) -> Result<Vec<Profile>> {
     let names = gpus
         .iter()
@@ -35,7 +37,7 @@ fn report(
     }
 }
 
-/// On each of the GPUs, for a kernel that takes this much.
+/// Works out, for each of the GPUs, the occupancy of a kernel with this footprint.
 pub fn occupancy(gpus: &[String], footprint: Footprint) -> Result<Vec<OccupancyReport>> {
     let on = |profile: Profile| {
         profile.check(footprint).map_err(|why| Error::Usage(why.to_string()))?;
@@ -44,8 +46,8 @@ pub fn occupancy(gpus: &[String], footprint: Footprint) -> Result<Vec<OccupancyR
     profiles(gpus)?.into_iter().map(on).collect()
 }
 
-/// For each of the GPUs. The compiler is that of `device`; else RADV's null device, or a card of
-/// that kind. With none of them, registers are estimated.
+/// Compiles a shader for each of the GPUs. The compiler is that of `device` if that is given, or else
+/// RADV's null device or an installed card of that kind. With none of them, registers are estimated.
 pub fn shader(
     job: &ShaderJob,
     gpus: &[String],
@@ -54,14 +56,15 @@ pub fn shader(
     progress: &dyn Progress,
 ) -> Inspected<Vec<Inspection>> {
     crate::kernel::check_shader_paths(&job.file, &job.include)?;
-    let (mut worker, mut radv, mut all) =
-        (Worker::new(settings, progress), Radv::default(), Vec::new());
+    let mut worker = Worker::new(settings, progress);
+    let mut radv = Radv::default();
+    let mut all = Vec::new();
     for profile in profiles(gpus)? {
         let prepared = match worker.prepare(job, &profile)? {
             Ok(prepared) => prepared,
             Err(findings) => return Ok(Err(findings)),
         };
-        let (desc, features) = (&prepared.desc, &prepared.features);
+        let PreparedShader { desc, features, .. } = &prepared;
         let compiled = match device {
             Some(text) => {
                 let listed = worker.devices()?;
@@ -83,7 +86,7 @@ pub fn shader(
 fn inspection(
     profile: &Profile,
     prepared: PreparedShader,
-    compiled: std::result::Result<Compiled, String>,
+    compiled: std::result::Result<Compiled, CompileError>,
 ) -> Result<Inspection> {
     let PreparedShader { desc, shared_bytes, mut listings, warnings, estimate, .. } = prepared;
     let (compiler, stats, why) = match compiled {
@@ -91,11 +94,11 @@ fn inspection(
             listings.extend(compiled.listings);
             (Some(compiled.compiler), compiled.stats, "the driver does not tell them".into())
         }
-        Err(why) => (None, KernelStats::default(), why),
+        Err(why) => (None, KernelStats::default(), why.to_string()),
     };
     let (source, mut stats, estimated_because) = match stats.registers {
         Some(_) => (MetricSource::Compiled, stats, None),
-        None => (MetricSource::Estimated, estimate.map_err(Error::Machine)?, Some(why)),
+        None => (MetricSource::Estimated, estimate?, Some(why)),
     };
     stats.shared_bytes.get_or_insert(shared_bytes);
     let occupancy = report(profile, vklab_model::footprint(&stats, desc.workgroup), Some(source));

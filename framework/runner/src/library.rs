@@ -9,7 +9,7 @@ use std::{env, fs};
 use vklab_files::{cache_dir, write_atomically};
 use vklab_lab::{Error, Lab, Result};
 
-/// `None` for a lab that has only a plan.
+/// Gives the path of a lab's plug-in, after building it if need be. A lab with only a plan has none.
 pub fn library(lab: &Lab, announce: &mut dyn FnMut(&str)) -> Result<Option<PathBuf>> {
     lab.manifest.plugin.as_ref().map(|plugin| find_or_build(lab, plugin, announce)).transpose()
 }
@@ -62,9 +62,8 @@ fn from_crate(folder: &Path, file: &str, announce: &mut dyn FnMut()) -> Result<P
     let mut own = artifacts
         .filter(|artifact| artifact["manifest_path"].as_str().map(Path::new) == Some(&manifest));
     let library = own.find_map(|artifact| {
-        let files = artifact["filenames"]
-            .as_array()
-            .filter(|_| artifact["target"]["kind"].to_string().contains("cdylib"))?;
+        let is_shared = artifact["target"]["kind"].as_array()?.contains(&"cdylib".into());
+        let files = artifact["filenames"].as_array().filter(|_| is_shared)?;
         files
             .iter()
             .filter_map(|file| file.as_str())
@@ -98,12 +97,13 @@ fn from_c(source: &Path, file: &str, announce: &mut dyn FnMut()) -> Result<PathB
     if fs::read_to_string(&header).ok().as_deref() != Some(vklab_abi::HEADER) {
         write_atomically(&header, vklab_abi::HEADER.as_bytes()).map_err(machine)?;
     }
-    // Built aside and then moved, because another run may be loading it.
+    // The library is built aside and then moved, because another run may be loading it.
     let failed = |error: std::io::Error| {
         Error::Machine(format!("cannot write in {}: {error}", folder.display()))
     };
     let aside = tempfile::tempdir_in(&folder).map_err(failed)?;
-    let (built, mut cc) = (aside.path().join(file), Command::new(c_compiler()));
+    let built = aside.path().join(file);
+    let mut cc = Command::new(c_compiler());
     // Without contraction, a CPU reference has the same bits on every machine.
     cc.args([
         "-shared",
@@ -134,8 +134,8 @@ pub(crate) fn c_compiler() -> OsString {
 
 /// Runs a compiler, and gives its standard output.
 fn compile(command: &mut Command, source: &Path, needs: &str) -> Result<String> {
-    let (source, program) =
-        (source.display(), command.get_program().to_string_lossy().into_owned());
+    let source = source.display();
+    let program = command.get_program().to_string_lossy().into_owned();
     let output = command.stdin(Stdio::null()).output().map_err(|error| {
         Error::Machine(format!("the plug-in {source} must be built, but `{program}` cannot run ({error}); install {needs}"))
     })?;
@@ -159,7 +159,7 @@ fn modified(path: &Path) -> Option<SystemTime> {
     fs::metadata(path).and_then(|file| file.modified()).ok()
 }
 
-/// Whether the library was built from files beside `source`, and after all of them last changed.
+/// Says whether the library was built from files beside `source`, and after all of them last changed.
 /// Both cargo and C compilers list those files in a `.d` file, in make's syntax.
 fn is_fresh(library: &Path, source: &Path) -> bool {
     let (Some(built), Ok(rule)) =

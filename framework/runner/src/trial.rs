@@ -3,8 +3,6 @@
 //! The model and Vulkan have separate workers, so no driver ever runs in the process whose word
 //! counts for the score.
 
-#![forbid(unsafe_code)]
-
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -27,10 +25,10 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 /// With the program itself, a worker stays under 512 MB.
 const MEMORY_LIMIT: u64 = 448 << 20;
 
-/// One case on the model.
+/// One run of one graded case on the model.
 #[derive(Clone, Copy)]
 pub struct Trial<'p> {
-    /// The parameters that it fixes.
+    /// The case fixes these parameters, and a submission may tune the others.
     pub settings: &'p Params,
     pub seed: u64,
     pub wave: u32,
@@ -41,7 +39,7 @@ pub struct Trial<'p> {
     pub sabotage: Option<Sabotage>,
 }
 
-/// What all trials of a lab share.
+/// A lab that is ready to be graded: its rubric, its built plug-in and its GPU's profile.
 pub struct GradingContext<'l> {
     pub lab: &'l Lab,
     pub grading: &'l Grading,
@@ -49,12 +47,13 @@ pub struct GradingContext<'l> {
     profile: Profile,
 }
 
+/// Runs trials of one submission, or of the lab's solution.
 pub struct TrialRunner<'a> {
-    stand: &'a GradingContext<'a>,
+    context: &'a GradingContext<'a>,
     jobs: Jobs<'a>,
     model: Worker<'a>,
     pool: Option<WorkerPool>,
-    /// Removed after the workers have ended.
+    /// This field comes last, so that the folder is removed after the workers have ended.
     scratch: Option<TempDir>,
 }
 
@@ -91,17 +90,22 @@ impl<'l> GradingContext<'l> {
         })
     }
 
-    /// The profile's own, at which counts are judged, and another.
-    pub fn waves(&self) -> [u32; 2] {
-        [self.profile.wave, if self.profile.wave == 64 { 32 } else { 64 }]
+    /// Gives the profile's own wave size, at which counts are judged.
+    pub fn counted_wave(&self) -> u32 {
+        self.profile.wave
     }
 
-    /// Changes with every value of the profile.
+    /// Gives the second wave size, at which only outputs and hazards are judged.
+    pub fn other_wave(&self) -> u32 {
+        if self.profile.wave == 64 { 32 } else { 64 }
+    }
+
+    /// Gives a text that changes with every value of the profile.
     pub fn profile_text(&self) -> String {
-        serde_json::to_string(&self.profile).unwrap_or_default()
+        serde_json::to_string(&self.profile).expect("a profile is plain data")
     }
 
-    /// The lab's own files, in a worker that is not confined.
+    /// Gives a runner for the lab's own files, in a worker that is not confined.
     pub fn solution(
         &'l self,
         expected: Option<ReferenceOutputs>,
@@ -110,7 +114,7 @@ impl<'l> GradingContext<'l> {
         let jobs =
             Jobs { library: self.library.clone(), expected, ..Jobs::new(self.lab, None, true)? };
         Ok(TrialRunner {
-            stand: self,
+            context: self,
             jobs,
             model: Worker::new(WorkerSettings::default(), progress),
             pool: None,
@@ -118,7 +122,7 @@ impl<'l> GradingContext<'l> {
         })
     }
 
-    /// The files of a folder, in workers that can read only those and the lab's public ones. An
+    /// Gives a runner for the files of a folder, in workers that can read only those and the lab's public ones. An
     /// [`Error::Usage`] is the submission's fault.
     pub fn submission(
         &'l self,
@@ -152,13 +156,13 @@ impl<'l> GradingContext<'l> {
         for name in ["model", "vulkan"] {
             std::fs::create_dir(scratch.path().join(name)).map_err(no_temporary)?;
         }
-        Ok(TrialRunner { stand: self, jobs, model, pool: None, scratch: Some(scratch) })
+        Ok(TrialRunner { context: self, jobs, model, pool: None, scratch: Some(scratch) })
     }
 }
 
 impl TrialRunner<'_> {
     fn params(&self, settings: &Params) -> Result<Params> {
-        self.stand.lab.case(&self.jobs.submission.tuned, settings)
+        self.context.lab.case(&self.jobs.submission.tuned, settings)
     }
 
     /// An [`Error::Usage`] says that the submission's parameters do not suit a case with these settings.
@@ -166,7 +170,7 @@ impl TrialRunner<'_> {
         self.params(settings).map(drop)
     }
 
-    /// It depends on nothing that is installed.
+    /// Runs a trial. Its result depends on nothing that is installed.
     pub fn on_model(&mut self, trial: Trial) -> Result<Case> {
         let params = self.params(trial.settings)?;
         let ahead = self.pool.as_mut().and_then(|pool| pool.next(self.model.progress));
@@ -180,7 +184,7 @@ impl TrialRunner<'_> {
         Ok(Case { params, ..case })
     }
 
-    /// Starts on these with all cores. The next calls of [`on_model`](Self::on_model) must ask for
+    /// Starts these trials on all cores. The next calls of [`on_model`](Self::on_model) must ask for
     /// them, in this order, until one ends in an error.
     pub fn run_ahead<'p>(&mut self, trials: impl Iterator<Item = Trial<'p>>) {
         let requests = trials.map_while(|trial| self.request(trial).ok()).collect();
@@ -193,16 +197,16 @@ impl TrialRunner<'_> {
 
     fn request(
         &self,
-        Trial { settings, seed, wave, is_reversed, leniency, sabotage }: Trial,
+        Trial { settings: fixed, seed, wave, is_reversed, leniency, sabotage }: Trial,
     ) -> Result<CaseRequest> {
-        let stand = self.stand;
-        let conditions = CaseSettings {
+        let context = self.context;
+        let settings = CaseSettings {
             devices: vec![
-                Target::Model(stand.profile.with_wave(wave).into());
-                stand.lab.manifest.devices
+                Target::model(context.profile.with_wave(wave));
+                context.lab.manifest.devices
             ],
-            model_settings: ModelSettings {
-                step_limit: stand.grading.step_limit,
+            model: ModelSettings {
+                step_limit: context.grading.step_limit,
                 samples: false,
                 is_reversed,
                 leniency,
@@ -215,32 +219,31 @@ impl TrialRunner<'_> {
             timing: Timing { once: true, cache: Default::default(), budget: None, watchdog: None },
             timeout: TIMEOUT,
             memory_limit: MEMORY_LIMIT,
-            refused_shaders: Vec::new(),
+            refused_shaders: Default::default(),
         };
-        Ok(CaseRequest { job: self.jobs.of(&self.params(settings)?)?, conditions })
+        Ok(CaseRequest { job: self.jobs.of(&self.params(fixed)?)?, settings })
     }
 
-    /// On the first of `options`' devices, or pairs. Unless `is_timed`, each case runs once and takes no
-    /// lock. With no Vulkan device, the error is [`Error::NoDevice`].
+    /// Runs cases on the first device, or pair, that `options` names. Unless `is_timed`, each case runs once and takes no
+    /// lock. With no Vulkan device, the error says [`Error::is_lack_of_device`].
     pub fn on_vulkan(&self, cases: &[&Params], options: &Options, is_timed: bool) -> Result<Run> {
         let mut worker = Worker::new(options.settings, self.model.progress);
-        worker.launch.confinement =
-            self.model.launch.confinement.clone().zip(self.scratch.as_ref()).map(
-                |(confinement, scratch)| Confinement {
-                    scratch: scratch.path().join("vulkan"),
-                    with_drivers: true,
-                    data_limit: None,
-                    ..confinement
-                },
-            );
-        if options.devices.iter().all(|device| select::model(device).is_none()) {
+        if let (Some(of_model), Some(scratch)) = (&self.model.launch.confinement, &self.scratch) {
+            worker.launch.confinement = Some(Confinement {
+                scratch: scratch.path().join("vulkan"),
+                with_drivers: true,
+                data_limit: None,
+                ..of_model.clone()
+            });
+        }
+        if options.devices.iter().all(|device| select::modelled(device).is_none()) {
             select::candidates(&worker.devices()?, &options.devices, 1)?;
         }
         let options =
             Options { predict: Some("none".into()), timeout: Some(TIMEOUT), ..options.clone() };
         let mut executor =
-            Executor::new(worker, &options, self.stand.lab.manifest.devices, !is_timed)?;
-        executor.groups.truncate(1);
+            Executor::new(worker, &options, self.context.lab.manifest.devices, !is_timed)?;
+        executor.device_sets.truncate(1);
         let cases =
             cases.iter().map(|settings| self.params(settings)).collect::<Result<Vec<_>>>()?;
         executor.run(&cases, |params| self.jobs.of(params))

@@ -47,9 +47,7 @@ fn has_validation_layer(loader: &ash::Entry) -> bool {
 }
 
 pub(crate) fn no_driver() -> Error {
-    Error::Unavailable(
-        "no Vulkan driver offers a device; `vklab doctor` says what to install".into(),
-    )
+    Error::NoDriver("no Vulkan driver offers a device".into())
 }
 
 impl Instance {
@@ -62,14 +60,14 @@ impl Instance {
     pub fn new(validate: bool) -> Result<Self> {
         // SAFETY: the system's Vulkan loader is trusted, and stays loaded as long as `Self`.
         let loader = unsafe { ash::Entry::load() }.map_err(|_| {
-            let message = "the Vulkan loader (libvulkan.so.1) is not installed; `vklab doctor` says what to install";
-            Error::Unavailable(message.into())
+            let message = "the Vulkan loader (libvulkan.so.1) is not installed";
+            Error::NoDriver(message.into())
         })?;
         // SAFETY: the query needs no instance.
         let offered =
             unsafe { loader.enumerate_instance_extension_properties(None) }.unwrap_or_default();
         if validate && !has_validation_layer(&loader) {
-            let message = "--validate needs the Khronos validation layer; `vklab doctor` says what to install";
+            let message = "--validate needs the Khronos validation layer";
             return Err(Error::Unsupported(message.into()));
         }
         let offers =

@@ -19,7 +19,7 @@ const STOPPED_NOTICE: Duration = Duration::from_secs(5);
 static CORES: LazyLock<usize> =
     LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
-/// It follows one worker through one request, and starts at its first reading.
+/// Counts one worker's time during one request. It starts at its first reading.
 pub(crate) struct Clock {
     process: u32,
     read_at: Instant,
@@ -55,15 +55,16 @@ impl Clock {
     }
 }
 
+/// The clock's arithmetic, apart from the system calls that feed it.
 struct Account {
     cores: u32,
-    /// A wait within the kernel may then be one for a hung GPU. Otherwise it is for a disk or for swap.
+    /// With a driver, a wait within Linux may be one for a hung GPU. Otherwise it is for a disk or for swap.
     uses_driver: bool,
     /// The first reading gives the CPU time of all threads together, and of each.
     start: Option<(Duration, HashMap<u32, Duration>)>,
     busy: Duration,
     counted: Duration,
-    /// It has been stopped for this long without a break.
+    /// The worker has been stopped for this long without a break.
     stopped: Duration,
 }
 
@@ -87,7 +88,7 @@ impl Account {
         };
     }
 
-    /// How long the work so far would take on an idle machine. Threads that run side by side, as
+    /// Gives how long the work so far would take on an idle machine. Threads that run side by side, as
     /// lavapipe's do, count once: a sum would use the limit up sooner the more cores there are.
     fn busy_time(&mut self, now: &Activity) -> Duration {
         let (all_before, each_before) =
@@ -110,7 +111,7 @@ mod tests {
     /// Earlier requests have used this much in each thread.
     const EARLIER: Duration = Duration::from_secs(500);
 
-    /// What ten seconds count for on four cores, if each of so many threads gets this part of them.
+    /// Gives what ten seconds count for on four cores, if each of so many threads gets this part of them.
     fn counted(state: State, threads: u32, percent: u32, uses_driver: bool) -> Duration {
         let mut account = Account::new(4, uses_driver);
         for reading in 0..=READINGS {

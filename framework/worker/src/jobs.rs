@@ -12,6 +12,7 @@ use vklab_lab::plan::syntax::Origin;
 use vklab_lab::{Output, ShaderFile};
 use vklab_results::{ParamValue, Params};
 
+/// The host side of one case: a lab's plug-in, a lab's plan, or one shader without a lab.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Job {
     Lab(LabJob),
@@ -20,7 +21,7 @@ pub enum Job {
 }
 
 impl Job {
-    /// For a second run: the files that the user asked for hold the first one's output.
+    /// Gives the job for a second run, which must not overwrite the files that the first has saved.
     pub fn without_saves(&self) -> Self {
         match self {
             Self::Kernel(job) => Self::Kernel(KernelJob { saves: Vec::new(), ..job.clone() }),
@@ -29,7 +30,7 @@ impl Job {
     }
 }
 
-/// What a worker needs of a lab to run one case of it.
+/// What a worker needs to run one case of a lab's plug-in.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LabJob {
     pub library: PathBuf,
@@ -38,7 +39,7 @@ pub struct LabJob {
     pub params: Params,
 }
 
-/// Where a reference's outputs are kept, for runs that may not have the reference.
+/// The folder in which a reference plan's outputs are stored, for runs that may not see the reference.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ReferenceOutputs {
     Read(PathBuf),
@@ -49,21 +50,22 @@ pub enum ReferenceOutputs {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlanJob {
     pub problem: PlanSection,
-    /// The lab's.
+    /// This is the lab's folder.
     pub folder: PathBuf,
     pub plan: Origin,
     pub reference: Origin,
     pub shaders: IndexMap<String, ShaderFile>,
     pub staff_shaders: IndexMap<String, ShaderFile>,
-    /// Places among the shaders.
+    /// These are the indices of the shaders that a student's plan may not dispatch.
     pub secret: Vec<usize>,
     pub outputs: IndexMap<String, Output>,
     pub params: Params,
-    /// Those that a student cannot tune, and so all that the outputs depend on.
+    /// These are the parameters that a student cannot tune, and so all that the outputs depend on.
     pub fixed: Params,
     pub expected: Option<ReferenceOutputs>,
 }
 
+/// What `vklab kernel` runs: one dispatch of one shader. Buffers and saves have their binding's number.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KernelJob {
     pub file: PathBuf,
@@ -71,7 +73,7 @@ pub struct KernelJob {
     pub groups: [u32; 3],
     pub buffers: Vec<(u32, ArraySource)>,
     pub placement: Placement,
-    /// A name is repeated for each component.
+    /// A member's name is repeated for each component of a vector.
     pub push: Vec<(String, Number)>,
     pub specs: Vec<(u32, Number)>,
     pub saves: Vec<(u32, PathBuf)>,
@@ -84,6 +86,7 @@ impl KernelJob {
     }
 }
 
+/// A shader that `vklab isa` or `vklab occupancy` compiles, and does not run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ShaderJob {
     pub file: PathBuf,
@@ -99,6 +102,6 @@ pub struct PreparedShader {
     pub shared_bytes: u64,
     pub listings: Vec<Listing>,
     pub warnings: Vec<Finding>,
-    /// From its live values, or why the model cannot tell.
-    pub estimate: Result<KernelStats, String>,
+    /// The model estimates the registers from the shader's live values, unless it cannot run the shader.
+    pub estimate: vklab_lab::Result<KernelStats>,
 }

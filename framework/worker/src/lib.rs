@@ -18,16 +18,20 @@ mod progress;
 mod protocol;
 mod radv;
 mod settings;
+mod target;
 
 pub use self::jobs::{
     Job, KernelJob, LabJob, PlanJob, PreparedShader, ReferenceOutputs, ShaderJob,
 };
-pub use self::parent::{DURING_SETUP, Worker};
+pub use self::parent::Worker;
 pub use self::pool::WorkerPool;
 pub use self::progress::Progress;
-pub use self::protocol::{CaseRequest, Reply, Request, Stage, WorkerSettings, send};
-pub use self::radv::{Radv, compile_on};
-pub use self::settings::{CaseSettings, Sabotage, Target, Timing};
+pub use self::protocol::{
+    CaseRequest, Installed, Reply, Request, Stage, Startup, WorkerSettings, send,
+};
+pub use self::radv::{CompileError, Radv, compile_on};
+pub use self::settings::{CaseSettings, Sabotage, Timing};
+pub use self::target::{Engine, Target};
 
 /// The hidden subcommand that makes a process a worker.
 pub const SUBCOMMAND: &str = "worker";

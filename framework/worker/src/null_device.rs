@@ -7,34 +7,36 @@ use std::{env, fs};
 /// The loader reads the first of these that is set, in place of its folders.
 const DRIVER_LISTS: [&str; 2] = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"];
 
-pub struct NullDevice {
-    /// Those of RADV, among the drivers that the loader would take.
+/// An installed RADV, which can pretend to have a card.
+pub(crate) struct NullDevice {
+    /// These are RADV's driver manifests, among those that the Vulkan loader would read.
     manifests: Vec<PathBuf>,
 }
 
 impl NullDevice {
-    /// `None` if RADV is not installed. This loads no library.
+    /// Gives `None` if RADV is not installed. This loads no library.
     pub fn find() -> Option<Self> {
         let paths = |name| env::var_os(name).map(|list| Vec::from_iter(env::split_paths(&list)));
-        let places = DRIVER_LISTS.into_iter().find_map(paths).unwrap_or_else(|| {
+        let locations = DRIVER_LISTS.into_iter().find_map(paths).unwrap_or_else(|| {
             let usual = ["/etc", "/usr/local/share", "/usr/share"].map(PathBuf::from);
             let folders = paths("XDG_DATA_DIRS").into_iter().flatten().chain(usual);
             folders.map(|folder| folder.join("vulkan/icd.d")).collect()
         });
-        let files = |place: PathBuf| match fs::read_dir(&place) {
+        let files = |location: PathBuf| match fs::read_dir(&location) {
             Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),
-            Err(_) => vec![place],
+            Err(_) => vec![location],
         };
         let is_radv = |path: &PathBuf| {
-            fs::read_to_string(path).is_ok_and(|text| text.contains("vulkan_radeon"))
+            env::join_paths([path]).is_ok()
+                && fs::read_to_string(path).is_ok_and(|text| text.contains("vulkan_radeon"))
         };
-        let mut manifests = Vec::from_iter(places.into_iter().flat_map(files).filter(is_radv));
+        let mut manifests = Vec::from_iter(locations.into_iter().flat_map(files).filter(is_radv));
         manifests.sort();
         manifests.dedup();
         (!manifests.is_empty()).then_some(Self { manifests })
     }
 
-    /// Changes when the driver is upgraded, or told to compile in another way.
+    /// Gives a text that changes when the driver is upgraded, or told to compile in another way.
     pub fn identity(&self) -> String {
         let stamp = |path: &PathBuf| {
             (path.clone(), fs::metadata(path).and_then(|file| file.modified()).ok())
@@ -46,7 +48,8 @@ impl NullDevice {
     /// In a process with this environment, the only device is a null one of the family. A family that
     /// RADV does not know aborts that process, and a RADV with no null device offers the real cards.
     pub fn environment(&self, family: &str) -> Vec<(&'static str, OsString)> {
-        let manifests = env::join_paths(&self.manifests).unwrap_or_default();
+        let manifests =
+            env::join_paths(&self.manifests).expect("`find` keeps only paths that can be joined");
         let settings = [
             ("RADV_FORCE_FAMILY", family),
             ("MESA_SHADER_CACHE_DISABLE", "true"),

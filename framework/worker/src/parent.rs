@@ -1,40 +1,41 @@
 //! The parent's side: typed requests to a worker that is started again whenever it is lost.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use vklab_device::{Compiled, DeviceInfo, Finding, KernelDesc};
 use vklab_lab::{Error, Result};
 use vklab_model::Profile;
-use vklab_results::{Case, Cause, DeviceRecord};
+use vklab_results::{Case, DeviceRecord};
 use vklab_system::process::Cpus;
 
-use super::blame::{End, blame};
-use super::process::{Launch, Limits, Process};
-use super::protocol::{Reply, Request};
-use super::{CaseRequest, WorkerSettings};
-use crate::{PreparedShader, Progress, ShaderJob, Stage, Target};
+use crate::blame::{Blame, End};
+use crate::jobs::{PreparedShader, ShaderJob};
+use crate::process::{Launch, Limits, Process};
+use crate::progress::Progress;
+use crate::protocol::{CaseRequest, Installed, Reply, Request, Stage, WorkerSettings};
+use crate::target::Target;
 
-/// For all but a case. A driver can take seconds to wake several cards.
+/// These limits hold for any request but a case. A driver can take seconds to wake several cards.
 const SETUP: Limits = Limits { time: Duration::from_secs(60), bytes: u64::MAX, uses_driver: true };
-/// For a driver to compile one kernel.
+/// These limits hold for a driver that compiles one kernel.
 const COMPILING: Limits =
     Limits { time: Duration::from_secs(20), bytes: 2 << 30, uses_driver: true };
-/// For a healthy worker to flush what it has printed, and end.
-const FAREWELL: Duration = Duration::from_secs(2);
+/// A healthy worker has this long to flush what it has printed, and to end.
+const SHUTDOWN_TIME: Duration = Duration::from_secs(2);
 
-/// Marks the message of a driver that crashed or hung outside a case.
-pub const DURING_SETUP: &str = "before any kernel ran";
-
-pub struct Worker<'o> {
+/// The parent's handle on a worker process. It starts the process when a request needs one, and again
+/// after a crash.
+pub struct Worker<'p> {
     pub launch: Launch,
     process: Option<Process>,
-    /// It is stopped at this many bytes, even if a case may have more.
+    /// In a pool, the worker is stopped at this many bytes, even if a case may have more.
     pub(crate) memory_share: u64,
-    /// The last request ended because of its memory.
-    pub(crate) has_outgrown: bool,
-    refused_shaders: Vec<(PathBuf, String)>,
-    pub progress: &'o dyn Progress,
+    /// The last request ended because it passed that share.
+    pub(crate) has_passed_its_share: bool,
+    refused_shaders: BTreeMap<PathBuf, String>,
+    pub progress: &'p dyn Progress,
 }
 
 /// Takes the one reply that a request can have.
@@ -47,18 +48,18 @@ macro_rules! expect {
     };
 }
 
-impl<'o> Worker<'o> {
-    pub fn new(settings: WorkerSettings, progress: &'o dyn Progress) -> Self {
+impl<'p> Worker<'p> {
+    pub fn new(settings: WorkerSettings, progress: &'p dyn Progress) -> Self {
         Self::launched_as(Launch { settings, ..Launch::default() }, progress)
     }
 
-    pub(crate) fn launched_as(launch: Launch, progress: &'o dyn Progress) -> Self {
+    pub(crate) fn launched_as(launch: Launch, progress: &'p dyn Progress) -> Self {
         Self {
             launch,
             process: None,
             memory_share: u64::MAX,
-            has_outgrown: false,
-            refused_shaders: Vec::new(),
+            has_passed_its_share: false,
+            refused_shaders: BTreeMap::new(),
             progress,
         }
     }
@@ -73,14 +74,13 @@ impl<'o> Worker<'o> {
                 "--numa: this process may use none of the CPUs of NUMA node {node}"
             ))
         })?;
-        self.stop(FAREWELL);
+        self.stop(SHUTDOWN_TIME);
         self.launch.cpus = Some(set);
         Ok(())
     }
 
-    /// Whether the Vulkan loader and the validation layer are installed.
-    pub fn installed(&mut self) -> Result<(bool, bool)> {
-        expect!(self.set_up(&Request::Installed)?, Reply::Installed { loader, validation_layer } => (loader, validation_layer))
+    pub fn installed(&mut self) -> Result<Installed> {
+        expect!(self.set_up(&Request::Installed)?, Reply::Installed(installed) => installed)
     }
 
     pub fn devices(&mut self) -> Result<Vec<DeviceInfo>> {
@@ -93,19 +93,20 @@ impl<'o> Worker<'o> {
 
     pub fn load(&mut self, library: &Path) -> Result<()> {
         let loaded = self.ask(&Request::Load(library.into()), SETUP)?;
-        let reply = loaded.map_err(|(_, reason)| {
+        let reply = loaded.map_err(|Blame { reason, .. }| {
             Error::Work(format!("{}: while it was loaded, {reason}", library.display()))
         })?;
         expect!(reply, Reply::Loaded => ())
     }
 
+    /// The inner error has the shader's own faults.
     pub fn prepare(
         &mut self,
         job: &ShaderJob,
         profile: &Profile,
     ) -> Result<std::result::Result<PreparedShader, Vec<Finding>>> {
         let reply = self.ask(&Request::Prepare(job.clone(), Box::new(profile.clone())), SETUP)?;
-        expect!(reply.map_err(|(_, reason)| Error::Work(reason))?, Reply::PreparedShader(prepared) => *prepared)
+        expect!(reply.map_err(|Blame { reason, .. }| Error::Work(reason))?, Reply::Prepared(prepared) => *prepared)
     }
 
     pub fn compile(
@@ -116,26 +117,25 @@ impl<'o> Worker<'o> {
     ) -> Result<Compiled> {
         let reply =
             self.ask(&Request::Compile { device, desc: desc.clone(), with_listings }, COMPILING)?;
-        expect!(reply.map_err(|(_, reason)| Error::Machine(reason))?, Reply::Compiled(compiled) => compiled)
+        expect!(reply.map_err(|Blame { reason, .. }| Error::Machine(reason))?, Reply::Compiled(compiled) => compiled)
     }
 
     /// A worker that crashes or hangs gives a case whose status is `error`.
     pub fn run(&mut self, mut request: CaseRequest) -> Result<Case> {
-        let conditions = &mut request.conditions;
-        conditions.refused_shaders = self.refused_shaders.clone();
-        let bytes = conditions.memory_limit.min(self.memory_share);
-        let uses_driver = conditions.devices.iter().any(|it| matches!(it, Target::Vulkan(_)));
-        let limits = Limits { time: conditions.timeout, bytes, uses_driver };
+        let settings = &mut request.settings;
+        settings.refused_shaders = self.refused_shaders.clone();
+        let bytes = settings.memory_limit.min(self.memory_share);
+        let uses_driver = settings.devices.iter().any(|target| target.vulkan_index().is_some());
+        let limits = Limits { time: settings.timeout, bytes, uses_driver };
         match self.ask(&Request::Case(Box::new(request)), limits)? {
             Ok(reply) => {
-                let (case, is_fit) =
-                    expect!(reply, Reply::Case { case, is_fit } => (*case, is_fit))?;
-                if !is_fit {
+                let (case, is_worker_healthy) = expect!(reply, Reply::Case { case, is_worker_healthy } => (*case, is_worker_healthy))?;
+                if !is_worker_healthy {
                     self.stop(Duration::ZERO);
                 }
                 Ok(case)
             }
-            Err((cause, reason)) => {
+            Err(Blame { cause, reason }) => {
                 let mut case = Case::default();
                 case.end_in_error(cause, reason);
                 Ok(case)
@@ -152,38 +152,36 @@ impl<'o> Worker<'o> {
     }
 
     fn set_up(&mut self, request: &Request) -> Result<Reply> {
-        self.ask(request, SETUP)?.map_err(|(_, reason)| {
-            Error::Machine(format!("{reason} {DURING_SETUP}; try `vklab doctor`"))
+        self.ask(request, SETUP)?.map_err(|Blame { reason, .. }| {
+            Error::BrokenDriver(format!("{reason} before any kernel ran"))
         })
     }
 
-    /// The reply, or who is to blame that there is none.
+    /// Gives the reply, or who is to blame that there is none.
     fn ask(
         &mut self,
         request: &Request,
         limits: Limits,
-    ) -> Result<std::result::Result<Reply, (Cause, String)>> {
+    ) -> Result<std::result::Result<Reply, Blame>> {
         let started = self.process.take().map_or_else(|| Process::spawn(&self.launch), Ok);
         let process =
             self.process.insert(started.map_err(|error| {
                 Error::Machine(format!("cannot start a worker process: {error}"))
             })?);
-        let (answer, stage) = (
-            process.ask(request, limits, &mut |line| self.progress.printed(line)),
-            process.stage.clone(),
-        );
-        self.has_outgrown =
+        let answer = process.ask(request, limits, &mut |line| self.progress.printed(line));
+        let stage = process.stage.clone();
+        self.has_passed_its_share =
             matches!(answer, Some(Err(End::TooLarge(bytes))) if bytes == self.memory_share);
         match answer {
             Some(Ok(Reply::Refused(error))) => Err(error),
             Some(Ok(reply)) => Ok(Ok(reply)),
             Some(Err(end)) => {
                 self.stop(Duration::ZERO);
-                let (cause, reason) = blame(&stage, &end);
+                let blame = Blame::of(&stage, &end);
                 if let Stage::Compiler(shader) = stage {
-                    self.refused_shaders.push((shader, reason.clone()));
+                    self.refused_shaders.insert(shader, blame.reason.clone());
                 }
-                Ok(Err((cause, reason)))
+                Ok(Err(blame))
             }
             None => {
                 self.stop(Duration::ZERO);
@@ -201,6 +199,6 @@ impl<'o> Worker<'o> {
 
 impl Drop for Worker<'_> {
     fn drop(&mut self) {
-        self.stop(FAREWELL);
+        self.stop(SHUTDOWN_TIME);
     }
 }

@@ -11,61 +11,68 @@ use std::thread::{self, JoinHandle};
 use vklab_lab::Result;
 use vklab_results::{Case, Params, Run};
 
-use super::process::Launch;
-use super::{CaseRequest, Worker};
-use crate::Progress;
+use crate::parent::Worker;
+use crate::process::Launch;
+use crate::progress::Progress;
+use crate::protocol::CaseRequest;
 
-/// A whole class may share the machine.
+/// A whole class may share the machine, so a pool takes at most so many cores.
 const MAX_WORKERS: usize = 4;
 
 struct Queue {
     requests: Vec<CaseRequest>,
-    /// The place of the first that no worker has taken.
+    /// This is the index of the first request that no worker has taken.
     next: AtomicUsize,
 }
 
-/// A case, and what its worker printed meanwhile.
-type Done = (Result<Case>, Vec<String>);
+/// The answer to one request, and what its worker printed meanwhile.
+struct Done {
+    index: usize,
+    case: Result<Case>,
+    printed: Vec<String>,
+}
 
+/// Several workers that share out a list of cases, and hand the results back in the list's order.
 pub struct WorkerPool {
     queue: Arc<Queue>,
     threads: Vec<JoinHandle<()>>,
-    arrivals: mpsc::Receiver<(usize, Done)>,
+    arrivals: mpsc::Receiver<Done>,
+    /// These have ended before their turn.
     arrived: BTreeMap<usize, Done>,
     turn: usize,
 }
 
 impl WorkerPool {
-    /// Its workers are like the one given, and divide `memory` among them. With one core or one
-    /// request, it has none.
+    /// The pool's workers are started like the one given, and divide `memory` among them. With only one
+    /// core or one request, it has no workers.
     pub fn start(like: &Worker, requests: Vec<CaseRequest>, memory: u64) -> Self {
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        let size =
-            Some(cores.min(MAX_WORKERS).min(requests.len())).filter(|&size| size > 1).unwrap_or(0);
+        let size = match cores.min(MAX_WORKERS).min(requests.len()) {
+            1 => 0,
+            size => size,
+        };
         let queue = Arc::new(Queue { requests, next: AtomicUsize::new(0) });
         let (sender, arrivals) = mpsc::channel();
         let start = |_| {
-            let (queue, launch, sender) = (queue.clone(), like.launch.clone(), sender.clone());
+            let queue = queue.clone();
+            let launch = like.launch.clone();
+            let sender = sender.clone();
             thread::spawn(move || queue.work(launch, memory / size as u64, &sender))
         };
-        Self {
-            threads: (0..size).map(start).collect(),
-            queue,
-            arrivals,
-            arrived: BTreeMap::new(),
-            turn: 0,
-        }
+        let threads = (0..size).map(start).collect();
+        Self { queue, threads, arrivals, arrived: BTreeMap::new(), turn: 0 }
     }
 
-    /// The next request's case. `None` leaves it to the caller, who by then has all the memory.
+    /// Gives the next request's case. `None` means that the pool has ended without it, so the caller
+    /// must run it, and by then has all the memory for that.
     pub fn next(&mut self, progress: &dyn Progress) -> Option<Result<Case>> {
         let turn = self.turn;
         self.turn += 1;
         while !self.arrived.contains_key(&turn) {
-            let (place, done) = self.arrivals.recv().ok()?;
-            self.arrived.insert(place, done);
+            let done = self.arrivals.recv().ok()?;
+            self.arrived.insert(done.index, done);
         }
-        let (case, printed) = self.arrived.remove(&turn)?;
+        let Done { case, printed, .. } = self.arrived.remove(&turn)?;
         printed.iter().for_each(|line| progress.printed(line));
         Some(case)
     }
@@ -79,21 +86,22 @@ impl Drop for WorkerPool {
 }
 
 impl Queue {
-    fn work(&self, launch: Launch, memory: u64, sender: &mpsc::Sender<(usize, Done)>) {
-        let printed = Transcript::default();
-        let mut worker = Worker::launched_as(launch, &printed);
+    fn work(&self, launch: Launch, memory: u64, sender: &mpsc::Sender<Done>) {
+        let transcript = Transcript::default();
+        let mut worker = Worker::launched_as(launch, &transcript);
         worker.memory_share = memory;
         loop {
-            let place = self.next.fetch_add(1, Ordering::Relaxed);
-            let Some(request) = self.requests.get(place) else { return };
+            let index = self.next.fetch_add(1, Ordering::Relaxed);
+            let Some(request) = self.requests.get(index) else { return };
             let case = worker.run(request.clone());
-            if worker.has_outgrown {
+            if worker.has_passed_its_share {
                 return self.close();
             }
             if case.is_err() {
                 self.close();
             }
-            sender.send((place, (case, printed.0.take()))).ok();
+            // Nobody listens once the pool has been dropped.
+            sender.send(Done { index, case, printed: transcript.0.take() }).ok();
         }
     }
 

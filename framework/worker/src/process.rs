@@ -12,13 +12,12 @@ use vklab_system::interrupt::is_interrupted;
 use vklab_system::machine::resident_bytes;
 use vklab_system::process::{self as system, Channel, Cpus, has_ended};
 
-use super::blame::End;
-use super::clock::{Clock, LONGEST_STEP};
-use super::protocol::{Reply, Request, send};
-use super::{SUBCOMMAND, WorkerSettings};
-use crate::Stage;
+use crate::SUBCOMMAND;
+use crate::blame::End;
+use crate::clock::{Clock, LONGEST_STEP};
+use crate::protocol::{Reply, Request, Stage, Startup, WorkerSettings, send};
 
-/// How often the deadline, the memory and Ctrl-C are looked at.
+/// The parent looks at the deadline, the memory and Ctrl-C this often.
 const TICK: Duration = Duration::from_millis(25);
 /// A worker that has hung up has this long to end by itself, so that its status is its own.
 const GRACE: Duration = Duration::from_millis(500);
@@ -41,25 +40,28 @@ enum Event {
 pub struct Launch {
     pub settings: WorkerSettings,
     pub cpus: Option<Cpus>,
-    /// On top of the parent's.
+    /// These variables are added to the parent's own.
     pub environment: Vec<(&'static str, OsString)>,
     pub confinement: Option<Confinement>,
 }
 
+/// A running worker, and the two threads that read what it sends and prints.
 pub(crate) struct Process {
     child: Child,
     socket: Channel,
     events: Receiver<Event>,
     pub stage: Stage,
-    /// What it has printed during this request; only the end of it.
+    /// This is the end of what the worker has printed during this request.
     printed: String,
-    /// Set once it has been killed. It holds no status if it has not died.
-    status: Option<Option<ExitStatus>>,
+    is_killed: bool,
+    /// A killed worker has no status if it is stuck in a GPU's kernel driver.
+    status: Option<ExitStatus>,
 }
 
+/// The time and the memory that one request may take.
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
-    /// A [`Clock`] counts it.
+    /// A [`Clock`] counts this time.
     pub time: Duration,
     pub bytes: u64,
     pub uses_driver: bool,
@@ -75,7 +77,8 @@ struct CompilerStart {
 impl Process {
     pub fn spawn(Launch { settings, cpus, environment, confinement }: &Launch) -> io::Result<Self> {
         let mut command = Command::new(system::program());
-        let (socket, (output, its_output)) = (system::connect(&mut command)?, io::pipe()?);
+        let socket = system::connect(&mut command)?;
+        let (output, its_output) = io::pipe()?;
         if let Some(confinement) = confinement {
             command.env_clear().envs(confinement.environment());
         }
@@ -85,11 +88,12 @@ impl Process {
             .stdout(its_output.try_clone()?)
             .stderr(its_output)
             .spawn()?;
-        // It holds the worker's ends, which must close when the worker dies.
+        // The command holds the worker's ends of the socket and the pipe, which must close when the worker dies.
         drop(command);
 
         let (sender, events) = mpsc::sync_channel(256);
-        let (replies, reply_sender) = (socket.try_clone()?, sender.clone());
+        let replies = socket.try_clone()?;
+        let reply_sender = sender.clone();
         thread::spawn(move || read_replies(replies, &reply_sender));
         thread::spawn(move || read_output(output, &sender));
         let process = Self {
@@ -98,15 +102,18 @@ impl Process {
             events,
             stage: Stage::Driver,
             printed: String::new(),
+            is_killed: false,
             status: None,
         };
-        // It waits for its settings, so it has no other thread yet.
-        cpus.as_ref().map(|cpus| cpus.pin(&process.child)).transpose()?;
-        send(&process.socket, &(settings, confinement))?;
+        // The worker waits for its settings, so it has no other thread yet that would escape the pin.
+        if let Some(cpus) = cpus {
+            cpus.pin(&process.child)?;
+        }
+        send(&process.socket, &Startup { settings: *settings, confinement: confinement.clone() })?;
         Ok(process)
     }
 
-    /// The answer, or how the worker ended; `None` after Ctrl-C.
+    /// Gives the reply, or how the worker ended. After Ctrl-C it gives `None`.
     pub fn ask(
         &mut self,
         request: &Request,
@@ -134,7 +141,7 @@ impl Process {
             }
             if hung_up {
                 let status = self.stop(GRACE, print);
-                return Some(Err(End::Died(status, self.printed.clone())));
+                return Some(Err(End::Died { status, printed: self.printed.clone() }));
             }
             let unwatched = clock.since_reading();
             if unwatched < TICK {
@@ -169,40 +176,54 @@ impl Process {
         self.printed.extend([line, "\n"]);
     }
 
-    /// Gives it `patience` to end by itself, kills its group, and relays its last words.
+    /// Gives the worker `patience` to end by itself, kills its process group, and relays its last output.
     pub fn stop(&mut self, patience: Duration, print: &mut dyn FnMut(&str)) -> Option<ExitStatus> {
-        if self.status.is_none() {
+        if !self.is_killed {
             self.socket.shutdown(std::net::Shutdown::Write).ok();
-            let mut clock = Clock::new(self.child.id(), true);
-            while !has_ended(&self.child) && clock.counted() < patience && !is_interrupted() {
-                match self.events.try_recv() {
-                    Ok(event) => self.take_last(event, print),
-                    Err(_) => thread::sleep(Duration::from_micros(200)),
-                }
-                if clock.since_reading() >= TICK {
-                    clock.read();
-                    // A stopped worker will not end by itself, and its results are in.
-                    if clock.is_stopped() {
-                        break;
-                    }
-                }
+            self.wait_for_end(patience, print);
+            self.kill();
+            self.drain(print);
+        }
+        self.status
+    }
+
+    fn wait_for_end(&mut self, patience: Duration, print: &mut dyn FnMut(&str)) {
+        let mut clock = Clock::new(self.child.id(), true);
+        while !has_ended(&self.child) && clock.counted() < patience && !is_interrupted() {
+            match self.events.try_recv() {
+                Ok(event) => self.take_last(event, print),
+                Err(_) => thread::sleep(Duration::from_micros(200)),
             }
-            system::kill_group(&self.child);
-            let killed = Instant::now();
-            while !has_ended(&self.child) && killed.elapsed() < DYING {
-                thread::sleep(Duration::from_micros(200));
-            }
-            self.status = Some(self.child.try_wait().ok().flatten());
-            let mut silent_ticks = 0;
-            while silent_ticks < SILENT_TICKS {
-                match self.events.recv_timeout(TICK) {
-                    Ok(event) => self.take_last(event, print),
-                    Err(mpsc::RecvTimeoutError::Timeout) => silent_ticks += 1,
-                    Err(mpsc::RecvTimeoutError::Disconnected) => break,
+            if clock.since_reading() >= TICK {
+                clock.read();
+                // A stopped worker will not end by itself, and its results are in.
+                if clock.is_stopped() {
+                    break;
                 }
             }
         }
-        self.status.flatten()
+    }
+
+    fn kill(&mut self) {
+        system::kill_group(&self.child);
+        self.is_killed = true;
+        let killed = Instant::now();
+        while !has_ended(&self.child) && killed.elapsed() < DYING {
+            thread::sleep(Duration::from_micros(200));
+        }
+        self.status = self.child.try_wait().ok().flatten();
+    }
+
+    /// Takes all that a killed worker had still sent or printed.
+    fn drain(&mut self, print: &mut dyn FnMut(&str)) {
+        let mut silent_ticks = 0;
+        while silent_ticks < SILENT_TICKS {
+            match self.events.recv_timeout(TICK) {
+                Ok(event) => self.take_last(event, print),
+                Err(mpsc::RecvTimeoutError::Timeout) => silent_ticks += 1,
+                Err(mpsc::RecvTimeoutError::Disconnected) => break,
+            }
+        }
     }
 
     /// What an ending worker last said decides who is blamed.
@@ -228,7 +249,8 @@ fn read_replies(socket: Channel, events: &SyncSender<Event>) {
 }
 
 fn read_output(output: io::PipeReader, events: &SyncSender<Event>) {
-    let (mut output, mut line) = (BufReader::new(output), Vec::new());
+    let mut output = BufReader::new(output);
+    let mut line = Vec::new();
     while output
         .by_ref()
         .take(MAX_PRINTED_LINE)

@@ -2,12 +2,12 @@
 
 use vklab_results::{Params, Run};
 
-/// Hears how a run is going.
+/// Hears how a run is going, so that a command can show that to its user.
 pub trait Progress {
     /// Something that takes time has begun, such as a build or a wait for a GPU.
     fn status(&self, text: &str);
-    /// A line that the worker, a plug-in or a driver printed.
+    /// The worker, a plug-in or a driver has printed this line.
     fn printed(&self, line: &str);
-    /// The next case starts. `run` has all that have finished.
+    /// The case with the parameters `next` starts. `run` has all that have finished, out of `total`.
     fn case_starts(&self, run: &Run, next: &Params, total: usize);
 }

@@ -8,78 +8,105 @@ use vklab_device::{Compiled, DeviceInfo, Finding, KernelDesc};
 use vklab_lab::Error;
 use vklab_model::Profile;
 use vklab_results::{Case, DeviceRecord};
+use vklab_system::confine::Confinement;
 
-use crate::{CaseSettings, Job, PreparedShader, ShaderJob, Target};
+use crate::jobs::{Job, PreparedShader, ShaderJob};
+use crate::settings::CaseSettings;
+use crate::target::Target;
 
-/// What holds for a worker's whole life. It is the first line that the worker reads, with its confinement.
+/// The first line that a worker reads.
+#[derive(Serialize, Deserialize)]
+pub struct Startup {
+    pub settings: WorkerSettings,
+    pub confinement: Option<Confinement>,
+}
+
+/// The options that hold for a worker's whole life.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct WorkerSettings {
-    /// Load the Khronos validation layer.
+    /// The worker loads the Khronos validation layer.
     pub validate: bool,
-    /// The number of `-v` flags.
+    /// This is the number of `-v` flags.
     pub verbosity: u8,
 }
 
+/// What the parent asks of a worker. Each request gets one [`Reply`], after any number of stages.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
+    /// Asks which parts of Vulkan are installed.
     Installed,
+    /// Lists the Vulkan devices.
     Devices,
     Open(Target),
+    /// Loads a plug-in.
     Load(PathBuf),
     Case(Box<CaseRequest>),
+    /// Compiles a shader to SPIR-V, and fits it to a GPU.
     Prepare(ShaderJob, Box<Profile>),
+    /// Has a Vulkan device's driver compile a prepared shader.
     Compile {
         device: usize,
         desc: KernelDesc,
         with_listings: bool,
     },
-    /// Close the devices, so that the validation layer can report leaks.
+    /// Closes the devices, so that the validation layer can report leaks.
     Close,
 }
 
+/// One case for a worker to run: what to run, and how.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseRequest {
     pub job: Job,
-    pub conditions: CaseSettings,
+    pub settings: CaseSettings,
 }
 
+/// Which parts of Vulkan a machine has.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Installed {
+    pub loader: bool,
+    pub validation_layer: bool,
+}
+
+/// What a worker sends to its parent.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
-    /// Not an answer: more follows.
+    /// This is not yet the answer to the request.
     Stage(Stage),
     Refused(Error),
-    Installed {
-        loader: bool,
-        validation_layer: bool,
-    },
+    Installed(Installed),
     Devices(Vec<DeviceInfo>),
     Opened(Box<DeviceRecord>),
     Loaded,
-    PreparedShader(Box<Result<PreparedShader, Vec<Finding>>>),
+    Prepared(Box<Result<PreparedShader, Vec<Finding>>>),
     Compiled(Compiled),
-    /// A worker that is not fit must get no further request.
+    /// A worker that is not healthy must get no further request.
     Case {
         case: Box<Case>,
-        is_fit: bool,
+        is_worker_healthy: bool,
     },
+    /// The devices are closed, and the validation layer has found this.
     Closed(Vec<Finding>),
 }
 
-/// Whose code the worker is running.
+/// Whose code the worker is running, and so who is to blame if it crashes or hangs now.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stage {
     Plugin,
+    /// The shader compiler works on this file.
     Compiler(PathBuf),
-    /// A call that runs no kernel.
+    /// The driver is in a call that runs no kernel.
     Driver,
-    /// Submitted work.
+    /// The driver runs submitted work.
     Device,
-    /// The wave model, in any call.
+    /// The wave model is in a call of any kind.
     Model,
-    /// The plug-in, while its submitted work may still run.
+    /// The plug-in runs, and the work that it has submitted may still run too.
     PluginAndDevice,
+    /// vklab's own code has panicked, and the worker is about to end.
+    Panicked,
 }
 
+/// Writes one message as one line of JSON.
 pub fn send(mut socket: impl Write, message: &impl Serialize) -> io::Result<()> {
     let mut line = serde_json::to_vec(message)?;
     line.push(b'\n');

@@ -8,18 +8,52 @@ use vklab_model::Profile;
 use vklab_results::{Params, Run};
 
 use crate::null_device::NullDevice;
-use crate::{Progress, Worker};
+use crate::parent::Worker;
+use crate::progress::Progress;
 
-/// An error completes "because ...".
-type Answer<T> = Result<T, String>;
-
-#[derive(Default)]
-pub struct Radv {
-    /// The family that it was started for, and its device.
-    running: Option<(String, Worker<'static>, Answer<DeviceInfo>)>,
+/// Why no driver's compiler gives the figures of a kernel. Each message can follow "because".
+#[derive(Debug, thiserror::Error)]
+pub enum CompileError {
+    #[error("no compiler for {gpu} runs without the card")]
+    NeedsCard { gpu: String },
+    #[error("Mesa's RADV driver is not installed")]
+    NoRadv,
+    #[error("this RADV has no null device for {family}")]
+    UnknownFamily { family: String },
+    #[error("the device lacks {0}")]
+    MissingFeature(String),
+    #[error("the device has no waves of {0}")]
+    MissingWaveSize(u32),
+    #[error("RADV cannot compile it: {0}")]
+    InRadv(Box<Self>),
+    #[error(transparent)]
+    Worker(vklab_lab::Error),
 }
 
-/// RADV warns that a null device is not conformant.
+/// AMD's shader compiler in Mesa's RADV driver, which can compile for a card that is not there.
+#[derive(Default)]
+pub struct Radv {
+    running: Option<RunningRadv>,
+}
+
+/// A worker in which RADV offers a null device of one family of cards.
+struct RunningRadv {
+    family: String,
+    worker: Worker<'static>,
+    device: Option<DeviceInfo>,
+}
+
+impl RunningRadv {
+    fn start(driver: &NullDevice, family: &str) -> Self {
+        let mut worker = Worker::new(Default::default(), &Logged);
+        worker.launch.environment = driver.environment(family);
+        let mut devices = worker.devices().into_iter().flatten();
+        let device = devices.find(|device| device.name.to_lowercase().contains(family));
+        Self { family: family.into(), worker, device }
+    }
+}
+
+/// RADV warns that a null device is not conformant, which belongs only in the log.
 struct Logged;
 
 impl Progress for Logged {
@@ -32,31 +66,32 @@ impl Progress for Logged {
     fn case_starts(&self, _: &Run, _: &Params, _: usize) {}
 }
 
-fn find(profile: &Profile) -> Answer<(NullDevice, &str)> {
-    let family = profile.radv_family.as_deref();
-    let family =
-        family.ok_or_else(|| format!("no compiler for {} runs without the card", profile.name))?;
-    Ok((NullDevice::find().ok_or("Mesa's RADV driver is not installed")?, family))
+/// Finds RADV, and the name that it has for a GPU's family.
+fn find(profile: &Profile) -> Result<(NullDevice, &str), CompileError> {
+    let needs_card = || CompileError::NeedsCard { gpu: profile.name.clone() };
+    let family = profile.radv_family.as_deref().ok_or_else(needs_card)?;
+    Ok((NullDevice::find().ok_or(CompileError::NoRadv)?, family))
 }
 
 impl Radv {
-    /// Kept on disk, since starting the driver takes longer than many a case does.
+    /// The figures are cached on disk, since starting the driver takes longer than many a case does.
     pub fn stats(
         &mut self,
         profile: &Profile,
         desc: &KernelDesc,
         features: &BTreeSet<String>,
-    ) -> Answer<KernelStats> {
+    ) -> Result<KernelStats, CompileError> {
         let (driver, family) = find(profile)?;
         let key = serde_json::to_vec(&(driver.identity(), family, profile.wave, desc))
-            .unwrap_or_default();
+            .expect("a kernel has no map whose keys JSON cannot hold");
         let cache = cache_dir("radv").ok().map(Cache::new);
         let cached = cache.as_ref().and_then(|cache| cache.get(&key).ok()?);
         if let Some(stats) = cached.and_then(|json| serde_json::from_slice(&json).ok()) {
             return Ok(stats);
         }
         let stats = self.compile(profile, desc, features, false)?.stats;
-        if let (Some(cache), Ok(json)) = (cache, serde_json::to_vec(&stats)) {
+        if let Some(cache) = cache {
+            let json = serde_json::to_vec(&stats).expect("the figures are plain numbers");
             cache.put(&key, &json).unwrap_or_else(|error| tracing::info!("{error}"));
         }
         Ok(stats)
@@ -68,27 +103,19 @@ impl Radv {
         desc: &KernelDesc,
         features: &BTreeSet<String>,
         with_listings: bool,
-    ) -> Answer<Compiled> {
+    ) -> Result<Compiled, CompileError> {
         let (driver, family) = find(profile)?;
-        let running = self.running.take().filter(|running| running.0 == family);
-        let (_, worker, device) = self.running.insert(running.unwrap_or_else(|| {
-            let mut worker = Worker::new(Default::default(), &Logged);
-            worker.launch.environment = driver.environment(family);
-            let mut devices = worker.devices().into_iter().flatten();
-            let device = devices.find(|device| device.name.to_lowercase().contains(family));
-            (
-                family.into(),
-                worker,
-                device.ok_or(format!("this RADV has no null device for {family}")),
-            )
-        }));
+        self.running.take_if(|running| running.family != family);
+        let running = self.running.get_or_insert_with(|| RunningRadv::start(&driver, family));
+        let unknown = || CompileError::UnknownFamily { family: family.into() };
+        let device = running.device.as_ref().ok_or_else(unknown)?;
         let wave = desc.wave_size.unwrap_or(profile.wave);
-        compile_on(worker, device.as_ref()?, desc, features, Some(wave), with_listings)
-            .map_err(|why| format!("RADV cannot compile it: {why}"))
+        compile_on(&mut running.worker, device, desc, features, Some(wave), with_listings)
+            .map_err(|error| CompileError::InRadv(error.into()))
     }
 }
 
-/// With no `wave`, in the device's usual waves.
+/// Has a Vulkan device's driver compile a kernel. With no `wave`, it is for the device's usual wave size.
 pub fn compile_on(
     worker: &mut Worker,
     device: &DeviceInfo,
@@ -96,15 +123,14 @@ pub fn compile_on(
     features: &BTreeSet<String>,
     wave: Option<u32>,
     with_listings: bool,
-) -> Answer<Compiled> {
+) -> Result<Compiled, CompileError> {
     if let Some(missing) = features.iter().find(|name| !device.has_feature(name)) {
-        return Err(format!("the device lacks {missing}"));
+        return Err(CompileError::MissingFeature(missing.clone()));
     }
     let wave_size = wave.filter(|&wave| wave != device.wave_size);
     if let Some(wave) = wave_size.filter(|wave| !device.wave_sizes.contains(wave)) {
-        return Err(format!("the device has no waves of {wave}"));
+        return Err(CompileError::MissingWaveSize(wave));
     }
-    worker
-        .compile(device.index, &KernelDesc { wave_size, ..desc.clone() }, with_listings)
-        .map_err(|error| error.to_string())
+    let desc = KernelDesc { wave_size, ..desc.clone() };
+    worker.compile(device.index, &desc, with_listings).map_err(CompileError::Worker)
 }

@@ -1,40 +1,39 @@
 //! What a case runs on, and within which limits.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use vklab_model::{ModelSettings, Profile};
+use vklab_model::ModelSettings;
 use vklab_results::Cache;
 
+use crate::target::Target;
+
+/// How one case is to run: its devices, its seed and its limits.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseSettings {
-    /// All on Vulkan, or all models.
+    /// There are one or two, and they are of one kind.
     pub devices: Vec<Target>,
-    pub model_settings: ModelSettings,
-    /// A model takes its registers from the card's own compiler, where that is installed.
+    pub model: ModelSettings,
+    /// A modelled GPU takes its registers from the card's own compiler, where that is installed.
     pub compiles: bool,
+    /// The user has asked for `--cross-check`, so this run will be compared with others.
     pub cross_check: bool,
     /// A lab's `grading` fixes the limits, so no finding advises an option that would raise one.
     pub is_graded: bool,
-    /// Only on the model.
+    /// Only the model heeds this.
     pub sabotage: Option<Sabotage>,
     pub seed: u64,
     pub timing: Timing,
     pub timeout: Duration,
+    /// The case may take so many bytes of the host's memory.
     pub memory_limit: u64,
-    /// Shaders on which the compiler has crashed or hung in this run, each with the reason.
-    pub refused_shaders: Vec<(PathBuf, String)>,
+    /// The compiler has crashed or hung on these shaders in this run. Each has the reason.
+    pub refused_shaders: BTreeMap<PathBuf, String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Target {
-    /// By its index.
-    Vulkan(usize),
-    Model(Box<Profile>),
-}
-
-/// Work that a lab's checks must not accept.
+/// A way to spoil a case on purpose. `verify` uses it to prove that a lab's checks can fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Sabotage {
     /// The measured work does not run.
@@ -43,13 +42,14 @@ pub enum Sabotage {
     Zeros,
 }
 
+/// How a case's work is timed on a device with a clock.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Timing {
     /// The checked run is the only one.
     pub once: bool,
     pub cache: Cache,
-    /// For the samples of one measurement. `None` is the device's default.
+    /// The samples of one measurement may take this long. `None` is the device's default.
     pub budget: Option<Duration>,
-    /// The longest that a submit should take. `None` is the device's default, and zero is off.
+    /// One submit should take at most this long. `None` is the device's default, and zero is no limit.
     pub watchdog: Option<Duration>,
 }

@@ -33,7 +33,7 @@ pub(super) fn is_of_flags(clause: &Clause) -> bool {
 impl Scorer<'_> {
     /// Counts are judged at the profile's own wave size.
     pub(super) fn is_counted(&self, run: &Run) -> bool {
-        run.wave == self.feedback.context.waves()[0]
+        run.wave == self.feedback.context.counted_wave()
     }
 
     pub(super) fn names_a_count(&self, criterion: &Criterion) -> bool {

@@ -1,126 +1,189 @@
-//! A plan's dispatches, copies and fills as the host's commands.
+//! Turning a plan's dispatches, copies and fills into the host's commands.
 
 use std::collections::HashMap;
 
+use indexmap::IndexMap;
 use vklab_device::{Number, Placement};
+use vklab_lab::ShaderFile;
 use vklab_lab::plan::scope::Address;
 use vklab_lab::plan::syntax::{CopyCommand, Step, Text};
 
-use super::expand::Expansion;
-use crate::session::{self, Outcome, Span};
+use super::buffers::PlanBuffer;
+use super::reader::{PlanReader, Purpose};
+use crate::error::Outcome;
+use crate::session::{CommandRequest, DispatchRequest, NewKernel, Session, Span};
 
-/// Each takes a driver long to make.
+/// A driver takes long to make each kernel, so a plan may have only so many.
 const MAX_KERNELS: usize = 32;
 
-/// By device, shader and constants: the kernel, and its workgroup.
-pub(super) type Kernels = HashMap<(usize, usize, String), (usize, [u32; 3])>;
+/// Who carries out a copy or another command.
+#[derive(Clone, Copy)]
+enum Processor {
+    Cpu,
+    Device(usize),
+}
 
-impl Expansion<'_, '_> {
-    pub(super) fn command(&mut self, step: &Step, device: usize) -> Outcome<session::Step> {
+/// Two dispatches share a kernel if all of this agrees.
+#[derive(PartialEq, Eq, Hash)]
+struct KernelKey {
+    device: usize,
+    shader: usize,
+    /// The constants are written out, since floats have no hash.
+    specs: String,
+}
+
+/// Builds the commands of one plan, and makes the kernels that they need.
+pub(super) struct CommandBuilder<'a, 's> {
+    pub reader: PlanReader<'a>,
+    pub session: &'a mut Session<'s>,
+    pub buffers: Vec<PlanBuffer>,
+    shaders: &'a IndexMap<String, ShaderFile>,
+    kernels: HashMap<KernelKey, usize>,
+}
+
+impl<'a, 's> CommandBuilder<'a, 's> {
+    pub fn new(
+        reader: PlanReader<'a>,
+        session: &'a mut Session<'s>,
+        shaders: &'a IndexMap<String, ShaderFile>,
+    ) -> Self {
+        Self { reader, session, buffers: Vec::new(), shaders, kernels: HashMap::new() }
+    }
+
+    pub fn command(&mut self, step: &Step, device: usize) -> Outcome<CommandRequest> {
+        let processor = Processor::Device(device);
         Ok(match step {
-            Step { dispatch: Some(shader), .. } => self.dispatch(shader, step, device)?,
+            Step { dispatch: Some(shader), .. } => {
+                CommandRequest::Dispatch(self.dispatch(shader, step, device)?)
+            }
             Step { copy: Some(copy), .. } => {
-                let (from, to) = self.ends(copy, Some(device))?;
-                session::Step::Copy { from, to }
+                let (from, to) = self.copy_spans(copy, processor)?;
+                CommandRequest::Copy { from, to }
             }
             Step { fill: Some(fill), .. } => {
-                let word = match self.evaluate(|scope| scope.number(&fill.value))? {
+                let word = match self.number(&fill.value)? {
                     Number::Int(value) => value as u32,
                     Number::Float(value) => (value as f32).to_bits(),
                 };
-                session::Step::Fill {
-                    to: self.span(&fill.to, fill.size.as_ref(), Some(device))?,
-                    word,
-                }
+                let to = self.span(&fill.to, fill.size.as_ref(), processor)?;
+                CommandRequest::Fill { to, word }
             }
-            _ => session::Step::Barrier,
+            _ => CommandRequest::Barrier,
         })
     }
 
-    pub(super) fn cpu_copy(&mut self, copy: &CopyCommand) -> Outcome<(Span, Span)> {
-        let (from, to) = self.ends(copy, None)?;
+    /// Gives the checked source and target of a `cpu_copy`.
+    pub fn cpu_copy(&mut self, copy: &CopyCommand) -> Outcome<(Span, Span)> {
+        let (from, to) = self.copy_spans(copy, Processor::Cpu)?;
         for span in [from, to] {
-            self.session.size(span).map_err(|stop| self.blame(stop))?;
+            self.session.buffers.size(span).map_err(|error| self.reader.blame(error))?;
         }
         Ok((from, to))
     }
 
-    /// With no size, all from `from` to the end of its buffer.
-    fn ends(&mut self, copy: &CopyCommand, device: Option<usize>) -> Outcome<(Span, Span)> {
-        let from = self.span(&copy.from, copy.size.as_ref(), device)?;
-        Ok((from, Span { size: from.size, ..self.span(&copy.to, None, device)? }))
+    fn number(&mut self, text: &Text) -> Outcome<Number> {
+        self.reader.evaluate(|scope| scope.number(text))
     }
 
-    /// With no device, for the CPU.
-    fn span(&mut self, at: &Text, size: Option<&Text>, device: Option<usize>) -> Outcome<Span> {
-        let Address { buffer, offset } = self.evaluate(|scope| scope.address(at))?;
-        let size = size.map(|size| self.evaluate(|scope| scope.size(size))).transpose()?;
-        let made = &self.buffers[buffer];
-        let (name, given) = (&made.name, self.job.problem.given.get(&made.name));
-        if device.is_none() && made.placement == Placement::Device {
-            return Err(self.refuse(format!("the CPU cannot reach `{name}` in `device` memory; go through a `bar` or `host` buffer")));
-        }
-        if device.is_some() && self.is_bounded && given.is_some_and(|given| given.cpu_only) {
-            return Err(self.refuse(format!(
-                "`{name}` is the program's own memory, which only `cpu_copy` reaches"
-            )));
-        }
-        let device = device.unwrap_or(made.home);
-        let Some(buffer) = made.handles[device] else {
-            let home = made.home;
-            return Err(self.refuse(format!("`{name}` is on device {home}, and this runs on device {device}; only a `shared` buffer is on both")));
+    fn copy_spans(&mut self, copy: &CopyCommand, processor: Processor) -> Outcome<(Span, Span)> {
+        let from = self.span(&copy.from, copy.size.as_ref(), processor)?;
+        let to = self.span(&copy.to, None, processor)?;
+        Ok((from, Span { size: from.size, ..to }))
+    }
+
+    /// A span with no size reaches to the end of its buffer.
+    fn span(&mut self, address: &Text, size: Option<&Text>, processor: Processor) -> Outcome<Span> {
+        let reader = &mut self.reader;
+        let Address { buffer, offset } = reader.evaluate(|scope| scope.address(address))?;
+        let size = size.map(|size| reader.size(size)).transpose()?;
+        let buffer = &self.buffers[buffer];
+        let name = &buffer.name;
+        let is_cpu_only = reader.job.problem.given.get(name).is_some_and(|given| given.cpu_only);
+        let device = match processor {
+            Processor::Cpu if buffer.placement == Placement::Device => {
+                return Err(reader.refuse(format!(
+                    "the CPU cannot reach `{name}` in `device` memory; go through a `bar` or `host` buffer"
+                )));
+            }
+            Processor::Cpu => buffer.device,
+            Processor::Device(_) if is_cpu_only && reader.purpose == Purpose::Measured => {
+                return Err(reader.refuse(format!(
+                    "`{name}` is the program's own memory, which only `cpu_copy` reaches"
+                )));
+            }
+            Processor::Device(device) => device,
         };
-        Ok(Span { buffer, offset, size: size.unwrap_or(made.size.saturating_sub(offset)) })
+        let Some(handle) = buffer.handles[device] else {
+            return Err(reader.refuse(format!(
+                "`{name}` is on device {}, and this runs on device {device}; only a `shared` buffer is on both",
+                buffer.device
+            )));
+        };
+        Ok(Span {
+            buffer: handle,
+            offset,
+            size: size.unwrap_or(buffer.size.saturating_sub(offset)),
+        })
     }
 
-    fn dispatch(&mut self, shader: &Text, step: &Step, device: usize) -> Outcome<session::Step> {
-        let (kernel, workgroup) = self.kernel(shader, step, device)?;
-        let (counts, mut groups) = (step.groups.as_ref().or(step.cover.as_ref()), [1; 3]);
-        let counts = counts.filter(|counts| (1..=3).contains(&counts.len()));
-        for (axis, text) in counts
-            .ok_or_else(|| self.refuse("a grid has one to three counts".into()))?
-            .iter()
-            .enumerate()
-        {
-            let count = self.evaluate(|scope| scope.size(text))?;
-            let count =
-                if step.cover.is_some() { count.div_ceil(workgroup[axis].into()) } else { count };
-            groups[axis] = count
-                .try_into()
-                .map_err(|_| self.refuse(format!("no device runs {count} workgroups")))?;
-        }
-        let (mut bindings, mut push) = (Vec::new(), Vec::new());
+    fn dispatch(&mut self, shader: &Text, step: &Step, device: usize) -> Outcome<DispatchRequest> {
+        let kernel = self.kernel(shader, step, device)?;
+        let workgroup = self.session.kernels.get(kernel)?.interface.desc.workgroup;
+        let groups = self.grid(step, workgroup)?;
+        let mut bindings = Vec::new();
         for (&number, binding) in &step.bind {
-            bindings.push((number, self.span(&binding.at, binding.size.as_ref(), Some(device))?));
+            let span = self.span(&binding.at, binding.size.as_ref(), Processor::Device(device))?;
+            bindings.push((number, span));
         }
+        let mut push = Vec::new();
         for (name, text) in &step.push {
-            push.push((name.clone(), self.evaluate(|scope| scope.number(text))?));
+            push.push((name.clone(), self.number(text)?));
         }
-        Ok(session::Step::Dispatch { kernel, groups, bindings, push })
+        Ok(DispatchRequest { kernel, groups, bindings, push })
     }
 
-    fn kernel(&mut self, shader: &Text, step: &Step, device: usize) -> Outcome<(usize, [u32; 3])> {
-        let (shaders, mut specs) = (self.shaders, Vec::new());
-        let names = Vec::from_iter(shaders.keys().map(String::as_str));
-        let shader = self.evaluate(|scope| scope.choice("shader", shader, &names))?;
-        for (&id, text) in &step.spec {
-            specs.push((id, self.evaluate(|scope| scope.number(text))?));
+    /// A step gives either its workgroups, or the invocations that they must `cover`.
+    fn grid(&mut self, step: &Step, workgroup: [u32; 3]) -> Outcome<[u32; 3]> {
+        let counts = step.groups.as_ref().or(step.cover.as_ref());
+        let Some(counts) = counts.filter(|counts| (1..=3).contains(&counts.len())) else {
+            return Err(self.reader.refuse("a grid has one to three counts"));
+        };
+        let mut groups = [1; 3];
+        for (axis, text) in counts.iter().enumerate() {
+            let mut count = self.reader.size(text)?;
+            if step.cover.is_some() {
+                count = count.div_ceil(workgroup[axis].into());
+            }
+            let too_many = |_| self.reader.refuse(format!("no device runs {count} workgroups"));
+            groups[axis] = count.try_into().map_err(too_many)?;
         }
-        let key = (device, shader, format!("{specs:?}"));
+        Ok(groups)
+    }
+
+    fn kernel(&mut self, shader: &Text, step: &Step, device: usize) -> Outcome<usize> {
+        let names = Vec::from_iter(self.shaders.keys().map(String::as_str));
+        let shader = self.reader.evaluate(|scope| scope.choice("shader", shader, &names))?;
+        let mut specs = Vec::new();
+        for (&id, text) in &step.spec {
+            specs.push((id, self.number(text)?));
+        }
+        let key = KernelKey { device, shader, specs: format!("{specs:?}") };
         if let Some(&known) = self.kernels.get(&key) {
             return Ok(known);
         }
         if self.kernels.len() == MAX_KERNELS {
-            return Err(self.refuse(format!(
+            return Err(self.reader.refuse(format!(
                 "a plan has at most {MAX_KERNELS} kernels; use `push` for what changes"
             )));
         }
         // Otherwise a student's plan could have the staff's shader do the work.
-        if self.is_bounded && self.job.secret.contains(&shader) && self.job.problem.student {
-            return Err(self.refuse(format!("`{}` is the staff's shader", names[shader])));
+        let PlanReader { job, purpose, .. } = self.reader;
+        if purpose == Purpose::Measured && job.problem.student && job.secret.contains(&shader) {
+            return Err(self.reader.refuse(format!("`{}` is the staff's shader", names[shader])));
         }
-        let (kernel, interface) =
-            self.session.create_kernel(device, &shaders[shader], &specs, None)?;
-        Ok(*self.kernels.entry(key).or_insert((kernel, interface.desc.workgroup)))
+        let new = NewKernel { device, file: &self.shaders[shader], specs: &specs, wave_size: None };
+        let kernel = self.session.create_kernel(new)?;
+        self.kernels.insert(key, kernel);
+        Ok(kernel)
     }
 }

@@ -1,214 +1,169 @@
 //! Unrolling a plan into recorded lists, and the host's actions between them.
 
-use std::collections::HashMap;
-
 use indexmap::IndexMap;
-use vklab_device::{Finding, FindingKind, Queue};
-use vklab_files::FileError;
-use vklab_files::yaml::Document;
+use vklab_device::{FindingKind, Queue};
 use vklab_lab::ShaderFile;
 use vklab_lab::data::Array;
-use vklab_lab::plan::ScopeError;
-use vklab_lab::plan::scope::Scope;
-use vklab_lab::plan::syntax::{Fences, Origin, Plan, Step, Text};
+use vklab_lab::plan::syntax::{Fences, Step, Text};
 use vklab_results::ParamValue;
 use vklab_worker::PlanJob;
 
-use super::buffers::Made;
-use super::commands::Kernels;
-use super::manifest_fault;
-use crate::session::{self, Outcome, Session, Span, Stop};
+use super::actions::Action;
+use super::buffers::{self, PlanBuffer};
+use super::commands::CommandBuilder;
+use super::reader::{PlanReader, Purpose};
+use crate::error::Outcome;
+use crate::session::{CommandRequest, PlanLine, Session};
 
-/// With every loop unrolled.
+/// A plan may take so many steps once every loop is unrolled.
 const MAX_STEPS: usize = 20_000;
 
-/// Submits are numbered in their order.
-pub(super) enum Action {
-    Submit { list: usize, after: Vec<usize> },
-    Wait(usize),
-    CpuCopy { from: Span, to: Span },
+/// A plan whose buffers are made and whose lists are recorded.
+pub(super) struct Expanded {
+    pub actions: Vec<Action>,
+    pub buffers: Vec<PlanBuffer>,
 }
 
-/// A list that is being filled.
-pub(super) struct Open {
-    pub device: usize,
-    pub queue: Queue,
-    commands: Vec<session::Step>,
-    lines: Vec<(usize, String)>,
-    /// No `submit` opened it: commands outside one go to the first device's compute queue.
-    is_implicit: bool,
+/// A command list that is being filled.
+struct OpenList {
+    /// This is the name of the `submit` that opened it. Commands outside any go to a list with no
+    /// name, on the first device's compute queue.
+    name: Option<String>,
+    device: usize,
+    queue: Queue,
+    /// The list waits for these earlier submits.
+    after: Vec<usize>,
+    commands: Vec<CommandRequest>,
+    lines: Vec<PlanLine>,
 }
 
-pub(super) struct Expansion<'a, 's> {
-    pub job: &'a PlanJob,
-    pub session: &'a mut Session<'s>,
-    pub shaders: &'a IndexMap<String, ShaderFile>,
-    /// The manifest's limits hold for it.
-    pub is_bounded: bool,
-    pub scope: Scope,
-    pub buffers: Vec<Made>,
-    pub kernels: Kernels,
-    /// Of what is being expanded.
-    pub keys: Vec<String>,
-    document: Document,
-    file: String,
-    /// Finding a line takes a pass over the file.
-    lines: HashMap<Vec<String>, usize>,
-    open: Option<Open>,
+impl OpenList {
+    fn unnamed() -> Self {
+        Self {
+            name: None,
+            device: 0,
+            queue: Queue::Compute,
+            after: Vec::new(),
+            commands: Vec::new(),
+            lines: Vec::new(),
+        }
+    }
+}
+
+struct Expander<'a, 's> {
+    builder: CommandBuilder<'a, 's>,
+    open: Option<OpenList>,
     actions: Vec<Action>,
-    /// The name of each submit so far.
-    submits: Vec<String>,
-    names: Vec<String>,
-    steps: usize,
-}
-
-fn located(kind: FindingKind, error: FileError, source: Option<&str>) -> Stop {
-    let file = error.path.file_name().map(|name| name.to_string_lossy().into_owned());
-    let source = source.map(String::from);
-    vec![Finding { file, line: error.line, source, ..Finding::error(kind, error.message) }].into()
+    /// This has the name of each submit so far.
+    submitted: Vec<Option<String>>,
+    /// These are the names of all submits that the plan's text has.
+    submit_names: Vec<String>,
+    steps_taken: usize,
 }
 
 fn submit_names(steps: &[Step]) -> Vec<String> {
-    steps
-        .iter()
-        .flat_map(|step| step.submit.clone().into_iter().chain(submit_names(&step.body)))
-        .collect()
+    let names_in = |step: &Step| step.submit.clone().into_iter().chain(submit_names(&step.body));
+    steps.iter().flat_map(names_in).filter(|name| !name.is_empty()).collect()
 }
 
 /// Makes the plan's buffers and records its lists, but submits none.
 pub(super) fn expand(
     job: &PlanJob,
     session: &mut Session,
-    (origin, shaders): (&Origin, &IndexMap<String, ShaderFile>),
-    data: &[Array],
-    is_bounded: bool,
-) -> Outcome<(Vec<Action>, Vec<Made>)> {
-    let (plan, document) =
-        Plan::load(origin).map_err(|error| located(FindingKind::CompileError, error, None))?;
-    let mut expansion = Expansion {
-        scope: job.problem.scope(&job.params).map_err(manifest_fault)?,
-        job,
-        session,
-        shaders,
-        is_bounded,
-        buffers: Vec::new(),
-        kernels: Kernels::new(),
-        keys: Vec::new(),
-        file: document.path().file_name().unwrap_or_default().to_string_lossy().into_owned(),
-        document,
-        lines: HashMap::new(),
+    purpose: Purpose,
+    shaders: &IndexMap<String, ShaderFile>,
+    inputs: &[Array],
+) -> Outcome<Expanded> {
+    let (plan, reader) = PlanReader::open(job, purpose, session.devices().count())?;
+    let mut expander = Expander {
+        builder: CommandBuilder::new(reader, session, shaders),
         open: None,
         actions: Vec::new(),
-        submits: Vec::new(),
-        names: submit_names(&plan.steps),
-        steps: 0,
+        submitted: Vec::new(),
+        submit_names: submit_names(&plan.steps),
+        steps_taken: 0,
     };
-    expansion.define(&plan.values)?;
-    expansion.make_buffers(&plan, data)?;
-    expansion.keys.clear();
-    expansion.steps("steps", &plan.steps)?;
-    expansion.close_implicit()?;
-    Ok((expansion.actions, expansion.buffers))
+    expander.define(&plan.values)?;
+    let builder = &mut expander.builder;
+    builder.buffers = buffers::make(&mut builder.reader, builder.session, &plan, inputs)?;
+    builder.reader.keys.clear();
+    expander.steps("steps", &plan.steps)?;
+    expander.close_list()?;
+    Ok(Expanded { actions: expander.actions, buffers: expander.builder.buffers })
 }
 
-impl Expansion<'_, '_> {
-    fn finding(&self, kind: FindingKind, why: &str) -> Stop {
-        let error = FileError { message: why.into(), ..self.document.error(&self.keys, "") };
-        let source = error.line.map(|line| self.document.line(line));
-        located(kind, error, source)
+impl<'a> Expander<'a, '_> {
+    fn reader(&mut self) -> &mut PlanReader<'a> {
+        &mut self.builder.reader
     }
 
-    /// The plan asks for what the lab or the host does not allow.
-    pub fn refuse(&self, why: String) -> Stop {
-        self.finding(FindingKind::Interface, &why)
-    }
-
-    /// What the host would hold against a plug-in, it holds against the step.
-    pub fn blame(&self, stop: Stop) -> Stop {
-        stop.as_misuse().map_or(stop.clone(), |what| self.refuse(format!("this {what}")))
-    }
-
-    pub fn evaluate<T>(
+    /// Takes one step of the budget, and reads the entry that two more keys lead to.
+    fn enter(
         &mut self,
-        read: impl FnOnce(&mut Scope) -> Result<T, ScopeError>,
-    ) -> Outcome<T> {
-        read(&mut self.scope)
-            .map_err(|why| self.finding(FindingKind::CompileError, &why.to_string()))
-    }
-
-    pub fn device(&mut self, text: Option<&Text>) -> Outcome<usize> {
-        let (device, count) = (
-            text.map_or(Ok(0), |text| self.evaluate(|scope| scope.size(text)))?,
-            self.session.conditions.devices.len(),
-        );
-        match device < count as u64 {
-            true => Ok(device as usize),
-            false => {
-                Err(self
-                    .refuse(format!("there is no device {device}: the lab has {count}, from 0")))
-            }
-        }
-    }
-
-    fn define(&mut self, values: &IndexMap<String, Text>) -> Outcome<()> {
-        for (name, text) in values {
-            self.keys.extend(["let".into(), name.clone()]);
-            self.count_step()?;
-            self.evaluate(|scope| scope.define(name, text))?;
-            self.keys.truncate(self.keys.len() - 2);
-        }
+        keys: [String; 2],
+        read: impl FnOnce(&mut Self) -> Outcome<()>,
+    ) -> Outcome<()> {
+        let depth = self.reader().keys.len();
+        self.reader().keys.extend(keys);
+        self.count_step()?;
+        read(self)?;
+        self.reader().keys.truncate(depth);
         Ok(())
     }
 
     fn count_step(&mut self) -> Outcome<()> {
-        self.steps += 1;
-        match self.steps {
-            ..=MAX_STEPS => Ok(()),
-            _ => Err(self.finding(
-                FindingKind::StepLimit,
-                &format!("the plan takes over {MAX_STEPS} steps, which is the limit"),
-            )),
+        self.steps_taken += 1;
+        if self.steps_taken > MAX_STEPS {
+            let why = format!("the plan takes over {MAX_STEPS} steps, which is the limit");
+            return Err(self.reader().finding(FindingKind::StepLimit, why));
         }
+        Ok(())
     }
 
-    /// What they define lasts until their end.
-    fn steps(&mut self, key: &str, steps: &[Step]) -> Outcome<()> {
-        let depth = self.scope.depth();
-        for (index, step) in steps.iter().enumerate() {
-            self.keys.extend([key.into(), index.to_string()]);
-            self.count_step()?;
-            self.step(step)?;
-            self.keys.truncate(self.keys.len() - 2);
+    fn define(&mut self, values: &IndexMap<String, Text>) -> Outcome<()> {
+        for (name, text) in values {
+            self.enter(["let".into(), name.clone()], |this| {
+                this.reader().evaluate(|scope| scope.define(name, text))
+            })?;
         }
-        self.scope.leave(depth);
+        Ok(())
+    }
+
+    /// The names that these steps define last until their end.
+    fn steps(&mut self, key: &str, steps: &[Step]) -> Outcome<()> {
+        let depth = self.reader().scope.depth();
+        for (index, step) in steps.iter().enumerate() {
+            self.enter([key.into(), index.to_string()], |this| this.step(step))?;
+        }
+        self.reader().scope.leave(depth);
         Ok(())
     }
 
     fn step(&mut self, step: &Step) -> Outcome<()> {
         match step {
             Step { each: Some(name), count: Some(count), body, .. } => {
-                for turn in 0..self.evaluate(|scope| scope.integer(count))? {
-                    let depth = self.scope.depth();
+                for turn in 0..self.reader().evaluate(|scope| scope.integer(count))? {
+                    let depth = self.reader().scope.depth();
                     self.count_step()?;
-                    self.evaluate(|scope| scope.add(name, ParamValue::Int(turn)))?;
+                    self.reader().evaluate(|scope| scope.add(name, ParamValue::Int(turn)))?;
                     self.steps("do", body)?;
-                    self.scope.leave(depth);
+                    self.reader().scope.leave(depth);
                 }
             }
             Step { condition: Some(condition), body, .. } => {
-                if self.evaluate(|scope| scope.holds(condition))? {
+                if self.reader().evaluate(|scope| scope.holds(condition))? {
                     self.steps("do", body)?;
                 }
             }
             Step { submit: Some(name), .. } => self.submit(name, step)?,
             Step { wait: Some(fences), .. } => {
-                self.on_the_host("wait")?;
-                let submits = self.fences(fences)?;
+                self.begin_host_work("wait")?;
+                let submits = self.submits_named(fences)?;
                 self.actions.extend(submits.into_iter().map(Action::Wait));
             }
             Step { cpu_copy: Some(copy), .. } => {
-                self.on_the_host("cpu_copy")?;
-                let (from, to) = self.cpu_copy(copy)?;
+                self.begin_host_work("cpu_copy")?;
+                let (from, to) = self.builder.cpu_copy(copy)?;
                 self.actions.push(Action::CpuCopy { from, to });
             }
             Step { dispatch: None, copy: None, fill: None, barrier: false, values, .. } => {
@@ -220,91 +175,81 @@ impl Expansion<'_, '_> {
     }
 
     fn add_command(&mut self, step: &Step) -> Outcome<()> {
-        let implicit = Open {
-            device: 0,
-            queue: Queue::Compute,
-            commands: Vec::new(),
-            lines: Vec::new(),
-            is_implicit: true,
-        };
-        let mut open = self.open.take().unwrap_or(implicit);
-        let command = self.command(step, open.device)?;
-        self.session.check(open.device, open.queue, &command).map_err(|stop| self.blame(stop))?;
-        let find = |keys: &Vec<String>| self.document.error(keys, "").line.unwrap_or(1);
-        let line = *self.lines.entry(self.keys.clone()).or_insert_with_key(find);
-        open.commands.push(command);
-        open.lines.push((line, self.document.line(line).into()));
-        self.open = Some(open);
+        let list = self.open.get_or_insert_with(OpenList::unnamed);
+        let command = self.builder.command(step, list.device)?;
+        let CommandBuilder { reader, session, .. } = &mut self.builder;
+        session.check(list.device, list.queue, &command).map_err(|error| reader.blame(error))?;
+        list.commands.push(command);
+        list.lines.push(reader.current_line());
         Ok(())
     }
 
     fn submit(&mut self, name: &str, step: &Step) -> Outcome<()> {
-        self.on_the_host("submit")?;
-        let (device, after) = (self.device(step.device.as_ref())?, self.fences(&step.after)?);
-        let queue = step.queue.as_ref().map(|text| {
-            self.evaluate(|scope| scope.choice("queue", text, &["compute", "transfer"]))
-        });
-        let queue = [Queue::Compute, Queue::Transfer][queue.transpose()?.unwrap_or_default()];
-        self.open = Some(Open {
-            device,
-            queue,
-            commands: Vec::new(),
-            lines: Vec::new(),
-            is_implicit: false,
-        });
+        self.begin_host_work("submit")?;
+        let device = self.reader().device(step.device.as_ref())?;
+        let after = self.submits_named(&step.after)?;
+        let queue = match &step.queue {
+            None => Queue::Compute,
+            Some(text) => {
+                let names = ["compute", "transfer"];
+                let chosen = self.reader().evaluate(|scope| scope.choice("queue", text, &names))?;
+                [Queue::Compute, Queue::Transfer][chosen]
+            }
+        };
+        self.open =
+            Some(OpenList { name: Some(name.into()), device, queue, after, ..OpenList::unnamed() });
         self.steps("do", &step.body)?;
-        self.close(name, after)
+        self.close_list()
     }
 
-    fn on_the_host(&mut self, what: &str) -> Outcome<()> {
-        if self.open.as_ref().is_some_and(|open| !open.is_implicit) {
-            return Err(self.refuse(format!(
-                "`{what}` is the host's work, so it cannot stand within a submit"
-            )));
+    /// The host's own steps cannot stand within a `submit`, and they end a list that has no name.
+    fn begin_host_work(&mut self, what: &str) -> Outcome<()> {
+        if self.open.as_ref().is_some_and(|list| list.name.is_some()) {
+            let why = format!("`{what}` is the host's work, so it cannot stand within a submit");
+            return Err(self.reader().refuse(why));
         }
-        self.close_implicit()
+        self.close_list()
     }
 
-    fn close_implicit(&mut self) -> Outcome<()> {
-        self.close("", Vec::new())
-    }
-
-    fn close(&mut self, name: &str, after: Vec<usize>) -> Outcome<()> {
-        let Some(Open { device, queue, commands, lines, .. }) = self.open.take() else {
+    fn close_list(&mut self) -> Outcome<()> {
+        let Some(OpenList { name, device, queue, after, commands, lines }) = self.open.take()
+        else {
             return Ok(());
         };
-        let list =
-            self.session.record(device, queue, &commands).map_err(|stop| self.blame(stop))?;
-        self.session.label(list, &self.file, lines);
+        let CommandBuilder { reader, session, .. } = &mut self.builder;
+        let list = session.record(device, queue, &commands).map_err(|error| reader.blame(error))?;
+        session.lists.label(&mut session.worker.devices, list, &reader.file_name(), lines);
         self.actions.push(Action::Submit { list, after });
-        self.submits.push(name.into());
+        self.submitted.push(name);
         Ok(())
     }
 
-    /// A place before the first stands for nothing, so a pipeline's first turns need no `if`.
-    fn fences(&mut self, fences: &Fences) -> Outcome<Vec<usize>> {
+    /// Finds the submits that a `wait` or an `after` names. A name with no number means the latest of
+    /// that name. A negative number means none, so that a pipeline's first turns need no `if`.
+    fn submits_named(&mut self, fences: &Fences) -> Outcome<Vec<usize>> {
+        let reader = &mut self.builder.reader;
         let mut found = Vec::new();
-        for (name, place) in fences {
+        for (name, number) in fences {
             if name.contains(':') {
-                return Err(self.refuse(format!("`{name}`: a colon needs a space after it")));
+                return Err(reader.refuse(format!("`{name}`: a colon needs a space after it")));
             }
-            if name.is_empty() || !self.names.contains(name) {
-                return Err(self.refuse(vklab_files::unknown(
+            if !self.submit_names.contains(name) {
+                return Err(reader.refuse(vklab_files::unknown(
                     "submit",
                     name,
-                    self.names.iter().filter(|name| !name.is_empty()),
+                    &self.submit_names,
                 )));
             }
-            let place = place
-                .as_ref()
-                .map(|place| self.evaluate(|scope| scope.integer(place)))
-                .transpose()?;
-            let mut named = (0..self.submits.len()).filter(|&submit| self.submits[submit] == *name);
-            match place {
+            let number = number.as_ref().map(|text| reader.evaluate(|scope| scope.integer(text)));
+            let has_name = |&submit: &usize| self.submitted[submit].as_ref() == Some(name);
+            let mut named = (0..self.submitted.len()).filter(has_name);
+            match number.transpose()? {
                 None => found.extend(named.next_back()),
                 Some(..0) => {}
-                Some(place) => found.push(named.nth(place as usize).ok_or_else(|| {
-                    self.refuse(format!("number {place} of the submits `{name}` has not been made yet; the first is 0"))
+                Some(number) => found.push(named.nth(number as usize).ok_or_else(|| {
+                    reader.refuse(format!(
+                        "number {number} of the submits `{name}` has not been made yet; the first is 0"
+                    ))
                 })?),
             }
         }

@@ -9,78 +9,91 @@ use std::thread::{self, ThreadId};
 use vklab_abi as abi;
 use vklab_worker::LabJob;
 
-use crate::session::{Outcome, Session, Stop};
+use crate::error::{CaseError, Outcome};
+use crate::measure::Meter;
+use crate::session::Session;
 
+/// What the host keeps for a plug-in while it runs one case.
 pub(super) struct Context<'c, 's> {
     pub cell: &'c RefCell<Session<'s>>,
     pub job: &'c LabJob,
+    /// It stays borrowed for as long as a measurement lasts.
+    pub meter: RefCell<Meter>,
     thread: ThreadId,
-    /// Why the case has ended.
-    ended: RefCell<Option<Stop>>,
-    /// The last failure that the plug-in may recover from.
-    setback: RefCell<Option<Stop>>,
-    /// Text that the plug-in has pointers to.
+    /// This error has ended the case, so every later service refuses.
+    fatal_error: RefCell<Option<CaseError>>,
+    /// This is the last error that the plug-in may recover from.
+    recoverable_error: RefCell<Option<CaseError>>,
+    /// The plug-in has pointers to these texts.
     texts: RefCell<HashMap<String, CString>>,
 }
 
 impl<'c, 's> Context<'c, 's> {
     pub fn new(cell: &'c RefCell<Session<'s>>, job: &'c LabJob) -> Self {
-        let (ended, setback, texts) = Default::default();
-        Self { cell, job, thread: thread::current().id(), ended, setback, texts }
+        Self {
+            cell,
+            job,
+            meter: RefCell::new(Meter::new(cell.borrow().settings)),
+            thread: thread::current().id(),
+            fatal_error: RefCell::default(),
+            recoverable_error: RefCell::default(),
+            texts: RefCell::default(),
+        }
     }
 
     pub fn session(&self) -> RefMut<'c, Session<'s>> {
         self.cell.borrow_mut()
     }
 
-    /// A C string that lasts as long as the case.
+    /// Gives a C string that lasts as long as the case.
     pub fn keep(&self, text: &str) -> *const c_char {
         let mut texts = self.texts.borrow_mut();
         texts
             .entry(text.into())
-            .or_insert_with(|| CString::new(text.replace('\0', "")).unwrap_or_default())
+            .or_insert_with(|| CString::new(text.replace('\0', "")).expect("its zeros are removed"))
             .as_ptr()
     }
 
-    /// A place in one of the session's tables. A handle of 0 comes from a call that failed.
+    /// Turns a handle into an index of one of the session's tables. A handle of 0 comes from a call that failed.
     pub fn index(&self, handle: u32) -> Outcome<usize> {
-        let ignored = || match self.setback.borrow().clone() {
-            Some(Stop::Unsupported(reason)) => Stop::Skip(reason),
-            Some(Stop::OutOfMemory(reason)) => Stop::TooLarge(reason),
-            _ => Stop::misuse("uses the handle 0"),
+        let ignored = || match self.recoverable_error.borrow().clone() {
+            Some(CaseError::Unsupported(reason)) => CaseError::Skip(reason),
+            Some(CaseError::OutOfMemory(reason)) => CaseError::TooLarge(reason),
+            _ => CaseError::misuse("uses the handle 0"),
         };
         (handle as usize).checked_sub(1).ok_or_else(ignored)
     }
 
-    /// What the status that a plug-in's function returned means.
+    /// Interprets the status that a function of the plug-in has returned.
     pub fn outcome(&self, status: abi::Status) -> Outcome<()> {
-        if let Some(ended) = self.ended.borrow().clone() {
-            return Err(ended);
+        if let Some(error) = self.fatal_error.borrow().clone() {
+            return Err(error);
         }
-        match (status, self.setback.borrow().clone()) {
+        match (status, self.recoverable_error.borrow().clone()) {
             (abi::OK, _) => Ok(()),
-            (_, Some(setback)) => Err(setback),
-            (_, None) => Err(Stop::misuse(format!(
+            (_, Some(error)) => Err(error),
+            (_, None) => Err(CaseError::misuse(format!(
                 "returns the status {status} with no reason; use `fail` or `skip`"
             ))),
         }
     }
 
     fn status(&self, outcome: Outcome<()>) -> abi::Status {
-        let Err(stop) = outcome else { return abi::OK };
-        let status = match stop {
-            Stop::Unsupported(_) => abi::UNSUPPORTED,
-            Stop::OutOfMemory(_) => abi::OUT_OF_MEMORY,
+        let Err(error) = outcome else { return abi::OK };
+        let status = match error {
+            CaseError::Unsupported(_) => abi::UNSUPPORTED,
+            CaseError::OutOfMemory(_) => abi::OUT_OF_MEMORY,
             _ => {
-                self.ended.borrow_mut().get_or_insert(stop);
+                self.fatal_error.borrow_mut().get_or_insert(error);
                 return abi::STOP;
             }
         };
-        self.setback.replace(Some(stop));
+        self.recoverable_error.replace(Some(error));
         status
     }
 }
 
+/// Handles count from 1, since 0 stands for none.
 pub(super) fn handle(index: usize) -> u32 {
     index as u32 + 1
 }
@@ -99,7 +112,7 @@ pub(super) unsafe fn serve(
         tracing::error!("the plug-in calls the host from another thread than the one that runs it");
         std::process::abort();
     }
-    if context.ended.borrow().is_some() {
+    if context.fatal_error.borrow().is_some() {
         return abi::STOP;
     }
     let outcome =
@@ -108,8 +121,22 @@ pub(super) unsafe fn serve(
                 .downcast_ref::<String>()
                 .map(String::as_str)
                 .or(panic.downcast_ref::<&str>().copied());
-            Err(Stop::Broken(format!("a fault in vklab itself: {}", text.unwrap_or("a panic"))))
+            Err(CaseError::Broken(format!(
+                "a fault in vklab itself: {}",
+                text.unwrap_or("a panic")
+            )))
         });
     context.session().announce_plugin();
     context.status(outcome)
 }
+
+/// Defines a service that returns a status. Its body gives an [`Outcome`].
+macro_rules! service {
+    ($name:ident($context:ident, $host:ident $(, $argument:ident: $type:ty)*) $body:block) => {
+        unsafe extern "C" fn $name($host: *const Host $(, $argument: $type)*) -> Status {
+            // SAFETY: the plug-in passes its table, and pointers that are null or as `vklab.h` says.
+            unsafe { serve($host, |$context| $body) }
+        }
+    };
+}
+pub(super) use service;

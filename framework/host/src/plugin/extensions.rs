@@ -6,10 +6,9 @@ use std::ptr;
 use vklab_abi::{self as abi, Host, Status};
 use vklab_results::Picture;
 
-use super::context::serve;
+use super::context::{serve, service};
 use super::foreign::{fill_sized, items, put, text};
-use super::services::service;
-use crate::session::Stop;
+use crate::error::CaseError;
 
 type Text = *const c_char;
 
@@ -32,26 +31,27 @@ pub(super) unsafe extern "C" fn extension(_: *const Host, name: Text) -> *const 
 }
 
 service!(vulkan_handles(context, host, device: u32, out: *mut abi::VulkanHandles) {
-    let native = context.session().native(device as usize)?;
+    let lent = context.session().lend_handles(device as usize)?;
     fill_sized(out, &abi::VulkanHandles {
         struct_size: 0,
-        families: native.families,
-        queues: native.queues,
-        instance: native.instance,
-        physical_device: native.physical_device,
-        device: native.device,
-        get_instance_proc_addr: Some(native.get_instance_proc_addr),
+        families: lent.families,
+        queues: lent.queues,
+        instance: lent.instance,
+        physical_device: lent.physical_device,
+        device: lent.device,
+        get_instance_proc_addr: Some(lent.get_instance_proc_addr),
     })
 });
 
 service!(vulkan_buffer(context, host, buffer: abi::Buffer, out: *mut u64) {
-    put(out, context.session().native_buffer(context.index(buffer)?)?)
+    put(out, context.session().lend_buffer(context.index(buffer)?)?)
 });
 
 service!(add_picture(context, host, title: Text, values: *const f32, columns: u32, rows: u32) {
-    let (title, pictures) = (text(title)?, &mut context.session().case.pictures);
+    let title = text(title)?;
+    let pictures = &mut context.session().case.pictures;
     if columns == 0 || rows == 0 || pictures.len() == MAX_PICTURES {
-        return Err(Stop::misuse(format!("adds an empty picture, or more than {MAX_PICTURES}")));
+        return Err(CaseError::misuse(format!("adds an empty picture, or more than {MAX_PICTURES}")));
     }
     pictures.push(Picture::new(title, items(values, columns as usize * rows as usize)?, columns as usize));
     Ok(())

@@ -9,23 +9,24 @@ use vklab_abi as abi;
 use vklab_device::{BufferDesc, Number, Placement, Scalar, Sharing};
 
 use super::context::Context;
-use crate::session::{NewBuffer, Outcome, Role, Span, Step, Stop};
+use crate::error::{CaseError, Outcome};
+use crate::session::{CommandRequest, DispatchRequest, NewBuffer, Role, Span};
 
-fn null() -> Stop {
-    Stop::misuse("passes a null pointer")
+fn null() -> CaseError {
+    CaseError::misuse("passes a null pointer")
 }
 
-/// A value of one of the header's enumerations, which count from 0.
+/// Decodes a value of one of the header's enumerations, which count from 0.
 pub(super) fn choice<T: Copy>(what: &str, code: u32, choices: &[T]) -> Outcome<T> {
     choices.get(code as usize).copied().ok_or_else(|| {
-        Stop::misuse(format!("passes {code} as a {what}, and there is no such {what}"))
+        CaseError::misuse(format!("passes {code} as a {what}, and there is no such {what}"))
     })
 }
 
 pub(super) unsafe fn text<'a>(text: *const c_char) -> Outcome<&'a str> {
     // SAFETY: the caller's promise.
     let text = unsafe { text.as_ref().map(|text| CStr::from_ptr(text)) }.ok_or_else(null)?;
-    text.to_str().map_err(|_| Stop::misuse("passes text that is not UTF-8"))
+    text.to_str().map_err(|_| CaseError::misuse("passes text that is not UTF-8"))
 }
 
 pub(super) unsafe fn items<'a, T>(first: *const T, count: usize) -> Outcome<&'a [T]> {
@@ -47,10 +48,10 @@ pub(super) unsafe fn items_mut<'a, T>(first: *mut T, count: usize) -> Outcome<&'
 }
 
 /// Stores a result, unless the plug-in wants none.
-pub(super) unsafe fn put<T>(place: *mut T, value: T) -> Outcome<()> {
-    if !place.is_null() {
+pub(super) unsafe fn put<T>(to: *mut T, value: T) -> Outcome<()> {
+    if !to.is_null() {
         // SAFETY: the caller's promise.
-        unsafe { place.write(value) };
+        unsafe { to.write(value) };
     }
     Ok(())
 }
@@ -73,7 +74,7 @@ unsafe fn struct_size<T>(of: *const T) -> Outcome<usize> {
     // SAFETY: the struct starts with its size.
     match *unsafe { of.cast::<u32>().as_ref() }.ok_or_else(null)? {
         size @ 8..=4096 => Ok(size as usize),
-        _ => Err(Stop::misuse("passes a struct whose `struct_size` is not set")),
+        _ => Err(CaseError::misuse("passes a struct whose `struct_size` is not set")),
     }
 }
 
@@ -97,13 +98,13 @@ pub(super) unsafe fn fill_sized<T>(to: *mut T, value: &T) -> Outcome<()> {
     Ok(())
 }
 
-/// The bytes of so many elements.
+/// Gives the bytes of so many elements.
 pub(super) fn byte_count(scalar: Scalar, count: u64) -> Outcome<usize> {
     let bytes =
         count.checked_mul(scalar.size() as u64).and_then(|bytes| isize::try_from(bytes).ok());
     bytes
         .map(isize::cast_unsigned)
-        .ok_or_else(|| Stop::misuse(format!("passes a count of {count}")))
+        .ok_or_else(|| CaseError::misuse(format!("passes a count of {count}")))
 }
 
 pub(super) fn number(number: abi::Number) -> Outcome<Number> {
@@ -111,9 +112,9 @@ pub(super) fn number(number: abi::Number) -> Outcome<Number> {
         abi::I64 | abi::U64 | abi::F64 => {
             Ok(Scalar::ALL[number.r#type as usize].value(number.r#as))
         }
-        _ => {
-            Err(Stop::misuse("passes a number whose type is not VKLAB_I64, VKLAB_U64 or VKLAB_F64"))
-        }
+        _ => Err(CaseError::misuse(
+            "passes a number whose type is not VKLAB_I64, VKLAB_U64 or VKLAB_F64",
+        )),
     }
 }
 
@@ -146,25 +147,26 @@ pub(super) unsafe fn new_buffer(desc: *const abi::BufferDesc) -> Outcome<NewBuff
 }
 
 /// The first command's size is the stride of all.
-pub(super) unsafe fn steps(
+pub(super) unsafe fn commands(
     context: &Context,
-    commands: *const abi::Command,
+    first: *const abi::Command,
     count: u32,
-) -> Outcome<Vec<Step>> {
+) -> Outcome<Vec<CommandRequest>> {
     // SAFETY: the caller's promise; there is a first command if this is called at all.
-    let read =
-        |index| unsafe { step(context, sized(commands.byte_add(index * struct_size(commands)?))?) };
+    let read = |index| unsafe {
+        command_request(context, sized(first.byte_add(index * struct_size(first)?))?)
+    };
     (0..count as usize).map(read).collect()
 }
 
-unsafe fn step(context: &Context, command: abi::Command) -> Outcome<Step> {
+unsafe fn command_request(context: &Context, command: abi::Command) -> Outcome<CommandRequest> {
     // SAFETY: the caller's promise covers all that the command points to.
     unsafe {
         Ok(match command.kind {
             abi::DISPATCH => {
                 let bindings = items(command.bindings, command.binding_count as usize)?.iter();
                 let push = items(command.push, command.push_count as usize)?.iter();
-                Step::Dispatch {
+                CommandRequest::Dispatch(DispatchRequest {
                     kernel: context.index(command.kernel)?,
                     groups: command.groups,
                     bindings: bindings
@@ -173,16 +175,19 @@ unsafe fn step(context: &Context, command: abi::Command) -> Outcome<Step> {
                     push: push
                         .map(|given| Ok((text(given.member)?.into(), number(given.value)?)))
                         .collect::<Outcome<_>>()?,
-                }
+                })
             }
-            abi::COPY => {
-                Step::Copy { from: span(context, &command.from)?, to: span(context, &command.to)? }
+            abi::COPY => CommandRequest::Copy {
+                from: span(context, &command.from)?,
+                to: span(context, &command.to)?,
+            },
+            abi::FILL => {
+                CommandRequest::Fill { to: span(context, &command.to)?, word: command.value }
             }
-            abi::FILL => Step::Fill { to: span(context, &command.to)?, word: command.value },
-            abi::BARRIER => Step::Barrier,
-            abi::TIMESTAMP => Step::Timestamp,
+            abi::BARRIER => CommandRequest::Barrier,
+            abi::TIMESTAMP => CommandRequest::Timestamp,
             other => {
-                return Err(Stop::misuse(format!(
+                return Err(CaseError::misuse(format!(
                     "records a command of the kind {other}, and there is no such kind"
                 )));
             }

@@ -9,8 +9,10 @@ use vklab_worker::LabJob;
 
 use super::context::Context;
 use super::{foreign, services};
-use crate::session::{Outcome, Session, Stop};
+use crate::error::{CaseError, Outcome};
+use crate::session::Session;
 
+/// A lab's library, once it is loaded.
 #[derive(Clone, Copy)]
 pub(crate) struct Plugin {
     run: unsafe extern "C" fn(*const abi::Host) -> abi::Status,
@@ -57,9 +59,11 @@ impl Plugin {
         context.outcome(unsafe { (self.run)(&host) })?;
 
         let session = session.borrow();
-        match (session.case.checks.is_empty(), session.has_measured) {
-            (true, _) => Err(Stop::misuse("checks no output; every case must `expect` one")),
-            (_, false) => Err(Stop::misuse("measures nothing; every case must `measure` its work")),
+        match (session.case.checks.is_empty(), context.meter.borrow().has_measured) {
+            (true, _) => Err(CaseError::misuse("checks no output; every case must `expect` one")),
+            (_, false) => {
+                Err(CaseError::misuse("measures nothing; every case must `measure` its work"))
+            }
             _ => Ok(()),
         }
     }

@@ -8,10 +8,12 @@ use vklab_device::{Access, DeviceKind, Placement, Queue, Scalar};
 use vklab_files::unknown;
 use vklab_results::{Metric, MetricSource, ParamValue};
 
-use super::context::{Context, handle, serve};
+use super::context::{Context, handle, serve, service};
 use super::extensions::extension;
 use super::foreign::{self, choice, fill_sized, items, items_mut, put, sized, span, text};
-use crate::session::{self, Outcome, Stop, Subject, Work};
+use crate::error::{CaseError, Outcome};
+use crate::measure::{Body, Work, add_metric};
+use crate::session::NewKernel;
 
 type Text = *const c_char;
 
@@ -52,17 +54,6 @@ pub(super) fn table(context: &Context) -> Host {
     }
 }
 
-/// Defines a service that returns a status. Its body gives an [`Outcome`].
-macro_rules! service {
-    ($name:ident($context:ident, $host:ident $(, $argument:ident: $type:ty)*) $body:block) => {
-        unsafe extern "C" fn $name($host: *const Host $(, $argument: $type)*) -> Status {
-            // SAFETY: the plug-in passes its table, and pointers that are null or as `vklab.h` says.
-            unsafe { serve($host, |$context| $body) }
-        }
-    };
-}
-pub(super) use service;
-
 unsafe extern "C" fn log(_: *const Host, level: u32, message: Text) {
     // SAFETY: the plug-in passes a C string.
     let message = unsafe { text(message) }.unwrap_or("(a message that is not text)");
@@ -76,7 +67,7 @@ unsafe extern "C" fn log(_: *const Host, level: u32, message: Text) {
 unsafe extern "C" fn seed(host: *const Host) -> u64 {
     let mut seed = 0;
     // SAFETY: the plug-in passes its table.
-    unsafe { serve(host, |context| put(&mut seed, context.session().conditions.seed)) };
+    unsafe { serve(host, |context| put(&mut seed, context.session().settings.seed)) };
     seed
 }
 
@@ -84,7 +75,7 @@ unsafe extern "C" fn device_count(host: *const Host) -> u32 {
     let mut count = 0;
     // SAFETY: the plug-in passes its table.
     unsafe {
-        serve(host, |context| put(&mut count, context.session().conditions.devices.len() as u32))
+        serve(host, |context| put(&mut count, context.session().settings.devices.len() as u32))
     };
     count
 }
@@ -97,10 +88,12 @@ fn param<'c, T>(
 ) -> Outcome<T> {
     let params = &context.job.params;
     let value = params.get(name).ok_or_else(|| {
-        Stop::misuse(format!("asks for an {}", unknown("parameter", name, params.keys())))
+        CaseError::misuse(format!("asks for an {}", unknown("parameter", name, params.keys())))
     })?;
     read(value).ok_or_else(|| {
-        Stop::misuse(format!("reads `{name}` as {wanted}, but the manifest gives it another type"))
+        CaseError::misuse(format!(
+            "reads `{name}` as {wanted}, but the manifest gives it another type"
+        ))
     })
 }
 
@@ -109,9 +102,9 @@ service!(note(context, host, note: Text) {
     Ok(())
 });
 
-service!(skip(_context, host, reason: Text) { Err(Stop::Skip(text(reason)?.into())) });
+service!(skip(_context, host, reason: Text) { Err(CaseError::Skip(text(reason)?.into())) });
 
-service!(fail(_context, host, reason: Text) { Err(Stop::Fault(text(reason)?.into())) });
+service!(fail(_context, host, reason: Text) { Err(CaseError::Fault(text(reason)?.into())) });
 
 service!(param_int(context, host, name: Text, value: *mut i64) {
     let integer = |value: &ParamValue| match *value {
@@ -133,7 +126,7 @@ service!(param_text(context, host, name: Text, value: *mut Text) {
 service!(random(context, host, stream: Text, scalar: u32, first: u64, count: u64, elements: *mut c_void) {
     let scalar = choice("type", scalar, &Scalar::ALL)?;
     let bytes = items_mut(elements.cast(), foreign::byte_count(scalar, count)?)?;
-    vklab_lab::data::random::fill(context.session().conditions.seed, text(stream)?, scalar, first, bytes);
+    vklab_lab::data::random::fill(context.session().settings.seed, text(stream)?, scalar, first, bytes);
     Ok(())
 });
 
@@ -162,13 +155,16 @@ service!(device_info(context, host, device: u32, out: *mut abi::DeviceInfo) {
 service!(require(context, host, device: u32, feature: Text) {
     let feature = text(feature)?;
     let has_it = context.session().info(device as usize)?.has_feature(feature);
-    has_it.then_some(()).ok_or_else(|| Stop::Unsupported(format!("the device lacks {feature}")))
+    has_it.then_some(()).ok_or_else(|| CaseError::Unsupported(format!("the device lacks {feature}")))
 });
 
 service!(heap_info(context, host, device: u32, placement: u32, out: *mut abi::HeapInfo) {
-    let (mut session, device) = (context.session(), device as usize);
-    let (heap, room) = session.room(device, choice("placement", placement, &Placement::ALL)?)?;
-    let size = session.info(device)?.heaps[heap].size;
+    let session = context.session();
+    let placement = choice("placement", placement, &Placement::ALL)?;
+    let room = session.buffers.room(session.devices(), device as usize, placement)?;
+    let info = session.info(device as usize)?;
+    let heap = info.heap_of(placement);
+    let size = info.heaps[heap].size;
     fill_sized(out, &abi::HeapInfo { struct_size: 0, heap: heap as u32, size, room })
 });
 
@@ -185,20 +181,22 @@ service!(share(context, host, buffer: abi::Buffer, device: u32, out: *mut abi::B
 });
 
 service!(write(context, host, range: *const abi::Range, bytes: *const c_void) {
-    let (mut session, span) = (context.session(), span(context, range)?);
-    let bytes = items(bytes.cast(), session.size(span)?)?;
+    let mut session = context.session();
+    let span = span(context, range)?;
+    let bytes = items(bytes.cast(), session.buffers.size(span)?)?;
     session.write(span, bytes)
 });
 
 service!(read(context, host, range: *const abi::Range, bytes: *mut c_void) {
-    let (mut session, span) = (context.session(), span(context, range)?);
-    let bytes = items_mut(bytes.cast(), session.size(span)?)?;
+    let mut session = context.session();
+    let span = span(context, range)?;
+    let bytes = items_mut(bytes.cast(), session.buffers.size(span)?)?;
     session.read(span, bytes)
 });
 
 service!(map(context, host, range: *const abi::Range, direction: u32, out: *mut *mut c_void) {
     if !(abi::READ..=abi::READ | abi::WRITE).contains(&direction) {
-        return Err(Stop::misuse("maps a range with neither VKLAB_READ nor VKLAB_WRITE"));
+        return Err(CaseError::misuse("maps a range with neither VKLAB_READ nor VKLAB_WRITE"));
     }
     let access = Access { read: direction & abi::READ != 0, write: direction & abi::WRITE != 0 };
     put(out, context.session().map(span(context, range)?, access)?.as_mut_ptr().cast())
@@ -208,22 +206,24 @@ service!(unmap(context, host, buffer: abi::Buffer) { context.session().unmap(con
 
 service!(kernel(context, host, desc: *const abi::KernelDesc, out: *mut abi::Kernel, workgroup: *mut u32) {
     put(out, 0)?;
-    let (desc, shaders) = (sized(desc)?, &context.job.shaders);
+    let desc = sized(desc)?;
+    let shaders = &context.job.shaders;
     let name = text(desc.shader)?;
-    let file = shaders.get(name).ok_or_else(|| Stop::misuse(format!("asks for an {}", unknown("shader", name, shaders.keys()))))?;
+    let file = shaders.get(name).ok_or_else(|| CaseError::misuse(format!("asks for an {}", unknown("shader", name, shaders.keys()))))?;
     let specs = items(desc.specs, desc.spec_count as usize)?.iter();
     let specs = specs.map(|spec| Ok((spec.id, foreign::number(spec.value)?))).collect::<Outcome<Vec<_>>>()?;
     let wave_size = (desc.wave_size != 0).then_some(desc.wave_size);
-    let (index, interface) = context.session().create_kernel(desc.device as usize, file, &specs, wave_size)?;
-    put(workgroup.cast(), interface.desc.workgroup)?;
-    put(out, handle(index))
+    let mut session = context.session();
+    let kernel = session.create_kernel(NewKernel { device: desc.device as usize, file, specs: &specs, wave_size })?;
+    put(workgroup.cast(), session.kernels.get(kernel)?.interface.desc.workgroup)?;
+    put(out, handle(kernel))
 });
 
 service!(record(context, host, device: u32, queue: u32, commands: *const abi::Command, count: u32, out: *mut abi::List) {
     put(out, 0)?;
     let queue = choice("queue", queue, &[Queue::Compute, Queue::Transfer])?;
-    let steps = foreign::steps(context, commands, count)?;
-    put(out, handle(context.session().record(device as usize, queue, &steps)?))
+    let commands = foreign::commands(context, commands, count)?;
+    put(out, handle(context.session().record(device as usize, queue, &commands)?))
 });
 
 service!(submit(context, host, list: abi::List, waits: *const abi::Fence, count: u32, out: *mut abi::Fence) {
@@ -237,7 +237,7 @@ service!(wait(context, host, fence: abi::Fence) { context.session().wait(context
 service!(timestamps(context, host, fence: abi::Fence, out: *mut f64, count: u32) {
     let seconds = context.session().timestamps(context.index(fence)?)?;
     if seconds.len() != count as usize {
-        return Err(Stop::misuse(format!("asks for {count} timestamps of a list that has {}", seconds.len())));
+        return Err(CaseError::misuse(format!("asks for {count} timestamps of a list that has {}", seconds.len())));
     }
     items_mut(out, seconds.len())?.copy_from_slice(&seconds);
     Ok(())
@@ -246,23 +246,27 @@ service!(timestamps(context, host, fence: abi::Fence, out: *mut f64, count: u32)
 service!(measure(context, host, work: *const abi::Work, seconds: *mut f64) {
     let work = sized(work)?;
     let closure = |callback: abi::Callback| move || context.outcome(callback(host, work.user));
-    let (mut run, mut reset) = (work.run.map(closure), work.reset.map(closure));
-    let subject = match &mut run {
-        None => Subject::List(context.index(work.list)?),
-        Some(run) if work.list == 0 => Subject::Closure(run),
-        Some(_) => return Err(Stop::misuse("measures both a list and a callback")),
+    let mut run = work.run.map(closure);
+    let mut reset = work.reset.map(closure);
+    let body = match &mut run {
+        None => Body::List(context.index(work.list)?),
+        Some(run) if work.list == 0 => Body::Callback(run),
+        Some(_) => return Err(CaseError::misuse("measures both a list and a callback")),
     };
     let reset = reset.as_mut().map(|reset| reset as _);
     let phase = (!work.phase.is_null()).then(|| text(work.phase)).transpose()?.map(String::from);
-    put(seconds, session::measure(context.cell, Work { subject, reset, phase, bytes: work.bytes, flops: work.flops })?)
+    let mut meter = context.meter.try_borrow_mut().map_err(|_| CaseError::misuse("starts a measurement within another"))?;
+    put(seconds, meter.measure(context.cell, Work { body, reset, phase, bytes: work.bytes, flops: work.flops })?)
 });
 
 service!(expect(context, host, expectation: *const abi::Expectation) {
-    let (given, outputs) = (sized(expectation)?, &context.job.outputs);
-    let (name, scalar) = (text(given.output)?, choice("type", given.r#type, &Scalar::ALL)?);
-    let output = outputs.get(name).ok_or_else(|| Stop::misuse(format!("checks an {}", unknown("output", name, outputs.keys()))))?;
+    let given = sized(expectation)?;
+    let outputs = &context.job.outputs;
+    let name = text(given.output)?;
+    let scalar = choice("type", given.r#type, &Scalar::ALL)?;
+    let output = outputs.get(name).ok_or_else(|| CaseError::misuse(format!("checks an {}", unknown("output", name, outputs.keys()))))?;
     if output.scalar != scalar {
-        return Err(Stop::misuse(format!("checks `{name}` as {scalar}, but the manifest says {}", output.scalar)));
+        return Err(CaseError::misuse(format!("checks `{name}` as {scalar}, but the manifest says {}", output.scalar)));
     }
     let reference = items(given.reference.cast(), foreign::byte_count(scalar, given.count)?)?;
     context.session().expect(name, *output, span(context, &given.range)?, reference, given.columns)
@@ -270,5 +274,5 @@ service!(expect(context, host, expectation: *const abi::Expectation) {
 
 service!(metric(context, host, name: Text, value: f64, unit: Text, source: u32) {
     let source = choice("source", source, &[MetricSource::Measured, MetricSource::Counted, MetricSource::Estimated, MetricSource::Spec])?;
-    context.session().metric(text(name)?, Metric::new(value, text(unit)?, source))
+    add_metric(&mut context.session(), text(name)?, Metric::new(value, text(unit)?, source))
 });

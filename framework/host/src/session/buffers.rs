@@ -1,253 +1,295 @@
-//! Buffers: making, sharing, reading, writing and mapping them.
+//! A case's buffers: making and sharing them, checking ranges, and following who uses them.
 
-use vklab_device::{Access, BufferDesc, BufferId, Bytes, Export, Placement, Range, Sharing};
-use vklab_results::BufferRecord;
-use vklab_worker::Stage;
+use std::collections::BTreeSet;
 
-use super::{Outcome, Session, Stop, slot};
+use vklab_device::{Access, BufferDesc, Bytes, Placement, Range, Sharing};
+use vklab_results::{BufferRecord, Case, Check};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
-    In,
-    Out,
-    InOut,
-    Scratch,
+use super::buffer::{Buffer, Mapping, NewBuffer, Role, Span};
+use super::journal::Journal;
+use crate::devices::Devices;
+use crate::error::{CaseError, Outcome, look_up};
+
+/// The buffers of one case. A plug-in's handles are indices into this table.
+pub(crate) struct Buffers {
+    table: Vec<Buffer>,
+    /// The buffers may take this much of the host's RAM, and take `system_bytes` now.
+    memory_limit: u64,
+    system_bytes: u64,
+    /// The plug-in has the Vulkan handles of these.
+    lent: BTreeSet<usize>,
+    /// There is a journal only during a measurement.
+    journal: Option<Journal>,
 }
 
-pub(crate) struct NewBuffer {
-    pub device: usize,
-    pub desc: BufferDesc,
-    pub role: Role,
-    pub stride: Option<u64>,
-    pub sharing: Option<Sharing>,
-}
-
-/// Bytes of a buffer, not yet checked. A size of `u64::MAX` reaches to the end.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Span {
-    pub buffer: usize,
-    pub offset: u64,
-    pub size: u64,
-}
-
-impl Span {
-    pub fn all(buffer: usize) -> Self {
-        Self { buffer, offset: 0, size: u64::MAX }
+impl Buffers {
+    pub(super) fn new(memory_limit: u64) -> Self {
+        Self {
+            table: Vec::new(),
+            memory_limit,
+            system_bytes: 0,
+            lent: BTreeSet::new(),
+            journal: None,
+        }
     }
-}
 
-#[derive(Clone)]
-pub(super) struct Slot {
-    pub device: usize,
-    pub id: BufferId,
-    pub desc: BufferDesc,
-    pub role: Role,
-    pub stride: Option<u64>,
-    /// The buffer that this is a view of; or itself. The next two fields count only there.
-    pub owner: usize,
-    /// Nothing has written it.
-    pub pristine: bool,
-    /// Through which buffer or view it is mapped, and how.
-    pub mapped: Option<(usize, Range, Access)>,
-    shared: Option<(Sharing, Export)>,
-}
-
-impl Slot {
-    pub fn whole(&self) -> Range {
-        Range { buffer: self.id, offset: 0, size: self.desc.size }
+    pub(super) fn is_empty(&self) -> bool {
+        self.table.is_empty()
     }
-}
 
-impl Session<'_> {
-    /// The heap of a placement, and the room that it and the memory limit leave.
-    pub fn room(&mut self, device: usize, placement: Placement) -> Outcome<(usize, u64)> {
-        let info = self.info(device)?;
+    /// Gives the bytes that a heap and the memory limit still leave room for.
+    pub fn room(&self, devices: &Devices, device: usize, placement: Placement) -> Outcome<u64> {
+        let info = devices.info(device)?;
         let heap = info.heap_of(placement);
         let allowed = if info.is_system_memory(heap) { self.system_room() } else { u64::MAX };
-        Ok((heap, self.device(device).budget(heap).room.min(allowed)))
+        Ok(devices[device].budget(heap).room.min(allowed))
     }
 
     fn system_room(&self) -> u64 {
-        self.conditions.memory_limit.saturating_sub(self.system_bytes)
+        self.memory_limit.saturating_sub(self.system_bytes)
     }
 
-    pub fn create_buffer(&mut self, new: NewBuffer) -> Outcome<usize> {
-        self.announce(Stage::Driver);
-        let NewBuffer { device, mut desc, role, stride, sharing } = new;
+    /// Makes a buffer, and records in the case where it has landed.
+    pub(super) fn create(
+        &mut self,
+        devices: &mut Devices,
+        case: &mut Case,
+        NewBuffer { device, mut desc, role, stride, sharing }: NewBuffer,
+    ) -> Outcome<usize> {
         if sharing == Some(Sharing::Host) {
             desc.placement = Placement::HostCached;
         }
-        let system_bytes = self.admit(device, &desc)?;
-        let (buffer, shared) = match sharing {
-            None => (self.device(device).create_buffer(&desc)?, None),
+        let system_bytes = self.check_size(devices, device, &desc)?;
+        let (made, shared) = match sharing {
+            None => (devices[device].create_buffer(&desc)?, None),
             Some(sharing) => {
-                let (buffer, export) = self.device(device).export_buffer(&desc, sharing)?;
-                (buffer, Some((sharing, export)))
+                let (made, export) = devices[device].export_buffer(&desc, sharing)?;
+                (made, Some((sharing, export)))
             }
         };
         self.system_bytes += system_bytes;
-        self.case.buffers.push(BufferRecord {
+        case.buffers.push(BufferRecord {
             name: desc.name.clone(),
             device,
             size: desc.size,
             placement: desc.placement,
-            memory_type: buffer.memory.memory_type,
-            heap: buffer.memory.heap,
+            memory_type: made.memory.memory_type,
+            heap: made.memory.heap,
         });
-        let owner = self.buffers.len();
-        self.buffers.push(Slot {
+        let owner = self.table.len();
+        self.table.push(Buffer {
             device,
-            id: buffer.id,
+            id: made.id,
             desc,
             role,
             stride,
-            owner,
-            pristine: true,
-            mapped: None,
             shared,
+            owner,
+            is_written: false,
+            mapping: None,
         });
         if role == Role::Out {
-            self.poison(owner)?;
+            self.table[owner].poison(devices)?;
         }
         Ok(owner)
     }
 
     /// Checks a new buffer's size, and gives the host RAM that it may take.
-    fn admit(&mut self, device: usize, desc: &BufferDesc) -> Outcome<u64> {
-        let (info, BufferDesc { name, size, .. }) = (self.info(device)?, desc);
-        let (heap, largest) = (info.heap_of(desc.placement), info.limits.buffer_bytes);
-        if *size == 0 {
-            return Err(Stop::misuse(format!("makes `{name}` with a size of 0")));
+    fn check_size(&self, devices: &Devices, device: usize, desc: &BufferDesc) -> Outcome<u64> {
+        let &BufferDesc { ref name, size, placement, overcommit } = desc;
+        let info = devices.info(device)?;
+        let heap = info.heap_of(placement);
+        if size == 0 {
+            return Err(CaseError::misuse(format!("makes `{name}` with a size of 0")));
         }
         // Where the heap is the tighter bound, the device's message names it.
-        if *size > largest && (*size <= info.heaps[heap].size || desc.overcommit) {
-            let (size, largest) = (Bytes(*size), Bytes(largest));
-            return Err(Stop::TooLarge(format!(
-                "`{name}` has {size}, but the device's largest buffer has {largest}"
+        if size > info.limits.buffer_bytes && (size <= info.heaps[heap].size || overcommit) {
+            return Err(CaseError::TooLarge(format!(
+                "`{name}` has {}, but the device's largest buffer has {}",
+                Bytes(size),
+                Bytes(info.limits.buffer_bytes)
             )));
         }
         let system_bytes = match info.is_system_memory(heap) {
-            true => *size,
+            true => size,
             // The driver evicts as much as does not fit.
-            false if desc.overcommit => size.saturating_sub(self.device(device).budget(heap).room),
+            false if overcommit => size.saturating_sub(devices[device].budget(heap).room),
             false => 0,
         };
         if system_bytes > self.system_room() {
-            let (size, limit) = (Bytes(*size), Bytes(self.conditions.memory_limit));
-            return Err(Stop::OutOfMemory(format!(
-                "out of memory: `{name}` ({size}) would take the case past its {limit} of host memory (--memory-limit)"
+            return Err(CaseError::OutOfMemory(format!(
+                "out of memory: `{name}` ({}) would take the case past its {} of host memory (--memory-limit)",
+                Bytes(size),
+                Bytes(self.memory_limit)
             )));
         }
         Ok(system_bytes)
     }
 
-    /// A view of a shareable buffer for another device.
-    pub fn share(&mut self, buffer: usize, device: usize) -> Outcome<usize> {
-        self.announce(Stage::Driver);
-        self.info(device)?;
-        let original = slot(&self.buffers, buffer, "buffer")?.clone();
+    /// Makes a view of a shareable buffer for another device.
+    pub(super) fn share(
+        &mut self,
+        devices: &mut Devices,
+        case: &mut Case,
+        buffer: usize,
+        device: usize,
+    ) -> Outcome<usize> {
+        devices.info(device)?;
+        let original = look_up(&self.table, buffer, "buffer")?.clone();
         let name = &original.desc.name;
         let Some((sharing, export)) = &original.shared else {
-            return Err(Stop::misuse(format!("shares `{name}`, which was not made shareable")));
+            return Err(CaseError::misuse(format!(
+                "shares `{name}`, which was not made shareable"
+            )));
         };
-        let id = self.device(device).import_buffer(name, export)?.id;
+        let id = devices[device].import_buffer(name, export)?.id;
         if *sharing == Sharing::Peer {
-            self.case.add_note(format!("peer memory is reached through {}", export.route));
+            case.add_note(format!("peer memory is reached through {}", export.route));
         }
-        self.buffers.push(Slot { device, id, ..original });
-        Ok(self.buffers.len() - 1)
+        self.table.push(Buffer { device, id, ..original });
+        Ok(self.table.len() - 1)
     }
 
-    /// Checks a span. A view of a peer's memory is taken only as the target of a copy.
-    pub(super) fn resolve(&self, span: Span, as_copy_target: bool) -> Outcome<(&Slot, Range)> {
-        let buffer = slot(&self.buffers, span.buffer, "buffer")?;
-        let (Span { offset, .. }, BufferDesc { name, size: whole, .. }) = (span, &buffer.desc);
+    /// Checks that a span lies within its buffer, which may be a view of a peer's memory.
+    pub(super) fn resolve_copy_target(&self, span: Span) -> Outcome<(&Buffer, Range)> {
+        let buffer = look_up(&self.table, span.buffer, "buffer")?;
+        let offset = span.offset;
+        let whole = buffer.desc.size;
         let size = if span.size == u64::MAX { whole.saturating_sub(offset) } else { span.size };
-        if size == 0 || offset.checked_add(size).is_none_or(|end| end > *whole) {
-            return Err(Stop::misuse(format!(
-                "uses {size} bytes at offset {offset} of `{name}`, which has {whole}"
-            )));
-        }
-        if buffer.owner != span.buffer
-            && matches!(buffer.shared, Some((Sharing::Peer, _)))
-            && !as_copy_target
-        {
-            return Err(Stop::misuse(format!(
-                "uses a peer's `{name}` for more than to copy into it"
+        if size == 0 || offset.checked_add(size).is_none_or(|end| end > whole) {
+            return Err(CaseError::misuse(format!(
+                "uses {size} bytes at offset {offset} of `{}`, which has {whole}",
+                buffer.desc.name
             )));
         }
         Ok((buffer, Range { buffer: buffer.id, offset, size }))
     }
 
-    /// Readies a span for the CPU, and gives its device and range.
-    pub fn access(&mut self, span: Span, writes: bool) -> Outcome<(usize, Range)> {
-        self.announce(Stage::Driver);
-        let (buffer, range) = self.resolve(span, false)?;
-        let device = buffer.device;
-        self.touch(buffer.owner, writes)?;
+    /// Checks a span for any use but as the target of a copy.
+    pub(super) fn resolve(&self, span: Span) -> Outcome<(&Buffer, Range)> {
+        let (buffer, range) = self.resolve_copy_target(span)?;
+        if buffer.owner != span.buffer && matches!(buffer.shared, Some((Sharing::Peer, _))) {
+            return Err(CaseError::misuse(format!(
+                "uses a peer's `{}` for more than to copy into it",
+                buffer.desc.name
+            )));
+        }
+        Ok((buffer, range))
+    }
+
+    /// Checks a span, and gives its size.
+    pub fn size(&self, span: Span) -> Outcome<usize> {
+        self.resolve(span).map(|(_, range)| range.size as usize)
+    }
+
+    /// Readies a span for the CPU, and gives its device and its range.
+    pub(super) fn begin_cpu_access(
+        &mut self,
+        devices: &mut Devices,
+        span: Span,
+        writes: bool,
+    ) -> Outcome<(usize, Range)> {
+        let (&Buffer { device, owner, .. }, range) = self.resolve(span)?;
+        self.begin_use(devices, owner, writes)?;
         Ok((device, range))
     }
 
-    /// The size of a span, once it is checked.
-    pub fn size(&self, span: Span) -> Outcome<usize> {
-        Ok(self.resolve(span, false)?.1.size as usize)
-    }
-
-    pub fn write(&mut self, span: Span, bytes: &[u8]) -> Outcome<()> {
-        let (device, range) = self.access(span, true)?;
-        Ok(self.device(device).write(range, bytes)?)
-    }
-
-    pub fn read(&mut self, span: Span, bytes: &mut [u8]) -> Outcome<()> {
-        let (device, range) = self.access(span, false)?;
-        Ok(self.device(device).read(range, bytes)?)
-    }
-
-    pub fn map(&mut self, span: Span, access: Access) -> Outcome<&mut [u8]> {
-        let (buffer, _) = self.resolve(span, false)?;
-        // Refused on every device, so that a lab written on lavapipe also runs on a card.
-        if buffer.desc.placement == Placement::Device {
-            let name = &buffer.desc.name;
-            return Err(Stop::misuse(format!(
-                "maps `{name}`, but the placement `device` cannot be mapped; use `bar`"
+    pub(super) fn map<'d>(
+        &mut self,
+        devices: &'d mut Devices,
+        span: Span,
+        access: Access,
+    ) -> Outcome<&'d mut [u8]> {
+        let (&Buffer { owner, ref desc, .. }, _) = self.resolve(span)?;
+        // Every device refuses this, so that a lab written on lavapipe also runs on a card.
+        if desc.placement == Placement::Device {
+            return Err(CaseError::misuse(format!(
+                "maps `{}`, but the placement `device` cannot be mapped; use `bar`",
+                desc.name
             )));
         }
-        let owner = buffer.owner;
-        let (device, range) = self.access(span, access.write)?;
-        let bytes = self.bench.devices[device].map(range, access)?;
-        self.buffers[owner].mapped = Some((span.buffer, range, access));
+        let (device, range) = self.begin_cpu_access(devices, span, access.write)?;
+        let bytes = devices[device].map(range, access)?;
+        self.table[owner].mapping = Some(Mapping { device, range, access });
         Ok(bytes)
     }
 
-    pub fn unmap(&mut self, buffer: usize) -> Outcome<()> {
-        let owner = slot(&self.buffers, buffer, "buffer")?.owner;
-        match self.buffers[owner].mapped.take() {
-            Some((through, range, access)) => {
-                Ok(self.bench.devices[self.buffers[through].device].unmap(range, access)?)
-            }
-            None => Err(Stop::misuse(format!(
-                "unmaps `{}`, which is not mapped",
-                self.buffers[owner].desc.name
-            ))),
-        }
+    pub(super) fn unmap(&mut self, devices: &mut Devices, buffer: usize) -> Outcome<()> {
+        let owner = look_up(&self.table, buffer, "buffer")?.owner;
+        let owner = &mut self.table[owner];
+        let Mapping { device, range, access } = owner.mapping.take().ok_or_else(|| {
+            CaseError::misuse(format!("unmaps `{}`, which is not mapped", owner.desc.name))
+        })?;
+        Ok(devices[device].unmap(range, access)?)
     }
 
-    /// Reads a range piece by piece, so that no second copy of a large buffer is needed.
-    pub(super) fn read_pieces(
+    /// This must come before every use of a buffer, by the CPU or by a submit.
+    pub(super) fn begin_use(
         &mut self,
-        device: usize,
-        range: Range,
-        mut take: impl FnMut(&[u8]),
+        devices: &mut Devices,
+        owner: usize,
+        writes: bool,
     ) -> Outcome<()> {
-        // On a card, each piece may be a submit. Elsewhere a small one stays in the CPU's cache.
-        let most: u64 = if self.is_software() || self.is_model() { 256 << 10 } else { 8 << 20 };
-        let mut piece = vec![0; range.size.min(most) as usize];
-        for at in (0..range.size).step_by(most as usize) {
-            let size = most.min(range.size - at);
-            let piece = &mut piece[..size as usize];
-            self.device(device).read(Range { offset: range.offset + at, size, ..range }, piece)?;
-            take(piece);
+        let buffer = &mut self.table[owner];
+        check_unmapped(buffer)?;
+        if let Some(journal) = &mut self.journal {
+            devices.uncounted(|devices| journal.note(devices, buffer, writes))?;
+        }
+        buffer.is_written |= writes;
+        Ok(())
+    }
+
+    /// Notes that the plug-in has a buffer's Vulkan handle.
+    pub(super) fn lend(&mut self, devices: &mut Devices, owner: usize) -> Outcome<()> {
+        self.lent.insert(owner);
+        self.begin_use_of_lent(devices)
+    }
+
+    /// The host does not see when a plug-in's own commands use a buffer, so any measured work may.
+    fn begin_use_of_lent(&mut self, devices: &mut Devices) -> Outcome<()> {
+        for owner in self.lent.clone() {
+            self.begin_use(devices, owner, self.table[owner].role != Role::In)?;
         }
         Ok(())
+    }
+
+    /// Begins a measurement. If its work `runs_again`, each buffer is saved before it is overwritten.
+    pub fn open_journal(&mut self, devices: &mut Devices, runs_again: bool) -> Outcome<()> {
+        self.journal = Some(Journal::new(runs_again));
+        self.begin_use_of_lent(devices)
+    }
+
+    pub fn has_journal(&self) -> bool {
+        self.journal.is_some()
+    }
+
+    /// Puts back all that the measured work has written. That work must have ended.
+    pub fn restore(&self, devices: &mut Devices) -> Outcome<()> {
+        let journal = self.journal.as_ref().expect("only a measurement restores buffers");
+        for owner in journal.saved_buffers() {
+            check_unmapped(&self.table[owner])?;
+            journal.restore(devices, &self.table[owner])?;
+        }
+        Ok(())
+    }
+
+    /// Ends a measurement, and gives a failed check for each input that it has changed.
+    pub fn close_journal(&mut self, devices: &mut Devices) -> Outcome<Vec<Check>> {
+        let journal = self.journal.take().expect("a measurement opens the journal first");
+        journal.changed_inputs(devices, &self.table)
+    }
+
+    /// Ends a measurement that has failed.
+    pub fn discard_journal(&mut self) {
+        self.journal = None;
+    }
+}
+
+fn check_unmapped(buffer: &Buffer) -> Outcome<()> {
+    match buffer.mapping {
+        Some(_) => {
+            Err(CaseError::misuse(format!("uses `{}` while it is mapped", buffer.desc.name)))
+        }
+        None => Ok(()),
     }
 }

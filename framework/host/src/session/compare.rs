@@ -1,4 +1,4 @@
-//! An output against its CPU reference.
+//! Comparing an output with its CPU reference, and describing where it is wrong.
 
 use std::fmt::Write;
 
@@ -6,63 +6,40 @@ use twox_hash::XxHash3_128;
 use vklab_device::{Number, POISON};
 use vklab_lab::{Output, Tolerance};
 use vklab_results::{Check, Mismatch};
-use vklab_worker::Sabotage;
 
-use super::{Outcome, Session, Span, Stop};
-
+/// A check lists so many wrong elements, and its message describes the first few of them.
 const LISTED: usize = 8;
 const DESCRIBED: usize = 3;
-/// The most rows and columns of a map of wrong cells.
-const MAP: [u64; 2] = [12, 48];
+/// A map of wrong cells has at most so many rows and columns.
+const MAP_ROWS: u64 = 12;
+const MAP_COLUMNS: u64 = 48;
 
-impl Session<'_> {
-    /// Adds a check. `columns` is a matrix's width, or 0.
-    pub fn expect(
-        &mut self,
-        name: &str,
-        output: Output,
-        span: Span,
-        reference: &[u8],
-        columns: u64,
-    ) -> Outcome<()> {
-        self.wait_idle()?;
-        let (device, range) = self.access(span, false)?;
-        let (size, count) = (range.size, (reference.len() / output.scalar.size()) as u64);
-        if size != reference.len() as u64 || !count.is_multiple_of(columns.max(1)) {
-            return Err(Stop::misuse(format!(
-                "gives `{name}` a reference of {count} elements that does not fit its {size} bytes or its columns"
-            )));
-        }
-        let mut comparison = Comparison::new(name, output, reference, columns);
-        comparison.hasher = self.is_model().then(XxHash3_128::new);
-        match self.conditions.sabotage {
-            Some(Sabotage::Zeros) => comparison.add(&vec![0; reference.len()]),
-            _ => self.read_pieces(device, range, |piece| comparison.add(piece))?,
-        }
-        self.case.checks.push(comparison.finish());
-        Ok(())
-    }
-}
-
-struct Comparison<'a> {
+/// The comparison of one output, which takes that output piece by piece.
+pub(super) struct Comparison<'a> {
     output: Output,
     reference: &'a [u8],
     check: Check,
-    compared: usize,
+    compared_bytes: usize,
     hasher: Option<XxHash3_128>,
-    /// This has the first element, and whether any other differs from it.
-    first: Vec<u8>,
+    first_element: Vec<u8>,
+    /// Some element differs from the first.
     varies: bool,
-    /// The least and the greatest index of a wrong element, along each dimension.
+    /// These are the least and the greatest index of a wrong element, along each dimension.
     bounds: Vec<(u64, u64)>,
-    /// The finite error that is the most times its tolerance: that factor, the error, and where.
-    worst: Option<(f64, f64, Vec<u64>)>,
-    /// The wrong cells in each block of a matrix.
-    blocks: [[u64; MAP[1] as usize]; MAP[0] as usize],
+    worst: Option<WorstError>,
+    /// This counts the wrong cells in each block of a matrix.
+    blocks: [[u64; MAP_COLUMNS as usize]; MAP_ROWS as usize],
+}
+
+/// The finite error that is the most times its tolerance.
+struct WorstError {
+    times_tolerance: f64,
+    error: f64,
+    position: Vec<u64>,
 }
 
 impl<'a> Comparison<'a> {
-    fn new(name: &str, output: Output, reference: &'a [u8], columns: u64) -> Self {
+    pub fn new(name: &str, output: Output, reference: &'a [u8], columns: u64) -> Self {
         let count = (reference.len() / output.scalar.size()) as u64;
         let check = Check {
             output: name.into(),
@@ -76,25 +53,32 @@ impl<'a> Comparison<'a> {
             reference,
             bounds: vec![(u64::MAX, 0); check.shape.len()],
             check,
-            compared: 0,
+            compared_bytes: 0,
             hasher: None,
-            first: Vec::new(),
+            first_element: Vec::new(),
             varies: false,
             worst: None,
-            blocks: [[0; MAP[1] as usize]; MAP[0] as usize],
+            blocks: [[0; MAP_COLUMNS as usize]; MAP_ROWS as usize],
         }
     }
 
+    /// Makes the check record a hash of the output itself.
+    pub fn hash_output(&mut self) {
+        self.hasher = Some(XxHash3_128::new());
+    }
+
     /// Takes the next whole elements of the output.
-    fn add(&mut self, got: &[u8]) {
-        let (start, size) = (self.compared, self.output.scalar.size());
+    pub fn add(&mut self, got: &[u8]) {
+        let (start, size) = (self.compared_bytes, self.output.scalar.size());
         let expected = &self.reference[start..][..got.len()];
-        self.compared += got.len();
-        self.hasher.iter_mut().for_each(|hasher| hasher.write(got));
-        if start == 0 {
-            self.first = got.iter().copied().take(size).collect();
+        self.compared_bytes += got.len();
+        if let Some(hasher) = &mut self.hasher {
+            hasher.write(got);
         }
-        self.varies = self.varies || got.chunks(size).any(|element| element != self.first);
+        if start == 0 {
+            self.first_element = got.iter().copied().take(size).collect();
+        }
+        self.varies = self.varies || got.chunks(size).any(|element| element != self.first_element);
         if expected != got {
             let pairs = expected.chunks(size).zip(got.chunks(size)).zip(start / size..);
             pairs
@@ -103,10 +87,10 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// For an element whose bits differ from the reference's.
+    /// Judges an element whose bits differ from the reference's.
     fn judge(&mut self, index: usize, expected: &[u8], got: &[u8]) {
-        let (Output { scalar, tolerance: Tolerance { absolute, relative } }, poison) =
-            (self.output, POISON.to_le_bytes());
+        let Output { scalar, tolerance: Tolerance { absolute, relative } } = self.output;
+        let poison = POISON.to_le_bytes();
         let unwritten =
             got.iter().zip(index * got.len()..).all(|(byte, at)| *byte == poison[at % 4]);
         let (expected, got) = (scalar.decode(expected), scalar.decode(got));
@@ -124,45 +108,51 @@ impl<'a> Comparison<'a> {
         }
 
         let check = &mut self.check;
-        let place = match check.shape[..] {
+        let position = match check.shape[..] {
             [_, columns] => vec![index as u64 / columns, index as u64 % columns],
             _ => vec![index as u64],
         };
         check.wrong += 1;
-        if let (&[row, column], &[rows, columns]) = (&place[..], &check.shape[..]) {
-            self.blocks[(row / rows.div_ceil(MAP[0])) as usize]
-                [(column / columns.div_ceil(MAP[1])) as usize] += 1;
+        if let (&[row, column], &[rows, columns]) = (&position[..], &check.shape[..]) {
+            self.blocks[(row / rows.div_ceil(MAP_ROWS)) as usize]
+                [(column / columns.div_ceil(MAP_COLUMNS)) as usize] += 1;
         }
         check.unwritten += u64::from(unwritten);
-        for (bound, &at) in self.bounds.iter_mut().zip(&place) {
+        for (bound, &at) in self.bounds.iter_mut().zip(&position) {
             *bound = (bound.0.min(at), bound.1.max(at));
         }
         if check.mismatches.len() < LISTED {
             let got = if unwritten { "nothing (never written)".into() } else { scalar.show(got) };
             check.mismatches.push(Mismatch {
-                index: place.clone(),
+                index: position.clone(),
                 expected: scalar.show(expected),
                 got,
             });
         }
-        let factor = error / allowed;
+        let times_tolerance = error / allowed;
         if !unwritten
             && error.is_finite()
-            && self.worst.as_ref().is_none_or(|worst| (factor, error) > (worst.0, worst.1))
+            && self
+                .worst
+                .as_ref()
+                .is_none_or(|worst| (times_tolerance, error) > (worst.times_tolerance, worst.error))
         {
-            self.worst = Some((factor, error, place));
+            self.worst = Some(WorstError { times_tolerance, error, position });
         }
     }
 
-    fn finish(self) -> Check {
-        let message = (self.check.wrong > 0).then(|| self.describe().unwrap_or_default());
+    pub fn finish(self) -> Check {
+        let message =
+            (self.check.wrong > 0).then(|| self.describe().expect("a string takes any text"));
         Check {
             passed: message.is_none(),
             actual: self
                 .hasher
                 .as_ref()
                 .map(|hasher| format!("{:016x}", hasher.finish_128() as u64)),
-            constant: message.is_some() && !self.varies && self.compared > self.first.len(),
+            constant: message.is_some()
+                && !self.varies
+                && self.compared_bytes > self.first_element.len(),
             message,
             map: self.map(),
             ..self.check
@@ -170,23 +160,24 @@ impl<'a> Comparison<'a> {
     }
 
     fn map(&self) -> Vec<String> {
-        let (&[rows, columns], 1..) = (&self.check.shape[..], self.check.wrong) else {
+        let [rows, columns] = self.check.shape[..] else { return Vec::new() };
+        if self.check.wrong == 0 {
             return Vec::new();
-        };
+        }
         // The last block can be smaller.
         let edges = |all: u64, most: u64| {
             let edge = all.div_ceil(most);
             (0..all).step_by(edge as usize).map(move |first| edge.min(all - first))
         };
-        let line = |(height, wrong): (u64, &[u64; MAP[1] as usize])| {
+        let line = |(height, wrong): (u64, &[u64; MAP_COLUMNS as usize])| {
             let mark = |(width, &wrong)| match wrong {
                 0 => '.',
                 _ if wrong == height * width => '#',
                 _ => '+',
             };
-            edges(columns, MAP[1]).zip(wrong).map(mark).collect()
+            edges(columns, MAP_COLUMNS).zip(wrong).map(mark).collect()
         };
-        edges(rows, MAP[0]).zip(&self.blocks).map(line).collect()
+        edges(rows, MAP_ROWS).zip(&self.blocks).map(line).collect()
     }
 
     fn describe(&self) -> Result<String, std::fmt::Error> {
@@ -213,12 +204,12 @@ impl<'a> Comparison<'a> {
         for Mismatch { index, expected, got } in mismatches.iter().take(DESCRIBED) {
             write!(text, "\n{}: expected {expected}, got {got}", at(index))?;
         }
-        if let Some((factor, error, place)) = &self.worst {
-            write!(text, "\nworst: off by {error:.2e} at {}, ", at(place))?;
-            match factor {
-                ..1000.0 => write!(text, "which is {factor:.1} times the tolerance")?,
-                _ if factor.is_finite() => {
-                    write!(text, "which is {factor:.1e} times the tolerance")?
+        if let Some(WorstError { times_tolerance, error, position }) = &self.worst {
+            write!(text, "\nworst: off by {error:.2e} at {}, ", at(position))?;
+            match times_tolerance {
+                ..1000.0 => write!(text, "which is {times_tolerance:.1} times the tolerance")?,
+                _ if times_tolerance.is_finite() => {
+                    write!(text, "which is {times_tolerance:.1e} times the tolerance")?
                 }
                 _ => write!(text, "where the output must be exact")?,
             }

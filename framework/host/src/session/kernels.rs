@@ -1,129 +1,173 @@
-//! Kernels: a shader, specialized and fitted to a device.
+//! A case's kernels. A kernel is a shader that is specialized and fitted to a device.
 
 use std::rc::Rc;
 
-use vklab_device::{Kernel, Number};
+use indexmap::IndexSet;
+use vklab_device::{DeviceInfo, KernelId, KernelStats, Number};
 use vklab_lab::ShaderFile;
-use vklab_results::{Grid, MetricSource};
-use vklab_shader::{Interface, LoadError};
-use vklab_worker::{Stage, Target};
+use vklab_results::{Case, Grid, MetricSource};
+use vklab_shader::{Interface, LoadError, Shader};
+use vklab_worker::CaseSettings;
 
-use super::{Outcome, Session, Stop};
-
-pub(super) struct Slot {
-    pub device: usize,
-    pub kernel: Kernel,
-    /// Of the kernel's figures.
-    pub source: MetricSource,
-    pub interface: Rc<Interface>,
-    /// Measured work dispatches it.
-    pub measured: bool,
-    /// These are the workgroups of its first few distinct dispatches.
-    grids: Vec<[u32; 3]>,
-}
+use crate::error::{CaseError, Outcome, look_up};
+use crate::state::WorkerState;
 
 /// A kernel may be dispatched in thousands of sizes, of which a result keeps so many.
 const KEPT_GRIDS: usize = 4;
 
-impl Slot {
-    pub fn note_grid(&mut self, workgroups: [u32; 3]) {
-        if self.grids.len() < KEPT_GRIDS && !self.grids.contains(&workgroups) {
-            self.grids.push(workgroups);
+/// A request for a kernel.
+pub(crate) struct NewKernel<'a> {
+    pub device: usize,
+    pub file: &'a ShaderFile,
+    /// These are the values of the specialization constants, by their ids.
+    pub specs: &'a [(u32, Number)],
+    pub wave_size: Option<u32>,
+}
+
+/// A kernel that a case has made.
+pub(crate) struct Kernel {
+    pub device: usize,
+    pub id: KernelId,
+    pub interface: Rc<Interface>,
+    pub stats: KernelStats,
+    /// The `stats` are either a compiler's or the model's estimate.
+    pub stats_source: MetricSource,
+    /// Measured work dispatches it.
+    is_measured: bool,
+    /// These are the workgroups of its first few distinct dispatches.
+    grids: Vec<[u32; 3]>,
+}
+
+/// The kernels of one case. A plug-in's handles are indices into this table.
+#[derive(Default)]
+pub(crate) struct Kernels(Vec<Kernel>);
+
+impl Kernels {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn get(&self, kernel: usize) -> Outcome<&Kernel> {
+        look_up(&self.0, kernel, "kernel")
+    }
+
+    /// Finds the kernel that a recorded dispatch runs.
+    pub fn with_id(&self, device: usize, id: KernelId) -> &Kernel {
+        let found = self.0.iter().find(|kernel| kernel.device == device && kernel.id == id);
+        found.expect("a case records dispatches only of its own kernels")
+    }
+
+    pub fn measured(&self) -> impl Iterator<Item = &Kernel> {
+        self.0.iter().filter(|kernel| kernel.is_measured)
+    }
+
+    pub(super) fn mark_measured(&mut self, kernel: usize) {
+        self.0[kernel].is_measured = true;
+    }
+
+    pub(super) fn note_grid(&mut self, kernel: usize, workgroups: [u32; 3]) {
+        let grids = &mut self.0[kernel].grids;
+        if grids.len() < KEPT_GRIDS && !grids.contains(&workgroups) {
+            grids.push(workgroups);
         }
     }
 
-    pub fn grids(&self) -> impl Iterator<Item = Grid> {
-        self.grids.iter().map(|&workgroups| Grid {
-            shader: self.interface.shader.name().into(),
-            workgroups,
-            workgroup_size: self.interface.desc.workgroup,
-        })
+    pub(super) fn measured_grids(&self) -> Vec<Grid> {
+        let grids = self.measured().flat_map(|Kernel { interface, grids, .. }| {
+            grids.iter().map(|&workgroups| Grid {
+                shader: interface.shader.name().into(),
+                workgroups,
+                workgroup_size: interface.desc.workgroup,
+            })
+        });
+        IndexSet::<_>::from_iter(grids).into_iter().collect()
+    }
+
+    /// Gives the text of a line in one of the shaders.
+    pub(super) fn source_line(&self, file: &str, line: usize) -> Option<String> {
+        self.0.iter().find_map(|kernel| kernel.interface.shader.source_line(file, line))
+    }
+
+    pub(super) fn create(
+        &mut self,
+        worker: &mut WorkerState,
+        settings: &CaseSettings,
+        case: &mut Case,
+        NewKernel { device, file, specs, wave_size }: NewKernel,
+    ) -> Outcome<usize> {
+        let shader = compile(worker, settings, file)?;
+        case.add_findings(shader.warnings.clone());
+        let mut interface = shader.specialize(specs)?;
+        fit(&mut interface, worker.devices.info(device)?, wave_size)?;
+        let made = worker.devices[device].create_kernel(&interface.desc)?;
+        let mut kernel = Kernel {
+            device,
+            id: made.id,
+            interface: Rc::new(interface),
+            stats: made.stats,
+            stats_source: MetricSource::Compiled,
+            is_measured: false,
+            grids: Vec::new(),
+        };
+        // A modelled GPU takes the figures of the card's own compiler, where that is installed.
+        if let Some(profile) = settings.devices[device].profile() {
+            let Interface { desc, features, .. } = &*kernel.interface;
+            match settings.compiles.then(|| worker.radv.stats(profile, desc, features)) {
+                Some(Ok(stats)) => {
+                    kernel.stats = stats;
+                    if let Some(profiler) = worker.devices[device].profiler() {
+                        profiler.set_stats(kernel.id, stats);
+                    }
+                }
+                Some(Err(why)) => {
+                    case.add_note(format!(
+                        "registers and spills are estimated from the shader's live values, because {why}"
+                    ));
+                    kernel.stats_source = MetricSource::Estimated;
+                }
+                None => kernel.stats_source = MetricSource::Estimated,
+            }
+        }
+        self.0.push(kernel);
+        Ok(self.0.len() - 1)
     }
 }
 
-impl Session<'_> {
-    pub fn create_kernel(
-        &mut self,
-        device: usize,
-        file: &ShaderFile,
-        specs: &[(u32, Number)],
-        wave_size: Option<u32>,
-    ) -> Outcome<(usize, Rc<Interface>)> {
-        self.announce(Stage::Driver);
-        if file.withheld {
-            return Err(Stop::Skip(
-                "this case needs a shader that the staff keep, since it gives the task away".into(),
-            ));
-        }
-        if let Some((_, reason)) =
-            self.conditions.refused_shaders.iter().find(|(path, _)| *path == file.path)
-        {
-            return Err(Stop::Fault(reason.clone()));
-        }
-        let shader = self.bench.shader(file).map_err(|error| match error {
-            LoadError::OutOfMemory { .. } => Stop::Broken(error.to_string()),
-            LoadError::Invalid(findings) => findings.into(),
-        })?;
-        self.case.add_findings(shader.warnings.clone());
-        let mut interface = shader.specialize(specs)?;
-
-        let info = self.info(device)?;
-        if let Some(missing) = interface.features.iter().find(|name| !info.has_feature(name)) {
-            return Err(Stop::Unsupported(format!(
-                "{} needs {missing}, which the device lacks",
-                shader.name()
-            )));
-        }
-        interface.fit(info)?;
-        if let Some(size) = wave_size {
-            let fits =
-                interface.invocations() <= u64::from(size) * u64::from(info.limits.workgroup_waves);
-            if info.wave_sizes.contains(&size) && fits {
-                interface.desc.wave_size = wave_size;
-            } else if size != info.wave_size || info.wave_sizes.len() > 1 {
-                return Err(Stop::Unsupported(format!(
-                    "the device cannot run {} in waves of {size}",
-                    shader.name()
-                )));
-            }
-        }
-        let (mut kernel, interface) =
-            (self.device(device).create_kernel(&interface.desc)?, Rc::new(interface));
-        let source = self.settle_stats(device, &mut kernel, &interface);
-        self.kernels.push(Slot {
-            device,
-            kernel,
-            source,
-            interface: interface.clone(),
-            measured: false,
-            grids: Vec::new(),
-        });
-        Ok((self.kernels.len() - 1, interface))
+fn compile(
+    worker: &mut WorkerState,
+    settings: &CaseSettings,
+    file: &ShaderFile,
+) -> Outcome<Rc<Shader>> {
+    if file.withheld {
+        let why = "this case needs a shader that the staff keep, since it gives the task away";
+        return Err(CaseError::Skip(why.into()));
     }
-
-    /// Gives a model's kernel the figures of the card's own compiler, if there is one.
-    fn settle_stats(
-        &mut self,
-        device: usize,
-        kernel: &mut Kernel,
-        interface: &Interface,
-    ) -> MetricSource {
-        let Target::Model(profile) = &self.conditions.devices[device] else {
-            return MetricSource::Compiled;
-        };
-        if !self.conditions.compiles {
-            return MetricSource::Estimated;
-        }
-        match self.bench.radv.stats(profile, &interface.desc, &interface.features) {
-            Ok(stats) => {
-                kernel.stats = stats;
-                self.device(device).profiler().expect("a model counts").set_stats(kernel.id, stats);
-                MetricSource::Compiled
-            }
-            Err(why) => {
-                self.case.add_note(format!("registers and spills are estimated from the shader's live values, because {why}"));
-                MetricSource::Estimated
-            }
-        }
+    if let Some(reason) = settings.refused_shaders.get(&file.path) {
+        return Err(CaseError::Fault(reason.clone()));
     }
+    worker.shader(file).map_err(|error| match error {
+        LoadError::OutOfMemory { .. } => CaseError::Broken(error.to_string()),
+        LoadError::Invalid(findings) => findings.into(),
+    })
+}
+
+/// Checks that the device can run the shader, and sets the wave size if one is asked for.
+fn fit(interface: &mut Interface, device: &DeviceInfo, wave_size: Option<u32>) -> Outcome<()> {
+    let name = interface.shader.name().to_owned();
+    if let Some(missing) = interface.features.iter().find(|name| !device.has_feature(name)) {
+        return Err(CaseError::Unsupported(format!(
+            "{name} needs {missing}, which the device lacks"
+        )));
+    }
+    interface.fit(device)?;
+    let Some(size) = wave_size else { return Ok(()) };
+    let most_invocations = u64::from(size) * u64::from(device.limits.workgroup_waves);
+    if device.wave_sizes.contains(&size) && interface.invocations() <= most_invocations {
+        interface.desc.wave_size = wave_size;
+    } else if size != device.wave_size || device.wave_sizes.len() > 1 {
+        return Err(CaseError::Unsupported(format!(
+            "the device cannot run {name} in waves of {size}"
+        )));
+    }
+    Ok(())
 }

@@ -1,191 +1,309 @@
 //! The services that one case runs on. They check every range, alignment and limit, so that a
 //! device need not. Plug-ins reach them through the C ABI, and plans and `vklab kernel` call them directly.
+//!
+//! [`Buffers`], [`Kernels`] and [`Lists`] each own one table and its rules. [`Session`] tells the parent
+//! whose code is about to run, and hands each request to the table that it belongs to.
 
 #![forbid(unsafe_code)]
 
-mod bench;
+mod buffer;
 mod buffers;
+mod commands;
 mod compare;
-mod counting;
-mod estimates;
-mod fresh;
+mod journal;
 mod kernels;
 mod lists;
-mod measure;
-mod metrics;
-mod native;
-mod sampling;
-mod stop;
-mod watchdog;
+mod observations;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
+use std::collections::BTreeSet;
 
-use vklab_device::{Device, DeviceInfo, Estimate, FenceId};
-use vklab_results::{Case, Cause, Status};
-use vklab_worker::{CaseSettings, Stage};
+use vklab_device::{Access, DeviceInfo, Interop, Queue, VulkanHandles};
+use vklab_lab::Output;
+use vklab_results::{Case, Status};
+use vklab_worker::{CaseSettings, Sabotage, Stage};
 
-pub(crate) use self::bench::WorkerState;
-pub(crate) use self::buffers::{NewBuffer, Role, Span};
-pub(crate) use self::lists::Step;
-pub(crate) use self::measure::{Subject, Work, measure};
-pub(crate) use self::stop::{Outcome, Stop};
+use self::buffer::Buffer;
+pub(crate) use self::buffer::{NewBuffer, Role, Span};
+use self::buffers::Buffers;
+use self::commands::{CommandChecker, Usage};
+pub(crate) use self::commands::{CommandRequest, DispatchRequest};
+use self::compare::Comparison;
+pub(crate) use self::kernels::{Kernels, NewKernel};
+pub(crate) use self::lists::PlanLine;
+use self::lists::{List, Lists};
+use self::observations::ObservationWriter;
+use crate::devices::Devices;
+use crate::error::{CaseError, Outcome};
+use crate::state::WorkerState;
 
-/// One case, from its first buffer to its result. Handles are places in its tables.
+/// One case, from its first buffer to its result.
 pub(crate) struct Session<'a> {
-    bench: &'a mut WorkerState,
-    pub conditions: &'a CaseSettings,
+    pub worker: &'a mut WorkerState,
+    pub settings: &'a CaseSettings,
     pub case: Case,
-    /// The case's measurements may still take this long for their samples.
-    sampling_left: Duration,
-    buffers: Vec<buffers::Slot>,
-    kernels: Vec<kernels::Slot>,
-    lists: Vec<lists::Slot>,
-    /// The list of each submit, and its fence.
-    fences: Vec<(usize, FenceId)>,
-    /// The last submit, until it is waited for.
-    in_flight: Option<usize>,
-    /// Host RAM that buffers hold.
-    system_bytes: u64,
-    /// Present during a measurement.
-    journal: Option<fresh::Journal>,
-    /// Stages are not announced between timed samples.
-    sampling: bool,
-    /// The model counts what runs now.
-    counting: bool,
-    pub has_measured: bool,
-    /// Of all measured work on the model.
-    estimate: Estimate,
-    /// The text of each line that labels a command.
-    plan_lines: BTreeMap<(String, usize), String>,
-    /// Of each device, once caches must be cold.
-    evictors: Vec<measure::Timed>,
-    /// The plug-in has the handles of a device, and of these buffers.
-    has_lent: bool,
-    lent_buffers: BTreeSet<usize>,
+    pub buffers: Buffers,
+    pub kernels: Kernels,
+    pub lists: Lists,
+    /// No stage is announced between timed samples, since that would take time.
+    pub is_sampling: bool,
+    has_lent_handles: bool,
+}
+
+/// A case that has ended.
+pub(crate) struct Finished {
+    pub case: Case,
+    /// The process can be trusted with another case.
+    pub is_worker_healthy: bool,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(bench: &'a mut WorkerState, conditions: &'a CaseSettings) -> Self {
+    pub fn new(worker: &'a mut WorkerState, settings: &'a CaseSettings) -> Self {
         Self {
-            bench,
-            conditions,
+            worker,
+            settings,
             case: Case::default(),
-            sampling_left: conditions.timeout / 2,
-            buffers: Vec::new(),
-            kernels: Vec::new(),
-            lists: Vec::new(),
-            fences: Vec::new(),
-            in_flight: None,
-            system_bytes: 0,
-            journal: None,
-            sampling: false,
-            counting: false,
-            has_measured: false,
-            estimate: Estimate::default(),
-            plan_lines: BTreeMap::new(),
-            evictors: Vec::new(),
-            has_lent: false,
-            lent_buffers: BTreeSet::new(),
+            buffers: Buffers::new(settings.memory_limit),
+            kernels: Kernels::default(),
+            lists: Lists::default(),
+            is_sampling: false,
+            has_lent_handles: false,
         }
     }
 
-    /// Opens the case's devices. With `peers`, they can copy into each other.
-    pub fn open(&mut self, peers: bool) -> Outcome<()> {
-        if self.has_lent || self.buffers.len() + self.kernels.len() + self.lists.len() > 0 {
-            return Err(Stop::misuse(
+    /// Opens the case's devices. With `as_peers`, they can copy into each other.
+    pub fn open(&mut self, as_peers: bool) -> Outcome<()> {
+        let is_empty = self.buffers.is_empty() && self.kernels.is_empty() && self.lists.is_empty();
+        if self.has_lent_handles || !is_empty {
+            return Err(CaseError::misuse(
                 "enables peer access after it has made buffers, kernels or lists, or taken handles",
             ));
         }
-        // The devices get no deadline. The parent ends a hang, since only it can tell one from a stop.
-        Ok(self.bench.open(&self.conditions.devices, peers, self.conditions.model_settings)?)
+        Ok(self.worker.open(&self.settings.devices, as_peers, self.settings.model)?)
+    }
+
+    pub fn devices(&self) -> &Devices {
+        &self.worker.devices
     }
 
     pub fn info(&self, device: usize) -> Outcome<&DeviceInfo> {
-        let count = self.bench.devices.len();
-        let found = self.bench.devices.get(device).map(|device| device.info());
-        found.ok_or_else(|| {
-            Stop::misuse(format!(
-                "asks for device {device}, but the manifest's `devices` is {count}"
-            ))
-        })
-    }
-
-    fn device(&mut self, index: usize) -> &mut dyn Device {
-        self.bench.devices[index].as_mut()
+        self.devices().info(device)
     }
 
     /// Tells the parent whom to blame if the process dies now.
     pub fn announce(&mut self, stage: Stage) {
-        // The model has ended its work by the time a submit returns.
-        let stage = match stage {
-            Stage::Driver | Stage::Device if self.is_model() => Stage::Model,
-            Stage::PluginAndDevice if self.is_model() => Stage::Plugin,
-            other => other,
-        };
-        if !self.sampling {
-            self.bench.announce(stage);
+        if self.is_sampling {
+            return;
         }
+        // Without a driver, the work has ended by the time that a submit returns.
+        self.worker.stage.announce(match stage {
+            _ if self.worker.devices.capabilities().has_driver => stage,
+            Stage::Driver | Stage::Device => Stage::Model,
+            Stage::PluginAndDevice => Stage::Plugin,
+            other => other,
+        });
     }
 
     /// Announces that control returns to the plug-in.
     pub fn announce_plugin(&mut self) {
-        self.announce(if self.in_flight.is_some() {
-            Stage::PluginAndDevice
-        } else {
-            Stage::Plugin
-        });
+        let is_busy = self.lists.has_work_in_flight();
+        self.announce(if is_busy { Stage::PluginAndDevice } else { Stage::Plugin });
     }
 
-    /// The result, and whether the process is fit for another case.
-    pub fn finish(mut self, outcome: Outcome<()>) -> (Case, bool) {
-        self.note_tiers();
-        let grids = self.kernels.iter().filter(|made| made.measured).flat_map(kernels::Slot::grids);
-        self.case.grids = indexmap::IndexSet::<_>::from_iter(grids).into_iter().collect();
+    pub fn create_buffer(&mut self, new: NewBuffer) -> Outcome<usize> {
+        self.announce(Stage::Driver);
+        self.buffers.create(&mut self.worker.devices, &mut self.case, new)
+    }
+
+    /// Makes a view of a shareable buffer for another device.
+    pub fn share(&mut self, buffer: usize, device: usize) -> Outcome<usize> {
+        self.announce(Stage::Driver);
+        self.buffers.share(&mut self.worker.devices, &mut self.case, buffer, device)
+    }
+
+    pub fn write(&mut self, span: Span, bytes: &[u8]) -> Outcome<()> {
+        self.announce(Stage::Driver);
+        let devices = &mut self.worker.devices;
+        let (device, range) = self.buffers.begin_cpu_access(devices, span, true)?;
+        Ok(devices[device].write(range, bytes)?)
+    }
+
+    pub fn read(&mut self, span: Span, bytes: &mut [u8]) -> Outcome<()> {
+        self.announce(Stage::Driver);
+        let devices = &mut self.worker.devices;
+        let (device, range) = self.buffers.begin_cpu_access(devices, span, false)?;
+        Ok(devices[device].read(range, bytes)?)
+    }
+
+    pub fn map(&mut self, span: Span, access: Access) -> Outcome<&mut [u8]> {
+        self.announce(Stage::Driver);
+        self.buffers.map(&mut self.worker.devices, span, access)
+    }
+
+    pub fn unmap(&mut self, buffer: usize) -> Outcome<()> {
+        self.buffers.unmap(&mut self.worker.devices, buffer)
+    }
+
+    pub fn create_kernel(&mut self, new: NewKernel) -> Outcome<usize> {
+        self.announce(Stage::Driver);
+        self.kernels.create(self.worker, self.settings, &mut self.case, new)
+    }
+
+    fn checker(&mut self, device: usize, queue: Queue) -> Outcome<CommandChecker<'_>> {
+        Ok(CommandChecker {
+            device,
+            queue,
+            limits: &self.worker.devices.info(device)?.limits,
+            buffers: &self.buffers,
+            kernels: &mut self.kernels,
+            case: &mut self.case,
+            usage: Usage::default(),
+        })
+    }
+
+    /// Checks one command of a list that is yet to be recorded.
+    pub fn check(&mut self, device: usize, queue: Queue, request: &CommandRequest) -> Outcome<()> {
+        self.checker(device, queue)?.check(request).map(drop)
+    }
+
+    pub fn record(
+        &mut self,
+        device: usize,
+        queue: Queue,
+        requests: &[CommandRequest],
+    ) -> Outcome<usize> {
+        self.announce(Stage::Driver);
+        let mut checker = self.checker(device, queue)?;
+        let commands = requests.iter().map(|request| checker.check(request));
+        let commands = commands.collect::<Outcome<Vec<_>>>()?;
+        let usage = checker.usage;
+        let id = self.worker.devices[device].record(queue, &commands)?;
+        Ok(self.lists.add(List { device, queue, commands, id, usage }))
+    }
+
+    /// Notes all the buffers and kernels that a list is about to use.
+    pub fn begin_use_of(&mut self, list: usize) -> Outcome<()> {
         self.announce(Stage::Device);
-        self.observe(outcome.is_ok());
-        let cleared = match &outcome {
-            Err(Stop::Broken(_)) => outcome.clone(),
-            _ => self.bench.clear().map_err(Stop::from),
-        };
-        let is_fit = cleared.is_ok();
-        let mut case = self.case;
-        case.status = Status::Pass;
-        case.add_findings(self.bench.validation_findings());
-        match cleared.and(outcome) {
-            Ok(()) => {}
-            Err(Stop::Findings(findings)) => case.add_findings(findings),
-            // A failure that came before the skip stands.
-            Err(Stop::Skip(reason) | Stop::Unsupported(reason)) if case.is_failing() => {
-                case.add_note(reason)
-            }
-            Err(Stop::Skip(reason) | Stop::Unsupported(reason)) => {
-                (case.status, case.reason) = (Status::Skip, Some(reason))
-            }
-            Err(Stop::OutOfMemory(reason) | Stop::TooLarge(reason)) => {
-                case.end_in_error(Cause::Machine, reason)
-            }
-            Err(Stop::Fault(reason) | Stop::Broken(reason)) => {
-                case.end_in_error(Cause::Work, reason)
-            }
+        let usage = &self.lists.get(list)?.usage;
+        if self.buffers.has_journal() {
+            usage.kernels.iter().for_each(|&kernel| self.kernels.mark_measured(kernel));
         }
-        (case, is_fit)
+        for (&owner, &writes) in &usage.buffers {
+            self.buffers.begin_use(&mut self.worker.devices, owner, writes)?;
+        }
+        Ok(())
     }
 
-    fn note_tiers(&mut self) {
-        for (index, device) in self.bench.devices.iter().enumerate() {
-            let buffers = self.case.buffers.iter().filter(|buffer| buffer.device == index);
-            let used: BTreeSet<_> = buffers.map(|buffer| buffer.placement).collect();
-            if let Some(note) = device.info().coinciding(&used).filter(|_| used.len() > 1) {
+    /// Submits a list to run once the fences in `after` have signalled, and gives its own fence.
+    pub fn submit(&mut self, list: usize, after: &[usize]) -> Outcome<usize> {
+        self.begin_use_of(list)?;
+        self.lists.submit(&mut self.worker.devices, list, after)
+    }
+
+    pub fn wait(&mut self, fence: usize) -> Outcome<()> {
+        self.announce(Stage::Device);
+        self.lists.wait(&mut self.worker.devices, fence)
+    }
+
+    pub fn wait_idle(&mut self) -> Outcome<()> {
+        self.announce(Stage::Device);
+        self.lists.wait_idle(&mut self.worker.devices)
+    }
+
+    pub fn timestamps(&mut self, fence: usize) -> Outcome<Vec<f64>> {
+        self.announce(Stage::Device);
+        self.lists.timestamps(&mut self.worker.devices, fence)
+    }
+
+    fn interop(&mut self, device: usize) -> Outcome<&mut dyn Interop> {
+        let why = "the lab calls Vulkan itself, so it cannot run on the model";
+        self.worker.devices[device].interop().ok_or_else(|| CaseError::Unsupported(why.into()))
+    }
+
+    pub fn lend_handles(&mut self, device: usize) -> Outcome<VulkanHandles> {
+        self.info(device)?;
+        self.has_lent_handles = true;
+        Ok(self.interop(device)?.lend_handles())
+    }
+
+    /// Gives a buffer's `VkBuffer`.
+    pub fn lend_buffer(&mut self, buffer: usize) -> Outcome<u64> {
+        let (&Buffer { device, id, owner, .. }, _) =
+            self.buffers.resolve_copy_target(Span::all(buffer))?;
+        let handle = self.interop(device)?.buffer_handle(id);
+        self.buffers.lend(&mut self.worker.devices, owner)?;
+        Ok(handle)
+    }
+
+    /// Compares an output with its reference, and adds that check to the case. `columns` is a
+    /// matrix's width, or 0.
+    pub fn expect(
+        &mut self,
+        name: &str,
+        output: Output,
+        span: Span,
+        reference: &[u8],
+        columns: u64,
+    ) -> Outcome<()> {
+        self.wait_idle()?;
+        self.announce(Stage::Driver);
+        let devices = &mut self.worker.devices;
+        let (device, range) = self.buffers.begin_cpu_access(devices, span, false)?;
+        let count = (reference.len() / output.scalar.size()) as u64;
+        if range.size != reference.len() as u64 || !count.is_multiple_of(columns.max(1)) {
+            return Err(CaseError::misuse(format!(
+                "gives `{name}` a reference of {count} elements that does not fit its {} bytes or its columns",
+                range.size
+            )));
+        }
+        let mut comparison = Comparison::new(name, output, reference, columns);
+        // A driver's output may differ from one machine to the next, so its hash would tell nothing.
+        if !devices.capabilities().has_driver {
+            comparison.hash_output();
+        }
+        match self.settings.sabotage {
+            Some(Sabotage::Zeros) => comparison.add(&vec![0; reference.len()]),
+            _ => buffer::read_pieces(devices, device, range, |piece| comparison.add(piece))?,
+        }
+        self.case.checks.push(comparison.finish());
+        Ok(())
+    }
+
+    /// Completes the result, and frees all that the case has made.
+    pub fn finish(mut self, outcome: Outcome<()>) -> Finished {
+        self.note_tiers_that_coincide();
+        self.case.grids = self.kernels.measured_grids();
+        self.announce(Stage::Device);
+        let Self { worker, settings, mut case, kernels, lists, .. } = self;
+        let writer = ObservationWriter {
+            kernels: &kernels,
+            lists: &lists,
+            advises_options: !settings.is_graded,
+            has_ended: outcome.is_ok(),
+        };
+        writer.write(
+            &mut case,
+            worker.devices.profilers().map(|it| it.take_observations()).collect(),
+        );
+        let cleared = match &outcome {
+            Err(CaseError::Broken(_)) => outcome.clone(),
+            _ => worker.devices.clear().map_err(CaseError::from),
+        };
+        let is_worker_healthy = cleared.is_ok();
+        case.status = Status::Pass;
+        case.add_findings(worker.take_validation_findings());
+        if let Err(error) = cleared.and(outcome) {
+            error.end(&mut case);
+        }
+        Finished { case, is_worker_healthy }
+    }
+
+    fn note_tiers_that_coincide(&mut self) {
+        for (device, info) in self.worker.devices.infos().enumerate() {
+            let buffers = self.case.buffers.iter().filter(|buffer| buffer.device == device);
+            let used = BTreeSet::from_iter(buffers.map(|buffer| buffer.placement));
+            if let Some(note) = info.coinciding(&used).filter(|_| used.len() > 1) {
                 self.case.add_note(note);
             }
         }
     }
-}
-
-/// Looks a handle up.
-fn slot<'t, T>(table: &'t [T], index: usize, what: &str) -> Outcome<&'t T> {
-    table
-        .get(index)
-        .ok_or_else(|| Stop::misuse(format!("uses a {what} that this case has not made")))
 }

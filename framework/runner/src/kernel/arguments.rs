@@ -27,7 +27,7 @@ fn constant(text: &str) -> Parsed<Number> {
     }
 }
 
-/// `X[,Y[,Z]]`
+/// Reads `X[,Y[,Z]]`.
 pub fn groups(text: &str) -> Parsed<[u32; 3]> {
     let counts = text.split(',').map(number::whole).collect::<Result<Vec<u32>, _>>()?;
     if counts.len() > 3 || counts.contains(&0) {
@@ -36,7 +36,7 @@ pub fn groups(text: &str) -> Parsed<[u32; 3]> {
     Ok(std::array::from_fn(|axis| counts.get(axis).copied().unwrap_or(1)))
 }
 
-/// `BINDING=FILE` or `BINDING=TYPE:COUNT[:FILL]`
+/// Reads `BINDING=FILE` or `BINDING=TYPE:COUNT[:FILL]`.
 pub fn buffer(text: &str) -> Parsed<(u32, ArraySource)> {
     let (binding, source) = pair(text, "BINDING=SOURCE, such as 0=f32:1024:random")?;
     let binding = number::whole(binding)?;
@@ -75,19 +75,19 @@ fn named<T: Copy>(what: &str, name: &str, known: &[(impl AsRef<str>, T)]) -> Par
         .ok_or_else(|| unknown(what, name, known.iter().map(|(name, _)| name)).into())
 }
 
-/// `MEMBER=V[,V...]`
+/// Reads `MEMBER=V[,V...]`.
 pub fn push(text: &str) -> Parsed<(String, Vec<Number>)> {
     let (member, values) = pair(text, "MEMBER=VALUE, such as n=1024")?;
     Ok((member.into(), values.split(',').map(constant).collect::<Parsed<_>>()?))
 }
 
-/// `ID=V`
+/// Reads `ID=V`.
 pub fn spec(text: &str) -> Parsed<(u32, Number)> {
     let (id, value) = pair(text, "ID=VALUE, such as 0=256")?;
     Ok((number::whole(id)?, constant(value)?))
 }
 
-/// `BINDING=FILE`
+/// Reads `BINDING=FILE`.
 pub fn save(text: &str) -> Parsed<(u32, PathBuf)> {
     let (binding, path) = pair(text, "BINDING=FILE, such as 2=c.npy")?;
     if !is_data_file(Path::new(path)) {

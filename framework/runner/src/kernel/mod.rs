@@ -27,12 +27,11 @@ pub(crate) fn check_shader_paths(file: &Path, include: &[PathBuf]) -> Result<()>
 pub(crate) fn check(job: &KernelJob, devices: usize) -> Result<()> {
     let refuse = |message: String| Err(Error::Usage(message));
     check_shader_paths(&job.file, &job.include)?;
-    job.buffers
-        .iter()
-        .filter_map(|(_, source)| source.path())
-        .try_for_each(|path| check_file(path))?;
-    for (place, (binding, _)) in job.buffers.iter().enumerate() {
-        if job.buffers[..place].iter().any(|(earlier, _)| earlier == binding) {
+    for path in job.buffers.iter().filter_map(|(_, source)| source.path()) {
+        check_file(path)?;
+    }
+    for (index, (binding, _)) in job.buffers.iter().enumerate() {
+        if job.buffers[..index].iter().any(|(earlier, _)| earlier == binding) {
             return refuse(format!("--buffer gives binding {binding} twice"));
         }
     }

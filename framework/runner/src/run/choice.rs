@@ -6,8 +6,10 @@ use vklab_model::Profile;
 use vklab_worker::{Target, Worker};
 
 use super::lock::{self, Locks};
-use super::{Numa, Options, select};
+use super::options::{Numa, Options};
+use super::select;
 
+/// The devices that a run has settled on.
 #[derive(Default)]
 pub(super) struct Choice {
     pub targets: Vec<Target>,
@@ -27,25 +29,30 @@ impl Choice {
         let mut models = options
             .devices
             .iter()
-            .filter_map(|text| select::model(text))
+            .filter_map(|text| select::modelled(text))
             .collect::<Result<Vec<_>>>()?;
-        let asked: Vec<_> =
-            options.devices.iter().filter(|text| select::model(text).is_none()).cloned().collect();
+        let asked: Vec<_> = options
+            .devices
+            .iter()
+            .filter(|text| select::modelled(text).is_none())
+            .cloned()
+            .collect();
         if per_case == 2 && !models.is_empty() && !asked.is_empty() {
             return Err(Error::Usage(
                 "--device: a model and a Vulkan device cannot be a pair".into(),
             ));
         }
 
-        let (mut choice, mut first_card) = (Self::default(), None);
+        let mut choice = Self::default();
+        let mut first_card = None;
         if models.is_empty() || !asked.is_empty() {
             let found = worker
                 .devices()
                 .and_then(|listed| Ok((select::candidates(&listed, &asked, per_case)?, listed)));
             match found {
-                Err(Error::NoDevice(why)) if asked.is_empty() => {
+                Err(why) if why.is_lack_of_device() && asked.is_empty() => {
                     choice.notices.push(format!("this runs on model:mi50, because {why}"));
-                    models.push(select::default_model()?);
+                    models.push(Target::model(select::default_model()?));
                 }
                 found => {
                     let (candidates, listed) = found?;
@@ -60,7 +67,7 @@ impl Choice {
         Ok(choice)
     }
 
-    /// Gives the first.
+    /// Chooses and locks Vulkan devices, and gives the first of them.
     fn take_vulkan<'d>(
         &mut self,
         worker: &Worker,
@@ -77,8 +84,8 @@ impl Choice {
         if per_case == 2 && chosen.len() == 1 {
             chosen.push(chosen[0]);
         }
-        let repeats = |(place, &index): (usize, &usize)| {
-            chosen[..place].iter().any(|&earlier| listed[earlier].is_same_card(&listed[index]))
+        let repeats = |(position, &index): (usize, &usize)| {
+            chosen[..position].iter().any(|&earlier| listed[earlier].is_same_card(&listed[index]))
         };
         if chosen.iter().enumerate().any(repeats) {
             self.notices.push("two logical devices of one physical device stand in for two GPUs, so their figures do not show a link between cards".into());
@@ -87,13 +94,15 @@ impl Choice {
         Ok(&listed[chosen[0]])
     }
 
-    fn take_models(&mut self, mut models: Vec<Profile>, per_case: usize) {
+    fn take_models(&mut self, mut models: Vec<Target>, per_case: usize) {
         if !models.is_empty() {
             self.notices
                 .push("the model measures nothing: its counts are exact, and its times are estimates from them".into());
         }
-        for Profile { name, unconfirmed, .. } in
-            models.iter().filter(|profile| !profile.unconfirmed.is_empty())
+        for Profile { name, unconfirmed, .. } in models
+            .iter()
+            .filter_map(Target::profile)
+            .filter(|profile| !profile.unconfirmed.is_empty())
         {
             self.notices.push(format!(
                 "no source confirms these values of model:{name}: {}",
@@ -104,7 +113,7 @@ impl Choice {
         if per_case == 2 && models.len() == 1 {
             models.push(models[0].clone());
         }
-        self.targets.extend(models.into_iter().map(|profile| Target::Model(profile.into())));
+        self.targets.extend(models);
     }
 
     fn pin(

@@ -45,23 +45,16 @@ pub(super) fn cross_check(
     if !compiled || case.status == Status::Skip {
         return Ok(());
     }
-    let profile = |target: &Target| {
-        if let Target::Model(profile) = target {
-            Ok(Profile::clone(profile))
-        } else {
-            default_model()
-        }
-    };
+    let profile = |target: &Target| target.profile().cloned().map_or_else(default_model, Ok);
     let profiles =
-        request.conditions.devices.iter().map(profile).collect::<Result<Vec<Profile>>>()?;
+        request.settings.devices.iter().map(profile).collect::<Result<Vec<Profile>>>()?;
     let job = request.job.without_saves();
     let mut run_with = |wave: u32, is_reversed: bool| {
         let devices =
-            profiles.iter().map(|profile| Target::Model(profile.with_wave(wave).into())).collect();
-        let model_settings = ModelSettings { is_reversed, ..request.conditions.model_settings };
-        let conditions =
-            CaseSettings { devices, model_settings, compiles: false, ..request.conditions.clone() };
-        worker.run(CaseRequest { job: job.clone(), conditions })
+            profiles.iter().map(|profile| Target::model(profile.with_wave(wave))).collect();
+        let model = ModelSettings { is_reversed, ..request.settings.model };
+        let settings = CaseSettings { devices, model, compiles: false, ..request.settings.clone() };
+        worker.run(CaseRequest { job: job.clone(), settings })
     };
     let on = |wave| format!("on model:{} with waves of {wave}", profiles[0].name);
 
@@ -130,41 +123,49 @@ fn take_findings(case: &mut Case, run: &Case, on: &str) -> bool {
     reason.is_none()
 }
 
-/// `runs` are those on the model, each with its wave size.
+/// Adds the verdict that follows from all runs on the model, each of which has its wave size.
 fn judge(case: &mut Case, device: &DeviceInfo, runs: &[(u32, Case)]) {
     let (Some((first_wave, first)), Some((last_wave, last))) = (runs.first(), runs.last()) else {
         return;
     };
-    let (file, line) = first.subgroup_use.clone().unzip();
-    let about_waves =
-        |finding: Finding| Finding { file: file.clone(), line: line.flatten(), ..finding };
+    let uses_subgroups = first.subgroup_use.is_some();
+    let at_subgroup_use = |finding: Finding| match first.subgroup_use.clone() {
+        Some((file, line)) => Finding { file: Some(file), line, ..finding },
+        None => finding,
+    };
     let advice = "it assumes a subgroup size; use gl_SubgroupSize and gl_NumSubgroups";
-    let right = runs.iter().find(|(_, run)| !run.is_failing()).map(|run| run.0);
-    let wrong = runs.iter().find(|(_, run)| is_wrong(run)).map(|run| run.0);
     let loop_steps = first.count(Counter::LoopSteps).unwrap_or(0.0);
-    let is_capped = device.stops_long_loops() && loop_steps > LAVAPIPE_LOOP_STEPS;
-
+    let is_cut_short = device.stops_long_loops() && loop_steps > LAVAPIPE_LOOP_STEPS;
     // On Vulkan, the device's own wave size is one more that was tried.
-    match (right, wrong.or((is_wrong(case) && file.is_some() && !is_capped && !WAVE_SIZES.contains(&device.wave_size)).then_some(device.wave_size))) {
-        (Some(right), Some(wrong)) => {
-            let message = format!("the output is right with waves of {right}, but wrong with waves of {wrong}: {advice}");
-            case.add_findings([about_waves(Finding::error(FindingKind::WaveSize, message))]);
-        }
-        (Some(_), None) if is_capped && !case.findings.iter().any(Finding::is_error) => case.end_in_error(
-            Cause::Machine,
-            format!(
-                "the driver is at fault, not the shader: lavapipe 22 silently stops a shader's loops after 65,535 steps, and these take {loop_steps}. \
-                 Use a newer Mesa, a GPU, or --device model:mi50"
-            ),
-        ),
-        // Without subgroups, only the order of atomics can differ, and that is free.
-        _ if file.is_some() && first.digest != last.digest && !first.is_failing() && !last.is_failing() => {
-            let message = format!("the output with waves of {first_wave} differs from that with waves of {last_wave}; unless that is only the rounding of a sum, {advice}");
-            case.add_findings([about_waves(Finding::warning(FindingKind::WaveSize, message))]);
-        }
-        _ if runs.len() >= WAVE_SIZES.len() && runs.iter().all(|(_, run)| !run.is_failing()) => {
-            case.add_note("the cross-check found nothing wrong on the model, with waves of 32 or of 64".into());
-        }
-        _ => {}
+    let is_wrong_at_own_size = is_wrong(case)
+        && uses_subgroups
+        && !is_cut_short
+        && !WAVE_SIZES.contains(&device.wave_size);
+    let right = runs.iter().find(|(_, run)| !run.is_failing()).map(|&(wave, _)| wave);
+    let wrong = runs.iter().find(|(_, run)| is_wrong(run)).map(|&(wave, _)| wave);
+    let wrong = wrong.or(is_wrong_at_own_size.then_some(device.wave_size));
+    // Without subgroups, only the order of atomics can change the output, and that is allowed.
+    let outputs_differ =
+        uses_subgroups && first.digest != last.digest && !first.is_failing() && !last.is_failing();
+
+    if let (Some(right), Some(wrong)) = (right, wrong) {
+        let message = format!(
+            "the output is right with waves of {right}, but wrong with waves of {wrong}: {advice}"
+        );
+        case.add_findings([at_subgroup_use(Finding::error(FindingKind::WaveSize, message))]);
+    } else if right.is_some() && is_cut_short && !case.findings.iter().any(Finding::is_error) {
+        let reason = format!(
+            "the driver is at fault, not the shader: lavapipe 22 silently stops a shader's loops after 65,535 steps, and these take {loop_steps}. \
+             Use a newer Mesa, a GPU, or --device model:mi50"
+        );
+        case.end_in_error(Cause::Machine, reason);
+    } else if outputs_differ {
+        let message = format!(
+            "the output with waves of {first_wave} differs from that with waves of {last_wave}; unless that is only the rounding of a sum, {advice}"
+        );
+        case.add_findings([at_subgroup_use(Finding::warning(FindingKind::WaveSize, message))]);
+    } else if runs.len() >= WAVE_SIZES.len() && runs.iter().all(|(_, run)| !run.is_failing()) {
+        let note = "the cross-check found nothing wrong on the model, with waves of 32 or of 64";
+        case.add_note(note.into());
     }
 }

@@ -5,13 +5,14 @@ use std::time::Duration;
 use vklab_device::DeviceKind;
 use vklab_lab::{Error, Result};
 use vklab_model::{ModelSettings, Profile};
-use vklab_results::{FORMAT, Machine, Params, Run};
+use vklab_results::{DeviceRecord, FORMAT, Machine, Params, Run};
 use vklab_system::machine;
 use vklab_worker::{CaseRequest, CaseSettings, Job, Target, Timing, Worker, WorkerPool};
 
 use super::choice::Choice;
 use super::lock::Locks;
-use super::{Options, cross_check, prediction};
+use super::options::Options;
+use super::{cross_check, prediction, select};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
 /// Below this, a card's load is that of an idle desktop.
@@ -24,24 +25,75 @@ fn default_memory_limit(available: u64, allowed: u64) -> u64 {
     (available / 4 * 3).max(ASSURED_MEMORY).min(allowed / 4 * 3)
 }
 
-/// The worker is stopped before the locks are released.
+/// Takes a run from its chosen devices to its result.
 pub(crate) struct Executor<'a> {
+    /// This field comes before the locks, so that the worker is stopped before they are released.
     worker: Worker<'a>,
     locks: Locks,
     pub run: Run,
-    /// One for each of the run's devices.
+    /// There is one target for each of the run's devices.
     targets: Vec<Target>,
-    /// For each that is measured: the GPU whose estimate stands beside that.
+    /// For each device that is measured, this is the GPU whose estimate stands beside that.
     predictors: Vec<Option<Profile>>,
     options: &'a Options,
-    /// The devices of each case, as places in the run's.
-    pub groups: Vec<Vec<usize>>,
+    /// Every case runs on each of these sets, which are indices into the run's devices.
+    pub device_sets: Vec<Vec<usize>>,
     once: bool,
     memory_limit: u64,
 }
 
+fn open(worker: &mut Worker, target: &Target) -> Result<DeviceRecord> {
+    let device = worker.open(target.clone())?;
+    let profile = target.profile().cloned().or_else(|| select::profile_of(&device.info));
+    Ok(DeviceRecord { peaks: profile.map(|profile| profile.peaks()), ..device })
+}
+
+/// Says what a reader must know about the devices before trusting their figures.
+fn device_notices(devices: &[DeviceRecord], options: &Options) -> Vec<String> {
+    let mut notices = Vec::new();
+    if devices.iter().any(|device| device.info.kind == DeviceKind::Software) {
+        notices.push(
+            "a software device runs on the CPU: its times do not show how a GPU behaves; --device model:mi50 estimates that".into(),
+        );
+    }
+    for DeviceRecord { info, outside_load, .. } in devices {
+        if let Some(percent @ BUSY_PERCENT..) = outside_load.busy_percent {
+            let index = info.index;
+            notices.push(format!(
+                "device {index} was {percent}% busy with other work as the run began"
+            ));
+        }
+    }
+    let has_driver = devices.iter().any(|device| device.info.capabilities.has_driver);
+    if options.settings.validate && has_driver {
+        notices.push("the validation layer is on, which slows the host's side".into());
+    }
+    notices
+}
+
+/// Gives each device alone, or every ordered pair of two.
+fn device_sets(count: usize, per_case: usize) -> Vec<Vec<usize>> {
+    let pairs_from = |from| (0..count).filter(move |&to| to != from).map(move |to| vec![from, to]);
+    match per_case {
+        1 => (0..count).map(|device| vec![device]).collect(),
+        _ => (0..count).flat_map(pairs_from).collect(),
+    }
+}
+
+fn this_machine(numa_node: Option<u32>) -> Machine {
+    Machine {
+        vklab: env!("CARGO_PKG_VERSION").into(),
+        host: machine::host_name(),
+        kernel: machine::kernel(),
+        cpu: machine::cpu(),
+        cores: std::thread::available_parallelism().ok().map(usize::from),
+        memory: machine::memory(),
+        numa_node,
+    }
+}
+
 impl<'a> Executor<'a> {
-    /// `per_case` is 1, or 2 for every ordered pair of devices.
+    /// `per_case` is the number of devices that one case needs, which is 1 or 2.
     pub fn new(
         mut worker: Worker<'a>,
         options: &'a Options,
@@ -51,48 +103,11 @@ impl<'a> Executor<'a> {
         let predict = prediction::PredictionMode::read(options.predict.as_deref(), once)?;
         let Choice { targets, locks, mut notices, numa_node } =
             Choice::make(&mut worker, options, per_case, once)?;
-        let mut devices =
-            targets.iter().map(|target| worker.open(target.clone())).collect::<Result<Vec<_>>>()?;
-        for (device, target) in devices.iter_mut().zip(&targets) {
-            device.peaks = match target {
-                Target::Model(profile) => Some(profile.peaks()),
-                Target::Vulkan(_) => {
-                    super::select::profile_of(&device.info).map(|profile| profile.peaks())
-                }
-            };
-        }
+        let devices =
+            targets.iter().map(|target| open(&mut worker, target)).collect::<Result<Vec<_>>>()?;
         let predictors = devices.iter().map(|device| predict.profile(&device.info)).collect();
-        if devices.iter().any(|device| device.info.kind == DeviceKind::Software) {
-            notices.push(
-                "a software device runs on the CPU: its times do not show how a GPU behaves; --device model:mi50 estimates that".into(),
-            );
-        }
-        for device in &devices {
-            if let Some(percent) =
-                device.outside_load.busy_percent.filter(|&percent| percent >= BUSY_PERCENT)
-            {
-                notices.push(format!(
-                    "device {} was {percent}% busy with other work as the run began",
-                    device.info.index
-                ));
-            }
-        }
-        if options.settings.validate
-            && devices.iter().any(|device| device.info.capabilities.has_driver)
-        {
-            notices.push("the validation layer is on, which slows the host's side".into());
-        }
-
-        let places = 0..devices.len();
-        let groups = match per_case {
-            1 => places.map(|place| vec![place]).collect(),
-            _ => places
-                .clone()
-                .flat_map(|from| {
-                    places.clone().filter(move |&to| to != from).map(move |to| vec![from, to])
-                })
-                .collect(),
-        };
+        notices.extend(device_notices(&devices, options));
+        let device_sets = device_sets(devices.len(), per_case);
         let run = Run {
             format: FORMAT,
             experiment: String::new(),
@@ -100,15 +115,7 @@ impl<'a> Executor<'a> {
             sweep: None,
             seed: options.seed,
             complete: false,
-            machine: Machine {
-                vklab: env!("CARGO_PKG_VERSION").into(),
-                host: machine::host_name(),
-                kernel: machine::kernel(),
-                cpu: machine::cpu(),
-                cores: std::thread::available_parallelism().ok().map(usize::from),
-                memory: machine::memory(),
-                numa_node,
-            },
+            machine: this_machine(numa_node),
             devices,
             notices,
             view: Default::default(),
@@ -117,7 +124,17 @@ impl<'a> Executor<'a> {
         let memory_limit = options.memory_limit.unwrap_or_else(|| {
             default_memory_limit(machine::available_memory(), machine::allowed_memory())
         });
-        Ok(Self { worker, memory_limit, locks, run, targets, predictors, options, groups, once })
+        Ok(Self {
+            worker,
+            locks,
+            run,
+            targets,
+            predictors,
+            options,
+            device_sets,
+            once,
+            memory_limit,
+        })
     }
 
     pub fn run(mut self, cases: &[Params], job: impl Fn(&Params) -> Result<Job>) -> Result<Run> {
@@ -134,10 +151,11 @@ impl<'a> Executor<'a> {
     }
 
     fn request(&self, job: Job, devices: Vec<Target>) -> CaseRequest {
-        let (options, usual) = (self.options, ModelSettings::default());
-        let conditions = CaseSettings {
+        let options = self.options;
+        let usual = ModelSettings::default();
+        let settings = CaseSettings {
             devices,
-            model_settings: ModelSettings {
+            model: ModelSettings {
                 step_limit: options.step_limit.unwrap_or(usual.step_limit),
                 ..usual
             },
@@ -154,43 +172,48 @@ impl<'a> Executor<'a> {
             },
             timeout: options.timeout.unwrap_or(TIMEOUT),
             memory_limit: self.memory_limit,
-            refused_shaders: Vec::new(),
+            refused_shaders: Default::default(),
         };
-        CaseRequest { job, conditions }
+        CaseRequest { job, settings }
     }
 
     fn run_cases(&mut self, cases: &[Params], job: impl Fn(&Params) -> Result<Job>) -> Result<()> {
         let all = Vec::from_iter(
-            self.groups.iter().flat_map(|group| cases.iter().map(move |params| (group, params))),
+            self.device_sets
+                .iter()
+                .flat_map(|devices| cases.iter().map(move |params| (devices, params))),
         );
-        let request_of = |executor: &Self, &(group, params): &(&Vec<usize>, &Params)| {
-            let devices = group.iter().map(|&place| executor.targets[place].clone()).collect();
+        let request_of = |executor: &Self, &(devices, params): &(&Vec<usize>, &Params)| {
+            let devices = devices.iter().map(|&index| executor.targets[index].clone()).collect();
             job(params).map(|job| executor.request(job, devices))
         };
         // A measurement must have the machine to itself.
-        let is_counted = self.targets.iter().all(|target| matches!(target, Target::Model(_)));
+        let is_counted = self.targets.iter().all(|target| target.profile().is_some());
         let ahead = all.iter().filter(|_| is_counted).map_while(|case| request_of(self, case).ok());
         let mut pool = WorkerPool::start(&self.worker, ahead.collect(), self.memory_limit);
-        for entry @ &(group, params) in &all {
+        for entry @ &(devices, params) in &all {
             self.worker.progress.case_starts(&self.run, params, all.len());
             let request = request_of(self, entry)?;
             let mut case = pool
                 .next(self.worker.progress)
                 .unwrap_or_else(|| self.worker.run(request.clone()))?;
-            let device = &self.run.devices[group[0]].info;
+            let device = &self.run.devices[devices[0]].info;
             match self.options.cross_check {
                 true => cross_check::cross_check(&mut self.worker, &request, &mut case, device)?,
                 false => cross_check::offer(&mut case, device),
             }
-            (case.params, case.devices) = (params.clone(), group.clone());
+            case.params = params.clone();
+            case.devices = devices.clone();
             self.run.cases.push(case);
         }
         let findings = self.worker.close()?;
-        self.run.cases.last_mut().into_iter().for_each(|last| last.add_findings(findings.clone()));
+        if let Some(last) = self.run.cases.last_mut() {
+            last.add_findings(findings);
+        }
         Ok(())
     }
 
-    /// Comes last, so that the cards are free for others, and their clocks stay up while they are measured.
+    /// Predictions come last, so that the cards are free for others, and their clocks stay up while they are measured.
     fn predict(&mut self, job: impl Fn(&Params) -> Result<Job>) {
         self.locks = Locks::default();
         let mut names =
@@ -207,16 +230,15 @@ impl<'a> Executor<'a> {
         self.run.notices.push(format!(
             "the predicted figures are estimates by {names}, which starts with cold caches"
         ));
-        for place in 0..self.run.cases.len() {
-            let case = &self.run.cases[place];
-            let model =
-                |&device: &usize| Some(Target::Model(self.predictors[device].clone()?.into()));
+        for index in 0..self.run.cases.len() {
+            let case = &self.run.cases[index];
+            let model = |&device: &usize| self.predictors[device].clone().map(Target::model);
             let Some(models) = case.devices.iter().map(model).collect() else { continue };
             let Ok(request) = job(&case.params).map(|job| self.request(job, models)) else {
                 continue;
             };
             if let Err(error) =
-                prediction::add(&mut self.worker, request, &mut self.run.cases[place])
+                prediction::add(&mut self.worker, request, &mut self.run.cases[index])
             {
                 return self.run.notices.push(format!("the predictions stopped early: {error}"));
             }

@@ -8,9 +8,10 @@ use vklab_lab::{Error, Lab, Result, Submission};
 use vklab_results::Params;
 use vklab_worker::{Job, LabJob, PlanJob, ReferenceOutputs};
 
-/// In a hand-out, the folder of the reference's outputs for the public cases.
+/// In a hand-out, this folder has the reference's outputs for the public cases.
 pub const EXPECTED: &str = "expected";
 
+/// Makes the [`Job`] for each case of one lab, with one submission's files.
 pub(crate) struct Jobs<'l> {
     pub lab: &'l Lab,
     pub library: Option<PathBuf>,
@@ -31,8 +32,10 @@ impl<'l> Jobs<'l> {
     }
 
     pub fn of(&self, params: &Params) -> Result<Job> {
-        let (Self { lab, submission, .. }, manifest) = (self, &self.lab.manifest);
-        let (shaders, outputs) = (submission.shaders.clone(), manifest.outputs.clone());
+        let Self { lab, submission, .. } = self;
+        let manifest = &lab.manifest;
+        let shaders = submission.shaders.clone();
+        let outputs = manifest.outputs.clone();
         if let Some(problem) = &manifest.plan
             && problem.runs(params).map_err(|error| Error::Usage(error.to_string()))?
         {
@@ -54,7 +57,10 @@ impl<'l> Jobs<'l> {
                 expected: self.expected.clone(),
             })));
         }
-        let library = self.library.clone().unwrap_or_default();
+        let library = self
+            .library
+            .clone()
+            .expect("a manifest has a plug-in for any case that its plan leaves out");
         Ok(Job::Lab(LabJob { library, shaders, outputs, params: params.clone() }))
     }
 }

@@ -18,6 +18,7 @@ use super::select;
 
 const RETRY: Duration = Duration::from_millis(20);
 
+/// The locks that a run holds, and what a reader should know about getting them.
 #[derive(Default)]
 pub(super) struct Locks {
     files: Vec<File>,
@@ -37,15 +38,15 @@ fn path(devices: &[DeviceInfo], index: usize) -> PathBuf {
     folder().join(format!("vklab-gpu-{name}.lock"))
 }
 
-/// Gives a device for each wish, and holds them all.
+/// Gives a device from each list of candidates, and holds them all.
 pub(super) fn acquire(
     devices: &[DeviceInfo],
     candidates: &[Vec<usize>],
     progress: &dyn Progress,
 ) -> Result<(Vec<usize>, Locks)> {
     let mut locks = Locks::default();
-    if let [wish] = candidates {
-        return Ok((vec![locks.any(devices, wish, progress)?], locks));
+    if let [equals] = candidates {
+        return Ok((vec![locks.any(devices, equals, progress)?], locks));
     }
     let chosen = select::first_distinct(candidates);
     let in_order: BTreeMap<_, _> =

@@ -5,59 +5,23 @@ mod cross_check;
 pub(crate) mod executor;
 mod jobs;
 mod lock;
+mod options;
 pub mod order;
 mod prediction;
 pub(crate) mod select;
 
-use std::path::PathBuf;
-use std::time::Duration;
-
 use vklab_device::DeviceInfo;
 use vklab_lab::{Error, FULL, Lab, MODEL, QUICK, Result};
-use vklab_results::{Cache, Run};
+use vklab_results::Run;
 use vklab_worker::{Job, KernelJob, Progress, Target, Worker, WorkerSettings};
 
 use self::executor::Executor;
 pub use self::jobs::EXPECTED;
 pub(crate) use self::jobs::Jobs;
 pub(crate) use self::lock::folder as lock_folder;
+pub use self::options::{Numa, Options, Selection};
 
-/// What `run` and `kernel` have in common. `None` is the manifest's value, or the default.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    pub settings: WorkerSettings,
-    /// Each an index, a part of a name, a UUID, or `model:GPU`.
-    pub devices: Vec<String>,
-    pub seed: u64,
-    pub cache: Option<Cache>,
-    pub budget: Option<Duration>,
-    pub timeout: Option<Duration>,
-    pub watchdog: Option<Duration>,
-    pub memory_limit: Option<u64>,
-    pub numa: Option<Numa>,
-    pub step_limit: Option<u64>,
-    pub cross_check: bool,
-    /// The GPU whose estimate stands beside each measurement, or `none`. The default is a card's own profile.
-    pub predict: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Numa {
-    Node(u32),
-    /// The node of the first device.
-    Auto,
-}
-
-/// Which cases of a lab to run, and with whose shaders.
-#[derive(Clone, Debug, Default)]
-pub struct Selection {
-    pub sweep: Option<String>,
-    /// Each `NAME=V[,V...]`.
-    pub settings: Vec<String>,
-    pub submission: Option<PathBuf>,
-}
-
-/// Every Vulkan device, as it is once it is open.
+/// Lists every Vulkan device, as it is once it is open.
 pub fn devices(settings: WorkerSettings, progress: &dyn Progress) -> Result<Vec<DeviceInfo>> {
     let mut worker = Worker::new(settings, progress);
     let listed = worker.devices()?;
@@ -72,7 +36,7 @@ pub fn devices(settings: WorkerSettings, progress: &dyn Progress) -> Result<Vec<
     listed.into_iter().map(open).collect()
 }
 
-/// After Ctrl-C, the run has the cases that had finished, and is not `complete`.
+/// Runs a lab's cases. After Ctrl-C, the run has the cases that had finished, and is not `complete`.
 pub fn lab(
     lab: &Lab,
     selection: &Selection,
@@ -88,7 +52,8 @@ pub fn lab(
     expand(QUICK).or_else(|_| expand(FULL)).or_else(|_| expand(MODEL))?;
     jobs.library = crate::library(lab, &mut |text| progress.status(text))?;
 
-    let (manifest, timing) = (&lab.manifest, &lab.manifest.timing);
+    let manifest = &lab.manifest;
+    let timing = &manifest.timing;
     let options = Options {
         cache: options.cache.or(Some(timing.cache)),
         budget: options.budget.or(timing.budget),
@@ -111,8 +76,10 @@ pub fn lab(
     });
     let expansion = lab.expand(sweep, &tuned)?;
     let run = &mut executor.run;
-    (run.experiment, run.title) = (manifest.name.clone(), manifest.title.clone());
-    (run.sweep, run.view) = (sweep.map(String::from), lab.view());
+    run.experiment = manifest.name.clone();
+    run.title = manifest.title.clone();
+    run.sweep = sweep.map(String::from);
+    run.view = lab.view();
     // A sweep's author counts on constraints to trim it, but a user must hear what was left out.
     for (constraint, count) in expansion.dropped.iter().filter(|_| !tuned.is_empty()) {
         run.notices
@@ -127,7 +94,7 @@ pub fn lab(
     Ok(run)
 }
 
-/// With `once`, nothing is sampled, so no device is locked.
+/// Runs one shader. With `once`, nothing is sampled, so no device is locked.
 pub fn kernel(
     job: &KernelJob,
     once: bool,
@@ -136,7 +103,7 @@ pub fn kernel(
 ) -> Result<Run> {
     crate::kernel::check(job, options.devices.len())?;
     let mut executor = Executor::new(Worker::new(options.settings, progress), options, 1, once)?;
-    (executor.run.experiment, executor.run.title) =
-        ("kernel".into(), job.file.display().to_string());
+    executor.run.experiment = "kernel".into();
+    executor.run.title = job.file.display().to_string();
     executor.run(&[job.params()], |_| Ok(Job::Kernel(job.clone())))
 }

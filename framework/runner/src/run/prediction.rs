@@ -8,13 +8,13 @@ use vklab_worker::{CaseRequest, Worker};
 
 use super::select;
 
-/// The model keeps a case's buffers in the host's memory.
+/// The model keeps a case's buffers in the host's memory, so a larger case gets no prediction.
 const MAX_BYTES: u64 = 3 << 29;
 
 /// What `--predict` asks for.
 pub(super) enum PredictionMode {
     None,
-    /// The profile that describes the card, if there is one.
+    /// Each card is predicted by the profile that describes it, if there is one.
     Own,
     Gpu(Box<Profile>),
 }
@@ -40,7 +40,8 @@ impl PredictionMode {
     }
 }
 
-/// `request` is the case's, on models. They run only the start of each grid, so any size is quick.
+/// Adds the model's estimates to a measured case. `request` is the case's own, but for models. They run
+/// only the start of each grid, so any size is quick.
 pub(super) fn add(worker: &mut Worker, mut request: CaseRequest, case: &mut Case) -> Result<()> {
     if case.status != Status::Pass {
         return Ok(());
@@ -52,7 +53,8 @@ pub(super) fn add(worker: &mut Worker, mut request: CaseRequest, case: &mut Case
         ));
         return Ok(());
     }
-    (request.conditions.model_settings.samples, request.conditions.cross_check) = (true, false);
+    request.settings.model.samples = true;
+    request.settings.cross_check = false;
     request.job = request.job.without_saves();
     let model = worker.run(request)?;
     if model.reason.is_some() || !model.metrics.contains_key("time") {

@@ -3,17 +3,24 @@
 use vklab_device::{DeviceInfo, DeviceKind};
 use vklab_lab::{Error, Result, number};
 use vklab_model::{Profile, SHIPPED_NAMES};
+use vklab_worker::{Engine, Target};
 
 use crate::slurm;
 
-/// The profile that `model:GPU` names. `None` for a Vulkan device.
-pub(crate) fn model(text: &str) -> Option<Result<Profile>> {
-    text.trim().starts_with("model:").then(|| profile("--device", text))
+/// Gives the device that a text such as `model:mi50` names. Any other text names a Vulkan device.
+pub(crate) fn modelled(text: &str) -> Option<Result<Target>> {
+    Engine::PREFIXES.iter().find_map(|&(prefix, engine)| {
+        let profile = find_profile("--device", text, text.trim().strip_prefix(prefix)?);
+        Some(profile.map(|profile| Target::Modelled(engine, profile.into())))
+    })
 }
 
-/// The profile that an option names, with or without `model:`.
+/// Gives the profile that an option names, with or without `model:`.
 pub(crate) fn profile(option: &str, text: &str) -> Result<Profile> {
-    let name = text.trim().trim_start_matches("model:");
+    find_profile(option, text, text.trim().trim_start_matches("model:"))
+}
+
+fn find_profile(option: &str, text: &str, name: &str) -> Result<Profile> {
     Profile::find(name, read_number).map_err(|why| Error::Usage(format!("{option} {text}: {why}")))
 }
 
@@ -21,13 +28,13 @@ pub(super) fn default_model() -> Result<Profile> {
     profile("--device", "mi50")
 }
 
-/// The shipped profile of a real card.
+/// Gives the shipped profile that describes a real card, if there is one.
 pub(crate) fn profile_of(device: &DeviceInfo) -> Option<Profile> {
     let mut all = SHIPPED_NAMES.iter().flat_map(|name| Profile::find(name, read_number));
     all.find(|profile| profile.describes(device)).map(|profile| profile.in_slot_of(device))
 }
 
-/// For each device of the run, the indices that would do equally well.
+/// Gives, for each device that the run needs, the indices of the Vulkan devices that would do equally well.
 pub(crate) fn candidates(
     devices: &[DeviceInfo],
     asked: &[String],
@@ -37,7 +44,7 @@ pub(crate) fn candidates(
         [] => vec![best(devices, per_case)?],
         _ => asked.iter().map(|text| matching(devices, text.trim())).collect::<Result<_>>()?,
     };
-    // A lab for pairs takes every card that one wish stands for.
+    // A lab for pairs takes every card that a single `--device` matches.
     Ok(match &candidates[..] {
         [only] if per_case == 2 => {
             let first_of_card = |&index: &usize| {
@@ -50,16 +57,16 @@ pub(crate) fn candidates(
     })
 }
 
-/// One index for each wish, a different one where it can be.
+/// Picks one index from each list of candidates, and a different one wherever it can.
 pub(super) fn first_distinct(candidates: &[Vec<usize>]) -> Vec<usize> {
     let mut chosen = Vec::new();
-    for wish in candidates {
-        chosen.push(*wish.iter().find(|index| !chosen.contains(*index)).unwrap_or(&wish[0]));
+    for equals in candidates {
+        chosen.push(*equals.iter().find(|index| !chosen.contains(*index)).unwrap_or(&equals[0]));
     }
     chosen
 }
 
-/// All of the best kind. For pairs, all real GPUs, if there is one.
+/// Gives all usable devices of the best kind. For pairs, any real GPU will do.
 fn best(devices: &[DeviceInfo], per_case: usize) -> Result<Vec<usize>> {
     let usable = || {
         devices
@@ -68,15 +75,12 @@ fn best(devices: &[DeviceInfo], per_case: usize) -> Result<Vec<usize>> {
     };
     let Some(kind) = usable().map(|device| device.kind).min() else {
         let why = |device: &DeviceInfo| {
-            Some(format!(
-                "{}: {}",
-                device.name,
-                device.unusable.as_deref().unwrap_or("Slurm did not give it to this job")
-            ))
+            let why = device.unusable.as_deref().unwrap_or("Slurm did not give it to this job");
+            format!("{}: {why}", device.name)
         };
         return Err(Error::NoDevice(format!(
             "no Vulkan device is usable ({})",
-            Vec::from_iter(devices.iter().filter_map(why)).join("; ")
+            Vec::from_iter(devices.iter().map(why)).join("; ")
         )));
     };
     let suits = |device: &&DeviceInfo| {
@@ -85,6 +89,7 @@ fn best(devices: &[DeviceInfo], per_case: usize) -> Result<Vec<usize>> {
     Ok(usable().filter(suits).map(|device| device.index).collect())
 }
 
+/// Gives the devices that an index, a UUID or a part of a name means. They must all have one name.
 pub(crate) fn matching(devices: &[DeviceInfo], text: &str) -> Result<Vec<usize>> {
     let wanted = text.to_lowercase();
     let hex = wanted.trim_start_matches("gpu-").replace('-', "");

@@ -11,10 +11,12 @@ const SETTLED: f64 = 0.005;
 /// A median that is known no better than this when the budget ends is called noisy.
 const NOISY: f64 = 0.05;
 
+/// Collects the samples of one measurement, and knows when it has enough.
 pub(super) struct Sampler {
     budget: Duration,
     samples: Vec<f64>,
-    /// Sorting after every sample would take longer than a small kernel.
+    /// The samples are next sorted once there are so many. Sorting after each one would take longer
+    /// than a small kernel.
     next_look: usize,
 }
 
@@ -42,7 +44,7 @@ impl Sampler {
         self.uncertainty().is_some_and(|share| share <= SETTLED)
     }
 
-    /// The median of at least one sample.
+    /// Gives the median. There must be at least one sample.
     pub fn finish(mut self, clock: Clock, cache: Cache) -> (f64, Sampling) {
         self.samples.sort_by(f64::total_cmp);
         let (samples, median) = (self.samples.len(), self.quantile(0.5));
@@ -63,15 +65,15 @@ impl Sampler {
         )
     }
 
-    /// Of sorted samples.
+    /// The samples must be sorted.
     fn quantile(&self, share: f64) -> f64 {
-        let place = share.clamp(0.0, 1.0) * (self.samples.len() - 1) as f64;
+        let rank = share.clamp(0.0, 1.0) * (self.samples.len() - 1) as f64;
         let (below, above) =
-            (self.samples[place.floor() as usize], self.samples[place.ceil() as usize]);
-        below + (above - below) * place.fract()
+            (self.samples[rank.floor() as usize], self.samples[rank.ceil() as usize]);
+        below + (above - below) * rank.fract()
     }
 
-    /// Half the 95% confidence interval of the median, as a share of it. The interval is from the
+    /// Gives half the 95% confidence interval of the median, as a share of it. The interval is from the
     /// samples' ranks, so it assumes nothing about their distribution.
     fn uncertainty(&self) -> Option<f64> {
         let (count, median) = (self.samples.len() as f64, self.quantile(0.5));

@@ -1,0 +1,37 @@
+//! Making a GPU's caches cold, by filling a buffer that is larger than they are.
+
+use vklab_device::{BufferDesc, Command, Placement, Queue, Range};
+
+use super::timed_list::TimedList;
+use crate::error::Outcome;
+use crate::session::Session;
+
+/// This is twice the largest cache of a current GPU.
+const MOST_BYTES: u64 = 256 << 20;
+const LEAST_BYTES: u64 = 1 << 20;
+/// The word is not zero, which a GPU can store without touching memory.
+const FILL_WORD: u32 = 0x9e37_79b9;
+
+/// One fill for each device. They are recorded the first time that caches must be cold.
+#[derive(Default)]
+pub(super) struct CacheEvictor(Vec<TimedList>);
+
+impl CacheEvictor {
+    pub fn evict(&mut self, session: &mut Session) -> Outcome<()> {
+        for device in self.0.len()..session.devices().count() {
+            self.0.push(record_fill(session, device)?);
+        }
+        self.0.iter().try_for_each(|fill| fill.run(session).map(drop))
+    }
+}
+
+fn record_fill(session: &mut Session, device: usize) -> Outcome<TimedList> {
+    let placement = Placement::Device;
+    let room = session.buffers.room(session.devices(), device, placement)?;
+    let size = (room / 2).clamp(LEAST_BYTES, MOST_BYTES) / 4 * 4;
+    let desc =
+        BufferDesc { name: "vklab cache eviction".into(), size, placement, overcommit: false };
+    let buffer = session.worker.devices[device].create_buffer(&desc)?.id;
+    let fill = Command::Fill { to: Range { buffer, offset: 0, size }, word: FILL_WORD };
+    TimedList::record(session, device, Queue::Compute, vec![fill])
+}

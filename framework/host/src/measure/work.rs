@@ -1,0 +1,38 @@
+//! A piece of work that is to be measured.
+
+use std::cell::RefCell;
+
+use crate::error::Outcome;
+use crate::session::Session;
+
+/// Code of a plug-in or a plan. It uses the session itself, so that must not be borrowed while it runs.
+pub(crate) type Callback<'w> = &'w mut dyn FnMut() -> Outcome<()>;
+
+/// What one run of measured work consists of.
+pub(crate) enum Body<'w> {
+    /// The device's own clock can time a single command list.
+    List(usize),
+    Callback(Callback<'w>),
+}
+
+/// Work to measure, and what its author says about it.
+pub(crate) struct Work<'w> {
+    pub body: Body<'w>,
+    /// This runs before each run of the body, and is not timed.
+    pub reset: Option<Callback<'w>>,
+    /// A case that measures more than once names each phase, which then prefixes its metrics.
+    pub phase: Option<String>,
+    /// One run moves so many bytes and does so many operations on floats. Zero means unknown.
+    pub bytes: u64,
+    pub flops: u64,
+}
+
+impl Work<'_> {
+    /// Runs the reset, if there is one, and waits for what it has submitted.
+    pub(super) fn run_reset(&mut self, session: &RefCell<Session>) -> Outcome<()> {
+        let Some(reset) = &mut self.reset else { return Ok(()) };
+        session.borrow_mut().announce_plugin();
+        reset()?;
+        session.borrow_mut().wait_idle()
+    }
+}

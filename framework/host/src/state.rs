@@ -1,0 +1,95 @@
+//! What a worker keeps from case to case.
+
+#![forbid(unsafe_code)]
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use vklab_device::{Finding, FindingKind};
+use vklab_lab::ShaderFile;
+use vklab_model::ModelSettings;
+use vklab_shader::{Compiler, LoadError, Shader};
+use vklab_vulkan::Vulkan;
+use vklab_worker::{Engine, Radv, Stage, Target};
+
+use crate::devices::Devices;
+use crate::stage::StageReporter;
+
+/// The open devices, the loaded driver and the compiled shaders of one worker.
+pub(crate) struct WorkerState {
+    pub devices: Devices,
+    pub stage: StageReporter,
+    pub radv: Radv,
+    /// The driver is loaded only once a request needs it.
+    vulkan: Option<Vulkan>,
+    validate: bool,
+    compiler: Compiler,
+    shaders: HashMap<PathBuf, Result<Rc<Shader>, LoadError>>,
+}
+
+impl WorkerState {
+    pub fn new(validate: bool, stage: StageReporter) -> Self {
+        let cache = vklab_files::cache_dir("spirv")
+            .inspect_err(|error| tracing::info!("shaders are not cached: {error}"));
+        Self {
+            devices: Devices::default(),
+            stage,
+            radv: Radv::default(),
+            vulkan: None,
+            validate,
+            compiler: Compiler::new(cache.ok()),
+            shaders: HashMap::new(),
+        }
+    }
+
+    pub fn vulkan(&mut self) -> vklab_device::Result<&Vulkan> {
+        self.stage.announce(Stage::Driver);
+        let vulkan = self.vulkan.take().map_or_else(|| Vulkan::load(self.validate), Ok)?;
+        Ok(self.vulkan.insert(vulkan))
+    }
+
+    /// Opens a case's devices, which are all of one kind. With `as_peers`, they can copy into each
+    /// other. If this fails, the devices that were open stay so.
+    pub fn open(
+        &mut self,
+        targets: &[Target],
+        as_peers: bool,
+        model: ModelSettings,
+    ) -> vklab_device::Result<()> {
+        let profiles = Vec::from_iter(targets.iter().filter_map(Target::profile));
+        let opened = match targets[0] {
+            // A card that stays open keeps its clocks up.
+            Target::Vulkan(_) if self.devices.are(targets, as_peers) => return Ok(()),
+            Target::Vulkan(_) => {
+                let indices = Vec::from_iter(targets.iter().filter_map(Target::vulkan_index));
+                self.vulkan()?.open(&indices, as_peers)?
+            }
+            Target::Modelled(Engine::Model, _) => vklab_model::open(&profiles, model),
+        };
+        self.devices = Devices::new(opened, targets, as_peers);
+        Ok(())
+    }
+
+    pub fn close(&mut self) {
+        self.stage.announce(Stage::Driver);
+        self.devices = Devices::default();
+    }
+
+    /// Takes what the validation layer has said since the last call.
+    pub fn take_validation_findings(&self) -> Vec<Finding> {
+        let messages = self.vulkan.iter().flat_map(Vulkan::take_messages);
+        messages.map(|message| Finding::error(FindingKind::Validation, message)).collect()
+    }
+
+    /// Compiles a shader the first time that it is asked for.
+    pub fn shader(&mut self, file: &ShaderFile) -> Result<Rc<Shader>, LoadError> {
+        let compile = || {
+            self.stage.announce(Stage::Compiler(file.path.clone()));
+            let shader = self.compiler.load(&file.path, &file.includes).map(Rc::new);
+            self.stage.announce(Stage::Driver);
+            shader
+        };
+        self.shaders.entry(file.path.clone()).or_insert_with(compile).clone()
+    }
+}

@@ -1,0 +1,44 @@
+//! What the user asks of a run.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use vklab_results::Cache;
+use vklab_worker::WorkerSettings;
+
+/// The options that `run` and `kernel` have in common. `None` is the manifest's value, or the default.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub settings: WorkerSettings,
+    /// Each is an index, a part of a name, a UUID, or `model:GPU`.
+    pub devices: Vec<String>,
+    pub seed: u64,
+    pub cache: Option<Cache>,
+    pub budget: Option<Duration>,
+    pub timeout: Option<Duration>,
+    pub watchdog: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    pub numa: Option<Numa>,
+    pub step_limit: Option<u64>,
+    pub cross_check: bool,
+    /// This names the GPU whose estimate stands beside each measurement, or is `none`.
+    /// The default is a card's own profile.
+    pub predict: Option<String>,
+}
+
+/// The NUMA node whose CPUs the worker is kept to.
+#[derive(Clone, Copy, Debug)]
+pub enum Numa {
+    Node(u32),
+    /// It is the node of the first device.
+    Auto,
+}
+
+/// Which cases of a lab to run, and with whose shaders.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub sweep: Option<String>,
+    /// Each has the form `NAME=V[,V...]`.
+    pub settings: Vec<String>,
+    pub submission: Option<PathBuf>,
+}

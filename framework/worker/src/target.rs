@@ -1,0 +1,45 @@
+//! The kinds of device that a case can run on.
+
+use serde::{Deserialize, Serialize};
+use vklab_model::Profile;
+
+/// A device that a worker is to open.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Target {
+    /// This is a Vulkan device, by its index.
+    Vulkan(usize),
+    /// This is the GPU that a profile describes, which vklab runs without a driver.
+    Modelled(Engine, Box<Profile>),
+}
+
+/// A part of vklab that can run the GPU which a profile describes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Engine {
+    /// The wave model counts, finds hazards and estimates times.
+    Model,
+}
+
+impl Engine {
+    /// `--device` names an engine with its prefix, and the GPU after that.
+    pub const PREFIXES: &[(&str, Self)] = &[("model:", Self::Model)];
+}
+
+impl Target {
+    pub fn model(profile: Profile) -> Self {
+        Self::Modelled(Engine::Model, profile.into())
+    }
+
+    pub fn profile(&self) -> Option<&Profile> {
+        match self {
+            Self::Modelled(_, profile) => Some(profile),
+            Self::Vulkan(_) => None,
+        }
+    }
+
+    pub fn vulkan_index(&self) -> Option<usize> {
+        match *self {
+            Self::Vulkan(index) => Some(index),
+            Self::Modelled(..) => None,
+        }
+    }
+}
