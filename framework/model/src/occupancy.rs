@@ -89,7 +89,8 @@ impl Profile {
     /// Returns the workgroups that each resource leaves room for, in a pool of compute units. Each
     /// SIMD has its own registers, so what is left over in one is of no use to the next.
     fn room(&self, kernel: Footprint) -> Vec<(Resource, u32)> {
-        let (waves, pool) = (self.waves_of(kernel), self.pooled_units);
+        let waves = self.waves_of(kernel);
+        let pool = self.pooled_units;
         let groups = |simd_waves: u32| simd_waves * self.simds * pool / waves;
         let scalars =
             kernel.scalar_registers.filter(|&count| count > 0 && self.scalar_registers > 0);

@@ -34,10 +34,8 @@ pub(crate) fn of_line(counts: &Counts, profile: &Profile) -> Vec<String> {
         if counts[requests] == 0 {
             continue;
         }
-        let (used, needed) = (
-            ratio(counts[sectors], counts[requests]),
-            (ratio(counts[bytes], counts[requests]) / f64::from(profile.sector)).ceil(),
-        );
+        let used = ratio(counts[sectors], counts[requests]);
+        let needed = (ratio(counts[bytes], counts[requests]) / f64::from(profile.sector)).ceil();
         if used >= WASTEFUL * needed && used > needed + 1.0 {
             remarks.push(format!(
                 "uncoalesced {kind}, {} sectors a request where {needed} would hold the bytes",

@@ -7,6 +7,7 @@ use vklab_ir::PathSegment;
 use super::Context;
 use super::report::{Key, Report};
 
+/// The observer that reports accesses that are out of bounds.
 pub(super) struct Bounds<'a> {
     pub context: Context<'a>,
     pub report: &'a Report,
@@ -25,11 +26,12 @@ impl Bounds<'_> {
     #[cold]
     fn report_lanes(&self, wave: &Wave, event: &MemoryAccess) {
         let outside = wave.active() & !event.lanes.in_bounds;
-        let outside = self.report.meant(event.id, wave.invocation(0), outside);
+        let outside = self.report.trusted(event.id, wave.invocation(0), outside);
         if outside == 0 {
             return;
         }
-        let (kind, line) = (FindingKind::OutOfBounds, event.access.line);
+        let kind = FindingKind::OutOfBounds;
+        let line = event.access.line;
         self.report.add(Key::Other(kind, line), 0, outside.count_ones().into(), || {
             let lane = outside.trailing_zeros() as usize;
             let what = self.context.lane_access(wave, lane, event.access);

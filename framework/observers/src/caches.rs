@@ -11,27 +11,32 @@ use super::request::{Addresses, SectorCounts, bytes_asked};
 use crate::Hardware;
 use crate::demand::Traffic;
 
-/// The numbers of a sector's fills into L1 and L2. The second is doubled, with 1 added once it is written.
-pub type Fills = [u32; 2];
+/// A sector's state in the caches: the numbers of its last fills into L1 and into L2. The second is
+/// doubled, and its lowest bit says that the sector is dirty.
+///
+/// This is an array and not a struct, so that a table of zeros takes no memory until it is used.
+pub type SectorFills = [u32; 2];
 
+/// The level of the memory hierarchy that serves a request.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Level {
+pub(super) enum MemoryLevel {
     L1,
     L2,
     Dram,
     Link,
 }
 
+/// A cache that is first in, first out. It holds the sectors of its last `sectors` fills.
 #[derive(Clone, Copy)]
-struct Queue {
+struct FifoCache {
     /// The number of the next fill.
     next: u32,
-    /// Of the first fill since it was emptied.
+    /// The number of the first fill since the cache was emptied.
     first: u32,
     sectors: u32,
 }
 
-impl Queue {
+impl FifoCache {
     fn holds(&self, fill: u32) -> bool {
         let age = self.next.wrapping_sub(fill).wrapping_sub(1) & u32::MAX >> 1;
         age < self.sectors.min(self.next.wrapping_sub(self.first))
@@ -43,71 +48,81 @@ impl Queue {
     }
 }
 
-/// What the caches keep from one dispatch to the next, beside the fills of each buffer.
+/// The state of the L1 and L2 caches that lasts from one dispatch to the next. Each buffer keeps
+/// the [`SectorFills`] of its own sectors.
 pub struct CacheState {
-    l1: Queue,
-    l2: Queue,
+    l1: FifoCache,
+    l2: FifoCache,
     sector: u32,
     traffic: Traffic,
 }
 
 impl CacheState {
     pub fn new(hardware: &Hardware) -> Self {
-        let queue = |bytes: u64| Queue {
+        let cache = |bytes: u64| FifoCache {
             next: 1,
             first: 1,
             sectors: (bytes / u64::from(hardware.sector)) as u32,
         };
         Self {
-            l1: queue(hardware.l1),
-            l2: queue(hardware.l2),
+            l1: cache(hardware.l1),
+            l2: cache(hardware.l2),
             sector: hardware.sector,
             traffic: Traffic::default(),
         }
     }
 
+    /// Empties L2. L1 is emptied for each workgroup anyway.
     pub fn empty(&mut self) {
         self.l2.first = self.l2.next;
     }
 
-    /// Gives the farthest level that the request waits for.
-    fn load(&mut self, fills: &mut [Fills], addresses: &Addresses, is_far: bool) -> Level {
-        let (mut l1_misses, mut l2_misses) = (0, 0);
+    /// Returns the farthest level that the request waits for.
+    fn load(
+        &mut self,
+        fills: &mut [SectorFills],
+        addresses: &Addresses,
+        is_across_link: bool,
+    ) -> MemoryLevel {
+        let mut l1_misses = 0;
+        let mut l2_misses = 0;
         addresses.for_each_sector(self.sector, |sector| {
             let Some([l1, l2]) = fills.get_mut(sector).filter(|fills| !self.l1.holds(fills[0]))
             else {
                 return;
             };
-            (*l1, l1_misses) = (self.l1.fill(), l1_misses + 1);
-            if is_far || !self.l2.holds(*l2 >> 1) {
+            *l1 = self.l1.fill();
+            l1_misses += 1;
+            if is_across_link || !self.l2.holds(*l2 >> 1) {
                 l2_misses += 1;
-                *l2 = if is_far { *l2 } else { self.l2.fill() << 1 };
+                *l2 = if is_across_link { *l2 } else { self.l2.fill() << 1 };
             }
         });
         self.traffic.l2 += f64::from(l1_misses * self.sector);
-        let beyond = if is_far { &mut self.traffic.link[0] } else { &mut self.traffic.dram };
+        let beyond =
+            if is_across_link { &mut self.traffic.link[0] } else { &mut self.traffic.dram };
         *beyond += f64::from(l2_misses * self.sector);
         match (l1_misses, l2_misses) {
-            (0, _) => Level::L1,
-            (_, 0) => Level::L2,
-            _ if is_far => Level::Link,
-            _ => Level::Dram,
+            (0, _) => MemoryLevel::L1,
+            (_, 0) => MemoryLevel::L2,
+            _ if is_across_link => MemoryLevel::Link,
+            _ => MemoryLevel::Dram,
         }
     }
 
-    /// A store or an atomic goes through to L2 with `bytes`. A sector is written back once for each
+    /// Sends a store or an atomic of `bytes` through to L2. A sector is written back once for each
     /// stay there.
     fn store(
         &mut self,
-        fills: &mut [Fills],
+        fills: &mut [SectorFills],
         addresses: &Addresses,
-        is_far: bool,
+        is_across_link: bool,
         bytes: u64,
-    ) -> Level {
-        if is_far {
+    ) -> MemoryLevel {
+        if is_across_link {
             self.traffic.link[1] +=
                 (addresses.sectors(self.sector) * u64::from(self.sector)) as f64;
-            return Level::Link;
+            return MemoryLevel::Link;
         }
         let mut dirtied = 0;
         addresses.for_each_sector(self.sector, |sector| {
@@ -115,28 +130,30 @@ impl CacheState {
             if !self.l2.holds(*l2 >> 1) {
                 *l2 = self.l2.fill() << 1;
             }
-            (dirtied, *l2) = (dirtied + (!*l2 & 1), *l2 | 1);
+            dirtied += !*l2 & 1;
+            *l2 |= 1;
         });
         self.traffic.l2 += bytes as f64;
         self.traffic.dram += f64::from(dirtied * self.sector);
-        Level::L2
+        MemoryLevel::L2
     }
 }
 
 /// A region of memory, as the caches see it.
 pub(super) struct CachedRegion<'a> {
-    pub fills: &'a mut [Fills],
-    /// Accesses to it cross the host link.
-    pub is_far: bool,
+    pub fills: &'a mut [SectorFills],
+    /// Accesses to the region cross the host link.
+    pub is_across_link: bool,
 }
 
-/// Sends each request to a buffer through the caches, and sums the traffic at each level.
+/// The observer that sends each request to a buffer through the caches, and sums the traffic at
+/// each level.
 pub(super) struct Caches<'a> {
     context: Context<'a>,
     state: &'a mut CacheState,
     regions: Vec<CachedRegion<'a>>,
-    /// It leaves here the level that served the last request, for whoever wants its latency.
-    served_by: &'a Cell<Level>,
+    /// The level that served the last request, from which the critical path takes its latency.
+    served_by: &'a Cell<MemoryLevel>,
     sectors: SectorCounts,
 }
 
@@ -145,7 +162,7 @@ impl<'a> Caches<'a> {
         context: Context<'a>,
         state: &'a mut CacheState,
         regions: Vec<CachedRegion<'a>>,
-        served_by: &'a Cell<Level>,
+        served_by: &'a Cell<MemoryLevel>,
     ) -> Self {
         let sectors = SectorCounts::new(context.program, state.sector);
         Self { context, state, regions, served_by, sectors }
@@ -158,7 +175,7 @@ impl<'a> Caches<'a> {
 
 impl Observer for Caches<'_> {
     /// Neighbouring workgroups run on different compute units, and so share no L1.
-    fn workgroup_began(&mut self, _turn: u64) {
+    fn workgroup_began(&mut self, _ordinal: u64) {
         self.state.l1.first = self.state.l1.next;
     }
 
@@ -168,24 +185,28 @@ impl Observer for Caches<'_> {
             return;
         }
         let state = &mut *self.state;
-        let CachedRegion { ref mut fills, is_far } = self.regions[event.view.region];
-        for (place, &request) in event.access.requests.iter().enumerate() {
+        let CachedRegion { ref mut fills, is_across_link } = self.regions[event.view.region];
+        for (request_index, &request) in event.access.requests.iter().enumerate() {
             let addresses = Addresses::of(event, request);
             let asked = bytes_asked(request, wave.active());
-            let moved = self.sectors.get(event, place, &addresses) * u64::from(state.sector);
+            let moved =
+                self.sectors.get(event, request_index, &addresses) * u64::from(state.sector);
             // L1 hands each lane its own copy, unless the whole wave wants the same.
             state.traffic.l1 +=
                 if event.lanes.is_uniform { moved } else { moved.max(asked) } as f64;
             self.served_by.set(match event.access.kind {
-                AccessKind::Load => state.load(fills, &addresses, is_far),
+                AccessKind::Load => state.load(fills, &addresses, is_across_link),
                 // The rest of a sector that is written in part is read first.
-                AccessKind::Store => {
-                    state.store(fills, &addresses, is_far, moved + moved.saturating_sub(asked))
-                }
+                AccessKind::Store => state.store(
+                    fills,
+                    &addresses,
+                    is_across_link,
+                    moved + moved.saturating_sub(asked),
+                ),
                 // Lanes that meet in a sector take turns. A compiler merges those with one address.
                 AccessKind::Atomic(_) => {
                     let turns = u64::from(addresses.mask.count_ones() * state.sector);
-                    state.store(fills, &addresses, is_far, turns)
+                    state.store(fills, &addresses, is_across_link, turns)
                 }
             });
         }

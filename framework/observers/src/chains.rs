@@ -1,6 +1,6 @@
 //! Following chains of dependences through one wave's values and cells.
 //!
-//! What is summed along a chain is the caller's: rounds of loads, or cycles.
+//! The caller chooses what is summed along a chain: rounds of loads, or cycles.
 
 use vklab_interpreter::{Grid, MemoryAccess};
 use vklab_ir::{
@@ -9,16 +9,17 @@ use vklab_ir::{
 };
 
 use super::Context;
-use super::links::{Link, LinkKind, Links};
+use super::dependences::{Dependence, DependenceKind, Dependences};
 
 /// The length of a chain.
-pub(super) trait Length: Copy + Default {
-    /// Gives the length of what waits for both.
+pub(super) trait ChainLength: Copy + Default {
+    /// Returns the length of a chain that waits for both.
     fn and(self, other: Self) -> Self;
 
-    /// Gives the length of a copy, which no branch holds up unless the caller says so.
+    /// Returns the length after a copy. By default, a copy does not wait for the branches before
+    /// it.
     #[inline]
-    fn copied(self, _floor: Self) -> Self {
+    fn copied(self, _control: Self) -> Self {
         self
     }
 }
@@ -29,25 +30,31 @@ pub(super) enum Operation<'a> {
     Subgroup(&'a Subgroup),
 }
 
+/// The longest chains of dependences in one wave.
 pub(super) struct Chains<'a, L> {
     program: &'a Program,
-    links: &'a Links,
+    dependences: &'a Dependences,
     /// The longest chain that ends in each slot.
     ends: Table<SlotId, L>,
-    /// Every instruction waits for this, which comes from the branches and barriers before it.
-    pub floor: L,
+    /// The control dependence: every instruction waits for the branches and barriers before it.
+    pub control: L,
 }
 
-impl<'a, L: Length> Chains<'a, L> {
-    pub fn new(Context { program, links, .. }: Context<'a>) -> Self {
-        Self { program, links, ends: program.slots.map(|_| L::default()), floor: L::default() }
+impl<'a, L: ChainLength> Chains<'a, L> {
+    pub fn new(Context { program, dependences, .. }: Context<'a>) -> Self {
+        Self {
+            program,
+            dependences,
+            ends: program.slots.map(|_| L::default()),
+            control: L::default(),
+        }
     }
 
-    /// Gives what an instruction with these operands waits for.
+    /// Returns what an instruction with these operands waits for.
     #[inline]
     pub fn start(&self, operands: impl IntoIterator<Item = Value>) -> L {
-        let ends = operands.into_iter().map(|value| self.ends[self.links.holder(value.slot)]);
-        ends.fold(self.floor, L::and)
+        let ends = operands.into_iter().map(|value| self.ends[self.dependences.holder(value.slot)]);
+        ends.fold(self.control, L::and)
     }
 
     #[inline]
@@ -55,22 +62,28 @@ impl<'a, L: Length> Chains<'a, L> {
         results.into_iter().for_each(|value| self.ends[value.slot] = length);
     }
 
-    /// Follows links that have just run. `lengthen` takes what an operation waits for, and gives
-    /// what its results do.
+    /// Follows the dependences of instructions that have just run. `lengthen` takes what an
+    /// operation waits for, and returns what a user of its results waits for.
     #[inline]
-    pub fn follow(&mut self, links: &[Link], mut lengthen: impl FnMut(Operation, L) -> L) {
-        for link in links {
-            match link.kind {
-                LinkKind::Copy { to, from } => self.ends[to] = self.ends[from].copied(self.floor),
-                LinkKind::Compute { result, sources: [a, b, c] } => {
-                    let start = self.ends[a].and(self.ends[b]).and(self.ends[c].and(self.floor));
-                    self.ends[result] = lengthen(Operation::Compute(link.instruction), start);
+    pub fn follow(
+        &mut self,
+        dependences: &[Dependence],
+        mut lengthen: impl FnMut(Operation, L) -> L,
+    ) {
+        for dependence in dependences {
+            match dependence.kind {
+                DependenceKind::Copy { to, from } => {
+                    self.ends[to] = self.ends[from].copied(self.control)
                 }
-                LinkKind::Subgroup => {
+                DependenceKind::Compute { result, sources: [a, b, c] } => {
+                    let start = self.ends[a].and(self.ends[b]).and(self.ends[c].and(self.control));
+                    self.ends[result] = lengthen(Operation::Compute(dependence.instruction), start);
+                }
+                DependenceKind::Subgroup => {
                     let InstructionKind::Subgroup(subgroup) =
-                        &self.program.instructions[link.instruction].kind
+                        &self.program.instructions[dependence.instruction].kind
                     else {
-                        unreachable!("the link was made from this instruction")
+                        unreachable!("the dependence was made from this instruction")
                     };
                     let start = self.start(subgroup.sources.iter().copied());
                     let end = lengthen(Operation::Subgroup(subgroup), start);
@@ -85,25 +98,25 @@ impl<'a, L: Length> Chains<'a, L> {
     pub fn local(&mut self, local: &Local, event: &MemoryAccess) {
         let access = event.access;
         for part in &access.parts {
-            let place = part.offset as usize + *event.lanes.offset_range.start() as usize;
-            let Some(cell) = local.cells.get(place) else { continue };
-            let value = self.links.holder(part.value.slot);
+            let index = part.offset as usize + *event.lanes.offset_range.start() as usize;
+            let Some(cell) = local.cells.get(index) else { continue };
+            let value = self.dependences.holder(part.value.slot);
             let (to, from) =
                 if access.kind == AccessKind::Load { (value, cell) } else { (cell, value) };
             self.ends[to] = self.start(access.dynamic).and(self.ends[from]);
         }
     }
 
-    /// Gives what the instructions after a block wait for.
+    /// Returns what the instructions after a block wait for.
     #[inline]
     pub fn after_exit(&self, block: &Block) -> L {
         self.start(block.exit.deciding_value())
     }
 }
 
-/// Says whether a workgroup is one of about `wanted` that are spread evenly over the grid.
-pub(super) fn is_sampled(grid: &Grid, turn: u64, wanted: u64) -> bool {
+/// Returns whether a workgroup is one of about `wanted` that are spread evenly over the grid.
+pub(super) fn is_sampled(grid: &Grid, ordinal: u64, wanted: u64) -> bool {
     // The step is odd, so that the sample does not keep to one column of the grid.
     let step = (grid.workgroups() / u128::from(wanted)) | 1;
-    u128::from(turn) % step == step / 2
+    u128::from(ordinal) % step == step / 2
 }

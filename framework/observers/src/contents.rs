@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+/// The bytes of a buffer or another region, with which of them are written and which are defined.
 #[derive(Default)]
 pub struct Contents {
     /// The bytes are kept as words, so that a mapped range is aligned for every scalar.
@@ -13,7 +14,7 @@ pub struct Contents {
 }
 
 /// A buffer's contents, as the interpreter and two observers borrow them for a dispatch.
-pub(crate) struct Borrowed<'a> {
+pub(crate) struct ContentsMut<'a> {
     pub bytes: &'a mut [u8],
     pub written: &'a mut ByteFlags,
     pub defined: &'a mut ByteFlags,
@@ -22,7 +23,7 @@ pub(crate) struct Borrowed<'a> {
 /// A flag for each byte of a buffer.
 #[derive(Default)]
 pub(crate) struct ByteFlags {
-    /// It takes no memory while every flag is set.
+    /// There is one entry for each byte, or none at all while every flag is set.
     flags: Vec<u8>,
     size: usize,
 }
@@ -32,12 +33,17 @@ impl ByteFlags {
         Self { flags: Vec::new(), size }
     }
 
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Returns whether every flag is known to be set.
     #[inline]
     pub fn is_all(&self) -> bool {
         self.flags.is_empty()
     }
 
-    /// Says whether each of these bytes has its flag.
+    /// Returns whether each of these bytes has its flag.
     #[inline]
     pub fn has(&self, at: usize, size: usize) -> bool {
         self.is_all()
@@ -48,6 +54,7 @@ impl ByteFlags {
             }
     }
 
+    /// Sets the flags of these bytes.
     #[inline]
     pub fn add(&mut self, at: usize, size: usize) {
         match self.flags.get_mut(at..at + size) {
@@ -93,6 +100,7 @@ impl Contents {
         Self { words, size, written: ByteFlags::all(size), defined: ByteFlags::all(size) }
     }
 
+    /// Makes contents that nothing has written yet.
     pub fn unwritten(size: usize) -> Self {
         let mut contents = Self::zeros(size);
         contents.mark(0..size, false);
@@ -107,9 +115,9 @@ impl Contents {
         self.borrow().bytes
     }
 
-    pub(crate) fn borrow(&mut self) -> Borrowed<'_> {
+    pub(crate) fn borrow(&mut self) -> ContentsMut<'_> {
         let bytes = &mut bytemuck::cast_slice_mut(&mut self.words)[..self.size];
-        Borrowed { bytes, written: &mut self.written, defined: &mut self.defined }
+        ContentsMut { bytes, written: &mut self.written, defined: &mut self.defined }
     }
 
     /// Notes that the host or a fill has replaced a range, and whether it now counts as written.
@@ -118,7 +126,7 @@ impl Contents {
         self.defined.set(range, true);
     }
 
-    /// Gives a range as contents of its own.
+    /// Returns a copy of a range.
     pub fn part(&self, range: Range<usize>) -> Self {
         let mut part = Self::zeros(range.len());
         part.bytes_mut().copy_from_slice(&self.bytes()[range.clone()]);
@@ -129,7 +137,8 @@ impl Contents {
         }
     }
 
-    /// What is copied from unwritten or undefined bytes stays so.
+    /// Overwrites the bytes from `at` on. What is copied from unwritten or undefined bytes stays
+    /// so.
     pub fn paste(&mut self, at: usize, part: &Self) {
         self.bytes_mut()[at..][..part.size].copy_from_slice(part.bytes());
         self.written.paste(at, &part.written);

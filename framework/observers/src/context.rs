@@ -7,13 +7,14 @@ use vklab_ir::{
     Table, VariableId,
 };
 
-use super::links::Links;
+use super::dependences::Dependences;
 use crate::Hardware;
 
+/// The read-only facts of one dispatch that all observers share.
 #[derive(Clone, Copy)]
 pub(super) struct Context<'a> {
     pub program: &'a Program,
-    pub links: &'a Links,
+    pub dependences: &'a Dependences,
     pub hardware: &'a Hardware,
     pub grid: Grid,
     pub views: &'a Table<VariableId, View>,
@@ -24,7 +25,7 @@ impl<'a> Context<'a> {
         &self.program.accesses[id]
     }
 
-    /// An access to a local variable has no storage.
+    /// Returns the storage class of an access's variable. A local variable has none.
     #[inline]
     pub fn storage(&self, access: &Access) -> Option<Storage> {
         let AccessRoot::Memory(variable) = access.root else { return None };
@@ -57,7 +58,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Gives words such as " on line 7", for a message that stands on the line `beside`.
+    /// Returns words such as " on line 7", for a message that stands on the line `beside`.
     pub fn on_line(&self, line: LineId, beside: LineId) -> String {
         let lines = &self.program.lines;
         let file = &lines[line].file;
@@ -69,7 +70,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Gives words such as "invocation 5 of workgroup (1, 2)".
+    /// Returns words such as "invocation 5 of workgroup (1, 2)".
     pub fn invocation(&self, invocation: Invocation) -> String {
         let grid = &self.grid;
         let local = format!("invocation {}", point(grid.local_id(invocation), grid.workgroup));
@@ -80,7 +81,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Gives words such as "invocation 5 reads `tile[3]`".
+    /// Returns words such as "invocation 5 reads `tile[3]`".
     pub fn lane_access(&self, wave: &Wave, lane: usize, access: &Access) -> String {
         let invocation = self.invocation(wave.invocation(lane));
         format!("{invocation} {} `{}`", verb(access), element(wave, lane, access))
@@ -101,9 +102,9 @@ pub(super) fn verb(access: &Access) -> &'static str {
     }
 }
 
-/// Gives `5` or `(5, 2)`, in as many dimensions as the shape has.
-fn point(at: [u32; 3], shape: [u32; 3]) -> String {
-    match shape {
+/// Returns `5` or `(5, 2)`, in as many dimensions as the shape has.
+fn point(at: [u32; 3], size: [u32; 3]) -> String {
+    match size {
         [_, 1, 1] => at[0].to_string(),
         [_, _, 1] => format!("({}, {})", at[0], at[1]),
         _ => format!("({}, {}, {})", at[0], at[1], at[2]),

@@ -5,11 +5,12 @@ use vklab_interpreter::{MemoryAccess, Observer, PatternId, Wave};
 use vklab_ir::{AccessId, AccessKind, BlockId, Fence, InstructionKind, LineId, Storage, Table};
 
 use super::Context;
-use super::request::{Addresses, SectorCounts, bytes_asked};
+use super::request::{Addresses, BankConflicts, SectorCounts, bytes_asked};
 
-/// The most requests of one access whose bank conflicts are kept.
-const KEPT_REQUESTS: usize = 4;
+/// The most requests of one access whose bank conflicts are cached.
+const CACHED_REQUESTS: usize = 4;
 
+/// The counts of one dispatch.
 pub(super) struct Counted {
     pub lines: Table<LineId, Counts>,
     /// The passes through the banks of LDS, conflicts included.
@@ -24,22 +25,24 @@ struct Visits {
     divergent: u64,
 }
 
-/// The bank conflicts of an access's last pattern, which a shift does not change.
+/// The cached bank conflicts of an access's last pattern, which a shift does not change.
 #[derive(Clone, Copy, Default)]
-struct KeptConflicts {
+struct CachedConflicts {
     pattern: Option<PatternId>,
-    by_request: [Option<(u64, u64)>; KEPT_REQUESTS],
+    by_request: [Option<BankConflicts>; CACHED_REQUESTS],
 }
 
+/// The observer that counts instructions, requests, sectors, conflicts, branches and barriers.
 pub(super) struct Counters<'a> {
     context: Context<'a>,
-    /// It says for each region whether it lies beyond the host link.
-    far_regions: Vec<bool>,
+    /// For each region, this says whether accesses to it cross the host link.
+    across_link: Vec<bool>,
     counted: Counted,
     visits: Table<BlockId, Visits>,
-    conflicts: Table<AccessId, KeptConflicts>,
+    conflicts: Table<AccessId, CachedConflicts>,
     sectors: SectorCounts,
-    /// By each loop's header, this has the turns of the wave that took the most in all.
+    /// For each loop's header, this has the loop's turns in the wave that took the most turns in
+    /// all.
     most_turns: Table<BlockId, u64>,
 }
 
@@ -54,14 +57,14 @@ fn by_kind(kind: AccessKind, [load, store, atomic]: [Counter; 3]) -> Counter {
 }
 
 impl<'a> Counters<'a> {
-    pub fn new(context: Context<'a>, far_regions: Vec<bool>) -> Self {
+    pub fn new(context: Context<'a>, across_link: Vec<bool>) -> Self {
         let program = context.program;
         Self {
             context,
-            far_regions,
+            across_link,
             counted: Counted { lines: program.lines.map(|_| Counts::default()), lds_passes: 0 },
             visits: program.blocks.map(|_| Visits::default()),
-            conflicts: program.accesses.map(|_| KeptConflicts::default()),
+            conflicts: program.accesses.map(|_| CachedConflicts::default()),
             sectors: SectorCounts::new(program, context.hardware.sector),
             most_turns: program.blocks.map(|_| 0),
         }
@@ -98,17 +101,19 @@ impl<'a> Counters<'a> {
     #[inline]
     fn count_shared(&mut self, wave: &Wave, event: &MemoryAccess) {
         use Counter::*;
-        let (kind, hardware) = (event.access.kind, self.context.hardware);
+        let kind = event.access.kind;
+        let hardware = self.context.hardware;
         let counts = &mut self.counted.lines[event.access.line];
-        let kept = &mut self.conflicts[event.id];
-        if event.lanes.pattern.is_none() || event.lanes.pattern != kept.pattern {
-            *kept = KeptConflicts { pattern: event.lanes.pattern, ..KeptConflicts::default() };
+        let cached = &mut self.conflicts[event.id];
+        if event.lanes.pattern.is_none() || event.lanes.pattern != cached.pattern {
+            *cached =
+                CachedConflicts { pattern: event.lanes.pattern, ..CachedConflicts::default() };
         }
-        for (place, &request) in event.access.requests.iter().enumerate() {
+        for (request_index, &request) in event.access.requests.iter().enumerate() {
             let addresses = Addresses::of(event, request);
             let work_out = || addresses.bank_conflicts(hardware, kind == AccessKind::Load);
-            let (extra, worst) = match kept.by_request.get_mut(place) {
-                Some(kept) => *kept.get_or_insert_with(work_out),
+            let BankConflicts { extra, worst } = match cached.by_request.get_mut(request_index) {
+                Some(cached) => *cached.get_or_insert_with(work_out),
                 None => work_out(),
             };
             counts
@@ -131,13 +136,14 @@ impl<'a> Counters<'a> {
     #[inline]
     fn count_global(&mut self, wave: &Wave, event: &MemoryAccess, is_uniform_buffer: bool) {
         use Counter::*;
-        let (kind, sector) = (event.access.kind, self.context.hardware.sector);
+        let kind = event.access.kind;
+        let sector = self.context.hardware.sector;
         let counts = &mut self.counted.lines[event.access.line];
-        for (place, &request) in event.access.requests.iter().enumerate() {
+        for (request_index, &request) in event.access.requests.iter().enumerate() {
             let bytes = bytes_asked(request, wave.active());
-            let sectors = self.sectors.get(event, place, &Addresses::of(event, request));
+            let sectors = self.sectors.get(event, request_index, &Addresses::of(event, request));
             counts[GlobalBytes] += bytes;
-            if self.far_regions[event.view.region] {
+            if self.across_link[event.view.region] {
                 counts[LinkBytes] += sectors * u64::from(sector);
             }
             if is_uniform_buffer {

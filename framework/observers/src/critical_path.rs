@@ -1,8 +1,9 @@
-//! For the estimate: what the waves of some workgroups issue, and their longest chain of waits.
+//! The observer that gives the estimate, for a sample of the workgroups, the instructions that
+//! their waves issue and their longest chain of waits.
 //!
 //! An instruction starts as soon as its operands and the branches before it are ready, as if a
-//! compiler had unrolled every loop and moved every load up. An index that an instruction has worked
-//! out before is free, as if that compiler had kept it.
+//! compiler had unrolled every loop and moved every load up. An index that an instruction has
+//! worked out before is free, as if that compiler had kept it.
 
 use std::cell::Cell;
 
@@ -13,18 +14,18 @@ use vklab_ir::{
 };
 
 use super::Context;
-use super::caches::Level;
-use super::chains::{Chains, Length, Operation, is_sampled};
-use super::links::Link;
+use super::caches::MemoryLevel;
+use super::chains::{ChainLength, Chains, Operation, is_sampled};
+use super::dependences::Dependence;
 use crate::Hardware;
-use crate::issue::Issue;
+use crate::issue::IssueCost;
 
 /// About this many workgroups of a dispatch are followed.
-const FOLLOWED_WORKGROUPS: u64 = 32;
+const SAMPLED_WORKGROUPS: u64 = 32;
 /// The loads that a wave keeps in flight.
 const IN_FLIGHT: usize = 8;
 /// The indices that a wave can remember.
-const KEPT: usize = 256;
+const RECENT_INDICES: usize = 256;
 // These latencies are in cycles.
 const ALU_LATENCY: f64 = 4.0;
 const LDS_LATENCY: f64 = 32.0;
@@ -35,14 +36,14 @@ const LINK_MICROSECONDS: f64 = 1.0;
 
 /// When a value is ready.
 #[derive(Clone, Copy, Default)]
-struct Ready {
+struct ReadyTime {
     /// The cycles since the workgroup's start.
     at: f64,
     /// The value comes from memory, and not from ids and counters alone.
     is_data: bool,
 }
 
-impl Length for Ready {
+impl ChainLength for ReadyTime {
     #[inline]
     fn and(self, other: Self) -> Self {
         let at = if other.at > self.at { other.at } else { self.at };
@@ -50,17 +51,17 @@ impl Length for Ready {
     }
 }
 
-impl Ready {
+impl ReadyTime {
     fn after(self, cycles: f64) -> Self {
         Self { at: self.at + cycles, ..self }
     }
 }
 
-/// The indices that a wave remembers, each as a hash of a register and its value.
-struct Kept(Vec<u64>);
+/// The indices that a wave has computed lately, each as a hash of a register and its value.
+struct RecentIndices(Vec<u64>);
 
-impl Kept {
-    /// Says whether an instruction has given this result before.
+impl RecentIndices {
+    /// Returns whether an instruction has given this result before.
     #[inline]
     fn repeats(&mut self, wave: &Wave, result: Value, width: usize) -> bool {
         let mix = |hash: u64, word: u32| {
@@ -68,15 +69,18 @@ impl Kept {
         };
         let words = [0, 1, width - 1].map(|lane| wave.low_word(result, lane));
         let hash = words.into_iter().fold(mix(1, wave.register(result)), mix);
-        std::mem::replace(&mut self.0[(hash >> 32) as usize % KEPT], hash) == hash
+        std::mem::replace(&mut self.0[(hash >> 32) as usize % RECENT_INDICES], hash) == hash
     }
 }
 
+/// The timing of one wave of a sampled workgroup.
 struct WaveClock<'a> {
-    chains: Chains<'a, Ready>,
-    kept: Kept,
-    /// When its stores and its uses of LDS, which a barrier waits for, have left it.
-    settled: f64,
+    chains: Chains<'a, ReadyTime>,
+    recent_indices: RecentIndices,
+    /// The cycle by which the wave's stores and its uses of LDS are done. A barrier waits for
+    /// those.
+    stores_end: f64,
+    /// The cycle at which the wave's last operation ends.
     end: f64,
     /// For each [`MemoryClass`], this has the ends of the last loads, the oldest first.
     in_flight: [[f64; IN_FLIGHT]; 2],
@@ -92,20 +96,20 @@ impl WaveClock<'_> {
             in_flight[IN_FLIGHT - 1] = start + latency;
         }
         if class == MemoryClass::Shared {
-            self.settled = self.settled.max(start + latency);
+            self.stores_end = self.stores_end.max(start + latency);
         } else if access.kind == AccessKind::Store {
-            self.settled = self.settled.max(start);
+            self.stores_end = self.stores_end.max(start);
         }
-        self.chains.finish(access.results(), Ready { at: start + latency, is_data: true });
+        self.chains.finish(access.results(), ReadyTime { at: start + latency, is_data: true });
         self.end = self.end.max(start + latency);
     }
 }
 
-/// Sums over the workgroups that were followed.
+/// The work of the sampled workgroups, summed.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Followed {
-    /// Turns of a SIMD, each for one wave.
-    pub slots: f64,
+pub(super) struct SampledWork {
+    /// The issue slots: how often a SIMD issues an instruction for one wave.
+    pub issue_slots: f64,
     /// The cycles of the longest chains of waits.
     pub path: f64,
     pub steps: u64,
@@ -113,59 +117,60 @@ pub(super) struct Followed {
 
 pub(super) struct CriticalPath<'a> {
     context: Context<'a>,
-    issues: &'a Table<InstructionId, Issue>,
+    issue_costs: &'a Table<InstructionId, IssueCost>,
     /// The level of memory that serves the current access.
-    served_by: &'a Cell<Level>,
+    served_by: &'a Cell<MemoryLevel>,
     /// The dispatch may end early, so no workgroup can be left for later.
-    follows_all: bool,
-    /// The cycles that a dependent operation waits beyond those in which the SIMD works on the wave.
+    samples_all: bool,
+    /// The cycles that a dependent operation waits beyond those in which the SIMD works on the
+    /// wave.
     stall: f64,
-    /// It is empty while a workgroup runs that is not followed.
+    /// The waves of the running workgroup, or none if it is not in the sample.
     waves: Vec<WaveClock<'a>>,
-    followed: Followed,
+    sampled: SampledWork,
 }
 
 impl<'a> CriticalPath<'a> {
     pub fn new(
         context: Context<'a>,
-        issues: &'a Table<InstructionId, Issue>,
-        served_by: &'a Cell<Level>,
-        follows_all: bool,
+        issue_costs: &'a Table<InstructionId, IssueCost>,
+        served_by: &'a Cell<MemoryLevel>,
+        samples_all: bool,
     ) -> Self {
         let hardware = context.hardware;
         let busy =
             f64::from(context.grid.width as u32 * hardware.simds) / f64::from(hardware.lanes);
         let stall = (ALU_LATENCY - busy).max(0.0);
-        let followed = Followed::default();
-        Self { context, issues, served_by, follows_all, stall, waves: Vec::new(), followed }
+        let sampled = SampledWork::default();
+        Self { context, issue_costs, served_by, samples_all, stall, waves: Vec::new(), sampled }
     }
 
-    pub fn finish(self) -> Followed {
-        self.followed
+    pub fn finish(self) -> SampledWork {
+        self.sampled
     }
 
-    /// Gives the operations that a wave has just run their turns of the SIMD.
-    fn follow(&mut self, wave: &Wave, links: &[Link]) {
+    /// Charges the operations that a wave has just run their issue slots and their latency.
+    fn follow(&mut self, wave: &Wave, dependences: &[Dependence]) {
         let Context { program, hardware, grid, .. } = self.context;
-        let WaveClock { chains, kept, end, .. } = &mut self.waves[wave.index()];
-        chains.follow(links, |operation, start| {
-            let (slots, cycles) = match operation {
+        let WaveClock { chains, recent_indices, end, .. } = &mut self.waves[wave.index()];
+        chains.follow(dependences, |operation, start| {
+            let (issue_slots, cycles) = match operation {
                 Operation::Compute(id) => {
-                    let slots = match self.issues[id] {
-                        Issue::Free => return start,
-                        Issue::Plain => 1.0,
-                        Issue::Double => hardware.double_cost.into(),
-                        Issue::Slow => 4.0,
-                        Issue::Division => 20.0,
+                    let issue_slots = match self.issue_costs[id] {
+                        IssueCost::Free => return start,
+                        IssueCost::Plain => 1.0,
+                        IssueCost::Double => hardware.double_cost.into(),
+                        IssueCost::Slow => 4.0,
+                        IssueCost::Division => 20.0,
                     };
                     if let InstructionKind::Compute(Compute { result, .. }) =
                         program.instructions[id].kind
                         && (wave.is_uniform(result)
-                            || !start.is_data && kept.repeats(wave, result, grid.width))
+                            || !start.is_data && recent_indices.repeats(wave, result, grid.width))
                     {
                         return start;
                     }
-                    (slots, self.stall * f64::min(slots, 1.0))
+                    (issue_slots, self.stall * f64::min(issue_slots, 1.0))
                 }
                 Operation::Subgroup(subgroup) => {
                     let is_tree = matches!(subgroup.kind, SubgroupKind::Reduce(..));
@@ -173,31 +178,31 @@ impl<'a> CriticalPath<'a> {
                     (depth * subgroup.sources.len().max(1) as f64, depth * ALU_LATENCY)
                 }
             };
-            self.followed.slots += slots;
+            self.sampled.issue_slots += issue_slots;
             *end = end.max(start.at + cycles);
             start.after(cycles)
         });
     }
 }
 
-fn latency(hardware: &Hardware, level: Level) -> f64 {
+fn latency(hardware: &Hardware, level: MemoryLevel) -> f64 {
     match level {
-        Level::L1 => hardware.l1_latency.into(),
-        Level::L2 => hardware.l2_latency.into(),
-        Level::Dram => hardware.dram_latency.into(),
-        Level::Link => f64::from(hardware.dram_latency) + LINK_MICROSECONDS * hardware.clock,
+        MemoryLevel::L1 => hardware.l1_latency.into(),
+        MemoryLevel::L2 => hardware.l2_latency.into(),
+        MemoryLevel::Dram => hardware.dram_latency.into(),
+        MemoryLevel::Link => f64::from(hardware.dram_latency) + LINK_MICROSECONDS * hardware.clock,
     }
 }
 
 impl Observer for CriticalPath<'_> {
-    fn workgroup_began(&mut self, turn: u64) {
+    fn workgroup_began(&mut self, ordinal: u64) {
         let grid = self.context.grid;
         self.waves.clear();
-        if self.follows_all || is_sampled(&grid, turn, FOLLOWED_WORKGROUPS) {
+        if self.samples_all || is_sampled(&grid, ordinal, SAMPLED_WORKGROUPS) {
             self.waves.resize_with(grid.waves(), || WaveClock {
                 chains: Chains::new(self.context),
-                kept: Kept(vec![0; KEPT]),
-                settled: 0.0,
+                recent_indices: RecentIndices(vec![0; RECENT_INDICES]),
+                stores_end: 0.0,
                 end: 0.0,
                 in_flight: Default::default(),
             });
@@ -205,10 +210,10 @@ impl Observer for CriticalPath<'_> {
     }
 
     fn workgroup_ended(&mut self, _: &[Wave], steps: u64) {
-        let ends = self.waves.iter().map(|wave| wave.chains.floor.at.max(wave.end));
+        let ends = self.waves.iter().map(|wave| wave.chains.control.at.max(wave.end));
         if let Some(end) = ends.reduce(f64::max) {
-            self.followed.path = self.followed.path + START_LATENCY + end;
-            self.followed.steps += steps;
+            self.sampled.path = self.sampled.path + START_LATENCY + end;
+            self.sampled.steps += steps;
         }
     }
 
@@ -217,10 +222,10 @@ impl Observer for CriticalPath<'_> {
         if self.waves.is_empty() {
             return;
         }
-        self.follow(wave, self.context.links.before_exit(block));
+        self.follow(wave, self.context.dependences.before_exit(block));
         let chains = &mut self.waves[wave.index()].chains;
         let decided = chains.after_exit(&self.context.program.blocks[block]);
-        chains.floor = Ready { is_data: false, ..decided };
+        chains.control = ReadyTime { is_data: false, ..decided };
     }
 
     #[inline]
@@ -228,10 +233,11 @@ impl Observer for CriticalPath<'_> {
         if self.waves.is_empty() {
             return;
         }
-        self.follow(wave, self.context.links.before_access(event.id));
+        self.follow(wave, self.context.dependences.before_access(event.id));
         let clock = &mut self.waves[wave.index()];
-        let (access, context) = (event.access, &self.context);
-        self.followed.slots += access.requests.len() as f64;
+        let access = event.access;
+        let context = &self.context;
+        self.sampled.issue_slots += access.requests.len() as f64;
         match (access.root, context.class(access)) {
             (AccessRoot::Local(local), _) => {
                 clock.chains.local(&context.program.locals[local], event)
@@ -249,8 +255,9 @@ impl Observer for CriticalPath<'_> {
     }
 
     fn workgroup_barrier(&mut self, _: BlockId, _: Fence) {
-        let arrivals = self.waves.iter().map(|wave| wave.chains.floor.at.max(wave.settled));
-        let floor = Ready { at: arrivals.fold(0.0, f64::max) + BARRIER_LATENCY, is_data: false };
-        self.waves.iter_mut().for_each(|wave| wave.chains.floor = floor);
+        let arrivals = self.waves.iter().map(|wave| wave.chains.control.at.max(wave.stores_end));
+        let control =
+            ReadyTime { at: arrivals.fold(0.0, f64::max) + BARRIER_LATENCY, is_data: false };
+        self.waves.iter_mut().for_each(|wave| wave.chains.control = control);
     }
 }

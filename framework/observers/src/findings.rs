@@ -2,11 +2,18 @@
 
 use vklab_device::{Finding, FindingKind, Severity};
 
-/// More would only follow from the first ones.
+/// The most findings that are kept. More would mostly be consequences of the first ones.
 const MAX_FINDINGS: usize = 32;
 
-/// Findings with one key are one mistake.
-pub struct Findings<K>(Vec<(K, u8, Finding)>);
+/// A list of findings in which all occurrences with one key are folded into one finding.
+pub struct Findings<K>(Vec<Entry<K>>);
+
+struct Entry<K> {
+    key: K,
+    /// The rank of the occurrence that `finding` describes.
+    rank: u8,
+    finding: Finding,
+}
 
 impl<K> Default for Findings<K> {
     fn default() -> Self {
@@ -15,40 +22,37 @@ impl<K> Default for Findings<K> {
 }
 
 impl<K: PartialEq> Findings<K> {
-    /// Counts a repeat, if the key has a finding.
-    pub fn repeat(&mut self, key: &K, count: u64) -> bool {
-        self.0
-            .iter_mut()
-            .find(|(known, ..)| known == key)
-            .map(|(.., finding)| finding.count += count)
-            .is_some()
+    /// Counts repeats of the key's finding, and returns whether there is one.
+    pub(crate) fn repeat(&mut self, key: &K, count: u64) -> bool {
+        let Some(entry) = self.0.iter_mut().find(|entry| entry.key == *key) else { return false };
+        entry.finding.count += count;
+        true
     }
 
-    /// The first occurrence with the highest `rank` describes them all.
+    /// Adds `count` occurrences. The first occurrence with the highest `rank` describes them all.
     pub fn add(&mut self, key: K, rank: u8, count: u64, describe: impl FnOnce() -> Finding) {
-        let is_full = self.0.len() == MAX_FINDINGS;
-        match self.0.iter_mut().find(|(known, ..)| *known == key) {
-            Some((_, best, finding)) if rank > *best => {
-                (*best, *finding) = (rank, Finding { count: finding.count + count, ..describe() })
+        if let Some(entry) = self.0.iter_mut().find(|entry| entry.key == key) {
+            if rank > entry.rank {
+                entry.rank = rank;
+                entry.finding = Finding { count: entry.finding.count, ..describe() };
             }
-            Some((.., finding)) => finding.count += count,
-            None => {
-                // An error always finds room among warnings.
-                let warning = self
-                    .0
-                    .iter()
-                    .rposition(|(.., finding)| !finding.is_error())
-                    .filter(|_| is_full);
-                if !is_full || warning.map(|warning| self.0.remove(warning)).is_some() {
-                    self.0.push((key, rank, Finding { count, ..describe() }));
-                }
-            }
+            entry.finding.count += count;
+            return;
         }
+        if self.0.len() == MAX_FINDINGS {
+            // The last warning makes room, so that warnings never keep out an error.
+            let Some(warning) = self.0.iter().rposition(|entry| !entry.finding.is_error()) else {
+                return;
+            };
+            self.0.remove(warning);
+        }
+        self.0.push(Entry { key, rank, finding: Finding { count, ..describe() } });
     }
 
-    /// A warning about a race is left out where the same line has an error.
+    /// Removes and returns all findings. A warning about a race is left out where the same line has
+    /// an error.
     pub fn take(&mut self) -> Vec<Finding> {
-        let mut all: Vec<_> = self.0.drain(..).map(|(.., finding)| finding).collect();
+        let mut all: Vec<_> = self.0.drain(..).map(|entry| entry.finding).collect();
         let errors =
             all.iter().filter(|finding| finding.kind == FindingKind::Race && finding.is_error());
         let lines: Vec<_> = errors

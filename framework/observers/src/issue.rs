@@ -6,55 +6,60 @@ use vklab_device::Scalar;
 use vklab_ir::arithmetic::Operation;
 use vklab_ir::{Compute, InstructionId, InstructionKind, Op, Program, SlotId, Table};
 
-/// What an operation takes, unless its lanes all agree.
+/// What an operation takes of a SIMD's time. One on which all lanes agree takes none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Issue {
-    /// It is addressing, a part of another operation, or no arithmetic at all.
+pub(crate) enum IssueCost {
+    /// Addressing, a part of another operation, or no arithmetic at all.
     Free,
     Plain,
+    /// An operation on doubles.
     Double,
-    /// It is a transcendental function, a float's division, or an integer's by a constant.
+    /// A transcendental function, a division of floats, or a division of an integer by a constant.
     Slow,
-    /// It divides an integer by a variable.
+    /// A division of an integer by a variable.
     Division,
 }
 
-pub(crate) fn of_instructions(program: &Program) -> Table<InstructionId, Issue> {
+pub(crate) fn of_instructions(program: &Program) -> Table<InstructionId, IssueCost> {
     let mut products = HashSet::new();
     program.instructions.map(|instruction| match &instruction.kind {
         InstructionKind::Compute(compute) if compute.is_counted => {
             match of_operation(program, compute, &mut products) {
-                Issue::Free => Issue::Free,
-                _ if compute.result.scalar == Scalar::F64 => Issue::Double,
+                IssueCost::Free => IssueCost::Free,
+                _ if compute.result.scalar == Scalar::F64 => IssueCost::Double,
                 issue => issue,
             }
         }
-        _ => Issue::Free,
+        _ => IssueCost::Free,
     })
 }
 
 /// `products` has the results of multiplications that no addition has fused with yet.
-fn of_operation(program: &Program, compute: &Compute, products: &mut HashSet<SlotId>) -> Issue {
+fn of_operation(program: &Program, compute: &Compute, products: &mut HashSet<SlotId>) -> IssueCost {
     let Operation::Core(op) = compute.operation else {
-        return if compute.operation.is_transcendental() { Issue::Slow } else { Issue::Plain };
+        return if compute.operation.is_transcendental() {
+            IssueCost::Slow
+        } else {
+            IssueCost::Plain
+        };
     };
     match op {
         Op::FMul => {
             products.insert(compute.result.slot);
-            Issue::Plain
+            IssueCost::Plain
         }
         Op::FAdd | Op::FSub if compute.sources.iter().any(|it| products.remove(&it.slot)) => {
-            Issue::Free
+            IssueCost::Free
         }
-        Op::FNegate => Issue::Free,
-        Op::FDiv => Issue::Slow,
+        Op::FNegate => IssueCost::Free,
+        Op::FDiv => IssueCost::Slow,
         Op::UDiv | Op::SDiv | Op::UMod | Op::SMod | Op::SRem => {
             match program.constant(compute.sources[1]) {
-                Some(divisor) if divisor.is_power_of_two() => Issue::Plain,
-                Some(_) => Issue::Slow,
-                None => Issue::Division,
+                Some(divisor) if divisor.is_power_of_two() => IssueCost::Plain,
+                Some(_) => IssueCost::Slow,
+                None => IssueCost::Division,
             }
         }
-        _ => Issue::Plain,
+        _ => IssueCost::Plain,
     }
 }

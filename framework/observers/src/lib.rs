@@ -1,4 +1,5 @@
-//! The observers that follow one dispatch. Each owns its state, and none calls another.
+//! Runs one dispatch in the interpreter, with observers that count what it does and find its
+//! hazards. [`run`] is the entry point. Each observer owns its state, and none calls another.
 //!
 //! | Observer | What it gives |
 //! |---|---|
@@ -17,10 +18,10 @@ mod context;
 mod counters;
 mod critical_path;
 mod demand;
+mod dependences;
 mod findings;
 mod hardware;
 mod issue;
-mod links;
 mod load_rounds;
 mod races;
 mod report;
@@ -37,40 +38,46 @@ use vklab_ir::analysis::FlatBranches;
 use vklab_ir::{InstructionId, LineId, Program, Table, VariableId};
 
 use self::bounds::Bounds;
-pub use self::caches::{CacheState, Fills};
-use self::caches::{CachedRegion, Caches, Level};
-use self::contents::Borrowed;
+pub use self::caches::{CacheState, SectorFills};
+use self::caches::{CachedRegion, Caches, MemoryLevel};
 pub use self::contents::Contents;
+use self::contents::ContentsMut;
 use self::context::Context;
 use self::counters::{Counted, Counters};
-use self::critical_path::{CriticalPath, Followed};
+use self::critical_path::{CriticalPath, SampledWork};
 pub use self::demand::{Demand, Traffic};
+use self::dependences::Dependences;
 pub use self::findings::Findings;
 pub use self::hardware::{BankGroups, Hardware};
-use self::issue::Issue;
-use self::links::Links;
+use self::issue::IssueCost;
 use self::load_rounds::LoadRounds;
 use self::races::Races;
 use self::report::Report;
-pub use self::touched::Touched;
 use self::touched::TouchedBytes;
+pub use self::touched::{TouchedRange, TouchedRanges};
 use self::undefined::{Origins, UndefinedValues};
 
-/// A kernel, with what the observers work out once for all its dispatches.
-pub struct Prepared {
+/// A kernel that is ready to run, with the analyses that the observers need for all its dispatches.
+pub struct PreparedKernel {
     executable: Executable,
-    issues: Table<InstructionId, Issue>,
-    links: Links,
+    issue_costs: Table<InstructionId, IssueCost>,
+    dependences: Dependences,
     flat_branches: FlatBranches,
     origins: Origins,
 }
 
-impl Prepared {
+impl PreparedKernel {
     pub fn new(executable: Executable) -> Self {
-        let issues = issue::of_instructions(executable.program());
-        let links = Links::of(executable.program());
+        let issue_costs = issue::of_instructions(executable.program());
+        let dependences = Dependences::of(executable.program());
         let flat_branches = FlatBranches::of(executable.program());
-        Self { issues, links, flat_branches, origins: Origins::of(&executable), executable }
+        Self {
+            issue_costs,
+            dependences,
+            flat_branches,
+            origins: Origins::of(&executable),
+            executable,
+        }
     }
 
     pub fn program(&self) -> &Program {
@@ -78,63 +85,84 @@ impl Prepared {
     }
 }
 
-/// A buffer, a shared variable or the push constants.
+/// One region of the memory that a dispatch works on: a buffer, a shared variable or the push
+/// constants.
 pub struct Region {
     pub contents: Contents,
-    /// Accesses to it cross the host link.
-    pub is_far: bool,
-    /// A buffer has an entry for each sector.
-    pub fills: Vec<Fills>,
+    /// Accesses to the region cross the host link.
+    pub is_across_link: bool,
+    /// For a buffer, this has the state of each sector in the caches. Other regions have none.
+    pub fills: Vec<SectorFills>,
 }
 
-pub struct Launch<'a> {
-    pub kernel: &'a Prepared,
+/// All that one dispatch needs, including the state that lasts from one dispatch of a case to the
+/// next.
+pub struct DispatchInput<'a> {
+    pub kernel: &'a PreparedKernel,
     pub hardware: &'a Hardware,
     pub grid: Grid,
     pub regions: &'a mut [Region],
     pub views: &'a Table<VariableId, View>,
     pub budget: &'a mut Budget,
     pub caches: &'a mut CacheState,
-    /// It lasts for the case; see [`Report::go_astray`].
-    pub has_gone_astray: &'a mut bool,
+    /// An undefined value has decided an index or a branch in this case, so that any later write
+    /// may be missing. [`run`] reads and updates this.
+    pub has_undefined_control: &'a mut bool,
 }
 
-pub struct Outcome {
+/// What the observers have seen of one dispatch.
+pub struct DispatchOutcome {
+    /// The counts of each source line.
     pub lines: Table<LineId, Counts>,
     pub findings: Vec<Finding>,
-    /// What was read of each variable, and what was written.
-    pub touched: Table<VariableId, [Option<Touched>; 2]>,
-    /// It is that of the whole grid, even if only a sample ran. A dispatch that was stopped has none.
+    /// The bytes of each variable that the dispatch has read and written.
+    pub touched: Table<VariableId, TouchedRanges>,
+    /// The demand of the whole grid, even if only a sample ran. A dispatch that was stopped has
+    /// none.
     pub demand: Option<Demand>,
-    /// It was stopped by the size of the case, and not by any one workgroup.
+    /// The dispatch was stopped by the size of the case, and not by any one workgroup.
     pub is_too_large: bool,
 }
 
 /// Runs one dispatch with every observer.
-pub fn run(launch: Launch) -> Outcome {
-    let Launch { kernel, hardware, grid, regions, views, budget, caches, has_gone_astray } = launch;
-    let context =
-        Context { program: kernel.program(), links: &kernel.links, hardware, grid, views };
-    let far_regions = regions.iter().map(|region| region.is_far).collect();
+pub fn run(input: DispatchInput) -> DispatchOutcome {
+    let DispatchInput {
+        kernel,
+        hardware,
+        grid,
+        regions,
+        views,
+        budget,
+        caches,
+        has_undefined_control,
+    } = input;
+    let context = Context {
+        program: kernel.program(),
+        dependences: &kernel.dependences,
+        hardware,
+        grid,
+        views,
+    };
+    let across_link = regions.iter().map(|region| region.is_across_link).collect();
     let mut memory = Memory { regions: Vec::new(), views };
     let mut watched = Vec::new();
     let mut defined_bytes = Vec::new();
     let mut cached = Vec::new();
-    for Region { contents, is_far, fills } in regions {
-        let Borrowed { bytes, written, defined } = contents.borrow();
+    for Region { contents, is_across_link, fills } in regions {
+        let ContentsMut { bytes, written, defined } = contents.borrow();
         defined_bytes.push(defined);
-        watched.push((bytes.len(), written));
+        watched.push(written);
         memory.regions.push(bytes);
-        cached.push(CachedRegion { fills, is_far: *is_far });
+        cached.push(CachedRegion { fills, is_across_link: *is_across_link });
     }
 
-    let report = Report::new(*has_gone_astray);
-    let served_by = Cell::new(Level::L1);
+    let report = Report::new(*has_undefined_control);
+    let served_by = Cell::new(MemoryLevel::L1);
     let counts =
-        (Counters::new(context, far_regions), LoadRounds::new(context, &kernel.flat_branches));
+        (Counters::new(context, across_link), LoadRounds::new(context, &kernel.flat_branches));
     let timing = (
         Caches::new(context, caches, cached, &served_by),
-        CriticalPath::new(context, &kernel.issues, &served_by, budget.samples),
+        CriticalPath::new(context, &kernel.issue_costs, &served_by, budget.samples),
     );
     // Undefined values come first, so that the others can leave out what follows from them.
     let checks = (!grid.is_lenient).then(|| {
@@ -153,12 +181,12 @@ pub fn run(launch: Launch) -> Outcome {
         (Ok(_), None) => {}
         (Err(stop), _) => stops::report(context, kernel.executable.loops(), stop, &report),
     }
-    *has_gone_astray = report.has_gone_astray();
+    *has_undefined_control = report.has_undefined_control();
     let mut counted = counters.finish();
     load_rounds.add_to(&mut counted.lines);
     let traffic = caches.finish();
     let demand = |progress| demand(grid, progress, &counted, traffic, critical_path.finish());
-    Outcome {
+    DispatchOutcome {
         demand: ended.ok().map(demand),
         is_too_large: ended.is_err_and(|stop| stop.workgroup().is_none()),
         lines: counted.lines,
@@ -167,17 +195,17 @@ pub fn run(launch: Launch) -> Outcome {
     }
 }
 
-/// Scales what was followed to all that ran, and that to the whole grid.
+/// Scales the sampled workgroups to all that ran, and those to the whole grid.
 fn demand(
     grid: Grid,
     ran: Progress,
     counted: &Counted,
     traffic: Traffic,
-    followed: Followed,
+    sampled: SampledWork,
 ) -> Demand {
     let groups = grid.groups.iter().map(|&count| f64::from(count)).product::<f64>();
     let to_grid = groups / ran.workgroups.max(1) as f64;
-    let from_followed = to_grid * ran.steps as f64 / followed.steps.max(1) as f64;
+    let from_sample = to_grid * ran.steps as f64 / sampled.steps.max(1) as f64;
     let lines = counted.lines.entries();
     let total = |counter| to_grid * lines.iter().map(|line| line[counter]).sum::<u64>() as f64;
     let flops = total(Counter::Flops);
@@ -185,7 +213,7 @@ fn demand(
         groups,
         flops,
         // Floats take the SIMD's time even where all lanes agree.
-        slots: (from_followed * followed.slots).max(flops / (2 * grid.width) as f64),
+        issue_slots: (from_sample * sampled.issue_slots).max(flops / (2 * grid.width) as f64),
         lds_passes: to_grid * counted.lds_passes as f64,
         bank_conflicts: total(Counter::SharedBankConflicts),
         traffic: Traffic {
@@ -195,6 +223,6 @@ fn demand(
             dram: to_grid * traffic.dram,
             link: traffic.link.map(|bytes| to_grid * bytes),
         },
-        path: from_followed * followed.path / groups,
+        path: from_sample * sampled.path / groups,
     }
 }

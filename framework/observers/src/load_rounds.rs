@@ -1,5 +1,5 @@
-//! The counter `load_rounds`: the most loads from buffers that one wave waits for in a row. Its twin
-//! `flattened_load_rounds` does not wait at a branch that a compiler turns into selects.
+//! The counter `load_rounds`: the most loads from buffers that one wave waits for in a row. Its
+//! twin `flattened_load_rounds` does not wait at a branch that a compiler turns into selects.
 //!
 //! Rubrics grade both, so the two constants here are part of their definition in `docs/model.md`.
 //! They share no figure with the estimate, which may be tuned freely.
@@ -10,10 +10,10 @@ use vklab_ir::analysis::FlatBranches;
 use vklab_ir::{Access, AccessKind, AccessRoot, BlockId, Fence, LineId, MemoryClass, Table};
 
 use super::Context;
-use super::chains::{Chains, Length, is_sampled};
+use super::chains::{ChainLength, Chains, is_sampled};
 
 /// About this many workgroups of a dispatch are followed.
-const FOLLOWED_WORKGROUPS: u64 = 32;
+const SAMPLED_WORKGROUPS: u64 = 32;
 /// A load waits for the one that was this many before it.
 const IN_FLIGHT: usize = 8;
 
@@ -30,7 +30,7 @@ impl Rounds {
     }
 }
 
-impl Length for Rounds {
+impl ChainLength for Rounds {
     #[inline]
     fn and(self, other: Self) -> Self {
         Self {
@@ -41,20 +41,22 @@ impl Length for Rounds {
 
     /// What a flattened arm sets becomes a select, which needs the condition.
     #[inline]
-    fn copied(self, floor: Self) -> Self {
-        Self { flattened: self.flattened.max(floor.flattened), ..self }
+    fn copied(self, control: Self) -> Self {
+        Self { flattened: self.flattened.max(control.flattened), ..self }
     }
 }
 
+/// The rounds of one wave of a sampled workgroup.
 struct WaveRounds<'a> {
     chains: Chains<'a, Rounds>,
     /// For each [`MemoryClass`], this has the rounds of the last loads, the oldest first.
     in_flight: [[Rounds; IN_FLIGHT]; 2],
     /// The most rounds of what the wave has put into LDS, which any load from there may depend on.
     in_lds: Rounds,
-    /// Within a flat branch, this has the flattened floor from before it.
-    outer_floor: Option<u32>,
-    /// The wave has waited for so many rounds so far.
+    /// Within a branch that is flattened, this has the flattened rounds of the control dependence
+    /// before it.
+    outer_control: Option<u32>,
+    /// The rounds that the wave has waited for so far.
     waited: Rounds,
     /// Each line has the rounds that the wave first had to wait for there.
     waited_at: Table<LineId, Rounds>,
@@ -70,7 +72,7 @@ impl WaveRounds<'_> {
         self.waited = waited;
     }
 
-    /// Gives the rounds by the end of the access.
+    /// Follows an access, and returns the rounds that its results wait for.
     fn access(&mut self, access: &Access, class: MemoryClass) -> Rounds {
         let mut rounds = self.chains.start(access.operands());
         if class == MemoryClass::Shared && access.kind != AccessKind::Load {
@@ -92,10 +94,11 @@ impl WaveRounds<'_> {
     }
 }
 
+/// The observer that counts `load_rounds` and `flattened_load_rounds`.
 pub(super) struct LoadRounds<'a> {
     context: Context<'a>,
     flat_branches: &'a FlatBranches,
-    /// It is empty while a workgroup runs that is not followed.
+    /// The waves of the running workgroup, or none if it is not in the sample.
     waves: Vec<WaveRounds<'a>>,
     most: Rounds,
     /// Each line has the most rounds that one wave waited for there.
@@ -118,14 +121,14 @@ impl<'a> LoadRounds<'a> {
 }
 
 impl Observer for LoadRounds<'_> {
-    fn workgroup_began(&mut self, turn: u64) {
+    fn workgroup_began(&mut self, ordinal: u64) {
         let grid = self.context.grid;
-        if is_sampled(&grid, turn, FOLLOWED_WORKGROUPS) {
+        if is_sampled(&grid, ordinal, SAMPLED_WORKGROUPS) {
             self.waves.resize_with(grid.waves(), || WaveRounds {
                 chains: Chains::new(self.context),
                 in_flight: Default::default(),
                 in_lds: Rounds::default(),
-                outer_floor: None,
+                outer_control: None,
                 waited: Rounds::default(),
                 waited_at: self.context.program.lines.map(|_| Rounds::default()),
             });
@@ -144,24 +147,24 @@ impl Observer for LoadRounds<'_> {
     fn block_ran(&mut self, wave: &Wave, id: BlockId, _diverged: bool) {
         let Some(state) = self.waves.get_mut(wave.index()) else { return };
         let block = &self.context.program.blocks[id];
-        state.chains.follow(self.context.links.before_exit(id), |_, rounds| rounds);
-        let mut floor = state.chains.after_exit(block);
-        let mut awaited = floor;
+        state.chains.follow(self.context.dependences.before_exit(id), |_, rounds| rounds);
+        let mut control = state.chains.after_exit(block);
+        let mut awaited = control;
         if let Some(join) = self.flat_branches.join(id) {
-            awaited.flattened = *state.outer_floor.get_or_insert(state.chains.floor.flattened);
+            awaited.flattened = *state.outer_control.get_or_insert(state.chains.control.flattened);
             if wave.next_block() >= Some(join) {
-                floor = awaited;
-                state.outer_floor = None;
+                control = awaited;
+                state.outer_control = None;
             }
         }
         state.wait_for(awaited, block.exit_line);
-        state.chains.floor = floor;
+        state.chains.control = control;
     }
 
     #[inline]
     fn access(&mut self, wave: &Wave, event: &MemoryAccess) {
         let Some(state) = self.waves.get_mut(wave.index()) else { return };
-        state.chains.follow(self.context.links.before_access(event.id), |_, rounds| rounds);
+        state.chains.follow(self.context.dependences.before_access(event.id), |_, rounds| rounds);
         if let AccessRoot::Local(local) = event.access.root {
             state.chains.local(&self.context.program.locals[local], event);
         } else if let Some(class) = self.context.class(event.access) {
@@ -170,11 +173,11 @@ impl Observer for LoadRounds<'_> {
     }
 
     fn workgroup_barrier(&mut self, block: BlockId, _: Fence) {
-        let arrivals = self.waves.iter().map(|wave| wave.chains.floor.and(wave.in_lds));
+        let arrivals = self.waves.iter().map(|wave| wave.chains.control.and(wave.in_lds));
         let rounds = arrivals.fold(Rounds::default(), Rounds::and);
         for wave in &mut self.waves {
             wave.wait_for(rounds, self.context.program.blocks[block].exit_line);
-            wave.chains.floor = rounds;
+            wave.chains.control = rounds;
         }
     }
 }

@@ -14,18 +14,21 @@ use vklab_ir::{AccessId, LineId};
 
 use crate::findings::Findings;
 
-/// Occurrences with one key are one mistake. A pair of lines has the lower id first.
+/// What makes two occurrences one finding. A pair of lines has the lower id first.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Key {
     Race([LineId; 2]),
+    /// Two unordered stores write the same value.
     SameValue([LineId; 2]),
+    /// Two accesses are ordered, but their buffer is not `coherent`.
     Incoherent([LineId; 2]),
-    /// The line is where the value began.
+    /// An undefined value, by the line on which it began.
     Undefined(FindingKind, LineId),
     Other(FindingKind, LineId),
 }
 
-/// A set of invocations, 64 to an entry. Its methods take lanes from the invocation `first` on.
+/// A set of invocations, 64 to an entry. In each method, bit 0 of the mask is the invocation
+/// `first`.
 #[derive(Default)]
 struct Invocations(HashMap<Invocation, Mask>);
 
@@ -39,67 +42,75 @@ impl Invocations {
     }
 }
 
+/// The findings of one dispatch, and where undefined values have decided what it did.
 #[derive(Default)]
 pub(super) struct Report {
     findings: RefCell<Findings<Key>>,
     /// For each access, the invocations that have had an undefined index there.
-    stray_accesses: RefCell<HashMap<AccessId, Invocations>>,
+    undefined_indices: RefCell<HashMap<AccessId, Invocations>>,
     /// The invocations that have branched on an undefined value.
-    stray_invocations: RefCell<Invocations>,
-    has_gone_astray: Cell<bool>,
+    undefined_branches: RefCell<Invocations>,
+    has_undefined_control: Cell<bool>,
 }
 
 impl Report {
-    /// It `has_gone_astray` if an earlier dispatch of the case has.
-    pub fn new(has_gone_astray: bool) -> Self {
-        Self { has_gone_astray: has_gone_astray.into(), ..Self::default() }
+    /// Makes an empty report. The flag carries over from the earlier dispatches of the case.
+    pub fn new(has_undefined_control: bool) -> Self {
+        Self { has_undefined_control: has_undefined_control.into(), ..Self::default() }
     }
 
     /// Notes that some lanes, from the invocation `first` on, have branched on an undefined value.
-    pub fn go_astray(&self, first: Invocation, mask: Mask) {
-        self.has_gone_astray.set(true);
-        self.stray_invocations.borrow_mut().add(first, mask);
+    pub fn note_undefined_branch(&self, first: Invocation, mask: Mask) {
+        self.has_undefined_control.set(true);
+        self.undefined_branches.borrow_mut().add(first, mask);
     }
 
     /// Notes that some lanes have had an undefined index in an access.
-    pub fn access_goes_astray(&self, access: AccessId, first: Invocation, mask: Mask) {
-        self.has_gone_astray.set(true);
-        self.stray_accesses.borrow_mut().entry(access).or_default().add(first, mask);
+    pub fn note_undefined_index(&self, access: AccessId, first: Invocation, mask: Mask) {
+        self.has_undefined_control.set(true);
+        self.undefined_indices.borrow_mut().entry(access).or_default().add(first, mask);
     }
 
-    /// Says whether anything has, so that a write may be missing anywhere.
-    pub fn has_gone_astray(&self) -> bool {
-        self.has_gone_astray.get()
+    /// Returns whether an undefined value has decided an index or a branch. A write may then be
+    /// missing anywhere.
+    pub fn has_undefined_control(&self) -> bool {
+        self.has_undefined_control.get()
     }
 
-    /// Gives those of some lanes, from the invocation `first` on, that have not gone astray.
-    pub fn on_course(&self, first: Invocation, mask: Mask) -> Mask {
-        self.stray_invocations.borrow().without(first, mask)
+    /// Returns those of some lanes, from the invocation `first` on, that have never branched on an
+    /// undefined value.
+    pub fn without_undefined_branch(&self, first: Invocation, mask: Mask) -> Mask {
+        self.undefined_branches.borrow().without(first, mask)
     }
 
-    /// Gives those of some lanes whose execution of an access is the shader's own doing.
-    pub fn meant(&self, access: AccessId, first: Invocation, mask: Mask) -> Mask {
-        let mask = self.on_course(first, mask);
-        self.stray_accesses.borrow().get(&access).map_or(mask, |stray| stray.without(first, mask))
+    /// Returns those of some lanes for which no undefined value has decided whether or where they
+    /// do this access.
+    pub fn trusted(&self, access: AccessId, first: Invocation, mask: Mask) -> Mask {
+        let mask = self.without_undefined_branch(first, mask);
+        self.undefined_indices
+            .borrow()
+            .get(&access)
+            .map_or(mask, |known| known.without(first, mask))
     }
 
-    /// Counts those of some invocations that have gone astray.
-    pub fn count_astray(&self, invocations: Range<Invocation>) -> usize {
-        invocations.filter(|&invocation| self.on_course(invocation, 1) == 0).count()
+    /// Counts those of some invocations that have branched on an undefined value.
+    pub fn count_undefined_branches(&self, invocations: Range<Invocation>) -> usize {
+        invocations.filter(|&invocation| self.without_undefined_branch(invocation, 1) == 0).count()
     }
 
-    /// The first occurrence with the highest `rank` describes them all.
+    /// Adds `count` occurrences. The first occurrence with the highest `rank` describes them all.
     pub fn add(&self, key: Key, rank: u8, count: u64, describe: impl FnOnce() -> Finding) {
         self.findings.borrow_mut().add(key, rank, count, describe);
     }
 
-    /// Counts a repeat, and says whether the key has a finding to count it for.
+    /// Counts a repeat, and returns whether the key has a finding to count it for.
     pub fn repeat(&self, key: Key) -> bool {
         self.findings.borrow_mut().repeat(&key, 1)
     }
 
-    /// A faulty load gives a number that the model made up, which may then lie outside an operation's
-    /// domain. So such an operation comes after the faults of memory, and points to them.
+    /// A faulty load gives a number that the model made up, which may then lie outside an
+    /// operation's domain. So such an operation comes after the faults of memory, and points to
+    /// them.
     pub fn finish(&self) -> Vec<Finding> {
         let mut findings = self.findings.borrow_mut().take();
         if findings.iter().any(Finding::is_faulty_access) {

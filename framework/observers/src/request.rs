@@ -9,21 +9,32 @@ const MAX_BANKS: usize = 64;
 /// The lanes that AMD's LDS serves together in a 128-bit read, among the first 32.
 const AMD_WIDE_READS: [Mask; 4] = [0x00f0_000f, 0x000f_00f0, 0xf000_0f00, 0x0f00_f000];
 
-/// Gives the bytes that the active lanes ask for, those that are out of bounds included.
+/// Returns the bytes that the active lanes ask for, those that are out of bounds included.
 #[inline]
 pub(super) fn bytes_asked(request: Request, active: Mask) -> u64 {
     u64::from(request.bytes.count_ones() * active.count_ones())
 }
 
-/// The bytes that each active lane wants.
+/// The bank conflicts of one request to LDS, which serves the lanes in groups.
+#[derive(Clone, Copy)]
+pub(super) struct BankConflicts {
+    /// The passes beyond the first, summed over the groups.
+    pub extra: u64,
+    /// The most passes of one group.
+    pub worst: u64,
+}
+
+/// The bytes that each active lane wants in one request.
 #[derive(Clone, Copy)]
 pub(super) struct Addresses<'a> {
     offsets: &'a Row,
     pub mask: Mask,
-    /// Added to each offset.
+    /// The address that each lane's offset counts from.
     start: u64,
+    /// The bytes from a lane's first to its last.
     pub span: u64,
-    /// Known if the active lanes are the first ones, and their offsets rise evenly.
+    /// The distance between neighbouring lanes' offsets, if the active lanes are the first ones and
+    /// their offsets rise evenly.
     stride: Option<u32>,
 }
 
@@ -46,44 +57,51 @@ impl<'a> Addresses<'a> {
         }
     }
 
-    /// The first and the last unit of `1 << shift` bytes that a lane touches.
+    /// Returns the first and the last unit of `1 << shift` bytes that a lane touches.
     #[inline]
     fn units(&self, lane: usize, shift: u32) -> (u64, u64) {
         let first = self.start.wrapping_add(self.offsets[lane].into());
         (first >> shift, first.wrapping_add(self.span).wrapping_sub(1) >> shift)
     }
 
-    /// Says whether the lanes leave out no sector between their first and their last.
+    /// Returns whether the lanes leave out no sector between their first and their last.
     #[inline]
     fn is_dense(&self, sector_bytes: u32) -> bool {
         self.stride.is_some_and(|stride| stride <= sector_bytes)
     }
 
-    /// A lane's span is no larger than a sector, so it touches at most two.
+    /// Counts the distinct sectors. A lane's span is no larger than a sector, so it touches at most
+    /// two.
     pub fn sectors(&self, sector_bytes: u32) -> u64 {
         let shift = sector_bytes.ilog2();
         if self.is_dense(sector_bytes) {
             return self.units(self.mask.ilog2() as usize, shift).1 - self.units(0, shift).0 + 1;
         }
-        let (mut count, mut next, mut previous, mut ascending) = (0u64, 0, 0, true);
+        let mut count = 0u64;
+        let mut next = 0;
+        let mut previous = 0;
+        let mut ascending = true;
         for (first, last) in lanes(self.mask).map(|lane| self.units(lane, shift)) {
             ascending &= first >= previous;
             count = count.wrapping_add(last.wrapping_add(1).saturating_sub(first.max(next)));
-            (next, previous) = (next.max(last.wrapping_add(1)), first);
+            next = next.max(last.wrapping_add(1));
+            previous = first;
         }
         if ascending {
             return count;
         }
-        let (mut all, mut filled) = ([0; 2 * MAX_LANES], 0);
+        let mut all = [0; 2 * MAX_LANES];
+        let mut filled = 0;
         for (first, last) in lanes(self.mask).map(|lane| self.units(lane, shift)) {
-            (all[filled], all[filled + 1]) = (first, last);
+            all[filled] = first;
+            all[filled + 1] = last;
             filled += 1 + usize::from(last != first);
         }
         all[..filled].sort_unstable();
         all[..filled].chunk_by(|a, b| a == b).count() as u64
     }
 
-    /// A sector may come more than once.
+    /// Calls `visit` for each sector, and maybe more than once for some.
     #[inline]
     pub fn for_each_sector(&self, sector_bytes: u32, mut visit: impl FnMut(usize)) {
         let shift = sector_bytes.ilog2();
@@ -103,22 +121,23 @@ impl<'a> Addresses<'a> {
         }
     }
 
-    /// The passes beyond the first, summed over the groups; and the most passes of one group.
-    pub fn bank_conflicts(&self, hardware: &Hardware, is_read: bool) -> (u64, u64) {
+    pub fn bank_conflicts(&self, hardware: &Hardware, is_read: bool) -> BankConflicts {
         if self.span <= 4 && self.stride.is_some_and(|stride| stride <= 4) {
-            return (0, 1);
+            return BankConflicts { extra: 0, worst: 1 };
         }
-        let (mut extra, mut worst) = (0, 0);
+        let mut extra = 0;
+        let mut worst = 0;
         let mut serve = |group: Mask| {
             let passes = self.passes(group & self.mask, hardware.banks);
-            (extra, worst) = (extra + passes - 1, passes.max(worst));
+            extra += passes - 1;
+            worst = passes.max(worst);
         };
         let words = self.span.div_ceil(4).next_power_of_two() as u32;
         let mut size = hardware.banks / words;
         match hardware.bank_groups {
             BankGroups::Amd if is_read && words == 4 => {
                 AMD_WIDE_READS.iter().flat_map(|group| [*group, group << 32]).for_each(serve);
-                return (extra, worst);
+                return BankConflicts { extra, worst };
             }
             BankGroups::Nvidia
                 if is_read && words > 1 && (self.pairs_up(1) || self.pairs_up(2)) =>
@@ -128,10 +147,11 @@ impl<'a> Addresses<'a> {
             _ => {}
         }
         (0..64).step_by(size as usize).for_each(|first| serve(Mask::MAX >> (64 - size) << first));
-        (extra, worst)
+        BankConflicts { extra, worst }
     }
 
-    /// Whether every active lane shares its address with lane `i ^ distance`, if that is active.
+    /// Returns whether every active lane `i` shares its address with lane `i ^ distance`, if that
+    /// is active.
     fn pairs_up(&self, distance: usize) -> bool {
         lanes(self.mask).all(|lane| {
             self.mask >> (lane ^ distance) & 1 == 0
@@ -139,7 +159,7 @@ impl<'a> Addresses<'a> {
         })
     }
 
-    /// The most distinct words that the lanes want from one bank; at least 1.
+    /// Returns the most distinct words that the lanes want from one bank, and at least 1.
     fn passes(&self, group: Mask, banks: u32) -> u64 {
         let bank = |word: u32| (word & banks.wrapping_sub(1)) as usize % MAX_BANKS;
         let words = || {
@@ -160,25 +180,28 @@ impl<'a> Addresses<'a> {
         if !clash {
             return 1;
         }
-        let (mut all, mut filled, mut counts) = ([0; 5 * MAX_LANES], 0, [0; MAX_BANKS]);
+        let mut all = [0; 5 * MAX_LANES];
+        let mut filled = 0;
+        let mut counts = [0; MAX_BANKS];
         for word in words().flat_map(|(first, last)| first..=last) {
             all[filled] = word;
             filled += 1;
         }
         all[..filled].sort_unstable();
         all[..filled].chunk_by(|a, b| a == b).for_each(|same| counts[bank(same[0])] += 1);
-        counts.into_iter().max().unwrap_or(1)
+        counts.into_iter().max().expect("there is a bank")
     }
 }
 
-/// The sectors of each access's last pattern. They depend only on where in a sector it starts.
+/// A cache of the sector counts of each access's last pattern. They depend only on where in a
+/// sector the pattern starts.
 pub(super) struct SectorCounts {
     sector_bytes: u32,
-    kept: Table<AccessId, KeptSectors>,
+    cached: Table<AccessId, CachedSectors>,
 }
 
 #[derive(Clone, Default)]
-struct KeptSectors {
+struct CachedSectors {
     pattern: Option<PatternId>,
     /// For each request and each word of a sector, this has the count, or 0 if that is not known.
     counts: Vec<u8>,
@@ -186,24 +209,29 @@ struct KeptSectors {
 
 impl SectorCounts {
     pub fn new(program: &Program, sector_bytes: u32) -> Self {
-        Self { sector_bytes, kept: program.accesses.map(|_| KeptSectors::default()) }
+        Self { sector_bytes, cached: program.accesses.map(|_| CachedSectors::default()) }
     }
 
-    /// Gives the sectors of the request at this place among an access's.
+    /// Returns the sectors of the request with this index among an access's requests.
     #[inline]
-    pub fn get(&mut self, event: &MemoryAccess, place: usize, addresses: &Addresses) -> u64 {
+    pub fn get(
+        &mut self,
+        event: &MemoryAccess,
+        request_index: usize,
+        addresses: &Addresses,
+    ) -> u64 {
         if event.lanes.pattern.is_none() || addresses.is_dense(self.sector_bytes) {
             return addresses.sectors(self.sector_bytes);
         }
         let words = self.sector_bytes as usize / 4;
-        let kept = &mut self.kept[event.id];
-        if kept.pattern != event.lanes.pattern {
-            kept.pattern = event.lanes.pattern;
-            kept.counts.clear();
-            kept.counts.resize(words * event.access.requests.len(), 0);
+        let cached = &mut self.cached[event.id];
+        if cached.pattern != event.lanes.pattern {
+            cached.pattern = event.lanes.pattern;
+            cached.counts.clear();
+            cached.counts.resize(words * event.access.requests.len(), 0);
         }
         let word = (event.lanes.offsets[0] as usize / 4) & (words - 1);
-        let count = &mut kept.counts[place * words + word];
+        let count = &mut cached.counts[request_index * words + word];
         if *count == 0 {
             *count = addresses.sectors(self.sector_bytes) as u8;
         }

@@ -9,15 +9,16 @@ use vklab_ir::{AccessKind, BlockId, InstructionKind, LineId, Op, Program};
 use super::Context;
 use super::report::{Key, Report};
 
+/// Reports why a dispatch was stopped.
 pub(super) fn report(context: Context, loops: &Loops, stop: Stop, report: &Report) {
     // An undefined value that sent a workgroup the wrong way has its own finding.
     let workgroup = stop.workgroup().map(|first| first..first + context.grid.lanes() as u32);
-    let astray = workgroup.map_or(0, |invocations| report.count_astray(invocations));
+    let misled = workgroup.map_or(0, |invocations| report.count_undefined_branches(invocations));
     let is_symptom = match stop {
         Stop::DivergentBarrier { arrived, absent, .. } => {
-            astray >= arrived as usize || report.on_course(absent, 1) == 0
+            misled >= arrived as usize || report.without_undefined_branch(absent, 1) == 0
         }
-        _ => astray > 0,
+        _ => misled > 0,
     };
     if is_symptom {
         return;
@@ -31,27 +32,25 @@ pub(super) fn report(context: Context, loops: &Loops, stop: Stop, report: &Repor
         Stop::DivergentBarrier { .. } => None,
     };
     let line_of = |block: BlockId| context.program.blocks[block].exit_line;
-    let step_limit = |line, message| (FindingKind::StepLimit, line, None, message);
-    let (kind, line, other, message) = match stop {
-        Stop::TooManyWaves { waves, room } => step_limit(
-            LineId::NONE,
-            format!(
-                "this dispatch has {waves} waves, and the model's step budget has room for {room}"
-            ),
-        ),
-        Stop::CaseLimit { limit } => {
-            step_limit(LineId::NONE, format!("the case has used up its {limit} steps"))
-        }
+
+    let line = match stop {
+        Stop::WorkgroupLimit { long_loop: Some(block), .. }
+        | Stop::DivergentBarrier { block, .. } => line_of(block),
+        _ => LineId::NONE,
+    };
+    let step_limit = |message| context.finding(FindingKind::StepLimit, line, None, message);
+    let finding = match stop {
+        Stop::TooManyWaves { waves, room } => step_limit(format!(
+            "this dispatch has {waves} waves, and the model's step budget has room for {room}"
+        )),
+        Stop::CaseLimit { limit } => step_limit(format!("the case has used up its {limit} steps")),
         Stop::WorkgroupLimit { limit, long_loop: None, .. } => {
-            step_limit(LineId::NONE, format!("a workgroup takes more than {limit} steps"))
+            step_limit(format!("a workgroup takes more than {limit} steps"))
         }
         Stop::WorkgroupLimit { limit, long_loop: Some(header), is_wave_split, .. } => {
             let endless = loops.with_header(header).expect("only a loop's header is gone back to");
             let cause = likely_cause(context.program, endless, is_wave_split);
-            step_limit(
-                line_of(header),
-                format!("a workgroup is still in this loop after {limit} steps. {cause}"),
-            )
+            step_limit(format!("a workgroup is still in this loop after {limit} steps. {cause}"))
         }
         Stop::DivergentBarrier { block, arrived, absent, absence, .. } => {
             let on_line = |other| context.on_line(line_of(other), line_of(block));
@@ -77,13 +76,10 @@ pub(super) fn report(context: Context, loops: &Loops, stop: Stop, report: &Repor
                 context.grid.invocations(),
                 context.invocation(absent),
             );
-            (FindingKind::DivergentBarrier, line_of(block), other, message)
+            context.finding(FindingKind::DivergentBarrier, line, other, message)
         }
     };
-    report.add(Key::Other(kind, line), 0, 1, || Finding {
-        option_advice,
-        ..context.finding(kind, line, other, message)
-    });
+    report.add(Key::Other(finding.kind, line), 0, 1, || Finding { option_advice, ..finding });
 }
 
 /// Says what would keep a loop from ending.

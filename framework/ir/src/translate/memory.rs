@@ -181,7 +181,10 @@ impl Translator<'_> {
 
     /// Returns the cells behind a pointer, if it is to a local variable and has no dynamic index.
     fn cells(&self, pointer: &Pointer, leaves: &[Leaf]) -> Option<Vec<Cell>> {
-        let (AccessRoot::Local(local), None) = (pointer.root, pointer.dynamic) else { return None };
+        let AccessRoot::Local(local) = pointer.root else { return None };
+        if pointer.dynamic.is_some() {
+            return None;
+        }
         let cells = self.code.program.locals[local].cells;
         let slot =
             |leaf: &Leaf| cells.get(leaf.offset as usize).expect("its indices are in bounds");

@@ -61,12 +61,12 @@ impl Model {
 
     /// Notes one side of a copy or a fill, and returns where its range lies.
     fn transfer(&mut self, queue: Queue, by: &str, range: Range, writes: bool) -> Side {
-        let is_far = self.is_far(&self.buffer(range).borrow());
-        if is_far {
+        let is_across_link = self.is_across_link(&self.buffer(range).borrow());
+        if is_across_link {
             self.state.count(Counter::LinkBytes, range.size);
         }
         self.note_use(Some(queue), by.into(), range, writes, None);
-        Side::new(is_far)
+        Side::new(is_across_link)
     }
 
     pub(super) fn host_use(&mut self, range: Range, access: Access) {
@@ -100,7 +100,8 @@ impl Model {
         writes: bool,
         place: Option<(String, Option<usize>)>,
     ) {
-        let (buffer, host) = (self.buffer(range), self.host.borrow());
+        let buffer = self.buffer(range);
+        let host = self.host.borrow();
         let buffer = &mut *buffer.borrow_mut();
         let command = queue.map(|queue| (self.queue_id(queue), self.queues[queue as usize].number));
         let known = queue.map_or(&*host, |queue| &self.queues[queue as usize].known);

@@ -7,7 +7,7 @@ use vklab_device::{
 };
 use vklab_interpreter::{Executable, Grid, View};
 use vklab_ir::{LineId, Program, Refusal, Storage, Table, TranslationError, VariableId};
-use vklab_observers::{Contents, Demand, Launch, Prepared, Region, Touched};
+use vklab_observers::{Contents, Demand, DispatchInput, PreparedKernel, Region, TouchedRange};
 
 use super::{Model, Shared};
 use crate::Profile;
@@ -19,7 +19,7 @@ const MAX_REGISTER_BYTES: u64 = 256 << 20;
 
 #[derive(Clone)]
 pub(super) struct Loaded {
-    kernel: Rc<Prepared>,
+    kernel: Rc<PreparedKernel>,
     width: usize,
     pub stats: KernelStats,
 }
@@ -42,7 +42,7 @@ impl Loaded {
             return Err(refuse(TranslationError { refusal: Refusal::TooLarge(what), line }));
         }
         let stats = registers::stats(program, &profile.with_wave(width as u32));
-        Ok(Self { kernel: Rc::new(Prepared::new(executable)), width, stats })
+        Ok(Self { kernel: Rc::new(PreparedKernel::new(executable)), width, stats })
     }
 }
 
@@ -69,7 +69,7 @@ impl Model {
             zeroes_each_turn: self.effort.leniency == Some(Leniency::ZeroEachTurn),
         };
         let Memory { buffers, mut regions, views } = self.gather(program, dispatch);
-        let outcome = vklab_observers::run(Launch {
+        let outcome = vklab_observers::run(DispatchInput {
             kernel: &kernel,
             hardware: &self.profile.hardware(),
             grid,
@@ -77,7 +77,7 @@ impl Model {
             views: &views,
             budget: &mut self.state.budget,
             caches: &mut self.state.caches,
-            has_gone_astray: &mut self.state.has_gone_astray,
+            has_undefined_control: &mut self.state.has_undefined_control,
         });
         for ((id, buffer), region) in buffers.iter().zip(regions) {
             buffer.borrow_mut().contents = region.contents;
@@ -91,8 +91,8 @@ impl Model {
         for (variable, sides) in outcome.touched.iter() {
             let Some(binding) = program.variables[variable].storage.binding() else { continue };
             let bound = dispatch.buffers[binding];
-            for (touched, writes) in sides.iter().zip([false, true]) {
-                let Some(Touched { bytes, line }) = touched else { continue };
+            for (touched, writes) in [(&sides.read, false), (&sides.written, true)] {
+                let Some(TouchedRange { bytes, line }) = touched else { continue };
                 let range = Range {
                     offset: bound.offset + u64::from(bytes.start),
                     size: bytes.len() as u64,
@@ -126,8 +126,8 @@ impl Model {
     fn price(&mut self, dispatch: &Dispatch, demand: &Demand) -> Price {
         let Loaded { kernel, width, stats } = &self.state.kernels[dispatch.kernel.0];
         let program = kernel.program();
-        let (profile, footprint) =
-            (self.profile.with_wave(*width as u32), footprint(stats, program.workgroup));
+        let profile = self.profile.with_wave(*width as u32);
+        let footprint = footprint(stats, program.workgroup);
         let seen = &mut self.state.schedule.seen;
         seen.flops = seen.flops.saturating_add(demand.flops as u64);
         seen.bytes = seen.bytes.saturating_add(demand.traffic.asked as u64);
@@ -146,15 +146,16 @@ impl Model {
         let mut memory = Memory::default();
         let mut regions_of_bindings = Vec::new();
         for &range in &dispatch.buffers {
-            let (id, buffer) = (range.buffer.0, self.buffer(range));
+            let id = range.buffer.0;
+            let buffer = self.buffer(range);
             let known = memory.buffers.iter().position(|(_, other)| Rc::ptr_eq(other, &buffer));
             regions_of_bindings.push(known.unwrap_or(memory.buffers.len()));
             if known.is_none() {
-                let is_far = self.is_far(&buffer.borrow());
+                let is_across_link = self.is_across_link(&buffer.borrow());
                 let contents = std::mem::take(&mut buffer.borrow_mut().contents);
                 let sectors = contents.bytes().len().div_ceil(self.profile.sector as usize);
                 let fills = self.state.fills.remove(&id).unwrap_or_else(|| vec![[0; 2]; sectors]);
-                memory.regions.push(Region { contents, is_far, fills });
+                memory.regions.push(Region { contents, is_across_link, fills });
                 memory.buffers.push((id, buffer));
             }
         }
@@ -177,7 +178,7 @@ impl Model {
             };
             let size = contents.bytes().len() as u32;
             memory.views.push(View { region: memory.regions.len(), base: 0, size });
-            memory.regions.push(Region { contents, is_far: false, fills: Vec::new() });
+            memory.regions.push(Region { contents, is_across_link: false, fills: Vec::new() });
         }
         memory
     }

@@ -16,7 +16,7 @@ use vklab_device::{
     Profiler, Queue, Range, Result, Severity, Sharing,
 };
 use vklab_interpreter::Budget;
-use vklab_observers::{CacheState, Contents, Fills, Findings};
+use vklab_observers::{CacheState, Contents, Findings, SectorFills};
 
 use crate::buffer::Buffer;
 use crate::estimate::Price;
@@ -49,9 +49,11 @@ impl Default for ModelSettings {
 
 /// One device for each profile. They can share memory and copy into each other.
 pub fn open(profiles: &[&Profile], effort: ModelSettings) -> Vec<Box<dyn Device>> {
-    let (host, host_time) = (Rc::default(), <[Rc<_>; 3]>::default());
+    let host = Rc::default();
+    let host_time = <[Rc<_>; 3]>::default();
     let model = |(place, profile): (usize, &&Profile)| -> Box<dyn Device> {
-        let (info, state) = (profile.info(place), State::new(profile, effort, &host_time));
+        let info = profile.info(place);
+        let state = State::new(profile, effort, &host_time);
         Box::new(Model {
             profile: (*profile).clone(),
             info,
@@ -119,10 +121,10 @@ struct State {
     submit_end: SubmitEnd,
     caches: CacheState,
     /// Of each buffer that a kernel has used.
-    fills: BTreeMap<usize, Vec<Fills>>,
+    fills: BTreeMap<usize, Vec<SectorFills>>,
     budget: Budget,
     /// An undefined value has decided an index or a branch in this case.
-    has_gone_astray: bool,
+    has_undefined_control: bool,
     counting: bool,
     counts: Counts,
     lines: BTreeMap<(String, usize), Counts>,
@@ -160,7 +162,7 @@ impl State {
             caches: CacheState::new(&profile.hardware()),
             fills: BTreeMap::new(),
             budget,
-            has_gone_astray: false,
+            has_undefined_control: false,
             counting: false,
             counts,
             lines,
@@ -206,7 +208,7 @@ impl Model {
     }
 
     /// Whether this device reaches the buffer over its link.
-    fn is_far(&self, buffer: &Buffer) -> bool {
+    fn is_across_link(&self, buffer: &Buffer) -> bool {
         !self.profile.integrated
             && (buffer.owner != self.place
                 || matches!(buffer.placement, Placement::Host | Placement::HostCached))
@@ -228,7 +230,8 @@ impl Device for Model {
 
     /// Like NVIDIA's driver, it refuses to overcommit.
     fn create_buffer(&mut self, desc: &BufferDesc) -> Result<device::Buffer> {
-        let (heap, &BufferDesc { size, placement, .. }) = (self.info.heap_of(desc.placement), desc);
+        let heap = self.info.heap_of(desc.placement);
+        let &BufferDesc { size, placement, .. } = desc;
         let room = self.budget(heap).room;
         if size > room {
             return Err(desc.does_not_fit(
@@ -238,7 +241,8 @@ impl Device for Model {
             ));
         }
         *self.state.allocated.entry(heap).or_default() += size;
-        let (name, contents) = (desc.name.clone(), Contents::unwritten(size as usize));
+        let name = desc.name.clone();
+        let contents = Contents::unwritten(size as usize);
         Ok(self.add(Rc::new(RefCell::new(Buffer {
             name,
             placement,
@@ -315,14 +319,17 @@ impl Device for Model {
         after.iter().for_each(|fence| known.join(&self.state.fences[fence.serial as usize]));
         self.state.count(Counter::Submits, 1);
         self.state.count(Counter::Waits, after.len() as u64);
-        let (mut prices, mut crossings) = (Vec::new(), Vec::new());
+        let mut prices = Vec::new();
+        let mut crossings = Vec::new();
         for (index, command) in commands.iter().enumerate() {
             let label = self.state.labels.get(&list.0);
             self.state.place =
                 label.and_then(|(file, lines)| Some((file.clone(), *lines.get(index)?)));
             let before = self.state.counts[Counter::LinkBytes];
-            let (price, place) = (self.execute(queue, command), self.state.place.take());
-            let (price, crossed) = (price?, self.state.counts[Counter::LinkBytes] - before);
+            let price = self.execute(queue, command);
+            let place = self.state.place.take();
+            let price = price?;
+            let crossed = self.state.counts[Counter::LinkBytes] - before;
             if let Some(place) = place.filter(|_| crossed > 0) {
                 self.state.lines.entry(place).or_default()[Counter::LinkBytes] += crossed;
             }

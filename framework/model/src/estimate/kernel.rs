@@ -30,7 +30,8 @@ pub fn footprint(stats: &KernelStats, workgroup: [u32; 3]) -> Footprint {
 impl KernelOnGpu<'_> {
     pub fn price(&self, demand: &Demand) -> Price {
         let profile = self.profile;
-        let (pool, cycle) = (f64::from(profile.pooled_units), 1e-6 / profile.clock);
+        let pool = f64::from(profile.pooled_units);
+        let cycle = 1e-6 / profile.clock;
         let waves = f64::from(self.footprint.workgroup.div_ceil(profile.wave));
         let resident = f64::from(profile.resident(self.footprint).workgroups.max(1));
         let traffic = self.with_spills(demand, resident * waves / pool);
@@ -40,7 +41,8 @@ impl KernelOnGpu<'_> {
         let on_a_unit = |amount: f64| amount / demand.groups * groups / pool * cycle;
         let simds = f64::from(profile.simds) * pool;
         let slot_cycles = f64::from(profile.wave * profile.simds) / f64::from(profile.lanes);
-        let simd_slots = demand.slots / (demand.groups * waves) * (groups * waves / simds).ceil();
+        let simd_slots =
+            demand.issue_slots / (demand.groups * waves) * (groups * waves / simds).ceil();
         let caches =
             (traffic.l1 / f64::from(profile.l1_rate)).max(traffic.l2 / f64::from(profile.l2_rate));
         let link = traffic.link.map(|bytes| bytes / profile.link_rate());
@@ -66,9 +68,11 @@ impl KernelOnGpu<'_> {
     /// Returns the traffic with that of spilled registers added. Instructions are taken to use
     /// spilled values as often as others, and every second use goes to memory.
     fn with_spills(&self, demand: &Demand, unit_waves: f64) -> Traffic {
-        let (spills, row) = (self.spills as f64, f64::from(4 * self.profile.wave));
+        let spills = self.spills as f64;
+        let row = f64::from(4 * self.profile.wave);
         let bytes =
-            demand.slots * spills / (spills + f64::from(self.footprint.registers)) / 2.0 * row;
+            demand.issue_slots * spills / (spills + f64::from(self.footprint.registers)) / 2.0
+                * row;
         let scratch = spills * row * unit_waves * f64::from(self.profile.compute_units);
         let missed = (scratch / self.profile.l2 as f64).min(1.0);
         let Traffic { l1, l2, dram, .. } = demand.traffic;
@@ -77,7 +81,9 @@ impl KernelOnGpu<'_> {
 
     /// Says why the dispatch waits for a bound. It `is_small` if its grid does not fill the GPU.
     fn reason(&self, bound: Bound, demand: &Demand, traffic: &Traffic, is_small: bool) -> String {
-        let (name, profile, bytes) = (self.name, self.profile, |bytes: f64| Bytes(bytes as u64));
+        let name = self.name;
+        let profile = self.profile;
+        let bytes = |bytes: f64| Bytes(bytes as u64);
         match bound {
             Bound::Issue | Bound::Cache | Bound::Dram if self.spills > 0 => {
                 format!("{name} spills {} registers to memory", self.spills)
@@ -87,7 +93,7 @@ impl KernelOnGpu<'_> {
                     demand.groups * f64::from(self.footprint.workgroup.div_ceil(profile.wave));
                 format!(
                     "each wave of {name} issues {:.0} vector instructions",
-                    demand.slots / waves
+                    demand.issue_slots / waves
                 )
             }
             Bound::Lds if demand.bank_conflicts > 0.0 => {

@@ -51,12 +51,13 @@ impl Profile {
     }
 
     pub(crate) fn cpu_access(&self, size: u64, placement: Placement, writes: bool) -> Price {
-        let is_far = !self.integrated && matches!(placement, Placement::Device | Placement::Bar);
+        let is_across_link =
+            !self.integrated && matches!(placement, Placement::Device | Placement::Bar);
         let (bound, rate) = match (placement, writes) {
-            (Placement::Bar, true) if is_far && self.link_rate() < CPU_RATE => {
+            (Placement::Bar, true) if is_across_link && self.link_rate() < CPU_RATE => {
                 (Bound::Link, self.link_rate())
             }
-            (Placement::Bar, false) if is_far => (Bound::Link, CPU_RATE / UNCACHED_VRAM),
+            (Placement::Bar, false) if is_across_link => (Bound::Link, CPU_RATE / UNCACHED_VRAM),
             (Placement::Bar | Placement::Host, false) => (Bound::Host, CPU_RATE / UNCACHED),
             _ => (Bound::Host, CPU_RATE),
         };
@@ -69,7 +70,7 @@ impl Profile {
         let mut price = Price::of(bound, size as f64 / rate, reason);
         // What cannot be mapped goes through a staging buffer.
         if placement == Placement::Device {
-            let copy = self.copy(size, Some(Side::new(is_far)), Side::Local);
+            let copy = self.copy(size, Some(Side::new(is_across_link)), Side::Local);
             price.elapsed =
                 price.elapsed + copy.elapsed + Elapsed::of(Bound::Launch, self.launch * 1e-6);
             price.reasons.extend(copy.reasons);

@@ -8,19 +8,23 @@ use vklab_ir::{
     Scope,
 };
 
-use super::order::{Order, Stamp};
+use super::order::HappensBefore;
+use super::stamp::Stamp;
 use crate::Context;
 
+/// Two conflicting accesses, in the order in which the model ran them.
 pub(super) struct Race {
     pub earlier: Stamp,
     pub later: Stamp,
     pub class: MemoryClass,
     /// The narrowest scope that holds both invocations.
     pub distance: Scope,
-    /// Both write at one place in the program, and the later has just read the location.
+    /// Both invocations write by the same access of the program, and the later one has just read
+    /// the location.
     pub is_update: bool,
 }
 
+/// Something in the program's text that accesses or orders memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Event {
     Access(AccessId),
@@ -33,7 +37,7 @@ fn events(program: &Program, blocks: &[Block]) -> impl Iterator<Item = Event> {
     blocks.iter().flat_map(|block| {
         let steps =
             block.instructions.iter().filter_map(|id| match program.instructions[id].kind {
-                InstructionKind::Access(site) => Some(Event::Access(site)),
+                InstructionKind::Access(access_id) => Some(Event::Access(access_id)),
                 InstructionKind::Fence(fence) => {
                     Some(Event::Fence(fence, program.instructions[id].line))
                 }
@@ -47,20 +51,20 @@ fn events(program: &Program, blocks: &[Block]) -> impl Iterator<Item = Event> {
     })
 }
 
-/// What follows an access in the program's text.
-fn after(program: &Program, site: AccessId) -> impl Iterator<Item = Event> {
+/// Returns the events that follow an access in the program's text.
+fn after(program: &Program, access_id: AccessId) -> impl Iterator<Item = Event> {
     events(program, program.blocks.entries())
-        .skip_while(move |&event| event != Event::Access(site))
+        .skip_while(move |&event| event != Event::Access(access_id))
         .skip(1)
 }
 
-/// The blocks of the innermost loop that holds both accesses.
-fn common_loop(program: &Program, sites: [AccessId; 2]) -> Option<&[Block]> {
+/// Returns the blocks of the innermost loop that holds both accesses.
+fn common_loop(program: &Program, access_ids: [AccessId; 2]) -> Option<&[Block]> {
     let blocks = program.blocks.entries();
-    let [first, last] = sites.map(|site| {
+    let [first, last] = access_ids.map(|access_id| {
         blocks
             .chunks(1)
-            .position(|block| events(program, block).any(|event| event == Event::Access(site)))
+            .position(|block| events(program, block).any(|event| event == Event::Access(access_id)))
     });
     (last?..blocks.len()).find_map(|end| {
         let header = match blocks[end].exit {
@@ -81,21 +85,25 @@ fn scope_name(scope: Scope) -> &'static str {
 }
 
 impl Race {
-    /// The occurrence with the highest rank tells most.
+    /// Ranks the occurrences of one race. The one with the highest rank tells most.
     pub fn rank(&self) -> u8 {
         self.distance as u8 + 3 * u8::from(self.is_update)
     }
 
-    /// For two invocations of one column that write one location at one place in the program.
+    /// Returns advice if two invocations with the same x write one location by the same access of
+    /// the program.
     pub fn missing_axis(&self, context: &Context) -> Option<String> {
-        let (mine, theirs) =
-            (context.grid.local_id(self.later.who), context.grid.local_id(self.earlier.who));
+        let mine = context.grid.local_id(self.later.invocation);
+        let theirs = context.grid.local_id(self.earlier.invocation);
         let axis = ['x', 'y', 'z'][(0..3).find(|&axis| mine[axis] != theirs[axis])?];
-        (self.later.site == self.earlier.site && axis != 'x' && context.grid.workgroup[0] > 1)
+        (self.later.access_id == self.earlier.access_id
+            && axis != 'x'
+            && context.grid.workgroup[0] > 1)
             .then(|| format!("they have the same x, so the index probably leaves out {axis}"))
     }
 
-    pub fn advice(&self, context: &Context, order: &Order) -> String {
+    /// Returns the most likely way to mend the race.
+    pub fn advice(&self, context: &Context, order: &HappensBefore) -> String {
         let Self { earlier, later, class, distance, .. } = *self;
         if let Some(axis) = self.missing_axis(context) {
             return format!("{axis}; if they are meant to share the element, use an atomic");
@@ -104,7 +112,7 @@ impl Race {
             return advice;
         }
         let advice = match distance {
-            _ if order.lacks_only_acquire(earlier, later.who, class) => {
+            _ if order.lacks_only_acquire(earlier, later.invocation, class) => {
                 return format!("after seeing the flag, the reader needs {} too", self.fence());
             }
             _ if self.is_update && self.looks_locked(context) => format!(
@@ -114,16 +122,16 @@ impl Race {
             _ if self.is_update => {
                 "each reads, changes and writes back, so updates are lost; use an atomic, such as atomicAdd or atomicMax".into()
             }
-            Scope::Device if later.site == earlier.site => {
+            Scope::Device if later.access_id == earlier.access_id => {
                 "each workgroup needs its own elements, or an atomic".into()
             }
             Scope::Device => {
                 "no barrier reaches across workgroups; use atomics, or a second dispatch".into()
             }
-            _ if class == MemoryClass::Buffer && earlier.time < order.floor[MemoryClass::Shared as usize] => {
+            _ if class == MemoryClass::Buffer && earlier.time < order.barrier_epoch[MemoryClass::Shared as usize] => {
                 "barrier() alone orders shared memory, not buffers; call memoryBarrierBuffer() before it".into()
             }
-            _ if later.site == earlier.site => {
+            _ if later.access_id == earlier.access_id => {
                 "each invocation needs its own element, or an atomic".into()
             }
             _ => self.barrier_advice(context),
@@ -132,9 +140,9 @@ impl Race {
     }
 
     /// Names an atomic, a barrier or a fence that was meant to order the two, and is too weak.
-    fn weak_ordering(&self, context: &Context, order: &Order) -> Option<String> {
+    fn weak_ordering(&self, context: &Context, order: &HappensBefore) -> Option<String> {
         let Self { earlier, later, class, distance, .. } = *self;
-        let [first, last] = [earlier, later].map(|stamp| context.access(stamp.site));
+        let [first, last] = [earlier, later].map(|stamp| context.access(stamp.access_id));
         if let (Some(a), Some(b)) = (first.kind.atomic_scope(), last.kind.atomic_scope()) {
             let wider = if distance == Scope::Device { "QueueFamily" } else { "Workgroup" };
             return Some(format!(
@@ -142,15 +150,15 @@ impl Race {
                 scope_name(a.min(b))
             ));
         }
-        let lacks_acquire = order.lacks_only_acquire(earlier, later.who, class);
+        let lacks_acquire = order.lacks_only_acquire(earlier, later.invocation, class);
         let mut between = self.between(context.program);
         // The search starts at the side that is at fault.
-        if lacks_acquire == (earlier.site < later.site) {
+        if lacks_acquire == (earlier.access_id < later.access_id) {
             between.reverse();
         }
         let flag = between.iter().find_map(|event| match *event {
-            Event::Access(site) if context.access(site).kind.is_atomic() => {
-                context.class(context.access(site))
+            Event::Access(access_id) if context.access(access_id).kind.is_atomic() => {
+                context.class(context.access(access_id))
             }
             _ => None,
         });
@@ -167,7 +175,7 @@ impl Race {
                 Event::Fence(fence, line) => ("memory barrier", fence, line, self.fence()),
                 _ => continue,
             };
-            let place = format!("the {what}{}", context.on_line(line, last.line));
+            let subject = format!("the {what}{}", context.on_line(line, last.line));
             let fault = match fence {
                 _ if !fence.orders(class) && class == MemoryClass::Shared && what == "barrier" && !orders_shared => {
                     "does not order shared memory; give it gl_StorageSemanticsShared and gl_SemanticsAcquireRelease".into()
@@ -188,29 +196,29 @@ impl Race {
                 }
                 _ => {
                     sound_fence =
-                        sound_fence.or(matches!(event, Event::Fence(..)).then_some(place));
+                        sound_fence.or(matches!(event, Event::Fence(..)).then_some(subject));
                     continue;
                 }
             };
-            return Some(format!("{place} {fault}"));
+            return Some(format!("{subject} {fault}"));
         }
-        let place =
+        let subject =
             sound_fence.filter(|_| !lacks_acquire && self.flag_advice(context).is_none())?;
         match (flag, distance) {
             (Some(_), Scope::Device) => Some(
                 "a flag orders only what comes before its writer's memory barrier, and only for a reader that tests that same flag. Any other invocation needs a barrier between itself and the one with the atomic".into(),
             ),
             (None, Scope::Wave | Scope::Workgroup) if has_barrier && class == MemoryClass::Buffer => {
-                Some(format!("{place} counts only for the invocations that run it, between their access and barrier()"))
+                Some(format!("{subject} counts only for the invocations that run it, between their access and barrier()"))
             }
             _ => None,
         }
     }
 
-    /// Gives what stands between the two accesses in the program's text.
+    /// Returns what stands between the two accesses in the program's text.
     fn between(&self, program: &Program) -> Vec<Event> {
-        let (first, last) =
-            (self.earlier.site.min(self.later.site), self.earlier.site.max(self.later.site));
+        let first = self.earlier.access_id.min(self.later.access_id);
+        let last = self.earlier.access_id.max(self.later.access_id);
         after(program, first)
             .take_while(|&event| first != last && event != Event::Access(last))
             .collect()
@@ -223,18 +231,19 @@ impl Race {
         }
     }
 
-    /// For two different accesses in one workgroup.
+    /// Returns advice for two different accesses in one workgroup.
     fn barrier_advice(&self, context: &Context) -> String {
         let Self { earlier, later, class, distance, .. } = *self;
-        let sites = [earlier.site.min(later.site), earlier.site.max(later.site)];
-        let [first, last] = sites.map(|site| context.access(site));
+        let access_ids =
+            [earlier.access_id.min(later.access_id), earlier.access_id.max(later.access_id)];
+        let [first, last] = access_ids.map(|access_id| context.access(access_id));
         let between = self.between(context.program);
         let waits = |event: Event| {
             matches!(event, Event::Barrier(..))
                 || (event == Event::WaveBarrier && distance == Scope::Wave)
         };
-        let (body, is_parted) =
-            (common_loop(context.program, sites), between.iter().any(|&it| waits(it)));
+        let body = common_loop(context.program, access_ids);
+        let is_parted = between.iter().any(|&it| waits(it));
         let barrier = match class {
             MemoryClass::Shared => "barrier()",
             MemoryClass::Buffer => "memoryBarrierBuffer() and then barrier()",
@@ -250,7 +259,7 @@ impl Race {
                 "the next turn's {opening} can overtake this turn's {closing}; call {barrier} at the end of the loop's body"
             ),
             // Lock-step would have made it right: one wave's turns ran in the order that was meant.
-            Some(_) if distance == Scope::Wave && earlier.site > later.site => {
+            Some(_) if distance == Scope::Wave && earlier.access_id > later.access_id => {
                 format!("{lock_step}; call {barrier} at the end of every turn of the loop")
             }
             Some(body) if is_in_place && !events(context.program, body).any(waits) => format!(
@@ -275,32 +284,36 @@ impl Race {
         }
     }
 
-    /// Says whether an atomic that is tested comes before the later access, and one that writes follows it.
+    /// Returns whether an atomic that is tested comes before the later access, and one that writes
+    /// follows it.
     fn looks_locked(&self, context: &Context) -> bool {
-        let (before, after) = context.program.accesses.entries().split_at(self.later.site.index());
+        let (before, after) =
+            context.program.accesses.entries().split_at(self.later.access_id.index());
         before
             .iter()
             .any(|it| matches!(it.kind, AccessKind::Atomic(atomic) if atomic.is_result_used))
             && after.iter().any(|it| it.kind.is_atomic() && it.kind.writes())
     }
 
-    /// For a plain write that an atomic follows with no fence, and a plain access after another atomic.
+    /// Returns advice if the race looks like a flag with no fence: an atomic follows a plain write,
+    /// and another atomic comes before the read.
     fn flag_advice(&self, context: &Context) -> Option<String> {
-        let is_atomic = |site| context.access(site).kind.is_atomic();
-        let (write, read) = (context.access(self.earlier.site), context.access(self.later.site));
+        let is_atomic = |access_id| context.access(access_id).kind.is_atomic();
+        let write = context.access(self.earlier.access_id);
+        let read = context.access(self.later.access_id);
         let is_plain = |event: &Event| match *event {
-            Event::Access(site) => !is_atomic(site),
+            Event::Access(access_id) => !is_atomic(access_id),
             Event::Barrier(..) => self.distance == Scope::Device,
             Event::Fence(..) | Event::WaveBarrier => false,
         };
         let Event::Access(flag) =
-            after(context.program, self.earlier.site).find(|it| !is_plain(it))?
+            after(context.program, self.earlier.access_id).find(|it| !is_plain(it))?
         else {
             return None;
         };
         let is_published = (write.kind, read.kind) == (AccessKind::Store, AccessKind::Load)
             && context.access(flag).kind.writes()
-            && (0..self.later.site.index()).map(AccessId::new).any(is_atomic);
+            && (0..self.later.access_id.index()).map(AccessId::new).any(is_atomic);
         is_published.then(|| {
             let line = context.on_line(context.access(flag).line, read.line);
             format!(

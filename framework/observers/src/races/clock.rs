@@ -1,7 +1,9 @@
-//! A vector clock: for each source of accesses, the time before which they are covered.
+//! A vector clock: for each workgroup, wave or flag, the time before which its accesses are
+//! ordered. The clock is said to *cover* those accesses.
 //!
-//! A counter that every workgroup releases to has an entry for each, and every workgroup takes a copy.
-//! So a clock is an immutable Patricia trie: a copy is a pointer, and a join skips what both share.
+//! A counter that every workgroup releases to has an entry for each, and every workgroup takes a
+//! copy. So a clock is an immutable Patricia trie: a copy is a pointer, and a join skips what both
+//! share.
 
 use std::rc::Rc;
 
@@ -11,16 +13,17 @@ use vklab_ir::MAX_LANES;
 /// The race detector's logical time, which starts at 1.
 pub(super) type Time = u32;
 
-/// A workgroup or a wave goes by its first invocation.
+/// Whose accesses an entry of a clock covers. A workgroup or a wave is named by its first
+/// invocation.
 #[derive(Clone, Copy)]
-pub(super) enum Source {
+pub(super) enum Actor {
     Workgroup(Invocation),
     Wave(Invocation),
     /// The atomics on one location, by the number of its flag.
     Flag(u32),
 }
 
-impl Source {
+impl Actor {
     fn key(self) -> u64 {
         match self {
             Self::Workgroup(first) => first.into(),
@@ -30,6 +33,7 @@ impl Source {
     }
 }
 
+/// The time of one entry. That of a wave can differ from lane to lane.
 #[derive(PartialEq, Eq)]
 enum Times {
     All(Time),
@@ -67,7 +71,7 @@ enum Node {
 }
 
 impl Node {
-    /// Gives the bits that its keys share, and the highest in which they differ.
+    /// Returns the bits that its keys share, and the highest in which they differ.
     fn span(&self) -> (u64, u64) {
         match *self {
             Self::Leaf { key, .. } => (key, 0),
@@ -80,13 +84,15 @@ fn above(key: u64, bit: u64) -> u64 {
     key & !(bit | (bit - 1))
 }
 
-/// Gives `a` or `b` itself where that covers the other. It adds the nodes that it visits to `work`.
+/// Returns `a` or `b` itself where that covers the other. It adds the nodes that it visits to
+/// `work`.
 fn join(a: &Rc<Node>, b: &Rc<Node>, work: &mut u64) -> Rc<Node> {
     if Rc::ptr_eq(a, b) {
         return a.clone();
     }
     *work += 1;
-    let ((a_prefix, a_bit), (b_prefix, b_bit)) = (a.span(), b.span());
+    let (a_prefix, a_bit) = a.span();
+    let (b_prefix, b_bit) = b.span();
     if b_bit > a_bit {
         return join(b, a, work);
     }
@@ -130,17 +136,18 @@ fn join(a: &Rc<Node>, b: &Rc<Node>, work: &mut u64) -> Rc<Node> {
     Rc::new(node)
 }
 
+/// A vector clock, which stands for a set of earlier accesses.
 #[derive(Clone, Default, PartialEq, Eq)]
-pub(super) struct Clock {
+pub(super) struct VectorClock {
     root: Option<Rc<Node>>,
-    /// Whatever anyone released before this is covered.
+    /// The clock also covers whatever anyone has released before this time.
     pub everyone: Time,
 }
 
-impl Clock {
-    /// Makes a clock that covers what one source did before a time.
-    pub fn of(source: Source, time: Time) -> Self {
-        Self::leaf(source, (time > 0).then_some(Times::All(time)))
+impl VectorClock {
+    /// Makes a clock that covers what one actor did before a time.
+    pub fn of(actor: Actor, time: Time) -> Self {
+        Self::leaf(actor, (time > 0).then_some(Times::All(time)))
     }
 
     /// Makes a clock that covers what some lanes of a wave did before a time.
@@ -150,16 +157,16 @@ impl Clock {
             lanes(mask).for_each(|lane| times[lane] = time);
             Times::ByLane(times)
         };
-        Self::leaf(Source::Wave(wave), (time > 0).then(by_lane))
+        Self::leaf(Actor::Wave(wave), (time > 0).then(by_lane))
     }
 
     pub fn of_everyone(time: Time) -> Self {
         Self { root: None, everyone: time }
     }
 
-    fn leaf(source: Source, times: Option<Times>) -> Self {
+    fn leaf(actor: Actor, times: Option<Times>) -> Self {
         Self {
-            root: times.map(|times| Rc::new(Node::Leaf { key: source.key(), times })),
+            root: times.map(|times| Rc::new(Node::Leaf { key: actor.key(), times })),
             everyone: 0,
         }
     }
@@ -169,9 +176,9 @@ impl Clock {
         self.root.is_none() && self.everyone == 0
     }
 
-    /// Gives the time before which a source's accesses are covered. Only a wave has lanes.
-    pub fn time(&self, source: Source, lane: usize) -> Time {
-        let wanted = source.key();
+    /// Returns the time before which an actor's accesses are covered. Only a wave has lanes.
+    pub fn time(&self, actor: Actor, lane: usize) -> Time {
+        let wanted = actor.key();
         let mut node = self.root.as_deref();
         while let Some(Node::Branch { bit, halves, .. }) = node {
             node = Some(&halves[usize::from(wanted & bit != 0)]);
@@ -182,7 +189,7 @@ impl Clock {
         }
     }
 
-    /// Also covers what `other` covers. It adds the effort to `work`.
+    /// Makes this clock cover what `other` covers too, and adds the effort to `work`.
     #[inline]
     pub fn join(&mut self, other: &Self, work: &mut u64) {
         self.everyone = self.everyone.max(other.everyone);
@@ -207,36 +214,37 @@ mod tests {
             (seed >> 33) as u32 % end
         };
         // Each clock stands beside a plain table of two lanes for each wave.
-        let mut clocks = vec![(Clock::default(), [[0; 2]; WAVES as usize]); 6];
+        let mut clocks = vec![(VectorClock::default(), [[0; 2]; WAVES as usize]); 6];
         for time in 1..2000 {
-            let (wave, mask) = (below(WAVES), 1 + below(3));
+            let wave = below(WAVES);
+            let mask = 1 + below(3);
             let mut table = [[0; 2]; WAVES as usize];
             lanes(mask.into()).for_each(|lane| table[wave as usize][lane] = time);
             let (other, other_table) = match below(3) {
                 0 => clocks[below(6) as usize].clone(),
-                _ if mask == 3 => (Clock::of(Source::Wave(64 * wave), time), table),
-                _ => (Clock::of_lanes(64 * wave, mask.into(), time), table),
+                _ if mask == 3 => (VectorClock::of(Actor::Wave(64 * wave), time), table),
+                _ => (VectorClock::of_lanes(64 * wave, mask.into(), time), table),
             };
             let (clock, table) = &mut clocks[below(6) as usize];
             clock.join(&other, &mut 0);
             for (wave, lane) in (0..WAVES as usize).flat_map(|wave| [(wave, 0), (wave, 1)]) {
                 table[wave][lane] = table[wave][lane].max(other_table[wave][lane]);
-                assert_eq!(clock.time(Source::Wave(64 * wave as u32), lane), table[wave][lane]);
-                assert_eq!(clock.time(Source::Workgroup(64 * wave as u32), lane), 0);
+                assert_eq!(clock.time(Actor::Wave(64 * wave as u32), lane), table[wave][lane]);
+                assert_eq!(clock.time(Actor::Workgroup(64 * wave as u32), lane), 0);
             }
         }
     }
 
     #[test]
     fn joining_an_older_copy_visits_only_the_difference() {
-        let mut clock = Clock::default();
+        let mut clock = VectorClock::default();
         (1..=4096)
-            .for_each(|group| clock.join(&Clock::of(Source::Workgroup(group), group), &mut 0));
+            .for_each(|group| clock.join(&VectorClock::of(Actor::Workgroup(group), group), &mut 0));
         let mut older = clock.clone();
-        clock.join(&Clock::of(Source::Workgroup(77), 5000), &mut 0);
+        clock.join(&VectorClock::of(Actor::Workgroup(77), 5000), &mut 0);
         let mut work = 0;
         older.join(&clock, &mut work);
-        assert_eq!(older.time(Source::Workgroup(77), 0), 5000);
+        assert_eq!(older.time(Actor::Workgroup(77), 0), 5000);
         assert!(work <= 14, "{work}");
     }
 }

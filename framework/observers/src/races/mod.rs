@@ -8,16 +8,17 @@
 //! which of them the interpreter ran first.
 //!
 //! - One logical clock advances at every barrier and fence. Each access gets a *stamp*: its
-//!   invocation, the clock's time, and its place in the program.
+//!   invocation, the clock's time, and which access of the program it is.
 //! - [`shadow`] keeps, for each cell of memory, the stamps that a later access could race with: the
 //!   last write, two reads and two atomics. Two are enough while barriers order whole waves. In a
-//!   program with fences, [`crowd`] keeps the rest.
+//!   program with fences, [`overflow`] keeps the rest.
 //! - [`order`] knows which stamps happen before an invocation's next access. Mostly one number
-//!   tells: the *floor*, which is the time of the workgroup's last barrier. What fences, subgroup
-//!   barriers and atomics order beyond that is kept in vector clocks ([`clock`], [`knowledge`]).
-//! - [`judge`] looks closely at an access that the shadow could not call harmless, and [`advice`]
+//!   tells: the *barrier epoch*, which is the time of the workgroup's last barrier. What fences,
+//!   subgroup barriers and atomics order beyond that is kept in vector clocks ([`clock`],
+//!   [`lane_clocks`]).
+//! - [`checker`] looks closely at an access that the shadow could not call safe, and [`advice`]
 //!   says what would mend a race.
-//! - [`survey`] reads the program first, to rule out work.
+//! - [`summary`] reads the program first, to rule out work.
 //!
 //! # A barrier
 //!
@@ -28,16 +29,16 @@
 //! tile[i] = 2 * x;      // line 4
 //! ```
 //!
-//! Follow `tile[0]` in a workgroup of two waves. The clock starts at 1, and the floor at 0.
+//! Follow `tile[0]` in a workgroup of two waves. The clock starts at 1, and the epoch at 0.
 //!
 //! | Event | What is compared | The shadow of `tile[0]` afterwards |
 //! |---|---|---|
 //! | invocation 0 writes, on line 1 | nothing | write (0, time 1) |
-//! | the barrier sets the clock and the floor to 2 | | |
+//! | the barrier sets the clock and the epoch to 2 | | |
 //! | invocation 0 writes, on line 4 | the earlier write is its own | write (0, time 2) |
-//! | invocation 127 reads, on line 3 | the write's time 2 is not below the floor | a race |
+//! | invocation 127 reads, on line 3 | the write's time 2 is not below the epoch | a race |
 //!
-//! Without line 4, the write's time would be 1, which is below the floor, and the read is ordered.
+//! Without line 4, the write's time would be 1, which is below the epoch, and the read is ordered.
 //! Had the second wave run first, the write on line 4 would have met the read's stamp instead.
 //!
 //! # A flag
@@ -62,53 +63,55 @@
 //! | B reads | `known` covers (A, 1), so the read is ordered |
 //!
 //! Leave out any step, and the stamp is not covered. Lanes that have done the same share their ends
-//! and clocks: a fence or an atomic in only some of them splits the entry, and a barrier merges it again.
+//! and clocks: a fence or an atomic in only some of them splits the entry, and a barrier merges it
+//! again.
 
 mod advice;
+mod checker;
 mod clock;
-mod crowd;
-mod judge;
-mod knowledge;
+mod lane_clocks;
 mod order;
+mod overflow;
 mod shadow;
-mod survey;
+mod stamp;
+mod summary;
 
 use vklab_interpreter::{Mask, MemoryAccess, Observer, Wave, lanes};
 use vklab_ir::{AccessKind, AccessPart, AccessRoot, BlockId, Fence, MemoryClass, Scope};
 
-use self::judge::{Judge, LaneAccess};
-use self::order::{Location, Order, Stamp};
-use self::shadow::{Kind, Reads, Shadow};
-use self::survey::Survey;
+use self::checker::{LaneAccess, RaceChecker};
+use self::order::{HappensBefore, Location};
+use self::shadow::{Reads, Shadow};
+use self::stamp::{Stamp, StampKind};
+use self::summary::SyncSummary;
 use super::Context;
 use super::report::Report;
 use crate::contents::ByteFlags;
 
+/// What the detector keeps for one region of memory.
 struct WatchedRegion<'a> {
     written: &'a mut ByteFlags,
-    /// A region has one if the dispatch can write it, since only then can there be races.
+    /// A region has a shadow only if the dispatch can write it, since only then can there be races.
     shadow: Option<Shadow>,
-    /// The shader tests the result of an atomic on it. Nothing can wait for a flag otherwise.
+    /// The shader tests the result of an atomic on this region. Otherwise nothing can wait for a
+    /// flag in it.
     has_flags: bool,
 }
 
+/// The observer that finds races and reads of unwritten memory.
 pub(super) struct Races<'a> {
     context: Context<'a>,
     regions: Vec<WatchedRegion<'a>>,
-    survey: Survey,
-    order: Order,
-    judge: Judge<'a>,
+    summary: SyncSummary,
+    order: HappensBefore,
+    checker: RaceChecker<'a>,
 }
 
 impl<'a> Races<'a> {
-    /// Each of `regions` has its size, and which of its bytes have been written.
-    pub fn new(
-        context: Context<'a>,
-        report: &'a Report,
-        regions: Vec<(usize, &'a mut ByteFlags)>,
-    ) -> Self {
-        let survey = Survey::of(context.program);
-        let watch = |(region, (size, written))| {
+    /// `regions` has, for each region, the bytes that have been written.
+    pub fn new(context: Context<'a>, report: &'a Report, regions: Vec<&'a mut ByteFlags>) -> Self {
+        let summary = SyncSummary::of(context.program);
+        let watch = |(region, written): (usize, &'a mut ByteFlags)| {
             let variables = context.program.variables.iter();
             let variables = variables.filter(|(id, _)| context.views[*id].region == region);
             let granularity =
@@ -121,17 +124,15 @@ impl<'a> Races<'a> {
                     .filter(|&class| class == MemoryClass::Shared || variable.is_written)
             });
             let atomics = context.program.accesses.iter().filter_map(|(id, access)| {
-                let (AccessRoot::Memory(variable), AccessKind::Atomic(atomic)) =
-                    (access.root, access.kind)
-                else {
-                    return None;
-                };
+                let AccessRoot::Memory(variable) = access.root else { return None };
+                let AccessKind::Atomic(atomic) = access.kind else { return None };
                 (context.views[variable].region == region).then_some((id, atomic))
             });
             let needed =
                 if class == Some(MemoryClass::Shared) { Scope::Workgroup } else { Scope::Device };
             let has_narrow_atomics =
                 atomics.clone().any(|(_, atomic)| atomic.ordering.scope < needed);
+            let size = written.size();
             WatchedRegion {
                 written,
                 shadow: class.map(|class| {
@@ -140,27 +141,28 @@ impl<'a> Races<'a> {
                         size,
                         granularity,
                         has_narrow_atomics,
-                        survey.orders_in_part[class as usize],
+                        summary.orders_in_part[class as usize],
                     )
                 }),
-                has_flags: atomics.into_iter().any(|(id, _)| survey.tests_a_flag[id]),
+                has_flags: atomics.into_iter().any(|(id, _)| summary.tests_a_flag[id]),
             }
         };
         Self {
             context,
             regions: regions.into_iter().enumerate().map(watch).collect(),
-            order: Order::new(context.grid),
-            judge: Judge::new(context, report, survey.widest_flush),
-            survey,
+            order: HappensBefore::new(context.grid),
+            checker: RaceChecker::new(context, report, summary.widest_flush),
+            summary,
         }
     }
 
-    /// Reports the reads that no write has followed. After a stop, that cannot be known.
+    /// Reports the reads of unwritten memory that no write has followed. A dispatch that was
+    /// stopped skips this, since the write might still have come.
     pub fn finish(mut self) {
-        self.judge.report_unwritten(|_| true);
-        let first_test = self.survey.tests_a_flag.iter().find(|(_, tests)| **tests);
-        if let Some((site, _)) = first_test.filter(|_| self.order.has_guessed()) {
-            self.judge.report_roughness(self.context.access(site).line);
+        self.checker.report_unwritten(|_| true);
+        let first_test = self.summary.tests_a_flag.iter().find(|(_, tests)| **tests);
+        if let Some((access_id, _)) = first_test.filter(|_| self.order.has_approximated()) {
+            self.checker.report_approximation(self.context.access(access_id).line);
         }
     }
 
@@ -183,27 +185,32 @@ impl<'a> Races<'a> {
                     start: event.view.base + part.offset as usize,
                     offsets: event.lanes.offsets,
                     mask: event.lanes.in_bounds,
-                    first: Stamp { who: wave.invocation(0), time: self.order.now, site: event.id },
+                    first: Stamp {
+                        invocation: wave.invocation(0),
+                        time: self.order.now,
+                        access_id: event.id,
+                    },
                 };
-                shadow.read_quietly(reads, part.value.scalar.size(), &self.order)
+                shadow.record_safe_reads(reads, part.value.scalar.size(), &self.order)
             }
         };
         if suspects != 0 {
-            self.check(wave, event, part, Kind::Read, suspects);
+            self.check(wave, event, part, StampKind::Read, suspects);
         }
     }
 
     #[inline]
     fn store(&mut self, wave: &Wave, event: &MemoryAccess, part: &AccessPart) {
         let WatchedRegion { written, shadow, .. } = &mut self.regions[event.view.region];
-        let first = Stamp { who: wave.invocation(0), time: self.order.now, site: event.id };
+        let first =
+            Stamp { invocation: wave.invocation(0), time: self.order.now, access_id: event.id };
         let start = event.address(part, 0);
         match (event.lanes.consecutive_words(part), shadow) {
-            (Some(count), Some(shadow)) if shadow.is_fresh(start, count) => {
-                shadow.write_fresh(start, count, first);
+            (Some(count), Some(shadow)) if shadow.is_untouched(start, count) => {
+                shadow.write_untouched(start, count, first);
                 written.add(start, 4 * count);
             }
-            _ => self.check(wave, event, part, Kind::Write, event.lanes.in_bounds),
+            _ => self.check(wave, event, part, StampKind::Write, event.lanes.in_bounds),
         }
         let region = event.view.region;
         if self.regions[region].has_flags {
@@ -220,31 +227,35 @@ impl<'a> Races<'a> {
         wave: &Wave,
         event: &MemoryAccess,
         part: &AccessPart,
-        kind: Kind,
+        kind: StampKind,
         mask: Mask,
     ) {
         let WatchedRegion { written, shadow, .. } = &mut self.regions[event.view.region];
-        let (order, size) = (&self.order, part.value.scalar.size());
-        shadow.iter_mut().for_each(|shadow| shadow.prepare(kind, order));
+        let order = &self.order;
+        let size = part.value.scalar.size();
+        if let Some(shadow) = shadow {
+            shadow.prepare(kind, order);
+        }
         for lane in lanes(mask) {
-            let (at, me) = (event.address(part, lane), wave.invocation(lane));
+            let at = event.address(part, lane);
+            let current = wave.invocation(lane);
             let access = LaneAccess { wave, event, part, lane, kind };
-            if kind == Kind::Write {
+            if kind == StampKind::Write {
                 written.add(at, size);
             } else if !written.has(at, size) {
-                self.judge.unwritten(&access);
+                self.checker.unwritten(&access);
             }
             let Some(shadow) = shadow else { continue };
             let mut is_reported = false;
             for cell in shadow.cells(at, size) {
                 // A value of several cells is one occurrence.
-                if !is_reported && !shadow.is_quiet(cell, kind, me, order) {
-                    is_reported = self.judge.examine(&access, shadow, cell, order);
+                if !is_reported && !shadow.is_plainly_safe(cell, kind, current, order) {
+                    is_reported = self.checker.examine(&access, shadow, cell, order);
                 }
                 shadow.record(
                     cell,
                     kind,
-                    Stamp { who: me, time: order.now, site: event.id },
+                    Stamp { invocation: current, time: order.now, access_id: event.id },
                     order,
                 );
             }
@@ -253,13 +264,13 @@ impl<'a> Races<'a> {
 }
 
 impl Observer for Races<'_> {
-    fn workgroup_began(&mut self, turn: u64) {
-        self.order.start_workgroup(self.context.grid.first_invocation(turn));
+    fn workgroup_began(&mut self, ordinal: u64) {
+        self.order.start_workgroup(self.context.grid.first_invocation(ordinal));
         self.settle_shared_memory();
     }
 
     fn workgroup_ended(&mut self, _: &[Wave], _steps: u64) {
-        self.judge.report_unwritten(|class| class == MemoryClass::Shared);
+        self.checker.report_unwritten(|class| class == MemoryClass::Shared);
     }
 
     #[inline]
@@ -279,24 +290,22 @@ impl Observer for Races<'_> {
     }
 
     fn atomic(&mut self, wave: &Wave, event: &MemoryAccess, lane: usize, writes: bool) {
-        let (AccessKind::Atomic(atomic), Some(class)) =
-            (&event.access.kind, self.context.class(event.access))
-        else {
-            return;
-        };
-        let (part, me) = (&event.access.parts[0], wave.invocation(lane));
+        let AccessKind::Atomic(atomic) = &event.access.kind else { return };
+        let Some(class) = self.context.class(event.access) else { return };
+        let part = &event.access.parts[0];
+        let current = wave.invocation(lane);
         let location = Location { region: event.view.region, byte: event.address(part, lane) };
-        if self.survey.tests_a_flag[event.id] {
+        if self.summary.tests_a_flag[event.id] {
             let ordering = if writes { atomic.ordering } else { atomic.ordering_if_unequal };
-            self.order.read_flag(me, location, class, ordering);
+            self.order.read_flag(current, location, class, ordering);
         }
         self.order.note_access(wave.index(), class);
-        self.check(wave, event, part, Kind::Atomic, 1 << lane);
+        self.check(wave, event, part, StampKind::Atomic, 1 << lane);
         let region = &mut self.regions[location.region];
         if writes {
             region.written.add(location.byte, part.value.scalar.size());
             if region.has_flags {
-                self.order.write_flag(me, location, class, atomic);
+                self.order.write_flag(current, location, class, atomic);
             }
         }
     }
@@ -311,7 +320,7 @@ impl Observer for Races<'_> {
 
     fn workgroup_barrier(&mut self, _: BlockId, fence: Fence) {
         self.order.workgroup_barrier(fence);
-        if self.order.floor[MemoryClass::Shared as usize] == self.order.now {
+        if self.order.barrier_epoch[MemoryClass::Shared as usize] == self.order.now {
             self.settle_shared_memory();
         }
     }

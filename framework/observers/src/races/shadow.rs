@@ -1,23 +1,25 @@
 //! For each cell of memory, the accesses that a later one could race with: the last write, and two
-//! reads and two atomics by different invocations. Where two may not be enough, [`Crowds`] has the rest.
+//! reads and two atomics by different invocations. Where two may not be enough, [`OverflowLists`]
+//! has the rest.
 
 use std::ops::Range;
 
 use vklab_interpreter::{Mask, Row, lanes};
 use vklab_ir::{AccessId, Id, MemoryClass};
 
-use super::crowd::Crowds;
-use super::order::{Order, Stamp};
+use super::order::HappensBefore;
+use super::overflow::OverflowLists;
+use super::stamp::{Stamp, StampKind};
 
-/// Plain words, so that the system provides zeroed pages only where they are used.
+/// A [`Stamp`] as plain words, so that a table of zeros takes no memory until it is used.
 type Packed = [u32; 3];
 
-fn unpack([who, time, site]: Packed) -> Stamp {
-    Stamp { who, time, site: AccessId::new(site as usize) }
+fn unpack([invocation, time, access_id]: Packed) -> Stamp {
+    Stamp { invocation, time, access_id: AccessId::new(access_id as usize) }
 }
 
-fn pack(Stamp { who, time, site }: Stamp) -> Packed {
-    [who, time, site.index() as u32]
+fn pack(Stamp { invocation, time, access_id }: Stamp) -> Packed {
+    [invocation, time, access_id.index() as u32]
 }
 
 /// The most reads that wait to be stamped.
@@ -26,58 +28,55 @@ const MAX_DEFERRED: usize = 1024;
 /// A read of one cell by each of some lanes.
 #[derive(Clone, Copy)]
 pub(super) struct Reads<Offsets> {
-    /// Added to each offset.
+    /// The address that each lane's offset counts from.
     pub start: usize,
     pub offsets: Offsets,
     pub mask: Mask,
-    /// Of lane 0.
+    /// The stamp of lane 0.
     pub first: Stamp,
 }
 
-/// What one workgroup has written of its shared memory.
+/// How much of its shared memory one workgroup has written. Once that is all of it, and a barrier
+/// has followed, every read is safe.
 #[derive(Clone, Copy, Default)]
-struct Filling {
+struct WriteCoverage {
     /// The workgroup's first invocation.
-    base: u32,
+    workgroup_start: u32,
     cells: usize,
     /// The time of the last write.
-    until: u32,
+    last_write: u32,
 }
 
+/// The shadow memory of one region.
 pub(super) struct Shadow {
     pub class: MemoryClass,
     /// Some atomic's scope does not reach all who can access the memory, so two atomics can race.
     has_narrow_atomics: bool,
+    /// A cell has `1 << shift` bytes.
     shift: u32,
     cells: usize,
     writes: Vec<Packed>,
-    /// These two are empty until they are needed.
+    /// The tables of reads and of atomics are empty until they are needed.
     reads: Vec<[Packed; 2]>,
     atomics: Vec<[Packed; 2]>,
-    crowds: Option<Crowds>,
+    overflow: Option<OverflowLists>,
     /// No cell from this one on has been written.
-    fresh: usize,
-    /// Harmless reads of shared memory that are not in `reads` yet, the oldest first. Mostly a barrier
-    /// comes before the next write, and they never have to be.
+    unwritten_from: usize,
+    /// The safe reads of shared memory that are not in `reads` yet, the oldest first. Mostly a
+    /// barrier comes before the next write, and then they need never be stamped.
     deferred: Vec<Reads<Row>>,
-    filling: Filling,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Read,
-    Write,
-    Atomic,
+    coverage: WriteCoverage,
 }
 
 impl Shadow {
-    /// It needs crowds if something can order the accesses of some lanes of a wave and not the rest.
+    /// Makes an empty shadow. It needs overflow lists if something can order the accesses of some
+    /// lanes of a wave and not the rest.
     pub fn new(
         class: MemoryClass,
         bytes: usize,
         granularity: u32,
         has_narrow_atomics: bool,
-        needs_crowds: bool,
+        needs_overflow: bool,
     ) -> Self {
         let cells = bytes.div_ceil(granularity as usize);
         Self {
@@ -88,10 +87,10 @@ impl Shadow {
             writes: vec![[0; 3]; cells],
             reads: Vec::new(),
             atomics: Vec::new(),
-            crowds: needs_crowds.then(|| Crowds::new(cells)),
-            fresh: 0,
+            overflow: needs_overflow.then(|| OverflowLists::new(cells)),
+            unwritten_from: 0,
             deferred: Vec::new(),
-            filling: Filling::default(),
+            coverage: WriteCoverage::default(),
         }
     }
 
@@ -101,132 +100,163 @@ impl Shadow {
         byte >> self.shift..last.wrapping_add(1)
     }
 
-    /// Nothing that is still to come can race with the accesses to shared memory so far.
+    /// Notes that nothing which is still to come can race with the accesses to shared memory so
+    /// far.
     pub fn settle(&mut self) {
-        if let Some(crowds) = self.crowds.as_mut().filter(|_| self.class == MemoryClass::Shared) {
-            crowds.clear();
+        if let Some(overflow) = self.overflow.as_mut().filter(|_| self.class == MemoryClass::Shared)
+        {
+            overflow.clear();
         }
     }
 
     #[inline]
-    pub fn crowd(&self, cell: usize) -> Option<&Crowds> {
-        self.crowds.as_ref().filter(|crowds| crowds.has(cell))
+    pub fn overflow(&self, cell: usize) -> Option<&OverflowLists> {
+        self.overflow.as_ref().filter(|overflow| overflow.has(cell))
     }
 
-    /// Comes before the cells of an access are looked at.
-    pub fn prepare(&mut self, kind: Kind, order: &Order) {
+    /// Brings the tables up to date, before the cells of an access are looked at.
+    pub fn prepare(&mut self, kind: StampKind, order: &HappensBefore) {
         self.stamp_deferred(order);
         self.make_table(kind);
     }
 
-    fn make_table(&mut self, kind: Kind) {
+    fn make_table(&mut self, kind: StampKind) {
         let table = match kind {
-            Kind::Read => &mut self.reads,
-            Kind::Atomic => &mut self.atomics,
-            Kind::Write => return,
+            StampKind::Read => &mut self.reads,
+            StampKind::Atomic => &mut self.atomics,
+            StampKind::Write => return,
         };
         if table.is_empty() {
             *table = vec![[[0; 3]; 2]; self.cells];
         }
     }
 
-    /// Stamps of lower invocations count as none: each workgroup has new shared memory.
+    /// Returns the lowest invocation whose stamps count. Each workgroup has new shared memory, and
+    /// no invocation has the number 0.
     #[inline]
-    fn oldest(&self, order: &Order) -> u32 {
-        if self.class == MemoryClass::Shared { order.base } else { 1 }
+    fn oldest(&self, order: &HappensBefore) -> u32 {
+        if self.class == MemoryClass::Shared { order.workgroup_start } else { 1 }
     }
 
-    /// Whether the access is plainly harmless. If not, [`earlier`](Self::earlier) tells more.
+    /// Returns whether an access is plainly safe. If it is not, [`earlier`](Self::earlier) tells
+    /// more.
     #[inline]
-    pub fn is_quiet(&self, cell: usize, kind: Kind, me: u32, order: &Order) -> bool {
-        let ([who, time, _], floor) = (self.writes[cell], order.floor[self.class as usize]);
-        let unwritten = who < self.oldest(order);
-        let write_is_quiet = match self.class {
-            MemoryClass::Shared if unwritten => kind == Kind::Write,
-            MemoryClass::Shared => time < floor || who == me,
+    pub fn is_plainly_safe(
+        &self,
+        cell: usize,
+        kind: StampKind,
+        current: u32,
+        order: &HappensBefore,
+    ) -> bool {
+        let [invocation, time, _] = self.writes[cell];
+        let barrier_epoch = order.barrier_epoch[self.class as usize];
+        let unwritten = invocation < self.oldest(order);
+        let write_is_safe = match self.class {
+            MemoryClass::Shared if unwritten => kind == StampKind::Write,
+            MemoryClass::Shared => time < barrier_epoch || invocation == current,
             // Even an ordered write matters in a buffer, which must then be coherent.
-            MemoryClass::Buffer => unwritten || who == me,
+            MemoryClass::Buffer => unwritten || invocation == current,
         };
-        let settled = |pair: &[Packed; 2]| {
-            pair.iter()
-                .all(|&read| is_settled(unpack(read), me, self.oldest(order), self.class, order))
+        let harmless = |pair: &[Packed; 2]| {
+            pair.iter().all(|&read| {
+                is_harmless(unpack(read), current, self.oldest(order), self.class, order)
+            })
         };
-        write_is_quiet
-            && (kind == Kind::Read || self.reads.get(cell).is_none_or(settled))
-            && ((kind == Kind::Atomic && !self.has_narrow_atomics)
+        write_is_safe
+            && (kind == StampKind::Read || self.reads.get(cell).is_none_or(harmless))
+            && ((kind == StampKind::Atomic && !self.has_narrow_atomics)
                 || self.atomics.get(cell).is_none_or(|pair| match self.class {
-                    MemoryClass::Shared => settled(pair),
+                    MemoryClass::Shared => harmless(pair),
                     MemoryClass::Buffer => pair[0][0] < self.oldest(order),
                 }))
-            && !(self.can_meet_a_crowd(kind) && self.crowd(cell).is_some())
+            && !(self.needs_overflow_search(kind) && self.overflow(cell).is_some())
     }
 
-    /// Says whether an access could race with any of the region's reads or atomics.
+    /// Returns whether an access could race with any of the region's reads or atomics.
     #[inline]
-    pub fn can_meet_a_crowd(&self, kind: Kind) -> bool {
+    pub fn needs_overflow_search(&self, kind: StampKind) -> bool {
         match kind {
-            Kind::Write => true,
-            Kind::Read => !self.atomics.is_empty(),
-            Kind::Atomic => !self.reads.is_empty() || self.has_narrow_atomics,
+            StampKind::Write => true,
+            StampKind::Read => !self.atomics.is_empty(),
+            StampKind::Atomic => !self.reads.is_empty() || self.has_narrow_atomics,
         }
     }
 
-    /// The cell's accesses of every kind, by anyone.
+    /// Returns the cell's stamps of every kind.
     pub fn earlier(
         &self,
         cell: usize,
-        order: &Order,
-    ) -> impl Iterator<Item = (Kind, Stamp)> + Clone + use<> {
+        order: &HappensBefore,
+    ) -> impl Iterator<Item = (StampKind, Stamp)> + Clone + use<> {
         let pair = |table: &[[Packed; 2]], kind| {
             table.get(cell).copied().unwrap_or_default().map(|stamp| (kind, unpack(stamp)))
         };
-        let all = [(Kind::Write, unpack(self.writes[cell]))]
+        let all = [(StampKind::Write, unpack(self.writes[cell]))]
             .into_iter()
-            .chain(pair(&self.reads, Kind::Read))
-            .chain(pair(&self.atomics, Kind::Atomic));
+            .chain(pair(&self.reads, StampKind::Read))
+            .chain(pair(&self.atomics, StampKind::Atomic));
         let oldest = self.oldest(order);
-        all.filter(move |(_, stamp)| stamp.who >= oldest)
+        all.filter(move |(_, stamp)| stamp.invocation >= oldest)
     }
 
-    /// Records the reads that are plainly harmless, and gives the other lanes.
-    pub fn read_quietly(&mut self, reads: Reads<&Row>, size: usize, order: &Order) -> Mask {
-        if size != 1 << self.shift || order.knows_more || !self.atomics.is_empty() {
+    /// Records the reads that are plainly safe, and returns the other lanes.
+    pub fn record_safe_reads(
+        &mut self,
+        reads: Reads<&Row>,
+        size: usize,
+        order: &HappensBefore,
+    ) -> Mask {
+        if size != 1 << self.shift || order.has_finer_order || !self.atomics.is_empty() {
             return reads.mask;
         }
         let rest = self.suspects(reads, order);
-        let quiet = Reads { mask: reads.mask & !rest, ..reads };
+        let safe = Reads { mask: reads.mask & !rest, ..reads };
         if self.class == MemoryClass::Buffer {
-            self.stamp(quiet, order);
+            self.stamp(safe, order);
             return rest;
         }
         let is_stale = |last: &Reads<Row>| is_behind_a_barrier(last.first, order);
         if self.deferred.len() == MAX_DEFERRED || self.deferred.last().is_some_and(is_stale) {
             self.stamp_deferred(order);
         }
-        let Reads { start, offsets, mask, first } = quiet;
+        let Reads { start, offsets, mask, first } = safe;
         self.deferred.push(Reads { start, offsets: *offsets, mask, first });
         rest
     }
 
-    /// The lanes whose cell's last write may be a hazard for them, or is missing.
+    /// Returns the lanes for which the cell's last write may be a hazard, or is missing.
     #[inline]
-    fn suspects(&self, Reads { start, offsets, mask, first }: Reads<&Row>, order: &Order) -> Mask {
-        let (is_shared, floor) =
-            (self.class == MemoryClass::Shared, order.floor[self.class as usize]);
-        let Filling { base, cells, until } = self.filling;
-        let is_unwritten = !is_shared && self.fresh == 0;
-        if is_unwritten || is_shared && base == order.base && cells == self.cells && until < floor {
+    fn suspects(
+        &self,
+        Reads { start, offsets, mask, first }: Reads<&Row>,
+        order: &HappensBefore,
+    ) -> Mask {
+        let is_shared = self.class == MemoryClass::Shared;
+        let barrier_epoch = order.barrier_epoch[self.class as usize];
+        let WriteCoverage { workgroup_start, cells, last_write } = self.coverage;
+        let is_unwritten = !is_shared && self.unwritten_from == 0;
+        if is_unwritten
+            || is_shared
+                && workgroup_start == order.workgroup_start
+                && cells == self.cells
+                && last_write < barrier_epoch
+        {
             return 0;
         }
         lanes(mask).fold(0, |all, lane| {
-            let [who, time, _] =
+            let [invocation, time, _] =
                 self.writes[start.wrapping_add(offsets[lane] as usize) >> self.shift];
-            let is_old = if is_shared { (who >= order.base) & (time < floor) } else { who == 0 };
-            all | Mask::from(!is_old & (who != first.who.wrapping_add(lane as u32))) << lane
+            let is_old = if is_shared {
+                (invocation >= order.workgroup_start) & (time < barrier_epoch)
+            } else {
+                invocation == 0
+            };
+            all | Mask::from(!is_old & (invocation != first.invocation.wrapping_add(lane as u32)))
+                << lane
         })
     }
 
-    fn stamp_deferred(&mut self, order: &Order) {
+    fn stamp_deferred(&mut self, order: &HappensBefore) {
         let mut deferred = std::mem::take(&mut self.deferred);
         for &Reads { start, ref offsets, mask, first } in &deferred {
             if !is_behind_a_barrier(first, order) {
@@ -237,100 +267,126 @@ impl Shadow {
         self.deferred = deferred;
     }
 
-    fn stamp(&mut self, Reads { start, offsets, mask, first }: Reads<&Row>, order: &Order) {
-        self.make_table(Kind::Read);
+    fn stamp(&mut self, Reads { start, offsets, mask, first }: Reads<&Row>, order: &HappensBefore) {
+        self.make_table(StampKind::Read);
         let oldest = self.oldest(order);
         for lane in lanes(mask) {
-            let me = first.who.wrapping_add(lane as u32);
-            let is_covered = |read| is_settled(read, me, oldest, self.class, order);
+            let current = first.invocation.wrapping_add(lane as u32);
+            let is_covered = |read| is_harmless(read, current, oldest, self.class, order);
             let cell = start.wrapping_add(offsets[lane] as usize) >> self.shift;
-            let left_over =
-                keep(&mut self.reads[cell], Stamp { who: me, ..first }, is_covered, order);
-            if let (Some(crowds), Some(read)) = (&mut self.crowds, left_over) {
-                crowds.add(cell, Kind::Read, read, order);
+            let left_over = insert_stamp(
+                &mut self.reads[cell],
+                Stamp { invocation: current, ..first },
+                is_covered,
+                order,
+            );
+            if let (Some(overflow), Some(read)) = (&mut self.overflow, left_over) {
+                overflow.add(cell, StampKind::Read, read, order);
             }
         }
     }
 
-    /// Says whether nothing has touched so many of a buffer's words from this byte on.
+    /// Returns whether nothing has touched so many of a buffer's words from this byte on.
     #[inline]
-    pub fn is_fresh(&self, start: usize, count: usize) -> bool {
-        let is_unwritten = |&[who, ..]: &Packed| who == 0;
+    pub fn is_untouched(&self, start: usize, count: usize) -> bool {
+        let is_unwritten = |&[invocation, ..]: &Packed| invocation == 0;
         self.class == MemoryClass::Buffer
             && self.shift == 2
             && self.reads.is_empty()
             && self.atomics.is_empty()
-            && (start / 4 >= self.fresh
+            && (start / 4 >= self.unwritten_from
                 || self.writes[start / 4..][..count].iter().all(is_unwritten))
     }
 
     /// Records writes of fresh, consecutive words by consecutive invocations. Not reading the cells
     /// first spares the system a page fault for each page.
-    pub fn write_fresh(&mut self, start: usize, count: usize, first: Stamp) {
-        self.fresh = self.fresh.max(start / 4 + count);
+    pub fn write_untouched(&mut self, start: usize, count: usize, first: Stamp) {
+        self.unwritten_from = self.unwritten_from.max(start / 4 + count);
         for (cell, lane) in self.writes[start / 4..][..count].iter_mut().zip(0..) {
-            *cell = pack(Stamp { who: first.who.wrapping_add(lane), ..first });
+            *cell = pack(Stamp { invocation: first.invocation.wrapping_add(lane), ..first });
         }
     }
 
     #[inline]
-    pub fn record(&mut self, cell: usize, kind: Kind, access: Stamp, order: &Order) {
+    pub fn record(&mut self, cell: usize, kind: StampKind, access: Stamp, order: &HappensBefore) {
         let oldest = self.oldest(order);
         let pair = match kind {
-            Kind::Write => {
-                self.crowds.iter_mut().for_each(|crowds| crowds.forget(cell));
-                self.fresh = self.fresh.max(cell.wrapping_add(1));
-                let known = if self.filling.base == order.base { self.filling.cells } else { 0 };
-                let cells = known + usize::from(self.writes[cell][0] < order.base);
-                self.filling = Filling { base: order.base, cells, until: access.time };
+            StampKind::Write => {
+                if let Some(overflow) = &mut self.overflow {
+                    overflow.forget(cell);
+                }
+                self.unwritten_from = self.unwritten_from.max(cell.wrapping_add(1));
+                let known = if self.coverage.workgroup_start == order.workgroup_start {
+                    self.coverage.cells
+                } else {
+                    0
+                };
+                let cells = known + usize::from(self.writes[cell][0] < order.workgroup_start);
+                self.coverage = WriteCoverage {
+                    workgroup_start: order.workgroup_start,
+                    cells,
+                    last_write: access.time,
+                };
                 return self.writes[cell] = pack(access);
             }
-            Kind::Read => &mut self.reads[cell],
-            Kind::Atomic => &mut self.atomics[cell],
+            StampKind::Read => &mut self.reads[cell],
+            StampKind::Atomic => &mut self.atomics[cell],
         };
         let is_covered = |stamp| {
-            is_settled(stamp, access.who, oldest, self.class, order)
-                || (order.knows_more && order.before(stamp, access.who, self.class))
+            is_harmless(stamp, access.invocation, oldest, self.class, order)
+                || (order.has_finer_order && order.before(stamp, access.invocation, self.class))
         };
-        let left_over = keep(pair, access, is_covered, order);
-        if let (Some(crowds), Some(left_over)) = (&mut self.crowds, left_over) {
-            crowds.add(cell, kind, left_over, order);
+        let left_over = insert_stamp(pair, access, is_covered, order);
+        if let (Some(overflow), Some(left_over)) = (&mut self.overflow, left_over) {
+            overflow.add(cell, kind, left_over, order);
         }
     }
 }
 
-/// Whether nothing that is still to come can race with an access to shared memory.
-fn is_behind_a_barrier(access: Stamp, order: &Order) -> bool {
-    access.who < order.base || access.time < order.floor[MemoryClass::Shared as usize]
+/// Returns whether a barrier or a new workgroup has followed an access to shared memory, so that
+/// nothing can race with it any more.
+fn is_behind_a_barrier(access: Stamp, order: &HappensBefore) -> bool {
+    access.invocation < order.workgroup_start
+        || access.time < order.barrier_epoch[MemoryClass::Shared as usize]
 }
 
-/// Says whether a stamp is plainly no hazard for `me`. Those below `oldest` count as none.
+/// Returns whether a stamp is plainly no hazard for `current`. Those below `oldest` count as none.
 #[inline]
-fn is_settled(stamp: Stamp, me: u32, oldest: u32, class: MemoryClass, order: &Order) -> bool {
-    (stamp.who == me)
-        | (stamp.who < oldest)
-        | ((stamp.who >= order.base) & (stamp.time < order.floor[class as usize]))
+fn is_harmless(
+    stamp: Stamp,
+    current: u32,
+    oldest: u32,
+    class: MemoryClass,
+    order: &HappensBefore,
+) -> bool {
+    (stamp.invocation == current)
+        | (stamp.invocation < oldest)
+        | ((stamp.invocation >= order.workgroup_start)
+            & (stamp.time < order.barrier_epoch[class as usize]))
 }
 
-/// Puts an access among a cell's two stamps, and gives the one of the three that has no room, if it
-/// still matters. One that is ordered before the access does not: what follows this follows that.
-/// Of three unordered ones, those of different waves stay, since fewer barriers order them.
+/// Puts an access among a cell's two stamps, and returns the one of the three that has no room, if
+/// it still matters. A stamp that is ordered before the new access does not matter: whatever
+/// follows the new one follows it too. Among three unordered accesses, those of different waves
+/// stay, since fewer barriers order them.
 #[inline]
-fn keep(
+fn insert_stamp(
     pair: &mut [Packed; 2],
     access: Stamp,
     is_covered: impl Fn(Stamp) -> bool,
-    order: &Order,
+    order: &HappensBefore,
 ) -> Option<Stamp> {
     let [first, second] = pair.map(unpack);
-    let same_wave = |other: u32| order.share_a_wave(first.who, other);
+    let same_wave = |other: u32| order.share_a_wave(first.invocation, other);
     if is_covered(first) {
         pair[0] = pack(access);
         None
     } else if is_covered(second) {
         pair[1] = pack(access);
         None
-    } else if (second.who < order.base) | (same_wave(second.who) & !same_wave(access.who)) {
+    } else if (second.invocation < order.workgroup_start)
+        | (same_wave(second.invocation) & !same_wave(access.invocation))
+    {
         pair[1] = pack(access);
         Some(second)
     } else {

@@ -1,8 +1,8 @@
 //! Branches that only choose among values, as in `if (other < least) least = other;`.
 //!
-//! Such a branch does what a select does, and compilers turn it into one. With an undefined condition
-//! it makes the variables that its arms write undefined, and is a finding only if one of those shows.
-//! The upper lanes of a shuffle reduction take such branches all the time.
+//! Such a branch does what a select does, and compilers turn it into one. With an undefined
+//! condition it makes the variables that its arms write undefined, and is a finding only if one of
+//! those shows. The upper lanes of a shuffle reduction take such branches all the time.
 
 use vklab_ir::{
     AccessKind, AccessRoot, BlockId, Exit, Id, Ids, InstructionKind, Program, SlotId, Storage,
@@ -11,16 +11,17 @@ use vklab_ir::{
 /// A branch with more blocks than this is not looked into, which bounds the work.
 const MAX_BLOCKS: usize = 64;
 
-pub(super) struct Choice {
+/// A branch whose arms only set local variables, so that it acts as a select.
+pub(super) struct SelectBranch {
     /// The branch's own block and those of its arms. All lanes meet again in the next one.
     pub blocks: Ids<BlockId>,
     /// The cells that the arms write.
     pub cells: Vec<SlotId>,
 }
 
-impl Choice {
-    /// It is `None` if the block ends in no branch, or an arm has a loop, leaves the kernel, or does
-    /// anything that memory or another lane could notice.
+impl SelectBranch {
+    /// Returns the select-like branch that a block ends in. There is none if an arm has a loop,
+    /// leaves the kernel, or does anything that memory or another lane could notice.
     pub fn at(program: &Program, branch: BlockId) -> Option<Self> {
         program.blocks[branch].exit.deciding_value()?;
         let mut cells = Vec::new();

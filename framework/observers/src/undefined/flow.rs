@@ -7,8 +7,9 @@ use vklab_interpreter::{Mask, Wave, lanes};
 use vklab_ir::arithmetic::Operation;
 use vklab_ir::{Compute, LineId, MAX_LANES, Op, Value};
 
-use super::shadow::{Bits, WaveShadow};
+use super::shadow::{UndefinedBits, WaveShadow};
 
+/// Follows the undefined sources of an operation to its result.
 #[inline]
 pub(super) fn compute(shadow: &mut WaveShadow, wave: &Wave, compute: &Compute, line: LineId) {
     match shadow.lanes_of(&compute.sources) & wave.active() {
@@ -21,20 +22,20 @@ pub(super) fn compute(shadow: &mut WaveShadow, wave: &Wave, compute: &Compute, l
 fn follow(shadow: &mut WaveShadow, wave: &Wave, compute: &Compute, undefined: Mask, line: LineId) {
     let (undefined, bits) = match is_by_bits(compute) {
         true => by_bits(shadow, wave, compute, undefined),
-        false => (undefined, Bits::ALL),
+        false => (undefined, UndefinedBits::ALL),
     };
-    let mut blamed = [(compute.result.slot, 0); 3];
-    blamed.iter_mut().zip(&compute.sources).for_each(|(it, source)| *it = (source.slot, undefined));
+    let mut causes = [(compute.result.slot, 0); 3];
+    causes.iter_mut().zip(&compute.sources).for_each(|(it, source)| *it = (source.slot, undefined));
     if compute.operation == Operation::Core(Op::Select) {
-        // What is not chosen takes no blame.
+        // The operand that is not chosen passes on no taint.
         let truth = wave.truth(compute.sources[0]);
-        blamed[1].1 &= truth;
-        blamed[2].1 &= !truth;
+        causes[1].1 &= truth;
+        causes[2].1 &= !truth;
     }
-    shadow.inherit(compute.result.slot, wave.active(), bits, &blamed, line);
+    shadow.inherit(compute.result.slot, wave.active(), bits, &causes, line);
 }
 
-/// Says whether part of the result can be defined when part of a source is not.
+/// Returns whether part of the result can be defined when part of a source is not.
 fn is_by_bits(compute: &Compute) -> bool {
     match compute.operation {
         Operation::Core(op) => matches!(
@@ -60,22 +61,27 @@ fn is_by_bits(compute: &Compute) -> bool {
     }
 }
 
-/// Gives those of the lanes `candidates` in which the result has undefined bits, and those bits.
-fn by_bits(shadow: &WaveShadow, wave: &Wave, compute: &Compute, candidates: Mask) -> (Mask, Bits) {
+/// Returns those of the lanes `candidates` in which the result has undefined bits, and those bits.
+fn by_bits(
+    shadow: &WaveShadow,
+    wave: &Wave,
+    compute: &Compute,
+    candidates: Mask,
+) -> (Mask, UndefinedBits) {
     let sources = &compute.sources;
     let of_lane = |lane: usize| {
         let mut values = [0; 3];
         let mut undefined = [0; 3];
-        for (place, &source) in sources.iter().enumerate() {
-            values[place] = wave.bits(source, lane);
-            undefined[place] = shadow.bits_in(source, lane);
+        for (index, &source) in sources.iter().enumerate() {
+            values[index] = wave.bits(source, lane);
+            undefined[index] = shadow.bits_in(source, lane);
         }
         result_bits(compute, values, undefined) & compute.result.scalar.mask()
     };
     let is_defined = |source: Value| shadow.lanes(source.slot) & candidates == 0;
     let is_whole = |source: Value| {
         let all = source.scalar.mask();
-        matches!(shadow.bits(source.slot), Bits::Same(bits) if bits & all == all)
+        matches!(shadow.bits(source.slot), UndefinedBits::Same(bits) if bits & all == all)
     };
     // Mostly the lanes need not be taken one by one.
     if let (Operation::Core(Op::Select), &[condition, then, otherwise]) =
@@ -85,11 +91,11 @@ fn by_bits(shadow: &WaveShadow, wave: &Wave, compute: &Compute, candidates: Mask
     {
         let truth = wave.truth(condition);
         let chosen = shadow.lanes(then.slot) & truth | shadow.lanes(otherwise.slot) & !truth;
-        return (candidates & (chosen | shadow.lanes(condition.slot)), Bits::ALL);
+        return (candidates & (chosen | shadow.lanes(condition.slot)), UndefinedBits::ALL);
     }
     let is_alike = |&source: &Value| {
         let has_same_bits = shadow.lanes(source.slot) & candidates == candidates
-            && matches!(shadow.bits(source.slot), Bits::Same(_));
+            && matches!(shadow.bits(source.slot), UndefinedBits::Same(_));
         // The defined bits of a source matter only to these three.
         let is_read = matches!(
             compute.operation,
@@ -102,7 +108,7 @@ fn by_bits(shadow: &WaveShadow, wave: &Wave, compute: &Compute, candidates: Mask
     };
     if sources.iter().all(is_alike) {
         let bits = of_lane(candidates.trailing_zeros() as usize);
-        return (if bits == 0 { 0 } else { candidates }, Bits::Same(bits));
+        return (if bits == 0 { 0 } else { candidates }, UndefinedBits::Same(bits));
     }
 
     let mut bits = [0; MAX_LANES];
@@ -111,10 +117,13 @@ fn by_bits(shadow: &WaveShadow, wave: &Wave, compute: &Compute, candidates: Mask
         bits[lane] = of_lane(lane);
         undefined |= Mask::from(bits[lane] != 0) << lane;
     }
-    (undefined, if undefined == 0 { Bits::ALL } else { Bits::of(undefined, &bits) })
+    (
+        undefined,
+        if undefined == 0 { UndefinedBits::ALL } else { UndefinedBits::of(undefined, &bits) },
+    )
 }
 
-/// Takes one lane's sources and their undefined bits, and gives the undefined bits of the result.
+/// Takes one lane's sources and their undefined bits, and returns the undefined bits of the result.
 fn result_bits(compute: &Compute, [a, b, c]: [u64; 3], undefined: [u64; 3]) -> u64 {
     let [of_a, of_b, of_c] = undefined;
     let all_unless = |is_defined: bool| if is_defined { 0 } else { u64::MAX };

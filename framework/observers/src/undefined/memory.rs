@@ -7,15 +7,22 @@ use vklab_ir::arithmetic::CombineOp;
 use vklab_ir::{AccessKind, AccessPart, AccessRoot, LocalId, MAX_LANES, MemoryClass};
 
 use super::UndefinedValues;
-use super::message::Use;
-use super::shadow::{Bits, Taints};
+use super::message::ObservableUse;
+use super::shadow::{Taints, UndefinedBits};
 use super::taint::Taint;
 use crate::contents::ByteFlags;
 
+/// A byte of LDS that has undefined bits.
+#[derive(Clone)]
+struct UndefinedByte {
+    bits: u8,
+    taint: Taint,
+}
+
 /// The undefined bytes of every region.
 pub(super) struct MemoryShadow<'a> {
-    /// For a region of LDS that has had any, this has the undefined bits of each byte, and their taint.
-    shared: HashMap<usize, Vec<Option<(u8, Taint)>>>,
+    /// For each region of LDS that has had an undefined byte, this has the state of all its bytes.
+    shared: HashMap<usize, Vec<Option<UndefinedByte>>>,
     /// A buffer needs no causes, since a store to it is reported at once.
     defined: Vec<&'a mut ByteFlags>,
     are_buffers_clean: bool,
@@ -36,40 +43,49 @@ impl<'a> MemoryShadow<'a> {
         self.shared.clear();
     }
 
-    /// Gives the taints and the undefined bits that some lanes load.
+    /// Returns the taints and the undefined bits that some lanes load.
     fn load(
         &self,
         class: MemoryClass,
         event: &MemoryAccess,
         part: &AccessPart,
         mask: Mask,
-    ) -> (Taints, Bits) {
+    ) -> (Taints, UndefinedBits) {
         let size = part.value.scalar.size();
         if class == MemoryClass::Buffer {
             let flags = &self.defined[event.view.region];
-            let spoilt = lanes(if flags.is_all() { 0 } else { mask });
-            let spoilt = spoilt.filter(|&lane| !flags.has(event.address(part, lane), size));
-            let spoilt = spoilt.fold(0, |all, lane| all | 1 << lane);
-            return (Vec::from_iter((spoilt != 0).then(|| (spoilt, Taint::reported()))), Bits::ALL);
+            let undefined = lanes(if flags.is_all() { 0 } else { mask });
+            let undefined = undefined.filter(|&lane| !flags.has(event.address(part, lane), size));
+            let undefined = undefined.fold(0, |all, lane| all | 1 << lane);
+            return (
+                Vec::from_iter((undefined != 0).then(|| (undefined, Taint::reported()))),
+                UndefinedBits::ALL,
+            );
         }
         let Some(shared) = self.shared.get(&event.view.region) else {
-            return (Taints::new(), Bits::ALL);
+            return (Taints::new(), UndefinedBits::ALL);
         };
         let mut taints = Taints::new();
         let mut bits = [0; MAX_LANES];
         for lane in lanes(mask) {
             let bytes = &shared[event.address(part, lane)..][..size];
             let of_byte =
-                |byte: &Option<(u8, Taint)>| byte.as_ref().map_or(0, |(bits, _)| u64::from(*bits));
+                |byte: &Option<UndefinedByte>| byte.as_ref().map_or(0, |byte| u64::from(byte.bits));
             bits[lane] = bytes.iter().rev().fold(0, |bits, byte| bits << 8 | of_byte(byte));
-            let taint = Taint::blame(bytes.iter().flatten().map(|(_, taint)| taint.clone()));
-            taints.extend(taint.map(|taint| (1 << lane, taint)));
+            let taint =
+                Taint::first_unreported(bytes.iter().flatten().map(|byte| byte.taint.clone()));
+            if let Some(taint) = taint {
+                taints.push((1 << lane, taint));
+            }
         }
         let undefined = taints.iter().fold(0, |all, (lanes, _)| all | lanes);
-        (taints, if undefined == 0 { Bits::ALL } else { Bits::of(undefined, &bits) })
+        (
+            taints,
+            if undefined == 0 { UndefinedBits::ALL } else { UndefinedBits::of(undefined, &bits) },
+        )
     }
 
-    /// Says whether a region has had an undefined byte.
+    /// Returns whether a region has had an undefined byte.
     fn has_any(&self, region: usize) -> bool {
         !self.defined[region].is_all() || self.shared.contains_key(&region)
     }
@@ -83,7 +99,8 @@ impl<'a> MemoryShadow<'a> {
         lane: usize,
         undefined: Option<(u64, Taint)>,
     ) {
-        let (region, size) = (event.view.region, part.value.scalar.size());
+        let region = event.view.region;
+        let size = part.value.scalar.size();
         let at = event.address(part, lane);
         if undefined.is_none() && !self.has_any(region) {
             return;
@@ -93,9 +110,11 @@ impl<'a> MemoryShadow<'a> {
             return self.defined[region].set(at..at + size, undefined.is_none());
         }
         let bytes = self.shared.entry(region).or_insert_with(|| vec![None; event.bytes.len()]);
-        for (place, byte) in bytes[at..][..size].iter_mut().enumerate() {
-            let own = undefined.as_ref().map(|(bits, taint)| ((bits >> (8 * place)) as u8, taint));
-            *byte = own.filter(|(bits, _)| *bits != 0).map(|(bits, taint)| (bits, taint.clone()));
+        for (index, byte) in bytes[at..][..size].iter_mut().enumerate() {
+            let own = undefined.as_ref().map(|(bits, taint)| ((bits >> (8 * index)) as u8, taint));
+            *byte = own
+                .filter(|(bits, _)| *bits != 0)
+                .map(|(bits, taint)| UndefinedByte { bits, taint: taint.clone() });
         }
     }
 }
@@ -104,11 +123,17 @@ impl UndefinedValues<'_> {
     pub(super) fn follow_access(&mut self, wave: &Wave, event: &MemoryAccess) {
         let access = event.access;
         // These lanes have an undefined index, so what they load is undefined too.
-        let stray = access.dynamic.map_or(0, |offset| {
-            self.report_use(wave, offset.slot, wave.active(), Use::Index(access), access.line)
+        let undefined_index = access.dynamic.map_or(0, |offset| {
+            self.report_use(
+                wave,
+                offset.slot,
+                wave.active(),
+                ObservableUse::Index(access),
+                access.line,
+            )
         });
-        if stray != 0 {
-            self.report.access_goes_astray(event.id, wave.invocation(0), stray);
+        if undefined_index != 0 {
+            self.report.note_undefined_index(event.id, wave.invocation(0), undefined_index);
         }
         let class = self.context.class(access);
         if class == Some(MemoryClass::Buffer) && access.kind.writes() {
@@ -116,14 +141,14 @@ impl UndefinedValues<'_> {
                 self.report_use(
                     wave,
                     value.slot,
-                    wave.active() & !stray,
-                    Use::Store(access),
+                    wave.active() & !undefined_index,
+                    ObservableUse::Store(access),
                     access.line,
                 );
             }
         }
 
-        let in_bounds = event.lanes.in_bounds & !stray;
+        let in_bounds = event.lanes.in_bounds & !undefined_index;
         for part in &access.parts {
             let shadow = &mut self.waves[wave.index()];
             let slot = part.value.slot;
@@ -132,7 +157,7 @@ impl UndefinedValues<'_> {
             }
             match (access.root, class, access.kind) {
                 (AccessRoot::Local(local), ..) => {
-                    self.follow_local(wave, event, local, part, stray)
+                    self.follow_local(wave, event, local, part, undefined_index)
                 }
                 (_, Some(class), AccessKind::Load) if !self.memory.is_clean() => {
                     let (taints, bits) = self.memory.load(class, event, part, in_bounds);
@@ -152,46 +177,48 @@ impl UndefinedValues<'_> {
                 }
                 _ => {}
             }
-            if access.kind != AccessKind::Store && stray != 0 {
-                self.waves[wave.index()].taint(slot, stray, Taint::reported());
+            if access.kind != AccessKind::Store && undefined_index != 0 {
+                self.waves[wave.index()].taint(slot, undefined_index, Taint::reported());
             }
         }
     }
 
-    /// The lanes `stray` have an undefined index.
+    /// Follows an access to a local array. The lanes `undefined_index` have an undefined index.
     fn follow_local(
         &mut self,
         wave: &Wave,
         event: &MemoryAccess,
         local: LocalId,
         part: &AccessPart,
-        stray: Mask,
+        undefined_index: Mask,
     ) {
         let shadow = &mut self.waves[wave.index()];
         let cells = self.context.program.locals[local].cells;
         let is_load = event.access.kind == AccessKind::Load;
         let mut follow = |lane: usize, mask: Mask| {
             let cell = cells.get((part.offset + event.lanes.offsets[lane]) as usize);
-            let (cell, value) = (cell.expect("the lane's indices are in bounds"), part.value.slot);
+            let cell = cell.expect("the lane's indices are in bounds");
+            let value = part.value.slot;
             let (to, from) = if is_load { (value, cell) } else { (cell, value) };
             shadow.copy(to, from, mask, event.access.line);
         };
-        let mask = event.lanes.in_bounds & !stray;
+        let mask = event.lanes.in_bounds & !undefined_index;
         if event.lanes.is_uniform {
             follow(0, mask);
         } else {
             lanes(mask).for_each(|lane| follow(lane, 1 << lane));
         }
-        if stray != 0 && !is_load {
+        if undefined_index != 0 && !is_load {
             // The store may have been meant for any of the cells that are still unset.
             let reported = Taint::reported();
-            cells
-                .iter()
-                .for_each(|cell| shadow.taint(cell, shadow.lanes(cell) & stray, reported.clone()));
+            cells.iter().for_each(|cell| {
+                shadow.taint(cell, shadow.lanes(cell) & undefined_index, reported.clone())
+            });
         }
     }
 
-    /// The lane gets what the location held. The location gets what the operands add to that.
+    /// Follows one lane's atomic. The lane gets the taint that the location held, and the location
+    /// gets what the operands add to that.
     pub(super) fn follow_atomic(
         &mut self,
         wave: &Wave,
@@ -200,10 +227,8 @@ impl UndefinedValues<'_> {
         writes: bool,
     ) {
         let access = event.access;
-        let (AccessKind::Atomic(atomic), Some(class)) = (access.kind, self.context.class(access))
-        else {
-            return;
-        };
+        let AccessKind::Atomic(atomic) = access.kind else { return };
+        let Some(class) = self.context.class(access) else { return };
         let shadow = &mut self.waves[wave.index()];
         let part = &access.parts[0];
         let held = self.memory.load(class, event, part, 1 << lane).0.pop().map(|(_, taint)| taint);
@@ -217,7 +242,7 @@ impl UndefinedValues<'_> {
         let added = shadow.taken_from(operand.slot, lane).filter(|_| writes);
         let clears = combine == CombineOp::And && wave.bits(operand, lane) == 0;
         let kept = held.filter(|_| !writes || !(combine == CombineOp::Replace || clears));
-        let new = Taint::blame([compared, added, kept].into_iter().flatten());
+        let new = Taint::first_unreported([compared, added, kept].into_iter().flatten());
         self.memory.store(
             class,
             event,

@@ -5,20 +5,31 @@ use vklab_interpreter::Wave;
 use vklab_ir::arithmetic::{Domain, Violation};
 use vklab_ir::{Access, GlslStd450Op as Glsl, LineId, Op, Opcode, PathSegment, SlotId, SlotKind};
 
-use super::subgroup::LaneFault;
-use super::taint::{Cause, Taint};
+use super::taint::{Cause, LaneFault, Taint};
 use crate::Context;
 use crate::context::element;
 
-/// A use of a value that shows.
+/// A use through which an undefined value has an effect, and so becomes a finding.
 #[derive(Clone, Copy)]
-pub(super) enum Use<'a> {
+pub(super) enum ObservableUse<'a> {
     Store(&'a Access),
     Index(&'a Access),
     Branch,
 }
 
-/// A cause that has been reported has no kind.
+/// The two ends of a message: what has happened, and what would mend it.
+struct Explanation {
+    what: String,
+    cure: String,
+}
+
+impl Explanation {
+    fn new(what: impl Into<String>, cure: impl Into<String>) -> Self {
+        Self { what: what.into(), cure: cure.into() }
+    }
+}
+
+/// Returns the kind of finding for a cause. One that has been reported needs none.
 pub(super) fn kind(cause: &Cause) -> Option<FindingKind> {
     match cause {
         Cause::Unset { .. } => Some(FindingKind::Uninitialized),
@@ -33,24 +44,25 @@ pub(super) fn describe(
     wave: &Wave,
     lane: usize,
     taint: &Taint,
-    how: Use,
+    how: ObservableUse,
     line: LineId,
 ) -> String {
     let user = wave.invocation(lane);
-    let computed = |who: String, (what, cure): (String, String)| {
-        (format!("{who} {what}, which is undefined"), cure)
+    let computed = |who: String, Explanation { what, cure }| Explanation {
+        what: format!("{who} {what}, which is undefined"),
+        cure,
     };
-    let (maker, (origin, cure)) = match &*taint.cause {
+    let (maker, Explanation { what: origin, cure }) = match &*taint.cause {
         Cause::Unset { cell, .. } => (None, of_variable(context, *cell)),
         Cause::Declared | Cause::Reported => {
             let what = "a value is missing after this line: a function ends with no `return`, or a variable was never set";
-            (None, (what.into(), "Give it one on every path".into()))
+            (None, Explanation::new(what, "Give it one on every path"))
         }
         Cause::Constant(violation) => {
             (None, computed("the shader".into(), of_operation(violation)))
         }
         Cause::Operation(violation, lanes) => {
-            let (maker, bits) = lanes.get(taint.source_of(lane));
+            let (maker, bits) = lanes.get(taint.origin_of(lane));
             (
                 Some(maker),
                 computed(
@@ -60,9 +72,9 @@ pub(super) fn describe(
             )
         }
         Cause::Subgroup(faults) => {
-            let (maker, fault) = faults.get(taint.source_of(lane));
-            let (what, cure) = of_lanes(fault, context.grid.width);
-            (Some(maker), computed(context.invocation(maker), (what, cure.into())))
+            let (maker, fault) = faults.get(taint.origin_of(lane));
+            let explanation = of_lanes(fault, context.grid.width);
+            (Some(maker), computed(context.invocation(maker), explanation))
         }
     };
     let value = match maker == Some(user) {
@@ -70,15 +82,15 @@ pub(super) fn describe(
         false => format!("In {}, that value", context.invocation(user)),
     };
     let used = match how {
-        Use::Store(access) => format!("`{}`", element(wave, lane, access)),
-        Use::Index(access) => {
+        ObservableUse::Store(access) => format!("`{}`", element(wave, lane, access)),
+        ObservableUse::Index(access) => {
             match PathSegment::spell(&access.path, |_| String::new()).trim_end_matches("[]") {
                 // That is glslang's name for its copy of a constant array.
                 "indexable" => "an index into an array".into(),
                 array => format!("an index into `{array}`"),
             }
         }
-        Use::Branch => "a branch".into(),
+        ObservableUse::Branch => "a branch".into(),
     };
     let on_line = |line| context.on_line(line, taint.line);
     let way = taint
@@ -88,22 +100,22 @@ pub(super) fn describe(
 }
 
 /// Says which variable is unset, and what would mend it.
-fn of_variable(context: &Context, cell: SlotId) -> (String, String) {
+fn of_variable(context: &Context, cell: SlotId) -> Explanation {
     let program = context.program;
     let name = program.cell_name(cell).map_or("a variable".into(), |name| format!("`{name}`"));
     if matches!(program.slots[cell].kind, SlotKind::Cell(local) if program.locals[local].is_parameter)
     {
         let cure = "Set it on every path through the function, or declare it `inout` to keep the caller's value";
-        return (
+        return Explanation::new(
             format!("the `out` parameter {name} is read before its function sets it"),
-            cure.into(),
+            cure,
         );
     }
     let cure = "A variable does not start as 0: set it where it is declared, or on every path to this line";
-    (format!("{name} is read before anything sets it"), cure.into())
+    Explanation::new(format!("{name} is read before anything sets it"), cure)
 }
 
-/// Gives a type's name in GLSL.
+/// Returns a type's name in GLSL.
 fn type_name(scalar: Scalar) -> String {
     let sign = if scalar.letter() == 'u' { "u" } else { "" };
     match scalar.size() {
@@ -112,7 +124,7 @@ fn type_name(scalar: Scalar) -> String {
     }
 }
 
-/// Gives a function's name in GLSL.
+/// Returns a function's name in GLSL.
 fn function_name(opcode: Opcode) -> String {
     match opcode {
         Opcode::Glsl(Glsl::FMin) => "min".into(),
@@ -125,8 +137,8 @@ fn function_name(opcode: Opcode) -> String {
 }
 
 /// Says what an invocation does, and what would mend it.
-fn of_operation(violation: &Violation) -> (String, String) {
-    let [a, b, c] = [0, 1, 2].map(|place| violation.types[place].show(violation.operand(place)));
+fn of_operation(violation: &Violation) -> Explanation {
+    let [a, b, c] = [0, 1, 2].map(|index| violation.types[index].show(violation.operand(index)));
     let name = function_name(violation.opcode);
     let unary = format!("computes {name}({a})");
     let binary = format!("computes {name}({a}, {b})");
@@ -156,11 +168,11 @@ fn of_operation(violation: &Violation) -> (String, String) {
         Domain::Shift { bits } => {
             let cure =
                 format!("Keep the count from 0 to {}, and treat a shift by {bits} apart", bits - 1);
-            return (format!("shifts a {bits}-bit value by {a}"), cure);
+            return Explanation::new(format!("shifts a {bits}-bit value by {a}"), cure);
         }
         Domain::BitField { bits } => {
             let cure = format!("Neither may be negative, and their sum may be {bits} at most");
-            return (format!("takes a bit field of {b} bits at offset {a}"), cure);
+            return Explanation::new(format!("takes a bit field of {b} bits at offset {a}"), cure);
         }
         Domain::Fits(to) if violation.operand(0).as_f64().is_nan() => {
             (format!("converts NaN to {}", type_name(to)), "Test with isnan first")
@@ -212,12 +224,12 @@ fn of_operation(violation: &Violation) -> (String, String) {
             ("packs an infinity or a NaN into a double".into(), "Make it with uint64BitsToDouble")
         }
     };
-    (what, cure.into())
+    Explanation::new(what, cure)
 }
 
 /// Says what an invocation does in a subgroup operation, and what would mend it.
-fn of_lanes(fault: LaneFault, width: usize) -> (String, &'static str) {
-    match fault {
+fn of_lanes(fault: LaneFault, width: usize) -> Explanation {
+    let (what, cure) = match fault {
         LaneFault::Inactive { lane, source } => (
             format!("reads in lane {lane} from the inactive lane {source}"),
             "Let every lane run the operation, outside the branch, and use a result only where its source takes part",
@@ -253,5 +265,6 @@ fn of_lanes(fault: LaneFault, width: usize) -> (String, &'static str) {
             format!("works on a cluster of {size} lanes, in a wave of {width}"),
             "A cluster may be no larger than gl_SubgroupSize",
         ),
-    }
+    };
+    Explanation::new(what, cure)
 }

@@ -1,10 +1,10 @@
 //! Undefined values, followed as Valgrind's memcheck does.
 //!
 //! Beside each value and each cell, [`shadow`] keeps for every lane which bits are undefined and
-//! where they came from. They begin at a variable that was never set, or at an operation outside its
-//! domain. They flow through arithmetic ([`flow`]), across lanes ([`subgroup`]) and through memory
-//! ([`memory`]). Only a use that shows is a finding: a store to a buffer, an index, or a branch
-//! that does more than choose among values ([`branches`]).
+//! where they came from. They begin at a variable that was never set, or at an operation outside
+//! its domain. They flow through arithmetic ([`flow`]), across lanes ([`subgroup`]) and through
+//! memory ([`memory`]). Only a use that shows is a finding: a store to a buffer, an index, or a
+//! branch that does more than choose among values ([`branches`]).
 //!
 //! A wave in which nothing is undefined is followed only through the blocks that [`Origins`] lists.
 
@@ -24,25 +24,26 @@ use vklab_ir::{
     UndefinedCause,
 };
 
-use self::branches::Choice;
+use self::branches::SelectBranch;
 use self::memory::MemoryShadow;
-use self::message::Use;
+use self::message::ObservableUse;
 use self::origins::Origin;
 pub(super) use self::origins::Origins;
-use self::shadow::{Bits, Taints, WaveShadow};
+use self::shadow::{Taints, UndefinedBits, WaveShadow};
 use self::taint::{Cause, PerLane, Taint};
 use super::Context;
 use super::report::{Key, Report};
 use crate::contents::ByteFlags;
 
+/// The observer that follows undefined values, and reports the uses that show.
 pub(super) struct UndefinedValues<'a> {
     context: Context<'a>,
     report: &'a Report,
     origins: &'a Origins,
     waves: Vec<WaveShadow>,
     memory: MemoryShadow<'a>,
-    /// The choices that each wave is in the middle of, with the taints of their conditions.
-    choices: Vec<Vec<(&'a Choice, Taints)>>,
+    /// The select-like branches that each wave is inside, with the taints of their conditions.
+    select_branches: Vec<Vec<(&'a SelectBranch, Taints)>>,
 }
 
 impl<'a> UndefinedValues<'a> {
@@ -60,7 +61,7 @@ impl<'a> UndefinedValues<'a> {
             origins,
             waves,
             memory: MemoryShadow::new(defined),
-            choices: vec![Vec::new(); context.grid.waves()],
+            select_branches: vec![Vec::new(); context.grid.waves()],
         }
     }
 
@@ -69,7 +70,8 @@ impl<'a> UndefinedValues<'a> {
     fn propagate(&mut self, wave: &Wave, instruction: &Instruction) {
         use InstructionKind::*;
         let shadow = &mut self.waves[wave.index()];
-        let (active, line) = (wave.active(), instruction.line);
+        let active = wave.active();
+        let line = instruction.line;
         match instruction.kind {
             Compute(ref compute) => flow::compute(shadow, wave, compute, line),
             Read { result, cell, .. } | Phi { result, cell, .. } => {
@@ -88,7 +90,8 @@ impl<'a> UndefinedValues<'a> {
     #[inline]
     fn originate(&mut self, wave: &Wave, instruction: &Instruction, origin: &Origin) {
         let shadow = &mut self.waves[wave.index()];
-        let (active, line) = (wave.active(), instruction.line);
+        let active = wave.active();
+        let line = instruction.line;
         match (origin, &instruction.kind) {
             (Origin::Domain(test), InstructionKind::Compute(compute)) => {
                 let outside = test.violations(wave);
@@ -121,6 +124,7 @@ impl<'a> UndefinedValues<'a> {
         }
     }
 
+    /// Marks the result of an operation as undefined in the lanes that are `outside` its domain.
     #[cold]
     fn violate(
         &mut self,
@@ -137,7 +141,7 @@ impl<'a> UndefinedValues<'a> {
         let types = operands.iter().map(|operand| (operand.scalar, 0));
         let violation = Violation::new(precondition.domain, instruction.opcode, types);
         let of_lane = |lane| {
-            std::array::from_fn(|place| operands.get(place).map_or(0, |&it| wave.bits(it, lane)))
+            std::array::from_fn(|index| operands.get(index).map_or(0, |&it| wave.bits(it, lane)))
         };
         let items = lanes(outside).map(of_lane).collect();
         let cause = Cause::Operation(
@@ -147,16 +151,26 @@ impl<'a> UndefinedValues<'a> {
         shadow.taint(compute.result.slot, outside, Taint::new(cause, instruction.line));
     }
 
-    /// Reports that some lanes use a slot on a line, if it is undefined in any, and gives those.
-    /// All uses of one origin are one finding.
-    fn report_use(&self, wave: &Wave, slot: SlotId, mask: Mask, how: Use, line: LineId) -> Mask {
+    /// Reports that some lanes use a slot on a line, if it is undefined in any of them, and returns
+    /// those lanes. All uses of one origin are one finding.
+    fn report_use(
+        &self,
+        wave: &Wave,
+        slot: SlotId,
+        mask: Mask,
+        how: ObservableUse,
+        line: LineId,
+    ) -> Mask {
         let shadow = &self.waves[wave.index()];
         let undefined = shadow.lanes(slot) & mask;
         if undefined == 0 {
             return 0;
         }
-        // What an invocation does once it has gone astray is not the shader's own doing.
-        for (mask, taint) in shadow.taints(slot, self.report.on_course(wave.invocation(0), mask)) {
+        // Once an invocation has branched on an undefined value, what it does is no fault of its
+        // own.
+        for (mask, taint) in
+            shadow.taints(slot, self.report.without_undefined_branch(wave.invocation(0), mask))
+        {
             let taint = taint.seen_on(line);
             let Some(kind) = message::kind(&taint.cause) else { continue };
             self.report.add(Key::Undefined(kind, taint.line), 0, mask.count_ones().into(), || {
@@ -168,50 +182,63 @@ impl<'a> UndefinedValues<'a> {
         undefined
     }
 
-    /// Follows a block's exit, and the choices that the block is a part of.
+    /// Follows a block's exit, and the select-like branches that the block is a part of.
     fn follow_exit(&mut self, wave: &Wave, id: BlockId) {
         let block = &self.context.program.blocks[id];
         let deciding_value = match block.exit {
             Exit::Branch { targets: [then, otherwise], .. } if then == otherwise => None,
             ref exit => exit.deciding_value(),
         };
-        let (shadow, line) = (&self.waves[wave.index()], block.exit_line);
-        let choices = &mut self.choices[wave.index()];
-        choices.retain(|(choice, _)| choice.blocks.position(id).is_some_and(|place| place > 0));
+        let shadow = &self.waves[wave.index()];
+        let line = block.exit_line;
+        let select_branches = &mut self.select_branches[wave.index()];
+        select_branches.retain(|(select_branch, _)| {
+            select_branch.blocks.position(id).is_some_and(|index| index > 0)
+        });
         match (
             deciding_value.filter(|it| shadow.lanes(it.slot) & wave.active() != 0),
-            &self.origins.choices[id],
+            &self.origins.select_branches[id],
         ) {
             (None, _) => {}
-            (Some(deciding_value), Some(choice)) => {
+            (Some(deciding_value), Some(select_branch)) => {
                 let through_here = |(lanes, taint): (Mask, &Taint)| {
                     let mut taint = taint.seen_on(line);
                     taint.branch = taint.branch.or(Some(line));
                     (lanes, taint)
                 };
                 let taints = shadow.taints(deciding_value.slot, wave.active()).map(through_here);
-                choices.push((choice, taints.collect()));
+                select_branches.push((select_branch, taints.collect()));
             }
             (Some(deciding_value), None) => {
-                let stray =
-                    self.report_use(wave, deciding_value.slot, wave.active(), Use::Branch, line);
-                self.report.go_astray(wave.invocation(0), stray);
+                let undefined_lanes = self.report_use(
+                    wave,
+                    deciding_value.slot,
+                    wave.active(),
+                    ObservableUse::Branch,
+                    line,
+                );
+                self.report.note_undefined_branch(wave.invocation(0), undefined_lanes);
             }
         }
-        // Whichever block of a choice runs last must leave its cells undefined.
-        for (choice, taints) in self.choices[wave.index()].iter().rev() {
+        // Whichever block of such a branch runs last must leave its cells undefined.
+        for (select_branch, taints) in self.select_branches[wave.index()].iter().rev() {
             let mask = taints.iter().fold(0, |all, (lanes, _)| all | lanes);
-            for &cell in &choice.cells {
-                self.waves[wave.index()].set(cell, mask, Bits::ALL, taints.iter().cloned());
+            for &cell in &select_branch.cells {
+                self.waves[wave.index()].set(
+                    cell,
+                    mask,
+                    UndefinedBits::ALL,
+                    taints.iter().cloned(),
+                );
             }
         }
     }
 }
 
 impl Observer for UndefinedValues<'_> {
-    fn workgroup_began(&mut self, _turn: u64) {
+    fn workgroup_began(&mut self, _ordinal: u64) {
         self.waves.iter_mut().for_each(WaveShadow::clear);
-        self.choices.iter_mut().for_each(Vec::clear);
+        self.select_branches.iter_mut().for_each(Vec::clear);
         self.memory.clear_shared();
     }
 

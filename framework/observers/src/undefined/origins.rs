@@ -7,25 +7,29 @@ use vklab_interpreter::{DomainTest, Executable};
 use vklab_ir::analysis::{ControlFlowGraph, Liveness};
 use vklab_ir::{BlockId, InstructionId, InstructionKind, LineId, SlotId, Table};
 
-use super::branches::Choice;
+use super::branches::SelectBranch;
 use super::subgroup;
 use super::taint::{Cause, Taint};
 
+/// How an undefined value can begin at an instruction.
 pub(super) enum Origin {
-    /// It declares a variable, and some path reads these cells before it sets them.
+    /// The instruction declares a variable, and some path reads these cells before it sets them.
     Variable(Vec<(SlotId, Taint)>),
-    /// It is an undefined constant that something uses.
+    /// The instruction defines an undefined constant that something uses.
     Constant,
+    /// The operands may lie outside the operation's domain.
     Domain(DomainTest),
+    /// A subgroup operation may read from a lane that has no value.
     Subgroup,
 }
 
+/// The instructions of a kernel at which an undefined value can begin.
 pub(crate) struct Origins {
     pub(super) instructions: Table<InstructionId, Option<Origin>>,
-    /// It says for each block whether that has any.
+    /// For each block, this says whether any of its instructions is an origin.
     pub(super) blocks: Table<BlockId, bool>,
-    /// It has the blocks that end in a branch which only chooses among values.
-    pub(super) choices: Table<BlockId, Option<Choice>>,
+    /// For each block, this has the select-like branch that it ends in, if any.
+    pub(super) select_branches: Table<BlockId, Option<SelectBranch>>,
 }
 
 impl Origins {
@@ -60,7 +64,8 @@ impl Origins {
         let instructions = Table::from_iter(program.instructions.ids().iter().map(origin));
         let has_any = |id: InstructionId| Option::is_some(&instructions[id]);
         let blocks = program.blocks.map(|block| block.instructions.iter().any(has_any));
-        let choices = program.blocks.ids().iter().map(|block| Choice::at(program, block)).collect();
-        Self { instructions, blocks, choices }
+        let select_branches =
+            program.blocks.ids().iter().map(|block| SelectBranch::at(program, block)).collect();
+        Self { instructions, blocks, select_branches }
     }
 }

@@ -10,12 +10,12 @@ pub(super) type Taints = Vec<(Mask, Taint)>;
 
 /// The undefined bits of the lanes that have any. Those above a scalar's own mean nothing.
 #[derive(Clone)]
-pub(super) enum Bits {
+pub(super) enum UndefinedBits {
     Same(u64),
     ByLane(Box<[u64; MAX_LANES]>),
 }
 
-impl Bits {
+impl UndefinedBits {
     pub const ALL: Self = Self::Same(u64::MAX);
 
     /// Takes the bits of each of some lanes, of which there must be one at least.
@@ -36,19 +36,21 @@ impl Bits {
     }
 }
 
+/// Which bits of a slot are undefined, and why.
 struct Details {
-    bits: Bits,
+    bits: UndefinedBits,
     /// These may still list lanes that have become defined.
     taints: Taints,
 }
 
+/// The undefined lanes and bits of every slot of one wave.
 pub(super) struct WaveShadow {
     /// The undefined lanes of each slot.
     lanes: Table<SlotId, Mask>,
     details: Table<SlotId, Details>,
     /// How many slots have an undefined lane.
     undefined: usize,
-    /// It is kept only for its memory.
+    /// An empty vector, which is kept to save an allocation.
     spare: Taints,
 }
 
@@ -56,7 +58,9 @@ impl WaveShadow {
     pub fn new(program: &Program) -> Self {
         Self {
             lanes: program.slots.map(|_| 0),
-            details: program.slots.map(|_| Details { bits: Bits::ALL, taints: Vec::new() }),
+            details: program
+                .slots
+                .map(|_| Details { bits: UndefinedBits::ALL, taints: Vec::new() }),
             undefined: 0,
             spare: Vec::new(),
         }
@@ -74,30 +78,30 @@ impl WaveShadow {
         }
     }
 
-    /// Gives the lanes in which a slot is undefined.
+    /// Returns the lanes in which a slot is undefined.
     #[inline]
     pub fn lanes(&self, slot: SlotId) -> Mask {
         self.lanes[slot]
     }
 
-    /// Gives the lanes in which any of the values is undefined.
+    /// Returns the lanes in which any of the values is undefined.
     #[inline]
     pub fn lanes_of(&self, values: &[Value]) -> Mask {
         values.iter().fold(0, |all, value| all | self.lanes[value.slot])
     }
 
-    pub fn bits(&self, slot: SlotId) -> &Bits {
+    pub fn bits(&self, slot: SlotId) -> &UndefinedBits {
         &self.details[slot].bits
     }
 
-    /// Gives a value's undefined bits in one lane.
+    /// Returns a value's undefined bits in one lane.
     #[inline]
     pub fn bits_in(&self, value: Value, lane: usize) -> u64 {
         let is_undefined = self.lanes[value.slot] >> lane & 1 == 1;
         if is_undefined { self.bits(value.slot).get(lane) & value.scalar.mask() } else { 0 }
     }
 
-    /// Gives a slot's taints in some lanes.
+    /// Returns a slot's taints in some lanes.
     #[inline]
     pub fn taints(&self, slot: SlotId, mask: Mask) -> impl Iterator<Item = (Mask, &Taint)> {
         let mask = mask & self.lanes[slot];
@@ -105,7 +109,7 @@ impl WaveShadow {
         all.filter(|(lanes, _)| *lanes != 0)
     }
 
-    /// Gives the taint of whatever takes one lane's value.
+    /// Returns the taint for another lane, or for memory, that takes one lane's value.
     pub fn taken_from(&self, slot: SlotId, lane: usize) -> Option<Taint> {
         self.taints(slot, 1 << lane).next().map(|(_, taint)| taint.taken_from(lane))
     }
@@ -120,12 +124,13 @@ impl WaveShadow {
         }
     }
 
-    /// Gives some lanes of a slot new taints, and these bits. Those that get no taint become defined.
+    /// Sets the taints and the undefined bits of some lanes of a slot. Lanes that get no taint
+    /// become defined.
     pub fn set(
         &mut self,
         slot: SlotId,
         mask: Mask,
-        bits: Bits,
+        bits: UndefinedBits,
         new: impl IntoIterator<Item = (Mask, Taint)>,
     ) {
         self.define(slot, mask);
@@ -149,11 +154,11 @@ impl WaveShadow {
         }
         match (&details.bits, bits) {
             (_, bits) if kept == 0 => details.bits = bits,
-            (Bits::Same(old), Bits::Same(new)) if *old == new => {}
+            (UndefinedBits::Same(old), UndefinedBits::Same(new)) if *old == new => {}
             (old, new) => {
                 let of_lane =
                     |lane: usize| if added >> lane & 1 == 1 { &new } else { old }.get(lane);
-                details.bits = Bits::ByLane(Box::new(std::array::from_fn(of_lane)));
+                details.bits = UndefinedBits::ByLane(Box::new(std::array::from_fn(of_lane)));
             }
         }
         self.lanes[slot] = kept | added;
@@ -163,7 +168,7 @@ impl WaveShadow {
     /// Makes some lanes of a slot wholly undefined, for one cause.
     pub fn taint(&mut self, slot: SlotId, mask: Mask, taint: Taint) {
         if mask != 0 {
-            self.set(slot, mask, Bits::ALL, [(mask, taint)]);
+            self.set(slot, mask, UndefinedBits::ALL, [(mask, taint)]);
         }
     }
 
@@ -173,7 +178,7 @@ impl WaveShadow {
         &mut self,
         slot: SlotId,
         mask: Mask,
-        bits: Bits,
+        bits: UndefinedBits,
         sources: &[(SlotId, Mask)],
         line: LineId,
     ) {

@@ -8,50 +8,15 @@ use vklab_ir::{
     Value,
 };
 
-use super::shadow::{Bits, Taints, WaveShadow};
-use super::taint::{Cause, PerLane};
+use super::shadow::{Taints, UndefinedBits, WaveShadow};
+use super::taint::{Cause, LaneFault, PerLane};
 
-/// Why a subgroup operation gives one lane an undefined result.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum LaneFault {
-    /// The lane reads from one that does not run the operation.
-    Inactive {
-        lane: u8,
-        source: u8,
-    },
-    /// The lane reads from one beyond the workgroup's last invocation.
-    Unused {
-        lane: u8,
-        source: u8,
-    },
-    /// The lane reads from one that no wave of this size has.
-    Absent {
-        lane: u8,
-        source: i64,
-    },
-    OutsideQuad {
-        index: u64,
-    },
-    /// An operand must be the same in all active lanes, and is not.
-    NotUniform,
-    /// A ballot's bit was asked for that belongs to no lane.
-    AbsentBit {
-        index: u64,
-    },
-    EmptyBallot,
-    /// A minimum or a maximum is taken of nothing but NaNs.
-    AllNan,
-    LargeCluster {
-        size: u32,
-    },
-}
-
-/// Gives a lane's ballot from the first two components.
+/// Returns a lane's ballot from the first two components.
 fn ballot(wave: &Wave, sources: &[Value], lane: usize) -> Mask {
     wave.bits(sources[1], lane) << 32 | wave.bits(sources[0], lane)
 }
 
-/// Gives the lane that each reads from, or 64 for one beyond that.
+/// Returns the lane that each reads from, or 64 for one beyond that.
 fn source_lanes(wave: &Wave, how: Shuffle, index: Value) -> [u8; MAX_LANES] {
     let indices = wave.values(index);
     std::array::from_fn(|lane| how.source(lane, indices[lane]).min(MAX_LANES as u64) as u8)
@@ -80,17 +45,18 @@ pub(super) fn propagate(shadow: &mut WaveShadow, wave: &Wave, operation: &Subgro
         shadow.set(result.slot, active, bits, taints);
         if let Some(index) = index {
             let lost = shadow.lanes(index.slot) & active;
-            shadow.inherit(result.slot, lost, Bits::ALL, &[(index.slot, lost)], line);
+            shadow.inherit(result.slot, lost, UndefinedBits::ALL, &[(index.slot, lost)], line);
         }
     }
 }
 
+/// Returns what the result of a shuffle takes over from its source.
 fn shuffled(
     shadow: &WaveShadow,
     wave: &Wave,
     value: Value,
     sources: &[u8; MAX_LANES],
-) -> (Taints, Bits) {
+) -> (Taints, UndefinedBits) {
     let mut taints = Taints::new();
     for (from, taint) in shadow.taints(value.slot, wave.active()) {
         // Lanes that read from equally far away share a taint.
@@ -109,21 +75,21 @@ fn shuffled(
         );
     }
     let bits = match shadow.bits(value.slot) {
-        Bits::ByLane(bits) => {
-            Bits::ByLane(Box::new(sources.map(|it| bits[usize::from(it) % MAX_LANES])))
+        UndefinedBits::ByLane(bits) => {
+            UndefinedBits::ByLane(Box::new(sources.map(|it| bits[usize::from(it) % MAX_LANES])))
         }
         same => same.clone(),
     };
     (taints, bits)
 }
 
-/// Gives what one component of the result takes over from the sources of any other operation.
+/// Returns what one component of the result takes over from the sources of any other operation.
 fn combined(
     shadow: &WaveShadow,
     wave: &Wave,
     operation: &Subgroup,
     component: usize,
-) -> (Taints, Bits) {
+) -> (Taints, UndefinedBits) {
     let Subgroup { kind, sources, .. } = operation;
     let active = wave.active();
     let any_of = |source: Value, mask: Mask| {
@@ -178,10 +144,13 @@ fn combined(
             (!defined.any(|other| wave.bits(source, other) == decisive)).then_some(taint)
         }
     };
-    (lanes(active).filter_map(|lane| Some((1 << lane, of_lane(lane)?))).collect(), Bits::Same(bits))
+    (
+        lanes(active).filter_map(|lane| Some((1 << lane, of_lane(lane)?))).collect(),
+        UndefinedBits::Same(bits),
+    )
 }
 
-/// Says whether an operation can give an undefined result from defined operands.
+/// Returns whether an operation can give an undefined result from defined operands.
 pub(super) fn can_fail(operation: &Subgroup) -> bool {
     match operation.kind {
         Kind::Elect
@@ -198,7 +167,7 @@ pub(super) fn can_fail(operation: &Subgroup) -> bool {
     }
 }
 
-/// Gives the lanes in which the operation itself leaves one component undefined, with the cause.
+/// Returns the lanes in which the operation itself leaves one component undefined, with the cause.
 /// Only the lanes `defined` are looked at.
 pub(super) fn faults(
     wave: &Wave,
@@ -228,12 +197,14 @@ pub(super) fn faults(
             Some(LaneFault::NotUniform)
         };
         faults.lanes |= Mask::from(fault.is_some()) << lane;
-        faults.items.extend(fault);
+        if let Some(fault) = fault {
+            faults.items.push(fault);
+        }
     }
     (faults.lanes != 0).then_some((faults.lanes, Cause::Subgroup(faults)))
 }
 
-/// Says whether the operands that must be the same in all active lanes are so.
+/// Returns whether the operands that must be the same in all active lanes are so.
 fn is_uniform_enough(wave: &Wave, instruction: &Instruction, operation: &Subgroup) -> bool {
     let first = wave.active().trailing_zeros() as usize;
     let agrees = |&value: &Value| {
@@ -246,6 +217,7 @@ fn is_uniform_enough(wave: &Wave, instruction: &Instruction, operation: &Subgrou
     }
 }
 
+/// Returns why an operation leaves one component undefined in one lane, if it does.
 fn fault(
     wave: &Wave,
     Subgroup { kind, sources, .. }: &Subgroup,
@@ -272,7 +244,8 @@ fn fault(
                     if how == Shuffle::Lane { (source as i32).into() } else { source as i64 };
                 return Some(LaneFault::Absent { lane: lane as u8, source });
             }
-            let (lane, source) = (lane as u8, source as u8);
+            let lane = lane as u8;
+            let source = source as u8;
             if wave.launched() >> source & 1 == 0 {
                 return Some(LaneFault::Unused { lane, source });
             }

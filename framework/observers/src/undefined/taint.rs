@@ -10,8 +10,7 @@ use vklab_interpreter::{Invocation, Mask};
 use vklab_ir::arithmetic::Violation;
 use vklab_ir::{LineId, MAX_LANES, SlotId};
 
-use super::subgroup::LaneFault;
-
+/// Why a value is undefined.
 pub(super) enum Cause {
     /// Nothing has set this cell. All cells of a variable share the line of its first unset read.
     Unset {
@@ -22,19 +21,55 @@ pub(super) enum Cause {
     Declared,
     /// An operation on constants lies outside its domain.
     Constant(Violation),
-    /// The violation has the types, and each lane has its own operands' bits.
+    /// An operation lies outside its domain. The violation has the types, and each lane has the
+    /// bits of its own operands.
     Operation(Violation, PerLane<[u64; 3]>),
     Subgroup(PerLane<LaneFault>),
-    /// It follows from a use that already has its finding.
+    /// The value follows from a use that already has its finding.
     Reported,
 }
 
-/// Something of each of some lanes of one wave.
+/// Why a subgroup operation gives one lane an undefined result.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum LaneFault {
+    /// The lane reads from one that does not run the operation.
+    Inactive {
+        lane: u8,
+        source: u8,
+    },
+    /// The lane reads from one beyond the workgroup's last invocation.
+    Unused {
+        lane: u8,
+        source: u8,
+    },
+    /// The lane reads from one that no wave of this size has.
+    Absent {
+        lane: u8,
+        source: i64,
+    },
+    OutsideQuad {
+        index: u64,
+    },
+    /// An operand must be the same in all active lanes, and is not.
+    NotUniform,
+    /// A ballot's bit was asked for that belongs to no lane.
+    AbsentBit {
+        index: u64,
+    },
+    EmptyBallot,
+    /// A minimum or a maximum is taken of nothing but NaNs.
+    AllNan,
+    LargeCluster {
+        size: u32,
+    },
+}
+
+/// One item for each of some lanes of one wave.
 pub(super) struct PerLane<T> {
     /// The wave's first invocation.
     pub first: Invocation,
     pub lanes: Mask,
-    /// There is one for each of `lanes`, in order.
+    /// There is one item for each of `lanes`, in order.
     pub items: Vec<T>,
 }
 
@@ -45,34 +80,37 @@ impl<T: Copy> PerLane<T> {
     }
 }
 
-/// Which lane of its cause a lane's value began in.
+/// The lane of the cause in which a lane's value began. Shuffles move a value away from it.
 #[derive(Clone, Copy, PartialEq)]
-enum Source {
-    /// It is so many lanes further up, modulo 64.
+enum OriginLane {
+    /// The value began so many lanes further up, modulo 64.
     Ahead(u8),
     Lane(u8),
 }
 
+/// The history of an undefined value: its cause, and the way that it has come.
 #[derive(Clone)]
 pub(super) struct Taint {
     pub cause: Rc<Cause>,
-    source: Source,
-    /// Where it began. A variable or a constant has no line until an instruction reads it.
+    origin_lane: OriginLane,
+    /// The line on which the value began. A variable or a constant has none until an instruction
+    /// reads it.
     pub line: LineId,
-    /// The line of a branch through which it has come, if it has.
+    /// The line of a select-like branch through which the value has come, if there is one.
     pub branch: Option<LineId>,
 }
 
 impl PartialEq for Taint {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.cause, &other.cause)
-            && (self.source, self.line, self.branch) == (other.source, other.line, other.branch)
+            && (self.origin_lane, self.line, self.branch)
+                == (other.origin_lane, other.line, other.branch)
     }
 }
 
 impl Taint {
     pub fn new(cause: Cause, line: LineId) -> Self {
-        Self { cause: Rc::new(cause), source: Source::Ahead(0), line, branch: None }
+        Self { cause: Rc::new(cause), origin_lane: OriginLane::Ahead(0), line, branch: None }
     }
 
     pub fn reported() -> Self {
@@ -83,7 +121,7 @@ impl Taint {
         matches!(*self.cause, Cause::Reported)
     }
 
-    /// Gives the taint after an instruction on this line has read it.
+    /// Returns the taint after an instruction on this line has read it.
     #[inline]
     pub fn seen_on(&self, line: LineId) -> Self {
         let line = match &*self.cause {
@@ -98,31 +136,31 @@ impl Taint {
         Self { line, ..self.clone() }
     }
 
-    /// Gives the lane of the cause in which the value of `lane` began.
-    pub fn source_of(&self, lane: usize) -> usize {
-        match self.source {
-            Source::Ahead(distance) => (lane + usize::from(distance)) % MAX_LANES,
-            Source::Lane(source) => source.into(),
+    /// Returns the lane of the cause in which the value of `lane` began.
+    pub fn origin_of(&self, lane: usize) -> usize {
+        match self.origin_lane {
+            OriginLane::Ahead(distance) => (lane + usize::from(distance)) % MAX_LANES,
+            OriginLane::Lane(origin_lane) => origin_lane.into(),
         }
     }
 
-    /// Gives the taint of lanes that have each taken the value from so many lanes further up.
+    /// Returns the taint of lanes that have each taken the value from so many lanes further up.
     pub fn shifted(&self, distance: u8) -> Self {
-        match self.source {
-            Source::Ahead(own) => {
-                Self { source: Source::Ahead(own.wrapping_add(distance)), ..self.clone() }
+        match self.origin_lane {
+            OriginLane::Ahead(own) => {
+                Self { origin_lane: OriginLane::Ahead(own.wrapping_add(distance)), ..self.clone() }
             }
-            Source::Lane(_) => self.clone(),
+            OriginLane::Lane(_) => self.clone(),
         }
     }
 
-    /// Gives the taint of any lane, or of memory, that has taken the value of `lane`.
+    /// Returns the taint of any lane, or of memory, that has taken the value of `lane`.
     pub fn taken_from(&self, lane: usize) -> Self {
-        Self { source: Source::Lane(self.source_of(lane) as u8), ..self.clone() }
+        Self { origin_lane: OriginLane::Lane(self.origin_of(lane) as u8), ..self.clone() }
     }
 
-    /// Of several that meet in one result, this picks the first that still needs a finding.
-    pub fn blame(taints: impl Iterator<Item = Self>) -> Option<Self> {
+    /// Picks the taint for a result in which several meet: the first that still needs a finding.
+    pub fn first_unreported(taints: impl Iterator<Item = Self>) -> Option<Self> {
         taints.min_by_key(Self::is_reported)
     }
 }

@@ -6,9 +6,10 @@ use std::collections::HashMap;
 use vklab_interpreter::Invocation;
 use vklab_ir::{Atomic, Fence, MemoryClass, Scope};
 
-use super::{Order, Stamp};
-use crate::races::clock::{Clock, Source, Time};
-use crate::races::knowledge::{ROUTES, Route, split};
+use super::HappensBefore;
+use crate::races::clock::{Actor, Time, VectorClock};
+use crate::races::lane_clocks::{ROUTES, Route, split};
+use crate::races::stamp::Stamp;
 
 /// Once a dispatch's flags have taken this much work, each is taken to carry all earlier accesses
 /// that a release in their workgroup has followed. That bounds time and memory, and can hide a race
@@ -17,6 +18,7 @@ const MAX_WORK: u64 = 1 << 23;
 /// A flag's memory counts as this much work.
 const WORK_OF_A_FLAG: u64 = 32;
 
+/// One byte of one region of memory.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(in crate::races) struct Location {
     pub region: usize,
@@ -25,11 +27,11 @@ pub(in crate::races) struct Location {
 
 /// What a location carries on one route, for the readers in one instance of its scope.
 struct Carried {
-    /// A place in [`ROUTES`].
+    /// The index into [`ROUTES`].
     route: usize,
     /// The first invocation of the wave or the workgroup, or 0 for the device.
     instance: Invocation,
-    clock: Clock,
+    clock: VectorClock,
 }
 
 /// A location that carries releases.
@@ -38,15 +40,16 @@ struct Flag {
     carried: Vec<Carried>,
 }
 
+/// The locations through which atomics have carried releases in this dispatch.
 #[derive(Default)]
 pub(super) struct Flags {
     by_location: HashMap<Location, Flag>,
     /// An atomic has brought a release to this workgroup.
-    pub are_heard: bool,
+    pub has_received_release: bool,
     /// The effort that flags have cost.
     work: u64,
-    /// An access has been called ordered by the rough rule that holds past [`MAX_WORK`].
-    has_guessed: Cell<bool>,
+    /// Some access was taken to be ordered by the approximation that holds past [`MAX_WORK`].
+    has_approximated: Cell<bool>,
     /// For each [`MemoryClass`], this has the time of this workgroup's last release.
     last_releases: [Time; 2],
     /// For each workgroup, this has the time of its last release of buffers to the whole device.
@@ -55,100 +58,102 @@ pub(super) struct Flags {
 
 impl Flags {
     pub fn start_workgroup(&mut self) {
-        self.are_heard = false;
+        self.has_received_release = false;
         self.last_releases = [0; 2];
     }
 
     /// Counts the work of a fence or a barrier. Their clocks are small until a flag brings others.
     pub fn charge(&mut self, work: u64) {
-        if self.are_heard {
+        if self.has_received_release {
             self.work += work;
         }
     }
 }
 
-impl Order {
-    /// Says whether the flags are past their bound on work.
-    fn is_rough(&self) -> bool {
+impl HappensBefore {
+    /// Returns whether the flags are past their bound on work.
+    fn is_approximate(&self) -> bool {
         self.flags.work > MAX_WORK
     }
 
-    /// Says whether that bound may have hidden a race.
-    pub fn has_guessed(&self) -> bool {
-        self.flags.has_guessed.get()
+    /// Returns whether that bound may have hidden a race.
+    pub fn has_approximated(&self) -> bool {
+        self.flags.has_approximated.get()
     }
 
-    /// Some invocation has just released.
+    /// Notes that some invocation has just released.
     pub(super) fn note_release(&mut self, fence: Fence) {
         for class in MemoryClass::ALL.into_iter().filter(|&class| fence.orders(class)) {
             self.flags.last_releases[class as usize] = self.now;
         }
         if fence.scope == Scope::Device && fence.orders(MemoryClass::Buffer) {
-            self.flags.last_wide_releases.insert(self.base, self.now);
+            self.flags.last_wide_releases.insert(self.workgroup_start, self.now);
         }
     }
 
-    /// Says whether anyone in an access's workgroup has released since, widely enough to reach this one.
-    pub(super) fn guess_released(&self, access: Stamp, class: MemoryClass) -> bool {
-        let last = match access.who >= self.base {
+    /// Returns whether anyone in an access's workgroup has released since, widely enough to reach
+    /// this one.
+    pub(super) fn assume_released(&self, access: Stamp, class: MemoryClass) -> bool {
+        let last = match access.invocation >= self.workgroup_start {
             true => Some(&self.flags.last_releases[class as usize]),
-            false => self.flags.last_wide_releases.get(&self.workgroup_of(access.who)),
+            false => self.flags.last_wide_releases.get(&self.workgroup_of(access.invocation)),
         };
         let is_released = last.is_some_and(|&last| access.time < last);
-        self.flags.has_guessed.set(self.has_guessed() || is_released);
+        self.flags.has_approximated.set(self.has_approximated() || is_released);
         is_released
     }
 
-    fn instance(&self, route: Route, me: Invocation) -> Invocation {
+    fn instance(&self, route: Route, current: Invocation) -> Invocation {
         match route.scope {
-            Scope::Wave => self.first_of_wave(self.place_of(me).0),
-            Scope::Workgroup => self.base,
+            Scope::Wave => self.first_of_wave(self.wave_and_lane(current).0),
+            Scope::Workgroup => self.workgroup_start,
             Scope::Device => 0,
         }
     }
 
-    /// An atomic of `me` reads a location in this class of memory, and the shader tests the value.
+    /// Notes that an atomic of `current` reads a location in this class of memory, and that the
+    /// shader tests the value.
     pub fn read_flag(
         &mut self,
-        me: Invocation,
+        current: Invocation,
         location: Location,
         class: MemoryClass,
         ordering: Fence,
     ) {
         let reaches = |route: Route| route.flag == class && route.scope <= ordering.scope;
-        let heard: Vec<(usize, Clock)> = if self.is_rough() {
+        let received: Vec<(usize, VectorClock)> = if self.is_approximate() {
             self.tick();
             let routes = (0..ROUTES.len()).filter(|&route| reaches(ROUTES[route]));
-            routes.map(|route| (route, Clock::of_everyone(self.now))).collect()
+            routes.map(|route| (route, VectorClock::of_everyone(self.now))).collect()
         } else {
             let Some(flag) = self.flags.by_location.get(&location) else { return };
             let is_for_me = |it: &&Carried| {
-                reaches(ROUTES[it.route]) && it.instance == self.instance(ROUTES[it.route], me)
+                reaches(ROUTES[it.route]) && it.instance == self.instance(ROUTES[it.route], current)
             };
             flag.carried.iter().filter(is_for_me).map(|it| (it.route, it.clock.clone())).collect()
         };
-        if heard.is_empty() {
+        if received.is_empty() {
             return;
         }
         self.track_lanes();
-        self.flags.are_heard = true;
-        let (wave, lane) = self.place_of(me);
+        self.flags.has_received_release = true;
+        let (wave, lane) = self.wave_and_lane(current);
         for entry in split(&mut self.waves[wave], 1 << lane) {
-            for (route, clock) in &heard {
+            for (route, clock) in &received {
                 entry.ends[*route].seen.join(clock, &mut self.flags.work);
                 let data = ROUTES[*route].data;
                 if ordering.acquire && ordering.orders(data) {
                     entry.known[data as usize].join(clock, &mut self.flags.work);
-                    self.knows_more = true;
+                    self.has_finer_order = true;
                 }
             }
         }
     }
 
-    /// An atomic of `me` has written a location in this class of memory.
+    /// Notes that an atomic of `current` has written a location in this class of memory.
     pub fn write_flag(
         &mut self,
-        me: Invocation,
+        current: Invocation,
         location: Location,
         class: MemoryClass,
         atomic: &Atomic,
@@ -163,38 +168,44 @@ impl Order {
         if atomic.ordering.release {
             self.note_release(atomic.ordering);
         }
-        if self.is_rough() {
+        if self.is_approximate() {
             return;
         }
         self.track_lanes();
-        for (place, &route) in ROUTES.iter().enumerate() {
+        for (route_index, &route) in ROUTES.iter().enumerate() {
             if route.flag == class && route.scope <= atomic.ordering.scope {
-                self.carry(me, location, place, atomic);
+                self.carry(current, location, route_index, atomic);
             }
         }
     }
 
-    /// Adds what `me` releases on one route to what a location carries.
-    fn carry(&mut self, me: Invocation, location: Location, place: usize, atomic: &Atomic) {
-        let route = ROUTES[place];
-        let entry = self.knowledge(me).expect("the lanes are tracked");
-        let mut clock = entry.ends[place].released.clone();
-        let mut fenced = entry.ends[place].fenced;
+    /// Adds what `current` releases on one route to what a location carries.
+    fn carry(
+        &mut self,
+        current: Invocation,
+        location: Location,
+        route_index: usize,
+        atomic: &Atomic,
+    ) {
+        let route = ROUTES[route_index];
+        let entry = self.lane_clocks(current).expect("the lanes are tracked");
+        let mut clock = entry.ends[route_index].released.clone();
+        let mut fenced = entry.ends[route_index].fenced;
         let mut work = 0;
         if atomic.ordering.release && atomic.ordering.orders(route.data) {
             fenced = self.now;
             clock.join(&entry.known[route.data as usize], &mut work);
             if route.scope == Scope::Device {
-                clock.join(&self.floor_of_buffers(), &mut work);
+                clock.join(&self.epoch_of_buffers(), &mut work);
             }
         }
-        let (wave, lane) = self.place_of(me);
+        let (wave, lane) = self.wave_and_lane(current);
         clock.join(&self.accesses_of(wave, 1 << lane, fenced), &mut work);
         if clock.is_empty() {
             return;
         }
 
-        let instance = self.instance(route, me);
+        let instance = self.instance(route, current);
         let number = self.flags.by_location.len() as u32;
         let flag = self.flags.by_location.entry(location).or_insert_with(|| {
             work += WORK_OF_A_FLAG;
@@ -202,17 +213,19 @@ impl Order {
         });
         // Whoever reads this write comes after it, and after the earlier atomics on its location.
         if route.data == route.flag {
-            clock.join(&Clock::of(Source::Flag(flag.number), self.now), &mut work);
+            clock.join(&VectorClock::of(Actor::Flag(flag.number), self.now), &mut work);
         }
-        flag.carried.retain(|it| it.instance == 0 || it.instance >= self.base);
-        match flag.carried.iter_mut().find(|it| (it.route, it.instance) == (place, instance)) {
+        flag.carried.retain(|it| it.instance == 0 || it.instance >= self.workgroup_start);
+        match flag.carried.iter_mut().find(|it| (it.route, it.instance) == (route_index, instance))
+        {
             Some(known) => known.clock.join(&clock, &mut work),
-            None => flag.carried.push(Carried { route: place, instance, clock }),
+            None => flag.carried.push(Carried { route: route_index, instance, clock }),
         }
         self.flags.work += work;
     }
 
-    /// A store ends what a location carries. An atomic that reads and writes passes it on.
+    /// Notes a store, which ends what a location carries. An atomic that reads and writes passes it
+    /// on instead.
     #[inline]
     pub fn overwrite(&mut self, location: Location) {
         if !self.flags.by_location.is_empty()
@@ -222,18 +235,19 @@ impl Order {
         }
     }
 
-    /// Says whether `me` has read a release from the location of an atomic, at or after that atomic.
+    /// Returns whether `current` has read a release from the location of an atomic, at or after
+    /// that atomic.
     pub fn has_seen(
         &self,
         atomic: Stamp,
         location: Location,
-        me: Invocation,
+        current: Invocation,
         class: MemoryClass,
     ) -> bool {
         let number = self.flags.by_location.get(&location).map_or(u32::MAX, |flag| flag.number);
-        let known = self.knowledge(me).map(|entry| &entry.known[class as usize]);
-        self.seen(me, class)
+        let known = self.lane_clocks(current).map(|entry| &entry.known[class as usize]);
+        self.seen(current, class)
             .chain(known)
-            .any(|clock| atomic.time < clock.time(Source::Flag(number), 0).max(clock.everyone))
+            .any(|clock| atomic.time < clock.time(Actor::Flag(number), 0).max(clock.everyone))
     }
 }

@@ -1,22 +1,24 @@
-//! What a program's text tells of the ways in which it orders memory. The detector leaves out the
-//! work that these rule out.
+//! A summary of the ways in which a program orders memory. The detector leaves out the work that it
+//! rules out.
 
 use vklab_ir::analysis::ControllingValues;
 use vklab_ir::{
     AccessId, AccessKind, Exit, Fence, InstructionKind, MemoryClass, Program, Scope, Table,
 };
 
-pub(super) struct Survey {
+/// The kinds of synchronization that a program's text contains.
+pub(super) struct SyncSummary {
     /// This says which accesses are atomics whose result can reach a branch or an index. Only such
     /// an atomic can tell an invocation that a release has come.
     pub tests_a_flag: Table<AccessId, bool>,
-    /// For each [`MemoryClass`], something can order the accesses of some lanes of a wave and not the rest.
+    /// For each [`MemoryClass`], something can order the accesses of some lanes of a wave and not
+    /// the rest.
     pub orders_in_part: [bool; 2],
-    /// It is the widest scope of a fence that makes writes available or visible.
+    /// The widest scope of a fence that makes writes available or visible.
     pub widest_flush: Option<Scope>,
 }
 
-impl Survey {
+impl SyncSummary {
     pub fn of(program: &Program) -> Self {
         let atomics = program.accesses.entries().iter().filter_map(|access| match access.kind {
             AccessKind::Atomic(atomic) => Some(atomic),

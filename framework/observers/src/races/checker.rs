@@ -1,4 +1,4 @@
-//! Judging a suspect access, and saying what is wrong with it.
+//! Checking an access that is not plainly safe, and saying what is wrong with it.
 
 use std::collections::BTreeMap;
 
@@ -9,15 +9,16 @@ use vklab_ir::{
 };
 
 use super::advice::Race;
-use super::order::{Location, Order, Stamp};
-use super::shadow::{Kind, Shadow};
+use super::order::{HappensBefore, Location};
+use super::shadow::Shadow;
+use super::stamp::{Stamp, StampKind};
 use crate::Context;
 use crate::context::verb;
 use crate::report::{Key, Report};
 
 /// More reads of unwritten memory than this are only counted.
 const MAX_UNWRITTEN: usize = 4096;
-/// One place in the program is no longer judged once it has raced this often.
+/// One access of the program is no longer checked once it has raced this often.
 const MAX_RACES: u32 = 1_000_000;
 
 /// One lane's access to one scalar.
@@ -26,7 +27,7 @@ pub(super) struct LaneAccess<'a> {
     pub event: &'a MemoryAccess<'a>,
     pub part: &'a AccessPart,
     pub lane: usize,
-    pub kind: Kind,
+    pub kind: StampKind,
 }
 
 impl LaneAccess<'_> {
@@ -34,7 +35,7 @@ impl LaneAccess<'_> {
         Location { region: self.event.view.region, byte: self.event.address(self.part, self.lane) }
     }
 
-    /// Says whether a store writes what is there once the lanes before it have stored.
+    /// Returns whether a store writes what is there once the lanes before it have stored.
     fn writes_the_same(&self) -> bool {
         let Self { wave, event, part, lane, .. } = *self;
         let offsets = event.lanes.offsets;
@@ -55,17 +56,19 @@ struct UnwrittenRead {
     message: String,
 }
 
-pub(super) struct Judge<'a> {
+/// The slow path of the detector, which turns suspect accesses into findings.
+pub(super) struct RaceChecker<'a> {
     context: Context<'a>,
     report: &'a Report,
-    /// These wait, since such a read is a race instead, if an unordered write follows.
+    /// The reads of unwritten memory. They are reported late, since such a read is a race instead
+    /// if an unordered write follows.
     unwritten: BTreeMap<Location, UnwrittenRead>,
     /// How often each access has raced.
     races: Table<AccessId, u32>,
     widest_flush: Option<Scope>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> RaceChecker<'a> {
     pub fn new(context: Context<'a>, report: &'a Report, widest_flush: Option<Scope>) -> Self {
         let races = context.program.accesses.map(|_| 0);
         Self { context, report, unwritten: BTreeMap::new(), races, widest_flush }
@@ -84,7 +87,7 @@ impl<'a> Judge<'a> {
         if let Some(known) = self.unwritten.get_mut(&read.location()) {
             known.count += 1;
         } else if is_full {
-            self.unwritten.values_mut().next_back().into_iter().for_each(|last| last.count += 1);
+            self.unwritten.values_mut().next_back().expect("the map is full").count += 1;
         } else {
             let class = self.context.class(access).expect("push constants are always written");
             let why = match class {
@@ -103,75 +106,87 @@ impl<'a> Judge<'a> {
     /// Reports the reads of those classes of memory that nothing can write any more.
     pub fn report_unwritten(&mut self, is_due: impl Fn(MemoryClass) -> bool) {
         let kind = FindingKind::Uninitialized;
-        let is_meant = !self.report.has_gone_astray();
-        for read in self.unwritten.values().filter(|read| is_meant && is_due(read.class)) {
+        let is_trusted = !self.report.has_undefined_control();
+        for read in self.unwritten.values().filter(|read| is_trusted && is_due(read.class)) {
             let describe = || self.context.finding(kind, read.line, None, read.message.clone());
             self.report.add(Key::Other(kind, read.line), 0, read.count, describe);
         }
         self.unwritten.retain(|_, read| !is_due(read.class));
     }
 
-    /// Judges an access against a cell's earlier ones, and says whether it found anything.
+    /// Checks an access against a cell's earlier ones, and returns whether it found anything.
     #[cold]
     pub fn examine(
         &mut self,
         new: &LaneAccess,
         shadow: &Shadow,
         cell: usize,
-        order: &Order,
+        order: &HappensBefore,
     ) -> bool {
-        let (access, site, class) = (new.event.access, new.event.id, shadow.class);
-        if self.races[site] >= MAX_RACES {
+        let access = new.event.access;
+        let access_id = new.event.id;
+        let class = shadow.class;
+        if self.races[access_id] >= MAX_RACES {
             self.unwritten.remove(&new.location());
             return true;
         }
         let earlier = shadow.earlier(cell, order);
         // An atomic load may have taken the place of the atomic that wrote the cell.
         let mut found = class == MemoryClass::Shared
-            && new.kind != Kind::Write
-            && earlier.clone().all(|(kind, _)| kind == Kind::Read);
+            && new.kind != StampKind::Write
+            && earlier.clone().all(|(kind, _)| kind == StampKind::Read);
         if found {
             self.unwritten(new);
         }
-        let later = Stamp { who: new.wave.invocation(new.lane), time: order.now, site };
+        let later = Stamp { invocation: new.wave.invocation(new.lane), time: order.now, access_id };
         let has_read = || {
             earlier.clone().any(|(kind, read)| {
-                kind == Kind::Read && (read.who, read.time) == (later.who, later.time)
+                kind == StampKind::Read
+                    && (read.invocation, read.time) == (later.invocation, later.time)
             })
         };
 
-        let (context, report) = (self.context, self.report);
+        let context = self.context;
+        let report = self.report;
         let conflicts = |stamp: Stamp| {
-            let other = context.access(stamp.site);
-            let distance = order.distance(stamp.who, later.who);
-            stamp.who != later.who
+            let other = context.access(stamp.access_id);
+            let distance = order.distance(stamp.invocation, later.invocation);
+            stamp.invocation != later.invocation
                 && (access.kind.writes() || other.kind.writes())
                 && [access, other].iter().any(|it| it.kind.atomic_scope() < Some(distance))
-                && [stamp, later].iter().all(|it| report.meant(it.site, it.who, 1) != 0)
+                && [stamp, later]
+                    .iter()
+                    .all(|it| report.trusted(it.access_id, it.invocation, 1) != 0)
         };
         let is_ordered = |kind, stamp| {
-            order.before(stamp, later.who, class)
-                || (kind == Kind::Atomic && order.has_seen(stamp, new.location(), later.who, class))
+            order.before(stamp, later.invocation, class)
+                || (kind == StampKind::Atomic
+                    && order.has_seen(stamp, new.location(), later.invocation, class))
         };
         let is_race = |kind, stamp| conflicts(stamp) && !is_ordered(kind, stamp);
-        // A crowd only has to be searched for a race that the cell's own stamps do not show.
-        let crowds = shadow.crowd(cell).filter(|_| {
-            shadow.can_meet_a_crowd(new.kind)
+        // The overflow list is searched only if the cell's own stamps show no race.
+        let overflow = shadow.overflow(cell).filter(|_| {
+            shadow.needs_overflow_search(new.kind)
                 && !earlier.clone().any(|(kind, stamp)| is_race(kind, stamp))
         });
-        let of_crowd = crowds.and_then(|crowds| {
-            crowds.find(cell, |stamp| order.workgroup_before(stamp, later.who, class), is_race)
+        let overflowed = overflow.and_then(|overflow| {
+            overflow.find(
+                cell,
+                |stamp| order.workgroup_before(stamp, later.invocation, class),
+                is_race,
+            )
         });
 
-        for (kind, stamp) in earlier.clone().filter(|&(_, stamp)| conflicts(stamp)).chain(of_crowd)
+        for (kind, stamp) in
+            earlier.clone().filter(|&(_, stamp)| conflicts(stamp)).chain(overflowed)
         {
-            let other = context.access(stamp.site);
-            let distance = order.distance(stamp.who, later.who);
-            let is_update = stamp.site == site && has_read();
+            let other = context.access(stamp.access_id);
+            let distance = order.distance(stamp.invocation, later.invocation);
+            let is_update = stamp.access_id == access_id && has_read();
             let race = Race { earlier: stamp, later, class, distance, is_update };
             let lines = [access.line.min(other.line), access.line.max(other.line)];
             let is_coherent = [access, other].iter().all(|it| self.reach(it) >= Some(distance));
-            let are_stores = (kind, new.kind) == (Kind::Write, Kind::Write);
+            let are_stores = (kind, new.kind) == (StampKind::Write, StampKind::Write);
             let (key, rank) = if is_ordered(kind, stamp) {
                 if class == MemoryClass::Shared || !other.kind.writes() || is_coherent {
                     continue;
@@ -180,7 +195,7 @@ impl<'a> Judge<'a> {
             } else if are_stores && !is_update && new.writes_the_same() {
                 (Key::SameValue(lines), 0)
             } else {
-                self.races[site] += 1;
+                self.races[access_id] += 1;
                 if access.kind.writes() {
                     self.unwritten.remove(&new.location());
                 }
@@ -192,7 +207,7 @@ impl<'a> Judge<'a> {
         found
     }
 
-    /// Gives how far an access to a buffer passes data.
+    /// Returns how far an access to a buffer passes data.
     fn reach(&self, access: &Access) -> Option<Scope> {
         match access.coherence {
             Coherence::Private => None,
@@ -202,16 +217,17 @@ impl<'a> Judge<'a> {
     }
 
     /// Warns that the flags have passed their bound on work, at an atomic on this line.
-    pub fn report_roughness(&self, line: LineId) {
+    pub fn report_approximation(&self, line: LineId) {
         let message = "so many orderings pass through atomics that the model has followed the later ones only roughly, and may have missed a race; use fewer workgroups for the full check";
         let finding = self.context.finding(FindingKind::Race, line, None, message.into());
         let warning = Finding { severity: Severity::Warning, ..finding };
         self.report.add(Key::Other(FindingKind::Race, line), 0, 1, || warning);
     }
 
-    fn describe(&self, key: Key, new: &LaneAccess, race: &Race, order: &Order) -> Finding {
+    fn describe(&self, key: Key, new: &LaneAccess, race: &Race, order: &HappensBefore) -> Finding {
         let context = &self.context;
-        let (access, other) = (new.event.access, context.access(race.earlier.site));
+        let access = new.event.access;
+        let other = context.access(race.earlier.access_id);
         let (severity, ending) = match key {
             Key::Incoherent(_) => (
                 Severity::Warning,
@@ -226,7 +242,7 @@ impl<'a> Judge<'a> {
         let message = format!(
             "{}, which {} {}{}. {ending}",
             context.lane_access(new.wave, new.lane, access),
-            context.invocation(race.earlier.who),
+            context.invocation(race.earlier.invocation),
             verb(other),
             context.on_line(other.line, access.line)
         );

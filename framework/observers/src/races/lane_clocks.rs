@@ -1,9 +1,10 @@
-//! What an invocation may rely on, what it has released, and what it has yet to acquire.
+//! The vector clocks of an invocation: what is ordered before its next access, what it has
+//! released, and what it has yet to acquire.
 
 use vklab_interpreter::Mask;
 use vklab_ir::{Fence, MemoryClass, Scope};
 
-use super::clock::{Clock, Time};
+use super::clock::{Time, VectorClock};
 
 /// One way in which an ordering can travel. A fence serves the routes that its scope reaches, if
 /// its semantics name both classes of memory.
@@ -43,45 +44,54 @@ impl Route {
     }
 }
 
-/// One invocation's end of a route.
+/// One invocation's state on one route.
 #[derive(Clone, Default, PartialEq, Eq)]
-pub(super) struct End {
-    /// The time of its last release fence, which covers its own accesses before that. A control
-    /// barrier moves those into `released`, and leaves 0 here.
+pub(super) struct RouteEnd {
+    /// The time of the invocation's last release fence, which covers its own accesses before that.
+    /// A control barrier moves those into `released`, and leaves 0 here.
     pub fenced: Time,
-    /// The same, of the last one that also acquired, as GLSL's `memoryBarrier` functions do.
+    /// The time of its last release fence that also acquired, as GLSL's `memoryBarrier` functions
+    /// do.
     pub fully_fenced: Time,
-    /// The accesses of others that it releases too.
-    pub released: Clock,
-    /// What has reached it, and will be known once it acquires.
-    pub seen: Clock,
+    /// The accesses of other invocations that this one passes on with its releases.
+    pub released: VectorClock,
+    /// The releases that have reached the invocation. They order its accesses once it acquires.
+    pub seen: VectorClock,
 }
 
-impl End {
+impl RouteEnd {
     pub fn is_unused(&self) -> bool {
         self.fenced == 0 && self.released.is_empty() && self.seen.is_empty()
     }
 }
 
-/// Lanes of one wave that have run the same fences and atomics, and so know the same.
+/// The clocks of those lanes of one wave that have run the same fences and atomics.
 #[derive(Clone, Default)]
-pub(super) struct Knowledge {
+pub(super) struct LaneClocks {
     pub lanes: Mask,
-    /// For each [`MemoryClass`], this has what happens before their next access, beside the floor.
-    pub known: [Clock; 2],
-    /// There is one for each of [`ROUTES`].
-    pub ends: [End; ROUTES.len()],
+    /// For each [`MemoryClass`], this has what happens before the lanes' next access, beyond the
+    /// barrier epoch.
+    pub known: [VectorClock; 2],
+    /// There is one end for each of [`ROUTES`].
+    pub ends: [RouteEnd; ROUTES.len()],
 }
 
-impl Knowledge {
+impl LaneClocks {
     pub fn acquire(&mut self, fence: Fence, work: &mut u64) {
         for (route, end) in ROUTES.iter().zip(&self.ends).filter(|(it, _)| it.is_served_by(fence)) {
             self.known[route.data as usize].join(&end.seen, work);
         }
     }
 
-    /// `floor` covers what the whole workgroup knows of its accesses to buffers.
-    pub fn release(&mut self, fence: Fence, now: Time, floor: &Clock, work: &mut u64) {
+    /// Runs a release fence. `barrier_epoch` covers the accesses to buffers that barriers have
+    /// ordered for the whole workgroup.
+    pub fn release(
+        &mut self,
+        fence: Fence,
+        now: Time,
+        barrier_epoch: &VectorClock,
+        work: &mut u64,
+    ) {
         let ends = ROUTES.iter().zip(&mut self.ends);
         for (route, end) in ends.filter(|(route, _)| route.is_served_by(fence)) {
             end.fenced = now;
@@ -90,26 +100,29 @@ impl Knowledge {
             }
             end.released.join(&self.known[route.data as usize], work);
             if route.scope == Scope::Device {
-                end.released.join(floor, work);
+                end.released.join(barrier_epoch, work);
             }
         }
     }
 }
 
-/// Gives the entries that hold exactly the lanes of `mask`. It splits those that hold others too.
-pub(super) fn split(wave: &mut Vec<Knowledge>, mask: Mask) -> impl Iterator<Item = &mut Knowledge> {
-    for place in 0..wave.len() {
-        let lanes = wave[place].lanes;
+/// Returns the entries that hold exactly the lanes of `mask`. It splits those that hold others too.
+pub(super) fn split(
+    wave: &mut Vec<LaneClocks>,
+    mask: Mask,
+) -> impl Iterator<Item = &mut LaneClocks> {
+    for index in 0..wave.len() {
+        let lanes = wave[index].lanes;
         if lanes & mask != 0 && lanes & !mask != 0 {
-            wave[place].lanes &= mask;
-            wave.push(Knowledge { lanes: lanes & !mask, ..wave[place].clone() });
+            wave[index].lanes &= mask;
+            wave.push(LaneClocks { lanes: lanes & !mask, ..wave[index].clone() });
         }
     }
     wave.iter_mut().filter(move |entry| entry.lanes & mask != 0)
 }
 
-/// Makes one entry of those that have come to know the same.
-pub(super) fn merge(wave: &mut Vec<Knowledge>) {
+/// Merges neighbouring entries whose clocks have become equal.
+pub(super) fn merge(wave: &mut Vec<LaneClocks>) {
     wave.dedup_by(|entry, kept| {
         let is_same = entry.known == kept.known && entry.ends == kept.ends;
         if is_same {

@@ -1,19 +1,21 @@
-//! A program as the links of chains: what each instruction waits for, in a compact form.
+//! The data dependences of a program: what each instruction waits for, in a compact form.
 //!
-//! An observer that follows chains need not hear of every instruction. Between two accesses the
-//! links are always the same, so it catches up on them at each access and at each block's end.
+//! An observer that follows chains need not be told of every instruction. The dependences between
+//! two accesses are always the same, so it catches up on them at each access and at each block's
+//! end.
 
 use std::ops::Range;
 
 use vklab_ir::{AccessId, BlockId, InstructionId, InstructionKind, Program, SlotId, Table};
 
-pub(super) struct Link {
+/// What the results of one instruction depend on.
+pub(super) struct Dependence {
     pub instruction: InstructionId,
-    pub kind: LinkKind,
+    pub kind: DependenceKind,
 }
 
-pub(super) enum LinkKind {
-    /// It takes no turn of its own, so no branch holds it up.
+pub(super) enum DependenceKind {
+    /// A copy, which takes no issue slot.
     Copy {
         to: SlotId,
         from: SlotId,
@@ -26,22 +28,24 @@ pub(super) enum LinkKind {
     Subgroup,
 }
 
-pub(super) struct Links {
-    /// A value that is read in place needs no link, since its cell stands for it.
+/// The dependences of all instructions, in runs that end at an access or at a block's exit.
+pub(super) struct Dependences {
+    /// The slot that stands for each slot. A value that is read in place has its cell, and so needs
+    /// no dependence.
     holders: Table<SlotId, SlotId>,
-    all: Vec<Link>,
+    all: Vec<Dependence>,
     before_access: Table<AccessId, Range<usize>>,
     before_exit: Table<BlockId, Range<usize>>,
 }
 
-impl Links {
+impl Dependences {
     pub fn of(program: &Program) -> Self {
         use InstructionKind::*;
         let mut holders = Table::from_iter(program.slots.ids().iter());
         for (value, cell) in program.instructions.entries().iter().filter_map(|it| it.alias()) {
             holders[value.slot] = cell.slot;
         }
-        let copy = |to, from: SlotId| LinkKind::Copy { to, from: holders[from] };
+        let copy = |to, from: SlotId| DependenceKind::Copy { to, from: holders[from] };
         let mut all = Vec::new();
         let mut before_access = program.accesses.map(|_| 0..0);
         let before_exit = program.blocks.map(|block| {
@@ -56,11 +60,11 @@ impl Links {
                     Keep { result, value } => copy(result.slot, value.slot),
                     Compute(ref compute) => {
                         let last = compute.sources.len() - 1;
-                        let sources =
-                            [0, 1, 2].map(|place| holders[compute.sources[last.min(place)].slot]);
-                        LinkKind::Compute { result: compute.result.slot, sources }
+                        let sources = [0, 1, 2]
+                            .map(|position| holders[compute.sources[last.min(position)].slot]);
+                        DependenceKind::Compute { result: compute.result.slot, sources }
                     }
-                    Subgroup(_) => LinkKind::Subgroup,
+                    Subgroup(_) => DependenceKind::Subgroup,
                     Access(access) => {
                         before_access[access] = start..all.len();
                         start = all.len();
@@ -68,28 +72,28 @@ impl Links {
                     }
                     _ => continue,
                 };
-                all.push(Link { instruction: id, kind });
+                all.push(Dependence { instruction: id, kind });
             }
             start..all.len()
         });
         Self { holders, all, before_access, before_exit }
     }
 
-    /// Gives the slot in which the chain to a value ends.
+    /// Returns the slot in which the chain to a value ends.
     #[inline]
     pub fn holder(&self, slot: SlotId) -> SlotId {
         self.holders[slot]
     }
 
-    /// Gives the links since the block's start, or since the access before this one.
+    /// Returns the dependences since the block's start, or since the access before this one.
     #[inline]
-    pub fn before_access(&self, access: AccessId) -> &[Link] {
+    pub fn before_access(&self, access: AccessId) -> &[Dependence] {
         &self.all[self.before_access[access].clone()]
     }
 
-    /// Gives the links after a block's last access.
+    /// Returns the dependences after a block's last access.
     #[inline]
-    pub fn before_exit(&self, block: BlockId) -> &[Link] {
+    pub fn before_exit(&self, block: BlockId) -> &[Dependence] {
         &self.all[self.before_exit[block].clone()]
     }
 }
