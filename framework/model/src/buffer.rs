@@ -1,15 +1,21 @@
 //! The model's buffers.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use vklab_device::Placement;
 use vklab_observers::Contents;
 
 use crate::timeline::History;
 
-/// One allocation. Every device that has imported it holds this.
+/// A buffer as a device holds it. Every device that has imported it holds the same one.
+pub(crate) type SharedBuffer = Rc<RefCell<Buffer>>;
+
+/// One allocation of memory.
 pub(crate) struct Buffer {
     pub name: String,
     pub placement: Placement,
-    /// The place of the device that made it, among those opened together.
+    /// The index of the device that made the buffer, among those that were opened together.
     pub owner: usize,
     pub contents: Contents,
     pub history: History,

@@ -1,8 +1,9 @@
 //! The `Device` trait in software. It executes SPIR-V in lock-step waves for a named GPU, counts
-//! what a hardware profiler counts, and finds hazards by source line. `docs/model.md` has the rules.
+//! what a hardware profiler counts, and finds hazards by source line. `docs/model.md` has the
+//! rules.
 //!
-//! `vklab_interpreter` executes each dispatch, and `vklab_observers` follows it. `device` orders commands
-//! and keeps buffers, and `estimate` turns what was counted into seconds.
+//! `vklab_interpreter` executes each dispatch, and `vklab_observers` follows it. `device` orders
+//! commands and keeps buffers, and `estimate` turns what was counted into seconds.
 
 #![forbid(unsafe_code)]
 

@@ -1,52 +1,66 @@
 //! Which commands are ordered before which: the `missing-barrier` check.
 //!
-//! Commands run at once, as they are submitted. Each has a number on its queue, and a clock says up
-//! to which number each queue's commands are known to have ended.
+//! The model runs commands at once, as they are submitted. Each has a number on its queue, and a
+//! vector clock says up to which number each queue's commands are known to have ended.
 
 use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
 use vklab_device::{Elapsed, Finding, FindingKind};
+use vklab_ir::SourceLine;
 
-/// By queue, over all devices that were opened together.
+/// A command, by its queue and its number there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct CommandId {
+    /// The queue's index among those of all devices that were opened together.
+    pub queue: usize,
+    pub number: u64,
+}
+
+/// A vector clock with an entry for each queue: the number of its last command that is known to
+/// have ended.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Clock(Vec<u64>);
+pub(crate) struct QueueClock(Vec<u64>);
 
-impl Clock {
-    fn has(&self, (queue, number): (usize, u64)) -> bool {
+impl QueueClock {
+    fn has(&self, CommandId { queue, number }: CommandId) -> bool {
         self.0.get(queue).is_some_and(|&ended| ended >= number)
     }
 
-    pub fn raise(&mut self, queue: usize, number: u64) {
+    pub fn raise(&mut self, CommandId { queue, number }: CommandId) {
         self.0.resize(self.0.len().max(queue + 1), 0);
         self.0[queue] = self.0[queue].max(number);
     }
 
     pub fn join(&mut self, other: &Self) {
-        other.0.iter().enumerate().for_each(|(queue, &number)| self.raise(queue, number));
+        other
+            .0
+            .iter()
+            .enumerate()
+            .for_each(|(queue, &number)| self.raise(CommandId { queue, number }));
     }
 }
 
-/// When a submit ends in each of its device's schedules. It is set once all its commands have run.
+/// The end of a submit in each of its device's schedules. It is set once all its commands have run.
 pub(crate) type SubmitEnd = Rc<Cell<[Elapsed; 3]>>;
 
-/// A command's or the host's use of a range.
+/// One use of a range of a buffer, by a command or by the host.
 #[derive(Clone)]
-pub(crate) struct Use {
-    /// Such as "a copy".
+pub(crate) struct BufferUse {
+    /// The words for the user, such as "a copy".
     pub by: String,
-    /// The queue and the number; `None` for the host.
-    pub command: Option<(usize, u64)>,
+    /// The command, or `None` for the host.
+    pub command: Option<CommandId>,
     pub bytes: Range<u64>,
     pub writes: bool,
-    /// For a dispatch, or a command of a plan.
-    pub place: Option<(String, Option<usize>)>,
+    /// The source line, which a dispatch or a command of a plan has.
+    pub line: Option<SourceLine>,
     pub end: SubmitEnd,
 }
 
-impl Use {
-    fn is_before(&self, clock: &Clock) -> bool {
+impl BufferUse {
+    fn is_before(&self, clock: &QueueClock) -> bool {
         self.command.is_none_or(|command| clock.has(command))
     }
 
@@ -57,12 +71,16 @@ impl Use {
 
 /// The commands on one buffer that a later use could conflict with.
 #[derive(Default)]
-pub(crate) struct History(Vec<Use>);
+pub(crate) struct History(Vec<BufferUse>);
 
 impl History {
-    /// Gives the uses that a new one must come after and does not, the latest first. It comes after
-    /// all that `known` has.
-    pub fn conflicts(&self, new: &Use, known: &Clock) -> impl Iterator<Item = &Use> {
+    /// Returns the uses that a new one must come after and does not, the latest first. It comes
+    /// after all that `known` has.
+    pub fn conflicts(
+        &self,
+        new: &BufferUse,
+        known: &QueueClock,
+    ) -> impl Iterator<Item = &BufferUse> {
         self.0.iter().rev().filter(|old| {
             (old.writes || new.writes)
                 && old.command != new.command
@@ -72,24 +90,28 @@ impl History {
     }
 
     /// Adds a use. Whatever is submitted later comes after all that the `host` has waited for.
-    pub fn add(&mut self, new: Use, known: &Clock, host: &Clock) {
+    pub fn add(&mut self, new: BufferUse, known: &QueueClock, host: &QueueClock) {
         // What the new use covers cannot conflict with anything that the new one does not.
-        let is_covered = |old: &Use| {
+        let is_covered = |old: &BufferUse| {
             new.command.is_some()
                 && old.overlap(&new) == old.bytes
                 && (new.writes || !old.writes)
                 && old.is_before(known)
         };
         self.0.retain(|old| !old.is_before(host) && !is_covered(old));
-        self.0.extend(new.command.is_some().then_some(new));
+        // The host's own use has ended before anything later is submitted.
+        if new.command.is_some() {
+            self.0.push(new);
+        }
     }
 }
 
-pub(crate) fn describe(buffer: &str, old: &Use, new: &Use) -> Finding {
+/// Makes the finding for two uses of a buffer that nothing orders.
+pub(crate) fn describe(buffer: &str, old: &BufferUse, new: &BufferUse) -> Finding {
     let bytes = old.overlap(new);
-    let verb = |it: &Use| if it.writes { "writes" } else { "reads" };
+    let verb = |it: &BufferUse| if it.writes { "writes" } else { "reads" };
     let remedy = match (old.command, new.command) {
-        (Some((its_queue, _)), Some((queue, _))) if queue == its_queue => {
+        (Some(earlier), Some(later)) if earlier.queue == later.queue => {
             "put a barrier between them"
         }
         (_, Some(_)) => {
@@ -106,16 +128,14 @@ pub(crate) fn describe(buffer: &str, old: &Use, new: &Use) -> Finding {
         old.by,
         verb(old)
     );
-    let (file, line) = new.place.clone().or(old.place.clone()).unzip();
-    let other_line = new
-        .place
-        .as_ref()
-        .zip(old.place.as_ref())
-        .filter(|(new, old)| new.0 == old.0)
-        .and_then(|(_, old)| old.1);
+    let line = new.line.as_ref().or(old.line.as_ref());
+    let other_line = match (&new.line, &old.line) {
+        (Some(new), Some(old)) if new.file == old.file => old.number,
+        _ => None,
+    };
     Finding {
-        file,
-        line: line.flatten(),
+        file: line.map(|line| line.file.clone()),
+        line: line.and_then(|line| line.number),
         other_line,
         ..Finding::error(FindingKind::MissingBarrier, message)
     }

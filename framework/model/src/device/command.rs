@@ -2,26 +2,35 @@
 
 use vklab_device::{Access, Command, Counter, POISON, Placement, Queue, Range, Result};
 
+use vklab_ir::SourceLine;
+
 use super::{Model, bytes_of};
-use crate::estimate::Price;
+use crate::estimate::CommandTime;
 use crate::estimate::transfer::Side;
-use crate::timeline::{self, Clock, Use};
+use crate::timeline::{self, BufferUse, CommandId, QueueClock};
 
 impl Model {
-    fn queue_id(&self, queue: Queue) -> usize {
-        2 * self.place + queue as usize
+    /// Returns the queue's last command, which is the running one during a submit.
+    fn last_command(&self, queue: Queue) -> CommandId {
+        CommandId {
+            queue: 2 * self.index + queue as usize,
+            number: self.queues[queue as usize].number,
+        }
     }
 
-    /// All that has ended once the queue's last command has.
-    pub(super) fn ended(&self, queue: Queue) -> Clock {
-        let state = &self.queues[queue as usize];
-        let mut clock = state.known.clone();
-        clock.raise(self.queue_id(queue), state.number);
+    /// Returns all commands that have ended once the queue's last command has.
+    pub(super) fn ended(&self, queue: Queue) -> QueueClock {
+        let mut clock = self.queues[queue as usize].known.clone();
+        clock.raise(self.last_command(queue));
         clock
     }
 
-    /// A timestamp has no price.
-    pub(super) fn execute(&mut self, queue: Queue, command: &Command) -> Result<Option<Price>> {
+    /// Runs a command and returns its estimated time. A timestamp takes none.
+    pub(super) fn execute(
+        &mut self,
+        queue: Queue,
+        command: &Command,
+    ) -> Result<Option<CommandTime>> {
         self.queues[queue as usize].number += 1;
         Ok(Some(match *command {
             Command::Timestamp => return Ok(None),
@@ -40,7 +49,8 @@ impl Model {
             }
             Command::Fill { to, word } => {
                 let destination = self.transfer(queue, "a fill", to, true);
-                let word = if self.effort.leniency.is_some() && word == POISON { 0 } else { word };
+                let word =
+                    if self.settings.leniency.is_some() && word == POISON { 0 } else { word };
                 let buffer = self.buffer(to);
                 let contents = &mut buffer.borrow_mut().contents;
                 contents.bytes_mut()[bytes_of(to)].as_chunks_mut().0.fill(word.to_le_bytes());
@@ -69,6 +79,7 @@ impl Model {
         Side::new(is_across_link)
     }
 
+    /// Records and counts the CPU's reading or writing of a range.
     pub(super) fn host_use(&mut self, range: Range, access: Access) {
         // A wait that is assumed here must come before the access takes its time.
         self.note_use(None, "the host".into(), range, access.write, None);
@@ -76,46 +87,51 @@ impl Model {
         for (happens, writes) in [(access.read, false), (access.write, true)] {
             if happens && self.state.counting {
                 self.state
-                    .schedule
+                    .time_schedule
                     .on_the_host(&self.profile.cpu_access(range.size, placement, writes));
             }
         }
         if access.write && self.state.counting {
-            self.state.copies.on_the_host(&Price::default().in_bytes(range.size));
+            self.state.copy_schedule.on_the_host(&CommandTime::default().in_bytes(range.size));
         }
         let is_in_vram = matches!(placement, Placement::Device | Placement::Bar);
         if is_in_vram && !self.profile.integrated && self.state.counting {
             let bytes = range.size * (u64::from(access.read) + u64::from(access.write));
             self.state.count(Counter::LinkBytes, bytes);
-            self.state.chain.on_the_host(&Price::default().in_bytes(bytes));
+            self.state.link_schedule.on_the_host(&CommandTime::default().in_bytes(bytes));
         }
     }
 
-    /// With no queue, it is the host's use.
+    /// Records a use of a buffer, and reports it if it conflicts with an earlier one. With no
+    /// queue, the use is the host's.
     pub(super) fn note_use(
         &mut self,
         queue: Option<Queue>,
         by: String,
         range: Range,
         writes: bool,
-        place: Option<(String, Option<usize>)>,
+        shader_line: Option<SourceLine>,
     ) {
         let buffer = self.buffer(range);
         let host = self.host.borrow();
         let buffer = &mut *buffer.borrow_mut();
-        let command = queue.map(|queue| (self.queue_id(queue), self.queues[queue as usize].number));
+        let command = queue.map(|queue| self.last_command(queue));
         let known = queue.map_or(&*host, |queue| &self.queues[queue as usize].known);
-        let place = self.state.place.clone().map(|(file, line)| (file, Some(line))).or(place);
+        let line = match &self.state.plan_line {
+            Some(line) => Some(SourceLine { file: line.file.clone(), number: Some(line.number) }),
+            None => shader_line,
+        };
         let bytes = range.offset..range.offset + range.size;
-        let new = Use { by, command, bytes, writes, place, end: self.state.submit_end.clone() };
+        let new =
+            BufferUse { by, command, bytes, writes, line, end: self.state.submit_end.clone() };
         let mut finding = None;
         for old in buffer.history.conflicts(&new, known) {
-            if self.effort.leniency.is_none() {
+            if self.settings.leniency.is_none() {
                 finding = Some(timeline::describe(&buffer.name, old, &new));
                 break;
             }
             // One queue's commands already take turns in the schedules.
-            let queue_of = |it: &Use| it.command.map(|(queue, _)| queue);
+            let queue_of = |it: &BufferUse| it.command.map(|command| command.queue);
             if queue_of(old) != queue_of(&new) {
                 let schedules = self.state.schedules().into_iter();
                 schedules.zip(old.end.get()).for_each(|(schedule, end)| schedule.wait_until(end));

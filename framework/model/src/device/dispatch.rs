@@ -1,74 +1,42 @@
-//! Loading a kernel, and giving a dispatch of it its memory.
+//! Running one dispatch: gathering its memory, and taking in what the observers have seen.
 
 use std::rc::Rc;
 
-use vklab_device::{
-    Bytes, Counter, Dispatch, Error, KernelDesc, KernelStats, Leniency, Queue, Range, Result,
-};
-use vklab_interpreter::{Executable, Grid, View};
-use vklab_ir::{LineId, Program, Refusal, Storage, Table, TranslationError, VariableId};
-use vklab_observers::{Contents, Demand, DispatchInput, PreparedKernel, Region, TouchedRange};
+use vklab_device::{Counter, Counts, Dispatch, Error, Leniency, Queue, Range, Result};
+use vklab_interpreter::{Grid, View};
+use vklab_ir::{LineId, Program, Storage, Table, VariableId};
+use vklab_observers::{Contents, Demand, DispatchInput, Region, TouchedRange};
 
-use super::{Model, Shared};
-use crate::Profile;
+use super::Model;
+use super::kernel::LoadedKernel;
+use super::state::NumberedLine;
+use crate::buffer::SharedBuffer;
+use crate::estimate::CommandTime;
 use crate::estimate::kernel::{KernelOnGpu, footprint};
-use crate::estimate::{Price, registers};
-
-/// The registers of one workgroup may take this much.
-const MAX_REGISTER_BYTES: u64 = 256 << 20;
-
-#[derive(Clone)]
-pub(super) struct Loaded {
-    kernel: Rc<PreparedKernel>,
-    width: usize,
-    pub stats: KernelStats,
-}
-
-impl Loaded {
-    pub fn new(desc: &KernelDesc, profile: &Profile) -> Result<Self> {
-        let refuse = |error: TranslationError| Error::Unsupported(error.to_string());
-        let executable = Executable::new(vklab_ir::translate(desc).map_err(refuse)?);
-        let program = executable.program();
-        let width = desc.wave_size.unwrap_or(profile.wave) as usize;
-        let waves = (desc.workgroup.iter().product::<u32>() as usize).div_ceil(width);
-        let bytes = (waves * executable.register_bytes()) as u64;
-        if bytes > MAX_REGISTER_BYTES {
-            let what = format!(
-                "a workgroup's local variables and values take {}; the limit is {}",
-                Bytes(bytes),
-                Bytes(MAX_REGISTER_BYTES)
-            );
-            let line = program.lines[LineId::NONE].clone();
-            return Err(refuse(TranslationError { refusal: Refusal::TooLarge(what), line }));
-        }
-        let stats = registers::stats(program, &profile.with_wave(width as u32));
-        Ok(Self { kernel: Rc::new(PreparedKernel::new(executable)), width, stats })
-    }
-}
 
 /// The memory of a dispatch. The first regions hold the contents of `buffers`, until it ends.
 #[derive(Default)]
 struct Memory {
-    /// Each comes with its id.
-    buffers: Vec<(usize, Shared)>,
+    /// The distinct buffers, each with its id.
+    buffers: Vec<(usize, SharedBuffer)>,
     regions: Vec<Region>,
     views: Table<VariableId, View>,
 }
 
 impl Model {
-    pub(super) fn dispatch(&mut self, queue: Queue, dispatch: &Dispatch) -> Result<Price> {
-        let Loaded { kernel, width, .. } = self.state.kernels[dispatch.kernel.0].clone();
+    pub(super) fn dispatch(&mut self, queue: Queue, dispatch: &Dispatch) -> Result<CommandTime> {
+        let LoadedKernel { kernel, width, .. } = self.state.kernels[dispatch.kernel.0].clone();
         let program = kernel.program();
         let grid = Grid {
             base: dispatch.base,
             groups: dispatch.groups,
             workgroup: program.workgroup,
             width,
-            is_reversed: self.effort.is_reversed,
-            is_lenient: self.effort.leniency.is_some(),
-            zeroes_each_turn: self.effort.leniency == Some(Leniency::ZeroEachTurn),
+            is_reversed: self.settings.is_reversed,
+            is_lenient: self.settings.leniency.is_some(),
+            zeroes_each_turn: self.settings.leniency == Some(Leniency::ZeroEachTurn),
         };
-        let Memory { buffers, mut regions, views } = self.gather(program, dispatch);
+        let Memory { buffers, mut regions, views } = self.gather_memory(program, dispatch);
         let outcome = vklab_observers::run(DispatchInput {
             kernel: &kernel,
             hardware: &self.profile.hardware(),
@@ -84,14 +52,11 @@ impl Model {
             self.state.fills.insert(*id, region.fills);
         }
 
-        let place = |line| {
-            let line = &program.lines[line];
-            (line.file.clone(), line.number)
-        };
-        for (variable, sides) in outcome.touched.iter() {
+        let source_line = |line: LineId| program.lines[line].clone();
+        for (variable, ranges) in outcome.touched.iter() {
             let Some(binding) = program.variables[variable].storage.binding() else { continue };
             let bound = dispatch.buffers[binding];
-            for (touched, writes) in [(&sides.read, false), (&sides.written, true)] {
+            for (touched, writes) in [(&ranges.read, false), (&ranges.written, true)] {
                 let Some(TouchedRange { bytes, line }) = touched else { continue };
                 let range = Range {
                     offset: bound.offset + u64::from(bytes.start),
@@ -99,36 +64,46 @@ impl Model {
                     ..bound
                 };
                 let by = format!("a dispatch of {}", program.name());
-                self.note_use(Some(queue), by, range, writes, Some(place(*line)));
+                self.note_use(Some(queue), by, range, writes, Some(source_line(*line)));
             }
         }
         let state = &mut self.state;
         outcome.findings.into_iter().for_each(|finding| state.report(finding));
         state.count(Counter::Dispatches, 1);
-        state.subgroup_use = state.subgroup_use.take().or(program.subgroup_use.map(place));
-        state.order_use = state.order_use.take().or(program.order_use().map(place));
+        state.subgroup_use = state.subgroup_use.take().or(program.subgroup_use.map(source_line));
+        state.order_use = state.order_use.take().or(program.order_use().map(source_line));
         state.is_too_large |= outcome.is_too_large;
-        for (line, counts) in outcome.lines.iter().filter(|_| state.counting) {
-            let (file, line) = place(line);
-            state.counts.add(counts);
-            if let Some(line) = line.filter(|_| !counts.is_empty()) {
-                let own = state.lines.entry((file, line)).or_default();
-                own.add(counts);
-                // A plan's line has them, since that is where buffers are chosen.
-                own[Counter::LinkBytes] -=
-                    state.place.as_ref().map_or(0, |_| counts[Counter::LinkBytes]);
-            }
+        if state.counting {
+            self.add_counts(program, &outcome.lines);
         }
         let demand = outcome.demand.ok_or(Error::Stopped)?;
-        Ok(self.price(dispatch, &demand))
+        Ok(self.estimate_time(dispatch, &demand))
     }
 
-    fn price(&mut self, dispatch: &Dispatch, demand: &Demand) -> Price {
-        let Loaded { kernel, width, stats } = &self.state.kernels[dispatch.kernel.0];
+    /// Adds a dispatch's counts to those of the case and of its source lines.
+    fn add_counts(&mut self, program: &Program, lines: &Table<LineId, Counts>) {
+        let state = &mut self.state;
+        for (line, counts) in lines.iter().filter(|(_, counts)| !counts.is_empty()) {
+            state.counts.add(counts);
+            let line = &program.lines[line];
+            let Some(number) = line.number else { continue };
+            let of_line =
+                state.lines.entry(NumberedLine { file: line.file.clone(), number }).or_default();
+            of_line.add(counts);
+            // A plan chooses where buffers lie, so its line gets the bytes across the link instead.
+            if state.plan_line.is_some() {
+                of_line[Counter::LinkBytes] -= counts[Counter::LinkBytes];
+            }
+        }
+    }
+
+    /// Estimates a dispatch's time, and adds its work to the figures of the next estimate.
+    fn estimate_time(&mut self, dispatch: &Dispatch, demand: &Demand) -> CommandTime {
+        let LoadedKernel { kernel, width, stats } = &self.state.kernels[dispatch.kernel.0];
         let program = kernel.program();
         let profile = self.profile.with_wave(*width as u32);
         let footprint = footprint(stats, program.workgroup);
-        let seen = &mut self.state.schedule.seen;
+        let seen = &mut self.state.time_schedule.seen;
         seen.flops = seen.flops.saturating_add(demand.flops as u64);
         seen.bytes = seen.bytes.saturating_add(demand.traffic.asked as u64);
         if seen
@@ -139,10 +114,12 @@ impl Model {
             seen.occupancy = Some(profile.occupancy(footprint));
         }
         let spills = stats.spills.unwrap_or_default();
-        KernelOnGpu { name: program.name(), profile: &profile, footprint, spills }.price(demand)
+        KernelOnGpu { name: program.name(), profile: &profile, footprint, spills }.time(demand)
     }
 
-    fn gather(&mut self, program: &Program, dispatch: &Dispatch) -> Memory {
+    /// Takes the contents out of a dispatch's buffers, and makes the regions for its shared
+    /// variables and push constants.
+    fn gather_memory(&mut self, program: &Program, dispatch: &Dispatch) -> Memory {
         let mut memory = Memory::default();
         let mut regions_of_bindings = Vec::new();
         for &range in &dispatch.buffers {

@@ -12,7 +12,8 @@ use crate::profile::WAVE_SIZES;
 const MAX_BINDING_BYTES: u64 = (1 << 31) - 1;
 
 impl Profile {
-    /// The model runs every optional feature at every wave size, whether or not the card does.
+    /// Describes the profile as a device. The model runs every optional feature at every wave size,
+    /// whether or not the card does.
     pub fn info(&self, index: usize) -> DeviceInfo {
         let window = if self.bar < self.memory && !self.integrated { self.bar } else { 0 };
         let local = Heap {

@@ -3,64 +3,45 @@
 mod command;
 mod dispatch;
 mod info;
+mod kernel;
+mod settings;
+mod state;
 
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
 use vklab_device::{
     self as device, Access, BufferDesc, BufferId, Bytes, Command, Counter, Counts, Device,
-    DeviceInfo, Elapsed, Error, Estimate, Export, FenceId, Finding, FindingKind, Interop, Kernel,
-    KernelDesc, KernelId, KernelStats, Leniency, LineCounts, ListId, Observations, Placement,
-    Profiler, Queue, Range, Result, Severity, Sharing,
+    DeviceInfo, Error, Estimate, Export, FenceId, Interop, Kernel, KernelDesc, KernelId,
+    KernelStats, LineCounts, ListId, Observations, Placement, Profiler, Queue, Range, Result,
+    Sharing,
 };
-use vklab_interpreter::Budget;
-use vklab_observers::{CacheState, Contents, Findings, SectorFills};
+use vklab_ir::SourceLine;
+use vklab_observers::Contents;
 
-use crate::buffer::Buffer;
-use crate::estimate::Price;
+use self::kernel::LoadedKernel;
+pub use self::settings::ModelSettings;
+use self::state::{CaseState, HostTimes, List, NumberedLine};
+use crate::buffer::{Buffer, SharedBuffer};
+use crate::estimate::CommandTime;
 use crate::estimate::schedule::Schedule;
-use crate::timeline::{Clock, History, SubmitEnd};
+use crate::timeline::{History, QueueClock};
 use crate::{Profile, remarks};
 
-type Shared = Rc<RefCell<Buffer>>;
-/// Findings of different commands are one if all this agrees.
-type FindingKey = (FindingKind, Severity, Option<String>, [Option<usize>; 2]);
-
-/// How much of its work a model does, and in which order.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct ModelSettings {
-    /// The budget of one workgroup.
-    pub step_limit: u64,
-    /// Only the start of each grid runs. That gives a time, but no outputs, counts or findings.
-    pub samples: bool,
-    /// Workgroups, their waves and the lanes of an atomic go from the last to the first.
-    pub is_reversed: bool,
-    /// A lenient run gives outputs and counts, and looks for no hazard.
-    pub leniency: Option<Leniency>,
-}
-
-impl Default for ModelSettings {
-    fn default() -> Self {
-        Self { step_limit: 50_000_000, samples: false, is_reversed: false, leniency: None }
-    }
-}
-
-/// One device for each profile. They can share memory and copy into each other.
-pub fn open(profiles: &[&Profile], effort: ModelSettings) -> Vec<Box<dyn Device>> {
+/// Opens one device for each profile. The devices can share memory and copy into each other.
+pub fn open(profiles: &[&Profile], settings: ModelSettings) -> Vec<Box<dyn Device>> {
     let host = Rc::default();
-    let host_time = <[Rc<_>; 3]>::default();
-    let model = |(place, profile): (usize, &&Profile)| -> Box<dyn Device> {
-        let info = profile.info(place);
-        let state = State::new(profile, effort, &host_time);
+    let host_times = HostTimes::default();
+    let model = |(index, profile): (usize, &&Profile)| -> Box<dyn Device> {
+        let info = profile.info(index);
+        let state = CaseState::new(profile, info.heaps.len(), settings, &host_times);
         Box::new(Model {
             profile: (*profile).clone(),
             info,
-            place,
+            index,
             host: Rc::clone(&host),
-            host_time: host_time.clone(),
-            effort,
+            host_times: host_times.clone(),
+            settings,
             queues: Default::default(),
             state,
         })
@@ -68,128 +49,31 @@ pub fn open(profiles: &[&Profile], effort: ModelSettings) -> Vec<Box<dyn Device>
     profiles.iter().enumerate().map(model).collect()
 }
 
-/// The registers and LDS that a kernel is estimated to take.
+/// Returns the registers and LDS that a kernel is estimated to take.
 pub fn stats(desc: &KernelDesc, profile: &Profile) -> Result<KernelStats> {
-    dispatch::Loaded::new(desc, profile).map(|loaded| loaded.stats)
+    LoadedKernel::new(desc, profile).map(|loaded| loaded.stats)
 }
 
+/// One GPU in software.
 struct Model {
     profile: Profile,
     info: DeviceInfo,
-    /// Among the devices that were opened together.
-    place: usize,
-    /// What the host has waited for, on any of them.
-    host: Rc<RefCell<Clock>>,
-    /// The host's clocks of the three schedules.
-    host_time: [Rc<Cell<Elapsed>>; 3],
-    effort: ModelSettings,
+    /// The device's index among those that were opened together.
+    index: usize,
+    /// The commands that the host has waited for, on any of those devices.
+    host: Rc<RefCell<QueueClock>>,
+    host_times: HostTimes,
+    settings: ModelSettings,
     queues: [QueueState; 2],
-    state: State,
+    state: CaseState,
 }
 
 #[derive(Default)]
 struct QueueState {
-    /// Of its last command.
+    /// The number of the queue's last command.
     number: u64,
-    /// What its next command comes after.
-    known: Clock,
-}
-
-/// What lasts for one case.
-struct State {
-    buffers: Vec<Shared>,
-    /// Taken from their buffers while the CPU has them.
-    mapped: BTreeMap<usize, Contents>,
-    allocated: BTreeMap<usize, u64>,
-    kernels: Vec<dispatch::Loaded>,
-    lists: Vec<(Queue, Rc<[Command]>)>,
-    /// Of each submit: what has ended once it has.
-    fences: Vec<Clock>,
-    timestamps: Vec<Vec<f64>>,
-    schedule: Schedule,
-    /// The same, with bytes across the link in place of seconds.
-    chain: Schedule,
-    /// The same, with the bytes that copies and the CPU write.
-    copies: Schedule,
-    /// For each buffer, this goes from the first byte that counted copies wrote to the last.
-    copy_spans: BTreeMap<usize, std::ops::Range<u64>>,
-    /// Of each list that has them.
-    labels: BTreeMap<usize, (String, Vec<usize>)>,
-    /// Of the command that is running, if its list has labels.
-    place: Option<(String, usize)>,
-    /// The end of the submit that is running, which its commands' uses of buffers point to.
-    submit_end: SubmitEnd,
-    caches: CacheState,
-    /// Of each buffer that a kernel has used.
-    fills: BTreeMap<usize, Vec<SectorFills>>,
-    budget: Budget,
-    /// An undefined value has decided an index or a branch in this case.
-    has_undefined_control: bool,
-    counting: bool,
-    counts: Counts,
-    lines: BTreeMap<(String, usize), Counts>,
-    findings: Findings<FindingKey>,
-    subgroup_use: Option<(String, Option<usize>)>,
-    order_use: Option<(String, Option<usize>)>,
-    is_too_large: bool,
-}
-
-impl State {
-    fn new(
-        profile: &Profile,
-        ModelSettings { step_limit, samples, .. }: ModelSettings,
-        host_time: &[Rc<Cell<Elapsed>>; 3],
-    ) -> Self {
-        let mut budget = Budget::new(step_limit);
-        budget.samples = samples;
-        let (buffers, mapped, allocated, kernels, lists, fences, counts, lines, findings) =
-            Default::default();
-        Self {
-            buffers,
-            mapped,
-            allocated,
-            kernels,
-            lists,
-            fences,
-            timestamps: Vec::new(),
-            schedule: Schedule::new(host_time[0].clone()),
-            chain: Schedule::new(host_time[1].clone()),
-            copies: Schedule::new(host_time[2].clone()),
-            copy_spans: BTreeMap::new(),
-            labels: BTreeMap::new(),
-            place: None,
-            submit_end: SubmitEnd::default(),
-            caches: CacheState::new(&profile.hardware()),
-            fills: BTreeMap::new(),
-            budget,
-            has_undefined_control: false,
-            counting: false,
-            counts,
-            lines,
-            findings,
-            subgroup_use: None,
-            order_use: None,
-            is_too_large: false,
-        }
-    }
-
-    fn schedules(&self) -> [&Schedule; 3] {
-        [&self.schedule, &self.chain, &self.copies]
-    }
-
-    fn count(&mut self, counter: Counter, amount: u64) {
-        self.counts[counter] += if self.counting { amount } else { 0 };
-    }
-
-    fn report(&mut self, finding: Finding) {
-        let lines = [finding.line.min(finding.other_line), finding.line.max(finding.other_line)];
-        self.findings.add(
-            (finding.kind, finding.severity, finding.file.clone(), lines),
-            0,
-            finding.count,
-            || finding,
-        );
-    }
+    /// The commands that the queue's next command is ordered after.
+    known: QueueClock,
 }
 
 fn bytes_of(range: Range) -> std::ops::Range<usize> {
@@ -197,20 +81,20 @@ fn bytes_of(range: Range) -> std::ops::Range<usize> {
 }
 
 impl Model {
-    fn buffer(&self, range: Range) -> Shared {
+    fn buffer(&self, range: Range) -> SharedBuffer {
         self.state.buffers[range.buffer.0].clone()
     }
 
-    fn add(&mut self, buffer: Shared) -> device::Buffer {
+    fn add(&mut self, buffer: SharedBuffer) -> device::Buffer {
         let memory = self.info.placements[&buffer.borrow().placement];
         self.state.buffers.push(buffer);
         device::Buffer { id: BufferId(self.state.buffers.len() - 1), memory }
     }
 
-    /// Whether this device reaches the buffer over its link.
+    /// Returns whether this device reaches the buffer over its link.
     fn is_across_link(&self, buffer: &Buffer) -> bool {
         !self.profile.integrated
-            && (buffer.owner != self.place
+            && (buffer.owner != self.index
                 || matches!(buffer.placement, Placement::Host | Placement::HostCached))
     }
 }
@@ -221,14 +105,14 @@ impl Device for Model {
     }
 
     fn budget(&self, heap: usize) -> device::Budget {
-        let allocated = self.state.allocated.get(&heap).copied().unwrap_or_default();
+        let allocated = self.state.allocated[heap];
         device::Budget {
             room: self.info.heaps[heap].size.saturating_sub(allocated),
             withheld: None,
         }
     }
 
-    /// Like NVIDIA's driver, it refuses to overcommit.
+    /// The model refuses to overcommit a heap, as NVIDIA's driver does.
     fn create_buffer(&mut self, desc: &BufferDesc) -> Result<device::Buffer> {
         let heap = self.info.heap_of(desc.placement);
         let &BufferDesc { size, placement, .. } = desc;
@@ -240,13 +124,13 @@ impl Device for Model {
                 &format!("it has room for {}", Bytes(room)),
             ));
         }
-        *self.state.allocated.entry(heap).or_default() += size;
+        self.state.allocated[heap] += size;
         let name = desc.name.clone();
         let contents = Contents::unwritten(size as usize);
         Ok(self.add(Rc::new(RefCell::new(Buffer {
             name,
             placement,
-            owner: self.place,
+            owner: self.index,
             contents,
             history: History::default(),
         }))))
@@ -301,53 +185,56 @@ impl Device for Model {
     }
 
     fn create_kernel(&mut self, desc: &KernelDesc) -> Result<Kernel> {
-        let loaded = dispatch::Loaded::new(desc, &self.profile)?;
+        let loaded = LoadedKernel::new(desc, &self.profile)?;
         let kernel = Kernel { id: KernelId(self.state.kernels.len()), stats: loaded.stats };
         self.state.kernels.push(loaded);
         Ok(kernel)
     }
 
     fn record(&mut self, queue: Queue, commands: &[Command]) -> Result<ListId> {
-        self.state.lists.push((queue, commands.into()));
+        self.state.lists.push(List { queue, commands: commands.into(), lines: Vec::new() });
         Ok(ListId(self.state.lists.len() - 1))
     }
 
     fn submit(&mut self, list: ListId, after: &[FenceId]) -> Result<FenceId> {
-        let (queue, commands) = self.state.lists[list.0].clone();
+        let queue = self.state.lists[list.0].queue;
+        let commands = Rc::clone(&self.state.lists[list.0].commands);
         let known = &mut self.queues[queue as usize].known;
         known.join(&self.host.borrow());
         after.iter().for_each(|fence| known.join(&self.state.fences[fence.serial as usize]));
         self.state.count(Counter::Submits, 1);
         self.state.count(Counter::Waits, after.len() as u64);
-        let mut prices = Vec::new();
+        let mut times = Vec::new();
         let mut crossings = Vec::new();
         for (index, command) in commands.iter().enumerate() {
-            let label = self.state.labels.get(&list.0);
-            self.state.place =
-                label.and_then(|(file, lines)| Some((file.clone(), *lines.get(index)?)));
+            self.state.plan_line = self.state.lists[list.0].lines.get(index).cloned();
             let before = self.state.counts[Counter::LinkBytes];
-            let price = self.execute(queue, command);
-            let place = self.state.place.take();
-            let price = price?;
+            let time = self.execute(queue, command);
+            let line = self.state.plan_line.take();
+            let time = time?;
             let crossed = self.state.counts[Counter::LinkBytes] - before;
-            if let Some(place) = place.filter(|_| crossed > 0) {
-                self.state.lines.entry(place).or_default()[Counter::LinkBytes] += crossed;
+            if let Some(line) = line
+                && crossed > 0
+            {
+                self.state.lines.entry(line).or_default()[Counter::LinkBytes] += crossed;
             }
-            crossings.extend(price.as_ref().map(|price| Some(price.in_bytes(crossed))));
-            prices.push(price);
+            if let Some(time) = &time {
+                crossings.push(Some(time.in_bytes(crossed)));
+            }
+            times.push(time);
         }
         let after = after.iter().map(|fence| fence.serial as usize);
-        self.state.chain.submit(queue, after.clone(), &crossings, 0.0);
+        self.state.link_schedule.submit(queue, after.clone(), &crossings, 0.0);
         let copied = commands.iter().filter_map(|command| match command {
             Command::Copy { to, .. } if self.state.counting => {
-                Some(Some(Price::default().in_bytes(to.size)))
+                Some(Some(CommandTime::default().in_bytes(to.size)))
             }
             _ => None,
         });
         let copied = Vec::from_iter(copied);
-        self.state.copies.submit(queue, after.clone(), &copied, 0.0);
+        self.state.copy_schedule.submit(queue, after.clone(), &copied, 0.0);
         let timestamps =
-            self.state.schedule.submit(queue, after, &prices, self.profile.launch * 1e-6);
+            self.state.time_schedule.submit(queue, after, &times, self.profile.launch * 1e-6);
         self.state.timestamps.push(timestamps);
         std::mem::take(&mut self.state.submit_end)
             .set(self.state.schedules().map(|it| it.end(queue)));
@@ -383,14 +270,16 @@ impl Device for Model {
     }
 
     fn clear(&mut self) -> Result<()> {
-        self.state = State::new(&self.profile, self.effort, &self.host_time);
+        self.state =
+            CaseState::new(&self.profile, self.info.heaps.len(), self.settings, &self.host_times);
         self.wait_idle()
     }
 }
 
 impl Profiler for Model {
     fn label(&mut self, list: ListId, file: &str, lines: Vec<usize>) {
-        self.state.labels.insert(list.0, (file.into(), lines));
+        let line = |number| NumberedLine { file: file.into(), number };
+        self.state.lists[list.0].lines = lines.into_iter().map(line).collect();
     }
 
     fn set_stats(&mut self, kernel: KernelId, stats: KernelStats) {
@@ -400,10 +289,10 @@ impl Profiler for Model {
     fn take_estimate(&mut self) -> Estimate {
         self.state.caches.empty();
         self.state.counts[Counter::CriticalLinkBytes] +=
-            self.state.chain.restart().elapsed.seconds() as u64;
+            self.state.link_schedule.restart().elapsed.seconds() as u64;
         self.state.counts[Counter::CriticalCopyBytes] +=
-            self.state.copies.restart().elapsed.seconds() as u64;
-        self.state.schedule.restart()
+            self.state.copy_schedule.restart().elapsed.seconds() as u64;
+        self.state.time_schedule.restart()
     }
 
     fn set_counting(&mut self, counting: bool) {
@@ -411,18 +300,19 @@ impl Profiler for Model {
     }
 
     fn take_observations(&mut self) -> Observations {
-        let line = |((file, line), counts): (_, Counts)| LineCounts {
-            file,
-            line,
+        let line = |(line, counts): (NumberedLine, Counts)| LineCounts {
+            file: line.file,
+            line: line.number,
             remarks: remarks::of_line(&counts, &self.profile),
             counts,
         };
+        let file_and_number = |line: SourceLine| (line.file, line.number);
         Observations {
             counts: std::mem::take(&mut self.state.counts),
             lines: std::mem::take(&mut self.state.lines).into_iter().map(line).collect(),
             findings: self.state.findings.take(),
-            subgroup_use: self.state.subgroup_use.take(),
-            order_use: self.state.order_use.take(),
+            subgroup_use: self.state.subgroup_use.take().map(file_and_number),
+            order_use: self.state.order_use.take().map(file_and_number),
             is_too_large: self.state.is_too_large,
         }
     }

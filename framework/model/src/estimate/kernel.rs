@@ -3,7 +3,7 @@
 use vklab_device::{Bound, Bytes, Footprint, KernelStats};
 use vklab_observers::{Demand, Traffic};
 
-use super::{Price, overlapped};
+use super::{CommandTime, overlapped};
 use crate::Profile;
 
 /// A kernel with the GPU that it runs on, and the resources that it takes there.
@@ -28,7 +28,7 @@ pub fn footprint(stats: &KernelStats, workgroup: [u32; 3]) -> Footprint {
 }
 
 impl KernelOnGpu<'_> {
-    pub fn price(&self, demand: &Demand) -> Price {
+    pub fn time(&self, demand: &Demand) -> CommandTime {
         let profile = self.profile;
         let pool = f64::from(profile.pooled_units);
         let cycle = 1e-6 / profile.clock;
@@ -62,7 +62,7 @@ impl KernelOnGpu<'_> {
             (Bound::Latency, (groups / resident).max(1.0) * demand.path * cycle),
         ]);
         let reason = |(bound, _)| (bound, self.reason(bound, demand, &traffic, groups < resident));
-        Price { elapsed, link, reasons: elapsed.parts().into_iter().map(reason).collect() }
+        CommandTime { elapsed, link, reasons: elapsed.parts().into_iter().map(reason).collect() }
     }
 
     /// Returns the traffic with that of spilled registers added. Instructions are taken to use

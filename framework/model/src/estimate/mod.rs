@@ -18,7 +18,7 @@ const LINK_EFFICIENCY: f64 = 0.8;
 
 /// The estimated time of one command.
 #[derive(Default)]
-pub(crate) struct Price {
+pub(crate) struct CommandTime {
     pub elapsed: Elapsed,
     /// The seconds for which the command occupies the host link: first towards the device, then
     /// away from it.
@@ -27,7 +27,7 @@ pub(crate) struct Price {
     pub reasons: Vec<(Bound, String)>,
 }
 
-impl Price {
+impl CommandTime {
     pub fn of(bound: Bound, seconds: f64, reason: String) -> Self {
         Self {
             elapsed: Elapsed::of(bound, seconds),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use vklab_device::{Bound, Elapsed, Estimate, Queue};
 
-use super::{Price, overlapped};
+use super::{CommandTime, overlapped};
 
 /// The share of a launch during which the CPU can submit nothing else.
 const CPU_SHARE: f64 = 0.25;
@@ -37,7 +37,7 @@ impl Schedule {
         &mut self,
         queue: Queue,
         after: impl Iterator<Item = usize>,
-        commands: &[Option<Price>],
+        commands: &[Option<CommandTime>],
         launch: f64,
     ) -> Vec<f64> {
         let waits = after.map(|submit| self.ends[submit]).chain([self.host.get()]);
@@ -45,20 +45,20 @@ impl Schedule {
         self.host.set(self.host.get() + Elapsed::of(Bound::Launch, CPU_SHARE * launch));
 
         // Long work hides its launch.
-        let busy = commands.iter().flatten().map(|price| price.elapsed.seconds()).sum::<f64>();
+        let busy = commands.iter().flatten().map(|time| time.elapsed.seconds()).sum::<f64>();
         let exposed = overlapped(&[(Bound::Launch, launch), (Bound::Issue, busy)]).seconds() - busy;
         let reason =
             format!("a submit takes at least {:.1} µs, however little it holds", launch * 1e6);
-        let mut launch = Some(Price::of(Bound::Launch, exposed.max(0.0), reason));
+        let mut launch = Some(CommandTime::of(Bound::Launch, exposed.max(0.0), reason));
         let mut stamps = Vec::new();
         for command in commands {
             match command {
                 None => stamps.push(now.seconds()),
-                Some(price) => {
+                Some(time) => {
                     if let Some(launch) = launch.take() {
                         now = self.run(now, &launch);
                     }
-                    now = self.run(now, price);
+                    now = self.run(now, time);
                 }
             }
         }
@@ -71,28 +71,28 @@ impl Schedule {
     }
 
     /// Runs a command as soon as it is ready and its part of the link is free, and returns its end.
-    fn run(&mut self, ready: Elapsed, price: &Price) -> Elapsed {
-        let held = || (0..2).filter(|&direction| price.link[direction] > 0.0);
+    fn run(&mut self, ready: Elapsed, time: &CommandTime) -> Elapsed {
+        let held = || (0..2).filter(|&direction| time.link[direction] > 0.0);
         let start = held().fold(ready, |start, direction| start.later(self.link[direction]));
         held().for_each(|direction| {
-            self.link[direction] = start + Elapsed::of(Bound::Link, price.link[direction])
+            self.link[direction] = start + Elapsed::of(Bound::Link, time.link[direction])
         });
-        for (bound, reason) in &price.reasons {
+        for (bound, reason) in &time.reasons {
             let known = self.seen.reasons.entry(*bound).or_default();
-            if price.elapsed[*bound] > known.0 {
-                *known = (price.elapsed[*bound], reason.clone());
+            if time.elapsed[*bound] > known.0 {
+                *known = (time.elapsed[*bound], reason.clone());
             }
         }
-        start + price.elapsed
+        start + time.elapsed
     }
 
-    /// Gives the end of the queue's last submit.
+    /// Returns the end of the queue's last submit.
     pub fn end(&self, queue: Queue) -> Elapsed {
         self.queues[queue as usize]
     }
 
-    pub fn on_the_host(&mut self, price: &Price) {
-        let end = self.run(self.host.get(), price);
+    pub fn on_the_host(&mut self, time: &CommandTime) {
+        let end = self.run(self.host.get(), time);
         self.host.set(end);
     }
 

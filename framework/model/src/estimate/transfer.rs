@@ -2,7 +2,7 @@
 
 use vklab_device::{Bound, Bytes, Elapsed, Placement};
 
-use super::Price;
+use super::CommandTime;
 use crate::Profile;
 
 /// Bytes a second that one CPU thread reads or writes. A `memcpy` does both, at half of that.
@@ -29,7 +29,7 @@ impl Side {
 
 impl Profile {
     /// Returns the time of a copy, or of a fill, which has no source.
-    pub(crate) fn copy(&self, size: u64, from: Option<Side>, to: Side) -> Price {
+    pub(crate) fn copy(&self, size: u64, from: Option<Side>, to: Side) -> CommandTime {
         let sides = [from, Some(to)];
         let link = sides.map(|side| {
             if side == Some(Side::AcrossLink) { size as f64 / self.link_rate() } else { 0.0 }
@@ -42,15 +42,15 @@ impl Profile {
         };
         let what = if from.is_some() { "copy" } else { "fill" };
         let reason = format!("a {what} of {} runs at {:.1} GB/s", Bytes(size), rate / 1e9);
-        Price { link, ..Price::of(bound, seconds, reason) }
+        CommandTime { link, ..CommandTime::of(bound, seconds, reason) }
     }
 
-    pub(crate) fn barrier(&self) -> Price {
+    pub(crate) fn barrier(&self) -> CommandTime {
         let reason = format!("each barrier idles the GPU for {} µs", BARRIER_SECONDS * 1e6);
-        Price::of(Bound::Launch, BARRIER_SECONDS, reason)
+        CommandTime::of(Bound::Launch, BARRIER_SECONDS, reason)
     }
 
-    pub(crate) fn cpu_access(&self, size: u64, placement: Placement, writes: bool) -> Price {
+    pub(crate) fn cpu_access(&self, size: u64, placement: Placement, writes: bool) -> CommandTime {
         let is_across_link =
             !self.integrated && matches!(placement, Placement::Device | Placement::Bar);
         let (bound, rate) = match (placement, writes) {
@@ -67,14 +67,14 @@ impl Profile {
             Bytes(size),
             rate / 1e9
         );
-        let mut price = Price::of(bound, size as f64 / rate, reason);
+        let mut time = CommandTime::of(bound, size as f64 / rate, reason);
         // What cannot be mapped goes through a staging buffer.
         if placement == Placement::Device {
             let copy = self.copy(size, Some(Side::new(is_across_link)), Side::Local);
-            price.elapsed =
-                price.elapsed + copy.elapsed + Elapsed::of(Bound::Launch, self.launch * 1e-6);
-            price.reasons.extend(copy.reasons);
+            time.elapsed =
+                time.elapsed + copy.elapsed + Elapsed::of(Bound::Launch, self.launch * 1e-6);
+            time.reasons.extend(copy.reasons);
         }
-        price
+        time
     }
 }

@@ -99,7 +99,7 @@ impl Profile {
         Self { wave, ..self.clone() }
     }
 
-    /// Whether a real device is this card.
+    /// Returns whether a real device is this card.
     pub fn describes(&self, device: &DeviceInfo) -> bool {
         let name = device.name.to_lowercase();
         // A laptop's GPU has a desktop card's name, and not its units.

@@ -1,0 +1,45 @@
+//! Loading a kernel.
+
+use std::rc::Rc;
+
+use vklab_device::{Bytes, Error, KernelDesc, KernelStats, Result};
+use vklab_interpreter::Executable;
+use vklab_ir::{LineId, Refusal, TranslationError};
+use vklab_observers::PreparedKernel;
+
+use crate::Profile;
+use crate::estimate::registers;
+
+/// The registers of one workgroup may take this much.
+const MAX_REGISTER_BYTES: u64 = 256 << 20;
+
+/// A kernel that is ready for the model to run, with its estimated registers and LDS.
+#[derive(Clone)]
+pub(super) struct LoadedKernel {
+    pub kernel: Rc<PreparedKernel>,
+    /// The lanes of a wave.
+    pub width: usize,
+    pub stats: KernelStats,
+}
+
+impl LoadedKernel {
+    pub fn new(desc: &KernelDesc, profile: &Profile) -> Result<Self> {
+        let refuse = |error: TranslationError| Error::Unsupported(error.to_string());
+        let executable = Executable::new(vklab_ir::translate(desc).map_err(refuse)?);
+        let program = executable.program();
+        let width = desc.wave_size.unwrap_or(profile.wave) as usize;
+        let waves = (desc.workgroup.iter().product::<u32>() as usize).div_ceil(width);
+        let bytes = (waves * executable.register_bytes()) as u64;
+        if bytes > MAX_REGISTER_BYTES {
+            let what = format!(
+                "a workgroup's local variables and values take {}; the limit is {}",
+                Bytes(bytes),
+                Bytes(MAX_REGISTER_BYTES)
+            );
+            let line = program.lines[LineId::NONE].clone();
+            return Err(refuse(TranslationError { refusal: Refusal::TooLarge(what), line }));
+        }
+        let stats = registers::stats(program, &profile.with_wave(width as u32));
+        Ok(Self { kernel: Rc::new(PreparedKernel::new(executable)), width, stats })
+    }
+}

@@ -1,0 +1,23 @@
+//! The settings with which a model is opened.
+
+use serde::{Deserialize, Serialize};
+use vklab_device::Leniency;
+
+/// How a model runs kernels: how much of the work it does, in which order, and how strictly.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ModelSettings {
+    /// The most steps that one workgroup may take.
+    pub step_limit: u64,
+    /// Only the start of each grid runs. That gives a time, but no outputs, counts or findings.
+    pub samples: bool,
+    /// Workgroups, their waves and the lanes of an atomic go from the last to the first.
+    pub is_reversed: bool,
+    /// A lenient run gives outputs and counts, and looks for no hazard.
+    pub leniency: Option<Leniency>,
+}
+
+impl Default for ModelSettings {
+    fn default() -> Self {
+        Self { step_limit: 50_000_000, samples: false, is_reversed: false, leniency: None }
+    }
+}
