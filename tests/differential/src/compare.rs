@@ -28,6 +28,7 @@ const COMPILER_FAULT: &str = "requires the Int8 capability";
 pub enum Agreement {
     /// The model has found nothing, and gives lavapipe's bits.
     Plain,
+    /// The same holds for the program after the optimizer.
     AlsoOptimized,
     /// The model has reported an undefined value and nothing else, so there is nothing to compare.
     Undefined,
@@ -38,7 +39,8 @@ pub enum Agreement {
 /// The buffer after a dispatch, or the undefined values that showed in it.
 type Output = std::result::Result<Vec<u32>, Vec<Finding>>;
 
-pub struct Bench {
+/// The two devices, and the compilers that make programs for them.
+pub struct Comparer {
     lavapipe: Box<dyn Device>,
     profile: Profile,
     compiler: Compiler,
@@ -46,7 +48,7 @@ pub struct Bench {
     folder: TempDir,
 }
 
-impl Bench {
+impl Comparer {
     pub fn new() -> Result<Self> {
         let vulkan = Vulkan::load(false)?;
         let index = vulkan.devices().iter().position(|info| info.name.starts_with("llvmpipe"));
@@ -64,12 +66,13 @@ impl Bench {
         &self.lavapipe.info().driver
     }
 
-    /// With `optimize`, the model also runs what the optimizer makes of the program.
+    /// Runs a program on both devices, and compares their outputs. With `optimize`, the model also
+    /// runs what the optimizer makes of the program.
     pub fn compare(&mut self, program: &Program, optimize: bool) -> Result<Agreement> {
         let path = self.folder.path().join(FILE);
         std::fs::write(&path, &program.text)?;
         let plain =
-            match describe(self.compiler.load(&path, &Includes::default()).map_err(Vec::from)) {
+            match kernel_of(self.compiler.load(&path, &Includes::default()).map_err(Vec::from)) {
                 Err(why) if why.to_string().contains(COMPILER_FAULT) => {
                     return Ok(Agreement::Skipped);
                 }
@@ -84,24 +87,29 @@ impl Bench {
         let got = match on_model(&plain).map_err(|why| format!("the model: {why}"))? {
             Ok(words) => words,
             Err(_) if program.may_show => return Ok(Agreement::Undefined),
-            Err(findings) => return Err(format!("the model: {}", complaint(findings)).into()),
+            Err(findings) => {
+                return Err(format!("the model: {}", describe_findings(findings)).into());
+            }
         };
-        let expected = run(&mut *self.lavapipe, &plain, program)?.map_err(complaint)?;
-        same(&got, &expected).map_err(|why| format!("the model: {why}"))?;
+        let expected = run(&mut *self.lavapipe, &plain, program)?.map_err(describe_findings)?;
+        check_equal(&got, &expected).map_err(|why| format!("the model: {why}"))?;
         if !optimize {
             return Ok(Agreement::Plain);
         }
-        let optimized = match describe(Shader::from_spirv(FILE, &self.optimize(&program.text)?)) {
+        let optimized = match kernel_of(Shader::from_spirv(FILE, &self.optimize(&program.text)?)) {
             Err(why) if why.to_string().contains(OPTIMIZER_FAULT) => return Ok(Agreement::Plain),
             optimized => optimized?,
         };
-        let blame = |why| format!("the model, optimized: {why}");
-        let got =
-            on_model(&optimized).map_err(blame)?.map_err(|found| blame(complaint(found).into()))?;
-        if same(&got, &expected).is_err() {
-            // Debian 12's optimizer turns `-(x / 0xffffffffu)` into `x`, so lavapipe runs its module too.
-            let expected = run(&mut *self.lavapipe, &optimized, program)?.map_err(complaint)?;
-            same(&got, &expected).map_err(blame)?;
+        let optimized_error = |why| format!("the model, optimized: {why}");
+        let got = on_model(&optimized)
+            .map_err(optimized_error)?
+            .map_err(|found| optimized_error(describe_findings(found).into()))?;
+        if check_equal(&got, &expected).is_err() {
+            // Debian 12's optimizer turns `-(x / 0xffffffffu)` into `x`, so lavapipe runs its
+            // module too.
+            let expected =
+                run(&mut *self.lavapipe, &optimized, program)?.map_err(describe_findings)?;
+            check_equal(&got, &expected).map_err(optimized_error)?;
         }
         Ok(Agreement::AlsoOptimized)
     }
@@ -122,7 +130,7 @@ impl Bench {
     }
 }
 
-fn complaint(findings: Vec<Finding>) -> String {
+fn describe_findings(findings: Vec<Finding>) -> String {
     let told = findings.iter().map(|finding| {
         let line = finding.line.map(|line| format!(" on line {line}")).unwrap_or_default();
         format!("{}{line}: {}", finding.kind.name(), finding.message)
@@ -130,15 +138,16 @@ fn complaint(findings: Vec<Finding>) -> String {
     Vec::from_iter(told).join("\n")
 }
 
-fn describe(shader: vklab_shader::Result<Shader>) -> Result<KernelDesc> {
-    Ok(shader.and_then(|shader| Rc::new(shader).specialize(&[])).map_err(complaint)?.desc)
+fn kernel_of(shader: vklab_shader::Result<Shader>) -> Result<KernelDesc> {
+    Ok(shader.and_then(|shader| Rc::new(shader).specialize(&[])).map_err(describe_findings)?.desc)
 }
 
 /// Runs one dispatch. A finding that is not of an undefined value is an error.
 fn run(device: &mut dyn Device, desc: &KernelDesc, program: &Program) -> Result<Output> {
     device.clear()?;
     let mut bytes = Vec::from_iter(program.words.iter().flat_map(|word| word.to_le_bytes()));
-    let (name, size) = ("data".into(), bytes.len() as u64);
+    let name = "data".into();
+    let size = bytes.len() as u64;
     let buffer = BufferDesc { name, size, placement: Placement::Host, overcommit: false };
     let range = Range { buffer: device.create_buffer(&buffer)?.id, offset: 0, size };
     device.write(range, &bytes)?;
@@ -157,14 +166,14 @@ fn run(device: &mut dyn Device, desc: &KernelDesc, program: &Program) -> Result<
     {
         return match seen.findings.iter().all(Finding::is_of_undefined_value) {
             true => Ok(Err(seen.findings)),
-            false => Err(complaint(seen.findings).into()),
+            false => Err(describe_findings(seen.findings).into()),
         };
     }
     done?;
     Ok(Ok(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()))
 }
 
-fn same(got: &[u32], expected: &[u32]) -> Result<()> {
+fn check_equal(got: &[u32], expected: &[u32]) -> Result<()> {
     let wrong = Vec::from_iter((0..expected.len()).filter(|&at| got[at] != expected[at]));
     let Some(&first) = wrong.first() else { return Ok(()) };
     Err(format!(

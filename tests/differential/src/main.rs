@@ -6,7 +6,7 @@ mod generate;
 use std::ops::Range;
 use std::process::ExitCode;
 
-use crate::compare::{Agreement, Bench, Result};
+use crate::compare::{Agreement, Comparer, Result};
 
 const USAGE: &str = "usage: vklab-differential FIRST..END [FILE]
 Compares the programs of these seeds, END excluded, and prints each that fails.
@@ -21,7 +21,7 @@ fn seeds(text: &str) -> Option<Range<u64>> {
     Some(first.parse().ok()?..end.parse().ok()?).filter(|seeds| !seeds.is_empty())
 }
 
-/// Whether all agree.
+/// Compares the programs that the arguments name, and returns whether all agree.
 fn run() -> Result<bool> {
     let arguments = Vec::from_iter(std::env::args().skip(1));
     let (seeds, text) = match &arguments[..] {
@@ -29,13 +29,15 @@ fn run() -> Result<bool> {
         [range, file] => (seeds(range), Some(std::fs::read_to_string(file)?)),
         _ => (None, None),
     };
-    let (seeds, mut bench) = (seeds.ok_or(USAGE)?, Bench::new()?);
+    let seeds = seeds.ok_or(USAGE)?;
+    let mut comparer = Comparer::new()?;
     let [mut clean, mut with_undefined, mut optimized, mut reported, mut skipped, mut failed] =
         [0; 6];
     for seed in seeds.clone() {
-        let (mut program, optimize) = (generate::program(seed), seed % OPTIMIZE_EVERY == 0);
+        let mut program = generate::program(seed);
+        let optimize = seed % OPTIMIZE_EVERY == 0;
         program.text = text.clone().unwrap_or(program.text);
-        match bench.compare(&program, optimize) {
+        match comparer.compare(&program, optimize) {
             Ok(Agreement::Undefined) => reported += 1,
             Ok(Agreement::Skipped) => {
                 skipped += 1;
@@ -59,7 +61,7 @@ fn run() -> Result<bool> {
             println!(
                 "seeds {}..{end} on {}: {clean} agree ({with_undefined} with undefined values, {optimized} also optimized), {reported} show an undefined value, {skipped} skipped, {failed} fail",
                 seeds.start,
-                bench.driver()
+                comparer.driver()
             );
         }
     }

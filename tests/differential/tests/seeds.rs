@@ -12,7 +12,7 @@ const FAST: [(&str, &str); 4] = [
     ("MESA_SHADER_CACHE_DISABLE", "true"),
 ];
 
-/// The exit status, and all that was printed.
+/// Runs the tool, and returns its exit status and all that it printed.
 fn run(arguments: &[&str]) -> (Option<i32>, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_vklab-differential"));
     let output = command.args(arguments).envs(FAST).output().unwrap();

@@ -8,7 +8,8 @@ use std::collections::HashSet;
 use shaderc::{CompileOptions, Compiler, EnvVersion, ShaderKind, TargetEnv};
 use vklab_device::Scalar;
 
-/// A capability, its extension, and the text that calls for them.
+/// Each row has a capability, its extension, and the text whose presence in a module calls for
+/// them.
 const OPTIONAL: [(&str, &str, &str); 18] = [
     ("StorageBuffer16BitAccess", "", "%StorageBuffer_f16"),
     ("Shader", "SPV_KHR_non_semantic_info", "%notes"),
@@ -34,13 +35,13 @@ pub fn scalar(ty: &str) -> Option<Scalar> {
     Scalar::find(ty.chars().next()?, ty[1..].parse::<usize>().ok()? / 8)
 }
 
-/// The number and the type of a composite's parts.
+/// Returns the number and the type of a composite's parts.
 pub fn parts(ty: &str) -> Option<(usize, &str)> {
     let (count, part) = ty.strip_prefix(['v', 'm', 'a', 's'])?.split_at_checked(1)?;
     Some((count.parse().ok()?, part))
 }
 
-/// The type of a value's scalars, and their number.
+/// Returns the type of a value's scalars, and their number.
 pub fn flat(ty: &str) -> (&str, usize) {
     parts(ty).map_or((ty, 1), |(count, part)| (flat(part).0, count * flat(part).1))
 }
@@ -109,8 +110,9 @@ impl Module {
             OpReturn
             OpFunctionEnd"
         );
-        let (mut capabilities, mut extensions, mut declarations) =
-            (String::new(), String::new(), String::new());
+        let mut capabilities = String::new();
+        let mut extensions = String::new();
+        let mut declarations = String::new();
         for (capability, extension, _) in OPTIONAL.iter().filter(|entry| code.contains(entry.2)) {
             capabilities += &format!("OpCapability {capability}\n");
             if !extension.is_empty() {
@@ -160,7 +162,7 @@ pub fn assemble(text: &str) -> Vec<u32> {
     words
 }
 
-/// GLSL, after its version and the extensions that the suites use.
+/// Compiles GLSL, to which it adds the version and the extensions that the suites use.
 pub fn compile(text: &str) -> Vec<u32> {
     let extensions = [
         "EXT_shader_explicit_arithmetic_types",
@@ -171,9 +173,11 @@ pub fn compile(text: &str) -> Vec<u32> {
         "KHR_shader_subgroup_ballot",
     ];
     let head = extensions.map(|name| format!("#extension GL_{name} : require\n")).concat();
-    let (source, mut options) = (format!("#version 450\n{head}{text}"), options());
+    let source = format!("#version 450\n{head}{text}");
+    let mut options = options();
     options.set_generate_debug_info();
-    let (compiler, kind) = (Compiler::new().unwrap(), ShaderKind::Compute);
+    let compiler = Compiler::new().unwrap();
+    let kind = ShaderKind::Compute;
     let compiled = compiler.compile_into_spirv(&source, kind, "test.comp", "main", Some(&options));
     compiled.unwrap_or_else(|error| panic!("{error}\n{source}")).as_binary().to_vec()
 }

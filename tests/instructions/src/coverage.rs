@@ -29,7 +29,8 @@ fn named(source: &str) -> BTreeSet<String> {
     paths.filter_map(name).collect()
 }
 
-/// An instruction that computes a value counts only if something uses that value.
+/// Returns the names of a module's instructions and built-ins. An instruction that computes a value
+/// counts only if something uses that value.
 fn contained(spirv: &[u32]) -> Vec<String> {
     let module = vklab_ir::spirv::Module::parse(spirv).unwrap().raw;
     let operands = module.all_inst_iter().flat_map(|step| &step.operands);

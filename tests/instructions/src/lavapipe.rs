@@ -1,4 +1,4 @@
-//! Lavapipe, and where it is no witness.
+//! Opening lavapipe, and the operations for which it cannot confirm an expected value.
 
 use vklab_device::Device;
 use vklab_vulkan::Vulkan;
@@ -9,7 +9,8 @@ pub fn open() -> Box<dyn Device> {
     vulkan.open(&[found.expect("these tests need lavapipe").index], false).unwrap().remove(0)
 }
 
-/// Whether an operation of a table is left to the specification alone.
+/// Returns whether lavapipe lacks an operation of a table or gets it wrong, so that only the model
+/// runs it.
 pub fn departs(table: &str, operation: &str) -> bool {
     let departures = [
         // lavapipe 22 lacks these.

@@ -1,17 +1,17 @@
-//! Every instruction of the wave model, against values worked out from the specifications of
-//! SPIR-V, GLSL.std.450 and Vulkan. Lavapipe must give the same values, which checks the working,
-//! except where `lavapipe` says why not.
+//! Tests every instruction of the wave model against values worked out from the specifications of
+//! SPIR-V, GLSL.std.450 and Vulkan. Lavapipe must give the same values, which checks the
+//! expectations, except where the module `lavapipe` says why not.
 
 #![cfg(test)]
 
 mod assembly;
 mod coverage;
+mod expected;
 mod lavapipe;
 mod refusals;
 mod table;
 mod trial;
 mod values;
-mod want;
 
 /// Each suite is a module with a function `trials`. Only what is run can count as covered.
 macro_rules! suites {

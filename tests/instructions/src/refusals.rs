@@ -3,7 +3,7 @@
 use crate::assembly::Module;
 use crate::trial::{Trial, model};
 
-/// Each with words that its refusal must have.
+/// Returns the modules, each with words that its refusal must have.
 pub fn trials() -> [(Trial, &'static str); 2] {
     let group = Module {
         decorations:

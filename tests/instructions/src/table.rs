@@ -5,29 +5,31 @@ use std::rc::Rc;
 use vklab_device::Scalar;
 
 use crate::assembly::{Module, flat, parts, scalar};
+use crate::expected::Expected;
 use crate::lavapipe;
 use crate::trial::{Check, Trial};
 use crate::values::{float, is_ordinary, noise, signed, width};
-use crate::want::Want;
 
 /// The rows that are also run as constants.
 const CONSTANT_ROWS: usize = 12;
 
-/// What `OpSpecConstantOp` can do in a shader.
+/// The operations that `OpSpecConstantOp` can do in a shader.
 const SPECIALIZED: &str = "SConvert UConvert FConvert SNegate Not IAdd ISub IMul UDiv SDiv UMod \
     SRem SMod ShiftRightLogical ShiftRightArithmetic ShiftLeftLogical BitwiseOr BitwiseXor \
     BitwiseAnd VectorShuffle CompositeExtract CompositeInsert LogicalOr LogicalAnd LogicalNot \
     LogicalEqual LogicalNotEqual Select IEqual INotEqual ULessThan SLessThan UGreaterThan \
     SGreaterThan ULessThanEqual SLessThanEqual UGreaterThanEqual SGreaterThanEqual QuantizeToF16";
 
+/// One operation of a table, with its expected results.
 struct Case {
     name: Rc<str>,
     result: String,
     code: String,
     /// For each row, the result's scalars.
-    wants: Vec<Vec<Want>>,
+    expectations: Vec<Vec<Expected>>,
 }
 
+/// Rows of operands, and the operations to run on each row.
 pub struct Table {
     name: String,
     operands: Vec<String>,
@@ -40,7 +42,7 @@ pub struct Table {
     pub wave: Option<u32>,
 }
 
-/// A boolean is stored as a `u32`.
+/// Returns the scalar type in which a value is stored. A boolean is stored as a `u32`.
 fn stored(ty: &str) -> Scalar {
     scalar(flat(ty).0).unwrap_or(Scalar::U32)
 }
@@ -48,58 +50,68 @@ fn stored(ty: &str) -> Scalar {
 impl Table {
     pub fn new(name: &str, operands: &[&dyn ToString], rows: Vec<Vec<u64>>) -> Self {
         let operands: Vec<_> = operands.iter().map(|ty| ty.to_string()).collect();
-        let (name, module) = (format!("{name} of {}", operands.join(" ")), Module::default());
+        let name = format!("{name} of {}", operands.join(" "));
+        let module = Module::default();
         Self { name, operands, rows, cases: Vec::new(), module, workgroup: 64, wave: None }
     }
 
-    /// Code that makes `$r` from the operands `$A`, `$B` and so on. Its other `$` ids are its own.
-    pub fn code<W: IntoIterator<Item = Want>>(
+    /// Adds code that makes `$r` from the operands `$A`, `$B` and so on. Its other `$` ids are its
+    /// own.
+    pub fn code<W: IntoIterator<Item = Expected>>(
         &mut self,
         name: &str,
         result: impl ToString,
         code: &str,
-        want: impl Fn(usize, &[u64]) -> W,
+        expected: impl Fn(usize, &[u64]) -> W,
     ) {
-        let (result, rows) = (result.to_string(), self.rows.iter().enumerate());
-        let wants: Vec<_> = rows.map(|(index, row)| Vec::from_iter(want(index, row))).collect();
-        assert!(wants.iter().all(|wants| wants.len() == flat(&result).1), "{name}");
-        let is_decided = wants.iter().flatten().any(|want| !matches!(want, Want::Any));
+        let result = result.to_string();
+        let rows = self.rows.iter().enumerate();
+        let expectations: Vec<_> =
+            rows.map(|(index, row)| Vec::from_iter(expected(index, row))).collect();
+        assert!(
+            expectations.iter().all(|expectations| expectations.len() == flat(&result).1),
+            "{name}"
+        );
+        let is_decided =
+            expectations.iter().flatten().any(|expected| !matches!(expected, Expected::Any));
         assert!(is_decided, "{name} in {} checks nothing", self.name);
         let name = format!("{name} to {result}").into();
-        self.cases.push(Case { name, result, code: code.into(), wants });
+        self.cases.push(Case { name, result, code: code.into(), expectations });
     }
 
-    /// One instruction, such as `OpIAdd $A $B` or, from GLSL.std.450, `Sqrt $A`.
-    pub fn op<W: IntoIterator<Item = Want>>(
+    /// Adds one instruction, such as `OpIAdd $A $B` or, from GLSL.std.450, `Sqrt $A`.
+    pub fn op<W: IntoIterator<Item = Expected>>(
         &mut self,
         text: &str,
         result: impl ToString,
-        want: impl Fn(&[u64]) -> W,
+        expected: impl Fn(&[u64]) -> W,
     ) {
         let result = result.to_string();
         let code = match text.split_once(' ') {
             Some((op, rest)) if op.starts_with("Op") => format!("$r = {op} %{result} {rest}"),
             _ => format!("$r = OpExtInst %{result} %glsl {text}"),
         };
-        self.code(text, result, &code, |_, row| want(row));
+        self.code(text, result, &code, |_, row| expected(row));
     }
 
-    /// The operands come from a buffer.
+    /// Returns the trials in which the operands come from a buffer.
     pub fn at_run_time(&self) -> Vec<Trial> {
-        let (alone, witnessed): (Vec<_>, Vec<_>) =
+        let (unconfirmed, confirmed): (Vec<_>, Vec<_>) =
             self.cases.iter().partition(|case| lavapipe::departs(&self.name, &case.name));
-        let halves = [(alone, true), (witnessed, false)].into_iter();
+        let halves = [(unconfirmed, true), (confirmed, false)].into_iter();
         let trial = |(cases, model_only): (Vec<_>, _)| Trial { model_only, ..self.loaded(&cases) };
         halves.filter(|(cases, _)| !cases.is_empty()).map(trial).collect()
     }
 
-    /// Also with operands that are constants, which the model works out before the kernel runs.
+    /// Returns those trials, and one whose operands are constants, which the model folds before the
+    /// kernel runs.
     pub fn trials(&self) -> Vec<Trial> {
         self.at_run_time().into_iter().chain([self.specialized()]).collect()
     }
 
     fn loaded(&self, cases: &[&Case]) -> Trial {
-        let (columns, groups) = (self.rows[0].len(), self.rows.len().div_ceil(self.workgroup));
+        let columns = self.rows[0].len();
+        let groups = self.rows.len().div_ceil(self.workgroup);
         let slots: usize = cases.iter().map(|case| flat(&case.result).1).sum();
         let mut module = self.module.clone();
         module.code += &format!(
@@ -134,19 +146,25 @@ impl Table {
         Trial { groups: Some([groups as u32, 1, 1]), wave: self.wave, output_bytes, ..trial }
     }
 
-    /// Every other row overrides its constants. The rest keep their defaults.
+    /// Returns the trial whose operands are specialization constants. Every other row overrides its
+    /// constants, and the rest keep their defaults.
     fn specialized(&self) -> Trial {
-        let (mut module, mut slot, mut id) = (self.module.clone(), 0, 0);
+        let mut module = self.module.clone();
+        let mut slot = 0;
+        let mut id = 0;
         let mut trial = Trial::new(format!("{}, as constants", self.name), Vec::new());
         module.code += "%to = OpCopyObject %u32 %u32_0\n";
         for turn in 0..CONSTANT_ROWS {
             let row = (noise(turn) >> 8) as usize % self.rows.len();
             let mut values = self.rows[row].iter();
             let mut constant = |name: &str, ty: &str| {
-                let (bits, is_given) = (*values.next().unwrap(), turn % 2 == 0);
+                let bits = *values.next().unwrap();
+                let is_given = turn % 2 == 0;
                 id += 1;
                 module.decorations += &format!("OpDecorate {name} SpecId {id}\n");
-                trial.specs.extend(is_given.then(|| (id, stored(ty).value(bits))));
+                if is_given {
+                    trial.specs.push((id, stored(ty).value(bits)));
+                }
                 spec_constant(name, ty, if is_given { u64::from(bits == 0) } else { bits })
             };
             for (ty, letter) in self.operands.iter().zip('A'..) {
@@ -182,10 +200,11 @@ impl Table {
         let is_ordinary = floats.all(|(scalar, bits)| is_ordinary(scalar, float(scalar, bits)));
         for case in cases {
             let scalar = stored(&case.result);
-            for &want in &case.wants[row] {
-                let (what, given, offset) =
-                    (case.name.clone(), given.clone(), 8 * trial.checks.len());
-                trial.checks.push(Check { what, given, offset, scalar, want, is_ordinary });
+            for &expected in &case.expectations[row] {
+                let what = case.name.clone();
+                let given = given.clone();
+                let offset = 8 * trial.checks.len();
+                trial.checks.push(Check { what, given, offset, scalar, expected, is_ordinary });
             }
         }
     }
@@ -198,7 +217,7 @@ fn rename(code: &str, operands: &str, own: &str) -> String {
     code.replace('$', own) + "\n"
 }
 
-/// A value from its scalars.
+/// Returns code that builds a value from its scalars.
 fn build(id: &str, ty: &str, op: &str, leaf: &mut dyn FnMut(&str, &str) -> String) -> String {
     let Some((count, part)) = parts(ty) else { return leaf(id, ty) };
     let ids: Vec<_> = (0..count).map(|index| format!("{id}p{index}")).collect();

@@ -10,33 +10,34 @@ use vklab_device::{
 use vklab_model::{ModelSettings, Profile};
 use vklab_shader::{Interface, Shader};
 
+use crate::expected::Expected;
 use crate::lavapipe;
-use crate::want::Want;
 
-/// Every byte of the output, before the dispatch.
+/// The value of every byte of the output before the dispatch.
 pub const FILL: u8 = 0x5a;
 
-/// One scalar of the output.
+/// The expectation for one scalar of the output.
 pub struct Check {
     pub what: Rc<str>,
     pub given: Rc<str>,
     pub offset: usize,
     pub scalar: Scalar,
-    pub want: Want,
-    /// Its operands are ones that every driver must honour.
+    pub expected: Expected,
+    /// The operands are ones that every driver must honour: no subnormals, infinities or NaNs.
     pub is_ordinary: bool,
 }
 
+/// One dispatch of a module, with the output that it must give.
 #[derive(Default)]
 pub struct Trial {
     pub name: String,
     pub spirv: Vec<u32>,
     pub specs: Vec<(u32, Number)>,
-    /// `None` for one workgroup.
+    /// The size of the grid, or `None` for one workgroup.
     pub groups: Option<[u32; 3]>,
-    /// Binding 0, and the push constants.
+    /// The contents of binding 0, and of the push constants.
     pub input: Vec<u8>,
-    /// Of binding 1, and of any later one.
+    /// The size of binding 1, and of any later one.
     pub output_bytes: usize,
     pub checks: Vec<Check>,
     /// The wave size that the checks assume, if any.
@@ -49,18 +50,19 @@ impl Trial {
         Self { name: name.into(), spirv, ..Self::default() }
     }
 
-    /// Adds a scalar after the last.
-    pub fn expect(&mut self, what: &str, scalar: Scalar, want: Want) {
-        self.expect_at(what, self.output_bytes, scalar, want);
+    /// Expects a scalar after the last one so far.
+    pub fn expect(&mut self, what: &str, scalar: Scalar, expected: Expected) {
+        self.expect_at(what, self.output_bytes, scalar, expected);
     }
 
-    pub fn expect_at(&mut self, what: &str, offset: usize, scalar: Scalar, want: Want) {
-        let (what, given) = (what.into(), format!("byte {offset}").into());
-        self.checks.push(Check { what, given, offset, scalar, want, is_ordinary: true });
+    pub fn expect_at(&mut self, what: &str, offset: usize, scalar: Scalar, expected: Expected) {
+        let what = what.into();
+        let given = format!("byte {offset}").into();
+        self.checks.push(Check { what, given, offset, scalar, expected, is_ordinary: true });
         self.output_bytes = self.output_bytes.max(offset + scalar.size());
     }
 
-    /// The module passes the validator and reflection, as a student's does.
+    /// Takes the module through the validator and reflection, as a student's would go.
     pub fn interface(&self) -> Interface {
         let bytes: Vec<_> = self.spirv.iter().flat_map(|word| word.to_le_bytes()).collect();
         let interface = Shader::from_spirv(&self.name, &bytes)
@@ -69,9 +71,11 @@ impl Trial {
     }
 
     fn output(&self, interface: &Interface, device: &mut dyn Device) -> Result<Vec<u8>> {
-        let (mut output, mut ranges) = (vec![FILL; self.output_bytes], Vec::new());
+        let mut output = vec![FILL; self.output_bytes];
+        let mut ranges = Vec::new();
         for bytes in [&self.input, &output, &output] {
-            let (size, placement) = (bytes.len().max(4) as u64, Placement::Host);
+            let size = bytes.len().max(4) as u64;
+            let placement = Placement::Host;
             let desc = BufferDesc { name: "buffer".into(), size, placement, overcommit: false };
             let range = Range { buffer: device.create_buffer(&desc)?.id, offset: 0, size };
             let mut padded = bytes.clone();
@@ -94,10 +98,12 @@ impl Trial {
         Ok(output)
     }
 
-    /// For each operation that is wrong: how often, and the first case.
+    /// Returns a line for each operation that is wrong, which says how often and gives the first
+    /// case.
     fn faults(&self, interface: &Interface, device: &mut dyn Device) -> Vec<String> {
-        let (is_model, mut wrong) = (!device.info().capabilities.has_driver, BTreeMap::new());
-        let place = format!("{}, {}", if is_model { "model" } else { "lavapipe" }, self.name);
+        let is_model = !device.info().capabilities.has_driver;
+        let mut wrong = BTreeMap::new();
+        let subject = format!("{}, {}", if is_model { "model" } else { "lavapipe" }, self.name);
 
         let output = self.output(interface, device);
         let findings =
@@ -105,23 +111,25 @@ impl Trial {
         device.clear().unwrap();
         let output = match output {
             Ok(output) => output,
-            Err(error) => return vec![format!("{place}: {error:?}")],
+            Err(error) => return vec![format!("{subject}: {error:?}")],
         };
         for check in self.checks.iter().filter(|check| is_model || check.is_ordinary) {
-            let &Check { offset, scalar, want, .. } = check;
+            let &Check { offset, scalar, expected, .. } = check;
             let bytes = output[offset..][..scalar.size()].iter();
             let bits = bytes.rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-            if !want.accepts(scalar, bits, is_model) {
-                let first = || format!("{} gave {}, not {want:?}", check.given, scalar.value(bits));
+            if !expected.accepts(scalar, bits, is_model) {
+                let first =
+                    || format!("{} gave {}, not {expected:?}", check.given, scalar.value(bits));
                 wrong.entry(&check.what).or_insert_with(|| (0, first())).0 += 1;
             }
         }
         let wrong = wrong.iter().map(|(what, (count, first))| format!("{what} ×{count}: {first}"));
-        // The tables store results that are undefined too. `tests/kernels/undefined` tests those findings.
+        // The tables store results that are undefined too. `tests/kernels/undefined` tests those
+        // findings.
         let errors =
             findings.into_iter().filter(|it| it.is_error() && it.kind != FindingKind::Undefined);
         let faults = wrong.chain(errors.map(|finding| finding.message));
-        faults.map(|fault| format!("{place}: {fault}")).collect()
+        faults.map(|fault| format!("{subject}: {fault}")).collect()
     }
 }
 
@@ -131,9 +139,10 @@ pub fn model(wave: u32) -> Box<dyn Device> {
 }
 
 pub fn run_all(trials: &[Trial]) {
-    let (mut lavapipe, mut faults) = (lavapipe::open(), Vec::new());
+    let mut lavapipe = lavapipe::open();
+    let mut faults = Vec::new();
     for trial in trials {
-        let decided = trial.checks.iter().filter(|check| !matches!(check.want, Want::Any));
+        let decided = trial.checks.iter().filter(|check| !matches!(check.expected, Expected::Any));
         assert_ne!(decided.count(), 0, "{} checks nothing", trial.name);
         let interface = trial.interface();
         faults.extend(trial.faults(&interface, &mut *model(trial.wave.unwrap_or(64))));

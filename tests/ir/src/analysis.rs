@@ -24,7 +24,7 @@ void main() {
     data[6] = 6;
 }";
 
-/// Gives the block of the first store on a line.
+/// Returns the block of the first store on a line.
 fn block_of_store(program: &Program, graph: &ControlFlowGraph, line: usize) -> BlockId {
     let (id, _) = (program.instructions.iter())
         .filter(|(_, it)| program.lines[it.line].number == Some(line))

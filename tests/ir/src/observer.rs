@@ -1,4 +1,4 @@
-//! Observers that the interpreter has never heard of.
+//! Tests that observers can be written outside the interpreter's crate.
 
 use std::collections::BTreeMap;
 
@@ -19,7 +19,7 @@ const KERNEL: &str = "void main() {
     data[i] = sum;
 }";
 
-/// Runs two workgroups in waves of 4, and gives the buffer.
+/// Runs two workgroups in waves of 4, and returns the buffer.
 fn run(executable: &Executable, observer: &mut impl Observer) -> Vec<u32> {
     let mut bytes = [0; 64];
     let views = executable.program().variables.map(|_| View { region: 0, base: 0, size: 64 });
@@ -40,17 +40,17 @@ fn run(executable: &Executable, observer: &mut impl Observer) -> Vec<u32> {
 /// Lists what the first wave's last lane writes to its variables.
 struct Assignments<'p> {
     program: &'p Program,
-    grid_turn: u64,
+    workgroup: u64,
     seen: Vec<String>,
 }
 
 impl Observer for Assignments<'_> {
-    fn workgroup_began(&mut self, turn: u64) {
-        self.grid_turn = turn;
+    fn workgroup_began(&mut self, ordinal: u64) {
+        self.workgroup = ordinal;
     }
 
     fn wants_instructions(&self, wave: &Wave, _: BlockId) -> bool {
-        self.grid_turn == 0 && wave.index() == 0 && wave.active() & 1 << 3 != 0
+        self.workgroup == 0 && wave.index() == 0 && wave.active() & 1 << 3 != 0
     }
 
     fn instruction_ran(&mut self, wave: &Wave, _: InstructionId, instruction: &Instruction) {
@@ -92,7 +92,7 @@ impl Observer for Tally {
 #[test]
 fn new_observers_follow_a_kernel_side_by_side() {
     let executable = Executable::new(program(KERNEL));
-    let assignments = Assignments { program: executable.program(), grid_turn: 0, seen: Vec::new() };
+    let assignments = Assignments { program: executable.program(), workgroup: 0, seen: Vec::new() };
     let mut both = (assignments, Tally::default());
     assert_eq!(run(&executable, &mut both), [0, 1, 3, 6].repeat(4));
 

@@ -1,27 +1,29 @@
-//! Expressions, each of which is defined whatever its operands are, unless the program slips.
+//! Expressions. Each is defined whatever its operands are, unless the generator omits a guard on
+//! purpose.
 //!
-//! Every float is a whole number of at most 1024 in size, so that products and their sums are exact,
-//! fused or not. The sign of a zero never shows, because floats are only seen through integers.
+//! Every float is a whole number of at most 1024 in size, so that products and their sums are
+//! exact, fused or not. The sign of a zero never shows, because floats are only seen through
+//! integers.
 
 use super::Generator;
-use super::place::swizzle;
-use super::types::{Kind, Shape, Type};
+use super::lvalue::swizzle;
+use super::types::{DataType, Kind, Type};
 
 impl Generator {
-    pub(super) fn value(&mut self, shape: &Shape, depth: usize) -> String {
-        let parts = match shape {
-            Shape::Plain(ty) => return self.expression(*ty, depth),
-            Shape::Array(element, length) => vec![&**element; *length],
-            Shape::Record(members) => members.iter().collect(),
+    pub(super) fn value(&mut self, data_type: &DataType, depth: usize) -> String {
+        let parts = match data_type {
+            DataType::Plain(ty) => return self.expression(*ty, depth),
+            DataType::Array(element, length) => vec![&**element; *length],
+            DataType::Record(members) => members.iter().collect(),
         };
-        match self.place_of(shape, false) {
+        match self.lvalue_of(data_type, false) {
             Some(other) if depth > 0 && self.random.one_in(3) => {
-                format!("({} ? {other} : {})", self.condition(), self.value(shape, 0))
+                format!("({} ? {other} : {})", self.condition(), self.value(data_type, 0))
             }
             Some(other) if self.random.one_in(2) => other,
             _ => {
                 let parts = Vec::from_iter(parts.into_iter().map(|part| self.value(part, 0)));
-                format!("{shape}({})", parts.join(", "))
+                format!("{data_type}({})", parts.join(", "))
             }
         }
     }
@@ -53,14 +55,15 @@ impl Generator {
         }
     }
 
-    /// One on which lanes are likely to disagree.
+    /// Returns a condition on which lanes are likely to disagree.
     pub(super) fn condition(&mut self) -> String {
         match self.random.below(8) {
             0 => self.truth(Type::BOOL, 1),
             1 | 2 => self.truth(Type::BOOL, 0),
             3 => format!("(me < {}u)", self.random.below(self.invocations + 1)),
             _ => {
-                let (modulus, test) = (self.random.between(2, 5), self.random.pick(&["==", "!="]));
+                let modulus = self.random.between(2, 5);
+                let test = self.random.pick(&["==", "!="]);
                 format!("({} % {modulus}u {test} 0u)", self.varying())
             }
         }
@@ -96,7 +99,8 @@ impl Generator {
             Kind::Bool => self.random.one_in(2).to_string(),
             Kind::Float(_) => format!("{}.0", self.random.below(41) as i32 - 20),
             Kind::Unsigned(bits) | Kind::Signed(bits) => {
-                let (any, top) = (self.random.bits(), 1u64 << (bits - 1));
+                let any = self.random.bits();
+                let top = 1u64 << (bits - 1);
                 let value = self.random.pick(&[any, any, any % 8, any % 8, top, top - 1, u64::MAX]);
                 format!(
                     "{:#x}{}",
@@ -140,10 +144,11 @@ impl Generator {
     }
 
     fn integer(&mut self, ty: Type, bits: u32, depth: usize) -> String {
-        let ([a, b], signed) = (self.operands(ty, depth), matches!(ty.kind, Kind::Signed(_)));
+        let [a, b] = self.operands(ty, depth);
+        let signed = matches!(ty.kind, Kind::Signed(_));
         match self.random.below(16) {
-            0 | 1 if self.slips() => format!("({a} >> ({b} & {ty}({bits})))"),
-            2 | 3 if self.slips() => format!("({a} % ({b} & {ty}(63)))"),
+            0 | 1 if self.omits_guard() => format!("({a} >> ({b} & {ty}({bits})))"),
+            2 | 3 if self.omits_guard() => format!("({a} % ({b} & {ty}(63)))"),
             0 => format!("({a} << ({b} & {ty}({})))", bits - 1),
             1 => format!("({a} >> ({b} & {ty}({})))", bits - 1),
             // The least integer cannot be divided by -1, and Vulkan has no remainder of a negative.
@@ -183,7 +188,8 @@ impl Generator {
     }
 }
 
-/// Between types of one width. As much as possible of the value is kept.
+/// Converts between types with the same number of components. As much as possible of the value is
+/// kept.
 pub fn convert(text: &str, from: Type, to: Type) -> String {
     let int = to.of(Kind::INT);
     match (from.kind, to.kind) {

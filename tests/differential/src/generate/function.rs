@@ -1,18 +1,19 @@
 //! Functions, and calls to them.
 
 use super::statement::{Context, Exit};
-use super::types::{Shape, Type};
+use super::types::{DataType, Type};
 use super::{Generator, MAX_LOOP_STEPS};
 
 /// Drivers inline every call, so each one costs as much to compile as the function's body.
 const MAX_CALLS: usize = 2;
 
+/// A function that has been generated, and that later code may call.
 #[derive(Clone)]
 pub struct Function {
     name: String,
-    result: Option<Shape>,
-    /// Each with its qualifier.
-    parameters: Vec<(&'static str, Shape)>,
+    result: Option<DataType>,
+    /// Each parameter has its qualifier and its type.
+    parameters: Vec<(&'static str, DataType)>,
     loop_steps: usize,
     calls: usize,
 }
@@ -23,23 +24,27 @@ fn is_written(qualifier: &str) -> bool {
 
 impl Generator {
     pub(super) fn function(&mut self, size: usize) {
-        let (name, result) = (self.name('f'), (!self.random.one_in(4)).then(|| self.any_shape()));
+        let name = self.name('f');
+        let result = (!self.random.one_in(4)).then(|| self.any_data_type());
         let parameters: Vec<_> = (0..self.random.between(1, 3))
-            .map(|_| (self.random.pick(&["in", "const in", "out", "inout"]), self.any_shape()))
+            .map(|_| (self.random.pick(&["in", "const in", "out", "inout"]), self.any_data_type()))
             .collect();
         let list = parameters.iter().enumerate();
-        let list = list.map(|(at, (qualifier, shape))| format!("{qualifier} {shape} p{at}"));
-        let returns = result.as_ref().map_or("void".into(), Shape::to_string);
+        let list =
+            list.map(|(at, (qualifier, data_type))| format!("{qualifier} {data_type} p{at}"));
+        let returns = result.as_ref().map_or("void".into(), DataType::to_string);
         self.line(format!("{returns} {name}({}) {{", Vec::from_iter(list).join(", ")));
 
-        let (outer, exit) = (self.scope.len(), Some(Exit::Function(result.clone())));
-        (self.context, self.loop_steps) = (Context { repeats: 1, exit, ..Context::default() }, 1);
-        for (at, (qualifier, shape)) in parameters.iter().enumerate() {
+        let outer = self.scope.len();
+        let exit = Some(Exit::Function(result.clone()));
+        self.context = Context { repeats: 1, exit, ..Context::default() };
+        self.loop_steps = 1;
+        for (at, (qualifier, data_type)) in parameters.iter().enumerate() {
             if *qualifier == "out" {
-                let value = self.value(shape, 0);
+                let value = self.value(data_type, 0);
                 self.line(format!("p{at} = {value};"));
             }
-            self.bring_into_scope(&format!("p{at}"), shape.clone(), *qualifier != "const in");
+            self.bring_into_scope(&format!("p{at}"), data_type.clone(), *qualifier != "const in");
         }
         self.block(size);
         self.return_with(result.as_ref());
@@ -54,10 +59,11 @@ impl Generator {
         });
     }
 
-    /// Books a call to a function that `fits`, if the limits leave room for one.
+    /// Counts a call to a function that `fits`, if the limits leave room for one, and returns the
+    /// function.
     fn callee(&mut self, fits: impl Fn(&Function) -> bool) -> Option<Function> {
-        let (room, repeats) =
-            (MAX_LOOP_STEPS.saturating_sub(self.loop_steps), self.context.repeats);
+        let room = MAX_LOOP_STEPS.saturating_sub(self.loop_steps);
+        let repeats = self.context.repeats;
         let function = self.functions.iter_mut().rev().filter(|function| {
             function.calls < MAX_CALLS && function.loop_steps * repeats < room && fits(function)
         });
@@ -67,17 +73,18 @@ impl Generator {
         Some(function.clone())
     }
 
-    /// A call within an expression, where no variable can be declared for it to write.
+    /// Returns a call for use within an expression. Such a call has no `out` argument, since no
+    /// variable can be declared there.
     pub(super) fn call_giving(&mut self, ty: Type) -> Option<String> {
         let function = self.callee(|function| {
-            matches!(function.result, Some(Shape::Plain(result)) if result.width == ty.width)
+            matches!(function.result, Some(DataType::Plain(result)) if result.width == ty.width)
                 && !function.parameters.iter().any(|(qualifier, _)| is_written(qualifier))
         })?;
-        let Some(Shape::Plain(result)) = function.result else { return None };
+        let Some(DataType::Plain(result)) = function.result else { return None };
         Some(super::expression::convert(&self.call(&function), result, ty))
     }
 
-    /// False if there is nothing to call.
+    /// Writes a call as a statement, and returns whether there was a function to call.
     pub(super) fn call_statement(&mut self) -> bool {
         self.callee(|_| true).map(|function| self.call_and_keep(&function)).is_some()
     }
@@ -89,22 +96,23 @@ impl Generator {
     }
 
     fn call_and_keep(&mut self, function: &Function) {
-        let (call, name) = (self.call(function), self.name('v'));
+        let call = self.call(function);
+        let name = self.name('v');
         match &function.result {
-            Some(shape) => {
-                self.line(format!("{shape} {name} = {call};"));
-                self.bring_into_scope(&name, shape.clone(), true);
+            Some(data_type) => {
+                self.line(format!("{data_type} {name} = {call};"));
+                self.bring_into_scope(&name, data_type.clone(), true);
             }
             None => self.line(format!("{call};")),
         }
     }
 
     fn call(&mut self, function: &Function) -> String {
-        let arguments = function.parameters.iter().map(|(qualifier, shape)| {
+        let arguments = function.parameters.iter().map(|(qualifier, data_type)| {
             if is_written(qualifier) {
-                self.place_of(shape, true).unwrap_or_else(|| self.declare(shape.clone()))
+                self.lvalue_of(data_type, true).unwrap_or_else(|| self.declare(data_type.clone()))
             } else {
-                self.value(shape, 0)
+                self.value(data_type, 0)
             }
         });
         format!("{}({})", function.name, Vec::from_iter(arguments).join(", "))

@@ -1,21 +1,22 @@
 //! Random GLSL compute programs whose output is the same on every correct device, unless an
-//! undefined value gets into it. Most programs make such values, and a third of them may let one show.
+//! undefined value gets into it. Most programs make such values, and a third of them may let one
+//! show.
 //!
 //! They are small, because lavapipe's compiler takes most of the time.
 
 mod expression;
 mod function;
-mod place;
+mod lvalue;
 mod random;
 mod statement;
 mod types;
 mod undefined;
 
 use self::function::Function;
-use self::place::Place;
+use self::lvalue::Lvalue;
 use self::random::Random;
 use self::statement::{ATOMICS, Context, Exit};
-use self::types::{Kind, Shape, Type};
+use self::types::{DataType, Kind, Type};
 
 /// Lavapipe silently stops a shader's loops after 65,535 steps in all.
 const MAX_LOOP_STEPS: usize = 10_000;
@@ -27,16 +28,18 @@ const OUTPUT: &str = "words[id] = trace;";
 pub struct Program {
     pub text: String,
     pub groups: u32,
-    /// What its one buffer starts with.
+    /// The words that the program's one buffer starts with.
     pub words: Vec<u32>,
-    /// For the model. The output does not depend on it.
+    /// The wave size for the model. The output does not depend on it.
     pub wave: u32,
-    /// It has values that are undefined in some lanes, whether or not they show.
+    /// The program has values that are undefined in some lanes, whether or not they show.
     pub has_undefined: bool,
     /// One of them may reach the buffer, an index or a branch.
     pub may_show: bool,
 }
 
+/// The state of writing one program. Each file of this module adds the methods for one part of
+/// GLSL.
 struct Generator {
     random: Random,
     text: String,
@@ -45,18 +48,18 @@ struct Generator {
     invocations: usize,
     /// The few scalar types that this program is mostly made of.
     kinds: Vec<Kind>,
-    /// Of `Record`.
-    members: Vec<Shape>,
+    /// The members of the program's struct `Record`.
+    members: Vec<DataType>,
     functions: Vec<Function>,
-    scope: Vec<Place>,
+    scope: Vec<Lvalue>,
     context: Context,
-    /// The most that one call of the current function takes, so far.
+    /// The most turns of loops that one call of the current function takes, so far.
     loop_steps: usize,
     /// The one atomic function that changes `tally`.
     tally_function: &'static str,
     /// The program may get a guard wrong, or leave one out.
-    is_careless: bool,
-    /// It has done so.
+    may_omit_guards: bool,
+    /// The program has got a guard wrong or left one out, so an undefined value may show.
     may_show: bool,
     /// How many guarded values it has.
     undefined_values: usize,
@@ -69,9 +72,11 @@ pub fn program(seed: u64) -> Program {
         1 => [random.pick(&[8, 32, 64, 128]), 1, 1],
         _ => [2 * random.between(1, 50) + 1, 1, 1],
     };
-    let (invocations, groups) = (size.iter().product(), random.between(1, 3));
+    let invocations = size.iter().product();
+    let groups = random.between(1, 3);
     let words = (0..2 * ATOMICS.len() + invocations * groups).map(|_| random.bits() as u32);
-    let (words, wave) = (words.collect(), random.pick(&[8, 16, 32, 64]));
+    let words = words.collect();
+    let wave = random.pick(&[8, 16, 32, 64]);
     let mut generator = Generator {
         kinds: vec![
             Kind::UINT,
@@ -80,7 +85,7 @@ pub fn program(seed: u64) -> Program {
             random.pick(&Kind::ALL),
         ],
         tally_function: random.pick(&ATOMICS),
-        is_careless: random.one_in(3),
+        may_omit_guards: random.one_in(3),
         may_show: false,
         undefined_values: 0,
         random,
@@ -125,28 +130,31 @@ impl Generator {
             "layout(binding = 0) buffer Data {{ uint totals[{cells}]; int signed_totals[{cells}]; uint words[]; }};"
         ));
         while self.members.is_empty() {
-            let members = Vec::from_iter((0..self.random.between(2, 3)).map(|_| self.any_shape()));
-            if members.iter().map(Shape::scalars).sum::<usize>() <= 5 {
+            let members =
+                Vec::from_iter((0..self.random.between(2, 3)).map(|_| self.any_data_type()));
+            if members.iter().map(DataType::scalars).sum::<usize>() <= 5 {
                 self.members = members;
             }
         }
-        let members = self.members.iter().enumerate().map(|(at, shape)| format!("{shape} m{at}; "));
+        let members =
+            self.members.iter().enumerate().map(|(at, data_type)| format!("{data_type} m{at}; "));
         self.line(format!("struct Record {{ {}}};", String::from_iter(members)));
 
         self.line("uint me, given, trace;");
         self.line("uint second(uint a, uint b) { return b; }");
         for name in ["me", "given", "trace"] {
-            self.bring_into_scope(name, Shape::Plain(Type::UINT), false);
+            self.bring_into_scope(name, DataType::Plain(Type::UINT), false);
         }
-        let (private, outer) = (self.any_shape(), self.scope.len());
+        let private = self.any_data_type();
+        let outer = self.scope.len();
         let first_value = self.value(&private, 0);
         self.line(format!("{private} own;"));
         self.bring_into_scope("own", private, true);
-        let cell = self.random.one_in(3).then(|| self.any_shape());
+        let cell = self.random.one_in(3).then(|| self.any_data_type());
         if let Some(cell) = &cell {
             self.line(format!(
                 "shared {} tile;",
-                Shape::Array(cell.clone().into(), self.invocations)
+                DataType::Array(cell.clone().into(), self.invocations)
             ));
             self.line("shared uint tally[2];");
             self.line("void meet() { barrier(); }");
@@ -162,14 +170,17 @@ impl Generator {
         self.line(format!("uint id = gl_WorkGroupID.x * {}u + me;", self.invocations));
         self.line("trace = given = words[id];");
         self.line(format!("own = {first_value};"));
-        (self.context, self.loop_steps) = (Context { repeats: 1, ..Context::default() }, 0);
+        self.context = Context { repeats: 1, ..Context::default() };
+        self.loop_steps = 0;
         if y * z == 1 && self.random.one_in(4) {
             self.guarded_shuffle();
         }
-        let shape = self.any_shape();
-        self.declare(shape);
+        let data_type = self.any_data_type();
+        self.declare(data_type);
         let size = if cell.is_some() { 3 } else { 9 - 2 * functions };
-        cell.into_iter().for_each(|cell| self.exchange(cell));
+        if let Some(cell) = cell {
+            self.exchange(cell);
+        }
         self.context.exit = Some(Exit::Main);
         self.statements(size);
         self.call_the_unused();
@@ -178,10 +189,11 @@ impl Generator {
         self.line("}");
     }
 
-    /// Each invocation works on its own cell of `tile`, and after a barrier reads any. This may be
-    /// in a loop that all of a workgroup go through together.
-    fn exchange(&mut self, cell: Shape) {
-        let (has_tally, is_loop) = (self.random.one_in(2), self.random.one_in(2));
+    /// Writes code in which each invocation works on its own cell of `tile`, and after a barrier
+    /// reads any. This may be in a loop that all invocations of a workgroup go through together.
+    fn exchange(&mut self, cell: DataType) {
+        let has_tally = self.random.one_in(2);
+        let is_loop = self.random.one_in(2);
         if has_tally {
             self.line("if (me == 0u) tally = uint[2](given, ~given);");
             self.line("barrier();");
@@ -191,7 +203,8 @@ impl Generator {
             self.context.repeats = 4;
             self.loop_steps += 4;
         }
-        let (outer, value) = (self.scope.len(), self.value(&cell, 1));
+        let outer = self.scope.len();
+        let value = self.value(&cell, 1);
         let mine = format!("tile[(me + {}u) % {}u]", self.random.below(9), self.invocations);
         self.line(format!("{mine} = {value};"));
         self.bring_into_scope(&mine, cell.clone(), true);
@@ -207,9 +220,13 @@ impl Generator {
 
         let barrier = self.random.pick(&["barrier();", "meet();"]);
         self.line(barrier);
-        self.bring_into_scope("tile", Shape::Array(cell.into(), self.invocations), false);
+        self.bring_into_scope("tile", DataType::Array(cell.into(), self.invocations), false);
         if has_tally {
-            self.bring_into_scope("tally", Shape::Array(Shape::Plain(Type::UINT).into(), 2), false);
+            self.bring_into_scope(
+                "tally",
+                DataType::Array(DataType::Plain(Type::UINT).into(), 2),
+                false,
+            );
         }
         if is_loop {
             self.statements(1);

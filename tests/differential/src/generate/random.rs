@@ -1,6 +1,6 @@
 //! Random choices that are the same for a seed on every machine.
 
-/// SplitMix64.
+/// The SplitMix64 generator of random numbers.
 pub struct Random(pub u64);
 
 impl Random {
@@ -15,7 +15,7 @@ impl Random {
         (self.bits() % end as u64) as usize
     }
 
-    /// Both ends included.
+    /// Returns a number from `least` to `most`, both included.
     pub fn between(&mut self, least: usize, most: usize) -> usize {
         least + self.below(most - least + 1)
     }
@@ -28,7 +28,7 @@ impl Random {
         choices[self.below(choices.len())].clone()
     }
 
-    /// Different numbers below `end`, in any order.
+    /// Returns `count` different numbers below `end`, in random order.
     pub fn distinct(&mut self, count: usize, end: usize) -> Vec<usize> {
         let mut left = Vec::from_iter(0..end);
         (0..count).map(|_| left.swap_remove(self.below(left.len()))).collect()

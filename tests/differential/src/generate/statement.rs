@@ -1,26 +1,28 @@
 //! Statements and control flow. Every block leaves its mark in `trace`, which is the output.
 
 use super::expression::convert;
-use super::place::{Place, swizzle};
-use super::types::{Kind, Shape, Type};
+use super::lvalue::{Lvalue, swizzle};
+use super::types::{DataType, Kind, Type};
 use super::{Generator, MAX_LOOP_STEPS, OPTIMIZED, OUTPUT};
 
 /// The most times that a loop's body runs.
 const TRIPS: usize = 4;
 const MAX_NESTING: usize = 4;
 
-/// Each cell is only ever changed by its own function, so the order does not matter.
+/// The atomic functions. Each cell is only ever changed by its own function, so their order does
+/// not matter.
 pub const ATOMICS: [&str; 6] = ["Add", "Xor", "Min", "Max", "And", "Or"];
 
 /// What surrounds the statement that is being written.
 #[derive(Clone, Default)]
 pub struct Context {
     pub nesting: usize,
-    /// The most times that it runs in one call of its function.
+    /// The most times that the statement runs in one call of its function.
     pub repeats: usize,
     pub can_break: bool,
     pub can_continue: bool,
-    /// `None` where a barrier is still to come.
+    /// What a `return` here would leave. It is `None` where a barrier is still to come, which
+    /// forbids one.
     pub exit: Option<Exit>,
     /// Atomics may change `tally`.
     pub tallying: bool,
@@ -29,11 +31,11 @@ pub struct Context {
 #[derive(Clone)]
 pub enum Exit {
     Main,
-    Function(Option<Shape>),
+    Function(Option<DataType>),
 }
 
 impl Generator {
-    /// Statements that take about `size` in all, with a scope of their own.
+    /// Writes about `size` statements, with a scope of their own.
     pub(super) fn block(&mut self, size: usize) {
         let outer = self.scope.len();
         self.statements(size);
@@ -55,7 +57,7 @@ impl Generator {
         }
     }
 
-    /// Variables count in the output as they go.
+    /// Ends a scope, and mixes each of its variables into the output.
     pub(super) fn leave_scope(&mut self, outer: usize) {
         while self.scope.len() > outer {
             self.observe(self.scope[self.scope.len() - 1].clone());
@@ -63,8 +65,8 @@ impl Generator {
         }
     }
 
-    pub(super) fn observe(&mut self, place: Place) {
-        let (text, ty) = self.plain_part(place);
+    pub(super) fn observe(&mut self, lvalue: Lvalue) {
+        let (text, ty) = self.plain_part(lvalue);
         let words = ty.of(Kind::UINT);
         let word = match ty.kind {
             Kind::Unsigned(64) | Kind::Signed(64) => format!("{words}({text} + ({text} >> 31))"),
@@ -76,32 +78,34 @@ impl Generator {
         self.mark(&sum);
     }
 
-    /// For each `word` this is one-to-one, so no difference in `trace` is ever lost.
+    /// Mixes a word into `trace`. For each `word` that is one-to-one, so no difference in `trace`
+    /// is ever lost.
     pub(super) fn mark(&mut self, word: &str) {
         self.line(format!("trace = trace * 747796405u + {word};"));
     }
 
-    pub(super) fn declare(&mut self, shape: Shape) -> String {
-        let (name, value) = (self.name('v'), self.value(&shape, 1));
-        if self.slips() {
+    pub(super) fn declare(&mut self, data_type: DataType) -> String {
+        let name = self.name('v');
+        let value = self.value(&data_type, 1);
+        if self.omits_guard() {
             let condition = self.condition();
-            self.line(format!("{shape} {name}; if ({condition}) {name} = {value};"));
+            self.line(format!("{data_type} {name}; if ({condition}) {name} = {value};"));
         } else {
-            self.line(format!("{shape} {name} = {value};"));
+            self.line(format!("{data_type} {name} = {value};"));
         }
-        self.bring_into_scope(&name, shape, true);
+        self.bring_into_scope(&name, data_type, true);
         name
     }
 
     fn simple_statement(&mut self) {
         match self.random.below(18) {
             0 | 1 => {
-                let shape = self.any_shape();
-                self.declare(shape);
+                let data_type = self.any_data_type();
+                self.declare(data_type);
             }
             2 => {
-                let Place { text, shape, .. } = self.variable(true);
-                let value = self.value(&shape, 1);
+                let Lvalue { text, data_type, .. } = self.variable(true);
+                let value = self.value(&data_type, 1);
                 self.line(format!("{text} = {value};"));
             }
             3 => self.atomic(),
@@ -123,7 +127,8 @@ impl Generator {
     }
 
     pub(super) fn atomic(&mut self) {
-        let (cell, value) = (self.random.below(ATOMICS.len()), self.expression(Type::UINT, 1));
+        let cell = self.random.below(ATOMICS.len());
+        let value = self.expression(Type::UINT, 1);
         if self.context.tallying {
             let index = self.index(2);
             self.line(format!("atomic{}(tally[{index}], {value});", self.tally_function));
@@ -152,8 +157,8 @@ impl Generator {
         }
     }
 
-    pub(super) fn return_with(&mut self, result: Option<&Shape>) {
-        let value = result.map(|shape| format!(" {}", self.value(shape, 1)));
+    pub(super) fn return_with(&mut self, result: Option<&DataType>) {
+        let value = result.map(|data_type| format!(" {}", self.value(data_type, 1)));
         self.line(format!("return{};", value.unwrap_or_default()));
     }
 
@@ -168,7 +173,7 @@ impl Generator {
         self.context = outer;
     }
 
-    /// One way through a construct.
+    /// Writes one arm of a branch, or the body of a loop.
     fn arm(&mut self, size: usize) {
         let stamp = self.random.between(1, 999);
         self.mark(&format!("{stamp}u"));
@@ -176,7 +181,8 @@ impl Generator {
     }
 
     fn selection(&mut self, size: usize) {
-        let (condition, first) = (self.condition(), self.random.between(size / 2, size));
+        let condition = self.condition();
+        let first = self.random.between(size / 2, size);
         self.line(format!("if ({condition}) {{"));
         self.arm(first);
         if self.random.one_in(3) {
@@ -195,11 +201,12 @@ impl Generator {
     fn switch(&mut self, mut size: usize) {
         // A driver may turn a switch into a loop that runs once.
         self.loop_steps += self.context.repeats;
-        let (selector, arms) = (self.varying(), self.random.between(2, 4));
+        let selector = self.varying();
+        let arms = self.random.between(2, 4);
         self.line(format!("switch (int({selector} % 6u) - 2) {{"));
         self.context.can_break = true;
-        let (mut labels, default) =
-            (self.random.distinct(2 * arms, 8), self.random.below(arms + 1));
+        let mut labels = self.random.distinct(2 * arms, 8);
+        let default = self.random.below(arms + 1);
         for arm in 0..arms {
             for label in labels.drain(..self.random.between(1, 2)) {
                 self.line(format!("case {}:", label as i32 - 3));
@@ -218,9 +225,9 @@ impl Generator {
         self.line("}");
     }
 
-    /// In lavapipe 22.3, a value that is made before a loop's first exit and used after the loop goes
-    /// on changing in lanes that have left; 26.2 is right. An exit at the very top, which is never
-    /// taken, avoids that. The optimized program, which is for the model, has no such help.
+    /// In lavapipe 22.3, a value that is made before a loop's first exit and used after the loop
+    /// goes on changing in lanes that have left; 26.2 is right. An exit at the very top, which is
+    /// never taken, avoids that. The optimized program, which is for the model, has no such help.
     fn idle_exit(&mut self, counter: &str) {
         self.line(format!("#ifndef {OPTIMIZED}"));
         self.line(format!("if ({counter} > (given | {}u)) break;", 2 * TRIPS));
@@ -230,7 +237,8 @@ impl Generator {
     fn repetition(&mut self, size: usize) {
         self.loop_steps += self.context.repeats * (TRIPS + 1);
         self.context.repeats *= TRIPS + 1;
-        (self.context.can_break, self.context.can_continue) = (true, true);
+        self.context.can_break = true;
+        self.context.can_continue = true;
         let counter = self.name('i');
         let more = match self.random.below(4) {
             0 => format!("{counter} < {TRIPS}u && {}", self.condition()),
@@ -246,7 +254,7 @@ impl Generator {
             self.idle_exit(&counter);
             self.line(format!("{counter}++;"));
         }
-        self.bring_into_scope(&counter, Shape::Plain(Type::UINT), false);
+        self.bring_into_scope(&counter, DataType::Plain(Type::UINT), false);
         if form == 1 {
             self.line(format!("if (!({more})) break;"));
         }
@@ -256,7 +264,8 @@ impl Generator {
             self.arm(0);
         }
         self.line(if form == 0 { format!("}} while ({more});") } else { "}".into() });
-        // The counter of the other forms is read after the loop, which each lane left in its own time.
+        // The counter of the other forms is read after the loop, which each lane left in its own
+        // time.
         if form > 1 {
             self.scope.pop();
         }

@@ -67,15 +67,16 @@ impl fmt::Display for Type {
     }
 }
 
+/// The type of a variable: a scalar or a vector, an array, or the struct.
 #[derive(Clone, PartialEq, Eq)]
-pub enum Shape {
+pub enum DataType {
     Plain(Type),
-    Array(Box<Shape>, usize),
+    Array(Box<DataType>, usize),
     /// A program has one struct, `Record`. Its members are `m0`, `m1` and so on.
-    Record(Vec<Shape>),
+    Record(Vec<DataType>),
 }
 
-impl Shape {
+impl DataType {
     pub fn scalars(&self) -> usize {
         match self {
             Self::Plain(ty) => ty.width,
@@ -85,7 +86,7 @@ impl Shape {
     }
 }
 
-impl fmt::Display for Shape {
+impl fmt::Display for DataType {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Plain(ty) => ty.fmt(formatter),

@@ -5,45 +5,47 @@ use super::types::{Kind, Type};
 
 /// One guard in so many is wrong.
 const WRONG_GUARDS: usize = 8;
-/// One ordinary operation or declaration in so many takes no care, in a careless program.
-const SLIPS: usize = 6;
+/// In a program that may omit guards, one ordinary operation or declaration in so many has none.
+const OMITTED_GUARDS: usize = 6;
 
 /// A `uint` variable, and a `bool` variable that says where it is defined.
-struct Partial {
+struct PartlyDefined {
     value: String,
     is_defined: String,
 }
 
 impl Generator {
-    /// Decides whether to leave out the care that keeps an ordinary value defined.
-    pub(super) fn slips(&mut self) -> bool {
-        let slips = self.is_careless && self.random.one_in(SLIPS);
-        self.may_show |= slips;
-        slips
+    /// Decides whether to leave out the guard that keeps an ordinary value defined.
+    pub(super) fn omits_guard(&mut self) -> bool {
+        let omits_guard = self.may_omit_guards && self.random.one_in(OMITTED_GUARDS);
+        self.may_show |= omits_guard;
+        omits_guard
     }
 
-    /// Makes such a value, lets it flow on, and uses it under a guard.
+    /// Writes a value that is undefined in some lanes, lets it flow on, and uses it under a guard.
     pub(super) fn guarded_undefined(&mut self) {
-        let partial = self.partial();
-        self.flow_and_use(partial);
+        let partly_defined = self.partly_defined();
+        self.flow_and_use(partly_defined);
     }
 
-    /// The same with a shuffle from lanes that may be inactive or absent. Every invocation must run
-    /// this, in a workgroup of one row, so that lanes pair up alike in waves of any size.
+    /// Does the same with a shuffle from lanes that may be inactive or absent. Every invocation
+    /// must run this, in a workgroup of one row, so that lanes pair up alike in waves of any size.
     pub(super) fn guarded_shuffle(&mut self) {
         let [value, is_defined, takes_part] = ['u', 'd', 'p'].map(|letter| self.name(letter));
-        let (condition, source) = (self.condition(), self.varying());
+        let condition = self.condition();
+        let source = self.varying();
         self.line(format!("bool {takes_part} = {condition}; uint {value} = 0u;"));
         self.line(format!("if ({takes_part}) {value} = subgroupShuffleXor({source}, 1u);"));
         self.line(format!("bool {is_defined} = subgroupShuffleXor(uint({takes_part}), 1u) == 1u;"));
         self.line(format!("{is_defined} = (me ^ 1u) < {}u && {is_defined};", self.invocations));
-        self.flow_and_use(Partial { value, is_defined });
+        self.flow_and_use(PartlyDefined { value, is_defined });
     }
 
-    fn partial(&mut self) -> Partial {
+    fn partly_defined(&mut self) -> PartlyDefined {
         let [a, b, value, is_defined] = ['a', 'b', 'u', 'd'].map(|letter| self.name(letter));
         let any = self.expression(Type::UINT.of(Kind::INT), 1);
-        let (small, spread) = (self.varying(), self.random.pick(&[3, 7, 63]));
+        let small = self.varying();
+        let spread = self.random.pick(&[3, 7, 63]);
         self.line(format!("int {a} = {any}, {b} = int({small} & {spread}u) - {};", spread / 3));
         let (condition, expression) = match self.random.below(9) {
             0 => (format!("{b} != 0"), format!("uint({a}) / uint({b})")),
@@ -60,17 +62,18 @@ impl Generator {
                 let condition = self.condition();
                 self.line(format!("uint {value}; bool {is_defined} = {condition};"));
                 self.line(format!("if ({is_defined}) {value} = uint({a} + {b});"));
-                return Partial { value, is_defined };
+                return PartlyDefined { value, is_defined };
             }
         };
         self.line(format!("uint {value} = uint({expression}); bool {is_defined} = {condition};"));
-        Partial { value, is_defined }
+        PartlyDefined { value, is_defined }
     }
 
-    fn flow_and_use(&mut self, Partial { value, mut is_defined }: Partial) {
+    fn flow_and_use(&mut self, PartlyDefined { value, mut is_defined }: PartlyDefined) {
         self.undefined_values += 1;
         for _ in 0..self.random.below(3) {
-            let (other, array) = (self.varying(), self.name('w'));
+            let other = self.varying();
+            let array = self.name('w');
             let statement = match self.random.below(5) {
                 0 => format!("{value} {}= {other};", self.random.pick(&["+", "^", "*", "&", "|"])),
                 1 => format!("{value} = {value} >> ({other} & 31u) << 3;"),
@@ -82,7 +85,7 @@ impl Generator {
             };
             self.line(statement);
         }
-        if self.is_careless && self.random.one_in(WRONG_GUARDS) {
+        if self.may_omit_guards && self.random.one_in(WRONG_GUARDS) {
             self.may_show = true;
             is_defined = self.condition();
         }

@@ -3,10 +3,10 @@
 use vklab_device::Scalar;
 
 use crate::assembly::compile;
+use crate::expected::Expected;
 use crate::table::Table;
 use crate::trial::Trial;
 use crate::values::{edges, float, product, signed, ulp};
-use crate::want::Want;
 
 pub fn trials() -> Vec<Trial> {
     use Scalar::*;
@@ -19,11 +19,13 @@ pub fn trials() -> Vec<Trial> {
     trials
 }
 
-/// Each invocation has a cell that starts as `$A`. A result is the old value and the new one.
+/// Tests each atomic with no contention. Each invocation has a cell that starts as `$A`, and a
+/// result is the old value and the new one.
 fn alone(class: &str, ty: Scalar) -> Table {
     let mut table =
         Table::new(&format!("atomics in {class}"), &[&ty, &ty], product(&[&edges(ty), &edges(ty)]));
-    let (module, pointer) = (&mut table.module, format!("%{class}_{ty}"));
+    let module = &mut table.module;
+    let pointer = format!("%{class}_{ty}");
     if class == "Workgroup" {
         module.globals += &format!(
             "%array = OpTypeArray %{ty} %u32_64
@@ -47,7 +49,7 @@ fn alone(class: &str, ty: Scalar) -> Table {
         );
         module.code += &format!("%cell = OpAccessChain {pointer} %cells %u32_0 %id\n");
     }
-    let mut op = |op: &str, operands: &str, new: &dyn Fn(u64, u64) -> Want| {
+    let mut op = |op: &str, operands: &str, new: &dyn Fn(u64, u64) -> Expected| {
         let code = format!(
             "OpAtomicStore %cell %u32_1 %u32_0 $A
             $old = OpAtomic{op} %{ty} %cell %u32_1 %u32_0 {operands}
@@ -56,33 +58,33 @@ fn alone(class: &str, ty: Scalar) -> Table {
         );
         let name = format!("OpAtomic{op} {operands}");
         table.code(&name, format!("v2{ty}"), &code, |_, row| {
-            [Want::Bits(row[0]), new(row[0], row[1])]
+            [Expected::Bits(row[0]), new(row[0], row[1])]
         });
     };
-    op("Exchange", "$B", &|_, b| Want::Bits(b));
+    op("Exchange", "$B", &|_, b| Expected::Bits(b));
     if ty.is_float() {
         let value = |bits| float(ty, bits);
         op("FAddEXT", "$B", &|a, b| {
-            Want::rounded(value(a) + value(b), ulp(ty, value(a) + value(b)))
+            Expected::rounded(value(a) + value(b), ulp(ty, value(a) + value(b)))
         });
-        op("FMinEXT", "$B", &|a, b| Want::near(value(a).min(value(b)), 0.0));
-        op("FMaxEXT", "$B", &|a, b| Want::near(value(a).max(value(b)), 0.0));
+        op("FMinEXT", "$B", &|a, b| Expected::near(value(a).min(value(b)), 0.0));
+        op("FMaxEXT", "$B", &|a, b| Expected::near(value(a).max(value(b)), 0.0));
         return table;
     }
     op("CompareExchange", &format!("%u32_0 %{ty}_77 $B"), &|a, b| {
-        Want::Bits(if a == b { 77 } else { a })
+        Expected::Bits(if a == b { 77 } else { a })
     });
-    op("IIncrement", "", &|a, _| Want::Bits(a.wrapping_add(1)));
-    op("IDecrement", "", &|a, _| Want::Bits(a.wrapping_sub(1)));
-    op("IAdd", "$B", &|a, b| Want::Bits(a.wrapping_add(b)));
-    op("ISub", "$B", &|a, b| Want::Bits(a.wrapping_sub(b)));
-    op("UMin", "$B", &|a, b| Want::Bits(a.min(b)));
-    op("UMax", "$B", &|a, b| Want::Bits(a.max(b)));
-    op("SMin", "$B", &|a, b| Want::int(signed(ty, a).min(signed(ty, b))));
-    op("SMax", "$B", &|a, b| Want::int(signed(ty, a).max(signed(ty, b))));
-    op("And", "$B", &|a, b| Want::Bits(a & b));
-    op("Or", "$B", &|a, b| Want::Bits(a | b));
-    op("Xor", "$B", &|a, b| Want::Bits(a ^ b));
+    op("IIncrement", "", &|a, _| Expected::Bits(a.wrapping_add(1)));
+    op("IDecrement", "", &|a, _| Expected::Bits(a.wrapping_sub(1)));
+    op("IAdd", "$B", &|a, b| Expected::Bits(a.wrapping_add(b)));
+    op("ISub", "$B", &|a, b| Expected::Bits(a.wrapping_sub(b)));
+    op("UMin", "$B", &|a, b| Expected::Bits(a.min(b)));
+    op("UMax", "$B", &|a, b| Expected::Bits(a.max(b)));
+    op("SMin", "$B", &|a, b| Expected::int(signed(ty, a).min(signed(ty, b))));
+    op("SMax", "$B", &|a, b| Expected::int(signed(ty, a).max(signed(ty, b))));
+    op("And", "$B", &|a, b| Expected::Bits(a & b));
+    op("Or", "$B", &|a, b| Expected::Bits(a | b));
+    op("Xor", "$B", &|a, b| Expected::Bits(a ^ b));
     table
 }
 
@@ -110,9 +112,10 @@ fn contended() -> Trial {
             if (id == 0) results[1] = cells;
         }";
     let mut trial = Trial::new("contended atomics", compile(source));
-    let (count, sum) = (66, (0..100).filter(|id| id % 3 != 0).sum::<i32>());
+    let count = 66;
+    let sum = (0..100).filter(|id| id % 3 != 0).sum::<i32>();
     for _ in ["buffer", "shared"] {
-        trial.expect("wide", Scalar::U64, Want::int(i64::from(sum) << 28));
+        trial.expect("wide", Scalar::U64, Expected::int(i64::from(sum) << 28));
         let integers = [
             ("count", count),
             ("tickets", count * (count - 1) / 2),
@@ -124,8 +127,8 @@ fn contended() -> Trial {
         ];
         integers
             .into_iter()
-            .for_each(|(name, value)| trial.expect(name, Scalar::I32, Want::int(value)));
-        trial.expect("sum", Scalar::F32, Want::exact(f64::from(sum) / 4.0));
+            .for_each(|(name, value)| trial.expect(name, Scalar::I32, Expected::int(value)));
+        trial.expect("sum", Scalar::F32, Expected::exact(f64::from(sum) / 4.0));
     }
     trial
 }

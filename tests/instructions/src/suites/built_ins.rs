@@ -4,23 +4,25 @@ use vklab_device::Scalar;
 
 use super::subgroups::WAVES;
 use crate::assembly::compile;
+use crate::expected::Expected;
 use crate::trial::Trial;
-use crate::want::Want;
 
 const GROUPS: [u32; 3] = [2, 3, 2];
 
 pub fn trials() -> Vec<Trial> {
-    let shapes = [[5, 3, 5], [1, 1, 1], [64, 2, 1]];
-    shapes.into_iter().flat_map(|size| WAVES.map(|wave| trial(size, wave))).collect()
+    let sizes = [[5, 3, 5], [1, 1, 1], [64, 2, 1]];
+    sizes.into_iter().flat_map(|size| WAVES.map(|wave| trial(size, wave))).collect()
 }
 
 fn coordinates(index: u32, [x, y, _]: [u32; 3]) -> [u32; 3] {
     [index % x, index / x % y, index / x / y]
 }
 
-/// Each expression, with its value in one invocation.
+/// Returns each built-in's expression, with its value in one invocation.
 fn values(size: [u32; 3], wave: u32, group: u32, index: u32) -> Vec<(String, u32)> {
-    let (group, local, lane) = (coordinates(group, GROUPS), coordinates(index, size), index % wave);
+    let group = coordinates(group, GROUPS);
+    let local = coordinates(index, size);
+    let lane = index % wave;
     let scalars = [
         ("LocalInvocationIndex", index),
         ("DeviceIndex", 0),
@@ -59,7 +61,8 @@ fn values(size: [u32; 3], wave: u32, group: u32, index: u32) -> Vec<(String, u32
 
 fn trial(size @ [x, y, z]: [u32; 3], wave: u32) -> Trial {
     let names = values(size, wave, 0, 0);
-    let (count, invocations) = (names.len(), x * y * z);
+    let count = names.len();
+    let invocations = x * y * z;
     let stores: String =
         names.iter().map(|(name, _)| format!("results[at++] = uint(gl_{name});\n")).collect();
     let [across, down, _] = GROUPS;
@@ -77,7 +80,7 @@ fn trial(size @ [x, y, z]: [u32; 3], wave: u32) -> Trial {
         Trial::new(format!("built-ins of {size:?} in waves of {wave}"), compile(&source));
     for group in 0..GROUPS.iter().product() {
         for (name, value) in (0..invocations).flat_map(|index| values(size, wave, group, index)) {
-            trial.expect(&name, Scalar::U32, Want::int(value));
+            trial.expect(&name, Scalar::U32, Expected::int(value));
         }
     }
     // Lavapipe 22 starts a new wave for each row of a workgroup.

@@ -2,10 +2,10 @@
 
 use vklab_device::Scalar;
 
+use crate::expected::Expected;
 use crate::table::Table;
 use crate::trial::Trial;
 use crate::values::{drawn, edges, product, signed};
-use crate::want::Want;
 
 pub fn trials() -> Vec<Trial> {
     use Scalar::*;
@@ -17,8 +17,8 @@ pub fn trials() -> Vec<Trial> {
     tables.iter().flat_map(Table::trials).collect()
 }
 
-/// An array of two vectors in columns 0 to 5, a vector in 6 to 8, a scalar in 9, an index in 10
-/// and a boolean in 11.
+/// Makes a table whose rows have an array of two vectors in columns 0 to 5, a vector in 6 to 8, a
+/// scalar in 9, an index in 10 and a boolean in 11.
 fn table(name: &str, ty: Scalar, index: Scalar) -> Table {
     let mut rows = drawn(&edges(ty), 10, 96);
     rows.iter_mut().zip(0..).for_each(|(row, number)| row.extend([number % 3, number % 2]));
@@ -34,12 +34,13 @@ fn moved(
     columns: impl Fn(usize, bool) -> Vec<usize>,
 ) {
     let typed = |text: &str| text.replace('T', &ty.to_string());
-    let (result, name) = (typed(result), code.split_whitespace().collect::<Vec<_>>().join(" "));
+    let result = typed(result);
+    let name = code.split_whitespace().collect::<Vec<_>>().join(" ");
     table.code(&name, result, &typed(code), |_, row| {
         Vec::from_iter(
             columns(row[10] as usize, row[11] == 1)
                 .into_iter()
-                .map(|column| Want::Bits(row[column])),
+                .map(|column| Expected::Bits(row[column])),
         )
     });
 }
@@ -82,7 +83,7 @@ fn parts(ty: Scalar, index: Scalar) -> Table {
     }
     moved(&mut table, ty, "T", "$r = OpVectorExtractDynamic %T $B $D", |index, _| vec![6 + index]);
     moved(&mut table, ty, "v3T", "$r = OpVectorInsertDynamic %v3T $B $C $D", |index, _| {
-        (0..3).map(|place| if place == index { 9 } else { 6 + place }).collect()
+        (0..3).map(|component| if component == index { 9 } else { 6 + component }).collect()
     });
     let code = "$o = OpCompositeConstruct %a2v3T $B $B\n$r = OpSelect %a2v3T $E $A $o";
     moved(&mut table, ty, "a2v3T", code, |_, truth| {
@@ -114,7 +115,7 @@ fn variables(ty: Scalar, index: Scalar) -> Table {
         "an initializer",
         format!("a2v3{ty}"),
         &format!("$r = OpLoad %a2v3{ty} %zeros"),
-        |_, _| [Want::Bits(0); 6],
+        |_, _| [Expected::Bits(0); 6],
     );
     let code = "OpStore %first $A
         OpCopyMemory %second %first
@@ -123,7 +124,7 @@ fn variables(ty: Scalar, index: Scalar) -> Table {
         OpStore $q $C
         $r = OpLoad %a2v3T %second";
     moved(&mut table, ty, "a2v3T", code, |index, _| {
-        (0..6).map(|place| if place == 3 + index { 9 } else { place }).collect()
+        (0..6).map(|component| if component == 3 + index { 9 } else { component }).collect()
     });
     let code = "OpStore %first $A
         $i = OpSelect %u32 $E %u32_1 %u32_0
@@ -133,7 +134,7 @@ fn variables(ty: Scalar, index: Scalar) -> Table {
     table
 }
 
-/// The cases differ only in their sign, or only in their upper half.
+/// Tests a switch whose cases differ only in their sign, or only in their upper half.
 fn switch(ty: Scalar) -> Table {
     let values = edges(ty);
     let cases = [0, 1, 2, 12, 14, 15].map(|index| values[index]);
@@ -153,12 +154,13 @@ fn switch(ty: Scalar) -> Table {
         each(&|case| format!("%u32_{case} $case{case} ")),
     );
     table.code("OpSwitch", "u32", &code, |_, row| {
-        [Want::Bits(cases.iter().position(|&case| case == row[0]).unwrap_or(99) as u64)]
+        [Expected::Bits(cases.iter().position(|&case| case == row[0]).unwrap_or(99) as u64)]
     });
     table
 }
 
-/// Compilers put their debug information in such instructions, outside functions too.
+/// Tests instructions that do nothing. Compilers put their debug information in such instructions,
+/// outside functions too.
 fn notes() -> Table {
     let mut table = Table::new("notes", &[&"u32"], product(&[&edges(Scalar::U32)]));
     table.module.imports += "%notes = OpExtInstImport \"NonSemantic.Notes\"\n";
@@ -176,6 +178,6 @@ fn notes() -> Table {
         OpUnreachable
         $end = OpLabel
         $r = OpNot %u32 $v";
-    table.code("instructions that do nothing", "u32", code, |_, row| [Want::Bits(!row[0])]);
+    table.code("instructions that do nothing", "u32", code, |_, row| [Expected::Bits(!row[0])]);
     table
 }

@@ -4,8 +4,8 @@
 use vklab_device::{Number, Scalar};
 
 use crate::assembly::compile;
+use crate::expected::Expected;
 use crate::trial::Trial;
-use crate::want::Want;
 
 const SOURCE: &str = "
     layout(local_size_x_id = 0, local_size_y = 2) in;
@@ -54,15 +54,15 @@ fn trial(
     scale: f64,
 ) -> Trial {
     let mut trial = Trial::new(format!("{} constants given", specs.len()), compile(SOURCE));
-    trial.expect("large", Scalar::I64, Want::int(large / bias));
+    trial.expect("large", Scalar::I64, Expected::int(large / bias));
     let sum = (0..2 * edge).sum::<i64>() + 1000 * (spare - 1);
     for (name, value) in
         [("sum", sum), ("spare", spare), ("cells", 2 * edge), ("small", short * bias)]
     {
-        trial.expect(name, Scalar::I32, Want::int(value));
+        trial.expect(name, Scalar::I32, Expected::int(value));
     }
-    trial.expect("scaled", Scalar::F32, Want::exact(scale * bias as f64));
-    trial.expect_at("turned", 32, Scalar::U32, Want::int(2));
-    trial.expect("turned", Scalar::U32, Want::int(edge));
+    trial.expect("scaled", Scalar::F32, Expected::exact(scale * bias as f64));
+    trial.expect_at("turned", 32, Scalar::U32, Expected::int(2));
+    trial.expect("turned", Scalar::U32, Expected::int(edge));
     Trial { specs, ..trial }
 }

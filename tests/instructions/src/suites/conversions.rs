@@ -2,13 +2,13 @@
 
 use vklab_device::Scalar;
 
+use crate::expected::Expected;
 use crate::table::Table;
 use crate::trial::Trial;
 use crate::values::{
     FLOATS, SIGNED, UNSIGNED, drawn, edges, float, float_bits, format, is_ordinary, largest,
     least_normal, power_of_two, product, round, signed, ulp, unsigned, width,
 };
-use crate::want::Want;
 
 pub fn trials() -> Vec<Trial> {
     let integers = UNSIGNED.into_iter().chain(SIGNED).map(from_integer);
@@ -17,8 +17,9 @@ pub fn trials() -> Vec<Trial> {
 }
 
 /// Vulkan lets a conversion round either way. The model rounds to the nearest.
-fn converted(to: Scalar, value: f64) -> Want {
-    let (is_exact, fits) = (round(to, value) == value, value.abs() <= largest(to));
+fn converted(to: Scalar, value: f64) -> Expected {
+    let is_exact = round(to, value) == value;
+    let fits = value.abs() <= largest(to);
     let error = if !fits {
         f64::INFINITY
     } else if is_exact {
@@ -26,15 +27,17 @@ fn converted(to: Scalar, value: f64) -> Want {
     } else {
         ulp(to, value).max(least_normal(to))
     };
-    Want::rounded(value, error)
+    Expected::rounded(value, error)
 }
 
-/// Rounded once, in integers.
-fn to_float(to: Scalar, value: i128) -> Want {
+/// Expects an integer's conversion to a float. It is worked out in integers, so that it is rounded
+/// only once.
+fn to_float(to: Scalar, value: i128) -> Expected {
     let step = 1 << (128 - value.abs().leading_zeros() as i32 - format(to).0 - 1).max(0);
-    let (steps, rest) = (value.div_euclid(step), value.rem_euclid(step));
+    let steps = value.div_euclid(step);
+    let rest = value.rem_euclid(step);
     let nearest = step * (steps + i128::from(2 * rest + (steps & 1) > step));
-    Want::rounded(nearest as f64, if rest == 0 { 0.0 } else { step as f64 })
+    Expected::rounded(nearest as f64, if rest == 0 { 0.0 } else { step as f64 })
 }
 
 fn from_integer(ty: Scalar) -> Table {
@@ -52,9 +55,9 @@ fn from_integer(ty: Scalar) -> Table {
     }
     let mut table = Table::new("conversions", &[&ty], product(&[&values]));
     for to in UNSIGNED.into_iter().chain(SIGNED).filter(|to| to.size() != ty.size()) {
-        table.op("OpSConvert $A", to, |row| [Want::int(signed(ty, row[0]))]);
+        table.op("OpSConvert $A", to, |row| [Expected::int(signed(ty, row[0]))]);
         if to.letter() == 'u' {
-            table.op("OpUConvert $A", to, |row| [Want::int(row[0])]);
+            table.op("OpUConvert $A", to, |row| [Expected::int(row[0])]);
         }
     }
     for to in FLOATS {
@@ -88,26 +91,27 @@ fn from_float(ty: Scalar) -> Table {
         for (letter, to, range) in kinds {
             table.op(&format!("OpConvertFTo{letter} $A"), to, |row| {
                 let whole = float(ty, row[0]).trunc();
-                [Want::int(whole as i128).only_if(range.contains(&whole))]
+                [Expected::int(whole as i128).only_if(range.contains(&whole))]
             });
         }
     }
     if ty == Scalar::F32 {
         table.op("OpQuantizeToF16 $A", ty, |row| {
-            let (x, half) = (float(ty, row[0]), Scalar::F16);
+            let x = float(ty, row[0]);
+            let half = Scalar::F16;
             [match round(half, x) {
                 nearest if x.abs() >= least_normal(half) || x.is_nan() => {
-                    Want::rounded(nearest, ulp(half, x))
+                    Expected::rounded(nearest, ulp(half, x))
                 }
                 // Just below the least normal half, it may round up or be flushed.
-                nearest => Want::near(0.0, 0.0).only_if(nearest.abs() < least_normal(half)),
+                nearest => Expected::near(0.0, 0.0).only_if(nearest.abs() < least_normal(half)),
             }]
         });
     }
     table
 }
 
-/// The name, one part, and the range of a normalized integer.
+/// Each row has a packed format's name, the type of one part, its least value and its scale.
 const NORMALIZED: [(&str, Scalar, f64, f64); 4] = [
     ("Unorm4x8", Scalar::U8, 0.0, 255.0),
     ("Snorm4x8", Scalar::I8, -1.0, 127.0),
@@ -115,12 +119,13 @@ const NORMALIZED: [(&str, Scalar, f64, f64); 4] = [
     ("Snorm2x16", Scalar::I16, -1.0, 32767.0),
 ];
 
-fn joined(part: Scalar, parts: impl DoubleEndedIterator<Item = u64>) -> Want {
-    Want::int(parts.rev().fold(0, |whole, next| whole << width(part) | unsigned(part, next)))
+fn joined(part: Scalar, parts: impl DoubleEndedIterator<Item = u64>) -> Expected {
+    Expected::int(parts.rev().fold(0, |whole, next| whole << width(part) | unsigned(part, next)))
 }
 
 fn packing() -> Table {
-    let (f32, f16) = (Scalar::F32, Scalar::F16);
+    let f32 = Scalar::F32;
+    let f16 = Scalar::F16;
     let mut values = edges(f32);
     values.retain(|&bits| !float(f32, bits).is_nan());
     values.extend((-20..20).map(|step| float_bits(f32, f64::from(step) * 0.0513)));
@@ -154,13 +159,18 @@ fn unpacking() -> Table {
         table.op(&format!("Unpack{name} $A"), format!("v{count}f32"), |row| {
             let values = (0..count)
                 .map(|index| (float(part, row[0] >> (index * width(part))) / scale).max(least));
-            Vec::from_iter(values.map(|value| Want::rounded(value, 2.5 * ulp(Scalar::F32, value))))
+            Vec::from_iter(
+                values.map(|value| Expected::rounded(value, 2.5 * ulp(Scalar::F32, value))),
+            )
         });
     }
     table.op("UnpackHalf2x16 $A", "v2f32", |row| {
         let halves = [0, 16].map(|bit| float(Scalar::F16, row[0] >> bit));
         halves.map(|half| {
-            Want::rounded(half, if is_ordinary(Scalar::F16, half) { 0.0 } else { f64::INFINITY })
+            Expected::rounded(
+                half,
+                if is_ordinary(Scalar::F16, half) { 0.0 } else { f64::INFINITY },
+            )
         })
     });
     table
@@ -181,11 +191,11 @@ fn bitcasts() -> Table {
         let (part, count) = crate::assembly::flat(to);
         let part = crate::assembly::scalar(part).unwrap();
         table.op(&format!("OpBitcast {from}"), to, |row| {
-            pieces(row[0], part, count as u32).map(Want::Bits)
+            pieces(row[0], part, count as u32).map(Expected::Bits)
         });
     }
-    table.op("PackDouble2x32 $B", "f64", |row| [Want::Bits(row[0])]);
+    table.op("PackDouble2x32 $B", "f64", |row| [Expected::Bits(row[0])]);
     let code = "$d = OpBitcast %f64 $A\n$r = OpExtInst %v2u32 %glsl UnpackDouble2x32 $d";
-    table.code("UnpackDouble2x32", "v2u32", code, |_, row| [row[1], row[2]].map(Want::Bits));
+    table.code("UnpackDouble2x32", "v2u32", code, |_, row| [row[1], row[2]].map(Expected::Bits));
     table
 }

@@ -5,13 +5,13 @@ use std::f64::consts::PI;
 
 use vklab_device::Scalar;
 
+use crate::expected::Expected;
 use crate::table::Table;
 use crate::trial::Trial;
 use crate::values::{
     FLOATS, drawn, edges, float, float_bits, format, largest, least_normal, power_of_two, product,
     round, signed, ulp,
 };
-use crate::want::Want;
 
 const UNBOUNDED: f64 = f64::INFINITY;
 
@@ -27,7 +27,8 @@ pub fn trials() -> Vec<Trial> {
     tables.iter().flat_map(Table::trials).collect()
 }
 
-/// Vulkan asks of doubles only the precision of floats.
+/// Returns an error of `count` units in the last place. Vulkan asks of doubles only the precision
+/// of floats.
 fn ulps(ty: Scalar, count: f64, value: f64) -> f64 {
     count * ulp(if ty == Scalar::F64 { Scalar::F32 } else { ty }, value)
 }
@@ -49,45 +50,48 @@ fn unary(ty: Scalar) -> Table {
         ("RoundEven", f64::round_ties_even),
         ("Fract", |x| x - x.floor()),
     ];
-    for (op, want) in exact {
-        let error = |row: &[u64]| if op == "Fract" { ulp(ty, want(x(row))) } else { 0.0 };
-        table.op(&format!("{op} $A"), ty, |row| [Want::rounded(want(x(row)), error(row))]);
+    for (op, expected) in exact {
+        let error = |row: &[u64]| if op == "Fract" { ulp(ty, expected(x(row))) } else { 0.0 };
+        table.op(&format!("{op} $A"), ty, |row| [Expected::rounded(expected(x(row)), error(row))]);
     }
     // A half may go either way. The model sends it to the even side.
     table.op("Round $A", ty, |row| {
-        [Want::rounded(x(row).round_ties_even(), f64::from(x(row).fract().abs() == 0.5))]
+        [Expected::rounded(x(row).round_ties_even(), f64::from(x(row).fract().abs() == 0.5))]
     });
     table.op("FSign $A", ty, |row| {
         let sign = f64::from(x(row) > 0.0) - f64::from(x(row) < 0.0);
-        [Want::near(sign, 0.0).only_if(!x(row).is_nan())]
+        [Expected::near(sign, 0.0).only_if(!x(row).is_nan())]
     });
-    table.op("OpIsNan $A", "bool", |row| [Want::int(x(row).is_nan())]);
-    table.op("OpIsInf $A", "bool", |row| [Want::int(x(row).is_infinite())]);
+    table.op("OpIsNan $A", "bool", |row| [Expected::int(x(row).is_nan())]);
+    table.op("OpIsInf $A", "bool", |row| [Expected::int(x(row).is_infinite())]);
     table.op("Sqrt $A", ty, |row| {
-        [Want::rounded(x(row).sqrt(), ulps(ty, 5.0, x(row).sqrt())).only_if(x(row) >= 0.0)]
+        [Expected::rounded(x(row).sqrt(), ulps(ty, 5.0, x(row).sqrt())).only_if(x(row) >= 0.0)]
     });
     table.op("InverseSqrt $A", ty, |row| {
         let value = x(row).powf(-0.5);
-        let (model, vulkan) = (Some(2.0 * ulp(ty, value)), ulps(ty, 2.0, value));
-        [Want::Float { value, model, vulkan }.only_if(x(row) > 0.0)]
+        let model = Some(2.0 * ulp(ty, value));
+        let vulkan = ulps(ty, 2.0, value);
+        [Expected::Float { value, model, vulkan }.only_if(x(row) > 0.0)]
     });
     split(&mut table, ty);
     table
 }
 
-/// `Modf` and `Frexp`, with a struct and with a pointer.
+/// Adds `Modf` and `Frexp`, each with a struct and with a pointer.
 fn split(table: &mut Table, ty: Scalar) {
     let modf = |row: &[u64]| {
         let x = float(ty, row[0]);
-        [if x.is_infinite() { 0.0 } else { x.fract() }, x.trunc()].map(|part| Want::near(part, 0.0))
+        [if x.is_infinite() { 0.0 } else { x.fract() }, x.trunc()]
+            .map(|part| Expected::near(part, 0.0))
     };
     let frexp = |row: &[u64]| {
-        let (mut x, mut exponent) = (float(ty, row[0]), 0);
+        let mut x = float(ty, row[0]);
+        let mut exponent = 0;
         while x.is_normal() && !(0.5..1.0).contains(&x.abs()) || x.is_subnormal() {
             (x, exponent) =
                 if x.abs() < 0.5 { (x * 2.0, exponent - 1) } else { (x / 2.0, exponent + 1) };
         }
-        [x, exponent.into()].map(|part| Want::exact(part).only_if(x.is_finite()))
+        [x, exponent.into()].map(|part| Expected::exact(part).only_if(x.is_finite()))
     };
     table.module.globals += &format!(
         "%whole = OpVariable %Private_{ty} Private
@@ -116,17 +120,17 @@ fn split(table: &mut Table, ty: Scalar) {
 
 fn binary(ty: Scalar) -> Table {
     let mut table = Table::new("floats", &[&ty, &ty], product(&[&edges(ty), &edges(ty)]));
-    let mut op = |op: &str, result: &dyn ToString, want: &dyn Fn(f64, f64) -> Want| {
+    let mut op = |op: &str, result: &dyn ToString, expected: &dyn Fn(f64, f64) -> Expected| {
         table.op(&format!("{op} $A $B"), result.to_string(), |row| {
-            [want(float(ty, row[0]), float(ty, row[1]))]
+            [expected(float(ty, row[0]), float(ty, row[1]))]
         });
     };
-    op("OpFAdd", &ty, &|a, b| Want::exact(a + b));
-    op("OpFSub", &ty, &|a, b| Want::exact(a - b));
-    op("OpFMul", &ty, &|a, b| Want::exact(a * b));
+    op("OpFAdd", &ty, &|a, b| Expected::exact(a + b));
+    op("OpFSub", &ty, &|a, b| Expected::exact(a - b));
+    op("OpFMul", &ty, &|a, b| Expected::exact(a * b));
     let is_divisor = |b: f64| (least_normal(ty)..=1.0 / least_normal(ty)).contains(&b.abs());
     op("OpFDiv", &ty, &|a, b| {
-        Want::rounded(a / b, if is_divisor(b) { ulps(ty, 2.5, a / b) } else { UNBOUNDED })
+        Expected::rounded(a / b, if is_divisor(b) { ulps(ty, 2.5, a / b) } else { UNBOUNDED })
     });
     // These inherit the error of a division, so near a whole quotient they can be off by `b`.
     for (name, whole) in [("OpFMod", f64::floor as Unary), ("OpFRem", f64::trunc)] {
@@ -134,14 +138,14 @@ fn binary(ty: Scalar) -> Table {
             let value = a - round(ty, b * whole(round(ty, a / b)));
             let is_clear = is_divisor(b) && (a / b - (a / b).round()).abs() > ulps(ty, 4.0, a / b);
             let vulkan = if is_clear { ulps(ty, 2.0, a.abs().max(b.abs())) } else { UNBOUNDED };
-            Want::Float { value, model: Some(0.0), vulkan }.only_if(b != 0.0)
+            Expected::Float { value, model: Some(0.0), vulkan }.only_if(b != 0.0)
         });
     }
-    op("Step", &ty, &|edge, x| Want::exact(if x < edge { 0.0 } else { 1.0 }));
+    op("Step", &ty, &|edge, x| Expected::exact(if x < edge { 0.0 } else { 1.0 }));
     for (name, pick) in [("Min", f64::min as fn(f64, f64) -> f64), ("Max", f64::max)] {
-        op(&format!("N{name}"), &ty, &|a, b| Want::near(pick(a, b), 0.0));
+        op(&format!("N{name}"), &ty, &|a, b| Expected::near(pick(a, b), 0.0));
         op(&format!("F{name}"), &ty, &|a, b| {
-            Want::near(pick(a, b), 0.0).only_if(!a.is_nan() && !b.is_nan())
+            Expected::near(pick(a, b), 0.0).only_if(!a.is_nan() && !b.is_nan())
         });
     }
     let orders = [
@@ -155,7 +159,7 @@ fn binary(ty: Scalar) -> Table {
     for (name, holds) in orders {
         for (kind, with_nan) in [("Ord", false), ("Unord", true)] {
             op(&format!("OpF{kind}{name}"), &"bool", &|a, b| {
-                Want::int(if a.is_nan() || b.is_nan() { with_nan } else { holds(&a, &b) })
+                Expected::int(if a.is_nan() || b.is_nan() { with_nan } else { holds(&a, &b) })
             });
         }
     }
@@ -169,9 +173,9 @@ fn ternary(ty: Scalar) -> Table {
     let step = ulp(ty, 1.0);
     rows.push([1.0 + step, 1.0 - step, -1.0].map(|value| float_bits(ty, value)).into());
     let mut table = Table::new("floats", &[&ty, &ty, &ty], rows);
-    let mut op = |op: &str, want: &dyn Fn([f64; 3]) -> Want| {
+    let mut op = |op: &str, expected: &dyn Fn([f64; 3]) -> Expected| {
         table.op(&format!("{op} $A $B $C"), ty, |row| {
-            [want([0, 1, 2].map(|index| float(ty, row[index])))]
+            [expected([0, 1, 2].map(|index| float(ty, row[index])))]
         });
     };
     let is_moderate = |values: [f64; 3]| values.iter().all(|value| value.abs() < 100.0);
@@ -182,20 +186,20 @@ fn ternary(ty: Scalar) -> Table {
             a.mul_add(b, c)
         };
         let error = 2.0 * ulp(ty, (a * b).abs().max(c.abs())) + least_normal(ty);
-        Want::rounded(value, if (a * b).abs() < largest(ty) { error } else { UNBOUNDED })
+        Expected::rounded(value, if (a * b).abs() < largest(ty) { error } else { UNBOUNDED })
     });
-    let clamp = |[x, low, high]: [f64; 3]| Want::near(x.max(low).min(high), 0.0);
+    let clamp = |[x, low, high]: [f64; 3]| Expected::near(x.max(low).min(high), 0.0);
     op("FClamp", &|values @ [x, low, high]| clamp(values).only_if(low <= high && !x.is_nan()));
     op("NClamp", &|values @ [_, low, high]| {
         clamp(values).only_if(low <= high || low.is_nan() || high.is_nan())
     });
     op("FMix", &|values @ [x, y, a]| {
         let error = 4.0 * ulp(ty, (x.abs() + y.abs()) * (1.0 + a.abs())) + least_normal(ty);
-        Want::near(x * (1.0 - a) + y * a, error).only_if(is_moderate(values))
+        Expected::near(x * (1.0 - a) + y * a, error).only_if(is_moderate(values))
     });
     op("SmoothStep", &|values @ [low, high, x]| {
         let t = ((x - low) / (high - low)).clamp(0.0, 1.0);
-        Want::near(t * t * (3.0 - 2.0 * t), 8.0 * step)
+        Expected::near(t * t * (3.0 - 2.0 * t), 8.0 * step)
             .only_if(high - low > 0.01 && is_moderate(values))
     });
     table
@@ -208,7 +212,8 @@ fn ldexp(ty: Scalar, power: Scalar) -> Table {
     let powers = powers.map(|value| crate::values::unsigned(power, value as u64) as u64);
     let mut table = Table::new("floats", &[&ty, &power], product(&[&edges(ty), &powers]));
     table.op("Ldexp $A $B", ty, |row| {
-        let (x, by) = (float(ty, row[0]), signed(power, row[1]));
+        let x = float(ty, row[0]);
+        let by = signed(power, row[1]);
         let value = match by {
             ..-2000 if x.is_finite() => x * 0.0,
             ..-2000 => x,
@@ -216,12 +221,12 @@ fn ldexp(ty: Scalar, power: Scalar) -> Table {
             _ => x * power_of_two(by as i32),
         };
         let vulkan = if by < (1 - most).into() { UNBOUNDED } else { 0.0 };
-        [Want::rounded(value, vulkan).only_if(!x.is_finite() || round(ty, value).is_finite())]
+        [Expected::rounded(value, vulkan).only_if(!x.is_finite() || round(ty, value).is_finite())]
     });
     table
 }
 
-/// These exist for 16 and 32 bits.
+/// Tests the elementary functions, which exist for 16 and 32 bits.
 fn elementary(ty: Scalar) -> Table {
     let mut rows = product(&[&edges(ty), &edges(ty)]);
     rows.extend(drawn(&sweep(ty), 2, 512));
@@ -235,8 +240,9 @@ fn elementary(ty: Scalar) -> Table {
                   value: &dyn Fn(f64, f64) -> Option<f64>,
                   error: &dyn Fn(f64, f64, f64) -> f64| {
         table.op(text, ty, |row| {
-            let (x, y) = (float(ty, row[0]), float(ty, row[1]));
-            [value(x, y).map_or(Want::Any, |value| Want::Float {
+            let x = float(ty, row[0]);
+            let y = float(ty, row[1]);
+            [value(x, y).map_or(Expected::Any, |value| Expected::Float {
                 value,
                 model: Some(0.501 * ulp(ty, value)),
                 vulkan: error(x, y, value),

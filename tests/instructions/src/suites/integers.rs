@@ -2,10 +2,10 @@
 
 use vklab_device::Scalar;
 
+use crate::expected::Expected;
 use crate::table::Table;
 use crate::trial::Trial;
 use crate::values::{SIGNED, UNSIGNED, drawn, edges, product, signed, unsigned, width};
-use crate::want::Want;
 
 type Read = fn(Scalar, u64) -> i128;
 type Binary = fn(i128, i128) -> Option<i128>;
@@ -27,8 +27,8 @@ pub fn trials() -> Vec<Trial> {
     tables.iter().flat_map(Table::trials).collect()
 }
 
-fn defined(value: Option<i128>) -> [Want; 1] {
-    [value.map_or(Want::Any, Want::int)]
+fn defined(value: Option<i128>) -> [Expected; 1] {
+    [value.map_or(Expected::Any, Expected::int)]
 }
 
 /// The instruction decides how bits are read, whatever the type's sign.
@@ -53,11 +53,12 @@ fn binary(ty: Scalar) -> Table {
         ("SMax", s, |a, b| Some(a.max(b))),
     ];
     let allowed = |op: &str| ty.letter() == 'u' || !op.starts_with("OpU");
-    for (op, read, want) in operations.into_iter().filter(|entry| allowed(entry.0)) {
+    for (op, read, expected) in operations.into_iter().filter(|entry| allowed(entry.0)) {
         let divides = matches!(op, "OpSDiv" | "OpSRem" | "OpSMod");
         table.op(&format!("{op} $A $B"), ty, |row| {
-            let (a, b) = (read(ty, row[0]), read(ty, row[1]));
-            defined(want(a, b).filter(|_| !divides || (a, b) != (-1 << (bits - 1), -1)))
+            let a = read(ty, row[0]);
+            let b = read(ty, row[1]);
+            defined(expected(a, b).filter(|_| !divides || (a, b) != (-1 << (bits - 1), -1)))
         });
     }
     for (letter, read) in [('U', u), ('S', s)] {
@@ -69,18 +70,19 @@ fn binary(ty: Scalar) -> Table {
         ];
         for (name, signs) in orders {
             table.op(&format!("Op{letter}{name} $A $B"), "bool", |row| {
-                [Want::int(signs.contains(&(read(ty, row[0]) - read(ty, row[1])).signum()))]
+                [Expected::int(signs.contains(&(read(ty, row[0]) - read(ty, row[1])).signum()))]
             });
         }
     }
-    table.op("OpIEqual $A $B", "bool", |row| [Want::int(row[0] == row[1])]);
-    table.op("OpINotEqual $A $B", "bool", |row| [Want::int(row[0] != row[1])]);
-    table.op("OpNot $A", ty, |row| [Want::int(!row[0])]);
-    table.op("OpSNegate $A", ty, |row| [Want::int(-s(ty, row[0]))]);
-    table.op("SAbs $A", ty, |row| [Want::int(s(ty, row[0]).abs())]);
-    table.op("SSign $A", ty, |row| [Want::int(s(ty, row[0]).signum())]);
+    table.op("OpIEqual $A $B", "bool", |row| [Expected::int(row[0] == row[1])]);
+    table.op("OpINotEqual $A $B", "bool", |row| [Expected::int(row[0] != row[1])]);
+    table.op("OpNot $A", ty, |row| [Expected::int(!row[0])]);
+    table.op("OpSNegate $A", ty, |row| [Expected::int(-s(ty, row[0]))]);
+    table.op("SAbs $A", ty, |row| [Expected::int(s(ty, row[0]).abs())]);
+    table.op("SSign $A", ty, |row| [Expected::int(s(ty, row[0]).signum())]);
 
-    let (pair, halves) = (format!("s2{ty}"), |whole: i128| [whole, whole >> bits].map(Want::int));
+    let pair = format!("s2{ty}");
+    let halves = |whole: i128| [whole, whole >> bits].map(Expected::int);
     table.op("OpSMulExtended $A $B", &pair, |row| halves(s(ty, row[0]) * s(ty, row[1])));
     if ty.letter() == 'u' {
         table.op("OpIAddCarry $A $B", &pair, |row| halves(u(ty, row[0]) + u(ty, row[1])));
@@ -88,22 +90,22 @@ fn binary(ty: Scalar) -> Table {
             halves(u(ty, row[0]).wrapping_mul(u(ty, row[1])))
         });
         table.op("OpISubBorrow $A $B", &pair, |row| {
-            [Want::int(u(ty, row[0]) - u(ty, row[1])), Want::int(row[0] < row[1])]
+            [Expected::int(u(ty, row[0]) - u(ty, row[1])), Expected::int(row[0] < row[1])]
         });
     }
     if bits == 32 {
         let ones = |bits: u64| (0..32).filter(move |bit| bits >> bit & 1 == 1);
-        let found = |bit: Option<i32>| [Want::int(bit.unwrap_or(-1))];
+        let found = |bit: Option<i32>| [Expected::int(bit.unwrap_or(-1))];
         table.op("FindILsb $A", ty, |row| found(ones(row[0]).min()));
         table.op("FindUMsb $A", ty, |row| found(ones(row[0]).max()));
         table.op("FindSMsb $A", ty, |row| {
             found(ones(if s(ty, row[0]) < 0 { !row[0] } else { row[0] }).max())
         });
         table.op("OpBitReverse $A", ty, |row| {
-            [Want::Bits(ones(row[0]).map(|bit| 1 << (31 - bit)).sum())]
+            [Expected::Bits(ones(row[0]).map(|bit| 1 << (31 - bit)).sum())]
         });
         for result in [ty, Scalar::U8, Scalar::I64] {
-            table.op("OpBitCount $A", result, |row| [Want::Bits(ones(row[0]).count() as u64)]);
+            table.op("OpBitCount $A", result, |row| [Expected::Bits(ones(row[0]).count() as u64)]);
         }
     }
     table
@@ -127,9 +129,9 @@ fn shifts(ty: Scalar) -> Table {
     let mut table = Table::new("shifts", &[&ty, &"i8", &"u32", &"u64"], rows.collect());
     for count in ["$B", "$C", "$D"] {
         let text = |op| format!("OpShift{op} $A {count}");
-        table.op(&text("LeftLogical"), ty, |row| [Want::int(row[0] << row[1])]);
-        table.op(&text("RightLogical"), ty, |row| [Want::int(row[0] >> row[1])]);
-        table.op(&text("RightArithmetic"), ty, |row| [Want::int(signed(ty, row[0]) >> row[1])]);
+        table.op(&text("LeftLogical"), ty, |row| [Expected::int(row[0] << row[1])]);
+        table.op(&text("RightLogical"), ty, |row| [Expected::int(row[0] >> row[1])]);
+        table.op(&text("RightArithmetic"), ty, |row| [Expected::int(signed(ty, row[0]) >> row[1])]);
     }
     table
 }
@@ -140,13 +142,13 @@ fn bit_fields((ty, index): (Scalar, Scalar)) -> Table {
     rows.retain(|row| row[2] + row[3] <= 32);
     let mut table = Table::new("bit fields", &[&ty, &ty, &index, &index], rows);
     let field = |row: &[u64]| (row[0] >> row[2]) % (1 << row[3]);
-    table.op("OpBitFieldUExtract $A $C $D", ty, |row| [Want::int(field(row))]);
+    table.op("OpBitFieldUExtract $A $C $D", ty, |row| [Expected::int(field(row))]);
     table.op("OpBitFieldSExtract $A $C $D", ty, |row| {
         let sign = (2 * field(row)) >> row[3];
-        [Want::int(field(row).wrapping_sub(sign << row[3]))]
+        [Expected::int(field(row).wrapping_sub(sign << row[3]))]
     });
     table.op("OpBitFieldInsert $A $B $C $D", ty, |row| {
-        [Want::int(row[0] - (field(row) << row[2]) + ((row[1] % (1 << row[3])) << row[2]))]
+        [Expected::int(row[0] - (field(row) << row[2]) + ((row[1] % (1 << row[3])) << row[2]))]
     });
     table
 }
@@ -156,11 +158,13 @@ fn logical() -> Table {
     let truths = [("And", 0b1000), ("Or", 0b1110), ("Equal", 0b1001), ("NotEqual", 0b0110)];
     for (op, truth) in truths {
         let text = format!("OpLogical{op} $A $B");
-        table.op(&text, "bool", |row| [Want::Bits(truth >> (2 * row[0] + row[1]) & 1)]);
+        table.op(&text, "bool", |row| [Expected::Bits(truth >> (2 * row[0] + row[1]) & 1)]);
     }
-    table.op("OpLogicalNot $C", "v3bool", |row| [2, 3, 4].map(|index| Want::int(1 - row[index])));
-    table.op("OpAny $C", "bool", |row| [Want::int(row[2..].contains(&1))]);
-    table.op("OpAll $C", "bool", |row| [Want::int(!row[2..].contains(&0))]);
+    table.op("OpLogicalNot $C", "v3bool", |row| {
+        [2, 3, 4].map(|index| Expected::int(1 - row[index]))
+    });
+    table.op("OpAny $C", "bool", |row| [Expected::int(row[2..].contains(&1))]);
+    table.op("OpAll $C", "bool", |row| [Expected::int(!row[2..].contains(&0))]);
     table
 }
 
@@ -187,9 +191,10 @@ fn add_dots(
             )
         };
         table.op(&format!("Op{letters}DotKHR $A $B {format}"), result, |row| {
-            [Want::int(terms(row).into_iter().fold(0, i128::wrapping_add))]
+            [Expected::int(terms(row).into_iter().fold(0, i128::wrapping_add))]
         });
-        // Only the last addition saturates. If an earlier step can overflow, the result is undefined.
+        // Only the last addition saturates. If an earlier step can overflow, the result is
+        // undefined.
         table.op(&format!("Op{letters}DotAccSatKHR $A $B $C {format}"), result, |row| {
             let sum = |sign| {
                 terms(row)
@@ -197,10 +202,8 @@ fn add_dots(
                     .filter(|term| term.signum() == sign)
                     .fold(0, i128::saturating_add)
             };
-            let (fits, start) = (
-                range.contains(&sum(1)) && range.contains(&sum(-1)),
-                left(result, row[row.len() - 1]),
-            );
+            let fits = range.contains(&sum(1)) && range.contains(&sum(-1));
+            let start = left(result, row[row.len() - 1]);
             defined(fits.then(|| (sum(1) + sum(-1) + start).clamp(*range.start(), *range.end())))
         });
     }

@@ -6,8 +6,8 @@ use vklab_device::{Number, Scalar};
 use self::Rules::{Packed, Std140, Std430};
 use self::Type::{Array, Matrix, Struct, Vector};
 use crate::assembly::compile;
+use crate::expected::Expected;
 use crate::trial::{FILL, Trial};
-use crate::want::Want;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Rules {
@@ -17,14 +17,26 @@ enum Rules {
     Packed,
 }
 
-/// The rules, and whether matrices are stored by rows.
-type Layout = (Rules, bool);
+#[derive(Clone, Copy, Debug)]
+struct Layout {
+    rules: Rules,
+    /// Matrices are stored row by row.
+    by_rows: bool,
+}
+
+fn by_rows(rules: Rules) -> Layout {
+    Layout { rules, by_rows: true }
+}
+
+fn by_columns(rules: Rules) -> Layout {
+    Layout { rules, by_rows: false }
+}
 
 #[derive(Clone, Copy)]
 enum Type {
     /// A scalar is a vector of one.
     Vector(Scalar, usize),
-    /// Columns, then rows.
+    /// A matrix has its number of columns first, and then that of rows.
     Matrix(Scalar, usize, usize),
     Array(&'static Type, usize),
     Struct(&'static str, &'static [Type]),
@@ -45,52 +57,53 @@ const LARGE: Type = Struct(
         Matrix(Scalar::F16, 2, 4),
     ],
 );
-/// It fits the push constants of any device.
+/// This struct fits the push constants of any device.
 const SMALL: Type =
     Struct("Small", &[Vector(Scalar::F64, 1), INNER, Array(&Vector(Scalar::U16, 2), 2)]);
 
 pub fn trials() -> Vec<Trial> {
     vec![
-        trial(LARGE, "buffer", (Std430, false), (Std140, true)),
-        trial(LARGE, "buffer", (Packed, true), (Std430, false)),
-        trial(LARGE, "uniform", (Std140, false), (Packed, true)),
-        trial(LARGE, "uniform", (Std140, true), (Std430, true)),
-        trial(LARGE, "uniform", (Packed, false), (Std140, false)),
-        trial(SMALL, "push", (Std430, true), (Packed, false)),
-        trial(SMALL, "push", (Packed, false), (Std430, false)),
+        trial(LARGE, "buffer", by_columns(Std430), by_rows(Std140)),
+        trial(LARGE, "buffer", by_rows(Packed), by_columns(Std430)),
+        trial(LARGE, "uniform", by_columns(Std140), by_rows(Packed)),
+        trial(LARGE, "uniform", by_rows(Std140), by_rows(Std430)),
+        trial(LARGE, "uniform", by_columns(Packed), by_columns(Std140)),
+        trial(SMALL, "push", by_rows(Std430), by_columns(Packed)),
+        trial(SMALL, "push", by_columns(Packed), by_columns(Std430)),
     ]
 }
 
 /// Where a value's scalars lie, column by column.
-struct Placed {
+struct LaidOut {
     scalars: Vec<(usize, Scalar)>,
     size: usize,
     alignment: usize,
 }
 
 impl Type {
-    fn place(self, layout @ (rules, by_rows): Layout) -> Placed {
+    fn lay_out(self, layout @ Layout { rules, by_rows }: Layout) -> LaidOut {
         let parts = match self {
             Vector(scalar, count) => {
                 let size = scalar.size();
                 let alignment =
                     if rules == Packed { size } else { size * count.next_power_of_two() };
                 let scalars = (0..count).map(|index| (index * size, scalar)).collect();
-                return Placed { scalars, size: count * size, alignment };
+                return LaidOut { scalars, size: count * size, alignment };
             }
             Matrix(scalar, columns, rows) if by_rows => {
-                let turned = Matrix(scalar, rows, columns).place((rules, false));
+                let turned = Matrix(scalar, rows, columns).lay_out(by_columns(rules));
                 let cell = |index| turned.scalars[index % rows * columns + index / rows];
-                return Placed { scalars: (0..rows * columns).map(cell).collect(), ..turned };
+                return LaidOut { scalars: (0..rows * columns).map(cell).collect(), ..turned };
             }
             Matrix(scalar, columns, rows) => vec![Vector(scalar, rows); columns],
             Array(element, length) => vec![*element; length],
             Struct(_, members) => members.into(),
         };
-        let parts = Vec::from_iter(parts.iter().map(|part| part.place(layout)));
+        let parts = Vec::from_iter(parts.iter().map(|part| part.lay_out(layout)));
         let least = if rules == Std140 { 16 } else { 1 };
         let alignment = parts.iter().map(|part| part.alignment).fold(least, usize::max);
-        let (mut scalars, mut end) = (Vec::new(), 0usize);
+        let mut scalars = Vec::new();
+        let mut end = 0usize;
         for part in parts {
             let start = end.next_multiple_of(if let Struct(..) = self {
                 part.alignment
@@ -102,7 +115,7 @@ impl Type {
         }
         // In the scalar layout, the next member may use the room after the last scalar.
         let size = if rules == Packed { end } else { end.next_multiple_of(alignment) };
-        Placed { scalars, size, alignment }
+        LaidOut { scalars, size, alignment }
     }
 
     fn declare(self, name: &str) -> String {
@@ -129,7 +142,8 @@ impl Type {
         format!("struct {name} {{ {} }};\n", members.collect::<String>())
     }
 
-    /// Statements that copy each scalar, with indices that are constants or that loops count.
+    /// Returns statements that copy each scalar, with indices that are constants or that loops
+    /// count.
     fn copy(self, to: &str, from: &str, loops: bool) -> String {
         let next = |part: Type, step: &str| {
             part.copy(&format!("{to}{step}"), &format!("{from}{step}"), loops)
@@ -158,7 +172,7 @@ impl Type {
     }
 }
 
-fn qualifiers((rules, by_rows): Layout) -> String {
+fn qualifiers(Layout { rules, by_rows }: Layout) -> String {
     format!(
         "{}, {}_major",
         ["std140", "std430", "scalar"][rules as usize],
@@ -167,7 +181,7 @@ fn qualifiers((rules, by_rows): Layout) -> String {
 }
 
 fn trial(ty: Type, memory: &str, from: Layout, to: Layout) -> Trial {
-    let (place, storage) =
+    let (qualifier, storage) =
         if memory == "push" { ("push_constant", "uniform") } else { ("binding = 0", memory) };
     let routes = [
         "copies[0] = original;".to_owned(),
@@ -182,7 +196,7 @@ fn trial(ty: Type, memory: &str, from: Layout, to: Layout) -> Trial {
     let source = format!(
         "layout(local_size_x = 1) in;
         {}{}
-        layout({place}, {}) {storage} Input {{ {} }};
+        layout({qualifier}, {}) {storage} Input {{ {} }};
         layout(binding = 1, {}) buffer Output {{ uint count; {} }};
         shared {}
         {}
@@ -199,24 +213,25 @@ fn trial(ty: Type, memory: &str, from: Layout, to: Layout) -> Trial {
         routes.concat(),
     );
     let mut trial = Trial::new(format!("{memory} {from:?} to {to:?}"), compile(&source));
-    let (original, copy) = (ty.place(from), ty.place(to));
+    let original = ty.lay_out(from);
+    let copy = ty.lay_out(to);
     let bits = |index: usize, scalar: Scalar| scalar.bits(Number::Int(index as i128 + 1));
     trial.input = vec![0xee; original.size.next_multiple_of(16)];
     for (index, &(offset, scalar)) in original.scalars.iter().enumerate() {
         trial.input[offset..][..scalar.size()]
             .copy_from_slice(&bits(index, scalar).to_le_bytes()[..scalar.size()]);
     }
-    trial.expect("the length", Scalar::U32, Want::Bits(routes.len() as u64));
-    let (start, stride) =
-        (4usize.next_multiple_of(copy.alignment), copy.size.next_multiple_of(copy.alignment));
+    trial.expect("the length", Scalar::U32, Expected::Bits(routes.len() as u64));
+    let start = 4usize.next_multiple_of(copy.alignment);
+    let stride = copy.size.next_multiple_of(copy.alignment);
     for route in 0..routes.len() {
         for (index, &(offset, scalar)) in copy.scalars.iter().enumerate() {
-            let want = Want::Bits(bits(index, scalar));
+            let expected = Expected::Bits(bits(index, scalar));
             trial.expect_at(
                 &format!("route {route}"),
                 start + route * stride + offset,
                 scalar,
-                want,
+                expected,
             );
         }
     }
@@ -227,7 +242,7 @@ fn trial(ty: Type, memory: &str, from: Layout, to: Layout) -> Trial {
         .iter()
         .for_each(|check| is_padding[check.offset..][..check.scalar.size()].fill(false));
     for offset in (0..is_padding.len()).filter(|&offset| is_padding[offset]) {
-        trial.expect_at("padding", offset, Scalar::U8, Want::int(FILL));
+        trial.expect_at("padding", offset, Scalar::U8, Expected::int(FILL));
     }
     trial
 }

@@ -2,10 +2,10 @@
 
 use vklab_device::Scalar;
 
+use crate::expected::Expected;
 use crate::table::Table;
 use crate::trial::Trial;
 use crate::values::{FLOATS, drawn, float, float_bits, ulp};
-use crate::want::Want;
 
 /// A result's components from those of up to three operands.
 type Formula<'a> = &'a dyn Fn(&[f64], &[f64], &[f64]) -> Vec<f64>;
@@ -20,7 +20,7 @@ pub fn trials() -> Vec<Trial> {
     tables.iter().flat_map(Table::trials).collect()
 }
 
-/// Halves, so that every sum of products is exact in any order.
+/// Returns rows of multiples of 0.5, so that every sum of products is exact in any order.
 fn rows(ty: Scalar, columns: usize, more: &[f64]) -> Vec<Vec<u64>> {
     let halves = (-4..=4).map(|halves| f64::from(halves) / 2.0);
     let bits =
@@ -36,20 +36,23 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-fn multiply(left: &[f64], right: &[f64], inner: usize) -> Vec<Want> {
-    let (height, mut cells) = (left.len() / inner, Vec::new());
+fn multiply(left: &[f64], right: &[f64], inner: usize) -> Vec<Expected> {
+    let height = left.len() / inner;
+    let mut cells = Vec::new();
     for column in right.chunks(inner) {
         for row in 0..height {
             let terms = (0..inner).map(|index| left[index * height + row] * column[index]);
-            cells.push(Want::near(terms.sum(), 0.0));
+            cells.push(Expected::near(terms.sum(), 0.0));
         }
     }
     cells
 }
 
 fn products(ty: Scalar, [height, inner, breadth]: [usize; 3]) -> Table {
-    let (tall, short) = (format!("v{height}{ty}"), format!("v{inner}{ty}"));
-    let (left, right) = (format!("m{inner}{tall}"), format!("m{breadth}{short}"));
+    let tall = format!("v{height}{ty}");
+    let short = format!("v{inner}{ty}");
+    let left = format!("m{inner}{tall}");
+    let right = format!("m{breadth}{short}");
     let sizes = [height * inner, inner * breadth, height, inner, 1];
     let rows = rows(ty, sizes.iter().sum(), &[-0.0, f64::INFINITY, f64::NAN]);
     let mut table = Table::new("products", &[&left, &right, &tall, &short, &ty], rows);
@@ -65,7 +68,7 @@ fn products(ty: Scalar, [height, inner, breadth]: [usize; 3]) -> Table {
     table.op("OpVectorTimesScalar $C $E", &tall, |row| multiply(&at(row, 2), &at(row, 4), 1));
     table.op("OpTranspose $A", format!("m{height}{short}"), |row| {
         Vec::from_iter(
-            (0..sizes[0]).map(|index| Want::Bits(row[index % inner * height + index / inner])),
+            (0..sizes[0]).map(|index| Expected::Bits(row[index % inner * height + index / inner])),
         )
     });
     table
@@ -75,13 +78,15 @@ fn geometry(ty: Scalar, count: usize) -> Table {
     let vector = if count == 1 { ty.to_string() } else { format!("v{count}{ty}") };
     let mut table =
         Table::new("geometry", &[&vector, &vector, &vector, &ty], rows(ty, 3 * count + 1, &[-0.0]));
-    let mut op = |text: &str, result: &str, want: Formula| {
+    let mut op = |text: &str, result: &str, expected: Formula| {
         table.op(text, result, |row| {
             let values = floats(ty, row);
-            let wanted = want(&values[..count], &values[count..2 * count], &values[2 * count..]);
+            let wanted =
+                expected(&values[..count], &values[count..2 * count], &values[2 * count..]);
             let scale = if text.starts_with("Refract") { 32.0 } else { 0.0 };
             let near = |value: f64| {
-                Want::near(value, 4.0 * ulp(ty, value.abs().max(scale))).only_if(!value.is_nan())
+                Expected::near(value, 4.0 * ulp(ty, value.abs().max(scale)))
+                    .only_if(!value.is_nan())
             };
             Vec::from_iter(wanted.into_iter().map(near))
         });
@@ -89,7 +94,8 @@ fn geometry(ty: Scalar, count: usize) -> Table {
     let blend = |a: &[f64], x: f64, b: &[f64], y: f64| {
         Vec::from_iter(a.iter().zip(b).map(|(a, b)| a * x + b * y))
     };
-    let (scalar, length) = (ty.to_string(), |a: &[f64]| dot(a, a).sqrt());
+    let scalar = ty.to_string();
+    let length = |a: &[f64]| dot(a, a).sqrt();
     op("Length $A", &scalar, &|a, _, _| vec![length(a)]);
     op("Distance $A $B", &scalar, &|a, b, _| vec![length(&blend(a, 1.0, b, -1.0))]);
     op("Normalize $A", &vector, &|a, _, _| a.iter().map(|part| part / length(a)).collect());
@@ -98,7 +104,8 @@ fn geometry(ty: Scalar, count: usize) -> Table {
     });
     op("Reflect $A $B", &vector, &|a, b, _| blend(a, 1.0, b, -2.0 * dot(a, b)));
     op("Refract $A $B $D", &vector, &|a, b, rest| {
-        let (eta, cosine) = (rest[count], dot(a, b));
+        let eta = rest[count];
+        let cosine = dot(a, b);
         match 1.0 - eta * eta * (1.0 - cosine * cosine) {
             ..0.0 => vec![0.0; count],
             k => blend(a, eta, b, -(eta * cosine + k.sqrt())),
@@ -115,7 +122,7 @@ fn geometry(ty: Scalar, count: usize) -> Table {
     table
 }
 
-/// By Leibniz's formula, over every permutation.
+/// Computes a determinant by Leibniz's formula, over every permutation.
 fn determinant(matrix: &[f64], edge: usize) -> f64 {
     let term = |code: usize| {
         let rows = Vec::from_iter((0..edge).map(|column| code / edge.pow(column as u32) % edge));
@@ -129,17 +136,19 @@ fn determinant(matrix: &[f64], edge: usize) -> f64 {
 fn square(ty: Scalar, edge: usize) -> Table {
     let matrix = format!("m{edge}v{edge}{ty}");
     let mut table = Table::new("squares", &[&matrix], rows(ty, edge * edge, &[]));
-    table.op("Determinant $A", ty, |row| [Want::near(determinant(&floats(ty, row), edge), 0.0)]);
-    // By Cramer's rule.
+    table
+        .op("Determinant $A", ty, |row| [Expected::near(determinant(&floats(ty, row), edge), 0.0)]);
+    // The inverse is worked out by Cramer's rule.
     table.op("MatrixInverse $A", &matrix, |row| {
-        let (matrix, whole) = (floats(ty, row), determinant(&floats(ty, row), edge));
+        let matrix = floats(ty, row);
+        let whole = determinant(&floats(ty, row), edge);
         let cell = |index: usize| {
             let mut replaced = matrix.clone();
             (0..edge).for_each(|row| {
                 replaced[index % edge * edge + row] = f64::from(row == index / edge)
             });
             let value = determinant(&replaced, edge) / whole;
-            Want::near(value, 4.0 * ulp(ty, value)).only_if(whole != 0.0)
+            Expected::near(value, 4.0 * ulp(ty, value)).only_if(whole != 0.0)
         };
         Vec::from_iter((0..edge * edge).map(cell))
     });

@@ -1,11 +1,12 @@
-//! Subgroup operations, with all, most, few and single lanes active, and a last wave that is not full.
+//! Subgroup operations, with all, most, few and single lanes active, and a last wave that is not
+//! full.
 
 use vklab_device::Scalar;
 
+use crate::expected::Expected;
 use crate::table::Table;
 use crate::trial::Trial;
 use crate::values::{edges, float, float_bits, noise, signed, unsigned, width};
-use crate::want::Want;
 
 pub const WAVES: [u32; 4] = [8, 16, 32, 64];
 
@@ -37,6 +38,7 @@ struct View<'a> {
     active: Vec<(usize, &'a [u64])>,
 }
 
+/// A table whose expected values depend on the other lanes of a wave.
 struct Waves {
     table: Table,
     size: usize,
@@ -57,7 +59,8 @@ impl Waves {
             &[operands, &[&"bool"]].concat(),
             rows,
         );
-        (table.workgroup, table.wave) = (WORKGROUP, Some(wave));
+        table.workgroup = WORKGROUP;
+        table.wave = Some(wave);
         Self { table, size: wave as usize }
     }
 
@@ -66,29 +69,33 @@ impl Waves {
         op: &str,
         operands: &str,
         result: impl ToString,
-        want: impl Fn(&View) -> [Want; N],
+        expected: impl Fn(&View) -> [Expected; N],
     ) {
-        let (rows, size, result) = (self.table.rows.clone(), self.size, result.to_string());
+        let rows = self.table.rows.clone();
+        let size = self.size;
+        let result = result.to_string();
         let code = format!("$r = OpGroupNonUniform{op} %{result} %u32_3 {operands}");
         self.table.code(&format!("{op} {operands}"), result, &code, |index, row| {
-            let (local, lane) = (index % WORKGROUP, index % WORKGROUP % size);
+            let local = index % WORKGROUP;
+            let lane = index % WORKGROUP % size;
             let wave = rows[index - lane..][..size.min(WORKGROUP - (local - lane))].iter();
             let active =
                 wave.map(Vec::as_slice).enumerate().filter(|(_, row)| row.last() == Some(&1));
             match row.last() {
-                Some(1) => want(&View { lane, row, active: active.collect() }),
-                _ => [Want::Any; N],
+                Some(1) => expected(&View { lane, row, active: active.collect() }),
+                _ => [Expected::Any; N],
             }
         });
     }
 
-    /// A reduction, both scans, and clusters. `fold` gets the values of the lanes that count.
+    /// Adds a reduction, both scans, and clustered reductions. `fold` gets the values of the lanes
+    /// that are combined.
     fn reductions(
         &mut self,
         op: &str,
         (operand, column): (&str, usize),
         ty: &str,
-        fold: impl Fn(Vec<u64>) -> Want,
+        fold: impl Fn(Vec<u64>) -> Expected,
     ) {
         let mut add = |operands: String, counts: &dyn Fn(usize, usize) -> bool| {
             self.op(op, &operands, ty, |view| {
@@ -113,7 +120,8 @@ fn pick<T: Copy>(list: &[T], seed: usize) -> T {
 
 /// `$A` has edge values. `$B` is for products and sums of floats, which are exact in any order.
 fn arithmetic(ty: Scalar, wave: u32) -> Waves {
-    let (name, mut edges) = (ty.to_string(), edges(ty));
+    let name = ty.to_string();
+    let mut edges = edges(ty);
     edges.retain(|&bits| !float(ty, bits).is_nan());
     let mut waves = Waves::new("reductions", &[&ty, &ty], wave, |row| match ty.is_float() {
         true => {
@@ -140,13 +148,14 @@ fn arithmetic(ty: Scalar, wave: u32) -> Waves {
                 let values = values.into_iter().map(|bits| float(ty, bits));
                 let is_ordinary = values.clone().all(|value| crate::values::is_ordinary(ty, value));
                 let vulkan = if is_ordinary { 0.0 } else { f64::INFINITY };
-                Want::Float { value: values.fold(identity, combine), model: Some(0.0), vulkan }
+                Expected::Float { value: values.fold(identity, combine), model: Some(0.0), vulkan }
             });
         }
         return waves;
     }
-    let (half, u, s) =
-        (1i128 << (width(ty) - 1), unsigned as fn(_, _) -> _, signed as fn(_, _) -> _);
+    let half = 1i128 << (width(ty) - 1);
+    let u = unsigned as fn(_, _) -> _;
+    let s = signed as fn(_, _) -> _;
     let operations = [
         ("IAdd", u, 0, i128::wrapping_add as fn(_, _) -> _),
         ("IMul", u, 1, i128::wrapping_mul),
@@ -165,7 +174,9 @@ fn arithmetic(ty: Scalar, wave: u32) -> Waves {
                 if op == "IMul" { ("$B", 1) } else { ("$A", 0) },
                 &name,
                 |values| {
-                    Want::int(values.into_iter().map(|bits| read(ty, bits)).fold(identity, combine))
+                    Expected::int(
+                        values.into_iter().map(|bits| read(ty, bits)).fold(identity, combine),
+                    )
                 },
             );
         }
@@ -175,11 +186,13 @@ fn arithmetic(ty: Scalar, wave: u32) -> Waves {
 
 /// `$B` is a lane, and `$C` a vector on which many waves agree.
 fn shuffles(ty: Scalar, wave: u32) -> Waves {
-    let (pair, edges) = (format!("v2{ty}"), edges(ty));
+    let pair = format!("v2{ty}");
+    let edges = edges(ty);
     let mut waves = Waves::new("shuffles", &[&pair, &"u32", &pair], wave, |row| {
-        let (own, lane) = (unsigned(ty, row as u64) as u64, (noise(row) >> 30) % u64::from(wave));
-        let (one, zero) =
-            (float_bits(Scalar::F16, 1.0) >> 8, if ty.is_float() { edges[row % 2] } else { 0 });
+        let own = unsigned(ty, row as u64) as u64;
+        let lane = (noise(row) >> 30) % u64::from(wave);
+        let one = float_bits(Scalar::F16, 1.0) >> 8;
+        let zero = if ty.is_float() { edges[row % 2] } else { 0 };
         vec![
             pick(&edges, row),
             own,
@@ -191,7 +204,7 @@ fn shuffles(ty: Scalar, wave: u32) -> Waves {
     let mut from = |op: &str, operand: &str, source: &dyn Fn(&View) -> usize| {
         waves.op(op, &format!("$A {operand}"), &pair, |view| {
             let found = view.active.iter().find(|(lane, _)| *lane == source(view));
-            [0, 1].map(|part| found.map_or(Want::Any, |(_, row)| Want::Bits(row[part])))
+            [0, 1].map(|part| found.map_or(Expected::Any, |(_, row)| Expected::Bits(row[part])))
         });
     };
     from("BroadcastFirst", "", &|view| view.active[0].0);
@@ -210,7 +223,7 @@ fn shuffles(ty: Scalar, wave: u32) -> Waves {
     }
     // The two zeros of a float are equal.
     waves.op("AllEqual", "$C", "bool", |view| {
-        [Want::int(view.active.iter().all(|(_, row)| row[4] == view.row[4]))]
+        [Expected::int(view.active.iter().all(|(_, row)| row[4] == view.row[4]))]
     });
     waves
 }
@@ -226,23 +239,25 @@ fn votes(wave: u32) -> Waves {
             .chain([(noise(row) >> 30) % u64::from(wave)])
             .collect()
     });
-    let ayes = |view: &View| {
+    let true_lanes = |view: &View| {
         Vec::from_iter(view.active.iter().filter(|(_, row)| row[0] == 1).map(|(lane, _)| *lane))
     };
-    waves.op("Elect", "", "bool", |view| [Want::int(view.lane == view.active[0].0)]);
-    waves.op("All", "$A", "bool", |view| [Want::int(ayes(view).len() == view.active.len())]);
-    waves.op("Any", "$A", "bool", |view| [Want::int(!ayes(view).is_empty())]);
+    waves.op("Elect", "", "bool", |view| [Expected::int(view.lane == view.active[0].0)]);
+    waves.op("All", "$A", "bool", |view| {
+        [Expected::int(true_lanes(view).len() == view.active.len())]
+    });
+    waves.op("Any", "$A", "bool", |view| [Expected::int(!true_lanes(view).is_empty())]);
     waves.op("AllEqual", "$A", "bool", |view| {
-        [Want::int([0, view.active.len()].contains(&ayes(view).len()))]
+        [Expected::int([0, view.active.len()].contains(&true_lanes(view).len()))]
     });
     waves.op("Ballot", "$A", "v4u32", |view| {
-        let ballot: i128 = ayes(view).iter().map(|lane| 1 << lane).sum();
-        [0, 32, 64, 96].map(|bit| Want::int(ballot >> bit))
+        let ballot: i128 = true_lanes(view).iter().map(|lane| 1 << lane).sum();
+        [0, 32, 64, 96].map(|bit| Expected::int(ballot >> bit))
     });
-    waves.reductions("LogicalAnd", ("$A", 0), "bool", |values| Want::int(!values.contains(&0)));
-    waves.reductions("LogicalOr", ("$A", 0), "bool", |values| Want::int(values.contains(&1)));
+    waves.reductions("LogicalAnd", ("$A", 0), "bool", |values| Expected::int(!values.contains(&0)));
+    waves.reductions("LogicalOr", ("$A", 0), "bool", |values| Expected::int(values.contains(&1)));
     waves.reductions("LogicalXor", ("$A", 0), "bool", |values| {
-        Want::int(values.iter().sum::<u64>() % 2)
+        Expected::int(values.iter().sum::<u64>() % 2)
     });
 
     let set = |view: &View| {
@@ -250,11 +265,12 @@ fn votes(wave: u32) -> Waves {
             (0..wave as usize).filter(|bit| view.row[1 + bit / 32] >> (bit % 32) & 1 == 1),
         )
     };
-    let number =
-        |number: Option<usize>| [number.map_or(Want::Any, |number| Want::Bits(number as u64))];
-    waves.op("InverseBallot", "$B", "bool", |view| [Want::int(set(view).contains(&view.lane))]);
+    let number = |number: Option<usize>| {
+        [number.map_or(Expected::Any, |number| Expected::Bits(number as u64))]
+    };
+    waves.op("InverseBallot", "$B", "bool", |view| [Expected::int(set(view).contains(&view.lane))]);
     waves.op("BallotBitExtract", "$B $C", "bool", |view| {
-        [Want::int(set(view).contains(&(view.row[5] as usize)))]
+        [Expected::int(set(view).contains(&(view.row[5] as usize)))]
     });
     waves.op("BallotFindLSB", "$B", "u32", |view| number(set(view).first().copied()));
     waves.op("BallotFindMSB", "$B", "u32", |view| number(set(view).last().copied()));

@@ -4,9 +4,10 @@ use vklab_device::Scalar;
 
 use crate::values::{float, is_ordinary, round, unsigned};
 
+/// The expected value of one scalar, with the error that is allowed.
 #[derive(Clone, Copy, Debug)]
-pub enum Want {
-    /// The specification leaves it open.
+pub enum Expected {
+    /// The specification leaves the result open.
     Any,
     Bits(u64),
     Float {
@@ -18,12 +19,12 @@ pub enum Want {
     },
 }
 
-impl Want {
+impl Expected {
     pub fn int(value: impl Into<i128>) -> Self {
         Self::Bits(value.into() as u64)
     }
 
-    /// Correctly rounded on the model.
+    /// Expects the model to round correctly, and allows a driver the error `vulkan`.
     pub fn rounded(value: f64, vulkan: f64) -> Self {
         Self::Float { value, model: None, vulkan }
     }
@@ -47,7 +48,8 @@ impl Want {
             Self::Float { value, model, .. } if is_model => (value, model),
             Self::Float { value, vulkan, .. } => (value, Some(vulkan)),
         };
-        let (got, nearest) = (float(scalar, bits), round(scalar, value));
+        let got = float(scalar, bits);
+        let nearest = round(scalar, value);
         if !is_model && (!is_ordinary(scalar, nearest) || error == Some(f64::INFINITY)) {
             return true;
         }
