@@ -9,21 +9,22 @@ use gpu_allocator::vulkan::{Allocation, Allocator};
 use vklab_device::{Access, Error, MemoryType, Result};
 
 use crate::error::Called;
+use crate::host_block::HostBlock;
 use crate::logical::{Logical, Owned};
 use crate::physical::Physical;
-use crate::sharing::HostBlock;
 
-/// Fields drop in order: the buffer goes before its memory.
+/// A Vulkan buffer with its memory. The fields drop in order, so the buffer goes before its memory.
 pub(crate) struct Buffer {
     pub raw: Owned<vk::Buffer>,
     pub backing: Backing,
     pub memory: MemoryType,
     /// The queue family that stands for other devices, if the memory is shared with one by a file
     /// descriptor. Each list acquires the buffer from it, and releases it again.
-    pub outside: Option<u32>,
+    pub external_family: Option<u32>,
     pub _charge: Option<Charge>,
 }
 
+/// The allocation that holds a buffer.
 pub(crate) enum Backing {
     Pooled(Pooled),
     /// An allocation that gpu-allocator cannot make: exported, imported, in a device group, or in
@@ -35,6 +36,7 @@ pub(crate) enum Backing {
     },
 }
 
+/// A part of one of gpu-allocator's blocks, which is freed on drop.
 pub(crate) struct Pooled {
     pub allocation: Allocation,
     pub allocator: Rc<RefCell<Allocator>>,
@@ -68,8 +70,9 @@ impl Drop for Charge {
     }
 }
 
-/// A part of a buffer for the CPU. Its allocation starts and ends on multiples of `atom`.
-pub(crate) struct Window<'a> {
+/// A part of a buffer that the CPU accesses. Flushes work on whole blocks of `atom` bytes, and the
+/// buffer's allocation starts and ends on multiples of that.
+pub(crate) struct MappedRange<'a> {
     pub buffer: &'a Buffer,
     pub device: &'a Logical,
     pub atom: u64,
@@ -77,31 +80,42 @@ pub(crate) struct Window<'a> {
     pub size: u64,
 }
 
+/// Where a buffer's bytes are.
+pub(crate) struct Location {
+    pub memory: vk::DeviceMemory,
+    /// The buffer's offset in `memory`.
+    pub offset: u64,
+    /// The CPU's address of the buffer, if it is mapped.
+    pub mapped: Option<NonNull<u8>>,
+}
+
 impl Buffer {
-    /// The memory object, the buffer's offset in it, and the buffer's address if it is mapped.
-    pub fn place(&self) -> (vk::DeviceMemory, u64, Option<NonNull<u8>>) {
+    pub fn location(&self) -> Location {
         match &self.backing {
-            Backing::Own { memory, mapped, .. } => (memory.handle, 0, *mapped),
+            Backing::Own { memory, mapped, .. } => {
+                Location { memory: memory.handle, offset: 0, mapped: *mapped }
+            }
             Backing::Pooled(Pooled { allocation, .. }) => {
                 // SAFETY: the handle is only used to flush and invalidate, while the block lives.
                 let memory = unsafe { allocation.memory() };
-                (memory, allocation.offset(), allocation.mapped_ptr().map(NonNull::cast))
+                let mapped = allocation.mapped_ptr().map(NonNull::cast);
+                Location { memory, offset: allocation.offset(), mapped }
             }
         }
     }
 
     pub fn is_mapped(&self) -> bool {
-        self.place().2.is_some()
+        self.location().mapped.is_some()
     }
 }
 
-impl Window<'_> {
+impl MappedRange<'_> {
     /// Makes the device's writes visible, and gives the bytes.
     pub fn open(&self, access: Access) -> Result<NonNull<[u8]>> {
         let start = self
             .buffer
-            .place()
-            .2
+            .location()
+            .mapped
             .ok_or_else(|| Error::Unsupported("this memory cannot be mapped".into()))?;
         // A flush writes whole atoms back, so a partly written one must be fresh first.
         let ragged = !self.offset.is_multiple_of(self.atom) || !self.size.is_multiple_of(self.atom);
@@ -110,7 +124,7 @@ impl Window<'_> {
             unsafe { self.device.raw.invalidate_mapped_memory_ranges(&[self.atoms()]) }
                 .called("vkInvalidateMappedMemoryRanges")?;
         }
-        // SAFETY: the window lies within the buffer, all of which is mapped.
+        // SAFETY: the range lies within the buffer, all of which is mapped.
         let first = unsafe { start.add(self.offset as usize) };
         Ok(NonNull::slice_from_raw_parts(first, self.size as usize))
     }
@@ -127,19 +141,19 @@ impl Window<'_> {
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
         let access = Access { read: false, write: true };
-        // SAFETY: nothing else holds the window's bytes during the copy.
+        // SAFETY: nothing else holds the range's bytes during the copy.
         unsafe { self.open(access)?.as_mut() }.copy_from_slice(bytes);
         self.close(access)
     }
 
     pub fn read(&self, bytes: &mut [u8]) -> Result<()> {
-        // SAFETY: nothing else holds the window's bytes during the copy.
+        // SAFETY: nothing else holds the range's bytes during the copy.
         bytes.copy_from_slice(unsafe { self.open(Access { read: true, write: false })?.as_ref() });
         Ok(())
     }
 
     fn atoms(&self) -> vk::MappedMemoryRange<'static> {
-        let (memory, base, _) = self.buffer.place();
+        let Location { memory, offset: base, .. } = self.buffer.location();
         let start = (base + self.offset) / self.atom * self.atom;
         let end = (base + self.offset + self.size).next_multiple_of(self.atom);
         vk::MappedMemoryRange::default().memory(memory).offset(start).size(end - start)

@@ -5,7 +5,7 @@ use std::ffi::{CStr, CString};
 
 use ash::vk;
 
-/// Enabled wherever they exist.
+/// These extensions are enabled wherever they exist.
 pub(crate) const EXTENSIONS: [&CStr; 13] = [
     vk::EXT_EXTERNAL_MEMORY_DMA_BUF_NAME,
     vk::EXT_EXTERNAL_MEMORY_HOST_NAME,
@@ -22,7 +22,7 @@ pub(crate) const EXTENSIONS: [&CStr; 13] = [
     vk::KHR_SYNCHRONIZATION2_NAME,
 ];
 
-/// No struct is linked to another except during [`Features::chain`].
+/// Vulkan's feature structs. None is linked to another except during [`Features::chain`].
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Features {
     core: vk::PhysicalDeviceFeatures,
@@ -38,8 +38,8 @@ pub(crate) struct Features {
 }
 
 impl Features {
-    /// What to enable on a Vulkan 1.2 device, and its names. Robust buffer access stays off: on
-    /// some cards it slows the kernels that are being measured.
+    /// Gives the features to enable on a Vulkan 1.2 device, and their names. Robust buffer access
+    /// stays off, since on some cards it slows the kernels that are being measured.
     pub fn wanted(
         instance: &ash::Instance,
         device: vk::PhysicalDevice,
@@ -52,7 +52,8 @@ impl Features {
             chain.features
         });
 
-        let (mut wanted, mut names) = (Self::default(), BTreeSet::new());
+        let mut wanted = Self::default();
+        let mut names = BTreeSet::new();
         macro_rules! take {
             ($($group:ident: $($feature:ident)*;)*) => {$($(
                 wanted.$group.$feature = offered.$group.$feature;
@@ -111,10 +112,10 @@ impl Features {
     }
 }
 
-/// `storage_buffer16_bit_access` is `storageBuffer16BitAccess`.
+/// Turns ash's name of a feature into Vulkan's: `shader_int64` becomes `shaderInt64`.
 fn vulkan_name(field: &str) -> String {
     let mut words = field.split('_');
-    let first = words.next().unwrap_or_default().to_owned();
+    let first = words.next().expect("a split gives at least one part").to_owned();
     words.fold(first, |name, word| name + &word[..1].to_uppercase() + &word[1..])
 }
 

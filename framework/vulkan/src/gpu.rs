@@ -9,7 +9,7 @@ use vklab_device::{
     Profiler, Range, Result, Sharing, VulkanHandles,
 };
 
-use crate::buffer::{Buffer, Window};
+use crate::buffer::{Buffer, MappedRange};
 use crate::error::Called;
 use crate::list::{Recorder, Recording};
 use crate::logical::Logical;
@@ -17,28 +17,29 @@ use crate::memory::Memory;
 use crate::peer::PeerRoute;
 use crate::physical::Physical;
 use crate::pipeline::Pipeline;
-use crate::queue::Queue;
+use crate::queue::{Queue, TimelinePoint};
 use crate::{placement, stats};
 
 /// How often one list can be in flight before a submit waits for the oldest.
 const MAX_RECORDINGS: usize = 64;
 
-/// Fields drop in order: each goes before what it uses.
+/// An open Vulkan device. The fields drop in order, so each goes before what it uses.
 pub(crate) struct Gpu {
     pub lists: Vec<List>,
     pipelines: Vec<Pipeline>,
     pub buffers: Vec<Rc<Buffer>>,
     pub staging: Option<BufferId>,
-    /// Compute, then transfer if that is another.
+    /// The compute queue comes first. The transfer queue follows if it is a different one.
     queues: Vec<Queue>,
     pub memory: Memory,
     info: DeviceInfo,
     route: Option<PeerRoute>,
-    /// A plug-in has the queues.
-    is_lent: bool,
+    /// A plug-in has been given the queues' handles, and may have submitted work of its own.
+    plugin_has_queues: bool,
 }
 
-/// A command buffer cannot be in flight twice, so a list is recorded again when it must be.
+/// Commands for one queue. A command buffer cannot be in flight twice, so they are recorded again
+/// when all their recordings are in flight.
 pub(crate) struct List {
     queue: device::Queue,
     commands: Vec<Command>,
@@ -58,27 +59,26 @@ impl Gpu {
             queues.map(|queue| Queue::new(&device, queue, member)).collect::<Result<_>>()?;
         let memory = Memory::new(device, physical, member)?;
         // Only a buffer can tell which types buffers may use; it is the same for all of one usage.
-        let allowed = memory.unbound("vklab probe", 4, None)?.needs.memory_type_bits;
+        let allowed = memory.unbound("vklab probe", 4, None)?.requirements.memory_type_bits;
         info.placements = placement::placements(&memory.physical.memory, allowed);
-        let (lists, pipelines, buffers) = Default::default();
         Ok(Self {
-            lists,
-            pipelines,
-            buffers,
+            lists: Vec::new(),
+            pipelines: Vec::new(),
+            buffers: Vec::new(),
             staging: None,
             queues,
             memory,
             info,
             route,
-            is_lent: false,
+            plugin_has_queues: false,
         })
     }
 
-    pub fn window(&self, range: Range) -> Window<'_> {
-        self.memory.window(&self.buffers[range.buffer.0], range.offset, range.size)
+    pub fn mapped_range(&self, range: Range) -> MappedRange<'_> {
+        self.memory.mapped_range(&self.buffers[range.buffer.0], range.offset, range.size)
     }
 
-    fn index(&self, queue: device::Queue) -> usize {
+    fn queue_index(&self, queue: device::Queue) -> usize {
         usize::from(queue == device::Queue::Transfer).min(self.queues.len() - 1)
     }
 
@@ -89,8 +89,8 @@ impl Gpu {
     }
 
     fn recording(&self, queue: device::Queue, commands: &[Command]) -> Result<Recording> {
-        let (Memory { device, member, .. }, queue) =
-            (&self.memory, &self.queues[self.index(queue)]);
+        let Memory { device, member, .. } = &self.memory;
+        let queue = &self.queues[self.queue_index(queue)];
         Recorder {
             device,
             queue,
@@ -101,13 +101,13 @@ impl Gpu {
         .record(commands)
     }
 
-    /// The index of a recording of the list that is not in flight.
+    /// Gives the index of a recording of the list that is not in flight.
     fn idle_recording(&mut self, id: ListId) -> Result<usize> {
         let list = &self.lists[id.0];
         let queue = list.queue;
         let serials = list.recordings.iter().map(|recording| recording.serial).zip(0..);
-        let (serial, oldest) = serials.min().unwrap_or_default();
-        if serial <= self.queues[self.index(queue)].finished()
+        let (serial, oldest) = serials.min().expect("a list has at least one recording");
+        if serial <= self.queues[self.queue_index(queue)].finished()
             || list.recordings.len() == MAX_RECORDINGS
         {
             return self.wait(FenceId { queue, serial }).map(|()| oldest);
@@ -147,36 +147,36 @@ impl Device for Gpu {
     }
 
     fn write(&mut self, range: Range, bytes: &[u8]) -> Result<()> {
-        let window = self.window(range);
-        if window.buffer.is_mapped() {
-            window.write(bytes)
+        let mapped = self.mapped_range(range);
+        if mapped.buffer.is_mapped() {
+            mapped.write(bytes)
         } else {
             self.write_staged(range, bytes)
         }
     }
 
     fn read(&mut self, range: Range, bytes: &mut [u8]) -> Result<()> {
-        let window = self.window(range);
+        let mapped = self.mapped_range(range);
         // The CPU reads write-combined memory tens of times slower than a copy through cached memory.
         let staging_is_cached =
             self.info.placements.get(&Placement::HostCached).is_some_and(|ty| ty.cached);
         let direct =
-            window.buffer.is_mapped() && (window.buffer.memory.cached || !staging_is_cached);
-        if direct { window.read(bytes) } else { self.read_staged(range, bytes) }
+            mapped.buffer.is_mapped() && (mapped.buffer.memory.cached || !staging_is_cached);
+        if direct { mapped.read(bytes) } else { self.read_staged(range, bytes) }
     }
 
     fn map(&mut self, range: Range, access: Access) -> Result<&mut [u8]> {
         // SAFETY: the memory stays mapped until `clear`, which the borrow of `self` excludes.
-        Ok(unsafe { self.window(range).open(access)?.as_mut() })
+        Ok(unsafe { self.mapped_range(range).open(access)?.as_mut() })
     }
 
     fn unmap(&mut self, range: Range, access: Access) -> Result<()> {
-        self.window(range).close(access)
+        self.mapped_range(range).close(access)
     }
 
     fn create_kernel(&mut self, desc: &KernelDesc) -> Result<Kernel> {
-        let (device, has_stats) =
-            (&self.memory.device, self.info.features.contains(stats::FEATURE));
+        let device = &self.memory.device;
+        let has_stats = self.info.features.contains(stats::FEATURE);
         let capture = has_stats.then_some(ash::vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR);
         let pipeline = Pipeline::new(device, desc, capture.unwrap_or_default())?;
         let stats =
@@ -192,11 +192,14 @@ impl Device for Gpu {
     }
 
     fn submit(&mut self, list: ListId, after: &[FenceId]) -> Result<FenceId> {
-        let timeline =
-            |fence: &FenceId| (self.queues[self.index(fence.queue)].timeline.handle, fence.serial);
+        let timeline = |fence: &FenceId| TimelinePoint {
+            timeline: self.queues[self.queue_index(fence.queue)].timeline.handle,
+            serial: fence.serial,
+        };
         let after: Vec<_> = after.iter().map(timeline).collect();
-        let (idle, queue) = (self.idle_recording(list)?, self.lists[list.0].queue);
-        let index = self.index(queue);
+        let idle = self.idle_recording(list)?;
+        let queue = self.lists[list.0].queue;
+        let index = self.queue_index(queue);
         let recording = &mut self.lists[list.0].recordings[idle];
         recording.reset_queries();
         recording.serial = self.queues[index].submit(recording.commands, &after)?;
@@ -204,14 +207,14 @@ impl Device for Gpu {
     }
 
     fn wait(&mut self, fence: FenceId) -> Result<()> {
-        let index = self.index(fence.queue);
+        let index = self.queue_index(fence.queue);
         self.queues[index].wait(fence.serial)
     }
 
     fn wait_idle(&mut self) -> Result<()> {
         self.queues.iter_mut().try_for_each(|queue| queue.wait(queue.submitted))?;
-        if self.is_lent {
-            // SAFETY: no other thread uses the queues. The parent ends a wait that does not.
+        if self.plugin_has_queues {
+            // SAFETY: no other thread uses the queues. If the wait hangs, the parent kills the worker.
             unsafe { self.memory.device.raw.device_wait_idle() }.called("vkDeviceWaitIdle")?;
         }
         Ok(())
@@ -248,7 +251,8 @@ impl Device for Gpu {
         self.lists.clear();
         self.pipelines.clear();
         self.buffers.clear();
-        (self.staging, self.is_lent) = (None, false);
+        self.staging = None;
+        self.plugin_has_queues = false;
         Ok(())
     }
 }
@@ -262,9 +266,9 @@ impl Drop for Gpu {
 
 impl Interop for Gpu {
     fn lend_handles(&mut self) -> VulkanHandles {
-        self.is_lent = true;
+        self.plugin_has_queues = true;
         let Logical { raw, instance, .. } = &*self.memory.device;
-        let queue = |queue| &self.queues[self.index(queue)];
+        let queue = |queue| &self.queues[self.queue_index(queue)];
         let queues = [device::Queue::Compute, device::Queue::Transfer].map(queue);
         VulkanHandles {
             instance: instance.raw.handle().as_raw() as _,

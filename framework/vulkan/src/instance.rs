@@ -14,15 +14,21 @@ const MAX_MESSAGES: usize = 20;
 
 type Messages = Mutex<Vec<String>>;
 
+/// What passes the messages of the validation layer to [`collect`].
+struct Messenger {
+    functions: debug_utils::Instance,
+    handle: vk::DebugUtilsMessengerEXT,
+}
+
 pub(crate) struct Instance {
     pub raw: ash::Instance,
-    messenger: Option<(debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
-    /// Boxed, because the messenger holds its address.
+    messenger: Option<Messenger>,
+    /// They are boxed because the messenger holds their address.
     messages: Box<Messages>,
     loader: ash::Entry,
 }
 
-/// The parts of Vulkan that are there, whether or not a driver is.
+/// Which parts of Vulkan are installed, whether or not a driver is.
 #[derive(Clone, Copy, Debug)]
 pub struct Installed {
     pub loader: bool,
@@ -51,7 +57,7 @@ pub(crate) fn no_driver() -> Error {
 }
 
 impl Instance {
-    /// `vkGetInstanceProcAddr`, as Vulkan's own type for any function.
+    /// Gives `vkGetInstanceProcAddr`, as Vulkan's own type for any function.
     pub fn entry_point(&self) -> unsafe extern "C" fn() {
         // SAFETY: a function pointer may have any signature as long as it is cast back to be called.
         unsafe { std::mem::transmute(self.loader.static_fn().get_instance_proc_addr) }
@@ -72,8 +78,8 @@ impl Instance {
         }
         let offers =
             |name| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
-        let (debug, portability) =
-            (offers(debug_utils::NAME), offers(vk::KHR_PORTABILITY_ENUMERATION_NAME));
+        let debug = offers(debug_utils::NAME);
+        let portability = offers(vk::KHR_PORTABILITY_ENUMERATION_NAME);
         let extensions = [
             (debug, debug_utils::NAME),
             (portability, vk::KHR_PORTABILITY_ENUMERATION_NAME),
@@ -91,8 +97,8 @@ impl Instance {
         if portability {
             info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
         }
-        let (layer, checks) =
-            ([VALIDATION.as_ptr()], [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION]);
+        let layer = [VALIDATION.as_ptr()];
+        let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
         let mut features =
             vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
         if validate {
@@ -118,8 +124,8 @@ impl Instance {
                 .user_data(std::ptr::from_ref(&*instance.messages).cast_mut().cast());
             // SAFETY: the messages outlive the messenger, which `drop` destroys first.
             let messenger = unsafe { functions.create_debug_utils_messenger(&info, None) };
-            instance.messenger =
-                Some((functions, messenger.called("vkCreateDebugUtilsMessengerEXT")?));
+            let handle = messenger.called("vkCreateDebugUtilsMessengerEXT")?;
+            instance.messenger = Some(Messenger { functions, handle });
         }
         Ok(instance)
     }
@@ -130,7 +136,7 @@ impl Instance {
     }
 
     pub fn take_messages(&self) -> Vec<String> {
-        self.messages.lock().map(|mut messages| std::mem::take(&mut *messages)).unwrap_or_default()
+        std::mem::take(&mut self.messages.lock().expect("nothing panics while it holds the lock"))
     }
 }
 
@@ -138,8 +144,8 @@ impl Drop for Instance {
     fn drop(&mut self) {
         // SAFETY: every device holds the instance, so none is left.
         unsafe {
-            if let Some((functions, messenger)) = &self.messenger {
-                functions.destroy_debug_utils_messenger(*messenger, None);
+            if let Some(Messenger { functions, handle }) = &self.messenger {
+                functions.destroy_debug_utils_messenger(*handle, None);
             }
             self.raw.destroy_instance(None);
         }

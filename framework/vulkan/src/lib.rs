@@ -9,6 +9,7 @@ mod buffer;
 mod error;
 mod features;
 mod gpu;
+mod host_block;
 mod instance;
 mod list;
 mod logical;
@@ -35,31 +36,33 @@ use crate::peer::PeerRoute;
 use crate::physical::Physical;
 use crate::pipeline::Pipeline;
 
-/// The loader and its drivers.
+/// The Vulkan loader, with the devices that its drivers offer.
 pub struct Vulkan {
     instance: Rc<Instance>,
     physical: Vec<Rc<Physical>>,
 }
 
 impl Vulkan {
-    /// With `validate`, the Khronos layer checks every call, and synchronization too.
+    /// Loads Vulkan. With `validate`, the Khronos layer checks every call, and synchronization too.
     pub fn load(validate: bool) -> Result<Self> {
         let instance = Rc::new(Instance::new(validate)?);
         let physical = Physical::all(&instance)?.into_iter().map(Rc::new).collect();
         Ok(Self { instance, physical })
     }
 
-    /// Once a device is open, its own `info` is exact about which memory types buffers can use.
+    /// Describes each device. Which memory types buffers can use is exact only in the `info` of a
+    /// device that is open.
     pub fn devices(&self) -> Vec<DeviceInfo> {
         self.physical.iter().map(|physical| physical.info.clone()).collect()
     }
 
-    /// What the validation layer has said since the last call.
+    /// Gives what the validation layer has said since the last call.
     pub fn take_messages(&self) -> Vec<String> {
         self.instance.take_messages()
     }
 
-    /// What a device's compiler makes of a kernel that fits it. The device need not be able to run anything.
+    /// Compiles a kernel that fits a device, and gives what the driver tells of the result. The
+    /// device need not be able to run anything.
     pub fn compile(
         &self,
         index: usize,
@@ -87,7 +90,7 @@ impl Vulkan {
         })
     }
 
-    /// One logical device for each index; an index may repeat. With `peers`, they can share
+    /// Opens one logical device for each index; an index may repeat. With `peers`, they can share
     /// buffers with `Sharing::Peer`, or the error is `Unsupported` and says why not.
     pub fn open(&self, indices: &[usize], peers: bool) -> Result<Vec<Box<dyn Device>>> {
         let find = |&index: &usize| match self.physical.get(index) {

@@ -14,15 +14,28 @@ use crate::queue::Queue;
 /// One command buffer of a list, with its own descriptors and queries.
 pub(crate) struct Recording {
     pub commands: vk::CommandBuffer,
-    /// Of its last submit.
+    /// The serial of its last submit, or 0 before the first.
     pub serial: u64,
-    queries: Option<(Owned<vk::QueryPool>, u32)>,
+    queries: Option<Queries>,
     descriptors: Option<Owned<vk::DescriptorPool>>,
     pool: Rc<Owned<vk::CommandPool>>,
     device: Rc<Logical>,
 }
 
-/// What the ids in commands refer to.
+/// The queries of a recording, one for each of its timestamps.
+struct Queries {
+    pool: Owned<vk::QueryPool>,
+    count: u32,
+}
+
+/// The direction in which a buffer that is shared with other devices changes hands.
+#[derive(Clone, Copy)]
+enum Ownership {
+    Acquire,
+    Release,
+}
+
+/// Records commands. It holds what their ids refer to.
 pub(crate) struct Recorder<'a> {
     pub device: &'a Rc<Logical>,
     pub queue: &'a Queue,
@@ -34,7 +47,8 @@ pub(crate) struct Recorder<'a> {
 impl Recorder<'_> {
     pub fn record(&self, commands: &[Command]) -> Result<Recording> {
         let recording = self.allocate(commands)?;
-        let (device, list) = (&self.device.raw, recording.commands);
+        let device = &self.device.raw;
+        let list = recording.commands;
         let mut group = vk::DeviceGroupCommandBufferBeginInfo::default();
         let mut begin = vk::CommandBufferBeginInfo::default();
         if let Some(member) = self.member {
@@ -44,14 +58,14 @@ impl Recorder<'_> {
         // SAFETY: the command buffer is new.
         unsafe { device.begin_command_buffer(list, &begin) }.called("vkBeginCommandBuffer")?;
 
-        let (stages, writes, reads) = match self.queue.info.transfer_only {
-            true => (Stage::TRANSFER, Access::TRANSFER_WRITE, Access::TRANSFER_READ),
-            false => (
-                Stage::TRANSFER | Stage::COMPUTE_SHADER,
-                Access::TRANSFER_WRITE | Access::SHADER_WRITE,
-                Access::TRANSFER_READ | Access::SHADER_READ | Access::UNIFORM_READ,
-            ),
-        };
+        let mut stages = Stage::TRANSFER;
+        let mut writes = Access::TRANSFER_WRITE;
+        let mut reads = Access::TRANSFER_READ;
+        if !self.queue.info.transfer_only {
+            stages |= Stage::COMPUTE_SHADER;
+            writes |= Access::SHADER_WRITE;
+            reads |= Access::SHADER_READ | Access::UNIFORM_READ;
+        }
         let barrier = |before: Stage, access: Access| {
             let memory =
                 vk::MemoryBarrier::default().src_access_mask(writes).dst_access_mask(access);
@@ -68,7 +82,7 @@ impl Recorder<'_> {
                 )
             };
         };
-        self.hand_over(list, commands, true);
+        self.transfer_ownership(list, commands, Ownership::Acquire);
         let mut query = 0;
         for command in commands {
             match command {
@@ -79,20 +93,20 @@ impl Recorder<'_> {
                         dst_offset: to.offset,
                         size: from.size,
                     };
-                    // SAFETY: the runner has checked both ranges, and that they do not overlap.
+                    // SAFETY: the host has checked both ranges, and that they do not overlap.
                     unsafe {
                         device.cmd_copy_buffer(list, self.handle(from), self.handle(to), &[region])
                     };
                 }
                 Command::Fill { to, word } => {
-                    // SAFETY: the runner has checked the range and its alignment.
+                    // SAFETY: the host has checked the range and its alignment.
                     unsafe {
                         device.cmd_fill_buffer(list, self.handle(to), to.offset, to.size, *word)
                     };
                 }
                 Command::Barrier => barrier(stages, reads | writes),
                 Command::Timestamp => {
-                    if let Some((pool, _)) = &recording.queries {
+                    if let Some(Queries { pool, .. }) = &recording.queries {
                         // TOP_OF_PIPE would mark when earlier commands start, not when they end.
                         // SAFETY: the queue has a clock, and the pool a query for each timestamp.
                         unsafe {
@@ -110,7 +124,7 @@ impl Recorder<'_> {
         }
         // A fence alone does not make writes visible to the host.
         barrier(Stage::HOST, Access::HOST_READ | Access::HOST_WRITE);
-        self.hand_over(list, commands, false);
+        self.transfer_ownership(list, commands, Ownership::Release);
         // SAFETY: the list is recording.
         unsafe { device.end_command_buffer(list) }.called("vkEndCommandBuffer")?;
         Ok(recording)
@@ -132,7 +146,7 @@ impl Recorder<'_> {
             // SAFETY: `info` outlives the call.
             let pool =
                 unsafe { device.raw.create_query_pool(&info, None) }.called("vkCreateQueryPool")?;
-            queries = Some((device.own(pool), timestamps));
+            queries = Some(Queries { pool: device.own(pool), count: timestamps });
         }
 
         let bound = commands.iter().filter_map(|command| match command {
@@ -141,8 +155,8 @@ impl Recorder<'_> {
             }
             _ => None,
         });
-        let (sets, descriptor_count) =
-            bound.fold((0, 0), |(sets, all), count| (sets + 1, all + count));
+        let sets = bound.clone().count() as u32;
+        let descriptor_count = bound.sum();
         let mut descriptors = None;
         if sets > 0 {
             let kinds = [BindingKind::Storage, BindingKind::Uniform];
@@ -165,9 +179,10 @@ impl Recorder<'_> {
     }
 
     fn dispatch(&self, recording: &Recording, dispatch: &Dispatch) -> Result<()> {
-        let (device, list) = (&self.device.raw, recording.commands);
-        let (pipeline, point) =
-            (&self.pipelines[dispatch.kernel.0], vk::PipelineBindPoint::COMPUTE);
+        let device = &self.device.raw;
+        let list = recording.commands;
+        let pipeline = &self.pipelines[dispatch.kernel.0];
+        let point = vk::PipelineBindPoint::COMPUTE;
         let layout = pipeline.layout.handle;
         if let Some(pool) = recording.descriptors.as_ref().filter(|_| !dispatch.buffers.is_empty())
         {
@@ -193,14 +208,15 @@ impl Recorder<'_> {
                     .descriptor_type(descriptor_type(binding.kind))
                     .buffer_info(range)
             });
-            // SAFETY: the runner has checked each range against the device's limits.
+            // SAFETY: the host has checked each range against the device's limits.
             unsafe {
                 device.update_descriptor_sets(&writes.collect::<Vec<_>>(), &[]);
                 device.cmd_bind_descriptor_sets(list, point, layout, 0, &sets, &[]);
             }
         }
-        let ([x, y, z], [width, height, depth]) = (dispatch.base, dispatch.groups);
-        // SAFETY: the runner has checked the grid, and packed the push constants for this layout.
+        let [x, y, z] = dispatch.base;
+        let [width, height, depth] = dispatch.groups;
+        // SAFETY: the host has checked the grid, and packed the push constants for this layout.
         unsafe {
             device.cmd_bind_pipeline(list, point, pipeline.raw.handle);
             if !dispatch.push.is_empty() {
@@ -221,7 +237,12 @@ impl Recorder<'_> {
     }
 
     /// Acquires the list's externally shared buffers from other devices, or releases them.
-    fn hand_over(&self, list: vk::CommandBuffer, commands: &[Command], acquire: bool) {
+    fn transfer_ownership(
+        &self,
+        list: vk::CommandBuffer,
+        commands: &[Command],
+        ownership: Ownership,
+    ) {
         let mut used: Vec<_> =
             commands.iter().flat_map(Command::ranges).map(|range| range.buffer.0).collect();
         used.sort_unstable();
@@ -233,21 +254,23 @@ impl Recorder<'_> {
             self.queue.info.family
         };
         let barriers = used.iter().map(|&id| &self.buffers[id]).filter_map(|buffer| {
-            let (outside, any) = (buffer.outside?, Access::MEMORY_READ | Access::MEMORY_WRITE);
+            let external = buffer.external_family?;
+            let any = Access::MEMORY_READ | Access::MEMORY_WRITE;
             let barrier =
                 vk::BufferMemoryBarrier::default().buffer(buffer.raw.handle).size(vk::WHOLE_SIZE);
-            Some(match acquire {
-                true => barrier
-                    .src_queue_family_index(outside)
+            Some(match ownership {
+                Ownership::Acquire => barrier
+                    .src_queue_family_index(external)
                     .dst_queue_family_index(here)
                     .dst_access_mask(any),
-                false => barrier
+                Ownership::Release => barrier
                     .src_queue_family_index(here)
-                    .dst_queue_family_index(outside)
+                    .dst_queue_family_index(external)
                     .src_access_mask(any),
             })
         });
-        let (barriers, all): (Vec<_>, _) = (barriers.collect(), Stage::ALL_COMMANDS);
+        let barriers: Vec<_> = barriers.collect();
+        let all = Stage::ALL_COMMANDS;
         if !barriers.is_empty() {
             // SAFETY: the list is recording, and the buffers are alive.
             unsafe {
@@ -266,18 +289,19 @@ impl Recorder<'_> {
 }
 
 impl Recording {
-    /// From the CPU, because a transfer queue cannot. The recording must not be in flight.
+    /// Resets the queries from the CPU, because a transfer queue cannot. The recording must not be
+    /// in flight.
     pub fn reset_queries(&self) {
-        if let Some((pool, count)) = &self.queries {
+        if let Some(Queries { pool, count }) = &self.queries {
             // SAFETY: no submitted command uses the queries.
             unsafe { self.device.raw.reset_query_pool(pool.handle, 0, *count) };
         }
     }
 
-    /// Ticks since the first timestamp, once the submit has finished. A counter of 36 bits wraps
-    /// each hour.
+    /// Gives each timestamp in ticks since the first, once the submit has finished. The counter may
+    /// wrap: one of 36 bits does so each hour.
     pub fn ticks(&self, valid_bits: u32) -> Result<Vec<u64>> {
-        let Some((pool, count)) = &self.queries else { return Ok(Vec::new()) };
+        let Some(Queries { pool, count }) = &self.queries else { return Ok(Vec::new()) };
         let mut ticks = vec![0u64; *count as usize];
         let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
         // SAFETY: the finished submit wrote every query.

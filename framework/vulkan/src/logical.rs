@@ -12,12 +12,13 @@ use crate::features::EXTENSIONS;
 use crate::instance::Instance;
 use crate::physical::Physical;
 
+/// A `VkDevice`, with the functions of its extensions.
 pub(crate) struct Logical {
     pub raw: ash::Device,
     pub instance: Rc<Instance>,
     /// The distinct queue families. Buffers are shared among them.
     pub families: Vec<u32>,
-    /// Physical devices: more than one in a device group.
+    /// The number of its physical devices, which is more than one in a device group.
     pub members: u32,
     /// The usual wave size, if a pipeline can ask for waves with no idle lane.
     pub full_waves: Option<u32>,

@@ -11,13 +11,14 @@ use gpu_allocator::vulkan::{
 use gpu_allocator::{AllocationSizes, MemoryLocation};
 use vklab_device::{BufferDesc, Bytes, Error, MemoryType, Placement, Result};
 
-use crate::buffer::{Backing, Buffer, Charge, Pooled, Window};
+use crate::buffer::{Backing, Buffer, Charge, MappedRange, Pooled};
 use crate::error::Called;
 use crate::logical::{Logical, Owned};
 use crate::physical::Physical;
 use crate::placement;
 
-/// The least that gpu-allocator takes. Its default would waste most of a 256 MiB BAR window.
+/// This is the smallest block that gpu-allocator takes. Its default would waste most of a 256 MiB
+/// BAR window.
 const BLOCK_BYTES: u64 = 4 << 20;
 
 pub(crate) const USAGE: vk::BufferUsageFlags = {
@@ -31,14 +32,14 @@ pub(crate) struct Memory {
     allocator: Rc<RefCell<Allocator>>,
     pub device: Rc<Logical>,
     pub physical: Rc<Physical>,
-    /// The physical device's place in its device group, if it is in one.
+    /// The physical device's index in its device group, if it is in one.
     pub member: Option<u32>,
 }
 
 /// A buffer that has no memory yet.
 pub(crate) struct Unbound {
     pub raw: Owned<vk::Buffer>,
-    pub needs: vk::MemoryRequirements,
+    pub requirements: vk::MemoryRequirements,
 }
 
 impl Memory {
@@ -55,8 +56,19 @@ impl Memory {
         Ok(Self { allocator: Rc::new(RefCell::new(allocator)), device, physical, member })
     }
 
-    pub fn window<'a>(&'a self, buffer: &'a Buffer, offset: u64, size: u64) -> Window<'a> {
-        Window { buffer, device: &self.device, atom: self.physical.non_coherent_atom, offset, size }
+    pub fn mapped_range<'a>(
+        &'a self,
+        buffer: &'a Buffer,
+        offset: u64,
+        size: u64,
+    ) -> MappedRange<'a> {
+        MappedRange {
+            buffer,
+            device: &self.device,
+            atom: self.physical.non_coherent_atom,
+            offset,
+            size,
+        }
     }
 
     pub fn unbound(
@@ -82,7 +94,8 @@ impl Memory {
             device.own(unsafe { device.raw.create_buffer(&info, None) }.called("vkCreateBuffer")?);
         device.name(&raw, name);
         // SAFETY: the buffer is alive.
-        Ok(Unbound { needs: unsafe { device.raw.get_buffer_memory_requirements(raw.handle) }, raw })
+        let requirements = unsafe { device.raw.get_buffer_memory_requirements(raw.handle) };
+        Ok(Unbound { raw, requirements })
     }
 
     pub fn memory_type(&self, allowed: u32, placement: Placement) -> Result<MemoryType> {
@@ -96,22 +109,22 @@ impl Memory {
     pub fn reserve(
         &self,
         desc: &BufferDesc,
-        needs: &mut vk::MemoryRequirements,
+        requirements: &mut vk::MemoryRequirements,
     ) -> Result<(MemoryType, Charge)> {
-        let memory = self.memory_type(needs.memory_type_bits, desc.placement)?;
-        needs.memory_type_bits = 1 << memory.memory_type;
+        let memory = self.memory_type(requirements.memory_type_bits, desc.placement)?;
+        requirements.memory_type_bits = 1 << memory.memory_type;
         // A mapped range is handed out as a slice of any scalar.
-        needs.alignment = needs.alignment.max(16);
+        requirements.alignment = requirements.alignment.max(16);
         if memory.host_visible && !memory.coherent {
-            needs.alignment = needs.alignment.max(self.physical.non_coherent_atom);
-            needs.size = needs.size.next_multiple_of(self.physical.non_coherent_atom);
+            requirements.alignment = requirements.alignment.max(self.physical.non_coherent_atom);
+            requirements.size = requirements.size.next_multiple_of(self.physical.non_coherent_atom);
         }
         let room = self.physical.budget(&self.device.instance, memory.heap).room;
         let whole = self.physical.info.heaps[memory.heap].size;
-        if needs.size > if desc.overcommit { whole } else { room } {
+        if requirements.size > if desc.overcommit { whole } else { room } {
             return Err(self.full(desc, &memory, &format!("it has room for {}", Bytes(room))));
         }
-        Ok((memory, Charge::new(&self.physical, memory.heap, needs.size)))
+        Ok((memory, Charge::new(&self.physical, memory.heap, requirements.size)))
     }
 
     fn full(&self, desc: &BufferDesc, memory: &MemoryType, why: &str) -> Error {
@@ -127,17 +140,17 @@ impl Memory {
     }
 
     pub fn create(&self, desc: &BufferDesc) -> Result<Buffer> {
-        let Unbound { raw, mut needs } = self.unbound(&desc.name, desc.size, None)?;
-        let (memory, charge) = self.reserve(desc, &mut needs)?;
-        let pooled = self.member.is_none().then(|| self.pool(&desc.name, needs)).flatten();
+        let Unbound { raw, mut requirements } = self.unbound(&desc.name, desc.size, None)?;
+        let (memory, charge) = self.reserve(desc, &mut requirements)?;
+        let pooled = self.member.is_none().then(|| self.pool(&desc.name, requirements)).flatten();
         let backing = match pooled {
             Some(pooled) => self.bind_pooled(&raw, pooled),
-            // In a device group; or the heap may have room for the buffer, but not for a whole block.
+            // The device is in a group, or its heap has no room for a whole block.
             None => {
                 let mut only_here = vk::MemoryAllocateFlagsInfo::default()
                     .flags(vk::MemoryAllocateFlags::DEVICE_MASK)
                     .device_mask(1 << self.member.unwrap_or_default());
-                let mut info = vk::MemoryAllocateInfo::default().allocation_size(needs.size);
+                let mut info = vk::MemoryAllocateInfo::default().allocation_size(requirements.size);
                 if self.is_multi_instance(&memory) {
                     info = info.push_next(&mut only_here);
                 }
@@ -145,11 +158,11 @@ impl Memory {
             }
         };
         let backing = backing.map_err(|error| self.refused(desc, &memory, error))?;
-        Ok(Buffer { raw, backing, memory, outside: None, _charge: Some(charge) })
+        Ok(Buffer { raw, backing, memory, external_family: None, _charge: Some(charge) })
     }
 
-    /// gpu-allocator's own locations fall back from the BAR to system memory without a word, so it
-    /// is offered the one type.
+    /// Allocates from gpu-allocator's blocks. Its own locations fall back from the BAR to system
+    /// memory without a word, so it is offered only the one memory type.
     fn pool(&self, name: &str, requirements: vk::MemoryRequirements) -> Option<Pooled> {
         let allocation = self.allocator.borrow_mut().allocate(&AllocationCreateDesc {
             name,
@@ -182,7 +195,8 @@ impl Memory {
         ty: &MemoryType,
         info: vk::MemoryAllocateInfo,
     ) -> Result<Backing> {
-        let (device, info) = (&self.device, info.memory_type_index(ty.memory_type));
+        let device = &self.device;
+        let info = info.memory_type_index(ty.memory_type);
         // SAFETY: `info` and its chain outlive the call.
         let memory = device
             .own(unsafe { device.raw.allocate_memory(&info, None) }.called("vkAllocateMemory")?);
@@ -223,7 +237,8 @@ impl Memory {
         self.member.is_some() && flags.contains(vk::MemoryHeapFlags::MULTI_INSTANCE)
     }
 
-    /// Some drivers allow only 4,096 allocations, and exceeding that is undefined.
+    /// Fails if another buffer might exceed the driver's limit on allocations. Some drivers allow
+    /// only 4,096, and exceeding that is undefined.
     pub fn check_allocation_count(&self, buffers: usize) -> Result<()> {
         let limit = self.physical.info.limits.allocations as usize;
         // Each buffer makes at most one allocation; a few are left for staging and the driver.

@@ -9,11 +9,12 @@ use crate::instance::Instance;
 use crate::memory::USAGE;
 use crate::physical::Physical;
 
+/// The mechanism by which one device reaches another's memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PeerRoute {
     /// One logical device over all of them. Every group can copy into a peer's memory.
     Group,
-    /// Works only between devices with one UUID, such as two logical devices of one card.
+    /// This works only between devices with one UUID, such as two logical devices of one card.
     OpaqueFd,
     DmaBuf,
 }

@@ -12,6 +12,7 @@ use crate::features::{self, Features};
 use crate::instance::{Instance, no_driver};
 use crate::placement;
 
+/// A `VkPhysicalDevice`, with all that vklab has asked it.
 pub(crate) struct Physical {
     pub handle: vk::PhysicalDevice,
     pub info: DeviceInfo,
@@ -19,7 +20,7 @@ pub(crate) struct Physical {
     pub features: Features,
     pub memory: vk::PhysicalDeviceMemoryProperties,
     pub driver_uuid: [u8; 16],
-    /// Not a whole number on Intel.
+    /// The period of the device's clock, which is not a whole number on Intel.
     pub nanoseconds_per_tick: f64,
     pub non_coherent_atom: u64,
     pub host_pointer_alignment: u64,
@@ -27,7 +28,7 @@ pub(crate) struct Physical {
     pub allocated: [Cell<u64>; vk::MAX_MEMORY_HEAPS],
 }
 
-/// A struct whose extension the device lacks stays zero.
+/// Vulkan's property structs. One whose extension the device lacks stays zero.
 #[derive(Default)]
 struct Properties {
     core: vk::PhysicalDeviceProperties,
@@ -45,7 +46,7 @@ impl Physical {
     pub fn all(instance: &Instance) -> Result<Vec<Self>> {
         // SAFETY: the instance is alive.
         let handles = match unsafe { instance.raw.enumerate_physical_devices() } {
-            // The loader's answer when drivers are installed but find no card.
+            // The loader answers so when drivers are installed but find no card.
             Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
             other => other.called("vkEnumeratePhysicalDevices")?,
         };
@@ -88,7 +89,7 @@ impl Physical {
                 Some(format!("its driver has Vulkan {api_version}, and vklab needs 1.2"))
             }
             None => Some("it has no compute queue".into()),
-            // Such as RADV's null device, which only compiles.
+            // RADV's null device is one of these. It can only compile.
             Some(_) if memory.memory_heap_count == 0 => Some("it has no memory".into()),
             Some(_) => None,
         };

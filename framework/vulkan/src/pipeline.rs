@@ -38,9 +38,10 @@ impl Pipeline {
                 .called("vkCreateShaderModule")?,
         );
 
-        let (mut entries, mut data) = (Vec::new(), Vec::new());
+        let mut entries = Vec::new();
+        let mut data = Vec::new();
         for Spec { id, scalar, value } in &desc.specs {
-            let bytes = scalar.encode(*value).unwrap_or_default();
+            let bytes = scalar.encode(*value).expect("specialization has checked that it fits");
             entries.push(vk::SpecializationMapEntry {
                 constant_id: *id,
                 offset: data.len() as u32,
@@ -99,8 +100,8 @@ fn layouts(
     let set = unsafe { device.raw.create_descriptor_set_layout(&info, None) };
     let set = device.own(set.called("vkCreateDescriptorSetLayout")?);
 
-    let (sets, push) =
-        ([set.handle], [vk::PushConstantRange::default().stage_flags(stage).size(desc.push_bytes)]);
+    let sets = [set.handle];
+    let push = [vk::PushConstantRange::default().stage_flags(stage).size(desc.push_bytes)];
     let push = &push[..usize::from(desc.push_bytes > 0)];
     let info =
         vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(push);

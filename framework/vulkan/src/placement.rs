@@ -10,15 +10,15 @@ const VISIBLE: Flags = Flags::HOST_VISIBLE;
 const CACHED: Flags = Flags::HOST_CACHED;
 const NONE: Flags = Flags::empty();
 
-/// The first type among `allowed` that is exactly the placement; or, only if the device has none,
-/// the nearest.
+/// Finds the first type among `allowed` that is exactly the placement. Only if the device has none
+/// does it take the nearest.
 pub(crate) fn memory_type(
     memory: &vk::PhysicalDeviceMemoryProperties,
     allowed: u32,
     placement: Placement,
 ) -> Option<MemoryType> {
-    // Flags that a type must have, and flags that it must not.
-    let wishes: &[(Flags, Flags)] = match placement {
+    // Each candidate is the flags that a type must have, and those that it must not. The best is first.
+    let candidates: &[(Flags, Flags)] = match placement {
         Placement::Device => &[(LOCAL, VISIBLE), (LOCAL, NONE), (NONE, NONE)],
         Placement::Bar => &[(LOCAL | VISIBLE, NONE), (VISIBLE, CACHED), (VISIBLE, NONE)],
         Placement::Host => &[(VISIBLE, LOCAL | CACHED), (VISIBLE, LOCAL), (VISIBLE, NONE)],
@@ -34,7 +34,7 @@ pub(crate) fn memory_type(
     let usable = |&(ty, index): &(&vk::MemoryType, u32)| {
         allowed >> index & 1 == 1 && plain.contains(ty.property_flags)
     };
-    wishes.iter().enumerate().find_map(|(rank, &(with, without))| {
+    candidates.iter().enumerate().find_map(|(rank, &(with, without))| {
         let mut types = memory.memory_types_as_slice().iter().zip(0..).filter(usable);
         let (ty, index) = types.find(|(ty, _)| {
             ty.property_flags.contains(with) && !ty.property_flags.intersects(without)
@@ -61,7 +61,8 @@ pub(crate) fn placements(
 
 pub(crate) fn heaps(memory: &vk::PhysicalDeviceMemoryProperties, device: DeviceKind) -> Vec<Heap> {
     let heap_of = |placement| memory_type(memory, !0, placement).map(|ty| ty.heap);
-    let (vram, bar) = (heap_of(Placement::Device), heap_of(Placement::Bar));
+    let vram = heap_of(Placement::Device);
+    let bar = heap_of(Placement::Bar);
     let heaps = memory.memory_heaps_as_slice().iter().enumerate().map(|(index, heap)| {
         let kind = match device {
             _ if !heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL) => HeapKind::Gtt,
@@ -74,8 +75,8 @@ pub(crate) fn heaps(memory: &vk::PhysicalDeviceMemoryProperties, device: DeviceK
     heaps.collect()
 }
 
-/// Compute goes to a family with a clock, and away from the desktop's graphics queue if it can.
-/// Transfers go to a DMA engine, else to any second queue.
+/// Chooses the two queues. Compute goes to a family with a clock, and away from the desktop's
+/// graphics queue if it can. Transfers go to a DMA engine, else to any second queue.
 pub(crate) fn queues(families: &[vk::QueueFamilyProperties]) -> Option<Queues> {
     let all = || families.iter().zip(0..).filter(|(family, _)| family.queue_count > 0);
     let has = |family: &vk::QueueFamilyProperties, flags| family.queue_flags.intersects(flags);

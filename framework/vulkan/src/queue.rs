@@ -9,6 +9,13 @@ use vklab_device::{QueueInfo, Result};
 use crate::error::Called;
 use crate::logical::{Logical, Owned};
 
+/// The end of one submit, as another queue waits for it.
+pub(crate) struct TimelinePoint {
+    pub timeline: vk::Semaphore,
+    pub serial: u64,
+}
+
+/// A `VkQueue`. Its submits are numbered from 1, and that number is called their serial.
 pub(crate) struct Queue {
     pub info: QueueInfo,
     pub pool: Rc<Owned<vk::CommandPool>>,
@@ -54,12 +61,9 @@ impl Queue {
         self.submitted - self.pending.len() as u64
     }
 
-    /// Submits a command buffer that is not in flight, after values of timelines.
-    pub fn submit(
-        &mut self,
-        commands: vk::CommandBuffer,
-        after: &[(vk::Semaphore, u64)],
-    ) -> Result<u64> {
+    /// Submits a command buffer that is not in flight, to start after other submits. Gives its
+    /// serial.
+    pub fn submit(&mut self, commands: vk::CommandBuffer, after: &[TimelinePoint]) -> Result<u64> {
         let device = &self.device;
         let fence = match self.spare.pop() {
             Some(fence) => fence,
@@ -69,10 +73,12 @@ impl Queue {
                     .called("vkCreateFence")?,
             ),
         };
-        let (waits, wait_values): (Vec<_>, Vec<_>) = after.iter().copied().unzip();
+        let waits = Vec::from_iter(after.iter().map(|point| point.timeline));
+        let wait_values = Vec::from_iter(after.iter().map(|point| point.serial));
         let stages = vec![vk::PipelineStageFlags::ALL_COMMANDS; waits.len()];
-        let (commands, signal, signal_value) =
-            ([commands], [self.timeline.handle], [self.submitted + 1]);
+        let commands = [commands];
+        let signal = [self.timeline.handle];
+        let signal_value = [self.submitted + 1];
         let mut values = vk::TimelineSemaphoreSubmitInfo::default()
             .wait_semaphore_values(&wait_values)
             .signal_semaphore_values(&signal_value);
@@ -84,7 +90,8 @@ impl Queue {
             .push_next(&mut values);
 
         let member = [self.member.unwrap_or_default()];
-        let (mask, waiting_members) = ([1 << member[0]], vec![member[0]; waits.len()]);
+        let mask = [1 << member[0]];
+        let waiting_members = vec![member[0]; waits.len()];
         let mut group = vk::DeviceGroupSubmitInfo::default()
             .command_buffer_device_masks(&mask)
             .wait_semaphore_device_indices(&waiting_members)

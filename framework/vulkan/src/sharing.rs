@@ -1,7 +1,5 @@
 //! Buffers that several devices see.
 
-use std::alloc::{self, Layout};
-use std::ptr::NonNull;
 use std::rc::Rc;
 
 use ash::vk::{self, ExternalMemoryHandleTypeFlags as Handle};
@@ -10,11 +8,9 @@ use vklab_system::descriptor::{AsRawFd, FromRawFd, IntoRawFd, OwnedFd};
 
 use crate::buffer::{Backing, Buffer};
 use crate::error::Called;
+use crate::host_block::{HOST_ALIGNMENT, HostBlock};
 use crate::memory::{Memory, Unbound};
 use crate::peer::PeerRoute;
-
-/// The most that Vulkan lets a device ask of an imported pointer.
-const HOST_ALIGNMENT: usize = 1 << 16;
 
 /// What an [`Export`] holds.
 enum Shared {
@@ -30,32 +26,8 @@ enum Shared {
     Group(Rc<Buffer>),
 }
 
-/// Host memory that outlives every import of it.
-pub(crate) struct HostBlock {
-    start: NonNull<u8>,
-    layout: Layout,
-}
-
-impl HostBlock {
-    fn new(size: u64) -> Result<Self> {
-        let no_memory =
-            || Error::OutOfMemory(format!("out of memory: the host cannot allocate {size} bytes"));
-        let layout = Layout::from_size_align(size.max(1) as usize, HOST_ALIGNMENT);
-        let layout = layout.map_err(|_| no_memory())?.pad_to_align();
-        // SAFETY: the size is not zero.
-        let start = NonNull::new(unsafe { alloc::alloc_zeroed(layout) }).ok_or_else(no_memory)?;
-        Ok(Self { start, layout })
-    }
-}
-
-impl Drop for HostBlock {
-    fn drop(&mut self) {
-        // SAFETY: it was allocated with this layout, and every import has been freed.
-        unsafe { alloc::dealloc(self.start.as_ptr(), self.layout) };
-    }
-}
-
-/// An import can fail where it is advertised. That skips the case; it does not fail it.
+/// Turns a failed import into `Unsupported`, which skips the case. An import can fail even where
+/// the driver advertises it.
 fn cannot(what: &'static str) -> impl Fn(Error) -> Error {
     move |error| match error {
         Error::Lost => error,
@@ -119,10 +91,11 @@ impl Memory {
                 "the device cannot import host memory (VK_EXT_external_memory_host)".into(),
             ));
         }
-        let (handle, start, size) =
-            (Handle::HOST_ALLOCATION_EXT, block.start.as_ptr().cast(), block.layout.size() as u64);
+        let handle = Handle::HOST_ALLOCATION_EXT;
+        let start = block.start().cast();
+        let size = block.size();
         let import = || {
-            let Unbound { raw, needs } = self.unbound(name, size, Some(handle))?;
+            let Unbound { raw, requirements } = self.unbound(name, size, Some(handle))?;
             let mut properties = vk::MemoryHostPointerPropertiesEXT::default();
             let query = self.device.host_pointers.fp().get_memory_host_pointer_properties_ext;
             // SAFETY: the device has the extension, and the pointer is aligned as it asks.
@@ -130,7 +103,7 @@ impl Memory {
                 .result()
                 .called("vkGetMemoryHostPointerPropertiesEXT")?;
             let memory = self.memory_type(
-                needs.memory_type_bits & properties.memory_type_bits,
+                requirements.memory_type_bits & properties.memory_type_bits,
                 Placement::HostCached,
             )?;
             let mut pointer = vk::ImportMemoryHostPointerInfoEXT::default()
@@ -142,17 +115,18 @@ impl Memory {
             if let Backing::Own { _host, .. } = &mut backing {
                 *_host = Some(block.clone());
             }
-            Ok(Buffer { raw, backing, memory, outside: None, _charge: None })
+            Ok(Buffer { raw, backing, memory, external_family: None, _charge: None })
         };
         import().map_err(cannot("host memory"))
     }
 
     fn export_fd(&self, desc: &BufferDesc, handle: Handle) -> Result<(Rc<Buffer>, Shared)> {
-        let Unbound { raw, mut needs } = self.unbound(&desc.name, desc.size, Some(handle))?;
+        let Unbound { raw, mut requirements } =
+            self.unbound(&desc.name, desc.size, Some(handle))?;
         // A dedicated allocation has exactly the buffer's size, so it cannot be rounded to atoms.
         // It is therefore never mapped, and the CPU reaches it through staging.
-        let allocation_size = needs.size;
-        let (memory, charge) = self.reserve(desc, &mut needs)?;
+        let allocation_size = requirements.size;
+        let (memory, charge) = self.reserve(desc, &mut requirements)?;
         let mut export = vk::ExportMemoryAllocateInfo::default().handle_types(handle);
         let mut dedicated = vk::MemoryDedicatedAllocateInfo::default().buffer(raw.handle);
         let info = vk::MemoryAllocateInfo::default()
@@ -165,11 +139,12 @@ impl Memory {
             raw,
             backing,
             memory,
-            outside: Some(self.outside(handle)),
+            external_family: Some(self.external_family(handle)),
             _charge: Some(charge),
         };
 
-        let info = vk::MemoryGetFdInfoKHR::default().memory(buffer.place().0).handle_type(handle);
+        let info =
+            vk::MemoryGetFdInfoKHR::default().memory(buffer.location().memory).handle_type(handle);
         // SAFETY: the memory was made exportable as this type, and the new descriptor is ours.
         let fd = unsafe {
             OwnedFd::from_raw_fd(self.device.fds.get_memory_fd(&info).called("vkGetMemoryFdKHR")?)
@@ -192,7 +167,8 @@ impl Memory {
         size: u64,
         exported_type: u32,
     ) -> Result<Buffer> {
-        let (device, Unbound { raw, needs }) = (&self.device, unbound);
+        let device = &self.device;
+        let Unbound { raw, requirements } = unbound;
         let fd = fd.try_clone().map_err(|error| Error::Driver(error.to_string()))?;
         // An opaque handle must be imported as the type that it was exported as.
         let mut properties =
@@ -202,13 +178,15 @@ impl Memory {
             unsafe { device.fds.get_memory_fd_properties(handle, fd.as_raw_fd(), &mut properties) }
                 .called("vkGetMemoryFdPropertiesKHR")?;
         }
-        let memory = self
-            .memory_type(needs.memory_type_bits & properties.memory_type_bits, Placement::Device)?;
+        let memory = self.memory_type(
+            requirements.memory_type_bits & properties.memory_type_bits,
+            Placement::Device,
+        )?;
         let mut import =
             vk::ImportMemoryFdInfoKHR::default().handle_type(handle).fd(fd.as_raw_fd());
         let mut dedicated = vk::MemoryDedicatedAllocateInfo::default().buffer(raw.handle);
         let info = vk::MemoryAllocateInfo::default()
-            .allocation_size(if handle == Handle::OPAQUE_FD { size } else { needs.size })
+            .allocation_size(if handle == Handle::OPAQUE_FD { size } else { requirements.size })
             .memory_type_index(memory.memory_type)
             .push_next(&mut import)
             .push_next(&mut dedicated);
@@ -218,10 +196,17 @@ impl Memory {
         // A successful import has taken the descriptor.
         let _ = fd.into_raw_fd();
         let backing = self.bind(&raw, allocation, &MemoryType { host_visible: false, ..memory })?;
-        Ok(Buffer { raw, backing, memory, outside: Some(self.outside(handle)), _charge: None })
+        Ok(Buffer {
+            raw,
+            backing,
+            memory,
+            external_family: Some(self.external_family(handle)),
+            _charge: None,
+        })
     }
 
-    fn outside(&self, handle: Handle) -> u32 {
+    /// Gives the queue family that stands for the other devices which share memory by this handle.
+    fn external_family(&self, handle: Handle) -> u32 {
         let is_allowed = self.device.families.len() == 1
             || self.physical.info.features.contains("synchronization2");
         let foreign = handle == Handle::DMA_BUF_EXT

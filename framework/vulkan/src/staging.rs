@@ -12,7 +12,7 @@ impl Gpu {
     pub fn write_staged(&mut self, range: Range, bytes: &[u8]) -> Result<()> {
         for (part, at) in bytes.chunks(STAGING_BYTES).zip((0..).step_by(STAGING_BYTES)) {
             let (staged, target) = self.staging(range, at, part.len())?;
-            self.window(staged).write(part)?;
+            self.mapped_range(staged).write(part)?;
             self.copy_now(staged, target)?;
         }
         Ok(())
@@ -22,17 +22,18 @@ impl Gpu {
         for (part, at) in bytes.chunks_mut(STAGING_BYTES).zip((0..).step_by(STAGING_BYTES)) {
             let (staged, source) = self.staging(range, at, part.len())?;
             self.copy_now(source, staged)?;
-            self.window(staged).read(part)?;
+            self.mapped_range(staged).read(part)?;
         }
         Ok(())
     }
 
-    /// A range of the staging buffer, and the part of `range` that goes through it.
+    /// Gives a range of the staging buffer, and the part of `range` that goes through it.
     fn staging(&mut self, range: Range, at: u64, size: usize) -> Result<(Range, Range)> {
         let buffer = match self.staging {
             Some(buffer) => buffer,
             None => {
-                let (name, placement) = ("vklab staging".into(), Placement::HostCached);
+                let name = "vklab staging".into();
+                let placement = Placement::HostCached;
                 let desc =
                     BufferDesc { name, size: STAGING_BYTES as u64, placement, overcommit: false };
                 self.buffers.push(Rc::new(self.memory.create(&desc)?));

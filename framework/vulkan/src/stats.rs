@@ -9,9 +9,10 @@ use crate::pipeline::Pipeline;
 
 pub(crate) const FEATURE: &str = "pipelineExecutableInfo";
 
-/// The pipeline must have been made with statistics.
+/// Gives the compiler's statistics. The pipeline must have been made with them.
 pub(crate) fn query(device: &Logical, pipeline: &Pipeline) -> Result<KernelStats> {
-    let (functions, pipeline) = (&device.executables, pipeline.raw.handle);
+    let functions = &device.executables;
+    let pipeline = pipeline.raw.handle;
     // SAFETY: the feature is enabled, and the first executable is asked for only if there is one.
     let (lanes, statistics) = unsafe {
         let executables = functions
@@ -32,23 +33,24 @@ pub(crate) fn query(device: &Logical, pipeline: &Pipeline) -> Result<KernelStats
         matches!(statistic.format, Format::UINT64 | Format::INT64)
             .then(|| unsafe { statistic.value.u64 })
     };
-    // RADV's name first, then NVIDIA's, then those of Intel's ANV.
+    // RADV gives the scratch memory of a whole wave. NVIDIA's driver gives a lane's, and puts
+    // something else in the upper half.
+    let scratch_of_wave = find(&["Scratch size"]);
+    let scratch_of_lane =
+        find(&["Local Memory Size", "Scratch Memory Size"]).map(|size| size & 0xffff_ffff);
+    // Each list has RADV's name first, then NVIDIA's, then that of Intel's ANV.
     Ok(KernelStats {
         registers: find(&["VGPRs", "Register Count"]),
         scalar_registers: find(&["SGPRs"]),
         spills: find(&["Spilled VGPRs", "Spill Count"]),
-        // RADV gives a whole wave's. NVIDIA's driver puts something else in the upper half.
-        scratch_bytes: find(&["Scratch size"]).map(|size| size / lanes).or(find(&[
-            "Local Memory Size",
-            "Scratch Memory Size",
-        ])
-        .map(|size| size & 0xffff_ffff)),
+        scratch_bytes: scratch_of_wave.map(|size| size / lanes).or(scratch_of_lane),
         shared_bytes: find(&["LDS size", "Shared Memory Size", "Workgroup Memory Size"]),
         waves_per_simd: find(&["Subgroups per SIMD"]),
     })
 }
 
-/// The pipeline must have been made with internal representations, and have an executable.
+/// Gives the compiler's listings. The pipeline must have been made with internal representations,
+/// and have an executable.
 pub(crate) fn listings(device: &Logical, pipeline: &Pipeline) -> Result<Vec<Listing>> {
     const CALL: &str = "vkGetPipelineExecutableInternalRepresentationsKHR";
     let info = vk::PipelineExecutableInfoKHR::default().pipeline(pipeline.raw.handle);
