@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 use vklab_files::unknown;
-use vklab_files::yaml::Value;
+use vklab_files::yaml::{Value, scalar_text};
 use vklab_results::{ParamValue, Params};
 
 use crate::expression::Evaluator;
@@ -59,11 +59,10 @@ fn read_axes(
     };
     let mut axes = Axes::new();
     for (name, values) in written {
-        let name = param::text_of_yaml(name).at(&[])?;
+        let name = scalar_text(name).at(&[])?;
         let items = values.as_sequence().map_or(std::slice::from_ref(values), Vec::as_slice);
-        let texts =
-            items.iter().map(param::text_of_yaml).collect::<std::result::Result<Vec<_>, _>>();
-        let values = texts.and_then(|texts| axis(params, &name, &texts)).at(&[&name])?;
+        let texts = items.iter().map(scalar_text).collect::<std::result::Result<Vec<_>, _>>();
+        let values = axis(params, &name, &texts.at(&[&name])?).at(&[&name])?;
         axes.insert(name, values);
     }
     Ok(axes)

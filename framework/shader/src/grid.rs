@@ -3,13 +3,13 @@
 use rspirv::binary::Assemble;
 use rspirv::dr::{Builder, Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Op, StorageClass};
-use vklab_ir::spirv::{Module, word};
+use vklab_ir::spirv::{Module, ParseError, word};
 
 /// Why the grid of a module cannot be pinned.
-#[derive(Debug, PartialEq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 pub enum PinError {
     #[error("the module cannot be parsed: {0}")]
-    Unreadable(String),
+    Unreadable(#[from] ParseError),
     /// The module uses the built-in in a way that a private variable does not allow.
     #[error("the pinned module is not valid: {0}")]
     Invalid(#[from] vklab_spirv_val::InvalidModule),
@@ -18,7 +18,7 @@ pub enum PinError {
 /// Gives a module in which `gl_NumWorkGroups` is always `groups`, or `None` if the module does not
 /// read it. In a part of a split dispatch, the built-in would be the size of that part.
 pub fn pin_grid(spirv: &[u32], groups: [u32; 3]) -> Result<Option<Vec<u32>>, PinError> {
-    let module = Module::parse(spirv).map_err(|error| PinError::Unreadable(error.to_string()))?;
+    let module = Module::parse(spirv)?;
     let grid = module.built_in(BuiltIn::NumWorkgroups).filter(|&id| module.is_used(id));
     let types = grid.and_then(|id| {
         let vector = module.pointee(module.definition(id)?)?;

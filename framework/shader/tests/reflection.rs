@@ -79,7 +79,7 @@ fn push_constants_land_at_their_offsets() {
 fn pinning_replaces_the_grid_once() {
     let pinned = pin_grid(everything().spirv(), [0xabcd, 1, 1]).unwrap().unwrap();
     assert!(pinned.contains(&0xabcd));
-    assert_eq!(pin_grid(&pinned, [2, 1, 1]), Ok(None));
+    assert_eq!(pin_grid(&pinned, [2, 1, 1]).unwrap(), None);
 }
 
 #[test]

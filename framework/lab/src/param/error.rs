@@ -1,21 +1,21 @@
 //! Why a text is no value of a parameter.
 
 use vklab_files::describe_character;
+use vklab_files::yaml::NotAScalar;
 
 use crate::UnknownName;
 use crate::number::NumberError;
 
 /// A value, or a range of values, that a parameter does not take. `text` is as it was written, and
 /// the other strings are values as the parameter shows them.
-#[derive(Debug, PartialEq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 pub(crate) enum ValueError {
     #[error(transparent)]
     Number(#[from] NumberError),
     #[error(transparent)]
     UnknownName(#[from] UnknownName),
-    /// The YAML has a list, a map or nothing in place of the value.
     #[error(transparent)]
-    NotAScalar(#[from] vklab_files::yaml::NotAScalar),
+    NotAScalar(#[from] NotAScalar),
     #[error("`{text}` is negative, and a size cannot be")]
     NegativeSize { text: String },
     #[error("`{text}` is neither true nor false")]

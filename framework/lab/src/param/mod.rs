@@ -88,11 +88,6 @@ pub(crate) fn find<'p>(
     params.get(name).ok_or_else(|| UnknownName::new("parameter", name, params.keys()))
 }
 
-/// Gives a value of the YAML as a command line would have it.
-pub(crate) fn text_of_yaml(value: &Value) -> Result<String, ValueError> {
-    Ok(scalar_text(value)?)
-}
-
 impl ParamEntry {
     /// Checks that its keys are those of its type.
     fn check_keys(&self) -> Result<(), KeyError> {
@@ -123,9 +118,8 @@ impl Param {
         }
         entry.check_keys()?;
 
-        let read = |key, value: &Value| {
-            text_of_yaml(value).and_then(|text| entry.kind.parse(&text)).at(&[key])
-        };
+        let read =
+            |key, value: &Value| entry.kind.parse(&scalar_text(value).at(&[key])?).at(&[key]);
         let optional =
             |key, value: &Option<Value>| value.as_ref().map(|value| read(key, value)).transpose();
         let multiple_of = match optional("multiple_of", &entry.multiple_of)? {
@@ -160,7 +154,7 @@ impl Param {
     }
 
     pub(crate) fn value_of_yaml(&self, value: &Value) -> Result<ParamValue, ValueError> {
-        self.value(&text_of_yaml(value)?)
+        self.value(&scalar_text(value)?)
     }
 
     /// Checks a value of the right type against the parameter's bounds and choices.

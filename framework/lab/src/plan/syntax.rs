@@ -1,10 +1,9 @@
 //! A plan as it is written.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use vklab_files::FileError;
 use vklab_files::yaml::{Document, Value, scalar_text};
@@ -13,22 +12,9 @@ use super::shorthand;
 use crate::schema_forms::{Either, OneOrMore, Single};
 
 /// The text of an expression or a name in a plan, whichever kind of scalar YAML took it for.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Text(pub String);
-
-impl JsonSchema for Text {
-    fn schema_name() -> Cow<'static, str> {
-        Single::schema_name()
-    }
-
-    fn schema_id() -> Cow<'static, str> {
-        Single::schema_id()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        Single::json_schema(generator)
-    }
-}
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[schemars(transparent, description = "")]
+pub struct Text(#[schemars(with = "Single")] pub String);
 
 impl<'de> Deserialize<'de> for Text {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

@@ -135,7 +135,7 @@ proptest! {
     fn a_size_is_read_back_as_it_is_shown(units in 0..1i64 << 20, power in 0..4) {
         let lab = read_lab(MANIFEST).unwrap();
         let size = ParamValue::Int(units << (10 + 10 * power));
-        prop_assert_eq!(lab.params["size"].value(&lab.params["size"].show(&size)), Ok(size));
+        prop_assert_eq!(lab.params["size"].value(&lab.params["size"].show(&size)).unwrap(), size);
     }
 
     #[test]
