@@ -65,6 +65,7 @@ mod bits;
 mod combine;
 mod convert;
 mod domain;
+mod explain;
 mod float;
 mod integer;
 mod opcode;
@@ -75,6 +76,7 @@ use vklab_device::Scalar;
 pub use self::bits::LaneValue;
 pub use self::combine::{CombineOp, float_bits};
 pub use self::domain::{Domain, Violation};
+pub use self::explain::{Explanation, explain};
 pub use self::integer::OUT_OF_BOUNDS;
 pub use self::opcode::Opcode;
 

@@ -3,13 +3,13 @@
 //! The caller chooses what is summed along a chain: rounds of loads, or cycles.
 
 use vklab_interpreter::{Grid, MemoryAccess};
+use vklab_ir::analysis::{Dependence, DependenceKind, Dependences};
 use vklab_ir::{
     AccessKind, Block, InstructionId, InstructionKind, Local, Program, SlotId, Subgroup, Table,
     Value,
 };
 
 use super::Context;
-use super::dependences::{Dependence, DependenceKind, Dependences};
 
 /// The length of a chain.
 pub(super) trait ChainLength: Copy + Default {

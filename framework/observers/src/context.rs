@@ -2,12 +2,12 @@
 
 use vklab_device::{Finding, FindingKind};
 use vklab_interpreter::{Grid, Invocation, View, Wave};
+use vklab_ir::analysis::Dependences;
 use vklab_ir::{
     Access, AccessId, AccessKind, AccessRoot, LineId, MemoryClass, PathSegment, Program, Storage,
     Table, VariableId,
 };
 
-use super::dependences::Dependences;
 use crate::Hardware;
 
 /// The read-only facts of one dispatch that all observers share.

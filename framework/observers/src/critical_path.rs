@@ -8,6 +8,7 @@
 use std::cell::Cell;
 
 use vklab_interpreter::{MemoryAccess, Observer, Wave};
+use vklab_ir::analysis::{Dependence, IssueCost};
 use vklab_ir::{
     Access, AccessKind, AccessRoot, BlockId, Compute, Fence, InstructionId, InstructionKind,
     MemoryClass, SubgroupKind, Table, Value,
@@ -16,9 +17,7 @@ use vklab_ir::{
 use super::Context;
 use super::caches::MemoryLevel;
 use super::chains::{ChainLength, Chains, Operation, is_sampled};
-use super::dependences::Dependence;
 use crate::Hardware;
-use crate::issue::IssueCost;
 
 /// About this many workgroups of a dispatch are followed.
 const SAMPLED_WORKGROUPS: u64 = 32;

@@ -18,10 +18,8 @@ mod context;
 mod counters;
 mod critical_path;
 mod demand;
-mod dependences;
 mod findings;
 mod hardware;
-mod issue;
 mod load_rounds;
 mod races;
 mod report;
@@ -34,7 +32,7 @@ use std::cell::Cell;
 
 use vklab_device::{Counter, Counts, Finding};
 use vklab_interpreter::{Budget, Executable, Grid, Memory, Progress, View};
-use vklab_ir::analysis::FlatBranches;
+use vklab_ir::analysis::{Dependences, FlatBranches, IssueCost, issue_costs};
 use vklab_ir::{InstructionId, LineId, Program, Table, VariableId};
 
 use self::bounds::Bounds;
@@ -46,10 +44,8 @@ use self::context::Context;
 use self::counters::{Counted, Counters};
 use self::critical_path::{CriticalPath, SampledWork};
 pub use self::demand::{Demand, Traffic};
-use self::dependences::Dependences;
 pub use self::findings::Findings;
 pub use self::hardware::{BankGroups, Hardware};
-use self::issue::IssueCost;
 use self::load_rounds::LoadRounds;
 use self::races::Races;
 use self::report::Report;
@@ -68,7 +64,7 @@ pub struct PreparedKernel {
 
 impl PreparedKernel {
     pub fn new(executable: Executable) -> Self {
-        let issue_costs = issue::of_instructions(executable.program());
+        let issue_costs = issue_costs(executable.program());
         let dependences = Dependences::of(executable.program());
         let flat_branches = FlatBranches::of(executable.program());
         Self {

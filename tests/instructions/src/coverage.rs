@@ -58,6 +58,7 @@ fn every_instruction_of_the_model_is_run() {
     let framework = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../framework");
     let folders = [
         "arithmetic/src",
+        "ir/src/analysis",
         "ir/src/translate",
         "ir/src/spirv/constants.rs",
         "interpreter/src",

@@ -21,7 +21,9 @@ impl Profile {
             size: self.memory - window,
         };
         let mut heaps = vec![local, Heap { kind: HeapKind::Gtt, size: self.gtt }];
-        heaps.extend((window > 0).then_some(Heap { kind: HeapKind::Bar, size: window }));
+        if window > 0 {
+            heaps.push(Heap { kind: HeapKind::Bar, size: window });
+        }
         let memory_type = |placement| MemoryType {
             memory_type: placement as u32,
             heap: match placement {

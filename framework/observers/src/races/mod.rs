@@ -18,7 +18,7 @@
 //!   [`lane_clocks`]).
 //! - [`checker`] looks closely at an access that the shadow could not call safe, and [`advice`]
 //!   says what would mend a race.
-//! - [`summary`] reads the program first, to rule out work.
+//! - [`SyncSummary`] reads the program first, to rule out work.
 //!
 //! # A barrier
 //!
@@ -74,16 +74,15 @@ mod order;
 mod overflow;
 mod shadow;
 mod stamp;
-mod summary;
 
 use vklab_interpreter::{Mask, MemoryAccess, Observer, Wave, lanes};
+use vklab_ir::analysis::SyncSummary;
 use vklab_ir::{AccessKind, AccessPart, AccessRoot, BlockId, Fence, MemoryClass, Scope};
 
 use self::checker::{LaneAccess, RaceChecker};
 use self::order::{HappensBefore, Location};
 use self::shadow::{Reads, Shadow};
 use self::stamp::{Stamp, StampKind};
-use self::summary::SyncSummary;
 use super::Context;
 use super::report::Report;
 use crate::contents::ByteFlags;
@@ -161,7 +160,9 @@ impl<'a> Races<'a> {
     pub fn finish(mut self) {
         self.checker.report_unwritten(|_| true);
         let first_test = self.summary.tests_a_flag.iter().find(|(_, tests)| **tests);
-        if let Some((access_id, _)) = first_test.filter(|_| self.order.has_approximated()) {
+        if let Some((access_id, _)) = first_test
+            && self.order.has_approximated()
+        {
             self.checker.report_approximation(self.context.access(access_id).line);
         }
     }

@@ -4,11 +4,10 @@
 //! where they came from. They begin at a variable that was never set, or at an operation outside
 //! its domain. They flow through arithmetic ([`flow`]), across lanes ([`subgroup`]) and through
 //! memory ([`memory`]). Only a use that shows is a finding: a store to a buffer, an index, or a
-//! branch that does more than choose among values ([`branches`]).
+//! branch that does more than choose among values ([`SelectBranch`]).
 //!
 //! A wave in which nothing is undefined is followed only through the blocks that [`Origins`] lists.
 
-mod branches;
 mod flow;
 mod memory;
 mod message;
@@ -18,13 +17,13 @@ mod subgroup;
 mod taint;
 
 use vklab_interpreter::{Mask, MemoryAccess, Observer, Wave, lanes};
+use vklab_ir::analysis::SelectBranch;
 use vklab_ir::arithmetic::Violation;
 use vklab_ir::{
     BlockId, Compute, Exit, Instruction, InstructionId, InstructionKind, LineId, SlotId,
     UndefinedCause,
 };
 
-use self::branches::SelectBranch;
 use self::memory::MemoryShadow;
 use self::message::ObservableUse;
 use self::origins::Origin;

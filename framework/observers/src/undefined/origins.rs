@@ -4,10 +4,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use vklab_interpreter::{DomainTest, Executable};
-use vklab_ir::analysis::{ControlFlowGraph, Liveness};
+use vklab_ir::analysis::{ControlFlowGraph, Liveness, SelectBranch};
 use vklab_ir::{BlockId, InstructionId, InstructionKind, LineId, SlotId, Table};
 
-use super::branches::SelectBranch;
 use super::subgroup;
 use super::taint::{Cause, Taint};
 

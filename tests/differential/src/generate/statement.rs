@@ -28,6 +28,7 @@ pub struct Context {
     pub tallying: bool,
 }
 
+/// What a `return` leaves: `main`, or a function with this type of result.
 #[derive(Clone)]
 pub enum Exit {
     Main,

@@ -34,7 +34,9 @@ fn defined(value: Option<i128>) -> [Expected; 1] {
 /// The instruction decides how bits are read, whatever the type's sign.
 fn binary(ty: Scalar) -> Table {
     let mut table = Table::new("integers", &[&ty, &ty], product(&[&edges(ty), &edges(ty)]));
-    let (u, s, bits): (Read, Read, _) = (unsigned, signed, width(ty));
+    let u: Read = unsigned;
+    let s: Read = signed;
+    let bits = width(ty);
     let operations: [(&str, Read, Binary); 15] = [
         ("OpIAdd", u, |a, b| Some(a + b)),
         ("OpISub", u, |a, b| Some(a - b)),

@@ -1,13 +1,13 @@
-//! A summary of the ways in which a program orders memory. The detector leaves out the work that it
-//! rules out.
+//! A summary of the ways in which a program orders memory. A race detector can leave out the work
+//! that it rules out.
 
-use vklab_ir::analysis::ControllingValues;
-use vklab_ir::{
+use super::ControllingValues;
+use crate::{
     AccessId, AccessKind, Exit, Fence, InstructionKind, MemoryClass, Program, Scope, Table,
 };
 
 /// The kinds of synchronization that a program's text contains.
-pub(super) struct SyncSummary {
+pub struct SyncSummary {
     /// This says which accesses are atomics whose result can reach a branch or an index. Only such
     /// an atomic can tell an invocation that a release has come.
     pub tests_a_flag: Table<AccessId, bool>,

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
+use crate::arithmetic::Operation;
+use crate::{Compute, InstructionId, InstructionKind, Op, Program, SlotId, Table};
 use vklab_device::Scalar;
-use vklab_ir::arithmetic::Operation;
-use vklab_ir::{Compute, InstructionId, InstructionKind, Op, Program, SlotId, Table};
 
 /// What an operation takes of a SIMD's time. One on which all lanes agree takes none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum IssueCost {
+pub enum IssueCost {
     /// Addressing, a part of another operation, or no arithmetic at all.
     Free,
     Plain,
@@ -20,7 +20,8 @@ pub(crate) enum IssueCost {
     Division,
 }
 
-pub(crate) fn of_instructions(program: &Program) -> Table<InstructionId, IssueCost> {
+/// Returns the cost of each instruction of a program.
+pub fn issue_costs(program: &Program) -> Table<InstructionId, IssueCost> {
     let mut products = HashSet::new();
     program.instructions.map(|instruction| match &instruction.kind {
         InstructionKind::Compute(compute) if compute.is_counted => {

@@ -4,7 +4,7 @@
 //! condition it makes the variables that its arms write undefined, and is a finding only if one of
 //! those shows. The upper lanes of a shuffle reduction take such branches all the time.
 
-use vklab_ir::{
+use crate::{
     AccessKind, AccessRoot, BlockId, Exit, Id, Ids, InstructionKind, Program, SlotId, Storage,
 };
 
@@ -12,7 +12,7 @@ use vklab_ir::{
 const MAX_BLOCKS: usize = 64;
 
 /// A branch whose arms only set local variables, so that it acts as a select.
-pub(super) struct SelectBranch {
+pub struct SelectBranch {
     /// The branch's own block and those of its arms. All lanes meet again in the next one.
     pub blocks: Ids<BlockId>,
     /// The cells that the arms write.
@@ -40,7 +40,10 @@ impl SelectBranch {
                 return None;
             }
             end = targets.into_iter().fold(end, BlockId::max);
-            for instruction in block.instructions.iter().filter(|_| id != branch) {
+            if id == branch {
+                continue;
+            }
+            for instruction in block.instructions.iter() {
                 use InstructionKind::*;
                 match program.instructions[instruction].kind {
                     Write { cell, .. } | PhiInput { cell, .. } => cells.push(cell.slot),

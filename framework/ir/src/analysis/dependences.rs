@@ -6,15 +6,16 @@
 
 use std::ops::Range;
 
-use vklab_ir::{AccessId, BlockId, InstructionId, InstructionKind, Program, SlotId, Table};
+use crate::{AccessId, BlockId, InstructionId, InstructionKind, Program, SlotId, Table};
 
 /// What the results of one instruction depend on.
-pub(super) struct Dependence {
+pub struct Dependence {
     pub instruction: InstructionId,
     pub kind: DependenceKind,
 }
 
-pub(super) enum DependenceKind {
+/// The kind of instruction that a dependence goes through, with the slots that it connects.
+pub enum DependenceKind {
     /// A copy, which takes no issue slot.
     Copy {
         to: SlotId,
@@ -29,7 +30,7 @@ pub(super) enum DependenceKind {
 }
 
 /// The dependences of all instructions, in runs that end at an access or at a block's exit.
-pub(super) struct Dependences {
+pub struct Dependences {
     /// The slot that stands for each slot. A value that is read in place has its cell, and so needs
     /// no dependence.
     holders: Table<SlotId, SlotId>,
