@@ -1,70 +1,18 @@
 //! Why points were lost, in a student's terms: the case, the line, and the count against its target.
 
-use vklab_device::{Counter, Finding, FindingKind};
+use vklab_device::{Counter, FindingKind};
 use vklab_lab::{CLEAN, CORRECT, Clause, Comparison, Evaluator, Expression, GOLDEN, Ramp};
 use vklab_report::{finding, source_line};
 use vklab_results::{Case, ParamValue, Params};
 use vklab_runner::trial::GradingContext;
 
-use crate::key::{AnswerKey, CaseKind};
+use crate::case::{MOST_FINDINGS, errors, is_mendable, root_cause, shows_a_pattern, wrong_outputs};
+use crate::key::{AnswerKey, CaseKind, GoldenCase};
+use crate::model_run::ModelRun;
 use crate::ramp::Reading;
-use crate::run::Run;
 use crate::verdict::Deduction;
 
-const MOST_FINDINGS: usize = 4;
-
-pub fn errors(case: &Case) -> impl Iterator<Item = &Finding> {
-    case.findings.iter().filter(|finding| finding.is_error())
-}
-
-/// Gives a finding that explains whatever else is wrong with a case.
-pub(crate) fn root_cause(case: &Case) -> Option<&Finding> {
-    // An operand outside its domain may itself come from a faulty access.
-    let has_faulty_access = errors(case).any(Finding::is_faulty_access);
-    errors(case).find(|finding| match finding.kind {
-        FindingKind::Order => true,
-        FindingKind::Undefined => !has_faulty_access,
-        _ => finding.is_of_undefined_value(),
-    })
-}
-
-/// Says whether a lenient run of the model does without this hazard.
-pub(crate) fn is_mendable(finding: &Finding) -> bool {
-    use FindingKind::{DivergentBarrier, MissingBarrier, Race, Uninitialized};
-    matches!(finding.kind, Race | Uninitialized | DivergentBarrier | MissingBarrier)
-}
-
-/// A map that is wrong all over tells nothing.
-fn is_telling(map: &[String]) -> bool {
-    map.concat().contains('.')
-}
-
-fn wrong_outputs(case: &Case) -> Vec<String> {
-    let described = case.checks.iter().filter_map(|check| {
-        let key = "where it is wrong (# all of a block, + some, . none):";
-        let map = check.map.iter().map(|row| format!("\n  {row}"));
-        let map = if is_telling(&check.map) {
-            format!("\n{key}{}", String::from_iter(map))
-        } else {
-            String::new()
-        };
-        Some(check.message.clone()? + &map)
-    });
-    described.collect()
-}
-
-/// All that is wrong with a case.
-pub(crate) fn failure(case: &Case) -> String {
-    let parts = case
-        .reason
-        .clone()
-        .into_iter()
-        .chain(errors(case).take(MOST_FINDINGS).map(finding))
-        .chain(wrong_outputs(case));
-    Vec::from_iter(parts).join("\n")
-}
-
-/// With groups of three digits, since counts are long.
+/// Writes a value for a student. A large count gets groups of three digits.
 fn figure(value: &ParamValue) -> String {
     let &ParamValue::Float(number) = value else { return value.to_string() };
     if number.abs() < 100.0 || !number.is_finite() {
@@ -75,16 +23,22 @@ fn figure(value: &ParamValue) -> String {
     format!("{}{}", if number < 0.0 { "-" } else { "" }, Vec::from_iter(groups).join(","))
 }
 
+/// Writes the [`Deduction`]s that explain a submission's lost points.
 pub(crate) struct FeedbackBuilder<'a> {
     pub context: &'a GradingContext<'a>,
     pub key: &'a AnswerKey,
-    /// All of the submission's.
-    pub runs: &'a [Run],
+    /// These are all of the submission's runs.
+    pub runs: &'a [ModelRun],
 }
 
 impl FeedbackBuilder<'_> {
-    pub fn label(&self, run: &Run) -> String {
-        let case = &self.key.cases[run.place];
+    fn case(&self, run: &ModelRun) -> &GoldenCase {
+        &self.key.cases[run.case_index]
+    }
+
+    /// Names a run's case, with its parameters and whatever else sets the run apart.
+    pub fn label(&self, run: &ModelRun) -> String {
+        let case = self.case(run);
         let show = |(name, value): (&String, &ParamValue)| {
             format!("{name}={}", self.context.lab.params[name].show(value).replace(' ', ""))
         };
@@ -96,27 +50,31 @@ impl FeedbackBuilder<'_> {
             (run.wave != self.context.counted_wave()).then(|| format!("in waves of {}", run.wave)),
         ];
         let details = Vec::from_iter(details.into_iter().flatten()).join(", ");
-        format!("`{}` ({details})", case.name).replace(" ()", "")
+        match details.is_empty() {
+            true => format!("`{}`", case.name),
+            false => format!("`{}` ({details})", case.name),
+        }
     }
 
-    pub fn loss(&self, run: &Run, text: String) -> Deduction {
+    pub fn deduction(&self, run: &ModelRun, text: String) -> Deduction {
         Deduction {
             case: Some(self.label(run)),
-            is_hidden: self.key.cases[run.place].kind != CaseKind::Public,
+            is_hidden: self.case(run).kind != CaseKind::Public,
             text,
         }
     }
 
-    /// One in full, and the others by name.
-    pub fn wrong(&self, failing: &[&Run]) -> Vec<Deduction> {
-        let has_map = |run: &&&Run| {
-            self.key.cases[run.place].kind == CaseKind::Public
-                && run.case.checks.iter().any(|check| is_telling(&check.map))
+    /// Explains wrong outputs. The most telling run is shown in full, and the others by name.
+    pub fn wrong(&self, failing: &[&ModelRun]) -> Vec<Deduction> {
+        let has_map = |run: &&&ModelRun| {
+            self.case(run).kind == CaseKind::Public
+                && run.case.checks.iter().any(|check| shows_a_pattern(&check.map))
         };
         // A hazard has its own message, so a case that it does not explain tells more.
-        let unexplained = Vec::from_iter(failing.iter().copied().filter(|run| {
-            self.key.cases[run.place].kind == CaseKind::Public && !run.is_right_if_mended()
-        }));
+        let unexplained =
+            Vec::from_iter(failing.iter().copied().filter(|run| {
+                self.case(run).kind == CaseKind::Public && !run.is_right_if_mended()
+            }));
         let shown = unexplained.iter().find(has_map).or(unexplained.first());
         let Some(&first) = shown.or(failing.first()) else { return Vec::new() };
         if first.case.checks.is_empty() && root_cause(&first.case).is_none() {
@@ -125,9 +83,9 @@ impl FeedbackBuilder<'_> {
         // The wrong numbers are then only a symptom, and would mislead.
         let mended = errors(&first.case).find(|it| is_mendable(it) && first.is_right_if_mended());
         if let Some(cause) = mended.or(root_cause(&first.case)) {
-            let mut losses = vec![self.loss(first, finding(cause))];
-            losses.extend(self.also_wrong(first, failing));
-            return losses;
+            let mut deductions = vec![self.deduction(first, finding(cause))];
+            deductions.extend(self.also_wrong(first, failing));
+            return deductions;
         }
         let mut text = wrong_outputs(&first.case).join("\n");
         match self.at_its_assumed_size(first) {
@@ -142,32 +100,33 @@ impl FeedbackBuilder<'_> {
             }
             None => {}
         }
-        [self.loss(first, text)].into_iter().chain(self.also_wrong(first, failing)).collect()
+        [self.deduction(first, text)].into_iter().chain(self.also_wrong(first, failing)).collect()
     }
 
-    /// For a wrong run of a kernel that looks at its wave, gives the run of that case which is right.
-    pub fn at_its_assumed_size(&self, wrong: &Run) -> Option<&Run> {
-        let right = self.runs.iter().find(|run| run.place == wrong.place && run.is_correct());
+    /// Where a kernel uses subgroups and a run is wrong, gives the run of that case at the other wave size
+    /// if that is right.
+    pub fn at_its_assumed_size(&self, wrong: &ModelRun) -> Option<&ModelRun> {
+        let right =
+            self.runs.iter().find(|run| run.case_index == wrong.case_index && run.is_correct());
         right.filter(|_| wrong.case.subgroup_use.is_some())
     }
 
     /// Names the failing cases other than `first`.
-    fn also_wrong(&self, first: &Run, failing: &[&Run]) -> Vec<Deduction> {
-        let mut losses = Vec::new();
+    fn also_wrong(&self, first: &ModelRun, failing: &[&ModelRun]) -> Vec<Deduction> {
+        let mut deductions = Vec::new();
         for is_hidden in [false, true] {
             let cases = failing
                 .iter()
-                .map(|run| &self.key.cases[run.place])
+                .map(|run| self.case(run))
                 .filter(|case| (case.kind != CaseKind::Public) == is_hidden);
             let is_public_too = |name: &String| {
                 failing
                     .iter()
-                    .map(|run| &self.key.cases[run.place])
+                    .map(|run| self.case(run))
                     .any(|it| it.kind == CaseKind::Public && it.name == *name)
             };
             let others = cases.filter(|case| {
-                case.name != self.key.cases[first.place].name
-                    && !(is_hidden && is_public_too(&case.name))
+                case.name != self.case(first).name && !(is_hidden && is_public_too(&case.name))
             });
             let mut names = Vec::from_iter(others.map(|case| format!("`{}`", case.name)));
             names.dedup();
@@ -177,39 +136,45 @@ impl FeedbackBuilder<'_> {
                     if is_hidden { ", and hidden" } else { "" },
                     names.join(", ")
                 );
-                losses.push(Deduction { case: None, is_hidden, text });
+                deductions.push(Deduction { case: None, is_hidden, text });
             }
         }
-        losses
+        deductions
     }
 
-    /// Each finding once, in the first case that has it.
-    pub fn hazards(&self, failing: &[&Run]) -> Vec<Deduction> {
-        let (mut seen, mut losses) = (Vec::new(), Vec::new());
+    /// Shows each finding once, in the first case that has it.
+    pub fn hazards(&self, failing: &[&ModelRun]) -> Vec<Deduction> {
+        let mut seen = Vec::new();
+        let mut deductions = Vec::new();
         for (run, found) in
             failing.iter().flat_map(|run| errors(&run.case).map(move |found| (run, found)))
         {
-            let place = (
+            let location = (
                 found.kind,
                 &found.file,
                 found.line.min(found.other_line),
                 found.line.max(found.other_line),
             );
-            if !seen.contains(&place) && losses.len() < MOST_FINDINGS {
-                seen.push(place);
-                let loss = self.loss(run, finding(found));
-                // No case is to blame for it.
+            if !seen.contains(&location) && deductions.len() < MOST_FINDINGS {
+                seen.push(location);
+                let deduction = self.deduction(run, finding(found));
+                // A shader that does not compile fails every case, so none is named.
                 let is_general = found.kind == FindingKind::CompileError
                     && self.runs.iter().all(|run| run.case.checks.is_empty());
-                losses.push(if is_general { Deduction { case: None, ..loss } } else { loss });
+                deductions.push(if is_general {
+                    Deduction { case: None, ..deduction }
+                } else {
+                    deduction
+                });
             }
         }
-        losses
+        deductions
     }
 
+    /// Explains a clause of a condition that does not hold in a run.
     pub fn count(
         &self,
-        run: &Run,
+        run: &ModelRun,
         clause: &Clause,
         variables: &Params,
         evaluator: &Evaluator,
@@ -218,10 +183,10 @@ impl FeedbackBuilder<'_> {
             let fails = |part: &&Clause| evaluator.holds(&part.whole, variables) != Ok(true);
             let parts = clause.alternatives.iter().filter_map(|it| it.clauses.iter().find(fails));
             let told = parts.map(|part| self.count(run, part, variables, evaluator).text);
-            return self.loss(run, Vec::from_iter(told).join("\nor else: "));
+            return self.deduction(run, Vec::from_iter(told).join("\nor else: "));
         }
         if let Some(text) = flag_text(clause) {
-            return self.loss(run, text.into());
+            return self.deduction(run, text.into());
         }
         let Some(Comparison { left, operator, right }) = &clause.comparison else {
             let own = clause.whole.variables().iter().filter(|name| {
@@ -231,20 +196,19 @@ impl FeedbackBuilder<'_> {
                 own.filter_map(|name| Some(format!("{name} is {}", figure(variables.get(name)?))));
             let values = Vec::from_iter(values).join(", ");
             let text = format!("`{}` does not hold\n{values}", clause.whole.text);
-            return self.loss(run, text.trim_end().into());
+            return self.deduction(run, text.trim_end().into());
         };
         let value = |side| {
             evaluator.value(side, variables).map_or("unknown".into(), |value| figure(&value))
         };
-        let words = [
-            ("<=", "at most "),
-            (">=", "at least "),
-            ("<", "below "),
-            (">", "above "),
-            ("!=", "other than "),
-            ("==", ""),
-        ];
-        let bound = words.into_iter().find(|(sign, _)| sign == operator).unwrap_or_default().1;
+        let bound = match *operator {
+            "<=" => "at most ",
+            ">=" => "at least ",
+            "<" => "below ",
+            ">" => "above ",
+            "!=" => "other than ",
+            _ => "",
+        };
         let text = format!(
             "{} is {}, and must be {bound}{}{}",
             left.text,
@@ -253,10 +217,11 @@ impl FeedbackBuilder<'_> {
             formula(right)
         );
         let lines = operator.starts_with('<').then(|| self.costliest_lines(run.judged(), left));
-        self.loss(run, text + &lines.unwrap_or_default())
+        self.deduction(run, text + &lines.unwrap_or_default())
     }
 
-    pub fn ramp(&self, run: &Run, ramp: &Ramp, reading: Reading) -> Deduction {
+    /// Explains a count that misses the target of its ramp.
+    pub fn ramp(&self, run: &ModelRun, ramp: &Ramp, reading: Reading) -> Deduction {
         let [count, target, floor] =
             [reading.count, reading.target, reading.floor].map(|it| figure(&ParamValue::Float(it)));
         let (bound, lines) = match reading.is_less_better() {
@@ -268,7 +233,7 @@ impl FeedbackBuilder<'_> {
             ramp.count.text,
             formula(&ramp.target)
         );
-        self.loss(run, text)
+        self.deduction(run, text)
     }
 
     /// Quotes the student's line that has the most of each counter in an expression.

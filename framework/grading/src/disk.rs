@@ -12,7 +12,7 @@ pub use vklab_runner::trial::temporary;
 
 const MAX_BYTES: u64 = 1 << 30;
 
-/// By relative path.
+/// The contents of some files, by their relative paths.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
 pub fn unwritable(error: FileError) -> Error {
@@ -24,12 +24,14 @@ pub fn make_folder(folder: &Path) -> Result<()> {
         .map_err(|error| unwritable(FileError::io(folder, "make this folder", &error)))
 }
 
-/// It makes the file's folder too, and leaves a file alone that has these bytes.
+/// Writes a file in one step, and makes its folder too. A file that has these bytes already is left alone.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     if read(path).is_ok_and(|old| old == bytes.as_ref()) {
         return Ok(());
     }
-    path.parent().map(make_folder).transpose()?;
+    if let Some(folder) = path.parent() {
+        make_folder(folder)?;
+    }
     write_atomically(path, bytes.as_ref()).map_err(unwritable)
 }
 
@@ -60,7 +62,7 @@ pub fn read_tree(folder: &Path) -> Result<Files> {
     Ok(files)
 }
 
-/// The files that lie directly in a folder, if there is one.
+/// Gives the files that lie directly in a folder. A folder that does not exist has none.
 pub fn read_all(folder: &Path) -> Result<Files> {
     let files =
         fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| entry.path().is_file());
@@ -70,8 +72,8 @@ pub fn read_all(folder: &Path) -> Result<Files> {
 }
 
 pub fn json(value: &impl Serialize) -> Vec<u8> {
-    // None of the grader's types has a map whose keys JSON cannot hold.
-    serde_json::to_vec_pretty(value).unwrap_or_default()
+    serde_json::to_vec_pretty(value)
+        .expect("none of the grader's types has keys that JSON cannot hold")
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {

@@ -7,11 +7,11 @@ use crate::verdict::{
     Verdict,
 };
 
-/// What is said of hidden cases.
+/// How much feedback says about hidden cases.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Hidden {
     Shown,
-    /// Only that one failed: the student can still hand in again.
+    /// It says only that one failed, since the student can still hand in again.
     Redacted,
 }
 
@@ -71,7 +71,7 @@ pub fn text(title: &str, verdict: &Verdict, hidden: Hidden) -> String {
     printable(&if closing.is_empty() { text } else { format!("{text}\n{closing}") })
 }
 
-/// What bears on the whole submission.
+/// Gives the lines that bear on the whole submission, and not on one criterion.
 pub fn preamble(verdict: &Verdict, hidden: Hidden) -> String {
     let taken = verdict.files.iter().map(|(name, origin)| {
         if name == origin { format!("took {name}") } else { format!("took {origin} as {name}") }
@@ -93,7 +93,8 @@ fn overridden(Overridden { was, reason }: &Overridden) -> String {
     format!("set by a TA{was}: {reason}")
 }
 
-/// What is in `told` has been shown for an earlier criterion, and is only pointed to.
+/// Explains one criterion. `told` has the cases and texts that earlier criteria have shown, which are
+/// then only pointed to.
 pub fn details<'v>(
     criterion: &'v CriterionScore,
     hidden: Hidden,
@@ -101,10 +102,10 @@ pub fn details<'v>(
 ) -> String {
     let mut lines = Vec::new();
     let mut redacted = false;
-    for loss in &criterion.losses {
-        let said = (loss.case.as_ref(), loss.text.as_str());
-        match &loss.case {
-            _ if loss.is_hidden && hidden == Hidden::Redacted => {
+    for deduction in &criterion.losses {
+        let said = (deduction.case.as_ref(), deduction.text.as_str());
+        match &deduction.case {
+            _ if deduction.is_hidden && hidden == Hidden::Redacted => {
                 redacted = true;
                 continue;
             }
@@ -112,9 +113,9 @@ pub fn details<'v>(
                 lines.extend(lines.is_empty().then(|| "as above".into()))
             }
             Some(case) => {
-                lines.push(format!("case {case}:\n{}", indented(&loss.text, "  ").trim_end()))
+                lines.push(format!("case {case}:\n{}", indented(&deduction.text, "  ").trim_end()))
             }
-            None => lines.push(loss.text.clone()),
+            None => lines.push(deduction.text.clone()),
         }
         told.push(said);
     }

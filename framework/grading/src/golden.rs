@@ -1,6 +1,5 @@
 //! A lab's goldens, as insta snapshots in its `golden` folder. None holds anything from a Vulkan device.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
@@ -12,15 +11,17 @@ use vklab_runner::run::{self, Options, Selection};
 use vklab_runner::trial::GradingContext;
 use vklab_worker::Progress;
 
-use crate::key::{self, AnswerKey, BLESSED_SEED, CaseKind, KeyCase};
-use crate::{Quiet, deductions, disk};
+use crate::key::{self, AnswerKey, BLESSED_SEED, CaseKind, GoldenCase};
+use crate::quiet::Quiet;
+use crate::{case, disk};
 
 const FORMAT: u32 = 1;
 const MAX_BYTES: u64 = 4 << 20;
-/// Each public case, with its references and the solution's counts.
+/// The golden of this name has each public case, with its references and the solution's counts. The one
+/// called `quick` has each case of that sweep, with its references.
 pub(crate) const GRADING: &str = "grading";
-/// Each case of the `quick` sweep, with its references.
 
+/// The `grading` golden as it is stored.
 #[derive(Serialize, Deserialize)]
 struct Blessed {
     format: u32,
@@ -36,12 +37,12 @@ struct BlessedCase {
     counts: IndexMap<String, serde_yaml::Number>,
 }
 
-/// One snapshot as the solution gives it now.
+/// One golden file, with the text that the solution gives for it now.
 #[derive(Serialize)]
 pub struct Snapshot {
     pub path: PathBuf,
     pub text: String,
-    /// From the file to the text; `None` if they agree.
+    /// This is the diff from the stored file to that text, or `None` if they agree.
     pub change: Option<String>,
 }
 
@@ -49,7 +50,7 @@ pub(crate) fn path(lab: &Lab, name: &str) -> PathBuf {
     lab.folder.join(format!("golden/{name}.snap"))
 }
 
-/// Without insta's header. The error says that there is none.
+/// Reads a golden's text, without insta's header.
 fn stored(path: &Path) -> std::result::Result<String, FileError> {
     let text = read_text(path, MAX_BYTES)?;
     let body = text.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---\n"));
@@ -59,6 +60,7 @@ fn stored(path: &Path) -> std::result::Result<String, FileError> {
 impl Snapshot {
     fn new(lab: &Lab, name: &str, text: String) -> Self {
         let path = path(lab, name);
+        // A golden that is missing differs by all of its lines.
         let old = stored(&path).unwrap_or_default();
         let change = (old != text).then(|| {
             similar::TextDiff::from_lines(&old, &text).unified_diff().context_radius(2).to_string()
@@ -85,7 +87,8 @@ impl Snapshot {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Counts {
     All,
-    /// Those of the stored one, and those that the rubric names. A golden then outlasts a new counter.
+    /// It has those that the stored golden has and those that the rubric names, so that a new counter
+    /// does not outdate it.
     Known,
 }
 
@@ -101,7 +104,7 @@ fn of_key(context: &GradingContext, key: &AnswerKey, which: Counts) -> Snapshot 
     let number = |(name, &value): (&String, &f64)| {
         (name.clone(), if value.fract() == 0.0 { (value as i64).into() } else { value.into() })
     };
-    let case = |case: &KeyCase| {
+    let case = |case: &GoldenCase| {
         let counts = case.golden.iter().filter(is_wanted).map(number).collect();
         (
             case.name.clone(),
@@ -111,10 +114,14 @@ fn of_key(context: &GradingContext, key: &AnswerKey, which: Counts) -> Snapshot 
     let cases = key.cases.iter().filter(|case| case.kind == CaseKind::Public).map(case).collect();
     let blessed =
         Blessed { format: FORMAT, gpu: context.grading.gpu.clone(), seed: BLESSED_SEED, cases };
-    Snapshot::new(context.lab, GRADING, serde_yaml::to_string(&blessed).unwrap_or_default())
+    Snapshot::new(
+        context.lab,
+        GRADING,
+        serde_yaml::to_string(&blessed).expect("a golden is plain data"),
+    )
 }
 
-/// The snapshot, if it is still what the solution gives. Students check against it, so a grade must too.
+/// Gives the `grading` golden, if it is still what the solution gives. Students check against it, so a grade must too.
 pub fn current(context: &GradingContext, key: &AnswerKey) -> Result<Snapshot> {
     let snapshot = of_key(context, key, Counts::Known);
     match &snapshot.change {
@@ -129,7 +136,7 @@ pub fn current(context: &GradingContext, key: &AnswerKey) -> Result<Snapshot> {
     }
 }
 
-/// The public cases with their blessed counts.
+/// Reads the public cases with their blessed counts.
 pub(crate) fn read(context: &GradingContext) -> Result<AnswerKey> {
     let path = path(context.lab, GRADING);
     let refuse = |why: &str| {
@@ -159,12 +166,12 @@ pub(crate) fn read(context: &GradingContext) -> Result<AnswerKey> {
         })?;
         let golden = counts
             .into_iter()
-            .map(|(name, count)| (name, count.as_f64().unwrap_or_default()))
+            .map(|(name, count)| (name, count.as_f64().expect("every YAML number has a float")))
             .collect();
-        cases.push(KeyCase {
+        cases.push(GoldenCase {
             golden,
             outputs,
-            ..KeyCase::new(case, CaseKind::Public, blessed.seed)
+            ..GoldenCase::new(case, CaseKind::Public, blessed.seed)
         });
     }
     Ok(AnswerKey { cases })
@@ -175,7 +182,8 @@ fn of_quick_sweep(lab: &Lab) -> Result<Snapshot> {
         Selection { sweep: lab.default_sweep(QUICK).map(String::from), ..Selection::default() };
     let options =
         Options { devices: vec!["model:mi50".into()], seed: BLESSED_SEED, ..Options::default() };
-    let (run, mut text) = (run::lab(lab, &selection, &options, &Quiet)?, String::new());
+    let run = run::lab(lab, &selection, &options, &Quiet)?;
+    let mut text = String::new();
     if !run.complete {
         return Err(Error::Interrupted);
     }
@@ -184,21 +192,21 @@ fn of_quick_sweep(lab: &Lab) -> Result<Snapshot> {
         .iter()
         .filter(|case| case.devices == run.cases[0].devices && case.status != Status::Skip)
     {
-        let params = serde_json::to_string(&case.params).unwrap_or_default();
+        let params = serde_json::to_string(&case.params).expect("parameters are plain data");
         if case.status != Status::Pass {
             return Err(Error::Work(format!(
                 "the lab's own shaders fail the case {params}:\n{}",
-                deductions::failure(case)
+                case::failure(case)
             )));
         }
         let outputs =
             key::outputs(case).into_iter().map(|(name, output)| format!("  {name}: {output}\n"));
-        write!(text, "{params}\n{}", String::from_iter(outputs)).ok();
+        text += &format!("{params}\n{}", String::from_iter(outputs));
     }
     Ok(Snapshot::new(lab, QUICK, text.trim_end().to_owned() + "\n"))
 }
 
-/// All of a lab's snapshots, made on the model.
+/// Makes all of a lab's goldens on the model.
 pub(crate) fn make(lab: &Lab, which: Counts, progress: &dyn Progress) -> Result<Vec<Snapshot>> {
     vklab_runner::library(lab, &mut |text| progress.status(text))?;
     let mut snapshots = Vec::new();
@@ -214,7 +222,7 @@ pub(crate) fn make(lab: &Lab, which: Counts, progress: &dyn Progress) -> Result<
     Ok(snapshots)
 }
 
-/// Writes nothing unless the solution passes every case.
+/// Stores the solution's results as the lab's goldens. It writes nothing unless the solution passes every case.
 pub fn bless(lab: &Lab, progress: &dyn Progress) -> Result<Vec<Snapshot>> {
     let snapshots = make(lab, Counts::All, progress)?;
     for snapshot in &snapshots {

@@ -1,6 +1,5 @@
-//! Running a submission on a key's cases, or finding that it has been run.
+//! Running a submission on the answer key's cases, or finding that it has been run.
 
-use std::collections::BTreeMap;
 use std::iter;
 use std::path::{Path, PathBuf};
 
@@ -12,74 +11,64 @@ use vklab_results::{Case, Status};
 use vklab_runner::run::{Options, order};
 use vklab_runner::trial::{GradingContext, Trial, TrialRunner};
 
+use crate::case::{errors, is_clean, is_correct};
+use crate::evidence::{Evidence, GpuTiming};
 use crate::hashes::Hashes;
 use crate::key::{AnswerKey, CaseKind};
-use crate::on_vulkan::{self, Ratios};
-use crate::run::{Run, is_clean, is_correct};
+use crate::model_run::ModelRun;
+use crate::quiet::Quiet;
+use crate::run_cache::RunCache;
 use crate::verdict::CrossCheck;
-use crate::{Quiet, deductions, disk};
+use crate::{disk, on_vulkan};
 
 /// A crash or a time-out can cost a minute, so after this many cases with one the rest are not run.
 const MOST_BROKEN_CASES: usize = 3;
 
-#[derive(Default)]
-pub struct Evidence {
-    /// Why the submission cannot run at all, which is its own fault.
-    pub refusal: Option<String>,
-    /// The refusal is of the submission's parameters in a hidden case.
-    pub is_refusal_hidden: bool,
-    /// Why it could not be run here, which is not.
-    pub breakdown: Option<String>,
-    pub runs: Vec<Run>,
-    pub cross_check: Option<CrossCheck>,
-    /// Where it was timed against the solution, or why that could not be done.
-    pub ratios: Option<std::result::Result<Ratios, String>>,
-}
-
-/// What is kept of one submission, by a hash of all that each part depends on.
-#[derive(Default, Serialize, Deserialize)]
-struct RunCache {
-    runs: BTreeMap<String, Case>,
-    cross_checks: BTreeMap<String, CrossCheck>,
-    ratios: BTreeMap<String, Ratios>,
-}
-
-/// What Vulkan is asked for, besides the model.
+/// What the grader does on Vulkan, beside its runs on the model.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct VulkanChecks {
+    /// The cases run there too, and any disagreement with the model is reported.
     pub cross_check: bool,
+    /// The submission is timed against the solution, for `measured` criteria.
     pub measures: bool,
+    /// These are the values of `--device`.
     pub devices: Vec<String>,
 }
 
+/// Runs submissions of one lab, and gathers the [`Evidence`] for their scores.
 pub struct Grader<'a> {
     pub context: &'a GradingContext<'a>,
     pub key: &'a AnswerKey,
-    /// The outputs of a plan's reference.
+    /// This folder has the outputs of a plan's reference.
     pub expected: PathBuf,
     pub extras: VulkanChecks,
-    /// Only for runs that are kept.
+    /// They matter only where runs are cached.
     pub hashes: Hashes,
+}
+
+/// What [`Grader::examine`] gives.
+pub struct Examined {
+    pub evidence: Evidence,
+    /// Something had to be run, because the cache did not have it.
+    pub has_run: bool,
 }
 
 impl Grader<'_> {
     /// Gives each run to make, as its case's index in the key and its wave size. A public case on other
     /// data needs no second wave size.
     fn wanted(&self) -> impl Iterator<Item = (usize, u32)> {
-        self.key.cases.iter().enumerate().flat_map(|(place, case)| {
+        self.key.cases.iter().enumerate().flat_map(|(index, case)| {
             let other = (case.kind != CaseKind::Reseeded).then(|| self.context.other_wave());
-            iter::once(self.context.counted_wave()).chain(other).map(move |wave| (place, wave))
+            iter::once(self.context.counted_wave()).chain(other).map(move |wave| (index, wave))
         })
     }
 
-    fn trial(&self, place: usize, wave: u32) -> Trial<'_> {
-        Trial {
-            is_reversed: wave != self.context.counted_wave(),
-            ..self.key.cases[place].trial(wave)
-        }
+    fn trial(&self, case_index: usize, wave: u32) -> Trial<'_> {
+        let is_reversed = wave != self.context.counted_wave();
+        Trial { is_reversed, ..self.key.cases[case_index].trial(wave) }
     }
 
-    fn name(&self, trial: Trial) -> String {
+    fn cache_key(&self, trial: Trial) -> String {
         let Hashes { lab, plugin, profile, model, .. } = &self.hashes;
         disk::hash_of(&(
             lab,
@@ -95,137 +84,117 @@ impl Grader<'_> {
         ))
     }
 
-    fn name_on_vulkan(&self) -> String {
+    fn cache_key_on_vulkan(&self) -> String {
         disk::hash_of(&(&self.hashes, self.key, &self.extras.devices))
     }
 
-    /// With `kept`, runs are taken from that file and added to it. The number is of those that were not there.
-    pub fn examine(&self, folder: &Path, kept: Option<&Path>) -> Result<(Evidence, usize)> {
-        let mut known: RunCache =
-            kept.and_then(|path| disk::read_json(path).ok()).unwrap_or_default();
-        let mut evidence = Evidence::default();
-        let trials = self.context.submission(folder, &self.expected, &Quiet).and_then(|trials| {
-            for case in &self.context.grading.cases {
-                let checked = trials.check_params(&case.settings);
-                checked.inspect_err(|_| evidence.is_refusal_hidden = case.is_hidden)?;
-            }
-            Ok(trials)
-        });
-        let ran = match trials {
-            Ok(mut trials) => {
-                // Runs are kept for a class, whose submissions already have a core each.
-                if kept.is_none() {
-                    trials.run_ahead(self.wanted().map(|(place, wave)| self.trial(place, wave)));
-                }
-                self.run(&mut trials, &mut known, &mut evidence, kept.is_some())
-            }
-            Err(Error::Usage(why)) => {
-                evidence.refusal = Some(why.replace(&format!("{}/", folder.display()), ""));
-                Ok(0)
-            }
-            Err(other) => Err(other),
-        };
-        let fresh = match ran {
-            Ok(fresh) => fresh,
+    /// Runs the submission in a folder. With a `cache_file`, runs are taken from it and added to it.
+    pub fn examine(&self, folder: &Path, cache_file: Option<&Path>) -> Result<Examined> {
+        let mut cache = cache_file.and_then(RunCache::read).unwrap_or_default();
+        let evidence = match self.gather(folder, &mut cache, cache_file.is_some()) {
+            Ok(evidence) => evidence,
             Err(Error::Interrupted) => return Err(Error::Interrupted),
             Err(error) => {
-                evidence = Evidence { breakdown: Some(error.to_string()), ..Evidence::default() };
-                1
+                cache.new_entries += 1;
+                Evidence { breakdown: Some(error.to_string()), ..Evidence::default() }
             }
         };
-        if let Some(path) = kept.filter(|path| fresh > 0 || !path.exists()) {
-            disk::write(path, serde_json::to_vec(&known).unwrap_or_default())?;
+        if let Some(path) = cache_file {
+            cache.write_if_changed(path)?;
         }
-        Ok((evidence, fresh))
+        Ok(Examined { evidence, has_run: cache.new_entries > 0 })
     }
 
-    fn run(
+    fn gather(&self, folder: &Path, cache: &mut RunCache, is_cached: bool) -> Result<Evidence> {
+        let mut trials = match self.context.submission(folder, &self.expected, &Quiet) {
+            Ok(trials) => trials,
+            Err(error) => return refusal(error, folder, false),
+        };
+        for case in &self.context.grading.cases {
+            if let Err(error) = trials.check_params(&case.settings) {
+                return refusal(error, folder, case.is_hidden);
+            }
+        }
+        // Runs are cached for a class, whose submissions already have a core each.
+        if !is_cached {
+            trials.run_ahead(self.wanted().map(|(index, wave)| self.trial(index, wave)));
+        }
+        let runs = self.on_model(&mut trials, cache, is_cached)?;
+        let mut evidence = Evidence { runs, ..Evidence::default() };
+        if self.extras.cross_check {
+            evidence.cross_check = Some(self.cross_check(&trials, cache, &evidence.runs)?);
+        }
+        let is_flawless = evidence.runs.iter().all(|run| run.is_correct() && run.is_clean());
+        if self.extras.measures && is_flawless {
+            evidence.timing = Some(self.time(&trials, cache)?);
+        }
+        Ok(evidence)
+    }
+
+    fn on_model(
         &self,
         trials: &mut TrialRunner,
-        known: &mut RunCache,
-        evidence: &mut Evidence,
-        reuses: bool,
-    ) -> Result<usize> {
-        let (mut fresh, mut old) = (0, std::mem::take(&mut known.runs));
+        cache: &mut RunCache,
+        is_cached: bool,
+    ) -> Result<Vec<ModelRun>> {
+        // Only the runs that this grading asks for stay in the cache.
+        let mut earlier = std::mem::take(&mut cache.runs);
         let mut run = |trial: Trial| -> Result<Case> {
-            let name = self.name(trial);
-            let case = match old.remove(&name).or(known.runs.get(&name).cloned()).filter(|_| reuses)
-            {
+            let key = self.cache_key(trial);
+            let known = earlier.remove(&key).or_else(|| cache.runs.get(&key).cloned());
+            let case = match known.filter(|_| is_cached) {
                 Some(case) => case,
                 None => {
-                    fresh += 1;
-                    let case = trials.on_model(trial)?;
-                    let is_counted = trial.wave == self.context.counted_wave();
-                    Case { lines: if is_counted { case.lines } else { Vec::new() }, ..case }
+                    cache.new_entries += 1;
+                    let mut case = trials.on_model(trial)?;
+                    if trial.wave != self.context.counted_wave() {
+                        case.lines.clear();
+                    }
+                    case
                 }
             };
             // A crash or a time-out may be the machine's doing, so it is tried again the next time.
-            known.runs.extend((case.status != Status::Error).then(|| (name, case.clone())));
+            if case.status != Status::Error {
+                cache.runs.insert(key, case.clone());
+            }
             Ok(case)
         };
+        let mut runs = self.run_cases(&mut run)?;
+        self.blame_order(&mut runs, &mut run)?;
+        if self.context.grading.credit.wrong > 0.0 || self.context.grading.attempt().is_some() {
+            for faulty in runs.iter_mut().filter(|it| !it.is_open() && it.could_be_mended()) {
+                faulty.mended = Some(self.mend(faulty, &mut run)?);
+            }
+        }
+        Ok(runs)
+    }
+
+    fn run_cases(&self, mut run: impl FnMut(Trial) -> Result<Case>) -> Result<Vec<ModelRun>> {
+        let mut runs = Vec::new();
         let mut broken = IndexMap::<&String, Case>::new();
-        for (place, wave) in self.wanted() {
-            let name = &self.key.cases[place].name;
+        for (case_index, wave) in self.wanted() {
+            let name = &self.key.cases[case_index].name;
             let case = match broken.get(name) {
                 Some(earlier) => earlier.clone(),
                 None if broken.len() == MOST_BROKEN_CASES => Case {
                     reason: Some("it was not tried, since too many others broke down".into()),
                     ..Case::default()
                 },
-                None => run(self.trial(place, wave))?,
+                None => run(self.trial(case_index, wave))?,
             };
             if case.status == Status::Error && broken.len() < MOST_BROKEN_CASES {
                 broken.insert(name, case.clone());
             }
-            evidence.runs.push(Run { place, wave, case, mended: None });
+            runs.push(ModelRun { case_index, wave, case, mended: None });
         }
-        self.blame_order(&mut evidence.runs, &mut run)?;
-        if self.context.grading.credit.wrong > 0.0 || self.context.grading.attempt().is_some() {
-            for it in evidence.runs.iter_mut().filter(|it| !it.is_open() && it.could_be_mended()) {
-                it.mended = Some(self.mend(it, &mut run)?);
-            }
-        }
-
-        let (name, options) = (
-            self.name_on_vulkan(),
-            Options { devices: self.extras.devices.clone(), ..Options::default() },
-        );
-        if self.extras.cross_check {
-            let checked = match known.cross_checks.get(&name) {
-                Some(checked) => checked.clone(),
-                None => on_vulkan::cross_check(trials, self.key, &evidence.runs, &options)?,
-            };
-            if checked.device.is_some()
-                && known.cross_checks.insert(name.clone(), checked.clone()).is_none()
-            {
-                fresh += 1;
-            }
-            evidence.cross_check = Some(checked);
-        }
-        if self.extras.measures
-            && evidence.runs.iter().all(|run| run.is_correct() && run.is_clean())
-        {
-            let ratios = match known.ratios.get(&name) {
-                Some(ratios) => Ok(ratios.clone()),
-                None => on_vulkan::ratios(self.context, trials, self.key, &options)?,
-            };
-            if ratios
-                .as_ref()
-                .is_ok_and(|ratios| known.ratios.insert(name, ratios.clone()).is_none())
-            {
-                fresh += 1;
-            }
-            evidence.ratios = Some(ratios);
-        }
-        Ok(fresh)
+        Ok(runs)
     }
 
-    fn mend(&self, faulty: &Run, mut run: impl FnMut(Trial) -> Result<Case>) -> Result<Case> {
-        let trial = self.trial(faulty.place, faulty.wave);
+    /// Repeats a run on a lenient model, which assumes missing barriers and takes unset values as zero.
+    fn mend(&self, faulty: &ModelRun, mut run: impl FnMut(Trial) -> Result<Case>) -> Result<Case> {
+        let trial = self.trial(faulty.case_index, faulty.wave);
         let once = run(Trial { leniency: Some(Leniency::ZeroOnce), ..trial })?;
-        if is_correct(&once)
-            || !deductions::errors(&faulty.case).any(Finding::is_of_undefined_value)
-        {
+        if is_correct(&once) || !errors(&faulty.case).any(Finding::is_of_undefined_value) {
             return Ok(once);
         }
         let each_turn = run(Trial { leniency: Some(Leniency::ZeroEachTurn), ..trial })?;
@@ -236,17 +205,18 @@ impl Grader<'_> {
     /// a third run with the second's size and the first's order tells which is the cause.
     fn blame_order(
         &self,
-        runs: &mut [Run],
+        runs: &mut [ModelRun],
         mut run: impl FnMut(Trial) -> Result<Case>,
     ) -> Result<()> {
         let verdict = |case: &Case| (is_correct(case), is_clean(case));
-        for pair in runs.chunk_by_mut(|a, b| a.place == b.place) {
+        for pair in runs.chunk_by_mut(|a, b| a.case_index == b.case_index) {
             let [first, second] = pair else { continue };
             if first.is_open() || second.is_open() || verdict(&first.case) == verdict(&second.case)
             {
                 continue;
             }
-            let third = run(Trial { is_reversed: false, ..self.trial(second.place, second.wave) })?;
+            let trial = self.trial(second.case_index, second.wave);
+            let third = run(Trial { is_reversed: false, ..trial })?;
             if verdict(&third) == verdict(&first.case) {
                 let is_reversed = verdict(&second.case) < verdict(&first.case);
                 let failing = if is_reversed { &mut second.case } else { &mut first.case };
@@ -256,16 +226,57 @@ impl Grader<'_> {
         Ok(())
     }
 
-    /// Whether the file has all that is asked for.
-    pub fn is_complete(&self, kept: &Path) -> bool {
-        let Ok(known) = disk::read_json::<RunCache>(kept) else { return false };
-        let name = self.name_on_vulkan();
-        let is_never_timed = known.runs.values().any(|case| !is_correct(case) || !is_clean(case));
-        let has_extras = (!self.extras.cross_check || known.cross_checks.contains_key(&name))
-            && (!self.extras.measures || known.ratios.contains_key(&name) || is_never_timed);
-        has_extras
-            && self
-                .wanted()
-                .all(|(place, wave)| known.runs.contains_key(&self.name(self.trial(place, wave))))
+    fn vulkan_options(&self) -> Options {
+        Options { devices: self.extras.devices.clone(), ..Options::default() }
     }
+
+    fn cross_check(
+        &self,
+        trials: &TrialRunner,
+        cache: &mut RunCache,
+        runs: &[ModelRun],
+    ) -> Result<CrossCheck> {
+        let key = self.cache_key_on_vulkan();
+        if let Some(known) = cache.cross_checks.get(&key) {
+            return Ok(known.clone());
+        }
+        let checked = on_vulkan::cross_check(trials, self.key, runs, &self.vulkan_options())?;
+        if checked.device.is_some() {
+            cache.cross_checks.insert(key, checked.clone());
+            cache.new_entries += 1;
+        }
+        Ok(checked)
+    }
+
+    fn time(&self, trials: &TrialRunner, cache: &mut RunCache) -> Result<GpuTiming> {
+        let key = self.cache_key_on_vulkan();
+        if let Some(known) = cache.ratios.get(&key) {
+            return Ok(GpuTiming::Timed(known.clone()));
+        }
+        let timing = on_vulkan::time(self.context, trials, self.key, &self.vulkan_options())?;
+        if let GpuTiming::Timed(ratios) = &timing {
+            cache.ratios.insert(key, ratios.clone());
+            cache.new_entries += 1;
+        }
+        Ok(timing)
+    }
+
+    /// Says whether a cache file has all that this grading asks for.
+    pub fn is_complete(&self, cache_file: &Path) -> bool {
+        let Some(cache) = RunCache::read(cache_file) else { return false };
+        let key = self.cache_key_on_vulkan();
+        let is_never_timed = cache.runs.values().any(|case| !is_correct(case) || !is_clean(case));
+        let has_run =
+            |(index, wave)| cache.runs.contains_key(&self.cache_key(self.trial(index, wave)));
+        (!self.extras.cross_check || cache.cross_checks.contains_key(&key))
+            && (!self.extras.measures || cache.ratios.contains_key(&key) || is_never_timed)
+            && self.wanted().all(has_run)
+    }
+}
+
+/// An error in the submission's own files refuses it. Any other error is passed on.
+fn refusal(error: Error, folder: &Path, is_refusal_hidden: bool) -> Result<Evidence> {
+    let Error::Usage(why) = error else { return Err(error) };
+    let refusal = Some(why.replace(&format!("{}/", folder.display()), ""));
+    Ok(Evidence { refusal, is_refusal_hidden, ..Evidence::default() })
 }

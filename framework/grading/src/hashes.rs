@@ -1,4 +1,4 @@
-//! Hashes of what a score depends on, by which runs are kept and changes are told.
+//! Hashes of what a score depends on, by which runs are cached and changes are noticed.
 
 use std::path::Path;
 
@@ -8,15 +8,15 @@ use vklab_runner::trial::GradingContext;
 
 use crate::disk;
 
-/// All but the submission that a score depends on.
+/// Hashes of all that a score depends on, apart from the submission.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hashes {
-    /// Its files, and its manifest without the `grading`.
+    /// This covers the lab's files, and its manifest without the `grading`.
     pub lab: String,
     pub grading: String,
     pub plugin: Option<String>,
     pub profile: String,
-    /// Of vklab itself, which has the model and the shader compiler.
+    /// This covers vklab itself, which has the model and the shader compiler.
     pub model: String,
 }
 
@@ -38,7 +38,7 @@ impl Hashes {
             .into_iter()
             .filter(|file| has_reference || file.secrecy == Secrecy::Public);
         let files = files.map(|file| of_file(&file.path)).collect::<Result<Vec<_>>>()?;
-        let text = |value| serde_yaml::to_string(&value).unwrap_or_default();
+        let text = |value| serde_yaml::to_string(&value).expect("it was read as YAML");
         Ok(Self {
             lab: disk::hash_of(&(text(Some(manifest)), files)),
             grading: disk::hash(text(grading).as_bytes()),
@@ -48,7 +48,7 @@ impl Hashes {
         })
     }
 
-    /// The names of those that differ.
+    /// Names the parts whose hashes differ.
     pub fn changed(&self, other: &Self) -> Vec<&'static str> {
         let parts = [
             ("lab", self.lab != other.lab),
@@ -57,6 +57,6 @@ impl Hashes {
             ("profile", self.profile != other.profile),
             ("model", self.model != other.model),
         ];
-        parts.into_iter().filter(|part| part.1).map(|part| part.0).collect()
+        parts.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect()
     }
 }

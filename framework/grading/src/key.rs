@@ -4,50 +4,51 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use vklab_files::unknown;
-use vklab_lab::{CLEAN, CORRECT, Clause, Error, Evaluator, Expression, GOLDEN, GradedCase, Result};
-use vklab_results::{Case, MetricSource, ParamValue, Params};
+use vklab_lab::{Error, GradedCase, Result};
+use vklab_results::{Case, Params, Status};
 use vklab_runner::trial::{GradingContext, Trial};
 use vklab_worker::ReferenceOutputs;
 
-use crate::ramp::Reading;
-use crate::{Quiet, deductions, disk};
+use crate::quiet::Quiet;
+use crate::variables::{Counts, counts};
+use crate::{case, disk, rubric_check};
 
-/// Of the public cases.
+/// The public cases always run with this seed.
 pub(crate) const BLESSED_SEED: u64 = 1;
 
-pub(crate) type Counts = IndexMap<String, f64>;
-
+/// The cases that a submission is run on, each with what the solution gives there.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct AnswerKey {
-    pub cases: Vec<KeyCase>,
+    pub cases: Vec<GoldenCase>,
 }
 
+/// One graded case with one seed, and what the solution gives on it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct KeyCase {
+pub struct GoldenCase {
     /// A public case comes again with the secret seed, under the same name.
     pub name: String,
     pub kind: CaseKind,
+    /// The case fixes these parameters.
     pub settings: Params,
     pub seed: u64,
+    /// These are the solution's counts.
     pub golden: Counts,
-    /// Each output's type, shape and reference.
+    /// This describes each output by its type, its shape and the hash of its reference.
     pub outputs: IndexMap<String, String>,
 }
 
+/// How much a student can know of a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum CaseKind {
+    /// `check` runs it, with the same data.
     Public,
+    /// It is a public case with other data, from the secret seed.
     Reseeded,
+    /// Only the staff have its parameters.
     Hidden,
 }
 
-/// What is the same on every machine, and so may be graded. A share keeps four digits, as in a golden.
-pub(crate) fn counts(case: &Case) -> Counts {
-    let counted = case.metrics.iter().filter(|(_, metric)| metric.source == MetricSource::Counted);
-    counted.map(|(name, metric)| (name.clone(), (metric.value * 1e4).round() / 1e4)).collect()
-}
-
+/// Describes each output as a golden stores it.
 pub(crate) fn outputs(case: &Case) -> IndexMap<String, String> {
     let checked = case.checks.iter().filter_map(|check| {
         let shape = Vec::from_iter(check.shape.iter().map(u64::to_string)).join(",");
@@ -59,26 +60,16 @@ pub(crate) fn outputs(case: &Case) -> IndexMap<String, String> {
     checked.collect()
 }
 
-/// Of a rubric's expressions. A counter that a run lacks has counted nothing.
-pub(crate) fn variables(golden: &Counts, case: &Case, correct: bool, clean: bool) -> Params {
-    let mut variables = vklab_lab::as_floats(&case.params);
-    let own = counts(case);
-    for (name, &value) in golden {
-        variables
-            .insert(name.clone(), ParamValue::Float(own.get(name).copied().unwrap_or_default()));
-        variables.insert(format!("{GOLDEN}{name}"), ParamValue::Float(value));
-    }
-    variables.extend(
-        [(CORRECT, correct), (CLEAN, clean)]
-            .map(|(name, holds)| (name.into(), ParamValue::Bool(holds))),
-    );
-    variables
-}
-
-impl KeyCase {
+impl GoldenCase {
     pub fn new(case: &GradedCase, kind: CaseKind, seed: u64) -> Self {
-        let (name, settings) = (case.name.clone(), case.settings.clone());
-        Self { name, kind, settings, seed, golden: Counts::new(), outputs: IndexMap::new() }
+        Self {
+            name: case.name.clone(),
+            kind,
+            settings: case.settings.clone(),
+            seed,
+            golden: Counts::new(),
+            outputs: IndexMap::new(),
+        }
     }
 
     pub fn trial(&self, wave: u32) -> Trial<'_> {
@@ -110,10 +101,10 @@ impl AnswerKey {
         let public = all
             .iter()
             .filter(|case| !case.is_hidden)
-            .map(|case| KeyCase::new(case, CaseKind::Public, BLESSED_SEED));
+            .map(|case| GoldenCase::new(case, CaseKind::Public, BLESSED_SEED));
         let secret = secret_seed.into_iter().flat_map(|seed| {
             all.iter().map(move |case| {
-                KeyCase::new(
+                GoldenCase::new(
                     case,
                     if case.is_hidden { CaseKind::Hidden } else { CaseKind::Reseeded },
                     seed,
@@ -126,64 +117,17 @@ impl AnswerKey {
         let mut trials = context.solution(Some(ReferenceOutputs::Save(expected.into())), &Quiet)?;
         for case in &mut key.cases {
             let run = trials.on_model(case.trial(context.counted_wave()))?;
-            if run.status != vklab_results::Status::Pass {
+            if run.status != Status::Pass {
                 return Err(Error::Work(format!(
                     "the solution fails the case `{}`:\n{}",
                     case.name,
-                    deductions::failure(&run)
+                    case::failure(&run)
                 )));
             }
-            (case.golden, case.outputs) = (counts(&run), outputs(&run));
-            check_rubric(context, case, &run)?;
+            case.golden = counts(&run);
+            case.outputs = outputs(&run);
+            rubric_check::check(context, &case.name, &case.golden, &run)?;
         }
         Ok(key)
     }
-}
-
-/// Only a run tells which counts a plug-in adds, so names are checked here and not with the manifest.
-fn check_rubric(context: &GradingContext, case: &KeyCase, run: &Case) -> Result<()> {
-    let variables = variables(&case.golden, run, true, true);
-    let evaluator = Evaluator::default();
-    let shown = |name: &String| name.replace(GOLDEN, "golden.");
-    let check_names = |expression: &Expression| match expression
-        .variables()
-        .iter()
-        .find(|name| !variables.contains_key(*name))
-    {
-        Some(name) if run.metrics.contains_key(name.trim_start_matches(GOLDEN)) => Err(format!(
-            "`{}` is no count, so it can differ between machines; use a counter, or a `measured` criterion",
-            shown(name)
-        )),
-        Some(name) => Err(unknown("count", &shown(name), variables.keys().map(shown))),
-        None => Ok(()),
-    };
-    let holds = |condition| evaluator.holds(condition, &variables).map_err(|it| it.to_string());
-    let rubric = context.grading.rubric.iter().enumerate();
-    for (index, criterion) in rubric.filter(|(_, criterion)| criterion.applies_to(&case.name)) {
-        let error = |keys: &[&str], why: String| {
-            let place = index.to_string();
-            context.lab.document.error(&[&["grading", "rubric", &place], keys].concat(), &why)
-        };
-        for (key, condition) in criterion.conditions() {
-            for Clause { whole, .. } in &condition.clauses {
-                let checked = check_names(whole).and_then(|()| holds(whole));
-                if !checked.map_err(|why| error(&[key], why))? && key == "unless_correct" {
-                    let why = format!("the solution misses `{}` in `{}`", whole.text, case.name);
-                    return Err(error(&[key], why).into());
-                }
-            }
-        }
-        for (place, hint) in criterion.hints.iter().enumerate() {
-            let Some(condition) = &hint.condition else { continue };
-            let checked = check_names(condition).and_then(|()| holds(condition));
-            checked.map_err(|why| error(&["hints", &place.to_string(), "when"], why))?;
-        }
-        for (place, ramp) in criterion.ramps().iter().enumerate() {
-            let checked = ramp.expressions().into_iter().try_for_each(check_names);
-            checked
-                .and_then(|()| Reading::of(ramp, &variables, &evaluator)?.check(&case.name))
-                .map_err(|why| error(&["ramp", &place.to_string()], why))?;
-        }
-    }
-    Ok(())
 }

@@ -15,14 +15,17 @@ use std::path::Path;
 use vklab_files::{FileError, read_text};
 
 const MAX_BYTES: u64 = 1 << 20;
-const MARKERS: [&str; 3] = ["BEGIN SOLUTION", "STARTER", "END SOLUTION"];
+const BEGIN: &str = "BEGIN SOLUTION";
+const STARTER: &str = "STARTER";
+const END: &str = "END SOLUTION";
+const MARKERS: [&str; 3] = [BEGIN, STARTER, END];
 
-/// Neither has any marker.
+/// The two versions of a student's file. Neither has any marker.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Cut {
     pub starter: String,
     pub solution: String,
-    /// The text of each part that only the staff have.
+    /// This has the text of each part that only the staff have.
     pub secrets: Vec<String>,
 }
 
@@ -36,23 +39,24 @@ enum Part {
 pub(crate) fn read(path: &Path) -> Result<Cut, FileError> {
     let comment =
         if path.extension().is_some_and(|it| it == "yaml" || it == "yml") { "#" } else { "//" };
-    cut(&read_text(path, MAX_BYTES)?, comment)
-        .map_err(|(line, why)| FileError::new(path, why).at(line))
+    cut(path, &read_text(path, MAX_BYTES)?, comment)
 }
 
-fn cut(text: &str, comment: &str) -> Result<Cut, (Option<usize>, String)> {
-    let (mut cut, mut part, mut opened) = (Cut::default(), Part::Common, 0);
+fn cut(path: &Path, text: &str, comment: &str) -> Result<Cut, FileError> {
+    let mut cut = Cut::default();
+    let mut part = Part::Common;
+    let mut opened = 0;
     for (line, number) in text.lines().zip(1..) {
         let words = line.trim().strip_prefix(comment).map(str::trim);
-        let refuse = |why: String| Err((Some(number), why));
-        part = match (part, MARKERS.iter().position(|marker| Some(*marker) == words)) {
-            (Part::Common, Some(0)) => {
+        let refuse = |why: String| Err(FileError::new(path, why).at(Some(number)));
+        part = match (part, words.filter(|words| MARKERS.contains(words))) {
+            (Part::Common, Some(BEGIN)) => {
                 cut.secrets.push(String::new());
                 opened = number;
                 Part::Solution
             }
-            (Part::Solution, Some(1)) => Part::Starter,
-            (Part::Solution | Part::Starter, Some(2)) => Part::Common,
+            (Part::Solution, Some(STARTER)) => Part::Starter,
+            (Part::Solution | Part::Starter, Some(END)) => Part::Common,
             (Part::Common, Some(_)) => {
                 return refuse(format!("expected `{comment} BEGIN SOLUTION` before this marker"));
             }
@@ -61,7 +65,7 @@ fn cut(text: &str, comment: &str) -> Result<Cut, (Option<usize>, String)> {
                     "expected `{comment} END SOLUTION` first, for line {opened}"
                 ));
             }
-            // One that is almost right would hand the solution out.
+            // A marker that is almost right would hand the solution out.
             _ if looks_like_a_marker(line, words) => {
                 return refuse(format!(
                     "a marker is a line of its own: `{comment}` and one of {}",
@@ -69,17 +73,14 @@ fn cut(text: &str, comment: &str) -> Result<Cut, (Option<usize>, String)> {
                 ));
             }
             (Part::Common, None) => {
-                [&mut cut.starter, &mut cut.solution]
-                    .into_iter()
-                    .for_each(|text| text.extend([line, "\n"]));
+                cut.starter.extend([line, "\n"]);
+                cut.solution.extend([line, "\n"]);
                 part
             }
             (Part::Solution, None) => {
-                cut.secrets
-                    .last_mut()
-                    .into_iter()
-                    .chain([&mut cut.solution])
-                    .for_each(|text| text.extend([line, "\n"]));
+                let secret = cut.secrets.last_mut().expect("the marker has begun a secret");
+                secret.extend([line, "\n"]);
+                cut.solution.extend([line, "\n"]);
                 part
             }
             (Part::Starter, None) => {
@@ -99,7 +100,10 @@ fn cut(text: &str, comment: &str) -> Result<Cut, (Option<usize>, String)> {
     }
     match part {
         Part::Common => Ok(cut),
-        _ => Err((Some(opened), format!("this has no `{comment} END SOLUTION`"))),
+        _ => {
+            Err(FileError::new(path, format!("this has no `{comment} END SOLUTION`"))
+                .at(Some(opened)))
+        }
     }
 }
 
@@ -113,8 +117,8 @@ fn looks_like_a_marker(line: &str, comment: Option<&str>) -> bool {
         "STARTSOLUTION",
         "STARTER",
     ];
-    line.contains("BEGIN SOLUTION")
-        || line.contains("END SOLUTION")
+    line.contains(BEGIN)
+        || line.contains(END)
         || comment.is_some_and(|words| {
             // A word of prose may be as near, but is not in capitals.
             let slips = usize::from(words == words.to_uppercase());
@@ -135,7 +139,7 @@ mod tests {
             solution: "a\n  b\ne\n".into(),
             secrets: vec!["  b\n".into()],
         };
-        assert_eq!(cut(text, "#"), Ok(expected));
+        assert_eq!(cut(Path::new("plan.yaml"), text, "#").unwrap(), expected);
     }
 
     #[test]
@@ -152,7 +156,11 @@ mod tests {
             ("// BEGIN SOLUTION\n// STARTER\nx = 1;\n// END SOLUTION", 3),
         ];
         for (text, line) in mistakes {
-            assert_eq!(cut(text, "//").unwrap_err().0, Some(line), "{text}");
+            assert_eq!(
+                cut(Path::new("k.comp"), text, "//").unwrap_err().line,
+                Some(line),
+                "{text}"
+            );
         }
     }
 }

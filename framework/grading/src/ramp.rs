@@ -1,7 +1,16 @@
 //! Points that fall evenly from a count's target to its floor.
 
-use vklab_lab::{Evaluator, Expression, Ramp};
+use vklab_lab::{Evaluator, Expression, ExpressionError, Ramp};
 use vklab_results::Params;
+
+/// Why one of a ramp's three figures has no value.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum RampError {
+    #[error("`{0}` is no number")]
+    NoNumber(String),
+    #[error(transparent)]
+    Expression(#[from] ExpressionError),
+}
 
 /// A ramp's three figures in one run.
 #[derive(Clone, Copy)]
@@ -12,28 +21,16 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
-    pub fn of(ramp: &Ramp, variables: &Params, evaluator: &Evaluator) -> Result<Self, String> {
+    pub fn of(ramp: &Ramp, variables: &Params, evaluator: &Evaluator) -> Result<Self, RampError> {
         let number = |expression: &Expression| {
-            let value =
-                evaluator.value(expression, variables).map_err(|it| it.to_string())?.as_f64();
-            value.ok_or_else(|| format!("`{}` is no number", expression.text))
+            let value = evaluator.value(expression, variables)?.as_f64();
+            value.ok_or_else(|| RampError::NoNumber(expression.text.clone()))
         };
         Ok(Self {
             count: number(&ramp.count)?,
             target: number(&ramp.target)?,
             floor: number(&ramp.floor)?,
         })
-    }
-
-    /// A ramp needs a slope, or it could not tell whether more or less is better.
-    pub fn check(self, case: &str) -> Result<(), String> {
-        let Self { target, floor, .. } = self;
-        match (floor - target).is_normal() {
-            true => Ok(()),
-            false => Err(format!(
-                "in the case `{case}` the target is {target} and the floor is {floor}; they must be two different numbers"
-            )),
-        }
     }
 
     pub fn is_less_better(self) -> bool {

@@ -12,7 +12,8 @@ use vklab_runner::trial::GradingContext;
 use vklab_worker::Progress;
 
 use crate::disk::{self, Files};
-use crate::grader::{Evidence, Grader, VulkanChecks};
+use crate::evidence::Evidence;
+use crate::grader::{Grader, VulkanChecks};
 use crate::key::AnswerKey;
 use crate::score::{Mode, score};
 use crate::{Verdict, golden, markers};
@@ -20,13 +21,15 @@ use crate::{Verdict, golden, markers};
 pub const ANSWERS: &str = "answers.md";
 const MANUAL: &str = "README.md";
 
+/// The files that `vklab start` has put into a student's folder.
 #[derive(Default, Serialize)]
 pub struct Started {
     pub written: Vec<PathBuf>,
-    /// They were there already, and are as they were.
+    /// These were there already, and are unchanged.
     pub kept: Vec<PathBuf>,
 }
 
+/// Gives the name and the question of each criterion that a TA judges.
 pub fn questions(lab: &Lab) -> Vec<(&String, &String)> {
     let rubric = lab.grading.iter().flat_map(|grading| &grading.rubric);
     rubric
@@ -36,6 +39,7 @@ pub fn questions(lab: &Lab) -> Vec<(&String, &String)> {
         .collect()
 }
 
+/// Names the files that a submission must or may have.
 pub fn wanted(lab: &Lab) -> Wanted {
     let tunes = lab.params.values().any(|param| param.tunable).then_some(PARAMS);
     let explains = if questions(lab).is_empty() { &[][..] } else { &[ANSWERS, RESULT] };
@@ -45,7 +49,7 @@ pub fn wanted(lab: &Lab) -> Wanted {
     }
 }
 
-/// The student's files: the starter, or the solution without its markers.
+/// Gives the student's files: the starter, or the solution without its markers.
 pub fn cut_files(lab: &Lab, solution: bool) -> Result<Files> {
     let mut files = Files::new();
     for file in lab.files().into_iter().filter(|file| file.secrecy == Secrecy::Solution) {
@@ -54,13 +58,14 @@ pub fn cut_files(lab: &Lab, solution: bool) -> Result<Files> {
             let why = "this is the student's file, but no `BEGIN SOLUTION` and `END SOLUTION` comments say what to leave out of the starter";
             return Err(FileError::new(&file.path, why).into());
         }
-        let name = file.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name =
+            file.path.file_name().expect("it was read as a file").to_string_lossy().into_owned();
         files.insert(name, if solution { cut.solution } else { cut.starter }.into());
     }
     Ok(files)
 }
 
-/// It never replaces a file.
+/// Writes the starter into a student's folder. It never replaces a file.
 pub fn start(lab: &Lab, folder: &Path, solution: bool) -> Result<Started> {
     if solution && lab.manifest.handout {
         return Err(Error::Usage("--solution: this is a hand-out, which has none".into()));
@@ -79,7 +84,7 @@ pub fn start(lab: &Lab, folder: &Path, solution: bool) -> Result<Started> {
     files.extend(
         [(PARAMS, params), (ANSWERS, answers)]
             .into_iter()
-            .filter(|it| !it.1.is_empty())
+            .filter(|(_, text)| !text.is_empty())
             .map(|(name, text)| (name.into(), text.into())),
     );
     if files.is_empty() {
@@ -109,7 +114,7 @@ pub fn start(lab: &Lab, folder: &Path, solution: bool) -> Result<Started> {
     Ok(started)
 }
 
-/// What a submission lacks, if it cannot run for that.
+/// Gives the evidence for a submission that lacks a required file, and so cannot run.
 pub fn missing(handed_in: &HandedIn) -> Option<Evidence> {
     let names =
         Vec::from_iter(handed_in.missing.iter().map(|name| format!("`{name}`"))).join(" and no ");
@@ -120,6 +125,7 @@ pub fn missing(handed_in: &HandedIn) -> Option<Evidence> {
     })
 }
 
+/// Adds to a verdict which files were taken, and what was odd about them.
 pub fn with_files(mut verdict: Verdict, handed_in: &HandedIn) -> Verdict {
     verdict.files =
         handed_in.taken.iter().map(|file| (file.name.clone(), file.origin.clone())).collect();
@@ -129,24 +135,25 @@ pub fn with_files(mut verdict: Verdict, handed_in: &HandedIn) -> Verdict {
     verdict
 }
 
-/// A copy of the files runs, so that they cannot change meanwhile and nothing beside them can be read.
+/// Runs and scores one submission. A copy of its files runs, so that they cannot change meanwhile
+/// and nothing beside them can be read.
 pub fn judge(grader: &Grader, handed_in: &HandedIn) -> Result<Verdict> {
     let staged = disk::temporary()?;
     disk::write_all(staged.path(), &handed_in.files)?;
     let evidence = missing(handed_in)
-        .map_or_else(|| grader.examine(staged.path(), None).map(|found| found.0), Ok)?;
+        .map_or_else(|| grader.examine(staged.path(), None).map(|it| it.evidence), Ok)?;
     Ok(with_files(score(grader.context, grader.key, &evidence, Mode::Unattended), handed_in))
 }
 
-/// The grader's verdict on the public cases, for as many versions of a folder as come.
+/// `vklab check`: it scores a student's folder on the public cases, again each time that it changes.
 pub struct Checker<'l> {
     context: GradingContext<'l>,
     key: AnswerKey,
-    /// For the outputs of a reference that a submission may not run itself.
+    /// This folder has the outputs of a plan's reference, which a submission may not run itself.
     scratch: tempfile::TempDir,
     folder: PathBuf,
     devices: Vec<String>,
-    /// A hash of what was last checked.
+    /// This is a hash of what was last checked.
     seen: Option<String>,
 }
 
@@ -164,7 +171,8 @@ impl<'l> Checker<'l> {
             );
             return Err(FileError::new(folder, why).into());
         }
-        let (context, scratch) = (GradingContext::new(lab, progress)?, disk::temporary()?);
+        let context = GradingContext::new(lab, progress)?;
+        let scratch = disk::temporary()?;
         if !lab.manifest.handout
             && lab.manifest.plan.as_ref().is_some_and(|plan| plan.reference.is_some())
         {
@@ -180,7 +188,7 @@ impl<'l> Checker<'l> {
         })
     }
 
-    /// `None` if nothing has changed since the last call. It compares contents, so it needs neither file
+    /// Gives `None` if nothing has changed since the last call. It compares contents, so it needs neither file
     /// events nor clocks that agree.
     pub fn check(&mut self) -> Result<Option<Verdict>> {
         let lab = self.context.lab;

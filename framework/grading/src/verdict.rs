@@ -3,32 +3,33 @@
 use serde::{Deserialize, Serialize};
 use vklab_results::Case;
 
+/// The grade of one submission: its points, and the reason for each that it lost.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Verdict {
     /// While a review is open, this is what has been earned so far.
     pub score: f64,
-    /// Without the criteria that are [`CriterionStatus::NotJudged`].
+    /// This leaves out the criteria that are [`CriterionStatus::NotJudged`].
     pub max_score: f64,
     pub status: Status,
-    /// Why nothing could run, or why a person must look.
+    /// This says why nothing could run, or why a person must look.
     pub reason: Option<String>,
     /// The reason is about a case that is not public.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_reason_hidden: bool,
     pub criteria: Vec<CriterionScore>,
-    /// Each run on the model. A stored grade leaves them out.
+    /// These are the runs on the model. A stored grade leaves them out.
     pub cases: Vec<GradedRun>,
     /// For a student at work, this says what the host starts in the largest public case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grid: Option<String>,
-    /// Cases that grading runs and this did not.
+    /// Grading runs so many cases that this verdict has not seen.
     pub hidden_cases: usize,
-    /// Each of the lab's files, and where the submission had it.
+    /// This has the name of each of the lab's files, and its path in the submission.
     pub files: Vec<(String, String)>,
     pub notes: Vec<String>,
-    /// It has no bearing on the score.
+    /// The cross-check has no bearing on the score.
     pub vulkan: Option<CrossCheck>,
-    /// A TA's word on the whole score.
+    /// This is present if a TA has set the whole score.
     pub overridden: Option<Overridden>,
     /// These are the names of the cases in which an output is wrong.
     #[serde(default)]
@@ -48,6 +49,7 @@ pub struct Adjustment {
     pub reason: String,
 }
 
+/// Whether a score is final, or a person must still look at the submission.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
@@ -61,17 +63,18 @@ impl Status {
     }
 }
 
+/// What a submission has earned for one criterion of the rubric.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CriterionScore {
     pub name: String,
-    /// `None` while it needs review, or is not judged.
+    /// There is no score while the criterion needs review, or is not judged.
     pub score: Option<f64>,
     /// While it needs review, this has what the cases that could be judged have earned.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub so_far: Option<f64>,
     pub max_score: f64,
     pub status: CriterionStatus,
-    /// It rests on a GPU's clock or on a person, so it is not the same everywhere.
+    /// The criterion rests on a GPU's clock or on a person, so its score can differ between machines.
     pub outside_promise: bool,
     pub losses: Vec<Deduction>,
     /// This says which rule of the rubric has limited the points. It names no case.
@@ -82,6 +85,7 @@ pub struct CriterionScore {
     pub overridden: Option<Overridden>,
 }
 
+/// Whether a criterion earned all, some or none of its points, or has no score yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum CriterionStatus {
@@ -89,27 +93,29 @@ pub enum CriterionStatus {
     Partial,
     Lost,
     NeedsReview,
-    /// Only grading judges it.
+    /// `check` cannot judge the criterion, and leaves it to grading.
     NotJudged,
 }
 
+/// One explanation of why a criterion lost points.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Deduction {
-    /// The case that shows it, with its parameters.
+    /// This names the case that shows the fault, with its parameters.
     pub case: Option<String>,
-    /// No public case shows it.
+    /// No public case shows the fault.
     pub is_hidden: bool,
     pub text: String,
 }
 
+/// The record of a TA's override of a score.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Overridden {
-    /// What the grader gave.
+    /// The grader had given this score.
     pub was: Option<f64>,
     pub reason: String,
 }
 
-/// One case at one wave size.
+/// The result of one graded case at one wave size, as a verdict's JSON has it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GradedRun {
     pub name: String,
@@ -118,24 +124,25 @@ pub struct GradedRun {
     pub case: Case,
 }
 
+/// The outcome of running a submission on Vulkan too, and comparing that with the model.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CrossCheck {
     pub device: Option<String>,
-    /// Why it did not run.
+    /// The cross-check did not run for this reason.
     pub skipped: Option<String>,
-    /// The cases that ran there.
+    /// So many cases ran on Vulkan.
     pub ran: usize,
     pub disagreements: Vec<Disagreement>,
 }
 
-/// A case on which Vulkan's word differs from the model's.
+/// A case whose verdict on Vulkan differs from that on the model.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Disagreement {
     pub case: String,
     pub how: String,
 }
 
-/// To a hundredth, so that a sum of what is shown is the sum that is shown.
+/// Rounds to a hundredth, so that a sum of what is shown is the sum that is shown.
 pub fn rounded(points: f64) -> f64 {
     (points * 100.0).round() / 100.0 + 0.0
 }
@@ -169,7 +176,7 @@ impl Verdict {
         self.status = if is_open { Status::NeedsReview } else { Status::Graded };
     }
 
-    /// `None` until a review has ended.
+    /// There is no final score until a review has ended.
     pub fn final_score(&self) -> Option<f64> {
         (self.status == Status::Graded).then_some(self.score)
     }

@@ -11,18 +11,21 @@ use vklab_runner::run::{self, Options, Selection};
 use vklab_runner::trial::{GradingContext, Trial};
 use vklab_worker::{Progress, Sabotage};
 
+use crate::case::{self, is_correct};
 use crate::feedback::{self, Hidden};
 use crate::golden::{self, Snapshot};
 use crate::grader::Grader;
 use crate::key::{AnswerKey, CaseKind};
-use crate::run::is_correct;
+use crate::quiet::Quiet;
 use crate::score::MOST_WITHOUT_ATTEMPT;
-use crate::{Quiet, Verdict, deductions, disk, handout, student};
+use crate::{Verdict, disk, handout, student};
 
-/// Stands for a secret one.
+/// This seed stands for the secret one of a grading.
 const OTHER_SEED: u64 = 2;
+const SOLUTION: &str = "solution";
 const DEVICE: &str = "device";
 
+/// What `vklab verify` has found out about one lab.
 #[derive(Serialize)]
 pub struct Verified {
     pub lab: String,
@@ -30,18 +33,22 @@ pub struct Verified {
     pub snapshots: Vec<Snapshot>,
 }
 
+/// One thing that `vklab verify` checks, such as that the solution gets full marks, and its outcome.
 #[derive(Serialize)]
 pub struct Proof {
     pub name: &'static str,
-    /// `pass`, `fail` or `skip`.
+    /// This is `pass`, `fail` or `skip`.
     pub status: Status,
     pub detail: String,
 }
 
 impl Proof {
-    fn new(name: &'static str, outcome: std::result::Result<String, String>) -> Self {
-        let status = if outcome.is_ok() { Status::Pass } else { Status::Fail };
-        Self { name, status, detail: outcome.unwrap_or_else(|why| why) }
+    fn passed(name: &'static str, detail: impl Into<String>) -> Self {
+        Self { name, status: Status::Pass, detail: detail.into() }
+    }
+
+    fn failed(name: &'static str, why: impl Into<String>) -> Self {
+        Self { name, status: Status::Fail, detail: why.into() }
     }
 
     fn skipped(name: &'static str, why: impl Into<String>) -> Self {
@@ -60,7 +67,7 @@ pub fn verify(lab: &Lab, options: &Options, progress: &dyn Progress) -> Result<V
     let mut verified =
         Verified { lab: lab.manifest.name.clone(), proofs: Vec::new(), snapshots: Vec::new() };
     match prove(lab, options, progress, &mut verified) {
-        Err(Error::Work(why)) => verified.proofs.push(Proof::new("solution", Err(why))),
+        Err(Error::Work(why)) => verified.proofs.push(Proof::failed(SOLUTION, why)),
         other => other?,
     }
     Ok(verified)
@@ -74,44 +81,19 @@ fn prove(
 ) -> Result<()> {
     verified.snapshots = golden::make(lab, golden::Counts::Known, progress)?;
     verified.snapshots.iter().for_each(Snapshot::propose);
-    let changes = verified
-        .snapshots
-        .iter()
-        .filter_map(|it| Some(format!("{}\n{}", it.path.display(), it.change.as_ref()?)));
     let proofs = &mut verified.proofs;
-    proofs.push(match String::from_iter(changes) {
-        changes if !changes.is_empty() => Proof::new(
-            "goldens",
-            Err(format!("they are missing, or differ from the solution; take the new ones with `vklab bless`\n{changes}")),
-        ),
-        _ if verified.snapshots.iter().all(|it| it.text.trim().is_empty()) => {
-            Proof::skipped("goldens", "they are made on the model, which skips every case")
-        }
-        _ => Proof::new("goldens", Ok("they hold".into())),
-    });
+    proofs.push(goldens(&verified.snapshots));
     if lab.grading.is_none() {
         proofs.push(Proof::skipped("grading", "the manifest has none"));
-        let selection =
-            Selection { sweep: lab.default_sweep(QUICK).map(String::from), ..Selection::default() };
-        let brief = Options { budget: Some(Duration::ZERO), ..options.clone() };
-        let run = run::lab(lab, &selection, &brief, &Quiet)?;
-        let names = Vec::from_iter(
-            run.cases.iter().map(|case| vklab_report::case_label(&run, &case.params)),
-        );
-        proofs.push(
-            match options.devices.is_empty() && !run.devices[0].info.capabilities.has_driver {
-                true => Proof::skipped(DEVICE, "there is no Vulkan device"),
-                false => passes(&run, &names)?,
-            },
-        );
+        proofs.push(quick_sweep_on_device(lab, options)?);
         return Ok(());
     }
-
     if lab.student_files().is_empty() && !lab.params.values().any(|param| param.tunable) {
         let why = "a student has nothing to hand in; mark a shader or the plan `student: true`";
         return Err(lab.document.error(&["grading"], why).into());
     }
-    let (context, expected) = (GradingContext::new(lab, progress)?, disk::temporary()?);
+    let context = GradingContext::new(lab, progress)?;
+    let expected = disk::temporary()?;
     let key = AnswerKey::make(&context, Some(OTHER_SEED), expected.path())?;
     let grader = Grader {
         context: &context,
@@ -125,72 +107,99 @@ fn prove(
             HandedIn { files: student::cut_files(lab, solution)?, ..HandedIn::default() };
         student::judge(&grader, &handed_in)
     };
-    proofs.push(Proof::new("solution", solution(&judge(true)?)));
-    proofs.push(Proof::new("starter", starter(&judge(false)?)));
-    proofs.push(Proof::new("zeros", sabotaged(&context, &key, Sabotage::Zeros)?));
-    proofs.push(Proof::new("untouched", sabotaged(&context, &key, Sabotage::Untouched)?));
-    let leak = handout::files(lab, handout::Audience::Students, progress)
-        .map(|_| "it holds no solution".into());
-    proofs.push(Proof::new("hand-out", leak.map_err(|error| error.to_string())));
+    proofs.push(solution(&judge(true)?));
+    proofs.push(starter(&judge(false)?));
+    proofs.push(sabotaged(&context, &key, Sabotage::Zeros)?);
+    proofs.push(sabotaged(&context, &key, Sabotage::Untouched)?);
+    proofs.push(match handout::files(lab, handout::Audience::Students, progress) {
+        Ok(_) => Proof::passed("hand-out", "it holds no solution"),
+        Err(error) => Proof::failed("hand-out", error.to_string()),
+    });
     proofs.push(on_device(&context, &key, options)?);
     Ok(())
 }
 
-fn solution(verdict: &Verdict) -> std::result::Result<String, String> {
-    let finding = verdict.cases.iter().flat_map(|run| &run.case.findings).next();
-    match finding {
-        _ if !verdict.has_full_marks() => {
-            Err(feedback::text("it does not get full marks", verdict, Hidden::Shown))
-        }
-        Some(finding) => Err(format!("it has a finding: {}", vklab_report::finding(finding))),
-        None => Ok(format!(
-            "{}, with no finding in {} runs",
-            feedback::headline(verdict),
-            verdict.cases.len()
-        )),
+fn goldens(snapshots: &[Snapshot]) -> Proof {
+    let name = "goldens";
+    let change = |it: &Snapshot| Some(format!("{}\n{}", it.path.display(), it.change.as_ref()?));
+    let changes = String::from_iter(snapshots.iter().filter_map(change));
+    if !changes.is_empty() {
+        let why =
+            "they are missing, or differ from the solution; take the new ones with `vklab bless`";
+        Proof::failed(name, format!("{why}\n{changes}"))
+    } else if snapshots.iter().all(|snapshot| snapshot.text.trim().is_empty()) {
+        Proof::skipped(name, "they are made on the model, which skips every case")
+    } else {
+        Proof::passed(name, "they hold")
     }
 }
 
-fn starter(verdict: &Verdict) -> std::result::Result<String, String> {
-    let mut findings = verdict.cases.iter().flat_map(|run| deductions::errors(&run.case));
-    match findings
-        .find(|finding| matches!(finding.kind, FindingKind::CompileError | FindingKind::Interface))
-    {
-        Some(finding) => Err(format!(
-            "it does not compile, or does not fit the lab: {}",
-            vklab_report::finding(finding)
-        )),
-        None if verdict.reason.is_some() => {
-            Err(format!("it cannot be judged: {}", verdict.reason.as_deref().unwrap_or_default()))
-        }
-        None if verdict.has_full_marks() => Err("it already gets full marks".into()),
-        None if verdict.score > MOST_WITHOUT_ATTEMPT * verdict.max_score + 0.005 => Ok(format!(
-            "it compiles, and gets {}\nwarning: the starter earns more than a tenth, so doing nothing can beat nearly finishing; the starter should miss a criterion with `attempt` (docs/scoring.md)",
-            feedback::headline(verdict)
-        )),
-        None => Ok(format!("it compiles, and gets {}", feedback::headline(verdict))),
+fn solution(verdict: &Verdict) -> Proof {
+    if !verdict.has_full_marks() {
+        let why = feedback::text("it does not get full marks", verdict, Hidden::Shown);
+        return Proof::failed(SOLUTION, why);
     }
+    if let Some(finding) = verdict.cases.iter().flat_map(|run| &run.case.findings).next() {
+        let why = format!("it has a finding: {}", vklab_report::finding(finding));
+        return Proof::failed(SOLUTION, why);
+    }
+    let score = feedback::headline(verdict);
+    Proof::passed(SOLUTION, format!("{score}, with no finding in {} runs", verdict.cases.len()))
 }
 
-fn sabotaged(
-    context: &GradingContext,
-    key: &AnswerKey,
-    sabotage: Sabotage,
-) -> Result<std::result::Result<String, String>> {
-    let what =
-        if sabotage == Sabotage::Zeros { "an output of zeros" } else { "an untouched output" };
+fn starter(verdict: &Verdict) -> Proof {
+    let name = "starter";
+    let mut findings = verdict.cases.iter().flat_map(|run| case::errors(&run.case));
+    let misfit =
+        findings.find(|it| matches!(it.kind, FindingKind::CompileError | FindingKind::Interface));
+    if let Some(finding) = misfit.map(vklab_report::finding) {
+        return Proof::failed(
+            name,
+            format!("it does not compile, or does not fit the lab: {finding}"),
+        );
+    }
+    if let Some(reason) = &verdict.reason {
+        return Proof::failed(name, format!("it cannot be judged: {reason}"));
+    }
+    if verdict.has_full_marks() {
+        return Proof::failed(name, "it already gets full marks");
+    }
+    let mut detail = format!("it compiles, and gets {}", feedback::headline(verdict));
+    if verdict.score > MOST_WITHOUT_ATTEMPT * verdict.max_score + 0.005 {
+        detail += "\nwarning: the starter earns more than a tenth, so doing nothing can beat nearly finishing; the starter should miss a criterion with `attempt` (docs/scoring.md)";
+    }
+    Proof::passed(name, detail)
+}
+
+fn sabotaged(context: &GradingContext, key: &AnswerKey, sabotage: Sabotage) -> Result<Proof> {
+    let (name, what) = match sabotage {
+        Sabotage::Zeros => ("zeros", "an output of zeros"),
+        Sabotage::Untouched => ("untouched", "an untouched output"),
+    };
     let mut trials = context.solution(None, &Quiet)?;
     for case in &key.cases {
-        let run = trials
-            .on_model(Trial { sabotage: Some(sabotage), ..case.trial(context.counted_wave()) })?;
-        if is_correct(&run) {
-            return Ok(Err(format!(
-                "{what} passes the case `{}`; tighten the tolerance, or change its data",
-                case.name
-            )));
+        let trial = Trial { sabotage: Some(sabotage), ..case.trial(context.counted_wave()) };
+        if is_correct(&trials.on_model(trial)?) {
+            let advice = "tighten the tolerance, or change its data";
+            return Ok(Proof::failed(
+                name,
+                format!("{what} passes the case `{}`; {advice}", case.name),
+            ));
         }
     }
-    Ok(Ok(format!("{what} fails every case")))
+    Ok(Proof::passed(name, format!("{what} fails every case")))
+}
+
+/// A lab with no `grading` has no graded cases, so its `quick` sweep runs in their place.
+fn quick_sweep_on_device(lab: &Lab, options: &Options) -> Result<Proof> {
+    let sweep = lab.default_sweep(QUICK).map(String::from);
+    let brief = Options { budget: Some(Duration::ZERO), ..options.clone() };
+    let run = run::lab(lab, &Selection { sweep, ..Selection::default() }, &brief, &Quiet)?;
+    if options.devices.is_empty() && !run.devices[0].info.capabilities.has_driver {
+        return Ok(Proof::skipped(DEVICE, "there is no Vulkan device"));
+    }
+    let names = run.cases.iter().map(|case| vklab_report::case_label(&run, &case.params));
+    passes(&run, &Vec::from_iter(names))
 }
 
 fn on_device(context: &GradingContext, key: &AnswerKey, options: &Options) -> Result<Proof> {
@@ -213,16 +222,16 @@ fn passes(run: &Run, names: &[String]) -> Result<Proof> {
     };
     Ok(match (with(&[Status::Fail, Status::Error]), with(&[Status::Skip])) {
         _ if !run.complete => return Err(Error::Interrupted),
-        (Some((name, case)), _) => Proof::new(
+        (Some((name, case)), _) => Proof::failed(
             DEVICE,
-            Err(format!("the solution fails `{name}` on {device}:\n{}", deductions::failure(case))),
+            format!("the solution fails `{name}` on {device}:\n{}", case::failure(case)),
         ),
         (_, Some((name, case))) => Proof::skipped(
             DEVICE,
-            format!("`{name}` cannot run on {device}: {}", deductions::failure(case)),
+            format!("`{name}` cannot run on {device}: {}", case::failure(case)),
         ),
         _ => {
-            Proof::new(DEVICE, Ok(format!("the solution passes {} cases on {device}", names.len())))
+            Proof::passed(DEVICE, format!("the solution passes {} cases on {device}", names.len()))
         }
     })
 }

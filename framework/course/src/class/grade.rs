@@ -32,7 +32,7 @@ pub(super) struct Grade {
 
 /// Gives the kinds of error that the model found, each once and in order.
 pub(super) fn findings(verdict: &Verdict) -> Vec<String> {
-    let errors = verdict.cases.iter().flat_map(|run| vklab_grading::deductions::errors(&run.case));
+    let errors = verdict.cases.iter().flat_map(|run| vklab_grading::case::errors(&run.case));
     std::collections::BTreeSet::from_iter(errors.map(|finding| finding.kind.name().to_owned()))
         .into_iter()
         .collect()

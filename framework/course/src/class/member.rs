@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use vklab_files::FileError;
 use vklab_grading::disk::{self, Files};
-use vklab_grading::grader::Evidence;
+use vklab_grading::evidence::Evidence;
 use vklab_grading::{Verdict, student};
 use vklab_lab::Result;
 use vklab_roster::{CourseSystem, HandedIn, Student, TakenFile};

@@ -5,7 +5,7 @@ use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use vklab_grading::Verdict;
-use vklab_grading::grader::Grader;
+use vklab_grading::grader::{Examined, Grader};
 use vklab_grading::score::{Mode, score};
 use vklab_lab::{Error, Result};
 
@@ -67,9 +67,9 @@ pub(super) fn judge_all(
     let ran = AtomicUsize::new(0);
     on_graded(0, queue.len());
     let verdicts = in_parallel(queue, jobs, |hash| {
-        let (evidence, fresh) =
+        let Examined { evidence, has_run } =
             grader.examine(&folder.submission(hash), Some(&folder.runs(hash)))?;
-        ran.fetch_add(fresh.min(1), Ordering::Relaxed);
+        ran.fetch_add(has_run.into(), Ordering::Relaxed);
         on_graded(done.fetch_add(1, Ordering::Relaxed) + 1, queue.len());
         let mut verdict = score(grader.context, grader.key, &evidence, Mode::Grading);
         // A class needs only the findings of the runs.

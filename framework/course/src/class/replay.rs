@@ -78,7 +78,7 @@ pub fn replay(
     };
     let evidence = match Member::stored(grade).cannot_run() {
         Some(evidence) => evidence,
-        None => grader.examine(&folder, None)?.0,
+        None => grader.examine(&folder, None)?.evidence,
     };
     let verdict = Verdict {
         files: grade.verdict.files.clone(),

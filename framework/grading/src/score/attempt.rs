@@ -3,23 +3,17 @@
 use vklab_device::Counter;
 use vklab_lab::{Criterion, Test};
 
-use super::conditions::Output;
-use super::{Earned, Scorer};
-use crate::key::{self, CaseKind, Counts};
-use crate::run::{Run, has_ended, has_right_outputs};
+use super::conditions::OutputOf;
+use super::{Attempt, Earned, Scorer};
+use crate::case::{has_ended, has_right_outputs};
+use crate::key::CaseKind;
+use crate::model_run::ModelRun;
+use crate::variables::{self, Counts};
 use crate::verdict::Deduction;
 
 /// Work stops short if its instructions, as a share of the solution's, are under this part of what they
 /// are in the largest public case.
 const LEAST_EFFORT: f64 = 0.75;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Attempt {
-    /// The rubric has no such criterion, or none of its cases could be judged here.
-    NotAsked,
-    Made,
-    Missed,
-}
 
 impl Scorer<'_> {
     pub(super) fn find_attempt(&self) -> Attempt {
@@ -55,67 +49,72 @@ impl Scorer<'_> {
             return lost(self.feedback.hazards(&stopped));
         }
         let wrong = Vec::from_iter(ended.iter().copied().filter(|run| !run.is_right_if_mended()));
-        let dodge = self.constant_output(&wrong).or_else(|| self.spent_input(&wrong));
-        let dodge = dodge.or_else(|| self.known_answer());
-        if let Some(loss) = dodge.or_else(|| self.known_size(&ended, &wrong)) {
-            return lost(vec![loss]);
+        let shortcut = self.constant_output(&wrong).or_else(|| self.overwritten_input(&wrong));
+        let shortcut = shortcut.or_else(|| self.known_answer());
+        if let Some(deduction) = shortcut.or_else(|| self.known_size(&ended, &wrong)) {
+            return lost(vec![deduction]);
         }
-        let failures = self.failures(require, &ended, Output::Mended);
-        let shortfalls = self.failures(unless_correct, &wrong, Output::Mended);
+        let failures = self.failures(require, &ended, OutputOf::Mended);
+        let shortfalls = self.failures(unless_correct, &wrong, OutputOf::Mended);
         match (&failures[..], &shortfalls[..]) {
             ([], []) => Earned { points: criterion.points, ..Earned::default() },
             ([], [first, ..]) => Earned {
                 note: Some("a wrong output counts as an attempt only if the work was done".into()),
-                ..lost(self.explain(first, Output::Mended))
+                ..lost(self.explain(first, OutputOf::Mended))
             },
             ([first, ..], _) => Earned {
                 hints: self.hints(criterion, &failures),
-                ..lost(self.explain(first, Output::Mended))
+                ..lost(self.explain(first, OutputOf::Mended))
             },
         }
     }
 
-    fn constant_output(&self, wrong: &[&Run]) -> Option<Deduction> {
-        let is_constant = |run: &&&Run| {
+    fn constant_output(&self, wrong: &[&ModelRun]) -> Option<Deduction> {
+        let is_constant = |run: &&&ModelRun| {
             let mut outputs = run.judged().checks.iter().filter(|check| check.reference.is_some());
             outputs.all(|check| check.constant)
         };
         let run = wrong.iter().find(is_constant)?;
-        Some(self.feedback.loss(run, "the output has one value throughout".into()))
+        Some(self.feedback.deduction(run, "the output has one value throughout".into()))
     }
 
-    fn spent_input(&self, wrong: &[&Run]) -> Option<Deduction> {
+    fn overwritten_input(&self, wrong: &[&ModelRun]) -> Option<Deduction> {
         let run = wrong.iter().find(|run| has_right_outputs(run.judged()))?;
         Some(
-            self.feedback.loss(run, "the output is right, but an input is left overwritten".into()),
+            self.feedback
+                .deduction(run, "the output is right, but an input is left overwritten".into()),
         )
     }
 
     /// Finds a case, larger than the public ones, in which work that passes all of those stops short.
     /// A slip that drops work shows in a public case too.
-    fn known_size(&self, ended: &[&Run], wrong: &[&Run]) -> Option<Deduction> {
+    fn known_size(&self, ended: &[&ModelRun], wrong: &[&ModelRun]) -> Option<Deduction> {
         // A lab that measures nothing has no counts, and then no comparison below holds.
         let count = |counts: &Counts, counter: Counter| {
             counts.get(counter.name()).copied().unwrap_or(f64::NAN)
         };
-        let size = |run: &Run| count(&self.case(run).golden, Counter::GlobalBytes);
-        let effort = |run: &Run| {
-            count(&key::counts(run.judged()), Counter::Instructions)
+        let size = |run: &ModelRun| count(&self.case(run).golden, Counter::GlobalBytes);
+        let effort = |run: &ModelRun| {
+            count(&variables::counts(run.judged()), Counter::Instructions)
                 / count(&self.case(run).golden, Counter::Instructions)
         };
         let public = ended.iter().filter(|run| self.case(run).kind == CaseKind::Public);
         let largest = public.max_by(|one, other| size(one).total_cmp(&size(other)))?;
-        let stops_short =
-            |run: &&&Run| size(run) > size(largest) && effort(run) < LEAST_EFFORT * effort(largest);
-        let run = wrong.iter().find(stops_short).filter(|_| self.public().all(Run::is_correct))?;
-        Some(self.feedback.loss(run, "it does all of the work only at the public sizes".into()))
+        let stops_short = |run: &&&ModelRun| {
+            size(run) > size(largest) && effort(run) < LEAST_EFFORT * effort(largest)
+        };
+        let run =
+            wrong.iter().find(stops_short).filter(|_| self.public().all(ModelRun::is_correct))?;
+        Some(
+            self.feedback.deduction(run, "it does all of the work only at the public sizes".into()),
+        )
     }
 
     /// Finds a case that is right on the public data, and gives the very same output on other data.
     fn known_answer(&self) -> Option<Deduction> {
         let outputs =
-            |run: &Run| Vec::from_iter(run.case.checks.iter().map(|it| it.actual.clone()));
-        let repeats = |run: &&Run| {
+            |run: &ModelRun| Vec::from_iter(run.case.checks.iter().map(|it| it.actual.clone()));
+        let repeats = |run: &&ModelRun| {
             self.public().any(|public| {
                 self.case(public).name == self.case(run).name
                     && public.is_correct()
@@ -124,6 +123,9 @@ impl Scorer<'_> {
         };
         let reseeded = self.settled().filter(|run| self.case(run).kind == CaseKind::Reseeded);
         let run = reseeded.filter(|run| !run.is_correct()).find(repeats)?;
-        Some(self.feedback.loss(run, "the output is still the answer for the public data".into()))
+        Some(
+            self.feedback
+                .deduction(run, "the output is still the answer for the public data".into()),
+        )
     }
 }

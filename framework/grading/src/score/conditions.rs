@@ -3,21 +3,20 @@
 use vklab_lab::{CLEAN, CORRECT, Clause, Criterion, Levels, Requirement};
 use vklab_results::Params;
 
-use super::Scorer;
-use super::attempt::Attempt;
-use crate::key;
-use crate::run::Run;
+use super::{Attempt, Scorer};
+use crate::model_run::ModelRun;
+use crate::variables::{self, Flags};
 use crate::verdict::Deduction;
 
 /// A part of a condition that does not hold, with the runs in which it does not.
 pub(super) struct Failure<'c, 'r> {
     pub clause: &'c Clause,
-    pub runs: Vec<&'r Run>,
+    pub runs: Vec<&'r ModelRun>,
 }
 
 /// Which run's output decides the flag `correct`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Output {
+pub(super) enum OutputOf {
     AsWritten,
     Mended,
 }
@@ -32,7 +31,7 @@ pub(super) fn is_of_flags(clause: &Clause) -> bool {
 
 impl Scorer<'_> {
     /// Counts are judged at the profile's own wave size.
-    pub(super) fn is_counted(&self, run: &Run) -> bool {
+    pub(super) fn is_counted(&self, run: &ModelRun) -> bool {
         run.wave == self.feedback.context.counted_wave()
     }
 
@@ -41,27 +40,34 @@ impl Scorer<'_> {
         criterion.variables().any(|name| !is_flag(name) && !params.contains_key(name))
     }
 
-    /// The two flags hold if they do for all of `flagged`.
-    pub(super) fn variables(&self, run: &Run, flagged: &[&Run], output: Output) -> Params {
+    /// Gives the variables of one run. The two flags hold if they do for all of `flagged`.
+    pub(super) fn variables(
+        &self,
+        run: &ModelRun,
+        flagged: &[&ModelRun],
+        output: OutputOf,
+    ) -> Params {
         let correct = flagged.iter().all(|run| match output {
-            Output::AsWritten => run.is_correct(),
-            Output::Mended => run.is_right_if_mended(),
+            OutputOf::AsWritten => run.is_correct(),
+            OutputOf::Mended => run.is_right_if_mended(),
         });
         // A kernel that does nothing has no hazard, and deserves nothing for that.
         let clean = flagged.iter().all(|run| run.is_clean())
-            && (correct || output == Output::Mended || self.attempt != Attempt::Missed);
-        key::variables(&self.case(run).golden, run.judged(), correct, clean)
+            && (correct || output == OutputOf::Mended || self.attempt != Attempt::Missed);
+        variables::of(&self.case(run).golden, run.judged(), Flags { correct, clean })
     }
 
     /// A clause of flags alone is judged at both wave sizes.
     pub(super) fn failures<'c, 'r>(
         &self,
         condition: &'c Requirement,
-        runs: &[&'r Run],
-        output: Output,
+        runs: &[&'r ModelRun],
+        output: OutputOf,
     ) -> Vec<Failure<'c, 'r>> {
-        let fails = |clause: &Clause, run: &Run| {
-            let twins = Vec::from_iter(runs.iter().copied().filter(|twin| twin.place == run.place));
+        let fails = |clause: &Clause, run: &ModelRun| {
+            let twins = Vec::from_iter(
+                runs.iter().copied().filter(|twin| twin.case_index == run.case_index),
+            );
             let variables = match is_of_flags(clause) {
                 true => self.variables(run, &[run], output),
                 false if !self.is_counted(run) => return false,
@@ -78,7 +84,7 @@ impl Scorer<'_> {
     }
 
     /// Gives the points of the first level that holds in all of these runs.
-    pub(super) fn level(&self, levels: &Levels, runs: &[&Run], output: Output) -> f64 {
+    pub(super) fn level(&self, levels: &Levels, runs: &[&ModelRun], output: OutputOf) -> f64 {
         let mut levels = levels.levels.iter();
         let held = levels.find(|level| self.failures(&level.require, runs, output).is_empty());
         held.map_or(0.0, |level| level.points)
@@ -87,7 +93,7 @@ impl Scorer<'_> {
     pub(super) fn explain(
         &self,
         Failure { clause, runs }: &Failure,
-        output: Output,
+        output: OutputOf,
     ) -> Vec<Deduction> {
         match clause.whole.text.as_str() {
             CORRECT => self.feedback.wrong(runs),
@@ -102,10 +108,10 @@ impl Scorer<'_> {
 
 /// Gives what some of a criterion's cases earn. Each of the others takes its share away.
 pub(super) fn over_cases(
-    cases: &[Vec<&Run>],
+    cases: &[Vec<&ModelRun>],
     all_cases: usize,
     levels: &Levels,
-    points_of: impl Fn(&[&Run]) -> f64,
+    points_of: impl Fn(&[&ModelRun]) -> f64,
 ) -> f64 {
     let sum = match levels.per_case {
         true => cases.iter().map(|runs| points_of(runs)).sum(),

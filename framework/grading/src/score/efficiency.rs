@@ -3,13 +3,12 @@
 use vklab_device::FindingKind;
 use vklab_lab::{Criterion, Levels, Ramp};
 
-use super::attempt::Attempt;
-use super::conditions::{Output, over_cases};
-use super::{Earned, Scorer, percent};
-use crate::deductions;
+use super::conditions::{OutputOf, over_cases};
+use super::{Attempt, Earned, Scorer, percent};
+use crate::case;
 use crate::key::CaseKind;
+use crate::model_run::ModelRun;
 use crate::ramp::Reading;
-use crate::run::Run;
 
 pub(super) const WRONG_OUTPUT: &str = "only a right output earns points for efficiency";
 
@@ -29,14 +28,14 @@ impl Scorer<'_> {
         let points = over_cases(&cases, all_cases, levels, |runs| {
             let readings = levels.ramps.iter().filter_map(|ramp| self.worst(ramp, runs));
             let share = readings.map(|(_, reading)| reading.share()).fold(1.0, f64::min);
-            share * self.level(levels, runs, Output::Mended)
+            share * self.level(levels, runs, OutputOf::Mended)
         });
 
         let runs = cases.concat();
-        let failures = self.failures(&levels.levels[0].require, &runs, Output::Mended);
+        let failures = self.failures(&levels.levels[0].require, &runs, OutputOf::Mended);
         let mut earned = Earned {
             points: credit * points,
-            losses: failures.iter().flat_map(|it| self.explain(it, Output::Mended)).collect(),
+            losses: failures.iter().flat_map(|it| self.explain(it, OutputOf::Mended)).collect(),
             hints: self.hints(criterion, &failures),
             note: (credit * points < points || cases.len() < all_cases && points > 0.0)
                 .then(|| self.why_reduced(cases.len(), all_cases)),
@@ -52,7 +51,7 @@ impl Scorer<'_> {
     /// Gives the share of these points that the submission's slips leave it.
     fn credit(&self) -> f64 {
         let credit = self.feedback.context.grading.credit;
-        let share = |run: &Run| {
+        let share = |run: &ModelRun| {
             let for_output = if run.is_correct() { 1.0 } else { credit.wrong };
             f64::min(for_output, if run.is_clean() { 1.0 } else { credit.hazard })
         };
@@ -65,10 +64,10 @@ impl Scorer<'_> {
         if wrong().next().is_none() {
             return format!("work with a hazard {keeps}");
         }
-        if wrong().all(Run::is_right_if_mended) {
+        if wrong().all(ModelRun::is_right_if_mended) {
             let only = |kind: FindingKind| {
-                let found = wrong().flat_map(|run| deductions::errors(&run.case));
-                found.filter(|it| deductions::is_mendable(it)).all(|it| it.kind == kind)
+                let found = wrong().flat_map(|run| case::errors(&run.case));
+                found.filter(|it| case::is_mendable(it)).all(|it| it.kind == kind)
             };
             let cure = if only(FindingKind::Uninitialized) {
                 "unset values are taken as zero"
@@ -89,18 +88,18 @@ impl Scorer<'_> {
     }
 
     /// Gives the first of the runs in which a ramp earns the least.
-    fn worst<'r>(&self, ramp: &Ramp, runs: &[&'r Run]) -> Option<(&'r Run, Reading)> {
+    fn worst<'r>(&self, ramp: &Ramp, runs: &[&'r ModelRun]) -> Option<(&'r ModelRun, Reading)> {
         let readings = runs.iter().filter(|run| self.is_counted(run)).map(|&run| {
-            let variables = self.variables(run, &[run], Output::Mended);
+            let variables = self.variables(run, &[run], OutputOf::Mended);
             // It could be evaluated for the solution, so an error comes from the submission's counts.
             let unknown = Reading { count: f64::NAN, target: f64::NAN, floor: f64::NAN };
             (run, Reading::of(ramp, &variables, &self.evaluator).unwrap_or(unknown))
         });
-        readings.min_by(|a, b| a.1.share().total_cmp(&b.1.share()))
+        readings.min_by(|(_, a), (_, b)| a.share().total_cmp(&b.share()))
     }
 
     /// Shows the worst public case, and any other only if it has cost more.
-    fn explain_ramp(&self, ramp: &Ramp, runs: &[&Run], earned: &mut Earned) {
+    fn explain_ramp(&self, ramp: &Ramp, runs: &[&ModelRun], earned: &mut Earned) {
         let (public, others): (Vec<_>, Vec<_>) =
             runs.iter().partition(|run| self.case(run).kind == CaseKind::Public);
         let mut shown = 1.0;

@@ -2,9 +2,8 @@
 
 use vklab_lab::{CLEAN, Criterion, Levels, Test};
 
-use super::attempt::Attempt;
-use super::conditions::{Output, over_cases};
-use super::{Earned, MOST_WITHOUT_ATTEMPT, Scorer, percent};
+use super::conditions::{OutputOf, over_cases};
+use super::{Attempt, Earned, MOST_WITHOUT_ATTEMPT, Scorer, percent};
 
 impl Scorer<'_> {
     pub(super) fn for_flags(&self, criterion: &Criterion, levels: &Levels) -> Earned {
@@ -12,14 +11,14 @@ impl Scorer<'_> {
         let all_cases = cases.len();
         cases.retain(|runs| runs.iter().all(|run| !run.is_open()));
         let points = over_cases(&cases, all_cases, levels, |runs| {
-            self.level(levels, runs, Output::AsWritten)
+            self.level(levels, runs, OutputOf::AsWritten)
         });
 
         let runs = cases.concat();
-        let failures = self.failures(&levels.levels[0].require, &runs, Output::AsWritten);
+        let failures = self.failures(&levels.levels[0].require, &runs, OutputOf::AsWritten);
         let mut earned = Earned {
             points,
-            losses: failures.iter().flat_map(|it| self.explain(it, Output::AsWritten)).collect(),
+            losses: failures.iter().flat_map(|it| self.explain(it, OutputOf::AsWritten)).collect(),
             hints: self.hints(criterion, &failures),
             note: None,
         };

@@ -3,9 +3,9 @@
 use vklab_lab::{CORRECT, Criterion, Expression, Hint};
 
 use super::Scorer;
-use super::conditions::{Failure, Output, is_of_flags};
-use crate::deductions;
-use crate::run::{Run, has_ended, has_right_outputs};
+use super::conditions::{Failure, OutputOf, is_of_flags};
+use crate::case::{self, has_ended, has_right_outputs};
+use crate::model_run::ModelRun;
 
 impl Scorer<'_> {
     pub(super) fn hints(&self, criterion: &Criterion, failures: &[Failure]) -> Vec<String> {
@@ -22,23 +22,23 @@ impl Scorer<'_> {
     }
 
     fn fits(&self, hint: &Hint, failures: &[Failure]) -> bool {
-        let is_wrong = |run: &Run| !run.is_open() && !run.is_right_if_mended();
-        let is_unexplained = |run: &Run| {
+        let is_wrong = |run: &ModelRun| !run.is_open() && !run.is_right_if_mended();
+        let is_unexplained = |run: &ModelRun| {
             is_wrong(run)
-                && deductions::root_cause(&run.case).is_none()
+                && case::root_cause(&run.case).is_none()
                 && self.feedback.at_its_assumed_size(run).is_none()
         };
-        let any_in = |name: &String, holds: &dyn Fn(&Run) -> bool| {
+        let any_in = |name: &String, holds: &dyn Fn(&ModelRun) -> bool| {
             self.public().any(|run| self.case(run).name == *name && holds(run))
         };
         let failing = || failures.iter().flat_map(|failure| &failure.runs);
-        let has_finding = |run: &&&Run| {
-            hint.finding.is_none_or(|kind| deductions::errors(&run.case).any(|it| it.kind == kind))
+        let has_finding = |run: &&&ModelRun| {
+            hint.finding.is_none_or(|kind| case::errors(&run.case).any(|it| it.kind == kind))
         };
         let meant = Vec::from_iter(failing().filter(has_finding));
         let holds = |condition: &Expression| {
             meant.iter().all(|run| {
-                let variables = self.variables(run, &[run], Output::Mended);
+                let variables = self.variables(run, &[run], OutputOf::Mended);
                 has_ended(run.judged()) && self.evaluator.holds(condition, &variables) == Ok(true)
             })
         };
@@ -55,8 +55,8 @@ impl Scorer<'_> {
 /// Says whether findings already name the cause, so that a general hint would be about something else.
 fn is_explained(Failure { clause, runs }: &Failure) -> bool {
     let is_of_output = clause.whole.text == CORRECT;
-    let has_cause = |run: &&Run| {
-        deductions::root_cause(&run.case).is_some()
+    let has_cause = |run: &&ModelRun| {
+        case::root_cause(&run.case).is_some()
             || is_of_output && (!run.is_clean() || has_right_outputs(&run.case))
     };
     is_of_flags(clause) && runs.iter().all(has_cause)

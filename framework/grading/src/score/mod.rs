@@ -9,16 +9,18 @@ mod conditions;
 mod efficiency;
 mod flags;
 mod hints;
+#[cfg(test)]
+mod tests;
 
 use indexmap::{IndexMap, IndexSet};
 use vklab_lab::{Criterion, Evaluator, Test};
 use vklab_runner::trial::GradingContext;
 
-use self::attempt::Attempt;
-use crate::deductions::{self, FeedbackBuilder};
-use crate::grader::Evidence;
-use crate::key::{AnswerKey, CaseKind, KeyCase};
-use crate::run::Run;
+use crate::case;
+use crate::deductions::FeedbackBuilder;
+use crate::evidence::{Evidence, GpuTiming};
+use crate::key::{AnswerKey, CaseKind, GoldenCase};
+use crate::model_run::ModelRun;
 use crate::verdict::{
     CriterionScore, CriterionStatus, Deduction, GradedRun, Status, Verdict, rounded,
 };
@@ -27,14 +29,24 @@ use crate::verdict::{
 pub(crate) const MOST_WITHOUT_ATTEMPT: f64 = 0.1;
 const MOST_WARNINGS: usize = 4;
 
-/// Who is asking.
+/// Whether a score is for a student at work, or for the grade that counts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
-    /// `measured` and `manual` criteria are left for later.
+    /// As in `check` and on Gradescope, `measured` and `manual` criteria are left for later.
     Unattended,
     Grading,
 }
 
+/// Whether a submission has earned the rubric's `attempt` criterion.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Attempt {
+    /// The rubric has no such criterion, or none of its cases could be judged here.
+    NotAsked,
+    Made,
+    Missed,
+}
+
+/// Scores one submission. Each kind of criterion has its methods in a module of its own.
 struct Scorer<'a> {
     feedback: FeedbackBuilder<'a>,
     evidence: &'a Evidence,
@@ -60,6 +72,7 @@ fn percent(share: f64) -> String {
     format!("{}%", rounded(100.0 * share))
 }
 
+/// Works out a verdict. It runs nothing, and reads no file.
 pub fn score(
     context: &GradingContext,
     key: &AnswerKey,
@@ -77,7 +90,7 @@ pub fn score(
         let why = run.case.reason.as_deref().unwrap_or("it gave no reason");
         format!("the model cannot run the case {}: {why}", scorer.feedback.label(run))
     });
-    let judged = |run: &Run| GradedRun {
+    let judged = |run: &ModelRun| GradedRun {
         name: scorer.case(run).name.clone(),
         wave_size: run.wave,
         case: run.case.clone(),
@@ -108,17 +121,17 @@ pub fn score(
 }
 
 impl<'a> Scorer<'a> {
-    fn case(&self, run: &Run) -> &'a KeyCase {
-        &self.feedback.key.cases[run.place]
+    fn case(&self, run: &ModelRun) -> &'a GoldenCase {
+        &self.feedback.key.cases[run.case_index]
     }
 
     /// Gives the runs that the model took to a verdict.
-    fn settled(&self) -> impl Iterator<Item = &'a Run> {
+    fn settled(&self) -> impl Iterator<Item = &'a ModelRun> {
         self.evidence.runs.iter().filter(|run| !run.is_open())
     }
 
     /// Gives a criterion's runs by the name of their case.
-    fn cases_of(&self, criterion: &Criterion) -> Vec<Vec<&'a Run>> {
+    fn cases_of(&self, criterion: &Criterion) -> Vec<Vec<&'a ModelRun>> {
         let mut cases = IndexMap::<_, Vec<_>>::new();
         for run in &self.evidence.runs {
             let name = &self.case(run).name;
@@ -207,16 +220,20 @@ impl<'a> Scorer<'a> {
             scored.set(0.0);
             scored.note = Some(why.into());
         };
-        match &self.evidence.ratios {
+        match &self.evidence.timing {
             _ if self.settled().any(|run| !run.is_correct()) => lose(efficiency::WRONG_OUTPUT),
             _ if self.settled().any(|run| !run.is_clean()) => {
                 lose("only a kernel with no hazard is timed")
             }
             _ if self.attempt == Attempt::Missed => lose(&self.needs_attempt()),
             None => {}
-            Some(Err(why)) => scored.losses.push(general(format!("it could not be timed: {why}"))),
-            Some(Ok(ratios)) => {
-                let slow = ratios.iter().filter(|it| criterion.applies_to(it.0) && *it.1 > factor);
+            Some(GpuTiming::Failed(why)) => {
+                scored.losses.push(general(format!("it could not be timed: {why}")))
+            }
+            Some(GpuTiming::Timed(ratios)) => {
+                let slow = ratios
+                    .iter()
+                    .filter(|&(name, &ratio)| criterion.applies_to(name) && ratio > factor);
                 scored.losses.extend(slow.map(|(name, ratio)| Deduction {
                     case: Some(format!("`{name}`")),
                     is_hidden: true,
@@ -235,12 +252,12 @@ impl<'a> Scorer<'a> {
         Vec::from_iter(IndexSet::<_>::from_iter(wrong.map(|run| self.case(run).name.clone())))
     }
 
-    fn public(&self) -> impl Iterator<Item = &'a Run> {
+    fn public(&self) -> impl Iterator<Item = &'a ModelRun> {
         self.evidence.runs.iter().filter(|run| self.case(run).kind == CaseKind::Public)
     }
 
     fn grid(&self) -> Option<String> {
-        let workgroups = |run: &&Run| {
+        let workgroups = |run: &&ModelRun| {
             let each = run.case.grids.iter().map(|grid| grid.workgroups.map(u128::from));
             each.map(|[x, y, z]| x * y * z).max()
         };
@@ -253,11 +270,10 @@ impl<'a> Scorer<'a> {
         ))
     }
 
-    /// They cost nothing, but a student should know of them. Beside an error, one is often its symptom.
+    /// Warnings cost nothing, but a student should know of them. Beside an error, one is often its symptom.
     fn warnings(&self) -> Vec<String> {
         let mut distinct = IndexMap::new();
-        let without_errors =
-            self.public().filter(|run| deductions::errors(&run.case).next().is_none());
+        let without_errors = self.public().filter(|run| case::errors(&run.case).next().is_none());
         for finding in without_errors.flat_map(|run| &run.case.findings) {
             distinct.entry((finding.kind.name(), &finding.file, finding.line)).or_insert(finding);
         }

@@ -126,8 +126,8 @@ impl Ramp {
 }
 
 impl Criterion {
-    pub fn applies_to(&self, case: &String) -> bool {
-        self.cases.as_ref().is_none_or(|names| names.contains(case))
+    pub fn applies_to(&self, case: &str) -> bool {
+        self.cases.as_ref().is_none_or(|names| names.iter().any(|name| name == case))
     }
 
     pub fn is_attempt(&self) -> bool {

@@ -1,0 +1,109 @@
+//! Checking a rubric against the solution's run. Only a run tells which counts a plug-in adds, so a
+//! rubric's names are checked here and not with the manifest.
+
+use vklab_files::unknown;
+use vklab_lab::{Clause, Evaluator, Expression, ExpressionError, GOLDEN, Ramp, Result};
+use vklab_results::{Case, Params};
+use vklab_runner::trial::GradingContext;
+
+use crate::ramp::{RampError, Reading};
+use crate::variables::{self, Counts, Flags};
+
+/// What is wrong with one of a rubric's expressions.
+#[derive(Debug, thiserror::Error)]
+enum Mistake {
+    #[error(
+        "`{0}` is no count, so it can differ between machines; use a counter, or a `measured` criterion"
+    )]
+    NotCounted(String),
+    #[error("{}", unknown("count", name, known))]
+    UnknownName { name: String, known: Vec<String> },
+    #[error("the solution misses `{clause}` in `{case}`")]
+    SolutionMisses { clause: String, case: String },
+    #[error(
+        "in the case `{case}` the target is {target} and the floor is {floor}; they must be two different numbers"
+    )]
+    NoSlope { case: String, target: f64, floor: f64 },
+    #[error(transparent)]
+    Expression(#[from] ExpressionError),
+    #[error(transparent)]
+    Ramp(#[from] RampError),
+}
+
+/// The solution's run of one case.
+struct SolutionRun<'a> {
+    case_name: &'a str,
+    result: &'a Case,
+    variables: Params,
+    evaluator: Evaluator,
+}
+
+/// Evaluates every expression that applies to a case, and names the line of the first that is at fault.
+pub(crate) fn check(
+    context: &GradingContext,
+    case_name: &str,
+    golden: &Counts,
+    result: &Case,
+) -> Result<()> {
+    let variables = variables::of(golden, result, Flags { correct: true, clean: true });
+    let run = SolutionRun { case_name, result, variables, evaluator: Evaluator::default() };
+    let rubric = context.grading.rubric.iter().enumerate();
+    for (index, criterion) in rubric.filter(|(_, criterion)| criterion.applies_to(case_name)) {
+        let at = |keys: &[&str], mistake: Mistake| {
+            let index = index.to_string();
+            let keys = [&["grading", "rubric", index.as_str()], keys].concat();
+            context.lab.document.error(&keys, &mistake.to_string())
+        };
+        for (key, condition) in criterion.conditions() {
+            for Clause { whole, .. } in &condition.clauses {
+                let holds = run.holds(whole).map_err(|mistake| at(&[key], mistake))?;
+                if !holds && key == "unless_correct" {
+                    let clause = whole.text.clone();
+                    let mistake = Mistake::SolutionMisses { clause, case: case_name.into() };
+                    return Err(at(&[key], mistake).into());
+                }
+            }
+        }
+        for (number, hint) in criterion.hints.iter().enumerate() {
+            if let Some(condition) = &hint.condition {
+                let keys = ["hints", &number.to_string(), "when"];
+                run.holds(condition).map_err(|mistake| at(&keys, mistake))?;
+            }
+        }
+        for (number, ramp) in criterion.ramps().iter().enumerate() {
+            run.check_ramp(ramp).map_err(|mistake| at(&["ramp", &number.to_string()], mistake))?;
+        }
+    }
+    Ok(())
+}
+
+impl SolutionRun<'_> {
+    fn check_names(&self, expression: &Expression) -> std::result::Result<(), Mistake> {
+        let as_written = |name: &String| name.replace(GOLDEN, "golden.");
+        match expression.variables().iter().find(|name| !self.variables.contains_key(*name)) {
+            Some(name) if self.result.metrics.contains_key(name.trim_start_matches(GOLDEN)) => {
+                Err(Mistake::NotCounted(as_written(name)))
+            }
+            Some(name) => Err(Mistake::UnknownName {
+                name: as_written(name),
+                known: self.variables.keys().map(as_written).collect(),
+            }),
+            None => Ok(()),
+        }
+    }
+
+    fn holds(&self, condition: &Expression) -> std::result::Result<bool, Mistake> {
+        self.check_names(condition)?;
+        Ok(self.evaluator.holds(condition, &self.variables)?)
+    }
+
+    /// A ramp needs a slope, or it could not tell whether more or less is better.
+    fn check_ramp(&self, ramp: &Ramp) -> std::result::Result<(), Mistake> {
+        ramp.expressions().into_iter().try_for_each(|it| self.check_names(it))?;
+        let Reading { target, floor, .. } = Reading::of(ramp, &self.variables, &self.evaluator)?;
+        match (floor - target).is_normal() {
+            true => Ok(()),
+            false => Err(Mistake::NoSlope { case: self.case_name.into(), target, floor }),
+        }
+    }
+}
