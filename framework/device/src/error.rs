@@ -1,5 +1,7 @@
 //! How a device fails.
 
+use crate::{BufferDesc, Bytes, DeviceInfo, Heap};
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a device could not be opened, or could not do what was asked.
@@ -23,4 +25,17 @@ pub enum Error {
     Stopped,
     #[error("the driver failed: {0}")]
     Driver(String),
+}
+
+impl BufferDesc {
+    /// Gives the error for a heap that has no room for this buffer.
+    pub fn does_not_fit(&self, device: &DeviceInfo, heap: usize, why: &str) -> Error {
+        let Self { name, size, placement, .. } = self;
+        let Heap { kind, size: heap_size } = device.heaps[heap];
+        Error::OutOfMemory(format!(
+            "out of memory: `{name}` ({}, placement `{placement}`) does not fit in heap {heap}, the {kind} of {}: {why}",
+            Bytes(*size),
+            Bytes(heap_size)
+        ))
+    }
 }

@@ -7,18 +7,22 @@ use serde::{Deserialize, Serialize};
 
 use crate::Occupancy;
 
-/// What a stretch of time waits for.
+/// The resource that limits a stretch of estimated time, as in "memory-bound".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Bound {
+    /// The compute units cannot issue instructions any faster.
     Issue,
     Lds,
     Cache,
     Dram,
+    /// The PCIe link to the host is full.
     Link,
+    /// Starting a submit or a dispatch takes a fixed time.
     Launch,
+    /// Too few waves are resident to hide the latency of loads.
     Latency,
-    /// The CPU's own reading and writing of host memory.
+    /// The CPU itself reads or writes host memory.
     Host,
 }
 
@@ -48,7 +52,7 @@ impl Bound {
     }
 }
 
-/// Seconds, by what they wait for.
+/// An estimated time, split into the seconds that each [`Bound`] accounts for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Elapsed([f64; Bound::ALL.len()]);
 
@@ -61,16 +65,18 @@ impl Elapsed {
         self.0.iter().sum()
     }
 
-    /// Those that are not zero, the largest first.
+    /// Gives the parts that are not zero, the largest first.
     pub fn parts(&self) -> Vec<(Bound, f64)> {
-        let mut parts =
-            Vec::from_iter(Bound::ALL.into_iter().zip(self.0).filter(|part| part.1 > 0.0));
-        parts.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut parts = Vec::from_iter(
+            Bound::ALL.into_iter().zip(self.0).filter(|&(_, seconds)| seconds > 0.0),
+        );
+        parts.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         parts
     }
 
+    /// Gives the bound that accounts for the most time.
     pub fn bound(&self) -> Option<Bound> {
-        self.parts().first().map(|part| part.0)
+        self.parts().first().map(|&(bound, _)| bound)
     }
 
     pub fn later(self, other: Self) -> Self {
@@ -94,17 +100,17 @@ impl Index<Bound> for Elapsed {
     }
 }
 
-/// A stretch of work on one device.
+/// The model's estimate for some work on one device.
 #[derive(Clone, Debug, Default)]
 pub struct Estimate {
-    /// On the host's clock, along the critical path through all devices.
+    /// This is the time on the host's clock, along the critical path through all devices.
     pub elapsed: Elapsed,
-    /// Of its kernels.
+    /// The work's kernels do so many operations on floats, and ask buffers for so many `bytes`.
     pub flops: u64,
     pub bytes: u64,
-    /// For each bound: the most seconds that one command waited for it, and why.
+    /// For each bound, this has the most seconds that one command waited for it, and why.
     pub reasons: BTreeMap<Bound, (f64, String)>,
-    /// Of the kernel with the most registers.
+    /// This is the occupancy of the kernel with the most registers.
     pub occupancy: Option<Occupancy>,
 }
 
@@ -129,14 +135,14 @@ impl Estimate {
 /// A GPU's limits by its data sheet, in GFLOP/s and GB/s.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Peaks {
-    /// The profile that gives them.
+    /// This names the profile that gives them.
     pub profile: String,
-    /// Of 32-bit floats.
+    /// This is the rate for 32-bit floats.
     pub gflops: f64,
-    /// Of DRAM.
+    /// This is the bandwidth of DRAM.
     pub bandwidth: f64,
-    /// Of all first-level caches together.
+    /// This is the bandwidth of all first-level caches together.
     pub cache_bandwidth: f64,
-    /// Each way. An integrated GPU has no link.
+    /// This is the bandwidth of the host link in each direction. An integrated GPU has no link.
     pub link: Option<f64>,
 }

@@ -8,6 +8,7 @@ use crate::{Capabilities, Heap, HeapKind, MemoryType, Pci, Placement, Queue};
 
 const NVIDIA: u32 = 0x10de;
 
+/// What a device is and what it can do, as `vklab devices` lists it and a result stores it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DeviceInfo {
     pub index: usize,
@@ -15,27 +16,27 @@ pub struct DeviceInfo {
     pub kind: DeviceKind,
     #[serde(rename = "is_model")]
     pub capabilities: Capabilities,
-    /// The maker's PCI id.
+    /// This is the maker's PCI id.
     pub vendor: u32,
     pub uuid: String,
     pub driver: String,
     pub api_version: String,
-    /// Why vklab cannot use the device, if it cannot.
+    /// If vklab cannot use the device, this says why.
     pub unusable: Option<String>,
     pub heaps: Vec<Heap>,
     pub placements: BTreeMap<Placement, MemoryType>,
     pub queues: Queues,
     pub wave_size: u32,
-    /// The wave sizes that a kernel can ask for.
+    /// A kernel can ask for any of these wave sizes.
     pub wave_sizes: Vec<u32>,
     pub compute_units: Option<u32>,
     pub limits: Limits,
-    /// Optional features that are enabled, by their Vulkan names.
+    /// These optional features are enabled. They have their Vulkan names.
     pub features: BTreeSet<String>,
     pub pci: Option<Pci>,
 }
 
-/// In order of preference.
+/// What sort of hardware a device is. With no `--device`, vklab prefers them in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum DeviceKind {
@@ -45,24 +46,27 @@ pub enum DeviceKind {
     Software,
 }
 
+/// A device's two queues.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Queues {
     pub compute: QueueInfo,
-    /// `None` where transfers go to the compute queue.
+    /// This is `None` where transfers go to the compute queue.
     pub transfer: Option<QueueInfo>,
 }
 
+/// Which of Vulkan's queues serves as a [`Queue`], and whether it has a clock.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct QueueInfo {
     pub family: u32,
-    /// The queue's place in its family.
+    /// This is the queue's index within its family.
     pub index: u32,
-    /// A family for copies alone, which a DMA engine serves.
+    /// The family does only copies, which a DMA engine serves.
     pub transfer_only: bool,
-    /// Zero where the queue has no clock.
+    /// This is zero where the queue has no clock.
     pub timestamp_bits: u32,
 }
 
+/// The largest workgroups, grids and buffers that a device takes, and the alignments that it needs.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Limits {
     pub workgroup_invocations: u32,
@@ -103,7 +107,8 @@ impl DeviceInfo {
         self.is_gpu() && self.kind == DeviceKind::Discrete
     }
 
-    /// Whether it is a lavapipe that ends a shader's loops after 65,535 steps. 22.3 does; 26 does not.
+    /// Says whether it is a lavapipe that ends a shader's loops after 65,535 steps, as version 22.3
+    /// does and version 26 does not.
     pub fn stops_long_loops(&self) -> bool {
         let version = self
             .driver
@@ -112,7 +117,7 @@ impl DeviceInfo {
         version.and_then(|major| major.parse::<u32>().ok()).is_some_and(|major| major <= 22)
     }
 
-    /// The heap that serves a placement.
+    /// Gives the heap that serves a placement. A device that is not usable may lack one, and gives the first.
     pub fn heap_of(&self, placement: Placement) -> usize {
         self.placements.get(&placement).map_or(0, |memory| memory.heap)
     }
@@ -123,8 +128,8 @@ impl DeviceInfo {
         self.index == other.index || addresses.is_some_and(|(a, b)| a.address == b.address)
     }
 
-    /// All device-local memory. RADV lists a small BAR window apart from the rest of VRAM, while
-    /// NVIDIA counts it in both heaps.
+    /// Gives the size of all device-local memory. RADV lists a small BAR window apart from the rest of
+    /// VRAM, while NVIDIA counts it in both heaps.
     pub fn memory_bytes(&self) -> u64 {
         let counts = |heap: &&Heap| {
             heap.kind != HeapKind::Gtt && (heap.kind != HeapKind::Bar || self.vendor != NVIDIA)
@@ -132,7 +137,7 @@ impl DeviceInfo {
         self.heaps.iter().filter(counts).map(|heap| heap.size).sum()
     }
 
-    /// The device-local memory that the CPU can map.
+    /// Gives the size of the device-local memory that the CPU can map.
     pub fn bar_bytes(&self) -> Option<u64> {
         self.placements
             .get(&Placement::Bar)
@@ -140,7 +145,7 @@ impl DeviceInfo {
             .map(|memory| self.heaps[memory.heap].size)
     }
 
-    /// Whether a heap is the host's RAM, as every heap is on any but a real, discrete card.
+    /// Says whether a heap is the host's RAM, as every heap is on any but a real, discrete card.
     pub fn is_system_memory(&self, heap: usize) -> bool {
         !self.is_discrete_gpu() || self.heaps[heap].kind == HeapKind::Gtt
     }

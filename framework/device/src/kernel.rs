@@ -4,16 +4,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Number, Scalar};
 
+/// A kernel's handle on one device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KernelId(pub usize);
 
+/// All that a device needs to make a kernel: validated SPIR-V, its bindings and its constants.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KernelDesc {
-    /// Of the shader's file.
+    /// This is the name of the shader's file.
     pub name: String,
     pub spirv: Vec<u32>,
     pub entry: String,
-    /// The buffers that the shader uses, all on descriptor set 0.
+    /// The shader uses these buffers, which are all on descriptor set 0.
     pub bindings: Vec<Binding>,
     pub push_bytes: u32,
     pub specs: Vec<Spec>,
@@ -23,46 +25,51 @@ pub struct KernelDesc {
     pub uses_subgroups: bool,
 }
 
+/// A buffer that a shader uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Binding {
     pub number: u32,
     pub kind: BindingKind,
 }
 
+/// Whether a shader declares a binding as `buffer` or as `uniform`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BindingKind {
     Storage,
     Uniform,
 }
 
+/// A kernel that a device has made.
 #[derive(Clone, Debug)]
 pub struct Kernel {
     pub id: KernelId,
     pub stats: KernelStats,
 }
 
-/// What a driver's compiler says of a kernel, or the model's estimate of that. `None` is what it does not say.
+/// The registers and memory that a kernel takes, by a driver's compiler or by the model's estimate. A
+/// figure that neither gives is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct KernelStats {
     pub registers: Option<u64>,
     pub scalar_registers: Option<u64>,
     pub spills: Option<u64>,
-    /// Of one lane: memory that holds its spills and private arrays.
+    /// Each lane has this much memory for its spills and private arrays.
     pub scratch_bytes: Option<u64>,
     pub shared_bytes: Option<u64>,
     pub waves_per_simd: Option<u64>,
 }
 
+/// What a driver's compiler tells about a kernel that it has compiled.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Compiled {
-    /// The driver, and the GPU that it compiled for.
+    /// This names the driver, and the GPU that it compiled for.
     pub compiler: String,
     pub stats: KernelStats,
-    /// Those that the driver shows, if they were asked for.
+    /// These are the stages that the driver shows, if they were asked for.
     pub listings: Vec<Listing>,
 }
 
-/// A shader at one stage of its way to the hardware.
+/// A shader's text at one stage of compilation, such as SPIR-V or a GPU's assembly.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Listing {
     pub name: String,

@@ -43,10 +43,11 @@ pub use scalar::{Number, Scalar};
 pub use topology::{Link, Pci};
 pub use units::Bytes;
 
-/// One logical device. What is made on it lasts until [`clear`](Device::clear).
+/// Something that runs kernels, such as a Vulkan device or the wave model. What is made on it lasts
+/// until [`clear`](Device::clear).
 pub trait Device {
     fn info(&self) -> &DeviceInfo;
-    /// The state of one of [`DeviceInfo::heaps`].
+    /// Says how much room one of [`DeviceInfo::heaps`] has.
     fn budget(&self, heap: usize) -> Budget;
 
     fn create_buffer(&mut self, desc: &BufferDesc) -> Result<Buffer>;
@@ -54,10 +55,11 @@ pub trait Device {
     fn export_buffer(&mut self, desc: &BufferDesc, sharing: Sharing) -> Result<(Buffer, Export)>;
     fn import_buffer(&mut self, name: &str, export: &Export) -> Result<Buffer>;
 
-    /// Complete on return, in any placement. It does not wait for submitted work.
+    /// A write or a read works in any placement, and is complete on return. Neither waits for
+    /// submitted work.
     fn write(&mut self, range: Range, bytes: &[u8]) -> Result<()>;
     fn read(&mut self, range: Range, bytes: &mut [u8]) -> Result<()>;
-    /// For any placement but [`Placement::Device`]. The bytes stay where they are until `unmap`.
+    /// Any placement but [`Placement::Device`] can be mapped. The bytes stay where they are until `unmap`.
     fn map(&mut self, range: Range, access: Access) -> Result<&mut [u8]>;
     fn unmap(&mut self, range: Range, access: Access) -> Result<()>;
 
@@ -67,7 +69,7 @@ pub trait Device {
     fn submit(&mut self, list: ListId, after: &[FenceId]) -> Result<FenceId>;
     fn wait(&mut self, fence: FenceId) -> Result<()>;
     fn wait_idle(&mut self) -> Result<()>;
-    /// The timestamps of a finished submit, in seconds since its first.
+    /// Gives the timestamps of a finished submit, in seconds since its first.
     fn timestamps(&mut self, list: ListId, fence: FenceId) -> Result<Vec<f64>>;
 
     /// A device has a profiler if its [`Capabilities`] say that it counts.

@@ -7,16 +7,19 @@ use std::rc::Rc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Bytes, DeviceInfo, Error};
-
+/// The kind of memory that a lab asks for a buffer. `docs/devices.md` says how each is chosen.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
 pub enum Placement {
+    /// This is VRAM, which the CPU cannot map.
     Device,
+    /// This is VRAM that the CPU can map through the PCIe BAR.
     Bar,
+    /// This is the host's RAM, write-combined, so the CPU reads it slowly.
     Host,
+    /// This is the host's RAM, with the CPU's caches.
     HostCached,
 }
 
@@ -34,14 +37,16 @@ impl fmt::Display for Placement {
     }
 }
 
+/// Where a heap of memory is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum HeapKind {
     Vram,
-    /// A window of VRAM that the CPU can map, where the driver lists it apart.
+    /// This is a window of VRAM that the CPU can map, where the driver lists it apart.
     Bar,
+    /// This is the host's RAM, as far as the GPU can reach it.
     Gtt,
-    /// The device-local heap of an integrated or software device.
+    /// This is the device-local heap of an integrated or software device.
     Unified,
 }
 
@@ -51,17 +56,19 @@ impl fmt::Display for HeapKind {
     }
 }
 
+/// One pool of memory from which a device allocates.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Heap {
     pub kind: HeapKind,
     pub size: u64,
 }
 
+/// How much of a heap is still free for this process.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
-    /// Bytes that this process can still allocate.
+    /// This process can still allocate so many bytes.
     pub room: u64,
-    /// Bytes that the driver keeps from this process, where it says: mostly other programs'.
+    /// The driver keeps so many bytes from this process, mostly for other programs. Not all drivers tell.
     pub withheld: Option<u64>,
 }
 
@@ -74,41 +81,32 @@ pub struct MemoryType {
     pub host_visible: bool,
     pub coherent: bool,
     pub cached: bool,
-    /// False where the device has no type of its own for the placement.
+    /// This is false where the device has no type of its own for the placement.
     pub exact: bool,
 }
 
+/// A request for a buffer.
 #[derive(Clone, Debug)]
 pub struct BufferDesc {
     pub name: String,
     pub size: u64,
     pub placement: Placement,
-    /// Ask the driver even when the heap is full.
+    /// The driver is asked even when the heap is full.
     pub overcommit: bool,
 }
 
-impl BufferDesc {
-    /// The error that names the buffer and the heap.
-    pub fn does_not_fit(&self, device: &DeviceInfo, index: usize, why: &str) -> Error {
-        let (Self { name, placement, .. }, heap) = (self, device.heaps[index]);
-        Error::OutOfMemory(format!(
-            "out of memory: `{name}` ({}, placement `{placement}`) does not fit in heap {index}, the {} of {}: {why}",
-            Bytes(self.size),
-            heap.kind,
-            Bytes(heap.size)
-        ))
-    }
-}
-
+/// A buffer's handle on one device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BufferId(pub usize);
 
+/// A buffer that a device has made, and the memory that it has landed in.
 #[derive(Clone, Copy, Debug)]
 pub struct Buffer {
     pub id: BufferId,
     pub memory: MemoryType,
 }
 
+/// A run of bytes in one buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {
     pub buffer: BufferId,
@@ -123,19 +121,20 @@ pub struct Access {
     pub write: bool,
 }
 
+/// How a buffer is shared between two devices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sharing {
-    /// One host allocation that each device imports.
+    /// Each device imports one allocation of host memory.
     Host,
-    /// The exporter's own memory, which other devices copy into.
+    /// The buffer is in the exporter's own memory, and other devices copy into it.
     Peer,
 }
 
 /// Memory that another device can import.
 #[derive(Clone)]
 pub struct Export {
-    /// How it travels, in words.
+    /// This says in words by which mechanism it is shared.
     pub route: &'static str,
-    /// Known only to the implementation that made it.
+    /// Only the implementation that made the handle knows its type.
     pub handle: Rc<dyn Any>,
 }

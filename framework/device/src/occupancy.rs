@@ -4,18 +4,19 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+/// What one workgroup of a kernel takes of a compute unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Footprint {
-    /// Of each lane.
+    /// Each lane takes so many vector registers.
     pub registers: u32,
-    /// Of each wave, where they are known.
+    /// Each wave takes so many scalar registers, if that is known.
     pub scalar_registers: Option<u32>,
-    /// Invocations.
+    /// The workgroup has so many invocations.
     pub workgroup: u32,
     pub shared_bytes: u32,
 }
 
-/// What can run out.
+/// What a compute unit can run out of, which then limits its resident waves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Resource {
@@ -32,14 +33,15 @@ impl Resource {
     }
 }
 
-/// All counts are for one compute unit. Where two units pool their workgroups, a count can end in a half.
+/// How many of a kernel's waves one compute unit holds at once, and why not more. Where two units pool
+/// their workgroups, a count can end in a half.
 #[derive(Clone, Debug, Serialize)]
 pub struct Occupancy {
     #[serde(serialize_with = "count")]
     pub waves: f64,
     pub max_waves: u32,
     pub limit: Resource,
-    /// By plain division, as lectures do it.
+    /// Plain division, as lectures do it, would give so many waves.
     pub textbook_waves: u32,
     #[serde(flatten)]
     pub footprint: Footprint,
@@ -47,15 +49,15 @@ pub struct Occupancy {
     pub workgroups: f64,
     pub simds: u32,
     pub wave_size: u32,
-    /// After the hardware's rounding.
+    /// The hardware rounds registers and LDS up to these amounts.
     pub allocated_registers: u32,
     pub allocated_shared_bytes: u32,
-    /// The waves that each resource alone would leave room for.
+    /// Each resource alone would leave room for so many waves.
     pub allowed: BTreeMap<Resource, f64>,
     pub remedies: Vec<Remedy>,
 }
 
-/// A changed kernel that has more waves.
+/// A suggestion for more occupancy: a changed footprint, and the waves that it would give.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Remedy {
     #[serde(flatten)]

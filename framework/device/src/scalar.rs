@@ -6,6 +6,7 @@ use half::f16;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// The type of a buffer's element, or of one component of a shader's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Scalar {
@@ -22,6 +23,7 @@ pub enum Scalar {
     F64,
 }
 
+/// A value that has not yet been given a [`Scalar`] type, or that was read out of one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Number {
     Int(i128),
@@ -34,7 +36,7 @@ impl Scalar {
         [U8, I8, U16, I16, U32, I32, U64, I64, F16, F32, F64]
     };
 
-    /// In bytes.
+    /// Gives the size in bytes.
     #[inline]
     pub fn size(self) -> usize {
         match self {
@@ -45,7 +47,7 @@ impl Scalar {
         }
     }
 
-    /// `u`, `i` or `f`.
+    /// Gives `u`, `i` or `f`, with which the type's name starts.
     pub fn letter(self) -> char {
         match self {
             Self::U8 | Self::U16 | Self::U32 | Self::U64 => 'u',
@@ -73,7 +75,7 @@ impl Scalar {
         self.letter() == 'f'
     }
 
-    /// The value whose bits are the low ones of `bits`.
+    /// Gives the value whose bits are the low ones of `bits`.
     pub fn value(self, bits: u64) -> Number {
         let unused = 64 - 8 * self.size();
         match self {
@@ -85,12 +87,12 @@ impl Scalar {
         }
     }
 
-    /// The value of one element, from its little-endian bytes.
+    /// Reads one element from its little-endian bytes.
     pub fn decode(self, bytes: &[u8]) -> Number {
         self.value(bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
     }
 
-    /// The bits nearest to a number. An integer wraps.
+    /// Gives the bits of the value that is nearest to a number. An integer wraps.
     pub fn bits(self, number: Number) -> u64 {
         match (self, number) {
             (Self::F16, _) => f16::from_f64(number.as_f64()).to_bits().into(),
@@ -101,7 +103,7 @@ impl Scalar {
         }
     }
 
-    /// The little-endian bytes of a number, unless it is out of range or not whole where it must be.
+    /// Gives a number's little-endian bytes, unless it is out of range or not whole where it must be.
     pub fn encode(self, number: Number) -> Option<Vec<u8>> {
         let bits = self.bits(number);
         let fits = match (self.value(bits), number) {
@@ -112,7 +114,7 @@ impl Scalar {
         fits.then(|| bits.to_le_bytes()[..self.size()].to_vec())
     }
 
-    /// A value with as many digits as this type has.
+    /// Writes a value with as many digits as this type has.
     pub fn show(self, number: Number) -> String {
         match (self, number) {
             (Self::F16 | Self::F32, Number::Float(value)) => format!("{:?}", value as f32),

@@ -1,34 +1,36 @@
-//! Where a card sits in the host. `None` is what the system does not tell.
+//! Where a card sits in the host. What the system does not tell is `None`.
 
 use serde::{Deserialize, Serialize};
 
+/// A card's address on the PCI bus, and its path to the CPU.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pci {
-    /// Such as `0000:03:00.0`.
+    /// An address looks like `0000:03:00.0`.
     pub address: String,
     pub numa_node: Option<u32>,
-    /// The slowest step from the card to the CPU right now. An idle link drops its speed.
+    /// This is the slowest step from the card to the CPU right now. An idle link drops its speed.
     pub current_link: Option<Link>,
-    /// The best that every step from the card to the CPU supports.
+    /// This is the best that every step from the card to the CPU supports.
     pub highest_link: Option<Link>,
-    /// The best that the card's own connector supports.
+    /// This is the best that the card's own connector supports.
     pub card_link: Option<Link>,
-    /// Such as `pci0000:00`.
+    /// A root complex has a name like `pci0000:00`.
     pub root_complex: Option<String>,
-    /// The upstream ports of the switches above the card, from the CPU down.
+    /// These are the upstream ports of the switches above the card, from the CPU down.
     pub switches: Vec<String>,
 }
 
+/// The speed and the width of a PCIe link.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Link {
     pub generation: u32,
     pub width: u32,
-    /// Each way, after line coding.
+    /// The link carries this much data in each direction, after line coding.
     pub gb_per_s: f64,
 }
 
 impl Link {
-    /// GT/s of a lane, and the share of it that carries data, for PCIe 1.0 and on.
+    /// For each generation from PCIe 1.0 on, this has a lane's GT/s and the share of that which is data.
     pub const GENERATIONS: [(f64, f64); 6] = [
         (2.5, 8.0 / 10.0),
         (5.0, 8.0 / 10.0),
