@@ -133,7 +133,10 @@ pub fn details<'v>(
 
 fn cross_check(checked: &CrossCheck) -> String {
     let Some(device) = &checked.device else {
-        return format!("Not run on Vulkan: {}.\n", checked.skipped.as_deref().unwrap_or_default());
+        return format!(
+            "Not run on Vulkan: {}.\n",
+            checked.skipped.as_deref().unwrap_or("no case was chosen")
+        );
     };
     let how = checked
         .disagreements

@@ -1,7 +1,5 @@
 //! Running vklab itself as Slurm jobs, and knowing which GPU such a job was given.
 
-#![forbid(unsafe_code)]
-
 use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
@@ -15,19 +13,20 @@ use vklab_lab::{Error, Result};
 use vklab_system::interrupt::is_interrupted;
 use vklab_system::process::{in_own_group, program};
 
-/// Each lists a job's GPUs, with the maker that it counts among. Vulkan heeds none of them.
+/// Each of these variables lists a job's GPUs of one maker, who has that PCI id. Vulkan heeds none of them.
 const GPU_LISTS: [(&str, u32); 3] = [
     ("CUDA_VISIBLE_DEVICES", 0x10de),
     ("ROCR_VISIBLE_DEVICES", 0x1002),
     ("ZE_AFFINITY_MASK", 0x8086),
 ];
 
+/// One Slurm job, or array of jobs, that runs vklab.
 pub struct Batch {
-    /// Of `sbatch`.
+    /// These options go to `sbatch`.
     pub options: Vec<String>,
-    /// Of vklab.
+    /// These arguments go to vklab.
     pub arguments: Vec<OsString>,
-    /// A folder that exists.
+    /// The job's output goes into this folder, which must exist.
     pub logs: PathBuf,
 }
 
@@ -46,7 +45,6 @@ fn cannot_run(program: &str, error: &std::io::Error) -> Error {
 }
 
 impl Batch {
-    /// Gives the job's id.
     fn submit(&self) -> Result<Job> {
         let cannot = |error| cannot_run("sbatch", &error);
         // In a file's name, Slurm expands what starts with `%`.
@@ -60,7 +58,7 @@ impl Batch {
             .stderr(Stdio::piped())
             .spawn()
             .map_err(cannot)?;
-        // It may have refused its options and left.
+        // `sbatch` may have refused its options and left.
         child.stdin.take().map(|mut stdin| stdin.write_all(&script(&self.arguments)));
 
         let answer = child.wait_with_output().map_err(cannot)?;
@@ -79,11 +77,11 @@ impl Batch {
 
 struct Job {
     id: String,
-    /// Where `sbatch --clusters` has sent it. Its id means nothing on another cluster.
+    /// `sbatch --clusters` has sent the job here. Its id means nothing on another cluster.
     cluster: Option<String>,
 }
 
-/// The jobs of each cluster: the option that names it, and their ids.
+/// Groups the jobs' ids by the option that names their cluster.
 fn by_cluster(jobs: &[Job]) -> BTreeMap<Option<String>, Vec<&str>> {
     let mut all = BTreeMap::<_, Vec<&str>>::new();
     for job in jobs {
@@ -116,7 +114,8 @@ fn have_ended(cluster: Option<String>, ids: &[&str]) -> Result<bool> {
     })
 }
 
-/// Returns when all have ended, in whatever way. If one is refused, or on Ctrl-C, all are cancelled.
+/// Submits jobs, and returns when all have ended in any way. If one is refused, or on Ctrl-C,
+/// all are cancelled.
 pub fn run_all(batches: &[Batch]) -> Result<()> {
     let mut jobs = Vec::new();
     let outcome = batches
@@ -131,9 +130,10 @@ pub fn run_all(batches: &[Batch]) -> Result<()> {
     outcome
 }
 
-/// It asks ever less often, to spare the controller.
+/// Polls until the jobs have ended. It asks ever less often, to spare Slurm's controller.
 fn wait(jobs: &[Job]) -> Result<()> {
-    let (started, mut asked) = (Instant::now(), Instant::now());
+    let started = Instant::now();
+    let mut asked = started;
     while !is_interrupted() {
         std::thread::sleep(Duration::from_millis(100));
         if asked.elapsed()
@@ -150,13 +150,16 @@ fn wait(jobs: &[Job]) -> Result<()> {
     Err(Error::Interrupted)
 }
 
-/// Whether a device is this job's to use. Outside Slurm, and where it does not share GPUs out, all are.
+/// Says whether a device is this job's to use. Outside Slurm, and where it does not share GPUs out, all are.
 pub(crate) fn is_given(device: &DeviceInfo, all: &[DeviceInfo]) -> bool {
     if env::var_os("SLURM_JOB_ID").is_none() || device.kind == DeviceKind::Software {
         return true;
     }
     let read = |name| env::var(name).ok();
-    let own = GPU_LISTS.iter().find(|list| list.1 == device.vendor).and_then(|list| read(list.0));
+    let own = GPU_LISTS
+        .iter()
+        .find(|(_, maker)| *maker == device.vendor)
+        .and_then(|&(name, _)| read(name));
     let others =
         ["GPU_DEVICE_ORDINAL", "CUDA_VISIBLE_DEVICES", "SLURM_STEP_GPUS", "SLURM_JOB_GPUS"];
     let Some(list) = own.or_else(|| others.into_iter().find_map(read)) else { return true };

@@ -47,7 +47,8 @@ impl Sampler {
     /// Gives the median. There must be at least one sample.
     pub fn finish(mut self, clock: Clock, cache: Cache) -> (f64, Sampling) {
         self.samples.sort_by(f64::total_cmp);
-        let (samples, median) = (self.samples.len(), self.quantile(0.5));
+        let samples = self.samples.len();
+        let median = self.quantile(0.5);
         let spread = (samples > 1 && median > 0.0)
             .then(|| (self.quantile(0.75) - self.quantile(0.25)) / median);
         let noisy = self.uncertainty().is_none_or(|share| share > NOISY);
@@ -68,15 +69,16 @@ impl Sampler {
     /// The samples must be sorted.
     fn quantile(&self, share: f64) -> f64 {
         let rank = share.clamp(0.0, 1.0) * (self.samples.len() - 1) as f64;
-        let (below, above) =
-            (self.samples[rank.floor() as usize], self.samples[rank.ceil() as usize]);
+        let below = self.samples[rank.floor() as usize];
+        let above = self.samples[rank.ceil() as usize];
         below + (above - below) * rank.fract()
     }
 
     /// Gives half the 95% confidence interval of the median, as a share of it. The interval is from the
     /// samples' ranks, so it assumes nothing about their distribution.
     fn uncertainty(&self) -> Option<f64> {
-        let (count, median) = (self.samples.len() as f64, self.quantile(0.5));
+        let count = self.samples.len() as f64;
+        let median = self.quantile(0.5);
         let reach = 0.98 / count.sqrt();
         (count >= 3.0 && median > 0.0)
             .then(|| (self.quantile(0.5 + reach) - self.quantile(0.5 - reach)) / 2.0 / median)
@@ -89,7 +91,8 @@ mod tests {
 
     /// Feeds samples, each of which takes its own time, until the sampler has enough.
     fn sample(seconds: impl Fn(usize) -> f64) -> (f64, Sampling, f64) {
-        let (mut sampler, mut elapsed) = (Sampler::new(Duration::from_secs(3)), 0.0);
+        let mut sampler = Sampler::new(Duration::from_secs(3));
+        let mut elapsed = 0.0;
         for index in 0.. {
             elapsed += seconds(index);
             if sampler.add(seconds(index), Duration::from_secs_f64(elapsed)) {

@@ -69,7 +69,8 @@ impl<'a> Comparison<'a> {
 
     /// Takes the next whole elements of the output.
     pub fn add(&mut self, got: &[u8]) {
-        let (start, size) = (self.compared_bytes, self.output.scalar.size());
+        let start = self.compared_bytes;
+        let size = self.output.scalar.size();
         let expected = &self.reference[start..][..got.len()];
         self.compared_bytes += got.len();
         if let Some(hasher) = &mut self.hasher {
@@ -93,7 +94,8 @@ impl<'a> Comparison<'a> {
         let poison = POISON.to_le_bytes();
         let unwritten =
             got.iter().zip(index * got.len()..).all(|(byte, at)| *byte == poison[at % 4]);
-        let (expected, got) = (scalar.decode(expected), scalar.decode(got));
+        let expected = scalar.decode(expected);
+        let got = scalar.decode(got);
         let error = match (expected, got) {
             (Number::Int(expected), Number::Int(got)) => expected.abs_diff(got) as f64,
             _ => (expected.as_f64() - got.as_f64()).abs(),
@@ -192,7 +194,8 @@ impl<'a> Comparison<'a> {
             false => format!("{name}s {first} to {last}"),
         };
 
-        let (count, verb) = (shape.iter().product::<u64>(), if *wrong == 1 { "is" } else { "are" });
+        let count = shape.iter().product::<u64>();
+        let verb = if *wrong == 1 { "is" } else { "are" };
         let region = join(dimensions.iter().zip(&self.bounds).map(span).collect());
         let mut text = format!("`{output}`: {wrong} of {count} elements {verb} wrong, in {region}");
         match unwritten {
@@ -240,7 +243,9 @@ mod tests {
 
     #[test]
     fn an_element_passes_only_within_its_tolerance() {
-        let (poison, infinity, nan) = (f32::from_bits(POISON), f32::INFINITY, f32::NAN);
+        let poison = f32::from_bits(POISON);
+        let infinity = f32::INFINITY;
+        let nan = f32::NAN;
         let verdicts = [
             (2.0, 2.5, true),
             (2.0, 2.5001, false),

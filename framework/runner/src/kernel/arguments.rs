@@ -59,7 +59,8 @@ pub fn buffer(text: &str) -> Parsed<(u32, ArraySource)> {
         ("random", Fill::Random),
         ("uninit", Fill::Uninit),
     ];
-    let (scalar, fill) = (named("type", scalar, &types)?, named("fill", fill, &fills)?);
+    let scalar = named("type", scalar, &types)?;
+    let fill = named("fill", fill, &fills)?;
     match number::whole(count)? {
         count @ 1..0x1_0000_0000_0000 => {
             Ok((binding, ArraySource::Generated { scalar, count, fill }))
