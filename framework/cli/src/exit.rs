@@ -36,7 +36,7 @@ impl Exit {
     pub fn of_error(error: &Error) -> Self {
         match error {
             Error::Work(_) => Self::Failed,
-            Error::Usage(_) => Self::Usage,
+            Error::File(_) | Error::Usage(_) => Self::Usage,
             Error::Machine(_)
             | Error::NoDriver(_)
             | Error::BrokenDriver(_)

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use serde::{Deserialize, Serialize};
+
 /// Something that is wrong with a file. It is shown as `path:line: message`.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
 pub struct FileError {
     pub path: PathBuf,
     /// Lines are counted from 1. A fault of the whole file has none.

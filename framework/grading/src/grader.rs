@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_device::{Finding, Leniency};
+use vklab_files::FileError;
 use vklab_lab::{Error, Result};
 use vklab_results::{Case, Status};
 use vklab_runner::run::{Options, order};
@@ -276,7 +277,14 @@ impl Grader<'_> {
 
 /// An error in the submission's own files refuses it. Any other error is passed on.
 fn refusal(error: Error, folder: &Path, is_refusal_hidden: bool) -> Result<Evidence> {
-    let Error::Usage(why) = error else { return Err(error) };
-    let refusal = Some(why.replace(&format!("{}/", folder.display()), ""));
+    let refusal = Some(match error {
+        // The folder is the grader's own copy, whose path would mean nothing to the student.
+        Error::File(error) => {
+            let path = error.path.strip_prefix(folder).unwrap_or(&error.path).into();
+            FileError { path, ..error }.to_string()
+        }
+        Error::Usage(why) => why,
+        other => return Err(other),
+    });
     Ok(Evidence { refusal, is_refusal_hidden, ..Evidence::default() })
 }

@@ -11,7 +11,10 @@ pub enum Error {
     /// The work under test crashed or hung.
     #[error("{0}")]
     Work(String),
-    /// The arguments or the manifest are at fault.
+    /// A file that the user has given is at fault, such as a manifest or a submission's.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// The arguments are at fault, or the parameters that they lead to.
     #[error("{0}")]
     Usage(String),
     /// This machine cannot run the command.
@@ -34,12 +37,6 @@ impl Error {
     /// Says whether Vulkan is simply not there to run on, so that the model may take its place.
     pub fn is_lack_of_device(&self) -> bool {
         matches!(self, Self::NoDriver(_) | Self::NoDevice(_))
-    }
-}
-
-impl From<FileError> for Error {
-    fn from(error: FileError) -> Self {
-        Self::Usage(error.to_string())
     }
 }
 

@@ -123,7 +123,7 @@ impl<'l> GradingContext<'l> {
     }
 
     /// Gives a runner for the files of a folder, in workers that can read only those and the lab's public ones. An
-    /// [`Error::Usage`] is the submission's fault.
+    /// [`Error::File`] is the submission's fault.
     pub fn submission(
         &'l self,
         folder: &Path,
