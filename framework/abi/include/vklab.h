@@ -17,8 +17,8 @@
  *             the reason. After VKLAB_STOP every service answers VKLAB_STOP, so
  *             checking the last call of a series is enough. The other two
  *             statuses leave the case usable. Nothing may unwind into the host.
- * Growth      Tables and descriptions only grow at their end. Set
- *             `struct_size` to sizeof the struct and leave unused members 0.
+ * Sizes       Set `struct_size` to sizeof the struct and leave unused members 0.
+ *             No struct changes. New services come as named extensions.
  */
 #ifndef VKLAB_H
 #define VKLAB_H

@@ -8,7 +8,7 @@ params:
     default: noise
     help: Which one to make
     choices: &all
-      [parameter, parameter-type, device, "null", struct-size, placement, handle, range, map-vram,
+      [parameter, parameter-type, device, "null", struct-size, short-struct, placement, handle, range, map-vram,
        unmap, use-mapped, share, late-peers, shader, copy, overlap, queue, metric, status, output,
        output-type, reference, no-check, no-measurement, noise]
 sweeps:

@@ -37,6 +37,7 @@ static vklab_status run(const vklab_host *host) {
     WHEN("device") return host->device_info(host, 1, &info);
     WHEN("null") return host->buffer(host, NULL, &handle);
     WHEN("struct-size") return host->buffer(host, &(vklab_buffer_desc){.size = 4}, &handle);
+    WHEN("short-struct") return host->buffer(host, &(vklab_buffer_desc){.struct_size = 16}, &handle);
     WHEN("placement") make(host, "c", 9);
     WHEN("handle") return host->wait(host, 7);
     WHEN("range") return host->read(host, &beyond, words);

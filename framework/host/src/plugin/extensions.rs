@@ -32,8 +32,8 @@ pub(super) unsafe extern "C" fn extension(_: *const Host, name: Text) -> *const 
 
 service!(vulkan_handles(context, host, device: u32, out: *mut abi::VulkanHandles) {
     let lent = context.session().lend_handles(device as usize)?;
-    fill_sized(out, &abi::VulkanHandles {
-        struct_size: 0,
+    fill_sized(out, abi::VulkanHandles {
+        struct_size: size_of::<abi::VulkanHandles>() as u32,
         families: lent.families,
         queues: lent.queues,
         instance: lent.instance,

@@ -3,7 +3,7 @@
 //! Each `unsafe fn` here needs its pointers to be null or to point to what `vklab.h` says.
 
 use std::ffi::{CStr, c_char};
-use std::{ptr, slice};
+use std::slice;
 
 use vklab_abi as abi;
 use vklab_device::{BufferDesc, Number, Placement, Scalar, Sharing};
@@ -56,46 +56,30 @@ pub(super) unsafe fn put<T>(to: *mut T, value: T) -> Outcome<()> {
     Ok(())
 }
 
-/// A struct of the ABI from its first `size` bytes. What an older plug-in lacks stays zero.
-pub(super) unsafe fn prefix<T: Default>(from: *const T, size: usize) -> T {
-    let mut value = T::default();
-    // SAFETY: `from` has `size` bytes, and any bytes are valid in the ABI's structs.
-    unsafe {
-        ptr::copy_nonoverlapping(
-            from.cast::<u8>(),
-            (&raw mut value).cast(),
-            size.min(size_of::<T>()),
-        )
-    };
-    value
-}
-
-unsafe fn struct_size<T>(of: *const T) -> Outcome<usize> {
+/// Checks the size with which a struct of the ABI starts. Those structs never change.
+unsafe fn check_struct_size<T>(of: *const T) -> Outcome<()> {
     // SAFETY: the struct starts with its size.
-    match *unsafe { of.cast::<u32>().as_ref() }.ok_or_else(null)? {
-        size @ 8..=4096 => Ok(size as usize),
-        _ => Err(CaseError::misuse("passes a struct whose `struct_size` is not set")),
+    let size = *unsafe { of.cast::<u32>().as_ref() }.ok_or_else(null)? as usize;
+    match size {
+        _ if size == size_of::<T>() => Ok(()),
+        0 => Err(CaseError::misuse("passes a struct whose `struct_size` is not set")),
+        _ => Err(CaseError::misuse(format!(
+            "passes a struct whose `struct_size` is {size}, and not its size of {}",
+            size_of::<T>()
+        ))),
     }
 }
 
 /// Reads a struct that starts with its size.
-pub(super) unsafe fn sized<T: Default>(from: *const T) -> Outcome<T> {
-    // SAFETY: the struct has as many bytes as it says.
-    unsafe { Ok(prefix(from, struct_size(from)?)) }
+pub(super) unsafe fn sized<T>(from: *const T) -> Outcome<T> {
+    // SAFETY: the struct has as many bytes as it says, and any bytes are valid in the ABI's structs.
+    unsafe { check_struct_size(from).map(|()| from.read()) }
 }
 
-/// Fills a struct that starts with its size, as far as the plug-in knows it.
-pub(super) unsafe fn fill_sized<T>(to: *mut T, value: &T) -> Outcome<()> {
-    // SAFETY: both have the bytes that are copied; the size itself is left as it is.
-    unsafe {
-        let size = struct_size(to)?.min(size_of::<T>());
-        ptr::copy_nonoverlapping(
-            ptr::from_ref(value).cast::<u8>().add(4),
-            to.cast::<u8>().add(4),
-            size - 4,
-        );
-    }
-    Ok(())
+/// Fills a struct in which the plug-in has set only the size.
+pub(super) unsafe fn fill_sized<T>(to: *mut T, value: T) -> Outcome<()> {
+    // SAFETY: the struct has as many bytes as it says.
+    unsafe { check_struct_size(to).map(|()| to.write(value)) }
 }
 
 /// Gives the bytes of so many elements.
@@ -146,16 +130,13 @@ pub(super) unsafe fn new_buffer(desc: *const abi::BufferDesc) -> Outcome<NewBuff
     })
 }
 
-/// The first command's size is the stride of all.
 pub(super) unsafe fn commands(
     context: &Context,
     first: *const abi::Command,
     count: u32,
 ) -> Outcome<Vec<CommandRequest>> {
-    // SAFETY: the caller's promise; there is a first command if this is called at all.
-    let read = |index| unsafe {
-        command_request(context, sized(first.byte_add(index * struct_size(first)?))?)
-    };
+    // SAFETY: the caller's promise. Each command's size is checked before the next one is reached.
+    let read = |index| unsafe { command_request(context, sized(first.wrapping_add(index))?) };
     (0..count as usize).map(read).collect()
 }
 

@@ -8,7 +8,7 @@ use vklab_lab::{Error, Result};
 use vklab_worker::LabJob;
 
 use super::context::Context;
-use super::{foreign, services};
+use super::services;
 use crate::error::{CaseError, Outcome};
 use crate::session::Session;
 
@@ -35,16 +35,22 @@ impl Plugin {
             refuse(format!("this library is no vklab plug-in: it does not export `{symbol}`, as `lab!` and VKLAB_PLUGIN do"))
         })?;
 
-        // SAFETY: every version of the table starts with its version, then its size.
-        let (version, size) = unsafe { ((*entry).abi_version, (&raw const (*entry).struct_size)) };
+        // SAFETY: every version of the table starts with its version.
+        let version = unsafe { (*entry).abi_version };
         if version != abi::ABI_VERSION {
             let ours = abi::ABI_VERSION;
             return Err(refuse(format!(
                 "the plug-in is for ABI version {version}, and this vklab has version {ours}; build it again"
             )));
         }
+        // SAFETY: in this version, the table starts with its version and its size.
+        if unsafe { (*entry).struct_size } as usize != size_of::<abi::Plugin>() {
+            return Err(refuse(
+                "the plug-in's table has the wrong `struct_size`; use VKLAB_PLUGIN".into(),
+            ));
+        }
         // SAFETY: the table has as many bytes as it says.
-        let table: abi::Plugin = unsafe { foreign::prefix(entry, *size as usize) };
+        let table = unsafe { &*entry };
         table
             .run
             .map(|run| Self { run })

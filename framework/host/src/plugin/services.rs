@@ -139,8 +139,8 @@ service!(device_info(context, host, device: u32, out: *mut abi::DeviceInfo) {
         DeviceKind::Software => abi::SOFTWARE,
         DeviceKind::Other => abi::OTHER,
     };
-    fill_sized(out, &abi::DeviceInfo {
-        struct_size: 0,
+    fill_sized(out, abi::DeviceInfo {
+        struct_size: size_of::<abi::DeviceInfo>() as u32,
         kind,
         name: context.keep(&info.name),
         wave_size: info.wave_size,
@@ -165,7 +165,7 @@ service!(heap_info(context, host, device: u32, placement: u32, out: *mut abi::He
     let info = session.info(device as usize)?;
     let heap = info.heap_of(placement);
     let size = info.heaps[heap].size;
-    fill_sized(out, &abi::HeapInfo { struct_size: 0, heap: heap as u32, size, room })
+    fill_sized(out, abi::HeapInfo { struct_size: size_of::<abi::HeapInfo>() as u32, heap: heap as u32, size, room })
 });
 
 service!(enable_peer_access(context, host) { context.session().open(true) });
