@@ -2,6 +2,8 @@
 
 const NO_BREAK_SPACES: [char; 2] = ['\u{a0}', '\u{202f}'];
 const ZERO_WIDTH_SPACES: [char; 2] = ['\u{200b}', '\u{feff}'];
+/// The `copy` command of Windows appends this to a file.
+pub(crate) const CTRL_Z: char = '\u{1a}';
 
 /// Makes no-break spaces plain, and drops zero-width ones. All else stays, so this is safe for names
 /// and prose in any script.
@@ -17,11 +19,9 @@ pub fn plain_code(text: &str) -> String {
         .replace(|c| matches!(c, '\u{200c}'..='\u{200f}' | '\u{2060}' | '\u{ad}'), "")
 }
 
-/// Takes every kind of space, and control characters, off both ends of a text.
+/// Takes every kind of space, and a Ctrl-Z, off both ends of a text.
 pub fn trim_padding(text: &str) -> &str {
-    text.trim_matches(|c: char| {
-        c.is_whitespace() || c.is_control() || ZERO_WIDTH_SPACES.contains(&c)
-    })
+    text.trim_matches(|c: char| c.is_whitespace() || c == CTRL_Z || ZERO_WIDTH_SPACES.contains(&c))
 }
 
 /// Names a character that came with pasted text, and says what to type in its place.

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use crate::characters::CTRL_Z;
+
 /// The encoding in which a file was saved: UTF-8, UTF-16 or Windows-1252.
 #[derive(Clone, Copy, Debug)]
 pub struct Encoding {
@@ -49,9 +51,8 @@ impl Encoding {
 /// Decodes a file, and makes every line end in `\n`.
 pub fn decode(bytes: &[u8]) -> String {
     let text = Decoded::new(bytes).text;
-    // Converting a file twice doubles its byte-order mark or its `\r`, and the `copy` command of
-    // Windows appends a Ctrl-Z.
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    // Converting a file twice doubles its byte-order mark or its `\r`.
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches(CTRL_Z);
     text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
 }
 

@@ -30,6 +30,7 @@ fn ids_stay_text_and_numbers_take_either_mark() {
         assert_eq!(read(sheet).unwrap(), ["3|007|Some(7.5)", "6|1.10|None"]);
         assert_eq!(read(wide), read(sheet));
     }
+    assert_eq!(read("id,points\n\u{1b}a\u{200b},1\n\u{1a}").unwrap(), ["2|\u{1b}a|Some(1.0)"]);
     assert_eq!(read("id;points\na;1,125").unwrap(), ["2|a|Some(1.125)"]);
 }
 
