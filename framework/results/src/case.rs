@@ -6,13 +6,15 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_device::{Bound, Counter, Finding, Placement, Scalar};
 
-use crate::{Metric, Picture};
+use crate::{Metric, Picture, TIME};
 
 /// A case's note on an effect that its estimate lacks starts with these words.
 pub(crate) const NOT_MODELLED: &str = "the model leaves out ";
 
+/// This maps the name of each of a lab's parameters to its value in one case.
 pub type Params = IndexMap<String, ParamValue>;
 
+/// This is the value of one of a lab's parameters. A size is an integer number of bytes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum ParamValue {
@@ -43,51 +45,66 @@ impl fmt::Display for ParamValue {
     }
 }
 
+/// A case is the outcome of running a lab once, with one value for each parameter, on one device
+/// or on one pair of devices.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Case {
+    /// Every parameter is listed, including those that the sweep does not vary.
     pub params: Params,
-    /// Places in the result's `devices`.
+    /// These are indices into the run's `devices`. In a pair, the source comes before the target.
     pub devices: Vec<usize>,
+    /// This says whether the case passed.
     pub status: Status,
+    /// This says why the case was skipped, or why it ended in an error.
     pub reason: Option<String>,
-    /// For an error.
+    /// If the case ended in an error, this says whose fault that is.
     pub cause: Option<Cause>,
+    /// Each output that was compared with its reference has a check.
     pub checks: Vec<Check>,
+    /// These are the case's figures by name. On the model they include the counters.
     pub metrics: IndexMap<String, Metric>,
+    /// These are the mistakes and warnings that were found in the case's shaders and commands.
     pub findings: Vec<Finding>,
+    /// These are the buffers that the case made.
     pub buffers: Vec<BufferRecord>,
     /// These are the first few distinct grids of each measured kernel.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub grids: Vec<Grid>,
+    /// These are remarks for the reader, from vklab and from the plug-in.
     pub notes: Vec<String>,
     /// These effects bear on the case, and its estimate lacks them. Each has a note too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub not_modelled: Vec<String>,
-    /// The model's counts for each line of each shader.
+    /// On the model, these are the counts for each source line of each shader.
     pub lines: Vec<Line>,
-    /// On the model: the file and line of the first thing that depends on the wave size.
+    /// On the model, this is the file and line of the first thing that depends on the wave size.
+    /// It is a pair because the JSON has it as an array.
     pub subgroup_use: Option<(String, Option<usize>)>,
-    /// On the model: the atomic whose order most likely matters.
+    /// On the model, this is the line of the atomic whose order most likely matters.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub order_use: Option<SourceLine>,
-    /// On the model: the case as a whole ran out of steps, though none of its workgroups did.
+    /// The case as a whole ran out of steps on the model, though none of its workgroups did.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub too_large: bool,
-    /// In a cross-check of `kernel` on the model: a hash of the buffers afterwards.
+    /// For `kernel --cross-check` on the model, this is a hash of the buffers after the run.
     pub digest: Option<String>,
-    /// The seconds of the estimated or predicted time that wait for each bound, the largest first.
+    /// This divides the seconds of the estimated or predicted time among the bounds that they wait
+    /// for. The largest part comes first.
     #[serde(default)]
     pub bounds: IndexMap<Bound, f64>,
-    /// What limits the case, in one line.
+    /// This explains in one line what limits the case's speed.
     pub limit: Option<String>,
+    /// This is the work of the measured kernels, where it is known.
     pub work: Option<KernelWork>,
+    /// These are the pictures that the plug-in drew.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pictures: Vec<Picture>,
 }
 
-/// What a dispatch starts.
+/// A grid is the workgroups that one dispatch starts.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Grid {
+    /// This names the shader that was dispatched.
     pub shader: String,
     /// These are the workgroups along each axis.
     pub workgroups: [u32; 3],
@@ -95,33 +112,43 @@ pub struct Grid {
     pub workgroup_size: [u32; 3],
 }
 
-/// A line of a shader.
+/// This points at a line of a shader's source. [`Line`] has what was counted on a line.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SourceLine {
+    /// This names the shader's file.
     pub file: String,
+    /// Lines are numbered from 1. A module without debug information has no numbers.
     pub line: Option<usize>,
+    /// This is the text of the line, if the source is known.
     pub source: Option<String>,
 }
 
-/// What the measured kernels did: their place on a roofline.
+/// This is the arithmetic and the memory traffic of a case's measured kernels, with the time that
+/// they took. Together they give the case's point on a roofline plot.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct KernelWork {
-    /// Counted on the model, and else as the plug-in gives them. So are the bytes.
+    /// The model counts these floating-point operations. On other devices the plug-in states them.
     pub flops: u64,
-    /// What the kernels ask of buffers, whether or not a cache serves it.
+    /// The kernels ask buffers for these bytes, whether or not a cache serves them. They are
+    /// counted or stated as the `flops` are.
     pub bytes: u64,
-    /// From the same source as the case's `time`.
+    /// The kernels took this long. It is measured or estimated as the case's `time` is.
     pub seconds: f64,
 }
 
+/// This is the profile of one line of a shader's source: what the model counted while it ran that
+/// line, over the whole case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Line {
+    /// This names the shader's file.
     pub file: String,
+    /// Lines are numbered from 1.
     pub line: usize,
+    /// This is the text of the line, if the source is known.
     pub source: Option<String>,
-    /// Those that are not zero.
+    /// These are the line's counters by name. Those that are zero are left out.
     pub counters: IndexMap<String, f64>,
-    /// What makes the line costly.
+    /// These say what makes the line costly, such as bank conflicts.
     pub remarks: Vec<String>,
 }
 
@@ -132,12 +159,17 @@ impl Line {
     }
 }
 
+/// The status says how a case ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
+    /// Every check passed, and no finding is an error.
     Pass,
+    /// A check failed, or a finding is an error.
     Fail,
+    /// The case does not apply here, for example because the device lacks a feature.
     Skip,
+    /// The case did not get to its end. Its [`Cause`] says whose fault that is.
     #[default]
     Error,
 }
@@ -148,25 +180,31 @@ impl Status {
     }
 }
 
+/// The cause says whose fault it is that a case ended in an error. It decides the exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Cause {
     /// The work under test crashed, hung or misused the host.
     Work,
-    /// The case is past this machine's memory or limits.
+    /// This machine cannot run the case, for lack of memory or because of another limit.
     Machine,
 }
 
-/// One output against its reference; or an input that was changed.
+/// A check is the comparison of one of a case's outputs with the reference that the CPU computed.
+///
+/// An input that the work has changed, though it must not, is recorded as a failed check too.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Check {
+    /// This names the output, or the changed input.
     pub output: String,
+    /// The output agrees with its reference.
     pub passed: bool,
+    /// This is the type of the output's elements.
     #[serde(rename = "type")]
     pub scalar: Option<Scalar>,
-    /// The length, or rows and columns.
+    /// This holds the length of a vector, or the rows and columns of a matrix.
     pub shape: Vec<u64>,
-    /// A hash of the CPU reference, which is the same on every machine.
+    /// This is a hash of the reference, which is the same on every machine.
     pub reference: Option<String>,
     /// On the model, this is a hash of the output itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -174,38 +212,55 @@ pub struct Check {
     /// The output is wrong, and its several elements all have one value.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub constant: bool,
+    /// This many elements are wrong.
     pub wrong: u64,
-    /// Of the wrong ones, those that are still poison.
+    /// This many of the wrong elements were never written, and still hold the poison pattern.
     pub unwritten: u64,
-    /// The first few.
+    /// These are the first few wrong elements.
     pub mismatches: Vec<Mismatch>,
+    /// This describes what is wrong, if the check failed.
     pub message: Option<String>,
-    /// For a wrong matrix: its rows and columns in blocks, `#` where all is wrong, `+` some, and `.` none.
+    /// This is a coarse picture of a wrong matrix, row by row. Each character stands for a block:
+    /// `#` is all wrong, `+` is partly wrong, and `.` is right.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub map: Vec<String>,
 }
 
-/// Values are text, because JSON has no NaN.
+/// A mismatch is one wrong element of an output. Its values are text, because JSON has no NaN.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mismatch {
+    /// This holds the element's index in a vector, or its row and column in a matrix.
     pub index: Vec<u64>,
+    /// The reference has this value.
     pub expected: String,
+    /// The output has this value.
     pub got: String,
 }
 
-/// Where a buffer landed.
+/// This records one of a case's buffers, and the memory that it was given.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BufferRecord {
+    /// The plug-in or the plan gave the buffer this name.
     pub name: String,
-    /// A place in the case's `devices`.
+    /// This is an index into the case's `devices`.
     pub device: usize,
+    /// The size is in bytes.
     pub size: u64,
+    /// This kind of memory was asked for.
     pub placement: Placement,
+    /// This is the index of the Vulkan memory type that the buffer got.
     pub memory_type: u32,
+    /// This is an index into the device's `heaps`.
     pub heap: usize,
 }
 
 impl Case {
+    /// Gives the time of all the case's measured work, if it has any.
+    pub fn time(&self) -> Option<&Metric> {
+        self.metrics.get(TIME)
+    }
+
+    /// Tells whether a check failed or a finding is an error, whatever the status is so far.
     pub fn is_failing(&self) -> bool {
         self.checks.iter().any(|check| !check.passed) || self.findings.iter().any(Finding::is_error)
     }
@@ -216,10 +271,12 @@ impl Case {
     }
 
     pub fn end_in_error(&mut self, cause: Cause, reason: String) {
-        (self.status, self.cause, self.reason) = (Status::Error, Some(cause), Some(reason));
+        self.status = Status::Error;
+        self.cause = Some(cause);
+        self.reason = Some(reason);
     }
 
-    /// Adds those that the case does not have yet.
+    /// Adds the findings that the case does not have yet. An error among them fails a passing case.
     pub fn add_findings(&mut self, findings: impl IntoIterator<Item = Finding>) {
         for finding in findings {
             if !self.findings.contains(&finding) {

@@ -5,32 +5,42 @@ use vklab_device::{Finding, KernelStats, Listing, Occupancy};
 
 use crate::MetricSource;
 
+/// This says how many waves of one kernel a compute unit of one GPU holds.
 #[derive(Clone, Debug, Serialize)]
 pub struct OccupancyReport {
+    /// This is the name of the GPU's profile, such as `mi50`.
     pub gpu: String,
+    /// This is the GPU's full name.
     pub title: String,
+    /// This has the waves, what limits them, and what would raise them.
     #[serde(flatten)]
     pub occupancy: Occupancy,
-    /// `None` where the user gave the number.
+    /// This says where the number of registers comes from. It is `None` if the user gave it.
     pub registers_source: Option<MetricSource>,
-    /// The LDS that Vulkan lets one workgroup have.
+    /// Vulkan lets one workgroup have this many bytes of LDS.
     pub shared_limit: u32,
-    /// The profile's keys that bear on this, and that no source confirms.
+    /// These keys of the profile bear on occupancy, and no source confirms their values.
     pub unconfirmed: Vec<String>,
 }
 
-/// One shader, compiled for one GPU.
+/// An inspection is what comes of compiling one shader for one GPU, without running it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Inspection {
+    /// This names the shader's file.
     pub file: String,
+    /// This names the driver's compiler, if one could be used.
     pub compiler: Option<String>,
-    /// Of the `stats`.
+    /// This says whether the `stats` are compiled or estimated.
     pub source: MetricSource,
+    /// If the `stats` are estimated, this says why no compiler gave them.
     pub estimated_because: Option<String>,
+    /// These are the registers and the memory that the kernel needs.
     #[serde(flatten)]
     pub stats: KernelStats,
+    /// This is the occupancy that follows from the `stats`.
     pub occupancy: OccupancyReport,
+    /// This is the shader's text at each stage of compilation.
     pub stages: Vec<Listing>,
-    /// The compiler's warnings.
+    /// These are the compiler's warnings.
     pub findings: Vec<Finding>,
 }

@@ -9,6 +9,7 @@ mod picture;
 mod plot;
 mod read;
 mod run;
+pub mod unit;
 
 pub use case::{
     BufferRecord, Case, Cause, Check, Grid, KernelWork, Line, Mismatch, ParamValue, Params,
@@ -16,9 +17,10 @@ pub use case::{
 };
 pub use inspection::{Inspection, OccupancyReport};
 pub use metric::{
-    Cache, Clock, Metric, MetricSource, OCCUPANCY, PREDICTED, RESIDENT_WAVES, Sampling,
+    BANDWIDTH, Cache, Clock, GFLOPS, Metric, MetricSource, OCCUPANCY, PREDICTED, PREDICTED_TIME,
+    RESIDENT_WAVES, Sampling, TIME, predicted, time_of_rate,
 };
 pub use picture::Picture;
 pub use plot::{Plot, Scale};
-pub use read::{FILE_NAME, locate, read};
-pub use run::{DeviceRecord, FORMAT, Machine, OutsideLoad, Run, View};
+pub use read::{FILE_NAME, ReadError, ReadProblem, locate, read};
+pub use run::{DeviceRecord, FORMAT, KERNEL_EXPERIMENT, Machine, OutsideLoad, Run, View};

@@ -1,25 +1,52 @@
-//! A figure, and where it came from. What is unknown has no metric; it is never 0.
+//! A case's figures, their names, and where each came from.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vklab_device::Bound;
 
-/// Starts the name of the model's estimate of a measured metric.
+use crate::unit;
+
+/// This metric is the time of all of a case's measured work.
+pub const TIME: &str = "time";
+/// This metric is the bytes that a lab states, divided by the time.
+pub const BANDWIDTH: &str = "bandwidth";
+/// This metric is the floating-point operations that a lab states, divided by the time.
+pub const GFLOPS: &str = "gflops";
+/// This prefix starts the name of the model's estimate of a measured metric.
 pub const PREDICTED: &str = "predicted_";
-/// The waves of a kernel that a compute unit holds.
+/// This metric is the model's estimate of a measured [`TIME`].
+pub const PREDICTED_TIME: &str = "predicted_time";
+/// This metric is the number of a kernel's waves that a compute unit holds.
 pub const RESIDENT_WAVES: &str = "resident_waves";
-/// Those as a percentage of the most that it can hold.
+/// This metric is the resident waves as a percentage of the most that a compute unit can hold.
 pub const OCCUPANCY: &str = "occupancy";
 
+/// Gives the name of the model's estimate of a measured metric.
+pub fn predicted(name: &str) -> String {
+    format!("{PREDICTED}{name}")
+}
+
+/// Gives the name of the time from which a rate is derived, such as `upload_time` for
+/// `upload_bandwidth`. A metric that is not a rate has none.
+pub fn time_of_rate(name: &str) -> Option<String> {
+    let phase = [BANDWIDTH, GFLOPS].iter().find_map(|rate| name.strip_suffix(rate))?;
+    Some(format!("{phase}{TIME}"))
+}
+
+/// A metric is one figure of a case, with its unit and its source. A figure that is unknown has no
+/// metric; it is never given as 0.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Metric {
+    /// This is the figure. For a sampled time, it is the median.
     pub value: f64,
+    /// This is one of the constants in [`unit`](mod@unit), or a plug-in's own unit.
     pub unit: String,
+    /// This says how the figure was obtained.
     pub source: MetricSource,
-    /// For a time that was sampled.
+    /// If the figure is a sampled time, this describes the samples.
     #[serde(flatten)]
     pub sampling: Option<Sampling>,
-    /// For a time that was estimated: what most of it waits for.
+    /// If the figure is an estimated time, this is what most of it waits for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bound: Option<Bound>,
 }
@@ -28,20 +55,25 @@ impl Metric {
     pub fn new(value: f64, unit: &str, source: MetricSource) -> Self {
         Self { value, unit: unit.into(), source, sampling: None, bound: None }
     }
+
+    pub fn is_time(&self) -> bool {
+        self.unit == unit::SECONDS
+    }
 }
 
+/// The source says how a figure was obtained, and so how far it can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum MetricSource {
-    /// A clock, or a real device's answer.
+    /// A clock or a real device gave the figure, or it is derived from such a figure.
     Measured,
-    /// An exact count.
+    /// The figure is an exact count.
     Counted,
-    /// A driver's compiler.
+    /// A driver's compiler gave the figure.
     Compiled,
-    /// A formula.
+    /// A formula gave the figure.
     Estimated,
-    /// A data sheet.
+    /// The figure comes from a data sheet.
     Spec,
 }
 
@@ -51,36 +83,58 @@ impl MetricSource {
     }
 }
 
+/// This describes the repeated measurements of which a time is the median.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Sampling {
+    /// The work was timed this often.
     pub samples: usize,
-    /// The range of the middle half of the samples, as a share of the median. One sample has none.
+    /// This is the range of the middle half of the samples, as a share of the median. A single
+    /// sample has none.
     pub spread: Option<f64>,
+    /// The fastest sample took this many seconds.
     pub min: f64,
+    /// The slowest sample took this many seconds.
     pub max: f64,
     /// The median was still uncertain when the time budget ended.
     pub noisy: bool,
+    /// This clock timed the samples.
     pub clock: Clock,
+    /// The caches were in this state when each sample began.
     pub cache: Cache,
 }
 
+/// This says which clock measured a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Clock {
-    /// Timestamp queries.
+    /// The device's timestamp queries measured it.
     Device,
-    /// The CPU's clock, which also counts submitting and waiting.
+    /// The CPU's clock measured it, so submitting and waiting count too.
     Host,
-    /// A sum of times from both.
+    /// The time is a sum of times from both clocks.
     Mixed,
 }
 
+/// This is the state of the device's caches at the start of each timed sample.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Cache {
-    /// As the previous run left them.
+    /// The caches stay as the previous run of the work left them.
     #[default]
     Hot,
-    /// Overwritten before each sample.
+    /// The caches are overwritten before each sample.
     Cold,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn derived_metrics_are_named_after_their_origin() {
+        assert_eq!(predicted(TIME), PREDICTED_TIME);
+        assert_eq!(time_of_rate(GFLOPS).as_deref(), Some(TIME));
+        assert_eq!(time_of_rate("upload_bandwidth").as_deref(), Some("upload_time"));
+        assert_eq!(time_of_rate(OCCUPANCY), None);
+    }
 }

@@ -6,21 +6,27 @@ const MAX_EDGE: usize = 192;
 const BLANK: char = '.';
 const RADIX: u32 = 32;
 
+/// A picture is a two-dimensional field of numbers that a case shows, such as the speed of a flow.
+/// It is scaled down, and each value is rounded to one of [`LEVELS`](Self::LEVELS) levels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Picture {
+    /// This says what the picture shows.
     pub title: String,
-    /// The values of the first level and of the last. A field with both signs has zero in the middle.
+    /// The first level stands for this value. If the field has both signs, it is `-high`.
     pub low: f64,
+    /// The last level stands for this value.
     pub high: f64,
-    /// From the top. Each cell is a level as a digit of base 32, or `.` where there is no value.
+    /// The rows go from the top down. Each character is a cell's level as a digit of base 32, or
+    /// `.` where the cell has no value.
     pub rows: Vec<String>,
 }
 
 impl Picture {
-    /// Odd, so that there is a middle.
+    /// The number of levels is odd, so that zero can have the middle one.
     pub const LEVELS: u32 = 31;
 
-    /// `values` are whole rows of `columns`. A large field is averaged over squares.
+    /// Makes a picture of `values`, which are whole rows of `columns` values each. A large field is
+    /// averaged over squares.
     pub fn new(title: &str, values: &[f32], columns: usize) -> Self {
         let step = columns.max(values.len() / columns).div_ceil(MAX_EDGE);
         let mean = |band: &[f32], left: usize| {
@@ -34,8 +40,10 @@ impl Picture {
         let cells = Vec::from_iter(values.chunks(columns * step).map(row));
 
         let known = || cells.iter().flatten().flatten().copied();
-        let (low, high) = (known().reduce(f64::min), known().reduce(f64::max));
-        let (low, high) = match (low.unwrap_or_default(), high.unwrap_or_default()) {
+        // A field with no finite value is all blank, so any range will do.
+        let low = known().reduce(f64::min).unwrap_or(0.0);
+        let high = known().reduce(f64::max).unwrap_or(0.0);
+        let (low, high) = match (low, high) {
             (low, high) if low < 0.0 && high > 0.0 => (low.min(-high), high.max(-low)),
             range => range,
         };
@@ -53,7 +61,8 @@ impl Picture {
         self.low < 0.0 && self.high > 0.0
     }
 
-    /// Of each row, within the bounds that [`new`](Self::new) keeps, whatever a file holds.
+    /// Gives the level of each cell, row by row. Whatever a file holds, the picture is no larger,
+    /// and its levels are no higher, than [`new`](Self::new) makes them.
     pub fn levels(&self) -> Vec<Vec<Option<u32>>> {
         let level = |cell: char| cell.to_digit(RADIX).filter(|&level| level < Self::LEVELS);
         let row = |row: &String| row.chars().take(MAX_EDGE).map(level).collect();

@@ -9,37 +9,111 @@ use vklab_files::{FileError, read_text};
 use crate::case::NOT_MODELLED;
 use crate::{Case, FORMAT, Run};
 
-/// What `run --out` calls the result in its folder.
+/// `run --out` gives this name to the result in its folder.
 pub const FILE_NAME: &str = "result.json";
 const SIZE_LIMIT: u64 = 1 << 30;
 const ADVICE: &str = "`vklab run LAB --out DIR` saves a result as DIR/result.json";
 
-/// The file that a path stands for: a folder stands for the result in it.
+/// This says why a file cannot be read as a result. It is shown as `path:line: problem`.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", self.to_file_error())]
+pub struct ReadError {
+    /// This is the file, or the folder that has no result.
+    pub path: PathBuf,
+    /// Lines are numbered from 1. A problem of the whole file has none.
+    pub line: Option<usize>,
+    /// This says what is wrong.
+    pub problem: ReadProblem,
+}
+
+impl ReadError {
+    fn to_file_error(&self) -> FileError {
+        FileError::new(&self.path, self.problem.to_string()).at(self.line)
+    }
+}
+
+impl From<ReadError> for FileError {
+    fn from(error: ReadError) -> Self {
+        error.to_file_error()
+    }
+}
+
+/// This is what is wrong with a file that should hold a result. A `case` or a `device` in a variant
+/// is an index into the result's list of those.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum ReadProblem {
+    #[error("this folder has no {FILE_NAME}; {ADVICE}")]
+    NotInFolder,
+    /// The file cannot be opened or decoded as text, for this reason.
+    #[error("{0}")]
+    Unreadable(String),
+    #[error("the file is empty; {ADVICE}")]
+    Empty,
+    #[error("this is a result's CSV; give the {FILE_NAME} beside it")]
+    Csv,
+    #[error("this is HTML or SVG, not a result; {ADVICE}")]
+    Markup,
+    #[error("this does not start as JSON does; {ADVICE}")]
+    NotJson,
+    #[error("the file is cut short, in the middle of its JSON; copy it again, or repeat the run")]
+    CutShort,
+    #[error("more text follows the JSON; a file holds one result and nothing else")]
+    TrailingText,
+    #[error("not valid JSON at column {column}: {cause}")]
+    Syntax { column: usize, cause: String },
+    #[error("this result has format {0}, and this vklab reads format {FORMAT}; update vklab")]
+    NewerFormat(u64),
+    #[error("this is not a result but the error of a command that stopped: {0}")]
+    CommandError(String),
+    #[error("this JSON is not a result: no `format`; {ADVICE}")]
+    NoFormat,
+    /// The `format` is this JSON text, which is not a version.
+    #[error("format: expected {FORMAT}, found {0}")]
+    InvalidFormat(String),
+    /// The top level lacks a key, or has one twice.
+    #[error("{cause}")]
+    InvalidRun { cause: String },
+    /// `key` is the path to the value, as in `cases[1].status`.
+    #[error("{key}: {cause}")]
+    InvalidValue { key: String, cause: String },
+    #[error("cases: there are none; the run stopped before its first case ended")]
+    NoCases,
+    #[error("devices[{device}].heaps: their sizes add up to more than 2^64")]
+    HeapsTooLarge { device: usize },
+    #[error("cases[{case}].devices: expected one or two, found {found}")]
+    DeviceCount { case: usize, found: usize },
+    #[error("cases[{case}].devices: there is no device {device}; the result lists {listed}")]
+    UnknownDevice { case: usize, device: usize, listed: usize },
+    #[error("cases[{case}].params: only one of this case and the first has `{name}`")]
+    DifferentParams { case: usize, name: String },
+    #[error("cases[{case}].metrics.{metric}: a time or its spread is negative")]
+    NegativeTime { case: usize, metric: String },
+}
+
+/// Gives the file that a path stands for. A folder stands for the result in it.
 pub fn locate(path: &Path) -> PathBuf {
     if path.is_dir() { path.join(FILE_NAME) } else { path.into() }
 }
 
-pub fn read(path: &Path) -> Result<Run, FileError> {
+/// Reads a result from its file, or from the folder that `run --out` wrote.
+pub fn read(path: &Path) -> Result<Run, ReadError> {
     let file = locate(path);
     if file != path && !file.exists() {
-        return Err(FileError::new(path, format!("this folder has no {FILE_NAME}; {ADVICE}")));
+        return Err(ReadError { path: path.into(), line: None, problem: ReadProblem::NotInFolder });
     }
-    let text = read_text(&file, SIZE_LIMIT)?;
-    let refuse = |message| FileError::new(&file, message);
+    let refuse = |line, problem| ReadError { path: file.clone(), line, problem };
+    let text = read_text(&file, SIZE_LIMIT)
+        .map_err(|error| refuse(error.line, ReadProblem::Unreadable(error.message)))?;
 
-    // The format comes first, since a newer one may differ in anything else.
+    // The format is checked first, since a newer one may differ in anything else.
     let tree = serde_json::from_str(&text)
-        .map_err(|error| refuse(syntax(&text, &error)).at(Some(error.line().max(1))))?;
-    recognize(&tree).map_err(refuse)?;
+        .map_err(|error| refuse(Some(error.line().max(1)), syntax_problem(&text, &error)))?;
+    check_format(&tree).map_err(|problem| refuse(None, problem))?;
     drop(tree);
 
     let mut run = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text))
-        .map_err(|error| {
-            let place = Some(error.path().to_string()).filter(|path| path != ".");
-            let place = place.map(|path| format!("{path}: ")).unwrap_or_default();
-            refuse(format!("{place}{}", cause(error.inner()))).at(Some(error.inner().line()))
-        })?;
-    check(&run).map_err(refuse)?;
+        .map_err(|error| refuse(Some(error.inner().line()), value_problem(&error)))?;
+    check_run(&run).map_err(|problem| refuse(None, problem))?;
     run.cases.iter_mut().for_each(upgrade);
     Ok(run)
 }
@@ -52,79 +126,84 @@ fn upgrade(case: &mut Case) {
     }
 }
 
-/// serde_json's message without the place that it appends.
+/// Gives serde_json's message without the line and column that it appends.
 fn cause(error: &serde_json::Error) -> String {
     let text = error.to_string();
     text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause).into()
 }
 
-fn syntax(text: &str, error: &serde_json::Error) -> String {
-    let (text, cause) = (text.trim_start(), cause(error));
+/// Tells what a text is that does not parse as JSON.
+fn syntax_problem(text: &str, error: &serde_json::Error) -> ReadProblem {
+    let text = text.trim_start();
+    let cause = cause(error);
     if text.is_empty() {
-        format!("the file is empty; {ADVICE}")
+        ReadProblem::Empty
     } else if text.trim_start_matches('"').starts_with("devices") {
-        format!("this is a result's CSV; give the {FILE_NAME} beside it")
+        ReadProblem::Csv
     } else if text.starts_with('<') {
-        format!("this is HTML or SVG, not a result; {ADVICE}")
+        ReadProblem::Markup
     } else if !text.starts_with(['{', '[']) {
-        format!("this does not start as JSON does; {ADVICE}")
+        ReadProblem::NotJson
     } else if error.classify() == Category::Eof {
-        "the file is cut short, in the middle of its JSON; copy it again, or repeat the run".into()
+        ReadProblem::CutShort
     } else if cause == "trailing characters" {
-        "more text follows the JSON; a file holds one result and nothing else".into()
+        ReadProblem::TrailingText
     } else {
-        format!("not valid JSON at column {}: {cause}", error.column())
+        ReadProblem::Syntax { column: error.column(), cause }
     }
 }
 
-fn recognize(tree: &Value) -> Result<(), String> {
+fn value_problem(error: &serde_path_to_error::Error<serde_json::Error>) -> ReadProblem {
+    let cause = cause(error.inner());
+    match error.path().iter().next() {
+        Some(_) => ReadProblem::InvalidValue { key: error.path().to_string(), cause },
+        None => ReadProblem::InvalidRun { cause },
+    }
+}
+
+fn check_format(tree: &Value) -> Result<(), ReadProblem> {
     let format = &tree["format"];
     match (format.as_u64(), tree["error"].as_str()) {
-        (Some(format), _) if format > FORMAT.into() => Err(format!(
-            "this result has format {format}, and this vklab reads format {FORMAT}; update vklab"
-        )),
+        (Some(format), _) if format > FORMAT.into() => Err(ReadProblem::NewerFormat(format)),
         (Some(1..), _) => Ok(()),
-        (None, Some(error)) if format.is_null() => {
-            Err(format!("this is not a result but the error of a command that stopped: {error}"))
-        }
-        _ if format.is_null() => Err(format!("this JSON is not a result: no `format`; {ADVICE}")),
-        _ => Err(format!("format: expected {FORMAT}, found {format}")),
+        (None, Some(error)) if format.is_null() => Err(ReadProblem::CommandError(error.into())),
+        _ if format.is_null() => Err(ReadProblem::NoFormat),
+        _ => Err(ReadProblem::InvalidFormat(format.to_string())),
     }
 }
 
-fn check(run: &Run) -> Result<(), String> {
+/// Checks what the types cannot express, and what reports rely on.
+fn check_run(run: &Run) -> Result<(), ReadProblem> {
     if run.cases.is_empty() {
-        return Err("cases: there are none; the run stopped before its first case ended".into());
+        return Err(ReadProblem::NoCases);
     }
-    for (place, device) in run.devices.iter().enumerate() {
+    for (index, device) in run.devices.iter().enumerate() {
         let mut sizes = device.info.heaps.iter().map(|heap| heap.size);
         if sizes.try_fold(0, u64::checked_add).is_none() {
-            return Err(format!("devices[{place}].heaps: their sizes add up to more than 2^64"));
+            return Err(ReadProblem::HeapsTooLarge { device: index });
         }
     }
-    let mut cases = run.cases.iter().enumerate();
-    cases.try_for_each(|(place, case)| {
-        check_case(run, case).map_err(|problem| format!("cases[{place}].{problem}"))
-    })
+    (0..run.cases.len()).try_for_each(|index| check_case(run, index))
 }
 
-fn check_case(run: &Run, case: &Case) -> Result<(), String> {
-    if !(1..=2).contains(&case.devices.len()) {
-        return Err(format!("devices: expected one or two, found {}", case.devices.len()));
+fn check_case(run: &Run, case: usize) -> Result<(), ReadProblem> {
+    let Case { devices, params, metrics, .. } = &run.cases[case];
+    if !(1..=2).contains(&devices.len()) {
+        return Err(ReadProblem::DeviceCount { case, found: devices.len() });
     }
-    if let Some(place) = case.devices.iter().find(|&&place| place >= run.devices.len()) {
-        let count = run.devices.len();
-        return Err(format!("devices: there is no device {place}; the result lists {count}"));
+    let listed = run.devices.len();
+    if let Some(&device) = devices.iter().find(|&&device| device >= listed) {
+        return Err(ReadProblem::UnknownDevice { case, device, listed });
     }
-    let (first, own) = (&run.cases[0].params, &case.params);
-    let mut names = first.keys().chain(own.keys());
-    if let Some(name) = names.find(|name| first.contains_key(*name) != own.contains_key(*name)) {
-        return Err(format!("params: only one of this case and the first has `{name}`"));
+    let first = &run.cases[0].params;
+    let mut names = first.keys().chain(params.keys());
+    if let Some(name) = names.find(|name| first.contains_key(*name) != params.contains_key(*name)) {
+        return Err(ReadProblem::DifferentParams { case, name: name.clone() });
     }
-    for (name, metric) in &case.metrics {
+    for (name, metric) in metrics {
         let sampled = metric.sampling.iter().flat_map(|it| [Some(it.min), Some(it.max), it.spread]);
-        if metric.unit == "s" && sampled.flatten().chain([metric.value]).any(|value| value < 0.0) {
-            return Err(format!("metrics.{name}: a time or its spread is negative"));
+        if metric.is_time() && sampled.flatten().chain([metric.value]).any(|value| value < 0.0) {
+            return Err(ReadProblem::NegativeTime { case, metric: name.clone() });
         }
     }
     Ok(())

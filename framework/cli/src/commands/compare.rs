@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use vklab_files::FileError;
 use vklab_lab::{Error, Result};
 use vklab_report::Named;
 use vklab_report::compare::{Rules, compare};
@@ -29,7 +30,7 @@ pub struct Arguments {
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     drift: Option<f64>,
     /// The time to compare, such as that of one phase
-    #[arg(long, value_name = "NAME", default_value = "time")]
+    #[arg(long, value_name = "NAME", default_value = vklab_results::TIME)]
     metric: String,
     /// Also exit with 1 where a case of A cannot be judged: too noisy, unlike, untimed or not in B
     #[arg(long)]
@@ -58,7 +59,8 @@ fn percent(text: &str) -> std::result::Result<f64, PercentError> {
 
 pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
     let Arguments { a, b, threshold, drift, metric, strict } = arguments;
-    let runs = [vklab_results::read(&a)?, vklab_results::read(&b)?];
+    let read = |path| vklab_results::read(path).map_err(FileError::from);
+    let runs = [read(&a)?, read(&b)?];
     let names = [a, b].map(|path| path.display().to_string());
     let [a, b] = [0, 1].map(|side| Named { name: &names[side], run: &runs[side] });
     let comparison =

@@ -34,7 +34,7 @@ struct OutputFile {
 
 pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
     let Arguments { results, out, svg } = arguments;
-    let runs = results.iter().map(|path| Ok(vklab_results::read(path)?));
+    let runs = results.iter().map(|path| Ok(vklab_results::read(path).map_err(FileError::from)?));
     let runs = runs.collect::<Result<Vec<_>>>()?;
     let names = Vec::from_iter(results.iter().map(|path| path.display().to_string()));
     let named = Vec::from_iter(names.iter().zip(&runs).map(|(name, run)| Named { name, run }));

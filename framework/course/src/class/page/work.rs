@@ -158,7 +158,7 @@ fn plots(folder: &GradesFolder, grade: &Grade, files: &Files) -> Markup {
             p.quiet { "These are from the " (RESULT) " that the student handed in. Nothing shows that it was not edited." }
             (vklab_report::report(&[Named { name: RESULT, run: &run }]).plots())
         },
-        Err(error) => html! { p.card.quiet { (RESULT) " cannot be read: " (error.message) } },
+        Err(error) => html! { p.card.quiet { (RESULT) " cannot be read: " (error.problem) } },
     }
 }
 
