@@ -1,32 +1,45 @@
 //! The terminal's table of cases, with its bars.
 
-use vklab_results::{Case, Metric, MetricSource, Run};
+use vklab_results::{Case, Metric, MetricSource, PREDICTED_TIME, Run, TIME};
 
-use crate::figure::{self, UNKNOWN, devices_label, or_unknown, varying};
-use crate::{Provenance, Table, columns};
+use crate::figure::{self, UNKNOWN, or_unknown};
+use crate::keys::varying;
+use crate::labels::{devices_label, param_label, status_label};
+use crate::{Provenance, Table, columns, limits};
 
-/// A table that would be wider gives up what tells least.
+/// A table that would be wider than this loses the columns that tell least.
 const WIDTH: usize = 110;
-/// Between two columns of a [`Table`].
+/// A [`Table`] puts this many spaces between two columns.
 const GAP: usize = 2;
 /// More cases than these are not listed a second time for their counters alone.
 const FEW_CASES: usize = 12;
+/// A full bar is this many characters long.
 const BAR: usize = 10;
+
+/// What a column holds, as far as that matters when the table is too wide.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Bar,
+    Samples,
+    Other,
+}
 
 struct Column {
     name: String,
+    /// This is the second line of the heading. Only a metric has one.
     source: &'static str,
     cells: Vec<String>,
     is_number: bool,
+    role: Role,
 }
 
 impl Column {
     fn new(run: &Run, name: &str, cell: impl Fn(&Case) -> String) -> Self {
         let cells = run.cases.iter().map(cell).collect();
-        Self { name: name.into(), source: "", cells, is_number: true }
+        Self { name: name.into(), source: "", cells, is_number: true, role: Role::Other }
     }
 
-    fn words(self) -> Self {
+    fn left_aligned(self) -> Self {
         Self { is_number: false, ..self }
     }
 
@@ -39,11 +52,12 @@ pub(crate) fn render(run: &Run) -> String {
     if run.cases.is_empty() {
         return String::new();
     }
-    let (keys, chief) = (keys(run), columns::chief(run));
-    let status = [Column::new(run, "status", crate::run::status).words()];
-    let counters = columns::counters(run, &chief);
-    let counters = Vec::from_iter(counters.iter().map(|name| figures(run, name)));
-    let mut metrics = metrics(run, &chief);
+    let keys = keys(run);
+    let main_metrics = columns::main_metrics(run);
+    let status = [Column::new(run, "status", status_label).left_aligned()];
+    let counters = columns::counters(run, &main_metrics);
+    let counters = Vec::from_iter(counters.iter().map(|name| metric_column(run, name)));
+    let mut metrics = metrics(run, &main_metrics);
 
     if fits(&[&keys, &metrics, &counters, &status]) {
         return table(&[&keys, &metrics, &counters, &status]);
@@ -57,18 +71,20 @@ pub(crate) fn render(run: &Run) -> String {
         }
     }
     if !fits(&[&keys, &metrics, &status]) {
-        metrics.retain(|column| column.name != "samples" || !column.source.is_empty());
+        metrics.retain(|column| column.role != Role::Samples);
     }
     // The last columns move to a second table, but never a bar or what comes before it.
-    let fixed = metrics.iter().position(|column| column.name.is_empty()).map_or(1, |bar| bar + 1);
+    let fixed = metrics.iter().position(|column| column.role == Role::Bar).map_or(1, |bar| bar + 1);
     let mut rest = Vec::new();
     while metrics.len() > fixed && !fits(&[&keys, &metrics, &status]) {
         rest.splice(..0, metrics.pop());
     }
     // Counters take what room is left, in either table, if they tell the cases apart.
-    let (mut left_out, may_repeat) = (Vec::new(), !rest.is_empty() || run.cases.len() <= FEW_CASES);
+    let may_repeat = !rest.is_empty() || run.cases.len() <= FEW_CASES;
+    let mut left_out = Vec::new();
     for counter in counters {
-        let (varies, one) = (counter.cells.iter().any(|cell| *cell != counter.cells[0]), [counter]);
+        let varies = counter.cells.iter().any(|cell| *cell != counter.cells[0]);
+        let one = [counter];
         if varies && rest.is_empty() && fits(&[&keys, &metrics, &one, &status]) {
             metrics.extend(one);
         } else if varies && may_repeat && fits(&[&keys, &rest, &one]) {
@@ -86,52 +102,54 @@ pub(crate) fn render(run: &Run) -> String {
     table(&[&keys, &metrics, &status]) + &below
 }
 
-/// What tells the cases apart.
+/// Gives the columns that tell the cases apart.
 fn keys(run: &Run) -> Vec<Column> {
     let has_devices = columns::has_devices(run);
     let device = |case: &Case| devices_label(run, &case.devices);
     let param =
-        |name: &String| Column::new(run, name, |case| figure::param(run, name, &case.params[name]));
+        |name: &String| Column::new(run, name, |case| param_label(run, name, &case.params[name]));
     let params = varying(run).into_iter().map(param);
     has_devices.then(|| Column::new(run, "device", device)).into_iter().chain(params).collect()
 }
 
 fn metrics(run: &Run, names: &[&str]) -> Vec<Column> {
-    let barred = columns::barred(run, names);
+    let bars = columns::bars(run, names);
+    // A prediction stands next to the time, and the columns that describe either follow both.
+    let last_time = if names.contains(&PREDICTED_TIME) { PREDICTED_TIME } else { TIME };
     let mut columns = Vec::new();
     for &name in names {
-        columns.push(figures(run, name));
-        if let Some((_, full)) = barred.filter(|(barred, _)| *barred == name) {
-            let cell = |case: &Case| {
-                let metric = case.metrics.get(name)?;
-                Some(bar(metric.value / full, Provenance::of(run, case, metric.source)))
+        columns.push(metric_column(run, name));
+        if let Some(bars) = bars.filter(|bars| bars.metric == name) {
+            let cell = |case: &Case| match case.metrics.get(name) {
+                Some(metric) => {
+                    bar(metric.value / bars.full, Provenance::of(run, case, metric.source))
+                }
+                None => String::new(),
             };
-            columns.push(Column::new(run, "", |case| cell(case).unwrap_or_default()).words());
+            columns.push(Column { role: Role::Bar, ..Column::new(run, "", cell).left_aligned() });
         }
-        // A prediction stands next to the time, and what describes either follows both.
-        let last_time = if names.contains(&"predicted_time") { "predicted_time" } else { "time" };
         if name == last_time {
-            columns.extend(about_time(run).filter(|column| !column.is_unknown()));
+            columns.extend(about_time(run).into_iter().filter(|column| !column.is_unknown()));
         }
     }
     columns
 }
 
-fn about_time(run: &Run) -> impl Iterator<Item = Column> {
-    let sampling = |case: &Case| case.metrics.get("time")?.sampling;
+fn about_time(run: &Run) -> [Column; 3] {
+    let sampling = |case: &Case| case.time()?.sampling;
     let spread =
         |case: &Case| or_unknown(sampling(case).and_then(|it| it.spread).map(figure::percent));
-    let bound = |case: &Case| or_unknown(crate::limits::bound(case).map(figure::bound_name));
+    let bound = |case: &Case| or_unknown(limits::bound(case).map(figure::bound_name));
+    let samples = |case: &Case| or_unknown(sampling(case).map(|it| it.samples));
     [
-        Column::new(run, "bound", bound).words(),
+        Column::new(run, "bound", bound).left_aligned(),
         Column::new(run, "spread", spread),
-        Column::new(run, "samples", |case| or_unknown(sampling(case).map(|it| it.samples))),
+        Column { role: Role::Samples, ..Column::new(run, "samples", samples) },
     ]
-    .into_iter()
 }
 
-/// Where a column's sources differ, its heading cannot name one, and each estimate has a sign.
-fn figures(run: &Run, name: &str) -> Column {
+/// If the cases' sources differ, the heading cannot name one, so each estimate is marked instead.
+fn metric_column(run: &Run, name: &str) -> Column {
     let mut sources = run.cases.iter().filter_map(|case| Some(case.metrics.get(name)?.source));
     let first = sources.next();
     let is_mixed = sources.any(|source| Some(source) != first);
@@ -152,13 +170,13 @@ fn figures(run: &Run, name: &str) -> Column {
 /// Only a figure that can be trusted for a GPU gets a solid bar.
 fn bar(share: f64, provenance: Provenance) -> String {
     let cells = share.clamp(0.0, 1.0) * BAR as f64;
-    let rough = |glyph: &str| match cells.round() as usize {
+    let whole_cells = |glyph: &str| match cells.round() as usize {
         0 if cells > 0.0 => "·".into(),
         count => glyph.repeat(count),
     };
     match provenance {
-        Provenance::Estimated | Provenance::Spec => rough("░"),
-        Provenance::Software => rough("-"),
+        Provenance::Estimated | Provenance::Spec => whole_cells("░"),
+        Provenance::Software => whole_cells("-"),
         Provenance::Measured | Provenance::Counted | Provenance::Compiled => {
             let eighths = ((cells * 8.0).round() as usize).max(usize::from(cells > 0.0));
             "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
@@ -169,20 +187,21 @@ fn bar(share: f64, provenance: Provenance) -> String {
 fn fits(groups: &[&[Column]]) -> bool {
     let width = |column: &Column| {
         let texts = column.cells.iter().chain([&column.name]).map(String::as_str);
-        texts.chain([column.source]).map(|text| text.chars().count()).max().unwrap_or_default()
+        texts.chain([column.source]).map(|text| text.chars().count()).fold(0, usize::max)
     };
     groups.iter().copied().flatten().map(|column| width(column) + GAP).sum::<usize>() <= WIDTH + GAP
 }
 
+/// Lays out groups of columns side by side. There is at least one column.
 fn table(groups: &[&[Column]]) -> String {
     let columns = Vec::from_iter(groups.iter().copied().flatten());
     let mut table = Table::default();
-    table.numbers((0..columns.len()).filter(|&place| columns[place].is_number));
+    table.numbers((0..columns.len()).filter(|&index| columns[index].is_number));
     table.row(columns.iter().map(|column| &column.name));
     if columns.iter().any(|column| !column.source.is_empty()) {
         table.row(columns.iter().map(|column| column.source));
     }
-    for row in 0..columns.first().map_or(0, |column| column.cells.len()) {
+    for row in 0..columns[0].cells.len() {
         table.row(columns.iter().map(|column| &column.cells[row]));
     }
     table.render()

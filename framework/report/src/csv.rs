@@ -2,21 +2,30 @@
 
 use vklab_results::{Case, Metric, ParamValue, Run};
 
-use crate::figure::{bound_name, devices_label, metric_names, or_unknown, param_names};
+use crate::figure::{bound_name, or_unknown};
+use crate::keys::{metric_names, param_names};
+use crate::labels::devices_label;
 
-type Cell = fn(&Metric) -> Option<String>;
+/// One of the columns that a metric is spread over.
+struct Part {
+    /// The column's heading is the metric's name and this suffix.
+    suffix: &'static str,
+    cell: fn(&Metric) -> Option<String>,
+}
 
-const PER_METRIC: [(&str, Cell); 3] = [
-    ("", |metric| Some(metric.value.to_string())),
-    ("_unit", |metric| Some(text(&metric.unit))),
-    ("_source", |metric| Some(metric.source.name().into())),
+const PER_METRIC: [Part; 3] = [
+    Part { suffix: "", cell: |metric| Some(metric.value.to_string()) },
+    Part { suffix: "_unit", cell: |metric| Some(text(&metric.unit)) },
+    Part { suffix: "_source", cell: |metric| Some(metric.source.name().into()) },
 ];
-const PER_TIME: [(&str, Cell); 2] = [
-    ("_samples", |metric| Some(metric.sampling?.samples.to_string())),
-    ("_spread", |metric| Some(metric.sampling?.spread?.to_string())),
+const PER_TIME: [Part; 2] = [
+    Part { suffix: "_samples", cell: |metric| Some(metric.sampling?.samples.to_string()) },
+    Part { suffix: "_spread", cell: |metric| Some(metric.sampling?.spread?.to_string()) },
 ];
-const PER_ESTIMATE: (&str, Cell) = ("_bound", |metric| Some(bound_name(metric.bound?)));
+const PER_ESTIMATE: Part =
+    Part { suffix: "_bound", cell: |metric| Some(bound_name(metric.bound?)) };
 
+/// Gives the bytes of a run's `result.csv`.
 pub fn csv(run: &Run) -> Result<Vec<u8>, csv::Error> {
     let params = param_names(run);
     let mut columns = Vec::new();
@@ -33,14 +42,12 @@ pub fn csv(run: &Run) -> Result<Vec<u8>, csv::Error> {
         .into_iter()
         .chain(params.iter().map(|name| name.as_str()))
         .chain(["status", "reason"]);
-    writer.write_record(
-        names
-            .map(text)
-            .chain(columns.iter().map(|(name, (suffix, _))| text(&format!("{name}{suffix}")))),
-    )?;
+    writer.write_record(names.map(text).chain(
+        columns.iter().map(|(name, Part { suffix, .. })| text(&format!("{name}{suffix}"))),
+    ))?;
     for case in &run.cases {
         let names: Vec<_> =
-            case.devices.iter().map(|&place| run.devices[place].info.name.as_str()).collect();
+            case.devices.iter().map(|&device| run.devices[device].info.name.as_str()).collect();
         let mut row = vec![devices_label(run, &case.devices), text(&names.join(" to "))];
         row.extend(params.iter().map(|name| match &case.params[*name] {
             ParamValue::Text(value) => text(value),
@@ -48,15 +55,16 @@ pub fn csv(run: &Run) -> Result<Vec<u8>, csv::Error> {
         }));
         row.extend([case.status.name().into(), text(reason(case))]);
         row.extend(
-            columns
-                .iter()
-                .map(|(name, (_, cell))| or_unknown(case.metrics.get(*name).and_then(cell))),
+            columns.iter().map(|(name, Part { cell, .. })| {
+                or_unknown(case.metrics.get(*name).and_then(cell))
+            }),
         );
         writer.write_record(row)?;
     }
     writer.into_inner().map_err(|error| error.into_error().into())
 }
 
+/// Gives the first line of why a case did not pass, which is empty for a case that did.
 fn reason(case: &Case) -> &str {
     let finding =
         case.findings.iter().find(|finding| finding.is_error()).map(|finding| &finding.message);
@@ -69,7 +77,8 @@ fn reason(case: &Case) -> &str {
         .unwrap_or_default()
 }
 
-/// A spreadsheet would run a cell that starts like a formula.
+/// Makes text safe as a cell. A spreadsheet would run a cell that starts like a formula, so such
+/// text gets a `'` in front.
 pub fn text(text: &str) -> String {
     let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("{guard}{}", crate::printable(text))

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use vklab_device::{
-    Bytes, DeviceInfo, DeviceKind, HeapKind, Link, MemoryType, Placement, QueueInfo,
-};
+use vklab_device::{Bytes, DeviceInfo, DeviceKind, HeapKind, MemoryType, Placement, QueueInfo};
 
-use crate::figure::{UNKNOWN, digits, or_unknown};
+use crate::figure::{UNKNOWN, link, or_unknown};
 use crate::text::indent;
 use crate::{Table, printable, topology};
 
+/// Describes each device, and then how the cards are connected.
 pub fn devices(devices: &[DeviceInfo]) -> String {
     let sections = devices.iter().map(device).chain(topology::render(devices));
     printable(&Vec::from_iter(sections).join("\n"))
@@ -28,13 +27,14 @@ fn device(device: &DeviceInfo) -> String {
     table.row(["UUID", &device.uuid]);
     match &device.unusable {
         Some(why) => table.row(["unusable", why]),
-        None => details(device).into_iter().for_each(|(name, text)| table.row([name, &text])),
+        None => add_details(&mut table, device),
     }
     format!("device {}: {}\n{}", device.index, device.name, indent(&table.render(), "  "))
 }
 
-fn details(device: &DeviceInfo) -> Vec<(&'static str, String)> {
-    let (limits, pci) = (&device.limits, device.pci.as_ref());
+fn add_details(table: &mut Table, device: &DeviceInfo) {
+    let limits = &device.limits;
+    let pci = device.pci.as_ref();
     let sizes: Vec<_> = device.wave_sizes.iter().map(u32::to_string).collect();
     let sizes = if sizes.len() > 1 {
         format!(" (a kernel can ask for {})", sizes.join(" or "))
@@ -50,40 +50,24 @@ fn details(device: &DeviceInfo) -> Vec<(&'static str, String)> {
         .iter()
         .map(|(placement, memory)| format!("{placement:<12} {}", memory_type(device, memory)));
     let placements = placements.chain(device.coinciding(&BTreeSet::from(Placement::ALL)));
-    vec![
-        ("memory", Bytes(device.memory_bytes()).to_string()),
-        ("BAR window", bar_window(device)),
-        (
-            "GTT",
-            or_unknown(
-                device
-                    .heaps
-                    .iter()
-                    .find(|heap| heap.kind == HeapKind::Gtt)
-                    .map(|heap| Bytes(heap.size)),
-            ),
-        ),
-        ("placements", Vec::from_iter(placements).join("\n")),
-        ("queues", format!("{}\n{transfer}", queue("compute", device.queues.compute))),
-        ("wave size", format!("{}{sizes}", device.wave_size)),
-        ("compute units", or_unknown(device.compute_units)),
-        (
-            "workgroup",
-            format!(
-                "{} invocations, {} of LDS",
-                limits.workgroup_invocations,
-                Bytes(limits.shared_bytes.into())
-            ),
-        ),
-        ("largest binding", Bytes(limits.storage_binding_bytes).to_string()),
-        ("PCI address", or_unknown(pci.map(|pci| &pci.address))),
-        ("link now", link(pci.and_then(|pci| pci.current_link))),
-        (
-            "link at best",
-            link(pci.and_then(|pci| pci.highest_link)) + &bottleneck(device).unwrap_or_default(),
-        ),
-        ("NUMA node", or_unknown(pci.and_then(|pci| pci.numa_node))),
-    ]
+    let gtt = device.heaps.iter().find(|heap| heap.kind == HeapKind::Gtt);
+    let lds = Bytes(limits.shared_bytes.into());
+    let best_link = link(pci.and_then(|pci| pci.highest_link));
+
+    let mut row = |name: &str, text: String| table.row([name, &text]);
+    row("memory", Bytes(device.memory_bytes()).to_string());
+    row("BAR window", bar_window(device));
+    row("GTT", or_unknown(gtt.map(|heap| Bytes(heap.size))));
+    row("placements", Vec::from_iter(placements).join("\n"));
+    row("queues", format!("{}\n{transfer}", queue("compute", device.queues.compute)));
+    row("wave size", format!("{}{sizes}", device.wave_size));
+    row("compute units", or_unknown(device.compute_units));
+    row("workgroup", format!("{} invocations, {lds} of LDS", limits.workgroup_invocations));
+    row("largest binding", Bytes(limits.storage_binding_bytes).to_string());
+    row("PCI address", or_unknown(pci.map(|pci| &pci.address)));
+    row("link now", link(pci.and_then(|pci| pci.current_link)));
+    row("link at best", best_link + &bottleneck(device).unwrap_or_default());
+    row("NUMA node", or_unknown(pci.and_then(|pci| pci.numa_node)));
 }
 
 fn bar_window(device: &DeviceInfo) -> String {
@@ -125,20 +109,11 @@ fn queue(name: &str, queue: QueueInfo) -> String {
     )
 }
 
-pub(crate) fn link(link: Option<Link>) -> String {
-    or_unknown(link.map(|link| {
-        format!(
-            "PCIe {}.0 x{}, {} GB/s each way (spec)",
-            link.generation,
-            link.width,
-            digits(link.gb_per_s)
-        )
-    }))
-}
-
+/// Gives a further line if the card could use a faster link than it has.
 fn bottleneck(device: &DeviceInfo) -> Option<String> {
     let pci = device.pci.as_ref()?;
-    let (card, path) = (pci.card_link?, pci.highest_link?);
+    let card = pci.card_link?;
+    let path = pci.highest_link?;
     (path.gb_per_s < card.gb_per_s).then(|| {
         format!(
             "\nthe card itself can do {}.0 x{}; its slot or a switch cannot",

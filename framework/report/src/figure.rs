@@ -1,15 +1,16 @@
-//! Values with their units, for people.
+//! Writing values with their units, for people to read.
 
-use vklab_device::{Bound, Bytes};
-use vklab_results::{DeviceRecord, Metric, ParamValue, Params, Run};
+use vklab_device::{Bound, Bytes, Link};
+use vklab_results::{Metric, unit};
 
+/// This stands for a figure that was not measured.
 pub(crate) const UNKNOWN: &str = "n/m";
 
 pub(crate) fn or_unknown(value: Option<impl ToString>) -> String {
     value.map_or(UNKNOWN.into(), |value| value.to_string())
 }
 
-/// Three significant digits, or all of a larger number.
+/// Writes three significant digits, or all digits before the point if there are more.
 pub(crate) fn digits(value: f64) -> String {
     match value.abs() {
         0.0 => "0".into(),
@@ -22,25 +23,32 @@ pub(crate) fn metric(metric: &Metric) -> String {
     quantity(metric.value, &metric.unit)
 }
 
-/// For a place whose heading has the unit; but seconds and bytes change theirs with the size.
-pub(crate) fn bare(metric: &Metric) -> String {
-    let keeps_unit = matches!(metric.unit.as_str(), "s" | "B");
-    quantity(metric.value, if keeps_unit { &metric.unit } else { "" })
+/// Writes a metric under a heading that has its unit. Seconds and bytes keep their own unit, because
+/// it changes with the size of the value.
+pub(crate) fn without_unit(metric: &Metric) -> String {
+    let keeps_unit = matches!(metric.unit.as_str(), unit::SECONDS | unit::BYTES);
+    quantity(metric.value, if keeps_unit { &metric.unit } else { unit::NONE })
 }
 
-/// The unit that suits a time, with its seconds.
-pub(crate) fn time_unit(seconds: f64) -> (f64, &'static str) {
-    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
-    units.into_iter().find(|(scale, _)| seconds.abs() * 1.0005 >= *scale).unwrap_or((1e-9, "ns"))
+pub(crate) struct TimeUnit {
+    pub seconds: f64,
+    pub symbol: &'static str,
+}
+
+/// Chooses the largest unit in which a time rounds to at least 1.
+pub(crate) fn time_unit(time: f64) -> TimeUnit {
+    let unit = |seconds, symbol| TimeUnit { seconds, symbol };
+    let units = [unit(1.0, "s"), unit(1e-3, "ms"), unit(1e-6, "µs")];
+    units.into_iter().find(|unit| time.abs() * 1.0005 >= unit.seconds).unwrap_or(unit(1e-9, "ns"))
 }
 
 pub(crate) fn quantity(value: f64, unit: &str) -> String {
     match unit {
-        "s" => {
-            let (scale, unit) = time_unit(value);
-            format!("{} {unit}", digits(value / scale))
+        unit::SECONDS => {
+            let TimeUnit { seconds, symbol } = time_unit(value);
+            format!("{} {symbol}", digits(value / seconds))
         }
-        "B" if value >= 0.0 && value.fract() == 0.0 => Bytes(value as u64).to_string(),
+        unit::BYTES if value >= 0.0 && value.fract() == 0.0 => Bytes(value as u64).to_string(),
         unit if value.fract() == 0.0 && value.abs() < 1e15 => {
             format!("{value} {unit}").trim_end().into()
         }
@@ -48,7 +56,7 @@ pub(crate) fn quantity(value: f64, unit: &str) -> String {
     }
 }
 
-/// As results spell it.
+/// Names a bound as a result's JSON does.
 pub(crate) fn bound_name(bound: Bound) -> String {
     format!("{bound:?}").to_lowercase()
 }
@@ -58,61 +66,10 @@ pub(crate) fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share + 0.0)
 }
 
-pub(crate) fn param(run: &Run, name: &str, value: &ParamValue) -> String {
-    match value {
-        &ParamValue::Int(bytes @ 0..) if run.view.sizes.iter().any(|size| size == name) => {
-            Bytes(bytes as u64).exact()
-        }
-        _ => value.to_string(),
-    }
-}
-
-/// Parameters as `--set` takes them: `n=128 size=64MiB`.
-pub fn case_label(run: &Run, params: &Params) -> String {
-    let pair = |(name, value): (&String, _)| {
-        format!("{name}={}", param(run, name, value).replace(' ', ""))
-    };
-    Vec::from_iter(params.iter().map(pair)).join(" ")
-}
-
-/// The names of the parameters that differ between cases.
-pub(crate) fn varying(run: &Run) -> Vec<&String> {
-    let first = run.cases.iter().take(1).flat_map(|case| &case.params);
-    first
-        .filter(|(name, value)| run.cases.iter().any(|case| case.params.get(*name) != Some(value)))
-        .map(|(name, _)| name)
-        .collect()
-}
-
-/// Every metric that some case has, in their order.
-pub(crate) fn metric_names(run: &Run) -> Vec<&String> {
-    let mut names = Vec::new();
-    for name in run.cases.iter().flat_map(|case| case.metrics.keys()) {
-        if !names.contains(&name) {
-            names.push(name);
-        }
-    }
-    names
-}
-
-/// A device's index, or a model's name; with a letter where the run has it more than once.
-pub(crate) fn device_label(run: &Run, place: usize) -> String {
-    let label = |DeviceRecord { info, .. }: &DeviceRecord| match info.capabilities.has_driver {
-        true => info.index.to_string(),
-        false => format!("{}/", info.name.strip_prefix("model:").unwrap_or(&info.name)),
-    };
-    let index = label(&run.devices[place]);
-    let same = |end| run.devices[..end].iter().filter(|device| label(device) == index).count();
-    let letter = ('a'..='z').nth(same(place)).filter(|_| same(run.devices.len()) > 1);
-    format!("{index}{}", String::from_iter(letter)).trim_end_matches('/').into()
-}
-
-pub(crate) fn devices_label(run: &Run, places: &[usize]) -> String {
-    Vec::from_iter(places.iter().map(|&place| device_label(run, place))).join(" to ")
-}
-
-pub(crate) fn param_names(run: &Run) -> Vec<&String> {
-    run.cases.iter().take(1).flat_map(|case| case.params.keys()).collect()
+pub(crate) fn link(link: Option<Link>) -> String {
+    or_unknown(link.map(|Link { generation, width, gb_per_s }| {
+        format!("PCIe {generation}.0 x{width}, {} GB/s each way (spec)", digits(gb_per_s))
+    }))
 }
 
 #[cfg(test)]

@@ -3,11 +3,14 @@
 use vklab_results::{Case, Grid, Run};
 
 use crate::Table;
+use crate::groups::cases_by;
+use crate::labels::cases_label;
+use crate::text::more_in_json;
 
-/// A sweep may have hundreds of grids, of which the terminal shows so many.
+/// A sweep may have hundreds of grids. The terminal shows at most this many.
 const MOST_ROWS: usize = 8;
 
-/// Leaves out the last axes where they are 1.
+/// Writes sizes as in `16×8`, without the last axes if their size is 1.
 fn extent(mut axes: &[u32]) -> String {
     while let [rest @ .., 1] = axes
         && !rest.is_empty()
@@ -28,22 +31,14 @@ pub fn grids(case: &Case) -> String {
 }
 
 pub(crate) fn render(run: &Run) -> String {
-    let groups = crate::problems::gather(run, |case| {
-        Vec::from_iter(Some(grids(case)).filter(|line| !line.is_empty()))
-    });
-    match &groups[..] {
-        [] => String::new(),
-        [(line, cases)] if cases.len() == run.cases.len() => format!("grid: {line}\n"),
-        _ => {
-            let mut table = Table::default();
-            for (line, cases) in groups.iter().take(MOST_ROWS) {
-                table.row([&crate::problems::cases(run, cases), line]);
-            }
-            let more = match groups.len().saturating_sub(MOST_ROWS) {
-                0 => String::new(),
-                more => format!("and {more} more, which --json has\n"),
-            };
-            format!("grids\n{}{more}", table.render())
-        }
+    let groups = cases_by(run, |case| (!case.grids.is_empty()).then(|| grids(case)));
+    let Some((line, cases)) = groups.first() else { return String::new() };
+    if cases.len() == run.cases.len() {
+        return format!("grid: {line}\n");
     }
+    let mut table = Table::default();
+    for (line, cases) in groups.iter().take(MOST_ROWS) {
+        table.row([&cases_label(run, cases), line]);
+    }
+    format!("grids\n{}{}", table.render(), more_in_json(groups.len(), MOST_ROWS))
 }

@@ -7,7 +7,7 @@ use crate::figure::or_unknown;
 use crate::findings::findings;
 use crate::{Table, printable};
 
-/// The figures come last, where they stay on the screen.
+/// Shows each stage of a shader, and then its figures, which so stay on the screen.
 pub fn isa(inspection: &Inspection) -> String {
     let Inspection { file, compiler, source, stats, occupancy: report, .. } = inspection;
     let stage = |stage: &vklab_device::Listing| {
@@ -47,7 +47,7 @@ pub fn isa(inspection: &Inspection) -> String {
     printable(&(text + &inspection_notes(inspection)))
 }
 
-/// The compiler's warnings, and what is estimated.
+/// Gives the compiler's warnings, and a note if the figures are estimated.
 pub fn inspection_notes(inspection: &Inspection) -> String {
     let estimated = inspection.estimated_because.iter().map(|why| {
         format!("note: registers and spills are estimated from the shader's live values, because {why}\n")

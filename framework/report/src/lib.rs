@@ -11,8 +11,11 @@ mod devices;
 mod figure;
 mod findings;
 mod grids;
+mod groups;
 mod html;
 mod isa;
+mod keys;
+mod labels;
 mod limits;
 mod matrix;
 mod occupancy;
@@ -27,30 +30,22 @@ mod topology;
 
 pub use crate::csv::{csv, text as cell};
 pub use crate::devices::devices;
-pub use crate::figure::case_label;
+
 pub use crate::findings::{finding, findings, source_line};
 pub use crate::grids::grids;
-pub use crate::html::{Report, report};
+pub use crate::html::{Report, SvgFile, report};
 pub use crate::isa::{inspection_notes, isa};
+pub use crate::labels::case_label;
 pub use crate::occupancy::occupancy;
 pub use crate::provenance::Provenance;
 pub use crate::run::run;
 pub use crate::table::Table;
 pub use crate::text::{plural, printable};
 
-/// A result, and what to call it where nothing in it tells it from another: its file, say.
+/// A run with a name, such as that of its file. Reports use the name where nothing in the run
+/// itself tells it from another.
 #[derive(Clone, Copy)]
 pub struct Named<'a> {
     pub name: &'a str,
     pub run: &'a vklab_results::Run,
-}
-
-/// The items of each key, in order of first appearance.
-fn grouped<T, K: Clone + Eq + std::hash::Hash>(
-    items: impl IntoIterator<Item = T>,
-    key: impl Fn(&T) -> K,
-) -> Vec<(K, Vec<T>)> {
-    let mut groups = indexmap::IndexMap::<K, Vec<T>>::new();
-    items.into_iter().for_each(|item| groups.entry(key(&item)).or_default().push(item));
-    groups.into_iter().collect()
 }

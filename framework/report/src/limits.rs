@@ -1,47 +1,54 @@
-//! What limits a run's cases. Many cases share a bound, so one speaks for each.
+//! What limits a run's cases. Many cases share a bound, so one case stands for each bound.
 
+use indexmap::IndexMap;
 use vklab_device::Bound;
-use vklab_results::{Case, Run};
+use vklab_results::{Case, PREDICTED_TIME, Run, TIME};
 
-use crate::problems;
+use crate::groups::grouped;
+use crate::labels::cases_label;
 
-pub(crate) struct Limit<'a> {
+/// The cases of a run whose time mostly waits for the same thing.
+pub(crate) struct BoundGroup<'a> {
     pub bound: Option<Bound>,
-    /// Of the cases with this bound, the slowest by its estimate.
-    pub case: &'a Case,
+    /// This case has the longest estimated time in the group.
+    pub slowest: &'a Case,
+    /// The group has this many cases.
     pub count: usize,
 }
 
-/// What most of a case's estimated or predicted time waits for.
+/// Gives what most of a case's estimated or predicted time waits for.
 pub(crate) fn bound(case: &Case) -> Option<Bound> {
-    let named = ["time", "predicted_time"].iter().find_map(|name| case.metrics.get(*name)?.bound);
-    named.or(parts(case).first().map(|(bound, _)| *bound))
+    let named = [TIME, PREDICTED_TIME].iter().find_map(|name| case.metrics.get(*name)?.bound);
+    named.or(seconds_by_bound(case).keys().next().copied())
 }
 
-/// The largest first, even if a tool has sorted the result's keys by name.
-pub(crate) fn parts(case: &Case) -> Vec<(Bound, f64)> {
-    let mut parts = Vec::from_iter(case.bounds.iter().map(|(&bound, &seconds)| (bound, seconds)));
-    parts.sort_by(|a, b| b.1.total_cmp(&a.1));
-    parts
+/// Gives a case's bounds with the largest first, even if a tool has sorted the result's keys by name.
+pub(crate) fn seconds_by_bound(case: &Case) -> IndexMap<Bound, f64> {
+    let mut bounds = case.bounds.clone();
+    bounds.sort_by(|_, a, _, b| b.total_cmp(a));
+    bounds
 }
 
-/// In order of first appearance.
-pub(crate) fn distinct(run: &Run) -> Vec<Limit<'_>> {
-    let time = |case: &Case| case.bounds.values().sum::<f64>();
+pub(crate) fn estimated_seconds(case: &Case) -> f64 {
+    case.bounds.values().sum()
+}
+
+/// Groups the cases that have an estimate, in the order in which their bounds first appear.
+pub(crate) fn groups(run: &Run) -> Vec<BoundGroup<'_>> {
     let limited = run.cases.iter().filter(|case| case.limit.is_some() || !case.bounds.is_empty());
-    let limit = |(bound, cases): (_, Vec<_>)| {
-        let count = cases.len();
-        let case = cases.into_iter().reduce(|a, b| if time(b) > time(a) { b } else { a })?;
-        Some(Limit { bound, case, count })
-    };
-    crate::grouped(limited, |case| bound(case)).into_iter().filter_map(limit).collect()
+    let groups = grouped(limited, |case| bound(case)).into_iter().map(|(bound, cases)| {
+        let slower = |a, b| if estimated_seconds(b) > estimated_seconds(a) { b } else { a };
+        let slowest = cases.iter().copied().reduce(slower).expect("no group is empty");
+        BoundGroup { bound, slowest, count: cases.len() }
+    });
+    groups.collect()
 }
 
 pub(crate) fn render(run: &Run) -> String {
-    let line = |Limit { case, .. }| {
-        let label = problems::cases(run, &[case]);
+    let line = |BoundGroup { slowest, .. }| {
+        let label = cases_label(run, &[slowest]);
         let at = if label.is_empty() { "" } else { " at " };
-        Some(format!("limit{at}{label}: {}\n", case.limit.as_ref()?))
+        Some(format!("limit{at}{label}: {}\n", slowest.limit.as_ref()?))
     };
-    distinct(run).into_iter().filter_map(line).collect()
+    groups(run).into_iter().filter_map(line).collect()
 }

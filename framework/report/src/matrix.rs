@@ -1,36 +1,35 @@
-//! For a lab on pairs of devices: the figure from each device to each other.
+//! The terminal's table of a metric from each device to each other, for a lab on pairs of devices.
 
 use vklab_results::{Params, Run, Status};
 
-use crate::Table;
-use crate::figure::{self, device_label, or_unknown, varying};
+use crate::figure::{self, or_unknown};
+use crate::keys::varying;
+use crate::labels::{DeviceLabel, param_label, status_label};
+use crate::{Table, columns};
 
-/// The figure is the first plot's, or else the time.
 pub(crate) fn render(run: &Run) -> String {
-    let name = run.view.plots.first().map_or("time", |plot| &plot.y);
+    let name = columns::pair_metric(run);
     let pairs = || run.cases.iter().filter(|case| case.devices.len() == 2);
     let Some(sample) = pairs().find_map(|case| case.metrics.get(name)) else {
         return String::new();
     };
-    let (params, places) = (varying(run), 0..run.devices.len());
+    let params = varying(run);
+    let devices = 0..run.devices.len();
 
     let mut table = Table::default();
-    table.numbers(0..params.len() + 1 + places.len());
-    let targets = places.clone().map(|to| format!("to {}", device_label(run, to)));
+    table.numbers(0..params.len() + 1 + devices.len());
+    let targets = devices.clone().map(|to| format!("to {}", DeviceLabel::new(run, to)));
     table.row(params.iter().map(|name| name.to_string()).chain(["from".into()]).chain(targets));
     let combinations =
         pairs().filter(|case| case.devices == run.cases[0].devices).map(|case| &case.params);
     for combination in combinations {
-        for from in places.clone() {
+        for from in devices.clone() {
             let label = |name: &&String| {
-                if from == 0 {
-                    figure::param(run, name, &combination[*name])
-                } else {
-                    String::new()
-                }
+                if from == 0 { param_label(run, name, &combination[*name]) } else { String::new() }
             };
-            let cells = places.clone().map(|to| cell(run, combination, [from, to], name));
-            table.row(params.iter().map(label).chain([device_label(run, from)]).chain(cells));
+            let cells = devices.clone().map(|to| cell(run, combination, [from, to], name));
+            let source = DeviceLabel::new(run, from).to_string();
+            table.row(params.iter().map(label).chain([source]).chain(cells));
         }
     }
     format!("{name} between devices ({})\n{}", sample.source.name(), table.render())
@@ -39,7 +38,7 @@ pub(crate) fn render(run: &Run) -> String {
 fn cell(run: &Run, params: &Params, pair: [usize; 2], metric: &str) -> String {
     match run.cases.iter().find(|case| case.devices == pair && case.params == *params) {
         _ if pair[0] == pair[1] => "-".into(),
-        Some(case) if case.status != Status::Pass => crate::run::status(case),
+        Some(case) if case.status != Status::Pass => status_label(case),
         case => or_unknown(case.and_then(|case| case.metrics.get(metric)).map(figure::metric)),
     }
 }

@@ -5,7 +5,7 @@ use vklab_results::OccupancyReport;
 
 use crate::{Table, printable};
 
-/// One GPU in full, or several in a table.
+/// Explains the occupancy on one GPU in full, or compares several GPUs in a table.
 pub fn occupancy(reports: &[OccupancyReport]) -> String {
     let text = match reports {
         [one] => explained(one),
@@ -22,14 +22,18 @@ fn percent(occupancy: &Occupancy) -> String {
     format!("{:.0}%", 100.0 * occupancy.waves / f64::from(occupancy.max_waves))
 }
 
+/// Gives the source of the number of registers in brackets, or nothing if the user gave the number.
+fn registers_source(report: &OccupancyReport) -> String {
+    report.registers_source.map(|source| format!(" ({})", source.name())).unwrap_or_default()
+}
+
 fn explained(report: &OccupancyReport) -> String {
     let OccupancyReport { gpu, title, occupancy, .. } = report;
     let &Occupancy { waves, max_waves, limit, footprint, wave_size, .. } = occupancy;
-    let source = report.registers_source.map(|source| format!(" ({})", source.name()));
     let mut text = format!(
         "{title} ({gpu}): {} registers{}, workgroups of {}, {}\n\n",
         footprint.registers,
-        source.unwrap_or_default(),
+        registers_source(report),
         footprint.workgroup,
         lds(footprint.shared_bytes)
     );
@@ -53,25 +57,29 @@ fn explained(report: &OccupancyReport) -> String {
     text += &match waves {
         0.0 => format!("\nNot one workgroup fits: it runs out of {}.\n", limit.title()),
         _ => format!(
-            "\nA compute unit holds {waves} of {max_waves} waves of {wave_size} ({}), in {} workgroups.\n",
+            "\nA compute unit holds {waves} of {max_waves} waves of {wave_size} ({}), in {}.\n",
             percent(occupancy),
-            occupancy.workgroups
-        )
-        .replace(" 1 workgroups", " 1 workgroup"),
+            workgroups(occupancy.workgroups)
+        ),
     };
     let lines =
         occupancy.remedies.iter().map(|remedy| format!("With {}.\n", change(footprint, remedy)));
     text + &String::from_iter(lines)
 }
 
-/// What the hardware does with the kernel's demand for one resource.
+/// Workgroups that compute units share make the count a fraction.
+fn workgroups(count: f64) -> String {
+    format!("{count} {}", if count == 1.0 { "workgroup" } else { "workgroups" })
+}
+
+/// Says what the hardware does with the kernel's demand for one resource.
 fn rounding(occupancy: &Occupancy, resource: Resource) -> String {
     let &Occupancy { footprint, simds, allocated_registers, allocated_shared_bytes, .. } =
         occupancy;
     match resource {
         Resource::Waves => {
-            let (each, waves) =
-                (occupancy.max_waves / simds, footprint.workgroup.div_ceil(occupancy.wave_size));
+            let each = occupancy.max_waves / simds;
+            let waves = footprint.workgroup.div_ceil(occupancy.wave_size);
             format!("{each} in each of {simds} SIMDs, taken {waves} at a time by whole workgroups")
         }
         Resource::Registers => {
@@ -81,22 +89,30 @@ fn rounding(occupancy: &Occupancy, resource: Resource) -> String {
             format!("a workgroup is given {}", Bytes(allocated_shared_bytes.into()).exact())
         }
         Resource::ScalarRegisters => {
-            format!("a wave has {}", footprint.scalar_registers.unwrap_or_default())
+            let count = footprint.scalar_registers.expect("they limit only where they are known");
+            format!("a wave has {count}")
         }
         Resource::Workgroups => "a compute unit tracks only so many workgroups".into(),
     }
 }
 
+/// Says what a remedy changes in a kernel's footprint, and how many waves that gives.
 fn change(old: Footprint, &Remedy { footprint: new, waves }: &Remedy) -> String {
-    let scalars = new.scalar_registers.unwrap_or_default();
-    let changes = [
-        (new.registers != old.registers, format!("{} registers", new.registers)),
-        (new.scalar_registers != old.scalar_registers, format!("{scalars} scalar registers")),
-        (new.shared_bytes != old.shared_bytes, lds(new.shared_bytes)),
-        (new.workgroup != old.workgroup, format!("workgroups of {}", new.workgroup)),
-    ];
-    let changes =
-        Vec::from_iter(changes.into_iter().filter(|change| change.0).map(|change| change.1));
+    let mut changes = Vec::new();
+    if new.registers != old.registers {
+        changes.push(format!("{} registers", new.registers));
+    }
+    if let Some(scalars) = new.scalar_registers
+        && new.scalar_registers != old.scalar_registers
+    {
+        changes.push(format!("{scalars} scalar registers"));
+    }
+    if new.shared_bytes != old.shared_bytes {
+        changes.push(lds(new.shared_bytes));
+    }
+    if new.workgroup != old.workgroup {
+        changes.push(format!("workgroups of {}", new.workgroup));
+    }
     format!("{}, it holds {waves}", changes.join(" and "))
 }
 
@@ -104,9 +120,8 @@ fn compared(reports: &[OccupancyReport]) -> String {
     let mut table = Table::default();
     table.numbers(1..6);
     table.row(["GPU", "registers", "textbook", "waves", "of", "occupancy", "limit", "remedy"]);
-    for OccupancyReport { gpu, occupancy, registers_source, .. } in reports {
-        let source =
-            registers_source.map(|source| format!(" ({})", source.name())).unwrap_or_default();
+    for report @ OccupancyReport { gpu, occupancy, .. } in reports {
+        let source = registers_source(report);
         let remedy = occupancy.remedies.first().map(|remedy| change(occupancy.footprint, remedy));
         table.row([
             gpu.clone(),

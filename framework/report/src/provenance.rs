@@ -1,23 +1,26 @@
-//! How far a figure can be taken at its word, which decides how it looks everywhere.
+//! Where a figure comes from, which decides how it is marked in every table and plot.
 
 use vklab_device::DeviceKind;
 use vklab_results::{Case, DeviceRecord, MetricSource, Run};
 
+/// Where a figure comes from. This is a metric's source, except that a measurement on a software
+/// driver is set apart, since it tells nothing about a GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Provenance {
-    /// By a clock, on a GPU.
+    /// A clock measured it on a GPU.
     Measured,
-    /// By a clock, on a driver that runs on the CPU.
+    /// A clock measured it on a driver that runs on the CPU.
     Software,
     Counted,
     Compiled,
     Estimated,
+    /// It comes from a data sheet.
     Spec,
 }
 
 impl Provenance {
     pub fn of(run: &Run, case: &Case, source: MetricSource) -> Self {
-        let in_software = || case.devices.iter().any(|&place| is_software(&run.devices[place]));
+        let in_software = || case.devices.iter().any(|&device| is_software(&run.devices[device]));
         match source {
             MetricSource::Measured if in_software() => Self::Software,
             MetricSource::Measured => Self::Measured,
@@ -28,7 +31,7 @@ impl Provenance {
         }
     }
 
-    /// Also its class in the style sheets.
+    /// The name is also the class in the style sheets.
     pub fn name(self) -> &'static str {
         ["measured", "software", "counted", "compiled", "estimated", "spec"][self as usize]
     }
@@ -41,7 +44,7 @@ impl Provenance {
         }
     }
 
-    /// A figure with the sign that tells its standing where there is no type style.
+    /// Adds a sign to a figure, so that its provenance shows even in plain text.
     pub fn sign(self, figure: &str) -> String {
         match self {
             Self::Estimated => format!("≈{figure}"),

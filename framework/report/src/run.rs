@@ -2,10 +2,13 @@
 
 use vklab_results::{Cache, Case, Clock, Run, Status};
 
-use crate::figure::{self, device_label, varying};
-use crate::text::plural;
+use crate::groups::cases_by;
+use crate::keys::fixed_params;
+use crate::labels::{DeviceLabel, case_label, cases_label};
+use crate::text::{join_nonempty, plural};
 use crate::{cases, counters, grids, limits, matrix, printable, problems};
 
+/// Gives all that `run` and `kernel` print of a result.
 pub fn run(run: &Run) -> String {
     let sections = [
         heading(run),
@@ -19,38 +22,22 @@ pub fn run(run: &Run) -> String {
         notices(run) + pictures(run) + &remarks(run),
         tally(run),
     ];
-    printable(
-        &Vec::from_iter(sections.into_iter().filter(|section| !section.is_empty())).join("\n"),
-    )
+    printable(&join_nonempty(sections, "\n"))
 }
 
 fn heading(run: &Run) -> String {
     let mut text = format!("{}: {}\n", run.experiment, run.title);
-    for (place, device) in run.devices.iter().enumerate() {
-        text += &format!(
-            "device {}: {}, {}\n",
-            device_label(run, place),
-            device.info.name,
-            device.info.driver
-        );
+    for (index, device) in run.devices.iter().enumerate() {
+        let label = DeviceLabel::new(run, index);
+        text += &format!("device {label}: {}, {}\n", device.info.name, device.info.driver);
     }
-    let (varying, mut fixed) =
-        (varying(run), run.cases.first().map(|case| case.params.clone()).unwrap_or_default());
-    fixed.retain(|name, _| !varying.contains(&name));
-    let settings = [
-        run.sweep.as_ref().map(|sweep| format!("sweep {sweep}")),
-        Some(format!("seed {}", run.seed)),
-        Some(figure::case_label(run, &fixed)),
-    ];
-    text + &Vec::from_iter(settings.into_iter().flatten().filter(|part| !part.is_empty()))
-        .join(", ")
-        + "\n"
+    text + &join_nonempty([sweep_and_seed(run), case_label(run, &fixed_params(run))], ", ") + "\n"
 }
 
-pub(crate) fn status(case: &Case) -> String {
-    match case.status {
-        Status::Fail | Status::Error => case.status.name().to_uppercase(),
-        other => other.name().into(),
+pub(crate) fn sweep_and_seed(run: &Run) -> String {
+    match &run.sweep {
+        Some(sweep) => format!("sweep {sweep}, seed {}", run.seed),
+        None => format!("seed {}", run.seed),
     }
 }
 
@@ -65,14 +52,14 @@ fn notices(run: &Run) -> String {
     run.notices.iter().map(|notice| format!("note: {notice}\n")).collect()
 }
 
-/// On the cases and their sampling, as lines that start with `note:` or `warning:`.
+/// Gives remarks on the cases and their sampling, as lines that start with `note:` or `warning:`.
 pub(crate) fn remarks(run: &Run) -> String {
     let mut lines = Vec::new();
-    for (note, cases) in problems::gather(run, |case| case.notes.clone()) {
+    for (note, cases) in cases_by(run, |case| &case.notes) {
         let only = if cases.len() == run.cases.len() {
             String::new()
         } else {
-            format!(" ({})", problems::cases(run, &cases))
+            format!(" ({})", cases_label(run, &cases))
         };
         lines.push(format!("note: {note}{only}\n"));
     }
@@ -111,6 +98,7 @@ pub(crate) fn remarks(run: &Run) -> String {
     lines.concat()
 }
 
+/// Counts the cases of each status, on one line.
 pub(crate) fn tally(run: &Run) -> String {
     let counts = [
         (Status::Pass, "passed"),

@@ -2,9 +2,11 @@
 
 use comfy_table::CellAlignment;
 
+/// A table of plain text, whose columns are aligned with spaces.
 #[derive(Default)]
 pub struct Table {
     rows: Vec<Vec<String>>,
+    /// The columns with these indices are aligned to the right.
     right: Vec<usize>,
 }
 

@@ -4,20 +4,20 @@ use std::collections::BTreeMap;
 
 use vklab_device::DeviceInfo;
 
-use crate::devices::link;
-use crate::figure::or_unknown;
+use crate::figure::{link, or_unknown};
 
+/// A root complex, a switch or a card.
 #[derive(Default)]
-struct Node(BTreeMap<String, Node>);
+struct Node {
+    /// Each child is kept under its label.
+    children: BTreeMap<String, Node>,
+}
 
 pub(crate) fn render(devices: &[DeviceInfo]) -> Option<String> {
     let mut tree = Node::default();
     for device in devices {
-        let Some((pci, root)) =
-            device.pci.as_ref().and_then(|pci| Some((pci, pci.root_complex.as_ref()?)))
-        else {
-            continue;
-        };
+        let Some(pci) = &device.pci else { continue };
+        let Some(root) = &pci.root_complex else { continue };
         let root = format!("{root}, NUMA node {}", or_unknown(pci.numa_node));
         let switches = pci.switches.iter().map(|switch| format!("switch {switch}"));
         let card = format!("{}  device {}, {}", pci.address, device.index, link(pci.highest_link));
@@ -25,10 +25,11 @@ pub(crate) fn render(devices: &[DeviceInfo]) -> Option<String> {
             .into_iter()
             .chain(switches)
             .chain([card])
-            .fold(&mut tree, |node, label| node.0.entry(label).or_default());
+            .fold(&mut tree, |node, label| node.children.entry(label).or_default());
     }
-    let roots = tree.0.iter().map(|(label, node)| format!("  {label}\n{}", node.branches("  ")));
-    (!tree.0.is_empty()).then(|| {
+    let roots =
+        tree.children.iter().map(|(label, node)| format!("  {label}\n{}", node.branches("  ")));
+    (!tree.children.is_empty()).then(|| {
         format!(
             "topology (cards under one switch share its link to the CPU)\n{}",
             String::from_iter(roots)
@@ -38,11 +39,14 @@ pub(crate) fn render(devices: &[DeviceInfo]) -> Option<String> {
 
 impl Node {
     fn branches(&self, prefix: &str) -> String {
-        let branch = |(place, (label, node)): (usize, (&String, &Node))| {
-            let (joint, below) =
-                if place + 1 == self.0.len() { ("└─", "   ") } else { ("├─", "│  ") };
-            format!("{prefix}{joint} {label}\n{}", node.branches(&format!("{prefix}{below}")))
-        };
-        self.0.iter().enumerate().map(branch).collect()
+        let mut text = String::new();
+        for (index, (label, node)) in self.children.iter().enumerate() {
+            let is_last = index + 1 == self.children.len();
+            let joint = if is_last { "└─" } else { "├─" };
+            let below = if is_last { "   " } else { "│  " };
+            text +=
+                &format!("{prefix}{joint} {label}\n{}", node.branches(&format!("{prefix}{below}")));
+        }
+        text
     }
 }

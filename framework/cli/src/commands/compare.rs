@@ -63,8 +63,8 @@ pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
     let runs = [read(&a)?, read(&b)?];
     let names = [a, b].map(|path| path.display().to_string());
     let [a, b] = [0, 1].map(|side| Named { name: &names[side], run: &runs[side] });
-    let comparison =
-        compare(a, b, Rules { metric, threshold, drift, strict }).map_err(Error::Usage)?;
+    let comparison = compare(a, b, Rules { metric, threshold, drift, strict })
+        .map_err(|error| Error::Usage(error.to_string()))?;
     global.show(&comparison, || comparison.text())?;
     Ok(if comparison.passed { Exit::Passed } else { Exit::Failed })
 }

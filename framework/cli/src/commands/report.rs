@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::json;
 use vklab_files::{FileError, write_atomically};
 use vklab_lab::Result;
-use vklab_report::Named;
+use vklab_report::{Named, SvgFile};
 use vklab_system::files::identity;
 
 use crate::exit::Exit;
@@ -43,7 +43,7 @@ pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
     let page = out.map(|path| OutputFile { path, text: report.html() });
     let mut plots = Vec::new();
     if let Some(folder) = svg {
-        for (name, text) in report.svg_files() {
+        for SvgFile { name, text } in report.svg_files() {
             plots.push(OutputFile { path: folder.join(name), text });
         }
         if plots.is_empty() {

@@ -54,31 +54,19 @@ fn numa(text: &str) -> Result<Numa, number::NumberError> {
 
 impl ExecutionOptions {
     pub fn options(&self, global: &GlobalOptions) -> Options {
-        let &Self {
-            seed,
-            cache,
-            budget,
-            timeout,
-            watchdog,
-            memory_limit,
-            numa,
-            cross_check,
-            step_limit,
-            ..
-        } = self;
         Options {
             settings: global.settings(),
             devices: self.devices.clone(),
             predict: self.predict.clone(),
-            seed,
-            cache,
-            budget,
-            timeout,
-            watchdog,
-            memory_limit,
-            numa,
-            cross_check,
-            step_limit,
+            seed: self.seed,
+            cache: self.cache,
+            budget: self.budget,
+            timeout: self.timeout,
+            watchdog: self.watchdog,
+            memory_limit: self.memory_limit,
+            numa: self.numa,
+            cross_check: self.cross_check,
+            step_limit: self.step_limit,
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use vklab_results::{Run, Sampling};
 
-use super::{Compared, Side, Verdict};
-use crate::figure::param_names;
+use super::{CaseComparison, Side, Verdict};
+use crate::keys::param_names;
 use crate::provenance::is_software;
 use crate::text::plural;
 
-pub(super) fn all([a, b]: [&Run; 2], cases: &[Compared]) -> Vec<String> {
+pub(super) fn all([a, b]: [&Run; 2], cases: &[CaseComparison]) -> Vec<String> {
     let count = |verdict| cases.iter().filter(|case| case.verdict == verdict).count();
     let devices = |run: &Run| {
         let mut all = Vec::from_iter(run.devices.iter().map(|device| device.info.name.clone()));
@@ -21,7 +21,7 @@ pub(super) fn all([a, b]: [&Run; 2], cases: &[Compared]) -> Vec<String> {
             .any(|old| old.info.name == new.info.name && old.info.driver != new.info.driver)
     });
     let sampling = |side: &Option<Side>| side.as_ref()?.time?.sampling;
-    let sampled_apart = |differ: fn(Sampling, Sampling) -> bool| {
+    let sampling_differs = |differ: fn(Sampling, Sampling) -> bool| {
         cases
             .iter()
             .filter_map(|case| sampling(&case.a).zip(sampling(&case.b)))
@@ -35,7 +35,7 @@ pub(super) fn all([a, b]: [&Run; 2], cases: &[Compared]) -> Vec<String> {
             plural(count(Verdict::Unlike), "case")
         ));
     }
-    let plain = [
+    let differences = [
         (devices(a) != devices(b), "the results are from different devices"),
         (drivers_differ, "the results are from different drivers"),
         (a.machine.host != b.machine.host, "the results are from different hosts"),
@@ -43,12 +43,13 @@ pub(super) fn all([a, b]: [&Run; 2], cases: &[Compared]) -> Vec<String> {
         (a.title != b.title, "the results have different titles, so they may be of different work"),
         (a.seed != b.seed, "the seeds differ, so counts that depend on the data may too"),
         (
-            sampled_apart(|a, b| a.cache != b.cache),
+            sampling_differs(|a, b| a.cache != b.cache),
             "one run had hot caches and the other cold ones",
         ),
-        (sampled_apart(|a, b| a.clock != b.clock), "the times are from different clocks"),
+        (sampling_differs(|a, b| a.clock != b.clock), "the times are from different clocks"),
     ];
-    notices.extend(plain.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| text.into()));
+    notices
+        .extend(differences.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| text.into()));
     for (label, run, other) in [("A", a, b), ("B", b, a)] {
         if !run.complete {
             notices.push(format!("{label} stopped before its last case"));

@@ -2,19 +2,29 @@
 
 use vklab_results::{Metric, MetricSource, Run, Status};
 
-use super::{Changed, Compared, Comparison, Side, Verdict};
-use crate::figure::{self, UNKNOWN, devices_label, digits};
-use crate::text::plural;
+use super::{CaseComparison, ChangedCounter, Comparison, Side, Verdict};
+use crate::figure::{self, UNKNOWN, digits};
+use crate::keys::param_names;
+use crate::labels::{devices_label, param_label};
+use crate::text::{join_nonempty, more_in_json, plural};
 use crate::{Provenance, Table, printable};
 
 /// Changed counters beyond these are left to the JSON.
 const MAX_CHANGES: usize = 60;
 
+/// The columns that tell the cases apart.
+struct KeyColumns {
+    names: Vec<String>,
+    /// Each case has a row, with a cell for each name.
+    rows: Vec<Vec<String>>,
+}
+
 impl Comparison<'_> {
+    /// Gives what `compare` prints.
     pub fn text(&self) -> String {
         let notes = self.notices.iter().map(|notice| format!("note: {notice}\n")).collect();
         let sections = [self.heading(), self.table(), self.counters(), notes, self.tally()];
-        printable(&Vec::from_iter(sections.into_iter().filter(|text| !text.is_empty())).join("\n"))
+        printable(&join_nonempty(sections, "\n"))
     }
 
     fn heading(&self) -> String {
@@ -27,10 +37,9 @@ impl Comparison<'_> {
         format!("{}: {}\n", a.experiment, a.title) + &side("A", self.a, a) + &side("B", self.b, b)
     }
 
-    /// The names of the columns that tell cases apart, and each case's cells in them.
-    fn keys(&self) -> (Vec<String>, Vec<Vec<String>>) {
+    fn key_columns(&self) -> KeyColumns {
         let mut names = Vec::new();
-        for name in self.runs.into_iter().flat_map(figure::param_names) {
+        for name in self.runs.into_iter().flat_map(param_names) {
             let mut values = self.cases.iter().filter_map(|case| case.params.get(name));
             let first = values.next();
             if values.any(|value| Some(value) != first) && !names.contains(name) {
@@ -38,29 +47,32 @@ impl Comparison<'_> {
             }
         }
         let has_devices = self.runs.iter().any(|run| run.devices.len() > 1);
-        let cells = |case: &Compared| {
-            let (run, side) =
-                if case.a.is_some() { (self.runs[0], &case.a) } else { (self.runs[1], &case.b) };
-            let device =
-                side.iter().filter(|_| has_devices).map(|it| devices_label(run, it.devices));
+        let cells = |case: &CaseComparison| {
+            let run = if case.a.is_some() { self.runs[0] } else { self.runs[1] };
+            let side = case.a.as_ref().or(case.b.as_ref()).expect("some result has the case");
+            let device = has_devices.then(|| devices_label(run, side.devices));
             let param = |name: &String| {
-                case.params.get(name).map_or("-".into(), |value| figure::param(run, name, value))
+                case.params.get(name).map_or("-".into(), |value| param_label(run, name, value))
             };
-            device.chain(names.iter().map(param)).collect()
+            device.into_iter().chain(names.iter().map(param)).collect()
         };
         let rows = self.cases.iter().map(cells).collect();
-        (has_devices.then(|| "device".into()).into_iter().chain(names).collect(), rows)
+        if has_devices {
+            names.insert(0, "device".into());
+        }
+        KeyColumns { names, rows }
     }
 
     fn table(&self) -> String {
-        let ((names, keys), metric) = (self.keys(), &self.rules.metric);
+        let KeyColumns { names, rows } = self.key_columns();
+        let metric = &self.rules.metric;
         let has_noise = self.cases.iter().any(|case| case.noise.is_some());
         let mut table = Table::default();
         table.numbers(0..names.len() + 3 + usize::from(has_noise));
         let headings = [format!("{metric} in A"), format!("{metric} in B"), "B/A".into()];
         let noise = has_noise.then(|| "noise".into());
         table.row(names.into_iter().chain(headings).chain(noise).chain(["verdict".into()]));
-        for (case, mut cells) in self.cases.iter().zip(keys) {
+        for (case, mut cells) in self.cases.iter().zip(rows) {
             cells.extend([side(&case.a), side(&case.b), case.ratio.map_or("-".into(), digits)]);
             if has_noise {
                 cells.push(case.noise.map_or("-".into(), |noise| format!("{:.0}%", 100.0 * noise)));
@@ -72,14 +84,14 @@ impl Comparison<'_> {
     }
 
     fn counters(&self) -> String {
-        let (names, keys) = self.keys();
+        let KeyColumns { names, rows } = self.key_columns();
         let mut table = Table::default();
         let width = names.len();
         table.numbers((0..width).chain(width + 1..width + 4));
         table.row(names.iter().map(String::as_str).chain(["counter", "A", "B", "B/A"]));
         let mut total = 0;
-        for (case, mut key) in self.cases.iter().zip(keys) {
-            for Changed { name, a, b } in &case.counters {
+        for (case, mut key) in self.cases.iter().zip(rows) {
+            for ChangedCounter { name, a, b } in &case.counters {
                 total += 1;
                 if total <= MAX_CHANGES {
                     let ratio = if a.value == 0.0 { "-".into() } else { digits(b.value / a.value) };
@@ -89,11 +101,11 @@ impl Comparison<'_> {
                 }
             }
         }
-        let more = total.saturating_sub(MAX_CHANGES);
-        let more = (more > 0).then(|| format!("and {more} more, which --json has\n"));
         match total {
             0 => String::new(),
-            _ => format!("changed counters\n{}{}", table.render(), more.unwrap_or_default()),
+            _ => {
+                format!("changed counters\n{}{}", table.render(), more_in_json(total, MAX_CHANGES))
+            }
         }
     }
 
@@ -104,6 +116,7 @@ impl Comparison<'_> {
     }
 }
 
+/// Writes a metric, with a sign in front if it is an estimate.
 fn signed(metric: &Metric) -> String {
     match metric.source {
         MetricSource::Estimated => Provenance::Estimated.sign(&figure::metric(metric)),
@@ -119,7 +132,7 @@ fn side(side: &Option<Side>) -> String {
     }
 }
 
-fn verdict(case: &Compared) -> String {
+fn verdict(case: &CaseComparison) -> String {
     let time = case.a.as_ref().and_then(|side| side.time);
     let is_estimate = time.is_some_and(|time| time.source == MetricSource::Estimated);
     let title = case.verdict.title();

@@ -1,19 +1,19 @@
 //! Whether two times differ. The method is in `docs/reports.md`.
 
 use serde::Serialize;
-use vklab_results::{Metric, MetricSource, Sampling};
+use vklab_results::{Metric, MetricSource};
 
 use super::Rules;
-use crate::Provenance;
 
-/// How far two runs of the same work can differ for reasons that no sample of either shows, such
-/// as clocks and where memory landed.
+/// On a GPU, two runs of the same work can differ by this share for reasons that no sample of
+/// either shows, such as clock rates and where memory was allocated.
 const GPU_DRIFT: f64 = 0.03;
 /// Other work on the CPU can more than double every sample of a run, and leave their spread small.
 const SOFTWARE_DRIFT: f64 = 1.5;
 /// Fewer samples tell nothing about their own spread.
 const MIN_SAMPLES: usize = 3;
 
+/// What a comparison says of one case in B, against the same case in A.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
@@ -22,6 +22,7 @@ pub enum Verdict {
     Faster,
     Fixed,
     Same,
+    /// The times vary too much to tell.
     Noisy,
     /// One time is an estimate and the other a measurement.
     Unlike,
@@ -56,54 +57,64 @@ impl Verdict {
     }
 }
 
-/// The verdict on two positive times, and the change that noise alone could have made.
-pub(super) fn judge(
-    [a, b]: [&Metric; 2],
-    standings: [Provenance; 2],
-    rules: &Rules,
-) -> (Verdict, Option<f64>) {
+/// A verdict with the figures behind it, as [`CaseComparison`](super::CaseComparison) has them.
+pub(super) struct Judgement {
+    pub verdict: Verdict,
+    pub ratio: Option<f64>,
+    pub noise: Option<f64>,
+}
+
+/// Judges two positive times. `in_software` tells whether either was measured on a software driver.
+pub(super) fn judge_times(a: &Metric, b: &Metric, in_software: bool, rules: &Rules) -> Judgement {
+    let judgement = |verdict, noise| Judgement { verdict, ratio: Some(b.value / a.value), noise };
     if a.source != b.source {
-        return (Verdict::Unlike, None);
+        return judgement(Verdict::Unlike, None);
     }
-    // Taken over the smaller time, so that swapping A and B swaps the verdict and nothing else.
+    // The change is relative to the smaller time, so that swapping A and B only swaps the verdict.
     let change = a.value.max(b.value) / a.value.min(b.value) - 1.0;
-    let direction = if b.value > a.value { Verdict::Slower } else { Verdict::Faster };
+    let is_slower = b.value > a.value;
+    let direction = if is_slower { Verdict::Slower } else { Verdict::Faster };
     if a.source != MetricSource::Measured {
-        return (if change > rules.threshold { direction } else { Verdict::Same }, None);
+        return judgement(if change > rules.threshold { direction } else { Verdict::Same }, None);
     }
-    let (Some((first, a_spread)), Some((second, b_spread))) = (sampled(a), sampled(b)) else {
-        return (Verdict::Noisy, None);
+    let Some((a, b)) = Samples::of(a).zip(Samples::of(b)) else {
+        return judgement(Verdict::Noisy, None);
     };
 
-    let in_software = standings.contains(&Provenance::Software);
     let drift = rules.drift.unwrap_or(if in_software { SOFTWARE_DRIFT } else { GPU_DRIFT });
-    let noise = drift + a_spread + b_spread;
+    let noise = drift + a.spread + b.spread;
     // Other work only ever adds time, so a real change moves the fastest samples too.
-    let (a_best, b_best) = (best(a, first), best(b, second));
-    let best_moved =
-        if b.value > a.value { b_best / a_best } else { a_best / b_best } > 1.0 + drift;
-    let verdict = if change > rules.threshold.max(noise) && best_moved {
+    let fastest_ratio = if is_slower { b.fastest / a.fastest } else { a.fastest / b.fastest };
+    let uncertainty = a.uncertainty().hypot(b.uncertainty());
+    let verdict = if change > rules.threshold.max(noise) && fastest_ratio > 1.0 + drift {
         direction
-    } else if change <= rules.threshold && doubt(first).hypot(doubt(second)) <= rules.threshold {
+    } else if change <= rules.threshold && uncertainty <= rules.threshold {
         Verdict::Same
     } else {
         Verdict::Noisy
     };
-    (verdict, Some(noise))
+    judgement(verdict, Some(noise))
 }
 
-fn sampled(time: &Metric) -> Option<(Sampling, f64)> {
-    let sampling = time.sampling.filter(|sampling| sampling.samples >= MIN_SAMPLES)?;
-    Some((sampling, sampling.spread?))
+/// The samples of a time, where there are enough of them to judge it.
+struct Samples {
+    count: usize,
+    spread: f64,
+    fastest: f64,
 }
 
-/// The fastest sample; or the time, if a script has scaled it and left its samples behind.
-fn best(time: &Metric, sampling: Sampling) -> f64 {
-    let is_sound = sampling.min > 0.0 && (sampling.min..=sampling.max).contains(&time.value);
-    if is_sound { sampling.min } else { time.value }
-}
+impl Samples {
+    fn of(time: &Metric) -> Option<Self> {
+        let sampling = time.sampling.filter(|sampling| sampling.samples >= MIN_SAMPLES)?;
+        // A script may have scaled the time and not its samples. The time then stands for the fastest.
+        let is_sound = sampling.min > 0.0 && (sampling.min..=sampling.max).contains(&time.value);
+        let fastest = if is_sound { sampling.min } else { time.value };
+        Some(Self { count: sampling.samples, spread: sampling.spread?, fastest })
+    }
 
-/// Half the 95% confidence interval of a median, as a share of it: the notch of a box plot.
-fn doubt(sampling: Sampling) -> f64 {
-    1.58 * sampling.spread.unwrap_or_default() / (sampling.samples as f64).sqrt()
+    /// Gives half the 95% confidence interval of the median, as a share of the median. This is the
+    /// notch of a box plot.
+    fn uncertainty(&self) -> f64 {
+        1.58 * self.spread / (self.count as f64).sqrt()
+    }
 }

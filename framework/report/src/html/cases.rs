@@ -1,27 +1,29 @@
 //! A result's table of cases.
 
 use maud::{Markup, html};
-use vklab_results::{Case, Run};
+use vklab_results::{Case, PREDICTED_TIME, Run, TIME};
 
-use super::distinct;
-use crate::figure::{self, devices_label, varying};
-use crate::{Provenance, columns, limits, page};
+use crate::groups::distinct;
+use crate::keys::{fixed_params, varying};
+use crate::labels::{case_label, devices_label, param_label, status_label};
+use crate::{Provenance, columns, figure, limits, page};
 
-/// A longer table starts folded.
+/// A table with more cases than this starts folded.
 const SHORT: usize = 12;
+/// This replaces [`SHORT`] for the only result of an experiment.
 const SHORT_ALONE: usize = 48;
 
 pub(super) fn render(name: &str, run: &Run, is_only: bool) -> Markup {
-    let (params, mut metrics) = (varying(run), columns::chief(run));
+    let params = varying(run);
+    let mut metrics = columns::main_metrics(run);
     let counters = columns::counters(run, &metrics);
-    let barred = columns::barred(run, &metrics);
+    let bars = columns::bars(run, &metrics);
     let has_devices = columns::has_devices(run);
     let has_bounds = run.cases.iter().any(|case| limits::bound(case).is_some());
-    let after_time = metrics.iter().rposition(|name| matches!(*name, "time" | "predicted_time"));
-    let bounds_after = after_time.map(|place| metrics[place]).filter(|_| has_bounds);
+    let last_time = metrics.iter().copied().rfind(|name| matches!(*name, TIME | PREDICTED_TIME));
+    let bounds_after = last_time.filter(|_| has_bounds);
     metrics.extend(counters);
-    let mut fixed = run.cases.first().map(|case| case.params.clone()).unwrap_or_default();
-    fixed.retain(|name, _| !params.contains(&name));
+    let fixed = fixed_params(run);
 
     let table = html! {
         table.rows.cases {
@@ -31,19 +33,19 @@ pub(super) fn render(name: &str, run: &Run, is_only: bool) -> Markup {
                 @for name in &params { th { (name) small {} } }
                 th.words { "status" small {} }
                 @for &name in &metrics {
-                    th { @for word in name.split_inclusive('_') { (word) wbr; } small { (standings(run, name)) } }
-                    @if barred.is_some_and(|(barred, _)| barred == name) { th {} }
+                    th { @for word in name.split_inclusive('_') { (word) wbr; } small { (provenances(run, name)) } }
+                    @if bars.is_some_and(|bars| bars.metric == name) { th {} }
                     @if bounds_after == Some(name) { th.words { "bound" small { "estimated" } } }
                 }
             } }
             tbody { @for (number, case) in (1..).zip(&run.cases) { tr {
                 td.quiet { (number) }
                 @if has_devices { td { (devices_label(run, &case.devices)) } }
-                @for name in &params { td { (figure::param(run, name, &case.params[*name])) } }
-                td class={ "words " (case.status.name()) } title=[&case.reason] { (crate::run::status(case)) }
+                @for name in &params { td { (param_label(run, name, &case.params[*name])) } }
+                td class={ "words " (case.status.name()) } title=[&case.reason] { (status_label(case)) }
                 @for &name in &metrics {
                     td { (cell(run, case, name)) }
-                    @if let Some((_, full)) = barred.filter(|(barred, _)| *barred == name) { td { (bar(run, case, name, full)) } }
+                    @if let Some(bars) = bars.filter(|bars| bars.metric == name) { td { (bar(run, case, name, bars.full)) } }
                     @if bounds_after == Some(name) { (bound(case)) }
                 }
             } } }
@@ -53,14 +55,15 @@ pub(super) fn render(name: &str, run: &Run, is_only: bool) -> Markup {
         details.card open[run.cases.len() <= if is_only { SHORT_ALONE } else { SHORT }] {
             summary { "Cases " span.quiet { (name) } }
             (page::scrolling("Cases", table))
-            @if !fixed.is_empty() { p.quiet { "In every case: " (figure::case_label(run, &fixed)) } }
+            @if !fixed.is_empty() { p.quiet { "In every case: " (case_label(run, &fixed)) } }
             @if let [case] = &run.cases[..] { (other_metrics(run, case, &metrics)) }
             @for remark in crate::run::remarks(run).lines() { p.quiet { (remark) } }
         }
     }
 }
 
-fn standings(run: &Run, name: &str) -> String {
+/// Says where a column's figures come from.
+fn provenances(run: &Run, name: &str) -> String {
     let provenance =
         |case: &Case| Some(Provenance::of(run, case, case.metrics.get(name)?.source).title());
     distinct(run.cases.iter().filter_map(provenance)).join(", ")
@@ -72,7 +75,7 @@ fn cell(run: &Run, case: &Case, name: &str) -> Markup {
     let text = format!("{}{}", if is_noisy { "~" } else { "" }, figure::metric(metric));
     html! {
         (page::figure(&text, Provenance::of(run, case, metric.source)))
-        @if let Some(sampling) = metric.sampling.filter(|_| name == "time") {
+        @if let Some(sampling) = metric.sampling.filter(|_| name == TIME) {
             small title=(crate::text::plural(sampling.samples, "sample")) {
                 "spread " (figure::or_unknown(sampling.spread.map(figure::percent)))
             }
@@ -93,13 +96,13 @@ fn bar(run: &Run, case: &Case, name: &str, full: f64) -> Markup {
 fn bound(case: &Case) -> Markup {
     html! {
         td.words title=[&case.limit] {
-            (super::limits::parts(case))
+            (super::limits::stacked_bar(case))
             @if let Some(bound) = limits::bound(case) { (bound.title()) } @else { (page::unknown()) }
         }
     }
 }
 
-/// One case leaves room for every figure that it has.
+/// A run with a single case has room for the metrics that its table lacks.
 fn other_metrics(run: &Run, case: &Case, shown: &[&str]) -> Markup {
     html! {
         dl.metrics {

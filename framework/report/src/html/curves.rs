@@ -5,27 +5,35 @@ use std::collections::BTreeSet;
 
 use vklab_results::{Case, Status};
 
-use super::subject::Subject;
-use super::{distinct, grouped};
-use crate::figure;
+use super::dataset::Dataset;
+use crate::groups::{distinct, grouped};
+use crate::labels::param_label;
 
-/// Parameters by name, with their values as people read them.
-pub(super) type Settings = Vec<(String, String)>;
+/// A parameter, with its value as people read it.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Setting {
+    pub name: String,
+    value: String,
+}
 
+/// The cases of one dataset that differ only in the parameter on the x axis.
 pub(super) struct Curve<'a> {
-    /// A place among the subjects.
-    pub subject: usize,
-    /// All parameters but x.
-    pub settings: Settings,
+    /// This is an index into the experiment's datasets.
+    pub dataset: usize,
+    /// These are all the other parameters.
+    pub settings: Vec<Setting>,
     pub cases: Vec<&'a Case>,
 }
 
 impl Curve<'_> {
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.settings.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
+        self.settings
+            .iter()
+            .find(|setting| setting.name == name)
+            .map(|setting| setting.value.as_str())
     }
 
-    /// Those of these parameters that it has, as in `n=64 tile=8`.
+    /// Writes those of the named parameters that the curve has, as in `n=64 tile=8`.
     pub fn label(&self, names: &[&str]) -> String {
         let pairs = names
             .iter()
@@ -38,42 +46,43 @@ impl Curve<'_> {
     }
 }
 
-/// The curves along a parameter. A lone case stays only where another subject has its curve.
-pub(super) fn along<'a>(x: &str, subjects: &[Subject<'a>]) -> Vec<Curve<'a>> {
+/// Gives the curves along a parameter. A curve with a single value of x is kept only if another
+/// dataset has a curve with the same settings, and with another value.
+pub(super) fn along<'a>(x: &str, datasets: &[Dataset<'a>]) -> Vec<Curve<'a>> {
     let mut curves = Vec::new();
-    for (subject, Subject { run, cases, .. }) in subjects.iter().enumerate() {
+    for (dataset, Dataset { run, cases, .. }) in datasets.iter().enumerate() {
         let settings = |case: &&Case| {
             let others = case.params.iter().filter(|(name, _)| *name != x);
-            Settings::from_iter(
-                others.map(|(name, value)| (name.clone(), figure::param(run, name, value))),
-            )
+            Vec::from_iter(others.map(|(name, value)| Setting {
+                name: name.clone(),
+                value: param_label(run, name, value),
+            }))
         };
-        let cases = cases.iter().map(|(_, case)| *case).filter(|case| case.params.contains_key(x));
+        let cases = cases.iter().map(|it| it.case).filter(|case| case.params.contains_key(x));
         let groups = grouped(cases, settings).into_iter();
-        curves.extend(groups.map(|(settings, cases)| Curve { subject, settings, cases }));
+        curves.extend(groups.map(|(settings, cases)| Curve { dataset, settings, cases }));
     }
     let sweeps = |curves: &[Curve]| {
         let cases = curves.iter().flat_map(|curve| &curve.cases);
         distinct(cases.map(|case| case.params[x].to_string())).len() > 1
     };
     // Two results need not list their parameters in the same order.
-    let alike = grouped(curves, |curve| BTreeSet::from_iter(curve.settings.clone()))
-        .into_iter()
-        .map(|(_, alike)| alike);
+    let alike = grouped(curves, |curve| BTreeSet::from_iter(curve.settings.clone())).into_values();
     let mut kept = Vec::from_iter(alike.filter(|alike| sweeps(alike)).flatten());
-    kept.sort_by_key(|curve| curve.subject);
+    kept.sort_by_key(|curve| curve.dataset);
     kept
 }
 
-/// The parameters in which these curves differ.
+/// Gives the parameters in which these curves differ.
 pub(super) fn differing<'a>(curves: &[&'a Curve]) -> Vec<&'a str> {
-    let names = curves.iter().flat_map(|curve| &curve.settings).map(|(name, _)| name.as_str());
+    let names =
+        curves.iter().flat_map(|curve| &curve.settings).map(|setting| setting.name.as_str());
     let mut names = distinct(names);
     names.retain(|name| curves.iter().any(|curve| curve.get(name) != curves[0].get(name)));
     names
 }
 
-/// The figures of wrong work would pass for those of the right work.
+/// Only a case that passed is plotted, since the figures of wrong work would mislead.
 pub(super) fn is_shown(case: &Case, metric: &str) -> bool {
     case.status == Status::Pass && case.metrics.contains_key(metric)
 }

@@ -1,22 +1,24 @@
-//! For a lab on pairs of devices: the figure from each device to each other, as heat maps.
+//! Heat maps of a metric from each device to each other, for a lab on pairs of devices.
 
 use maud::{Markup, html};
 use vklab_results::{Case, Run, Scale, Status};
 
 use super::curves::is_shown;
-use super::grouped;
-use crate::figure::{self, device_label, varying};
-use crate::plot::{Axis, span};
+use crate::groups::grouped;
+use crate::keys::varying;
+use crate::labels::{DeviceLabel, param_label, status_label};
+use crate::plot::{Axis, Span};
 use crate::text::plural;
-use crate::{Provenance, page};
+use crate::{Provenance, columns, figure, page};
 
 const MAX_MAPS: usize = 64;
-/// Shades, in percent of the full colour. None lies where neither dark nor light text is legible.
+/// A shade is a percentage of the full colour. The list skips the range in which neither dark nor
+/// light text is legible.
 const SHADES: [u32; 6] = [10, 22, 35, 48, 84, 100];
 
-/// The figure is the first plot's, or else the time. All maps of a result share their shades.
+/// Draws a map for each combination of parameters. All maps of a result share their shades.
 pub(super) fn render(name: &str, run: &Run) -> Markup {
-    let metric = run.view.plots.first().map_or("time", |plot| &plot.y);
+    let metric = columns::pair_metric(run);
     let pairs = || run.cases.iter().filter(|case| case.devices.len() == 2);
     let shown = || pairs().filter(|case| is_shown(case, metric));
     let Some(sample) = shown().next() else { return html! {} };
@@ -24,14 +26,14 @@ pub(super) fn render(name: &str, run: &Run) -> Markup {
     let provenance = Provenance::of(run, sample, sample.metrics[metric].source);
     let values = Vec::from_iter(shown().map(|case| case.metrics[metric].value));
     let mut scale = Axis::figure(metric, unit, &values, None);
-    // From zero, so that a percent of noise between equal links does not look like a difference.
-    let (low, high) = span(&values);
-    scale.range = (if scale.scale == Scale::Log { low } else { low.min(0.0) }, high);
+    // A linear scale starts at zero, so that noise between equal links does not look like a difference.
+    let Span { low, high } = Span::of(&values);
+    scale.range = Span { low: if scale.scale == Scale::Log { low } else { low.min(0.0) }, high };
 
     let params = varying(run);
     let label = |case: &&Case| {
         let value =
-            |name: &&String| figure::param(run, name, &case.params[*name]).replace(' ', "\u{a0}");
+            |name: &&String| param_label(run, name, &case.params[*name]).replace(' ', "\u{a0}");
         Vec::from_iter(params.iter().map(value)).join(", ")
     };
     let maps = grouped(pairs(), label);
@@ -44,7 +46,7 @@ pub(super) fn render(name: &str, run: &Run) -> Markup {
                 @if !params.is_empty() { " · a map for each " (Vec::from_iter(params.iter().map(|name| name.as_str())).join(", ")) }
             }
             div.ramp {
-                (page::figure(&figure::quantity(scale.range.0, unit), provenance))
+                (page::figure(&figure::quantity(scale.range.low, unit), provenance))
                 @for shade in SHADES { span.shade style={ "--heat:" (shade) "%" } {} }
                 (page::figure(&figure::quantity(high, unit), provenance))
                 @if scale.scale == Scale::Log { span.quiet { "log scale" } }
@@ -60,22 +62,21 @@ pub(super) fn render(name: &str, run: &Run) -> Markup {
 }
 
 fn map(run: &Run, cases: &[&Case], metric: &str, scale: &Axis) -> Markup {
-    let places = || 0..run.devices.len();
-    // Models of one profile differ only in the letter after it.
-    let labels = Vec::from_iter(places().map(|place| device_label(run, place)));
-    let profiles = super::distinct(
-        labels.iter().map(|label| label.split_once('/').map(|(profile, _)| profile)),
-    );
-    let short = |place: usize| match profiles[..] {
-        [Some(profile)] => &labels[place][profile.len() + 1..],
-        _ => &labels[place][..],
+    let devices = || 0..run.devices.len();
+    let labels = Vec::from_iter(devices().map(|device| DeviceLabel::new(run, device)));
+    // If all devices are models of one profile, their letters are enough.
+    let letters_suffice =
+        labels.iter().all(|label| label.letter.is_some() && label.shares_profile(&labels[0]));
+    let short = |device: usize| match labels[device].letter {
+        Some(letter) if letters_suffice => letter.to_string(),
+        _ => labels[device].to_string(),
     };
     html! {
         table.heat {
-            tr { th {} @for to in places() { th scope="col" { (short(to)) } } }
-            @for from in places() { tr {
+            tr { th {} @for to in devices() { th scope="col" { (short(to)) } } }
+            @for from in devices() { tr {
                 th scope="row" { (short(from)) }
-                @for to in places() {
+                @for to in devices() {
                     @match cases.iter().find(|case| case.devices == [from, to]) {
                         Some(case) => (cell(run, case, metric, scale)),
                         None if from == to => td.diagonal { "·" },
@@ -89,14 +90,14 @@ fn map(run: &Run, cases: &[&Case], metric: &str, scale: &Axis) -> Markup {
 
 fn cell(run: &Run, case: &Case, name: &str, scale: &Axis) -> Markup {
     if case.status != Status::Pass {
-        return html! { td class=(case.status.name()) title=[&case.reason] { (crate::run::status(case)) } };
+        return html! { td class=(case.status.name()) title=[&case.reason] { (status_label(case)) } };
     }
     let Some(metric) = case.metrics.get(name) else { return html! { td { (page::unknown()) } } };
     let step = (scale.share(metric.value) * SHADES.len() as f64) as usize;
     let shade = SHADES[step.min(SHADES.len() - 1)];
     html! {
         td.shade.deep[shade > 60] style={ "--heat:" (shade) "%" } {
-            (page::figure(&figure::bare(metric), Provenance::of(run, case, metric.source)))
+            (page::figure(&figure::without_unit(metric), Provenance::of(run, case, metric.source)))
         }
     }
 }

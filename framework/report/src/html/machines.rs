@@ -4,8 +4,8 @@ use maud::{Markup, html};
 use vklab_device::{Bytes, DeviceKind};
 use vklab_results::{DeviceRecord, Machine};
 
-use super::grouped;
 use crate::figure::digits;
+use crate::groups::grouped;
 use crate::{Named, Provenance, page};
 
 pub(super) fn render(results: &[Named]) -> Markup {
@@ -23,14 +23,15 @@ pub(super) fn render(results: &[Named]) -> Markup {
                 th { "FP32" small { "GFLOP/s" } } th { "DRAM" small { "GB/s" } } th { "link" small { "GB/s" } }
                 th.words { "driver" } th.words { "host" }
             } }
-            tbody { @for (_, same) in &rows { (row(same[0].0, same[0].1)) } }
+            tbody { @for (machine, device) in rows.values().map(|same| same[0]) { (row(machine, device)) } }
         }
     };
     html! { div.card { (page::scrolling("Machines", table)) } }
 }
 
 fn row(machine: &Machine, device: &DeviceRecord) -> Markup {
-    let (info, peaks) = (&device.info, device.peaks.as_ref());
+    let info = &device.info;
+    let peaks = device.peaks.as_ref();
     let kind = match info.kind {
         _ if !info.capabilities.has_driver => "a model: it counts and estimates",
         DeviceKind::Discrete => "discrete GPU",

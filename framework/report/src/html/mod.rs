@@ -1,8 +1,9 @@
 //! `vklab report`: results as one HTML page, with a section for each experiment.
 
 mod cases;
+mod chart_builder;
 mod curves;
-mod drawing;
+mod dataset;
 mod experiment;
 mod heat;
 mod limits;
@@ -12,29 +13,55 @@ mod plots;
 mod roofline;
 mod roofs;
 mod shader;
-mod subject;
 
 use maud::html;
+use vklab_results::{KERNEL_EXPERIMENT, Run};
 
 use self::experiment::Experiment;
+use crate::groups::grouped;
+use crate::plot::Chart;
 use crate::text::plural;
-use crate::{Named, grouped, page};
+use crate::{Named, page};
 
 const STYLE: &str = include_str!("report.css");
 
+/// One or more results, arranged for an HTML page or for SVG files of their plots.
 pub struct Report<'a> {
     results: Vec<Named<'a>>,
     experiments: Vec<Experiment<'a>>,
 }
 
+/// One plot as a file of its own.
+pub struct SvgFile {
+    /// The name is safe for a file, and no other plot of the report has it.
+    pub name: String,
+    pub text: String,
+}
+
+/// A run, with the label that tells it from the other runs of its experiment.
+struct LabelledRun<'a> {
+    /// The label is the names of the run's devices, followed by the `suffix`.
+    label: String,
+    /// This tells the run from others on the same devices. It is empty if there are none.
+    suffix: String,
+    run: &'a Run,
+}
+
+/// A chart, with the words from which the name of its SVG file is made.
+struct NamedChart {
+    name: String,
+    chart: Chart,
+}
+
+/// Groups results by their experiment, and lays out the plots of each.
 pub fn report<'a>(results: &[Named<'a>]) -> Report<'a> {
     // Results of `kernel` share their experiment's name, and only the title tells the shader.
     let key = |result: &Named<'a>| {
         let run = result.run;
-        (&run.experiment, (run.experiment == "kernel").then_some(&run.title))
+        (&run.experiment, (run.experiment == KERNEL_EXPERIMENT).then_some(&run.title))
     };
     let groups = grouped(results.iter().copied(), key);
-    let experiments = groups.into_iter().map(|(_, results)| Experiment::new(results)).collect();
+    let experiments = groups.values().map(|results| Experiment::new(results)).collect();
     Report { results: results.to_vec(), experiments }
 }
 
@@ -72,32 +99,29 @@ impl Report<'_> {
         page::document(&title, STYLE, body)
     }
 
-    /// Only the plots, for another page.
+    /// Draws only the plots, for another page.
     pub fn plots(&self) -> maud::Markup {
         let charts = self.experiments.iter().flat_map(|experiment| &experiment.charts);
-        html! { (page::key()) div.cards { @for (_, chart) in charts { (chart.figure()) } } }
+        html! { (page::key()) div.cards { @for NamedChart { chart, .. } in charts { (chart.figure()) } } }
     }
 
-    /// Each plot as the name and the text of an SVG file. The names are distinct, and safe as such.
-    pub fn svg_files(&self) -> Vec<(String, String)> {
-        let mut files: Vec<(String, String)> = Vec::new();
+    pub fn svg_files(&self) -> Vec<SvgFile> {
+        let mut files: Vec<SvgFile> = Vec::new();
         for experiment in &self.experiments {
-            for (name, chart) in &experiment.charts {
+            for NamedChart { name, chart } in &experiment.charts {
                 let name = format!("{}-{name}", experiment.name()).to_lowercase();
                 let words = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
                 let mut stem = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
                 stem.truncate(120);
                 let numbered = (2..).map(|number| format!("{stem}-{number}.svg"));
                 let mut names = std::iter::once(format!("{stem}.svg")).chain(numbered);
-                let name = names.find(|name| files.iter().all(|(taken, _)| taken != name));
-                files.extend(name.map(|name| (name, chart.svg())));
+                let name = names.find(|name| files.iter().all(|file| file.name != *name));
+                files.push(SvgFile {
+                    name: name.expect("the numbers do not end"),
+                    text: chart.svg(),
+                });
             }
         }
         files
     }
-}
-
-/// Each item once, in order of first appearance.
-fn distinct<T: Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    indexmap::IndexSet::<T>::from_iter(items).into_iter().collect()
 }

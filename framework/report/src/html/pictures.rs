@@ -1,44 +1,49 @@
 //! The fields that a lab's cases show, such as a flow.
 
-use std::fmt::Write;
-
 use maud::{Markup, html};
 use vklab_results::{Picture, Run};
 
-use crate::figure::{device_label, quantity};
+use crate::figure::quantity;
+use crate::labels::{DeviceLabel, case_label};
 use crate::text::plural;
 
 const MAX_PICTURES: usize = 12;
 
+/// A colour ramp has five evenly spaced stops, each with its red, green and blue.
 type Colours = [[u32; 3]; 5];
-/// From dark to light, so that it also reads in grey.
+/// This ramp goes from dark to light, so that it can also be read in grey.
 const RISING: Colours =
     [[36, 22, 90], [46, 84, 160], [32, 150, 150], [120, 205, 90], [252, 232, 80]];
+/// This ramp goes from blue to red, with white for zero.
 const SIGNED: Colours =
     [[20, 60, 140], [90, 155, 215], [248, 247, 244], [235, 140, 85], [150, 30, 25]];
 
 fn colour(colours: &Colours, level: u32) -> String {
-    let (last, place) = (Picture::LEVELS - 1, level * (colours.len() as u32 - 1));
-    let (below, share) = ((place / last) as usize, place % last);
-    let (from, to) = (colours[below], colours[(below + 1).min(colours.len() - 1)]);
+    let last = Picture::LEVELS - 1;
+    // One stop lies `last` units of this position from the next.
+    let position = level * (colours.len() as u32 - 1);
+    let stop = (position / last) as usize;
+    let share = position % last;
+    let from = colours[stop];
+    let to = colours[(stop + 1).min(colours.len() - 1)];
     let [red, green, blue] =
         [0, 1, 2].map(|it| (from[it] * (last - share) + to[it] * share) / last);
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-/// One path for each level, made of the runs of its cells.
+/// Draws one path for each level, with a rectangle for each row of adjacent cells at that level.
 fn field(levels: &[Vec<Option<u32>>], colours: &Colours, label: &str, class: &str) -> Markup {
     let mut paths = vec![String::new(); Picture::LEVELS as usize];
     for (y, row) in levels.iter().enumerate() {
         let mut x = 0;
         for run in row.chunk_by(|a, b| a == b) {
             if let Some(level) = run[0] {
-                write!(paths[level as usize], "M{x} {y}h{0}v1h-{0}z", run.len()).ok();
+                paths[level as usize] += &format!("M{x} {y}h{0}v1h-{0}z", run.len());
             }
             x += run.len();
         }
     }
-    let columns = levels.iter().map(Vec::len).max().unwrap_or_default();
+    let columns = levels.iter().map(Vec::len).fold(0, usize::max);
     html! {
         svg class=(class) role="img" aria-label=(label) viewBox={ "0 0 " (columns) " " (levels.len()) } shape-rendering="crispEdges" {
             rect width="100%" height="100%" fill="#5b6170" {}
@@ -56,7 +61,9 @@ pub(super) fn render(name: &str, run: &Run) -> Markup {
     let mut seen = Vec::new();
     all.retain(|(_, picture)| {
         let is_new = !seen.contains(&&picture.rows);
-        seen.extend((is_new && seen.len() <= MAX_PICTURES).then_some(&picture.rows));
+        if is_new && seen.len() <= MAX_PICTURES {
+            seen.push(&picture.rows);
+        }
         is_new
     });
     let ramp = vec![Vec::from_iter((0..Picture::LEVELS).map(Some)); 3];
@@ -68,8 +75,8 @@ pub(super) fn render(name: &str, run: &Run) -> Markup {
                 h3 { (picture.title) }
                 p.quiet {
                     (name)
-                    @if run.devices.len() > 1 { " · device " (device_label(run, case.devices.first().copied().unwrap_or_default())) }
-                    " · " (crate::case_label(run, &case.params))
+                    @if run.devices.len() > 1 { " · device " (DeviceLabel::new(run, case.devices[0])) }
+                    " · " (case_label(run, &case.params))
                 }
                 (field(&levels, colours, &picture.title, "field"))
                 div.ramp {

@@ -1,199 +1,221 @@
-//! Each case under its device's data-sheet limits.
+//! Roofline charts, which show each case under its device's data-sheet limits.
 
-use vklab_results::{Case, KernelWork, MetricSource, Scale, Status};
+use indexmap::IndexSet;
+use vklab_results::unit::{GB_PER_S, GFLOP_PER_S};
+use vklab_results::{Case, KernelWork, MetricSource, Run, Scale, Status};
 
-use super::roofs::{self, BYTE_RATE, FLOP_RATE, peaks};
-use super::subject::Subject;
-use super::{distinct, grouped};
+use super::NamedChart;
+use super::dataset::{Dataset, NumberedCase};
+use super::roofs::{self, Hardware, peaks};
 use crate::Provenance;
-use crate::figure::{self, digits};
-use crate::plot::{Axis, Chart, Form, Look, Point, Roof, Series};
+use crate::figure::digits;
+use crate::groups::{distinct, grouped};
+use crate::keys::varying;
+use crate::labels::{case_label, param_label};
+use crate::plot::{Axis, Chart, Form, KeyEntry, MarkStyle, Point, Roof, Series, Xy};
 use crate::text::plural;
 
+/// Kernels with no floating-point work have no intensity, so they get a chart of their own.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// The chart shows the rate of FLOPs against the intensity.
+    Flops,
+    /// The chart shows the bandwidth against the case's number.
+    BandwidthOnly,
+}
+
+/// A case that passed and moved bytes, and so has a point on a roofline.
 #[derive(Clone, Copy)]
-struct Placed<'a> {
+struct RooflineCase<'a> {
     number: usize,
     case: &'a Case,
     work: KernelWork,
 }
 
-impl Placed<'_> {
-    fn has_flops(&self) -> bool {
-        self.work.flops > 0
+impl RooflineCase<'_> {
+    fn kind(&self) -> Kind {
+        if self.work.flops > 0 { Kind::Flops } else { Kind::BandwidthOnly }
     }
 
-    /// A kernel with no FLOPs has no intensity, so its bandwidth stands above its number instead.
-    fn spot(&self) -> (f64, f64) {
-        let (KernelWork { flops, bytes, seconds }, number) = (self.work, self.number as f64);
-        match flops {
-            0 => (number, bytes as f64 / seconds / 1e9),
-            _ => (flops as f64 / bytes as f64, flops as f64 / seconds / 1e9),
+    fn position(&self) -> Xy {
+        let KernelWork { flops, bytes, seconds } = self.work;
+        match self.kind() {
+            Kind::Flops => Xy::new(flops as f64 / bytes as f64, flops as f64 / seconds / 1e9),
+            Kind::BandwidthOnly => Xy::new(self.number as f64, bytes as f64 / seconds / 1e9),
         }
     }
+
+    fn point(&self, run: &Run) -> Point {
+        let Xy { x, y } = self.position();
+        let source = self.case.time().map_or(MetricSource::Estimated, |time| time.source);
+        let provenance = Provenance::of(run, self.case, source);
+        let rate = match self.kind() {
+            Kind::Flops => format!("{} {GFLOP_PER_S} at {} FLOP/byte", digits(y), digits(x)),
+            Kind::BandwidthOnly => format!("{} {GB_PER_S}", digits(y)),
+        };
+        let label = case_label(run, &self.case.params);
+        let tip = format!("case {} {label}\n{rate} ({})", self.number, provenance.title());
+        let tag = (self.kind() == Kind::Flops).then(|| self.number.to_string());
+        Point { x, y, provenance, spread: None, tip, tag }
+    }
 }
 
-fn placed<'a>(subject: &Subject<'a>, has_flops: bool) -> Vec<Placed<'a>> {
-    let passed = subject.cases.iter().filter(|(_, case)| case.status == Status::Pass);
-    let all = passed.filter_map(|&(number, case)| Some(Placed { number, case, work: case.work? }));
-    all.filter(|it| it.work.bytes > 0 && it.work.seconds > 0.0 && it.has_flops() == has_flops)
-        .collect()
+fn cases<'a>(dataset: &Dataset<'a>) -> impl Iterator<Item = RooflineCase<'a>> {
+    dataset.cases.iter().filter_map(|&NumberedCase { number, case }| {
+        let work = case.work.filter(|work| work.bytes > 0 && work.seconds > 0.0)?;
+        (case.status == Status::Pass).then_some(RooflineCase { number, case, work })
+    })
 }
 
-/// A chart for each subject, since each has its own roofs; those with roofs share their axes.
-pub(super) fn charts(subjects: &[Subject]) -> Vec<(String, Chart)> {
+fn cases_of_kind<'a>(dataset: &Dataset<'a>, kind: Kind) -> Vec<RooflineCase<'a>> {
+    cases(dataset).filter(|case| case.kind() == kind).collect()
+}
+
+/// Each dataset gets charts of its own, since it has its own roofs. The charts that have roofs share
+/// their axes, and so do those that have none.
+pub(super) fn charts(datasets: &[Dataset]) -> Vec<NamedChart> {
     let mut charts = Vec::new();
-    for has_flops in [true, false] {
-        for (place, subject) in
-            subjects.iter().enumerate().filter(|(_, it)| !placed(it, has_flops).is_empty())
-        {
-            let alike = subjects
+    for kind in [Kind::Flops, Kind::BandwidthOnly] {
+        for (index, dataset) in datasets.iter().enumerate() {
+            if cases_of_kind(dataset, kind).is_empty() {
+                continue;
+            }
+            let alike = datasets
                 .iter()
-                .filter(|other| other.peaks().is_some() == subject.peaks().is_some());
-            let (x, y) = axes(&Vec::from_iter(alike), has_flops);
-            charts.push((
-                format!("roofline-{}", subject.name),
-                chart(subject, place, has_flops, x, y),
-            ));
+                .filter(|other| other.peaks().is_some() == dataset.peaks().is_some());
+            let (x, y) = axes(&Vec::from_iter(alike), kind);
+            let name = format!("roofline-{}", dataset.name);
+            charts.push(NamedChart { name, chart: chart(dataset, index, kind, x, y) });
         }
     }
     charts
 }
 
-fn axes(subjects: &[&Subject], has_flops: bool) -> (Axis, Axis) {
-    let cases = subjects.iter().flat_map(|subject| placed(subject, has_flops));
-    let (mut xs, mut ys): (Vec<_>, Vec<_>) = cases.map(|case| case.spot()).unzip();
-    let unit = if has_flops { FLOP_RATE } else { BYTE_RATE };
-    for subject in subjects {
-        for (_, peak) in peaks(subject, unit) {
-            // Room for the label above the roof.
-            ys.extend([peak / 1.2, peak * 1.5]);
-            // The corners of the roofs, with some slope before and some flat after; but not the
-            // link's, which lies far to the right of any kernel.
-            let slopes = peaks(subject, BYTE_RATE).into_iter().take(2).filter(|_| has_flops);
-            xs.extend(slopes.flat_map(|(_, slope)| [peak / slope / 8.0, 3.0 * peak / slope]));
+/// Gives the x axis and the y axis that hold the cases and the roofs of all these datasets.
+fn axes(datasets: &[&Dataset], kind: Kind) -> (Axis, Axis) {
+    let cases = datasets.iter().flat_map(|dataset| cases_of_kind(dataset, kind));
+    let (mut xs, mut ys): (Vec<_>, Vec<_>) =
+        cases.map(|case| case.position()).map(|Xy { x, y }| (x, y)).unzip();
+    let unit = if kind == Kind::Flops { GFLOP_PER_S } else { GB_PER_S };
+    for dataset in datasets {
+        for peak in peaks(dataset, unit) {
+            // The roof's label needs room above it.
+            ys.extend([peak.rate / 1.2, peak.rate * 1.5]);
+            if kind == Kind::BandwidthOnly {
+                continue;
+            }
+            // The chart shows the corner of each roof, with some slope before it and some flat after
+            // it. The link's corner is left out, since it lies far to the right of any kernel.
+            for slope in peaks(dataset, GB_PER_S).iter().filter(|slope| slope.of != Hardware::Link)
+            {
+                xs.extend([peak.rate / slope.rate / 8.0, 3.0 * peak.rate / slope.rate]);
+            }
         }
     }
     let log = Some(Scale::Log);
-    if has_flops {
-        let xs = Vec::from_iter(xs.iter().flat_map(|x| [x / 1.3, x * 1.3]));
-        (Axis::figure("intensity", "FLOP/byte", &xs, log), Axis::figure("rate", unit, &ys, log))
-    } else {
-        let x =
-            Axis::parameter("case, by its number in the table", false, &xs, Some(Scale::Linear));
-        (x, Axis::figure("bandwidth", unit, &ys, log))
+    match kind {
+        Kind::Flops => {
+            let xs = Vec::from_iter(xs.iter().flat_map(|x| [x / 1.3, x * 1.3]));
+            (Axis::figure("intensity", "FLOP/byte", &xs, log), Axis::figure("rate", unit, &ys, log))
+        }
+        Kind::BandwidthOnly => {
+            let x = Axis::parameter(
+                "case, by its number in the table",
+                false,
+                &xs,
+                Some(Scale::Linear),
+            );
+            (x, Axis::figure("bandwidth", unit, &ys, log))
+        }
     }
 }
 
-fn sloped_roofs(subject: &Subject, x: &Axis, y: &Axis) -> Vec<Roof> {
-    let Some(&(name, peak)) = peaks(subject, FLOP_RATE).first() else { return Vec::new() };
-    let (mut roofs, mut corner) = (Vec::new(), x.range.1);
-    for (name, slope) in peaks(subject, BYTE_RATE) {
-        let (start, end) = (x.range.0.max(y.range.0 / slope), x.range.1.min(peak / slope));
-        corner = corner.min(end).max(x.range.0);
+/// Gives a rising roof for each bandwidth, and the flat roof of arithmetic at which they end.
+fn sloped_roofs(dataset: &Dataset, x: &Axis, y: &Axis) -> Vec<Roof> {
+    let Some(&top) = peaks(dataset, GFLOP_PER_S).first() else { return Vec::new() };
+    let mut roofs = Vec::new();
+    let mut corner = x.range.high;
+    for slope in peaks(dataset, GB_PER_S) {
+        let start = x.range.low.max(y.range.low / slope.rate);
+        let end = x.range.high.min(top.rate / slope.rate);
+        corner = corner.min(end).max(x.range.low);
         if start < end {
-            let (from, to) = ((start, start * slope), (end, end * slope));
+            let on_slope = |x| Xy::new(x, x * slope.rate);
             roofs.push(Roof {
-                from,
-                to,
-                label: roofs::label(name, slope, BYTE_RATE),
+                from: on_slope(start),
+                to: on_slope(end),
+                label: slope.label(),
                 colour: None,
             });
         }
     }
-    let label = roofs::label(name, peak, FLOP_RATE);
-    roofs.push(Roof { from: (corner, peak), to: (x.range.1, peak), label, colour: None });
+    roofs.push(Roof {
+        from: Xy::new(corner, top.rate),
+        ..roofs::flat(x, top.rate, top.label(), None)
+    });
     roofs
 }
 
-fn chart(subject: &Subject, own_place: usize, has_flops: bool, x: Axis, y: Axis) -> Chart {
-    let (run, cases) = (subject.run, placed(subject, has_flops));
-    let provenance = |case: &Case| {
-        Provenance::of(
-            run,
-            case,
-            case.metrics.get("time").map_or(MetricSource::Estimated, |time| time.source),
-        )
+/// `index` is the dataset's own among those of the experiment.
+fn chart(dataset: &Dataset, index: usize, kind: Kind, x: Axis, y: Axis) -> Chart {
+    let run = dataset.run;
+    // The series of the first plot that has any keep their shapes here. If there are none, the
+    // dataset keeps its own shape.
+    let series_param = run.view.plots.iter().find_map(|plot| plot.series.as_ref());
+    let series_param = series_param.filter(|name| varying(run).contains(name));
+    let label = |case: &Case| match series_param {
+        Some(name) => format!("{name}={}, ", param_label(run, name, &case.params[name])),
+        None => String::new(),
     };
-    let point = |placed: &Placed| {
-        let ((x, y), provenance) = (placed.spot(), provenance(placed.case));
-        let rate = match has_flops {
-            true => format!("{} {FLOP_RATE} at {} FLOP/byte", digits(y), digits(x)),
-            false => format!("{} {BYTE_RATE}", digits(y)),
-        };
-        let case = figure::case_label(run, &placed.case.params);
-        let tip = format!("case {} {case}\n{rate} ({})", placed.number, provenance.title());
-        Point {
-            x,
-            y,
-            provenance,
-            spread: None,
-            tip,
-            tag: has_flops.then(|| placed.number.to_string()),
-        }
-    };
+    let labels: IndexSet<_> = dataset.cases.iter().map(|it| label(it.case)).collect();
 
-    // The first plot's series keep their shapes here; with none, the subject keeps its own.
-    let by = run.view.plots.iter().find_map(|plot| plot.series.as_ref());
-    let by = by.filter(|name| figure::varying(run).contains(name));
-    let label = |case: &Case| {
-        by.and_then(|name| {
-            Some(format!("{name}={}, ", figure::param(run, name, case.params.get(name)?)))
-        })
-    };
-    let labels = distinct(subject.cases.iter().map(|(_, case)| label(case)));
-    let (mut series, mut key) = (Vec::new(), Vec::new());
-    for (label, own) in grouped(&cases, |placed| label(placed.case)) {
-        let place = labels
-            .iter()
-            .position(|known| *known == label)
-            .filter(|_| by.is_some())
-            .unwrap_or(own_place);
-        let points = Vec::from_iter(own.into_iter().map(point));
-        key.extend(distinct(points.iter().map(|point| point.provenance)).into_iter().map(
-            |provenance| {
-                let look =
-                    Look { colour: Some(place), shape: Some(place), provenance, line: false };
-                (look, format!("{}{}", label.as_deref().unwrap_or_default(), provenance.title()))
-            },
-        ));
-        series.push(Series { colour: place, shape: place, form: Form::Points, points });
+    let mut series = Vec::new();
+    let mut key = Vec::new();
+    for (label, own) in grouped(cases_of_kind(dataset, kind), |it| label(it.case)) {
+        let index = match series_param {
+            Some(_) => labels.get_index_of(&label).expect("every case gave its label"),
+            None => index,
+        };
+        let points = Vec::from_iter(own.iter().map(|case| case.point(run)));
+        for provenance in distinct(points.iter().map(|point| point.provenance)) {
+            let style =
+                MarkStyle { colour: Some(index), shape: Some(index), provenance, line: false };
+            key.push(KeyEntry { style, label: format!("{label}{}", provenance.title()) });
+        }
+        series.push(Series { colour: index, shape: index, form: Form::Points, points });
     }
 
-    let roofs = match has_flops {
-        true => sloped_roofs(subject, &x, &y),
-        false => Vec::from_iter(peaks(subject, BYTE_RATE).into_iter().map(|(name, peak)| {
-            let label = roofs::label(name, peak, BYTE_RATE);
-            Roof { from: (x.range.0, peak), to: (x.range.1, peak), label, colour: None }
-        })),
+    let roofs = match kind {
+        Kind::Flops => sloped_roofs(dataset, &x, &y),
+        Kind::BandwidthOnly => {
+            let peaks = peaks(dataset, GB_PER_S).into_iter();
+            peaks.map(|peak| roofs::flat(&x, peak.rate, peak.label(), None)).collect()
+        }
     };
-    let mut note = String::from(match has_flops {
-        true => "Numbers refer to the table of cases. ",
-        false => "These kernels do no floating-point work, so they have no intensity. ",
+    let title = if kind == Kind::Flops { "Roofline" } else { "Roofline, bandwidth only" };
+    let notes = vec![note(dataset, kind)];
+    Chart { title: title.into(), subtitle: dataset.name.clone(), x, y, series, roofs, key, notes }
+}
+
+fn note(dataset: &Dataset, kind: Kind) -> String {
+    let mut note = String::from(match kind {
+        Kind::Flops => "Numbers refer to the table of cases. ",
+        Kind::BandwidthOnly => {
+            "These kernels do no floating-point work, so they have no intensity. "
+        }
     });
-    note += match subject.peaks() {
+    note += match dataset.peaks() {
         Some(_) => {
             "Bytes are those that a kernel asks for, so caches can lift a case above the DRAM roof."
         }
         None => "No data sheet is known for this device, so there are no roofs.",
     };
-    match subject.cases.len() - cases.len() - placed(subject, !has_flops).len() {
-        0 => {}
-        missing => {
-            note += &format!(
-                " Not drawn: {} that did not pass or moved no bytes.",
-                plural(missing, "case")
-            )
-        }
+    let missing = dataset.cases.len() - cases(dataset).count();
+    if missing > 0 {
+        note += &format!(
+            " Not drawn: {} that did not pass or moved no bytes.",
+            plural(missing, "case")
+        );
     }
-    let title = if has_flops { "Roofline" } else { "Roofline, bandwidth only" };
-    Chart {
-        title: title.into(),
-        subtitle: subject.name.clone(),
-        x,
-        y,
-        series,
-        roofs,
-        key,
-        notes: vec![note],
-    }
+    note
 }

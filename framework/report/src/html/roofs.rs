@@ -1,96 +1,132 @@
 //! A device's data-sheet limits, and which of them help to read a plot.
 
 use vklab_device::Bound;
+use vklab_results::unit::{GB_PER_S, GFLOP_PER_S};
 
 use super::curves::{Curve, is_shown};
-use super::subject::Subject;
-use super::{distinct, grouped};
+use super::dataset::Dataset;
 use crate::figure::digits;
+use crate::groups::grouped;
 use crate::limits;
-use crate::plot::{Axis, Roof, span};
+use crate::plot::{Axis, Roof, Span, Xy};
 
-pub(super) const FLOP_RATE: &str = "GFLOP/s";
-pub(super) const BYTE_RATE: &str = "GB/s";
-const LINK: &str = "link";
-/// A roof that is more times above its curves would only flatten them.
+/// A roof is left out if it is more than this many times as high as its curves, since it would
+/// flatten them.
 const REACH: f64 = 2.5;
 
-/// The limits on a figure in this unit, by name, from the highest down.
-pub(super) fn peaks(subject: &Subject, unit: &str) -> Vec<(&'static str, f64)> {
-    let Some(peaks) = subject.peaks() else { return Vec::new() };
-    let roofs = match unit {
-        FLOP_RATE => vec![("FP32", Some(peaks.gflops))],
-        BYTE_RATE => vec![
-            ("L1 cache", Some(peaks.cache_bandwidth)),
-            ("DRAM", Some(peaks.bandwidth)),
-            (LINK, peaks.link),
-        ],
-        _ => Vec::new(),
-    };
-    let known = roofs.into_iter().filter_map(|(name, peak)| Some((name, peak?)));
-    known.filter(|(_, peak)| *peak > 0.0).collect()
+/// The part of a device that a peak rate belongs to.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Hardware {
+    Arithmetic,
+    Cache,
+    Dram,
+    Link,
 }
 
-/// Of a rate whose unit starts with G.
-pub(super) fn label(name: &str, peak: f64, unit: &str) -> String {
-    match peak {
-        ..1e3 => format!("{name} {} {unit}", digits(peak)),
-        _ => format!("{name} {} {}", digits(peak / 1e3), unit.replacen('G', "T", 1)),
+impl Hardware {
+    fn title(self) -> &'static str {
+        match self {
+            Self::Arithmetic => "FP32",
+            Self::Cache => "L1 cache",
+            Self::Dram => "DRAM",
+            Self::Link => "link",
+        }
     }
 }
 
-pub(super) struct Telling {
-    subject: usize,
+/// The highest rate that a data sheet gives for one part of a device.
+#[derive(Clone, Copy)]
+pub(super) struct Peak {
+    pub of: Hardware,
+    /// The rate is in GFLOP/s for arithmetic, and otherwise in GB/s.
+    pub rate: f64,
+}
+
+impl Peak {
+    pub fn label(self) -> String {
+        let unit = if self.of == Hardware::Arithmetic { "FLOP/s" } else { "B/s" };
+        match self.rate {
+            ..1e3 => format!("{} {} G{unit}", self.of.title(), digits(self.rate)),
+            _ => format!("{} {} T{unit}", self.of.title(), digits(self.rate / 1e3)),
+        }
+    }
+}
+
+/// Gives the limits on a figure that has this unit, from the highest down.
+pub(super) fn peaks(dataset: &Dataset, unit: &str) -> Vec<Peak> {
+    let Some(sheet) = dataset.peaks() else { return Vec::new() };
+    let peak = |of, rate| Peak { of, rate };
+    let mut peaks = Vec::new();
+    if unit == GFLOP_PER_S {
+        peaks.push(peak(Hardware::Arithmetic, sheet.gflops));
+    } else if unit == GB_PER_S {
+        peaks.push(peak(Hardware::Cache, sheet.cache_bandwidth));
+        peaks.push(peak(Hardware::Dram, sheet.bandwidth));
+        peaks.extend(sheet.link.map(|rate| peak(Hardware::Link, rate)));
+    }
+    peaks.retain(|peak| peak.rate > 0.0);
+    peaks
+}
+
+/// Makes a roof that goes across the whole x axis at one height.
+pub(super) fn flat(x: &Axis, height: f64, label: String, colour: Option<usize>) -> Roof {
+    Roof { from: Xy::new(x.range.low, height), to: Xy::new(x.range.high, height), label, colour }
+}
+
+/// A peak that lies close enough to a dataset's curves to be drawn with them.
+pub(super) struct NearbyRoof {
+    /// This is an index into the experiment's datasets.
+    dataset: usize,
     label: String,
     pub peak: f64,
 }
 
-/// For each subject, the roof just above its curves. A subject that is alone also gets those that
-/// its curves cross, but the link's only if the link limits a case.
-pub(super) fn telling(subjects: &[Subject], curves: &[&Curve], metric: &str) -> Vec<Telling> {
+/// Gives the roof just above each dataset's curves. An only dataset also gets the roofs that its
+/// curves cross. The link's roof is considered only if the link limits a case.
+pub(super) fn nearby(datasets: &[Dataset], curves: &[&Curve], metric: &str) -> Vec<NearbyRoof> {
+    let is_alone = datasets.len() == 1;
     let mut roofs = Vec::new();
-    for (place, own) in grouped(curves, |curve| curve.subject) {
+    for (index, own) in grouped(curves, |curve| curve.dataset) {
         let cases = || own.iter().flat_map(|curve| &curve.cases).filter(|it| is_shown(it, metric));
         let Some(unit) = cases().next().map(|case| &case.metrics[metric].unit) else { continue };
-        let (low, high) = span(&Vec::from_iter(cases().map(|case| case.metrics[metric].value)));
+        let values = Vec::from_iter(cases().map(|case| case.metrics[metric].value));
+        let Span { low, high } = Span::of(&values);
         let uses_link = cases().any(|case| limits::bound(case) == Some(Bound::Link));
-        let (subject, is_alone) = (&subjects[place], subjects.len() == 1);
+        let dataset = &datasets[index];
 
-        let all = peaks(subject, unit).into_iter().filter(|(name, _)| *name != LINK || uses_link);
-        let (above, below): (Vec<_>, Vec<_>) = all.partition(|(_, peak)| *peak >= high);
-        let ceiling = above.last().filter(|(_, peak)| *peak <= REACH * high);
-        let crossed = below.iter().filter(|(_, peak)| is_alone && *peak >= low / 2.0);
-        for &(name, peak) in ceiling.into_iter().chain(crossed) {
-            let label = match subject.peaks().filter(|_| !is_alone) {
-                Some(peaks) => format!("{} {name}", peaks.profile),
-                None => label(name, peak, unit),
+        let all =
+            peaks(dataset, unit).into_iter().filter(|peak| peak.of != Hardware::Link || uses_link);
+        let (above, below): (Vec<_>, Vec<_>) = all.partition(|peak| peak.rate >= high);
+        let ceiling = above.last().filter(|peak| peak.rate <= REACH * high);
+        let crossed = below.iter().filter(|peak| is_alone && peak.rate >= low / 2.0);
+        for peak in ceiling.into_iter().chain(crossed) {
+            let mut label = match dataset.peaks() {
+                Some(sheet) if !is_alone => format!("{} {}", sheet.profile, peak.of.title()),
+                _ => peak.label(),
             };
-            let label = if name == LINK { label + " each way" } else { label };
-            roofs.push(Telling { subject: place, label, peak });
+            if peak.of == Hardware::Link {
+                label += " each way";
+            }
+            roofs.push(NearbyRoof { dataset: index, label, peak: peak.rate });
         }
     }
     roofs
 }
 
-/// The telling roofs of one chart. A model and the card that it describes share theirs.
-pub(super) fn near(
-    subjects: &[Subject],
+/// Gives the nearby roofs that fit into one chart. A model and the card that it describes share theirs.
+pub(super) fn of_chart(
+    datasets: &[Dataset],
     curves: &[&Curve],
     metric: &str,
     x: &Axis,
     y: &Axis,
 ) -> Vec<Roof> {
-    let mut all = telling(subjects, curves, metric);
-    all.retain(|roof| (y.range.0..=y.range.1).contains(&roof.peak));
-    let roof = |(label, same): (String, Vec<Telling>)| {
-        let Telling { subject, peak, .. } = same[0];
-        let is_own = subjects.len() > 1 && distinct(same.iter().map(|it| it.subject)).len() == 1;
-        Roof {
-            from: (x.range.0, peak),
-            to: (x.range.1, peak),
-            label,
-            colour: is_own.then_some(subject),
-        }
-    };
-    grouped(all, |roof| roof.label.clone()).into_iter().map(roof).collect()
+    let mut all = nearby(datasets, curves, metric);
+    all.retain(|roof| y.range.contains(roof.peak));
+    let roofs = grouped(all, |roof| roof.label.clone()).into_iter().map(|(label, same)| {
+        let NearbyRoof { dataset, peak, .. } = same[0];
+        let is_own = datasets.len() > 1 && same.iter().all(|roof| roof.dataset == dataset);
+        flat(x, peak, label, is_own.then_some(dataset))
+    });
+    roofs.collect()
 }

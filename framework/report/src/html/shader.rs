@@ -6,51 +6,75 @@ use maud::{Markup, html};
 use vklab_device::{Counter, Finding};
 use vklab_results::{Case, Line, Run};
 
-use super::distinct;
+use super::LabelledRun;
 use crate::figure::{self, quantity};
-use crate::{page, problems};
+use crate::groups::distinct;
+use crate::labels::cases_label;
+use crate::page;
 
-/// Headings, and the counters that add up to each. A column that would be empty is left out.
-const COLUMNS: [(&str, &[&str]); 7] = [
-    ("instructions", &["instructions"]),
-    (
-        "global requests",
-        &["global_load_requests", "global_store_requests", "global_atomic_requests"],
-    ),
-    ("sectors", &["global_load_sectors", "global_store_sectors"]),
-    ("LDS requests", &["shared_load_requests", "shared_store_requests", "shared_atomic_requests"]),
-    ("bank conflicts", &["shared_bank_conflicts"]),
-    ("divergent branches", &["divergent_branches"]),
-    ("barriers", &["barriers"]),
-];
+/// A column of a listing, which shows the sum of some counters.
+struct Column {
+    heading: &'static str,
+    counters: &'static [Counter],
+}
 
+impl Column {
+    fn count(&self, line: &Line) -> f64 {
+        self.counters.iter().map(|&counter| line.count(counter)).sum()
+    }
+}
+
+/// A column that would be empty is left out of a listing.
+const COLUMNS: [Column; 7] = {
+    use Counter::*;
+    [
+        Column { heading: "instructions", counters: &[Instructions] },
+        Column {
+            heading: "global requests",
+            counters: &[GlobalLoadRequests, GlobalStoreRequests, GlobalAtomicRequests],
+        },
+        Column { heading: "sectors", counters: &[GlobalLoadSectors, GlobalStoreSectors] },
+        Column {
+            heading: "LDS requests",
+            counters: &[SharedLoadRequests, SharedStoreRequests, SharedAtomicRequests],
+        },
+        Column { heading: "bank conflicts", counters: &[SharedBankConflicts] },
+        Column { heading: "divergent branches", counters: &[DivergentBranches] },
+        Column { heading: "barriers", counters: &[Barriers] },
+    ]
+};
+
+/// One source line in a listing.
 #[derive(Default)]
 struct Row<'a> {
     source: Option<&'a str>,
     counts: Option<&'a Line>,
-    /// Each with whether the row is only its other line.
-    findings: Vec<(&'a Finding, bool)>,
+    findings: Vec<RowFinding<'a>>,
 }
 
-fn sum(line: &Line, counters: &[&str]) -> f64 {
-    counters.iter().filter_map(|name| line.counters.get(*name)).sum()
+#[derive(Clone, Copy)]
+struct RowFinding<'a> {
+    finding: &'a Finding,
+    /// The row is the finding's `other_line`, so it only points to the finding's own line.
+    is_other_line: bool,
 }
 
 fn instructions(case: &Case, file: &str) -> f64 {
     let lines = case.lines.iter().filter(|line| line.file == file);
-    lines.map(|line| sum(line, &["instructions"])).sum()
+    lines.map(|line| line.count(Counter::Instructions)).sum()
 }
 
 /// A file's listing starts unfolded the first time, and wherever it has a finding.
-pub(super) fn render(runs: &[(String, &Run)]) -> Markup {
-    let (mut listings, mut seen) = (Vec::new(), Vec::new());
-    for (name, run) in runs {
+pub(super) fn render(runs: &[LabelledRun]) -> Markup {
+    let mut listings = Vec::new();
+    let mut seen = Vec::new();
+    for LabelledRun { label, run, .. } in runs {
         let files = run.cases.iter().flat_map(|case| {
             let found = case.findings.iter().filter(|finding| finding.source.is_some());
             case.lines.iter().map(|line| &line.file).chain(found.flat_map(|finding| &finding.file))
         });
         for file in distinct(files) {
-            listings.push(listing(name, run, file, !seen.contains(&file)));
+            listings.push(listing(label, run, file, !seen.contains(&file)));
             seen.push(file);
         }
     }
@@ -62,21 +86,25 @@ fn rows<'a>(run: &'a Run, case: Option<&'a Case>, file: &str) -> BTreeMap<usize,
     let mut rows = BTreeMap::<usize, Row>::new();
     for line in case.iter().flat_map(|case| &case.lines).filter(|line| line.file == file) {
         let row = rows.entry(line.line).or_default();
-        (row.source, row.counts) = (line.source.as_deref(), Some(line));
+        row.source = line.source.as_deref();
+        row.counts = Some(line);
     }
     let findings = run.cases.iter().flat_map(|case| &case.findings);
     for finding in findings.filter(|finding| finding.file.as_deref() == Some(file)) {
-        let other = finding.other_line.filter(|_| finding.other_line != finding.line);
-        for (number, source, is_other) in
-            [(finding.line, &finding.source, false), (other, &finding.other_source, true)]
-        {
-            let Some(row) = number.map(|number| rows.entry(number).or_default()) else { continue };
+        let mut add = |number: usize, source: &'a Option<String>, is_other_line| {
+            let row = rows.entry(number).or_default();
             row.source = row.source.or(source.as_deref());
             // Other cases repeat a finding with other indices in its message.
             let key = |it: &Finding| (it.kind, it.severity, it.line, it.other_line);
-            if row.findings.iter().all(|(known, _)| key(known) != key(finding)) {
-                row.findings.push((finding, is_other));
+            if row.findings.iter().all(|known| key(known.finding) != key(finding)) {
+                row.findings.push(RowFinding { finding, is_other_line });
             }
+        };
+        if let Some(line) = finding.line {
+            add(line, &finding.source, false);
+        }
+        if let Some(other) = finding.other_line.filter(|&other| Some(other) != finding.line) {
+            add(other, &finding.other_source, true);
         }
     }
     rows
@@ -86,10 +114,11 @@ fn listing(name: &str, run: &Run, file: &str, is_first: bool) -> Markup {
     let ran = run.cases.iter().filter(|case| case.lines.iter().any(|line| line.file == file));
     let case = ran.max_by(|a, b| instructions(a, file).total_cmp(&instructions(b, file)));
     let rows = rows(run, case, file);
+    // A file that only has findings has no counts, and then the total is not used.
     let total = case.map_or(0.0, |case| instructions(case, file)).max(1.0);
     let counted = || rows.values().filter_map(|row| row.counts);
     let columns = Vec::from_iter(
-        COLUMNS.iter().filter(|(_, names)| counted().any(|line| sum(line, names) > 0.0)),
+        COLUMNS.iter().filter(|column| counted().any(|line| column.count(line) > 0.0)),
     );
     let lanes = |line: &Line| line.counters.get(Counter::LaneUtilization.name()).copied();
     let has_idle_lanes = counted().filter_map(lanes).any(|share| share < 1.0);
@@ -101,21 +130,21 @@ fn listing(name: &str, run: &Run, file: &str, is_first: bool) -> Markup {
         table.rows.listing {
             thead { tr {
                 th { "line" } th { "share" } th.words { "source" }
-                @for (heading, _) in &columns { th { (heading) } }
+                @for column in &columns { th { (column.heading) } }
                 @if has_idle_lanes { th { "lanes active" } }
             } }
             tbody { @for (&number, row) in &rows {
                 @if is_gap(number) { tr.gap { td { "⋮" } } }
                 tr {
                     td.line { (number) }
-                    @match row.counts.map(|line| figure::percent(sum(line, &["instructions"]) / total)) {
+                    @match row.counts.map(|line| figure::percent(line.count(Counter::Instructions) / total)) {
                         Some(_) if row.counts.is_some_and(|line| line.counters.is_empty()) => td {},
                         Some(share) => td.share style={ "--share:" (share) } { (share) },
                         None => td { (page::unknown()) },
                     }
                     td.words.source { code { (row.source.unwrap_or_default().trim_end()) } }
-                    @for (_, names) in &columns {
-                        td { @if let Some(count) = row.counts.map(|line| sum(line, names)).filter(|count| *count > 0.0) { (quantity(count, "")) } }
+                    @for column in &columns {
+                        td { @if let Some(count) = row.counts.map(|line| column.count(line)).filter(|count| *count > 0.0) { (quantity(count, "")) } }
                     }
                     @if has_idle_lanes { td { @if let Some(share) = row.counts.and_then(lanes) { (figure::percent(share)) } } }
                 }
@@ -123,7 +152,7 @@ fn listing(name: &str, run: &Run, file: &str, is_first: bool) -> Markup {
             } }
         }
     };
-    let label = case.map(|case| problems::cases(run, &[case])).filter(|label| !label.is_empty());
+    let label = case.map(|case| cases_label(run, &[case])).filter(|label| !label.is_empty());
     html! {
         details.card open[is_first || rows.values().any(|row| !row.findings.is_empty())] {
             summary {
@@ -137,17 +166,17 @@ fn listing(name: &str, run: &Run, file: &str, is_first: bool) -> Markup {
 
 fn remarks(row: &Row, span: usize) -> Markup {
     // Where two lines race both ways, each has its own finding and needs no pointer to the other's.
-    let is_mirrored = |&(finding, is_other): &(&Finding, bool)| {
-        is_other && row.findings.iter().any(|(own, _)| own.other_line == finding.line)
+    let is_mirrored = |&RowFinding { finding, is_other_line }: &RowFinding| {
+        is_other_line && row.findings.iter().any(|own| own.finding.other_line == finding.line)
     };
     let below =
         |content: Markup| html! { tr.remark { td {} td.words colspan=(span) { (content) } } };
     html! {
-        @for &(finding, is_other) in row.findings.iter().filter(|it| !is_mirrored(it)) {
+        @for &RowFinding { finding, is_other_line } in row.findings.iter().filter(|it| !is_mirrored(it)) {
             (below(html! {
                 p.finding.wrong[finding.is_error()] {
                     b { (if finding.is_error() { "error" } else { "warning" }) ", " (finding.kind.name()) ": " }
-                    @match finding.line.filter(|_| is_other) {
+                    @match finding.line.filter(|_| is_other_line) {
                         Some(line) => { "see line " (line) }
                         None => (finding.message),
                     }

@@ -1,31 +1,32 @@
-//! What every HTML page shares: the frame, the style, and how a figure shows its standing.
+//! What every HTML page shares: the frame, the style, and how a figure shows its provenance.
 //!
 //! Text goes through maud, which escapes it. A page loads nothing, and runs no script but its own.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use crate::Provenance;
 use crate::figure::UNKNOWN;
-use crate::plot::{self, Look};
-use crate::{Provenance, printable};
+use crate::plot::{self, MarkStyle};
+use crate::text::markup_file;
 
 const STYLE: &str = include_str!("page.css");
-/// A second guard, behind the escaping.
+/// This content security policy is a second guard, behind the escaping.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
 /// The one script that a page's policy lets run.
 #[derive(Clone, Copy)]
 pub struct Script<'a> {
     pub code: &'static str,
-    /// It has letters and digits only, and nobody whose text is on the page can foresee it.
+    /// The nonce has letters and digits only, and nobody whose text is on the page can foresee it.
     pub nonce: &'a str,
 }
 
-/// A whole document with no script. `style` is added to the shared style sheets.
+/// Makes a whole document with no script. `style` is added to the shared style sheets.
 pub fn document(title: &str, style: &'static str, body: Markup) -> String {
     framed(title, style, POLICY, body)
 }
 
-/// The script runs once the body is there.
+/// Makes a whole document with a script, which runs once the body is there.
 pub fn with_script(title: &str, style: &'static str, body: Markup, script: Script) -> String {
     let policy = format!("{POLICY}; script-src 'nonce-{}'", script.nonce);
     let body = html! { (body) script nonce=(script.nonce) { (PreEscaped(script.code)) } };
@@ -33,7 +34,7 @@ pub fn with_script(title: &str, style: &'static str, body: Markup, script: Scrip
 }
 
 fn framed(title: &str, style: &'static str, policy: &str, body: Markup) -> String {
-    inert(html! {
+    markup_file(html! {
         (DOCTYPE)
         html lang="en" {
             head {
@@ -50,15 +51,12 @@ fn framed(title: &str, style: &'static str, policy: &str, body: Markup) -> Strin
     })
 }
 
-/// Spells out the characters that would reorder text, or that XML forbids.
-pub(crate) fn inert(markup: Markup) -> String {
-    printable(&markup.into_string()).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}") + "\n"
-}
-
+/// Shows a figure with the sign and the type style of its provenance.
 pub fn figure(text: &str, provenance: Provenance) -> Markup {
     html! { span class={ "figure " (provenance.name()) } title=(provenance.title()) { (provenance.sign(text)) } }
 }
 
+/// Shows that a figure was not measured.
 pub fn unknown() -> Markup {
     html! { span.unknown title="not measured" { (UNKNOWN) } }
 }
@@ -68,7 +66,7 @@ pub fn scrolling(label: &str, table: Markup) -> Markup {
     html! { div.scrolling tabindex="0" role="region" aria-label=(label) { (table) } }
 }
 
-/// How each standing looks in plots and in tables.
+/// Shows how each provenance is marked in plots and in tables.
 pub fn key() -> Markup {
     let entries = [
         (Provenance::Measured, "measured or counted"),
@@ -81,7 +79,7 @@ pub fn key() -> Markup {
             @for (provenance, meaning) in entries {
                 @let shape = (provenance != Provenance::Spec).then_some(0);
                 li {
-                    (Look { colour: None, shape, provenance, line: true }.swatch())
+                    (MarkStyle { colour: None, shape, provenance, line: true }.swatch())
                     (figure("12", provenance))
                     span.quiet { (meaning) }
                 }

@@ -2,9 +2,9 @@
 
 use maud::{PreEscaped, html};
 
-use super::draw::{self, CHARACTER, WIDE, shortened};
-use super::{Chart, STYLE};
-use crate::page::inert;
+use super::geometry::{CHARACTER, WIDE, shortened, text_width};
+use super::{Chart, KeyEntry, STYLE, draw};
+use crate::text::markup_file;
 
 const WIDTH: f64 = 720.0;
 const PADDING: f64 = 20.0;
@@ -13,27 +13,31 @@ const LINE_LENGTH: usize = ((WIDTH - 2.0 * PADDING) / CHARACTER) as usize;
 
 pub(super) fn render(chart: &Chart) -> String {
     let subtitle = wrapped(&chart.subtitle);
-    let (left, top) = (PADDING + draw::left_margin(chart), 72.0 + ROW * subtitle.len() as f64);
+    let left = PADDING + draw::left_margin(chart);
+    let top = 72.0 + ROW * subtitle.len() as f64;
     let width = WIDTH - left - 2.0 * PADDING;
-    let height = (width * WIDE.1 / WIDE.0).round();
+    let height = (width * WIDE.height / WIDE.width).round();
 
-    let (mut x, mut y, mut key) = (PADDING, top + height + 54.0, Vec::new());
-    for (look, label) in &chart.key {
+    let mut x = PADDING;
+    let mut y = top + height + 54.0;
+    let mut key = Vec::new();
+    for KeyEntry { style, label } in &chart.key {
         let label = shortened(label, LINE_LENGTH - 10);
-        let indent = look.swatch_width() + 6.0;
-        let needed = indent + draw::width(&label) + 16.0;
+        let indent = style.swatch_width() + 6.0;
+        let needed = indent + text_width(&label) + 16.0;
         if x > PADDING && x + needed > WIDTH {
-            (x, y) = (PADDING, y + ROW);
+            x = PADDING;
+            y += ROW;
         }
         key.push(html! {
-            g transform=(format!("translate({x:.0} {y})")) { (look.swatch()) text x=(indent) y="11" { (label) } }
+            g transform=(format!("translate({x:.0} {y})")) { (style.swatch()) text x=(indent) y="11" { (label) } }
         });
         x += needed;
     }
     let notes = Vec::from_iter(chart.notes.iter().flat_map(|note| wrapped(note)));
     let total = y + 14.0 + ROW * notes.len() as f64 + PADDING;
 
-    inert(html! {
+    markup_file(html! {
         svg.drawing xmlns="http://www.w3.org/2000/svg" role="img" width=(WIDTH) height=(total)
             viewBox=(format!("0 0 {WIDTH} {total}")) {
             title { (chart.title) }
@@ -52,6 +56,8 @@ pub(super) fn render(chart: &Chart) -> String {
     })
 }
 
+/// Gives the style sheet with its colour variables replaced by their values.
+///
 /// Few programs but browsers know `var()`, and the others would draw all in black. The light theme
 /// comes first in the style, so its colours win.
 fn with_literal_colours() -> String {

@@ -2,133 +2,174 @@
 
 use maud::{Markup, html};
 
-use super::draw::{LONGEST_LABEL, NARROW, WIDE, at, line, place, shortened, width};
-use super::{Chart, Form, Look, Point, Roof};
+use super::geometry::{LONGEST_LABEL, NARROW, Size, WIDE, at, line, shortened, text_width};
+use super::{Chart, Form, MarkStyle, Point, Roof, Xy};
 use crate::Provenance;
-
-type Spot = (f64, f64);
 
 /// Two spots that are closer than this, in pixels, cover each other.
 const CLEARANCE: f64 = 9.0;
 /// Beyond this many points, tags would only be clutter.
 const MAX_TAGGED: usize = 100;
 
-/// What is taken of the narrowest area. A wider one only moves things apart.
-pub(super) struct Room<'a> {
+/// Places the labels of a chart one by one, clear of its data and of the earlier labels.
+///
+/// It works in the pixels of the narrowest area, since a wider one only moves things apart.
+pub(super) struct LabelPlacer<'a> {
     chart: &'a Chart,
-    taken: Vec<Spot>,
+    /// Points, lines and labels are all recorded as rows of spots.
+    taken: Vec<Xy>,
 }
 
-fn pixels((x, y): Spot) -> Spot {
-    (x * NARROW.0, y * NARROW.1)
+/// One position that a roof's label may take.
+#[derive(Clone, Copy)]
+struct RoofLabel {
+    /// This share of the text meets the same share of the line, so that the label stays on a line
+    /// of any length.
+    share: f64,
+    anchor: &'static str,
+    /// The baseline lies this many pixels below the line.
+    drop: f64,
 }
 
-/// Spots along the middle of a text that runs from a start in a direction.
-fn spots(text: &str, (x, y): Spot, (dx, dy): Spot) -> Vec<Spot> {
-    let steps = (width(text) / 6.0) as u32;
+const ABOVE: f64 = -5.0;
+const BELOW: f64 = 13.0;
+const AT_START: RoofLabel = RoofLabel { share: 0.02, anchor: "start", drop: ABOVE };
+const AT_MIDDLE: RoofLabel = RoofLabel { share: 0.5, anchor: "middle", drop: ABOVE };
+const AT_END: RoofLabel = RoofLabel { share: 0.99, anchor: "end", drop: ABOVE };
+
+/// One position that a point's tag may take.
+struct TagPosition {
+    anchor: &'static str,
+    /// The anchor lies this many pixels from the point.
+    offset: Xy,
+    /// This share of the text lies before the anchor.
+    before: f64,
+}
+
+const OVER_BAR: TagPosition =
+    TagPosition { anchor: "middle", offset: Xy::new(0.0, -14.0), before: 0.5 };
+const RIGHT: TagPosition = TagPosition { anchor: "start", offset: Xy::new(8.0, 0.0), before: 0.0 };
+const LEFT: TagPosition = TagPosition { anchor: "end", offset: Xy::new(-8.0, 0.0), before: 1.0 };
+
+fn pixels(shares: Xy) -> Xy {
+    Xy::new(shares.x * NARROW.width, shares.y * NARROW.height)
+}
+
+/// Gives spots along the middle of a text. The direction is a unit vector.
+fn text_spots(text: &str, start: Xy, direction: Xy) -> Vec<Xy> {
+    let steps = (text_width(text) / 6.0) as u32;
     (0..steps.max(1))
         .map(|step| 3.0 + 6.0 * f64::from(step))
-        .map(|far| (x + far * dx, y + far * dy))
+        .map(|along| Xy::new(start.x + along * direction.x, start.y + along * direction.y))
         .collect()
 }
 
-impl<'a> Room<'a> {
+impl<'a> LabelPlacer<'a> {
     pub fn new(chart: &'a Chart) -> Self {
         let mut taken = Vec::new();
         for series in &chart.series {
             let spots =
-                Vec::from_iter(series.points.iter().map(|it| pixels(place(chart, (it.x, it.y)))));
+                Vec::from_iter(series.points.iter().map(|it| pixels(chart.in_area(it.position()))));
             for pair in spots.windows(2).filter(|_| series.form == Form::Line) {
-                let (dx, dy) = (pair[1].0 - pair[0].0, pair[1].1 - pair[0].1);
-                let steps = (dx.hypot(dy) / (2.0 * CLEARANCE)) as u32;
+                let steps = (pair[0].distance(pair[1]) / (2.0 * CLEARANCE)) as u32;
                 let shares = (1..steps).map(|step| f64::from(step) / f64::from(steps));
-                taken.extend(shares.map(|share| (pair[0].0 + share * dx, pair[0].1 + share * dy)));
+                taken.extend(shares.map(|share| pair[0].towards(pair[1], share)));
             }
             taken.extend(spots);
         }
         Self { chart, taken }
     }
 
-    fn covered(&self, spots: &[Spot]) -> usize {
-        let is_near = |a: &Spot, b: &Spot| (a.0 - b.0).hypot(a.1 - b.1) < CLEARANCE;
-        self.taken.iter().filter(|taken| spots.iter().any(|spot| is_near(spot, taken))).count()
+    /// Counts the taken spots that these would cover.
+    fn covered(&self, spots: &[Xy]) -> usize {
+        let is_covered = |taken: &&Xy| spots.iter().any(|spot| spot.distance(**taken) < CLEARANCE);
+        self.taken.iter().filter(is_covered).count()
     }
 
+    /// Draws each roof with its label.
     pub fn roofs(&mut self) -> Markup {
         html! { @for roof in &self.chart.roofs { (self.roof(roof)) } }
     }
 
-    fn roof(&mut self, Roof { from, to, label, colour }: &Roof) -> Markup {
-        let (from, to) = (place(self.chart, *from), place(self.chart, *to));
-        let label = shortened(label, LONGEST_LABEL);
+    fn roof(&mut self, roof: &Roof) -> Markup {
+        let from = self.chart.in_area(roof.from);
+        let to = self.chart.in_area(roof.to);
+        let label = shortened(&roof.label, LONGEST_LABEL);
         let angle =
-            |(width, height): Spot| ((to.1 - from.1) * height).atan2((to.0 - from.0) * width);
+            |area: Size| ((to.y - from.y) * area.height).atan2((to.x - from.x) * area.width);
         let (sin, cos) = angle(NARROW).sin_cos();
-        let (start, end) = (pixels(from), pixels(to));
-        let slack = (end.0 - start.0).hypot(end.1 - start.1) - width(&label);
-
-        // The same share of the line and of the text meet, so that a label stays on a line of any length.
-        let stops = [(0.02, "start"), (0.5, "middle"), (0.99, "end")];
-        let order = if from.1 == to.1 { [2, 0, 1] } else { [0, 1, 2] };
-        let covers = |share: f64, lift: f64| {
-            let (along, lift) = (share * slack, lift - 4.0);
-            spots(
-                &label,
-                (start.0 + along * cos - lift * sin, start.1 + along * sin + lift * cos),
-                (cos, sin),
-            )
+        let start = pixels(from);
+        let slack = start.distance(pixels(to)) - text_width(&label);
+        let spots = |choice: &RoofLabel| {
+            let along = choice.share * slack;
+            let across = choice.drop - 4.0;
+            let x = start.x + along * cos - across * sin;
+            let y = start.y + along * sin + across * cos;
+            text_spots(&label, Xy::new(x, y), Xy::new(cos, sin))
         };
-        let choices =
-            [-5.0, 13.0].into_iter().flat_map(|lift| order.map(|stop| (stops[stop], lift)));
-        // Under a roof near the bottom lie the axis's own labels.
-        let choices = choices.filter(|&((share, _), lift)| {
-            covers(share, lift).iter().all(|spot| spot.1 < NARROW.1 - 4.0)
-        });
-        let best = choices.min_by_key(|&((share, _), lift)| self.covered(&covers(share, lift)));
-        let ((share, anchor), lift) = best.unwrap_or((stops[2], -5.0));
-        self.taken.extend(covers(share, lift));
+
+        let is_flat = from.y == to.y;
+        let above =
+            if is_flat { [AT_END, AT_START, AT_MIDDLE] } else { [AT_START, AT_MIDDLE, AT_END] };
+        let below = above.map(|choice| RoofLabel { drop: BELOW, ..choice });
+        // The labels of the x axis lie under a roof that is near the bottom.
+        let is_inside =
+            |choice: &RoofLabel| spots(choice).iter().all(|spot| spot.y < NARROW.height - 4.0);
+        let choices = above.into_iter().chain(below).filter(is_inside);
+        let best = choices.min_by_key(|choice| self.covered(&spots(choice))).unwrap_or(AT_END);
+        self.taken.extend(spots(&best));
 
         let text = html! {
-            text.label y=(lift) text-anchor=(anchor) transform=(format!("rotate({:.1})", angle(WIDE).to_degrees()))
+            text.label y=(best.drop) text-anchor=(best.anchor) transform=(format!("rotate({:.1})", angle(WIDE).to_degrees()))
                 style=(format!("--narrow:{:.1}deg", angle(NARROW).to_degrees())) { (label) }
         };
-        let look = Look { colour: *colour, shape: None, provenance: Provenance::Spec, line: true };
-        let spot = (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1));
-        html! { g class={ "roof " (look.class()) } { (line("trace", from, to)) (at(spot, text)) } }
+        let style = MarkStyle {
+            colour: roof.colour,
+            shape: None,
+            provenance: Provenance::Spec,
+            line: true,
+        };
+        let origin = from.towards(to, best.share);
+        html! { g class={ "roof " (style.class()) } { (line("trace", from, to)) (at(origin, text)) } }
     }
 
+    /// Draws the tags of the points, as far as there is room for them.
     pub fn tags(&mut self) -> Markup {
-        let all = self.chart.series.iter();
-        let points =
-            Vec::from_iter(all.flat_map(|it| it.points.iter().map(|point| (it.form, point))));
+        let all = &self.chart.series;
+        let points: usize = all.iter().map(|series| series.points.len()).sum();
         html! {
-            @for &(form, point) in points.iter().filter(|_| points.len() <= MAX_TAGGED) {
-                @if let Some(tag) = self.tag(point, form) { (tag) }
+            @if points <= MAX_TAGGED {
+                @for series in all {
+                    @for point in &series.points {
+                        @if let Some(tag) = self.tag(point, series.form) { (tag) }
+                    }
+                }
             }
         }
     }
 
-    /// Above a bar, or to the right of a point or to its left; or nowhere.
+    /// Puts a tag above a bar, or beside a point. A tag that would cover something is left out.
     fn tag(&mut self, point: &Point, form: Form) -> Option<Markup> {
-        let (tag, spot) = (point.tag.as_ref()?, place(self.chart, (point.x, point.y)));
-        let ((x, y), length) = (pixels(spot), width(tag));
-        // The anchor, its offset, and the share of the text that lies before it.
-        let choices: &[_] = match form {
-            Form::Bars(_) => &[("middle", (0.0, -14.0), 0.5)],
-            Form::Points | Form::Line => &[("start", (8.0, 0.0), 0.0), ("end", (-8.0, 0.0), 1.0)],
+        let tag = point.tag.as_ref()?;
+        let origin = self.chart.in_area(point.position());
+        let Xy { x, y } = pixels(origin);
+        let spots = |TagPosition { offset, before, .. }: &TagPosition| {
+            let start = Xy::new(x + offset.x - before * text_width(tag), y + offset.y);
+            text_spots(tag, start, Xy::new(1.0, 0.0))
         };
-        let covers = |(dx, dy): Spot, before: f64| {
-            spots(tag, (x + dx - before * length, y + dy), (1.0, 0.0))
+        let choices: &[TagPosition] = match form {
+            Form::Bars(_) => &[OVER_BAR],
+            Form::Points | Form::Line => &[RIGHT, LEFT],
         };
-        let &(anchor, offset, before) = choices.iter().find(|&&(_, offset, before)| {
-            let spots = covers(offset, before);
+        let free = choices.iter().find(|choice| {
+            let spots = spots(choice);
             self.covered(&spots) == 0
-                && spots.iter().all(|spot| (0.0..NARROW.0 + 12.0).contains(&spot.0))
+                && spots.iter().all(|spot| (0.0..NARROW.width + 12.0).contains(&spot.x))
         })?;
-        self.taken.extend(covers(offset, before));
-        Some(at(
-            spot,
-            html! { text.tag x=(offset.0) y=(offset.1 + 4.0) text-anchor=(anchor) { (tag) } },
-        ))
+        self.taken.extend(spots(free));
+        let TagPosition { anchor, offset, .. } = free;
+        let text =
+            html! { text.tag x=(offset.x) y=(offset.y + 4.0) text-anchor=(anchor) { (tag) } };
+        Some(at(origin, text))
     }
 }

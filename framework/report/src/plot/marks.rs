@@ -1,11 +1,12 @@
-//! Markers and lines. Colour and shape tell series apart; fill and dashes tell a figure's standing.
+//! Markers and lines. Colour and shape tell series apart; fill and dashes tell the provenance.
 
 use maud::{Markup, html};
 
 use crate::Provenance;
 
 const COLOURS: usize = 8;
-/// A circle, a square, a triangle, a diamond, a triangle on its tip, and a star; of like weight.
+/// These paths draw a circle, a square, a triangle, a diamond, a triangle on its tip, and a star.
+/// They are sized to look equally heavy.
 const SHAPES: [&str; 6] = [
     "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z",
     "M-3.6-3.6h7.2v7.2h-7.2z",
@@ -15,23 +16,25 @@ const SHAPES: [&str; 6] = [
     "M0-6 1.9-1.9 6 0 1.9 1.9 0 6-1.9 1.9-6 0-1.9-1.9z",
 ];
 
+/// How a marker, and the line through it, are drawn.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Look {
-    /// `None` is the colour of text.
+pub struct MarkStyle {
+    /// This is an index into the style sheet's colours. `None` stands for the colour of text.
     pub colour: Option<usize>,
-    /// `None` has no marker.
+    /// This is an index into the shapes of markers. With `None`, no marker is drawn.
     pub shape: Option<usize>,
     pub provenance: Provenance,
+    /// A line goes through the marker.
     pub line: bool,
 }
 
-impl Look {
+impl MarkStyle {
     pub(super) fn class(self) -> String {
         let colour = self.colour.map_or("ink".into(), |colour| format!("c{}", colour % COLOURS));
         format!("{colour} {}", self.provenance.name())
     }
 
-    /// Around the origin.
+    /// Draws the marker around the origin.
     pub(super) fn marker(self) -> Markup {
         html! {
             @if let Some(shape) = self.shape {
@@ -45,7 +48,7 @@ impl Look {
         if self.line { 32.0 } else { 14.0 }
     }
 
-    /// A sample for a key, 14 pixels high.
+    /// Draws a sample for a key, 14 pixels high.
     pub(crate) fn swatch(self) -> Markup {
         let width = self.swatch_width();
         html! {

@@ -1,74 +1,103 @@
 //! Plots as SVG. They know nothing of results, so any page can use them.
 //!
-//! Places inside a plot are percentages of its area, while text and markers keep their size in
+//! Positions inside a plot are percentages of its area, while text and markers keep their size in
 //! pixels. A plot therefore fits any width and stays legible, with no script.
 
 mod axis;
 mod draw;
 mod file;
+mod geometry;
 mod labels;
 mod marks;
 
 use maud::{Markup, html};
 
-pub use self::axis::{Axis, span};
-pub use self::marks::Look;
+pub use self::axis::{Axis, Span, Tick};
+pub use self::geometry::Xy;
+pub use self::marks::MarkStyle;
 use crate::Provenance;
 
-/// Colours and marks, for a page or an SVG file.
+/// This style sheet has the colours and marks of plots, for a page or an SVG file.
 pub const STYLE: &str = include_str!("plot.css");
 
+/// All that is needed to draw one plot: its axes, its data and its text.
 pub struct Chart {
     pub title: String,
-    /// What all of its points have in common.
+    /// This says what all of the points have in common.
     pub subtitle: String,
     pub x: Axis,
     pub y: Axis,
     pub series: Vec<Series>,
     pub roofs: Vec<Roof>,
-    pub key: Vec<(Look, String)>,
-    /// What is left out, or easy to misread.
+    /// The key is the chart's legend.
+    pub key: Vec<KeyEntry>,
+    /// These say what is left out, or what is easy to misread.
     pub notes: Vec<String>,
 }
 
+/// One entry of a chart's legend: a sample of a mark, and what it means.
+#[derive(PartialEq, Eq, Hash)]
+pub struct KeyEntry {
+    pub style: MarkStyle,
+    pub label: String,
+}
+
+/// Points of a chart that belong together, and share a colour and a marker.
 pub struct Series {
+    /// This is an index into the style sheet's colours, which wraps round.
     pub colour: usize,
+    /// This is an index into the shapes of markers, which wraps round.
     pub shape: usize,
     pub form: Form,
     pub points: Vec<Point>,
 }
 
+/// Whether a series is drawn as separate points, as a line or as bars.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
     Points,
-    /// Through the points, in their order.
+    /// A line goes through the points, in their order.
     Line,
-    /// From 0 to each point, and this wide along the x axis.
+    /// A bar goes from 0 to each point, and has this width in the units of the x axis.
     Bars(f64),
 }
 
+/// One data point of a series, in the units of the axes.
 pub struct Point {
     pub x: f64,
     pub y: f64,
     pub provenance: Provenance,
-    /// The ends of a whisker.
-    pub spread: Option<(f64, f64)>,
-    /// Shown under the pointer.
+    /// A whisker is drawn over this range of y.
+    pub spread: Option<Span>,
+    /// This text is shown under the pointer.
     pub tip: String,
-    /// Written beside the point, if there is room.
+    /// This text is written beside the point, if there is room.
     pub tag: Option<String>,
 }
 
-/// A limit from a data sheet: a straight line with its label along it.
+impl Point {
+    fn position(&self) -> Xy {
+        Xy::new(self.x, self.y)
+    }
+}
+
+/// A limit from a data sheet, drawn as a straight line with its label along it. Its ends are in the
+/// units of the axes.
 pub struct Roof {
-    pub from: (f64, f64),
-    pub to: (f64, f64),
+    pub from: Xy,
+    pub to: Xy,
     pub label: String,
+    /// `None` stands for the colour of text.
     pub colour: Option<usize>,
 }
 
 impl Chart {
-    /// For a page that has [`STYLE`].
+    /// Converts a point from the units of the axes to shares of the area, measured from its top left
+    /// corner.
+    fn in_area(&self, point: Xy) -> Xy {
+        Xy::new(self.x.share(point.x), 1.0 - self.y.share(point.y))
+    }
+    /// Draws the chart for a page that includes [`STYLE`].
     pub fn figure(&self) -> Markup {
         html! {
             figure.card.chart {
@@ -79,13 +108,13 @@ impl Chart {
                 svg.plot role="img" aria-label=(self.title) style={ "--left:" (draw::left_margin(self)) "px" } {
                     (draw::area(self))
                 }
-                ul.key { @for (look, label) in &self.key { li { (look.swatch()) span { (label) } } } }
+                ul.key { @for KeyEntry { style, label } in &self.key { li { (style.swatch()) span { (label) } } } }
                 @for note in &self.notes { p.quiet { (note) } }
             }
         }
     }
 
-    /// The text of an SVG file.
+    /// Draws the chart as the text of an SVG file.
     pub fn svg(&self) -> String {
         file::render(self)
     }
