@@ -10,7 +10,7 @@ use rustix::process::Signal;
 use crate::background::{Background, eventually};
 use crate::sandbox::{Output, Sandbox, files_under, repository};
 
-/// The first is what runs this test, and the module `carried` has the second.
+/// The first is what runs this test, and the module `embedded_course` has the second.
 const RUN_ELSEWHERE: [&str; 2] = ["tests/run", "cargo install"];
 
 /// A folder that stands for a clone, with a class as Canvas gives it.
