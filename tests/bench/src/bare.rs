@@ -1,4 +1,4 @@
-//! The least Vulkan that times a kernel or a submit. It shares no code with vklab's own.
+//! This is the least Vulkan code that times a kernel or a submit. It shares no code with vklab.
 
 use std::time::{Duration, Instant};
 
@@ -10,10 +10,10 @@ use crate::row::median;
 pub const ELEMENTS: u32 = 1 << 20;
 const WORKGROUP: u32 = 256;
 const SAMPLING: Duration = Duration::from_millis(200);
-/// For a GPU's clocks to rise.
+/// A GPU works for this long before it is measured, so that its clocks rise.
 const RAMP: Duration = Duration::from_millis(500);
 
-/// The first device, with one command buffer.
+/// The first Vulkan device, opened directly through ash, with one command buffer.
 pub struct Bare {
     instance: ash::Instance,
     physical: vk::PhysicalDevice,
@@ -38,7 +38,7 @@ impl Bare {
             )?;
             let physical = *instance.enumerate_physical_devices()?.first().ok_or("no device")?;
             let families = instance.get_physical_device_queue_family_properties(physical);
-            // The one that vklab prefers: with a clock, and without graphics.
+            // This picks the family that vklab prefers: one with timestamps and without graphics.
             let has = |at: usize, flag| families[at].queue_flags.contains(flag);
             let family = (0..families.len()).filter(|&at| has(at, vk::QueueFlags::COMPUTE));
             let family = family.min_by_key(|&at| {
@@ -83,9 +83,10 @@ impl Bare {
         }
     }
 
-    /// Gives the seconds on the host.
+    /// Returns the seconds that the submit and the wait took, by the host's clock.
     fn submit_and_wait(&self) -> Result<f64> {
-        let (lists, started) = ([self.list], Instant::now());
+        let lists = [self.list];
+        let started = Instant::now();
         // SAFETY: the list is recorded, and the fence is reset after each use.
         unsafe {
             self.device.queue_submit(
@@ -101,7 +102,8 @@ impl Bare {
 
     fn sample(&self, once: impl Fn() -> Result<f64>) -> Result<f64> {
         let repeat = |duration| {
-            let (started, mut samples) = (Instant::now(), vec![once()?]);
+            let started = Instant::now();
+            let mut samples = vec![once()?];
             while started.elapsed() < duration {
                 samples.push(once()?);
             }
@@ -143,10 +145,13 @@ impl Bare {
         }
     }
 
-    /// The seconds between two timestamps around `add.comp`.
+    /// Returns the median of the seconds between two timestamps around `add.comp`.
     pub fn time_add(&self, spirv: &[u32]) -> Result<f64> {
-        let (device, list, stage) = (&self.device, self.list, vk::ShaderStageFlags::COMPUTE);
-        let (kind, point) = (vk::DescriptorType::STORAGE_BUFFER, vk::PipelineBindPoint::COMPUTE);
+        let device = &self.device;
+        let list = self.list;
+        let stage = vk::ShaderStageFlags::COMPUTE;
+        let kind = vk::DescriptorType::STORAGE_BUFFER;
+        let bind_point = vk::PipelineBindPoint::COMPUTE;
         let buffers = [self.filled_buffer()?, self.filled_buffer()?, self.filled_buffer()?];
         let bindings = [0, 1, 2].map(|binding| {
             vk::DescriptorSetLayoutBinding::default()
@@ -161,10 +166,8 @@ impl Bare {
             range: vk::WHOLE_SIZE,
         });
         let push = [vk::PushConstantRange { stage_flags: stage, offset: 0, size: 4 }];
-        let (entries, size) = (
-            [vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: 4 }],
-            WORKGROUP.to_ne_bytes(),
-        );
+        let entries = [vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: 4 }];
+        let size = WORKGROUP.to_ne_bytes();
         let specs = vk::SpecializationInfo::default().map_entries(&entries).data(&size);
         // SAFETY: the layout is the shader's, and each object is destroyed after its last submit has ended.
         unsafe {
@@ -200,31 +203,41 @@ impl Bare {
             let writes =
                 [0, 1, 2].map(|at| write.dst_binding(at as u32).buffer_info(&ranges[at..=at]));
             device.update_descriptor_sets(&writes, &[]);
-            let clock = vk::QueryPoolCreateInfo::default()
+            let queries = vk::QueryPoolCreateInfo::default()
                 .query_type(vk::QueryType::TIMESTAMP)
                 .query_count(2);
-            let clock = device.create_query_pool(&clock, None)?;
+            let queries = device.create_query_pool(&queries, None)?;
 
             self.record(|| {
-                device.cmd_reset_query_pool(list, clock, 0, 2);
-                device.cmd_bind_pipeline(list, point, pipeline);
-                device.cmd_bind_descriptor_sets(list, point, layout, 0, &set, &[]);
+                device.cmd_reset_query_pool(list, queries, 0, 2);
+                device.cmd_bind_pipeline(list, bind_point, pipeline);
+                device.cmd_bind_descriptor_sets(list, bind_point, layout, 0, &set, &[]);
                 device.cmd_push_constants(list, layout, stage, 0, &ELEMENTS.to_ne_bytes());
-                device.cmd_write_timestamp(list, vk::PipelineStageFlags::BOTTOM_OF_PIPE, clock, 0);
+                device.cmd_write_timestamp(
+                    list,
+                    vk::PipelineStageFlags::BOTTOM_OF_PIPE,
+                    queries,
+                    0,
+                );
                 device.cmd_dispatch(list, ELEMENTS / WORKGROUP, 1, 1);
-                device.cmd_write_timestamp(list, vk::PipelineStageFlags::BOTTOM_OF_PIPE, clock, 1);
+                device.cmd_write_timestamp(
+                    list,
+                    vk::PipelineStageFlags::BOTTOM_OF_PIPE,
+                    queries,
+                    1,
+                );
             })?;
             let seconds = self.sample(|| {
-                let (mut ticks, flags) =
-                    ([0u64; 2], vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT);
+                let mut ticks = [0u64; 2];
+                let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
                 self.submit_and_wait()?;
-                device.get_query_pool_results(clock, 0, &mut ticks, flags)?;
+                device.get_query_pool_results(queries, 0, &mut ticks, flags)?;
                 Ok(ticks[1].wrapping_sub(ticks[0]) as f64
                     * f64::from(self.properties.limits.timestamp_period)
                     / 1e9)
             })?;
 
-            device.destroy_query_pool(clock, None);
+            device.destroy_query_pool(queries, None);
             device.destroy_descriptor_pool(pool, None);
             device.destroy_pipeline(pipeline, None);
             device.destroy_shader_module(module, None);

@@ -1,4 +1,4 @@
-//! The model beside that of another build of vklab, such as the last release.
+//! Compares the model's cost with that in another build of vklab, such as the last release.
 
 use crate::Result;
 use crate::model::{ADD, add, product};

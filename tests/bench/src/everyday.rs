@@ -1,4 +1,4 @@
-//! Two things that a student does all the time, and that have no peer.
+//! Measures `compare` and `check`, which students run all the time and no other tool matches.
 
 use std::fs;
 
@@ -8,7 +8,7 @@ use crate::Result;
 use crate::process::Bench;
 use crate::row::{Row, Target, median};
 
-/// One build against itself, with two new runs each time.
+/// Counts how often `vklab compare` finds a difference between two new runs of the same build.
 pub fn compare(bench: &Bench) -> Result<Vec<Row>> {
     let drifts = [
         ("the default drift", "", Target::AtMost(5.0)),

@@ -20,7 +20,7 @@ use row::{Outcome, Row};
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Group = fn(&Bench) -> Result<Vec<Row>>;
 
-/// Each with whether it uses the Vulkan device.
+/// Each group has a name, a function that measures its rows, and whether it needs a Vulkan device.
 const GROUPS: [(&str, Group, bool); 7] = [
     ("model", model::rows, false),
     ("baseline", baseline::rows, false),
@@ -31,9 +31,10 @@ const GROUPS: [(&str, Group, bool); 7] = [
     ("check", everyday::check, false),
 ];
 
-/// Whether no target was missed.
+/// Runs the groups that the command line names, and returns whether no target was missed.
 fn run() -> Result<bool> {
-    let (wanted, names) = (Vec::from_iter(std::env::args().skip(1)), GROUPS.map(|group| group.0));
+    let wanted = Vec::from_iter(std::env::args().skip(1));
+    let names = GROUPS.map(|group| group.0);
     if let Some(name) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
         return Err(format!("there is no group `{name}`; they are {}", names.join(", ")).into());
     }

@@ -1,4 +1,4 @@
-//! The model beside Oclgrind, both with all their checks.
+//! Compares the model with Oclgrind. Both run with all their checks on.
 
 use crate::Result;
 use crate::process::{Bench, Cost, is_installed};
@@ -13,7 +13,7 @@ fn with_buffers(start: String, n: usize, elements: usize) -> String {
     format!("{start} --push n={n} {}", buffers.join(" "))
 }
 
-/// vklab's arguments.
+/// Returns the arguments with which vklab adds two vectors of `n` elements.
 pub fn add(shader: &str, n: usize) -> String {
     with_buffers(format!("kernel {shader} --groups {} --spec 0=256", n / 256), n, n)
 }
@@ -23,7 +23,8 @@ pub fn product(n: usize) -> String {
     with_buffers(format!("kernel shaders/lds-tiling/tiled.comp {shape}"), n, n * n)
 }
 
-/// The run with the median CPU time. `is_cold` has each compile its shader, for the model and with RADV.
+/// Returns the cost of the run with the median CPU time. With `is_cold`, the cache is emptied
+/// before each run, which then compiles its shader both for the model and with RADV.
 fn on_the_model(bench: &Bench, arguments: &str, is_cold: bool) -> Result<Cost> {
     let run = |_| {
         if is_cold {
@@ -43,7 +44,7 @@ fn on_oclgrind(bench: &Bench, launch: &str, n: usize, elements: usize) -> Result
         format!("bench/peers/kernels.cl\n{launch}\n{}<size=4 uint> {n}\n", buffers.concat());
     std::fs::write(bench.path("run.sim"), script)?;
     let cost = bench.run(&format!("{PEER} --data-races --uninitialized run.sim"))?;
-    // It reports a kernel that it cannot build, or a hazard, with the status 0.
+    // Oclgrind exits with 0 even when it reports a hazard or a kernel that it cannot build.
     if cost.errors.trim().is_empty() { Ok(cost) } else { Err(cost.errors.into()) }
 }
 
@@ -64,11 +65,11 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
             200.0,
         ),
     ];
-    let told = |cost: &Cost| format!("{:.3} s and {:.0} MB", cost.cpu_seconds, cost.megabytes);
+    let describe = |cost: &Cost| format!("{:.3} s and {:.0} MB", cost.cpu_seconds, cost.megabytes);
     let mut rows = Vec::new();
     for (work, [usual, larger], launch, (n, elements), target) in works {
         let row = |what: &str, more: &Cost, less: &Cost, target| {
-            let figures = format!("{} against {}", told(more), told(less));
+            let figures = format!("{} against {}", describe(more), describe(less));
             Row::new(
                 &format!("{work}: {what}"),
                 figures,
@@ -76,8 +77,8 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
                 target,
             )
         };
-        let (warm, cold) =
-            (on_the_model(bench, &usual, false)?, on_the_model(bench, &usual, true)?);
+        let warm = on_the_model(bench, &usual, false)?;
+        let cold = on_the_model(bench, &usual, true)?;
         if is_installed(PEER) {
             let theirs = on_oclgrind(bench, launch, n, elements)?;
             rows.push(row("Oclgrind's CPU time", &theirs, &warm, Target::AtLeast(target)));

@@ -1,4 +1,4 @@
-//! What vklab adds to a time, beside a loop that calls Vulkan itself.
+//! Measures what vklab adds to a time, against a loop that calls Vulkan directly.
 
 use vklab_shader::{Compiler, Includes};
 
@@ -6,7 +6,7 @@ use crate::Result;
 use crate::bare::{Bare, ELEMENTS};
 use crate::model::{ADD, add};
 use crate::process::Bench;
-use crate::row::{Row, Target, in_turns};
+use crate::row::{Row, Target, measure_alternately};
 
 const ROUNDS: usize = 41;
 
@@ -16,13 +16,14 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
         .load(&bench.path(ADD), &includes)
         .map_err(|findings| format!("{findings:?}"))?;
     let arguments = add(ADD, ELEMENTS as usize);
-    // Each round has a new device, as vklab's has: where its memory and threads land affects the time.
-    let kernel = in_turns(
+    // Each round opens a new device, as each run of vklab does, because where the device's memory
+    // and threads land affects the time.
+    let kernel = measure_alternately(
         ROUNDS,
         || bench.metric(&arguments, "time"),
         || Bare::open()?.time_add(shader.spirv()),
     )?;
-    let submit = in_turns(
+    let submit = measure_alternately(
         ROUNDS,
         || bench.metric("run bench/empty", "time"),
         || Bare::open()?.time_empty_submit(),

@@ -1,4 +1,4 @@
-//! Running programs in a scratch folder, and what a run costs.
+//! Runs programs in a scratch folder, and measures what each run costs.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -13,8 +13,10 @@ use crate::Result;
 /// This environment variable names another build of vklab.
 pub const BASELINE: &str = "VKLAB_BENCH_BASELINE";
 
+/// The scratch folder in which the benchmarks run, and the builds of vklab that they measure.
 pub struct Bench {
-    /// It has the links `shaders` and `bench`, so that no argument needs the repository's path.
+    /// The folder has the links `shaders` and `bench`, so that no argument needs the repository's
+    /// path.
     folder: TempDir,
     repository: PathBuf,
     vklab: PathBuf,
@@ -22,7 +24,7 @@ pub struct Bench {
     pub baseline: Option<PathBuf>,
 }
 
-/// Of a process and all that it has started.
+/// The time and memory that a process and its descendants used, with its exit status and output.
 pub struct Cost {
     pub seconds: f64,
     pub cpu_seconds: f64,
@@ -41,11 +43,12 @@ pub fn number(value: &Value) -> Result<f64> {
     Ok(value.as_f64().ok_or_else(|| format!("expected a number, not {value}"))?)
 }
 
-/// Waits for a child, or with -1 for any. Gives its status and what it has used.
+/// Waits for a child, or for any child if `child` is -1. Returns its status and its resource usage.
 fn wait(child: libc::pid_t) -> Option<(i32, libc::rusage)> {
     // SAFETY: zeros are a valid `rusage`, and nothing else waits for this process's children.
     unsafe {
-        let (mut status, mut usage) = (0, std::mem::zeroed());
+        let mut status = 0;
+        let mut usage = std::mem::zeroed();
         (libc::wait4(child, &mut status, 0, &mut usage) > 0).then_some((status, usage))
     }
 }
@@ -57,10 +60,11 @@ impl Bench {
         if unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong) } != 0 {
             return Err(std::io::Error::last_os_error().into());
         }
-        let (folder, own) = (tempfile::tempdir()?, Path::new(env!("CARGO_MANIFEST_DIR")));
-        let repository = own.join("../..").canonicalize()?;
+        let folder = tempfile::tempdir()?;
+        let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let repository = package.join("../..").canonicalize()?;
         std::os::unix::fs::symlink(repository.join("shaders"), folder.path().join("shaders"))?;
-        std::os::unix::fs::symlink(own, folder.path().join("bench"))?;
+        std::os::unix::fs::symlink(package, folder.path().join("bench"))?;
         let vklab = std::env::current_exe()?.with_file_name("vklab");
         let baseline = std::env::var_os(BASELINE).map(std::path::absolute).transpose()?;
         Ok(Self { folder, repository, vklab, baseline })
@@ -70,7 +74,7 @@ impl Bench {
         self.folder.path().join(name)
     }
 
-    /// Runs a line whose words spaces separate, whatever its status.
+    /// Runs a command line, split at spaces, and returns its cost whatever its exit status.
     pub fn attempt(&self, line: &str) -> Result<Cost> {
         let words = Vec::from_iter(line.split_whitespace());
         let vklab = match words[0] {
@@ -84,7 +88,7 @@ impl Bench {
         if words[0] == "vklab" {
             command.arg("--course").arg(&self.repository);
         }
-        // Drivers keep their compiled shaders there too.
+        // Drivers also keep their compiled shaders under `XDG_CACHE_HOME`.
         command.env("XDG_CACHE_HOME", self.path("cache")).env_remove("VKLAB_CACHE_DIR");
         command
             .stdout(File::create(self.path("output"))?)
@@ -110,7 +114,7 @@ impl Bench {
         })
     }
 
-    /// A run that fails has no figure.
+    /// Runs a command line like [`Self::attempt`], but an exit status other than 0 is an error.
     pub fn run(&self, line: &str) -> Result<Cost> {
         let cost = self.attempt(line)?;
         match cost.status {
@@ -125,7 +129,7 @@ impl Bench {
         Ok(serde_json::from_str(&self.run(&format!("vklab {arguments} --json"))?.output)?)
     }
 
-    /// The greatest value of a metric among the cases, all of which must pass.
+    /// Returns the greatest value of a metric among the cases, all of which must pass.
     pub fn metric(&self, arguments: &str, name: &str) -> Result<f64> {
         let run = self.json(&format!("{arguments} --device 0"))?;
         let cases = run["cases"].as_array().ok_or("a result has no cases")?;

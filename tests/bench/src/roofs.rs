@@ -1,14 +1,14 @@
-//! The `roofline` lab beside clpeak and vkpeak. vklab checks its outputs, and they do not.
+//! Compares the `roofline` lab with clpeak and vkpeak. vklab checks its outputs, and they do not.
 
 use serde_json::Value;
 
 use crate::Result;
 use crate::process::{Bench, is_installed, number};
-use crate::row::{Row, Target, in_turns};
+use crate::row::{Row, Target, measure_alternately};
 
 const ROUNDS: usize = 5;
 
-/// The best of a test's vector widths.
+/// Runs a test of clpeak, and returns the best figure among its vector widths.
 fn clpeak(bench: &Bench, test: &str) -> Result<f64> {
     bench.run(&format!("clpeak --vulkan --vk-device 0 --{test} --json-file clpeak.json"))?;
     let result: Value = serde_json::from_slice(&std::fs::read(bench.path("clpeak.json"))?)?;
@@ -19,7 +19,7 @@ fn clpeak(bench: &Bench, test: &str) -> Result<f64> {
     entries.iter().try_fold(0.0, |best: f64, entry| Ok(best.max(number(&entry["value"])?)))
 }
 
-/// The best of some lines such as `fp32-vec4 = 23.68 GFLOPS`.
+/// Runs tests of vkpeak, and returns the best figure in lines such as `fp32-vec4 = 23.68 GFLOPS`.
 fn vkpeak(bench: &Bench, tests: &str) -> Result<f64> {
     let output = bench.run(&format!("vkpeak 0 {tests}"))?.output;
     let figures = output
@@ -42,7 +42,7 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
             if !is_installed(program) {
                 return Ok(Row::without(what, program));
             }
-            let pair = in_turns(ROUNDS, || bench.metric(ours, metric), theirs)?;
+            let pair = measure_alternately(ROUNDS, || bench.metric(ours, metric), theirs)?;
             Ok(pair.row(what, (1.0, unit), Target::AtLeast(1.0)))
         };
     let peak = (&*peak, "gflops", "GFLOP/s");
@@ -56,7 +56,7 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
         row("a shader's loads: against clpeak", (&loads, "bandwidth", "GB/s"), "clpeak", &|| {
             clpeak(bench, "global-memory-bandwidth")
         }),
-        // It counts a byte once, and vklab as read and as written.
+        // vkpeak counts a copied byte once. vklab counts it twice, as read and as written.
         row("the driver's copy: against vkpeak", (&copy, "bandwidth", "GB/s"), "vkpeak", &|| {
             Ok(2.0 * vkpeak(bench, "copy-d2d")?)
         }),

@@ -1,9 +1,10 @@
-//! One line of the table, and taking its figures in turns.
+//! Defines the rows of the printed table, and measures two programs alternately for a row.
 
 use std::fmt;
 
 use crate::Result;
 
+/// The range in which a row's value should lie.
 pub enum Target {
     AtLeast(f64),
     AtMost(f64),
@@ -11,18 +12,20 @@ pub enum Target {
     None,
 }
 
+/// How a row's value compares with its target.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Outcome {
     Met,
     Missed,
-    /// It has no target.
+    /// The row has a value but no target.
     Shown,
     Skipped,
 }
 
+/// One line of the printed table: a measurement and its target.
 pub struct Row {
     what: String,
-    /// What was measured, or why nothing was.
+    /// This text says what was measured, or why nothing was.
     figures: String,
     judged: Option<(f64, Target)>,
 }
@@ -73,15 +76,16 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     values[values.len() / 2]
 }
 
-/// Medians over the rounds.
+/// The medians of vklab's figure and of a peer's, over rounds in which each ran once.
 pub struct Pair {
     pub ours: f64,
     pub theirs: f64,
-    /// Of ours to theirs within a round, so that a machine that changes its pace affects both.
+    /// This is the median of the ratio of ours to theirs within a round, so that a change in the
+    /// machine's speed affects both sides.
     pub ratio: f64,
 }
 
-pub fn in_turns(
+pub fn measure_alternately(
     rounds: usize,
     mut ours: impl FnMut() -> Result<f64>,
     mut theirs: impl FnMut() -> Result<f64>,

@@ -1,4 +1,4 @@
-//! A whole process that runs one small kernel, beside Amber and beside `glslc`.
+//! Times a whole process that runs one small kernel, against Amber and against `glslc`.
 
 use std::cell::Cell;
 use std::fs;
@@ -6,7 +6,7 @@ use std::fs;
 use crate::Result;
 use crate::model::{ADD, add};
 use crate::process::{Bench, is_installed};
-use crate::row::{Row, Target, in_turns};
+use crate::row::{Row, Target, measure_alternately};
 
 const SCRIPT: &str = "bench/peers/add.amber";
 
@@ -21,10 +21,8 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
             text.split_once("if (i < n)").ok_or("the shader has no guard to edit")?;
         Ok(fs::write(bench.path(to), if edit { [before, &guard, after].concat() } else { text })?)
     };
-    let (ours, amber) = (
-        format!("vklab {} --once --device 0", add("add.comp", 1 << 20)),
-        "amber -d -D 0 add.amber",
-    );
+    let ours = format!("vklab {} --once --device 0", add("add.comp", 1 << 20));
+    let amber = "amber -d -D 0 add.amber";
     let comparisons = [
         ("warm: against Amber", amber, false, 1.0 / 3.0),
         ("warm: against glslc, only compiling", "glslc add.comp -o add.spv", false, 0.7),
@@ -39,8 +37,11 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
         }
         let time =
             |from, to, line: &str| copy(from, to, edit).and_then(|()| Ok(bench.run(line)?.seconds));
-        let pair =
-            in_turns(31, || time(ADD, "add.comp", &ours), || time(SCRIPT, "add.amber", theirs))?;
+        let pair = measure_alternately(
+            31,
+            || time(ADD, "add.comp", &ours),
+            || time(SCRIPT, "add.amber", theirs),
+        )?;
         rows.push(pair.row(what, (1e3, "ms"), Target::AtMost(most)));
     }
     Ok(rows)

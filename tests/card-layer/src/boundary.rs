@@ -56,7 +56,7 @@ pub unsafe fn array<'a, T>(first: *const T, count: u32) -> &'a [T] {
     if count == 0 || first.is_null() {
         return &[];
     }
-    // SAFETY: this function's contract.
+    // SAFETY: this function's contract guarantees it.
     unsafe { std::slice::from_raw_parts(first, count as usize) }
 }
 
@@ -70,14 +70,14 @@ pub unsafe fn enumerate<T, U>(
     out: *mut U,
     write: impl Fn(&T, &mut U),
 ) -> VkResult<()> {
-    // SAFETY: this function's contract.
+    // SAFETY: this function's contract guarantees it.
     let count = unsafe { &mut *count };
     if out.is_null() {
         *count = items.len() as u32;
         return Ok(());
     }
     *count = (*count).min(items.len() as u32);
-    // SAFETY: this function's contract, and the count has not grown.
+    // SAFETY: this function's contract holds, and the count has not grown.
     let slots = unsafe { std::slice::from_raw_parts_mut(out, *count as usize) };
     items.iter().zip(&mut *slots).for_each(|(item, slot)| write(item, slot));
     if slots.len() < items.len() { Err(vk::Result::INCOMPLETE) } else { Ok(()) }

@@ -12,6 +12,7 @@ use crate::device::{Device, with_device};
 use crate::memory::Memory;
 use crate::{chain, log};
 
+/// What the layer records about a live `VkBuffer`.
 #[derive(Clone)]
 pub struct Buffer {
     pub size: u64,
@@ -50,7 +51,7 @@ pub unsafe extern "system" fn destroy_buffer(
     buffer: vk::Buffer,
     allocator: *const vk::AllocationCallbacks,
 ) {
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
             device.objects().buffers.remove(&buffer);
@@ -59,7 +60,8 @@ pub unsafe extern "system" fn destroy_buffer(
     }
 }
 
-/// Names stop here: lavapipe has no use for them, and would not know the layer's queues.
+/// Records a buffer's name, and passes no name on: lavapipe has no use for names, and would not
+/// know the layer's queues.
 pub unsafe extern "system" fn set_object_name(
     handle: vk::Device,
     info: *const vk::DebugUtilsObjectNameInfoEXT,

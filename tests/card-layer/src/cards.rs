@@ -7,11 +7,12 @@ use HeapKind::{Bar, Gtt, Vram};
 
 const MIB: u64 = 1 << 20;
 
-/// `maxMemoryAllocationCount` on every card.
+/// Every card reports this as its `maxMemoryAllocationCount`.
 pub const MAX_ALLOCATIONS: u32 = 4096;
 
+/// The description of a graphics card that the layer can emulate.
 pub struct Card {
-    /// The name in `CARD_LAYER_CARDS`.
+    /// `CARD_LAYER_CARDS` selects the card by this name.
     pub key: &'static str,
     pub title: &'static str,
     pub vendor: Vendor,
@@ -21,12 +22,13 @@ pub struct Card {
     pub families: &'static [Family],
     /// The reported budget, as a share of each heap's size.
     pub budget_percent: u64,
-    /// Nanoseconds a tick.
+    /// A timestamp's tick lasts this many nanoseconds.
     pub timestamp_period: f32,
     pub storage_alignment: u64,
     pub atom_size: u64,
 }
 
+/// A card's maker, which decides its vendor extensions, statistics and wave size.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Vendor {
     Amd { compute_units_per_array: u32 },
@@ -34,12 +36,14 @@ pub enum Vendor {
     Intel,
 }
 
+/// A memory heap of a card, with its size in bytes.
 #[derive(Clone, Copy)]
 pub struct Heap {
     pub kind: HeapKind,
     pub size: u64,
 }
 
+/// Where a heap lies: in VRAM, in system memory (GTT), or in the host-visible part of VRAM (BAR).
 #[derive(Clone, Copy, PartialEq)]
 pub enum HeapKind {
     Vram,
@@ -47,6 +51,7 @@ pub enum HeapKind {
     Bar,
 }
 
+/// A memory type of a card: the index of its heap, and its property flags.
 #[derive(Clone, Copy)]
 pub struct MemoryType {
     pub heap: usize,
@@ -55,12 +60,14 @@ pub struct MemoryType {
     pub for_buffers: bool,
 }
 
+/// A queue family of a card.
 pub struct Family {
     pub kind: FamilyKind,
     pub queues: u32,
     pub timestamp_bits: u32,
 }
 
+/// The most general kind of work that a queue family accepts.
 #[derive(Clone, Copy, PartialEq)]
 pub enum FamilyKind {
     Graphics,
@@ -94,10 +101,12 @@ const fn family(kind: FamilyKind, queues: u32, timestamp_bits: u32) -> Family {
     Family { kind, queues, timestamp_bits }
 }
 
-/// RADV's four types, three repeats that buffers cannot use, and the four again, device-coherent.
-/// `repeat_first` puts each repeat before its twin, to catch a client that goes by flags alone.
+/// Returns RADV's memory types: four plain ones, three duplicates that buffers cannot use, and the
+/// four again as device-coherent. `repeat_first` puts each duplicate before the usable type, to
+/// catch a client that chooses by flags alone.
 const fn radv_types(vram: usize, gtt: usize, bar: usize, repeat_first: bool) -> [MemoryType; 11] {
-    let (first, second) = (!repeat_first, repeat_first);
+    let first = !repeat_first;
+    let second = repeat_first;
     [
         MemoryType { heap: vram, flags: LOCAL, for_buffers: first },
         MemoryType { heap: vram, flags: LOCAL, for_buffers: second },

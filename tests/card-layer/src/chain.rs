@@ -21,12 +21,12 @@ pub unsafe fn links(head: *const c_void) -> impl Iterator<Item = (vk::StructureT
     })
 }
 
-/// The chain's `T`, to read.
+/// Finds the structure of type `T` in a chain, for reading.
 ///
 /// # Safety
 /// `head` is null or starts a valid chain that outlives `'a`.
 pub unsafe fn find<'a, T: TaggedStructure>(head: *const c_void) -> Option<&'a T> {
-    // SAFETY: this function's contract, and the tag gives the type.
+    // SAFETY: this function's contract holds, and the tag gives the type.
     unsafe { links(head).find(|(tag, _)| *tag == T::STRUCTURE_TYPE)?.1.cast::<T>().as_ref() }
 }
 
@@ -35,7 +35,7 @@ pub unsafe fn find<'a, T: TaggedStructure>(head: *const c_void) -> Option<&'a T>
 /// # Safety
 /// `head` is null or starts a valid, writable chain.
 pub unsafe fn edit<T: TaggedStructure>(head: *mut c_void, change: impl FnOnce(&mut T)) {
-    // SAFETY: this function's contract, and the tag gives the type.
+    // SAFETY: this function's contract holds, and the tag gives the type.
     unsafe {
         if let Some((_, link)) = links(head).find(|(tag, _)| *tag == T::STRUCTURE_TYPE) {
             change(&mut *link.cast::<T>());
@@ -54,7 +54,7 @@ pub unsafe fn without<R>(
     hidden: &[vk::StructureType],
     call: impl FnOnce(*const c_void) -> R,
 ) -> R {
-    // SAFETY: this function's contract.
+    // SAFETY: this function's contract guarantees it.
     let all: Vec<_> = unsafe { links(head) }.collect();
     let relink = |hidden: &[vk::StructureType]| {
         let shown = all.iter().rev().filter(|(tag, _)| !hidden.contains(tag));

@@ -10,12 +10,14 @@ use crate::cards::{Family, FamilyKind};
 use crate::chain;
 use crate::device::{Device, with_device};
 
+/// What the layer records about a live `VkCommandBuffer`.
 pub struct CommandBuffer {
     pool: vk::CommandPool,
     pub family: usize,
     pub recording: Recording,
 }
 
+/// A summary of the commands recorded since `vkBeginCommandBuffer`.
 #[derive(Default)]
 pub struct Recording {
     /// The cards of the group that run the next command.
@@ -24,16 +26,18 @@ pub struct Recording {
     pub dispatches: u64,
     pub copies: u64,
     pub uses: Vec<Use>,
-    /// The pools that get timestamps.
+    /// The commands write timestamps to these pools.
     pub query_pools: Vec<vk::QueryPool>,
 }
 
+/// One use of a buffer by a recorded command, on the cards in `device_mask`.
 pub struct Use {
     pub buffer: Buffer,
     pub access: Access,
     pub device_mask: u32,
 }
 
+/// The way in which a command uses a buffer.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
     CopySource,
@@ -119,7 +123,7 @@ pub unsafe extern "system" fn destroy_pool(
     pool: vk::CommandPool,
     allocator: *const vk::AllocationCallbacks,
 ) {
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
             let mut objects = device.objects();
@@ -135,7 +139,8 @@ pub unsafe extern "system" fn allocate(
     info: *const vk::CommandBufferAllocateInfo,
     out: *mut vk::CommandBuffer,
 ) -> vk::Result {
-    // SAFETY: the caller's arguments, unchanged. On success `out` holds the buffers asked for.
+    // SAFETY: the caller's arguments go below unchanged. On success `out` holds the buffers
+    // asked for.
     unsafe {
         with_device(handle, |device| {
             let mut objects = device.objects();
@@ -157,7 +162,7 @@ pub unsafe extern "system" fn free(
     count: u32,
     freed: *const vk::CommandBuffer,
 ) {
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
             let freed = array(freed, count);
@@ -191,7 +196,7 @@ pub unsafe extern "system" fn begin(
 }
 
 pub unsafe extern "system" fn end(handle: vk::CommandBuffer) -> vk::Result {
-    // SAFETY: the caller's argument, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
             device.below.end_command_buffer(handle)?;
@@ -215,7 +220,7 @@ pub unsafe extern "system" fn copy_buffer(
     count: u32,
     regions: *const vk::BufferCopy,
 ) {
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
             record_use(device, handle, source, Access::CopySource);
@@ -232,7 +237,7 @@ pub unsafe extern "system" fn fill_buffer(
     size: u64,
     word: u32,
 ) {
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
             record_use(device, handle, target, Access::Fill);
@@ -251,10 +256,11 @@ pub unsafe extern "system" fn bind_descriptor_sets(
     offset_count: u32,
     offsets: *const u32,
 ) {
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
-            let (sets, offsets) = (array(sets, count), array(offsets, offset_count));
+            let sets = array(sets, count);
+            let offsets = array(offsets, offset_count);
             let objects = device.objects();
             let known = sets.iter().filter_map(|set| objects.descriptor_sets.get(set));
             let buffers: Vec<_> = known.flat_map(|set| set.buffers.values().copied()).collect();
@@ -268,7 +274,7 @@ pub unsafe extern "system" fn bind_descriptor_sets(
 }
 
 pub unsafe extern "system" fn dispatch(handle: vk::CommandBuffer, x: u32, y: u32, z: u32) {
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
             if record_dispatch(device, handle, "vkCmdDispatch") {
@@ -287,7 +293,7 @@ pub unsafe extern "system" fn dispatch_base(
     y: u32,
     z: u32,
 ) {
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
             if record_dispatch(device, handle, "vkCmdDispatchBase") {
@@ -303,7 +309,7 @@ pub unsafe extern "system" fn reset_query_pool(
     first: u32,
     count: u32,
 ) {
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
             if record(device, handle, |_, family| needs_compute(family, "vkCmdResetQueryPool")) {
@@ -326,7 +332,7 @@ pub unsafe extern "system" fn write_timestamp(
         recording.query_pools.push(pool);
         Ok(())
     };
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
             if record(device, handle, note) {
@@ -349,7 +355,7 @@ pub unsafe extern "system" fn pipeline_barrier(
     image_count: u32,
     images: *const vk::ImageMemoryBarrier,
 ) {
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
             let buffers = array(buffers, buffer_count);
@@ -369,7 +375,8 @@ pub unsafe extern "system" fn pipeline_barrier(
                 }
             });
             if is_allowed {
-                let (global, images) = (array(global, global_count), array(images, image_count));
+                let global = array(global, global_count);
+                let images = array(images, image_count);
                 device
                     .below
                     .cmd_pipeline_barrier(handle, before, after, flags, global, buffers, images);

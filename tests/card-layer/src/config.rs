@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use crate::cards::{CARDS, Card};
 use crate::fault::Fault;
 
+/// The layer's settings, parsed from the environment.
 pub struct Config {
-    /// Never empty.
+    /// The list is never empty. Its last card also stands for every later physical device.
     cards: Vec<&'static Card>,
     addresses: Vec<PciAddress>,
     pub overcommit: bool,
@@ -15,12 +16,14 @@ pub struct Config {
     pub log: Option<PathBuf>,
 }
 
+/// The way in which one card can reach another's VRAM.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Peer {
     DmaBuf,
     Group,
 }
 
+/// The PCI address that a card reports.
 #[derive(Clone, Copy, Default)]
 pub struct PciAddress {
     pub domain: u32,
@@ -90,7 +93,7 @@ fn mebibytes(text: &str) -> Result<u64, String> {
     Ok(u64::from(count) << 20)
 }
 
-/// The card with its first heaps at these sizes. It lasts as long as the process.
+/// Returns a copy of the card whose first heaps have these sizes. The copy is never freed.
 fn resized(card: &Card, sizes: &[u64]) -> &'static Card {
     let mut heaps = card.heaps.to_vec();
     heaps.iter_mut().zip(sizes).for_each(|(heap, &size)| heap.size = size);

@@ -1,4 +1,4 @@
-//! Which buffers each descriptor set points at.
+//! Tracks which buffers each descriptor set points at.
 
 use std::collections::BTreeMap;
 
@@ -15,10 +15,11 @@ const BUFFER_TYPES: [vk::DescriptorType; 4] = [
     vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC,
 ];
 
-/// A freed set is remembered until its pool is destroyed or its handle is reused.
+/// The buffers that a descriptor set points at. A freed set is remembered until its pool is
+/// destroyed or its handle is reused.
 pub struct DescriptorSet {
     pool: vk::DescriptorPool,
-    /// By binding and array element.
+    /// The key is the binding and the array element.
     pub buffers: BTreeMap<(u32, u32), vk::Buffer>,
 }
 
@@ -27,7 +28,8 @@ pub unsafe extern "system" fn allocate_sets(
     info: *const vk::DescriptorSetAllocateInfo,
     out: *mut vk::DescriptorSet,
 ) -> vk::Result {
-    // SAFETY: the caller's arguments, unchanged. On success `out` holds the sets asked for.
+    // SAFETY: the caller's arguments go below unchanged. On success `out` holds the sets
+    // asked for.
     unsafe {
         with_device(handle, |device| {
             (device.below.fp_v1_0().allocate_descriptor_sets)(handle, info, out).result()?;
@@ -47,7 +49,8 @@ pub unsafe extern "system" fn update_sets(
     copy_count: u32,
     copies: *const vk::CopyDescriptorSet,
 ) {
-    // SAFETY: the caller's arguments, unchanged. A write of a buffer type has its `p_buffer_info`.
+    // SAFETY: the caller's arguments go below unchanged. A write of a buffer type has its
+    // `p_buffer_info`.
     unsafe {
         with_device(handle, |device| {
             let writes = array(writes, write_count);
@@ -69,7 +72,7 @@ pub unsafe extern "system" fn destroy_pool(
     pool: vk::DescriptorPool,
     allocator: *const vk::AllocationCallbacks,
 ) {
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
             device.objects().descriptor_sets.retain(|_, set| set.pool != pool);

@@ -26,7 +26,7 @@ static DEVICES: Mutex<BTreeMap<usize, Arc<Device>>> = Mutex::new(BTreeMap::new()
 
 const FAILED: vk::Result = vk::Result::ERROR_INITIALIZATION_FAILED;
 
-/// The parts of a `VkDeviceCreateInfo` that the layer plays and lavapipe would refuse.
+/// The layer emulates these parts of a `VkDeviceCreateInfo`, which lavapipe would refuse.
 const EMULATED_STRUCTURES: [vk::StructureType; 4] = [
     vk::StructureType::DEVICE_GROUP_DEVICE_CREATE_INFO,
     vk::StructureType::PHYSICAL_DEVICE_COHERENT_MEMORY_FEATURES_AMD,
@@ -34,6 +34,7 @@ const EMULATED_STRUCTURES: [vk::StructureType; 4] = [
     vk::StructureType::PHYSICAL_DEVICE_SHADER_SM_BUILTINS_FEATURES_NV,
 ];
 
+/// The layer's state for one `VkDevice`.
 pub struct Device {
     pub below: ash::Device,
     pub memory_fd: khr::external_memory_fd::DeviceFn,
@@ -42,7 +43,7 @@ pub struct Device {
     pub card: &'static Card,
     pub group: Group,
     pub enabled: Enabled,
-    /// Never resized: a queue's handle is its address.
+    /// The slice never moves, because a queue's handle is its address.
     pub queues: Box<[Queue]>,
     pub junk: Junk,
     objects: Mutex<Objects>,
@@ -68,7 +69,7 @@ pub struct Objects {
     pub command_pools: HashMap<vk::CommandPool, usize>,
     pub command_buffers: HashMap<vk::CommandBuffer, CommandBuffer>,
     pub query_pools: HashMap<vk::QueryPool, vk::QueryType>,
-    /// The number alive of each kind that is only counted.
+    /// This holds the number of live objects of each kind that the layer only counts.
     pub counts: HashMap<vk::ObjectType, i64>,
 }
 
@@ -109,7 +110,7 @@ pub unsafe fn with_device<R: Reply>(
     body: impl FnOnce(&Device) -> R,
 ) -> R::Raw {
     guard(|| {
-        // SAFETY: this function's contract.
+        // SAFETY: this function's contract guarantees it.
         let key = unsafe { loader::dispatch_key(handle) }?;
         let device = lock(&DEVICES).get(&key).cloned()?;
         Some(body(&device))

@@ -1,4 +1,4 @@
-//! External memory: host pointers, opaque fds, and dma-bufs carried over lavapipe's opaque fds.
+//! External memory: host pointers, opaque fds, and dma-bufs emulated with lavapipe's opaque fds.
 
 use std::collections::BTreeMap;
 use std::ffi::c_void;
@@ -20,7 +20,7 @@ use crate::memory::Origin;
 
 const BAD_HANDLE: vk::Result = vk::Result::ERROR_INVALID_EXTERNAL_HANDLE;
 
-/// Where each file that this process exported came from, by device and inode number.
+/// This records the origin of each file that the process exported, by device and inode number.
 static EXPORTS: Mutex<BTreeMap<(u64, u64), Export>> = Mutex::new(BTreeMap::new());
 
 #[derive(Clone, Copy)]
@@ -30,6 +30,7 @@ struct Export {
     handle_types: HandleTypes,
 }
 
+/// The outside memory that an allocation imports.
 pub enum Import {
     HostPointer(*mut c_void),
     Fd(RawFd),
@@ -82,7 +83,7 @@ pub unsafe fn requested_export(
     device: &Device,
     info: &vk::MemoryAllocateInfo,
 ) -> VkResult<Option<HandleTypes>> {
-    // SAFETY: this function's contract.
+    // SAFETY: this function's contract guarantees it.
     let export = unsafe { chain::find::<vk::ExportMemoryAllocateInfo>(info.p_next) };
     let types = export.map(|export| export.handle_types).unwrap_or_default();
     check_dma_buf(device, types)?;
@@ -97,7 +98,7 @@ pub unsafe fn requested_import(
     device: &Device,
     info: &vk::MemoryAllocateInfo,
 ) -> VkResult<Option<Import>> {
-    // SAFETY: this function's contract.
+    // SAFETY: this function's contract guarantees it.
     let (host, file) = unsafe {
         (
             chain::find::<vk::ImportMemoryHostPointerInfoEXT>(info.p_next),
@@ -142,7 +143,8 @@ pub unsafe extern "system" fn get_memory_fd(
         let opaque = info.handle_type(HandleTypes::OPAQUE_FD);
         // SAFETY: lavapipe made this allocation for export as an opaque fd.
         unsafe { (device.memory_fd.get_memory_fd_khr)(handle, &opaque, out) }.result()?;
-        let (card, type_index) = (device.group.card(0), memory.type_index);
+        let card = device.group.card(0);
+        let type_index = memory.type_index;
         let fresh = Export { card, type_index, handle_types: HandleTypes::empty() };
         lock(&EXPORTS).entry(file_identity(*out)?).or_insert(fresh).handle_types |=
             info.handle_type;
@@ -199,7 +201,7 @@ pub unsafe extern "system" fn get_external_buffer_properties(
     let body = |Physical { instance, .. }: &Physical| {
         let dma_buf = HandleTypes::DMA_BUF_EXT;
         if info.handle_type != dma_buf {
-            // SAFETY: the caller's arguments, unchanged.
+            // SAFETY: the caller's arguments go below unchanged.
             unsafe {
                 instance.below.get_physical_device_external_buffer_properties(handle, info, out);
             }

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+/// A driver failure that the layer injects.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fault {
     /// Allocations of at least this many bytes fail.
@@ -12,6 +13,7 @@ pub enum Fault {
     CrashEnumerate,
 }
 
+/// What a faulty submission does: it loses the device, hangs its queue or crashes the process.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effect {
     Lost,

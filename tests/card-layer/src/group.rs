@@ -8,8 +8,9 @@ use crate::config::Peer;
 use crate::device::with_device;
 use crate::instance::Physical;
 
+/// The cards behind one logical device.
 pub struct Group {
-    /// The physical index for each device index. Never empty.
+    /// This holds the physical index for each device index, and is never empty.
     cards: Vec<usize>,
 }
 
@@ -20,7 +21,7 @@ impl Group {
         physical: &Physical,
         info: &vk::DeviceCreateInfo,
     ) -> Result<Self, String> {
-        // SAFETY: this function's contract.
+        // SAFETY: this function's contract guarantees it.
         let members = unsafe {
             chain::find::<vk::DeviceGroupDeviceCreateInfo>(info.p_next).map_or(&[][..], |group| {
                 array(group.p_physical_devices, group.physical_device_count)

@@ -1,4 +1,5 @@
-//! How full each card's heaps are. All devices and instances of the process share the figures.
+//! Tracks how full each card's heaps are. All devices and instances of the process share the
+//! figures.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -8,34 +9,34 @@ use ash::vk;
 
 use crate::boundary::lock;
 
-/// Bytes in use, by card and heap.
+/// This holds the bytes in use, by card and heap.
 static USAGE: Mutex<BTreeMap<(usize, usize), u64>> = Mutex::new(BTreeMap::new());
 
 pub fn usage(card: usize, heap: usize) -> u64 {
     lock(&USAGE).get(&(card, heap)).copied().unwrap_or(0)
 }
 
-/// Room in one heap of one card, given back on drop.
-pub struct Charge {
-    account: (usize, usize),
+/// A reservation of bytes in one heap of one card. Dropping it frees them.
+pub struct Reservation {
+    key: (usize, usize),
     bytes: u64,
 }
 
-impl Charge {
+impl Reservation {
     pub fn take(card: usize, heap: usize, capacity: u64, bytes: u64) -> VkResult<Self> {
-        let account = (card, heap);
+        let key = (card, heap);
         let mut usage = lock(&USAGE);
-        let used = usage.entry(account).or_default();
+        let used = usage.entry(key).or_default();
         if bytes > capacity.saturating_sub(*used) {
             return Err(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY);
         }
         *used += bytes;
-        Ok(Self { account, bytes })
+        Ok(Self { key, bytes })
     }
 }
 
-impl Drop for Charge {
+impl Drop for Reservation {
     fn drop(&mut self) {
-        lock(&USAGE).entry(self.account).and_modify(|used| *used -= self.bytes);
+        lock(&USAGE).entry(self.key).and_modify(|used| *used -= self.bytes);
     }
 }

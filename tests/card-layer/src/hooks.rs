@@ -46,7 +46,8 @@ fn instance_hook(name: &str) -> vk::PFN_vkVoidFunction {
     }
 }
 
-/// Hooks for commands that a device has only where lavapipe's device has them.
+/// Finds the hook for a device command. A device offers it only if lavapipe's device has the
+/// command.
 fn device_hook(name: &str) -> vk::PFN_vkVoidFunction {
     find! { name;
         PFN_vkGetDeviceProcAddr => get_device_proc_addr,
@@ -126,7 +127,7 @@ fn device_hook(name: &str) -> vk::PFN_vkVoidFunction {
     }
 }
 
-/// The commands of `VK_KHR_pipeline_executable_properties`, which lavapipe lacks.
+/// Finds the hook for a command of `VK_KHR_pipeline_executable_properties`, which lavapipe lacks.
 fn executable_hook(name: &str) -> vk::PFN_vkVoidFunction {
     find! { name;
         PFN_vkGetPipelineExecutablePropertiesKHR => pipeline::get_executable_properties,

@@ -1,4 +1,4 @@
-//! Instances, and which card each physical device plays.
+//! Instances, and which card each physical device emulates.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -14,6 +14,7 @@ use crate::{loader, log};
 
 static INSTANCES: Mutex<BTreeMap<usize, Arc<Instance>>> = Mutex::new(BTreeMap::new());
 
+/// The layer's state for one `VkInstance`.
 pub struct Instance {
     pub below: ash::Instance,
     pub get_proc_addr: vk::PFN_vkGetInstanceProcAddr,
@@ -21,7 +22,7 @@ pub struct Instance {
     physical_devices: OnceLock<VkResult<Vec<vk::PhysicalDevice>>>,
 }
 
-/// A physical device, and the card that it plays.
+/// A physical device, and the card that it emulates.
 pub struct Physical<'a> {
     pub instance: &'a Instance,
     pub index: usize,
@@ -35,7 +36,8 @@ impl Instance {
         self.physical_devices.get_or_init(enumerate).as_deref().map_err(|error| *error)
     }
 
-    /// The physical devices for the application, which may crash for asking.
+    /// Lists the physical devices for the application, or crashes if the fault `crash-enumerate` is
+    /// set.
     fn enumerate_for_application(&self) -> VkResult<&[vk::PhysicalDevice]> {
         if self.config.fault == Some(Fault::CrashEnumerate) {
             fault::segfault();
@@ -51,7 +53,7 @@ impl Instance {
 /// # Safety
 /// `handle` is null, or a live instance or physical device.
 unsafe fn find(handle: impl Handle) -> Option<Arc<Instance>> {
-    // SAFETY: this function's contract.
+    // SAFETY: this function's contract guarantees it.
     let key = unsafe { loader::dispatch_key(handle) }?;
     lock(&INSTANCES).get(&key).cloned()
 }
@@ -64,7 +66,7 @@ pub unsafe fn with_instance<R: Reply>(
     handle: vk::Instance,
     body: impl FnOnce(&Instance) -> R,
 ) -> R::Raw {
-    // SAFETY: this function's contract.
+    // SAFETY: this function's contract guarantees it.
     guard(|| unsafe { find(handle) }.map(|instance| body(&instance)))
 }
 
@@ -77,7 +79,7 @@ pub unsafe fn with_physical<R: Reply>(
     body: impl FnOnce(&Physical) -> R,
 ) -> R::Raw {
     guard(|| {
-        // SAFETY: this function's contract.
+        // SAFETY: this function's contract guarantees it.
         let instance = unsafe { find(handle) }?;
         let index = instance.index_of(handle)?;
         Some(body(&Physical { instance: &instance, index, card: instance.config.card(index) }))

@@ -1,6 +1,6 @@
 //! Memory that starts full of junk and costs nothing until it is touched.
 //!
-//! One tile of junk lies in an in-memory file. A region maps it over and over, copy-on-write.
+//! An in-memory file holds one tile of junk. A region maps that tile repeatedly, copy-on-write.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -8,9 +8,11 @@ use std::os::fd::{AsRawFd, FromRawFd};
 
 const TILE: usize = 1 << 20;
 
-/// A multiple of the page size and of lavapipe's `minImportedHostPointerAlignment`.
-const GRAIN: usize = 1 << 16;
+/// A region's length is rounded up to this multiple of the page size and of lavapipe's
+/// `minImportedHostPointerAlignment`.
+const ALIGNMENT: usize = 1 << 16;
 
+/// A source of memory that is filled with arbitrary bytes, none of them zero.
 pub struct Junk {
     tile: Vec<u8>,
     file: File,
@@ -39,9 +41,9 @@ impl Junk {
         Ok(Self { tile, file })
     }
 
-    /// At least `len` bytes of junk, or `None` if the address space is full.
+    /// Maps at least `len` bytes of junk, or returns `None` if the address space is full.
     pub fn region(&self, len: u64) -> Option<Region> {
-        let len = usize::try_from(len).ok()?.checked_next_multiple_of(GRAIN)?;
+        let len = usize::try_from(len).ok()?.checked_next_multiple_of(ALIGNMENT)?;
         let private = libc::MAP_PRIVATE | libc::MAP_NORESERVE;
         // SAFETY: without `MAP_FIXED`, the kernel picks addresses that nothing else uses.
         let start = unsafe {
@@ -51,7 +53,8 @@ impl Junk {
         let region =
             (start != libc::MAP_FAILED).then(|| Region { address: start as usize, len })?;
         let map_tile = |offset: usize| {
-            let (access, fd) = (libc::PROT_READ | libc::PROT_WRITE, self.file.as_raw_fd());
+            let access = libc::PROT_READ | libc::PROT_WRITE;
+            let fd = self.file.as_raw_fd();
             let part = TILE.min(len - offset);
             // SAFETY: this replaces only pages of the region reserved above.
             unsafe { libc::mmap(start.add(offset), part, access, private | libc::MAP_FIXED, fd, 0) }

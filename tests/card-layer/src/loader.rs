@@ -9,7 +9,7 @@ use crate::{chain, hooks};
 const INTERFACE_VERSION: u32 = 2;
 const LAYER_LINK_INFO: u32 = 0;
 
-/// `VkNegotiateLayerInterface`.
+/// This mirrors `VkNegotiateLayerInterface`.
 #[repr(C)]
 struct Negotiation {
     s_type: u32,
@@ -20,7 +20,7 @@ struct Negotiation {
     get_physical_device_proc_addr: vk::PFN_vkVoidFunction,
 }
 
-/// `VkLayerInstanceCreateInfo` and `VkLayerDeviceCreateInfo`, when they carry a link.
+/// This mirrors `VkLayerInstanceCreateInfo` and `VkLayerDeviceCreateInfo`, when they hold a link.
 #[repr(C)]
 struct LayerCreateInfo {
     s_type: vk::StructureType,
@@ -29,7 +29,7 @@ struct LayerCreateInfo {
     link: *const Link,
 }
 
-/// `VkLayerInstanceLink` and `VkLayerDeviceLink`: the way to the layer below.
+/// The entry points of the layer below. This mirrors `VkLayerInstanceLink` and `VkLayerDeviceLink`.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Link {
@@ -39,7 +39,7 @@ pub struct Link {
     pub get_device_proc_addr: Option<vk::PFN_vkGetDeviceProcAddr>,
 }
 
-/// The library's only export.
+/// Agrees on an interface version with the loader. This is the library's only export.
 #[unsafe(export_name = "vkNegotiateLoaderLayerInterfaceVersion")]
 unsafe extern "system" fn negotiate(negotiation: *mut Negotiation) -> vk::Result {
     // SAFETY: the loader passes a structure for the layer to fill.

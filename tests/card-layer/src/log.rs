@@ -32,7 +32,7 @@ pub fn violation(config: &Config, card: usize, message: &str) {
     event(config, card, "violation", || json!({ "message": message }));
 }
 
-/// `CLOCK_MONOTONIC`, which all processes share.
+/// Reads `CLOCK_MONOTONIC`, which all processes share.
 pub fn monotonic_ns() -> u64 {
     let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: `now` is writable.

@@ -1,5 +1,5 @@
-//! Mapping. Device-only memory refuses it, and non-coherent memory maps to a shadow copy that meets
-//! the real bytes only in a flush or an invalidation.
+//! Maps memory. Device-only memory cannot be mapped. Non-coherent memory maps to a shadow copy,
+//! which only a flush or an invalidation synchronizes with the real bytes.
 
 use std::ffi::c_void;
 use std::ops::Range;
@@ -13,6 +13,7 @@ use crate::memory::{Memory, Origin};
 
 const MAP_FAILED: vk::Result = vk::Result::ERROR_MEMORY_MAP_FAILED;
 
+/// The state of an allocation while it is mapped.
 pub struct Mapping {
     /// The address of the allocation's first real byte.
     real: usize,
@@ -66,12 +67,14 @@ impl Memory {
             return Err(format!("bytes {start}..{end}, which are not whole atoms of {atom}"));
         }
         if let Some(shadow) = &self.shadow {
-            let (real, shadow) = (mapping.real as *mut u8, shadow.start());
+            let real = mapping.real as *mut u8;
+            let shadow = shadow.start();
             let (from, to) = match direction {
                 Direction::Flush => (shadow, real),
                 Direction::Invalidate => (real, shadow),
             };
-            let (start, len) = (start as usize, (end - start) as usize);
+            let len = (end - start) as usize;
+            let start = start as usize;
             // SAFETY: both copies span the allocation, and the range was checked to lie inside it.
             unsafe { std::ptr::copy_nonoverlapping(from.add(start), to.add(start), len) };
         }

@@ -1,4 +1,4 @@
-//! Allocation: every memory type of the card lands in lavapipe's only one.
+//! Allocates memory. Lavapipe's only memory type backs every memory type of the card.
 
 use ash::prelude::VkResult;
 use ash::vk;
@@ -7,11 +7,12 @@ use crate::cards::{HeapKind, MAX_ALLOCATIONS, MemoryType};
 use crate::device::{Device, with_device};
 use crate::external::{self, Import};
 use crate::fault::Fault;
-use crate::heaps::Charge;
+use crate::heaps::Reservation;
 use crate::junk::Region;
 use crate::mapping::Mapping;
 use crate::{chain, group};
 
+/// What the layer records about a live `VkDeviceMemory`.
 pub struct Memory {
     pub size: u64,
     pub type_index: u32,
@@ -20,17 +21,18 @@ pub struct Memory {
     pub instances: u32,
     pub origin: Origin,
     pub mapping: Option<Mapping>,
-    /// What the host sees of non-coherent memory, from the first map on.
+    /// The host sees this copy of non-coherent memory. The first map creates it.
     pub shadow: Option<Region>,
-    _charges: Vec<Charge>,
+    _reservations: Vec<Reservation>,
 }
 
+/// Where an allocation's bytes come from.
 pub enum Origin {
-    /// The layer's own pages, lent to lavapipe.
+    /// The layer owns the pages, and lavapipe imports them.
     Pages {
         _region: Region,
     },
-    /// Lavapipe's pages, which can be exported as these handle types.
+    /// Lavapipe owns the pages, which can be exported as these handle types.
     Exportable(vk::ExternalMemoryHandleTypeFlags),
     HostPointer,
     Fd,
@@ -51,7 +53,8 @@ pub unsafe extern "system" fn allocate_memory(
     // SAFETY: the caller passes a live handle, a valid description and a handle to fill.
     unsafe {
         with_device(handle, |device| {
-            // Held throughout, so that two threads cannot both take the last allocation.
+            // The lock is held throughout, so that two threads cannot both take the last
+            // allocation.
             let mut objects = device.objects();
             if objects.memories.len() >= MAX_ALLOCATIONS as usize {
                 device.report(format!("vkAllocateMemory passes {MAX_ALLOCATIONS} allocations"));
@@ -72,7 +75,8 @@ unsafe fn allocate(
     info: &vk::MemoryAllocateInfo,
     allocator: Option<&vk::AllocationCallbacks>,
 ) -> VkResult<(vk::DeviceMemory, Memory)> {
-    let (size, type_index) = (info.allocation_size, info.memory_type_index);
+    let size = info.allocation_size;
+    let type_index = info.memory_type_index;
     let ty = allowed_type(device, type_index)?;
     if size == 0 {
         return Err(device.violation("vkAllocateMemory asks for 0 bytes"));
@@ -80,7 +84,7 @@ unsafe fn allocate(
     if matches!(device.config.fault, Some(Fault::Alloc(bytes)) if size >= bytes) {
         return Err(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY);
     }
-    // SAFETY: this function's contract.
+    // SAFETY: this function's contract guarantees it.
     let (flags, export, import) = unsafe {
         (
             chain::find::<vk::MemoryAllocateFlagsInfo>(info.p_next).copied().unwrap_or_default(),
@@ -91,15 +95,15 @@ unsafe fn allocate(
     let instances = instances(device, &ty, &flags)?;
     let evicts = device.config.overcommit && device.card.heap_kind(&ty) == HeapKind::Vram;
     let capacity = if evicts { u64::MAX } else { device.card.heaps[ty.heap].size };
-    let charges = group::devices(if import.is_some() { 0 } else { instances })
-        .map(|index| Charge::take(device.group.card(index), ty.heap, capacity, size))
+    let reservations = group::devices(if import.is_some() { 0 } else { instances })
+        .map(|index| Reservation::take(device.group.card(index), ty.heap, capacity, size))
         .collect::<VkResult<_>>()?;
 
     let mut other_flags = vk::MemoryAllocateFlagsInfo::default()
         .flags(flags.flags & !vk::MemoryAllocateFlags::DEVICE_MASK);
     let lowered =
         vk::MemoryAllocateInfo::default().allocation_size(size).push_next(&mut other_flags);
-    // SAFETY: what an import names is the caller's to vouch for.
+    // SAFETY: the caller guarantees that an imported pointer or descriptor is valid.
     let (allocation, origin) = unsafe { back(device, lowered, import, export, allocator) }?;
     let memory = Memory {
         size,
@@ -109,7 +113,7 @@ unsafe fn allocate(
         origin,
         mapping: None,
         shadow: None,
-        _charges: charges,
+        _reservations: reservations,
     };
     Ok((allocation, memory))
 }
@@ -197,10 +201,11 @@ pub unsafe extern "system" fn free_memory(
     allocation: vk::DeviceMemory,
     allocator: *const vk::AllocationCallbacks,
 ) {
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
-            // Forgotten before lavapipe can reuse the handle, and unmapped after it lets go.
+            // The record is removed before lavapipe can reuse the handle. It is dropped, which
+            // unmaps its pages, only after lavapipe has freed the allocation.
             let _memory = device.objects().memories.remove(&allocation);
             device.below.free_memory(allocation, allocator.as_ref());
         })

@@ -1,4 +1,4 @@
-//! The census of live objects, by which a test finds leaks.
+//! Counts live objects, so that a test can find leaks.
 
 use ash::vk::{self, Handle, ObjectType};
 use serde_json::json;
@@ -61,7 +61,7 @@ macro_rules! counted {
             object: vk::$kind,
             allocator: *const vk::AllocationCallbacks,
         ) {
-            // SAFETY: the caller's arguments, unchanged.
+            // SAFETY: the caller's arguments go below unchanged.
             unsafe {
                 with_device(handle, |device| {
                     count(device, object, -1);

@@ -18,8 +18,8 @@ pub unsafe extern "system" fn create_compute_pipelines(
     out: *mut vk::Pipeline,
 ) -> vk::Result {
     let capture = Flags::CAPTURE_STATISTICS_KHR | Flags::CAPTURE_INTERNAL_REPRESENTATIONS_KHR;
-    // SAFETY: the caller's arguments, less two flags. Lavapipe fills all of `out`, with null for a
-    // pipeline that failed.
+    // SAFETY: the caller's arguments go below, less two flags. Lavapipe fills all of `out`, with
+    // null for a pipeline that failed.
     unsafe {
         with_device(handle, |device| {
             let infos = array(infos, count);
@@ -52,7 +52,7 @@ pub unsafe extern "system" fn destroy_pipeline(
     pipeline: vk::Pipeline,
     allocator: *const vk::AllocationCallbacks,
 ) {
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
             device.objects().pipelines.remove(&pipeline);

@@ -11,12 +11,12 @@ use crate::config::Peer;
 use crate::heaps;
 use crate::instance::{Physical, with_physical};
 
-/// Lavapipe's extensions that would show the application a clock other than the card's.
+/// The layer hides these extensions of lavapipe, which would show a clock other than the card's.
 const HIDDEN_EXTENSIONS: [&CStr; 2] =
     [ext::calibrated_timestamps::NAME, khr::calibrated_timestamps::NAME];
 
 impl Physical<'_> {
-    /// Every extension that the layer can play, and whether this card has it.
+    /// Lists every extension that the layer can emulate, and whether this card has it.
     pub fn emulated_extensions(&self) -> [(&'static CStr, bool); 8] {
         let vendor = self.card.vendor;
         let dma_buf = self.instance.config.peer == Some(Peer::DmaBuf);
@@ -54,7 +54,7 @@ impl Physical<'_> {
     /// `chain` is the chain of a `VkPhysicalDeviceProperties2`.
     unsafe fn describe_chain(&self, chain: *mut c_void) {
         let address = self.instance.config.address(self.index);
-        // SAFETY: this function's contract.
+        // SAFETY: this function's contract guarantees it.
         unsafe {
             edit(chain, |id: &mut vk::PhysicalDeviceIDProperties| id.device_uuid = self.uuid());
             edit(chain, |core: &mut vk::PhysicalDeviceVulkan11Properties| {
@@ -175,7 +175,8 @@ pub unsafe extern "system" fn get_features2(
     unsafe {
         with_physical(handle, |physical| {
             physical.instance.below.get_physical_device_features2(handle, &mut *out);
-            let (chain, card) = ((*out).p_next, physical.card);
+            let chain = (*out).p_next;
+            let card = physical.card;
             edit(chain, |features: &mut Executables| {
                 features.pipeline_executable_info = (!card.vendor.statistics().is_empty()).into();
             });
@@ -251,7 +252,7 @@ pub unsafe extern "system" fn enumerate_extensions(
         // SAFETY: the caller passes null or a C string.
         if !layer.is_null() && unsafe { *layer } != 0 {
             let ask = below.fp_v1_0().enumerate_device_extension_properties;
-            // SAFETY: the caller's arguments, unchanged.
+            // SAFETY: the caller's arguments go below unchanged.
             return unsafe { ask(handle, layer, count, out) }.result();
         }
         // SAFETY: the caller passes a live handle.

@@ -17,7 +17,8 @@ use crate::{chain, log};
 /// A queue that exists only in the layer. Its address is its `VkQueue`.
 #[repr(C)]
 pub struct Queue {
-    /// First, as in every dispatchable object, and atomic because the loader writes to it.
+    /// This field comes first, as in every dispatchable object. It is atomic because the loader
+    /// writes to it.
     dispatch_table: AtomicUsize,
     pub family: usize,
     index: u32,
@@ -30,7 +31,8 @@ impl Queue {
     ) -> Result<Box<[Self]>, String> {
         let mut queues = Vec::new();
         for request in requests {
-            let (family, count) = (request.queue_family_index as usize, request.queue_count);
+            let family = request.queue_family_index as usize;
+            let count = request.queue_count;
             let has = card.families.get(family).map_or(0, |family| family.queues);
             if count > has {
                 return Err(format!(
@@ -52,7 +54,7 @@ impl Queue {
     }
 }
 
-/// The place of a queue in its device's list.
+/// Returns the index of a queue in its device's list.
 pub fn position(device: &Device, handle: vk::Queue) -> VkResult<usize> {
     let found = device.queues.iter().position(|queue| queue.handle() == handle);
     found.ok_or_else(|| device.unknown(handle))
@@ -84,7 +86,7 @@ pub unsafe extern "system" fn get_queue2(
     unsafe { get_queue(handle, (*info).queue_family_index, (*info).queue_index, out) }
 }
 
-/// What the command buffers of one `vkQueueSubmit` call add up to.
+/// The totals over the command buffers of one `vkQueueSubmit` call.
 #[derive(Default)]
 struct Work {
     device_mask: u32,
@@ -143,9 +145,9 @@ fn check_peer_access(device: &Device, used: &Use, mask: u32) -> VkResult<()> {
     };
     match mask & used.device_mask & used.buffer.remote_to {
         0 => Ok(()),
-        intruders => Err(device.violation(format!(
+        remote_cards => Err(device.violation(format!(
             "card {} {action} {} in another card's VRAM, which allows only COPY_DST",
-            device.group.first_card(intruders),
+            device.group.first_card(remote_cards),
             used.buffer,
         ))),
     }
@@ -165,7 +167,8 @@ unsafe fn read_batch(
         let values = values.iter().copied().chain(std::iter::repeat(0));
         semaphores.iter().copied().zip(values).collect()
     };
-    // SAFETY: this function's contract. A structure that is absent is replaced by an empty one.
+    // SAFETY: this function's contract guarantees it. A structure that is absent is replaced by
+    // an empty one.
     let (mut batch, commands, masks) = unsafe {
         let timeline: vk::TimelineSemaphoreSubmitInfo =
             chain::find(info.p_next).copied().unwrap_or_default();
@@ -253,7 +256,7 @@ pub unsafe extern "system" fn submit2(
     unsafe { with_device(handle, |device| Err(device.violation(message))) }
 }
 
-/// Labels stop here, because lavapipe would not know the queue.
+/// Drops a queue's label, because lavapipe would not know the queue.
 pub unsafe extern "system" fn ignore_label(_: vk::Queue, _: *const vk::DebugUtilsLabelEXT) {}
 
 pub unsafe extern "system" fn ignore_label_end(_: vk::Queue) {}

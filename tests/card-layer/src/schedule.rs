@@ -1,4 +1,4 @@
-//! Many queues over lavapipe's one.
+//! Schedules the card's many queues on lavapipe's single queue.
 //!
 //! Lavapipe runs batches in order, so one that waited there for a later one would wait for ever.
 //! Batches therefore stay here until every signal that they wait for is *promised*: made by the
@@ -15,6 +15,7 @@ use crate::device::Device;
 /// A semaphore and, if it is a timeline, a value.
 pub type Point = (vk::Semaphore, u64);
 
+/// A copy of one `VkSubmitInfo`, which the layer keeps until it submits it to lavapipe.
 #[derive(Default)]
 pub struct Batch {
     pub waits: Vec<Point>,
@@ -40,6 +41,7 @@ struct Backlog {
     before_hang: Option<usize>,
 }
 
+/// The batches that each queue still holds, and the promised state of each semaphore.
 pub struct Schedule {
     real_queue: vk::Queue,
     backlogs: Vec<Backlog>,
@@ -80,8 +82,8 @@ impl Schedule {
         unsafe { device.below.queue_wait_idle(self.real_queue) }
     }
 
-    /// Wants every batch that passes `test`, which also gets the batch's queue, and runs what it
-    /// can. Says whether lavapipe now has all of them.
+    /// Marks as wanted every batch that passes `test`, which also gets the batch's queue, and runs
+    /// what it can. Returns whether lavapipe now has all of those batches.
     pub fn release(
         &mut self,
         device: &Device,
@@ -95,7 +97,8 @@ impl Schedule {
         Ok(backlogs.all(|(queue, backlog)| !backlog.batches.iter().any(|one| test(queue, one))))
     }
 
-    /// Wants the batch that is due to reach `point` first, and says whether that is news.
+    /// Marks as wanted the batch that is due to reach `point` first. Returns whether that changed
+    /// anything.
     pub fn want(&mut self, point: Point) -> bool {
         if self.is_promised(point) {
             return false;
@@ -147,7 +150,8 @@ impl Schedule {
         Err(vk::Result::ERROR_DEVICE_LOST)
     }
 
-    /// Runs the first batch of a queue, or wants what it waits for. Says whether anything changed.
+    /// Runs the first batch of a queue, or marks a batch that it waits for as wanted. Returns
+    /// whether anything changed.
     fn step(&mut self, device: &Device, queue: usize) -> VkResult<bool> {
         let backlog = &self.backlogs[queue];
         if backlog.before_hang == Some(0) || !backlog.batches.iter().any(|batch| batch.wanted) {

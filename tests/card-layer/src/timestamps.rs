@@ -29,7 +29,7 @@ fn to_ticks(card: &Card, times: &[Option<u64>]) -> Vec<Option<u64>> {
     times.map(|(index, ns)| ns.map(|ns| convert(index, ns) & last_tick)).collect()
 }
 
-/// Lavapipe's time for each query.
+/// Reads lavapipe's time for each query, in nanoseconds.
 fn read(
     device: &Device,
     pool: vk::QueryPool,
@@ -52,7 +52,8 @@ fn read(
 fn write(results: &[Option<u64>], out: &mut [u8], stride: usize, flags: Flags) -> Option<()> {
     let width = if flags.contains(Flags::TYPE_64) { 8 } else { 4 };
     let mut put = |at: usize, value: u64| {
-        let (wide, narrow) = (value.to_ne_bytes(), (value as u32).to_ne_bytes());
+        let wide = value.to_ne_bytes();
+        let narrow = (value as u32).to_ne_bytes();
         out.get_mut(at..at + width)?.copy_from_slice(if width == 8 { &wide } else { &narrow });
         Some(())
     };
@@ -84,12 +85,12 @@ pub unsafe extern "system" fn get_results(
         if flags.contains(Flags::WAIT) {
             waits::release_all(device, writes_pool)?;
         }
-        // Held to the end, because lavapipe uses its queue to answer.
+        // The lock is held to the end, because lavapipe uses its queue to answer.
         let mut schedule = device.schedule();
         schedule.release(device, writes_pool)?;
         if kind != vk::QueryType::TIMESTAMP {
             let get = device.below.fp_v1_0().get_query_pool_results;
-            // SAFETY: the caller's arguments, unchanged.
+            // SAFETY: the caller's arguments go below unchanged.
             return unsafe { get(handle, pool, first, count, size, data, stride, flags) }.result();
         }
         let results = to_ticks(device.card, &read(device, pool, first, count, flags)?);
@@ -125,7 +126,7 @@ pub unsafe extern "system" fn destroy_pool(
     pool: vk::QueryPool,
     allocator: *const vk::AllocationCallbacks,
 ) {
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
             device.objects().query_pools.remove(&pool);

@@ -17,7 +17,8 @@ const SLICE: Duration = Duration::from_millis(10);
 /// Repeats `attempt`, which gets a time-out of its own, until it gives anything but `VK_TIMEOUT` or
 /// `timeout_ns` have passed.
 fn in_slices(timeout_ns: u64, mut attempt: impl FnMut(u64) -> VkResult<()>) -> VkResult<()> {
-    let (start, timeout) = (Instant::now(), Duration::from_nanos(timeout_ns));
+    let start = Instant::now();
+    let timeout = Duration::from_nanos(timeout_ns);
     loop {
         let slice = timeout.saturating_sub(start.elapsed()).min(SLICE);
         let result = attempt(slice.as_nanos() as u64);
@@ -62,7 +63,7 @@ pub unsafe extern "system" fn wait_for_fences(
     all: vk::Bool32,
     timeout_ns: u64,
 ) -> vk::Result {
-    // SAFETY: the caller's arguments, with a shorter time-out.
+    // SAFETY: the caller's arguments go below, with a shorter time-out.
     unsafe {
         with_device(handle, |device| {
             let fences = array(fences, count);
@@ -75,7 +76,7 @@ pub unsafe extern "system" fn wait_for_fences(
 }
 
 pub unsafe extern "system" fn get_fence_status(handle: vk::Device, fence: vk::Fence) -> vk::Result {
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
             device.schedule().release(device, |_, batch| batch.fence == fence)?;
@@ -89,7 +90,7 @@ pub unsafe extern "system" fn wait_semaphores(
     info: *const vk::SemaphoreWaitInfo,
     timeout_ns: u64,
 ) -> vk::Result {
-    // SAFETY: the caller's arguments, with a shorter time-out.
+    // SAFETY: the caller's arguments go below, with a shorter time-out.
     unsafe {
         with_device(handle, |device| {
             let info = &*info;
@@ -117,7 +118,8 @@ pub unsafe extern "system" fn get_semaphore_value(
     // SAFETY: the caller passes live handles and a value to fill.
     unsafe {
         with_device(handle, |device| {
-            // Read first: a poll starts the held work, and so cannot find it done.
+            // The value is read before the held work is released, so the poll that starts the work
+            // never finds it done.
             *out = device.below.get_semaphore_counter_value(semaphore)?;
             device.schedule().release(device, signals).map(drop)
         })
@@ -128,7 +130,7 @@ pub unsafe extern "system" fn signal_semaphore(
     handle: vk::Device,
     info: *const vk::SemaphoreSignalInfo,
 ) -> vk::Result {
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
             let mut schedule = device.schedule();
@@ -171,7 +173,7 @@ pub unsafe extern "system" fn destroy_semaphore(
     semaphore: vk::Semaphore,
     allocator: *const vk::AllocationCallbacks,
 ) {
-    // SAFETY: the caller's arguments, unchanged.
+    // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
             device.schedule().semaphores.remove(&semaphore);

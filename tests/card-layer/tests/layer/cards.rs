@@ -1,4 +1,4 @@
-//! What the cards report, and that each does a whole job under validation.
+//! Tests what the cards report, and that each runs a whole job under validation.
 
 use ash::vk;
 use serde_json::json;
@@ -12,7 +12,8 @@ const CAPTURE: vk::PipelineCreateFlags = vk::PipelineCreateFlags::CAPTURE_STATIS
 #[test]
 fn each_card_reports_its_heaps_types_and_families() {
     on("amd-small-bar,amd-full-bar,integrated,nvidia,intel,non-coherent").passes(|| {
-        // Vendor, heaps in MiB, the types for VRAM, BAR and cached, and the families' flags.
+        // A row has the vendor, the heaps in MiB, the types for VRAM, BAR and cached memory, and
+        // the families' flags.
         let expected: [(_, &[u64], _, &[u32]); 6] = [
             (0x1002, &[512, 1024, 32], [1, 4, 6], &[7, 6]),
             (0x1002, &[1024, 512], [0, 3, 5], &[7, 6, 4]),
@@ -24,7 +25,8 @@ fn each_card_reports_its_heaps_types_and_families() {
         let vulkan = Vulkan::new();
         for (index, (vendor, heaps, types, families)) in expected.into_iter().enumerate() {
             let gpu = vulkan.open(index);
-            let (properties, memory) = (gpu.properties(), gpu.memory());
+            let properties = gpu.properties();
+            let memory = gpu.memory();
             let name = properties.device_name_as_c_str().unwrap().to_str().unwrap();
             assert!(name.ends_with("(card layer on lavapipe)"));
             assert_eq!(properties.vendor_id, vendor);
@@ -80,8 +82,10 @@ fn a_job_runs_and_is_logged() {
     let job = || {
         let vulkan = Vulkan::new();
         let gpu = vulkan.open(1);
-        let (staging, data) = (gpu.bound("staging", CACHED, 256), gpu.bound("da\"ta", VRAM, 512));
-        let (kernel, words) = (gpu.kernel(data, CAPTURE), gpu.map(staging).unwrap());
+        let staging = gpu.bound("staging", CACHED, 256);
+        let data = gpu.bound("da\"ta", VRAM, 512);
+        let kernel = gpu.kernel(data, CAPTURE);
+        let words = gpu.map(staging).unwrap();
         words.fill(40);
         gpu.run(1, &[Step::Copy(staging, data)]).unwrap();
         let steps = [Step::Dispatch(kernel), Step::DispatchBase(kernel), Step::Copy(data, staging)];
@@ -139,7 +143,8 @@ fn leaks_show_in_the_last_census() {
     });
 }
 
-/// Lavapipe would let this memory be mapped, so only validation that sees the card objects.
+/// Lavapipe would let this memory be mapped, so the validation layer complains only if it sees the
+/// emulated card.
 #[test]
 fn validation_judges_the_card_whoever_enables_it() {
     for layers in [&[][..], &[c"VK_LAYER_KHRONOS_validation"]] {

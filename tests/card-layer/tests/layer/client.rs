@@ -12,12 +12,13 @@ use ash::vk::{self, MemoryPropertyFlags as Flags};
 pub const MIB: u64 = 1 << 20;
 pub const REFUSED: vk::Result = vk::Result::ERROR_VALIDATION_FAILED_EXT;
 
-/// Placements, as the flags that a type must have exactly, coherence aside.
+/// A placement is given as the flags that a memory type must have exactly, apart from coherence.
 pub const VRAM: Flags = Flags::DEVICE_LOCAL;
 pub const BAR: Flags = Flags::from_raw(VRAM.as_raw() | Flags::HOST_VISIBLE.as_raw());
 pub const CACHED: Flags =
     Flags::from_raw(Flags::HOST_CACHED.as_raw() | Flags::HOST_VISIBLE.as_raw());
 
+/// A Vulkan instance and its loader.
 pub struct Vulkan {
     _entry: ash::Entry,
     pub instance: ash::Instance,
@@ -33,6 +34,7 @@ pub struct Gpu<'a> {
     cleanups: RefCell<Vec<Cleanup>>,
 }
 
+/// A buffer and the memory that it is bound to.
 #[derive(Clone, Copy)]
 pub struct Bound {
     pub buffer: vk::Buffer,
@@ -78,7 +80,8 @@ impl Vulkan {
 
     pub fn open_group(&self, indices: &[usize]) -> VkResult<Gpu<'_>> {
         let members: Vec<_> = indices.iter().map(|&index| self.physical_devices()[index]).collect();
-        let (instance, physical) = (&self.instance, members[0]);
+        let instance = &self.instance;
+        let physical = members[0];
         // SAFETY: the physical device is live.
         let families = unsafe { instance.get_physical_device_queue_family_properties(physical) };
         let queue = vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0]);
@@ -124,7 +127,8 @@ impl Drop for Vulkan {
 }
 
 impl Gpu<'_> {
-    /// Has an object destroyed with the device, by one of ash's `destroy_*` methods.
+    /// Arranges for `destroy`, one of ash's `destroy_*` methods, to destroy an object with the
+    /// device.
     pub fn own<T: Copy + 'static>(
         &self,
         object: T,
@@ -190,12 +194,12 @@ impl Gpu<'_> {
             .sharing_mode(vk::SharingMode::CONCURRENT)
             .queue_family_indices(&families)
             .push_next(&mut external);
-        let (name, debug) = (CString::new(name).unwrap(), ash::ext::debug_utils::Device::new);
+        let name = CString::new(name).unwrap();
         // SAFETY: the descriptions are valid.
         unsafe {
             let buffer = self.device.create_buffer(&info, None).unwrap();
             let label = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(buffer);
-            let debug = debug(self.instance, &self.device);
+            let debug = ash::ext::debug_utils::Device::new(self.instance, &self.device);
             debug.set_debug_utils_object_name(&label.object_name(&name)).unwrap();
             self.own(buffer, ash::Device::destroy_buffer)
         }
@@ -242,7 +246,7 @@ impl Gpu<'_> {
         Bound { buffer, memory, size }
     }
 
-    /// Maps the whole of a buffer's memory, for life.
+    /// Maps the whole of a buffer's memory, and never unmaps it.
     pub fn map(&self, bound: Bound) -> VkResult<Words> {
         let flags = vk::MemoryMapFlags::empty();
         // SAFETY: the memory is live.
@@ -254,7 +258,7 @@ impl Gpu<'_> {
 impl Drop for Gpu<'_> {
     fn drop(&mut self) {
         self.cleanups.take().into_iter().rev().for_each(|cleanup| cleanup(&self.device));
-        // SAFETY: its objects are gone.
+        // SAFETY: the device's objects have been destroyed.
         unsafe { self.device.destroy_device(None) };
     }
 }

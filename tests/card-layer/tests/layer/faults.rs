@@ -1,4 +1,4 @@
-//! `CARD_LAYER_FAULT`.
+//! Tests the faults that `CARD_LAYER_FAULT` injects.
 
 use std::os::unix::process::ExitStatusExt;
 use std::time::{Duration, Instant};
@@ -12,8 +12,9 @@ use crate::work::{Job, SECOND, Step};
 
 const LOST: vk::Result = vk::Result::ERROR_DEVICE_LOST;
 
-/// A buffer that works, and one of the 512 bytes that the tests' faults wait for.
-fn innocent_and_trigger(gpu: &Gpu) -> (Bound, Bound) {
+/// Returns a buffer that works, and a buffer of 512 bytes, the size that triggers the tests'
+/// faults.
+fn harmless_and_trigger(gpu: &Gpu) -> (Bound, Bound) {
     let buffers = (gpu.bound("innocent", VRAM, 1024), gpu.bound("trigger", VRAM, 512));
     gpu.run(0, &[Step::Fill(buffers.0, 0)]).unwrap();
     buffers
@@ -39,13 +40,13 @@ fn any_use_of_the_trigger_loses_the_device_for_good() {
         let vulkan = Vulkan::new();
         for case in 0..4 {
             let gpu = vulkan.open(0);
-            let (innocent, trigger) = innocent_and_trigger(&gpu);
+            let (harmless, trigger) = harmless_and_trigger(&gpu);
             let earlier = gpu.submit(Job::default()).unwrap();
             gpu.wait(earlier, u64::MAX).unwrap();
             let step = match case {
                 0 => Step::Fill(trigger, 0),
-                1 => Step::Copy(trigger, innocent),
-                2 => Step::Copy(innocent, trigger),
+                1 => Step::Copy(trigger, harmless),
+                2 => Step::Copy(harmless, trigger),
                 _ => Step::Dispatch(gpu.kernel(trigger, vk::PipelineCreateFlags::empty())),
             };
             assert_eq!(gpu.submit(Job { steps: &[step], ..Job::default() }), Err(LOST));
@@ -55,7 +56,8 @@ fn any_use_of_the_trigger_loses_the_device_for_good() {
             assert_eq!(unsafe { gpu.device.device_wait_idle() }, Err(LOST));
         }
     };
-    // Validation 1.3.239 takes a lost device's work to be pending, and objects to cleaning up.
+    // The validation layer 1.3.239 takes a lost device's work to be pending, and so reports the
+    // clean-up as an error.
     on("nvidia").with("FAULT", "lost:512").without_validation().passes(lose);
 }
 
@@ -65,12 +67,13 @@ fn a_hang_times_waits_out_and_never_goes_idle() {
         let vulkan = Box::leak(Box::new(Vulkan::new()));
         for whole_device in [false, true] {
             let gpu = Box::leak(Box::new(vulkan.open(0)));
-            let (_, trigger) = innocent_and_trigger(gpu);
+            let (_, trigger) = harmless_and_trigger(gpu);
             let earlier = gpu.submit(Job { family: 1, ..Job::default() }).unwrap();
             let steps = &[Step::Fill(trigger, 0)];
             let fence = gpu.submit(Job { family: 1, steps, ..Job::default() }).unwrap();
             gpu.wait(earlier, u64::MAX).unwrap();
-            let (device, queue) = (&gpu.device, gpu.queue(2));
+            let device = &gpu.device;
+            let queue = gpu.queue(2);
             // SAFETY: the device is never destroyed, and no other thread uses its queues.
             let idler = std::thread::spawn(move || unsafe {
                 assert_eq!(device.get_fence_status(fence), Ok(false));
@@ -89,7 +92,7 @@ fn the_driver_crashes_on_the_trigger() {
     let crash = || {
         let vulkan = Vulkan::new();
         let gpu = vulkan.open(0);
-        gpu.run(0, &[Step::Fill(innocent_and_trigger(&gpu).1, 0)]).unwrap();
+        gpu.run(0, &[Step::Fill(harmless_and_trigger(&gpu).1, 0)]).unwrap();
     };
     on("nvidia").with("FAULT", "crash:512").run(crash, |outcome| {
         assert_segfault(outcome);
@@ -106,7 +109,8 @@ fn the_driver_crashes_on_enumeration() {
 #[test]
 fn host_import_fails_though_advertised() {
     on("nvidia").with("FAULT", "import").passes(|| {
-        let (vulkan, mut page) = (Vulkan::new(), Box::default());
+        let vulkan = Vulkan::new();
+        let mut page = Box::default();
         assert!(vulkan.has_extension(0, ash::ext::external_memory_host::NAME));
         let imported = import_host(&vulkan.open(0), &mut page);
         assert_eq!(imported.err(), Some(vk::Result::ERROR_INVALID_EXTERNAL_HANDLE));

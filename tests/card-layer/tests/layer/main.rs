@@ -1,4 +1,4 @@
-//! The layer, tested through the Vulkan loader as an application meets it.
+//! Tests the layer through the Vulkan loader, as an application uses it.
 
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 

@@ -12,7 +12,9 @@ const FULL: vk::Result = vk::Result::ERROR_OUT_OF_DEVICE_MEMORY;
 fn a_heap_is_shared_by_the_devices_of_one_card() {
     on("amd-small-bar,amd-small-bar").passes(|| {
         let vulkan = Vulkan::new();
-        let (first, second, other_card) = (vulkan.open(0), vulkan.open(0), vulkan.open(1));
+        let first = vulkan.open(0);
+        let second = vulkan.open(0);
+        let other_card = vulkan.open(1);
         let bar = first.memory_type(BAR);
         first.allocate(bar, 20 * MIB).unwrap();
         assert_eq!(second.budget().heap_usage[..3], [0, 0, 20 * MIB]);
@@ -56,8 +58,8 @@ fn fresh_memory_holds_junk() {
     on("nvidia").passes(|| {
         let vulkan = Vulkan::new();
         let gpu = vulkan.open(0);
-        let (host, vram) =
-            (gpu.bound("host", CACHED, 3 * MIB + 4), gpu.bound("vram", VRAM, 4 * MIB));
+        let host = gpu.bound("host", CACHED, 3 * MIB + 4);
+        let vram = gpu.bound("vram", VRAM, 4 * MIB);
         let words = gpu.map(host).unwrap();
         assert!(words.all(|word| word != 0));
         words.fill(0);
@@ -85,8 +87,10 @@ fn non_coherent_memory_is_stale_both_ways() {
     on("non-coherent").passes(|| {
         let vulkan = Vulkan::new();
         let gpu = vulkan.open(0);
-        let (from, to) = (gpu.bound("from", BAR, 576), gpu.bound("to", CACHED, 576));
-        let (written, read) = (gpu.map(from).unwrap(), gpu.map(to).unwrap());
+        let from = gpu.bound("from", BAR, 576);
+        let to = gpu.bound("to", CACHED, 576);
+        let written = gpu.map(from).unwrap();
+        let read = gpu.map(to).unwrap();
         written.fill(7);
         read.fill(0);
         flush(&gpu, to, 0, vk::WHOLE_SIZE).unwrap();

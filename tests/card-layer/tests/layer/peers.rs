@@ -13,6 +13,7 @@ use crate::work::{Job, Step};
 const SIZE: u64 = 4096;
 const TWO_AMD: &str = "amd-full-bar,amd-full-bar";
 
+/// A page of host memory, aligned so that a device can import it.
 #[repr(align(4096))]
 pub struct Page([u32; 1024]);
 
@@ -29,9 +30,11 @@ fn external(gpu: &Gpu, name: &str, handle: Handle, memory: vk::DeviceMemory) -> 
 }
 
 pub fn import_host(gpu: &Gpu, page: &mut Page) -> VkResult<Bound> {
-    let (handle, pointer) = (Handle::HOST_ALLOCATION_EXT, page.0.as_mut_ptr().cast());
+    let handle = Handle::HOST_ALLOCATION_EXT;
+    let pointer = page.0.as_mut_ptr().cast();
     let api = ash::ext::external_memory_host::Device::new(gpu.instance, &gpu.device);
-    let (get, mut found) = (api.fp().get_memory_host_pointer_properties_ext, Default::default());
+    let get = api.fp().get_memory_host_pointer_properties_ext;
+    let mut found = Default::default();
     // SAFETY: the pointer is to a whole page.
     unsafe { get(gpu.device.handle(), handle, pointer, &mut found) }.result()?;
     let mut import =
@@ -69,7 +72,8 @@ fn exports_dma_bufs(gpu: &Gpu) -> bool {
     let info = vk::PhysicalDeviceExternalBufferInfo::default()
         .usage(vk::BufferUsageFlags::TRANSFER_SRC)
         .handle_type(Handle::DMA_BUF_EXT);
-    let (instance, mut found) = (gpu.instance, vk::ExternalBufferProperties::default());
+    let instance = gpu.instance;
+    let mut found = vk::ExternalBufferProperties::default();
     // SAFETY: the physical device is live.
     unsafe {
         instance.get_physical_device_external_buffer_properties(gpu.physical, &info, &mut found)
@@ -95,8 +99,10 @@ fn groups(Vulkan { instance, .. }: &Vulkan) -> Vec<(u32, bool)> {
 #[test]
 fn two_cards_share_a_host_allocation() {
     on("nvidia,non-coherent").passes(|| {
-        let (vulkan, mut page) = (Vulkan::new(), Box::default());
-        let (writer, reader) = (vulkan.open(0), vulkan.open(1));
+        let vulkan = Vulkan::new();
+        let mut page = Box::default();
+        let writer = vulkan.open(0);
+        let reader = vulkan.open(1);
         let [written, read] = [&writer, &reader].map(|gpu| import_host(gpu, &mut page).unwrap());
         assert_eq!(writer.budget().heap_usage, [0; 16]);
         writer.run(1, &[Step::Fill(written, 5)]).unwrap();
@@ -109,11 +115,14 @@ fn two_cards_share_a_host_allocation() {
 fn by_default_no_descriptor_crosses_cards() {
     on(TWO_AMD).passes(|| {
         let vulkan = Vulkan::new();
-        let (owner, same_card, other_card) = (vulkan.open(0), vulkan.open(0), vulkan.open(1));
+        let owner = vulkan.open(0);
+        let same_card = vulkan.open(0);
+        let other_card = vulkan.open(1);
         assert!(!vulkan.has_extension(0, ash::ext::external_memory_dma_buf::NAME));
         assert!(!exports_dma_bufs(&owner));
         assert_eq!(groups(&vulkan), [(1, false), (1, false)]);
-        let ((exported, fd), vram) = (export(&owner, Handle::OPAQUE_FD), owner.memory_type(VRAM));
+        let (exported, fd) = export(&owner, Handle::OPAQUE_FD);
+        let vram = owner.memory_type(VRAM);
         let refused = import_fd(&other_card, Handle::OPAQUE_FD, fd, vram);
         assert_eq!(refused.err(), Some(vk::Result::ERROR_INVALID_EXTERNAL_HANDLE));
         let imported = import_fd(&same_card, Handle::OPAQUE_FD, fd, vram).unwrap();
@@ -126,7 +135,8 @@ fn by_default_no_descriptor_crosses_cards() {
 fn a_dma_buf_crosses_cards() {
     let share = || {
         let vulkan = Vulkan::new();
-        let (owner, peer) = (vulkan.open(0), vulkan.open(1));
+        let owner = vulkan.open(0);
+        let peer = vulkan.open(1);
         assert!(vulkan.has_extension(1, ash::ext::queue_family_foreign::NAME));
         assert!(exports_dma_bufs(&owner));
         let (exported, fd) = export(&owner, Handle::DMA_BUF_EXT);
@@ -153,7 +163,8 @@ fn a_dma_buf_crosses_cards() {
 fn a_dma_buf_is_imported_only_as_its_types() {
     on(TWO_AMD).with("PEER", "dma-buf").violates(&["the handle allows only"], || {
         let vulkan = Vulkan::new();
-        let (owner, peer) = (vulkan.open(0), vulkan.open(1));
+        let owner = vulkan.open(0);
+        let peer = vulkan.open(1);
         let (_, fd) = export(&owner, Handle::DMA_BUF_EXT);
         assert!(import_fd(&peer, Handle::DMA_BUF_EXT, fd, peer.memory_type(VRAM)).is_err());
     });
@@ -186,7 +197,8 @@ fn a_group_pushes_to_its_peer() {
         // SAFETY: the heap and both devices exist.
         let features = unsafe { group.device.get_device_group_peer_memory_features(1, 0, 1) };
         assert_eq!(features, vk::PeerMemoryFeatureFlags::COPY_DST);
-        let (source, target) = (vram_of(&group, 0), vram_of(&group, 1));
+        let source = vram_of(&group, 0);
+        let target = vram_of(&group, 1);
         run_on(&group, 0, &[Step::Fill(source, 5), Step::Copy(source, target)]).unwrap();
         assert_eq!(first_word(&group, target, Some(0b10)), 5);
     };
@@ -201,7 +213,8 @@ fn a_group_pushes_to_its_peer() {
 fn a_group_charges_each_masked_card() {
     on(TWO_AMD).with("PEER", "group").passes(|| {
         let vulkan = Vulkan::new();
-        let (group, alone) = (vulkan.open_group(&[0, 1]).unwrap(), vulkan.open(1));
+        let group = vulkan.open_group(&[0, 1]).unwrap();
+        let alone = vulkan.open(1);
         allocate_on(&group, 0b10, 400 * MIB).unwrap();
         group.allocate(group.memory_type(VRAM), 100 * MIB).unwrap();
         assert_eq!(
@@ -225,7 +238,8 @@ fn a_group_refuses_what_its_link_cannot_do() {
     on(TWO_AMD).with("PEER", "group").violates(&phrases, || {
         let vulkan = Vulkan::new();
         let group = vulkan.open_group(&[0, 1]).unwrap();
-        let (source, target) = (vram_of(&group, 0), vram_of(&group, 1));
+        let source = vram_of(&group, 0);
+        let target = vram_of(&group, 1);
         assert_eq!(run_on(&group, 1, &[Step::Copy(source, target)]), Err(REFUSED));
         assert_eq!(run_on(&group, 1, &[Step::Fill(source, 0)]), Err(REFUSED));
         for instances in [&[1, 1][..], &[]] {

@@ -8,7 +8,7 @@ use crate::client::{CACHED, Gpu, MIB, REFUSED, VRAM, Vulkan};
 use crate::scenario::on;
 use crate::work::{Job, SECOND, Step};
 
-/// The families of `amd-full-bar` and `intel`.
+/// These are the indices of the queue families on `amd-full-bar` and `intel`.
 const COMPUTE: u32 = 1;
 const TRANSFER: u32 = 2;
 
@@ -37,8 +37,10 @@ fn a_missing_wait_on_a_transfer_gives_wrong_data() {
     on("amd-full-bar").passes(|| {
         let vulkan = Vulkan::new();
         let gpu = vulkan.open(0);
-        let (data, result) = (gpu.bound("data", VRAM, 256), gpu.bound("result", CACHED, 256));
-        let (words, signal) = (gpu.map(result).unwrap(), Some((gpu.timeline(), 1)));
+        let data = gpu.bound("data", VRAM, 256);
+        let result = gpu.bound("result", CACHED, 256);
+        let words = gpu.map(result).unwrap();
+        let signal = Some((gpu.timeline(), 1));
         let steps = &[Step::Fill(data, 9)];
         gpu.submit(Job { family: TRANSFER, steps, signal, ..Job::default() }).unwrap();
         let steps = &[Step::Copy(data, result)];
@@ -56,15 +58,19 @@ fn every_kind_of_host_wait_releases_a_transfer() {
     on("amd-full-bar").passes(|| {
         let vulkan = Vulkan::new();
         let gpu = vulkan.open(0);
-        let (data, timeline) = (gpu.bound("data", CACHED, 256), gpu.timeline());
-        let (words, device) = (gpu.map(data).unwrap(), &gpu.device);
+        let data = gpu.bound("data", CACHED, 256);
+        let timeline = gpu.timeline();
+        let words = gpu.map(data).unwrap();
+        let device = &gpu.device;
         for value in 1..=6 {
-            let (steps, signal) = (&[Step::Fill(data, value as u32)], Some((timeline, value)));
+            let steps = &[Step::Fill(data, value as u32)];
+            let signal = Some((timeline, value));
             let fence =
                 gpu.submit(Job { family: TRANSFER, steps, signal, ..Job::default() }).unwrap();
             std::thread::sleep(Duration::from_millis(10));
             assert_ne!(words.get(0), value as u32);
-            let (semaphores, values) = ([timeline], [value]);
+            let semaphores = [timeline];
+            let values = [value];
             let point = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
             // SAFETY: the fence, the semaphore and the queue are live.
             unsafe {
@@ -87,18 +93,25 @@ fn a_wait_may_be_submitted_before_its_signal() {
     on("amd-full-bar").passes(|| {
         let vulkan = Vulkan::new();
         let gpu = vulkan.open(0);
-        let (data, result) = (gpu.bound("data", VRAM, 256), gpu.bound("result", CACHED, 256));
-        let (from_host, filled) = (Some((gpu.timeline(), 1)), Some((gpu.timeline(), 1)));
+        let data = gpu.bound("data", VRAM, 256);
+        let result = gpu.bound("result", CACHED, 256);
+        let from_host = gpu.timeline();
+        let filled = Some((gpu.timeline(), 1));
         let steps = &[Step::Copy(data, result)];
         let fence =
             gpu.submit(Job { family: COMPUTE, steps, wait: filled, ..Job::default() }).unwrap();
         let steps = &[Step::Fill(data, 9)];
-        let fill =
-            Job { family: TRANSFER, steps, wait: from_host, signal: filled, device_mask: None };
+        let fill = Job {
+            family: TRANSFER,
+            steps,
+            wait: Some((from_host, 1)),
+            signal: filled,
+            device_mask: None,
+        };
         gpu.submit(fill).unwrap();
         gpu.run(0, &[]).unwrap();
         assert_eq!(gpu.wait(fence, SECOND / 50), Err(vk::Result::TIMEOUT));
-        let signal = vk::SemaphoreSignalInfo::default().semaphore(from_host.unwrap().0).value(1);
+        let signal = vk::SemaphoreSignalInfo::default().semaphore(from_host).value(1);
         // SAFETY: the semaphore is live, and nothing else signals it.
         unsafe { gpu.device.signal_semaphore(&signal) }.unwrap();
         gpu.wait(fence, u64::MAX).unwrap();
@@ -121,9 +134,11 @@ fn unordered_signals_of_one_timeline_are_caught() {
     });
 }
 
-/// Two timestamps with a pause between them, and the wall time around both.
+/// Returns two timestamps with a pause between them, and the wall time around both.
 fn time_a_pause(gpu: &Gpu, family: u32, pause: Duration) -> ([u64; 2], Duration) {
-    let (pool, start, mut ticks) = (gpu.timestamp_pool(), Instant::now(), [0; 2]);
+    let pool = gpu.timestamp_pool();
+    let start = Instant::now();
+    let mut ticks = [0; 2];
     gpu.run(family, &[Step::Timestamp(pool, 0)]).unwrap();
     std::thread::sleep(pause);
     let steps = &[Step::Fill(gpu.bound("data", VRAM, MIB), 0), Step::Timestamp(pool, 1)];
@@ -138,7 +153,8 @@ fn time_a_pause(gpu: &Gpu, family: u32, pause: Duration) -> ([u64; 2], Duration)
 #[test]
 fn timestamps_count_the_cards_ticks_and_intels_wrap() {
     on("amd-full-bar,intel").passes(|| {
-        let (vulkan, pause) = (Vulkan::new(), Duration::from_millis(20));
+        let vulkan = Vulkan::new();
+        let pause = Duration::from_millis(20);
         for (index, family, bits) in [(0, TRANSFER, 64), (1, COMPUTE, 36), (1, 0, 36)] {
             let gpu = vulkan.open(index);
             assert_eq!(gpu.families()[family as usize].timestamp_valid_bits, bits);

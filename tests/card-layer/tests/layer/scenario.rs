@@ -13,19 +13,21 @@ const ICDS: &str = "/usr/share/vulkan/icd.d";
 const SYSTEM_LAYERS: &str = "/usr/share/vulkan/explicit_layer.d";
 
 thread_local! {
-    /// How many scenarios this test has started, by which a child knows which one is its own.
+    /// This counts the scenarios that the test has started. A child finds its own by that number.
     static STARTED: Cell<u32> = const { Cell::new(0) };
 }
 
+/// The cards and the layer's settings with which a child process runs.
 pub struct Scenario {
     cards: &'static str,
     settings: Vec<(String, String)>,
     validation: bool,
 }
 
+/// The exit status, the output and the event log of a scenario's child process.
 pub struct Outcome {
     pub status: ExitStatus,
-    /// Standard output and standard error.
+    /// This holds standard output, followed by standard error.
     pub output: String,
     log: Vec<Value>,
 }
@@ -83,7 +85,8 @@ impl Scenario {
 
     fn spawn(self, number: &str) -> Outcome {
         let scratch = tempfile::tempdir().unwrap();
-        let (folder, test) = (scratch.path(), std::env::current_exe().unwrap());
+        let folder = scratch.path();
+        let test = std::env::current_exe().unwrap();
         let library = test.with_file_name("libvklab_card_layer.so");
         let manifest = folder.join("VkLayer_vklab_card.json");
         let template = vklab_card_layer::MANIFEST_TEMPLATE;

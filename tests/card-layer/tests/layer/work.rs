@@ -1,4 +1,4 @@
-//! The client's other half: pipelines, command buffers and submissions.
+//! Adds pipelines, command buffers and submissions to the client in [`crate::client`].
 
 use std::io::Cursor;
 use std::process::Command;
@@ -18,6 +18,7 @@ pub struct Kernel {
     set: vk::DescriptorSet,
 }
 
+/// One command of a [`Job`]. A full barrier follows each.
 #[derive(Clone, Copy)]
 pub enum Step {
     Fill(Bound, u32),
@@ -28,6 +29,8 @@ pub enum Step {
     Timestamp(vk::QueryPool, u32),
 }
 
+/// One submission: its queue family, its commands, and the timeline values that it waits for and
+/// signals.
 #[derive(Default)]
 pub struct Job<'a> {
     pub family: u32,
@@ -46,8 +49,10 @@ fn spirv() -> Vec<u32> {
 
 impl Gpu<'_> {
     pub fn kernel(&self, data: Bound, flags: vk::PipelineCreateFlags) -> Kernel {
-        let (device, code) = (&self.device, spirv());
-        let (ty, compute) = (vk::DescriptorType::STORAGE_BUFFER, vk::ShaderStageFlags::COMPUTE);
+        let device = &self.device;
+        let code = spirv();
+        let ty = vk::DescriptorType::STORAGE_BUFFER;
+        let compute = vk::ShaderStageFlags::COMPUTE;
         let binding = vk::DescriptorSetLayoutBinding::default().stage_flags(compute);
         let bindings = [binding.descriptor_type(ty).descriptor_count(1)];
         let sizes = [vk::DescriptorPoolSize { ty, descriptor_count: 1 }];
@@ -101,8 +106,10 @@ impl Gpu<'_> {
     }
 
     fn record_step(&self, commands: vk::CommandBuffer, step: Step) {
-        let (device, compute) = (&self.device, vk::PipelineBindPoint::COMPUTE);
-        let (all, none) = (vk::PipelineStageFlags::ALL_COMMANDS, vk::DependencyFlags::empty());
+        let device = &self.device;
+        let compute = vk::PipelineBindPoint::COMPUTE;
+        let all = vk::PipelineStageFlags::ALL_COMMANDS;
+        let none = vk::DependencyFlags::empty();
         let barrier = vk::MemoryBarrier::default()
             .src_access_mask(vk::AccessFlags::MEMORY_WRITE)
             .dst_access_mask(vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE);

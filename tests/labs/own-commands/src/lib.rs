@@ -9,7 +9,8 @@ use vklab_sdk::{BufferDesc, Case, Placement, Queue, Result, Role, Work};
 vklab_sdk::lab!(run);
 
 fn run(case: &Case) -> Result {
-    let (gpu, spoil) = (case.device(0)?, case.param("spoil")?);
+    let gpu = case.device(0)?;
+    let spoil = case.param("spoil")?;
     let x = gpu.input("x", Placement::Device, &[7u32])?;
     let y = gpu.buffer(BufferDesc::new("y", Placement::Device, Role::InOut), 2)?;
     y.write(&[1u32, 2])?;
@@ -33,7 +34,8 @@ fn run(case: &Case) -> Result {
             let all = vk::MemoryBarrier::default()
                 .src_access_mask(Access::MEMORY_WRITE)
                 .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE);
-            let (from, to) = (Stage::ALL_COMMANDS, Stage::ALL_COMMANDS | Stage::HOST);
+            let from = Stage::ALL_COMMANDS;
+            let to = Stage::ALL_COMMANDS | Stage::HOST;
             device.cmd_pipeline_barrier(lists[0], from, to, Default::default(), &[all], &[], &[]);
         };
         device.begin_command_buffer(lists[0], &Default::default()).unwrap();

@@ -35,7 +35,8 @@ fn run(case: &Case) -> Result {
     let download = gpu.record(Queue::Transfer, download)?;
     let clear = gpu.record(Queue::Transfer, [start.fill(100)])?;
 
-    let (resets, runs) = (Cell::new(0), Cell::new(0));
+    let resets = Cell::new(0);
+    let runs = Cell::new(0);
     let reset = || {
         resets.set(resets.get() + 1);
         clear.run()?;
