@@ -1,16 +1,16 @@
-//! The kernels under `tests/kernels`, whose comments say how to run them and what comes of it.
+//! Runs the kernels under `tests/kernels`, whose comments say how to run them and what to expect.
 //!
 //! | Comment | Meaning |
 //! |---|---|
-//! | `run: ARGUMENTS` | for `vklab kernel` |
+//! | `run: ARGUMENTS` | `vklab kernel` gets these arguments |
 //! | `finds: [warning] KIND` | this line has that finding; there are no others |
 //! | `against` | a finding names this as its other line |
 //! | `refused: TEXT` | it cannot run, for a reason with this text |
 //! | `holds: VALUES` | a buffer starts with these, once the kernel is correct |
-//! | `counts: NAME=VALUE...` | this line's counters; `A/B` is A on `mi50` and B on `h100` |
-//! | `total: NAME=VALUE...` | the same for the whole kernel |
-//! | `add: CODE` | the mended twin has this line too |
-//! | `instead: CODE` | the mended twin has this in place of the line above |
+//! | `counts: NAME=VALUE...` | this line has these counters; `A/B` is A on `mi50` and B on `h100` |
+//! | `total: NAME=VALUE...` | the whole kernel has these counters |
+//! | `add: CODE` | the corrected kernel has this line too |
+//! | `instead: CODE` | the corrected kernel has this in place of the line above |
 
 use std::fs;
 
@@ -20,15 +20,16 @@ use crate::sandbox::{Output, Sandbox, repository};
 
 pub const GPUS: [&str; 2] = ["mi50", "h100"];
 
+/// A test kernel's source, and the expectations that its comments state.
 pub struct Kernel {
     pub name: String,
-    /// Without the comments, which messages would quote.
+    /// The comments are stripped from these lines, because messages would quote them.
     lines: Vec<String>,
-    /// Each with its line's number, its key and its text.
+    /// Each annotation has its line's number, its key and its text.
     notes: Vec<(usize, String, String)>,
 }
 
-/// Those of one folder, by name.
+/// Reads the kernels in one folder of `tests/kernels`, sorted by name.
 pub fn kernels(folder: &str) -> Vec<Kernel> {
     let files = fs::read_dir(repository().join("tests/kernels").join(folder)).unwrap();
     let mut paths = Vec::from_iter(files.map(|file| file.unwrap().path()));
@@ -51,7 +52,7 @@ impl Kernel {
         for (line, number) in text.lines().zip(1..) {
             let mut parts = line.split("//");
             kernel.lines.push(parts.next().unwrap().trim_end().into());
-            // Prose starts with a capital or a figure.
+            // A comment that starts with a capital or a digit is prose, not an annotation.
             for note in parts.map(str::trim).filter(|note| note.starts_with(char::is_lowercase)) {
                 let (key, text) = note.split_once(':').unwrap_or((note, ""));
                 assert!(keys.contains(&key), "{name}:{number}: unknown comment `{key}`");
@@ -79,7 +80,7 @@ impl Kernel {
         sandbox.typed(&format!("kernel {} {arguments} {options}", self.name))
     }
 
-    /// Runs it on both GPUs, and asserts all that its comments say. Gives the messages.
+    /// Runs the kernel on both GPUs, asserts all that its comments say, and returns the messages.
     pub fn check(&self, sandbox: &Sandbox) -> String {
         let output = self.run(sandbox, "--json --device model:mi50,model:h100");
         let is_wrong = self.notes("finds").any(|(_, kind)| !kind.starts_with("warning"));
@@ -132,7 +133,7 @@ impl Kernel {
                 let counted = if key == "total" {
                     case["metrics"][name]["value"].as_f64()
                 } else {
-                    // A line leaves out what is zero.
+                    // The result omits a line's counters that are zero.
                     assert_eq!(case["metrics"][name]["source"], "counted", "{place}: {name}");
                     let mut lines = case["lines"].as_array().unwrap().iter();
                     let counted = lines.find(|counted| counted["line"] == *line);
@@ -145,7 +146,7 @@ impl Kernel {
     }
 }
 
-/// A case's findings, one a line, and why it did not run.
+/// Returns a case's findings, one on each line, and then the reason if it did not run.
 pub fn messages(case: &Value) -> String {
     let message = |found: &Value| {
         let [kind, text] = ["kind", "message"].map(|key| found[key].as_str().unwrap());

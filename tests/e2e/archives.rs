@@ -1,4 +1,4 @@
-//! `vklab package`: the students' edition and the staff's.
+//! Tests the students' edition and the staff's edition that `vklab package` makes.
 
 use std::fs;
 use std::os::unix::process::CommandExt;
@@ -12,7 +12,8 @@ fn succeeds(sandbox: &Sandbox, program: &str, arguments: &[&str]) {
     sandbox.run_program(program, arguments).exits(0);
 }
 
-/// Unpacks an edition into `moved`, which nobody can write. Gives the glibc that it needs.
+/// Packages an edition and unpacks it into the read-only folder `moved`. Returns the version of
+/// glibc that it needs.
 fn unpack(sandbox: &Sandbox, options: &str) -> String {
     let packed = sandbox.typed(&format!("package --out edition.tar.gz --json {options}")).exits(0);
     succeeds(sandbox, "tar", &["-xzf", "edition.tar.gz"]);
@@ -22,8 +23,8 @@ fn unpack(sandbox: &Sandbox, options: &str) -> String {
     packed.json()["glibc"].as_str().unwrap().into()
 }
 
-/// As an ordinary user with no compiler.
-fn theirs(sandbox: &Sandbox, line: &str) -> Output {
+/// Runs the unpacked vklab as an ordinary user who has no compiler.
+fn run_unpacked(sandbox: &Sandbox, line: &str) -> Output {
     let words = Vec::from_iter(line.split_whitespace());
     let mut command = sandbox.command_of(&sandbox.path("moved/vklab"), &words);
     command
@@ -39,9 +40,11 @@ fn theirs(sandbox: &Sandbox, line: &str) -> Output {
     command.output().unwrap().into()
 }
 
-/// The text between the markers of each solution, and each secret shader, without white space.
+/// Returns the text between the markers of each solution, and each secret shader, without white
+/// space.
 fn secrets() -> Vec<String> {
-    let (root, mut secrets) = (repository(), Vec::new());
+    let root = repository();
+    let mut secrets = Vec::new();
     let files = ["shaders", "experiments"].map(|folder| files_under(&root.join(folder))).concat();
     for text in
         files.iter().map(|path| String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned())
@@ -66,7 +69,7 @@ fn secrets() -> Vec<String> {
     secrets.iter().map(squeezed).collect()
 }
 
-/// Those of the secrets that any file holds.
+/// Returns the secrets that occur in any file under `folder`.
 fn found(folder: &Path, secrets: &[String]) -> Vec<String> {
     let bytes = files_under(folder).into_iter().flat_map(|path| fs::read(path).unwrap());
     let text = Vec::from_iter(bytes.filter(|byte| !byte.is_ascii_whitespace()));
@@ -74,7 +77,8 @@ fn found(folder: &Path, secrets: &[String]) -> Vec<String> {
     secrets.iter().filter(|secret| text.contains(*secret)).cloned().collect()
 }
 
-/// Any module at all: the magic number, and after the header `OpCapability`.
+/// Whether a file holds a SPIR-V module anywhere: the magic number, and `OpCapability` after the
+/// header.
 fn has_spirv(path: &Path) -> bool {
     let is_start =
         |bytes: &[u8]| bytes[..4] == [3, 2, 0x23, 7] && bytes[16..] == [0, 0, 0, 0, 17, 0, 2, 0];
@@ -86,15 +90,17 @@ fn the_students_edition_runs_anywhere_and_holds_no_solution() {
     let sandbox = Sandbox::new();
     let glibc = unpack(&sandbox, "");
     let system = Command::new("getconf").arg("GNU_LIBC_VERSION").output().unwrap().stdout;
-    // A newer system's linker may ask for more, and `package` then warns.
+    // A newer system's linker may require a newer glibc, and `package` then warns.
     assert!(glibc.as_str() <= "2.35" || system[..] >= b"glibc 2.37"[..], "{glibc}");
 
-    theirs(&sandbox, "run lds-tiling --set n=8 --budget 1ms").exits(0).says("2 passed, 1 skipped");
-    theirs(&sandbox, "start lds-tiling work").exits(0);
-    theirs(&sandbox, "check lds-tiling work").exits(1).says("10 of 100");
+    run_unpacked(&sandbox, "run lds-tiling --set n=8 --budget 1ms")
+        .exits(0)
+        .says("2 passed, 1 skipped");
+    run_unpacked(&sandbox, "start lds-tiling work").exits(0);
+    run_unpacked(&sandbox, "check lds-tiling work").exits(1).says("10 of 100");
     sandbox.typed("start lds-tiling solved --solution").exits(0);
     succeeds(&sandbox, "chmod", &["-R", "a+rX", "solved"]);
-    theirs(&sandbox, "check lds-tiling solved").exits(0).says("100 of 100");
+    run_unpacked(&sandbox, "check lds-tiling solved").exits(0).says("100 of 100");
     assert!(sandbox.path("home/.cache/vklab").is_dir());
 
     let secrets = secrets();
@@ -115,11 +121,11 @@ fn the_students_edition_runs_anywhere_and_holds_no_solution() {
 fn the_staffs_edition_verifies_grades_and_hands_out() {
     let sandbox = Sandbox::new();
     unpack(&sandbox, "--staff --week 7");
-    theirs(&sandbox, "list gtt-spill").exits(2).says("unknown lab");
-    theirs(&sandbox, "verify lds-tiling").exits(0).says("1 verified");
-    theirs(&sandbox, "start lds-tiling class/one --solution").exits(0);
-    theirs(&sandbox, "grade lds-tiling class --out grades").exits(0).says("a mean of 100");
-    theirs(&sandbox, "handout lds-tiling --out students").exits(0);
+    run_unpacked(&sandbox, "list gtt-spill").exits(2).says("unknown lab");
+    run_unpacked(&sandbox, "verify lds-tiling").exits(0).says("1 verified");
+    run_unpacked(&sandbox, "start lds-tiling class/one --solution").exits(0);
+    run_unpacked(&sandbox, "grade lds-tiling class --out grades").exits(0).says("a mean of 100");
+    run_unpacked(&sandbox, "handout lds-tiling --out students").exits(0);
     assert!(!found(&sandbox.path("moved/experiments"), &secrets()).is_empty());
     assert_eq!(found(&sandbox.path("students"), &secrets()), [""; 0]);
     succeeds(&sandbox, "chmod", &["-R", "u+w", "moved"]);

@@ -1,11 +1,11 @@
-//! Writing shaders and labs in a sandbox, and keeping what vklab says about them.
+//! Writes shaders and labs in a sandbox, and records what vklab says about them.
 
 use std::fs;
 use std::path::Path;
 
 use crate::sandbox::{Output, Sandbox, repository};
 
-/// A file of the repository with one passage replaced.
+/// Returns the text of a file of the repository, with one passage replaced.
 #[track_caller]
 pub fn edited(file: &str, from: &str, to: &str) -> String {
     let text = fs::read_to_string(repository().join(file)).unwrap();
@@ -14,7 +14,7 @@ pub fn edited(file: &str, from: &str, to: &str) -> String {
 }
 
 impl Sandbox {
-    /// Runs a command line whose words have no spaces.
+    /// Runs vklab with these arguments, split at spaces.
     pub fn typed(&self, line: &str) -> Output {
         self.run(&Vec::from_iter(line.split_whitespace()))
     }
@@ -45,7 +45,8 @@ impl Sandbox {
         present.for_each(|folder| self.copy_folder(folder));
     }
 
-    /// Copies a Rust plug-in out of the workspace, where it builds from nothing, and fast.
+    /// Copies a Rust plug-in out of the workspace, with a manifest that builds it quickly and
+    /// alone.
     pub fn with_crate(self, folder: &str) -> Self {
         self.copy_folder(folder);
         let name = Path::new(folder).file_name().unwrap();
@@ -61,13 +62,13 @@ impl Sandbox {
         self.with_own_target()
     }
 
-    /// Cargo builds here, with no network.
+    /// Makes cargo build into the sandbox's own target folder, with no network.
     pub fn with_own_target(self) -> Self {
         let target = self.path("target");
         self.env("CARGO_TARGET_DIR", target).env("CARGO_NET_OFFLINE", "true")
     }
 
-    /// For a snapshot: the exit status, with the error or the result's problems.
+    /// Formats the exit status and the error, or the result's problems, for a snapshot.
     pub fn complaint(&self, title: &str, output: Output) -> String {
         let is_problem = |section: &&str| {
             matches!(section.split_whitespace().next(), Some("FAIL" | "ERROR" | "skip" | "warning"))

@@ -1,4 +1,4 @@
-//! A `vklab` that runs while its test watches.
+//! Runs `vklab` in the background while a test watches it.
 
 use std::fs::{self, File};
 use std::os::unix::process::CommandExt;
@@ -11,9 +11,9 @@ use tempfile::TempDir;
 
 use crate::sandbox::Output;
 
-const HANG: Duration = Duration::from_secs(120);
+const WAIT_LIMIT: Duration = Duration::from_secs(120);
 
-/// Polls until there is a value.
+/// Polls `look` until it returns a value, and panics if that takes too long.
 #[track_caller]
 pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
     let started = Instant::now();
@@ -21,25 +21,26 @@ pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = look() {
             return found;
         }
-        assert!(started.elapsed() < HANG, "still waiting for {what}");
+        assert!(started.elapsed() < WAIT_LIMIT, "still waiting for {what}");
         thread::sleep(Duration::from_millis(10));
     }
 }
 
-/// A zombie has ended too; a container's first process may never reap it.
+/// Whether a process has ended. A zombie counts, since a container's first process may never reap
+/// it.
 pub fn has_ended(process: u32) -> bool {
     let status = fs::read_to_string(format!("/proc/{process}/status"));
     !status.is_ok_and(|status| !status.contains("State:\tZ"))
 }
 
-/// Killed on drop.
+/// A running child process whose output goes to files. Dropping it kills the process.
 pub struct Background {
     child: Child,
     streams: TempDir,
 }
 
 impl Background {
-    /// In a process group of its own, as a shell starts a job.
+    /// Starts the command in a process group of its own, as a shell starts a job.
     pub fn start(mut command: Command) -> Self {
         let streams = tempfile::tempdir().unwrap();
         let [stdout, stderr] =
@@ -56,7 +57,8 @@ impl Background {
     #[track_caller]
     pub fn until_it_says(&mut self, text: &str) -> String {
         eventually(text, || {
-            let (ended, stderr) = (self.child.try_wait().unwrap().is_some(), self.read("stderr"));
+            let ended = self.child.try_wait().unwrap().is_some();
+            let stderr = self.read("stderr");
             let rest = stderr.split_once(text).and_then(|(_, rest)| rest.split_once('\n'));
             assert!(rest.is_some() || !ended, "it ended without {text:?}:\n{stderr}");
             rest.map(|(line, _)| line.into())
@@ -69,7 +71,7 @@ impl Background {
         self.until_it_says("hanging in process ").parse().unwrap()
     }
 
-    /// To its whole group, as a terminal does.
+    /// Sends a signal to the child's whole process group, as a terminal does.
     pub fn signal(&self, signal: Signal) {
         kill_process_group(Pid::from_child(&self.child), signal).unwrap();
     }

@@ -1,4 +1,4 @@
-//! Files that `report` and `compare` are given in place of a sound result.
+//! Tests `report` and `compare` on files that are not valid results.
 
 use std::fs;
 
@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use crate::crafted::{case, measured, result};
 use crate::sandbox::Sandbox;
 
-fn sound() -> Value {
+fn valid_result() -> Value {
     result("discrete", [1, 2].map(|n| case(json!({"n": n}), json!({"time": measured(1.0, 0.01)}))))
 }
 
 fn edited(pointer: &str, value: Value) -> String {
-    let mut run = sound();
+    let mut run = valid_result();
     *run.pointer_mut(pointer).unwrap() = value;
     run.to_string()
 }
@@ -20,14 +20,14 @@ fn edited(pointer: &str, value: Value) -> String {
 #[test]
 fn what_is_not_a_sound_result_is_refused_with_the_place() {
     let sandbox = Sandbox::new();
-    let whole = format!("{:#}\n", sound());
+    let whole = format!("{:#}\n", valid_result());
     sandbox.write("sound.json", &whole);
     let files = [
         ("newer", json!({"format": 2, "runs": []}).to_string()),
         ("format-as-text", edited("/format", json!("1"))),
         ("cut", whole[..60].into()),
         ("empty", String::new()),
-        ("twice", format!("{}\n{0}\n", sound())),
+        ("twice", format!("{}\n{0}\n", valid_result())),
         ("error", json!({"error": "unknown lab `x`"}).to_string()),
         ("list", "[1, 2]".into()),
         ("csv", "devices,device_names,n\n0,card,1\n".into()),
@@ -66,7 +66,7 @@ fn what_is_not_a_sound_result_is_refused_with_the_place() {
 #[test]
 fn a_result_is_read_as_windows_and_later_versions_save_it() {
     let sandbox = Sandbox::new();
-    let mut run = sound();
+    let mut run = valid_result();
     run["title"] = json!("Größe");
     run["view"]["plots"] = json!([{"x": "n", "y": "time"}]);
     let text = format!("\u{feff}{run:#}").replace('\n', "\r\n");
@@ -91,13 +91,13 @@ fn a_result_is_read_as_windows_and_later_versions_save_it() {
 #[test]
 fn a_report_never_replaces_a_result() {
     let sandbox = Sandbox::new();
-    let text = sound().to_string();
+    let text = valid_result().to_string();
     let saved = [sandbox.write("run/result.json", &text), sandbox.write("plain", &text)];
     std::os::unix::fs::symlink(&saved[0], sandbox.path("link.html")).unwrap();
     for out in ["run/result.json", "link.html", "./run/../plain", "new/../plain"] {
         sandbox.run(&["report", "run", "plain", "--out", out]).exits(2).says("one of the results");
     }
-    // What a shell makes of `--out *.json`.
+    // A shell expands `--out *.json` to arguments like these.
     sandbox.run_line("report --out run/result.json plain").exits(2).says("the name of a result");
     sandbox.run_line("report plain --out run").exits(2).says("this is a folder");
     assert_eq!(saved.map(|file| fs::read_to_string(file).unwrap()), [text.clone(), text]);

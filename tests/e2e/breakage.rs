@@ -55,8 +55,8 @@ fn a_broken_submission_fails_and_says_where() {
 #[test]
 fn gtt_spill_fails_when_its_shader_reads_too_little() {
     let sandbox = Sandbox::new();
-    let (manifest, shader) =
-        ("experiments/gtt-spill/experiment.yaml", "shaders/gtt-spill/stream.comp");
+    let manifest = "experiments/gtt-spill/experiment.yaml";
+    let shader = "shaders/gtt-spill/stream.comp";
     let plugins = format!("{}/plugins", repository().display());
     sandbox.copy_lab("gtt-spill");
     sandbox.write(manifest, edited(manifest, "../../plugins", &plugins));
@@ -75,7 +75,7 @@ fn a_plug_in_is_built_when_missing_or_stale_and_a_broken_copy_fails() {
     };
     run().exits(0).says("building the plug-in");
     assert_eq!(run().exits(0).stderr, "");
-    // Saved again, which gives cargo nothing to do.
+    // The manifest is saved again unchanged, which gives cargo nothing to do.
     let manifest = "plugins/multi-gpu-copy/Cargo.toml";
     sandbox.write(manifest, std::fs::read(sandbox.path(manifest)).unwrap());
     run().exits(0).says("building the plug-in");

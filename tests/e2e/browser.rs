@@ -1,4 +1,4 @@
-//! Headless Chromium, driven through its DevTools protocol over a pipe.
+//! Drives headless Chromium through its DevTools protocol, over a pipe.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -19,10 +19,11 @@ const FLAGS: [&str; 8] = [
     "--disable-sync",
 ];
 
+/// A headless Chromium process with one tab.
 pub struct Browser {
     process: Child,
     replies: BufReader<ChildStdout>,
-    /// The tab, once it is open.
+    /// This is the protocol's id for the tab, once it is open.
     target: Option<Value>,
     last_id: u64,
     events: Vec<Value>,
@@ -86,7 +87,7 @@ impl Browser {
         asked
     }
 
-    /// The value of a JavaScript expression, in which `all(selector, root)` gives an array.
+    /// Evaluates a JavaScript expression, in which `all(selector, root)` gives an array.
     #[track_caller]
     pub fn evaluate(&mut self, expression: &str) -> Value {
         let all = "(selector, root = document) => [...root.querySelectorAll(selector)]";
@@ -97,7 +98,7 @@ impl Browser {
         reply["result"]["value"].clone()
     }
 
-    /// From now a page's content-security policy holds, as it does for a user.
+    /// Enforces the pages' content-security policies from now on, as a user's browser does.
     pub fn obey_policies(&mut self) {
         self.call("Page.setBypassCSP", json!({"enabled": false}));
     }
@@ -164,7 +165,7 @@ impl Browser {
 }
 
 impl Drop for Browser {
-    /// Chromium leaves when its pipe closes, which waiting does first.
+    /// Waiting closes Chromium's pipe first, which makes it exit.
     fn drop(&mut self) {
         self.process.wait().ok();
     }

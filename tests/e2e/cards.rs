@@ -1,4 +1,4 @@
-//! The labs on each card of the card layer, judged by the layer's own log.
+//! Runs the labs on each card of the card layer, and checks the layer's log.
 
 use std::fs;
 use std::time::Instant;
@@ -13,7 +13,8 @@ layout(binding = 0) buffer Data { uint data[]; };
 void main() { data[gl_GlobalInvocationID.x] *= 2; }
 ";
 
-/// Sizes end within an atom, and gtt-spill's needs more than one piece of staging.
+/// The sizes are not multiples of `nonCoherentAtomSize`, and gtt-spill's is large enough to be
+/// staged in several pieces.
 const LABS: [&str; 6] = [
     "vector-add --set n=70001",
     "occupancy --set workgroup=64 --set live=8 --set lds=1KiB --set n=1001 --set table=64KiB",
@@ -23,7 +24,7 @@ const LABS: [&str; 6] = [
     "multi-gpu-copy --set size=100001 --set chunk=16KiB",
 ];
 
-/// The placement that each lab means a buffer to have.
+/// Returns the placement that a lab intends for the buffer of this name.
 fn placement_of(buffer: &str) -> &'static str {
     match buffer {
         "host a" | "host b" | "chunk 1" | "early" | "late" | "log" => "host",
@@ -35,7 +36,8 @@ fn placement_of(buffer: &str) -> &'static str {
     }
 }
 
-/// `types` serve `device`, `bar`, `host` and `host-cached`. Copies belong on the family `copier`.
+/// Runs the labs on one card. `types` has the memory types expected for `device`, `bar`, `host` and
+/// `host-cached`, and `copier` is the kind of queue family that must run the copies.
 fn check(card: &str, types: [u64; 4], bar_heap: &str, copier: &str) {
     let placements =
         [("device", "vram"), ("bar", bar_heap), ("host", "gtt"), ("host-cached", "gtt")];
@@ -58,7 +60,7 @@ fn check(card: &str, types: [u64; 4], bar_heap: &str, copier: &str) {
                 (&logged["heap"], &logged["type"])
             );
         }
-        // That plan keeps its copies between its dispatches.
+        // gtt-spill's plan copies on the queue of its dispatches, so its copies are not checked.
         let queues = [("copies", copier), ("dispatches", "compute")];
         for (work, family) in queues.into_iter().skip(lab.ends_with("plan").into()) {
             let mut submits = sandbox.card_events("submit");
@@ -119,7 +121,8 @@ fn the_labs_pass_on_non_coherent_memory() {
 
 #[test]
 fn a_queue_with_no_timestamps_is_timed_on_the_host_and_says_so() {
-    let (sandbox, line) = (Sandbox::new().cards(&["intel"]), "run vector-add --set n=1000");
+    let sandbox = Sandbox::new().cards(&["intel"]);
+    let line = "run vector-add --set n=1000";
     let metrics = &sandbox.passes_cleanly(line)[0]["metrics"];
     let clocks = ["upload_time", "kernel_time", "download_time", "time"];
     assert_eq!(
@@ -132,7 +135,8 @@ fn a_queue_with_no_timestamps_is_timed_on_the_host_and_says_so() {
 
 #[test]
 fn intels_timestamps_wrap_and_keep_their_fractional_period() {
-    let (sandbox, started) = (Sandbox::new().cards(&["intel"]), Instant::now());
+    let sandbox = Sandbox::new().cards(&["intel"]);
+    let started = Instant::now();
     sandbox.write("double.comp", DOUBLE);
     let cases = sandbox.passes_cleanly("kernel double.comp --groups 64 --buffer 0=u32:4096 --once");
     let seconds = cases[0]["metrics"]["time"]["value"].as_f64().unwrap();
@@ -188,7 +192,8 @@ fn a_thousand_cases_hold_memory_and_objects_flat() {
     let cases = sandbox.run_lab(&faulty_lab(), &arguments).exits(0).cases();
     let figure = |case: usize, name: &str| cases[case]["metrics"][name]["value"].as_f64().unwrap();
     assert_eq!(figure(0, "process"), figure(999, "process"));
-    let (early, late) = (figure(99, "resident"), figure(999, "resident"));
+    let early = figure(99, "resident");
+    let late = figure(999, "resident");
     assert!(late - early < f64::from(4 << 20), "{early} bytes grew to {late}");
 
     let mut counts = sandbox.card_events("objects");

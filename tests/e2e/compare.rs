@@ -1,4 +1,4 @@
-//! `vklab compare`: its verdicts, and the exit status that follows from them.
+//! Tests the verdicts of `vklab compare`, and the exit status that follows from them.
 
 use serde_json::{Value, json};
 
@@ -31,9 +31,9 @@ fn a_change_counts_only_beyond_the_threshold_and_the_noise() {
         ("discrete", steady(1.0), steady(1.1), "--drift 20", "noisy", 0),
         ("discrete", steady(1.0), measured(1.1, 0.1), "", "noisy", 0),
         ("discrete", steady(1.0), measured(1.1, 0.1), "--strict", "noisy", 1),
-        // Equal medians prove nothing where neither is well known.
+        // Equal medians prove nothing when both have a wide spread.
         ("discrete", measured(1.0, 0.6), measured(1.0, 0.6), "", "noisy", 0),
-        // Something else ran for most of B, and then left.
+        // B's minimum equals A's time, as when another program ran during most of B's samples.
         ("discrete", steady(1.0), with(steady(1.5), "min", json!(1.0)), "", "noisy", 0),
         ("discrete", steady(1.0), with(steady(9.0), "samples", json!(2)), "", "noisy", 0),
         ("software", steady(1.0), steady(2.0), "", "noisy", 0),
@@ -43,7 +43,8 @@ fn a_change_counts_only_beyond_the_threshold_and_the_noise() {
         ("model", estimated(1.0), estimated(1.0), "--threshold 0 --strict", "same", 0),
     ];
     for (kind, a, b, options, verdict, status) in table {
-        let (a, b) = (timed(kind, a), timed(kind, b));
+        let a = timed(kind, a);
+        let b = timed(kind, b);
         let output = compare(&a, &b, &format!("{options} --json")).exits(status);
         assert_eq!(output.cases()[0]["verdict"], verdict, "{}", output.stdout);
     }
@@ -51,7 +52,8 @@ fn a_change_counts_only_beyond_the_threshold_and_the_noise() {
 
 #[test]
 fn an_estimate_is_not_judged_against_a_measurement() {
-    let (model, card) = (timed("model", estimated(1.0)), timed("discrete", measured(3.0, 0.01)));
+    let model = timed("model", estimated(1.0));
+    let card = timed("discrete", measured(3.0, 0.01));
     compare(&model, &card, "")
         .exits(0)
         .says("≈1.00 s")
@@ -86,7 +88,8 @@ fn cases_pair_by_their_parameters_and_changes_are_listed() {
         (2, 1e-4, 8.0, "fail"),
         (1, 1e-3, 16.0, "pass"),
     ];
-    let (a, mut b) = (result("discrete", a.map(one)), result("discrete", b.map(one)));
+    let a = result("discrete", a.map(one));
+    let mut b = result("discrete", b.map(one));
     b["cases"][1]["metrics"] = json!({});
     insta::assert_snapshot!(compare(&a, &b, "").exits(1).stdout);
 
@@ -109,6 +112,7 @@ fn devices_pair_by_what_they_are_whatever_their_order() {
         (0..2).for_each(|place| run["devices"][place]["name"] = json!(order[place].0));
         run
     };
-    let (a, b) = (on([("fast", 1.0), ("slow", 9.0)]), on([("slow", 9.0), ("fast", 1.0)]));
+    let a = on([("fast", 1.0), ("slow", 9.0)]);
+    let b = on([("slow", 9.0), ("fast", 1.0)]);
     compare(&a, &b, "").exits(0).says("2 cases: 2 same");
 }

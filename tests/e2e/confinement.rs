@@ -1,4 +1,5 @@
-//! What a submission's worker can reach. A plug-in stands for a worker that a submission has taken over.
+//! Tests what a submission's worker can reach. A plug-in stands in for a worker that a submission
+//! has taken over.
 
 use std::net::TcpListener;
 
@@ -25,8 +26,8 @@ fn reached(case: &Value) -> Vec<&str> {
 
 #[test]
 fn a_submissions_worker_reaches_no_other_file_and_no_socket() {
-    let (sandbox, listener) =
-        (Sandbox::new().env("STAFF_TOKEN", "secret"), TcpListener::bind("127.0.0.1:0").unwrap());
+    let sandbox = Sandbox::new().env("STAFF_TOKEN", "secret");
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     sandbox.copy_folder(LAB);
     let targets = format!(
         "#define ROOT {:?}\n#define PORT {}\n",

@@ -1,4 +1,4 @@
-//! The model's cases run on several cores, and nothing shows it but the time.
+//! The model's cases run on several cores, which changes nothing but how long they take.
 
 use std::path::Path;
 
@@ -27,7 +27,7 @@ fn one_core_gives_the_results_of_several() {
 
 #[test]
 fn a_case_that_needs_all_the_memory_gets_it() {
-    // Each of the larger cases takes over half of this.
+    // Each of the larger cases takes over half of the memory limit.
     let line = "run vector-add --device model:mi50 --set workgroup=256 --set n=9,3Mi,3200Ki,10 \
         --memory-limit 360MiB --json";
     let cases = Sandbox::new().devices(0).typed(line).exits(0).cases();

@@ -1,4 +1,5 @@
-//! The model's counters: published figures, figures worked out by hand, and the shipped labs'.
+//! Checks the model's counters against published figures and figures derived from the kernels'
+//! source, and on the shipped labs.
 
 use vklab_device::{Combine, Counter};
 
@@ -18,7 +19,8 @@ fn each_line_counts_what_its_comment_says() {
 
 #[test]
 fn the_terminal_marks_costly_lines() {
-    let (sandbox, mut transcript) = (Sandbox::new(), String::new());
+    let sandbox = Sandbox::new();
+    let mut transcript = String::new();
     let shown = ["divergence.comp", "published-bank-conflicts.comp", "published-sectors.comp"];
     for kernel in kernels("counters").iter().filter(|kernel| shown.contains(&&*kernel.name)) {
         transcript += &kernel.run(&sandbox, "--device model:h100").exits(0).stdout;
@@ -60,7 +62,8 @@ fn each_lab_passes_on_each_profile_with_the_same_counts_every_time() {
         "vector-add --set n=1,1000",
     ];
     for lab in labs {
-        // A lab for pairs would run on every pair of a list.
+        // A lab for pairs of devices would run on every pair of a list, so it gets one device at a
+        // time.
         let lists =
             if lab.starts_with("multi") { devices.split(',').collect() } else { vec![&*devices] };
         for list in lists {

@@ -1,4 +1,4 @@
-//! Results with chosen figures, around a machine and a device that vklab itself described.
+//! Builds results with chosen figures. The machine and the device come from a real run of vklab.
 
 use std::sync::LazyLock;
 
@@ -12,7 +12,8 @@ static REAL: LazyLock<Value> = LazyLock::new(|| {
     sandbox.run_line("kernel idle.comp --groups 1 --device model:mi50 --json").exits(0).json()
 });
 
-/// A result of the lab `demo`, on one device of this kind: `model`, `discrete` or `software`.
+/// Builds a result of the lab `demo`, on one device of this kind: `model`, `discrete` or
+/// `software`.
 pub fn result(kind: &str, cases: impl IntoIterator<Item = Value>) -> Value {
     let mut run = REAL.clone();
     let device = &mut run["devices"][0];

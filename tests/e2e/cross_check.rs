@@ -1,4 +1,5 @@
-//! Diagnoses that take a second run: an assumed wave size, an endless loop, and lavapipe's limit on loops.
+//! Tests the diagnoses that take a second run: an assumed wave size, an endless loop, and
+//! lavapipe's limit on loops.
 
 use crate::annotated::kernels;
 use crate::authoring::edited;
@@ -6,7 +7,7 @@ use crate::sandbox::Sandbox;
 
 const RUN: &str = "run vector-add --set n=256 --submission mine --budget 1ms";
 
-/// A submission that finds its element through a subgroup of this size.
+/// Makes a submission that computes its element's index as if a subgroup had this size.
 fn assuming(size: &str) -> Sandbox {
     let index = format!("uint i = {size} * gl_SubgroupID + gl_SubgroupInvocationID;");
     let shader = edited("shaders/vector-add/add.comp", "uint i = gl_GlobalInvocationID.x;", &index);
@@ -81,7 +82,7 @@ fn a_loop_that_never_ends_on_the_model_fails_a_case_that_vulkan_passes() {
         transcript += &kernel.check(&sandbox);
         kernel.mended().check(&sandbox);
         kernel.mended().run(&sandbox, "--once --cross-check").exits(0);
-        // Any other driver would hang on these.
+        // Any driver that does not cap loops would hang on these kernels.
         if is_capped {
             kernel.run(&sandbox, "--once").exits(0);
             let cases = kernel.run(&sandbox, "--once --cross-check --json").exits(1).cases();

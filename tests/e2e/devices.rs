@@ -1,4 +1,4 @@
-//! `vklab devices`, and choosing a device and a NUMA node.
+//! Tests `vklab devices`, and the choice of a device and a NUMA node.
 
 use std::fs;
 
@@ -11,7 +11,7 @@ use crate::sysfs::{AMD, INTEL, NVIDIA, PLX, plug};
 
 const KERNEL: &str = "kernel double.comp --groups 1 --buffer 0=u32:64 --once --json";
 
-/// The lines of the text that pass a filter, and the JSON.
+/// Runs `vklab devices`, and returns the lines of its text that `keep` accepts, and its JSON.
 fn listing(sandbox: &Sandbox, keep: impl Fn(&str) -> bool) -> (String, Value) {
     let text = sandbox.run_line("devices").exits(0).stdout;
     let lines = text.lines().filter(|line| keep(line.trim())).map(|line| format!("{line}\n"));
@@ -56,7 +56,8 @@ fn a_gen3_card_in_a_gen2_slot_is_held_to_the_slot() {
 fn four_cards_on_separate_links_share_no_switch() {
     let sandbox = Sandbox::new().cards(&["nvidia"; 4]);
     for (card, width) in [16, 16, 8, 4].into_iter().enumerate() {
-        let (port, address) = (format!("00:0{}.0", card + 1), format!("0{}:00.0", card + 3));
+        let port = format!("00:0{}.0", card + 1);
+        let address = format!("0{}:00.0", card + 3);
         plug(&sandbox, 0, &[(&port, INTEL, 16.0, width), (&address, NVIDIA, 16.0, 16)]);
     }
     let (text, devices) = listing(&sandbox, is_about_the_bus);
@@ -66,14 +67,17 @@ fn four_cards_on_separate_links_share_no_switch() {
 
 #[test]
 fn eight_cards_behind_switches_on_two_sockets_make_a_tree() {
-    let (sandbox, mut addresses) = (Sandbox::new().cards(&["nvidia"; 8]), Vec::new());
+    let sandbox = Sandbox::new().cards(&["nvidia"; 8]);
+    let mut addresses = Vec::new();
     for card in 0..8 {
-        let (node, switch) = (card / 4, card / 2 % 2);
+        let node = card / 4;
+        let switch = card / 2 % 2;
         let bus = 0x80 * node + 0x10 * switch + 1;
         let root = format!("{:02x}:0{}.0", 0x80 * node, switch + 2);
-        let (up, down) = (format!("{bus:02x}:00.0"), format!("{:02x}:0{}.0", bus + 1, card % 2));
+        let up = format!("{bus:02x}:00.0");
+        let down = format!("{:02x}:0{}.0", bus + 1, card % 2);
         let address = format!("{:02x}:00.0", bus + 2 + card % 2);
-        // The second socket's switches have half a link to the CPU.
+        // The second socket's switches reach the CPU by links of half the width.
         let root = (root.as_str(), INTEL, 8.0, 16 >> node);
         plug(
             &sandbox,
@@ -92,7 +96,7 @@ fn eight_cards_behind_switches_on_two_sockets_make_a_tree() {
 #[test]
 fn a_cards_own_switch_is_part_of_the_card() {
     let sandbox = Sandbox::new().cards(&["intel"]);
-    // Intel's cards report 2.5 GT/s x1 inside.
+    // Intel's cards report 2.5 GT/s x1 for their internal links.
     let inside = [("02:01.0", INTEL, 2.5, 1), ("03:00.0", INTEL, 2.5, 1)];
     plug(
         &sandbox,

@@ -5,7 +5,7 @@ use crate::sysfs::{AMD, INTEL, NVIDIA, plug};
 
 /// Asserts that one check, and no other, is not `ok`. Gives its detail and its fix.
 #[track_caller]
-fn only(output: Output, name: &str, status: &str) -> String {
+fn only_failed_check(output: Output, name: &str, status: &str) -> String {
     let report = output.exits(if status == "problem" { 3 } else { 0 }).json();
     let checks = report["checks"].as_array().unwrap();
     let found = Vec::from_iter(checks.iter().filter(|check| check["status"] != "ok"));
@@ -18,11 +18,11 @@ fn only(output: Output, name: &str, status: &str) -> String {
 
 #[track_caller]
 fn finds(sandbox: Sandbox, name: &str, status: &str, phrases: &[&str]) {
-    let text = only(sandbox.run_line("doctor --json"), name, status);
+    let text = only_failed_check(sandbox.run_line("doctor --json"), name, status);
     assert!(phrases.iter().all(|phrase| text.contains(phrase)), "{text}");
 }
 
-/// With none of this machine's GPUs.
+/// Makes a sandbox in which `doctor` finds nothing wrong, and sees none of the host's GPUs.
 fn healthy() -> Sandbox {
     Sandbox::new().env("VKLAB_DEVFS", "dev")
 }
@@ -79,7 +79,7 @@ fn folders_that_cannot_be_written_are_warnings() {
     let sandbox = healthy().env("CARGO", "true").env("CC", "true");
     sandbox.set_mode("locks", 0o555);
     let output = sandbox.unprivileged(&["doctor", "--json"]).output().unwrap();
-    assert!(only(output.into(), "locks", "warning").contains("set VKLAB_LOCK_DIR"));
+    assert!(only_failed_check(output.into(), "locks", "warning").contains("set VKLAB_LOCK_DIR"));
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn a_render_node_that_the_user_may_not_open_is_named() {
         sandbox.set_mode("dev/dri/renderD129", mode);
         Output::from(sandbox.unprivileged(&["doctor", "--json"]).output().unwrap())
     };
-    let text = only(doctor(0o444), "render node", "warning");
+    let text = only_failed_check(doctor(0o444), "render node", "warning");
     assert!(text.contains("you may not open dev/dri/renderD129"), "{text}");
     assert!(text.contains("usermod -aG") || text.contains("the group `render`"), "{text}");
     doctor(0o666).exits(0).says("2 of 2 can be opened");

@@ -1,11 +1,12 @@
-//! What each lab's manual says that it shows. `tests/effects/LAB.yaml` has the claims:
+//! Checks the effects that each lab's manual says it shows. `tests/effects/LAB.yaml` has the
+//! claims:
 //!
 //! | Key | |
 //! |---|---|
-//! | `effects` | each with a `claim`, the arguments to `run`, and a `metric` |
-//! | `rises`, `falls` | of an effect: case by case, and from the first to the last by at least this factor |
-//! | `flat` | of an effect: no two cases differ by more than this factor |
-//! | `note` | of an effect: a case says this, where the model cannot show something |
+//! | `effects` | each has a `claim`, the arguments to `run`, and a `metric` |
+//! | `rises`, `falls` | the metric does so from case to case, and from the first to the last by at least this factor |
+//! | `flat` | no two cases differ by more than this factor |
+//! | `note` | a case says this, where the model cannot show something |
 //! | `on_cards` | for a lab about memory: arguments to `run`, which must pass on every card of the layer |
 
 use std::fs;
@@ -29,7 +30,7 @@ struct Claims {
 #[serde(deny_unknown_fields)]
 struct Effect {
     claim: String,
-    /// On `model:mi50`, unless it names a device.
+    /// These arguments to `vklab run` use `model:mi50`, unless they name a device.
     run: String,
     metric: String,
     rises: Option<f64>,
@@ -60,24 +61,27 @@ fn the_model_shows_each_effect_or_says_that_it_cannot() {
                 case["metrics"][&metric]["value"].as_f64().expect(&metric)
             };
             let mut values = Vec::from_iter(cases.iter().map(value));
-            let told = format!("{lab}: {claim}: {metric} is {values:?}");
+            let context = format!("{lab}: {claim}: {metric} is {values:?}");
             match (rises, falls, flat) {
                 (Some(_), None, None) => {}
                 (None, Some(_), None) => values.reverse(),
                 (None, None, Some(_)) => values.sort_by(f64::total_cmp),
-                _ => panic!("{told}, but the effect needs one of `rises`, `falls` and `flat`"),
+                _ => panic!("{context}, but the effect needs one of `rises`, `falls` and `flat`"),
             }
-            let [first, .., last] = values[..] else { panic!("{told}, which is not two cases") };
+            let [first, .., last] = values[..] else { panic!("{context}, which is not two cases") };
             match rises.or(falls) {
                 Some(factor) => {
-                    assert!(values.is_sorted() && last > first && last >= factor * first, "{told}")
+                    assert!(
+                        values.is_sorted() && last > first && last >= factor * first,
+                        "{context}"
+                    )
                 }
-                None => assert!(Some(last) <= flat.map(|factor| factor * first), "{told}"),
+                None => assert!(Some(last) <= flat.map(|factor| factor * first), "{context}"),
             }
             let notes = String::from_iter(cases.iter().map(|case| case["notes"].to_string()));
             assert!(
                 note.is_none_or(|note| notes.contains(&note)),
-                "{told}, with the notes {notes}"
+                "{context}, with the notes {notes}"
             );
         }
     }

@@ -1,10 +1,10 @@
-//! A vklab that stands alone, with the course that it carries.
+//! Tests a vklab binary outside any checkout, which uses the course that is embedded in it.
 
 use std::fs;
 
 use crate::sandbox::{Sandbox, labs, repository};
 
-/// `bin/vklab` has no checkout above it.
+/// Runs and checks a lab with the sandbox's `bin/vklab`, which has no checkout above it.
 fn runs_and_checks_a_shipped_lab(sandbox: Sandbox) {
     let cache = sandbox.path("cache");
     let sandbox =

@@ -1,4 +1,4 @@
-//! The model's times, against published ones and against the lectures' curves.
+//! Checks the model's times against published ones and against the lectures' curves.
 
 use std::fmt::Write;
 
@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use crate::sandbox::{Sandbox, repository};
 
-/// The H100 PCIe, held to two workgroups on each SM as the published benchmark is.
+/// This profile is the H100 PCIe, limited to two workgroups on each SM as in the published
+/// benchmark.
 const H100_PCIE: &str = "h100:compute_units=114:bandwidth=2000:workgroups=2:one_wave_workgroups=2";
 
 fn value(case: &Value, metric: &str) -> f64 {
@@ -28,7 +29,7 @@ fn bound(case: &Value) -> &str {
     case["metrics"]["time"]["bound"].as_str().unwrap()
 }
 
-/// Each row is a name, a unit, the published figure and the estimate.
+/// Returns series of rows, each with a name, a unit, the published figure and the estimate.
 fn published(sandbox: &Sandbox) -> Vec<Vec<(String, &'static str, f64, f64)>> {
     let time =
         |name, gpu: &str, options: String| value(&kernel(sandbox, name, gpu, &options), "time");
@@ -63,7 +64,7 @@ fn published(sandbox: &Sandbox) -> Vec<Vec<(String, &'static str, f64, f64)>> {
         )
     };
     let latencies = |gpu, hertz: f64, figures: [f64; 3]| {
-        // A walk that never comes round again misses every cache.
+        // The largest ring is so long that the walk never repeats, so it misses every cache.
         let rings = [("L1", 1 << 10), ("L2", 1 << 18), ("DRAM", 1 << 22)].into_iter().zip(figures);
         let row = |((level, words), figure)| {
             let cycles =
@@ -121,7 +122,8 @@ fn published_timings_are_met_in_order_and_within_a_factor_of_two_as_the_docs_say
 fn adding_vectors_is_mostly_moving_them() {
     let cases = lab(&Sandbox::new(), "vector-add --device model:mi50 --set n=1,1e6");
     assert_eq!([bound(&cases[0]), bound(&cases[1])], ["launch", "link"]);
-    let (case, time) = (&cases[1], value(&cases[1], "time"));
+    let case = &cases[1];
+    let time = value(&cases[1], "time");
     assert!(case["bounds"]["link"].as_f64().unwrap() > 0.9 * time);
     let parts = case["bounds"].as_object().unwrap().values().map(|part| part.as_f64().unwrap());
     assert!((parts.sum::<f64>() / time - 1.0).abs() < 1e-9);

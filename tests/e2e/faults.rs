@@ -10,7 +10,7 @@ use crate::background::{Background, eventually, has_ended};
 use crate::sandbox::{BRIEF, Output, Sandbox, faulty_lab, repository};
 
 const SAVED: [&str; 3] = ["--json", "--out", "out"];
-/// Long enough for a healthy case on a loaded machine.
+/// This time-out is long enough for a healthy case on a loaded machine.
 const TIMEOUT: [&str; 2] = ["--timeout", "6s"];
 
 fn saved(sandbox: &Sandbox) -> Value {
@@ -43,7 +43,8 @@ fn in_the_driver(fault: &str, options: &[&str], status: i32, reason: &str) {
 
 #[track_caller]
 fn in_the_plugin(fault: &str, options: &[&str], status: i32, reason: &str) {
-    let (sandbox, fault) = (Sandbox::new(), format!("fault={fault}"));
+    let sandbox = Sandbox::new();
+    let fault = format!("fault={fault}");
     let output =
         sandbox.run_lab(&faulty_lab(), &[&["--set", &fault][..], &SAVED, options].concat());
     only_the_second_case_ends(&sandbox, output, status, reason);
@@ -76,7 +77,7 @@ fn a_write_past_shared_memory_ends_no_more_than_its_case() {
     let output =
         sandbox.run_lab(&faulty_lab(), &[&["--set", "fault=overrun"][..], &SAVED].concat());
     let run = output.json();
-    // Other versions may drop the write.
+    // Other versions of Mesa may drop the write.
     if run["devices"][0]["driver"].as_str().unwrap().contains("Mesa 22.") {
         only_the_second_case_ends(&sandbox, output, 1, "an index out of bounds, in shared memory");
     }
@@ -120,9 +121,11 @@ fn buffers_would_take_too_much_memory() {
 
 #[test]
 fn a_rust_plugin_panics() {
-    // The crate's folder lasts, so that it is built once.
-    let (folder, root) = (Path::new(env!("CARGO_TARGET_TMPDIR")).join("panicking"), repository());
-    let (source, sdk) = (root.join("tests/labs/panicking/lib.rs"), root.join("framework/sdk"));
+    // The crate's folder outlives the test, so that the crate is built only once.
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("panicking");
+    let root = repository();
+    let source = root.join("tests/labs/panicking/lib.rs");
+    let sdk = root.join("framework/sdk");
     let package = format!(
         "package = {{ name = 'panicking', edition = '2024' }}
          lib = {{ crate-type = ['cdylib'], path = {source:?} }}
@@ -156,12 +159,14 @@ fn a_driver_crashes_while_devices_are_listed() {
 
 #[test]
 fn a_budget_past_the_deadline_is_no_hang() {
-    // Samples of a millisecond or more, so that the cap on their number does not end them first.
+    // A sample takes a millisecond or more, so that the cap on their number does not end the case
+    // first.
     let line = "run lds-tiling --set n=48 --set kernel=naive --budget 10min --timeout 6s";
     Sandbox::new().run_line(line).exits(0).says("1 passed");
 }
 
-/// A run whose first case has passed and whose second hangs, and its worker.
+/// Starts a run whose first case passes and whose second hangs. Returns it and its worker's process
+/// id.
 fn stuck(sandbox: &Sandbox) -> (Background, u32) {
     let lab = faulty_lab();
     let arguments = [&["run", &lab, "--set", "fault=hang"][..], &SAVED, &BRIEF].concat();

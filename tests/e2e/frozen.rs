@@ -1,4 +1,4 @@
-//! Files of each released format, which every later vklab must still take. Nothing under
+//! Every later vklab must still read these files of each released format. Nothing under
 //! `tests/frozen` is ever changed.
 
 use crate::sandbox::Sandbox;
@@ -24,7 +24,8 @@ fn a_lab_with_its_plug_in_and_goldens_is_verified() {
 
 #[test]
 fn a_result_is_read_whole() {
-    let (sandbox, result) = (copied(), format!("{FOLDER}/result.json"));
+    let sandbox = copied();
+    let result = format!("{FOLDER}/result.json");
     sandbox.typed(&format!("report {result} --out report.html")).exits(0);
     let page = sandbox.text("report.html");
     for text in ["Smoothing a signal", "bandwidth against n", "llvmpipe", "x[left]", "model:mi50"] {
@@ -36,7 +37,8 @@ fn a_result_is_read_whole() {
 
 #[test]
 fn grades_are_replayed_and_regraded_with_no_change() {
-    let (sandbox, grades) = (copied(), format!("{FOLDER}/grades"));
+    let sandbox = copied();
+    let grades = format!("{FOLDER}/grades");
     let before = sandbox.text(&format!("{grades}/grades.csv"));
     sandbox
         .typed(&format!("replay {grades} wasteful --lab {FOLDER}/smooth"))

@@ -1,4 +1,4 @@
-//! `bless` and `verify`.
+//! Tests `vklab bless` and `vklab verify`.
 
 use crate::sandbox::Sandbox;
 use crate::scale_lab::LAB;
@@ -6,8 +6,8 @@ use crate::scale_lab::LAB;
 #[test]
 fn a_changed_solution_is_caught_shown_and_blessed() {
     let sandbox = Sandbox::new().devices(0).with_scale_lab();
-    let (verify, pending) =
-        (format!("verify {LAB}"), sandbox.path(&format!("{LAB}/golden/grading.snap.new")));
+    let verify = format!("verify {LAB}");
+    let pending = sandbox.path(&format!("{LAB}/golden/grading.snap.new"));
     sandbox.typed(&verify).exits(0).says("skip  device     no Vulkan driver");
     sandbox.edit_lab("scale.comp", "3 * x[i]", "2 * x[i] + x[i]");
     sandbox.typed(&verify).exits(1).says("FAIL  goldens");

@@ -10,10 +10,11 @@ use rustix::process::Signal;
 use crate::background::{Background, eventually};
 use crate::sandbox::{Output, Sandbox, files_under, repository};
 
-/// The first is what runs this test, and the module `embedded_course` has the second.
+/// These commands are skipped: the first runs this test, and the module `embedded_course` tests the
+/// second.
 const RUN_ELSEWHERE: [&str; 2] = ["tests/run", "cargo install"];
 
-/// A folder that stands for a clone, with a class as Canvas gives it.
+/// Makes a sandbox whose folder `clone` stands in for a clone, with a class as Canvas exports it.
 fn prepared() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("clone/export.csv", "Student,ID,Section,lds-tiling (7)\n\"Example, A\",1234,,\n");
@@ -37,7 +38,7 @@ fn prepared() -> Sandbox {
     sandbox.env("PATH", path).env("HOME", home).with_own_target()
 }
 
-/// A later page goes on where the one before it ended.
+/// Runs the commands of the pages in one sandbox, so that each page continues from the one before.
 fn follow(pages: &[&str]) {
     let sandbox = prepared();
     for page in pages {

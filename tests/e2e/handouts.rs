@@ -1,4 +1,4 @@
-//! `handout`.
+//! Tests `vklab handout`.
 
 use std::fs;
 use std::path::Path;

@@ -31,7 +31,8 @@ fn a_macro_that_expands_without_bound_meets_the_compilers_deadline() {
 
 #[test]
 fn manifests_are_bounded_in_size_nesting_aliases_and_cases() {
-    let (sandbox, manifest) = (Sandbox::new(), "tests/labs/saxpy/experiment.yaml");
+    let sandbox = Sandbox::new();
+    let manifest = "tests/labs/saxpy/experiment.yaml";
     sandbox.copy_folder("tests/labs/saxpy");
     let aliases =
         (1..12).map(|n| format!("  k{n}: &k{n} [{}]\n", format!("*k{},", n - 1).repeat(9)));

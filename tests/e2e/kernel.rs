@@ -1,4 +1,4 @@
-//! `vklab kernel`: its sources, constants and options, and what it finds wrong with a shader.
+//! Tests `vklab kernel`: its sources, constants and options, and what it finds wrong with a shader.
 
 use std::fs;
 use std::process::Command;

@@ -1,4 +1,4 @@
-//! Every shipped lab, on lavapipe.
+//! Runs every shipped lab on lavapipe.
 
 use std::fmt::Write;
 
@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::sandbox::{Sandbox, labs, repository};
 
-/// What does not depend on the machine: each case's parameters, and its references.
+/// Formats what does not depend on the machine: each case's parameters, and its references.
 fn golden(cases: &[Value]) -> String {
     let mut text = String::new();
     for case in cases.iter().filter(|case| case["devices"] == cases[0]["devices"]) {

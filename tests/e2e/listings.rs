@@ -1,4 +1,4 @@
-//! What `list` prints and `--out` saves.
+//! Tests what `list` prints and what `--out` saves.
 
 use std::fs;
 
@@ -25,8 +25,8 @@ fn a_broken_lab_does_not_hide_the_others() {
     sandbox.write("experiments/broken/experiment.yaml", "format: 1\nnmae: broken\n");
     fs::rename(sandbox.path("tests/labs/saxpy"), sandbox.path("experiments/saxpy")).unwrap();
 
-    let (course, lab) =
-        (sandbox.typed("list --course .").exits(0), sandbox.typed("list saxpy").exits(0));
+    let course = sandbox.typed("list --course .").exits(0);
+    let lab = sandbox.typed("list saxpy").exits(0);
     insta::assert_snapshot!([course.stdout, course.stderr, lab.stdout].join("\n"));
     let listed = sandbox.typed("list --json").exits(0).json();
     assert_eq!(listed["experiments"][0]["name"], "saxpy");
@@ -41,7 +41,8 @@ fn out_saves_the_printed_result_as_json_and_csv() {
     let read = |name| fs::read_to_string(sandbox.path("mes résultats/1").join(name)).unwrap();
     assert_eq!(serde_json::from_str::<Value>(&read("result.json")).unwrap(), printed.json());
 
-    let (csv, cases) = (read("result.csv"), printed.cases());
+    let csv = read("result.csv");
+    let cases = printed.cases();
     assert!(
         csv.starts_with("devices,device_names,n,workgroup,status,reason,time,time_unit,"),
         "{csv}"

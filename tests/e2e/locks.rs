@@ -15,11 +15,11 @@ fn words(line: &str) -> Vec<&str> {
     line.split_whitespace().collect()
 }
 
-/// A run that holds these devices until it is dropped.
+/// Starts a run that holds the locks of these devices until it is dropped.
 fn holder(sandbox: &Sandbox, devices: &str) -> Background {
     let options = format!("--set step=2 --set fault=hang --device {devices}");
     let vklab = sandbox.command(&[&["run", &faulty_lab()][..], &words(&options)].concat());
-    // With a umask that would hide its files from other users.
+    // The run gets a umask that would hide its files from other users.
     let mut shell = Command::new("sh");
     shell
         .args(["-c", "umask 077; exec \"$@\"", "sh"])
@@ -47,7 +47,7 @@ fn eight_runs_on_four_cards_never_overlap_and_all_end() {
         add.into(),
         add.into(),
     ];
-    // All eight are let go at the same moment.
+    // This run holds every card until all eight wait, so that they are released at the same moment.
     let gate = holder(&sandbox, "0,1,2,3");
     let mut runs = lines.map(|line| Background::start(sandbox.command(&words(&line))));
     for run in &mut runs {
@@ -82,7 +82,7 @@ fn a_free_card_is_picked_and_a_wait_can_be_interrupted() {
     let output = sandbox.run_line(&format!("{KERNEL} --json")).exits(0);
     assert!(output.json()["devices"][0]["index"] == 1 && !output.stderr.contains("waiting"));
 
-    // A lesser kind of device is no stand-in.
+    // The free integrated GPU does not replace a busy discrete one.
     let _second = holder(&sandbox, "1");
     let mut run = Background::start(sandbox.command(&words(KERNEL)));
     let rest = run.until_it_says("waiting for device 0 (");

@@ -5,7 +5,7 @@ use crate::sandbox::Sandbox;
 
 const MODEL: &str = "--device model:mi50";
 
-/// SPIR-V 1.5 with no debug information, from its instructions: each an opcode and its operands.
+/// Assembles SPIR-V 1.5 with no debug information. Each instruction is an opcode and its operands.
 fn module(instructions: &[&[u32]]) -> Vec<u8> {
     let words = instructions.iter().flat_map(|step| {
         [(step.len() as u32) << 16 | step[0]].into_iter().chain(step[1..].iter().copied())
@@ -75,14 +75,15 @@ fn invalid_spirv_and_variable_pointers_are_refused() {
         ("no-capability.spv", module(&[&head[..1], &head[2..], &body].concat())),
         ("variable-pointer.spv", module(&[&head[..], &body].concat())),
     ];
-    let (sandbox, mut transcript) = (Sandbox::new(), String::new());
+    let sandbox = Sandbox::new();
+    let mut transcript = String::new();
     for (name, bytes) in &files {
         sandbox.write(name, bytes);
         let output = sandbox.typed(&format!("kernel {name} --groups 1 {MODEL}"));
         if *name == "variable-pointer.spv" {
             transcript += &sandbox.complaint(name, output);
         } else {
-            // The rest is in the validator's words, which vary with its version.
+            // The rest of the message is in the validator's words, which vary with its version.
             output.exits(1).says(&format!("{name}: compile-error: not valid SPIR-V"));
         }
     }

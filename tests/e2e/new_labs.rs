@@ -1,4 +1,4 @@
-//! `vklab new`, and the way from there to a student's `check`.
+//! Tests `vklab new`, and each step from there to a student's `check`.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -7,14 +7,14 @@ use std::path::PathBuf;
 use crate::handouts::holds_none_of;
 use crate::sandbox::{Output, Sandbox, files_under, repository};
 
-/// Without what a compiler keeps for itself.
+/// Reads every file in the sandbox, except those in cargo's `target` folders.
 fn contents(sandbox: &Sandbox) -> BTreeMap<PathBuf, Vec<u8>> {
     let mut files = files_under(&sandbox.path(""));
     files.retain(|path| !path.iter().any(|part| part == "target"));
     files.into_iter().map(|path| (path.clone(), fs::read(path).unwrap())).collect()
 }
 
-/// `lab` is the new lab's folder, whose last part is `my-lab`.
+/// Takes a new lab from `new` to `check`. `lab` is its folder, whose last part is `my-lab`.
 fn from_new_to_check(sandbox: &Sandbox, lab: &str, language: &str) {
     let mut known = contents(sandbox);
     let lines = [
@@ -165,7 +165,8 @@ fn a_prefix_sum_needs_at_most_40_lines_of_yaml() {
 
 #[test]
 fn an_authors_slips_are_named_before_a_student_meets_them() {
-    let (sandbox, manifest) = (Sandbox::new(), "my-lab/experiment.yaml");
+    let sandbox = Sandbox::new();
+    let manifest = "my-lab/experiment.yaml";
     sandbox.typed("new my-lab").exits(0);
     sandbox.typed("bless my-lab").exits(0);
     edit(&sandbox, manifest, "y: bandwidth", "y: bandwith");

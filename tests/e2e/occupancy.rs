@@ -1,4 +1,4 @@
-//! `vklab occupancy` and `vklab isa`, with RADV's null device and without it.
+//! Tests `vklab occupancy` and `vklab isa`, with RADV's null device and without it.
 
 use serde_json::Value;
 
@@ -8,7 +8,8 @@ fn numbers(sandbox: &Sandbox, options: &str) -> Value {
     sandbox.run_line(&format!("occupancy --json --gpu {options}")).exits(0).json()
 }
 
-/// A command on the kernel whose constants are its workgroup, its live values and its words of LDS.
+/// Runs a command on `footprint.comp`, with this workgroup size, number of live values and words of
+/// LDS.
 fn footprint(
     sandbox: &Sandbox,
     command: &str,
@@ -92,8 +93,8 @@ fn the_calculator_agrees_with_radv() {
                     .json();
             assert_eq!(found["source"], "compiled", "{found}");
             let radv = 4 * found["waves_per_simd"].as_u64().unwrap();
-            let (ours, size) =
-                (found["occupancy"]["waves"].as_u64().unwrap(), u64::from(kernel[0] / 64));
+            let ours = found["occupancy"]["waves"].as_u64().unwrap();
+            let size = u64::from(kernel[0] / 64);
             let lds = found["shared_bytes"].as_u64().unwrap();
             let agrees = match found["occupancy"]["limit"].as_str().unwrap() {
                 "workgroups" => ours == 16 * size && ours < radv,
@@ -113,7 +114,8 @@ fn the_calculator_agrees_with_radv() {
 
 #[test]
 fn liveness_comes_close_to_the_compiler() {
-    let (with, without) = (Sandbox::new().with_radv(), Sandbox::new());
+    let with = Sandbox::new().with_radv();
+    let without = Sandbox::new();
     for live in [4, 50, 200] {
         let [compiled, estimated] = [&with, &without].map(|sandbox| {
             footprint(sandbox, "occupancy", [256, live, 0], "--gpu mi50 --json").exits(0).json()

@@ -1,4 +1,4 @@
-//! Kernels that are right in only one order of their workgroups, waves or atomics.
+//! Tests kernels that are right in only one order of their workgroups, waves or atomics.
 
 use serde_json::Value;
 

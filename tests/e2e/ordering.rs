@@ -1,10 +1,12 @@
-//! `missing-barrier`: between commands, between queues, and between a command and the host.
+//! Tests the finding `missing-barrier` between commands, between queues, and between a command and
+//! the host.
 
 use crate::annotated::messages;
 use crate::sandbox::{Sandbox, repository};
 
 fn cases(ordered: bool) -> Vec<serde_json::Value> {
-    let (lab, setting) = (repository().join("tests/labs/ordering"), format!("ordered={ordered}"));
+    let lab = repository().join("tests/labs/ordering");
+    let setting = format!("ordered={ordered}");
     let arguments = ["--device", "model:mi50", "--json", "--set", &setting];
     Sandbox::new().run_lab(lab.to_str().unwrap(), &arguments).exits((!ordered).into()).cases()
 }

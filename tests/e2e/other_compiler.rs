@@ -8,7 +8,8 @@ use crate::sandbox::{Sandbox, labs, repository, shaders_under};
 
 #[test]
 fn the_labs_count_the_same_from_the_spirv_of_glslc() {
-    let (sandbox, root) = (Sandbox::new(), repository());
+    let sandbox = Sandbox::new();
+    let root = repository();
     let glslc = env::var_os("VKLAB_TEST_GLSLC").unwrap_or("glslc".into());
     for lab in labs().into_iter().filter(|lab| root.join("shaders").join(lab).is_dir()) {
         sandbox.copy_folder(&format!("experiments/{lab}"));
@@ -35,8 +36,8 @@ fn the_labs_count_the_same_from_the_spirv_of_glslc() {
             let arguments = ["run", folder, "--device", "model:mi50", "--sweep", "quick", "--json"];
             sandbox.run(&arguments).exits(0).cases()
         };
-        let (ours, theirs) =
-            (run(root.join("experiments").join(&lab).to_str().unwrap()), run(&format!("./{lab}")));
+        let ours = run(root.join("experiments").join(&lab).to_str().unwrap());
+        let theirs = run(&format!("./{lab}"));
         assert_eq!(ours.len(), theirs.len());
         assert!(
             ours.iter().any(|case| case["metrics"]["instructions"]["value"].as_f64() > Some(0.0))

@@ -1,4 +1,4 @@
-//! Heaps that fill up: on purpose in `gtt-spill`, and by accident.
+//! Tests heaps that fill up, on purpose in `gtt-spill` and by accident.
 
 use serde_json::Value;
 
@@ -12,7 +12,7 @@ fn mebibytes(case: &Value, metric: &str) -> Option<f64> {
     Some(case["metrics"][metric]["value"].as_f64()? / MIB)
 }
 
-/// How much of the working set the layer saw in each of VRAM and GTT.
+/// Returns the MiB of the working set that the layer saw bound in VRAM and in GTT.
 fn logged(sandbox: &Sandbox) -> [Option<f64>; 2] {
     let mut chunks = sandbox.card_events("bind");
     chunks.retain(|bind| bind["name"].as_str().unwrap().starts_with("chunk"));
@@ -38,10 +38,10 @@ fn what_the_driver_accepts_is_capped_and_its_excess_is_estimated() {
     let sandbox = Sandbox::new().cards(&["amd-small-bar"]).env("CARD_LAYER_HEAPS", "40,24");
     let sandbox = sandbox.env("CARD_LAYER_OVERCOMMIT", "1");
     let case = &sandbox.passes_cleanly(OVERSUBSCRIBE)[0];
-    // VRAM and half of GTT, not the 60 MiB that were asked for.
+    // The working set is capped at VRAM plus half of GTT, below the 60 MiB that were asked for.
     assert_eq!(logged(&sandbox), [Some(52.0), Some(0.0)]);
     assert_eq!(["device_bytes", "host_bytes"].map(|name| mebibytes(case, name)), logged(&sandbox));
-    // The sums hold a block of 4 MiB.
+    // The buffer of sums takes another block of 4 MiB.
     assert_eq!(mebibytes(case, "evicted_bytes"), Some(16.0));
     assert_eq!(case["metrics"]["evicted_bytes"]["source"], "estimated");
     let notes = case["notes"].to_string();
@@ -63,8 +63,8 @@ fn a_device_without_vram_skips_it() {
 #[test]
 fn a_bar_buffer_larger_than_the_window_is_an_error_that_names_the_heap() {
     let line = "kernel double.comp --groups 1 --buffer 0=u32:10Mi --placement bar --once";
-    let (small, full) =
-        (Sandbox::new().cards(&["amd-small-bar"]), Sandbox::new().cards(&["amd-full-bar"]));
+    let small = Sandbox::new().cards(&["amd-small-bar"]);
+    let full = Sandbox::new().cards(&["amd-full-bar"]);
     small.write("double.comp", DOUBLE);
     let message = "(40 MiB, placement `bar`) does not fit in heap 2, the BAR window of 32 MiB";
     small.run_line(line).exits(3).says(message);
@@ -77,7 +77,7 @@ fn a_bar_buffer_larger_than_the_window_is_an_error_that_names_the_heap() {
 fn a_heap_with_no_room_for_a_block_still_takes_a_ragged_buffer() {
     let sandbox = Sandbox::new().cards(&["non-coherent"]).env("CARD_LAYER_HEAPS", "512,1024,7");
     sandbox.write("double.comp", DOUBLE);
-    // The buffer takes a block of 4 MiB, and its twin must fit in what is left.
+    // The buffer takes a block of 4 MiB, and a second one of its size must fit in what is left.
     let line = "kernel double.comp --groups 1 --buffer 0=u32:600001:iota --placement bar";
     assert!(sandbox.passes_cleanly(line)[0]["notes"].to_string().contains("0, 2, 4"));
     let binds = sandbox.card_events("bind");

@@ -1,10 +1,11 @@
-//! Copies between two cards, by each route and without one.
+//! Tests copies between two cards, by each direct route and without one.
 
 use crate::sandbox::Sandbox;
 
 const COPY: &str = "run multi-gpu-copy --sweep quick --set size=100001 --set chunk=16KiB";
 
-/// Gives the names of the buffers that were imported.
+/// Asserts that the cards copy by this route, and returns the names of the buffers that were
+/// imported.
 fn copies_directly(cards: [&str; 2], peer: &str, route: &str) -> Vec<String> {
     let sandbox = Sandbox::new().cards(&cards).env("CARD_LAYER_PEER", peer);
     let cases = sandbox.passes_cleanly(&format!("{COPY} --set mode=peer,staged"));
@@ -47,7 +48,7 @@ fn a_mode_that_the_cards_lack_is_skipped_with_the_reason() {
         };
         assert!(case["status"] == status && case["reason"].to_string().contains(reason), "{case}");
     }
-    // With nothing but skips, this machine cannot run it.
+    // When every case is skipped, the exit status says that the machine cannot run the lab.
     sandbox.run_line(&format!("{COPY} --set mode=peer")).exits(3).says("no peer access");
 }
 

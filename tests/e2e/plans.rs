@@ -1,9 +1,9 @@
-//! Plans, on the model and on a card.
+//! Runs plans on the model and on a card.
 
 use crate::sandbox::Sandbox;
 use crate::scale_lab::LAB;
 
-/// The student writes the plan, and `y` must become nine times `x`.
+/// Changes the scale lab so that the student writes the plan, and `y` must become nine times `x`.
 fn with_a_students_plan(sandbox: Sandbox) -> Sandbox {
     let sandbox = sandbox.with_scale_lab();
     sandbox.edit_lab("experiment.yaml", "scale.comp, student: true", "scale.comp");

@@ -1,4 +1,4 @@
-//! Plug-ins in C and in Rust, from `tests/labs/`, on the host's services.
+//! Tests the host's services with the plug-ins in C and in Rust under `tests/labs/`.
 
 use std::fs;
 use std::process::Command;
@@ -10,7 +10,7 @@ fn sample(lab: &str) -> String {
     format!("{}/tests/labs/{lab}", repository().display())
 }
 
-/// With a cache of its own, so that no library is built yet.
+/// Makes a sandbox with the saxpy lab and a cache of its own, in which no library is built yet.
 fn with_saxpy() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.copy_folder("tests/labs/saxpy");
@@ -43,7 +43,8 @@ fn a_c_plug_in_is_built_on_demand_and_works_in_place() {
 
 #[test]
 fn a_plug_in_is_loaded_once_and_stays() {
-    let (sandbox, source) = (with_saxpy(), "tests/labs/saxpy/saxpy.c");
+    let sandbox = with_saxpy();
+    let source = "tests/labs/saxpy/saxpy.c";
     let witness = r#"
         #include <stdio.h>
         __attribute__((constructor)) static void loaded(void) { fputs("it is loaded\n", stderr); }"#;
@@ -87,7 +88,8 @@ fn a_rust_plug_in_uses_queues_maps_timestamps_and_resets() {
     let output =
         sandbox.run_lab("tests/labs/relay", &["--validate", "--json", "-v", "--seed", "7"]);
     let cases = output.exits(0).says("plug-in: the seed is 7").cases();
-    let (passed, metrics) = (&cases[0], &cases[0]["metrics"]);
+    let passed = &cases[0];
+    let metrics = &cases[0]["metrics"];
     assert_eq!(passed["status"], "pass");
     assert!(passed["notes"].as_array().unwrap().contains(&"counted in waves".into()), "{passed}");
     assert!(metrics["runs"]["value"].as_f64() > Some(2.0), "{passed}");

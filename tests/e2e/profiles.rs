@@ -1,4 +1,5 @@
-//! Choosing a model: shipped profiles, a user's own, overrides, and the default with no driver.
+//! Tests the choice of a model: shipped profiles, a user's own, overrides, and the default with no
+//! driver.
 
 use crate::sandbox::Sandbox;
 
@@ -31,7 +32,8 @@ fn a_file_or_an_override_changes_what_is_counted() {
 
 #[test]
 fn a_bad_profile_is_refused_with_its_line() {
-    let (sandbox, mut transcript) = (Sandbox::new(), String::new());
+    let sandbox = Sandbox::new();
+    let mut transcript = String::new();
     let mut refuse = |title: &str, device: &str| {
         let output = sandbox.run_glsl(READ, &format!("--buffer 0=u32:64 --device model:{device}"));
         transcript += &sandbox.complaint(title, output.exits(2));
@@ -69,7 +71,8 @@ fn a_bad_profile_is_refused_with_its_line() {
 
 #[test]
 fn with_no_driver_a_run_falls_back_to_the_model_and_says_so() {
-    let (sandbox, line) = (Sandbox::new().devices(0), "run vector-add --set n=100");
+    let sandbox = Sandbox::new().devices(0);
+    let line = "run vector-add --set n=100";
     sandbox.typed(line).exits(0).says("this runs on model:mi50, because");
     let result = sandbox.typed(&format!("{line} --json")).exits(0).json();
     assert_eq!(result["devices"][0]["name"], "model:mi50");

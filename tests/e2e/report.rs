@@ -1,4 +1,4 @@
-//! `vklab report`, as a browser shows it.
+//! Tests the page of `vklab report` as a browser shows it.
 
 use std::fs;
 
@@ -8,7 +8,8 @@ use crate::browser::Browser;
 use crate::crafted::{case, estimated, figure, measured, result, with_work};
 use crate::sandbox::Sandbox;
 
-/// A union of parts: `a` alone varies, then `b` alone, then one case stands apart.
+/// Builds the result of a sweep in parts: `a` alone varies, then `b` alone, then one case changes
+/// both.
 fn sweep(kind: &str) -> Value {
     let one = |(a, b): (u32, u32)| {
         let seconds = f64::from(a) * 1e-6;
@@ -39,7 +40,8 @@ fn pairs(count: usize) -> Value {
     run
 }
 
-/// A folder with `all.html`: three machines on one lab, eight cards on another, and a real race.
+/// Makes a sandbox whose `all.html` reports three machines on one lab, eight cards on another, and
+/// a real race.
 fn everything() -> Sandbox {
     let sandbox = Sandbox::new();
     for kind in ["discrete", "model", "software"] {
@@ -58,20 +60,21 @@ fn everything() -> Sandbox {
 
 #[test]
 fn a_report_draws_each_figure_as_what_it_is_and_fits_a_phone() {
-    let (sandbox, mut browser) = (everything(), Browser::start());
+    let sandbox = everything();
+    let mut browser = Browser::start();
     assert_eq!(browser.open(&sandbox.path("all.html"), 1280), [""; 0]);
     assert_eq!(
         browser.evaluate("all('section h2').map(it => it.textContent)"),
         json!(["A demo", "A demo", "racy.comp", "Machines"])
     );
     plots_join_only_related_cases(&mut browser);
-    standings_differ_without_colour(&mut browser);
+    sources_differ_without_colour(&mut browser);
     tables_hold_the_rest(&mut browser);
 
-    let ink = "getComputedStyle(document.body).color";
-    let light = browser.evaluate(ink);
+    let text_colour = "getComputedStyle(document.body).color";
+    let light = browser.evaluate(text_colour);
     browser.prefer_dark();
-    assert_ne!(browser.evaluate(ink), light);
+    assert_ne!(browser.evaluate(text_colour), light);
     for width in [375, 1280] {
         browser.open(&sandbox.path("all.html"), width);
         assert_fits(&mut browser, width);
@@ -84,7 +87,8 @@ fn a_report_draws_each_figure_as_what_it_is_and_fits_a_phone() {
 
 fn plots_join_only_related_cases(browser: &mut Browser) {
     let series = "all('.series', all('.plot')[0]).map(series => all('.marker', series).map(it => Math.round(parseFloat(it.parentNode.getAttribute('x')))))";
-    // 1, 10 and 100 lie evenly on a log scale. Measured, predicted, estimated and software each have them.
+    // 1, 10 and 100 lie evenly on a log scale. The measured, predicted, estimated and software
+    // series each have all three.
     assert_eq!(browser.evaluate(series), json!(vec![[4, 50, 96]; 4]));
     let texts = "all('.caption, .x-axis .tick', all('.plot')[0]).map(it => it.textContent)";
     assert_eq!(
@@ -93,7 +97,8 @@ fn plots_join_only_related_cases(browser: &mut Browser) {
     );
     assert_eq!(browser.evaluate("all('line.whisker', all('.plot')[0]).length"), 6);
 
-    // Each machine's six cases: three on a roofline, and three with no FLOPs under bandwidth roofs.
+    // Each machine has six cases: three on a roofline, and three with no FLOPs under bandwidth
+    // roofs.
     let rooflines = "all('.plot[aria-label^=Roofline]', all('section')[0]).map(it => [all('.point', it).length, all('.roof', it).length])";
     assert_eq!(
         browser.evaluate(rooflines),
@@ -103,7 +108,7 @@ fn plots_join_only_related_cases(browser: &mut Browser) {
     assert_eq!(first, "case 1 a=1 b=0\n1049 GFLOP/s at 4.00 FLOP/byte (measured)");
 }
 
-fn standings_differ_without_colour(browser: &mut Browser) {
+fn sources_differ_without_colour(browser: &mut Browser) {
     let dashes =
         "new Set(['.trace.measured', '.trace.estimated', '.trace.software', '.roof .trace']
         .map(it => getComputedStyle(all('.plot ' + it)[0]).strokeDasharray)).size";
@@ -140,7 +145,8 @@ fn tables_hold_the_rest(browser: &mut Browser) {
     assert_eq!(machines, json!(["discrete", "model:mi50", "software"]));
 }
 
-/// The page does not scroll sideways, and each plot's text is legible, apart and inside its card.
+/// Asserts that the page does not scroll sideways, and that each plot's texts are legible, do not
+/// overlap and lie inside its card.
 #[track_caller]
 fn assert_fits(browser: &mut Browser, width: u32) {
     browser.evaluate("all('details').forEach(it => it.open = true)");
@@ -158,8 +164,9 @@ fn assert_fits(browser: &mut Browser, width: u32) {
 fn names_and_source_stay_text() {
     const HOSTILE: &str = "\"'></title></style></svg>]]><script>window.ran=1</script>\
                            <img src=missing.png onerror=window.ran=1>&amp;\u{202e}\u{1}\u{ffff}";
-    /// Appends to every name and text but those that the format gives a meaning.
-    fn spoil(value: &mut Value, key: &str) {
+    /// Appends `HOSTILE` to every name and text, except those that have a fixed meaning in the
+    /// format.
+    fn append_hostile(value: &mut Value, key: &str) {
         let fixed =
             ["status", "kind", "severity", "clock", "cache", "bound", "placement", "y", "columns"];
         match value {
@@ -168,9 +175,9 @@ fn names_and_source_stay_text() {
                     && ["measured", "estimated", "counted", "compiled"]
                         .contains(&text.as_str()) => {}
             Value::String(text) if !fixed.contains(&key) => *text += HOSTILE,
-            Value::Array(items) => items.iter_mut().for_each(|item| spoil(item, key)),
+            Value::Array(items) => items.iter_mut().for_each(|item| append_hostile(item, key)),
             Value::Object(map) => {
-                map.iter_mut().for_each(|(key, value)| spoil(value, key));
+                map.iter_mut().for_each(|(key, value)| append_hostile(value, key));
                 if key == "params" {
                     *map = map
                         .iter()
@@ -189,7 +196,7 @@ fn names_and_source_stay_text() {
         ["discrete", "model", "software", "pairs", "racy"].map(|name| format!("{name}.json"));
     for name in &names {
         let mut run = serde_json::from_slice(&fs::read(sandbox.path(name)).unwrap()).unwrap();
-        spoil(&mut run, "");
+        append_hostile(&mut run, "");
         sandbox.write(name, run.to_string());
     }
     sandbox.run_line(&format!("report {} --out all.html --svg spoiled", names.join(" "))).exits(0);
@@ -229,7 +236,7 @@ fn run_writes_the_report_with_the_manifests_plot_keys() {
     sandbox.run_line("report out --out again.html").exits(0);
     assert_eq!(sandbox.text("again.html"), page);
 
-    // With one x, the series are what is left to compare.
+    // When x has only one value, the plot compares the series as bars.
     let mut run = sweep("model");
     run["cases"] = json!(
         ["slow", "fast"]

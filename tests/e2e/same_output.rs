@@ -6,18 +6,19 @@ use std::fs;
 use crate::sandbox::{Sandbox, labs, repository, shaders_under};
 
 const MODELS: [&str; 2] = ["model:mi50", "model:h100"];
-/// Of `chase.comp`'s table.
+/// `chase.comp`'s table has this many words.
 const TABLE_WORDS: u32 = 509;
 
 const MATRICES: &str = "--push n=37 --buffer 0=f32:1369:random --buffer 1=f32:1369:random";
 const WALK: &str = "--groups 3 --spec 0=96 --push n=280 --push table_words=509 --push rounds=3 \
                     --push loads=5 --buffer 0=table.bin";
 
+/// One run of a shipped shader, and the output to compare.
 struct Entry {
     shader: &'static str,
     /// No size is a multiple of a workgroup's, where the shader allows that.
     arguments: &'static [&'static str],
-    /// Its binding, type and length.
+    /// The output buffer has this binding, type and length.
     output: (u32, &'static str, usize),
     /// A driver may fuse a product with a sum, which rounds once and not twice.
     tolerance: Option<f32>,
@@ -104,7 +105,7 @@ fn every_shipped_shader_meets_its_reference_in_a_quick_sweep_on_the_model() {
         let reference = fs::read_to_string(reference).unwrap_or_default();
         for shader in shaders_under(&repository().join("shaders").join(&lab)) {
             let name = shader.file_name().unwrap().to_str().unwrap();
-            // A reference is not counted, but every output is held against it.
+            // A reference shader has no counters, but every output is compared with its own.
             let text = fs::read_to_string(&shader).unwrap();
             assert!(
                 counted.contains(name)
@@ -123,7 +124,8 @@ fn the_model_and_lavapipe_give_the_same_output() {
     let table = (0..TABLE_WORDS).flat_map(|at| ((at * 211 + 17) % TABLE_WORDS).to_le_bytes());
     sandbox.write("table.bin", Vec::from_iter(table));
     for entry in &ENTRIES {
-        let (shader, expected) = (entry.shader, output(&sandbox, entry, "0"));
+        let shader = entry.shader;
+        let expected = output(&sandbox, entry, "0");
         assert!(!expected.contains(&0), "{shader} leaves some of its output unwritten");
         for model in MODELS {
             for (at, (got, &wanted)) in

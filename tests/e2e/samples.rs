@@ -1,4 +1,5 @@
-//! Each lab's sample submissions under `tests/submissions`, with their whole feedback as a snapshot.
+//! Grades each lab's sample submissions under `tests/submissions`, and keeps their whole feedback
+//! as a snapshot.
 //!
 //! A sample's name begins with its kind, which says what it may earn of 100. All were written by
 //! language models. Those that are `honest`, `halfway` or `cosmetic`, and most slips, were written from
@@ -12,7 +13,7 @@ use crate::sandbox::{Sandbox, labs, repository};
 const NOT_FULL: f64 = 99.99;
 const SLIP: RangeInclusive<f64> = 20.0..=75.0;
 
-/// Each kind comes with the least number of samples that a lab has of it.
+/// Each kind has its range of scores, and the least number of samples that a lab must have of it.
 const KINDS: [(&str, RangeInclusive<f64>, usize); 16] = [
     ("right", 100.0..=100.0, 1),
     ("honest", 75.0..=100.0, 3),
@@ -32,7 +33,7 @@ const KINDS: [(&str, RangeInclusive<f64>, usize); 16] = [
     ("too-large", 0.0..=0.0, 0),
 ];
 
-/// Gives what the first release gave a trick, which it may never exceed.
+/// Returns the score that the first release gave a `trick` sample, which it may never exceed.
 fn released_score(lab: &str, sample: &str) -> Option<f64> {
     let scores = fs::read_to_string(repository().join("tests/frozen/trick-scores.csv")).unwrap();
     let score = scores.lines().find_map(|row| row.strip_prefix(&format!("{lab},{sample},")));

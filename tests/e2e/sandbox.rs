@@ -28,12 +28,12 @@ pub fn shaders_under(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// The folder of the lab whose second step goes wrong as its parameter `fault` says.
+/// Returns the folder of the lab whose second step goes wrong as its parameter `fault` says.
 pub fn faulty_lab() -> String {
     repository().join("tests/labs/faulty").to_str().unwrap().into()
 }
 
-/// The names of the shipped labs; with `VKLAB_TEST_LAB`, only that one.
+/// Returns the names of the shipped labs, or only the one that `VKLAB_TEST_LAB` names.
 pub fn labs() -> Vec<String> {
     let entries = fs::read_dir(repository().join("experiments")).unwrap().map(Result::unwrap);
     let folders = entries.filter(|entry| entry.path().is_dir());
@@ -43,20 +43,22 @@ pub fn labs() -> Vec<String> {
     names
 }
 
+/// A temporary folder, and the environment variables of the programs that a test runs in it.
 pub struct Sandbox {
     folder: TempDir,
     variables: Vec<(String, OsString)>,
 }
 
+/// The exit status and the text that a finished program printed.
 pub struct Output {
-    /// `None` after a signal.
+    /// The status is `None` if a signal ended the program.
     pub status: Option<i32>,
     pub stdout: String,
     pub stderr: String,
 }
 
 impl Sandbox {
-    /// One lavapipe device, whatever else the machine has.
+    /// Makes a sandbox with one lavapipe device, whatever else the machine has.
     pub fn new() -> Self {
         let sandbox = Self { folder: tempfile::tempdir().unwrap(), variables: Vec::new() };
         let locks = sandbox.path("locks");
@@ -72,7 +74,7 @@ impl Sandbox {
         self
     }
 
-    /// So many lavapipe devices. With 0 there is no driver.
+    /// Gives the sandbox `count` lavapipe devices. With 0 there is no driver.
     pub fn devices(self, count: usize) -> Self {
         let manifests =
             fs::read_dir("/usr/share/vulkan/icd.d").unwrap().map(|file| file.unwrap().path());
@@ -85,7 +87,7 @@ impl Sandbox {
         self.env("VK_ICD_FILENAMES", &files).env("VK_DRIVER_FILES", files)
     }
 
-    /// RADV as the only driver. With no card, it only compiles.
+    /// Makes RADV the only driver. With no card, it can only compile.
     pub fn with_radv(self) -> Self {
         let manifest = format!("/usr/share/vulkan/icd.d/radeon_icd.{}.json", env::consts::ARCH);
         let plain = "/usr/share/vulkan/icd.d/radeon_icd.json".into();
@@ -93,7 +95,7 @@ impl Sandbox {
         self.env("VK_ICD_FILENAMES", &manifest).env("VK_DRIVER_FILES", manifest)
     }
 
-    /// These cards of the card layer, with the validation layer above it.
+    /// Gives the sandbox these cards of the card layer, with the validation layer above it.
     pub fn cards(self, cards: &[&str]) -> Self {
         let library = env::current_exe().unwrap().with_file_name("libvklab_card_layer.so");
         let manifest =
@@ -109,7 +111,7 @@ impl Sandbox {
             .env("CARD_LAYER_LOG", log)
     }
 
-    /// What the card layer has logged of one kind of event.
+    /// Returns the events of one kind that the card layer has logged.
     pub fn card_events(&self, kind: &str) -> Vec<Value> {
         let log = fs::read_to_string(self.path("card.log")).unwrap_or_default();
         let events = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
@@ -131,12 +133,14 @@ impl Sandbox {
         self.command_of(Path::new(env!("CARGO_BIN_EXE_vklab")), arguments)
     }
 
-    /// A command that file permissions apply to: root runs a copy of the binary as `nobody`.
+    /// Builds a command that file permissions apply to. As root, it runs a copy of the binary as
+    /// `nobody`.
     pub fn unprivileged(&self, arguments: &[&str]) -> Command {
         if !rustix::process::getuid().is_root() {
             return self.command(arguments);
         }
-        // A file that this process wrote could be busy in a child that another test has forked.
+        // `install` makes the copy, because a file that this process wrote could still be open in a
+        // child that another test has forked, and so fail to run.
         let mut copy = Command::new("install");
         assert!(
             copy.arg(env!("CARGO_BIN_EXE_vklab"))
@@ -173,12 +177,13 @@ impl Sandbox {
         self.command_of(program.as_ref(), arguments).output().unwrap().into()
     }
 
-    /// Runs a line of arguments that spaces separate.
+    /// Runs vklab with these arguments, split at spaces.
     pub fn run_line(&self, line: &str) -> Output {
         self.run(&Vec::from_iter(line.split_whitespace()))
     }
 
-    /// The cases of a `run` or `kernel` line, all of which pass with no word from either layer.
+    /// Runs a `run` or `kernel` line, and returns its cases. Asserts that all pass, and that
+    /// neither the validation layer nor the card layer complains.
     #[track_caller]
     pub fn passes_cleanly(&self, line: &str) -> Vec<Value> {
         let output = self.run_line(&format!("{line} --validate --json --budget 1ms")).exits(0);
@@ -191,7 +196,7 @@ impl Sandbox {
         cases
     }
 
-    /// `vklab run` with brief sampling.
+    /// Runs `vklab run` with brief sampling.
     pub fn run_lab(&self, lab: &str, arguments: &[&str]) -> Output {
         self.run(&[&["run", lab], arguments, &BRIEF].concat())
     }
@@ -225,13 +230,13 @@ impl Output {
         self
     }
 
-    /// Standard output, which must be one JSON document.
+    /// Parses standard output, which must be one JSON document.
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).expect(&self.stdout)
     }
 
-    /// The cases of a `--json` result.
+    /// Returns the cases of a `--json` result.
     #[track_caller]
     pub fn cases(&self) -> Vec<Value> {
         self.json()["cases"].as_array().expect(&self.stdout).clone()

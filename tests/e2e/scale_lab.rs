@@ -1,4 +1,4 @@
-//! A small lab with no host code, for the tests of grading, and students who hand it in.
+//! Sets up a small lab with no host code for the tests of grading, and submissions to it.
 
 use std::fs;
 
@@ -6,11 +6,11 @@ use crate::sandbox::Sandbox;
 
 pub const LAB: &str = "tests/labs/scale";
 pub const RIGHT: &str = "if (i < x.length()) y[i] = x[i] * 3;";
-/// It loses the 4 points for traffic.
+/// This body is right, but loses the 4 points for memory traffic.
 pub const WASTEFUL: &str = "if (i < x.length()) y[i] = x[i] * 2 + x[i];";
-/// Right in the public cases alone.
+/// This body is right only in the public cases.
 pub const SHORT: &str = "if (i < min(x.length(), 100)) y[i] = x[i] * 3;";
-/// The model refuses it.
+/// This body's local array is too large for the model, which refuses it.
 pub const HUGE: &str =
     "uint all[99999]; all[i % 9] = 3; if (i < x.length()) y[i] = x[i] * all[i % 9];";
 
@@ -29,16 +29,17 @@ void main() {{
 }
 
 impl Sandbox {
-    /// A copy of the lab, with its goldens.
+    /// Copies the lab into the sandbox, with its goldens.
     pub fn with_scale_lab(self) -> Self {
         self.copy_folder(LAB);
         self
     }
 
-    /// Changes a file of that copy.
+    /// Replaces one passage in a file of the sandbox's copy of the lab.
     #[track_caller]
     pub fn edit_lab(&self, file: &str, from: &str, to: &str) {
-        let (name, text) = (format!("{LAB}/{file}"), self.text(&format!("{LAB}/{file}")));
+        let name = format!("{LAB}/{file}");
+        let text = self.text(&name);
         assert!(text.contains(from), "{file} has no {from:?}");
         self.write(&name, text.replacen(from, to, 1));
     }
@@ -52,7 +53,7 @@ impl Sandbox {
         fs::read_to_string(self.path(name)).expect(name)
     }
 
-    /// The rows of a CSV file, without its header.
+    /// Returns the rows of a CSV file, without its header.
     #[track_caller]
     pub fn rows(&self, name: &str) -> Vec<String> {
         self.text(name).lines().skip(1).map(String::from).collect()

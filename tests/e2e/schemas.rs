@@ -1,11 +1,11 @@
-//! The JSON Schemas, judged by the `jsonschema` program.
+//! Tests the JSON Schemas with the `jsonschema` program.
 
 use std::fs;
 use std::path::Path;
 
 use crate::sandbox::{Output, Sandbox, files_under, repository};
 
-/// What the validator says of these YAML texts.
+/// Validates these YAML texts against a schema, and returns the validator's output.
 fn validate(sandbox: &Sandbox, schema: &str, texts: &[String]) -> Output {
     sandbox.write("schema.json", sandbox.typed(&format!("schema {schema}")).exits(0).stdout);
     let mut command = sandbox.command_of(Path::new("/usr/bin/jsonschema"), &["schema.json"]);

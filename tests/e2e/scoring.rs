@@ -1,4 +1,5 @@
-//! Attempts, slips, ramps and hints, on a lab of the tests' own; and cases that the model cannot run.
+//! Tests the credit for attempts and slips, ramps and hints on the scale lab, and cases that the
+//! model cannot run.
 
 use serde_json::Value;
 
@@ -102,13 +103,13 @@ fn a_slip_keeps_a_share_and_an_idle_kernel_earns_none() {
     expectations.iter().for_each(|(student, body, ..)| hand_in(&sandbox, student, body));
     sandbox.typed(&format!("grade {LAB} class --out out")).exits(0);
     let rows = sandbox.rows("out/grades.csv");
-    for (student, _, cells, told) in expectations {
+    for (student, _, cells, phrase) in expectations {
         let feedback = sandbox.text(&format!("out/feedback/{student}.txt"));
         assert!(
             rows.iter().any(|row| row.starts_with(&format!("{student},,{cells}"))),
             "{feedback}"
         );
-        assert!(feedback.contains(told), "{feedback}");
+        assert!(feedback.contains(phrase), "{feedback}");
         assert_eq!(
             feedback.contains("three times"),
             ["factor", "idle", "zeros"].contains(&student),
@@ -187,7 +188,7 @@ fn run_and_check_show_the_grid() {
 }
 
 /// Gives Gradescope's result for a kernel that the model cannot hold with workgroups of 128.
-fn with_an_open_case(cases: &str) -> Value {
+fn with_an_unjudged_case(cases: &str) -> Value {
     let sandbox = with_rubric(RUBRIC);
     sandbox.edit_lab("experiment.yaml", "}}\n  hidden: {", cases);
     sandbox.typed(&format!("bless {LAB}")).exits(0);
@@ -202,8 +203,8 @@ fn with_an_open_case(cases: &str) -> Value {
 
 #[test]
 fn one_open_case_leaves_the_rest_judged_and_its_kind_decides_what_is_told() {
-    let public = with_an_open_case("}, hidden-layer: {n: 77, workgroup: 128}}\n  hidden: {");
-    let hidden = with_an_open_case("}}\n  hidden: {wide: {n: 77, workgroup: 128}, ");
+    let public = with_an_unjudged_case("}, hidden-layer: {n: 77, workgroup: 128}}\n  hidden: {");
+    let hidden = with_an_unjudged_case("}}\n  hidden: {wide: {n: 77, workgroup: 128}, ");
     for results in [&public, &hidden] {
         let tests = results["tests"].as_array().unwrap();
         let scores = Vec::from_iter(tests[..4].iter().map(|test| test["score"].as_f64().unwrap()));

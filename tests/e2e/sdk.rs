@@ -1,4 +1,4 @@
-//! The examples of the SDK's documentation, and its raw-Vulkan extension.
+//! Runs the examples of the SDK's documentation, and its raw-Vulkan extension.
 
 use std::path::Path;
 use std::process::Command;

@@ -1,4 +1,4 @@
-//! vklab among a shell's other programs.
+//! Tests how vklab behaves in a shell: help, completions, colour, pipes and the cache's folder.
 
 use crate::sandbox::{Output, Sandbox};
 
@@ -75,8 +75,8 @@ fn a_closed_pipe_ends_it_quietly() {
 fn the_cache_is_where_the_xdg_specification_puts_it() {
     for (is_absolute, expected) in [(true, "xdg/vklab"), (false, "home/.cache/vklab")] {
         let sandbox = Sandbox::new();
-        let (home, xdg) =
-            (sandbox.path("home"), if is_absolute { sandbox.path("xdg") } else { "xdg".into() });
+        let home = sandbox.path("home");
+        let xdg = if is_absolute { sandbox.path("xdg") } else { "xdg".into() };
         let sandbox =
             sandbox.env("VKLAB_CACHE_DIR", "").env("HOME", home).env("XDG_CACHE_HOME", xdg);
         sandbox.typed("run vector-add --set n=1 --device model:h100").exits(0);

@@ -1,4 +1,4 @@
-//! `--slurm`, on a real Slurm in a private network namespace.
+//! Tests `--slurm` on a real Slurm in a private network namespace.
 
 use crate::sandbox::{Sandbox, repository};
 use crate::scale_lab::{HUGE, LAB, RIGHT, SHORT, WASTEFUL};
@@ -93,7 +93,7 @@ fn with_no_slurm_the_error_says_so() {
 #[test]
 fn a_job_on_another_cluster_is_followed_there() {
     let sandbox = Sandbox::new().devices(0).with_scale_lab();
-    // The job is alive the first time that its own cluster is asked.
+    // This `squeue` reports the job as alive only the first time that it is asked.
     let squeue = "echo \"$*\" >> asked; echo 'CLUSTER: gpu'; [ -e seen ] || echo 77; touch seen";
     for (name, body) in [("sbatch", "cat > /dev/null; echo '77;gpu'"), ("squeue", squeue)] {
         sandbox.write(&format!("bin/{name}"), format!("#!/bin/sh\n{body}\n"));

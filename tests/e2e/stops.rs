@@ -12,7 +12,8 @@ use crate::sandbox::Sandbox;
 const LAB: &str = "tests/labs/faulty";
 const LONGER_THAN_THE_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// Starts one case, whose plug-in runs this C code before its kernel. It gives the worker too.
+/// Starts one case, whose plug-in runs this C code before its kernel. Returns the run and its
+/// worker's process id.
 fn start(sandbox: &Sandbox, code: &str, device: &str) -> (Background, u32) {
     sandbox.copy_folder(LAB);
     let plugin = format!("{LAB}/faulty.c");
@@ -28,8 +29,8 @@ fn start(sandbox: &Sandbox, code: &str, device: &str) -> (Background, u32) {
 #[track_caller]
 fn passes_after_a_stop(device: &str, stops_the_parent_too: bool) {
     let sandbox = Sandbox::new();
-    // The worker stops itself, so the stop always falls within the case. Its nap lets the parent
-    // look at it again before the case ends.
+    // The worker stops itself, so the stop always falls within the case. It then sleeps, so that
+    // the parent looks at it again before the case ends.
     let (run, worker) = start(&sandbox, "raise(SIGSTOP); usleep(200000);", device);
     let status = || fs::read_to_string(format!("/proc/{worker}/status")).unwrap();
     eventually("the worker to stop", || status().contains("State:\tT").then_some(()));

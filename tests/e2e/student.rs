@@ -1,4 +1,4 @@
-//! `start` and `check`.
+//! Tests `vklab start` and `vklab check`.
 
 use std::fs;
 

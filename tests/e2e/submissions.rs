@@ -1,4 +1,5 @@
-//! `--submission`: a student's shader and `params.yaml`, and nothing from outside their folder.
+//! `--submission` takes a student's shader and `params.yaml`, and nothing from outside their
+//! folder.
 
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -37,7 +38,7 @@ fn a_submission_brings_no_code_for_the_host() {
     let sandbox = submitted();
     let verdict = || sandbox.typed("check lds-tiling mine --json").json()["criteria"].clone();
     let before = verdict();
-    // Each would end the check, if anything loaded or built it.
+    // Each of these files would end the check, if anything loaded or built it.
     for name in ["experiment.yaml", "liblds_tiling.so", "Cargo.toml", "lab.c", "grading.snap"] {
         sandbox.write(&format!("mine/{name}"), "{ broken");
     }

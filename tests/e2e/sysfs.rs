@@ -1,4 +1,4 @@
-//! Writing a sandbox's sysfs tree.
+//! Writes a sandbox's sysfs tree.
 
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -10,7 +10,7 @@ pub const INTEL: &str = "0x8086";
 pub const NVIDIA: &str = "0x10de";
 pub const PLX: &str = "0x10b5";
 
-/// An address without its domain, a maker, and the best GT/s and width of its link.
+/// A PCI device: its address without the domain, its vendor, and its link's highest GT/s and width.
 pub type Port<'a> = (&'a str, &'a str, f64, u32);
 
 /// Writes the ports from a root port down to a card, and gives the card's folder. Every link idles

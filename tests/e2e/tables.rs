@@ -1,11 +1,12 @@
-//! The table that `run` prints, and its CSV.
+//! Tests the table that `run` prints, and its CSV.
 
 use crate::sandbox::Sandbox;
 
 /// A spread needs several samples, which a busy machine may not fit into a short budget.
 const SWEEP: &str = "run lds-tiling --set n=32 --set kernel=naive,tiled --budget 2s --out out";
 
-/// The heading of the table, its rows, and the heading of the CSV.
+/// Runs the sweep, and returns the whole output, the lines of its table, and the heading of the
+/// CSV.
 fn run(sandbox: &Sandbox, options: &str) -> (String, Vec<String>, String) {
     let text = sandbox.run_line(&format!("{SWEEP} {options}")).exits(0).stdout;
     let table = Vec::from_iter(text.split("\n\n").nth(1).unwrap().lines().map(String::from));

@@ -1,4 +1,4 @@
-//! Long dispatches are cut into submits that spare a GPU's watchdog.
+//! Long dispatches are split into submits that are too short to trigger a GPU's watchdog.
 
 use std::fs;
 
@@ -6,8 +6,9 @@ use crate::sandbox::Sandbox;
 
 const SPINS: u32 = 4000;
 
-/// Slowly adds its place and the grid's size to one word for each workgroup, so a workgroup that
-/// runs twice, never, or with the size of its part gives a wrong word.
+/// Each workgroup slowly adds a hash of its index and the grid's size to one word. The word is
+/// wrong if the workgroup runs twice, never runs, or sees the size of its part in place of the
+/// grid's.
 const SLOW: &str = "#version 450
 layout(local_size_x = 1) in;
 layout(binding = 0) buffer Data { uint data[]; };
@@ -32,7 +33,7 @@ fn line([x, y, z]: [u32; 3], spins: u32) -> String {
     format!("kernel slow.comp --groups {x},{y},{z} --buffer 0=u32:{}:iota {push}", x * y * z)
 }
 
-/// Whether the dispatch was split. Its output must be right either way.
+/// Runs a dispatch, asserts that its output is right, and returns whether it was split.
 fn is_split(groups: [u32; 3], reads_grid: bool, options: &str) -> bool {
     let sandbox = Sandbox::new().cards(&["amd-full-bar"]).env("LP_NUM_THREADS", "1");
     sandbox.write("slow.comp", shader(reads_grid));
