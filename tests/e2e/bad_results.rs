@@ -73,8 +73,9 @@ fn a_result_is_read_as_windows_and_later_versions_save_it() {
     sandbox.write("folder/result.json", run.to_string());
     sandbox.write("marked.json", &text);
     sandbox.write("utf16.json", Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes)));
-    (run["later"], run["view"]["plots"][0]["later"], run["cases"][0]["later"]) =
-        (json!(1), json!([2]), json!({}));
+    run["later"] = json!(1);
+    run["view"]["plots"][0]["later"] = json!([2]);
+    run["cases"][0]["later"] = json!({});
     sandbox.write("later.json", run.to_string());
 
     let page = |name| {

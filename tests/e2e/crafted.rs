@@ -26,7 +26,9 @@ pub fn result(kind: &str, cases: impl IntoIterator<Item = Value>) -> Value {
             json!({"profile": "mi50", "gflops": 13400, "bandwidth": 1024, "cache_bandwidth": 6700, "link": 31.5})
         }
     };
-    (run["experiment"], run["title"], run["notices"]) = (json!("demo"), json!("A demo"), json!([]));
+    run["experiment"] = json!("demo");
+    run["title"] = json!("A demo");
+    run["notices"] = json!([]);
     run["cases"] = cases.into_iter().collect();
     run
 }

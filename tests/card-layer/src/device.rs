@@ -148,17 +148,21 @@ unsafe fn create(
         log::violation(config, physical.index, &message);
         FAILED
     };
-    // SAFETY: a valid description has valid arrays, strings and chain.
-    let (requests, extensions, group, coherent, synchronization) = unsafe {
+    // SAFETY: a valid description has valid arrays.
+    let requests = unsafe { array(info.p_queue_create_infos, info.queue_create_info_count) };
+    // SAFETY: a valid description has valid arrays and strings.
+    let extensions: Vec<_> = unsafe {
         let names = array(info.pp_enabled_extension_names, info.enabled_extension_count);
-        (
-            array(info.p_queue_create_infos, info.queue_create_info_count),
-            names.iter().map(|&name| CStr::from_ptr(name)).collect::<Vec<_>>(),
-            Group::requested(physical, info).map_err(refuse)?,
-            chain::find::<vk::PhysicalDeviceCoherentMemoryFeaturesAMD>(info.p_next),
-            chain::find::<vk::PhysicalDeviceSynchronization2Features>(info.p_next),
-        )
+        names.iter().map(|&name| CStr::from_ptr(name)).collect()
     };
+    // SAFETY: the description is valid.
+    let group = unsafe { Group::requested(physical, info) }.map_err(refuse)?;
+    // SAFETY: a valid description has a valid chain.
+    let coherent =
+        unsafe { chain::find::<vk::PhysicalDeviceCoherentMemoryFeaturesAMD>(info.p_next) };
+    // SAFETY: a valid description has a valid chain.
+    let synchronization =
+        unsafe { chain::find::<vk::PhysicalDeviceSynchronization2Features>(info.p_next) };
     let enabled = Enabled {
         device_coherent_memory: coherent.is_some_and(|on| on.device_coherent_memory != 0),
         executable_properties: extensions.contains(&khr::pipeline_executable_properties::NAME),

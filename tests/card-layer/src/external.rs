@@ -99,12 +99,9 @@ pub unsafe fn requested_import(
     info: &vk::MemoryAllocateInfo,
 ) -> VkResult<Option<Import>> {
     // SAFETY: this function's contract guarantees it.
-    let (host, file) = unsafe {
-        (
-            chain::find::<vk::ImportMemoryHostPointerInfoEXT>(info.p_next),
-            chain::find::<vk::ImportMemoryFdInfoKHR>(info.p_next),
-        )
-    };
+    let host = unsafe { chain::find::<vk::ImportMemoryHostPointerInfoEXT>(info.p_next) };
+    // SAFETY: this function's contract guarantees it.
+    let file = unsafe { chain::find::<vk::ImportMemoryFdInfoKHR>(info.p_next) };
     let (import, types) = if let Some(host) = host.filter(|host| !host.handle_type.is_empty()) {
         if device.config.fault == Some(Fault::Import) {
             return Err(BAD_HANDLE);
@@ -130,8 +127,10 @@ pub unsafe extern "system" fn get_memory_fd(
     info: *const vk::MemoryGetFdInfoKHR,
     out: *mut RawFd,
 ) -> vk::Result {
-    // SAFETY: the caller passes a valid description and a number to fill.
-    let (info, out) = unsafe { (&*info, &mut *out) };
+    // SAFETY: the caller passes a valid description.
+    let info = unsafe { &*info };
+    // SAFETY: the caller passes a number to fill.
+    let out = unsafe { &mut *out };
     let body = |device: &Device| {
         let objects = device.objects();
         let memory = objects.memories.get(&info.memory);
@@ -196,8 +195,10 @@ pub unsafe extern "system" fn get_external_buffer_properties(
     info: *const vk::PhysicalDeviceExternalBufferInfo,
     out: *mut vk::ExternalBufferProperties,
 ) {
-    // SAFETY: the caller passes a valid description and a structure to fill.
-    let (info, out) = unsafe { (&*info, &mut *out) };
+    // SAFETY: the caller passes a valid description.
+    let info = unsafe { &*info };
+    // SAFETY: the caller passes a structure to fill.
+    let out = unsafe { &mut *out };
     let body = |Physical { instance, .. }: &Physical| {
         let dma_buf = HandleTypes::DMA_BUF_EXT;
         if info.handle_type != dma_buf {

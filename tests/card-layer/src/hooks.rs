@@ -161,9 +161,10 @@ pub unsafe extern "system" fn get_device_proc_addr(
     name: *const c_char,
 ) -> vk::PFN_vkVoidFunction {
     let body = |device: &Device| {
+        // SAFETY: the caller passes a C string.
+        let text = unsafe { CStr::from_ptr(name) }.to_str().ok()?;
         // SAFETY: the caller passes a live device and a C string.
-        let (text, below) =
-            unsafe { (CStr::from_ptr(name).to_str().ok()?, (device.get_proc_addr)(handle, name)) };
+        let below = unsafe { (device.get_proc_addr)(handle, name) };
         match executable_hook(text) {
             Some(hook) => device.enabled.executable_properties.then_some(hook),
             None => below.and_then(|below| or_promoted(text, device_hook).or(Some(below))),

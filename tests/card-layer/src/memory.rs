@@ -85,13 +85,12 @@ unsafe fn allocate(
         return Err(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY);
     }
     // SAFETY: this function's contract guarantees it.
-    let (flags, export, import) = unsafe {
-        (
-            chain::find::<vk::MemoryAllocateFlagsInfo>(info.p_next).copied().unwrap_or_default(),
-            external::requested_export(device, info)?,
-            external::requested_import(device, info)?,
-        )
-    };
+    let flags = unsafe { chain::find::<vk::MemoryAllocateFlagsInfo>(info.p_next) };
+    let flags = flags.copied().unwrap_or_default();
+    // SAFETY: this function's contract guarantees it.
+    let export = unsafe { external::requested_export(device, info) }?;
+    // SAFETY: this function's contract guarantees it.
+    let import = unsafe { external::requested_import(device, info) }?;
     let instances = instances(device, &ty, &flags)?;
     let evicts = device.config.overcommit && device.card.heap_kind(&ty) == HeapKind::Vram;
     let capacity = if evicts { u64::MAX } else { device.card.heaps[ty.heap].size };
