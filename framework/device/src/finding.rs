@@ -52,7 +52,7 @@ impl FindingKind {
     /// Says what a finding's `line` and its `other_line` each have to do with the mistake.
     pub fn line_labels(self) -> [&'static str; 2] {
         match self {
-            Self::Race => ["one access", "the other access"],
+            Self::Race => ["one of the two accesses"; 2],
             Self::Uninitialized | Self::Undefined => ["the value begins here", "it is used here"],
             Self::DivergentBarrier => ["some wait here", "the others go this way"],
             Self::MissingBarrier => ["the later command", "the earlier command"],

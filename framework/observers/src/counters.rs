@@ -1,4 +1,4 @@
-//! The counters of `docs/model.md`, by source line. `load_rounds` has an observer of its own.
+//! The counters of `docs/counters.md`, by source line. `load_rounds` has an observer of its own.
 
 use vklab_device::{Counter, Counts};
 use vklab_interpreter::{MemoryAccess, Observer, PatternId, Wave};

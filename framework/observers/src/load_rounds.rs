@@ -1,7 +1,7 @@
 //! The counter `load_rounds`: the most loads from buffers that one wave waits for in a row. Its
 //! twin `flattened_load_rounds` does not wait at a branch that a compiler turns into selects.
 //!
-//! Rubrics grade both, so the two constants here are part of their definition in `docs/model.md`.
+//! Rubrics grade both, so the two constants here are part of their definition in `docs/counters.md`.
 //! They share no figure with the estimate, which may be tuned freely.
 
 use vklab_device::{Counter, Counts};

@@ -78,7 +78,7 @@ impl<'l> GradingContext<'l> {
         let file = Some(lab.folder.join(&grading.gpu)).filter(|file| file.is_file());
         let profile = Profile::find(
             file.as_ref().and_then(|file| file.to_str()).unwrap_or(&grading.gpu),
-            crate::run::select::read_number,
+            vklab_lab::number::whole,
         );
         let profile =
             profile.map_err(|why| lab.document.error(&["grading", "gpu"], &why.to_string()))?;

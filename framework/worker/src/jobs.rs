@@ -49,7 +49,8 @@ pub enum ReferenceOutputs {
 /// What a worker needs to run one case of a plan.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlanJob {
-    pub problem: PlanSection,
+    /// This is the manifest's `plan` section.
+    pub section: PlanSection,
     /// This is the lab's folder.
     pub folder: PathBuf,
     pub plan: Origin,

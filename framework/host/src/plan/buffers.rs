@@ -35,7 +35,7 @@ pub(super) fn make(
     plan: &Plan,
     inputs: &[Array],
 ) -> Outcome<Vec<PlanBuffer>> {
-    let given = &reader.job.problem.given;
+    let given = &reader.job.section.given;
     let mut wanted = Vec::new();
     for ((name, given), array) in given.iter().zip(inputs) {
         go_to(reader, name);
@@ -121,7 +121,7 @@ fn given_buffer(
 
 fn own_buffer(reader: &mut PlanReader, name: &str, buffer: &Buffer) -> Outcome<NewBuffer> {
     let Some(size) = &buffer.size else {
-        let given = vklab_files::unknown("given buffer", name, reader.job.problem.given.keys());
+        let given = vklab_files::unknown("given buffer", name, reader.job.section.given.keys());
         return Err(reader.refuse(format!("a buffer of the plan's own needs a `size` ({given})")));
     };
     let size = reader.size(size)?;
@@ -143,8 +143,8 @@ fn own_buffer(reader: &mut PlanReader, name: &str, buffer: &Buffer) -> Outcome<N
 /// The limits on VRAM and on the BAR window hold for each device. That on host memory leaves out the
 /// buffers that the lab gives.
 fn check_limits(reader: &mut PlanReader, wanted: &[NewBuffer], device_count: usize) -> Outcome<()> {
-    let problem = &reader.job.problem;
-    let limits = &problem.limits;
+    let section = &reader.job.section;
+    let limits = &section.limits;
     let in_bar = |new: &&NewBuffer| new.desc.placement == Placement::Bar;
     let in_vram = |new: &&NewBuffer| new.desc.placement == Placement::Device || in_bar(new);
     reader.keys = vec!["buffers".into()];
@@ -153,7 +153,7 @@ fn check_limits(reader: &mut PlanReader, wanted: &[NewBuffer], device_count: usi
         check_limit(reader, "VRAM", &limits.vram, on_device.clone().filter(in_vram).collect())?;
         check_limit(reader, "the BAR window", &limits.bar, on_device.filter(in_bar).collect())?;
     }
-    let own = wanted[problem.given.len()..].iter();
+    let own = wanted[section.given.len()..].iter();
     check_limit(reader, "host memory", &limits.host, own.filter(|new| !in_vram(new)).collect())
 }
 

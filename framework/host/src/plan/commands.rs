@@ -98,7 +98,7 @@ impl<'a, 's> CommandBuilder<'a, 's> {
         let size = size.map(|size| reader.size(size)).transpose()?;
         let buffer = &self.buffers[buffer];
         let name = &buffer.name;
-        let is_cpu_only = reader.job.problem.given.get(name).is_some_and(|given| given.cpu_only);
+        let is_cpu_only = reader.job.section.given.get(name).is_some_and(|given| given.cpu_only);
         let device = match processor {
             Processor::Cpu if buffer.placement == Placement::Device => {
                 return Err(reader.refuse(format!(
@@ -178,7 +178,7 @@ impl<'a, 's> CommandBuilder<'a, 's> {
         }
         // Otherwise a student's plan could have the staff's shader do the work.
         let PlanReader { job, purpose, .. } = self.reader;
-        if purpose == Purpose::Measured && job.problem.student && job.secret.contains(&shader) {
+        if purpose == Purpose::Measured && job.section.student && job.secret.contains(&shader) {
             return Err(self.reader.refuse(format!("`{}` is the staff's shader", names[shader])));
         }
         let new = NewKernel { device, file: &self.shaders[shader], specs: &specs, wave_size: None };

@@ -10,7 +10,7 @@ use crate::error::Outcome;
 pub(super) fn make(job: &PlanJob, seed: u64, memory_limit: u64) -> Outcome<Vec<Array>> {
     let mut scope = manifest_scope(job)?;
     let mut arrays = Vec::new();
-    for (name, given) in &job.problem.given {
+    for (name, given) in &job.section.given {
         let source = match (&given.file, &given.count) {
             (Some(file), _) => ArraySource::File(job.folder.join(file)),
             (None, count) => ArraySource::Generated {

@@ -43,15 +43,15 @@ pub(crate) fn run(job: &PlanJob, session: &RefCell<Session>) -> Outcome<()> {
         [Action::Submit { list, .. }] => Body::List(list),
         _ => Body::Callback(&mut all_actions),
     };
-    let bytes = size_or_zero(&job.problem.bytes)?;
-    let flops = size_or_zero(&job.problem.flops)?;
+    let bytes = size_or_zero(&job.section.bytes)?;
+    let flops = size_or_zero(&job.section.flops)?;
     let work = Work { body, reset: None, phase: None, bytes, flops };
     let seconds = Meter::new(settings).measure(session, work)?;
 
     let session = &mut *session.borrow_mut();
     for (index, reference) in expected {
         let buffer = &buffers[index];
-        let columns = size_or_zero(&job.problem.given[index].columns)?;
+        let columns = size_or_zero(&job.section.given[index].columns)?;
         session.expect(
             &buffer.name,
             job.outputs[&buffer.name],
@@ -61,13 +61,13 @@ pub(crate) fn run(job: &PlanJob, session: &RefCell<Session>) -> Outcome<()> {
         )?;
     }
     // Sabotaged work never runs, and so has no time to divide by.
-    for (name, derived) in job.problem.metrics.iter().filter(|_| seconds > 0.0) {
+    for (name, derived) in job.section.metrics.iter().filter(|_| seconds > 0.0) {
         let MetricValue { value, is_timed } =
             scope.metric(&derived.value, seconds).map_err(manifest_fault)?;
         let source = if is_timed { MetricSource::Measured } else { MetricSource::Counted };
         add_metric(session, name, Metric::new(value, &derived.unit, source))?;
     }
-    if job.problem.reference.is_some()
+    if job.section.reference.is_some()
         && session.case.is_failing()
         && session.info(0)?.stops_long_loops()
     {

@@ -29,7 +29,7 @@ pub(super) fn manifest_fault(why: impl Display) -> CaseError {
 
 /// Gives the names that the manifest defines: the parameters, and the values that follow from them.
 pub(super) fn manifest_scope(job: &PlanJob) -> Outcome<Scope> {
-    job.problem.scope(&job.params).map_err(manifest_fault)
+    job.section.scope(&job.params).map_err(manifest_fault)
 }
 
 /// A position in a plan's file, with the names that are in scope there.

@@ -19,7 +19,7 @@ pub(super) fn expected_outputs(
     session: &mut Session,
     inputs: &[Array],
 ) -> Outcome<Vec<(usize, Vec<u8>)>> {
-    let given = &job.problem.given;
+    let given = &job.section.given;
     let memory_limit = session.settings.memory_limit;
     let mut reference = Reference { job, inputs, buffers: None };
     let mut expected = Vec::new();
@@ -88,7 +88,7 @@ impl Reference<'_> {
     fn run(&self, session: &mut Session) -> Outcome<Vec<PlanBuffer>> {
         let job = self.job;
         let mut shaders = job.staff_shaders.clone();
-        for (used, instead) in job.problem.reference.iter().flat_map(|it| &it.shaders) {
+        for (used, instead) in job.section.reference.iter().flat_map(|it| &it.shaders) {
             shaders[used] = job.staff_shaders[instead].clone();
         }
         let Expanded { actions, buffers } =

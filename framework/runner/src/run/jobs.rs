@@ -36,13 +36,13 @@ impl<'l> Jobs<'l> {
         let manifest = &lab.manifest;
         let shaders = submission.shaders.clone();
         let outputs = manifest.outputs.clone();
-        if let Some(problem) = &manifest.plan
-            && problem.runs(params).map_err(|error| Error::Usage(error.to_string()))?
+        if let Some(section) = &manifest.plan
+            && section.runs(params).map_err(|error| Error::Usage(error.to_string()))?
         {
-            let Origins { plan, reference } = problem.origins(&lab.folder, &lab.document);
+            let Origins { plan, reference } = section.origins(&lab.folder, &lab.document);
             let fixed = params.iter().filter(|(name, _)| !lab.params[*name].tunable);
             return Ok(Job::Plan(Box::new(PlanJob {
-                problem: problem.clone(),
+                section: section.clone(),
                 folder: lab.folder.clone(),
                 plan: submission.plan.clone().map_or(plan, Origin::File),
                 reference,

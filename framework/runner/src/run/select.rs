@@ -21,7 +21,8 @@ pub(crate) fn profile(option: &str, text: &str) -> Result<Profile> {
 }
 
 fn find_profile(option: &str, text: &str, name: &str) -> Result<Profile> {
-    Profile::find(name, read_number).map_err(|why| Error::Usage(format!("{option} {text}: {why}")))
+    Profile::find(name, number::whole)
+        .map_err(|why| Error::Usage(format!("{option} {text}: {why}")))
 }
 
 pub(super) fn default_model() -> Result<Profile> {
@@ -30,7 +31,7 @@ pub(super) fn default_model() -> Result<Profile> {
 
 /// Gives the shipped profile that describes a real card, if there is one.
 pub(crate) fn profile_of(device: &DeviceInfo) -> Option<Profile> {
-    let mut all = SHIPPED_NAMES.iter().flat_map(|name| Profile::find(name, read_number));
+    let mut all = SHIPPED_NAMES.iter().flat_map(|name| Profile::find(name, number::whole));
     all.find(|profile| profile.describes(device)).map(|profile| profile.in_slot_of(device))
 }
 
@@ -119,9 +120,4 @@ pub(crate) fn matching(devices: &[DeviceInfo], text: &str) -> Result<Vec<usize>>
         }
         Some(_) => Ok(found.iter().map(|device| device.index).collect()),
     }
-}
-
-/// Reads a number in a profile. The model is given this, since it does not know the `lab` crate.
-pub(crate) fn read_number(text: &str) -> std::result::Result<u64, String> {
-    number::whole(text).map_err(|error| error.to_string())
 }
