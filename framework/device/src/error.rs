@@ -2,6 +2,7 @@
 
 use crate::{BufferDesc, Bytes, DeviceInfo, Heap};
 
+/// The outcome of a call to a device.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a device could not be opened, or could not do what was asked.

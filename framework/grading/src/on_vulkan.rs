@@ -118,7 +118,7 @@ pub(crate) fn time(
                 return Ok(GpuTiming::Failed("there is no GPU to time it on".into()));
             }
             let timed = &result.cases[0];
-            let Some(time) = timed.metrics.get("time").filter(|_| is_correct(timed)) else {
+            let Some(time) = timed.time().filter(|_| is_correct(timed)) else {
                 return Ok(GpuTiming::Failed(format!("it fails on the GPU: {}", failure(timed))));
             };
             times.push(time.value.max(1e-9));

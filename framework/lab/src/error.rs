@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use vklab_files::FileError;
 
+/// The outcome of a command, or of one of its steps.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a command stops before it has a result. Each variant has its exit status.

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use vklab_device::{Estimate, Occupancy};
-use vklab_results::{Case, Metric, MetricSource, OCCUPANCY, RESIDENT_WAVES};
+use vklab_results::{Case, Metric, MetricSource, OCCUPANCY, RESIDENT_WAVES, unit};
 
 use super::metrics;
 use super::work::{Body, Work};
@@ -76,7 +76,7 @@ fn take_estimate(devices: &mut Devices) -> Estimate {
 fn time(Estimate { elapsed, .. }: &Estimate) -> Metric {
     Metric {
         bound: elapsed.bound(),
-        ..Metric::new(elapsed.seconds(), "s", MetricSource::Estimated)
+        ..Metric::new(elapsed.seconds(), unit::SECONDS, MetricSource::Estimated)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use vklab_device::{Counter, KernelStats};
 use vklab_results::{
-    Case, Clock, Metric, MetricSource, OCCUPANCY, PREDICTED, RESIDENT_WAVES, Sampling,
+    BANDWIDTH, Case, Clock, GFLOPS, Metric, MetricSource, OCCUPANCY, PREDICTED, RESIDENT_WAVES,
+    Sampling, TIME, unit,
 };
 
 use super::work::{Body, Work};
@@ -20,14 +21,14 @@ const KERNEL_METRICS: [KernelMetric; 6] = [
     KernelMetric { name: "registers", unit: "", value: |stats| stats.registers },
     KernelMetric { name: "scalar_registers", unit: "", value: |stats| stats.scalar_registers },
     KernelMetric { name: "spills", unit: "", value: |stats| stats.spills },
-    KernelMetric { name: "scratch_bytes", unit: "B", value: |stats| stats.scratch_bytes },
-    KernelMetric { name: "shared_bytes", unit: "B", value: |stats| stats.shared_bytes },
+    KernelMetric { name: "scratch_bytes", unit: unit::BYTES, value: |stats| stats.scratch_bytes },
+    KernelMetric { name: "shared_bytes", unit: unit::BYTES, value: |stats| stats.shared_bytes },
     KernelMetric { name: "waves_per_simd", unit: "", value: |stats| stats.waves_per_simd },
 ];
 
 /// Says whether the host reports a metric of this name, so that a plug-in may not.
 fn is_reserved(name: &str) -> bool {
-    ["time", RESIDENT_WAVES, OCCUPANCY].contains(&name)
+    [TIME, RESIDENT_WAVES, OCCUPANCY].contains(&name)
         || name.starts_with(PREDICTED)
         || Counter::named(name).is_some()
         || KERNEL_METRICS.iter().any(|metric| metric.name == name)
@@ -60,7 +61,7 @@ pub(super) fn add_measured_time(
     sampling: Sampling,
 ) -> Outcome<()> {
     let own = Median { seconds, sampling };
-    let total = match session.case.metrics.get("time") {
+    let total = match session.case.time() {
         Some(&Metric { value, sampling: Some(sampling), .. }) => {
             Median { seconds: value, sampling }.plus(own)
         }
@@ -90,16 +91,16 @@ pub(super) fn add_times(
     own: Metric,
     total: Metric,
 ) -> Outcome<()> {
-    session.case.metrics.shift_insert(0, "time".into(), total);
+    session.case.metrics.shift_insert(0, TIME.into(), total);
     let seconds = own.value;
     let in_phase = |name: &str| match &work.phase {
         Some(phase) => format!("{phase}_{name}"),
         None => name.into(),
     };
     if work.phase.is_some() {
-        add_metric(session, &in_phase("time"), own)?;
+        add_metric(session, &in_phase(TIME), own)?;
     }
-    let rates = [("bandwidth", "GB/s", work.bytes), ("gflops", "GFLOP/s", work.flops)];
+    let rates = [(BANDWIDTH, unit::GB_PER_S, work.bytes), (GFLOPS, unit::GFLOP_PER_S, work.flops)];
     for (name, unit, amount) in rates {
         if amount > 0 && seconds > 0.0 {
             let rate = Metric::new(amount as f64 / seconds / 1e9, unit, MetricSource::Measured);
@@ -123,8 +124,10 @@ fn add_kernel_metrics(case: &mut Case, kernels: &Kernels) {
     // Without a compiler, LDS is exactly what the shaders declare. Rubrics rely on that.
     if kernel.stats_source == MetricSource::Estimated {
         let most = kernels.measured().map(|kernel| kernel.interface.shared_bytes).fold(0, u64::max);
-        case.metrics
-            .insert("shared_bytes".into(), Metric::new(most as f64, "B", MetricSource::Counted));
+        case.metrics.insert(
+            "shared_bytes".into(),
+            Metric::new(most as f64, unit::BYTES, MetricSource::Counted),
+        );
     }
 }
 
@@ -139,7 +142,7 @@ impl Median {
     fn metric(self) -> Metric {
         Metric {
             sampling: Some(self.sampling),
-            ..Metric::new(self.seconds, "s", MetricSource::Measured)
+            ..Metric::new(self.seconds, unit::SECONDS, MetricSource::Measured)
         }
     }
 

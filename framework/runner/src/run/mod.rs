@@ -12,7 +12,7 @@ pub(crate) mod select;
 
 use vklab_device::DeviceInfo;
 use vklab_lab::{Error, FULL, Lab, MODEL, QUICK, Result};
-use vklab_results::Run;
+use vklab_results::{KERNEL_EXPERIMENT, Run};
 use vklab_worker::{Job, KernelJob, Progress, Target, Worker, WorkerSettings};
 
 use self::executor::Executor;
@@ -103,7 +103,7 @@ pub fn kernel(
 ) -> Result<Run> {
     crate::kernel::check(job, options.devices.len())?;
     let mut executor = Executor::new(Worker::new(options.settings, progress), options, 1, once)?;
-    executor.run.experiment = "kernel".into();
+    executor.run.experiment = KERNEL_EXPERIMENT.into();
     executor.run.title = job.file.display().to_string();
     executor.run(&[job.params()], |_| Ok(Job::Kernel(job.clone())))
 }

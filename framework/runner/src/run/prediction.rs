@@ -3,7 +3,7 @@
 use vklab_device::{Bytes, DeviceInfo};
 use vklab_lab::Result;
 use vklab_model::Profile;
-use vklab_results::{Case, MetricSource, OCCUPANCY, PREDICTED, RESIDENT_WAVES, Status};
+use vklab_results::{Case, MetricSource, OCCUPANCY, RESIDENT_WAVES, Status, predicted};
 use vklab_worker::{CaseRequest, Worker};
 
 use super::select;
@@ -57,7 +57,7 @@ pub(super) fn add(worker: &mut Worker, mut request: CaseRequest, case: &mut Case
     request.settings.cross_check = false;
     request.job = request.job.without_saves();
     let model = worker.run(request)?;
-    if model.reason.is_some() || !model.metrics.contains_key("time") {
+    if model.reason.is_some() || model.time().is_none() {
         let why = model.reason.or(model.findings.last().map(|finding| finding.message.clone()));
         case.add_note(format!(
             "there is no prediction: {}",
@@ -69,7 +69,7 @@ pub(super) fn add(worker: &mut Worker, mut request: CaseRequest, case: &mut Case
         model.metrics.into_iter().filter(|(_, metric)| metric.source == MetricSource::Estimated)
     {
         if case.metrics.get(&name).is_some_and(|known| known.source == MetricSource::Measured) {
-            case.metrics.insert(format!("{PREDICTED}{name}"), metric);
+            case.metrics.insert(predicted(&name), metric);
         } else if [RESIDENT_WAVES, OCCUPANCY].contains(&name.as_str()) {
             case.metrics.insert(name, metric);
         }
