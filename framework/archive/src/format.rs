@@ -59,7 +59,7 @@ fn strip<'a>(name: &'a str, endings: &[&str]) -> Option<&'a str> {
     endings.iter().any(|known| known.eq_ignore_ascii_case(ending)).then_some(stem)
 }
 
-/// What the endings of an archive's name say.
+/// An archive's file name without its extensions, such as `.tar.gz`, and whether those mean a tar.
 pub struct ArchiveName<'a> {
     /// This is the name without those endings.
     pub stem: &'a str,

@@ -13,7 +13,8 @@ pub const FRAMES: usize = 10_000;
 /// So much may come before one file of a tar: its long name, its PAX records and its sparse map.
 pub const TAR_HEADER_BYTES: u64 = 1 << 20;
 
-/// What may still be spent on unpacking archives.
+/// How many more entries and bytes may be unpacked. It guards against archives that expand without
+/// bound.
 #[derive(Clone, Copy, Debug)]
 pub struct Allowance {
     /// So many more entries may be listed.

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::{ReadError, format, limits, names, zip};
 
-/// An entry of an archive, as seen from one of the folders above it.
+/// A file or a folder in an archive, with its content and its path relative to one of the archive's
+/// folders.
 #[derive(Clone)]
 pub struct Member {
     /// The steps are joined by NUL, since the last step of an unsafe path may hold `/`. The path of

@@ -9,7 +9,7 @@ use crate::format::Format;
 use crate::member::{Member, PackedFile};
 use crate::{Allowance, ReadError, limits};
 
-/// What a stream turned out to hold.
+/// What unpacking a tar or a compressed file gives: the members of a tar, or a single file.
 pub enum Unpacked {
     Tar(Vec<Member>),
     File(PackedFile),

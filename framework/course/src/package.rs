@@ -16,7 +16,8 @@ const PROGRAM: &str = "vklab";
 /// Ubuntu 22.04 has glibc 2.35.
 const USUAL_GLIBC: u32 = 35;
 
-/// What an archive needs of the machines that it is to run on.
+/// The oldest glibc on which the archive from `vklab package` runs, and warnings about running it
+/// on other machines.
 pub struct Portability {
     /// This is the oldest glibc that the archive runs on, if its programs tell.
     pub glibc: Option<String>,

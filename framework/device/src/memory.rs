@@ -121,7 +121,7 @@ pub struct Access {
     pub write: bool,
 }
 
-/// How a buffer is shared between two devices.
+/// Where a buffer that two devices share lies: in host memory, or in the memory of one of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sharing {
     /// Each device imports one allocation of host memory.

@@ -37,7 +37,8 @@ struct BlessedCase {
     counts: IndexMap<String, serde_yaml::Number>,
 }
 
-/// One golden file, with the text that the solution gives for it now.
+/// One file of a lab's `golden` folder, which records the right outputs and the solution's counts.
+/// This has the text that the file should have now, and how the stored file differs from that.
 #[derive(Serialize)]
 pub struct Snapshot {
     pub path: PathBuf,

@@ -47,7 +47,8 @@ pub struct Grader<'a> {
     pub hashes: Hashes,
 }
 
-/// What [`Grader::examine`] gives.
+/// The [`Evidence`] that [`Grader::examine`] has gathered for a submission, and whether anything
+/// had to be run because the cache lacked it.
 pub struct Examined {
     pub evidence: Evidence,
     /// Something had to be run, because the cache did not have it.

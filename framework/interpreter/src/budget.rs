@@ -9,7 +9,8 @@ const LAUNCH_STEPS: u64 = 100;
 /// A sampled dispatch ends with the workgroup that passes this many steps.
 pub(crate) const SAMPLE_STEPS: u64 = 4_000_000;
 
-/// The steps that the dispatches of one case may still take.
+/// The limits on interpreter steps that end an endless kernel: one for each workgroup, and what is
+/// left for all dispatches of one case. Most steps are one scalar operation of one wave.
 pub struct Budget {
     pub(crate) per_workgroup: u64,
     pub(crate) left: u64,

@@ -31,7 +31,8 @@ pub struct Access {
     pub coherence: Coherence,
 }
 
-/// How far the data of an access to a buffer is visible, once something orders the access.
+/// Which invocations a buffer access is coherent with in Vulkan's memory model: those that are sure
+/// to see its data once a barrier or an atomic orders it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Coherence {
     /// Only the invocation itself is sure to see the data.
@@ -61,7 +62,7 @@ impl Access {
     }
 }
 
-/// Returns whether an access is a load, a store or an atomic.
+/// Whether an access is a load, a store or an atomic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AccessKind {
     Load,

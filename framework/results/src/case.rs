@@ -180,7 +180,8 @@ impl Status {
     }
 }
 
-/// The cause says whose fault it is that a case ended in an error. It decides the exit status.
+/// Whether a case's error is the fault of the code under test, whoever wrote it, or of the machine.
+/// It decides the exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Cause {

@@ -5,7 +5,8 @@ use rspirv::dr::{Builder, Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Op, StorageClass};
 use vklab_ir::spirv::{Module, ParseError, word};
 
-/// Why the grid of a module cannot be pinned.
+/// Why [`pin_grid`] cannot replace a module's `gl_NumWorkGroups` with a constant, as is needed when
+/// one dispatch is split into several.
 #[derive(Debug, thiserror::Error)]
 pub enum PinError {
     #[error("the module cannot be parsed: {0}")]

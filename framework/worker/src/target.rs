@@ -12,7 +12,8 @@ pub enum Target {
     Modelled(Engine, Box<Profile>),
 }
 
-/// A part of vklab that can run the GPU which a profile describes.
+/// The simulator that runs kernels for a GPU which a profile describes, in place of a Vulkan
+/// driver. The wave model is the only one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Engine {
     /// The wave model counts, finds hazards and estimates times.

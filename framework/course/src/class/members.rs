@@ -25,7 +25,8 @@ pub(super) struct Members {
     without_work: Vec<Member>,
 }
 
-/// How a grading changed the class. Each list has the students' keys.
+/// Which students a run of `vklab grade` added, updated, kept or removed, compared with the run
+/// before. Each is listed by key: a text that is unique in the class and safe as a file name.
 #[derive(Default, Serialize)]
 pub struct Turnover {
     pub added: Vec<String>,

@@ -29,7 +29,8 @@ use crate::verdict::{
 pub(crate) const MOST_WITHOUT_ATTEMPT: f64 = 0.1;
 const MOST_WARNINGS: usize = 4;
 
-/// Whether a score is for a student at work, or for the grade that counts.
+/// Whether scoring includes the criteria that need a time on a GPU or a TA's judgement, or leaves
+/// them for later.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     /// As in `check` and on Gradescope, `measured` and `manual` criteria are left for later.

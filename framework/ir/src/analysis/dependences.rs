@@ -29,7 +29,8 @@ pub enum DependenceKind {
     Subgroup,
 }
 
-/// The dependences of all instructions, in runs that end at an access or at a block's exit.
+/// The data dependences of all instructions of a program. They are grouped by the memory access or
+/// block exit that follows them, so that an observer can handle a whole group at that point.
 pub struct Dependences {
     /// The slot that stands for each slot. A value that is read in place has its cell, and so needs
     /// no dependence.

@@ -11,7 +11,8 @@ use crate::{
 /// A branch with more blocks than this is not looked into, which bounds the work.
 const MAX_BLOCKS: usize = 64;
 
-/// A branch whose arms only set local variables, so that it acts as a select.
+/// One branch whose arms only set local variables, so that it acts as a select. If its condition is
+/// undefined, those variables become undefined, and the branch itself is not reported.
 pub struct SelectBranch {
     /// The branch's own block and those of its arms. All lanes meet again in the next one.
     pub blocks: Ids<BlockId>,

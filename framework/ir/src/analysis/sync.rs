@@ -6,7 +6,8 @@ use crate::{
     AccessId, AccessKind, Exit, Fence, InstructionKind, MemoryClass, Program, Scope, Table,
 };
 
-/// The kinds of synchronization that a program's text contains.
+/// Facts about a program's fences and atomics, found without running it, by which the race detector
+/// skips work that this program cannot need.
 pub struct SyncSummary {
     /// This says which accesses are atomics whose result can reach a branch or an index. Only such
     /// an atomic can tell an invocation that a release has come.

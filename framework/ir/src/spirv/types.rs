@@ -32,7 +32,7 @@ pub struct Layout {
     depth: u32,
 }
 
-/// Returns whether a type is a scalar, a vector, a matrix, an array or a struct, and of what.
+/// Whether a type is a scalar, a vector, a matrix, an array or a struct, and of what.
 #[derive(Clone)]
 pub enum TypeKind {
     Scalar(Scalar),

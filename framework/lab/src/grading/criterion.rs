@@ -82,7 +82,8 @@ pub struct Criterion {
     pub test: Test,
 }
 
-/// How a criterion decides its points.
+/// How a criterion of a rubric is judged: by conditions on the model's runs, by signs of a real
+/// attempt, by the time on a GPU, or by a TA.
 pub enum Test {
     /// The model's runs are held against conditions and ramps.
     Levels(Levels),
@@ -94,7 +95,8 @@ pub enum Test {
     Manual(String),
 }
 
-/// The conditions and ramps by which a criterion judges the model's runs.
+/// How a criterion scores the model's runs. The first [`Level`] whose condition holds gives the
+/// points, and each [`Ramp`] can scale them down by how far a count is from its target.
 pub struct Levels {
     /// The first level that holds gives its points. The one at index 0 has the criterion's full
     /// points.

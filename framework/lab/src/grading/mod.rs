@@ -50,7 +50,7 @@ pub(crate) struct GradingSection {
     rubric: Vec<CriterionEntry>,
 }
 
-/// The share of its points for efficiency that a submission keeps in spite of a slip.
+/// The share of its efficiency points that a submission keeps despite a wrong output or a hazard.
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Credit {

@@ -119,7 +119,8 @@ pub struct Limits {
     pub host: Option<Text>,
 }
 
-/// Where a lab's two plans are written.
+/// Where two plans of a lab are written, each in the manifest or in a file: the staff's plan, and
+/// the reference plan that makes the expected outputs.
 pub struct Origins {
     /// The staff's plan, which a submission may replace.
     pub plan: Origin,

@@ -13,7 +13,8 @@ const STYLE: &str = include_str!("page.css");
 /// This content security policy is a second guard, behind the escaping.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
-/// The one script that a page's policy lets run.
+/// The JavaScript of an HTML page, with the nonce by which the page's Content Security Policy lets
+/// it, and no other script, run.
 #[derive(Clone, Copy)]
 pub struct Script<'a> {
     pub code: &'static str,

@@ -3,7 +3,8 @@
 use vklab_archive::ReadError;
 use vklab_files::FileError;
 
-/// Why a download cannot be read as a class.
+/// Why a download cannot be read as a class. A download is the archive or folder with all students'
+/// submissions, as a course system such as Canvas exports it.
 #[derive(Debug, thiserror::Error)]
 pub enum ClassError {
     #[error(transparent)]

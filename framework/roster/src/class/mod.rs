@@ -15,7 +15,7 @@ use crate::roster::{Person, Roster, Submission, Submitted};
 use crate::submission::{self, HandedIn, Wanted};
 use crate::systems::{CourseSystem, SYSTEMS};
 
-/// One student of a download, with what the student handed in.
+/// One student of a [`Class`], with what the student handed in.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Student {
     pub name: String,
@@ -32,7 +32,7 @@ pub struct Student {
     pub handed_in: HandedIn,
 }
 
-/// All the students of one download.
+/// All the students in a download: the archive or folder of submissions from a course system.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Class {
     pub system: CourseSystem,

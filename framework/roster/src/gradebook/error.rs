@@ -22,7 +22,8 @@ pub enum FillError {
     NotFinite { student: String, score: f64 },
 }
 
-/// The column that was looked for. Its text completes "no column ...".
+/// How the gradebook column for the scores was looked for: by a title that the user gave, as the
+/// sheet's grade column, or by the lab's name. Its text completes "no column ...".
 #[derive(Debug, thiserror::Error)]
 pub enum Sought {
     #[error("is called `{0}`")]

@@ -28,7 +28,7 @@ impl Index {
     }
 }
 
-/// An index by name, login and email address.
+/// An index that finds a gradebook's students by name, login or email address.
 pub struct Names {
     names: Index,
     aliases: Index,
@@ -75,7 +75,8 @@ impl Names {
     }
 }
 
-/// An index by one kind of id, such as the SIS id.
+/// An index that finds a gradebook's students by one kind of id, such as the SIS id, which the
+/// university's student information system assigns.
 pub struct Ids<'a> {
     entries: &'a [StudentRow],
     kind: usize,
@@ -124,7 +125,7 @@ fn as_number(id: &str) -> Option<String> {
         .then(|| format!("{}.{}", whole.trim_start_matches('0'), decimals.trim_end_matches('0')))
 }
 
-/// An index by the name of a group.
+/// An index that finds a gradebook's students by the name of their group.
 pub struct Groups<'a> {
     entries: &'a [StudentRow],
     /// There is one index for each column that names groups.

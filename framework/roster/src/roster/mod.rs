@@ -9,7 +9,8 @@ use vklab_archive::Node;
 pub use self::attempts::Attempt;
 use crate::submission::{Relation, Upload};
 
-/// A download sorted out by student, with no submission read yet.
+/// The submissions in an archive or folder from a course system, sorted out by student, with none
+/// of them read yet.
 #[derive(Default)]
 pub struct Roster {
     pub submissions: Vec<Submission>,
@@ -42,7 +43,7 @@ pub struct Submitted {
     pub offset: Option<Offset>,
 }
 
-/// A student or a group, as a download names it.
+/// A student or a group, as the course system names it among the submissions.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Person {
     pub name: String,

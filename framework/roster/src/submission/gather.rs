@@ -14,7 +14,8 @@ pub struct Upload {
     pub order: u64,
 }
 
-/// How one student's uploads belong together.
+/// Whether one student's uploads are parts of one piece of work, successive attempts, or copies of
+/// the same work.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Relation {
     /// Each is part of the work, and a newer file replaces an older one.

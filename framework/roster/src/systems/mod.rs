@@ -31,7 +31,8 @@ pub struct CourseSystem {
     pub flags_lateness: bool,
 }
 
-/// A kind of sheet into which grades can be filled.
+/// One format of gradebook CSV that a course system exports, with the function that recognizes it
+/// and finds its students and grade columns.
 pub struct Export {
     /// This completes "expected ...".
     pub description: &'static str,

@@ -15,7 +15,8 @@ use vklab_files::{FileError, plain_spaces, refuse_nul};
 
 use crate::roster::Person;
 
-/// What the metadata says of one submission. Ruby writes its keys with a colon in front.
+/// What Gradescope's metadata file says of one submission: who handed it in, and when. Ruby writes
+/// its keys with a colon in front.
 #[derive(Deserialize)]
 pub struct Record {
     #[serde(alias = ":submitters")]
