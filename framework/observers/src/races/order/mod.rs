@@ -164,7 +164,7 @@ impl HappensBefore {
         self.now = self.now.saturating_add(1);
     }
 
-    /// Returns each wave of this workgroup its clocks, if it has none yet.
+    /// Makes the clocks of each wave of this workgroup, if there are none yet.
     fn track_lanes(&mut self) {
         if self.waves.is_empty() {
             let all = |wave| {
