@@ -40,7 +40,7 @@ struct BlessedCase {
 /// One file of a lab's `golden` folder, which records the right outputs and the solution's counts.
 /// This has the text that the file should have now, and how the stored file differs from that.
 #[derive(Serialize)]
-pub struct Snapshot {
+pub struct GoldenFile {
     pub path: PathBuf,
     pub text: String,
     /// This is the diff from the stored file to that text, or `None` if they agree.
@@ -58,7 +58,7 @@ fn stored(path: &Path) -> std::result::Result<String, FileError> {
     Ok(body.map_or(text.as_str(), |(_, body)| body).trim_end().to_owned() + "\n")
 }
 
-impl Snapshot {
+impl GoldenFile {
     fn new(lab: &Lab, name: &str, text: String) -> Self {
         let path = path(lab, name);
         // A golden that is missing differs by all of its lines.
@@ -93,7 +93,7 @@ pub(crate) enum Counts {
     Known,
 }
 
-fn of_key(context: &GradingContext, key: &AnswerKey, which: Counts) -> Snapshot {
+fn of_key(context: &GradingContext, key: &AnswerKey, which: Counts) -> GoldenFile {
     let old = read(context).ok().filter(|_| which == Counts::Known);
     let named = Vec::from_iter(context.grading.rubric.iter().flat_map(Criterion::variables));
     let is_wanted = |(name, _): &(&String, &f64)| {
@@ -115,7 +115,7 @@ fn of_key(context: &GradingContext, key: &AnswerKey, which: Counts) -> Snapshot 
     let cases = key.cases.iter().filter(|case| case.kind == CaseKind::Public).map(case).collect();
     let blessed =
         Blessed { format: FORMAT, gpu: context.grading.gpu.clone(), seed: BLESSED_SEED, cases };
-    Snapshot::new(
+    GoldenFile::new(
         context.lab,
         GRADING,
         serde_yaml::to_string(&blessed).expect("a golden is plain data"),
@@ -123,7 +123,7 @@ fn of_key(context: &GradingContext, key: &AnswerKey, which: Counts) -> Snapshot 
 }
 
 /// Gives the `grading` golden, if it is still what the solution gives. Students check against it, so a grade must too.
-pub fn current(context: &GradingContext, key: &AnswerKey) -> Result<Snapshot> {
+pub fn current(context: &GradingContext, key: &AnswerKey) -> Result<GoldenFile> {
     let snapshot = of_key(context, key, Counts::Known);
     match &snapshot.change {
         None => Ok(snapshot),
@@ -178,7 +178,7 @@ pub(crate) fn read(context: &GradingContext) -> Result<AnswerKey> {
     Ok(AnswerKey { cases })
 }
 
-fn of_quick_sweep(lab: &Lab) -> Result<Snapshot> {
+fn of_quick_sweep(lab: &Lab) -> Result<GoldenFile> {
     let selection =
         Selection { sweep: lab.default_sweep(QUICK).map(String::from), ..Selection::default() };
     let options =
@@ -204,11 +204,11 @@ fn of_quick_sweep(lab: &Lab) -> Result<Snapshot> {
             key::outputs(case).into_iter().map(|(name, output)| format!("  {name}: {output}\n"));
         text += &format!("{params}\n{}", String::from_iter(outputs));
     }
-    Ok(Snapshot::new(lab, QUICK, text.trim_end().to_owned() + "\n"))
+    Ok(GoldenFile::new(lab, QUICK, text.trim_end().to_owned() + "\n"))
 }
 
 /// Makes all of a lab's goldens on the model.
-pub(crate) fn make(lab: &Lab, which: Counts, progress: &dyn Progress) -> Result<Vec<Snapshot>> {
+pub(crate) fn make(lab: &Lab, which: Counts, progress: &dyn Progress) -> Result<Vec<GoldenFile>> {
     vklab_runner::library(lab, &mut |text| progress.status(text))?;
     let mut snapshots = Vec::new();
     if lab.grading.is_some() {
@@ -224,7 +224,7 @@ pub(crate) fn make(lab: &Lab, which: Counts, progress: &dyn Progress) -> Result<
 }
 
 /// Stores the solution's results as the lab's goldens. It writes nothing unless the solution passes every case.
-pub fn bless(lab: &Lab, progress: &dyn Progress) -> Result<Vec<Snapshot>> {
+pub fn bless(lab: &Lab, progress: &dyn Progress) -> Result<Vec<GoldenFile>> {
     let snapshots = make(lab, Counts::All, progress)?;
     for snapshot in &snapshots {
         if snapshot.change.is_some() {

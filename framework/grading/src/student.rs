@@ -15,7 +15,7 @@ use crate::disk::{self, Files};
 use crate::evidence::Evidence;
 use crate::grader::{Grader, VulkanChecks};
 use crate::key::AnswerKey;
-use crate::score::{Mode, score};
+use crate::score::{CriteriaScope, score};
 use crate::{Verdict, golden, markers};
 
 pub const ANSWERS: &str = "answers.md";
@@ -142,7 +142,10 @@ pub fn judge(grader: &Grader, handed_in: &HandedIn) -> Result<Verdict> {
     disk::write_all(staged.path(), &handed_in.files)?;
     let evidence = missing(handed_in)
         .map_or_else(|| grader.examine(staged.path(), None).map(|it| it.evidence), Ok)?;
-    Ok(with_files(score(grader.context, grader.key, &evidence, Mode::Unattended), handed_in))
+    Ok(with_files(
+        score(grader.context, grader.key, &evidence, CriteriaScope::Unattended),
+        handed_in,
+    ))
 }
 
 /// `vklab check`: it scores a student's folder on the public cases, again each time that it changes.

@@ -13,7 +13,7 @@ use vklab_worker::{Progress, Sabotage};
 
 use crate::case::{self, is_correct};
 use crate::feedback::{self, Hidden};
-use crate::golden::{self, Snapshot};
+use crate::golden::{self, GoldenFile};
 use crate::grader::Grader;
 use crate::key::{AnswerKey, CaseKind};
 use crate::quiet::Quiet;
@@ -30,7 +30,7 @@ const DEVICE: &str = "device";
 pub struct Verified {
     pub lab: String,
     pub proofs: Vec<Proof>,
-    pub snapshots: Vec<Snapshot>,
+    pub snapshots: Vec<GoldenFile>,
 }
 
 /// One thing that `vklab verify` checks, such as that the solution gets full marks, and its outcome.
@@ -80,7 +80,7 @@ fn prove(
     verified: &mut Verified,
 ) -> Result<()> {
     verified.snapshots = golden::make(lab, golden::Counts::Known, progress)?;
-    verified.snapshots.iter().for_each(Snapshot::propose);
+    verified.snapshots.iter().for_each(GoldenFile::propose);
     let proofs = &mut verified.proofs;
     proofs.push(goldens(&verified.snapshots));
     if lab.grading.is_none() {
@@ -119,9 +119,9 @@ fn prove(
     Ok(())
 }
 
-fn goldens(snapshots: &[Snapshot]) -> Proof {
+fn goldens(snapshots: &[GoldenFile]) -> Proof {
     let name = "goldens";
-    let change = |it: &Snapshot| Some(format!("{}\n{}", it.path.display(), it.change.as_ref()?));
+    let change = |it: &GoldenFile| Some(format!("{}\n{}", it.path.display(), it.change.as_ref()?));
     let changes = String::from_iter(snapshots.iter().filter_map(change));
     if !changes.is_empty() {
         let why =

@@ -39,7 +39,9 @@ pub use self::course::Course;
 pub use self::error::{Error, Result};
 pub use self::expression::{Evaluator, Expression, ExpressionError, GOLDEN, as_floats};
 pub use self::files::{LabFile, Secrecy};
-pub use self::grading::{Credit, Criterion, GradedCase, Grading, Hint, Level, Levels, Ramp, Test};
+pub use self::grading::{
+    Criterion, EfficiencyCredit, GradedCase, Grading, Hint, Level, Levels, Ramp, Test,
+};
 use self::key_error::AtKeys;
 pub use self::key_error::KeyError;
 pub use self::manifest::{Manifest, Output, Tolerance};

@@ -8,7 +8,7 @@ use vklab_ir::spirv::{Module, ParseError, word};
 /// Why [`pin_grid`] cannot replace a module's `gl_NumWorkGroups` with a constant, as is needed when
 /// one dispatch is split into several.
 #[derive(Debug, thiserror::Error)]
-pub enum PinError {
+pub enum ConstantGridError {
     #[error("the module cannot be parsed: {0}")]
     Unreadable(#[from] ParseError),
     /// The module uses the built-in in a way that a private variable does not allow.
@@ -18,7 +18,7 @@ pub enum PinError {
 
 /// Gives a module in which `gl_NumWorkGroups` is always `groups`, or `None` if the module does not
 /// read it. In a part of a split dispatch, the built-in would be the size of that part.
-pub fn pin_grid(spirv: &[u32], groups: [u32; 3]) -> Result<Option<Vec<u32>>, PinError> {
+pub fn pin_grid(spirv: &[u32], groups: [u32; 3]) -> Result<Option<Vec<u32>>, ConstantGridError> {
     let module = Module::parse(spirv)?;
     let grid = module.built_in(BuiltIn::NumWorkgroups).filter(|&id| module.is_used(id));
     let types = grid.and_then(|id| {

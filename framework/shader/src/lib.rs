@@ -19,7 +19,7 @@ mod source;
 mod strings;
 
 pub use compile::{Compiler, LoadError};
-pub use grid::{PinError, pin_grid};
+pub use grid::{ConstantGridError, pin_grid};
 pub use include::Includes;
 pub use interface::{BoundBuffer, BufferSlot, Interface};
 pub use shader::Shader;

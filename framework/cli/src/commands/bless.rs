@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use vklab_grading::golden::{self, Snapshot};
+use vklab_grading::golden::{self, GoldenFile};
 use vklab_lab::Result;
 
 use crate::exit::Exit;
@@ -24,7 +24,7 @@ pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
     Ok(Exit::Passed)
 }
 
-fn text(snapshot: &Snapshot) -> String {
+fn text(snapshot: &GoldenFile) -> String {
     match &snapshot.change {
         Some(change) => format!("wrote {}\n{change}", snapshot.path.display()),
         None => format!("{} is unchanged\n", snapshot.path.display()),

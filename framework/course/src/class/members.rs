@@ -28,7 +28,7 @@ pub(super) struct Members {
 /// Which students a run of `vklab grade` added, updated, kept or removed, compared with the run
 /// before. Each is listed by key: a text that is unique in the class and safe as a file name.
 #[derive(Default, Serialize)]
-pub struct Turnover {
+pub struct RosterChanges {
     pub added: Vec<String>,
     /// These have other work than before.
     pub updated: Vec<String>,
@@ -69,7 +69,7 @@ impl Members {
         class: Class,
         download: &Path,
         request: &Request,
-        turnover: &mut Turnover,
+        turnover: &mut RosterChanges,
     ) -> Result<Vec<String>> {
         let absolute = folder::absolute(download);
         let present = self.present.len();
@@ -131,7 +131,11 @@ impl Members {
     }
 
     /// Takes the students of `--remove` out of the class, and gives what the user should know.
-    pub fn remove(&mut self, names: &[String], turnover: &mut Turnover) -> Result<Vec<String>> {
+    pub fn remove(
+        &mut self,
+        names: &[String],
+        turnover: &mut RosterChanges,
+    ) -> Result<Vec<String>> {
         let mut notes = Vec::new();
         for name in names {
             let at = match self.find(name) {

@@ -46,7 +46,7 @@ use std::path::PathBuf;
 
 use vklab_grading::grader::VulkanChecks;
 use vklab_grading::key::AnswerKey;
-use vklab_grading::score::{Mode, score};
+use vklab_grading::score::{CriteriaScope, score};
 use vklab_grading::{golden, student};
 use vklab_lab::{Error, Lab, Result};
 use vklab_roster::{Class, StudentScore};
@@ -58,7 +58,7 @@ use self::lateness::LatenessPolicy;
 use self::marks::Marks;
 use self::member::Member;
 use self::members::Members;
-pub use self::members::Turnover;
+pub use self::members::RosterChanges;
 use self::parallel::{Judged, judge_all};
 use self::record::Grades;
 pub use self::regrade::Change;
@@ -133,7 +133,7 @@ pub fn grade(
 
     let grade = |member: &Member| {
         let mut grade = member.grade(match member.cannot_run() {
-            Some(evidence) => score(&context, &key, &evidence, Mode::Grading),
+            Some(evidence) => score(&context, &key, &evidence, CriteriaScope::Grading),
             None => verdicts[&member.submission].clone(),
         });
         member.rulings.apply(policy.as_ref(), &mut grade);

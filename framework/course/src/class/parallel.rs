@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use vklab_grading::Verdict;
 use vklab_grading::grader::{Examined, Grader};
-use vklab_grading::score::{Mode, score};
+use vklab_grading::score::{CriteriaScope, score};
 use vklab_lab::{Error, Result};
 
 use super::OnGraded;
@@ -71,7 +71,7 @@ pub(super) fn judge_all(
             grader.examine(&folder.submission(hash), Some(&folder.runs(hash)))?;
         ran.fetch_add(has_run.into(), Ordering::Relaxed);
         on_graded(done.fetch_add(1, Ordering::Relaxed) + 1, queue.len());
-        let mut verdict = score(grader.context, grader.key, &evidence, Mode::Grading);
+        let mut verdict = score(grader.context, grader.key, &evidence, CriteriaScope::Grading);
         // A class needs only the findings of the runs.
         verdict.cases.retain(|run| !run.case.findings.is_empty());
         for run in &mut verdict.cases {

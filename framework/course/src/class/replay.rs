@@ -7,7 +7,7 @@ use vklab_files::FileError;
 use vklab_grading::grader::Grader;
 use vklab_grading::hashes::Hashes;
 use vklab_grading::key::AnswerKey;
-use vklab_grading::score::{Mode, score};
+use vklab_grading::score::{CriteriaScope, score};
 use vklab_grading::{Verdict, disk};
 use vklab_lab::{Error, Lab, Result};
 use vklab_runner::trial::GradingContext;
@@ -82,7 +82,7 @@ pub fn replay(
     };
     let verdict = Verdict {
         files: grade.verdict.files.clone(),
-        ..score(&context, &key, &evidence, Mode::Unattended)
+        ..score(&context, &key, &evidence, CriteriaScope::Unattended)
     };
 
     let recorded = |name: &String| {

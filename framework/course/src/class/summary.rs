@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::grade::Grade;
-use super::members::Turnover;
+use super::members::RosterChanges;
 use super::regrade::Change;
 use super::written::Edited;
 
@@ -17,7 +17,7 @@ pub struct Summary {
     pub system: String,
     pub students: usize,
     #[serde(flatten)]
-    pub turnover: Turnover,
+    pub turnover: RosterChanges,
     /// So many distinct submissions had to run. The others' runs were cached.
     pub ran: usize,
     pub needs_review: usize,

@@ -32,7 +32,7 @@ const MOST_WARNINGS: usize = 4;
 /// Whether scoring includes the criteria that need a time on a GPU or a TA's judgement, or leaves
 /// them for later.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
+pub enum CriteriaScope {
     /// As in `check` and on Gradescope, `measured` and `manual` criteria are left for later.
     Unattended,
     Grading,
@@ -52,7 +52,7 @@ struct Scorer<'a> {
     feedback: FeedbackBuilder<'a>,
     evidence: &'a Evidence,
     evaluator: Evaluator,
-    mode: Mode,
+    scope: CriteriaScope,
     attempt: Attempt,
 }
 
@@ -78,11 +78,11 @@ pub fn score(
     context: &GradingContext,
     key: &AnswerKey,
     evidence: &Evidence,
-    mode: Mode,
+    scope: CriteriaScope,
 ) -> Verdict {
     let feedback = FeedbackBuilder { context, key, runs: &evidence.runs };
     let evaluator = Evaluator::default();
-    let mut scorer = Scorer { feedback, evidence, evaluator, mode, attempt: Attempt::NotAsked };
+    let mut scorer = Scorer { feedback, evidence, evaluator, scope, attempt: Attempt::NotAsked };
     scorer.attempt = scorer.find_attempt();
 
     // Public cases come first, so a reason is hidden only where no public case gives one.
@@ -106,7 +106,7 @@ pub fn score(
             || open.is_some_and(|run| scorer.case(run).kind != CaseKind::Public),
         criteria: context.grading.rubric.iter().map(|it| scorer.criterion(it)).collect(),
         cases: evidence.runs.iter().map(judged).collect(),
-        grid: scorer.grid().filter(|_| mode == Mode::Unattended),
+        grid: scorer.grid().filter(|_| scope == CriteriaScope::Unattended),
         hidden_cases: context.grading.withheld
             + context.grading.cases.iter().filter(|case| is_left_out(&case.name)).count(),
         files: Vec::new(),
@@ -145,7 +145,7 @@ impl<'a> Scorer<'a> {
 
     fn criterion(&self, criterion: &Criterion) -> CriterionScore {
         let Criterion { name, points, test, .. } = criterion;
-        let is_grading = self.mode == Mode::Grading;
+        let is_grading = self.scope == CriteriaScope::Grading;
         let mut scored = CriterionScore {
             name: name.clone(),
             score: None,

@@ -77,7 +77,11 @@ fn run(case_index: usize, wave: u32, does: Does) -> ModelRun {
     ModelRun { case_index, wave, case, mended }
 }
 
-fn verdict_of(rubric: &str, mode: Mode, evidence: impl FnOnce(u32) -> Evidence) -> Verdict {
+fn verdict_of(
+    rubric: &str,
+    scope: CriteriaScope,
+    evidence: impl FnOnce(u32) -> Evidence,
+) -> Verdict {
     let path = Path::new(LAB).join("experiment.yaml");
     let manifest = std::fs::read_to_string(&path).unwrap();
     let (head, _) = manifest.split_once("  rubric:").unwrap();
@@ -90,7 +94,7 @@ fn verdict_of(rubric: &str, mode: Mode, evidence: impl FnOnce(u32) -> Evidence) 
         GoldenCase { golden, ..GoldenCase::new(case, kind, 1) }
     });
     let key = AnswerKey { cases: cases.collect() };
-    score(&context, &key, &evidence(context.counted_wave()), mode)
+    score(&context, &key, &evidence(context.counted_wave()), scope)
 }
 
 /// `kernel` says what happens in `one`, `ragged` and `unseen`.
@@ -108,7 +112,7 @@ fn points(verdict: &Verdict) -> Vec<Option<f64>> {
 /// Asserts each criterion's points, and that the feedback has a certain text.
 #[track_caller]
 fn check(rubric: &str, kernel: [Does; 3], expected: &[f64], told: &str) {
-    let verdict = verdict_of(rubric, Mode::Grading, evidence(kernel));
+    let verdict = verdict_of(rubric, CriteriaScope::Grading, evidence(kernel));
     let text = feedback::text("scale", &verdict, Hidden::Shown);
     assert_eq!(points(&verdict), Vec::from_iter(expected.iter().copied().map(Some)), "{text}");
     assert_eq!(verdict.final_score(), Some(expected.iter().sum()), "{text}");
@@ -164,7 +168,7 @@ fn the_first_level_that_holds_gives_its_points() {
 #[test]
 fn a_hint_is_shown_only_where_it_fits() {
     let hints = |kernel| {
-        let verdict = verdict_of(RUBRIC, Mode::Grading, evidence(kernel));
+        let verdict = verdict_of(RUBRIC, CriteriaScope::Grading, evidence(kernel));
         Vec::from_iter(verdict.criteria.into_iter().filter_map(|criterion| criterion.hint))
     };
     assert_eq!(hints([RIGHT, Wrong, Wrong]), ["Guard the last workgroup."]);
@@ -176,7 +180,7 @@ fn a_hint_is_shown_only_where_it_fits() {
 #[test]
 fn a_case_that_cannot_run_opens_only_its_criteria_and_stays_hidden() {
     let rubric = RUBRIC.replace("points: 60", "points: 60\n      cases: [ragged]");
-    let verdict = verdict_of(&rubric, Mode::Grading, evidence([RIGHT, RIGHT, Crash]));
+    let verdict = verdict_of(&rubric, CriteriaScope::Grading, evidence([RIGHT, RIGHT, Crash]));
     assert_eq!(points(&verdict), [Some(20.0), None, None, Some(60.0)]);
     assert_eq!(verdict.criteria[1].so_far, Some(8.0));
     assert_eq!(verdict.final_score(), None);
@@ -187,7 +191,7 @@ fn a_case_that_cannot_run_opens_only_its_criteria_and_stays_hidden() {
 #[test]
 fn a_refusal_is_a_zero_and_a_breakdown_needs_review() {
     let why = || Some("it cannot run".to_owned());
-    let score = |evidence| verdict_of(RUBRIC, Mode::Grading, |_| evidence).final_score();
+    let score = |evidence| verdict_of(RUBRIC, CriteriaScope::Grading, |_| evidence).final_score();
     assert_eq!(score(Evidence { refusal: why(), ..Evidence::default() }), Some(0.0));
     assert_eq!(score(Evidence { breakdown: why(), ..Evidence::default() }), None);
 }
@@ -199,16 +203,16 @@ fn only_grading_judges_a_clock_and_asks_for_a_person() {
     - {name: Fast, points: 3, measured: 1.5}
     - {name: Explains, points: 2, manual: Why is it fast?}
 ";
-    let timed = |mode, ratio: f64| {
-        verdict_of(rubric, mode, |wave| Evidence {
+    let timed = |scope, ratio: f64| {
+        verdict_of(rubric, scope, |wave| Evidence {
             timing: Some(GpuTiming::Timed([("unseen".into(), ratio)].into())),
             ..evidence([RIGHT; 3])(wave)
         })
     };
-    assert_eq!(points(&timed(Mode::Grading, 1.5)), [Some(5.0), Some(3.0), None]);
-    assert_eq!(points(&timed(Mode::Grading, 1.6)), [Some(5.0), Some(0.0), None]);
-    assert_eq!(timed(Mode::Grading, 1.0).status, Status::NeedsReview);
-    let at_work = timed(Mode::Unattended, 1.6);
+    assert_eq!(points(&timed(CriteriaScope::Grading, 1.5)), [Some(5.0), Some(3.0), None]);
+    assert_eq!(points(&timed(CriteriaScope::Grading, 1.6)), [Some(5.0), Some(0.0), None]);
+    assert_eq!(timed(CriteriaScope::Grading, 1.0).status, Status::NeedsReview);
+    let at_work = timed(CriteriaScope::Unattended, 1.6);
     assert_eq!(at_work.final_score(), Some(5.0));
     assert_eq!(at_work.max_score, 5.0);
 }

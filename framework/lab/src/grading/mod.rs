@@ -46,21 +46,21 @@ pub(crate) struct GradingSection {
     #[serde(default)]
     withheld: usize,
     #[serde(default)]
-    credit: Credit,
+    credit: EfficiencyCredit,
     rubric: Vec<CriterionEntry>,
 }
 
 /// The share of its efficiency points that a submission keeps despite a wrong output or a hazard.
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
-pub struct Credit {
+pub struct EfficiencyCredit {
     /// This applies where an output is wrong. The default is 0.
     pub wrong: f64,
     /// This applies where there is a hazard. The default is 1.
     pub hazard: f64,
 }
 
-impl Default for Credit {
+impl Default for EfficiencyCredit {
     fn default() -> Self {
         Self { wrong: 0.0, hazard: 1.0 }
     }
@@ -75,7 +75,7 @@ pub struct Grading {
     pub cases: Vec<GradedCase>,
     /// The number of hidden cases that this copy of the lab does not have.
     pub withheld: usize,
-    pub credit: Credit,
+    pub credit: EfficiencyCredit,
     pub rubric: Vec<Criterion>,
 }
 

@@ -7,7 +7,7 @@ use vklab_archive::Node;
 use super::error::ClassError;
 use crate::limits;
 use crate::roster::{Person, Roster, Submission};
-use crate::submission::{Relation, Wanted};
+use crate::submission::{UploadRelation, Wanted};
 
 /// These are the folders of one student's project, and are nobody's name.
 const PROJECT: [&str; 7] = ["build", "docs", "include", "out", "shaders", "src", "target"];
@@ -100,7 +100,7 @@ pub fn roster(top: &[Node], wanted: &Wanted) -> Result<Roster, ClassError> {
     let submission = |(name, nodes): (&str, Vec<&Node>)| Submission {
         people: vec![Person { name: name.into(), ..Person::default() }],
         uploads: nodes.into_iter().map(|node| node.clone().into()).collect(),
-        relation: Relation::Copies,
+        relation: UploadRelation::Copies,
         ..Submission::default()
     };
     Ok(Roster { submissions: by_name.into_iter().map(submission).collect(), strays, notes })

@@ -3,7 +3,7 @@
 use vklab_archive::printable;
 
 use super::FillOptions;
-use super::error::{FillError, Sought};
+use super::error::{ColumnQuery, FillError};
 use crate::layout::{Column, DefaultColumn, Layout};
 use crate::sheet::Row;
 use crate::spelling::{squash, words};
@@ -26,10 +26,10 @@ pub fn choose<'a>(
                 &|column| words(top.text(column.at)) == words(name),
                 &|column| words(&column.title) == words(name),
             ]);
-            (found, Sought::Named(name.into()))
+            (found, ColumnQuery::Named(name.into()))
         }
         (None, DefaultColumn::Grade(grade)) => {
-            (first(&[&|column| Some(column.at) == *grade]), Sought::Grade)
+            (first(&[&|column| Some(column.at) == *grade]), ColumnQuery::Grade)
         }
         (None, DefaultColumn::ByTitle) => {
             let assignment = options.assignment;
@@ -39,7 +39,7 @@ pub fn choose<'a>(
                     && words(&column.title).windows(lab.len().max(1)).any(|run| run == lab)
             };
             let found = first(&[&|column| squash(&column.title) == squash(assignment), &mentions]);
-            (found, Sought::Lab(assignment.into()))
+            (found, ColumnQuery::Lab(assignment.into()))
         }
     };
     let header = |column: &Column| printable(top.text(column.at));

@@ -4,9 +4,9 @@
 #[derive(Debug, thiserror::Error)]
 pub enum FillError {
     #[error("no column {sought}; name one of these with --column: {}", listed(choices))]
-    NoColumn { sought: Sought, choices: Vec<String> },
+    NoColumn { sought: ColumnQuery, choices: Vec<String> },
     #[error("more than one column {sought}; name one of these with --column: {}", listed(choices))]
-    SeveralColumns { sought: Sought, choices: Vec<String> },
+    SeveralColumns { sought: ColumnQuery, choices: Vec<String> },
     #[error("--out-of is {given}; expected a number of points above 0")]
     InvalidMaximum { given: f64 },
     #[error(
@@ -25,7 +25,7 @@ pub enum FillError {
 /// How the gradebook column for the scores was looked for: by a title that the user gave, as the
 /// sheet's grade column, or by the lab's name. Its text completes "no column ...".
 #[derive(Debug, thiserror::Error)]
-pub enum Sought {
+pub enum ColumnQuery {
     #[error("is called `{0}`")]
     Named(String),
     #[error("looks like the grade")]

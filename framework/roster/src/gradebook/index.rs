@@ -29,14 +29,14 @@ impl Index {
 }
 
 /// An index that finds a gradebook's students by name, login or email address.
-pub struct Names {
+pub struct NameIndex {
     names: Index,
     aliases: Index,
     squashed_aliases: Index,
     prefixes: Index,
 }
 
-impl Names {
+impl NameIndex {
     pub fn new(entries: &[StudentRow]) -> Self {
         let aliases = |entry: &StudentRow, form: fn(&str) -> String| {
             let logins = entry.aliases.iter().filter_map(|alias| Some(alias.split_once('@')?.0));
@@ -77,13 +77,13 @@ impl Names {
 
 /// An index that finds a gradebook's students by one kind of id, such as the SIS id, which the
 /// university's student information system assigns.
-pub struct Ids<'a> {
+pub struct IdIndex<'a> {
     entries: &'a [StudentRow],
     kind: usize,
     as_text: Index,
 }
 
-impl<'a> Ids<'a> {
+impl<'a> IdIndex<'a> {
     pub fn new(entries: &'a [StudentRow], kind: usize) -> Self {
         Self { entries, kind, as_text: Index::new(entries, |entry| [as_text(&entry.ids[kind])]) }
     }
@@ -126,13 +126,13 @@ fn as_number(id: &str) -> Option<String> {
 }
 
 /// An index that finds a gradebook's students by the name of their group.
-pub struct Groups<'a> {
+pub struct GroupIndex<'a> {
     entries: &'a [StudentRow],
     /// There is one index for each column that names groups.
     columns: Vec<Index>,
 }
 
-impl<'a> Groups<'a> {
+impl<'a> GroupIndex<'a> {
     pub fn new(entries: &'a [StudentRow]) -> Self {
         let count = entries.first().map_or(0, |entry| entry.groups.len());
         let index = |column: usize| Index::new(entries, |entry| [squash(&entry.groups[column])]);

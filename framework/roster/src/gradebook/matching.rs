@@ -6,16 +6,16 @@ use vklab_archive::printable;
 
 use super::StudentScore;
 use super::error::MatchError;
-use super::index::{Groups, Ids, Names};
+use super::index::{GroupIndex, IdIndex, NameIndex};
 use crate::layout::{Layout, StudentRow};
 
 /// The indexes by which a score finds its rows.
 struct Matcher<'a> {
     entries: &'a [StudentRow],
-    names: Names,
-    groups: Groups<'a>,
+    names: NameIndex,
+    groups: GroupIndex<'a>,
     /// The download's ids are of this kind, if the sheet has it.
-    ids: Option<Ids<'a>>,
+    ids: Option<IdIndex<'a>>,
 }
 
 /// What ties a score to a row. The stronger evidence sorts first.
@@ -48,9 +48,9 @@ const BEFORE_SUBMITTER: &str = " - ";
 
 impl<'a> Matcher<'a> {
     fn new(entries: &'a [StudentRow], scores: &[StudentScore]) -> Self {
-        let names = Names::new(entries);
+        let names = NameIndex::new(entries);
         let ids = kind_of_the_download(entries, &names, scores);
-        Self { entries, names, groups: Groups::new(entries), ids }
+        Self { entries, names, groups: GroupIndex::new(entries), ids }
     }
 
     /// Gives a claim on a student's row, or one on the row of each member of a group.
@@ -144,9 +144,9 @@ impl<'a> Matcher<'a> {
 /// the kind is settled for the whole class: it is the one that most often agrees with the names.
 fn kind_of_the_download<'a>(
     entries: &'a [StudentRow],
-    names: &Names,
+    names: &NameIndex,
     scores: &[StudentScore],
-) -> Option<Ids<'a>> {
+) -> Option<IdIndex<'a>> {
     let identified = scores.iter().filter(|score| !score.id.is_empty() && !score.is_typed);
     let named = Vec::from_iter(identified.map(|score| (score, names.get(&score.name))));
     let mut kinds = Vec::new();
@@ -172,8 +172,8 @@ fn kind_of_the_download<'a>(
     kinds.into_iter().next().filter(|_| !is_tied).map(|(_, ids)| ids)
 }
 
-fn kinds_of_id(entries: &[StudentRow]) -> impl Iterator<Item = Ids<'_>> {
-    (0..entries.first().map_or(0, |entry| entry.ids.len())).map(|kind| Ids::new(entries, kind))
+fn kinds_of_id(entries: &[StudentRow]) -> impl Iterator<Item = IdIndex<'_>> {
+    (0..entries.first().map_or(0, |entry| entry.ids.len())).map(|kind| IdIndex::new(entries, kind))
 }
 
 fn who(score: &StudentScore) -> String {

@@ -112,9 +112,10 @@ pub fn fill_gradebook(
 
 /// Reads a sheet as the first kind of export that it fits.
 fn recognize(path: &Path, bytes: &[u8]) -> Result<(Sheet, Layout), FileError> {
-    let mut exports = Vec::from_iter(SYSTEMS.iter().rev().flat_map(|system| system.exports));
-    exports.sort_by_key(|export| export.is_loose);
-    for export in &exports {
+    let mut gradebook_formats =
+        Vec::from_iter(SYSTEMS.iter().rev().flat_map(|system| system.gradebook_formats));
+    gradebook_formats.sort_by_key(|export| export.is_loose);
+    for export in &gradebook_formats {
         if let Some((sheet, layout)) = Sheet::find(path, bytes, export.layout)? {
             if let Some(row) = layout.overlong_row(&sheet) {
                 return Err(row.too_many_cells(path));
@@ -122,7 +123,7 @@ fn recognize(path: &Path, bytes: &[u8]) -> Result<(Sheet, Layout), FileError> {
             return Ok((sheet, layout));
         }
     }
-    let expected = Vec::from_iter(exports.iter().map(|export| export.description));
+    let expected = Vec::from_iter(gradebook_formats.iter().map(|export| export.description));
     Err(FileError::new(path, format!("expected {}", expected.join("; or "))))
 }
 

@@ -4,7 +4,7 @@ use jiff::civil::DateTime;
 use vklab_archive::Node;
 
 use super::{Person, Submission, Submitted};
-use crate::submission::{Relation, Upload};
+use crate::submission::{Upload, UploadRelation};
 
 /// What one student handed in at one time.
 #[derive(Clone, Default)]
@@ -29,7 +29,7 @@ impl Submission {
     /// Joins the attempts of one student. The newest gives the name and the time.
     pub fn of_attempts(mut attempts: Vec<Attempt>) -> Self {
         attempts.sort_by_key(|attempt| std::cmp::Reverse(attempt.order()));
-        let mut submission = Self { relation: Relation::Attempts, ..Self::default() };
+        let mut submission = Self { relation: UploadRelation::Attempts, ..Self::default() };
         let Some((newest, earlier)) = attempts.split_first() else { return submission };
         submission.people.push(newest.person.clone());
         submission.notes.clone_from(&newest.notes);

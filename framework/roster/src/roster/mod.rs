@@ -7,7 +7,7 @@ use jiff::tz::Offset;
 use vklab_archive::Node;
 
 pub use self::attempts::Attempt;
-use crate::submission::{Relation, Upload};
+use crate::submission::{Upload, UploadRelation};
 
 /// The submissions in an archive or folder from a course system, sorted out by student, with none
 /// of them read yet.
@@ -29,7 +29,7 @@ pub struct Submission {
     /// This number is greater for a newer submission of the same student.
     pub attempt: Option<u64>,
     pub uploads: Vec<Upload>,
-    pub relation: Relation,
+    pub relation: UploadRelation,
     /// Each names something that the download should hold and does not. A person must look.
     pub unreadable: Vec<String>,
     pub notes: Vec<String>,

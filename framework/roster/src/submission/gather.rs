@@ -17,7 +17,7 @@ pub struct Upload {
 /// Whether one student's uploads are parts of one piece of work, successive attempts, or copies of
 /// the same work.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Relation {
+pub enum UploadRelation {
     /// Each is part of the work, and a newer file replaces an older one.
     #[default]
     Parts,

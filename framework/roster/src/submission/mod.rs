@@ -18,7 +18,7 @@ use vklab_files::FileError;
 
 use crate::limits;
 pub use attachments::Attachments;
-pub use gather::{Relation, Upload};
+pub use gather::{Upload, UploadRelation};
 
 /// The names of the files that a lab asks for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -86,24 +86,27 @@ pub fn read_submission(folder: &Path, wanted: &Wanted) -> Result<HandedIn, FileE
     }
     let children = root.children(&mut { limits::ENTRIES });
     let children = children.map_err(|reason| FileError::new(folder, reason.to_string()))?;
-    Ok(read(children.into_iter().map(Upload::from).collect(), Relation::Parts, wanted))
+    Ok(read(children.into_iter().map(Upload::from).collect(), UploadRelation::Parts, wanted))
 }
 
 /// Reads one student's uploads.
-pub(crate) fn read(uploads: Vec<Upload>, relation: Relation, wanted: &Wanted) -> HandedIn {
+pub(crate) fn read(uploads: Vec<Upload>, relation: UploadRelation, wanted: &Wanted) -> HandedIn {
     let mut files = gather::files(uploads.clone());
     files.sort_by_key(|file| Reverse(file.order));
-    let counted =
-        if relation == Relation::Attempts { attempts::counted(&files, wanted) } else { &files };
+    let counted = if relation == UploadRelation::Attempts {
+        attempts::counted(&files, wanted)
+    } else {
+        &files
+    };
     let mut handed_in = HandedIn::default();
     let mut taken = choose::wanted_files(counted, wanted, &mut handed_in);
     unreadable::add(counted, &taken, wanted, &mut handed_in);
-    if relation == Relation::Attempts {
+    if relation == UploadRelation::Attempts {
         handed_in.notes.extend(attempts::notes(&files, counted, &taken, wanted));
     }
     taken.retain(|chosen| likeness::is_shader(chosen.name));
     let included = includes::add(&files, &taken, wanted, &mut handed_in);
-    if relation == Relation::Copies && uploads.len() > 1 {
+    if relation == UploadRelation::Copies && uploads.len() > 1 {
         handed_in.unreadable.extend(disagreement(&uploads, wanted));
     }
     attachments::add(uploads, &files, &included, wanted, &mut handed_in);
@@ -120,8 +123,9 @@ pub(crate) fn read(uploads: Vec<Upload>, relation: Relation, wanted: &Wanted) ->
 
 /// Nothing tells which of two copies is the newer, so they must hold the same work.
 fn disagreement(copies: &[Upload], wanted: &Wanted) -> Option<String> {
-    let alone =
-        |copy: &Upload| (copy.node.path.clone(), read(vec![copy.clone()], Relation::Parts, wanted));
+    let alone = |copy: &Upload| {
+        (copy.node.path.clone(), read(vec![copy.clone()], UploadRelation::Parts, wanted))
+    };
     let mut whole = copies.iter().map(alone).filter(|(_, work)| work.missing.is_empty());
     let (one, work) = whole.next()?;
     let (other, _) = whole.find(|(_, other)| other.files != work.files)?;

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use jiff::civil::DateTime;
 use vklab_archive::{Node, printable};
 
-use super::{CourseSystem, Export, group_note, is_number};
+use super::{CourseSystem, GradebookFormat, group_note, is_number};
 use crate::layout::{Column, DefaultColumn, Layout, Maximum, StudentRow};
 use crate::limits;
 use crate::roster::{Attempt, Person, Roster, Submission};
@@ -19,7 +19,7 @@ pub const SYSTEM: CourseSystem = CourseSystem {
     name: "Blackboard",
     flags_lateness: false,
     roster: |top| Ok(roster(top)),
-    exports: &[Export {
+    gradebook_formats: &[GradebookFormat {
         description: "a Blackboard download of grades, with `Username`",
         layout: gradebook,
         is_loose: false,

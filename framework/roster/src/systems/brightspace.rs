@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use jiff::civil::DateTime;
 use vklab_archive::Node;
 
-use super::{CourseSystem, Export, is_number};
+use super::{CourseSystem, GradebookFormat, is_number};
 use crate::layout::{Column, DefaultColumn, Layout, Maximum, StudentRow};
 use crate::roster::{Attempt, Person, Roster, Submission};
 use crate::sheet::{Row, Sheet, numbers};
@@ -16,7 +16,7 @@ pub const SYSTEM: CourseSystem = CourseSystem {
     name: "Brightspace",
     flags_lateness: false,
     roster: |top| Ok(roster(top)),
-    exports: &[Export {
+    gradebook_formats: &[GradebookFormat {
         description: "a Brightspace export, with `OrgDefinedId` or `Username`",
         layout: gradebook,
         is_loose: false,

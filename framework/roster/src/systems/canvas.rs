@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use vklab_archive::Node;
 
-use super::{CourseSystem, Export, is_number};
+use super::{CourseSystem, GradebookFormat, is_number};
 use crate::layout::{Column, DefaultColumn, Layout, Maximum, StudentRow};
 use crate::roster::{Person, Roster, Submission};
 use crate::sheet::{Row, Sheet};
@@ -16,7 +16,7 @@ pub const SYSTEM: CourseSystem = CourseSystem {
     name: "Canvas",
     flags_lateness: true,
     roster: |top| Ok(roster(top)),
-    exports: &[Export {
+    gradebook_formats: &[GradebookFormat {
         description: "a Canvas gradebook export, with the columns `Student` and `ID`",
         layout: gradebook,
         is_loose: false,

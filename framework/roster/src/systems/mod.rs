@@ -26,14 +26,14 @@ pub struct CourseSystem {
     pub(crate) name: &'static str,
     /// This sorts the entries at the top of a download by student, if the download is this system's.
     pub(crate) roster: fn(&[Node]) -> Result<Option<Roster>, FileError>,
-    pub(crate) exports: &'static [Export],
+    pub(crate) gradebook_formats: &'static [GradebookFormat],
     /// Its downloads flag late work, so work with no flag is on time.
     pub flags_lateness: bool,
 }
 
 /// One format of gradebook CSV that a course system exports, with the function that recognizes it
 /// and finds its students and grade columns.
-pub struct Export {
+pub struct GradebookFormat {
     /// This completes "expected ...".
     pub description: &'static str,
     /// This gives the sheet's layout, if the row with this index is the header of such an export.
@@ -44,8 +44,12 @@ pub struct Export {
 
 impl CourseSystem {
     /// A download that no course system claims is read as plain folders.
-    pub const FOLDERS: Self =
-        Self { name: "folders", roster: |_| Ok(None), exports: &[], flags_lateness: false };
+    pub const FOLDERS: Self = Self {
+        name: "folders",
+        roster: |_| Ok(None),
+        gradebook_formats: &[],
+        flags_lateness: false,
+    };
 
     pub fn name(self) -> &'static str {
         self.name

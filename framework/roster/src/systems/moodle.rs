@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use vklab_archive::Node;
 
-use super::{CourseSystem, Export, is_number};
+use super::{CourseSystem, GradebookFormat, is_number};
 use crate::layout::{Column, DefaultColumn, Layout, Maximum, StudentRow};
 use crate::roster::{Person, Roster, Submission};
 use crate::sheet::{Row, Sheet, numbers};
@@ -14,13 +14,13 @@ pub const SYSTEM: CourseSystem = CourseSystem {
     name: "Moodle",
     flags_lateness: false,
     roster: |top| Ok(roster(top)),
-    exports: &[
-        Export {
+    gradebook_formats: &[
+        GradebookFormat {
             description: "a Moodle grading worksheet, whose rows begin like `Participant 12`",
             layout: worksheet,
             is_loose: true,
         },
-        Export {
+        GradebookFormat {
             description: "Moodle's course grades, with names and `Email address`",
             layout: course_grades,
             is_loose: false,

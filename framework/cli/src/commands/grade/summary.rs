@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use vklab_course::class::{Edited, Request, Summary, Turnover};
+use vklab_course::class::{Edited, Request, RosterChanges, Summary};
 use vklab_report::{Table, plural};
 
 const CHANGES_SHOWN: usize = 40;
@@ -78,8 +78,8 @@ fn listed<S: AsRef<str>>(names: &[S]) -> String {
 }
 
 /// Says how the class has changed since the last grading.
-fn turnover(turnover: &Turnover, students: usize) -> String {
-    let Turnover { added, updated, kept, older, removed } = turnover;
+fn turnover(turnover: &RosterChanges, students: usize) -> String {
+    let RosterChanges { added, updated, kept, older, removed } = turnover;
     let line = |keys: &[String], singular, plural, rest| match keys.len() {
         0 => String::new(),
         count => format!("{} {rest}: {}\n", count_and_verb(count, singular, plural), listed(keys)),

@@ -16,7 +16,7 @@ use crate::roster::{Person, Roster, Submission, Submitted};
 use metadata::Record;
 
 pub const SYSTEM: CourseSystem =
-    CourseSystem { name: "Gradescope", flags_lateness: false, roster, exports: &[] };
+    CourseSystem { name: "Gradescope", flags_lateness: false, roster, gradebook_formats: &[] };
 
 const METADATA: &str = "submission_metadata.yml";
 
