@@ -7,6 +7,8 @@ use crate::text::printable;
 
 /// No shader or plan is this long, but a result that was edited by hand could claim it.
 const LAST_LINE: usize = u32::MAX as usize;
+/// A longer line is shortened. No line that a person has typed comes near this.
+const LONGEST_QUOTE: usize = 1000;
 
 /// A source line to quote.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -41,7 +43,7 @@ impl<'a> Quote<'a> {
 
 fn render(quotes: &[Quote]) -> String {
     let groups = Vec::from_iter(quotes.iter().map(Quote::group));
-    Renderer::plain().render(&groups)
+    Renderer::plain().term_width(LONGEST_QUOTE).render(&groups)
 }
 
 /// Quotes one line of a shader or a plan, with its number.
