@@ -10,6 +10,7 @@
 //! - `state` is what lasts from case to case: the open `devices`, compiled shaders and the `stage`.
 
 mod devices;
+mod engines;
 mod error;
 mod kernel;
 mod measure;

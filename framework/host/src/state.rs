@@ -11,9 +11,10 @@ use vklab_lab::ShaderFile;
 use vklab_model::ModelSettings;
 use vklab_shader::{Compiler, LoadError, Shader};
 use vklab_vulkan::Vulkan;
-use vklab_worker::{Engine, Radv, Stage, Target};
+use vklab_worker::{Radv, Stage, Target};
 
 use crate::devices::Devices;
+use crate::engines;
 use crate::stage::StageReporter;
 
 /// The open devices, the loaded driver and the compiled shaders of one worker.
@@ -57,7 +58,6 @@ impl WorkerState {
         as_peers: bool,
         model: ModelSettings,
     ) -> vklab_device::Result<()> {
-        let profiles = Vec::from_iter(targets.iter().filter_map(Target::profile));
         let opened = match targets[0] {
             // A card that stays open keeps its clocks up.
             Target::Vulkan(_) if self.devices.are(targets, as_peers) => return Ok(()),
@@ -65,7 +65,10 @@ impl WorkerState {
                 let indices = Vec::from_iter(targets.iter().filter_map(Target::vulkan_index));
                 self.vulkan()?.open(&indices, as_peers)?
             }
-            Target::Modelled(Engine::Model, _) => vklab_model::open(&profiles, model),
+            Target::Modelled(engine, _) => {
+                let profiles = Vec::from_iter(targets.iter().filter_map(Target::profile));
+                engines::open(engine, &profiles, model)
+            }
         };
         self.devices = Devices::new(opened, targets, as_peers);
         Ok(())
