@@ -1,4 +1,4 @@
-//! `grade`: what it writes, and that nothing but the submission bears on a score.
+//! Tests what `vklab grade` writes, and that nothing but the submission affects a score.
 
 use std::fs;
 
@@ -213,7 +213,7 @@ fn a_ta_sees_the_answers_and_a_gpu_times_the_kernel() {
         sandbox.typed(&format!("grade {LAB} class --out out")).exits(0);
         sandbox
     };
-    // No clock is that far off, either way.
+    // The factors 1e9 and 1e-9 are so extreme that no noise in the times can change the outcome.
     let card = || Sandbox::new().cards(&["amd-small-bar"]);
     let sandbox = grade(card(), "1e9");
     assert_eq!(
@@ -232,7 +232,7 @@ fn a_ta_sees_the_answers_and_a_gpu_times_the_kernel() {
         .exits(0)
         .says("10 of 10 points")
         .says("-/5  Why");
-    // The times are kept, so only the cross-check is work for a cluster.
+    // The measured times are stored, so only the cross-check would need the cluster.
     let sandbox = sandbox.env("PATH", "/nowhere");
     let again = format!("grade {LAB} class --out out --slurm");
     sandbox.typed(&again).exits(0).says("0 had to run");

@@ -1,4 +1,5 @@
-//! What staff read in a browser: the class's page, each student's, and who has the same code.
+//! Tests the pages that staff read in a browser: the class's page, each student's, and the groups
+//! of students who have the same code.
 
 use serde_json::json;
 
@@ -81,7 +82,7 @@ fn the_class_sorts_by_mouse_and_by_keyboard_under_its_policy() {
     for (student, body) in [("s1", HUGE), ("s10", RIGHT), ("S2", WASTEFUL), ("s9", SHORT)] {
         sandbox.hand_in(student, body);
     }
-    // As text, these would come in the order 10, 2.5, 9.
+    // Sorted as text, the scores would come in the order 10, 2.5, 9.
     let overrides =
         "[{student: S2, points: 9, reason: A.}, {student: s9, points: 2.5, reason: B.}]";
     sandbox.write("out/overrides.yaml", overrides);

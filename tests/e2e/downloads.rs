@@ -1,4 +1,5 @@
-//! `grade` on archives made by the system's `tar`, and on a download with several attempts.
+//! Tests `vklab grade` on archives made by the system's `tar`, and on a download with several
+//! attempts.
 
 use crate::sandbox::Sandbox;
 use crate::scale_lab::{LAB, RIGHT, SHORT, shader};

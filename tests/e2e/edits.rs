@@ -17,21 +17,24 @@ fn an_edited_file_is_kept_and_named_and_other_files_are_left_alone() {
     let sandbox = graded();
     sandbox.write("export.csv", "Student,ID,Section,Scale (2)\nPoints Possible,,,10\nann,1,x,\n");
     sandbox.grade("class --gradebook export.csv").exits(0);
-    let ours = ["grades.csv", "gradebook.csv", "class.html", "feedback/bob.txt"];
-    let theirs = ["feedback/all.txt", "manual/guide.html", "notes.txt", "history/read-me.txt"];
-    let before = ours.map(|name| sandbox.text(&format!("out/{name}")));
-    ours.iter().chain(&theirs).for_each(|name| _ = sandbox.write(&format!("out/{name}"), name));
+    let generated = ["grades.csv", "gradebook.csv", "class.html", "feedback/bob.txt"];
+    let staff_files = ["feedback/all.txt", "manual/guide.html", "notes.txt", "history/read-me.txt"];
+    let before = generated.map(|name| sandbox.text(&format!("out/{name}")));
+    generated
+        .iter()
+        .chain(&staff_files)
+        .for_each(|name| _ = sandbox.write(&format!("out/{name}"), name));
 
     let mut output = sandbox.grade("class --gradebook export.csv").exits(0);
-    assert_eq!(output.stdout.matches("was edited").count(), ours.len());
-    for name in ours {
+    assert_eq!(output.stdout.matches("was edited").count(), generated.len());
+    for name in generated {
         output = output
             .says(&format!("{name} was edited; that version is kept as out/history/1/{name}"));
         assert_eq!(sandbox.text(&format!("out/history/1/{name}")), name);
     }
-    assert_eq!(ours.map(|name| sandbox.text(&format!("out/{name}"))), before);
+    assert_eq!(generated.map(|name| sandbox.text(&format!("out/{name}"))), before);
     assert!(!sandbox.grade("--remove ann").exits(0).stdout.contains("edited"));
-    assert_eq!(theirs.map(|name| sandbox.text(&format!("out/{name}"))), theirs);
+    assert_eq!(staff_files.map(|name| sandbox.text(&format!("out/{name}"))), staff_files);
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! Grading the scale lab into `out`, and looking at what is there.
+//! Adds methods to a sandbox that grade the scale lab into the folder `out` and inspect that
+//! folder.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -8,7 +9,8 @@ use crate::sandbox::{Output, Sandbox, files_under};
 use crate::scale_lab::{LAB, shader};
 
 impl Sandbox {
-    /// Each student has a folder in `class`, with a kernel of that body.
+    /// Makes a sandbox in which each student has a folder in `class`, with a kernel of the given
+    /// body.
     pub fn with_class(students: &[(&str, &str)]) -> Self {
         let sandbox = Self::new().devices(0).with_scale_lab();
         students.iter().for_each(|(name, body)| sandbox.hand_in(name, body));
@@ -27,7 +29,7 @@ impl Sandbox {
         self.write(path, shader(body));
     }
 
-    /// Each student of this Gradescope export has a name, an id, a time and a kernel's body.
+    /// Writes a Gradescope export. Each student has a name, an id, a time and a kernel's body.
     pub fn export(&self, folder: &str, first_number: usize, students: &[[&str; 4]]) {
         let mut metadata = String::new();
         for ([name, id, time, body], number) in students.iter().zip(first_number..) {
@@ -53,7 +55,7 @@ impl Sandbox {
         Vec::from_iter(self.rows("out/grades.csv").iter().map(score)).join(", ")
     }
 
-    /// Gives the name of the work that a student handed in last.
+    /// Returns the identifier that `grades.json` records for a student's latest submission.
     #[track_caller]
     pub fn work_of(&self, key: &str) -> String {
         let record: serde_json::Value =
@@ -62,7 +64,7 @@ impl Sandbox {
         grade.unwrap()["hand_in"]["work"].as_str().unwrap().into()
     }
 
-    /// The grading must end with the complaint, and leave every file as it was.
+    /// Asserts that grading exits with 2, prints the complaint, and leaves every file as it was.
     #[track_caller]
     pub fn refuses(&self, arguments: &str, complaint: &str) {
         let before = self.contents();

@@ -1,4 +1,4 @@
-//! The autograder's zip, unpacked as Gradescope does it.
+//! Unpacks and runs the autograder's zip as Gradescope does.
 
 use std::fs;
 use std::process::Command;

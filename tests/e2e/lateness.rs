@@ -1,4 +1,4 @@
-//! Penalties for late work, extensions and adjustments.
+//! Tests penalties for late work, extensions and adjustments.
 
 use crate::sandbox::Sandbox;
 use crate::scale_lab::{RIGHT, WASTEFUL};

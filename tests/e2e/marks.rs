@@ -1,4 +1,4 @@
-//! `marks.csv`, as vklab writes it and as spreadsheets save it.
+//! Tests `marks.csv`, as vklab writes it and as spreadsheets save it.
 
 use crate::sandbox::Sandbox;
 use crate::scale_lab::{RIGHT, WASTEFUL};
@@ -11,7 +11,7 @@ fn graded() -> Sandbox {
     sandbox
 }
 
-/// Each entry is the text of a row's last two cells.
+/// Writes the marks of ann and bob. Each entry is the text of a row's last two cells.
 fn mark(sandbox: &Sandbox, entries: [&str; 2]) {
     let rows = ["ann", "bob"]
         .iter()

@@ -1,4 +1,4 @@
-//! Grading into the same folder again, overrides, and `replay`.
+//! Tests grading into the same folder again, overrides, and `vklab replay`.
 
 use serde_json::{Value, json};
 

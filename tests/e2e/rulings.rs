@@ -1,4 +1,4 @@
-//! Which student and which work an entry of `overrides.yaml` is for.
+//! Tests which student and which submission an entry of `overrides.yaml` applies to.
 
 use crate::sandbox::Sandbox;
 use crate::scale_lab::{RIGHT, WASTEFUL};

@@ -1,4 +1,4 @@
-//! Shaders and YAML as editors save them, and as people paste them.
+//! Tests shaders and YAML as editors save them, and as people paste them.
 
 use crate::sandbox::Sandbox;
 
@@ -9,13 +9,13 @@ layout(binding = 0) buffer X { uint x; };
 void main() { x = VALUE; }
 ";
 
-/// The same text, saved in every way.
+/// Returns the same text in each of the forms in which an editor may save it.
 fn forms(text: &str) -> Vec<Vec<u8>> {
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     vec![
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.into(),
-        // Windows-1252, for these letters.
+        // For these letters, Windows-1252 has the same codes as Unicode.
         text.chars().map(|c| u8::try_from(c).unwrap()).collect(),
         format!("\n  \n{}", text.replace(" = ", "\u{a0}=\u{a0}").replace(": ", ":\u{a0}")).into(),
     ]
@@ -69,7 +69,7 @@ fn pasted_characters_and_bad_versions_are_named_with_their_line() {
 
 #[test]
 fn json_stays_pure_when_glslang_prints() {
-    // For a version that it cannot parse its built-ins in, glslang prints them all.
+    // When glslang cannot parse its built-ins in a shader's version, it prints them all.
     let sandbox = Sandbox::new();
     for version in ["45", "420", "310 es", "450\n#version 45"] {
         sandbox.write("k.comp", format!("#version {version}\nvoid main() {{ y; }}"));

@@ -1,4 +1,4 @@
-//! One lab through a term, and its way into a gradebook.
+//! Follows one lab's grades through a term and into a gradebook.
 
 use crate::background::{Background, eventually};
 use crate::lateness::POLICY;
@@ -21,7 +21,7 @@ fn a_term_loses_nothing() {
     sandbox.grade("first").exits(0);
     assert_eq!(sandbox.scores(), "ann ?, bob ?, cy ?");
 
-    // The TA marks the answers, and edits by hand.
+    // The TA marks the answers, and edits some files by hand.
     let mark = || {
         sandbox.write("out/marks.csv", sandbox.text("out/marks.csv").replace(",,\n", ",5,Clear.\n"))
     };
@@ -32,12 +32,12 @@ fn a_term_loses_nothing() {
     sandbox.grade("first").exits(0).says("feedback/ann-1.txt was edited");
     assert_eq!(sandbox.scores(), "ann 15, bob 11, cy 4");
 
-    // A late download has a new student, and new work of another.
+    // A late download has a new student, di, and new work from cy.
     sandbox.export("second", 200, &[["cy", "3", late, RIGHT], ["di", "4", late, RIGHT]]);
     sandbox.grade("second").exits(0);
     assert_eq!(sandbox.scores(), "ann 15, bob 11, cy ?, di ?");
 
-    // One gets an extension. The other's override goes, and the new answers get a new mark.
+    // The TA gives di an extension, removes cy's override, and marks cy's new answers.
     mark();
     let sheet = sandbox.text("out/marks.csv");
     let row = sheet.lines().find(|row| row.starts_with("cy,")).unwrap();
@@ -46,7 +46,8 @@ fn a_term_loses_nothing() {
     sandbox.grade("second").exits(0);
     assert_eq!(sandbox.scores(), "ann 15, bob 11, cy 11, di 15");
 
-    // The rubric changes, and so does the lab, which makes all run again. That grading is killed.
+    // The rubric changes, and so does the lab, which makes every submission run again. That grading
+    // is killed.
     sandbox.edit_lab("experiment.yaml", "<= golden", "<= 2 * golden");
     sandbox.edit_lab("plan.yaml", "steps:", "steps:\n  - barrier");
     std::fs::remove_dir_all(sandbox.path("out/work")).unwrap();
