@@ -21,7 +21,7 @@ pub(crate) struct Buffer {
     /// The queue family that stands for other devices, if the memory is shared with one by a file
     /// descriptor. Each list acquires the buffer from it, and releases it again.
     pub external_family: Option<u32>,
-    pub _charge: Option<Charge>,
+    pub _charge: Option<Reservation>,
 }
 
 /// The allocation that holds a buffer.
@@ -51,20 +51,20 @@ impl Drop for Pooled {
 }
 
 /// Bytes that count against a heap until this is dropped.
-pub(crate) struct Charge {
+pub(crate) struct Reservation {
     physical: Rc<Physical>,
     heap: usize,
     size: u64,
 }
 
-impl Charge {
+impl Reservation {
     pub fn new(physical: &Rc<Physical>, heap: usize, size: u64) -> Self {
         physical.allocated[heap].update(|allocated| allocated + size);
         Self { physical: physical.clone(), heap, size }
     }
 }
 
-impl Drop for Charge {
+impl Drop for Reservation {
     fn drop(&mut self) {
         self.physical.allocated[self.heap].update(|allocated| allocated - self.size);
     }

@@ -11,7 +11,7 @@ use gpu_allocator::vulkan::{
 use gpu_allocator::{AllocationSizes, MemoryLocation};
 use vklab_device::{BufferDesc, Bytes, Error, MemoryType, Placement, Result};
 
-use crate::buffer::{Backing, Buffer, Charge, MappedRange, Pooled};
+use crate::buffer::{Backing, Buffer, MappedRange, Pooled, Reservation};
 use crate::error::Called;
 use crate::logical::{Logical, Owned};
 use crate::physical::Physical;
@@ -110,7 +110,7 @@ impl Memory {
         &self,
         desc: &BufferDesc,
         requirements: &mut vk::MemoryRequirements,
-    ) -> Result<(MemoryType, Charge)> {
+    ) -> Result<(MemoryType, Reservation)> {
         let memory = self.memory_type(requirements.memory_type_bits, desc.placement)?;
         requirements.memory_type_bits = 1 << memory.memory_type;
         // A mapped range is handed out as a slice of any scalar.
@@ -124,7 +124,7 @@ impl Memory {
         if requirements.size > if desc.overcommit { whole } else { room } {
             return Err(self.full(desc, &memory, &format!("it has room for {}", Bytes(room))));
         }
-        Ok((memory, Charge::new(&self.physical, memory.heap, requirements.size)))
+        Ok((memory, Reservation::new(&self.physical, memory.heap, requirements.size)))
     }
 
     fn full(&self, desc: &BufferDesc, memory: &MemoryType, why: &str) -> Error {
@@ -141,7 +141,7 @@ impl Memory {
 
     pub fn create(&self, desc: &BufferDesc) -> Result<Buffer> {
         let Unbound { raw, mut requirements } = self.unbound(&desc.name, desc.size, None)?;
-        let (memory, charge) = self.reserve(desc, &mut requirements)?;
+        let (memory, reservation) = self.reserve(desc, &mut requirements)?;
         let pooled = self.member.is_none().then(|| self.pool(&desc.name, requirements)).flatten();
         let backing = match pooled {
             Some(pooled) => self.bind_pooled(&raw, pooled),
@@ -158,7 +158,7 @@ impl Memory {
             }
         };
         let backing = backing.map_err(|error| self.refused(desc, &memory, error))?;
-        Ok(Buffer { raw, backing, memory, external_family: None, _charge: Some(charge) })
+        Ok(Buffer { raw, backing, memory, external_family: None, _charge: Some(reservation) })
     }
 
     /// Allocates from gpu-allocator's blocks. Its own locations fall back from the BAR to system

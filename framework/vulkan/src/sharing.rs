@@ -126,7 +126,7 @@ impl Memory {
         // A dedicated allocation has exactly the buffer's size, so it cannot be rounded to atoms.
         // It is therefore never mapped, and the CPU reaches it through staging.
         let allocation_size = requirements.size;
-        let (memory, charge) = self.reserve(desc, &mut requirements)?;
+        let (memory, reservation) = self.reserve(desc, &mut requirements)?;
         let mut export = vk::ExportMemoryAllocateInfo::default().handle_types(handle);
         let mut dedicated = vk::MemoryDedicatedAllocateInfo::default().buffer(raw.handle);
         let info = vk::MemoryAllocateInfo::default()
@@ -140,7 +140,7 @@ impl Memory {
             backing,
             memory,
             external_family: Some(self.external_family(handle)),
-            _charge: Some(charge),
+            _charge: Some(reservation),
         };
 
         let info =
