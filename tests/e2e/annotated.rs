@@ -77,7 +77,7 @@ impl Kernel {
     pub fn run(&self, sandbox: &Sandbox, options: &str) -> Output {
         sandbox.write(&self.name, self.lines.join("\n"));
         let (_, arguments) = self.notes("run").next().unwrap();
-        sandbox.typed(&format!("kernel {} {arguments} {options}", self.name))
+        sandbox.run_line(&format!("kernel {} {arguments} {options}", self.name))
     }
 
     /// Runs the kernel on both GPUs, asserts all that its comments say, and returns the messages.

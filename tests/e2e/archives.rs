@@ -15,7 +15,8 @@ fn succeeds(sandbox: &Sandbox, program: &str, arguments: &[&str]) {
 /// Packages an edition and unpacks it into the read-only folder `moved`. Returns the version of
 /// glibc that it needs.
 fn unpack(sandbox: &Sandbox, options: &str) -> String {
-    let packed = sandbox.typed(&format!("package --out edition.tar.gz --json {options}")).exits(0);
+    let packed =
+        sandbox.run_line(&format!("package --out edition.tar.gz --json {options}")).exits(0);
     succeeds(sandbox, "tar", &["-xzf", "edition.tar.gz"]);
     fs::rename(sandbox.path("edition"), sandbox.path("moved")).unwrap();
     succeeds(sandbox, "chmod", &["-R", "a+rX,a-w", "moved", "icd"]);
@@ -98,7 +99,7 @@ fn the_students_edition_runs_anywhere_and_holds_no_solution() {
         .says("2 passed, 1 skipped");
     run_unpacked(&sandbox, "start lds-tiling work").exits(0);
     run_unpacked(&sandbox, "check lds-tiling work").exits(1).says("10 of 100");
-    sandbox.typed("start lds-tiling solved --solution").exits(0);
+    sandbox.run_line("start lds-tiling solved --solution").exits(0);
     succeeds(&sandbox, "chmod", &["-R", "a+rX", "solved"]);
     run_unpacked(&sandbox, "check lds-tiling solved").exits(0).says("100 of 100");
     assert!(sandbox.path("home/.cache/vklab").is_dir());
@@ -129,5 +130,5 @@ fn the_staffs_edition_verifies_grades_and_hands_out() {
     assert!(!found(&sandbox.path("moved/experiments"), &secrets()).is_empty());
     assert_eq!(found(&sandbox.path("students"), &secrets()), [""; 0]);
     succeeds(&sandbox, "chmod", &["-R", "u+w", "moved"]);
-    sandbox.typed("package --out edition.zip").exits(2).says("ends in .tar.gz");
+    sandbox.run_line("package --out edition.zip").exits(2).says("ends in .tar.gz");
 }

@@ -14,15 +14,10 @@ pub fn edited(file: &str, from: &str, to: &str) -> String {
 }
 
 impl Sandbox {
-    /// Runs vklab with these arguments, split at spaces.
-    pub fn typed(&self, line: &str) -> Output {
-        self.run(&Vec::from_iter(line.split_whitespace()))
-    }
-
     /// Dispatches one workgroup of `k.comp`, once. The code starts on line 2.
     pub fn run_glsl(&self, code: &str, arguments: &str) -> Output {
         self.write("k.comp", format!("#version 450\n{code}\n"));
-        self.typed(&format!("kernel k.comp --groups 1 --once {arguments}"))
+        self.run_line(&format!("kernel k.comp --groups 1 --once {arguments}"))
     }
 
     /// Copies a folder of the repository to the same place here.

@@ -32,7 +32,7 @@ fn bad_arguments_are_refused_even_without_a_driver() {
     let lines = runs.map(|run| format!("run {run}")).into_iter();
     let lines = lines.chain(kernels.map(|more| format!("kernel k.comp --groups 1 {more}")));
     let transcript = lines.map(|line| {
-        let output = sandbox.typed(&format!("{line} --json")).exits(2);
+        let output = sandbox.run_line(&format!("{line} --json")).exits(2);
         assert!(output.stderr.contains(output.json()["error"].as_str().unwrap()), "{line}");
         sandbox.complaint(&line, output)
     });
@@ -46,7 +46,7 @@ fn a_bad_manifest_is_refused_with_its_line() {
     let slips = [("sweeps:", "sweep:"), ("saxpy.comp", "saxpy.glsl")];
     let transcript = slips.map(|(from, to)| {
         sandbox.write(MANIFEST, edited(MANIFEST, from, to));
-        sandbox.complaint(&format!("{to:?}"), sandbox.typed("run tests/labs/saxpy").exits(2))
+        sandbox.complaint(&format!("{to:?}"), sandbox.run_line("run tests/labs/saxpy").exits(2))
     });
     insta::assert_snapshot!(transcript.concat());
 }
@@ -54,7 +54,7 @@ fn a_bad_manifest_is_refused_with_its_line() {
 #[test]
 fn what_this_machine_cannot_run_exits_with_3() {
     let sandbox = Sandbox::new();
-    let output = sandbox.typed("run vector-add --set n=65536 --set workgroup=1");
+    let output = sandbox.run_line("run vector-add --set n=65536 --set workgroup=1");
     output.exits(3).says("65536 workgroups along x, but the device's limit is 65535");
     let code = "layout(local_size_x = 1) in; layout(binding = 0) uniform U { float u; };
         shared float s; void main() { s = u; }";

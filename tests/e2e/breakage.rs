@@ -43,7 +43,8 @@ fn a_broken_submission_fails_and_says_where() {
     let sandbox = Sandbox::new();
     let transcript = slips.map(|(title, run, file, text)| {
         sandbox.write(&format!("mine/{file}"), text);
-        let output = sandbox.typed(&format!("run {run} --submission mine --budget 1ms")).exits(1);
+        let output =
+            sandbox.run_line(&format!("run {run} --submission mine --budget 1ms")).exits(1);
         // A driver may fuse a multiply-add, which changes a product's last digits.
         let text = sandbox.complaint(title, output);
         let rounded = |line: &&str| line.starts_with("  row") && !line.contains("nothing");
@@ -71,7 +72,7 @@ fn a_plug_in_is_built_when_missing_or_stale_and_a_broken_copy_fails() {
     sandbox.copy_lab("multi-gpu-copy");
     let run = || {
         let case = "--set mode=pipelined --set direction=one-way --set size=10000 --set chunk=4KiB";
-        sandbox.typed(&format!("run multi-gpu-copy {case} --budget 1ms"))
+        sandbox.run_line(&format!("run multi-gpu-copy {case} --budget 1ms"))
     };
     run().exits(0).says("building the plug-in");
     assert_eq!(run().exits(0).stderr, "");
@@ -95,7 +96,7 @@ fn two_devices_copy_both_ways_and_give_a_matrix() {
     let sandbox = Sandbox::new().devices(2);
     let line =
         "run multi-gpu-copy --set size=100001 --set chunk=16KiB --validate --out . --budget 1ms";
-    let output = sandbox.typed(line).exits(0).says("bandwidth between devices (measured)");
+    let output = sandbox.run_line(line).exits(0).says("bandwidth between devices (measured)");
     assert!(!output.stderr.contains("Validation"), "{}", output.stderr);
     let matrix = output.stdout.split("between devices").nth(1).unwrap();
     let row = |index| Vec::from_iter(matrix.lines().nth(index).unwrap().split_whitespace());

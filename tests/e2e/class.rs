@@ -33,7 +33,7 @@ wasteful,,6,10,graded,6,0
         (&without, "--out c --cross-check"),
     ] {
         sandbox
-            .typed(&format!("grade {LAB} class {options}"))
+            .run_line(&format!("grade {LAB} class {options}"))
             .exits(0)
             .says("1 needs review")
             .says("1 has no usable file");
@@ -61,7 +61,7 @@ fn the_cross_check_lists_where_vulkan_disagrees() {
     );
     sandbox.write("class/narrow/scale.comp", narrow);
     sandbox
-        .typed(&format!("grade {LAB} class --out out --cross-check"))
+        .run_line(&format!("grade {LAB} class --out out --cross-check"))
         .exits(0)
         .says("1 differs between the model and Vulkan");
     assert_eq!(
@@ -106,7 +106,7 @@ fn a_submission_that_breaks_its_worker_costs_nobody_else() {
         String::from_iter((1..40).map(|level| format!("\n#define M{level} M{0} M{0}", level - 1)));
     sandbox.hand_in("bomb", &format!("\n#define M0 i += 1;{doubling}\nM39"));
     sandbox.hand_in("right", RIGHT);
-    sandbox.typed(&format!("grade {LAB} class --out out --jobs 1")).exits(0);
+    sandbox.run_line(&format!("grade {LAB} class --out out --jobs 1")).exits(0);
     assert_eq!(
         sandbox.rows("out/grades.csv"),
         ["bomb,,,10,needs-review,,", "right,,10,10,graded,6,4"]
@@ -133,7 +133,7 @@ fn names_and_code_stay_text_in_every_output() {
             "</pre><script>document.title='ran'</script>",
         );
     }
-    let output = sandbox.typed(&format!("grade {LAB} class --out out")).exits(0);
+    let output = sandbox.run_line(&format!("grade {LAB} class --out out")).exits(0);
     assert!(!output.stdout.contains('\u{1b}') && !output.stderr.contains('\u{1b}'));
     for table in ["grades", "review", "files"].map(|name| sandbox.text(&format!("out/{name}.csv")))
     {
@@ -184,7 +184,8 @@ fn a_canvas_download_fills_in_its_gradebook() {
     };
     sandbox.write("export.csv", sheet("", "3"));
     let grade = |options| {
-        sandbox.typed(&format!("grade {LAB} download --out out --gradebook export.csv {options}"))
+        sandbox
+            .run_line(&format!("grade {LAB} download --out out --gradebook export.csv {options}"))
     };
     grade("--column Exam").exits(2);
     assert!(!sandbox.path("out/work/runs").exists());
@@ -209,8 +210,8 @@ fn a_ta_sees_the_answers_and_a_gpu_times_the_kernel() {
         sandbox.hand_in("right", RIGHT);
         sandbox.hand_in("short", SHORT);
         sandbox.write("class/right/answers.md", "The launch dominates.");
-        sandbox.typed(&format!("run {LAB} --device model:h100 --out class/right")).exits(0);
-        sandbox.typed(&format!("grade {LAB} class --out out")).exits(0);
+        sandbox.run_line(&format!("run {LAB} --device model:h100 --out class/right")).exits(0);
+        sandbox.run_line(&format!("grade {LAB} class --out out")).exits(0);
         sandbox
     };
     // The factors 1e9 and 1e-9 are so extreme that no noise in the times can change the outcome.
@@ -228,15 +229,15 @@ fn a_ta_sees_the_answers_and_a_gpu_times_the_kernel() {
     );
     assert!(sandbox.text("out/feedback/right.txt").contains("Fast (not from the model"));
     sandbox
-        .typed(&format!("check {LAB} class/right"))
+        .run_line(&format!("check {LAB} class/right"))
         .exits(0)
         .says("10 of 10 points")
         .says("-/5  Why");
     // The measured times are stored, so only the cross-check would need the cluster.
     let sandbox = sandbox.env("PATH", "/nowhere");
     let again = format!("grade {LAB} class --out out --slurm");
-    sandbox.typed(&again).exits(0).says("0 had to run");
-    sandbox.typed(&format!("{again} --cross-check")).exits(3).says("sbatch");
+    sandbox.run_line(&again).exits(0).says("0 had to run");
+    sandbox.run_line(&format!("{again} --cross-check")).exits(3).says("sbatch");
     assert!(grade(card(), "1e-9").rows("out/grades.csv")[0].ends_with("6,4,,0"));
     assert!(
         grade(Sandbox::new(), "1e9")
@@ -248,7 +249,7 @@ fn a_ta_sees_the_answers_and_a_gpu_times_the_kernel() {
 #[test]
 fn an_out_that_would_leak_or_replace_something_is_refused() {
     let sandbox = with_a_class(Sandbox::new().devices(0));
-    let grade = |out: &str| sandbox.typed(&format!("grade {LAB} class --out {out}")).exits(2);
+    let grade = |out: &str| sandbox.run_line(&format!("grade {LAB} class --out {out}")).exits(2);
     grade(&format!("{LAB}/grades")).says("cannot lie within the lab");
     grade("class/out").says("cannot lie within the submissions");
     sandbox.write("mine/grades.csv", "by hand");

@@ -11,7 +11,7 @@ const STARTER: &str = "y[0] = 0;";
 const NAMES: &str = "all('#students tbody tr').map(row => row.cells[0].textContent).join()";
 
 fn grade(sandbox: &Sandbox) -> crate::sandbox::Output {
-    sandbox.typed(&format!("grade {LAB} class --out out")).exits(0)
+    sandbox.run_line(&format!("grade {LAB} class --out out")).exits(0)
 }
 
 fn with_other_names(shader: &str) -> String {

@@ -36,13 +36,13 @@ fn a_submissions_worker_reaches_no_other_file_and_no_socket() {
     );
     sandbox.write(&format!("{LAB}/targets.h"), targets);
     for student in ["one", "other"] {
-        sandbox.typed(&format!("start {LAB} class/{student} --solution")).exits(0);
+        sandbox.run_line(&format!("start {LAB} class/{student} --solution")).exits(0);
     }
-    let free = sandbox.typed(&format!("run {LAB} --device model:mi50 --json")).exits(0).cases();
+    let free = sandbox.run_line(&format!("run {LAB} --device model:mi50 --json")).exits(0).cases();
     assert_eq!(reached(&free[0]).len(), 6);
 
-    sandbox.typed(&format!("bless {LAB}")).exits(0);
-    let verdict = sandbox.typed(&format!("check {LAB} class/one --json")).exits(0).json();
+    sandbox.run_line(&format!("bless {LAB}")).exits(0);
+    let verdict = sandbox.run_line(&format!("check {LAB} class/one --json")).exits(0).json();
     assert_eq!(reached(&verdict["cases"][0]), [""; 0], "this needs Landlock, from Linux 6.7");
     // The plug-in fails a case on Vulkan in which it reaches anything.
     assert!(
@@ -50,5 +50,5 @@ fn a_submissions_worker_reaches_no_other_file_and_no_socket() {
         "{}",
         verdict["vulkan"]
     );
-    sandbox.typed(&format!("run {LAB} --budget 1ms")).exits(1).says("reached something");
+    sandbox.run_line(&format!("run {LAB} --budget 1ms")).exits(1).says("reached something");
 }

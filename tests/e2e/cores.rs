@@ -16,10 +16,10 @@ fn on_one_core(sandbox: &Sandbox, line: &str) -> Output {
 #[test]
 fn one_core_gives_the_results_of_several() {
     let sandbox = Sandbox::new().devices(0);
-    sandbox.typed("start lds-tiling work").exits(0);
+    sandbox.run_line("start lds-tiling work").exits(0);
     let run = "run lds-tiling --device model:mi50,model:h100 --set n=1,33,40 --json";
     for (line, status) in [(run, 0), ("check lds-tiling work --json", 1)] {
-        let cases: Vec<Value> = sandbox.typed(line).exits(status).cases();
+        let cases: Vec<Value> = sandbox.run_line(line).exits(status).cases();
         assert!(cases.len() > 2);
         assert_eq!(cases, on_one_core(&sandbox, line).exits(status).cases(), "{line}");
     }
@@ -30,6 +30,6 @@ fn a_case_that_needs_all_the_memory_gets_it() {
     // Each of the larger cases takes over half of the memory limit.
     let line = "run vector-add --device model:mi50 --set workgroup=256 --set n=9,3Mi,3200Ki,10 \
         --memory-limit 360MiB --json";
-    let cases = Sandbox::new().devices(0).typed(line).exits(0).cases();
+    let cases = Sandbox::new().devices(0).run_line(line).exits(0).cases();
     assert!(cases.len() >= 4 && cases.iter().all(|case| case["status"] == "pass"));
 }

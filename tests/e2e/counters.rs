@@ -31,7 +31,7 @@ fn the_terminal_marks_costly_lines() {
 #[test]
 fn copies_cross_the_link_unless_the_gpu_is_integrated() {
     let line = "run vector-add --set n=1024 --json --device model:mi50,model:radeon8060s";
-    let cases = Sandbox::new().typed(line).exits(0).cases();
+    let cases = Sandbox::new().run_line(line).exits(0).cases();
     let counted = |name| {
         Vec::from_iter(cases.iter().map(|case| case["metrics"][name]["value"].as_f64().unwrap()))
     };
@@ -44,7 +44,7 @@ fn copies_cross_the_link_unless_the_gpu_is_integrated() {
 #[test]
 fn a_plan_counts_its_waits_and_the_memory_that_its_copies_span() {
     let line = "run multi-gpu-copy --set mode=plan --set size=40KiB --set chunk=8KiB --device model:mi50 --json";
-    let metrics = &Sandbox::new().typed(line).exits(0).cases()[0]["metrics"];
+    let metrics = &Sandbox::new().run_line(line).exits(0).cases()[0]["metrics"];
     // Each of the five uploads waits for its download, and the last three downloads wait for a slot.
     assert_eq!(metrics["waits"]["value"], 8.0);
     assert_eq!(metrics["copy_span_bytes"]["value"], (40.0 + 2.0 * 8.0) * 1024.0);
@@ -68,7 +68,7 @@ fn each_lab_passes_on_each_profile_with_the_same_counts_every_time() {
             if lab.starts_with("multi") { devices.split(',').collect() } else { vec![&*devices] };
         for list in lists {
             let run =
-                || sandbox.typed(&format!("run {lab} --device {list} --json")).exits(0).cases();
+                || sandbox.run_line(&format!("run {lab} --device {list} --json")).exits(0).cases();
             let cases = run();
             assert!(cases.len() >= list.split(',').count());
             for case in &cases {

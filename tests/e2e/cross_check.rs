@@ -24,8 +24,8 @@ fn the_reference_tells_at_which_wave_size_a_lab_is_right() {
         let sandbox = assuming(size);
         for (gpu, status) in [(right, 0), (wrong, 1)] {
             let line = format!("{RUN} --device model:{gpu}");
-            sandbox.typed(&line).exits(status).says("--cross-check tries 32 and 64");
-            let output = sandbox.typed(&format!("{line} --cross-check")).exits(1);
+            sandbox.run_line(&line).exits(status).says("--cross-check tries 32 and 64");
+            let output = sandbox.run_line(&format!("{line} --cross-check")).exits(1);
             transcript += &sandbox.complaint(&format!("{size} assumed on {gpu}"), output);
         }
     }
@@ -36,7 +36,7 @@ fn the_reference_tells_at_which_wave_size_a_lab_is_right() {
 fn a_shader_that_asks_for_the_wave_size_is_right_at_each() {
     let sandbox = assuming("gl_SubgroupSize");
     for device in ["model:mi50", "model:h100", "lavapipe"] {
-        let output = sandbox.typed(&format!("{RUN} --device {device} --cross-check")).exits(0);
+        let output = sandbox.run_line(&format!("{RUN} --device {device} --cross-check")).exits(0);
         output.says("the cross-check found nothing wrong");
     }
 }
@@ -54,7 +54,7 @@ fn a_race_that_vulkan_hides_is_found_beside_it() {
 #[test]
 fn a_loop_that_lavapipe_cuts_short_is_the_drivers_fault() {
     let sandbox = Sandbox::new();
-    let is_capped = sandbox.typed("devices").exits(0).stdout.contains("llvmpipe Mesa 22.");
+    let is_capped = sandbox.run_line("devices").exits(0).stdout.contains("llvmpipe Mesa 22.");
     let line = "run vector-add --set n=1 --set workgroup=1 --submission mine --budget 1ms";
     for turns in [60_000, 70_000] {
         let sum =
@@ -63,9 +63,9 @@ fn a_loop_that_lavapipe_cuts_short_is_the_drivers_fault() {
             "mine/add.comp",
             edited("shaders/vector-add/add.comp", "c[i] = a[i] + b[i];", &sum),
         );
-        let checked = sandbox.typed(&format!("{line} --cross-check"));
+        let checked = sandbox.run_line(&format!("{line} --cross-check"));
         if is_capped && turns > 65_535 {
-            sandbox.typed(line).exits(1).says("--cross-check runs a case on the model too");
+            sandbox.run_line(line).exits(1).says("--cross-check runs a case on the model too");
             checked.exits(3).says("the driver is at fault, not the shader: lavapipe 22");
         } else {
             checked.exits(0).says("the cross-check found nothing wrong");
@@ -76,7 +76,7 @@ fn a_loop_that_lavapipe_cuts_short_is_the_drivers_fault() {
 #[test]
 fn a_loop_that_never_ends_on_the_model_fails_a_case_that_vulkan_passes() {
     let sandbox = Sandbox::new();
-    let is_capped = sandbox.typed("devices").exits(0).stdout.contains("llvmpipe Mesa 22.");
+    let is_capped = sandbox.run_line("devices").exits(0).stdout.contains("llvmpipe Mesa 22.");
     let mut transcript = String::new();
     for kernel in kernels("endless") {
         transcript += &kernel.check(&sandbox);
@@ -95,7 +95,7 @@ fn a_loop_that_never_ends_on_the_model_fails_a_case_that_vulkan_passes() {
 #[test]
 fn a_case_that_is_merely_too_large_for_the_model_is_not_at_fault() {
     let line = "run vector-add --set n=65536 --budget 1ms --cross-check --step-limit 1000";
-    let output = Sandbox::new().typed(line).exits(0);
+    let output = Sandbox::new().run_line(line).exits(0);
     assert!(!output.stdout.contains("found nothing wrong"));
     output.says("the cross-check could not run on model:mi50 with waves of 32: this dispatch has");
 }

@@ -20,7 +20,7 @@ fn a_tar_is_graded_and_what_cannot_be_opened_needs_review() {
     }
     let whole = std::fs::read(sandbox.path("class/beside.tgz")).unwrap();
     sandbox.write("class/cut.tar.gz", &whole[..whole.len() / 2]);
-    sandbox.typed(&format!("grade {LAB} class --out out")).exits(0);
+    sandbox.run_line(&format!("grade {LAB} class --out out")).exits(0);
     let rows = sandbox.rows("out/grades.csv");
     let expected = [
         "beside,,10,10,graded",
@@ -52,7 +52,7 @@ fn the_newest_attempt_is_scaled_into_the_sheet_and_a_typed_grade_stays() {
     };
     sandbox.write("export.csv", sheet(""));
     sandbox
-        .typed(&format!("grade {LAB} download --out out --gradebook export.csv"))
+        .run_line(&format!("grade {LAB} download --out out --gradebook export.csv"))
         .exits(0)
         .says("2 students from Brightspace");
     assert_eq!(sandbox.text("out/gradebook.csv"), sheet("2.5"));

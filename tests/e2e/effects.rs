@@ -54,7 +54,7 @@ fn the_model_shows_each_effect_or_says_that_it_cannot() {
     for (lab, Claims { effects, .. }) in claims() {
         assert!(!effects.is_empty(), "{lab}");
         for Effect { claim, run, metric, rises, falls, flat, note } in effects {
-            let mut cases = sandbox.typed(&format!("run {lab} {run} --json")).exits(0).cases();
+            let mut cases = sandbox.run_line(&format!("run {lab} {run} --json")).exits(0).cases();
             let devices = cases[0]["devices"].clone();
             cases.retain(|case| case["devices"] == devices);
             let value = |case: &serde_json::Value| {

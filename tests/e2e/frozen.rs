@@ -14,7 +14,7 @@ fn copied() -> Sandbox {
 /// The plug-in is compiled against its own copy of the header.
 #[test]
 fn a_lab_with_its_plug_in_and_goldens_is_verified() {
-    let output = copied().typed(&format!("verify {FOLDER}/smooth --validate --json")).exits(0);
+    let output = copied().run_line(&format!("verify {FOLDER}/smooth --validate --json")).exits(0);
     let proofs = output.json()["labs"][0]["proofs"].as_array().unwrap().clone();
     assert!(
         proofs.len() >= 7 && proofs.iter().all(|proof| proof["status"] == "pass"),
@@ -26,13 +26,13 @@ fn a_lab_with_its_plug_in_and_goldens_is_verified() {
 fn a_result_is_read_whole() {
     let sandbox = copied();
     let result = format!("{FOLDER}/result.json");
-    sandbox.typed(&format!("report {result} --out report.html")).exits(0);
+    sandbox.run_line(&format!("report {result} --out report.html")).exits(0);
     let page = sandbox.text("report.html");
     for text in ["Smoothing a signal", "bandwidth against n", "llvmpipe", "x[left]", "model:mi50"] {
         assert!(page.contains(text), "{text}");
     }
-    sandbox.typed(&format!("run {FOLDER}/smooth --device model:mi50 --out now")).exits(0);
-    sandbox.typed(&format!("compare {result} now")).exits(0);
+    sandbox.run_line(&format!("run {FOLDER}/smooth --device model:mi50 --out now")).exits(0);
+    sandbox.run_line(&format!("compare {result} now")).exits(0);
 }
 
 #[test]
@@ -41,11 +41,11 @@ fn grades_are_replayed_and_regraded_with_no_change() {
     let grades = format!("{FOLDER}/grades");
     let before = sandbox.text(&format!("{grades}/grades.csv"));
     sandbox
-        .typed(&format!("replay {grades} wasteful --lab {FOLDER}/smooth"))
+        .run_line(&format!("replay {grades} wasteful --lab {FOLDER}/smooth"))
         .exits(0)
         .says("60 of 100");
     let regrade = format!("grade {FOLDER}/smooth {FOLDER}/class --out {grades} --json");
-    assert_eq!(sandbox.typed(&regrade).exits(0).json()["changes"], serde_json::json!([]));
+    assert_eq!(sandbox.run_line(&regrade).exits(0).json()["changes"], serde_json::json!([]));
     assert_eq!(sandbox.text(&format!("{grades}/grades.csv")), before);
 }
 
@@ -66,7 +66,7 @@ fn grades_with_no_record_of_their_files_lose_nothing_to_a_late_download() {
         sandbox.text(&format!("{FOLDER}/class/right/smooth.comp")),
     );
 
-    let output = sandbox.typed(&format!("grade {FOLDER}/smooth late --out out")).exits(0);
+    let output = sandbox.run_line(&format!("grade {FOLDER}/smooth late --out out")).exits(0);
     assert_eq!(output.stdout.matches("was edited").count(), 1, "{}", output.stdout);
     output
         .says("feedback/right.txt was edited")
@@ -80,6 +80,6 @@ fn grades_with_no_record_of_their_files_lose_nothing_to_a_late_download() {
     assert_eq!(sandbox.rows("out/files.csv")[..2], files[..2]);
     assert_eq!(sandbox.scores(), "right 100, starter 10, wasteful ?");
     for grades in ["out", "out/history/2"] {
-        sandbox.typed(&format!("replay {grades} starter --lab {FOLDER}/smooth")).exits(0);
+        sandbox.run_line(&format!("replay {grades} starter --lab {FOLDER}/smooth")).exits(0);
     }
 }

@@ -8,24 +8,27 @@ fn a_changed_solution_is_caught_shown_and_blessed() {
     let sandbox = Sandbox::new().devices(0).with_scale_lab();
     let verify = format!("verify {LAB}");
     let pending = sandbox.path(&format!("{LAB}/golden/grading.snap.new"));
-    sandbox.typed(&verify).exits(0).says("skip  device     no Vulkan driver");
+    sandbox.run_line(&verify).exits(0).says("skip  device     no Vulkan driver");
     sandbox.edit_lab("scale.comp", "3 * x[i]", "2 * x[i] + x[i]");
-    sandbox.typed(&verify).exits(1).says("FAIL  goldens");
+    sandbox.run_line(&verify).exits(1).says("FAIL  goldens");
     assert!(pending.exists());
     sandbox.hand_in("a", "");
-    sandbox.typed(&format!("grade {LAB} class --out out")).exits(2).says("run `vklab bless scale`");
     sandbox
-        .typed(&format!("bless {LAB}"))
+        .run_line(&format!("grade {LAB} class --out out"))
+        .exits(2)
+        .says("run `vklab bless scale`");
+    sandbox
+        .run_line(&format!("bless {LAB}"))
         .exits(0)
         .says("-      global_bytes: 800\n")
         .says("+      global_bytes: 1200\n");
     assert!(!pending.exists());
-    sandbox.typed(&verify).exits(0);
-    sandbox.typed(&format!("bless {LAB}")).exits(0).says("grading.snap is unchanged");
+    sandbox.run_line(&verify).exits(0);
+    sandbox.run_line(&format!("bless {LAB}")).exits(0).says("grading.snap is unchanged");
 
     let blessed = sandbox.text(&format!("{LAB}/golden/grading.snap"));
     sandbox.edit_lab("scale.comp", "2 * x[i]", "5 * x[i]");
-    sandbox.typed(&format!("bless {LAB}")).exits(1).says("the solution fails the case `one`");
+    sandbox.run_line(&format!("bless {LAB}")).exits(1).says("the solution fails the case `one`");
     assert_eq!(sandbox.text(&format!("{LAB}/golden/grading.snap")), blessed);
 }
 
@@ -68,7 +71,7 @@ fn each_proof_can_fail() {
     for (file, from, to, complaint) in flaws {
         let sandbox = Sandbox::new().devices(0).with_scale_lab();
         sandbox.edit_lab(file, from, to);
-        sandbox.typed(&format!("verify {LAB}")).exits(1).says(complaint);
+        sandbox.run_line(&format!("verify {LAB}")).exits(1).says(complaint);
     }
 }
 
@@ -102,7 +105,7 @@ fn a_mistake_in_a_rubric_a_marker_or_a_plans_section_is_named_with_its_line() {
         let sandbox = Sandbox::new().devices(0).with_scale_lab();
         sandbox.edit_lab(file, from, to);
         let title = if to.is_empty() { format!("no {}", from.trim()) } else { to.into() };
-        sandbox.complaint(&title, sandbox.typed(&format!("verify {LAB}")).exits(2))
+        sandbox.complaint(&title, sandbox.run_line(&format!("verify {LAB}")).exits(2))
     });
     insta::assert_snapshot!(String::from_iter(transcript));
 }

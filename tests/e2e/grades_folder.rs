@@ -42,7 +42,7 @@ impl Sandbox {
     }
 
     pub fn grade(&self, arguments: &str) -> Output {
-        self.typed(format!("grade {LAB} --out out {arguments}").trim_end())
+        self.run_line(format!("grade {LAB} --out out {arguments}").trim_end())
     }
 
     /// Gives each student's name and score, with `?` for one that needs review.

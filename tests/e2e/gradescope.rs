@@ -43,12 +43,12 @@ fn results(sandbox: &Sandbox, submission: Option<&str>) -> Value {
 #[test]
 fn the_zip_grades_a_right_a_wrong_and_a_missing_submission() {
     let sandbox = Sandbox::new();
-    sandbox.typed("autograder lds-tiling --out autograder.zip").exits(0).says("keep it private");
+    sandbox.run_line("autograder lds-tiling --out autograder.zip").exits(0).says("keep it private");
     fs::create_dir(sandbox.path("autograder")).unwrap();
     sandbox.run_program("unzip", &["-q", "autograder.zip", "-d", "autograder/source"]).exits(0);
     holds_none_of(&sandbox.path("autograder"), &["a_tile"]);
 
-    sandbox.typed("start lds-tiling solved --solution").exits(0);
+    sandbox.run_line("start lds-tiling solved --solution").exits(0);
     assert_eq!(results(&sandbox, Some(&sandbox.text("solved/tiled.comp")))["score"], 100.0);
     let missing = results(&sandbox, None);
     assert!(

@@ -22,9 +22,9 @@ pub fn holds_none_of(folder: &Path, secrets: &[&str]) {
 #[test]
 fn the_course_holds_no_secret_and_checks_as_the_staffs_does() {
     let sandbox = Sandbox::new().devices(0);
-    sandbox.typed("handout --week 6 --out students").exits(0);
+    sandbox.run_line("handout --week 6 --out students").exits(0);
     assert_eq!(fs::read_dir(sandbox.path("students/experiments")).unwrap().count(), 6);
-    sandbox.typed("handout --out students").exits(0);
+    sandbox.run_line("handout --out students").exits(0);
     let secrets = [
         "SOLUTION",
         "a_tile",
@@ -40,18 +40,18 @@ fn the_course_holds_no_secret_and_checks_as_the_staffs_does() {
 
     let sandbox = sandbox.env("CARGO", "no-such-program");
     for lab in labs() {
-        sandbox.typed(&format!("start {lab} {lab} --course students")).exits(0);
+        sandbox.run_line(&format!("start {lab} {lab} --course students")).exits(0);
         let [theirs, ours] = ["--course students", ""]
-            .map(|course| sandbox.typed(&format!("check {lab} {lab} {course}")).exits(1).stdout);
+            .map(|course| sandbox.run_line(&format!("check {lab} {lab} {course}")).exits(1).stdout);
         assert_eq!(theirs, ours);
     }
-    let run = sandbox.typed("run lds-tiling --course students --set n=8").exits(0);
+    let run = sandbox.run_line("run lds-tiling --course students --set n=8").exits(0);
     run.says("2 passed, 1 skipped")
         .says("gives the task away")
         .says("the starter in place of the solution");
     for line in ["start lds-tiling x --solution", "bless lds-tiling", "handout lds-tiling --out x"]
     {
-        sandbox.typed(&format!("{line} --course students")).exits(2).says("hand-out");
+        sandbox.run_line(&format!("{line} --course students")).exits(2).says("hand-out");
     }
 }
 
@@ -59,16 +59,16 @@ fn the_course_holds_no_secret_and_checks_as_the_staffs_does() {
 fn a_secret_reference_is_replaced_by_its_outputs() {
     let sandbox = Sandbox::new().devices(0).with_scale_lab();
     let handout = format!("handout {LAB} --out students");
-    sandbox.typed(&handout).exits(0);
+    sandbox.run_line(&handout).exits(0);
     holds_none_of(&sandbox.path("students"), &["x[i]", "4321", "unseen"]);
     for (body, status) in [(RIGHT, 0), (WASTEFUL, 1), ("y[0] = 3;", 1)] {
         sandbox.write("work/scale.comp", shader(body));
         sandbox.write("work/params.yaml", "workgroup: 128");
-        sandbox.typed("check scale work --course students").exits(status).says("1 hidden case");
+        sandbox.run_line("check scale work --course students").exits(status).says("1 hidden case");
     }
-    sandbox.typed("run scale --course students --set n=7").exits(3).says("gives the task away");
+    sandbox.run_line("run scale --course students --set n=7").exits(3).says("gives the task away");
 
     sandbox.write("students/experiments/scale/files/scale.comp", "a student's edit");
-    sandbox.typed(&handout).exits(2).says("this has other contents already");
+    sandbox.run_line(&handout).exits(2).says("this has other contents already");
     assert_eq!(sandbox.text("students/experiments/scale/files/scale.comp"), "a student's edit");
 }

@@ -76,7 +76,7 @@ fn each_barrier_of_the_tiled_product_is_missed_for_its_own_reason() {
         sandbox.write("mine/tiled.comp", edited("shaders/lds-tiling/tiled.comp", barrier, "//"));
         for gpu in GPUS {
             let line = "run lds-tiling --set n=32 --set kernel=tiled --submission mine --device";
-            let output = sandbox.typed(&format!("{line} model:{gpu}"));
+            let output = sandbox.run_line(&format!("{line} model:{gpu}"));
             transcript += &sandbox.complaint(&format!("no `{barrier} ...` on {gpu}"), output);
         }
     }
@@ -109,7 +109,7 @@ void main() {{
         let options = "--groups 512 --buffer 0=u32:770 --buffer 1=u32:131072 --device model:mi50";
         let sandbox = Sandbox::new();
         sandbox.write("k.comp", code);
-        sandbox.typed(&format!("kernel k.comp {options}"))
+        sandbox.run_line(&format!("kernel k.comp {options}"))
     };
     run("").exits(1).says("race: invocation 0 of workgroup 511 reads `parts[510]`");
     run("memoryBarrierBuffer();").exits(0).says("has followed the later ones only roughly");

@@ -48,8 +48,8 @@ fn manifests_are_bounded_in_size_nesting_aliases_and_cases() {
     ];
     for (addition, message) in additions {
         sandbox.write(manifest, edited(manifest, "sweeps:", &format!("sweeps:\n{addition}")));
-        sandbox.typed("run tests/labs/saxpy").exits(2).says(message);
+        sandbox.run_line("run tests/labs/saxpy").exits(2).says(message);
     }
-    let output = sandbox.typed("run vector-add --set n=1..5001 --set workgroup=1,2");
+    let output = sandbox.run_line("run vector-add --set n=1..5001 --set workgroup=1,2");
     output.exits(2).says("this sweep has 10002 cases; the limit is 10000");
 }

@@ -28,7 +28,8 @@ fn files_go_in_and_out_as_one_dispatch_leaves_them() {
     );
 
     let timed = "kernel k.comp --groups 1 --budget 2s --validate --json --placement host-cached";
-    let cases = sandbox.typed(&format!("{timed} {scale} 0=a.npy --save 0=b.bin")).exits(0).cases();
+    let cases =
+        sandbox.run_line(&format!("{timed} {scale} 0=a.npy --save 0=b.bin")).exits(0).cases();
     assert!(cases[0]["metrics"]["time"]["samples"].as_u64() > Some(1));
     assert_eq!(cases[0]["buffers"][0]["placement"], "host-cached");
     assert_eq!(floats(&sandbox, "b.bin"), [0.0, 4.0, 8.0, 12.0, 4.0]);
@@ -79,7 +80,7 @@ fn a_spv_file_runs_on_a_grid_of_three_dimensions() {
     assert!(
         Command::new("glslc").args(["-g", "-o"]).args([&spv, &source]).status().unwrap().success()
     );
-    let run = || sandbox.typed("kernel k.spv --groups 2,3,4 --once --buffer 0=f32:1 --validate");
+    let run = || sandbox.run_line("kernel k.spv --groups 2,3,4 --once --buffer 0=f32:1 --validate");
     run().exits(0).says("holds f32 [234.0]");
     sandbox.write("k.spv", &fs::read(&spv).unwrap()[..200]);
     run().exits(1).says("k.spv: compile-error: not valid SPIR-V");

@@ -58,7 +58,7 @@ fn every_shape_that_a_sweep_searches_is_right() {
         ("roofline --sweep shapes --set invocations=1Ki --set fmas=256", 15),
         ("roofline --sweep load-shapes --set footprint=64KiB --set traffic=256KiB", 10),
     ] {
-        let run = sandbox.typed(&format!("run {sweep} --device model:h100 --json")).exits(0);
+        let run = sandbox.run_line(&format!("run {sweep} --device model:h100 --json")).exits(0);
         assert!(!run.stdout.contains("did you mean"), "{}", run.json()["notices"]);
         let is_clean = |case: &&Value| case["status"] == "pass" && case["findings"][0].is_null();
         assert_eq!(run.cases().iter().filter(is_clean).count(), count, "{sweep}");

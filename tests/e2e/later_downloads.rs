@@ -15,7 +15,7 @@ fn one_late_student_joins_the_class_and_the_others_are_regraded() {
     assert_eq!(sandbox.scores(), "amy 10, ann 10, bob 10");
     assert!(sandbox.text("out/feedback/bob.txt").contains("took bob/scale.comp"));
     for student in ["amy", "bob"] {
-        sandbox.typed(&format!("replay out {student}")).exits(0);
+        sandbox.run_line(&format!("replay out {student}")).exits(0);
     }
 }
 
@@ -87,7 +87,7 @@ fn a_student_leaves_only_by_name_and_stays_in_the_history() {
     sandbox.grade("--remove bob").exits(0);
     assert_eq!(sandbox.scores(), "ann 10");
     assert!(!sandbox.path("out/feedback/bob.txt").exists());
-    sandbox.typed("replay out/history/1 bob").exits(0);
+    sandbox.run_line("replay out/history/1 bob").exits(0);
 
     sandbox.grade("class").exits(0).says("1 is new: bob");
     assert_eq!(sandbox.scores(), "ann 10, bob 7");

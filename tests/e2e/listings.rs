@@ -9,7 +9,7 @@ use crate::sandbox::{Sandbox, labs};
 
 #[test]
 fn list_names_the_shipped_labs_and_their_student_files() {
-    let listed = Sandbox::new().devices(0).typed("list --json").exits(0).json();
+    let listed = Sandbox::new().devices(0).run_line("list --json").exits(0).json();
     let listed = listed["experiments"].as_array().unwrap();
     assert_eq!(Vec::from_iter(listed.iter().map(|lab| lab["name"].as_str().unwrap())), labs());
     let tiling = listed.iter().find(|lab| lab["name"] == "lds-tiling").unwrap();
@@ -25,10 +25,10 @@ fn a_broken_lab_does_not_hide_the_others() {
     sandbox.write("experiments/broken/experiment.yaml", "format: 1\nnmae: broken\n");
     fs::rename(sandbox.path("tests/labs/saxpy"), sandbox.path("experiments/saxpy")).unwrap();
 
-    let course = sandbox.typed("list --course .").exits(0);
-    let lab = sandbox.typed("list saxpy").exits(0);
+    let course = sandbox.run_line("list --course .").exits(0);
+    let lab = sandbox.run_line("list saxpy").exits(0);
     insta::assert_snapshot!([course.stdout, course.stderr, lab.stdout].join("\n"));
-    let listed = sandbox.typed("list --json").exits(0).json();
+    let listed = sandbox.run_line("list --json").exits(0).json();
     assert_eq!(listed["experiments"][0]["name"], "saxpy");
     assert!(listed["broken"][0].as_str().unwrap().contains("did you mean `name`?"));
 }
@@ -58,7 +58,7 @@ fn out_saves_the_printed_result_as_json_and_csv() {
 fn setting_a_choice_keeps_the_parts_of_a_sweep_that_have_it() {
     let sizes = |settings: &str| {
         let line = format!("run gtt-spill --sweep quick --device model:mi50 {settings} --json");
-        let cases = Sandbox::new().typed(&line).exits(0).cases();
+        let cases = Sandbox::new().run_line(&line).exits(0).cases();
         Vec::from_iter(cases.iter().map(|case| case["params"]["size"].as_u64().unwrap() >> 10))
     };
     assert_eq!(sizes("--set mode=plan"), [1024]);

@@ -36,7 +36,7 @@ fn a_grid_has_a_budget_too() {
     let sandbox = Sandbox::new();
     sandbox.write("k.comp", "#version 450\nlayout(local_size_x = 64) in;\nvoid main() { for (int k = 0; k < 500; k++) {} }");
     let run = |groups| {
-        sandbox.typed(&format!("kernel k.comp --groups {groups} {MODEL} --step-limit 10000"))
+        sandbox.run_line(&format!("kernel k.comp --groups {groups} {MODEL} --step-limit 10000"))
     };
     run("10").exits(0);
     run("100").exits(1).says("step-limit: the case has used up its 200000 steps");
@@ -79,7 +79,7 @@ fn invalid_spirv_and_variable_pointers_are_refused() {
     let mut transcript = String::new();
     for (name, bytes) in &files {
         sandbox.write(name, bytes);
-        let output = sandbox.typed(&format!("kernel {name} --groups 1 {MODEL}"));
+        let output = sandbox.run_line(&format!("kernel {name} --groups 1 {MODEL}"));
         if *name == "variable-pointer.spv" {
             transcript += &sandbox.complaint(name, output);
         } else {

@@ -30,7 +30,7 @@ fn from_new_to_check(sandbox: &Sandbox, lab: &str, language: &str) {
         ("check my-lab solved --course students".into(), 0, "100 of 100"),
     ];
     for (line, status, text) in lines {
-        sandbox.typed(&line).exits(status).says(text);
+        sandbox.run_line(&line).exits(status).says(text);
         let now = contents(sandbox);
         let changed = known.iter().find(|(path, bytes)| now.get(*path) != Some(bytes));
         assert_eq!(changed.map(|(path, _)| path), None, "{line}");
@@ -45,7 +45,7 @@ fn edit(sandbox: &Sandbox, file: &str, from: &str, to: &str) {
 }
 
 fn only_a_plug_in_is_built_again(sandbox: &Sandbox, source: &str) {
-    let run = || sandbox.typed("run my-lab --set n=9 --device model:mi50");
+    let run = || sandbox.run_line("run my-lab --set n=9 --device model:mi50");
     edit(sandbox, "my-lab/experiment.yaml", "Smoothing a signal", "Halving");
     edit(sandbox, "my-lab/smooth.comp", "/ 3.0", "/ 2.0");
     assert_eq!(run().exits(1).says("Halving").stderr, "");
@@ -100,29 +100,29 @@ fn new_never_overwrites_and_refuses_what_cannot_be_a_name() {
     sandbox.write("mine/smooth.comp", "a week's work");
     let before = contents(&sandbox);
     sandbox
-        .typed("new mine")
+        .run_line("new mine")
         .exits(2)
         .says("smooth.comp: this exists already, so nothing was written");
-    sandbox.typed("new mine/smooth.comp").exits(2).says("this is a file");
+    sandbox.run_line("new mine/smooth.comp").exits(2).says("this is a file");
     sandbox.run(&["new", "my lab"]).exits(2).says("`my lab` must be an ASCII letter, then");
-    sandbox.typed("new other --lang go").exits(2).says("yaml, rust, c");
+    sandbox.run_line("new other --lang go").exits(2).says("yaml, rust, c");
     assert!(before == contents(&sandbox));
 }
 
 #[test]
 fn a_lab_can_take_its_data_and_its_expected_output_from_npy_files() {
     let sandbox = Sandbox::new();
-    sandbox.typed("new my-lab").exits(0);
+    sandbox.run_line("new my-lab").exits(0);
     let save =
         "--buffer 0=f32:99:random --buffer 1=f32:99 --save 0=my-lab/x.npy --save 1=my-lab/y.npy";
     sandbox
-        .typed(&format!("kernel my-lab/reference.comp --groups 1 --push n=99 --once {save}"))
+        .run_line(&format!("kernel my-lab/reference.comp --groups 1 --push n=99 --once {save}"))
         .exits(0);
     let manifest = "my-lab/experiment.yaml";
     edit(&sandbox, manifest, "count: n, fill: random}", "file: x.npy}");
     edit(&sandbox, manifest, "count: n}", "count: n, expected: y.npy}");
     edit(&sandbox, manifest, "  reference: {shaders", "  # {shaders");
-    let run = || sandbox.typed("run my-lab --set n=99 --budget 1ms");
+    let run = || sandbox.run_line("run my-lab --set n=99 --budget 1ms");
     run().exits(1).says("elements are wrong");
     edit(&sandbox, manifest, "passes: 3", "passes: 1");
     run().exits(0);
@@ -131,7 +131,7 @@ fn a_lab_can_take_its_data_and_its_expected_output_from_npy_files() {
 #[test]
 fn a_mistake_in_the_manifests_own_plan_is_named_with_its_line() {
     let sandbox = Sandbox::new();
-    sandbox.typed("new my-lab").exits(0);
+    sandbox.run_line("new my-lab").exits(0);
     let manifest = sandbox.text("my-lab/experiment.yaml");
     let mistakes = [
         ("cover: n", "covers: n"),
@@ -147,7 +147,7 @@ fn a_mistake_in_the_manifests_own_plan_is_named_with_its_line() {
         sandbox.write("my-lab/experiment.yaml", manifest.replace(from, to));
         sandbox.complaint(
             &format!("{to:?}"),
-            sandbox.typed("run my-lab --set n=9 --device model:mi50"),
+            sandbox.run_line("run my-lab --set n=9 --device model:mi50"),
         )
     });
     insta::assert_snapshot!(transcript.concat());
@@ -167,22 +167,22 @@ fn a_prefix_sum_needs_at_most_40_lines_of_yaml() {
 fn an_authors_slips_are_named_before_a_student_meets_them() {
     let sandbox = Sandbox::new();
     let manifest = "my-lab/experiment.yaml";
-    sandbox.typed("new my-lab").exits(0);
-    sandbox.typed("bless my-lab").exits(0);
+    sandbox.run_line("new my-lab").exits(0);
+    sandbox.run_line("bless my-lab").exits(0);
     edit(&sandbox, manifest, "y: bandwidth", "y: bandwith");
     sandbox
-        .typed("run my-lab --set n=1 --device model:mi50")
+        .run_line("run my-lab --set n=1 --device model:mi50")
         .exits(0)
         .says("did you mean `bandwidth`?");
     edit(&sandbox, manifest, ", student: true", "");
     sandbox
-        .typed("handout my-lab --out students")
+        .run_line("handout my-lab --out students")
         .exits(2)
         .says("smooth.comp:15: this file is handed out whole");
-    sandbox.typed("verify my-lab").exits(2).says("grading: a student has nothing to hand in");
+    sandbox.run_line("verify my-lab").exits(2).says("grading: a student has nothing to hand in");
     edit(&sandbox, manifest, "8 * n * passes", "8.0 * n");
     sandbox
-        .typed("list my-lab")
+        .run_line("list my-lab")
         .exits(2)
         .says("plan.bytes: `8.0 * n` mixes an integer and a float");
 }

@@ -39,12 +39,12 @@ fn kinds(verdict: &Value) -> Vec<&str> {
 #[test]
 fn a_ticket_from_an_atomic_is_right_in_any_order() {
     let sandbox = with_tickets("", "i");
-    let verdict = sandbox.typed("check vector-add mine --json").json();
+    let verdict = sandbox.run_line("check vector-add mine --json").json();
     assert_eq!(kinds(&verdict), [""; 0]);
     assert_eq!(verdict["criteria"][0]["status"], "earned");
     assert_eq!(verdict["criteria"][1]["status"], "earned");
     let line = "run vector-add --set n=1000 --submission mine --device model:mi50 --cross-check";
-    sandbox.typed(line).exits(0).says("the cross-check found nothing wrong");
+    sandbox.run_line(line).exits(0).says("the cross-check found nothing wrong");
 }
 
 #[test]
@@ -59,15 +59,15 @@ fn a_kernel_that_takes_its_ticket_for_its_lane_is_told_of_the_order() {
     ];
     for (before, read_at, order) in assumptions {
         let sandbox = with_tickets(before, read_at);
-        assert_eq!(kinds(&sandbox.typed("check vector-add mine --json").json()), ["order"]);
+        assert_eq!(kinds(&sandbox.run_line("check vector-add mine --json").json()), ["order"]);
         let cause = format!(
             "add.comp:12: order: the output is right when workgroups, waves and the lanes of an atomic go from {order}."
         );
-        let feedback = sandbox.typed("check vector-add mine").exits(1).says(&cause);
+        let feedback = sandbox.run_line("check vector-add mine").exits(1).says(&cause);
         assert!(!feedback.stdout.contains("hint:"), "{}", feedback.stdout);
         let line =
             "run vector-add --set n=1000 --submission mine --device model:mi50 --cross-check";
-        sandbox.typed(line).exits(1).says(&cause);
+        sandbox.run_line(line).exits(1).says(&cause);
     }
 }
 
@@ -81,8 +81,8 @@ fn a_workgroup_that_waits_for_an_earlier_one_ends_in_only_one_order() {
     let sandbox = Sandbox::new();
     sandbox.write("k.comp", format!("#version 450\n{code}"));
     let line = "kernel k.comp --groups 3 --buffer 0=u32:1 --device model:mi50 --step-limit 10000";
-    sandbox.typed(line).exits(0);
-    let output = sandbox.typed(&format!("{line} --cross-check")).exits(1);
+    sandbox.run_line(line).exits(0);
+    let output = sandbox.run_line(&format!("{line} --cross-check")).exits(1);
     output.says("k.comp:4: step-limit").says("k.comp:4: order: the kernel ends when workgroups");
 }
 

@@ -93,7 +93,8 @@ fn a_mistake_in_a_plan_is_a_finding_on_its_line() {
     let transcript = mistakes.map(|(from, to)| {
         assert!(EVERY_KIND_OF_STEP.contains(from), "{from}");
         sandbox.write("work/plan.yaml", EVERY_KIND_OF_STEP.replacen(from, to, 1));
-        let output = sandbox.typed(&format!("run {LAB} --submission work --set n=1000")).exits(1);
+        let output =
+            sandbox.run_line(&format!("run {LAB} --submission work --set n=1000")).exits(1);
         sandbox.complaint(&format!("{from:?} as {to:?}"), output)
     });
     insta::assert_snapshot!(transcript.concat());
@@ -104,17 +105,17 @@ fn inputs_and_expected_outputs_can_be_files() {
     let sandbox = Sandbox::new().with_scale_lab();
     sandbox.write("copy.comp", crate::scale_lab::shader("if (i < x.length()) y[i] = 3 * x[i];"));
     let save = format!("--save 0={LAB}/x.npy --save 1={LAB}/y.npy");
-    sandbox.typed(&format!("kernel copy.comp --groups 2 --spec 0=64 --buffer 0=u32:100:random --buffer 1=u32:100 --once {save}")).exits(0);
+    sandbox.run_line(&format!("kernel copy.comp --groups 2 --spec 0=64 --buffer 0=u32:100:random --buffer 1=u32:100 --once {save}")).exits(0);
     sandbox.edit_lab("experiment.yaml", "count: n, fill: random}", "file: x.npy}");
     sandbox.edit_lab("experiment.yaml", "count: n}", "count: n, expected: y.npy}");
     sandbox.passes_cleanly(&format!("run {LAB} --set n=100"));
     sandbox
-        .typed(&format!("run {LAB} --set n=99"))
+        .run_line(&format!("run {LAB} --set n=99"))
         .exits(1)
         .says("`y` has 396 bytes, and what is expected of it 400");
     sandbox.edit_lab("experiment.yaml", "expected: y.npy", "expected: x.npy");
     sandbox
-        .typed(&format!("run {LAB} --set n=100 --budget 1ms"))
+        .run_line(&format!("run {LAB} --set n=100 --budget 1ms"))
         .exits(1)
         .says("100 of 100 elements are wrong");
 }

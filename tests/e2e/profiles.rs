@@ -73,9 +73,9 @@ fn a_bad_profile_is_refused_with_its_line() {
 fn with_no_driver_a_run_falls_back_to_the_model_and_says_so() {
     let sandbox = Sandbox::new().devices(0);
     let line = "run vector-add --set n=100";
-    sandbox.typed(line).exits(0).says("this runs on model:mi50, because");
-    let result = sandbox.typed(&format!("{line} --json")).exits(0).json();
+    sandbox.run_line(line).exits(0).says("this runs on model:mi50, because");
+    let result = sandbox.run_line(&format!("{line} --json")).exits(0).json();
     assert_eq!(result["devices"][0]["name"], "model:mi50");
     assert_eq!(result["cases"][0]["status"], "pass");
-    sandbox.typed(&format!("{line} --device 0")).exits(3).says("Vulkan driver");
+    sandbox.run_line(&format!("{line} --device 0")).exits(3).says("Vulkan driver");
 }

@@ -15,7 +15,7 @@ fn graded() -> Sandbox {
 }
 
 fn grade(sandbox: &Sandbox) -> Value {
-    sandbox.typed(&format!("grade {LAB} class --out out --json")).exits(0).json()
+    sandbox.run_line(&format!("grade {LAB} class --out out --json")).exits(0).json()
 }
 
 #[test]
@@ -34,14 +34,17 @@ fn only_what_changed_runs_again_and_the_earlier_grading_is_kept() {
 
     sandbox.hand_in("right", "");
     sandbox
-        .typed(&format!("grade {LAB} class --out out"))
+        .run_line(&format!("grade {LAB} class --out out"))
         .exits(0)
         .says("1 had to run")
         .says("right    score       10    0");
     sandbox.edit_lab("plan.yaml", "steps:", "steps:\n  - barrier");
     assert_eq!(grade(&sandbox)["ran"], 3);
     assert_eq!(sandbox.text("out/seed"), seed);
-    sandbox.typed(&format!("grade {LAB} class --out out --seed 5")).exits(2).says("--seed differs");
+    sandbox
+        .run_line(&format!("grade {LAB} class --out out --seed 5"))
+        .exits(2)
+        .says("--seed differs");
 }
 
 #[test]
@@ -50,12 +53,12 @@ fn a_replay_gives_the_recorded_score_or_says_what_changed() {
     let record: Value = serde_json::from_str(&sandbox.text("out/grades.json")).unwrap();
     assert_eq!(record["seed"].to_string(), sandbox.text("out/seed").trim());
     std::fs::remove_dir_all(sandbox.path("class")).unwrap();
-    let replayed = sandbox.typed("replay out wasteful").exits(0);
+    let replayed = sandbox.run_line("replay out wasteful").exits(0);
     assert!(replayed.stdout.starts_with(&sandbox.text("out/feedback/wasteful.txt")));
-    sandbox.typed("replay out wastful").exits(2).says("did you mean `wasteful`");
+    sandbox.run_line("replay out wastful").exits(2).says("did you mean `wasteful`");
 
     sandbox.edit_lab("experiment.yaml", "<= golden", "<= 2 * golden");
-    let replayed = sandbox.typed("replay out wasteful --json").exits(1).json();
+    let replayed = sandbox.run_line("replay out wasteful --json").exits(1).json();
     assert_eq!(
         [&replayed["changed"], &replayed["differences"]],
         [&json!(["rubric or cases"]), &json!([{"criterion": "Frugal", "was": 0.0}])]
@@ -96,6 +99,6 @@ fn overrides_settle_a_review_and_survive_a_regrade() {
     ];
     for (from, to, complaint) in mistakes {
         sandbox.write("out/overrides.yaml", overrides.replace(from, to));
-        sandbox.typed(&format!("grade {LAB} class --out out")).exits(2).says(complaint);
+        sandbox.run_line(&format!("grade {LAB} class --out out")).exits(2).says(complaint);
     }
 }

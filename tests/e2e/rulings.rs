@@ -75,7 +75,7 @@ fn a_student_with_no_submission_gets_a_score_only_when_the_entry_says_so() {
     sandbox.grade("download --gradebook export.csv").exits(0);
     assert_eq!(sandbox.text("out/gradebook.csv"), format!("{sheet}8\n"));
     assert!(sandbox.text("out/feedback/jo-doe-2.txt").contains("Oral."));
-    sandbox.typed("replay out 2").exits(0);
+    sandbox.run_line("replay out 2").exits(0);
 
     sandbox.kernel("download/doejo_2_901_scale.comp", RIGHT);
     sandbox.grade("download").exits(0).says("was given for earlier work");

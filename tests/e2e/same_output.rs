@@ -98,7 +98,7 @@ fn output(sandbox: &Sandbox, entry: &Entry, device: &str) -> Vec<u32> {
 fn every_shipped_shader_meets_its_reference_in_a_quick_sweep_on_the_model() {
     for lab in labs().into_iter().filter(|lab| repository().join("shaders").join(lab).is_dir()) {
         let line = format!("run {lab} --sweep quick --device model:h100 --json");
-        let cases = Sandbox::new().devices(0).typed(&line).exits(0).cases();
+        let cases = Sandbox::new().devices(0).run_line(&line).exits(0).cases();
         let lines = cases.iter().flat_map(|case| case["lines"].as_array().unwrap());
         let counted = BTreeSet::from_iter(lines.map(|line| line["file"].as_str().unwrap()));
         let reference = repository().join("experiments").join(&lab).join("reference.yaml");

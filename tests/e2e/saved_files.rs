@@ -62,7 +62,7 @@ fn pasted_characters_and_bad_versions_are_named_with_their_line() {
     ];
     let transcript = shaders.map(|(title, text)| {
         sandbox.write("k.comp", text);
-        sandbox.complaint(title, sandbox.typed("kernel k.comp --groups 1 --once").exits(1))
+        sandbox.complaint(title, sandbox.run_line("kernel k.comp --groups 1 --once").exits(1))
     });
     insta::assert_snapshot!(transcript.concat());
 }
@@ -73,7 +73,7 @@ fn json_stays_pure_when_glslang_prints() {
     let sandbox = Sandbox::new();
     for version in ["45", "420", "310 es", "450\n#version 45"] {
         sandbox.write("k.comp", format!("#version {version}\nvoid main() {{ y; }}"));
-        let cases = sandbox.typed("kernel k.comp --groups 1 --once --json").exits(1).cases();
+        let cases = sandbox.run_line("kernel k.comp --groups 1 --once --json").exits(1).cases();
         assert_eq!(cases[0]["findings"][0]["kind"], "compile-error");
     }
 }

@@ -7,7 +7,7 @@ use crate::sandbox::{Output, Sandbox, files_under, repository};
 
 /// Validates these YAML texts against a schema, and returns the validator's output.
 fn validate(sandbox: &Sandbox, schema: &str, texts: &[String]) -> Output {
-    sandbox.write("schema.json", sandbox.typed(&format!("schema {schema}")).exits(0).stdout);
+    sandbox.write("schema.json", sandbox.run_line(&format!("schema {schema}")).exits(0).stdout);
     let mut command = sandbox.command_of(Path::new("/usr/bin/jsonschema"), &["schema.json"]);
     for (text, number) in texts.iter().zip(0..) {
         let mut tree: serde_yaml::Value = serde_yaml::from_str(text).unwrap();
@@ -29,7 +29,7 @@ fn all_called(name: &str) -> Vec<String> {
 fn the_files_in_docs_are_what_the_types_give() {
     for (kind, file) in [("manifest", "experiment"), ("plan", "plan")] {
         let path = format!("docs/{file}.schema.json");
-        let schema = Sandbox::new().typed(&format!("schema {kind}")).exits(0).stdout;
+        let schema = Sandbox::new().run_line(&format!("schema {kind}")).exits(0).stdout;
         let is_current = fs::read_to_string(repository().join(&path)).unwrap() == schema;
         assert!(is_current, "run: ./vklab schema {kind} > {path}");
     }
@@ -38,10 +38,10 @@ fn the_files_in_docs_are_what_the_types_give() {
 #[test]
 fn every_lab_and_plan_is_valid_and_a_slip_is_not() {
     let sandbox = Sandbox::new();
-    sandbox.typed("new my-lab").exits(0);
+    sandbox.run_line("new my-lab").exits(0);
     let new = sandbox.text("my-lab/experiment.yaml");
     assert!(new.starts_with("# yaml-language-server: $schema=experiment.schema.json\n"));
-    assert_eq!(sandbox.text("my-lab/experiment.schema.json"), sandbox.typed("schema").stdout);
+    assert_eq!(sandbox.text("my-lab/experiment.schema.json"), sandbox.run_line("schema").stdout);
 
     validate(&sandbox, "manifest", &[all_called("experiment.yaml"), vec![new.clone()]].concat())
         .exits(0);

@@ -101,7 +101,7 @@ fn a_slip_keeps_a_share_and_an_idle_kernel_earns_none() {
     ];
     let sandbox = with_rubric(RUBRIC);
     expectations.iter().for_each(|(student, body, ..)| hand_in(&sandbox, student, body));
-    sandbox.typed(&format!("grade {LAB} class --out out")).exits(0);
+    sandbox.run_line(&format!("grade {LAB} class --out out")).exits(0);
     let rows = sandbox.rows("out/grades.csv");
     for (student, _, cells, phrase) in expectations {
         let feedback = sandbox.text(&format!("out/feedback/{student}.txt"));
@@ -127,7 +127,7 @@ fn a_slip_keeps_a_share_and_an_idle_kernel_earns_none() {
 fn a_rubric_without_those_keys_gives_a_slip_nothing_and_says_why() {
     let sandbox = Sandbox::new().devices(0).with_scale_lab();
     sandbox.hand_in("a", "if (i < x.length()) y[i] = x[i] * (x.length() > 1 ? 3 : 2);");
-    let output = sandbox.typed(&format!("check {LAB} class/a")).exits(1).says("3 of 10 points");
+    let output = sandbox.run_line(&format!("check {LAB} class/a")).exits(1).says("3 of 10 points");
     output.says("only a right output earns points for efficiency").says("no hazard was found");
 }
 
@@ -135,11 +135,11 @@ fn a_rubric_without_those_keys_gives_a_slip_nothing_and_says_why() {
 fn verify_warns_of_a_starter_that_earns_more_than_a_tenth() {
     let warning = "warning: the starter earns more than a tenth";
     let sandbox = Sandbox::new().devices(0).with_scale_lab();
-    let verify = |lab: &str| sandbox.typed(&format!("verify {lab}")).exits(0).stdout;
+    let verify = |lab: &str| sandbox.run_line(&format!("verify {lab}")).exits(0).stdout;
     sandbox.edit_lab("scale.comp", "// y[0] = 0;", &format!("// {WASTEFUL}"));
     assert!(verify(LAB).contains(warning));
-    sandbox.typed("new fresh").exits(0);
-    sandbox.typed("bless fresh").exits(0);
+    sandbox.run_line("new fresh").exits(0);
+    sandbox.run_line("bless fresh").exits(0);
     assert!(!verify("fresh").contains(warning));
 }
 
@@ -169,8 +169,8 @@ fn a_mistake_in_a_ramp_an_attempt_or_a_hint_is_named_with_its_line() {
     let mut transcript = String::new();
     for (from, to) in mistakes {
         let sandbox = with_rubric(&RUBRIC.replacen(from, to, 1));
-        transcript +=
-            &sandbox.complaint(&format!("{from} -> {to}"), sandbox.typed(&format!("bless {LAB}")));
+        transcript += &sandbox
+            .complaint(&format!("{from} -> {to}"), sandbox.run_line(&format!("bless {LAB}")));
     }
     insta::assert_snapshot!(transcript);
 }
@@ -191,8 +191,8 @@ fn run_and_check_show_the_grid() {
 fn with_an_unjudged_case(cases: &str) -> Value {
     let sandbox = with_rubric(RUBRIC);
     sandbox.edit_lab("experiment.yaml", "}}\n  hidden: {", cases);
-    sandbox.typed(&format!("bless {LAB}")).exits(0);
-    sandbox.typed(&format!("autograder {LAB} --out autograder.zip")).exits(0);
+    sandbox.run_line(&format!("bless {LAB}")).exits(0);
+    sandbox.run_line(&format!("autograder {LAB} --out autograder.zip")).exits(0);
     let code = "uint all[gl_WorkGroupSize.x * 600]; all[i % 9] = 3; if (i < x.length()) y[i] = x[i] * all[i % 9];";
     sandbox.write("autograder/submission/scale.comp", shader(code));
     sandbox.run_program("unzip", &["-q", "autograder.zip", "-d", "autograder/source"]).exits(0);

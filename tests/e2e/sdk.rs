@@ -27,7 +27,7 @@ fn each_example_of_the_documentation_runs_on_a_card_and_on_the_model() {
         let sandbox =
             with_example(Sandbox::new().cards(&["nvidia"]), FOLDER, example, "libdouble.so");
         sandbox.passes_cleanly(&format!("run {FOLDER}"));
-        let on_the_model = sandbox.typed(&format!("run {FOLDER} --device model:mi50"));
+        let on_the_model = sandbox.run_line(&format!("run {FOLDER} --device model:mi50"));
         on_the_model.exits(if example == "raw" { 3 } else { 0 });
     }
 }
@@ -40,10 +40,13 @@ fn a_plug_in_can_record_and_submit_its_own_commands() {
     let cases = sandbox.passes_cleanly(&format!("run {LAB}"));
     assert_eq!(cases[0]["metrics"]["time"]["clock"], "host");
     sandbox
-        .typed(&format!("run {LAB} --set spoil=true --budget 1ms"))
+        .run_line(&format!("run {LAB} --set spoil=true --budget 1ms"))
         .exits(1)
         .says("the input `x` was changed");
-    sandbox.typed(&format!("run {LAB} --device model:mi50")).exits(3).says("calls Vulkan itself");
-    sandbox.typed(&format!("bless {LAB}")).exits(0);
-    sandbox.typed(&format!("verify {LAB}")).exits(0).says("skip  goldens").says("pass  device");
+    sandbox
+        .run_line(&format!("run {LAB} --device model:mi50"))
+        .exits(3)
+        .says("calls Vulkan itself");
+    sandbox.run_line(&format!("bless {LAB}")).exits(0);
+    sandbox.run_line(&format!("verify {LAB}")).exits(0).says("skip  goldens").says("pass  device");
 }

@@ -17,7 +17,8 @@ fn with_empty_cache() -> Sandbox {
 
 #[track_caller]
 fn gives(sandbox: &Sandbox, value: u32) -> Output {
-    let output = sandbox.typed("kernel k.comp -I library --groups 1 --buffer 0=u32:1 --once -vv");
+    let output =
+        sandbox.run_line("kernel k.comp -I library --groups 1 --buffer 0=u32:1 --once -vv");
     output.exits(0).says(&format!("holds u32 [{value}]"))
 }
 

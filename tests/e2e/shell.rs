@@ -9,12 +9,12 @@ fn bash(sandbox: &Sandbox, script: &str) -> Output {
 #[test]
 fn each_commands_help_has_an_example() {
     let sandbox = Sandbox::new();
-    let help = sandbox.typed("--help").exits(0).stdout;
+    let help = sandbox.run_line("--help").exits(0).stdout;
     let lines = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let names = Vec::from_iter(lines.map_while(|line| line.split_whitespace().next()));
     assert!(names.len() > 20, "{names:?}");
     for name in names.into_iter().filter(|name| *name != "help") {
-        let help = sandbox.typed(&format!("{name} --help")).exits(0).stdout;
+        let help = sandbox.run_line(&format!("{name} --help")).exits(0).stdout;
         let example = help.lines().find(|line| line.starts_with("Example"));
         assert!(example.is_some_and(|line| line.contains(&format!("vklab {name}"))), "{help}");
     }
@@ -35,7 +35,7 @@ fn completions_offer_commands_and_options_but_nothing_hidden() {
         ["grade\n", "--watch\n", "--course\n", "rust\n"]
     );
     for shell in ["zsh", "fish"] {
-        sandbox.typed(&format!("completions {shell}")).exits(0).says("autograder");
+        sandbox.run_line(&format!("completions {shell}")).exits(0).says("autograder");
     }
 }
 
@@ -79,7 +79,7 @@ fn the_cache_is_where_the_xdg_specification_puts_it() {
         let xdg = if is_absolute { sandbox.path("xdg") } else { "xdg".into() };
         let sandbox =
             sandbox.env("VKLAB_CACHE_DIR", "").env("HOME", home).env("XDG_CACHE_HOME", xdg);
-        sandbox.typed("run vector-add --set n=1 --device model:h100").exits(0);
+        sandbox.run_line("run vector-add --set n=1 --device model:h100").exits(0);
         assert!(sandbox.path(expected).is_dir(), "{expected}");
     }
 }

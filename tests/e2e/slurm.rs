@@ -18,7 +18,7 @@ fn a_cluster_gives_the_local_grades_even_when_a_task_is_killed() {
     for (body, number) in [RIGHT, WASTEFUL, SHORT, HUGE, ""].iter().cycle().zip(0..10) {
         sandbox.hand_in(&format!("student-{number}"), &format!("{body} // {number}"));
     }
-    sandbox.typed(&format!("grade {LAB} class --out local")).exits(0);
+    sandbox.run_line(&format!("grade {LAB} class --out local")).exits(0);
     sandbox.write("script.sh", SCRIPT);
     let cluster = repository().join("tests/e2e/with-slurm.sh");
     sandbox
@@ -61,7 +61,7 @@ fn a_job_uses_the_gpu_that_it_was_given() {
             .env("CARD_LAYER_PCI", "0000:09:00.0,0000:05:00.0,0000:01:00.0");
         let sandbox =
             variables.iter().fold(cards, |sandbox, (name, value)| sandbox.env(name, value));
-        let run = sandbox.typed("run vector-add --set n=1 --budget 1ms --json").exits(0).json();
+        let run = sandbox.run_line("run vector-add --set n=1 --budget 1ms --json").exits(0).json();
         (
             run["devices"][0]["index"].as_u64().filter(|_| run["devices"][0]["is_model"] == false),
             run["devices"][0]["uuid"].clone(),
@@ -85,7 +85,7 @@ fn with_no_slurm_the_error_says_so() {
     sandbox.hand_in("one", RIGHT);
     sandbox.hand_in("other", SHORT);
     sandbox
-        .typed(&format!("grade {LAB} class --out out --slurm"))
+        .run_line(&format!("grade {LAB} class --out out --slurm"))
         .exits(3)
         .says("cannot run `sbatch`");
 }
@@ -101,7 +101,7 @@ fn a_job_on_another_cluster_is_followed_there() {
     }
     let path = format!("{}:/usr/bin:/bin", sandbox.path("bin").display());
     let sandbox = sandbox.env("PATH", &path);
-    sandbox.typed(&format!("run {LAB} --slurm --nodes one --sbatch=--clusters=gpu --out sweep"));
+    sandbox.run_line(&format!("run {LAB} --slurm --nodes one --sbatch=--clusters=gpu --out sweep"));
     let asked = "--noheader --format=%i --jobs 77 --clusters=gpu\n";
     assert_eq!(sandbox.text("asked"), asked.repeat(2));
 }

@@ -10,16 +10,16 @@ use crate::scale_lab::{HUGE, LAB, RIGHT, SHORT, WASTEFUL, shader};
 fn each_starter_falls_short_and_each_solution_gets_full_marks() {
     let sandbox = Sandbox::new();
     for lab in labs() {
-        let started = sandbox.typed(&format!("start {lab} {lab} --json")).exits(0).json();
+        let started = sandbox.run_line(&format!("start {lab} {lab} --json")).exits(0).json();
         for path in started["written"].as_array().unwrap() {
             let text = sandbox.text(path.as_str().unwrap());
             assert!(!text.contains("SOLUTION") && !text.contains("STARTER"), "{path}");
         }
         assert!(sandbox.text(&format!("{lab}/README.md")).contains(&format!("vklab check {lab}")));
-        sandbox.typed(&format!("check {lab} {lab}")).exits(1).says("hint: ").says("hidden case");
-        sandbox.typed(&format!("start {lab} {lab}-solved --solution")).exits(0);
+        sandbox.run_line(&format!("check {lab} {lab}")).exits(1).says("hint: ").says("hidden case");
+        sandbox.run_line(&format!("start {lab} {lab}-solved --solution")).exits(0);
         sandbox
-            .typed(&format!("check {lab} {lab}-solved"))
+            .run_line(&format!("check {lab} {lab}-solved"))
             .exits(0)
             .says("Vulkan agrees with the model");
     }
@@ -29,7 +29,7 @@ fn each_starter_falls_short_and_each_solution_gets_full_marks() {
 fn start_keeps_what_is_there() {
     let sandbox = Sandbox::new().with_scale_lab();
     sandbox.write("work/scale.comp", "a week of work");
-    let output = sandbox.typed(&format!("start {LAB} work --solution")).exits(0);
+    let output = sandbox.run_line(&format!("start {LAB} work --solution")).exits(0);
     output.says("kept work/scale.comp").says("wrote work/params.yaml");
     assert_eq!(sandbox.text("work/scale.comp"), "a week of work");
 }
@@ -40,7 +40,7 @@ fn the_verdict_is_the_same_with_and_without_a_driver() {
         .map(|sandbox| {
             let sandbox = sandbox.with_scale_lab();
             sandbox.write("work/Scale.comp.txt", shader(WASTEFUL));
-            let mut verdict = sandbox.typed(&format!("check {LAB} work --json")).exits(1).json();
+            let mut verdict = sandbox.run_line(&format!("check {LAB} work --json")).exits(1).json();
             (verdict["vulkan"].take()["ran"].as_u64(), verdict)
         });
     let [(ran, verdict), without, on_a_card] = verdicts;
@@ -59,7 +59,7 @@ fn the_verdict_is_the_same_with_and_without_a_driver() {
 #[test]
 fn check_says_what_it_could_not_judge() {
     let sandbox = Sandbox::new().with_scale_lab();
-    let check = |options| sandbox.typed(&format!("check {LAB} work {options}"));
+    let check = |options| sandbox.run_line(&format!("check {LAB} work {options}"));
     check("").exits(2).says("`vklab start scale DIR` makes one");
     sandbox.write("work/notes.txt", "");
     check("").exits(1).says("the submission has no `scale.comp`");
@@ -90,7 +90,7 @@ fn a_link_does_not_bring_a_staff_file_in() {
     )
     .unwrap();
     let output = sandbox
-        .typed(&format!("check {LAB} work"))
+        .run_line(&format!("check {LAB} work"))
         .exits(1)
         .says("`theirs.glsl` is not in the submission");
     assert!(!output.stdout.contains("x[i] + x[i]"));

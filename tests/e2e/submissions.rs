@@ -28,7 +28,7 @@ fn params_yaml_tunes_the_lab_and_set_overrides_it() {
     let sandbox = submitted();
     sandbox.write("mine/params.yaml", "tile: 8\n");
     for (more, tile) in [("", 8), ("--set tile=32", 32)] {
-        let cases = sandbox.typed(&format!("{RUN} --json {more}")).exits(0).cases();
+        let cases = sandbox.run_line(&format!("{RUN} --json {more}")).exits(0).cases();
         assert_eq!(cases[0]["params"]["tile"], tile);
     }
 }
@@ -36,7 +36,7 @@ fn params_yaml_tunes_the_lab_and_set_overrides_it() {
 #[test]
 fn a_submission_brings_no_code_for_the_host() {
     let sandbox = submitted();
-    let verdict = || sandbox.typed("check lds-tiling mine --json").json()["criteria"].clone();
+    let verdict = || sandbox.run_line("check lds-tiling mine --json").json()["criteria"].clone();
     let before = verdict();
     // Each of these files would end the check, if anything loaded or built it.
     for name in ["experiment.yaml", "liblds_tiling.so", "Cargo.toml", "lab.c", "grading.snap"] {
@@ -44,7 +44,7 @@ fn a_submission_brings_no_code_for_the_host() {
     }
     assert!(before[0]["score"].as_f64() > Some(0.0), "{before}");
     assert_eq!(verdict(), before);
-    sandbox.typed(RUN).exits(0);
+    sandbox.run_line(RUN).exits(0);
 }
 
 #[test]
@@ -54,7 +54,10 @@ fn an_include_cannot_leave_the_submission() {
     symlink(&outside, sandbox.path("mine/link.glsl")).unwrap();
     for target in ["../theirs/size.glsl", outside.to_str().unwrap(), "link.glsl"] {
         sandbox.write("mine/tiled.comp", including(target));
-        sandbox.typed(RUN).exits(1).says("is not in the submission or the lab's include folders");
+        sandbox
+            .run_line(RUN)
+            .exits(1)
+            .says("is not in the submission or the lab's include folders");
     }
 }
 
@@ -74,18 +77,18 @@ fn a_slip_in_the_folder_is_refused() {
     ];
     for (name, text) in files {
         let path = sandbox.write(&format!("mine/{name}"), text);
-        transcript += &sandbox.complaint(&format!("{name}: {text:?}"), sandbox.typed(RUN));
+        transcript += &sandbox.complaint(&format!("{name}: {text:?}"), sandbox.run_line(RUN));
         fs::remove_file(path).unwrap();
     }
     let shader = sandbox.path("mine/tiled.comp");
     fs::rename(&shader, sandbox.path("theirs/tiled.comp")).unwrap();
-    transcript += &sandbox.complaint("no shader", sandbox.typed(RUN));
+    transcript += &sandbox.complaint("no shader", sandbox.run_line(RUN));
     sandbox.write("mine/Tiled.comp.txt", "");
-    transcript += &sandbox.complaint("saved by Notepad", sandbox.typed(RUN));
+    transcript += &sandbox.complaint("saved by Notepad", sandbox.run_line(RUN));
     symlink("../theirs/tiled.comp", shader).unwrap();
-    transcript += &sandbox.complaint("a link", sandbox.typed(RUN));
+    transcript += &sandbox.complaint("a link", sandbox.run_line(RUN));
     for line in ["run gtt-spill --submission mine", "run lds-tiling --submission nowhere"] {
-        transcript += &sandbox.complaint(line, sandbox.typed(line));
+        transcript += &sandbox.complaint(line, sandbox.run_line(line));
     }
     insta::assert_snapshot!(transcript);
 }

@@ -76,7 +76,7 @@ fn a_term_loses_nothing() {
         ["Well done!", "Mine.", "A report."]
     );
     for student in ["ann", "bob", "cy", "di"] {
-        sandbox.typed(&format!("replay out {student}")).exits(0);
+        sandbox.run_line(&format!("replay out {student}")).exits(0);
     }
 }
 
