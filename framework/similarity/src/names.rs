@@ -136,7 +136,8 @@ impl<'t> Names<'t> {
         let Some(start) = self.directive.take() else { return };
         while self.scope.opened_at > start {
             self.forget(self.scope.names_before);
-            self.scope = self.outer.pop().expect("a scope that was opened has one around it");
+            // After an unmatched `) {`, even the outermost scope can seem to have opened here.
+            self.scope = self.outer.pop().unwrap_or_default();
         }
     }
 

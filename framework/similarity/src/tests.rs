@@ -193,3 +193,17 @@ fn code_that_is_cut_anywhere_is_still_the_same_as_its_copy() {
     }
     assert_eq!(of_plan("steps: [a,\n}").unwrap(), of_plan("steps: [a, # b\n }").unwrap());
 }
+
+/// A class is graded in one process, which no student's text may bring down.
+#[test]
+fn any_short_run_of_brackets_and_directives_has_a_fingerprint() {
+    let pieces = ["\n#pragma ", "\n#define ", "\n", "(", ")", "{", "}", "]", " a ", " for ", ";"];
+    let mut texts = vec!["#version 450\n".to_owned()];
+    for _ in 0..4 {
+        let longer = |text: &String| pieces.map(|piece| format!("{text}{piece}"));
+        texts = texts.iter().flat_map(longer).collect();
+    }
+    for text in texts {
+        assert!(of_shader(&text).is_some(), "{text}");
+    }
+}
