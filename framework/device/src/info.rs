@@ -14,7 +14,7 @@ pub struct DeviceInfo {
     pub index: usize,
     pub name: String,
     pub kind: DeviceKind,
-    #[serde(rename = "is_model")]
+    #[serde(flatten, with = "crate::capabilities::stored")]
     pub capabilities: Capabilities,
     /// This is the maker's PCI id.
     pub vendor: u32,
