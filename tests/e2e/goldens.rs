@@ -109,3 +109,16 @@ fn a_mistake_in_a_rubric_a_marker_or_a_plans_section_is_named_with_its_line() {
     });
     insta::assert_snapshot!(String::from_iter(transcript));
 }
+
+#[test]
+fn verify_goes_on_after_a_broken_lab() {
+    let sandbox = Sandbox::new().devices(0).with_scale_lab();
+    std::fs::create_dir_all(sandbox.path("course/experiments")).unwrap();
+    for name in ["broken", "scale"] {
+        sandbox.run_program("cp", &["-r", LAB, &format!("course/experiments/{name}")]).exits(0);
+    }
+    let manifest = sandbox.text(&format!("{LAB}/experiment.yaml"));
+    let broken = manifest.replace("name: scale", "name: broken").replace("gpu: h100", "gpu: h101");
+    sandbox.write("course/experiments/broken/experiment.yaml", broken);
+    sandbox.run_line("verify --course course").exits(2).says("h101").says("1 verified, 1 failed");
+}

@@ -111,3 +111,16 @@ fn watching_sees_a_save_that_keeps_the_size_and_the_time() {
     fs::File::open(&path).unwrap().set_modified(time).unwrap();
     eventually("full marks", || watching.read("stdout").contains("10 of 10 points").then_some(()));
 }
+
+#[test]
+fn watching_outlasts_a_folder_that_is_gone_for_a_moment() {
+    let sandbox = Sandbox::new().devices(0).with_scale_lab();
+    sandbox.write("work/scale.comp", shader(&RIGHT.replace('3', "4")));
+    let mut watching = Background::start(sandbox.command(&["check", LAB, "work", "--watch"]));
+    watching.until_it_says("watching work");
+    fs::rename(sandbox.path("work"), sandbox.path("away")).unwrap();
+    watching.until_it_says("error: ");
+    sandbox.write("away/scale.comp", shader(RIGHT));
+    fs::rename(sandbox.path("away"), sandbox.path("work")).unwrap();
+    eventually("full marks", || watching.read("stdout").contains("10 of 10 points").then_some(()));
+}

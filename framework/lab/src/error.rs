@@ -35,6 +35,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// Says whether the user's files or arguments are at fault, and not the work or the machine.
+    pub fn is_bad_input(&self) -> bool {
+        matches!(self, Self::File(_) | Self::Usage(_))
+    }
+
     /// Says whether Vulkan is simply not there to run on, so that the model may take its place.
     pub fn is_lack_of_device(&self) -> bool {
         matches!(self, Self::NoDriver(_) | Self::NoDevice(_))

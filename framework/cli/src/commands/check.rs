@@ -55,7 +55,8 @@ pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
             }
             Ok(None) => last_error = None,
             // An editor or a sync may have taken the folder away for a moment.
-            Err(Error::Usage(why)) if watch => {
+            Err(error) if error.is_bad_input() && watch => {
+                let why = error.to_string();
                 if last_error.replace(why.clone()).as_ref() != Some(&why) {
                     output::say(&format!("error: {why}"));
                 }

@@ -43,7 +43,8 @@ pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
                 }
                 all.push(verified);
             }
-            Err(Error::Usage(why)) if !is_single => {
+            Err(error) if error.is_bad_input() && !is_single => {
+                let why = error.to_string();
                 output::say(&format!("error: {why}"));
                 broken.push(why);
             }
