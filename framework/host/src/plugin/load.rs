@@ -43,18 +43,12 @@ impl Plugin {
                 "the plug-in is for ABI version {version}, and this vklab has version {ours}; build it again"
             )));
         }
-        // SAFETY: in this version, the table starts with its version and its size.
-        if unsafe { (*entry).struct_size } as usize != size_of::<abi::Plugin>() {
-            return Err(refuse(
-                "the plug-in's table has the wrong `struct_size`; use VKLAB_PLUGIN".into(),
-            ));
-        }
-        // SAFETY: the table has as many bytes as it says.
-        let table = unsafe { &*entry };
-        table
-            .run
-            .map(|run| Self { run })
-            .ok_or_else(|| refuse("the plug-in's table has no `run`".into()))
+        // SAFETY: in this version, the size comes next, and the table has as many bytes as it says.
+        let run = unsafe {
+            let is_whole = (*entry).struct_size as usize >= size_of::<abi::Plugin>();
+            if is_whole { (*entry).run } else { None }
+        };
+        run.map(|run| Self { run }).ok_or_else(|| refuse("the plug-in's table has no `run`".into()))
     }
 
     pub fn run(self, session: &RefCell<Session>, job: &LabJob) -> Outcome<()> {
