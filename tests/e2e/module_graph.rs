@@ -80,16 +80,22 @@ impl Modules {
         Self(files.into_iter().filter_map(module).collect())
     }
 
-    /// Gives the module that defines what a path names.
-    fn owner<'p>(&'p self, path: &'p [String]) -> &'p [String] {
-        let depth = (0..=path.len()).rfind(|&depth| self.0.contains_key(&path[..depth])).unwrap();
-        let module = &path[..depth];
-        let Some(name) = path.get(depth) else { return module };
-        let is_elsewhere = |import: &&RustPath| {
-            !import.starts_with(module) || self.0.contains_key(&import[..=depth])
-        };
-        let imports = self.0[module].iter().filter(|import| import.last() == Some(name));
-        imports.into_iter().find(is_elsewhere).map_or(module, |import| self.owner(import))
+    /// Gives the module that defines what a path names, by following imports until one repeats.
+    fn owner<'p>(&'p self, mut path: &'p [String]) -> &'p [String] {
+        let mut followed = BTreeSet::new();
+        loop {
+            let depth = (0..=path.len()).rfind(|&it| self.0.contains_key(&path[..it])).unwrap();
+            let module = &path[..depth];
+            let Some(name) = path.get(depth) else { return module };
+            let is_elsewhere = |import: &&RustPath| {
+                !import.starts_with(module) || self.0.contains_key(&import[..=depth])
+            };
+            let mut imports = self.0[module].iter().filter(|import| import.last() == Some(name));
+            match imports.find(is_elsewhere) {
+                Some(import) if followed.insert(import) => path = import,
+                _ => return module,
+            }
+        }
     }
 
     /// Gives each pair of sibling modules in which the first uses the second.
@@ -128,7 +134,7 @@ impl Modules {
 fn a_circle_is_found_through_a_folder_and_through_an_import_of_the_root() {
     let modules = Modules::read([
         ("lib.rs", "pub use a::Thing;"),
-        ("a.rs", "use crate::{b::inner::{One, Two as Deux}, c};"),
+        ("a.rs", "use crate::{b::inner::{One, Two as Deux}, c}; mod x { use super::Thing; }"),
         ("b/mod.rs", ""),
         ("b/inner.rs", "fn f(_: crate::Thing) {}"),
         ("c.rs", "// use crate::a;"),
