@@ -80,9 +80,10 @@ impl Modules {
         Self(files.into_iter().filter_map(module).collect())
     }
 
-    /// Gives the module that defines what a path names, by following imports until one repeats.
+    /// Gives the module that defines what a path names, by following imports. An inline module's
+    /// import from its own file leads round in a loop, of which the innermost module is the owner.
     fn owner<'p>(&'p self, mut path: &'p [String]) -> &'p [String] {
-        let mut followed = BTreeSet::new();
+        let mut visited = Vec::new();
         loop {
             let depth = (0..=path.len()).rfind(|&it| self.0.contains_key(&path[..it])).unwrap();
             let module = &path[..depth];
@@ -91,10 +92,12 @@ impl Modules {
                 !import.starts_with(module) || self.0.contains_key(&import[..=depth])
             };
             let mut imports = self.0[module].iter().filter(|import| import.last() == Some(name));
-            match imports.find(is_elsewhere) {
-                Some(import) if followed.insert(import) => path = import,
-                _ => return module,
+            let Some(import) = imports.find(is_elsewhere) else { return module };
+            if let Some(start) = visited.iter().position(|&known| known == module) {
+                return visited.drain(start..).max_by_key(|it: &&[String]| it.len()).unwrap();
             }
+            visited.push(module);
+            path = import;
         }
     }
 
