@@ -5,6 +5,9 @@ if ! command -v cargo >/dev/null && [ -x "${CARGO_HOME:-$HOME/.cargo}/bin/cargo"
     PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
 fi
 
+# The build of the shader compiler needs these.
+BUILD_TOOLS=(c++ cmake make git python)
+
 # Whether a file that matches the pattern is in one of the folders.
 exists_in() {
     local pattern=$1 folder
@@ -35,12 +38,9 @@ has() {
             { exists_in 'renderD*' /dev/dri && has_vulkan_manifest 'icd.d/*.json'; }
         ;;
     lavapipe) has_vulkan_manifest 'icd.d/lvp_icd*.json' ;;
-    shaderc)
-        [ -n "${SHADERC_LIB_DIR:-}${VULKAN_SDK:-}" ] ||
-            { { has_library 'libshaderc_combined.a' || has_library 'libshaderc_shared.so'; } &&
-                has_library 'libSPIRV-Tools*'; }
-        ;;
-    c++) [ -e "$(cc -print-file-name=libstdc++.so 2>/dev/null)" ] ;;
+    c++) command -v c++ >/dev/null && [ -e "$(cc -print-file-name=libstdc++.a 2>/dev/null)" ] ;;
+    # Debian's smallest Python lacks the modules that shaderc's build uses.
+    python) python3 -c 'import json, xml.etree.ElementTree' 2>/dev/null ;;
     validation) has_vulkan_manifest 'explicit_layer.d/VkLayer_khronos_validation.json' ;;
     chromium) [ -n "$(type -P chromium chromium-browser google-chrome)" ] ;;
     slurm) (PATH=$PATH:/usr/sbin:/sbin && type -P slurmctld slurmd sbatch munged ip pkill >/dev/null) ;;
@@ -54,16 +54,14 @@ has() {
 packages_for() {
     case $1 in
     loader) echo 'libvulkan1|vulkan-loader|vulkan-icd-loader' ;;
-    driver | lavapipe) echo 'mesa-vulkan-drivers|mesa-vulkan-drivers|vulkan-swrast' ;;
-    shaderc) echo 'libshaderc-dev glslang-dev spirv-tools|libshaderc-devel spirv-tools-devel|shaderc spirv-tools' ;;
-    c++) echo 'g++|gcc-c++|gcc' ;;
+    driver) echo 'mesa-vulkan-drivers|mesa-vulkan-drivers|vulkan-swrast vulkan-radeon vulkan-intel' ;;
+    lavapipe) echo 'mesa-vulkan-drivers|mesa-vulkan-drivers|vulkan-swrast' ;;
+    c++) echo 'g++|gcc-c++ libstdc++-static|gcc' ;;
+    python) echo 'python3|python3|python' ;;
+    cmake | make | git | time | chromium | unzip | npm) echo "$1|$1|$1" ;;
     validation) echo 'vulkan-validationlayers|vulkan-validation-layers|vulkan-validation-layers' ;;
-    time) echo 'time|time|time' ;;
-    chromium) echo 'chromium|chromium|chromium' ;;
     slurm) echo 'slurmctld slurmd slurm-client munge iproute2 procps|slurm slurm-slurmctld slurm-slurmd munge iproute procps-ng|slurm-llnl munge iproute2 procps-ng' ;;
     jsonschema) echo 'python3-jsonschema|python3-jsonschema|python-jsonschema' ;;
-    unzip) echo 'unzip|unzip|unzip' ;;
-    npm) echo 'npm|npm|npm' ;;
     glslc) echo 'glslc|glslc|shaderc' ;;
     shellcheck) echo 'shellcheck|ShellCheck|shellcheck' ;;
     esac
@@ -110,4 +108,17 @@ require_rust() {
     command -v cargo >/dev/null && return 0
     echo "vklab: Rust is not installed; get it from https://rustup.rs" >&2
     return 1
+}
+
+# Cargo hides what the build of the shader compiler prints. This has its progress shown.
+show_build_progress() {
+    exec 3> >(cat >&2)
+    export VKLAB_BUILD_PROGRESS=/dev/fd/3
+}
+
+has_build_tools() {
+    local tool
+    for tool in "${BUILD_TOOLS[@]}"; do
+        has "$tool" || return 1
+    done
 }

@@ -16,7 +16,6 @@ mod lines;
 mod reflect;
 mod shader;
 mod source;
-mod strings;
 
 pub use compile::{Compiler, LoadError};
 pub use grid::{ConstantGridError, pin_grid};

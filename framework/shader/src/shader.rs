@@ -8,7 +8,7 @@ use vklab_device::{Finding, FindingKind, Listing};
 use vklab_ir::spirv::HEADER_WORDS;
 
 use crate::source::SourceFile;
-use crate::{Result, instructions, strings};
+use crate::{Result, instructions};
 
 /// A SPIR-V module that has passed validation, with the GLSL that it came from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,11 +23,10 @@ pub struct Shader {
 impl Shader {
     pub(crate) fn new(
         name: &str,
-        mut spirv: Vec<u32>,
+        spirv: Vec<u32>,
         sources: Vec<SourceFile>,
         warnings: Vec<Finding>,
     ) -> Result<Self> {
-        strings::mend(&mut spirv, &sources);
         let shader = Self { name: name.into(), spirv, sources, warnings };
         match vklab_spirv_val::validate(&shader.spirv) {
             Ok(()) => Ok(shader),

@@ -9,6 +9,9 @@
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr;
 
+// Its library has the functions below.
+use shaderc_sys as _;
+
 const SPV_ENV_VULKAN_1_2: c_int = 23;
 /// These options indent the text, leave out the header, and show names in place of numbers.
 const TEXT_OPTIONS: u32 = 1 << 3 | 1 << 5 | 1 << 6;
