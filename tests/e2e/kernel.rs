@@ -1,7 +1,6 @@
 //! Tests `vklab kernel`: its sources, constants and options, and what it finds wrong with a shader.
 
 use std::fs;
-use std::process::Command;
 
 use crate::sandbox::Sandbox;
 
@@ -75,11 +74,8 @@ fn each_fill_gives_its_values() {
 fn a_spv_file_runs_on_a_grid_of_three_dimensions() {
     let sandbox = Sandbox::new();
     let main = "void main() { x[0] = dot(gl_NumWorkGroups, vec3(100, 10, 1)); } // à la carte";
-    let source = sandbox.write("k.comp", format!("#version 450\n{FOUR}\n{FLOATS}\n{main}\n"));
-    let spv = sandbox.path("k.spv");
-    assert!(
-        Command::new("glslc").args(["-g", "-o"]).args([&spv, &source]).status().unwrap().success()
-    );
+    let source = format!("#version 450\n{FOUR}\n{FLOATS}\n{main}\n");
+    let spv = sandbox.write("k.spv", crate::glsl::compile("k.comp", &source));
     let run = || sandbox.run_line("kernel k.spv --groups 2,3,4 --once --buffer 0=f32:1 --validate");
     run().exits(0).says("holds f32 [234.0]");
     sandbox.write("k.spv", &fs::read(&spv).unwrap()[..200]);

@@ -29,6 +29,7 @@ mod embedded_course;
 mod estimates;
 mod faults;
 mod frozen;
+mod glsl;
 mod goldens;
 mod grades_folder;
 mod gradescope;

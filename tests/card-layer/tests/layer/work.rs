@@ -1,8 +1,5 @@
 //! Adds pipelines, command buffers and submissions to the client in [`crate::client`].
 
-use std::io::Cursor;
-use std::process::Command;
-
 use ash::prelude::VkResult;
 use ash::{Device, vk};
 
@@ -42,9 +39,14 @@ pub struct Job<'a> {
 }
 
 fn spirv() -> Vec<u32> {
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/layer/increment.comp");
-    let compiled = Command::new("glslc").args([source, "-o", "-"]).output().unwrap();
-    ash::util::read_spv(&mut Cursor::new(compiled.stdout)).unwrap()
+    let compiler = shaderc::Compiler::new().unwrap();
+    let source = include_str!("increment.comp");
+    let kind = shaderc::ShaderKind::Compute;
+    compiler
+        .compile_into_spirv(source, kind, "increment.comp", "main", None)
+        .unwrap()
+        .as_binary()
+        .into()
 }
 
 impl Gpu<'_> {
