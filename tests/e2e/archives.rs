@@ -3,7 +3,6 @@
 use std::fs;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::Command;
 
 use crate::sandbox::{Output, Sandbox, files_under, labs, repository};
 
@@ -90,9 +89,7 @@ fn has_spirv(path: &Path) -> bool {
 fn the_students_edition_runs_anywhere_and_holds_no_solution() {
     let sandbox = Sandbox::new();
     let glibc = unpack(&sandbox, "");
-    let system = Command::new("getconf").arg("GNU_LIBC_VERSION").output().unwrap().stdout;
-    // A newer system's linker may require a newer glibc, and `package` then warns.
-    assert!(glibc.as_str() <= "2.35" || system[..] >= b"glibc 2.37"[..], "{glibc}");
+    assert!(glibc.as_str() <= "2.35", "{glibc}");
 
     run_unpacked(&sandbox, "run lds-tiling --set n=8 --budget 1ms")
         .exits(0)
@@ -112,7 +109,8 @@ fn the_students_edition_runs_anywhere_and_holds_no_solution() {
         cfg!(feature = "course")
     );
     assert_eq!(found(&sandbox.path("moved"), &secrets), [""; 0]);
-    succeeds(&sandbox, "glslc", &["-O", "solved/tiled.comp", "-o", "tiled.spv"]);
+    let solution = fs::read_to_string(sandbox.path("solved/tiled.comp")).unwrap();
+    sandbox.write("tiled.spv", crate::glsl::compile("tiled.comp", &solution));
     assert!(has_spirv(&sandbox.path("tiled.spv")));
     assert_eq!(files_under(&sandbox.path("moved")).iter().find(|path| has_spirv(path)), None);
     succeeds(&sandbox, "chmod", &["-R", "u+w", "moved"]);

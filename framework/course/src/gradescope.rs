@@ -16,9 +16,11 @@ use vklab_grading::{CriterionStatus, Verdict, golden, student};
 use vklab_lab::{Error, Lab, Result};
 use vklab_runner::run::EXPECTED;
 use vklab_runner::trial::GradingContext;
+use vklab_system::portable::Needs;
 use vklab_worker::Progress;
 
 use crate::class;
+use crate::target::{self, PROGRAM, Target};
 
 const LAB: &str = "lab";
 const KEY: &str = "key.json";
@@ -30,7 +32,18 @@ const SCRIPTS: [(&str, &str); 2] = [
 ];
 
 /// Writes the zip that staff upload. It holds the hidden cases and a secret seed, and no solution.
-pub fn autograder(lab: &Lab, out: &Path, seed: Option<u64>, progress: &dyn Progress) -> Result<()> {
+pub fn autograder(
+    lab: &Lab,
+    target: &Target,
+    out: &Path,
+    seed: Option<u64>,
+    progress: &dyn Progress,
+) -> Result<()> {
+    let program = target::program()?;
+    if !Needs::of(&program).is_some_and(|needs| needs.is_x86_64) {
+        let why = "Gradescope runs x86-64 programs; make the autograder on an x86-64 machine";
+        return Err(Error::Machine(why.into()));
+    }
     let context = GradingContext::new(lab, progress)?;
     let expected = disk::temporary()?;
     let key = AnswerKey::make(
@@ -41,10 +54,7 @@ pub fn autograder(lab: &Lab, out: &Path, seed: Option<u64>, progress: &dyn Progr
     golden::current(&context, &key)?;
 
     let mut files: Files = SCRIPTS.map(|(name, text)| (name.into(), text.into())).into();
-    files.extend([
-        ("vklab".into(), vklab_lab::embedded_course::program_without_course()?),
-        (KEY.into(), disk::json(&key)),
-    ]);
+    files.extend([(PROGRAM.into(), program), (KEY.into(), disk::json(&key))]);
     files.extend(
         handout::files(lab, Audience::Autograder, progress)?
             .into_iter()
@@ -55,6 +65,7 @@ pub fn autograder(lab: &Lab, out: &Path, seed: Option<u64>, progress: &dyn Progr
             .into_iter()
             .map(|(name, bytes)| (format!("{LAB}/{EXPECTED}/{name}"), bytes)),
     );
+    target.check(&files)?;
     disk::write(
         out,
         zipped(&files).map_err(|error| Error::Machine(format!("cannot make the zip: {error}")))?,
@@ -64,7 +75,7 @@ pub fn autograder(lab: &Lab, out: &Path, seed: Option<u64>, progress: &dyn Progr
 fn zipped(files: &Files) -> std::result::Result<Vec<u8>, rawzip::Error> {
     let mut archive = ZipArchiveWriter::new(Vec::new());
     for (name, bytes) in files {
-        let is_program = name == "vklab" || SCRIPTS.iter().any(|(script, _)| script == name);
+        let is_program = name == PROGRAM || SCRIPTS.iter().any(|(script, _)| script == name);
         let (mut entry, config) = archive
             .new_file(name.as_str())
             .compression_method(CompressionMethod::DEFLATE)

@@ -7,6 +7,7 @@ pub mod class;
 pub mod gradescope;
 pub mod package;
 pub mod scaffold;
+pub mod target;
 
 use include_dir::{Dir, DirEntry};
 use vklab_grading::handout::Files;

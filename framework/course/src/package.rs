@@ -7,30 +7,23 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use include_dir::{Dir, include_dir};
 use vklab_grading::handout::{self, Audience, Files};
-use vklab_lab::{Error, Lab, Result, embedded_course};
-use vklab_system::library;
+use vklab_lab::{Error, Lab, Result};
+use vklab_system::portable::Version;
 use vklab_worker::Progress;
 
+use crate::target::{self, PROGRAM, Target};
+
 static DOCS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../docs");
-const PROGRAM: &str = "vklab";
-/// Ubuntu 22.04 has glibc 2.35.
-const USUAL_GLIBC: u32 = 35;
 
-/// The oldest glibc on which the archive from `vklab package` runs, and warnings about running it
-/// on other machines.
-pub struct Portability {
-    /// This is the oldest glibc that the archive runs on, if its programs tell.
-    pub glibc: Option<String>,
-    pub warnings: Vec<String>,
-}
-
-/// Writes the archive to `out`. It holds one folder, which is named after it.
+/// Writes the archive to `out`. It holds one folder, which is named after it. Gives the
+/// oldest glibc that it runs on.
 pub fn write(
     labs: &[Lab],
     audience: Audience,
+    target: &Target,
     out: &Path,
     progress: &dyn Progress,
-) -> Result<Portability> {
+) -> Result<Option<Version>> {
     let name = out.file_name().unwrap_or_default().to_string_lossy();
     let folder = name.strip_suffix(".tar.gz").filter(|stem| !stem.trim_matches('.').is_empty());
     let folder = folder.ok_or_else(|| {
@@ -43,24 +36,13 @@ pub fn write(
         files.extend(handout::files(lab, audience, progress)?.into_iter().map(within));
     }
     files.insert("README.md".into(), include_bytes!("../templates/archive.md").into());
-    files.insert(PROGRAM.into(), embedded_course::program_without_course()?);
+    files.insert(PROGRAM.into(), target::program()?);
 
-    let glibc = files.values().filter_map(|bytes| library::glibc_needed(bytes)).max();
-    let too_new = glibc.filter(|&minor| minor > USUAL_GLIBC).map(|minor| {
-        format!(
-            "it needs glibc 2.{minor}; for older systems, build vklab on Debian 12 or Ubuntu 22.04"
-        )
-    });
-    let linked = library::of_shaderc().into_iter().map(|path| {
-        format!("it needs {}, since this vklab was built with no static shaderc", path.display())
-    });
+    let glibc = target.check(&files)?;
     let bytes = archive(folder, &files)
         .map_err(|error| Error::Machine(format!("cannot make the archive: {error}")))?;
     vklab_files::write_atomically(out, &bytes)?;
-    Ok(Portability {
-        glibc: glibc.map(|minor| format!("2.{minor}")),
-        warnings: too_new.into_iter().chain(linked).collect(),
-    })
+    Ok(glibc)
 }
 
 fn archive(folder: &str, files: &Files) -> io::Result<Vec<u8>> {

@@ -58,7 +58,9 @@ pub fn files(lab: &Lab, audience: Audience, progress: &dyn Progress) -> Result<F
     copy.manifest["handout"] = hides_solution.into();
     if let Some(library) = vklab_runner::library(lab, &mut |text| progress.status(text))? {
         let name = vklab_system::library::file_name(&lab.manifest.name);
-        copy.add(&["plugin"], &name, disk::read(&library)?);
+        let mut bytes = disk::read(&library)?;
+        vklab_system::portable::bind_to_baseline(&mut bytes);
+        copy.add(&["plugin"], &name, bytes);
     }
     if let Some(manual) = &lab.manifest.manual {
         copy.add(&["manual"], "manual.md", disk::read(&lab.folder.join(manual))?);

@@ -55,11 +55,8 @@ impl Cache {
     }
 }
 
-/// shaderc does not tell its version, so this names the files that hold it and its options: the
-/// program, and any of its libraries that are linked dynamically.
+/// Names the program, which holds shaderc, its options and all that is done to its output.
 fn compiler_identity() -> String {
-    let mut files = vklab_system::library::of_shaderc();
-    files.extend(std::env::current_exe());
-    let stamp = |file: fs::Metadata| format!("{} {:?};", file.len(), file.modified().ok());
-    files.iter().flat_map(fs::metadata).map(stamp).collect()
+    let program = std::env::current_exe().and_then(fs::metadata);
+    format!("{:?}", program.ok().map(|file| (file.len(), file.modified().ok())))
 }

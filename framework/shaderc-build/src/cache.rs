@@ -10,8 +10,10 @@ use crate::progress::Progress;
 /// Makes the cache's folder for one build. A user who has no cache gets one under `out`.
 pub fn entry(identity: &str, out: &Path) -> Result<PathBuf, BuildError> {
     let absolute = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    let cache = absolute("XDG_CACHE_HOME").or_else(|| Some(absolute("HOME")?.join(".cache")));
-    let shared = cache.map(|cache| cache.join("vklab/shaderc").join(identity));
+    let cache = absolute("VKLAB_CACHE_DIR")
+        .or_else(|| Some(absolute("XDG_CACHE_HOME")?.join("vklab")))
+        .or_else(|| Some(absolute("HOME")?.join(".cache/vklab")));
+    let shared = cache.map(|cache| cache.join("shaderc").join(identity));
     let entry = shared.filter(|entry| fs::create_dir_all(entry).is_ok());
     let entry = entry.unwrap_or_else(|| out.join(identity));
     fs::create_dir_all(&entry).at(&entry)?;

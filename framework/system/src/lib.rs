@@ -14,6 +14,7 @@ pub mod lock;
 pub mod machine;
 pub mod no_links;
 pub mod pci;
+pub mod portable;
 pub mod process;
 
 /// File descriptors, by which one driver passes its memory to another.

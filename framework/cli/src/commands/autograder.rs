@@ -8,7 +8,7 @@ use vklab_course::gradescope;
 use vklab_lab::{Error, Result, number};
 
 use crate::exit::Exit;
-use crate::options::GlobalOptions;
+use crate::options::{GlobalOptions, TargetOptions};
 use crate::progress::TerminalProgress;
 
 /// The arguments of `vklab autograder`.
@@ -22,17 +22,25 @@ pub struct Arguments {
     /// The secret seed [default: a new one]
     #[arg(long, value_name = "N", value_parser = number::whole::<u64>)]
     seed: Option<u64>,
+    #[command(flatten)]
+    target: TargetOptions,
 }
 
 pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
-    let Arguments { lab, out, seed } = arguments;
+    let Arguments { lab, out, seed, target } = arguments;
     if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
         return Err(Error::Usage(format!(
             "--out {}: expected a name that ends in .zip",
             out.display()
         )));
     }
-    gradescope::autograder(&global.lab(&lab)?, &out, seed, &TerminalProgress::new())?;
+    gradescope::autograder(
+        &global.lab(&lab)?,
+        &target.into(),
+        &out,
+        seed,
+        &TerminalProgress::new(),
+    )?;
     let text = || {
         format!(
             "wrote {}, which holds the hidden cases and a secret seed; keep it private\n",

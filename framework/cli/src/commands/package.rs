@@ -9,9 +9,9 @@ use vklab_grading::handout::Audience;
 use vklab_lab::Result;
 
 use crate::exit::Exit;
-use crate::options::GlobalOptions;
+use crate::labs;
+use crate::options::{GlobalOptions, TargetOptions};
 use crate::progress::TerminalProgress;
-use crate::{labs, output};
 
 /// The arguments of `vklab package`.
 #[derive(Args)]
@@ -25,21 +25,23 @@ pub struct Arguments {
     /// Only the labs up to this week
     #[arg(long, value_name = "N")]
     week: Option<u32>,
+    #[command(flatten)]
+    target: TargetOptions,
 }
 
 pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
-    let Arguments { out, staff, week } = arguments;
+    let Arguments { out, staff, week, target } = arguments;
     let (audience, holds) = match staff {
         true => (Audience::Staff, "the solutions and hidden cases; keep it private"),
         false => (Audience::Students, "no solution"),
     };
     let labs = labs::up_to_week(global, None, week)?;
-    let packed = package::write(&labs, audience, &out, &TerminalProgress::new())?;
-    packed.warnings.iter().for_each(|warning| output::say(&format!("warning: {warning}")));
+    let glibc = package::write(&labs, audience, &target.into(), &out, &TerminalProgress::new())?;
+    let glibc = glibc.map(|version| version.to_string());
     let names = Vec::from_iter(labs.iter().map(|lab| lab.manifest.name.as_str()));
     let entries = Vec::from_iter(names.iter().map(|name| json!({"lab": name})));
-    global.show(&json!({"written": [out], "labs": entries, "glibc": packed.glibc}), || {
-        let needs = packed.glibc.as_ref().map(|version| format!(" for glibc {version} or later"));
+    global.show(&json!({"written": [out], "labs": entries, "glibc": glibc}), || {
+        let needs = glibc.as_ref().map(|version| format!(" for glibc {version} or later"));
         format!(
             "packed {}\nwrote {}{}, which holds {holds}\n",
             names.join(", "),

@@ -4,8 +4,10 @@ mod choice;
 mod compile;
 mod execution;
 mod global;
+mod target;
 
 pub use self::choice::one_of;
 pub use self::compile::CompileOptions;
 pub use self::execution::ExecutionOptions;
 pub use self::global::GlobalOptions;
+pub use target::TargetOptions;
