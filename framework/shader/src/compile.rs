@@ -8,10 +8,10 @@ use vklab_device::{Finding, FindingKind};
 use vklab_files::{FileError, read_bytes};
 
 use crate::cache::Cache;
+use crate::diagnostics;
 use crate::include::{Includes, Request, Resolver};
 use crate::shader::Shader;
 use crate::source::SourceFile;
-use crate::{diagnostics, lines};
 
 const MAX_SPIRV_BYTES: u64 = 16 << 20;
 
@@ -99,8 +99,7 @@ impl Compiler {
             other => diagnostics::errors(&other.to_string(), &sources).into(),
         })?;
         let warnings = diagnostics::parse(&artifact.get_warning_messages(), &sources);
-        let mut shader = Shader::new(&main.name, artifact.as_binary().to_vec(), sources, warnings)?;
-        lines::mend(&mut shader.spirv, &shader.sources);
+        let shader = Shader::new(&main.name, artifact.as_binary().to_vec(), sources, warnings)?;
         // glslang takes a missing size as 1, which SPIR-V cannot tell from one that was meant.
         if shader.line_with("local_size").is_none() {
             let message = "no workgroup size, so each would have one invocation; \

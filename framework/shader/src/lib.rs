@@ -12,7 +12,6 @@ mod grid;
 mod include;
 mod instructions;
 mod interface;
-mod lines;
 mod reflect;
 mod shader;
 mod source;
