@@ -1,6 +1,7 @@
 //! `vklab doctor` finds each obstacle, and says how to remove it.
 
 use crate::sandbox::{Output, Sandbox};
+use crate::scale_lab::LAB;
 use crate::sysfs::{AMD, INTEL, NVIDIA, plug};
 
 /// Asserts that one check, and no other, is not `ok`. Gives its detail and its fix.
@@ -39,7 +40,7 @@ fn a_loader_that_does_not_load_is_a_problem() {
     let sandbox = healthy().env("LD_LIBRARY_PATH", "lib");
     sandbox.write("lib/libvulkan.so.1", "");
     let output = sandbox.run_line("doctor").exits(3).says("PROBLEM  loader");
-    output.says("fix: ").says("No lab can run");
+    output.says("fix: ").says("The model still runs");
     sandbox.run_line("devices").exits(3).says("libvulkan.so.1").says("vklab doctor");
 }
 
@@ -53,6 +54,13 @@ fn a_missing_or_crashing_driver_is_a_problem() {
     );
     let crashing = healthy().cards(&["nvidia"]).env("CARD_LAYER_FAULT", "crash-enumerate");
     finds(crashing, "driver", "problem", &["crashed (SIGSEGV)", "update it"]);
+}
+
+#[test]
+fn with_no_driver_the_model_still_runs() {
+    let sandbox = healthy().devices(0).with_scale_lab();
+    sandbox.run_line("doctor").exits(3).says("The model still runs").says("--device model:mi50");
+    sandbox.passes_cleanly(&format!("run {LAB} --device model:mi50"));
 }
 
 #[test]

@@ -20,7 +20,7 @@ pub enum Health {
     Ok,
     /// Labs run, but something is missing.
     Warning,
-    /// No lab can run.
+    /// No Vulkan device can be used, so labs run only on the model.
     Problem,
 }
 

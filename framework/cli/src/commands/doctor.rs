@@ -9,14 +9,19 @@ use crate::exit::Exit;
 use crate::options::GlobalOptions;
 use crate::progress::TerminalProgress;
 
+const WITHOUT_VULKAN: &str = "\
+The model still runs labs, and `check` and `grade` work: they need no driver. Try `--device model:mi50`.
+To measure on a Vulkan device, fix the problems above.";
+
 pub fn execute(global: &GlobalOptions) -> Result<Exit> {
     let checks = doctor::examine(global.settings(), &TerminalProgress::new())?;
     let (exit, conclusion) = if checks.iter().any(|check| check.status == Health::Problem) {
-        (Exit::Machine, "No lab can run until the problems are fixed.")
+        (Exit::Machine, WITHOUT_VULKAN)
     } else {
         (Exit::Passed, "Labs can run.")
     };
-    global.show(&json!({"checks": checks}), || format!("{}\n{conclusion}\n", table(&checks)))?;
+    let document = json!({"checks": checks, "conclusion": conclusion});
+    global.show(&document, || format!("{}\n{conclusion}\n", table(&checks)))?;
     Ok(exit)
 }
 
