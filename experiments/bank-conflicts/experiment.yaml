@@ -23,8 +23,7 @@ params:
   stride: {type: int, default: 1, min: 0, max: 63, help: "Words between neighbouring lanes, in the stride kernel"}
   rounds: {type: int, default: 128, min: 1, max: 1024, help: "Of 32 reads each, in the stride kernel"}
 constraints:
-  # A binding may hold as little as 128 MiB.
-  - rows * columns <= 33554432
+  - rows * columns <= 134217728
   - height == 32 || kernel == 'tiled' || kernel == 'task'
   - stride == 1 || kernel == 'stride'
 sweeps:
@@ -35,9 +34,11 @@ sweeps:
   model:
     - {kernel: [naive, tiled, task], rows: [512, 1024, 2048], columns: 2048}
     - {kernel: stride, stride: 0..33}
-  # The largest matrix and its transpose take 256 MiB, five times an H100's L2.
   full:
-    - {kernel: [naive, tiled, task], rows: [512, 1000, 2048, 4000, 8192], columns: 4096}
+    - {kernel: [naive, tiled, task], rows: [512, 1000, 2048, 4000], columns: 4096}
+    - kernel: [naive, tiled, task]
+      rows: {from: 8192, touches: 8 * rows * columns, memory: 16 * rows * columns, binding: 4 * rows * columns}
+      columns: 4096
     - {kernel: stride, stride: 0..33, rounds: 1024}
   task: {kernel: task, height: [4, 8, 16, 32]}
 outputs:

@@ -16,7 +16,7 @@ params:
     default: particles
     choices: [strided, structs, arrays, particles]
     help: A strided copy; a sum over an array of structs, or over a struct of arrays; the task
-  n: {type: int, default: 4096, min: 1, max: 8Mi, help: "Floats, records or particles"}
+  n: {type: int, default: 4096, min: 1, max: 128Mi, help: "Floats, records or particles"}
   stride: {type: int, default: 1, min: 1, max: 64, help: Floats from one lane's load to the next in the strided copy}
   offset: {type: int, default: 0, min: 0, max: 64, help: Floats before the strided copy's first}
   fields: {type: int, default: 1, min: 1, max: 8, help: How many of a record's 8 floats the sum reads}
@@ -35,12 +35,24 @@ sweeps:
     - {kernel: strided, n: 1Mi, offset: [1, 8, 15, 16]}
     - {kernel: [structs, arrays], n: 1Mi, fields: 1..8:x2}
     - {kernel: particles, n: 128Ki, steps: [1, 2, 4, 8]}
-  # No buffer is over 512 MiB, since the reference has a copy of each.
+  # The reference has a copy of each buffer, which `memory` counts.
   full:
-    - {kernel: strided, n: 4Mi, stride: [1, 2, 3, 4, 6, 8, 12, 16, 24, 32]}
-    - {kernel: strided, n: 4Mi, offset: [1, 4, 8, 12, 16, 24, 31, 32]}
-    - {kernel: [structs, arrays], n: 8Mi, fields: 1..8}
-    - {kernel: particles, n: 2Mi, steps: 1..32:x2}
+    - kernel: strided
+      n: &strided
+        from: 4Mi
+        touches: 4 * n * (min(stride, 16) + 1)  # a load takes up a cache line of at least 64 bytes
+        memory: 8 * n * (stride + 1)
+        binding: 4 * (offset + n * stride)
+        groups: (n + 255) / 256
+      stride: [1, 2, 3, 4, 6, 8, 12, 16, 24, 32]
+    - {kernel: strided, n: *strided, offset: [1, 4, 8, 12, 16, 24, 31, 32]}
+    # Times are plotted from here on, so each curve takes the size that its most frugal case needs.
+    - kernel: [structs, arrays]
+      n: {from: 8Mi, touches: 8 * n, memory: 72 * n, binding: 32 * n, groups: (n + 255) / 256}
+      fields: 1..8
+    - kernel: particles
+      n: {from: 2Mi, touches: 40 * n, memory: 512 * n, binding: 64 * n, groups: (n + 255) / 256}
+      steps: 1..16:x2
 outputs:
   # A compiler may fuse products and sums, and 128 steps add up the differences.
   result: {type: f32, tolerance: {absolute: 1e-4, relative: 1e-4}}

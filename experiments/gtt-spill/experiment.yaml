@@ -25,8 +25,7 @@ sweeps:
     - {size: 160MiB, spill: 10}
     - {mode: plan, size: 1MiB}
   model: {size: 32MiB, spill: [0, 1, 2, 5, 10, 25, 50, 100]}
-  # Far larger than any cache, and small enough for a card with 2 GiB.
-  full: {size: 1GiB, spill: [0, 1, 2, 5, 10, 25, 50, 75, 100]}
+  full: {size: {from: 1GiB, touches: size, binding: 32MiB}, spill: [0, 1, 2, 5, 10, 25, 50, 75, 100]}
   # Never a default: it can make a desktop stutter.
   oversubscribe: {mode: oversubscribe, excess: [5, 10, 25]}
 outputs:

@@ -53,13 +53,16 @@ sweeps:
     - {mode: pages, span: 4MiB..64MiB:x4}
     - {mode: walkers, memory: [device, host], footprint: 32MiB, walkers: 1..1024:x4}
     - {mode: lists}
+  # A random walk finds a share of its loads in the cache, so it needs more room than a stream does.
   # Host memory stops sooner, so that one workgroup reads it all in a tenth of a second through a slow slot.
   full:
     - {memory: [lds, device], footprint: 4KiB..512MiB}
-    - {memory: host, footprint: [4KiB, 16KiB, 64KiB, 256KiB, 1MiB, 4MiB, 16MiB, 64MiB, 128MiB]}
+    - {memory: device, footprint: &dram {from: 512MiB, touches: footprint, times: 8}}
+    - {memory: host, footprint: [4KiB, 16KiB, 64KiB, 256KiB, 1MiB, 4MiB, 16MiB, 64MiB]}
+    - {memory: host, footprint: {from: 128MiB, touches: footprint}}
     - {mode: pages, span: 512KiB..2GiB:x4}
-    - {mode: walkers, memory: [device, host], footprint: 512MiB, walkers: 1..4096:x4}
-    - {mode: lists, lists: 4096, length: 8192}
+    - {mode: walkers, memory: [device, host], footprint: *dram, walkers: 1..4096:x4}
+    - {mode: lists, lists: {from: 4096, touches: 4 * lists * length}, length: 8192}
 outputs:
   sums: {type: u32}
   places: {type: u32}

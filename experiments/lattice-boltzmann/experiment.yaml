@@ -30,7 +30,10 @@ sweeps:
     - {n: 32..256:x2, steps: 4, kernel: [split, fused, own]}
     - {flow: plate, n: 40, steps: 400}
   full:
-    - {n: 64..2048:x2, steps: 40, kernel: [split, fused, own]}
+    - {n: 64..1024:x2, steps: 40, kernel: [split, fused, own]}
+    - n: {from: 2048, touches: 144 * n * n, memory: 232 * n * n, binding: 84 * n * n}
+      steps: 40
+      kernel: [split, fused, own]
     - {flow: plate, n: 80, steps: 1200}
 outputs:
   density: {type: f32, tolerance: {absolute: 1e-4}}

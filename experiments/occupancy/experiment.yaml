@@ -30,9 +30,9 @@ sweeps:
     - &filled {n: 150Ki, rounds: 2, table: 32MiB, live: [8, 24, 32, 44, 60, 80, 124, 160, 248, 288, 320]}
     - {<<: *filled, live: 8, lds: [8KiB, 16KiB, 32KiB, 64KiB]}
     - {<<: *filled, live: 8, workgroup: [64, 128, 1024]}
-  # Enough waves to fill the largest card several times, and a table larger than its L2 cache.
+  # Enough waves to fill the largest card several times. The loads are random, so a cache serves its share of the table.
   full:
-    - &large {n: 1Mi, rounds: 8, table: 128MiB, workgroup: 32..1024:x2}
+    - &large {n: 1Mi, rounds: 8, table: {from: 128MiB, touches: table, times: 8}, workgroup: 32..1024:x2}
     - {<<: *large, workgroup: 256, live: [16..64:8, 80..128:16, 160..288:32]}
     - {<<: *large, workgroup: 256, lds: [4KiB..16KiB:4KiB, 24KiB..64KiB:8KiB]}
 outputs:

@@ -11,7 +11,7 @@ shaders:
   q8: {path: ../../shaders/quantized-gemv/q8.comp}
   q4: {path: ../../shaders/quantized-gemv/q4.comp, student: true}
 params:
-  rows: {type: int, default: 3840, min: 1, max: 65536, help: Rows of the matrix}
+  rows: {type: int, default: 3840, min: 1, max: 256Ki, help: Rows of the matrix}
   columns: {type: int, default: 1024, min: 32, max: 8192, multiple_of: 32, help: Weights in a row}
   format: {type: choice, default: q4, choices: [f32, f16, q8, q4], help: How a weight is stored}
   batch: {type: int, default: 1, min: 1, max: 64, help: "Vectors, one for each text that is being generated"}
@@ -22,8 +22,15 @@ sweeps:
   model:
     - {columns: 8192, format: *formats}
     - {columns: 2048, format: [f32, q4], batch: [1, 4, 16, 32]}
-  # 189 MB at 4 bits, which is past any cache, and 1.3 GB at 32.
-  full: {rows: 40960, columns: 8192, format: *formats, batch: 1..64:x2}
+  # 40,960 rows take 189 MB at 4 bits, and 1.3 GB at 32. A block of 32 weights has 18, 34, 64 or 128 bytes.
+  full:
+    rows:
+      from: 40960
+      touches: "rows * columns / 32 * (format == 'q4' ? 18 : format == 'q8' ? 34 : format == 'f16' ? 64 : 128)"
+      binding: 4 * batch * max(rows, columns)  # the weights are bound in slabs
+    columns: 8192
+    format: *formats
+    batch: 1..64:x2
 outputs:
   y: {type: f32, tolerance: {absolute: 5e-4, relative: 1e-4}}
 timing: {timeout: 10min}

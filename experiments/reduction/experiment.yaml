@@ -22,10 +22,10 @@ sweeps:
     - {n: 20001, kernel: &kernels [atomics, tree, subgroups, reduce], items: [1, 32]}
     - {n: 20001, kernel: [subgroups, reduce], wave_size: 8}
   model: {n: 4Mi, kernel: *kernels, items: 1..64:x4}
-  # One value a lane allows just under 16Mi of them. The second size is far past every cache.
+  # One value a lane allows just under 16Mi of them. The second size hides the launch too.
   full:
-    - {n: 16_000_000, kernel: *kernels, items: 1..256:x4}
-    - {n: 128Mi, kernel: *kernels, items: 16..256:x4}
+    - {n: {from: 16_000_000, touches: 4 * n}, kernel: *kernels, items: 1..256:x4}
+    - {n: {from: 128Mi, touches: 4 * n}, kernel: *kernels, items: 16..256:x4}
 outputs:
   result: {type: i32}
 timing: {timeout: 10min}

@@ -51,11 +51,11 @@ sweeps:
   full:
     - {kernel: peak, chains: [1, 2, 3, 4, 8], unroll: [1, 8, 64], invocations: 4Mi}
     - {kernel: ladder, footprint: 4KiB..1GiB, traffic: 4GiB}
-    - {kernel: ladder, in_flight: 1..16, footprint: 1GiB, traffic: 4GiB}
-    - {kernel: copy, footprint: 512MiB}
-    - {kernel: mixed, intensity: 0.5..256:x2, footprint: 512MiB, traffic: 1GiB}
-    - {kernel: ridge, invocations: 4Mi, footprint: 1GiB, traffic: 4GiB}
-    - {kernel: plain, n: 8192}
+    - {kernel: ladder, in_flight: 1..16, footprint: &dram {from: 1GiB, touches: footprint}, traffic: 4GiB}
+    - {kernel: copy, footprint: {from: 512MiB, touches: 2 * footprint, binding: footprint}}
+    - {kernel: mixed, intensity: 0.5..256:x2, footprint: {from: 512MiB, touches: footprint}, traffic: 1GiB}
+    - {kernel: ridge, invocations: 4Mi, footprint: *dram, traffic: 4GiB}
+    - {kernel: plain, n: {from: 8192, touches: 8 * n * n, memory: 12 * n * n, binding: 4 * n * n}}
   shapes: {kernel: peak, chains: [1, 2, 3, 4, 8], unroll: [1, 8, 32]}
   load-shapes: {kernel: ladder, in_flight: 1..16, word_bits: [32, 64]}
   # One case, for --set. The fused kernel's depths run from here, since the starter is wrong beyond a depth of 1.

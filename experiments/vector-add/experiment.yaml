@@ -13,7 +13,9 @@ params:
 sweeps:
   quick: {n: [1, 1000, 64Ki, 1Mi]}
   # Every device takes 65,535 workgroups, which is just under 16Mi elements.
-  full: {n: [1Ki..4Mi:x4, 16e6]}
+  full:
+    - {n: 1Ki..4Mi:x4}
+    - n: {from: 16e6, touches: 12 * n, memory: 36 * n, binding: 4 * n, groups: (n + workgroup - 1) / workgroup}
 outputs:
   c: {type: f32}
 columns: [time, upload_time, kernel_time, download_time, transfer_share, kernel_bandwidth]

@@ -10,6 +10,7 @@ mod bad_input;
 mod bad_results;
 mod breakage;
 mod browser;
+mod cache_sizes;
 mod cards;
 mod class;
 mod class_pages;

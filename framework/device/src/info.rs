@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Capabilities, Heap, HeapKind, MemoryType, Pci, Placement, Queue};
+use crate::{Capabilities, Heap, HeapKind, LastCache, MemoryType, Pci, Placement, Queue};
 
 const NVIDIA: u32 = 0x10de;
 
@@ -30,6 +30,9 @@ pub struct DeviceInfo {
     /// A kernel can ask for any of these wave sizes.
     pub wave_sizes: Vec<u32>,
     pub compute_units: Option<u32>,
+    /// A software device has none.
+    #[serde(default)]
+    pub last_cache: Option<LastCache>,
     pub limits: Limits,
     /// These optional features are enabled. They have their Vulkan names.
     pub features: BTreeSet<String>,

@@ -13,6 +13,7 @@ mod finding;
 mod info;
 mod interop;
 mod kernel;
+mod last_cache;
 mod leniency;
 mod memory;
 mod occupancy;
@@ -32,6 +33,7 @@ pub use interop::{Interop, VulkanHandles};
 pub use kernel::{
     Binding, BindingKind, Compiled, Kernel, KernelDesc, KernelId, KernelStats, Listing, Spec,
 };
+pub use last_cache::{CacheSource, LastCache};
 pub use leniency::Leniency;
 pub use memory::{
     Access, Budget, Buffer, BufferDesc, BufferId, Export, Heap, HeapKind, MemoryType, Placement,

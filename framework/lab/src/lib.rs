@@ -21,6 +21,7 @@ mod plot;
 mod requirement;
 pub mod schema;
 mod schema_forms;
+mod sizing;
 mod submission;
 mod sweep;
 #[cfg(test)]
@@ -47,6 +48,7 @@ pub use self::key_error::KeyError;
 pub use self::manifest::{Manifest, Output, Tolerance};
 pub use self::param::{Param, ParamType};
 pub use self::requirement::{CLEAN, CORRECT, Clause, Comparison, Requirement};
+pub use self::sizing::{SizeBounds, Sizing};
 pub use self::submission::{PARAMS, ShaderFile, Submission};
 pub use self::sweep::{Axes, Expansion, FULL, MODEL, QUICK};
 pub use self::unknown_name::UnknownName;
@@ -63,7 +65,7 @@ pub struct Lab {
     /// The manifest's text. Hand-outs are cut from it, and later errors find their lines in it.
     pub document: Document,
     constraints: Vec<Expression>,
-    sweeps: IndexMap<String, Vec<Axes>>,
+    sweeps: IndexMap<String, Vec<sweep::Part>>,
 }
 
 impl Lab {
@@ -111,7 +113,7 @@ impl Lab {
             self.grading = Some(grading.map_err(|error| error.under(&["grading"]))?);
         }
         for (name, parts) in &manifest.sweeps {
-            let sweep = sweep::read(parts, &self.params);
+            let sweep = sweep::read(parts, &self.params, &defaults);
             self.sweeps
                 .insert(name.clone(), sweep.map_err(|error| error.under(&["sweeps", name]))?);
         }

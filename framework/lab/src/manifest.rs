@@ -16,11 +16,15 @@ use crate::key_error::{KeyError, refuse};
 use crate::number;
 use crate::param::ParamEntry;
 use crate::plan::section::PlanSection;
-use crate::schema_forms::{OneOrMore, Single};
+use crate::schema_forms::{Either, OneOrMore, Single};
+use crate::sizing::SizeEntry;
 use crate::unmodelled::UnmodelledEffect;
 
 const FORMAT: u64 = 1;
 const MAX_SWEEPS: usize = 64;
+
+/// The forms in which a sweep gives one parameter's values.
+type Axis = Either<OneOrMore<Single>, SizeEntry>;
 
 /// A lab of vklab. Paths start at this file's folder.
 #[derive(Deserialize, JsonSchema)]
@@ -56,9 +60,9 @@ pub struct Manifest {
     /// Conditions on the parameters. A case that breaks one is left out.
     #[serde(default)]
     pub constraints: Vec<String>,
-    /// Named sets of cases. A run takes `full` on a discrete GPU, `model` on the model, and else
+    /// Named sets of cases. A run takes `full` on a GPU, `model` on the model, and else
     /// `quick`.
-    #[schemars(with = "IndexMap<String, OneOrMore<IndexMap<String, OneOrMore<Single>>>>")]
+    #[schemars(with = "IndexMap<String, OneOrMore<IndexMap<String, Axis>>>")]
     #[serde(default)]
     pub sweeps: IndexMap<String, Value>,
     /// The buffers that are checked in each case.

@@ -10,9 +10,10 @@ use vklab_results::{ParamValue, Params};
 use crate::expression::Evaluator;
 use crate::key_error::{AtKeys, KeyError, refuse};
 use crate::param::{self, MAX_CASES, Param, ParamType, ValueError};
+use crate::sizing::{SizeBounds, SizeRule, Sizing};
 use crate::{Error, Lab, Result};
 
-/// The default sweep on a discrete GPU.
+/// The default sweep on a GPU that has the memory for it.
 pub const FULL: &str = "full";
 /// The default sweep on the model.
 pub const MODEL: &str = "model";
@@ -22,24 +23,36 @@ pub const QUICK: &str = "quick";
 /// The values of some parameters. Its cases are all their combinations, the last changing fastest.
 pub type Axes = IndexMap<String, Vec<ParamValue>>;
 
+/// One map of a sweep.
+#[derive(Default)]
+pub(crate) struct Part {
+    /// A size that follows the device has its value `from` here.
+    axes: Axes,
+    size_rule: Option<SizeRule>,
+}
+
 /// The cases of a sweep that meet the lab's constraints.
+#[derive(Default)]
 pub struct Expansion {
     pub cases: Vec<Params>,
     /// How many combinations each constraint left out.
     pub dropped: IndexMap<String, usize>,
+    /// Each case with a size that follows the device has one of these.
+    pub sizings: Vec<Sizing>,
 }
 
 /// Reads a sweep, which is one set of axes or a list of them.
 pub(crate) fn read(
     sweep: &Value,
     params: &IndexMap<String, Param>,
-) -> std::result::Result<Vec<Axes>, KeyError> {
+    defaults: &Params,
+) -> std::result::Result<Vec<Part>, KeyError> {
     // Cases are counted after each part, so that no manifest can fill the memory with ranges.
     let mut cases = 0;
     let mut read_part = |part| {
-        let axes = read_axes(part, params)?;
-        cases = size(&axes).saturating_add(cases);
-        if cases > MAX_CASES { refuse(&[], too_many(cases)) } else { Ok(axes) }
+        let part = Part::read(part, params, defaults)?;
+        cases = size(&part.axes).saturating_add(cases);
+        if cases > MAX_CASES { refuse(&[], too_many(cases)) } else { Ok(part) }
     };
     let Some(parts) = sweep.as_sequence().filter(|parts| !parts.is_empty()) else {
         return Ok(vec![read_part(sweep)?]);
@@ -50,22 +63,36 @@ pub(crate) fn read(
         .collect()
 }
 
-fn read_axes(
-    part: &Value,
-    params: &IndexMap<String, Param>,
-) -> std::result::Result<Axes, KeyError> {
-    let Some(written) = part.as_mapping() else {
-        return refuse(&[], "expected parameters with their values");
-    };
-    let mut axes = Axes::new();
-    for (name, values) in written {
-        let name = scalar_text(name).at(&[])?;
-        let items = values.as_sequence().map_or(std::slice::from_ref(values), Vec::as_slice);
-        let texts = items.iter().map(scalar_text).collect::<std::result::Result<Vec<_>, _>>();
-        let values = axis(params, &name, &texts.at(&[&name])?).at(&[&name])?;
-        axes.insert(name, values);
+impl Part {
+    fn read(
+        part: &Value,
+        params: &IndexMap<String, Param>,
+        defaults: &Params,
+    ) -> std::result::Result<Self, KeyError> {
+        let Some(written) = part.as_mapping() else {
+            return refuse(&[], "expected parameters with their values");
+        };
+        let mut axes = Axes::new();
+        let mut size_rule = None;
+        for (name, values) in written {
+            let name = scalar_text(name).at(&[])?;
+            if values.is_mapping() {
+                let param = param::find(params, &name).at(&[&name])?;
+                let rule = SizeRule::read(&name, param, values, defaults);
+                let rule = rule.map_err(|error| error.under(&[&name]))?;
+                axes.insert(name.clone(), vec![ParamValue::Int(rule.from)]);
+                if size_rule.replace(rule).is_some() {
+                    return refuse(&[&name], "only one parameter of a map can follow the cache");
+                }
+                continue;
+            }
+            let items = values.as_sequence().map_or(std::slice::from_ref(values), Vec::as_slice);
+            let texts = items.iter().map(scalar_text).collect::<std::result::Result<Vec<_>, _>>();
+            let values = axis(params, &name, &texts.at(&[&name])?).at(&[&name])?;
+            axes.insert(name, values);
+        }
+        Ok(Self { axes, size_rule })
     }
-    Ok(axes)
 }
 
 fn axis(
@@ -120,39 +147,60 @@ impl Lab {
             .find(|name| self.sweeps.contains_key(*name))
     }
 
-    /// Gives the cases of a sweep, in which `fixed` replaces the sweep's own values.
+    /// Gives the cases of a sweep as it is written, but that `fixed` replaces its own values.
     pub fn expand(&self, sweep: Option<&str>, fixed: &Axes) -> Result<Expansion> {
-        let defaults_only = vec![Axes::new()];
+        self.expand_within(sweep, fixed, None)
+    }
+
+    /// Gives the cases of a sweep, with the sizes that suit devices of these bounds.
+    pub fn expand_within(
+        &self,
+        sweep: Option<&str>,
+        fixed: &Axes,
+        bounds: Option<SizeBounds>,
+    ) -> Result<Expansion> {
+        let defaults_only = vec![Part::default()];
         let parts = sweep.map_or(Ok(&defaults_only), |name| {
             self.sweeps
                 .get(name)
                 .ok_or_else(|| Error::Usage(unknown("sweep", name, self.sweeps.keys())))
         })?;
-        let parts: Vec<Axes> = self
-            .parts_for(parts, fixed)
-            .into_iter()
-            .map(|axes| axes.clone().into_iter().chain(fixed.clone()).collect())
-            .collect();
-        let combinations = parts.iter().map(size).fold(0, usize::saturating_add);
+        let parts = Vec::from_iter(self.parts_for(parts, fixed).into_iter().map(|part| {
+            let axes: Axes = part.axes.clone().into_iter().chain(fixed.clone()).collect();
+            (axes, part.size_rule.as_ref().filter(|rule| !fixed.contains_key(&rule.name)))
+        }));
+        let combinations = parts.iter().map(|(axes, _)| size(axes)).fold(0, usize::saturating_add);
         if combinations > MAX_CASES {
             return Err(Error::Usage(too_many(combinations)));
         }
 
-        let mut expansion = Expansion { cases: Vec::new(), dropped: IndexMap::new() };
+        let mut expansion = Expansion::default();
         let mut seen = HashSet::new();
         let evaluator = Evaluator::default();
-        let all = parts
-            .iter()
-            .flat_map(|axes| (0..size(axes)).map(move |index| self.combination(axes, index)));
-        'cases: for case in all.filter(|case| seen.insert(format!("{case:?}"))) {
-            for constraint in &self.constraints {
-                let holds = evaluator.holds(constraint, &case);
-                if !holds.map_err(|error| Error::Usage(error.to_string()))? {
-                    *expansion.dropped.entry(constraint.text.clone()).or_default() += 1;
-                    continue 'cases;
+        let all = parts.iter().flat_map(|(axes, rule)| {
+            (0..size(axes)).map(move |index| (self.combination(axes, index), *rule))
+        });
+        for (mut case, rule) in all {
+            let broken = self.broken_constraint(&evaluator, &case)?;
+            let mut sizing = None;
+            if let (None, Some(rule), Some(bounds)) = (broken, rule, bounds) {
+                let is_allowed = |case: &Params| {
+                    Ok(self.params[&rule.name].admit(&case[&rule.name]).is_ok()
+                        && self.broken_constraint(&evaluator, case)?.is_none())
+                };
+                let index = expansion.cases.len();
+                sizing = Some(rule.apply(&evaluator, bounds, index, &mut case, is_allowed)?);
+            }
+            if !seen.insert(format!("{case:?}")) {
+                continue;
+            }
+            match broken {
+                Some(constraint) => *expansion.dropped.entry(constraint.into()).or_default() += 1,
+                None => {
+                    expansion.cases.push(case);
+                    expansion.sizings.extend(sizing);
                 }
             }
-            expansion.cases.push(case);
         }
         match expansion.dropped.first().filter(|_| expansion.cases.is_empty()) {
             Some((constraint, _)) => Err(Error::Usage(format!(
@@ -162,19 +210,30 @@ impl Lab {
         }
     }
 
+    /// Gives the text of the first constraint that a case breaks.
+    fn broken_constraint(&self, evaluator: &Evaluator, case: &Params) -> Result<Option<&str>> {
+        for constraint in &self.constraints {
+            let holds = evaluator.holds(constraint, case);
+            if !holds.map_err(|error| Error::Usage(error.to_string()))? {
+                return Ok(Some(&constraint.text));
+            }
+        }
+        Ok(None)
+    }
+
     /// Picks the parts of a sweep that are meant for the `fixed` values.
     ///
     /// Parts often differ in a parameter of type `choice`, such as the kernel, and each has the
     /// sizes that suit its choice. If some parts have a choice that is fixed, the others are left
     /// out.
-    fn parts_for<'p>(&self, parts: &'p [Axes], fixed: &Axes) -> Vec<&'p Axes> {
+    fn parts_for<'p>(&self, parts: &'p [Part], fixed: &Axes) -> Vec<&'p Part> {
         let mut parts = Vec::from_iter(parts);
         let choices = self.params.iter().filter(|(_, param)| param.kind == ParamType::Choice);
         for (name, param) in choices {
             let Some(wanted) = fixed.get(name) else { continue };
-            let has_one = |part: &&Axes| {
+            let has_one = |part: &&Part| {
                 let own =
-                    part.get(name).map_or(std::slice::from_ref(&param.default), Vec::as_slice);
+                    part.axes.get(name).map_or(std::slice::from_ref(&param.default), Vec::as_slice);
                 own.iter().any(|value| wanted.contains(value))
             };
             if parts.iter().any(has_one) {

@@ -62,6 +62,7 @@ fn add_details(table: &mut Table, device: &DeviceInfo) {
     row("queues", format!("{}\n{transfer}", queue("compute", device.queues.compute)));
     row("wave size", format!("{}{sizes}", device.wave_size));
     row("compute units", or_unknown(device.compute_units));
+    row("last cache", or_unknown(device.last_cache));
     row("workgroup", format!("{} invocations, {lds} of LDS", limits.workgroup_invocations));
     row("largest binding", Bytes(limits.storage_binding_bytes).to_string());
     row("PCI address", or_unknown(pci.map(|pci| &pci.address)));

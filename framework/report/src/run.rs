@@ -82,8 +82,16 @@ pub(crate) fn remarks(run: &Run) -> String {
             on_host.join(", ")
         ));
     }
-    if sampled().any(|(_, sampling)| sampling.cache == Cache::Cold) {
-        lines.push("note: caches were overwritten before each sample\n".into());
+    let has_cache = |case: &Case, cache| {
+        case.metrics.values().any(|metric| metric.sampling.is_some_and(|it| it.cache == cache))
+    };
+    let cold = Vec::from_iter(run.cases.iter().filter(|case| has_cache(case, Cache::Cold)));
+    if !cold.is_empty() {
+        let only = match run.cases.iter().any(|case| has_cache(case, Cache::Hot)) {
+            true => format!(" ({})", cases_label(run, &cold)),
+            false => String::new(),
+        };
+        lines.push(format!("note: caches were overwritten before each sample{only}\n"));
     }
     let is_noisy = |case: &&Case| {
         case.metrics.values().any(|metric| metric.sampling.is_some_and(|sampling| sampling.noisy))

@@ -51,6 +51,9 @@ impl fmt::Display for ParamValue {
 pub struct Case {
     /// Every parameter is listed, including those that the sweep does not vary.
     pub params: Params,
+    /// If vklab has changed a size to suit the device, this has the value that the sweep starts from.
+    #[serde(default, skip_serializing_if = "Params::is_empty")]
+    pub sized_from: Params,
     /// These are indices into the run's `devices`. In a pair, the source comes before the target.
     pub devices: Vec<usize>,
     /// This says whether the case passed.

@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod buffer;
+mod chips;
 mod error;
 mod features;
 mod gpu;

@@ -10,7 +10,7 @@ use vklab_device::{Budget, DeviceInfo, DeviceKind, Limits, Result};
 use crate::error::Called;
 use crate::features::{self, Features};
 use crate::instance::{Instance, no_driver};
-use crate::placement;
+use crate::{chips, placement};
 
 /// A `VkPhysicalDevice`, with all that vklab has asked it.
 pub(crate) struct Physical {
@@ -111,9 +111,11 @@ impl Physical {
             "{:04x}:{:02x}:{:02x}.{:x}",
             bus.pci_domain, bus.pci_bus, bus.pci_device, bus.pci_function
         );
+        let name = text(core.device_name_as_c_str());
         let info = DeviceInfo {
             index,
-            name: text(core.device_name_as_c_str()),
+            last_cache: chips::last_cache(kind, &name, core.vendor_id, core.device_id),
+            name,
             kind,
             capabilities: vklab_device::Capabilities::VULKAN,
             vendor: core.vendor_id,

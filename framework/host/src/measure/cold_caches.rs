@@ -6,8 +6,9 @@ use super::timed_list::TimedList;
 use crate::error::Outcome;
 use crate::session::Session;
 
-/// This is twice the largest cache of a current GPU.
-const MOST_BYTES: u64 = 256 << 20;
+/// The fill is so many times as large as the last cache, or has `USUAL_BYTES` if that is more.
+const TIMES_THE_CACHE: u64 = 4;
+const USUAL_BYTES: u64 = 256 << 20;
 const LEAST_BYTES: u64 = 1 << 20;
 /// The word is not zero, which a GPU can store without touching memory.
 const FILL_WORD: u32 = 0x9e37_79b9;
@@ -28,7 +29,8 @@ impl CacheEvictor {
 fn record_fill(session: &mut Session, device: usize) -> Outcome<TimedList> {
     let placement = Placement::Device;
     let room = session.buffers.room(session.devices(), device, placement)?;
-    let size = (room / 2).clamp(LEAST_BYTES, MOST_BYTES) / 4 * 4;
+    let cache = session.info(device)?.last_cache.map_or(0, |cache| cache.bytes);
+    let size = (room / 2).clamp(LEAST_BYTES, USUAL_BYTES.max(TIMES_THE_CACHE * cache)) / 4 * 4;
     let desc =
         BufferDesc { name: "vklab cache eviction".into(), size, placement, overcommit: false };
     let buffer = session.worker.devices[device].create_buffer(&desc)?.id;

@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use vklab_results::ParamValue;
 
 use super::{check, read_lab, seeded};
-use crate::Axes;
 use crate::param::MAX_CASES;
+use crate::{Axes, SizeBounds};
 
 const MANIFEST: &str = "\
 format: 1
@@ -153,4 +153,52 @@ proptest! {
             },
         }
     }
+}
+
+const RULE: &str = "{from: 1000, touches: 4 * n, memory: 8 * n, groups: n / 10}";
+
+fn with_rule() -> String {
+    MANIFEST.replace("  both:", &format!("  full: {{n: {RULE}}}\n  both:"))
+}
+
+#[test]
+fn a_size_rises_past_the_cache_and_stays_within_the_device() {
+    let lab = read_lab(&with_rule()).unwrap();
+    let size = |bounds, settings: &[String]| {
+        let fixed = lab.settings(settings).unwrap();
+        let expansion = lab.expand_within(Some("full"), &fixed, Some(bounds)).unwrap();
+        let falls_short = expansion.sizings.iter().any(|sizing| sizing.falls_short);
+        format!("{}{}", expansion.cases[0]["n"], if falls_short { ", short" } else { "" })
+    };
+    let roomy = SizeBounds { cache: 2500, memory: u64::MAX, binding: u64::MAX, groups: u64::MAX };
+    for (bounds, expected) in [
+        (SizeBounds { cache: 1000, ..roomy }, "1000"),
+        (SizeBounds { cache: 1001, ..roomy }, "1500"),
+        (roomy, "3000"),
+        (SizeBounds { memory: 16_000, ..roomy }, "2000, short"),
+        (SizeBounds { binding: 6000, ..roomy }, "1500, short"),
+        (SizeBounds { groups: 30, ..roomy }, "250, short"),
+        // The parameter's maximum holds too.
+        (SizeBounds { cache: u64::MAX, ..roomy }, "768000, short"),
+        // A device that takes no size at all is left to refuse the case with its own reason.
+        (SizeBounds { memory: 0, ..roomy }, "1000, short"),
+    ] {
+        assert_eq!(size(bounds, &[]), expected, "{bounds:?}");
+    }
+    assert_eq!(size(roomy, &["n=64".into()]), "64");
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_mistake_in_a_size_that_follows_the_cache_is_refused_with_its_line() {
+    check(read_lab, &with_rule(), &[
+        ["touches: 4", "touch: 4", "18: sweeps.full.n.touch: unknown key `touch`; did you mean `touches`?"],
+        ["from: 1000, ", "", "18: sweeps.full.n: missing key `from`"],
+        ["from: 1000", "from: 1e7", "18: sweeps.full.n.from: 10000000 is above the maximum, 1000000"],
+        ["4 * n", "4 * tile", "18: sweeps.full.n.touches: this must depend on `n`"],
+        ["8 * n", "n > 8", "18: sweeps.full.n.memory: `n > 8` gives false, and not a whole number of at least 0"],
+        ["n / 10", "n, times: 0", "18: sweeps.full.n.times: expected a whole number of at least 1"],
+        ["{n: {from: 1000", "{rate: {from: 1", "18: sweeps.full.rate.from: only an `int` or a `size` of at least 1 can follow the cache"],
+        ["10}}", "10}, tile: {from: 8, touches: tile}}", "18: sweeps.full.tile: only one parameter of a map can follow the cache"],
+    ]);
 }

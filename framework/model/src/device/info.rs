@@ -1,8 +1,8 @@
 //! A profile as the device that it describes.
 
 use vklab_device::{
-    Capabilities, DeviceInfo, DeviceKind, Heap, HeapKind, Limits, MemoryType, Placement, QueueInfo,
-    Queues,
+    CacheSource, Capabilities, DeviceInfo, DeviceKind, Heap, HeapKind, LastCache, Limits,
+    MemoryType, Placement, QueueInfo, Queues,
 };
 
 use crate::Profile;
@@ -12,6 +12,10 @@ use crate::profile::WAVE_SIZES;
 const MAX_BINDING_BYTES: u64 = (1 << 31) - 1;
 
 impl Profile {
+    pub fn last_cache(&self) -> LastCache {
+        LastCache { bytes: self.l2, source: CacheSource::Profile }
+    }
+
     /// Describes the profile as a device. The model runs every optional feature at every wave size,
     /// whether or not the card does.
     pub fn info(&self, index: usize) -> DeviceInfo {
@@ -54,6 +58,7 @@ impl Profile {
             wave_size: self.wave,
             wave_sizes: WAVE_SIZES.into(),
             compute_units: Some(self.compute_units),
+            last_cache: Some(self.last_cache()),
             limits: Limits {
                 workgroup_invocations: 1024,
                 workgroup_size: [1024, 1024, 64],

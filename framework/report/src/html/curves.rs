@@ -49,13 +49,21 @@ impl Curve<'_> {
 /// Gives the curves along a parameter. A curve with a single value of x is kept only if another
 /// dataset has a curve with the same settings, and with another value.
 pub(super) fn along<'a>(x: &str, datasets: &[Dataset<'a>]) -> Vec<Curve<'a>> {
+    // A size that follows the cache differs from case to case and from card to card, so it counts as
+    // the value that its sweep starts from.
+    let all_cases = datasets.iter().flat_map(|dataset| &dataset.cases);
+    let starts = all_cases.flat_map(|it| &it.case.sized_from);
+    let starts = BTreeSet::from_iter(starts.map(|(name, from)| (name, from.to_string())));
     let mut curves = Vec::new();
     for (dataset, Dataset { run, cases, .. }) in datasets.iter().enumerate() {
         let settings = |case: &&Case| {
             let others = case.params.iter().filter(|(name, _)| *name != x);
-            Vec::from_iter(others.map(|(name, value)| Setting {
-                name: name.clone(),
-                value: param_label(run, name, value),
+            Vec::from_iter(others.map(|(name, value)| {
+                let value = case.sized_from.get(name).unwrap_or(value);
+                let is_start = starts.contains(&(name, value.to_string()));
+                let prefix = if is_start { "sized-from-" } else { "" };
+                let value = format!("{prefix}{}", param_label(run, name, value));
+                Setting { name: name.clone(), value }
             }))
         };
         let cases = cases.iter().map(|it| it.case).filter(|case| case.params.contains_key(x));

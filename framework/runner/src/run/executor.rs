@@ -5,7 +5,7 @@ use std::time::Duration;
 use vklab_device::DeviceKind;
 use vklab_lab::{Error, Result};
 use vklab_model::{ModelSettings, Profile};
-use vklab_results::{DeviceRecord, FORMAT, Machine, Params, Run};
+use vklab_results::{Cache, DeviceRecord, FORMAT, Machine, Params, Run};
 use vklab_system::machine;
 use vklab_worker::{CaseRequest, CaseSettings, Job, Target, Timing, Worker, WorkerPool};
 
@@ -38,14 +38,17 @@ pub(crate) struct Executor<'a> {
     options: &'a Options,
     /// Every case runs on each of these sets, which are indices into the run's devices.
     pub device_sets: Vec<Vec<usize>>,
+    /// These cases start each sample with cold caches, whatever the lab's default is.
+    pub cold_cases: Vec<Params>,
     once: bool,
-    memory_limit: u64,
+    pub memory_limit: u64,
 }
 
 fn open(worker: &mut Worker, target: &Target) -> Result<DeviceRecord> {
     let device = worker.open(target.clone())?;
     let profile = target.profile().cloned().or_else(|| select::profile_of(&device.info));
-    Ok(DeviceRecord { peaks: profile.map(|profile| profile.peaks()), ..device })
+    let info = select::with_profiles_cache(device.info);
+    Ok(DeviceRecord { info, peaks: profile.map(|profile| profile.peaks()), ..device })
 }
 
 /// Says what a reader must know about the devices before trusting their figures.
@@ -132,6 +135,7 @@ impl<'a> Executor<'a> {
             predictors,
             options,
             device_sets,
+            cold_cases: Vec::new(),
             once,
             memory_limit,
         })
@@ -185,7 +189,11 @@ impl<'a> Executor<'a> {
         );
         let request_of = |executor: &Self, &(devices, params): &(&Vec<usize>, &Params)| {
             let devices = devices.iter().map(|&index| executor.targets[index].clone()).collect();
-            job(params).map(|job| executor.request(job, devices))
+            let mut request = executor.request(job(params)?, devices);
+            if executor.cold_cases.contains(params) {
+                request.settings.timing.cache = Cache::Cold;
+            }
+            Ok::<_, Error>(request)
         };
         // A measurement must have the machine to itself.
         let is_counted = self.targets.iter().all(|target| target.profile().is_some());

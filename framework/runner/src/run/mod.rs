@@ -9,6 +9,7 @@ mod options;
 pub mod order;
 mod prediction;
 pub(crate) mod select;
+mod sizes;
 
 use vklab_device::DeviceInfo;
 use vklab_lab::{Error, FULL, Lab, MODEL, QUICK, Result};
@@ -26,7 +27,7 @@ pub fn devices(settings: WorkerSettings, progress: &dyn Progress) -> Result<Vec<
     let mut worker = Worker::new(settings, progress);
     let listed = worker.devices()?;
     let open = |device: DeviceInfo| match worker.open(Target::Vulkan(device.index)) {
-        Ok(opened) => Ok(opened.info),
+        Ok(opened) => Ok(select::with_profiles_cache(opened.info)),
         Err(Error::Interrupted) => Err(Error::Interrupted),
         Err(error) => Ok(DeviceInfo {
             unusable: device.unusable.clone().or(Some(error.to_string())),
@@ -54,6 +55,7 @@ pub fn lab(
 
     let manifest = &lab.manifest;
     let timing = &manifest.timing;
+    let has_set_cache = options.cache.is_some();
     let options = Options {
         cache: options.cache.or(Some(timing.cache)),
         budget: options.budget.or(timing.budget),
@@ -64,22 +66,26 @@ pub fn lab(
     jobs.library.iter().try_for_each(|library| worker.load(library))?;
     let mut executor = Executor::new(worker, &options, manifest.devices, false)?;
 
-    let all = |holds: fn(&DeviceInfo) -> bool| {
-        executor.run.devices.iter().all(|device| holds(&device.info))
-    };
-    let sweep = sweep(if all(|device| !device.capabilities.has_driver) {
-        MODEL
-    } else if all(DeviceInfo::is_discrete_gpu) {
-        FULL
-    } else {
-        QUICK
-    });
-    let expansion = lab.expand(sweep, &tuned)?;
+    let sweep = sweep(sizes::usual_sweep(&executor.run.devices));
+    let bounds = sizes::bounds(&executor.run.devices, executor.memory_limit);
+    let expansion = lab.expand_within(sweep, &tuned, Some(bounds))?;
+    // Work that cannot be made larger than the cache must at least not find its data there.
+    let too_small = expansion.sizings.iter().filter(|sizing| sizing.falls_short && !has_set_cache);
+    executor.cold_cases = too_small.map(|sizing| expansion.cases[sizing.case].clone()).collect();
     let run = &mut executor.run;
     run.experiment = manifest.name.clone();
     run.title = manifest.title.clone();
     run.sweep = sweep.map(String::from);
     run.view = lab.view();
+    if let Some(cache) =
+        sizes::largest_cache(&run.devices).filter(|_| !expansion.sizings.is_empty())
+    {
+        run.notices.push(format!("the sizes that measure DRAM follow a last cache of {cache}"));
+    }
+    let are_gpus = run.devices.iter().all(|device| device.info.is_gpu());
+    if are_gpus && selection.sweep.is_none() && sweep != lab.default_sweep(FULL) {
+        run.notices.push("this GPU has little memory, so the sweep is a small one, whose data fit in caches; --sweep full measures DRAM".into());
+    }
     // A sweep's author counts on constraints to trim it, but a user must hear what was left out.
     for (constraint, count) in expansion.dropped.iter().filter(|_| !tuned.is_empty()) {
         run.notices
@@ -89,6 +95,11 @@ pub fn lab(
         run.notices.push("a hand-out has the starter in place of the solution; --submission DIR runs your own work".into());
     }
     let mut run = executor.run(&expansion.cases, |params| jobs.of(params))?;
+    for sizing in &expansion.sizings {
+        // Each set of devices has gone through all of the sweep's cases in turn.
+        let cases = run.cases.iter_mut().skip(sizing.case).step_by(expansion.cases.len());
+        cases.for_each(|case| sizing.record(case));
+    }
     lab.note_unmodelled_effects(&mut run);
     run.notices.extend(lab.misspelt_metrics(&run.cases));
     Ok(run)

@@ -35,6 +35,12 @@ pub(crate) fn profile_of(device: &DeviceInfo) -> Option<Profile> {
     all.find(|profile| profile.describes(device)).map(|profile| profile.in_slot_of(device))
 }
 
+/// A profile knows a card's own cache, where the driver tells only its chip.
+pub(super) fn with_profiles_cache(device: DeviceInfo) -> DeviceInfo {
+    let last_cache = profile_of(&device).map(|profile| profile.last_cache());
+    DeviceInfo { last_cache: last_cache.or(device.last_cache), ..device }
+}
+
 /// Gives, for each device that the run needs, the indices of the Vulkan devices that would do equally well.
 pub(crate) fn candidates(
     devices: &[DeviceInfo],

@@ -23,7 +23,7 @@ pub struct Arguments {
     /// Give a parameter these values in place of the sweep's; a value can be a range, as in 1..8 or 4KiB..1GiB:x4
     #[arg(long = "set", value_name = "NAME=V[,V...]")]
     settings: Vec<String>,
-    /// The manifest's sweep to run [default: full on a discrete GPU, model on the model, else quick]
+    /// The manifest's sweep to run [default: full on a GPU with the memory for it, model on the model, else quick]
     #[arg(long, value_name = "NAME")]
     sweep: Option<String>,
     /// Take the lab's student files, and params.yaml, from this folder
