@@ -16,6 +16,7 @@ mod class;
 mod class_pages;
 mod compare;
 mod confinement;
+mod copy_paths;
 mod cores;
 mod counters;
 mod crafted;

@@ -38,8 +38,9 @@ fn what_the_driver_accepts_is_capped_and_its_excess_is_estimated() {
     let sandbox = Sandbox::new().cards(&["amd-small-bar"]).env("CARD_LAYER_HEAPS", "40,24");
     let sandbox = sandbox.env("CARD_LAYER_OVERCOMMIT", "1");
     let case = &sandbox.passes_cleanly(OVERSUBSCRIBE)[0];
-    // The working set is capped at VRAM plus half of GTT, below the 60 MiB that were asked for.
-    assert_eq!(logged(&sandbox), [Some(52.0), Some(0.0)]);
+    // VRAM has 40 MiB and a window of 32. The working set is capped at those plus half of GTT, below
+    // the 108 MiB that were asked for.
+    assert_eq!(logged(&sandbox), [Some(84.0), Some(0.0)]);
     assert_eq!(["device_bytes", "host_bytes"].map(|name| mebibytes(case, name)), logged(&sandbox));
     // The buffer of sums takes another block of 4 MiB.
     assert_eq!(mebibytes(case, "evicted_bytes"), Some(16.0));
@@ -50,6 +51,19 @@ fn what_the_driver_accepts_is_capped_and_its_excess_is_estimated() {
     // Without the opt-in, a placement stays exact even on this driver.
     let full = sandbox.run_line("run gtt-spill --sweep quick --set size=48MiB --set spill=0");
     full.exits(3).says("does not fit in heap 0, the VRAM of 40 MiB");
+}
+
+#[test]
+fn the_excess_is_what_is_evicted_whatever_the_size_of_the_bar() {
+    for (card, heaps) in [("amd-small-bar", "32,256,32"), ("amd-full-bar", "256,64")] {
+        let sandbox = Sandbox::new().cards(&[card]).env("CARD_LAYER_HEAPS", heaps);
+        let sandbox = sandbox.env("CARD_LAYER_OVERCOMMIT", "1");
+        let case =
+            &sandbox.passes_cleanly("run gtt-spill --sweep oversubscribe --set excess=25")[0];
+        assert_eq!(mebibytes(case, "device_bytes"), Some(80.0), "{card}");
+        // The buffer of sums takes a block of 4 MiB.
+        assert_eq!(mebibytes(case, "evicted_bytes"), Some(16.0 + 4.0), "{card}");
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@
 
 mod capabilities;
 mod command;
+mod copy_path;
 mod counters;
 mod error;
 mod estimate;
@@ -24,6 +25,7 @@ mod units;
 
 pub use capabilities::Capabilities;
 pub use command::{Command, Dispatch, FenceId, ListId, POISON, Queue, WIDE_POISON};
+pub use copy_path::{CopyEngine, PeerPath};
 pub use counters::{Combine, Counter, CounterInfo, Counts, Unit};
 pub use error::{Error, Result};
 pub use estimate::{Bound, Elapsed, Estimate, Peaks};
@@ -36,8 +38,8 @@ pub use kernel::{
 pub use last_cache::{CacheSource, LastCache};
 pub use leniency::Leniency;
 pub use memory::{
-    Access, Budget, Buffer, BufferDesc, BufferId, Export, Heap, HeapKind, MemoryType, Placement,
-    Range, Sharing,
+    Access, Budget, Buffer, BufferDesc, BufferId, Export, Heap, HeapKind, Import, MemoryType,
+    Placement, Range, Sharing,
 };
 pub use occupancy::{Footprint, Occupancy, Remedy, Resource};
 pub use profiler::{LineCounts, Observations, Profiler};
@@ -55,7 +57,7 @@ pub trait Device {
     fn create_buffer(&mut self, desc: &BufferDesc) -> Result<Buffer>;
     /// Makes a buffer that other devices of the same implementation can import.
     fn export_buffer(&mut self, desc: &BufferDesc, sharing: Sharing) -> Result<(Buffer, Export)>;
-    fn import_buffer(&mut self, name: &str, export: &Export) -> Result<Buffer>;
+    fn import_buffer(&mut self, name: &str, export: &Export) -> Result<Import>;
 
     /// A write or a read works in any placement, and is complete on return. Neither waits for
     /// submitted work.

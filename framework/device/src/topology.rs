@@ -10,6 +10,9 @@ pub struct Pci {
     pub numa_node: Option<u32>,
     /// This is the slowest step from the card to the CPU right now. An idle link drops its speed.
     pub current_link: Option<Link>,
+    /// In a result, this is the fastest that the path was just after measured work.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub loaded_link: Option<Link>,
     /// This is the best that every step from the card to the CPU supports.
     pub highest_link: Option<Link>,
     /// This is the best that the card's own connector supports.
@@ -39,6 +42,11 @@ impl Link {
         (32.0, 128.0 / 130.0),
         (64.0, 242.0 / 256.0),
     ];
+
+    /// Gives the faster of two links, either of which may be unknown.
+    pub fn faster(a: Option<Self>, b: Option<Self>) -> Option<Self> {
+        a.into_iter().chain(b).max_by(|a, b| a.gb_per_s.total_cmp(&b.gb_per_s))
+    }
 
     pub fn new(generation: u32, width: u32) -> Option<Self> {
         let (rate, share) = Self::GENERATIONS.get(generation.checked_sub(1)? as usize)?;

@@ -5,7 +5,7 @@ use vklab_results::{Case, Metric, MetricSource, PREDICTED_TIME, Run, TIME};
 use crate::figure::{self, UNKNOWN, or_unknown};
 use crate::keys::varying;
 use crate::labels::{devices_label, param_label, status_label};
-use crate::{Provenance, Table, columns, limits};
+use crate::{Provenance, Table, columns, limits, paths};
 
 /// A table that would be wider than this loses the columns that tell least.
 const WIDTH: usize = 110;
@@ -54,7 +54,7 @@ pub(crate) fn render(run: &Run) -> String {
     }
     let keys = keys(run);
     let main_metrics = columns::main_metrics(run);
-    let status = [Column::new(run, "status", status_label).left_aligned()];
+    let status = status(run);
     let counters = columns::counters(run, &main_metrics);
     let counters = Vec::from_iter(counters.iter().map(|name| metric_column(run, name)));
     let mut metrics = metrics(run, &main_metrics);
@@ -110,6 +110,13 @@ fn keys(run: &Run) -> Vec<Column> {
         |name: &String| Column::new(run, name, |case| param_label(run, name, &case.params[name]));
     let params = varying(run).into_iter().map(param);
     has_devices.then(|| Column::new(run, "device", device)).into_iter().chain(params).collect()
+}
+
+/// Gives the last columns, which stay in the first table however wide it is.
+fn status(run: &Run) -> Vec<Column> {
+    let paths =
+        paths::columns(run).map(|it| Column::new(run, it.heading, |case| it.cell(case).into()));
+    paths.chain([Column::new(run, "status", status_label)]).map(Column::left_aligned).collect()
 }
 
 fn metrics(run: &Run, names: &[&str]) -> Vec<Column> {

@@ -5,6 +5,7 @@ use vklab_results::{Case, Metric, ParamValue, Run};
 use crate::figure::{bound_name, or_unknown};
 use crate::keys::{metric_names, param_names};
 use crate::labels::devices_label;
+use crate::paths::{self, PathColumn};
 
 /// One of the columns that a metric is spread over.
 struct Part {
@@ -37,14 +38,18 @@ pub fn csv(run: &Run) -> Result<Vec<u8>, csv::Error> {
         columns.extend(parts.chain(has_bound.then_some(&PER_ESTIMATE)).map(|part| (name, part)));
     }
 
+    let is_used = |column: &&PathColumn| run.cases.iter().any(|case| (column.name)(case).is_some());
+    let paths = Vec::from_iter(paths::COLUMNS.iter().filter(is_used));
+
     let mut writer = csv::Writer::from_writer(Vec::new());
     let names = ["devices", "device_names"]
         .into_iter()
         .chain(params.iter().map(|name| name.as_str()))
         .chain(["status", "reason"]);
-    writer.write_record(names.map(text).chain(
-        columns.iter().map(|(name, Part { suffix, .. })| text(&format!("{name}{suffix}"))),
-    ))?;
+    let metrics =
+        columns.iter().map(|(name, Part { suffix, .. })| text(&format!("{name}{suffix}")));
+    writer
+        .write_record(names.map(text).chain(metrics).chain(paths.iter().map(|it| it.key.into())))?;
     for case in &run.cases {
         let names: Vec<_> =
             case.devices.iter().map(|&device| run.devices[device].info.name.as_str()).collect();
@@ -59,6 +64,7 @@ pub fn csv(run: &Run) -> Result<Vec<u8>, csv::Error> {
                 or_unknown(case.metrics.get(*name).and_then(cell))
             }),
         );
+        row.extend(paths.iter().map(|column| (column.name)(case).unwrap_or_default().into()));
         writer.write_record(row)?;
     }
     writer.into_inner().map_err(|error| error.into_error().into())

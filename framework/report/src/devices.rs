@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use vklab_device::{Bytes, DeviceInfo, DeviceKind, HeapKind, MemoryType, Placement, QueueInfo};
+use vklab_device::{
+    Bytes, CopyEngine, DeviceInfo, DeviceKind, HeapKind, MemoryType, Placement, QueueInfo,
+};
 
 use crate::figure::{UNKNOWN, link, or_unknown};
 use crate::text::indent;
@@ -41,10 +43,13 @@ fn add_details(table: &mut Table, device: &DeviceInfo) {
     } else {
         String::new()
     };
-    let transfer = device
+    let mut transfer = device
         .queues
         .transfer
         .map_or("transfer: the same queue".into(), |transfer| queue("transfer", transfer));
+    if CopyEngine::of(device) == CopyEngine::ComputeQueue {
+        transfer += "; the driver offers no DMA engine";
+    }
     let placements = device
         .placements
         .iter()
@@ -66,7 +71,7 @@ fn add_details(table: &mut Table, device: &DeviceInfo) {
     row("workgroup", format!("{} invocations, {lds} of LDS", limits.workgroup_invocations));
     row("largest binding", Bytes(limits.storage_binding_bytes).to_string());
     row("PCI address", or_unknown(pci.map(|pci| &pci.address)));
-    row("link now", link(pci.and_then(|pci| pci.current_link)));
+    row("link now", link(pci.and_then(|pci| pci.current_link)) + idle_remark(device));
     row("link at best", best_link + &bottleneck(device).unwrap_or_default());
     row("NUMA node", or_unknown(pci.and_then(|pci| pci.numa_node)));
 }
@@ -108,6 +113,16 @@ fn queue(name: &str, queue: QueueInfo) -> String {
         queue.family,
         if queue.transfer_only { " (DMA)" } else { "" }
     )
+}
+
+/// Gives a further line if the link is slower now than it can be.
+fn idle_remark(device: &DeviceInfo) -> &'static str {
+    match device.pci.as_ref().and_then(|pci| pci.current_link.zip(pci.highest_link)) {
+        Some((now, best)) if now.gb_per_s < best.gb_per_s => {
+            "\nan idle link slows down; `run` reads it under load"
+        }
+        _ => "",
+    }
 }
 
 /// Gives a further line if the card could use a faster link than it has.

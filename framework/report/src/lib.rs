@@ -20,6 +20,7 @@ mod limits;
 mod matrix;
 mod occupancy;
 pub mod page;
+mod paths;
 pub mod plot;
 mod problems;
 mod provenance;

@@ -2,10 +2,10 @@
 
 use vklab_results::{Params, Run, Status};
 
-use crate::figure::{self, or_unknown};
+use crate::figure::{self, UNKNOWN, or_unknown};
 use crate::keys::varying;
 use crate::labels::{DeviceLabel, param_label, status_label};
-use crate::{Table, columns};
+use crate::{Table, columns, paths};
 
 pub(crate) fn render(run: &Run) -> String {
     let name = columns::pair_metric(run);
@@ -39,6 +39,13 @@ fn cell(run: &Run, params: &Params, pair: [usize; 2], metric: &str) -> String {
     match run.cases.iter().find(|case| case.devices == pair && case.params == *params) {
         _ if pair[0] == pair[1] => "-".into(),
         Some(case) if case.status != Status::Pass => status_label(case),
-        case => or_unknown(case.and_then(|case| case.metrics.get(metric)).map(figure::metric)),
+        None => UNKNOWN.into(),
+        Some(case) => {
+            let figure = or_unknown(case.metrics.get(metric).map(figure::metric));
+            match paths::remark(run, case) {
+                remark if remark.is_empty() => figure,
+                remark => format!("({remark}) {figure}"),
+            }
+        }
     }
 }

@@ -6,7 +6,7 @@ use crate::groups::cases_by;
 use crate::keys::fixed_params;
 use crate::labels::{DeviceLabel, case_label, cases_label};
 use crate::text::{join_nonempty, plural};
-use crate::{cases, counters, grids, limits, matrix, printable, problems};
+use crate::{cases, counters, grids, limits, matrix, paths, printable, problems};
 
 /// Gives all that `run` and `kernel` print of a result.
 pub fn run(run: &Run) -> String {
@@ -63,6 +63,8 @@ pub(crate) fn remarks(run: &Run) -> String {
         };
         lines.push(format!("note: {note}{only}\n"));
     }
+
+    lines.extend(paths::explanations(run).iter().map(|text| format!("note: {text}\n")));
 
     let sampled = || {
         run.cases

@@ -4,7 +4,7 @@ use std::fmt;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use vklab_device::{Bound, Counter, Finding, Placement, Scalar};
+use vklab_device::{Bound, CopyEngine, Counter, Finding, Link, PeerPath, Placement, Scalar};
 
 use crate::{Metric, Picture, TIME};
 
@@ -66,6 +66,16 @@ pub struct Case {
     pub checks: Vec<Check>,
     /// These are the case's figures by name. On the model they include the counters.
     pub metrics: IndexMap<String, Metric>,
+    /// If the measured work used a transfer queue, this says what served that queue.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copy_engine: Option<CopyEngine>,
+    /// If the measured work copied into a peer's buffer, this says where the bytes went.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub peer_path: Option<PeerPath>,
+    /// For each of the case's devices, this is its PCIe link as the measured work left it. The list
+    /// is empty if none is known.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<Option<Link>>,
     /// These are the mistakes and warnings that were found in the case's shaders and commands.
     pub findings: Vec<Finding>,
     /// These are the buffers that the case made.

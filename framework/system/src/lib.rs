@@ -16,6 +16,7 @@ pub mod no_links;
 pub mod pci;
 pub mod portable;
 pub mod process;
+pub mod residence;
 
 /// File descriptors, by which one driver passes its memory to another.
 pub mod descriptor {

@@ -24,6 +24,11 @@ pub fn busy_percent(card: &Pci) -> Option<u32> {
     number(&folder(&card.address), "gpu_busy_percent")
 }
 
+/// Gives the bytes that all programs have in a card's GTT, which only amdgpu tells.
+pub(crate) fn gtt_used(card: &Pci) -> Option<u64> {
+    number(&folder(&card.address), "mem_info_gtt_used")
+}
+
 /// Gives the CPUs of a NUMA node, from a list such as `0-7,16-23`.
 pub fn node_cpus(node: u32) -> Option<Vec<usize>> {
     let list =

@@ -82,7 +82,7 @@ impl Gpu {
         usize::from(queue == device::Queue::Transfer).min(self.queues.len() - 1)
     }
 
-    fn add(&mut self, buffer: Rc<Buffer>) -> device::Buffer {
+    pub fn add(&mut self, buffer: Rc<Buffer>) -> device::Buffer {
         let added = device::Buffer { id: BufferId(self.buffers.len()), memory: buffer.memory };
         self.buffers.push(buffer);
         added
@@ -142,8 +142,8 @@ impl Device for Gpu {
         Ok((self.add(buffer), export))
     }
 
-    fn import_buffer(&mut self, name: &str, export: &Export) -> Result<device::Buffer> {
-        Ok(self.add(self.memory.import(name, export)?))
+    fn import_buffer(&mut self, name: &str, export: &Export) -> Result<device::Import> {
+        self.import(name, export)
     }
 
     fn write(&mut self, range: Range, bytes: &[u8]) -> Result<()> {

@@ -11,6 +11,7 @@ mod error;
 mod features;
 mod gpu;
 mod host_block;
+mod import;
 mod instance;
 mod list;
 mod logical;

@@ -45,9 +45,7 @@ impl PeerRoute {
         match self {
             Self::Group => "a device group",
             Self::OpaqueFd => "a file descriptor within one device, so no link is crossed",
-            Self::DmaBuf => {
-                "dma-buf; where the bus has no peer path, the kernel moves it to system memory"
-            }
+            Self::DmaBuf => "dma-buf",
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::error::Called;
 use crate::host_block::{HOST_ALIGNMENT, HostBlock};
 use crate::memory::{Memory, Unbound};
 use crate::peer::PeerRoute;
+use crate::physical::Physical;
 
 /// What an [`Export`] holds.
 enum Shared {
@@ -21,9 +22,18 @@ enum Shared {
         size: u64,
         allocation_size: u64,
         memory_type: u32,
+        owner: Rc<Physical>,
     },
     /// In a device group, every member can use the buffer itself.
     Group(Rc<Buffer>),
+}
+
+/// Gives the device that has exported a file descriptor, and the size of that allocation.
+pub(crate) fn exported_descriptor(export: &Export) -> Option<(&Physical, u64)> {
+    match export.handle.downcast_ref()? {
+        Shared::Fd { owner, allocation_size, .. } => Some((owner, *allocation_size)),
+        Shared::Host(_) | Shared::Group(_) => None,
+    }
 }
 
 /// Turns a failed import into `Unsupported`, which skips the case. An import can fail even where
@@ -71,7 +81,7 @@ impl Memory {
         match export.handle.downcast_ref() {
             Some(Shared::Host(block)) => self.import_host(name, block).map(Rc::new),
             Some(Shared::Group(buffer)) => Ok(buffer.clone()),
-            Some(&Shared::Fd { ref fd, handle, size, allocation_size, memory_type }) => {
+            Some(&Shared::Fd { ref fd, handle, size, allocation_size, memory_type, .. }) => {
                 let unbound = self.unbound(name, size, Some(handle))?;
                 let imported = self.import_fd(unbound, fd, handle, allocation_size, memory_type);
                 imported.map(Rc::new).map_err(cannot("its peer's memory"))
@@ -155,6 +165,7 @@ impl Memory {
             size: desc.size,
             allocation_size,
             memory_type: memory.memory_type,
+            owner: self.physical.clone(),
         };
         Ok((Rc::new(buffer), shared))
     }

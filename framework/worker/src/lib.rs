@@ -9,6 +9,7 @@
 
 mod blame;
 mod clock;
+mod dma_queue;
 mod jobs;
 mod null_device;
 mod parent;

@@ -12,10 +12,10 @@ use vklab_system::interrupt::is_interrupted;
 use vklab_system::machine::resident_bytes;
 use vklab_system::process::{self as system, Channel, Cpus, has_ended};
 
-use crate::SUBCOMMAND;
 use crate::blame::End;
 use crate::clock::{Clock, LONGEST_STEP};
 use crate::protocol::{Reply, Request, Stage, Startup, WorkerSettings, send};
+use crate::{SUBCOMMAND, dma_queue};
 
 /// The parent looks at the deadline, the memory and Ctrl-C this often.
 const TICK: Duration = Duration::from_millis(25);
@@ -84,6 +84,7 @@ impl Process {
         }
         let child = system::in_own_group(&mut command)
             .arg(SUBCOMMAND)
+            .envs(dma_queue::environment())
             .envs(environment.iter().cloned())
             .stdout(its_output.try_clone()?)
             .stderr(its_output)
@@ -257,7 +258,8 @@ fn read_output(output: io::PipeReader, events: &SyncSender<Event>) {
         .read_until(b'\n', &mut line)
         .is_ok_and(|read| read > 0)
     {
-        if events.send(Event::Printed(String::from_utf8_lossy(&line).trim_end().into())).is_err() {
+        let text = String::from_utf8_lossy(&line).trim_end().to_owned();
+        if !dma_queue::is_own_warning(&text) && events.send(Event::Printed(text)).is_err() {
             return;
         }
         line.clear();

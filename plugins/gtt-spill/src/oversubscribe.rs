@@ -8,12 +8,32 @@ use vklab_sdk::{BufferDesc, Case, Device, DeviceKind, Placement, Result, Role, S
 
 use crate::{Chunk, chunk_lengths};
 
+/// The bytes of all VRAM, and those that are still free.
+struct Vram {
+    size: usize,
+    room: usize,
+}
+
+impl Vram {
+    /// A driver lists a small BAR window as a heap of its own, yet fills it with any buffer once the
+    /// rest of VRAM is full. Only NVIDIA's counts the window in both heaps.
+    fn of(gpu: &Device) -> Result<Self> {
+        let rest = gpu.heap(Placement::Device)?;
+        let window = gpu.heap(Placement::Bar)?;
+        let is_apart = ![rest.index, gpu.heap(Placement::Host)?.index].contains(&window.index);
+        Ok(match is_apart && !gpu.name.contains("NVIDIA") {
+            true => Self { size: rest.size + window.size, room: rest.room + window.room },
+            false => Self { size: rest.size, room: rest.room },
+        })
+    }
+}
+
 /// Gives the bytes to allocate: all of VRAM, and the excess on top.
 pub fn working_set(case: &Case, gpu: &Device) -> Result<usize> {
     if gpu.kind != DeviceKind::Discrete {
         return Err(case.skip("this device has no VRAM of its own to oversubscribe"));
     }
-    let vram = gpu.heap(Placement::Device)?;
+    let vram = Vram::of(gpu)?;
     let host = gpu.heap(Placement::Host)?;
     let wanted = vram.size + (vram.size as f64 * case.param::<f64>("excess")? / 100.0) as usize;
     // What others hold of VRAM spills too.
@@ -30,7 +50,7 @@ pub fn working_set(case: &Case, gpu: &Device) -> Result<usize> {
 }
 
 pub fn allocate<'c>(case: &Case, gpu: &Device<'c>, tiles: usize) -> Result<Vec<Chunk<'c>>> {
-    let room = gpu.heap(Placement::Device)?.room;
+    let room = Vram::of(gpu)?.room;
     let mut chunks = Vec::new();
     let mut accepted = 0;
     let mut refused = false;

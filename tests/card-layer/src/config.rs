@@ -12,6 +12,10 @@ pub struct Config {
     addresses: Vec<PciAddress>,
     pub overcommit: bool,
     pub peer: Option<Peer>,
+    /// The bus can carry one card's writes into another's VRAM.
+    pub has_peer_path: bool,
+    /// This is the root of a test's own sysfs, whose totals of GTT and speeds of links the layer keeps up.
+    pub sysfs: Option<PathBuf>,
     pub fault: Option<Fault>,
     pub log: Option<PathBuf>,
 }
@@ -53,6 +57,8 @@ impl Config {
             addresses: parse("CARD_LAYER_PCI", |text| list(text, address))?.unwrap_or_default(),
             overcommit: parse("CARD_LAYER_OVERCOMMIT", |_| Ok(()))?.is_some(),
             peer,
+            has_peer_path: parse("CARD_LAYER_NO_PEER_PATH", |_| Ok(()))?.is_none(),
+            sysfs: parse("CARD_LAYER_SYSFS", |text| Ok(text.into()))?,
             fault: parse("CARD_LAYER_FAULT", str::parse)?,
             log: parse("CARD_LAYER_LOG", |text| Ok(text.into()))?,
         })

@@ -14,6 +14,7 @@ use crate::cards::{Card, HeapKind};
 use crate::chain;
 use crate::config::Peer;
 use crate::device::{Device, with_device};
+use crate::dma_buf::Attachment;
 use crate::fault::Fault;
 use crate::instance::{Physical, with_physical};
 use crate::memory::Origin;
@@ -65,6 +66,14 @@ fn fd_types(device: &Device, handle_type: HandleTypes, fd: RawFd) -> VkResult<u3
         }
         _ => Err(BAD_HANDLE),
     }
+}
+
+/// Gives the attachment that an import makes, if it is of another card's dma-buf.
+pub fn attachment(device: &Device, import: Option<&Import>, size: u64) -> Option<Attachment> {
+    let &Import::Fd(fd) = import? else { return None };
+    let owner = lock(&EXPORTS).get(&file_identity(fd).ok()?)?.card;
+    let importer = device.group.card(0);
+    (owner != importer).then(|| Attachment::new(&device.config, owner, importer, size))
 }
 
 fn check_dma_buf(device: &Device, handle_types: HandleTypes) -> VkResult<()> {

@@ -13,6 +13,7 @@ mod commands;
 mod config;
 mod descriptors;
 mod device;
+mod dma_buf;
 mod external;
 mod fault;
 mod group;
@@ -29,6 +30,7 @@ mod pipeline;
 mod properties;
 mod queue;
 mod schedule;
+mod sysfs;
 mod timestamps;
 mod waits;
 

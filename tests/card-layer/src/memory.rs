@@ -5,6 +5,7 @@ use ash::vk;
 
 use crate::cards::{HeapKind, MAX_ALLOCATIONS, MemoryType};
 use crate::device::{Device, with_device};
+use crate::dma_buf::Attachment;
 use crate::external::{self, Import};
 use crate::fault::Fault;
 use crate::heaps::Reservation;
@@ -23,6 +24,7 @@ pub struct Memory {
     pub mapping: Option<Mapping>,
     /// The host sees this copy of non-coherent memory. The first map creates it.
     pub shadow: Option<Region>,
+    pub attachment: Option<Attachment>,
     _reservations: Vec<Reservation>,
 }
 
@@ -91,6 +93,7 @@ unsafe fn allocate(
     let export = unsafe { external::requested_export(device, info) }?;
     // SAFETY: this function's contract guarantees it.
     let import = unsafe { external::requested_import(device, info) }?;
+    let attachment = external::attachment(device, import.as_ref(), size);
     let instances = instances(device, &ty, &flags)?;
     let evicts = device.config.overcommit && device.card.heap_kind(&ty) == HeapKind::Vram;
     let capacity = if evicts { u64::MAX } else { device.card.heaps[ty.heap].size };
@@ -112,6 +115,7 @@ unsafe fn allocate(
         origin,
         mapping: None,
         shadow: None,
+        attachment,
         _reservations: reservations,
     };
     Ok((allocation, memory))

@@ -10,6 +10,7 @@ use crate::boundary::array;
 use crate::cards::{Card, FamilyKind};
 use crate::commands::{Access, Use};
 use crate::device::{Device, with_device};
+use crate::dma_buf::Attachment;
 use crate::fault::{self, Effect, Fault};
 use crate::schedule::Batch;
 use crate::{chain, log};
@@ -127,6 +128,8 @@ impl Work {
             }
             self.device_mask |= used.device_mask & mask;
         }
+        objects.memories.values().flat_map(|memory| &memory.attachment).for_each(Attachment::map);
+        crate::sysfs::wake_link(&device.config, device.group.card(0));
         self.dispatches += recording.dispatches;
         self.copies += recording.copies;
         batch.commands.push(handle);

@@ -4,6 +4,7 @@
 
 mod cold_caches;
 mod estimating;
+mod links;
 mod metrics;
 mod sampling;
 mod timed_list;

@@ -11,7 +11,7 @@ use super::cold_caches::CacheEvictor;
 use super::sampling::Sampler;
 use super::timed_list::TimedList;
 use super::work::{Body, Work};
-use super::{metrics, watchdog};
+use super::{links, metrics, watchdog};
 use crate::error::Outcome;
 use crate::session::Session;
 
@@ -66,6 +66,7 @@ impl Timer {
 
         let session = &mut *session.borrow_mut();
         session.worker.devices.last_busy = Some(Instant::now());
+        links::note(session);
         session.case.checks.extend(session.buffers.close_journal(&mut session.worker.devices)?);
         let (median, mut sampling) = sampler.finish(clock, timing.cache);
         sampling.noisy &= !timing.once;

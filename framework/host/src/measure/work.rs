@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 
+use vklab_results::Case;
+
 use crate::error::Outcome;
 use crate::session::Session;
 
@@ -32,7 +34,12 @@ impl Work<'_> {
     pub(super) fn run_reset(&mut self, session: &RefCell<Session>) -> Outcome<()> {
         let Some(reset) = &mut self.reset else { return Ok(()) };
         session.borrow_mut().announce_plugin();
+        // The reset's copies are not timed, so they are no part of the case's path.
+        let Case { copy_engine, peer_path, .. } = session.borrow().case;
         reset()?;
-        session.borrow_mut().wait_idle()
+        let session = &mut *session.borrow_mut();
+        session.case.copy_engine = copy_engine;
+        session.case.peer_path = peer_path;
+        session.wait_idle()
     }
 }

@@ -1,6 +1,8 @@
 //! One buffer of a case, and the ways to name its bytes.
 
-use vklab_device::{Access, BufferDesc, BufferId, Command, Export, POISON, Queue, Range, Sharing};
+use vklab_device::{
+    Access, BufferDesc, BufferId, Command, Export, POISON, PeerPath, Queue, Range, Sharing,
+};
 
 use crate::devices::Devices;
 use crate::error::Outcome;
@@ -50,6 +52,8 @@ pub(super) struct Buffer {
     pub role: Role,
     pub stride: Option<u64>,
     pub shared: Option<(Sharing, Export)>,
+    /// A view of a peer's memory has the path that copies into it take.
+    pub peer_path: Option<PeerPath>,
     /// A view has the index of the buffer that owns the memory, and any other buffer has its own.
     /// The two fields below are kept up only in the owner.
     pub owner: usize,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use vklab_device::{Access, BufferDesc, Bytes, Placement, Range, Sharing};
+use vklab_device::{Access, BufferDesc, Bytes, Import, Placement, Range, Sharing};
 use vklab_results::{BufferRecord, Case, Check};
 
 use super::buffer::{Buffer, Mapping, NewBuffer, Role, Span};
@@ -84,6 +84,7 @@ impl Buffers {
             role,
             stride,
             shared,
+            peer_path: None,
             owner,
             is_written: false,
             mapping: None,
@@ -142,11 +143,12 @@ impl Buffers {
                 "shares `{name}`, which was not made shareable"
             )));
         };
-        let id = devices[device].import_buffer(name, export)?.id;
-        if *sharing == Sharing::Peer {
+        let Import { id, peer_path } = devices[device].import_buffer(name, export)?;
+        let peer_path = (*sharing == Sharing::Peer).then_some(peer_path);
+        if peer_path.is_some() {
             case.add_note(format!("peer memory is reached through {}", export.route));
         }
-        self.table.push(Buffer { device, id, ..original });
+        self.table.push(Buffer { device, id, peer_path, ..original });
         Ok(self.table.len() - 1)
     }
 

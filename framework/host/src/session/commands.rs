@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use vklab_device::{BindingKind, Bytes, Command, Dispatch, Finding, Limits, Number, Queue, Range};
+use vklab_device::{
+    BindingKind, Bytes, Command, Dispatch, Finding, Limits, Number, PeerPath, Queue, Range,
+};
 use vklab_results::Case;
 use vklab_shader::{BoundBuffer, BufferSlot};
 
@@ -36,6 +38,7 @@ pub(super) struct Usage {
     /// For the owner of each buffer, this says whether the list may write it.
     pub buffers: BTreeMap<usize, bool>,
     pub kernels: BTreeSet<usize>,
+    pub peer_path: Option<PeerPath>,
 }
 
 /// Checks the commands of one list, and gathers what they use.
@@ -81,6 +84,7 @@ impl CommandChecker<'_> {
         self.note_use(source, false)?;
         let (target, to) = self.buffers.resolve_copy_target(to)?;
         self.note_use(target, true)?;
+        self.usage.peer_path = self.usage.peer_path.max(target.peer_path);
         if from.size != to.size {
             let what = format!("copies {} bytes to a range of {}", from.size, to.size);
             return Err(CaseError::misuse(what));

@@ -17,7 +17,7 @@ mod observations;
 
 use std::collections::BTreeSet;
 
-use vklab_device::{Access, DeviceInfo, Interop, Queue, VulkanHandles};
+use vklab_device::{Access, CopyEngine, DeviceInfo, Interop, Queue, VulkanHandles};
 use vklab_lab::Output;
 use vklab_results::{Case, Status};
 use vklab_worker::{CaseSettings, Sabotage, Stage};
@@ -183,8 +183,13 @@ impl<'a> Session<'a> {
     /// Notes all the buffers and kernels that a list is about to use.
     pub fn begin_use_of(&mut self, list: usize) -> Outcome<()> {
         self.announce(Stage::Device);
-        let usage = &self.lists.get(list)?.usage;
+        let &List { device, queue, ref usage, .. } = self.lists.get(list)?;
         if self.buffers.has_journal() {
+            if queue == Queue::Transfer && !usage.buffers.is_empty() {
+                let engine = CopyEngine::of(self.worker.devices.info(device)?);
+                self.case.copy_engine = Some(self.case.copy_engine.unwrap_or(engine).and(engine));
+            }
+            self.case.peer_path = self.case.peer_path.max(usage.peer_path);
             usage.kernels.iter().for_each(|&kernel| self.kernels.mark_measured(kernel));
         }
         for (&owner, &writes) in &usage.buffers {

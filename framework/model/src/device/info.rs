@@ -10,6 +10,9 @@ use crate::profile::WAVE_SIZES;
 
 /// Offsets within a binding are 32-bit, with room to add two.
 const MAX_BINDING_BYTES: u64 = (1 << 31) - 1;
+/// RADV offers no DMA queue on these families, so their transfer queue is a second compute queue.
+const BEFORE_VEGA: &str = "tahiti pitcairn verde oland hainan bonaire kaveri kabini hawaii tonga \
+                           iceland carrizo fiji stoney polaris10 polaris11 polaris12 vegam";
 
 impl Profile {
     pub fn last_cache(&self) -> LastCache {
@@ -41,7 +44,11 @@ impl Profile {
             cached: placement == Placement::HostCached,
             exact: true,
         };
-        let transfer = QueueInfo { family: 1, transfer_only: true, ..QueueInfo::default() };
+        let family = self.radv_family.as_deref().unwrap_or_default();
+        let transfer = match BEFORE_VEGA.split(' ').any(|old| old == family) {
+            true => QueueInfo { index: 1, ..QueueInfo::default() },
+            false => QueueInfo { family: 1, transfer_only: true, ..QueueInfo::default() },
+        };
         DeviceInfo {
             index,
             name: format!("model:{}", self.name),

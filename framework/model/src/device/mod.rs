@@ -147,12 +147,12 @@ impl Device for Model {
         ))
     }
 
-    fn import_buffer(&mut self, _: &str, export: &Export) -> Result<device::Buffer> {
+    fn import_buffer(&mut self, _: &str, export: &Export) -> Result<device::Import> {
         let buffer =
             export.handle.clone().downcast().map_err(|_| {
                 Error::Unsupported("a model shares memory only with another".into())
             })?;
-        Ok(self.add(buffer))
+        Ok(device::Import { id: self.add(buffer).id, peer_path: device::PeerPath::Direct })
     }
 
     fn write(&mut self, range: Range, bytes: &[u8]) -> Result<()> {

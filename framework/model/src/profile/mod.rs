@@ -109,9 +109,10 @@ impl Profile {
             && self.names.iter().any(|part| name.contains(&part.to_lowercase()))
     }
 
-    /// Returns the same GPU in a real device's slot, if the system tells that slot's speed.
+    /// Returns the same GPU in a real device's slot, if the system tells that slot's speed. What
+    /// the link has reached under load counts before what it could reach.
     pub fn in_slot_of(&self, device: &DeviceInfo) -> Self {
-        let link = device.pci.as_ref().and_then(|pci| pci.highest_link);
+        let link = device.pci.as_ref().and_then(|pci| pci.loaded_link.or(pci.highest_link));
         Self { link: link.map_or(self.link, |link| link.gb_per_s), ..self.clone() }
     }
 

@@ -3,12 +3,14 @@
 mod error;
 mod notices;
 mod pairing;
+mod paths;
 mod text;
 mod verdict;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
+use vklab_device::{CopyEngine, PeerPath};
 use vklab_results::{Case, Metric, MetricSource, Params, Run, Status, TIME, unit};
 
 pub use self::error::CompareError;
@@ -72,6 +74,10 @@ pub struct Side<'a> {
     pub devices: &'a [usize],
     pub status: Status,
     pub time: Option<&'a Metric>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub copy_engine: Option<CopyEngine>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub peer_path: Option<PeerPath>,
 }
 
 /// A count, or a compiler's figure, that differs between the two results of a case.
@@ -133,6 +139,8 @@ fn compare_case<'a>(runs: [&Run; 2], pair: Pair<'a>, rules: &Rules) -> CaseCompa
         devices: &case.devices,
         status: case.status,
         time: case.metrics.get(&rules.metric),
+        copy_engine: case.copy_engine,
+        peer_path: case.peer_path,
     };
     let alone = |case: &'a Case, verdict| CaseComparison {
         params: &case.params,
@@ -183,6 +191,12 @@ fn judge<'a>([run_a, run_b]: [&Run; 2], a: &'a Case, b: &'a Case, rules: &Rules)
     let Some((time_a, time_b)) = usable_time(a).zip(usable_time(b)) else {
         return untimed(Verdict::Untimed);
     };
+    if time_a.source == time_b.source && paths::differ([(run_a, a), (run_b, b)]) {
+        return Judgement {
+            ratio: Some(time_b.value / time_a.value),
+            ..untimed(Verdict::OtherPath)
+        };
+    }
     let provenances =
         [Provenance::of(run_a, a, time_a.source), Provenance::of(run_b, b, time_b.source)];
     verdict::judge_times(time_a, time_b, provenances.contains(&Provenance::Software), rules)

@@ -7,7 +7,7 @@ use crate::figure::{self, UNKNOWN, digits};
 use crate::keys::param_names;
 use crate::labels::{devices_label, param_label};
 use crate::text::{join_nonempty, more_in_json, plural};
-use crate::{Provenance, Table, printable};
+use crate::{Provenance, Table, paths, printable};
 
 /// Changed counters beyond these are left to the JSON.
 const MAX_CHANGES: usize = 60;
@@ -132,6 +132,11 @@ fn side(side: &Option<Side>) -> String {
     }
 }
 
+fn path(side: &Option<Side>) -> String {
+    let label = side.as_ref().map(|side| paths::label(side.copy_engine, side.peer_path));
+    label.filter(|label| !label.is_empty()).unwrap_or("does not say".into())
+}
+
 fn verdict(case: &CaseComparison) -> String {
     let time = case.a.as_ref().and_then(|side| side.time);
     let is_estimate = time.is_some_and(|time| time.source == MetricSource::Estimated);
@@ -142,6 +147,7 @@ fn verdict(case: &CaseComparison) -> String {
             format!("{title} (estimated)")
         }
         Verdict::Unlike => format!("{title}: estimate and measurement"),
+        Verdict::OtherPath => format!("{title}: A {}; B {}", path(&case.a), path(&case.b)),
         _ => title,
     }
 }

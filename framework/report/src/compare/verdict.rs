@@ -26,6 +26,8 @@ pub enum Verdict {
     Noisy,
     /// One time is an estimate and the other a measurement.
     Unlike,
+    /// The copies of the two took different paths.
+    OtherPath,
     /// One of the two has no time, or did not pass.
     Untimed,
     OnlyInA,
@@ -42,6 +44,7 @@ impl Verdict {
             Self::Same => "same",
             Self::Noisy => "too noisy to tell",
             Self::Unlike => "unlike",
+            Self::OtherPath => "by another path",
             Self::Untimed => "untimed",
             Self::OnlyInA => "only in A",
             Self::OnlyInB => "only in B",
@@ -51,7 +54,7 @@ impl Verdict {
     pub fn fails(self, strict: bool) -> bool {
         match self {
             Self::Slower | Self::NewlyFailed => true,
-            Self::Noisy | Self::Unlike | Self::Untimed | Self::OnlyInA => strict,
+            Self::Noisy | Self::Unlike | Self::OtherPath | Self::Untimed | Self::OnlyInA => strict,
             Self::Faster | Self::Fixed | Self::Same | Self::OnlyInB => false,
         }
     }

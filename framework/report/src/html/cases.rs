@@ -6,7 +6,7 @@ use vklab_results::{Case, PREDICTED_TIME, Run, TIME};
 use crate::groups::distinct;
 use crate::keys::{fixed_params, varying};
 use crate::labels::{case_label, devices_label, param_label, status_label};
-use crate::{Provenance, columns, figure, limits, page};
+use crate::{Provenance, columns, figure, limits, page, paths};
 
 /// A table with more cases than this starts folded.
 const SHORT: usize = 12;
@@ -32,6 +32,7 @@ pub(super) fn render(name: &str, run: &Run, is_only: bool) -> Markup {
                 @if has_devices { th { "device" small {} } }
                 @for name in &params { th { (name) small {} } }
                 th.words { "status" small {} }
+                @for column in paths::columns(run) { th.words { (column.heading) small {} } }
                 @for &name in &metrics {
                     th { @for word in name.split_inclusive('_') { (word) wbr; } small { (provenances(run, name)) } }
                     @if bars.is_some_and(|bars| bars.metric == name) { th {} }
@@ -43,6 +44,7 @@ pub(super) fn render(name: &str, run: &Run, is_only: bool) -> Markup {
                 @if has_devices { td { (devices_label(run, &case.devices)) } }
                 @for name in &params { td { (param_label(run, name, &case.params[*name])) } }
                 td class={ "words " (case.status.name()) } title=[&case.reason] { (status_label(case)) }
+                @for column in paths::columns(run) { td.words { (column.cell(case)) } }
                 @for &name in &metrics {
                     td { (cell(run, case, name)) }
                     @if let Some(bars) = bars.filter(|bars| bars.metric == name) { td { (bar(run, case, name, bars.full)) } }

@@ -102,7 +102,7 @@ impl ChartBuilder<'_> {
         let mut key = Vec::new();
         let mut shapes = Vec::new();
         for curve in curves {
-            let label = curve.label(&self.series_params);
+            let label = curve.series_label(&self.series_params);
             let index =
                 self.series_labels.get_index_of(&label).expect("every curve gave its label");
             let colour = if is_alone { index } else { curve.dataset };
@@ -110,7 +110,10 @@ impl ChartBuilder<'_> {
             let name = if is_alone {
                 label
             } else {
-                join_nonempty([&self.datasets[curve.dataset].name, &curve.label(&unshared)], ", ")
+                // With several series, the key of shapes tells the path.
+                let own =
+                    if has_series { curve.label(&unshared) } else { curve.series_label(&unshared) };
+                join_nonempty([&self.datasets[curve.dataset].name, &own], ", ")
             };
             for is_prediction in [false, true] {
                 let metric = if is_prediction { &predicted(&self.plot.y) } else { &self.plot.y };
@@ -133,6 +136,7 @@ impl ChartBuilder<'_> {
             // A filled sample would promise a measurement where there may be none.
             let any_filled = key.iter().any(|entry| entry.style.provenance == Provenance::Measured);
             let provenance = if any_filled { Provenance::Measured } else { Provenance::Estimated };
+            shapes.retain(|&shape| !self.series_labels[shape].is_empty());
             key.extend(shapes.into_iter().map(|shape| KeyEntry {
                 style: MarkStyle { colour: None, shape: Some(shape), provenance, line: false },
                 label: self.series_labels[shape].clone(),
@@ -173,7 +177,7 @@ impl ChartBuilder<'_> {
                 tip: format!(
                     "{}\n{}\n{name}: {} ({})",
                     dataset.name,
-                    case_label(dataset.run, &case.params),
+                    join_nonempty([&case_label(dataset.run, &case.params), &curve.path], " "),
                     figure::metric(metric),
                     provenance.title()
                 ),

@@ -8,6 +8,8 @@ use vklab_results::{Case, Status};
 use super::dataset::Dataset;
 use crate::groups::{distinct, grouped};
 use crate::labels::param_label;
+use crate::paths;
+use crate::text::join_nonempty;
 
 /// A parameter, with its value as people read it.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,6 +24,8 @@ pub(super) struct Curve<'a> {
     pub dataset: usize,
     /// These are all the other parameters.
     pub settings: Vec<Setting>,
+    /// This says which path the cases' copies took, if any curve of the plot took an unexpected one.
+    pub path: String,
     pub cases: Vec<&'a Case>,
 }
 
@@ -39,6 +43,11 @@ impl Curve<'_> {
             .iter()
             .filter_map(|name| Some(format!("{name}={}", self.get(name)?.replace(' ', ""))));
         Vec::from_iter(pairs).join(" ")
+    }
+
+    /// Writes what tells the curve from the others of its chart. Different paths are different series.
+    pub fn series_label(&self, names: &[&str]) -> String {
+        join_nonempty([&self.label(names), &self.path], " ")
     }
 
     pub fn is_drawn(&self, metric: &str) -> bool {
@@ -68,7 +77,12 @@ pub(super) fn along<'a>(x: &str, datasets: &[Dataset<'a>]) -> Vec<Curve<'a>> {
         };
         let cases = cases.iter().map(|it| it.case).filter(|case| case.params.contains_key(x));
         let groups = grouped(cases, settings).into_iter();
-        curves.extend(groups.map(|(settings, cases)| Curve { dataset, settings, cases }));
+        curves.extend(groups.map(|(settings, cases)| Curve {
+            dataset,
+            settings,
+            path: String::new(),
+            cases,
+        }));
     }
     let sweeps = |curves: &[Curve]| {
         let cases = curves.iter().flat_map(|curve| &curve.cases);
@@ -78,7 +92,22 @@ pub(super) fn along<'a>(x: &str, datasets: &[Dataset<'a>]) -> Vec<Curve<'a>> {
     let alike = grouped(curves, |curve| BTreeSet::from_iter(curve.settings.clone())).into_values();
     let mut kept = Vec::from_iter(alike.filter(|alike| sweeps(alike)).flatten());
     kept.sort_by_key(|curve| curve.dataset);
-    kept
+    match kept.iter().flat_map(|curve| &curve.cases).any(|case| paths::is_unexpected(case)) {
+        true => kept.into_iter().flat_map(split_by_path).collect(),
+        false => kept,
+    }
+}
+
+/// A line must not join the times of two different paths.
+fn split_by_path(curve: Curve) -> Vec<Curve> {
+    let label = |case: &Case| paths::label(case.copy_engine, case.peer_path);
+    let Curve { dataset, settings, cases, .. } = curve;
+    // A case that did not pass has no point, and must not make a series of its own.
+    let has_passed = |case: &Case| case.status == Status::Pass;
+    let first = cases.iter().copied().find(|case| has_passed(case)).map(label).unwrap_or_default();
+    let groups = grouped(cases, |case| if has_passed(case) { label(case) } else { first.clone() });
+    let curve = |(path, cases)| Curve { dataset, settings: settings.clone(), path, cases };
+    groups.into_iter().map(curve).collect()
 }
 
 /// Gives the parameters in which these curves differ.

@@ -9,7 +9,7 @@ use crate::keys::varying;
 use crate::labels::{DeviceLabel, param_label, status_label};
 use crate::plot::{Axis, Span};
 use crate::text::plural;
-use crate::{Provenance, columns, figure, page};
+use crate::{Provenance, columns, figure, page, paths};
 
 const MAX_MAPS: usize = 64;
 /// A shade is a percentage of the full colour. The list skips the range in which neither dark nor
@@ -93,11 +93,13 @@ fn cell(run: &Run, case: &Case, name: &str, scale: &Axis) -> Markup {
         return html! { td class=(case.status.name()) title=[&case.reason] { (status_label(case)) } };
     }
     let Some(metric) = case.metrics.get(name) else { return html! { td { (page::unknown()) } } };
+    let remark = paths::remark(run, case);
     let step = (scale.share(metric.value) * SHADES.len() as f64) as usize;
     let shade = SHADES[step.min(SHADES.len() - 1)];
     html! {
         td.shade.deep[shade > 60] style={ "--heat:" (shade) "%" } {
             (page::figure(&figure::without_unit(metric), Provenance::of(run, case, metric.source)))
+            @if !remark.is_empty() { small.figure { (remark) } }
         }
     }
 }

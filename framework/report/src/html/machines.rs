@@ -50,6 +50,7 @@ fn row(machine: &Machine, device: &DeviceRecord) -> Markup {
     };
     // The slot that a card sits in can be slower than the card.
     let slot = info.pci.as_ref().and_then(|pci| pci.highest_link);
+    let loaded = info.pci.as_ref().and_then(|pci| pci.loaded_link);
     let link = slot.map(|link| link.gb_per_s).or(peaks.and_then(|peaks| peaks.link));
     let host = [
         machine.cpu.clone(),
@@ -76,6 +77,7 @@ fn row(machine: &Machine, device: &DeviceRecord) -> Markup {
             td {
                 @if link.is_none() && info.kind == DeviceKind::Integrated { "none" } @else { (spec(link)) }
                 @if let Some(slot) = slot { small.figure { "PCIe " (slot.generation) ".0 x" (slot.width) } }
+                @if let Some(loaded) = loaded { small.figure { (loaded.generation) ".0 x" (loaded.width) " under load" } }
             }
             td.words { (info.driver) }
             td.words { (machine.host) small { (Vec::from_iter(host.into_iter().flatten()).join(", ")) } }

@@ -1,6 +1,5 @@
 //! The plots that a manifest declares: which curves share a chart, and on what scale.
 
-use indexmap::IndexSet;
 use vklab_results::{Plot, predicted, unit};
 
 use super::chart_builder::{ChartBuilder, whisker};
@@ -45,8 +44,8 @@ pub(super) fn charts(plot: &Plot, datasets: &[Dataset]) -> Result<Vec<NamedChart
     let swept = distinct(by_dataset.values().flat_map(|own| curves::differing(own)));
     let (mut series_params, mut chart_params): (Vec<&str>, Vec<&str>) =
         swept.iter().partition(|name| plot.series.as_deref() == Some(**name));
-    let labels = |params: &[&str]| IndexSet::from_iter(all.iter().map(|curve| curve.label(params)));
-    if series_params.is_empty() && labels(&chart_params).len() <= MAX_SERIES {
+    let labels = distinct(all.iter().map(|curve| curve.label(&chart_params)));
+    if series_params.is_empty() && labels.len() <= MAX_SERIES {
         series_params = std::mem::take(&mut chart_params);
     }
 
@@ -54,7 +53,7 @@ pub(super) fn charts(plot: &Plot, datasets: &[Dataset]) -> Result<Vec<NamedChart
     groups.retain(|_, curves| curves.iter().any(|curve| is_drawn(curve)));
     let left_out = groups.len().saturating_sub(MAX_CHARTS);
     groups.truncate(MAX_CHARTS);
-    let series_labels = labels(&series_params);
+    let series_labels = all.iter().map(|curve| curve.series_label(&series_params)).collect();
     let y = y_axis(plot, datasets, &all);
     let builder = ChartBuilder { plot, datasets, series_params, series_labels, chart_params, y };
     let mut charts = Vec::from_iter(groups.iter().map(|(label, curves)| NamedChart {

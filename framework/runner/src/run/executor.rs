@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use vklab_device::DeviceKind;
 use vklab_lab::{Error, Result};
-use vklab_model::{ModelSettings, Profile};
+use vklab_model::ModelSettings;
 use vklab_results::{Cache, DeviceRecord, FORMAT, Machine, Params, Run};
 use vklab_system::machine;
 use vklab_worker::{CaseRequest, CaseSettings, Job, Target, Timing, Worker, WorkerPool};
@@ -12,7 +12,7 @@ use vklab_worker::{CaseRequest, CaseSettings, Job, Target, Timing, Worker, Worke
 use super::choice::Choice;
 use super::lock::Locks;
 use super::options::Options;
-use super::{cross_check, prediction, select};
+use super::{cross_check, links, prediction, select};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
 /// Below this, a card's load is that of an idle desktop.
@@ -33,8 +33,7 @@ pub(crate) struct Executor<'a> {
     pub run: Run,
     /// There is one target for each of the run's devices.
     targets: Vec<Target>,
-    /// For each device that is measured, this is the GPU whose estimate stands beside that.
-    predictors: Vec<Option<Profile>>,
+    prediction: prediction::PredictionMode,
     options: &'a Options,
     /// Every case runs on each of these sets, which are indices into the run's devices.
     pub device_sets: Vec<Vec<usize>>,
@@ -103,12 +102,11 @@ impl<'a> Executor<'a> {
         per_case: usize,
         once: bool,
     ) -> Result<Self> {
-        let predict = prediction::PredictionMode::read(options.predict.as_deref(), once)?;
+        let prediction = prediction::PredictionMode::read(options.predict.as_deref(), once)?;
         let Choice { targets, locks, mut notices, numa_node } =
             Choice::make(&mut worker, options, per_case, once)?;
         let devices =
             targets.iter().map(|target| open(&mut worker, target)).collect::<Result<Vec<_>>>()?;
-        let predictors = devices.iter().map(|device| predict.profile(&device.info)).collect();
         notices.extend(device_notices(&devices, options));
         let device_sets = device_sets(devices.len(), per_case);
         let run = Run {
@@ -132,7 +130,7 @@ impl<'a> Executor<'a> {
             locks,
             run,
             targets,
-            predictors,
+            prediction,
             options,
             device_sets,
             cold_cases: Vec::new(),
@@ -142,7 +140,9 @@ impl<'a> Executor<'a> {
     }
 
     pub fn run(mut self, cases: &[Params], job: impl Fn(&Params) -> Result<Job>) -> Result<Run> {
-        match self.run_cases(cases, &job) {
+        let ran = self.run_cases(cases, &job);
+        links::gather(&mut self.run);
+        match ran {
             Ok(()) => {
                 self.run.complete = true;
                 self.predict(&job);
@@ -224,8 +224,10 @@ impl<'a> Executor<'a> {
     /// Predictions come last, so that the cards are free for others, and their clocks stay up while they are measured.
     fn predict(&mut self, job: impl Fn(&Params) -> Result<Job>) {
         self.locks = Locks::default();
+        let devices = self.run.devices.iter();
+        let predictors = Vec::from_iter(devices.map(|it| self.prediction.profile(&it.info)));
         let mut names =
-            Vec::from_iter(self.predictors.iter().flatten().map(|it| format!("model:{}", it.name)));
+            Vec::from_iter(predictors.iter().flatten().map(|it| format!("model:{}", it.name)));
         names.sort();
         names.dedup();
         if names.is_empty() {
@@ -240,7 +242,7 @@ impl<'a> Executor<'a> {
         ));
         for index in 0..self.run.cases.len() {
             let case = &self.run.cases[index];
-            let model = |&device: &usize| self.predictors[device].clone().map(Target::model);
+            let model = |&device: &usize| predictors[device].clone().map(Target::model);
             let Some(models) = case.devices.iter().map(model).collect() else { continue };
             let Ok(request) = job(&case.params).map(|job| self.request(job, models)) else {
                 continue;

@@ -4,6 +4,7 @@ mod choice;
 mod cross_check;
 pub(crate) mod executor;
 mod jobs;
+mod links;
 mod lock;
 mod options;
 pub mod order;
