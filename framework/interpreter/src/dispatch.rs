@@ -87,6 +87,10 @@ impl<O: Observer> Interpreter<'_, '_, O> {
             let built_ins = &self.executable.built_ins;
             built_in::set_for_workgroup(built_ins, &self.grid, id, &mut wave.registers);
         }
+        for (id, variable) in self.program.variables.iter() {
+            let region = &mut self.memory.regions[self.memory.views[id].region];
+            region[..variable.zeroed_bytes as usize].fill(0);
+        }
         self.observer.workgroup_began(ordinal);
 
         match self.grid.is_lenient {

@@ -43,7 +43,7 @@ pub(crate) struct Registers {
     rows: Vec<Row>,
     scalars: Vec<u32>,
     forms: Vec<Representation>,
-    width: usize,
+    pub width: usize,
     pub vectors: Vectors,
 }
 

@@ -81,7 +81,7 @@ fn component(kind: Kind, source: Value, wave: &Wave) -> BitsByLane {
         Kind::Shuffle(how, index) => {
             let indices = wave.values(index);
             std::array::from_fn(|lane| {
-                let from = how.source(lane, indices[lane]);
+                let from = how.source(lane, indices[lane], wave.width());
                 if from < 64 && mask >> from & 1 == 1 { values[from as usize] } else { WIDE_POISON }
             })
         }

@@ -56,6 +56,12 @@ impl<'a> Wave<'a> {
         self.index
     }
 
+    /// Returns the number of its lanes, whether they are used or not.
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.registers.width
+    }
+
     #[inline]
     pub fn invocation(&self, lane: usize) -> Invocation {
         self.first.wrapping_add(lane as Invocation)

@@ -25,6 +25,7 @@ pub mod analysis;
 
 mod block;
 mod instruction;
+mod language;
 mod ordering;
 mod print;
 mod program;
@@ -43,6 +44,7 @@ pub use access::{
 };
 pub use block::{Block, Cost, Exit};
 pub use instruction::{Compute, Instruction, InstructionKind, Precondition, UndefinedCause};
+pub use language::{Language, Vocabulary};
 pub use ordering::{Fence, MemoryClass, Scope};
 pub use program::{Program, SourceLine};
 pub use subgroup::{LaneSpan, Shuffle, Subgroup, SubgroupKind};

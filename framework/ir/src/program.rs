@@ -5,8 +5,8 @@
 
 use crate::arithmetic::CombineOp;
 use crate::{
-    Access, AccessId, AccessKind, Atomic, Block, BlockId, Instruction, InstructionId, LineId,
-    Local, LocalId, Slot, SlotId, SlotKind, Table, Value, Variable, VariableId,
+    Access, AccessId, AccessKind, Atomic, Block, BlockId, Instruction, InstructionId, Language,
+    LineId, Local, LocalId, Slot, SlotId, SlotKind, Table, Value, Variable, VariableId,
 };
 
 /// A shader's entry point in the IR, for one set of specialization constants. Its `Display` is the
@@ -23,6 +23,8 @@ pub struct Program {
     pub lines: Table<LineId, SourceLine>,
     /// The invocations of a workgroup along each axis.
     pub workgroup: [u32; 3],
+    /// The language of the source, whose words a finding uses.
+    pub language: Language,
     /// The line of the first thing that depends on the wave size.
     pub subgroup_use: Option<LineId>,
 }

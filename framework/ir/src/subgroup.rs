@@ -48,11 +48,15 @@ pub enum Shuffle {
     Up,
     Down,
     InQuad,
+    /// Reads from so many lanes further on, round the cluster, or with none round the wave.
+    Rotate {
+        cluster: Option<u32>,
+    },
 }
 
 impl Shuffle {
-    /// Returns the lane that `lane` reads from. It may lie outside the wave.
-    pub fn source(self, lane: usize, index: u64) -> u64 {
+    /// Returns the lane that `lane` reads from. It may lie outside the wave of `width` lanes.
+    pub fn source(self, lane: usize, index: u64, width: usize) -> u64 {
         let own = lane as u64;
         match self {
             Self::Lane => index,
@@ -60,6 +64,10 @@ impl Shuffle {
             Self::Up => own.wrapping_sub(index),
             Self::Down => own.saturating_add(index),
             Self::InQuad => (own & !3).saturating_add(index),
+            Self::Rotate { cluster } => {
+                let within = cluster.map_or(width as u64, u64::from) - 1;
+                own & !within | own.wrapping_add(index) & within
+            }
         }
     }
 }

@@ -56,12 +56,15 @@ impl Members {
 }
 
 /// A variable in memory that invocations share: in LDS, in a buffer or among the push constants.
+/// All `shared` blocks are views of one variable.
 pub struct Variable {
     /// A block with no instance name has none.
     pub name: Option<String>,
     pub storage: Storage,
     /// The size of the smallest scalar that is accessed in it, up to 4.
     pub granularity: u32,
+    /// So many bytes at its start are zero when a workgroup begins. Only shared memory has any.
+    pub zeroed_bytes: u32,
     /// Some access in the program writes the variable.
     pub is_written: bool,
 }

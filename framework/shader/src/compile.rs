@@ -8,12 +8,14 @@ use vklab_device::{Finding, FindingKind};
 use vklab_files::{FileError, read_bytes};
 
 use crate::cache::Cache;
-use crate::diagnostics;
 use crate::include::{Includes, Request, Resolver};
 use crate::shader::Shader;
 use crate::source::SourceFile;
+use crate::{diagnostics, support};
 
 const MAX_SPIRV_BYTES: u64 = 16 << 20;
+/// These are glslang's words for GLSL that needs a later target.
+const TARGET_TOO_OLD: &str = "not supported for current targeted SPIR-V version";
 
 /// Why a file gives no shader.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -53,7 +55,8 @@ impl Compiler {
         Self { shaderc: OnceCell::new(), cache: cache_folder.map(Cache::new) }
     }
 
-    /// Loads a `.spv` file, or compiles any other as GLSL for Vulkan 1.2, with no optimizer.
+    /// Loads a `.spv` file, or compiles any other as GLSL, with no optimizer. The target is
+    /// Vulkan 1.2, which every device has, unless the shader needs the SPIR-V of Vulkan 1.3.
     pub fn load(&self, path: &Path, includes: &Includes) -> Result<Shader, LoadError> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let unreadable = |error: FileError| {
@@ -66,7 +69,10 @@ impl Compiler {
         }
 
         let main = SourceFile::read(path, name.clone()).map_err(unreadable)?;
-        let main = main.with_version_first().map_err(|finding| vec![*finding])?;
+        let main = main.with_version_first().map_err(|finding| match other_compiler(&name) {
+            Some(message) => vec![Finding { message, line: None, source: None, ..*finding }],
+            None => vec![*finding],
+        })?;
         let resolver = || Resolver::new(includes, path, main.clone());
         if let Some(shader) = self.cache.as_ref().and_then(|cache| cache.get(&main, resolver())) {
             tracing::debug!("{name} is in the cache");
@@ -74,7 +80,7 @@ impl Compiler {
         }
         tracing::debug!("compiling {name}");
         let resolver = RefCell::new(resolver());
-        let shader = self.compile(&main, &resolver)?;
+        let shader = self.compile(&main, &resolver, EnvVersion::Vulkan1_2)?;
         if let Some(cache) = &self.cache {
             cache.put(&main, resolver.into_inner().requests, &shader);
         }
@@ -85,8 +91,13 @@ impl Compiler {
         &self,
         main: &SourceFile,
         resolver: &RefCell<Resolver>,
+        target: EnvVersion,
     ) -> Result<Shader, LoadError> {
-        let compiled = self.run_shaderc(main, resolver);
+        let compiled = self.run_shaderc(main, resolver, target);
+        if target == EnvVersion::Vulkan1_2 && needs_later_target(&compiled) {
+            resolver.borrow_mut().requests.clear();
+            return self.compile(main, resolver, EnvVersion::Vulkan1_3);
+        }
         let sources = resolver.borrow().sources();
         let artifact = compiled.map_err(|error| match error {
             // That is all that shaderc says when an allocation fails.
@@ -113,6 +124,7 @@ impl Compiler {
         &self,
         main: &SourceFile,
         resolver: &RefCell<Resolver>,
+        target: EnvVersion,
     ) -> shaderc::Result<shaderc::CompilationArtifact> {
         let compiler = match self.shaderc.get() {
             Some(compiler) => compiler,
@@ -122,7 +134,7 @@ impl Compiler {
             }
         };
         let mut options = CompileOptions::new()?;
-        options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
+        options.set_target_env(TargetEnv::Vulkan, target as u32);
         options.set_generate_debug_info();
         options.set_include_callback(|target, kind, from, depth| {
             let quoted = kind == IncludeType::Relative;
@@ -134,4 +146,25 @@ impl Compiler {
         let kind = ShaderKind::Compute;
         compiler.compile_into_spirv(&main.text, kind, &main.name, "main", Some(&options))
     }
+}
+
+/// Says whether what came of compiling for Vulkan 1.2 calls for SPIR-V 1.6. glslang checks that
+/// for extensions, but not for the instructions that a shader names by number.
+fn needs_later_target(compiled: &shaderc::Result<shaderc::CompilationArtifact>) -> bool {
+    match compiled {
+        Ok(artifact) => support::is_valid_only_as_latest(artifact.as_binary()),
+        Err(shaderc::Error::CompilationError(_, messages)) => messages.contains(TARGET_TOO_OLD),
+        Err(_) => false,
+    }
+}
+
+/// Says how to compile a file whose name shows it to be in another language than GLSL.
+fn other_compiler(name: &str) -> Option<String> {
+    let command = match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+        "slang" => "slangc FILE -target spirv -O0 -g2 -o k.spv",
+        "hlsl" => "glslc -x hlsl -fshader-stage=compute -g FILE -o k.spv",
+        "wgsl" => "naga -g FILE k.spv",
+        _ => return None,
+    };
+    Some(format!("vklab compiles only GLSL; make SPIR-V with `{command}`, and give it k.spv"))
 }

@@ -8,6 +8,7 @@ use vklab_files::unknown;
 
 use crate::Result;
 use crate::shader::Shader;
+use crate::support::VULKAN_1_3;
 
 /// What a specialized shader needs from a device and a dispatch: its workgroup, LDS, features,
 /// buffers and push constants.
@@ -19,6 +20,8 @@ pub struct Interface {
     pub shared_bytes: u64,
     /// The optional device features that it needs, by their Vulkan names.
     pub features: BTreeSet<String>,
+    /// Each note tells of a part of the shader that has no effect.
+    pub notes: Vec<String>,
     /// Every declared buffer, in the order of their bindings.
     pub buffers: Vec<BufferSlot>,
     pub(crate) push: Vec<PushMember>,
@@ -120,6 +123,12 @@ impl Interface {
     /// Gives the number of invocations in one workgroup.
     pub fn invocations(&self) -> u64 {
         self.desc.workgroup.iter().fold(1, |product, &edge| product.saturating_mul(edge.into()))
+    }
+
+    /// Says whether a driver that is told no wave size may take another than it reports, and the
+    /// shader could tell. That is so from SPIR-V 1.6 on.
+    pub fn leaves_wave_size_open(&self) -> bool {
+        self.desc.uses_subgroups && self.features.contains(VULKAN_1_3)
     }
 
     /// Checks the buffers of a dispatch. The findings may be only warnings.

@@ -7,6 +7,7 @@
 
 mod cache;
 mod compile;
+mod debug_info;
 mod diagnostics;
 mod grid;
 mod include;
@@ -15,6 +16,7 @@ mod interface;
 mod reflect;
 mod shader;
 mod source;
+mod support;
 
 pub use compile::{Compiler, LoadError};
 pub use grid::{ConstantGridError, pin_grid};

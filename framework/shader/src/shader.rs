@@ -1,22 +1,28 @@
 //! A valid SPIR-V module, with the text that it came from.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use rspirv::spirv::Op;
 use serde::{Deserialize, Serialize};
 use vklab_device::{Finding, FindingKind, Listing};
+use vklab_ir::Language;
 use vklab_ir::spirv::HEADER_WORDS;
 
+use crate::debug_info::{Simplified, simplify};
 use crate::source::SourceFile;
-use crate::{Result, instructions};
+use crate::{Result, instructions, support};
 
-/// A SPIR-V module that has passed validation, with the GLSL that it came from.
+/// A SPIR-V module that has passed validation, with the text that it came from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Shader {
     pub(crate) name: String,
     pub(crate) spirv: Vec<u32>,
-    /// The shader's own file comes first, and then its includes. A `.spv` file has none.
+    /// The shader's own file comes first, and then its includes. A `.spv` file has those that it
+    /// embeds.
     pub(crate) sources: Vec<SourceFile>,
+    /// The device features that the module needs whatever its entry point does.
+    pub(crate) features: BTreeSet<String>,
     pub warnings: Vec<Finding>,
 }
 
@@ -27,11 +33,14 @@ impl Shader {
         sources: Vec<SourceFile>,
         warnings: Vec<Finding>,
     ) -> Result<Self> {
-        let shader = Self { name: name.into(), spirv, sources, warnings };
-        match vklab_spirv_val::validate(&shader.spirv) {
-            Ok(()) => Ok(shader),
-            Err(error) => Err(invalid(name, error)),
-        }
+        let mut shader =
+            Self { name: name.into(), spirv, sources, features: BTreeSet::new(), warnings };
+        shader.features = support::declared_features(&shader.spirv)
+            .map_err(|why| vec![shader.mismatch(why.pattern(), why.to_string())])?;
+        let relaxations = vklab_spirv_val::validate(&shader.spirv);
+        let relaxations = relaxations.map_err(|error| invalid(name, error))?;
+        shader.features.extend(relaxations.into_iter().map(String::from));
+        Ok(shader)
     }
 
     /// Takes the bytes of a `.spv` file, in either byte order.
@@ -45,7 +54,12 @@ impl Shader {
         if !rest.is_empty() {
             return Err(invalid(name, "it ends in the middle of a word"));
         }
-        Self::new(name, words.iter().copied().map(word).collect(), Vec::new(), Vec::new())
+        let words = Vec::from_iter(words.iter().copied().map(word));
+        if !instructions::are_whole(&words) {
+            return Err(invalid(name, "it is cut short, or an instruction has a wrong length"));
+        }
+        let Simplified { spirv, sources } = simplify(&words);
+        Self::new(name, spirv, sources, Vec::new())
     }
 
     pub fn name(&self) -> &str {
@@ -58,15 +72,15 @@ impl Shader {
 
     /// Gives the text of each of its files, and then that of its SPIR-V.
     pub fn listings(&self) -> Vec<Listing> {
-        let glsl = |source: &SourceFile| Listing {
-            name: format!("GLSL, {}", source.name),
+        let text = |source: &SourceFile| Listing {
+            name: format!("{}, {}", instructions::language(&self.spirv).name(), source.name),
             text: source.text.clone(),
         };
         let spirv = Listing {
             name: "SPIR-V".into(),
             text: vklab_spirv_val::disassemble(&without_text(&self.spirv)),
         };
-        self.sources.iter().map(glsl).chain([spirv]).collect()
+        self.sources.iter().map(text).chain([spirv]).collect()
     }
 
     /// Gives the text of a line of one of the shader's files.
@@ -90,11 +104,25 @@ impl Shader {
     /// Makes an `interface` error, on the line that has `pattern` if there is one.
     pub(crate) fn mismatch(&self, pattern: &str, message: impl Into<String>) -> Finding {
         let finding = Finding::error(FindingKind::Interface, message);
-        match self.line_with(pattern) {
+        let respelled = respell(pattern, instructions::language(&self.spirv));
+        let mut patterns = [pattern.into()].into_iter().chain(respelled);
+        match patterns.find_map(|pattern: String| self.line_with(&pattern)) {
             Some((source, line)) => source.locate(finding, Some(line)),
             None => Finding { file: Some(self.name.clone()), ..finding },
         }
     }
+}
+
+/// Gives the text that another language has where GLSL has `pattern`, if that differs.
+fn respell(pattern: &str, language: Language) -> Option<String> {
+    Some(match (language, pattern) {
+        (Language::Glsl, _) => return None,
+        (Language::Wgsl, "local_size") => "@workgroup_size".into(),
+        (Language::Wgsl, "shared") => "<workgroup>".into(),
+        (Language::Wgsl, "push_constant") => "<immediate>".into(),
+        (_, "local_size") => "numthreads".into(),
+        _ => pattern.replace('=', "("),
+    })
 }
 
 /// Gives a valid module without the source text that it embeds.
@@ -106,6 +134,6 @@ fn without_text(spirv: &[u32]) -> Vec<u32> {
 }
 
 pub(crate) fn invalid(name: &str, why: impl Display) -> Vec<Finding> {
-    let message = format!("not valid SPIR-V for Vulkan 1.2: {why}");
+    let message = format!("not valid SPIR-V for Vulkan: {why}");
     vec![Finding { file: Some(name.into()), ..Finding::error(FindingKind::CompileError, message) }]
 }

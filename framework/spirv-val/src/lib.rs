@@ -12,7 +12,9 @@ use std::ptr;
 // Its library has the functions below.
 use shaderc_sys as _;
 
-const SPV_ENV_VULKAN_1_2: c_int = 23;
+const SPV_ENV_UNIVERSAL_1_6: c_int = 24;
+/// This environment takes the modules of every earlier Vulkan too.
+const SPV_ENV_VULKAN_1_4: c_int = 26;
 /// These options indent the text, leave out the header, and show names in place of numbers.
 const TEXT_OPTIONS: u32 = 1 << 3 | 1 << 5 | 1 << 6;
 
@@ -48,7 +50,11 @@ unsafe extern "C" {
     fn spvContextDestroy(context: *mut c_void);
     fn spvValidatorOptionsCreate() -> *mut c_void;
     fn spvValidatorOptionsDestroy(options: *mut c_void);
+    fn spvValidatorOptionsSetAllowVulkan32BitBitwise(options: *mut c_void, allowed: bool);
     fn spvValidatorOptionsSetScalarBlockLayout(options: *mut c_void, allowed: bool);
+    fn spvValidatorOptionsSetSkipBlockLayout(options: *mut c_void, skipped: bool);
+    fn spvValidatorOptionsSetUniformBufferStandardLayout(options: *mut c_void, allowed: bool);
+    fn spvValidatorOptionsSetWorkgroupScalarBlockLayout(options: *mut c_void, allowed: bool);
     fn spvValidateWithOptions(
         context: *mut c_void,
         options: *mut c_void,
@@ -58,6 +64,23 @@ unsafe extern "C" {
     fn spvDiagnosticDestroy(diagnostic: *mut Diagnostic);
 }
 
+/// One of the validator's options, as the function that sets it.
+type Setter = unsafe extern "C" fn(*mut c_void, bool);
+
+/// Each of these device features lifts a rule of the validator.
+const RELAXATIONS: [(&str, Setter); 3] = [
+    ("scalarBlockLayout", spvValidatorOptionsSetScalarBlockLayout),
+    (
+        "workgroupMemoryExplicitLayoutScalarBlockLayout",
+        spvValidatorOptionsSetWorkgroupScalarBlockLayout,
+    ),
+    ("maintenance9", spvValidatorOptionsSetAllowVulkan32BitBitwise),
+];
+
+/// This rule forbids offsets and strides on the types of shared and local variables, where they
+/// mean nothing. naga and older versions of glslang write them, and drivers ignore them.
+const NEEDLESS_LAYOUT: &str = "VUID-StandaloneSpirv-None-10684";
+
 /// A module breaks a rule of SPIR-V or of Vulkan.
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error("{rule}")]
@@ -66,16 +89,45 @@ pub struct InvalidModule {
     pub rule: String,
 }
 
-/// Checks a module against the rules of Vulkan 1.2, and gives the first one that it breaks.
-pub fn validate(spirv: &[u32]) -> Result<(), InvalidModule> {
+/// Checks a module against the rules of Vulkan, and gives the first one that it breaks on every
+/// device. Otherwise it gives the features of a device that the module is valid only with.
+pub fn validate(spirv: &[u32]) -> Result<Vec<&'static str>, InvalidModule> {
+    if check_for_vulkan(spirv, &[]).is_ok() {
+        return Ok(Vec::new());
+    }
+    let with_all_but = |left_out: Option<&str>| {
+        let kept = RELAXATIONS.iter().filter(|(feature, _)| Some(*feature) != left_out);
+        check_for_vulkan(spirv, &Vec::from_iter(kept.map(|&(_, setter)| setter)))
+    };
+    with_all_but(None)?;
+    let features = RELAXATIONS.into_iter().map(|(feature, _)| feature);
+    Ok(features.filter(|feature| with_all_but(Some(feature)).is_err()).collect())
+}
+
+fn check_for_vulkan(spirv: &[u32], setters: &[Setter]) -> Result<(), InvalidModule> {
+    match check(spirv, SPV_ENV_VULKAN_1_4, setters) {
+        // No option lifts that rule. It is among the last that the validator tries, and SPIR-V's
+        // own rules stand in for the few that follow it.
+        Err(error) if error.rule.contains(NEEDLESS_LAYOUT) => {
+            check(spirv, SPV_ENV_UNIVERSAL_1_6, &[spvValidatorOptionsSetSkipBlockLayout])
+        }
+        outcome => outcome,
+    }
+}
+
+fn check(spirv: &[u32], environment: c_int, setters: &[Setter]) -> Result<(), InvalidModule> {
     let binary = Binary { code: spirv.as_ptr(), word_count: spirv.len() };
     let mut diagnostic = ptr::null_mut();
     // SAFETY: each object is destroyed once, after its last use; the library only reads the words,
     // and leaves `diagnostic` null or pointing to a struct with a C string.
     unsafe {
-        let context = spvContextCreate(SPV_ENV_VULKAN_1_2);
+        let context = spvContextCreate(environment);
         let options = spvValidatorOptionsCreate();
-        spvValidatorOptionsSetScalarBlockLayout(options, true);
+        // Every device of Vulkan 1.2 has this feature.
+        spvValidatorOptionsSetUniformBufferStandardLayout(options, true);
+        for setter in setters {
+            setter(options, true);
+        }
         let status = spvValidateWithOptions(context, options, &binary, &mut diagnostic);
         let message = diagnostic
             .as_ref()
@@ -96,7 +148,7 @@ pub fn disassemble(spirv: &[u32]) -> String {
     // SAFETY: each object is destroyed once, after its last use; the library only reads the words,
     // and leaves `text` null or pointing to a struct with that many bytes.
     unsafe {
-        let context = spvContextCreate(SPV_ENV_VULKAN_1_2);
+        let context = spvContextCreate(SPV_ENV_VULKAN_1_4);
         spvBinaryToText(
             context,
             spirv.as_ptr(),

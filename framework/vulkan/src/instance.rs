@@ -9,7 +9,7 @@ use vklab_device::{Error, Result};
 
 use crate::error::Called;
 
-const VALIDATION: &CStr = c"VK_LAYER_KHRONOS_validation";
+pub(crate) const VALIDATION: &CStr = c"VK_LAYER_KHRONOS_validation";
 const MAX_MESSAGES: usize = 20;
 
 type Messages = Mutex<Vec<String>>;
@@ -88,9 +88,10 @@ impl Instance {
         let extensions: Vec<_> =
             extensions.iter().filter(|(on, _)| *on).map(|(_, name)| name.as_ptr()).collect();
 
+        // This is the latest version that vklab uses. A device may have an earlier one.
         let application = vk::ApplicationInfo::default()
             .application_name(c"vklab")
-            .api_version(vk::API_VERSION_1_2);
+            .api_version(vk::API_VERSION_1_3);
         let mut info = vk::InstanceCreateInfo::default()
             .application_info(&application)
             .enabled_extension_names(&extensions);

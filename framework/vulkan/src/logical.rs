@@ -8,7 +8,6 @@ use ash::{ext, khr};
 use vklab_device::Result;
 
 use crate::error::Called;
-use crate::features::EXTENSIONS;
 use crate::instance::Instance;
 use crate::physical::Physical;
 
@@ -46,8 +45,8 @@ impl Logical {
                 .queue_priorities(&priorities[..count])
         };
         let queue_infos: Vec<_> = families.iter().map(queue_info).collect();
-        let extensions: Vec<_> =
-            EXTENSIONS.iter().filter(|name| physical.has(name)).map(|name| name.as_ptr()).collect();
+        let extensions = physical.features.extensions(&physical.extensions);
+        let extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
         let handles: Vec<_> = members.iter().map(|member| member.handle).collect();
 
         let mut features = physical.features;

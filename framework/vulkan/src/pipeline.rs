@@ -31,7 +31,8 @@ impl Pipeline {
         capture: vk::PipelineCreateFlags,
     ) -> Result<Self> {
         let (set_layout, layout) = layouts(device, desc)?;
-        let info = vk::ShaderModuleCreateInfo::default().code(&desc.spirv);
+        let spirv = without_new_language(&desc.spirv);
+        let info = vk::ShaderModuleCreateInfo::default().code(&spirv);
         // SAFETY: the module has passed the validator, and the device has the features it needs.
         let module = device.own(
             unsafe { device.raw.create_shader_module(&info, None) }
@@ -80,6 +81,23 @@ impl Pipeline {
         let raw = device.own(made.map_err(|(_, code)| code).called("vkCreateComputePipelines")?[0]);
         Ok(Self { raw, layout, set_layout, bindings: desc.bindings.clone() })
     }
+}
+
+/// Gives a valid module whose `OpSource` names no language after HLSL, such as Slang or WGSL. The
+/// language changes nothing, but an older validation layer calls one that it does not know invalid.
+fn without_new_language(spirv: &[u32]) -> Vec<u32> {
+    const HEADER_WORDS: usize = 5;
+    const OP_SOURCE: u32 = 3;
+    const HLSL: u32 = 5;
+    let mut spirv = spirv.to_vec();
+    let mut at = HEADER_WORDS;
+    while let Some(&first) = spirv.get(at) {
+        if first & 0xffff == OP_SOURCE && spirv[at + 1] > HLSL {
+            spirv[at + 1] = 0;
+        }
+        at += (first >> 16) as usize;
+    }
+    spirv
 }
 
 fn layouts(

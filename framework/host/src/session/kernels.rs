@@ -98,6 +98,7 @@ impl Kernels {
         let shader = compile(worker, settings, file)?;
         case.add_findings(shader.warnings.clone());
         let mut interface = shader.specialize(specs)?;
+        interface.notes.iter().for_each(|note| case.add_note(note.clone()));
         fit(&mut interface, worker.devices.info(device)?, wave_size)?;
         let made = worker.devices[device].create_kernel(&interface.desc)?;
         let mut kernel = Kernel {
@@ -160,11 +161,12 @@ fn fit(interface: &mut Interface, device: &DeviceInfo, wave_size: Option<u32>) -
         )));
     }
     interface.fit(device)?;
-    let Some(size) = wave_size else { return Ok(()) };
+    let usual = interface.leaves_wave_size_open().then_some(device.wave_size);
+    let Some(size) = wave_size.or(usual) else { return Ok(()) };
     let most_invocations = u64::from(size) * u64::from(device.limits.workgroup_waves);
     if device.wave_sizes.contains(&size) && interface.invocations() <= most_invocations {
-        interface.desc.wave_size = wave_size;
-    } else if size != device.wave_size || device.wave_sizes.len() > 1 {
+        interface.desc.wave_size = Some(size);
+    } else if wave_size.is_some() && (size != device.wave_size || device.wave_sizes.len() > 1) {
         return Err(CaseError::Unsupported(format!(
             "the device cannot run {name} in waves of {size}"
         )));

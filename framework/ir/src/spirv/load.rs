@@ -1,4 +1,4 @@
-//! Parses a module with rspirv, and works round two kinds of valid module that it rejects.
+//! Parses a module with rspirv, and works round three kinds of valid module that it rejects.
 
 use std::collections::HashMap;
 
@@ -15,11 +15,13 @@ pub struct ParseError(rspirv::binary::ParseState);
 
 /// Parses a module. rspirv takes no extended instruction outside a block; those are only debug
 /// information, and are left out. In an `OpSpecConstantOp` it takes one literal at most, so the
-/// rest are added afterwards.
+/// rest are added afterwards. It has no place for an `OpExecutionModeId`, which is therefore parsed
+/// as an `OpExecutionMode`.
 pub(super) fn load(spirv: &[u32]) -> Result<dr::Module, ParseError> {
     let (header, mut rest) = spirv.split_at(HEADER_WORDS.min(spirv.len()));
     let mut words = header.to_vec();
     let mut literals = HashMap::new();
+    let mut modes = Vec::new();
     let mut in_block = false;
     while let Some(&first) = rest.first() {
         let (instruction, later) = rest.split_at((first as usize >> 16).clamp(1, rest.len()));
@@ -33,8 +35,11 @@ pub(super) fn load(spirv: &[u32]) -> Result<dr::Module, ParseError> {
             }
             _ => instruction.len(),
         };
+        let is_mode = matches!(op, Some(Op::ExecutionMode | Op::ExecutionModeId));
+        modes.extend(op.filter(|_| is_mode));
+        let opcode = if is_mode { Op::ExecutionMode as u32 } else { first & 0xffff };
         if taken > 0 {
-            words.push((taken as u32) << 16 | first & 0xffff);
+            words.push((taken as u32) << 16 | opcode);
             words.extend(&instruction[1..taken]);
             if taken < instruction.len() {
                 literals.insert(instruction[2], &instruction[taken..]);
@@ -47,6 +52,9 @@ pub(super) fn load(spirv: &[u32]) -> Result<dr::Module, ParseError> {
         if let Some(more) = global.result_id.and_then(|id| literals.remove(&id)) {
             global.operands.extend(more.iter().copied().map(Operand::LiteralBit32));
         }
+    }
+    for (mode, op) in module.execution_modes.iter_mut().zip(modes) {
+        *mode = dr::Instruction::new(op, None, None, std::mem::take(&mut mode.operands));
     }
     Ok(module)
 }

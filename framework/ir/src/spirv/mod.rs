@@ -6,13 +6,15 @@
 mod constants;
 mod load;
 mod module;
+mod shared;
 mod types;
 
 use vklab_device::Number;
 
 pub use self::constants::{Constant, Constants};
 pub use self::load::ParseError;
-pub use self::module::{Module, literal, storage_class, word};
+pub use self::module::{EntryPoint, Module, literal, storage_class, word};
+pub use self::shared::SharedMemory;
 pub use self::types::{Layout, Member, TypeKind, Types};
 
 /// The words of a module before its first instruction.

@@ -3,20 +3,31 @@
 use std::collections::{HashMap, HashSet};
 
 use rspirv::dr::{self, Instruction, Operand};
-use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionModel, Op, StorageClass, Word};
 use vklab_device::Scalar;
 
 use super::load::{ParseError, load};
+use crate::Language;
 
 /// A parsed SPIR-V module, with its names, decorations and global definitions indexed by id.
 pub struct Module {
     /// The module as rspirv has parsed it.
     pub raw: dr::Module,
+    /// The compute entry points. The first is the one that runs: `main`, if there is one.
+    pub entry_points: Vec<EntryPoint>,
+    pub language: Language,
     globals: HashMap<Word, usize>,
     names: HashMap<Target, String>,
     decorations: HashMap<(Target, Decoration), u32>,
-    /// The ids that some function refers to.
+    /// The function of the entry point that runs, and the ids that it refers to, by itself or
+    /// through its calls.
     used: HashSet<Word>,
+}
+
+/// A compute entry point.
+pub struct EntryPoint {
+    pub function: Word,
+    pub name: String,
 }
 
 /// What a name or a decoration applies to: an id, or one member of a struct type.
@@ -55,6 +66,36 @@ pub fn storage_class(instruction: &Instruction) -> Option<StorageClass> {
     }
 }
 
+fn entry_points(raw: &dr::Module) -> Vec<EntryPoint> {
+    use Operand::{ExecutionModel as Model, IdRef, LiteralString};
+    let compute = raw.entry_points.iter().filter_map(|entry| match &entry.operands[..] {
+        [Model(ExecutionModel::GLCompute), IdRef(id), LiteralString(name), ..] => {
+            Some(EntryPoint { function: *id, name: name.clone() })
+        }
+        _ => None,
+    });
+    let mut compute = Vec::from_iter(compute);
+    compute.sort_by_key(|entry| entry.name != "main");
+    compute
+}
+
+/// Returns an entry point's function, and every id that it refers to, by itself or through calls.
+fn reached_from(raw: &dr::Module, entry: &EntryPoint) -> HashSet<Word> {
+    let functions: HashMap<_, _> =
+        raw.functions.iter().filter_map(|function| Some((function.def_id()?, function))).collect();
+    let mut reached = HashSet::new();
+    let mut waiting = vec![entry.function];
+    while let Some(id) = waiting.pop() {
+        if reached.insert(id)
+            && let Some(function) = functions.get(&id)
+        {
+            let operands = function.all_inst_iter().flat_map(|instruction| &instruction.operands);
+            waiting.extend(operands.filter_map(Operand::id_ref_any));
+        }
+    }
+    reached
+}
+
 impl Module {
     /// Parses a module. The words must have passed the validator, since rspirv can panic on others.
     pub fn parse(spirv: &[u32]) -> Result<Self, ParseError> {
@@ -78,18 +119,21 @@ impl Module {
         let names = names.collect();
         let decorations = decorations.collect();
 
-        let mut module = Self { raw, globals, names, decorations, used: HashSet::new() };
-        module.used = module
-            .code()
-            .flat_map(|instruction| &instruction.operands)
-            .filter_map(Operand::id_ref_any)
-            .collect();
-        Ok(module)
+        let entry_points = entry_points(&raw);
+        let used = entry_points.first().map(|entry| reached_from(&raw, entry)).unwrap_or_default();
+        let source = raw.debug_string_source.iter().find_map(|it| match it.operands.first() {
+            Some(&Operand::SourceLanguage(language)) => Some(language),
+            _ => None,
+        });
+        let language = Language::of(source, spirv[2]);
+        Ok(Self { raw, entry_points, language, globals, names, decorations, used })
     }
 
-    /// Returns the instructions of all functions.
+    /// Returns the instructions of the entry point that runs, and of the functions that it calls.
     pub fn code(&self) -> impl Iterator<Item = &Instruction> {
-        self.raw.functions.iter().flat_map(dr::Function::all_inst_iter)
+        let is_run =
+            |function: &&dr::Function| function.def_id().is_some_and(|id| self.is_used(id));
+        self.raw.functions.iter().filter(is_run).flat_map(dr::Function::all_inst_iter)
     }
 
     pub fn globals(&self, opcode: Op) -> impl Iterator<Item = &Instruction> {
@@ -141,10 +185,29 @@ impl Module {
         self.decorations.get(&(Target { id, member }, decoration)).copied()
     }
 
+    /// Says whether a type is a struct that a compiler has put round one value, because Vulkan
+    /// takes only structs in buffers. Its member is none of the source's.
+    pub fn is_wrapper(&self, ty: Word) -> bool {
+        // The member has no name in naga and DXC. These are those of glslang and of Slang.
+        let is_made_up = |name| ["@data", "__member0"].contains(&name);
+        let is_one_member =
+            |it: &Instruction| it.class.opcode == Op::TypeStruct && it.operands.len() == 1;
+        self.definition(ty).is_some_and(is_one_member)
+            && self.member_name(ty, 0).is_none_or(is_made_up)
+    }
+
+    /// Returns the struct that a [wrapper](Self::is_wrapper) holds at its start, if `ty` is one.
+    pub fn wrapped_struct(&self, ty: Word) -> Option<Word> {
+        let inner = word(self.definition(ty).filter(|_| self.is_wrapper(ty))?, 0)?;
+        let is_at_start = self.decoration(ty, Some(0), Decoration::Offset) == Some(0);
+        (is_at_start && self.definition(inner)?.class.opcode == Op::TypeStruct).then_some(inner)
+    }
+
+    /// Returns a built-in's variable or constant. Each entry point may have its own.
     pub fn built_in(&self, built_in: BuiltIn) -> Option<Word> {
         let ids = self.raw.types_global_values.iter().filter_map(|global| global.result_id);
-        ids.into_iter()
-            .find(|&id| self.decoration(id, None, Decoration::BuiltIn) == Some(built_in as u32))
+        ids.filter(|&id| self.decoration(id, None, Decoration::BuiltIn) == Some(built_in as u32))
+            .min_by_key(|&id| !self.is_used(id))
     }
 
     pub fn is_used(&self, id: Word) -> bool {

@@ -252,8 +252,8 @@ impl Types {
                 for member in members.iter_mut() {
                     let part = self.get(member.ty);
                     layout.payload = layout.payload.saturating_add(part.payload);
-                    layout.block_size =
-                        layout.block_size.max(member.offset.saturating_add(part.block_size));
+                    let size = part.block_size.saturating_add(self.matrix_padding(member));
+                    layout.block_size = layout.block_size.max(member.offset.saturating_add(size));
                     layout.scalars = layout.scalars.saturating_add(part.scalars);
                     member.std430_offset = align(layout.std430_size, part.alignment);
                     layout.std430_size = member.std430_offset.saturating_add(part.std430_size);
@@ -267,6 +267,22 @@ impl Types {
             TypeKind::Opaque => {}
         }
         Layout { type_kind, ..layout }
+    }
+
+    /// Returns the bytes between the vectors of a member's last matrix. The type does not know them,
+    /// since the member has the stride.
+    fn matrix_padding(&self, member: &Member) -> u64 {
+        match self.get(member.ty).type_kind {
+            TypeKind::Array { element, length: 1.., .. } => {
+                self.matrix_padding(&Member { ty: element, ..*member })
+            }
+            TypeKind::Matrix { scalar, rows, columns } => {
+                let (vectors, length) =
+                    if member.row_major { (rows, columns) } else { (columns, rows) };
+                (vectors - 1) * member.matrix_stride.saturating_sub(length * scalar.size() as u64)
+            }
+            _ => 0,
+        }
     }
 
     /// Returns each scalar of a block's member with its offset, and those of a matrix column by

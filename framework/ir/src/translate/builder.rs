@@ -9,8 +9,8 @@ use super::{Refusal, Translated};
 use crate::arithmetic::{Domain, Operation, Signature, Violation, float_bits};
 use crate::{
     Block, BlockId, Cell, Compute, Cost, Exit, Ids, Instruction, InstructionId, InstructionKind,
-    LineId, LocalId, Opcode, Precondition, Program, Slot, SlotId, SlotKind, SourceLine, Table,
-    UndefinedCause, Value, words,
+    Language, LineId, LocalId, Opcode, Precondition, Program, Slot, SlotId, SlotKind, SourceLine,
+    Table, UndefinedCause, Value, words,
 };
 
 /// The most operations, registers and blocks, once every call is inlined.
@@ -38,8 +38,8 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    pub fn new(file: &str, workgroup: [u32; 3]) -> Self {
-        let mut program = Program { workgroup, ..Program::default() };
+    pub fn new(file: &str, workgroup: [u32; 3], language: Language) -> Self {
+        let mut program = Program { workgroup, language, ..Program::default() };
         Self {
             line: program.lines.push(SourceLine { file: file.into(), number: None }),
             opcode: Opcode::Core(Op::Nop),

@@ -141,6 +141,7 @@ fn transient_loads(block: &Block, outlives_block: impl Fn(Word) -> bool) -> Vec<
             | Op::CompositeInsert
             | Op::CopyLogical
             | Op::CopyObject
+            | Op::ExpectKHR
             | Op::Transpose
             | Op::VectorShuffle => own.unwrap_or(position),
             Op::FunctionCall => usize::MAX,

@@ -38,13 +38,8 @@ struct Caller {
 
 impl<'m> Translator<'m> {
     pub(super) fn entry_point(&mut self) -> Translated<()> {
-        let name = Operand::LiteralString(self.desc.entry.clone());
-        let compute = Operand::ExecutionModel(rspirv::spirv::ExecutionModel::GLCompute);
-        let mut entries = self.module.raw.entry_points.iter();
-        let entry = entries.find(|entry| {
-            entry.operands.first() == Some(&compute) && entry.operands.get(2) == Some(&name)
-        });
-        self.inline(self.function(word(entry.map_or_else(malformed, Ok)?, 1)?)?, None)
+        let entry = self.module.entry_points.first().map_or_else(malformed, Ok)?;
+        self.inline(self.function(entry.function)?, None)
     }
 
     fn function(&self, id: Word) -> Translated<&'m Function> {

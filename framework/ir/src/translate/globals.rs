@@ -5,10 +5,10 @@ use rspirv::spirv::{BuiltIn, Decoration, FPRoundingMode, Op, StorageClass, Word}
 
 use super::pointer::Pointer;
 use super::{Form, Refusal, Translated, Translator, malformed, unsupported};
-use crate::spirv::{Constant, TypeKind};
+use crate::spirv::{Constant, SharedMemory, TypeKind};
 use crate::{
     AccessRoot, Cell, Field, InstructionKind, LineId, Local, LocalId, Members, Opcode, Storage,
-    Value, Variable,
+    Value, Variable, VariableId,
 };
 
 impl Translator<'_> {
@@ -33,10 +33,16 @@ impl Translator<'_> {
             if global.class.opcode == Op::Line {
                 self.instruction(global, false)?;
             }
-            let (Some(id), Some(_)) = (global.result_id, global.result_type) else { continue };
+            let (Some(id), Some(ty)) = (global.result_id, global.result_type) else { continue };
             self.code.opcode = Opcode::Core(global.class.opcode);
             let form = match global.class.opcode {
                 Op::Variable if !self.module.is_used(id) => continue,
+                // The initializer of a shared array may have more scalars than a value can.
+                Op::ConstantNull
+                    if self.types.scalar_types(ty).is_none() && !self.module.is_used(id) =>
+                {
+                    continue;
+                }
                 Op::Variable => Form::Pointer(self.global_variable(global, id)?),
                 Op::ConstantComposite | Op::SpecConstantComposite => self.construct(global)?.into(),
                 _ => self.constant(global, id)?.into(),
@@ -78,12 +84,7 @@ impl Translator<'_> {
         let storage = match crate::spirv::storage_class(variable) {
             Some(StorageClass::Private) => return self.local_variable(variable, id),
             Some(StorageClass::Input) => return self.built_in(id, ty),
-            Some(StorageClass::Workgroup) if variable.operands.len() > 1 => {
-                return Err(Refusal::Unsupported("a shared variable with an initializer".into()));
-            }
-            Some(StorageClass::Workgroup) => {
-                Storage::Shared { size: self.types.get(ty).std430_size as u32 }
-            }
+            Some(StorageClass::Workgroup) => return Ok(self.shared_variable(variable, id, ty)),
             Some(StorageClass::PushConstant) => Storage::Push,
             Some(StorageClass::Uniform)
                 if module.decoration(ty, None, Decoration::BufferBlock).is_none() =>
@@ -98,10 +99,33 @@ impl Translator<'_> {
                 )));
             }
         };
-        let name = module.name(id).map(String::from);
-        let variable = Variable { name, storage, granularity: 4, is_written: false };
-        let root = AccessRoot::Memory(self.code.program.variables.push(variable));
+        let root = AccessRoot::Memory(self.new_variable(id, storage, 0));
         Ok(self.pointer_to(id, ty, root))
+    }
+
+    fn new_variable(&mut self, id: Word, storage: Storage, zeroed_bytes: u32) -> VariableId {
+        let name = self.module.name(id).map(String::from);
+        let variable = Variable { name, storage, granularity: 4, zeroed_bytes, is_written: false };
+        self.code.program.variables.push(variable)
+    }
+
+    /// The only initializer that Vulkan lets a shared variable have is zero.
+    fn shared_variable(&mut self, variable: &Instruction, id: Word, ty: Word) -> Pointer {
+        let is_block = self.module.decoration(ty, None, Decoration::Block).is_some();
+        let root = if !is_block {
+            let size = self.types.get(ty).std430_size as u32;
+            let zeroed_bytes = if variable.operands.len() > 1 { size } else { 0 };
+            self.new_variable(id, Storage::Shared { size }, zeroed_bytes)
+        } else if let Some(blocks) = self.shared_blocks {
+            blocks
+        } else {
+            let SharedMemory { blocks, zeroed_blocks, .. } =
+                SharedMemory::of(self.module, self.types);
+            let storage = Storage::Shared { size: blocks as u32 };
+            let blocks = self.new_variable(id, storage, zeroed_blocks as u32);
+            *self.shared_blocks.insert(blocks)
+        };
+        self.pointer_to(id, ty, AccessRoot::Memory(root))
     }
 
     /// Refuses a variable by its name. A declaration has no line, so the refusal gets the line of

@@ -22,6 +22,8 @@ impl Translator<'_> {
         let form: Form = match instruction.class.opcode {
             Op::Line => return self.line(instruction),
             Op::NoLine | Op::Nop | Op::LoopMerge | Op::SelectionMerge => return Ok(()),
+            // An assumption only advises an optimizer.
+            Op::AssumeTrueKHR => return Ok(()),
             Op::Store => return self.store(instruction),
             Op::CopyMemory => return self.copy_memory(instruction),
             Op::MemoryBarrier | Op::ControlBarrier => return self.barrier(instruction),
@@ -49,7 +51,7 @@ impl Translator<'_> {
                     Op::AccessChain | Op::InBoundsAccessChain => {
                         Form::Pointer(self.access_chain(instruction)?)
                     }
-                    Op::CopyObject | Op::CopyLogical => {
+                    Op::CopyObject | Op::CopyLogical | Op::ExpectKHR => {
                         self.definition(word(instruction, 0)?)?.form.clone()
                     }
                     Op::ExtInst => self.extended(instruction)?.into(),

@@ -27,7 +27,7 @@ use vklab_device::{KernelDesc, Scalar};
 use self::builder::Builder;
 use self::pointer::Pointer;
 use crate::spirv::{self, Constants, MAX_SCALARS, Module, Specialization, TypeKind, Types};
-use crate::{Program, SourceLine, Value};
+use crate::{Program, SourceLine, Value, VariableId};
 
 /// Why a valid module cannot be translated.
 #[derive(Debug, thiserror::Error)]
@@ -110,6 +110,8 @@ struct Translator<'m> {
     /// The last value number that was handed out.
     last_number: u32,
     memory: memory::MemoryState,
+    /// The variable that all `shared` blocks are views of.
+    shared_blocks: Option<VariableId>,
     /// The number of calls that are being inlined at the moment.
     depth: usize,
 }
@@ -130,7 +132,7 @@ pub fn translate(desc: &KernelDesc) -> Result<Program, TranslationError> {
         types: &types,
         constants: &constants,
         desc,
-        code: Builder::new(&desc.name, desc.workgroup),
+        code: Builder::new(&desc.name, desc.workgroup, module.language),
         definitions: HashMap::new(),
         type_of: all
             .filter_map(|instruction| Some((instruction.result_id?, instruction.result_type?)))
@@ -138,6 +140,7 @@ pub fn translate(desc: &KernelDesc) -> Result<Program, TranslationError> {
         numbers: HashMap::new(),
         last_number: 0,
         memory: memory::MemoryState::new(&module),
+        shared_blocks: None,
         depth: 0,
     };
     match translator.globals().and_then(|()| translator.entry_point()) {

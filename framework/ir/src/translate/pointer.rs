@@ -118,7 +118,7 @@ impl Translator<'_> {
         let rules = match root {
             AccessRoot::Local(_) => LayoutRules::Cells,
             AccessRoot::Memory(index) => match self.code.program.variables[index].storage {
-                Storage::Shared { .. } => LayoutRules::Std430,
+                Storage::Shared { .. } if self.shared_blocks != Some(index) => LayoutRules::Std430,
                 _ => LayoutRules::Explicit,
             },
         };
@@ -133,6 +133,9 @@ impl Translator<'_> {
         let has = |which| self.module.decoration(id, member, which).is_some();
         match has(Decoration::Coherent) || has(Decoration::Volatile) {
             true => Coherence::Within(Scope::Device),
+            false if self.module.language.shares_buffers_in_a_workgroup() => {
+                Coherence::Within(Scope::Workgroup)
+            }
             false => Coherence::Private,
         }
     }
@@ -252,7 +255,9 @@ impl Translator<'_> {
             if let TypeKind::Struct(_) = pointer.subobject.type_kind {
                 let member = self.known(chain, operand)? as u32;
                 let ty = pointer.subobject.ty;
-                pointer.path.push(PathSegment::Name(self.field_name(ty, member)));
+                if pointer.path.is_empty() || !self.module.is_wrapper(ty) {
+                    pointer.path.push(PathSegment::Name(self.field_name(ty, member)));
+                }
                 pointer.coherence = pointer.coherence.max(self.coherence(ty, Some(member)));
                 pointer.subobject = self.member(&pointer, member as usize)?;
                 continue;

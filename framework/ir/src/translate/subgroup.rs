@@ -62,6 +62,12 @@ impl Translator<'_> {
             (Op::GroupNonUniformShuffleXor, _) => shuffle(Shuffle::Xor)?,
             (Op::GroupNonUniformShuffleUp, _) => shuffle(Shuffle::Up)?,
             (Op::GroupNonUniformShuffleDown, _) => shuffle(Shuffle::Down)?,
+            (Op::GroupNonUniformRotateKHR, _) => {
+                let cluster = (instruction.operands.len() > 3).then(|| self.known(instruction, 3));
+                let cluster =
+                    cluster.transpose()?.map(|size| size.clamp(1, u32::MAX.into()) as u32);
+                shuffle(Shuffle::Rotate { cluster })?
+            }
             (Op::GroupNonUniformQuadBroadcast, _) => shuffle(Shuffle::InQuad)?,
             (Op::GroupNonUniformQuadSwap, _) => {
                 let direction = self.known(instruction, 2)?;

@@ -4,8 +4,8 @@
 //! goes by where they stand in the program.
 
 use vklab_ir::{
-    AccessId, AccessKind, Block, Exit, Fence, Id, InstructionKind, LineId, MemoryClass, Program,
-    Scope,
+    AccessId, AccessKind, Block, Exit, Fence, Id, InstructionKind, Language, LineId, MemoryClass,
+    Program, Scope, Vocabulary,
 };
 
 use super::order::HappensBefore;
@@ -111,16 +111,23 @@ impl Race {
         if let Some(advice) = self.weak_ordering(context, order) {
             return advice;
         }
+        let Vocabulary { barrier, buffer_fence, atomics, .. } =
+            context.program.language.vocabulary();
         let advice = match distance {
             _ if order.lacks_only_acquire(earlier, later.invocation, class) => {
-                return format!("after seeing the flag, the reader needs {} too", self.fence());
+                return format!(
+                    "after seeing the flag, the reader needs {} too",
+                    self.fence(context)
+                );
             }
             _ if self.is_update && self.looks_locked(context) => format!(
                 "if the atomics around it are a lock, call {} after taking it and before releasing it. Otherwise, update it with an atomic",
-                self.fence()
+                self.fence(context)
             ),
             _ if self.is_update => {
-                "each reads, changes and writes back, so updates are lost; use an atomic, such as atomicAdd or atomicMax".into()
+                format!(
+                    "each reads, changes and writes back, so updates are lost; use an atomic, such as {atomics}"
+                )
             }
             Scope::Device if later.access_id == earlier.access_id => {
                 "each workgroup needs its own elements, or an atomic".into()
@@ -128,8 +135,12 @@ impl Race {
             Scope::Device => {
                 "no barrier reaches across workgroups; use atomics, or a second dispatch".into()
             }
-            _ if class == MemoryClass::Buffer && earlier.time < order.barrier_epoch[MemoryClass::Shared as usize] => {
-                "barrier() alone orders shared memory, not buffers; call memoryBarrierBuffer() before it".into()
+            _ if class == MemoryClass::Buffer
+                && earlier.time < order.barrier_epoch[MemoryClass::Shared as usize] =>
+            {
+                format!(
+                    "{barrier} alone orders shared memory, not buffers; call {buffer_fence} before it"
+                )
             }
             _ if later.access_id == earlier.access_id => {
                 "each invocation needs its own element, or an atomic".into()
@@ -166,19 +177,24 @@ impl Race {
         let orders_shared = between.iter().any(
             |event| matches!(event, Event::Barrier(fence, _) | Event::Fence(fence, _) if fence.orders(MemoryClass::Shared)),
         );
+        let language = context.program.language;
+        let barrier = language.vocabulary().barrier;
         let mut sound_fence = None;
         for &event in &between {
             let (what, fence, line, wider) = match event {
                 Event::Barrier(fence, line) if distance < Scope::Device => {
                     ("barrier", fence, line, "gl_ScopeWorkgroup as its memory scope")
                 }
-                Event::Fence(fence, line) => ("memory barrier", fence, line, self.fence()),
+                Event::Fence(fence, line) => ("memory barrier", fence, line, self.fence(context)),
                 _ => continue,
             };
             let subject = format!("the {what}{}", context.on_line(line, last.line));
             let fault = match fence {
                 _ if !fence.orders(class) && class == MemoryClass::Shared && what == "barrier" && !orders_shared => {
-                    "does not order shared memory; give it gl_StorageSemanticsShared and gl_SemanticsAcquireRelease".into()
+                    match language {
+                        Language::Glsl => "does not order shared memory; give it gl_StorageSemanticsShared and gl_SemanticsAcquireRelease".into(),
+                        _ => format!("does not order shared memory; call {barrier} too"),
+                    }
                 }
                 _ if !fence.orders(class) => continue,
                 Fence { scope, .. } if scope < distance => {
@@ -209,7 +225,7 @@ impl Race {
                 "a flag orders only what comes before its writer's memory barrier, and only for a reader that tests that same flag. Any other invocation needs a barrier between itself and the one with the atomic".into(),
             ),
             (None, Scope::Wave | Scope::Workgroup) if has_barrier && class == MemoryClass::Buffer => {
-                Some(format!("{subject} counts only for the invocations that run it, between their access and barrier()"))
+                Some(format!("{subject} counts only for the invocations that run it, between their access and {barrier}"))
             }
             _ => None,
         }
@@ -224,10 +240,11 @@ impl Race {
             .collect()
     }
 
-    fn fence(&self) -> &'static str {
+    fn fence(&self, context: &Context) -> &'static str {
+        let vocabulary = context.program.language.vocabulary();
         match self.class {
-            MemoryClass::Shared => "memoryBarrierShared()",
-            MemoryClass::Buffer => "memoryBarrierBuffer()",
+            MemoryClass::Shared => vocabulary.shared_fence,
+            MemoryClass::Buffer => vocabulary.buffer_fence,
         }
     }
 
@@ -244,9 +261,10 @@ impl Race {
         };
         let body = common_loop(context.program, access_ids);
         let is_parted = between.iter().any(|&it| waits(it));
+        let vocabulary = context.program.language.vocabulary();
         let barrier = match class {
-            MemoryClass::Shared => "barrier()",
-            MemoryClass::Buffer => "memoryBarrierBuffer() and then barrier()",
+            MemoryClass::Shared => vocabulary.barrier,
+            MemoryClass::Buffer => vocabulary.buffer_barrier,
         };
         let [opening, closing] =
             [first, last].map(|it| if it.kind.writes() { "write" } else { "read" });
@@ -273,8 +291,10 @@ impl Race {
                 format!("a subgroup barrier does not wait for the other waves; call {barrier}")
             }
             _ if between.iter().any(|event| matches!(event, Event::Fence(..))) => {
-                "a memory barrier does not make invocations wait for each other; call barrier()"
-                    .into()
+                format!(
+                    "a memory barrier does not make invocations wait for each other; call {}",
+                    vocabulary.barrier
+                )
             }
             _ if opening == closing => format!("either can come last; call {barrier} between them"),
             _ if distance == Scope::Wave => {
@@ -318,7 +338,7 @@ impl Race {
             let line = context.on_line(context.access(flag).line, read.line);
             format!(
                 "if the atomic{line} is a flag, call {} after the write. Otherwise, ",
-                self.fence()
+                self.fence(context)
             )
         })
     }

@@ -133,6 +133,7 @@ impl<'a> RaceChecker<'a> {
         let earlier = shadow.earlier(cell, order);
         // An atomic load may have taken the place of the atomic that wrote the cell.
         let mut found = class == MemoryClass::Shared
+            && cell >= shadow.zeroed_cells
             && new.kind != StampKind::Write
             && earlier.clone().all(|(kind, _)| kind == StampKind::Read);
         if found {
@@ -228,16 +229,32 @@ impl<'a> RaceChecker<'a> {
         let context = &self.context;
         let access = new.event.access;
         let other = context.access(race.earlier.access_id);
+        let language = context.program.language;
         let (severity, ending) = match key {
             Key::Incoherent(_) => (
                 Severity::Warning,
-                "They are ordered, but only a `coherent` buffer passes data between invocations: add that qualifier".into(),
+                format!(
+                    "They are ordered, but only a `{}` buffer passes data between {}: add that qualifier",
+                    language.vocabulary().coherent,
+                    if language.shares_buffers_in_a_workgroup() {
+                        "workgroups"
+                    } else {
+                        "invocations"
+                    }
+                ),
             ),
             Key::SameValue(_) => {
-                let advice = race.missing_axis(context).unwrap_or("let one invocation write it".into());
-                (Severity::Warning, format!("Nothing orders the two, but both write the same value; {advice}"))
+                let advice =
+                    race.missing_axis(context).unwrap_or("let one invocation write it".into());
+                (
+                    Severity::Warning,
+                    format!("Nothing orders the two, but both write the same value; {advice}"),
+                )
             }
-            _ => (Severity::Error, format!("Nothing orders the two: {}", race.advice(context, order))),
+            _ => (
+                Severity::Error,
+                format!("Nothing orders the two: {}", race.advice(context, order)),
+            ),
         };
         let message = format!(
             "{}, which {} {}{}. {ending}",

@@ -115,6 +115,7 @@ impl<'a> Races<'a> {
             let variables = variables.filter(|(id, _)| context.views[*id].region == region);
             let granularity =
                 variables.clone().map(|(_, variable)| variable.granularity).min().unwrap_or(1);
+            let zeroed_bytes = variables.clone().map(|(_, variable)| variable.zeroed_bytes).sum();
             // The shadow of LDS also knows what each workgroup has written.
             let class = variables.into_iter().find_map(|(_, variable)| {
                 variable
@@ -138,6 +139,7 @@ impl<'a> Races<'a> {
                     Shadow::new(
                         class,
                         size,
+                        zeroed_bytes,
                         granularity,
                         has_narrow_atomics,
                         summary.orders_in_part[class as usize],

@@ -55,6 +55,8 @@ pub(super) struct Shadow {
     /// A cell has `1 << shift` bytes.
     shift: u32,
     cells: usize,
+    /// So many cells at the start of shared memory are written before a workgroup begins.
+    pub zeroed_cells: usize,
     writes: Vec<Packed>,
     /// The tables of reads and of atomics are empty until they are needed.
     reads: Vec<[Packed; 2]>,
@@ -74,6 +76,7 @@ impl Shadow {
     pub fn new(
         class: MemoryClass,
         bytes: usize,
+        zeroed_bytes: u32,
         granularity: u32,
         has_narrow_atomics: bool,
         needs_overflow: bool,
@@ -84,6 +87,7 @@ impl Shadow {
             has_narrow_atomics,
             shift: granularity.ilog2(),
             cells,
+            zeroed_cells: zeroed_bytes.div_ceil(granularity) as usize,
             writes: vec![[0; 3]; cells],
             reads: Vec::new(),
             atomics: Vec::new(),
@@ -152,7 +156,9 @@ impl Shadow {
         let barrier_epoch = order.barrier_epoch[self.class as usize];
         let unwritten = invocation < self.oldest(order);
         let write_is_safe = match self.class {
-            MemoryClass::Shared if unwritten => kind == StampKind::Write,
+            MemoryClass::Shared if unwritten => {
+                kind == StampKind::Write || cell < self.zeroed_cells
+            }
             MemoryClass::Shared => time < barrier_epoch || invocation == current,
             // Even an ordered write matters in a buffer, which must then be coherent.
             MemoryClass::Buffer => unwritten || invocation == current,

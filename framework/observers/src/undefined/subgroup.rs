@@ -19,7 +19,8 @@ fn ballot(wave: &Wave, sources: &[Value], lane: usize) -> Mask {
 /// Returns the lane that each reads from, or 64 for one beyond that.
 fn source_lanes(wave: &Wave, how: Shuffle, index: Value) -> [u8; MAX_LANES] {
     let indices = wave.values(index);
-    std::array::from_fn(|lane| how.source(lane, indices[lane]).min(MAX_LANES as u64) as u8)
+    let width = wave.width();
+    std::array::from_fn(|lane| how.source(lane, indices[lane], width).min(MAX_LANES as u64) as u8)
 }
 
 /// Follows undefined operands to the results.
@@ -179,6 +180,7 @@ pub(super) fn faults(
 ) -> Option<(Mask, Cause)> {
     let is_uniform = is_uniform_enough(wave, instruction, operation);
     let suspects = match operation.kind {
+        Kind::Shuffle(Shuffle::Rotate { cluster: Some(_) }, _) => Mask::MAX,
         Kind::Shuffle(how, index) if is_uniform && how != Shuffle::InQuad => {
             let is_active = |source: u8| wave.active().unbounded_shr(source.into()) & 1;
             let sources = source_lanes(wave, how, index);
@@ -211,7 +213,9 @@ fn is_uniform_enough(wave: &Wave, instruction: &Instruction, operation: &Subgrou
         lanes(wave.active()).all(|it| wave.bits(value, it) == wave.bits(value, first))
     };
     match instruction.opcode {
-        Opcode::Core(Op::GroupNonUniformBroadcast) => operation.index().iter().all(agrees),
+        Opcode::Core(Op::GroupNonUniformBroadcast | Op::GroupNonUniformRotateKHR) => {
+            operation.index().iter().all(agrees)
+        }
         Opcode::Core(Op::GroupNonUniformInverseBallot) => operation.sources.iter().all(agrees),
         _ => true,
     }
@@ -227,9 +231,15 @@ fn fault(
 ) -> Option<LaneFault> {
     let active = wave.active();
     match *kind {
+        Kind::Reduce(_, LaneSpan::Cluster(size))
+        | Kind::Shuffle(Shuffle::Rotate { cluster: Some(size) }, _)
+            if size as usize > width =>
+        {
+            Some(LaneFault::LargeCluster { size })
+        }
         Kind::Shuffle(how, operand) => {
             let index = wave.bits(operand, lane);
-            let source = how.source(lane, index);
+            let source = how.source(lane, index, width);
             if how == Shuffle::InQuad {
                 let quad = lanes(active & LaneSpan::Cluster(4).of(lane));
                 if index >= 4 {
@@ -257,9 +267,6 @@ fn fault(
         }
         Kind::BallotFirst | Kind::BallotLast => {
             (ballot(wave, sources, lane) << (64 - width) == 0).then_some(LaneFault::EmptyBallot)
-        }
-        Kind::Reduce(_, LaneSpan::Cluster(size)) if size as usize > width => {
-            Some(LaneFault::LargeCluster { size })
         }
         Kind::Reduce(CombineOp::Min | CombineOp::Max, span) => {
             let source = sources[component];

@@ -1,70 +1,48 @@
-//! The optional device features that a module needs, by their Vulkan names.
+//! The optional device features that a module needs for what it does, by their Vulkan names. Those
+//! that it declares are known before it is parsed.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
-use rspirv::dr::Operand;
-use rspirv::spirv::{Capability, Op, StorageClass};
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{Capability, ExecutionMode, Op, StorageClass};
 use vklab_device::Scalar;
 use vklab_ir::spirv::{Module, storage_class, word};
 
-use super::refusal::{Refusal, refuse};
-
-pub(super) fn needed(module: &Module) -> Result<BTreeSet<String>, Refusal> {
-    let mut features = BTreeSet::new();
-    for declared in module.raw.capabilities.iter().flat_map(|capability| &capability.operands) {
-        let &Operand::Capability(capability) = declared else { continue };
-        let Some(feature) = feature(capability) else {
-            let message = format!(
-                "the shader needs the SPIR-V capability {capability:?}, which vklab does not enable"
-            );
-            return refuse("#extension", message);
-        };
-        features.extend((!feature.is_empty()).then(|| feature.to_owned()));
-    }
-    features.extend(atomics(module));
-    Ok(features)
+pub(super) fn undeclared(module: &Module) -> Vec<String> {
+    let size_by_id = Operand::ExecutionMode(ExecutionMode::LocalSizeId);
+    let mut modes = module.raw.execution_modes.iter().flat_map(|mode| &mode.operands);
+    let is_zeroed = |variable: &Instruction| {
+        storage_class(variable) == Some(StorageClass::Workgroup) && variable.operands.len() > 1
+    };
+    let rotates_clusters =
+        |it: &Instruction| it.class.opcode == Op::GroupNonUniformRotateKHR && it.operands.len() > 3;
+    let all = [
+        ("maintenance4", modes.any(|mode| *mode == size_by_id)),
+        ("shaderZeroInitializeWorkgroupMemory", module.globals(Op::Variable).any(is_zeroed)),
+        ("shaderSubgroupRotateClustered", module.code().any(rotates_clusters)),
+    ];
+    let needed = all.into_iter().filter(|&(_, is_needed)| is_needed);
+    needed.map(|(feature, _)| feature.into()).chain(atomics(module)).collect()
 }
 
 pub(super) fn uses_subgroups(module: &Module) -> bool {
-    let mut declared = module.raw.capabilities.iter().flat_map(|capability| &capability.operands);
-    declared.any(|operand| matches!(operand, &Operand::Capability(capability)
-        if capability == Capability::GroupNonUniform || feature(capability).is_some_and(|name| name.starts_with("subgroup"))))
-}
-
-/// Gives the feature that a capability needs, or `None` if vklab does not enable it. The name is
-/// empty where every device has the capability, or where [`atomics`] decides.
-fn feature(capability: Capability) -> Option<&'static str> {
     use Capability::*;
-    Some(match capability {
-        Shader | Matrix | DeviceGroup | GroupNonUniform => "",
-        Int64Atomics | AtomicFloat32AddEXT | AtomicFloat64AddEXT => "",
-        AtomicFloat32MinMaxEXT | AtomicFloat64MinMaxEXT => "",
-        Float64 => "shaderFloat64",
-        Float16 => "shaderFloat16",
-        Int64 => "shaderInt64",
-        Int16 => "shaderInt16",
-        Int8 => "shaderInt8",
-        StorageBuffer16BitAccess => "storageBuffer16BitAccess",
-        UniformAndStorageBuffer16BitAccess => "uniformAndStorageBuffer16BitAccess",
-        StoragePushConstant16 => "storagePushConstant16",
-        StorageBuffer8BitAccess => "storageBuffer8BitAccess",
-        UniformAndStorageBuffer8BitAccess => "uniformAndStorageBuffer8BitAccess",
-        StoragePushConstant8 => "storagePushConstant8",
-        VariablePointers => "variablePointers",
-        VariablePointersStorageBuffer => "variablePointersStorageBuffer",
-        VulkanMemoryModel => "vulkanMemoryModel",
-        VulkanMemoryModelDeviceScope => "vulkanMemoryModelDeviceScope",
-        DotProduct | DotProductInputAll | DotProductInput4x8Bit | DotProductInput4x8BitPacked => {
-            "shaderIntegerDotProduct"
-        }
-        GroupNonUniformVote => "subgroupVote",
-        GroupNonUniformArithmetic => "subgroupArithmetic",
-        GroupNonUniformBallot => "subgroupBallot",
-        GroupNonUniformShuffle => "subgroupShuffle",
-        GroupNonUniformShuffleRelative => "subgroupShuffleRelative",
-        GroupNonUniformClustered => "subgroupClustered",
-        GroupNonUniformQuad => "subgroupQuad",
-        _ => return None,
+    let mut declared = module.raw.capabilities.iter().flat_map(|capability| &capability.operands);
+    declared.any(|operand| {
+        matches!(
+            operand,
+            Operand::Capability(
+                GroupNonUniform
+                    | GroupNonUniformArithmetic
+                    | GroupNonUniformBallot
+                    | GroupNonUniformClustered
+                    | GroupNonUniformQuad
+                    | GroupNonUniformRotateKHR
+                    | GroupNonUniformShuffle
+                    | GroupNonUniformShuffleRelative
+                    | GroupNonUniformVote
+            )
+        )
     })
 }
 

@@ -1,18 +1,19 @@
 //! Reading a shader's interface out of its SPIR-V.
 
+mod entry;
 mod features;
 mod refusal;
 
 use std::rc::Rc;
 
 use rspirv::dr::Instruction;
-use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass, Word};
+use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 use vklab_device::{Binding, BindingKind, KernelDesc, Number};
-use vklab_ir::spirv::{Constants, Module, Specialization, TypeKind, Types, storage_class, word};
+use vklab_ir::spirv::{Module, SharedMemory, Specialization, TypeKind, Types, storage_class};
 
 use self::refusal::{Refusal, refuse};
 use crate::interface::{BufferSlot, ElementLayout, Interface, PaddedMember, PushMember};
-use crate::shader::{Shader, invalid};
+use crate::shader::Shader;
 
 /// No device takes more push constants than this, and it bounds the work of listing their scalars.
 const MAX_PUSH_BYTES: u64 = 4096;
@@ -20,7 +21,10 @@ const MAX_PUSH_BYTES: u64 = 4096;
 impl Shader {
     /// Applies specialization constants. Those that the shader does not declare are ignored.
     pub fn specialize(self: &Rc<Self>, specs: &[(u32, Number)]) -> crate::Result<Interface> {
-        let module = Module::parse(&self.spirv).map_err(|error| invalid(&self.name, error))?;
+        let module = Module::parse(&self.spirv).map_err(|error| {
+            let message = format!("the module is valid, but vklab cannot read it: {error}");
+            vec![self.mismatch("main(", message)]
+        })?;
         reflect(self, &module, specs)
             .map_err(|refusal| vec![self.mismatch(&refusal.pattern, refusal.message)])
     }
@@ -32,14 +36,16 @@ fn reflect(
     specs: &[(u32, Number)],
 ) -> Result<Interface, Refusal> {
     let Specialization { constants, types } = Specialization::of(module, specs)?;
-    let (function, entry) = entry_point(module)?;
+    let Some(entry) = module.entry_points.first() else {
+        return refuse("main(", "this is no compute shader");
+    };
     let mut interface = Interface {
         shader: shader.clone(),
         desc: KernelDesc {
             name: shader.name.clone(),
-            workgroup: workgroup(module, &constants, function)?,
+            workgroup: entry::workgroup(module, &constants, entry)?,
             spirv: shader.spirv.clone(),
-            entry,
+            entry: entry.name.clone(),
             bindings: Vec::new(),
             push_bytes: 0,
             specs: constants.specialized.clone(),
@@ -47,8 +53,9 @@ fn reflect(
             uses_subgroups: features::uses_subgroups(module),
         },
         has_loops: module.code().any(|instruction| instruction.class.opcode == Op::LoopMerge),
-        shared_bytes: 0,
-        features: features::needed(module)?,
+        shared_bytes: SharedMemory::of(module, &types).bytes(),
+        features: shader.features.iter().cloned().chain(features::undeclared(module)).collect(),
+        notes: entry::notes(&shader.name, module),
         buffers: Vec::new(),
         push: Vec::new(),
         spec_ids: constants.ids.clone(),
@@ -59,10 +66,6 @@ fn reflect(
         let class = storage_class(variable).expect("a variable of a valid module has a class");
         let pointee = module.pointee(variable).expect("a variable of a valid module is a pointer");
         match class {
-            StorageClass::Workgroup if module.is_used(id) => {
-                let size = types.get(pointee).std430_size;
-                interface.shared_bytes = interface.shared_bytes.saturating_add(size);
-            }
             StorageClass::PushConstant if module.is_used(id) => {
                 (interface.push, interface.desc.push_bytes) = push_block(module, &types, pointee)?;
             }
@@ -90,36 +93,6 @@ fn reflect(
 /// Gives a variable's binding. The validator lets an unused one go without, and that counts as 0.
 fn binding(module: &Module, id: Word) -> u32 {
     module.decoration(id, None, Decoration::Binding).unwrap_or(0)
-}
-
-/// Finds the compute entry point called `main`, or else the first.
-fn entry_point(module: &Module) -> Result<(Word, String), Refusal> {
-    use rspirv::dr::Operand::{ExecutionModel as Model, IdRef, LiteralString};
-    let compute = module.raw.entry_points.iter().filter_map(|entry| match &entry.operands[..] {
-        [Model(ExecutionModel::GLCompute), IdRef(id), LiteralString(name), ..] => {
-            Some((*id, name.clone()))
-        }
-        _ => None,
-    });
-    compute
-        .min_by_key(|(_, name)| name != "main")
-        .map_or(refuse("main(", "this is no compute shader"), Ok)
-}
-
-fn workgroup(module: &Module, constants: &Constants, function: Word) -> Result<[u32; 3], Refusal> {
-    let local_size = rspirv::dr::Operand::ExecutionMode(ExecutionMode::LocalSize);
-    let mut modes = module.raw.execution_modes.iter();
-    let mode = modes
-        .find(|mode| word(mode, 0) == Some(function) && mode.operands.get(1) == Some(&local_size));
-    // The built-in, which specialization constants can set, overrides the mode.
-    let edge = |axis| match module.built_in(BuiltIn::WorkgroupSize) {
-        Some(size) => constants.integer(size, axis)?.try_into().ok(),
-        None => word(mode?, 2 + axis),
-    };
-    match [0, 1, 2].map(edge) {
-        [Some(x @ 1..), Some(y @ 1..), Some(z @ 1..)] => Ok([x, y, z]),
-        _ => refuse("local_size", "the workgroup size must be at least 1 along each axis"),
-    }
 }
 
 fn slot(
@@ -204,6 +177,7 @@ fn push_block(
     types: &Types,
     block: Word,
 ) -> Result<(Vec<PushMember>, u32), Refusal> {
+    let block = module.wrapped_struct(block).unwrap_or(block);
     let layout = types.get(block);
     let size = layout.block_size.max(layout.payload);
     let (TypeKind::Struct(members), ..=MAX_PUSH_BYTES) = (&layout.type_kind, size) else {
