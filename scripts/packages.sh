@@ -58,11 +58,13 @@ packages_for() {
     lavapipe) echo 'mesa-vulkan-drivers|mesa-vulkan-drivers|vulkan-swrast' ;;
     c++) echo 'g++|gcc-c++ libstdc++-static|gcc' ;;
     python) echo 'python3|python3|python' ;;
-    cmake | make | git | time | chromium | unzip | npm) echo "$1|$1|$1" ;;
+    cmake | make | git | time | unzip) echo "$1|$1|$1" ;;
+    chromium) echo "chromium$(! grep -qs '^ID.*ubuntu' /etc/os-release || echo -browser)|chromium|chromium" ;;
+    # Fedora's package for npm has a new name in each release.
+    npm) echo 'npm|/usr/bin/npm|npm' ;;
     validation) echo 'vulkan-validationlayers|vulkan-validation-layers|vulkan-validation-layers' ;;
     slurm) echo 'slurmctld slurmd slurm-client munge iproute2 procps|slurm slurm-slurmctld slurm-slurmd munge iproute procps-ng|slurm-llnl munge iproute2 procps-ng' ;;
     jsonschema) echo 'python3-jsonschema|python3-jsonschema|python-jsonschema' ;;
-    glslc) echo 'glslc|glslc|shaderc' ;;
     shellcheck) echo 'shellcheck|ShellCheck|shellcheck' ;;
     esac
 }

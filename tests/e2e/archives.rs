@@ -130,3 +130,29 @@ fn the_staffs_edition_verifies_grades_and_hands_out() {
     succeeds(&sandbox, "chmod", &["-R", "u+w", "moved"]);
     sandbox.run_line("package --out edition.zip").exits(2).says("ends in .tar.gz");
 }
+
+#[test]
+fn nothing_is_written_whose_plug_in_needs_a_library_that_the_target_lacks() {
+    let sandbox = Sandbox::new();
+    sandbox.run_line("new blas --lang c").exits(0);
+    sandbox.run_line("bless ./blas").exits(0);
+    let manifest = fs::read_to_string(sandbox.path("blas/experiment.yaml")).unwrap();
+    sandbox.write("blas/experiment.yaml", manifest.replace("plugin: lab.c", "plugin: libblas.so"));
+    sandbox.write("extra.c", "void extra(void) {}");
+    let cc = |line: &str| succeeds(&sandbox, "cc", &Vec::from_iter(line.split(' ')));
+    cc("-shared -fPIC extra.c -o libextra.so");
+    cc("-shared -fPIC blas/lab.c -Wl,--no-as-needed -L. -lextra -lm -o blas/libblas.so");
+    fs::create_dir(sandbox.path("experiments")).unwrap();
+    fs::rename(sandbox.path("blas"), sandbox.path("experiments/blas")).unwrap();
+    let folder = sandbox.path("");
+    let sandbox = sandbox.env("LD_LIBRARY_PATH", folder);
+
+    for line in ["package --out all.tar.gz", "autograder blas --out all.zip"] {
+        let out = sandbox.path(line.rsplit(' ').next().unwrap());
+        sandbox.run_line(line).exits(3).says("libblas.so needs libextra.so").says("Ubuntu 22.04");
+        sandbox.run_line(&format!("{line} --target-has GLIBC_2.40")).exits(3);
+        assert!(!out.exists());
+        sandbox.run_line(&format!("{line} --target-has libextra.so")).exits(0);
+        assert!(out.exists());
+    }
+}
