@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DeviceInfo, DeviceKind, Queue};
+use crate::{BufferId, DeviceInfo, DeviceKind, Queue};
 
 /// What carries out the commands of a device's transfer queue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -62,4 +62,12 @@ impl PeerPath {
     pub fn title(self) -> &'static str {
         ["direct", "same card", "not known", "host memory"][self as usize]
     }
+}
+
+/// A device's view of memory that another has exported.
+#[derive(Clone, Copy, Debug)]
+pub struct Import {
+    pub id: BufferId,
+    /// Copies into it end here, if it was exported with [`Sharing::Peer`](crate::Sharing::Peer).
+    pub peer_path: PeerPath,
 }

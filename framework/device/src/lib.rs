@@ -25,7 +25,7 @@ mod units;
 
 pub use capabilities::Capabilities;
 pub use command::{Command, Dispatch, FenceId, ListId, POISON, Queue, WIDE_POISON};
-pub use copy_path::{CopyEngine, PeerPath};
+pub use copy_path::{CopyEngine, Import, PeerPath};
 pub use counters::{Combine, Counter, CounterInfo, Counts, Unit};
 pub use error::{Error, Result};
 pub use estimate::{Bound, Elapsed, Estimate, Peaks};
@@ -38,8 +38,8 @@ pub use kernel::{
 pub use last_cache::{CacheSource, LastCache};
 pub use leniency::Leniency;
 pub use memory::{
-    Access, Budget, Buffer, BufferDesc, BufferId, Export, Heap, HeapKind, Import, MemoryType,
-    Placement, Range, Sharing,
+    Access, Budget, Buffer, BufferDesc, BufferId, Export, Heap, HeapKind, MemoryType, Placement,
+    Range, Sharing,
 };
 pub use occupancy::{Footprint, Occupancy, Remedy, Resource};
 pub use profiler::{LineCounts, Observations, Profiler};

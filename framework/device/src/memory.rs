@@ -7,8 +7,6 @@ use std::rc::Rc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::PeerPath;
-
 /// The kind of memory that a lab asks for a buffer. `docs/devices.md` says how each is chosen.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
@@ -139,12 +137,4 @@ pub struct Export {
     pub route: &'static str,
     /// Only the implementation that made the handle knows its type.
     pub handle: Rc<dyn Any>,
-}
-
-/// A device's view of memory that another has exported.
-#[derive(Clone, Copy, Debug)]
-pub struct Import {
-    pub id: BufferId,
-    /// This says where copies into it end, if it was exported with [`Sharing::Peer`].
-    pub peer_path: PeerPath,
 }

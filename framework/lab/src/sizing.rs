@@ -218,7 +218,7 @@ impl Sizing {
         }
         if self.falls_short {
             case.add_note(format!(
-                "`{}` can be no larger here, and the work touches only {} beside a last cache of {}, which can serve what it reads twice",
+                "`{}` can be no larger here, so the work touches only {} beside a last cache of {}; that cache may serve any byte that is read again",
                 self.name,
                 Bytes(self.touched),
                 Bytes(self.cache)

@@ -1,8 +1,8 @@
 //! Asking RADV for the queue of the card's DMA engine, which it offers only behind a flag.
 //!
 //! Mesa has the flag since 24.0, for Vega and later, and tests with it since 24.3. The faults that
-//! its release notes list since then are in images and secondary command buffers, and vklab has
-//! neither. Other drivers, and older versions, ignore the flag.
+//! its release notes list since then are in images and secondary command buffers, and none in the
+//! buffer copies and fills that vklab uses. Other drivers, and older versions, ignore the flag.
 
 use std::env;
 
