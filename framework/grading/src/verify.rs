@@ -40,19 +40,28 @@ pub struct Proof {
     /// This is `pass`, `fail` or `skip`.
     pub status: Status,
     pub detail: String,
+    /// This is as much of the detail as anyone may read. It has no line of a solution, and no name of
+    /// a hidden case.
+    #[serde(skip)]
+    pub public: Option<String>,
 }
 
 impl Proof {
     fn passed(name: &'static str, detail: impl Into<String>) -> Self {
-        Self { name, status: Status::Pass, detail: detail.into() }
+        let detail = detail.into();
+        Self { name, status: Status::Pass, public: Some(detail.clone()), detail }
     }
 
     fn failed(name: &'static str, why: impl Into<String>) -> Self {
-        Self { name, status: Status::Fail, detail: why.into() }
+        Self { name, status: Status::Fail, detail: why.into(), public: None }
     }
 
     fn skipped(name: &'static str, why: impl Into<String>) -> Self {
-        Self { name, status: Status::Skip, detail: why.into() }
+        Self { status: Status::Skip, ..Self::passed(name, why) }
+    }
+
+    fn in_public(self, detail: String) -> Self {
+        Self { public: Some(detail), ..self }
     }
 }
 
@@ -225,11 +234,13 @@ fn passes(run: &Run, names: &[String]) -> Result<Proof> {
         (Some((name, case)), _) => Proof::failed(
             DEVICE,
             format!("the solution fails `{name}` on {device}:\n{}", case::failure(case)),
-        ),
+        )
+        .in_public(format!("the solution fails a case on {device}; `vklab verify` says which")),
         (_, Some((name, case))) => Proof::skipped(
             DEVICE,
             format!("`{name}` cannot run on {device}: {}", case::failure(case)),
-        ),
+        )
+        .in_public(format!("a case cannot run on {device}; `vklab verify` says which")),
         _ => {
             Proof::passed(DEVICE, format!("the solution passes {} cases on {device}", names.len()))
         }

@@ -11,7 +11,7 @@ pub(crate) fn or_unknown(value: Option<impl ToString>) -> String {
 }
 
 /// Writes three significant digits, or all digits before the point if there are more.
-pub(crate) fn digits(value: f64) -> String {
+pub fn digits(value: f64) -> String {
     match value.abs() {
         0.0 => "0".into(),
         ..1e-3 | 1e9.. => format!("{value:.2e}"),
@@ -42,7 +42,8 @@ pub(crate) fn time_unit(time: f64) -> TimeUnit {
     units.into_iter().find(|unit| time.abs() * 1.0005 >= unit.seconds).unwrap_or(unit(1e-9, "ns"))
 }
 
-pub(crate) fn quantity(value: f64, unit: &str) -> String {
+/// Writes a value with its unit, in three digits or as a whole number.
+pub fn quantity(value: f64, unit: &str) -> String {
     match unit {
         unit::SECONDS => {
             let TimeUnit { seconds, symbol } = time_unit(value);

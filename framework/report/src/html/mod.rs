@@ -14,7 +14,7 @@ mod roofline;
 mod roofs;
 mod shader;
 
-use maud::html;
+use maud::{Markup, PreEscaped, html};
 use vklab_results::{KERNEL_EXPERIMENT, Run};
 
 use self::experiment::Experiment;
@@ -72,21 +72,44 @@ impl Report<'_> {
             all => ("vklab report".into(), plural(all.len(), "experiment")),
         };
         let is_only = self.experiments.len() == 1;
-        let sections = || self.experiments.iter().zip(1..);
         let body = html! {
             header {
                 div { p.eyebrow { (eyebrow) } h1 { (title) } }
-                @if !is_only {
-                    nav {
-                        @for (experiment, number) in sections() {
-                            a href={ "#experiment-" (number) } { (experiment.name()) }
-                        }
-                        a href="#machines" { "machines" }
-                    }
-                }
+                @if !is_only { (self.links()) }
                 (page::key())
             }
-            @for (experiment, number) in sections() {
+            (self.sections(is_only))
+        };
+        page::document(&title, STYLE, body)
+    }
+
+    /// Makes a page that starts with another's content and style, and has the results below that.
+    pub fn html_below(&self, title: &str, style: &'static str, start: Markup) -> String {
+        let body = html! {
+            style { (PreEscaped(style)) }
+            (start)
+            @if !self.experiments.is_empty() {
+                section #results { h2 { "Results" } (self.links()) (page::key()) }
+                (self.sections(false))
+            }
+        };
+        page::document(title, STYLE, body)
+    }
+
+    fn links(&self) -> Markup {
+        html! {
+            nav {
+                @for (experiment, number) in self.experiments.iter().zip(1..) {
+                    a href={ "#experiment-" (number) } { (experiment.name()) }
+                }
+                a href="#machines" { "machines" }
+            }
+        }
+    }
+
+    fn sections(&self, is_only: bool) -> Markup {
+        html! {
+            @for (experiment, number) in self.experiments.iter().zip(1..) {
                 section.only[is_only] id={ "experiment-" (number) } {
                     @if !is_only {
                         div { p.eyebrow { (experiment.name()) } h2 { (experiment.title()) } }
@@ -95,12 +118,11 @@ impl Report<'_> {
                 }
             }
             section #machines { h2 { "Machines" } (machines::render(&self.results)) }
-        };
-        page::document(&title, STYLE, body)
+        }
     }
 
     /// Draws only the plots, for another page.
-    pub fn plots(&self) -> maud::Markup {
+    pub fn plots(&self) -> Markup {
         let charts = self.experiments.iter().flat_map(|experiment| &experiment.charts);
         html! { (page::key()) div.cards { @for NamedChart { chart, .. } in charts { (chart.figure()) } } }
     }
