@@ -95,6 +95,10 @@ pub struct Sampling {
     pub min: f64,
     /// The slowest sample took this many seconds.
     pub max: f64,
+    /// For a list of commands, the host waited at least this many seconds for each sample, from its
+    /// submit on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host_min: Option<f64>,
     /// The median was still uncertain when the time budget ended.
     pub noisy: bool,
     /// This clock timed the samples.

@@ -157,6 +157,7 @@ impl Median {
             spread: spreads.map(|(a, b)| (a * self.seconds + b * later.seconds) / seconds),
             min: first.min + second.min,
             max: first.max + second.max,
+            host_min: first.host_min.zip(second.host_min).map(|(a, b)| a + b),
             noisy: first.noisy || second.noisy,
             clock: if first.clock == second.clock { first.clock } else { Clock::Mixed },
             cache: first.cache,

@@ -59,6 +59,7 @@ impl Sampler {
                 spread,
                 min: self.quantile(0.0),
                 max: self.quantile(1.0),
+                host_min: None,
                 noisy,
                 clock,
                 cache,

@@ -17,6 +17,13 @@ pub(super) struct TimedList {
     pub clock: Clock,
 }
 
+/// The seconds of one run on its own clock, and on the host's.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Seconds {
+    pub own: f64,
+    pub on_the_host: f64,
+}
+
 impl TimedList {
     pub fn record(
         session: &mut Session,
@@ -35,15 +42,20 @@ impl TimedList {
 
     /// Runs the commands on an idle device, and gives their seconds.
     pub fn run(self, session: &mut Session) -> Outcome<f64> {
+        Ok(self.run_on_both_clocks(session)?.own)
+    }
+
+    pub fn run_on_both_clocks(self, session: &mut Session) -> Outcome<Seconds> {
         session.announce(Stage::Device);
         let device = &mut session.worker.devices[self.device];
         let started = Instant::now();
         let fence = device.submit(self.id, &[])?;
         device.wait(fence)?;
         let on_the_host = started.elapsed().as_secs_f64();
-        Ok(match self.clock {
+        let own = match self.clock {
             Clock::Device => device.timestamps(self.id, fence)?[1],
             Clock::Host | Clock::Mixed => on_the_host,
-        })
+        };
+        Ok(Seconds { own, on_the_host })
     }
 }

@@ -9,7 +9,7 @@ use vklab_worker::{CaseSettings, Stage};
 
 use super::cold_caches::CacheEvictor;
 use super::sampling::Sampler;
-use super::timed_list::TimedList;
+use super::timed_list::{Seconds, TimedList};
 use super::work::{Body, Work};
 use super::{links, metrics, watchdog};
 use crate::error::Outcome;
@@ -46,18 +46,23 @@ impl Timer {
         let is_list = !submits.is_empty();
         let mut run = |cache| self.run_once(session, &mut work, &submits, cache);
         let mut sampler = Sampler::new(budget);
+        let mut host_min = f64::INFINITY;
+        let mut add_sample = |seconds: Seconds, elapsed| {
+            host_min = host_min.min(seconds.on_the_host);
+            sampler.add(seconds.own, elapsed)
+        };
 
         let started = Instant::now();
         let first = run(timing.cache)?;
         if timing.once || (is_list && started.elapsed() > SLOW.max(budget)) {
-            sampler.add(first, budget);
+            add_sample(first, budget);
         } else {
             let warm_up = start_sampling(&mut session.borrow_mut(), is_list).min(budget / 6);
             while started.elapsed() < warm_up {
                 run(Cache::Hot)?;
             }
             let sampling_started = Instant::now();
-            while !sampler.add(run(timing.cache)?, sampling_started.elapsed()) {}
+            while !add_sample(run(timing.cache)?, sampling_started.elapsed()) {}
             end_sampling(&mut session.borrow_mut())?;
             // The outputs of this run are the ones that are checked.
             run(Cache::Hot)?;
@@ -70,6 +75,7 @@ impl Timer {
         session.case.checks.extend(session.buffers.close_journal(&mut session.worker.devices)?);
         let (median, mut sampling) = sampler.finish(clock, timing.cache);
         sampling.noisy &= !timing.once;
+        sampling.host_min = is_list.then_some(host_min);
         metrics::add_measured_time(session, &work, median, sampling)?;
         Ok(median)
     }
@@ -85,19 +91,26 @@ impl Timer {
         work: &mut Work,
         submits: &[TimedList],
         cache: Cache,
-    ) -> Outcome<f64> {
+    ) -> Outcome<Seconds> {
         work.run_reset(session)?;
         if cache == Cache::Cold {
             self.evictor.evict(&mut session.borrow_mut())?;
         }
         let Body::Callback(callback) = &mut work.body else {
-            return submits.iter().map(|submit| submit.run(&mut session.borrow_mut())).sum();
+            let mut total = Seconds::default();
+            for submit in submits {
+                let seconds = submit.run_on_both_clocks(&mut session.borrow_mut())?;
+                total.own += seconds.own;
+                total.on_the_host += seconds.on_the_host;
+            }
+            return Ok(total);
         };
         session.borrow_mut().announce_plugin();
         let started = Instant::now();
         callback()?;
         session.borrow_mut().wait_idle()?;
-        Ok(started.elapsed().as_secs_f64())
+        let seconds = started.elapsed().as_secs_f64();
+        Ok(Seconds { own: seconds, on_the_host: seconds })
     }
 }
 
