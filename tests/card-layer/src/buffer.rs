@@ -19,6 +19,7 @@ pub struct Buffer {
     pub name: String,
     /// The device mask of the group's cards to which this buffer is another card's VRAM.
     pub remote_to: u32,
+    pub is_in_gtt: bool,
 }
 
 impl std::fmt::Display for Buffer {
@@ -39,7 +40,8 @@ pub unsafe extern "system" fn create_buffer(
         with_device(handle, |device| {
             let info = (*info).sharing_mode(vk::SharingMode::EXCLUSIVE).queue_family_indices(&[]);
             *out = device.below.create_buffer(&info, allocator.as_ref())?;
-            let buffer = Buffer { size: info.size, name: String::new(), remote_to: 0 };
+            let buffer =
+                Buffer { size: info.size, name: String::new(), remote_to: 0, is_in_gtt: false };
             device.objects().buffers.insert(*out, buffer);
             Ok(())
         })
@@ -158,6 +160,7 @@ fn bind(
         return Err(refuse(format!("at {offset} in an allocation of {} bytes", memory.size)));
     }
     buffer.remote_to = remote_to(device, memory, indices).map_err(refuse)?;
+    buffer.is_in_gtt = device.card.heap_kind(&memory.ty) == HeapKind::Gtt;
     // SAFETY: both objects are live, and the buffer fits.
     unsafe { device.below.bind_buffer_memory(handle, allocation, offset) }?;
     log::event(&device.config, device.group.first_card(memory.instances), "bind", || {

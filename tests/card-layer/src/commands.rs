@@ -2,13 +2,15 @@
 //!
 //! A refused command is dropped, and `vkEndCommandBuffer` then fails.
 
+use std::time::Duration;
+
 use ash::vk;
 
 use crate::boundary::array;
 use crate::buffer::Buffer;
 use crate::cards::{Family, FamilyKind};
-use crate::chain;
 use crate::device::{Device, with_device};
+use crate::{chain, speeds};
 
 /// What the layer records about a live `VkCommandBuffer`.
 pub struct CommandBuffer {
@@ -26,6 +28,8 @@ pub struct Recording {
     pub dispatches: u64,
     pub copies: u64,
     pub uses: Vec<Use>,
+    /// With `CARD_LAYER_SPEEDS`, the commands take this long.
+    pub time: Duration,
     /// The commands write timestamps to these pools.
     pub query_pools: Vec<vk::QueryPool>,
 }
@@ -70,6 +74,9 @@ fn record_use(device: &Device, handle: vk::CommandBuffer, buffer: vk::Buffer, ac
     let Some(buffer) = device.objects().buffers.get(&buffer).cloned() else { return };
     record(device, handle, |recording, _| {
         recording.copies += u64::from(access == Access::CopyTarget);
+        if let Some(speeds) = device.config.speeds {
+            recording.time += speeds.time(buffer.size, buffer.is_in_gtt);
+        }
         recording.uses.push(Use { buffer, access, device_mask: recording.device_mask });
         Ok(())
     });
@@ -336,6 +343,7 @@ pub unsafe extern "system" fn write_timestamp(
     unsafe {
         with_device(handle, |device| {
             if record(device, handle, note) {
+                speeds::note_timestamp(device, handle, pool, query);
                 device.below.cmd_write_timestamp(handle, stage, pool, query);
             }
         })

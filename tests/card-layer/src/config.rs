@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::cards::{CARDS, Card};
 use crate::fault::Fault;
+use crate::speeds::Speeds;
 
 /// The layer's settings, parsed from the environment.
 pub struct Config {
@@ -16,6 +17,7 @@ pub struct Config {
     pub has_peer_path: bool,
     /// This is the root of a test's own sysfs, whose totals of GTT and speeds of links the layer keeps up.
     pub sysfs: Option<PathBuf>,
+    pub speeds: Option<Speeds>,
     pub fault: Option<Fault>,
     pub log: Option<PathBuf>,
 }
@@ -59,6 +61,7 @@ impl Config {
             peer,
             has_peer_path: parse("CARD_LAYER_NO_PEER_PATH", |_| Ok(()))?.is_none(),
             sysfs: parse("CARD_LAYER_SYSFS", |text| Ok(text.into()))?,
+            speeds: parse("CARD_LAYER_SPEEDS", str::parse)?,
             fault: parse("CARD_LAYER_FAULT", str::parse)?,
             log: parse("CARD_LAYER_LOG", |text| Ok(text.into()))?,
         })

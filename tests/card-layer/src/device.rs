@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::CStr;
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
 
 use ash::prelude::VkResult;
 use ash::vk::{self, Handle};
@@ -69,6 +70,8 @@ pub struct Objects {
     pub command_pools: HashMap<vk::CommandPool, usize>,
     pub command_buffers: HashMap<vk::CommandBuffer, CommandBuffer>,
     pub query_pools: HashMap<vk::QueryPool, vk::QueryType>,
+    /// With `CARD_LAYER_SPEEDS`, this is the time from the start of its commands to each timestamp.
+    pub paced_times: HashMap<(vk::QueryPool, u32), Duration>,
     /// This holds the number of live objects of each kind that the layer only counts.
     pub counts: HashMap<vk::ObjectType, i64>,
 }

@@ -9,6 +9,8 @@ pub enum Fault {
     Alloc(u64),
     /// Submitting work that uses a buffer of exactly this many bytes has this effect.
     OnSubmit(u64, Effect),
+    /// The clock ticks this many times as fast as `timestampPeriod` says.
+    Ticks(f64),
     Import,
     CrashEnumerate,
 }
@@ -25,6 +27,9 @@ impl FromStr for Fault {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        if let Some(Ok(factor)) = text.strip_prefix("ticks:").map(str::parse) {
+            return Ok(Self::Ticks(factor));
+        }
         let (kind, bytes) = match text.split_once(':') {
             Some((kind, bytes)) => (kind, Some(bytes.parse())),
             None => (text, None),
@@ -36,8 +41,8 @@ impl FromStr for Fault {
             ("crash", Some(Ok(bytes))) => Ok(Self::OnSubmit(bytes, Effect::Crash)),
             ("import", None) => Ok(Self::Import),
             ("crash-enumerate", None) => Ok(Self::CrashEnumerate),
-            _ => Err("expected alloc:BYTES, lost:BYTES, hang:BYTES, crash:BYTES, import or \
-                      crash-enumerate"
+            _ => Err("expected alloc:BYTES, lost:BYTES, hang:BYTES, crash:BYTES, ticks:FACTOR, \
+                      import or crash-enumerate"
                 .into()),
         }
     }

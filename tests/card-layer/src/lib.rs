@@ -30,6 +30,7 @@ mod pipeline;
 mod properties;
 mod queue;
 mod schedule;
+mod speeds;
 mod sysfs;
 mod timestamps;
 mod waits;

@@ -1,6 +1,7 @@
 //! The card's queues, and what happens to a submission before it joins the schedule.
 
 use std::sync::atomic::AtomicUsize;
+use std::time::Duration;
 
 use ash::prelude::VkResult;
 use ash::vk::{self, Handle};
@@ -93,6 +94,7 @@ struct Work {
     device_mask: u32,
     dispatches: u64,
     copies: u64,
+    time: Duration,
     effect: Option<Effect>,
 }
 
@@ -132,6 +134,7 @@ impl Work {
         crate::sysfs::wake_link(&device.config, device.group.card(0));
         self.dispatches += recording.dispatches;
         self.copies += recording.copies;
+        self.time += recording.time;
         batch.commands.push(handle);
         batch.query_pools.extend(&recording.query_pools);
         Ok(())
@@ -232,6 +235,8 @@ pub unsafe extern "system" fn submit(
                 "time_ns": log::monotonic_ns(),
             })
         });
+        // The host must not see the work end sooner than its timestamps say.
+        std::thread::sleep(work.time);
         let mut schedule = device.schedule();
         match work.effect {
             Some(Effect::Crash) => fault::segfault(),

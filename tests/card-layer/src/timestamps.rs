@@ -7,6 +7,7 @@ use ash::vk::{self, QueryResultFlags as Flags};
 
 use crate::cards::Card;
 use crate::device::{Device, with_device};
+use crate::fault::Fault;
 use crate::schedule::Batch;
 use crate::waits;
 
@@ -48,6 +49,15 @@ fn read(
     }
 }
 
+/// Gives a query's time as the layer's speeds and its fault make it, in place of lavapipe's.
+fn as_set(device: &Device, query: (vk::QueryPool, u32), ns: u64) -> u64 {
+    let ns = device.objects().paced_times.get(&query).map_or(ns, |time| time.as_nanos() as u64);
+    match device.config.fault {
+        Some(Fault::Ticks(factor)) => (ns as f64 * factor) as u64,
+        _ => ns,
+    }
+}
+
 /// Lays results out in the application's memory, as `flags` and `stride` ask.
 fn write(results: &[Option<u64>], out: &mut [u8], stride: usize, flags: Flags) -> Option<()> {
     let width = if flags.contains(Flags::TYPE_64) { 8 } else { 4 };
@@ -85,7 +95,7 @@ pub unsafe extern "system" fn get_results(
         if flags.contains(Flags::WAIT) {
             waits::release_all(device, writes_pool)?;
         }
-        // The lock is held to the end, because lavapipe uses its queue to answer.
+        // The lock is held until the times are read, because lavapipe uses its queue to answer.
         let mut schedule = device.schedule();
         schedule.release(device, writes_pool)?;
         if kind != vk::QueryType::TIMESTAMP {
@@ -93,7 +103,11 @@ pub unsafe extern "system" fn get_results(
             // SAFETY: the caller's arguments go below unchanged.
             return unsafe { get(handle, pool, first, count, size, data, stride, flags) }.result();
         }
-        let results = to_ticks(device.card, &read(device, pool, first, count, flags)?);
+        let times = read(device, pool, first, count, flags)?;
+        drop(schedule);
+        let times =
+            (first..).zip(times).map(|(query, ns)| Some(as_set(device, (pool, query), ns?)));
+        let results = to_ticks(device.card, &Vec::from_iter(times));
         // SAFETY: the caller passes `size` writable bytes.
         let out = unsafe { std::slice::from_raw_parts_mut(data.cast(), size) };
         write(&results, out, stride as usize, flags).ok_or_else(|| {
