@@ -14,6 +14,7 @@ use vklab_worker::Progress;
 use crate::target::{self, PROGRAM, Target};
 
 static DOCS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../docs");
+const HARDWARE_TEST: &str = "tests/hardware";
 
 /// Writes the archive to `out`. It holds one folder, which is named after it. Gives the
 /// oldest glibc that it runs on.
@@ -36,6 +37,9 @@ pub fn write(
         files.extend(handout::files(lab, audience, progress)?.into_iter().map(within));
     }
     files.insert("README.md".into(), include_bytes!("../templates/archive.md").into());
+    if audience == Audience::Staff {
+        files.insert(HARDWARE_TEST.into(), include_bytes!("../../../tests/hardware").into());
+    }
     files.insert(PROGRAM.into(), target::program()?);
 
     let glibc = target.check(&files)?;
@@ -51,7 +55,8 @@ fn archive(folder: &str, files: &Files) -> io::Result<Vec<u8>> {
     for (name, bytes) in files {
         let mut header = tar::Header::new_gnu();
         header.set_size(bytes.len() as u64);
-        header.set_mode(if name == PROGRAM { 0o755 } else { 0o644 });
+        let is_program = [PROGRAM, HARDWARE_TEST].contains(&name.as_str());
+        header.set_mode(if is_program { 0o755 } else { 0o644 });
         header.set_mtime(now);
         header.set_uid(0);
         header.set_gid(0);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_yaml::Value;
 use vklab_files::FileError;
+use vklab_lab::effects::EFFECTS;
 use vklab_lab::{Error, Lab, LabFile, MANIFEST, QUICK, Result, Secrecy};
 use vklab_runner::run::EXPECTED;
 use vklab_runner::trial::GradingContext;
@@ -75,8 +76,10 @@ pub fn files(lab: &Lab, audience: Audience, progress: &dyn Progress) -> Result<F
     files.insert(MANIFEST.into(), text.into());
     if hides_solution {
         leaks::check(lab, &starters, &files)?;
-    } else if let Ok(bytes) = disk::read(&golden::path(lab, QUICK)) {
-        files.insert(format!("golden/{QUICK}.snap"), bytes);
+    } else {
+        for name in [format!("golden/{QUICK}.snap"), EFFECTS.into()] {
+            files.extend(disk::read(&lab.folder.join(&name)).map(|bytes| (name, bytes)));
+        }
     }
     Ok(files)
 }

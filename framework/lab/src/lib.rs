@@ -6,6 +6,7 @@
 mod constraint;
 mod course;
 pub mod data;
+pub mod effects;
 pub mod embedded_course;
 mod error;
 mod expression;
@@ -50,7 +51,7 @@ pub use self::param::{Param, ParamType};
 pub use self::requirement::{CLEAN, CORRECT, Clause, Comparison, Requirement};
 pub use self::sizing::{SizeBounds, Sizing};
 pub use self::submission::{PARAMS, ShaderFile, Submission};
-pub use self::sweep::{Axes, Expansion, FULL, MODEL, QUICK};
+pub use self::sweep::{Axes, Expansion, FULL, MODEL, QUICK, SizedCase};
 pub use self::unknown_name::UnknownName;
 
 /// The name of the file that describes a lab.

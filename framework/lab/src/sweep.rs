@@ -41,6 +41,38 @@ pub struct Expansion {
     pub sizings: Vec<Sizing>,
 }
 
+/// One case of an [`Expansion`], with how its size was chosen.
+#[derive(Clone, Debug)]
+pub struct SizedCase {
+    pub params: Params,
+    sizing: Option<Sizing>,
+}
+
+impl Expansion {
+    /// Puts cases together that may come from several expansions.
+    pub fn of_cases(cases: &[SizedCase]) -> Self {
+        let mut expansion = Self::default();
+        for SizedCase { params, mut sizing } in cases.iter().cloned() {
+            if let Some(sizing) = &mut sizing {
+                sizing.case = expansion.cases.len();
+            }
+            expansion.sizings.extend(sizing);
+            expansion.cases.push(params);
+        }
+        expansion
+    }
+
+    pub(crate) fn into_cases(self) -> Vec<SizedCase> {
+        let cases = self.cases.into_iter().map(|params| SizedCase { params, sizing: None });
+        let mut cases = Vec::from_iter(cases);
+        for sizing in self.sizings {
+            let index = sizing.case;
+            cases[index].sizing = Some(sizing);
+        }
+        cases
+    }
+}
+
 /// Reads a sweep, which is one set of axes or a list of them.
 pub(crate) fn read(
     sweep: &Value,

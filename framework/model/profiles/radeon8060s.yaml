@@ -2,6 +2,7 @@ format: 1
 title: AMD Radeon 8060S
 names: [8060S]
 radv_family: gfx1151
+dual_issue: true
 values:
   wave: {value: 64, source: "RADV's default; the GPU also runs 32"}
   sector: {value: 128, source: "Mesa, ac_gpu_info.c"}

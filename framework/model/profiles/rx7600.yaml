@@ -2,6 +2,7 @@ format: 1
 title: AMD Radeon RX 7600
 names: [RX 7600]
 radv_family: gfx1102
+dual_issue: true
 values:
   wave: {value: 64, source: "RADV's default; the card also runs 32"}
   sector: {value: 128, source: "Mesa, ac_gpu_info.c"}

@@ -32,6 +32,7 @@ mod topology;
 pub use crate::csv::{csv, text as cell};
 pub use crate::devices::devices;
 
+pub use crate::figure::{digits, quantity};
 pub use crate::findings::{finding, findings, source_line};
 pub use crate::grids::grids;
 pub use crate::html::{Report, SvgFile, report};

@@ -12,6 +12,7 @@ mod devices;
 mod doctor;
 mod grade;
 mod handout;
+mod hardware;
 mod isa;
 mod kernel;
 mod list;
@@ -54,6 +55,9 @@ pub enum Command {
     /// Find what stands between you and a run, and say how to fix it
     #[command(after_help = "Example: vklab doctor")]
     Doctor,
+    /// Test a card's figures against its limits and the labs' manuals, and write a folder for a bug report
+    #[command(after_help = "Example: vklab hardware --device 1 --out my-card")]
+    Hardware(hardware::Arguments),
     /// List the course's labs, or one lab's parameters and sweeps
     #[command(after_help = "Example: vklab list LAB")]
     List(list::Arguments),
@@ -128,6 +132,7 @@ impl Command {
         match self {
             Self::Devices => devices::execute(global),
             Self::Doctor => doctor::execute(global),
+            Self::Hardware(arguments) => hardware::execute(global, arguments),
             Self::List(arguments) => list::execute(global, arguments),
             Self::Run(arguments) => run::execute(global, *arguments),
             Self::Kernel(arguments) => kernel::execute(global, *arguments),

@@ -67,6 +67,7 @@ impl ExecutionOptions {
             numa: self.numa,
             cross_check: self.cross_check,
             step_limit: self.step_limit,
+            samples_grids: false,
         }
     }
 }

@@ -27,6 +27,8 @@ pub enum ExpressionError {
     Evaluation { text: String, cause: Box<cel::ExecutionError> },
     #[error("`{text}` is no number, text or condition")]
     NotAScalar { text: String },
+    #[error("`{text}` is no number")]
+    NotANumber { text: String },
     #[error("`{text}` is a value, not a condition")]
     NotACondition { text: String },
 }

@@ -32,6 +32,7 @@ struct File {
     #[serde(default)]
     names: Vec<String>,
     radv_family: Option<String>,
+    dual_issue: Option<bool>,
     values: BTreeMap<String, Value>,
 }
 
@@ -96,6 +97,7 @@ impl Profile {
 
         let radv_family = file.radv_family.or(base.radv_family.clone());
         let mut profile = Self { name: name.into(), title, names: file.names, radv_family, ..base };
+        profile.dual_issue = file.dual_issue.unwrap_or(profile.dual_issue);
         for (key, entry) in &file.values {
             let error = |why: String| document.error(&["values", key], &why);
             let mut extra = entry

@@ -1,5 +1,6 @@
 //! A GPU's rules and rates. `docs/profiles.md` defines each key.
 
+mod ceilings;
 mod file;
 mod keys;
 
@@ -7,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use vklab_device::{DeviceInfo, Peaks};
 use vklab_observers::{BankGroups, Hardware};
 
+pub use self::ceilings::Ceilings;
 pub use self::file::{ProfileError, SHIPPED_NAMES};
 pub use self::keys::SettingError;
 
@@ -22,6 +24,9 @@ pub struct Profile {
     names: Vec<String>,
     /// The card's name for `RADV_FORCE_FAMILY`.
     pub radv_family: Option<String>,
+    /// The card can issue two multiply-adds at once, which `lanes` and the estimates leave out.
+    #[serde(default)]
+    dual_issue: bool,
     /// The keys whose values no source confirms.
     pub unconfirmed: Vec<String>,
 

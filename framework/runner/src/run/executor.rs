@@ -161,6 +161,7 @@ impl<'a> Executor<'a> {
             devices,
             model: ModelSettings {
                 step_limit: options.step_limit.unwrap_or(usual.step_limit),
+                samples: options.samples_grids,
                 ..usual
             },
             compiles: !self.once,

@@ -9,11 +9,11 @@ mod lock;
 mod options;
 pub mod order;
 mod prediction;
-pub(crate) mod select;
+pub mod select;
 mod sizes;
 
 use vklab_device::DeviceInfo;
-use vklab_lab::{Error, FULL, Lab, MODEL, QUICK, Result};
+use vklab_lab::{Error, Expansion, FULL, Lab, MODEL, QUICK, Result, SizeBounds};
 use vklab_results::{KERNEL_EXPERIMENT, Run};
 use vklab_worker::{Job, KernelJob, Progress, Target, Worker, WorkerSettings};
 
@@ -36,6 +36,12 @@ pub fn devices(settings: WorkerSettings, progress: &dyn Progress) -> Result<Vec<
         }),
     };
     listed.into_iter().map(open).collect()
+}
+
+/// Gives what the sizes of a sweep follow, in a run with these options. It locks no device.
+pub fn size_bounds(options: &Options, progress: &dyn Progress) -> Result<SizeBounds> {
+    let executor = Executor::new(Worker::new(options.settings, progress), options, 1, true)?;
+    Ok(sizes::bounds(&executor.run.devices, executor.memory_limit))
 }
 
 /// Runs a lab's cases. After Ctrl-C, the run has the cases that had finished, and is not `complete`.
@@ -69,7 +75,10 @@ pub fn lab(
 
     let sweep = sweep(sizes::usual_sweep(&executor.run.devices));
     let bounds = sizes::bounds(&executor.run.devices, executor.memory_limit);
-    let expansion = lab.expand_within(sweep, &tuned, Some(bounds))?;
+    let expansion = match &selection.cases {
+        Some(cases) => Expansion::of_cases(cases),
+        None => lab.expand_within(sweep, &tuned, Some(bounds))?,
+    };
     // Work that cannot be made larger than the cache must at least not find its data there.
     let too_small = expansion.sizings.iter().filter(|sizing| sizing.falls_short && !has_set_cache);
     executor.cold_cases = too_small.map(|sizing| expansion.cases[sizing.case].clone()).collect();

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use vklab_lab::SizedCase;
 use vklab_results::Cache;
 use vklab_worker::WorkerSettings;
 
@@ -20,6 +21,8 @@ pub struct Options {
     pub memory_limit: Option<u64>,
     pub numa: Option<Numa>,
     pub step_limit: Option<u64>,
+    /// The model runs only the start of each grid. That gives estimates at any size, and no outputs.
+    pub samples_grids: bool,
     pub cross_check: bool,
     /// This names the GPU whose estimate stands beside each measurement, or is `none`.
     /// The default is a card's own profile.
@@ -41,4 +44,6 @@ pub struct Selection {
     /// Each has the form `NAME=V[,V...]`.
     pub settings: Vec<String>,
     pub submission: Option<PathBuf>,
+    /// These cases run in place of all of the sweep's.
+    pub cases: Option<Vec<SizedCase>>,
 }

@@ -8,7 +8,7 @@ use vklab_worker::{Engine, Target};
 use crate::slurm;
 
 /// Gives the device that a text such as `model:mi50` names. Any other text names a Vulkan device.
-pub(crate) fn modelled(text: &str) -> Option<Result<Target>> {
+pub fn modelled(text: &str) -> Option<Result<Target>> {
     Engine::PREFIXES.iter().find_map(|&(prefix, engine)| {
         let profile = find_profile("--device", text, text.trim().strip_prefix(prefix)?);
         Some(profile.map(|profile| Target::Modelled(engine, profile.into())))
@@ -16,7 +16,7 @@ pub(crate) fn modelled(text: &str) -> Option<Result<Target>> {
 }
 
 /// Gives the profile that an option names, with or without `model:`.
-pub(crate) fn profile(option: &str, text: &str) -> Result<Profile> {
+pub fn profile(option: &str, text: &str) -> Result<Profile> {
     find_profile(option, text, text.trim().trim_start_matches("model:"))
 }
 
@@ -30,7 +30,7 @@ pub(super) fn default_model() -> Result<Profile> {
 }
 
 /// Gives the shipped profile that describes a real card, if there is one.
-pub(crate) fn profile_of(device: &DeviceInfo) -> Option<Profile> {
+pub fn profile_of(device: &DeviceInfo) -> Option<Profile> {
     let mut all = SHIPPED_NAMES.iter().flat_map(|name| Profile::find(name, number::whole));
     all.find(|profile| profile.describes(device)).map(|profile| profile.in_slot_of(device))
 }
@@ -42,7 +42,7 @@ pub(super) fn with_profiles_cache(device: DeviceInfo) -> DeviceInfo {
 }
 
 /// Gives, for each device that the run needs, the indices of the Vulkan devices that would do equally well.
-pub(crate) fn candidates(
+pub fn candidates(
     devices: &[DeviceInfo],
     asked: &[String],
     per_case: usize,

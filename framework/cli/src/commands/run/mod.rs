@@ -46,7 +46,7 @@ pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
         return cluster::run(global, &lab, &out, &cluster);
     }
     let saver = out.map(ResultSaver::new).transpose()?;
-    let selection = Selection { sweep, settings, submission };
+    let selection = Selection { sweep, settings, submission, cases: None };
     let options = execution.options(global);
     let run = run::lab(&lab, &selection, &options, &TerminalProgress::with_saver(saver.as_ref()))?;
     // The run is both saved and shown even if one of the two fails, so that it gets somewhere.

@@ -1,0 +1,1 @@
+- --sweep quick --set kernel=particles --set n=300 --set steps=2

@@ -1,0 +1,2 @@
+- --sweep quick --set mode=chase --set footprint=4KiB --set memory=lds,device,host --set steps=40
+- --sweep quick --set mode=walkers --set footprint=64KiB --set walkers=7 --set memory=device,host

@@ -1,0 +1,1 @@
+- --set flow=porous --set n=5 --set steps=2 --set kernel=split,own

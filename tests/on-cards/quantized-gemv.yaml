@@ -1,0 +1,1 @@
+- --sweep quick --set rows=5 --set columns=96 --set format=q4 --set batch=1 --set memory=device,host

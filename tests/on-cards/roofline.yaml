@@ -1,0 +1,2 @@
+- --sweep single --set kernel=ridge --set invocations=1Ki --set fmas=256 --set footprint=64KiB --set traffic=256KiB
+- --sweep single --set n=35 --set steps=9
