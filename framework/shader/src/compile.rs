@@ -3,19 +3,18 @@
 use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 
-use shaderc::{CompileOptions, EnvVersion, IncludeType, ResolvedInclude, ShaderKind, TargetEnv};
+use shaderc::{CompileOptions, IncludeType, ResolvedInclude, ShaderKind, TargetEnv};
 use vklab_device::{Finding, FindingKind};
 use vklab_files::{FileError, read_bytes};
 
+use crate::attempt::Attempt;
 use crate::cache::Cache;
+use crate::diagnostics;
 use crate::include::{Includes, Request, Resolver};
 use crate::shader::Shader;
 use crate::source::SourceFile;
-use crate::{diagnostics, support};
 
 const MAX_SPIRV_BYTES: u64 = 16 << 20;
-/// These are glslang's words for GLSL that needs a later target.
-const TARGET_TOO_OLD: &str = "not supported for current targeted SPIR-V version";
 
 /// Why a file gives no shader.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -55,8 +54,7 @@ impl Compiler {
         Self { shaderc: OnceCell::new(), cache: cache_folder.map(Cache::new) }
     }
 
-    /// Loads a `.spv` file, or compiles any other as GLSL, with no optimizer. The target is
-    /// Vulkan 1.2, which every device has, unless the shader needs the SPIR-V of Vulkan 1.3.
+    /// Loads a `.spv` file, or compiles any other as GLSL, with no optimizer.
     pub fn load(&self, path: &Path, includes: &Includes) -> Result<Shader, LoadError> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let unreadable = |error: FileError| {
@@ -80,7 +78,7 @@ impl Compiler {
         }
         tracing::debug!("compiling {name}");
         let resolver = RefCell::new(resolver());
-        let shader = self.compile(&main, &resolver, EnvVersion::Vulkan1_2)?;
+        let shader = self.compile(&main, &resolver)?;
         if let Some(cache) = &self.cache {
             cache.put(&main, resolver.into_inner().requests, &shader);
         }
@@ -91,13 +89,14 @@ impl Compiler {
         &self,
         main: &SourceFile,
         resolver: &RefCell<Resolver>,
-        target: EnvVersion,
     ) -> Result<Shader, LoadError> {
-        let compiled = self.run_shaderc(main, resolver, target);
-        if target == EnvVersion::Vulkan1_2 && needs_later_target(&compiled) {
+        let run = |attempt| {
             resolver.borrow_mut().requests.clear();
-            return self.compile(main, resolver, EnvVersion::Vulkan1_3);
-        }
+            self.run_shaderc(main, resolver, attempt)
+        };
+        let first = run(Attempt::Plain);
+        let mut others = Attempt::after(&first).iter().copied().map(run);
+        let compiled = others.find(|other| Attempt::after(other).is_empty()).unwrap_or(first);
         let sources = resolver.borrow().sources();
         let artifact = compiled.map_err(|error| match error {
             // That is all that shaderc says when an allocation fails.
@@ -124,7 +123,7 @@ impl Compiler {
         &self,
         main: &SourceFile,
         resolver: &RefCell<Resolver>,
-        target: EnvVersion,
+        attempt: Attempt,
     ) -> shaderc::Result<shaderc::CompilationArtifact> {
         let compiler = match self.shaderc.get() {
             Some(compiler) => compiler,
@@ -134,27 +133,23 @@ impl Compiler {
             }
         };
         let mut options = CompileOptions::new()?;
-        options.set_target_env(TargetEnv::Vulkan, target as u32);
+        options.set_target_env(TargetEnv::Vulkan, attempt.target() as u32);
         options.set_generate_debug_info();
         options.set_include_callback(|target, kind, from, depth| {
             let quoted = kind == IncludeType::Relative;
             let request = Request { target: target.into(), from: from.into(), quoted, depth };
             let source =
                 resolver.borrow_mut().resolve(request).map_err(|error| error.to_string())?;
-            Ok(ResolvedInclude { resolved_name: source.name, content: source.text })
+            Ok(ResolvedInclude { resolved_name: source.name, content: attempt.text(&source.text) })
         });
         let kind = ShaderKind::Compute;
-        compiler.compile_into_spirv(&main.text, kind, &main.name, "main", Some(&options))
-    }
-}
-
-/// Says whether what came of compiling for Vulkan 1.2 calls for SPIR-V 1.6. glslang checks that
-/// for extensions, but not for the instructions that a shader names by number.
-fn needs_later_target(compiled: &shaderc::Result<shaderc::CompilationArtifact>) -> bool {
-    match compiled {
-        Ok(artifact) => support::is_valid_only_as_latest(artifact.as_binary()),
-        Err(shaderc::Error::CompilationError(_, messages)) => messages.contains(TARGET_TOO_OLD),
-        Err(_) => false,
+        compiler.compile_into_spirv(
+            &attempt.text(&main.text),
+            kind,
+            &main.name,
+            "main",
+            Some(&options),
+        )
     }
 }
 
@@ -162,8 +157,8 @@ fn needs_later_target(compiled: &shaderc::Result<shaderc::CompilationArtifact>) 
 fn other_compiler(name: &str) -> Option<String> {
     let command = match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
         "slang" => "slangc FILE -target spirv -O0 -g2 -o k.spv",
-        "hlsl" => "glslc -x hlsl -fshader-stage=compute -g FILE -o k.spv",
-        "wgsl" => "naga -g FILE k.spv",
+        "hlsl" => "glslc -x hlsl -fshader-stage=compute --target-env=vulkan1.1 -g FILE -o k.spv",
+        "wgsl" => "naga -g --spirv-version 1.3 FILE k.spv",
         _ => return None,
     };
     Some(format!("vklab compiles only GLSL; make SPIR-V with `{command}`, and give it k.spv"))

@@ -15,6 +15,7 @@ use crate::instructions::{self, encode, is, opcode, pack};
 use crate::source::SourceFile;
 
 // These are the numbers of instructions in NonSemantic.Shader.DebugInfo.
+const DEBUG_COMPILATION_UNIT: Word = 1;
 const DEBUG_GLOBAL_VARIABLE: Word = 18;
 const DEBUG_LOCAL_VARIABLE: Word = 26;
 const DEBUG_DECLARE: Word = 28;
@@ -62,6 +63,8 @@ pub(crate) struct Simplified {
 #[derive(Default)]
 struct DebugInfo {
     language: Language,
+    /// The number of the language that a `DebugCompilationUnit` names. glslang then has no `OpSource`.
+    unit_language: Option<Word>,
     strings: HashMap<Word, String>,
     constants: HashMap<Word, Word>,
     /// The instruction sets that are taken out, and the results of their instructions.
@@ -91,11 +94,20 @@ pub(crate) fn simplify(spirv: &[Word]) -> Simplified {
     let (preamble, rest) = all.split_at(all.iter().take_while(in_preamble).count());
     let mut words = spirv[..HEADER_WORDS].to_vec();
     words.extend(preamble.iter().flat_map(|instruction| info.rewrite(instruction)));
+    if !preamble.iter().any(|instruction| is(instruction, Op::Source)) {
+        words.extend(info.unit_language.into_iter().flat_map(|language| op_source(language, 0)));
+    }
     for (&variable, name) in &info.names {
         words.extend(encode(Op::Name, &[&[variable], &pack(name)[..]].concat()));
     }
     words.extend(rest.iter().flat_map(|instruction| info.rewrite(instruction)));
     Simplified { spirv: words, sources: info.into_sources() }
+}
+
+fn op_source(language: Word, version: Word) -> Vec<Word> {
+    // The validator refuses a language that is newer than itself.
+    let is_known = language <= SourceLanguage::Slang as Word;
+    encode(Op::Source, &[if is_known { language } else { 0 }, version])
 }
 
 fn is_extended(op: Op) -> bool {
@@ -139,6 +151,9 @@ impl DebugInfo {
 
     fn read_debug(&mut self, id: Word, number: Word, operands: &[Word]) {
         match (number, operands) {
+            (DEBUG_COMPILATION_UNIT, &[_, _, _, language, ..]) => {
+                self.unit_language = self.constants.get(&language).copied();
+            }
             (DEBUG_SOURCE, &[file, ref text @ ..]) => {
                 self.string_of.insert(id, file);
                 self.files.insert(file);
@@ -203,11 +218,7 @@ impl DebugInfo {
             (Op::String, &[id, ..]) => {
                 return encode(op, &[&[id], &pack(&self.strings[&id])[..]].concat());
             }
-            (Op::Source, &[language, version, ..]) => {
-                // The validator refuses a language that is newer than itself.
-                let is_known = language <= SourceLanguage::Slang as Word;
-                return encode(op, &[if is_known { language } else { 0 }, version]);
-            }
+            (Op::Source, &[language, version, ..]) => return op_source(language, version),
             (_, &[_, _, set, number, ref operands @ ..])
                 if is_extended(op) && self.removed.contains(&set) =>
             {

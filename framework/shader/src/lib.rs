@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod attempt;
 mod cache;
 mod compile;
 mod debug_info;

@@ -59,7 +59,7 @@ impl Shader {
             return Err(invalid(name, "it is cut short, or an instruction has a wrong length"));
         }
         let Simplified { spirv, sources } = simplify(&words);
-        Self::new(name, spirv, sources, Vec::new())
+        Self::new(name, support::without_idle_capability(&spirv), sources, Vec::new())
     }
 
     pub fn name(&self) -> &str {

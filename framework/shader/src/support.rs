@@ -7,6 +7,7 @@
 use std::collections::BTreeSet;
 
 use rspirv::spirv::{Capability, ExecutionModel, Op, Word};
+use vklab_ir::spirv::HEADER_WORDS;
 
 use crate::instructions::{self, is};
 
@@ -144,10 +145,20 @@ pub(crate) fn declared_features(spirv: &[Word]) -> Result<BTreeSet<String>, Unsu
     Ok(features.into_iter().filter(|name| !name.is_empty()).map(String::from).collect())
 }
 
-/// Says whether a module breaks a rule of its own version of SPIR-V, and none of 1.6.
-pub(crate) fn is_valid_only_as_latest(spirv: &[Word]) -> bool {
-    let as_latest = || [&spirv[..1], &[SPIRV_1_6], &spirv[2..]].concat();
-    vklab_spirv_val::validate(spirv).is_err() && vklab_spirv_val::validate(&as_latest()).is_ok()
+/// Takes out the capability for 16-bit inputs and outputs, if the module has only compute shaders,
+/// which have none. naga declares it with every use of `f16`, and many devices lack it.
+pub(crate) fn without_idle_capability(spirv: &[Word]) -> Vec<Word> {
+    let mut all = instructions::split(spirv);
+    let declaration = |capability| instructions::encode(Op::Capability, &[capability as Word]);
+    let is_compute = |entry: &&[Word]| entry.get(1) == Some(&(ExecutionModel::GLCompute as Word));
+    // Without `Float16`, that capability may be what allows the type.
+    if all.iter().filter(|it| is(it, Op::EntryPoint)).all(is_compute)
+        && all.contains(&&declaration(Capability::Float16)[..])
+    {
+        let idle = declaration(Capability::StorageInputOutput16);
+        all.retain(|instruction| *instruction != idle);
+    }
+    [&spirv[..HEADER_WORDS], &all.concat()].concat()
 }
 
 /// Gives the feature that an extension needs by itself, in the manner of [`of_capability`].

@@ -149,3 +149,21 @@ fn no_damaged_module_causes_a_panic() {
     println!("{} of {CASES} mutants passed the validator", survivors.get());
     assert!(survivors.get() >= CASES / 20);
 }
+
+#[test]
+fn a_size_by_id_is_specialized_and_outlasts_pinning() {
+    let text = "#version 450
+        layout(local_size_x_id = 4, local_size_y = 3) in;
+        layout(binding = 0) buffer B { uint groups; };
+        void main() { groups = gl_NumWorkGroups.x; }";
+    let mut options = shaderc::CompileOptions::new().unwrap();
+    options.set_target_env(shaderc::TargetEnv::Vulkan, shaderc::EnvVersion::Vulkan1_4 as u32);
+    let compiler = shaderc::Compiler::new().unwrap();
+    let kind = shaderc::ShaderKind::Compute;
+    let module = compiler.compile_into_spirv(text, kind, "k.comp", "main", Some(&options)).unwrap();
+    let pinned = pin_grid(module.as_binary(), [9, 1, 1]).unwrap().unwrap();
+    let shader = from_words(&pinned, u32::to_le_bytes).unwrap();
+    let interface = shader.specialize(&[(4, Int(20))]).unwrap();
+    assert_eq!(interface.desc.workgroup, [20, 3, 1]);
+    assert_eq!(Vec::from_iter(interface.features), ["Vulkan 1.3", "maintenance4"]);
+}

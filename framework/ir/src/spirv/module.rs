@@ -190,10 +190,14 @@ impl Module {
     pub fn is_wrapper(&self, ty: Word) -> bool {
         // The member has no name in naga and DXC. These are those of glslang and of Slang.
         let is_made_up = |name| ["@data", "__member0"].contains(&name);
+        // Slang also wraps an array or a matrix, to give it a layout.
+        let is_for_layout =
+            |name: &str| name.starts_with("_Array_") || name.starts_with("_MatrixStorage_");
         let is_one_member =
             |it: &Instruction| it.class.opcode == Op::TypeStruct && it.operands.len() == 1;
         self.definition(ty).is_some_and(is_one_member)
-            && self.member_name(ty, 0).is_none_or(is_made_up)
+            && (self.member_name(ty, 0).is_none_or(is_made_up)
+                || self.name(ty).is_some_and(is_for_layout))
     }
 
     /// Returns the struct that a [wrapper](Self::is_wrapper) holds at its start, if `ty` is one.

@@ -57,7 +57,7 @@ impl Profile {
             vendor: 0,
             uuid: String::new(),
             driver: format!("the wave model of {} with waves of {}", self.title, self.wave),
-            api_version: "1.2".into(),
+            api_version: "1.4".into(),
             unusable: None,
             heaps,
             placements: Placement::ALL.map(|placement| (placement, memory_type(placement))).into(),
