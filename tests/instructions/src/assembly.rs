@@ -10,7 +10,7 @@ use vklab_device::Scalar;
 
 /// Each row has a capability, its extension, and the text whose presence in a module calls for
 /// them.
-const OPTIONAL: [(&str, &str, &str); 18] = [
+const OPTIONAL: [(&str, &str, &str); 19] = [
     ("StorageBuffer16BitAccess", "", "%StorageBuffer_f16"),
     ("Shader", "SPV_KHR_non_semantic_info", "%notes"),
     ("Int64Atomics", "", "OpAtomic"),
@@ -29,6 +29,7 @@ const OPTIONAL: [(&str, &str, &str); 18] = [
     ("GroupNonUniformShuffleRelative", "", "UniformShuffle"),
     ("GroupNonUniformClustered", "", "Clustered"),
     ("GroupNonUniformQuad", "", "UniformQuad"),
+    ("GroupNonUniformRotateKHR", "SPV_KHR_subgroup_rotate", "UniformRotate"),
 ];
 
 pub fn scalar(ty: &str) -> Option<Scalar> {

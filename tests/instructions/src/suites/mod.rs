@@ -6,6 +6,7 @@ pub mod composites;
 pub mod constants;
 pub mod conversions;
 pub mod floats;
+pub mod hints;
 pub mod integers;
 pub mod layouts;
 pub mod linear;

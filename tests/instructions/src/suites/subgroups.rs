@@ -26,7 +26,7 @@ pub fn trials() -> Vec<Trial> {
     for wave in WAVES {
         tables.extend([U8, I16, U32, I32, U64, F16, F32, F64].map(|ty| arithmetic(ty, wave)));
         tables.extend([I8, F16, U32, F64].map(|ty| shuffles(ty, wave)));
-        tables.push(votes(wave));
+        tables.extend([votes(wave), rotations(wave)]);
     }
     tables.iter().flat_map(|waves| waves.table.at_run_time()).collect()
 }
@@ -225,6 +225,21 @@ fn shuffles(ty: Scalar, wave: u32) -> Waves {
     waves.op("AllEqual", "$C", "bool", |view| {
         [Expected::int(view.active.iter().all(|(_, row)| row[4] == view.row[4]))]
     });
+    waves
+}
+
+/// `$B` is a distance that a workgroup shares. It may be beyond the wave.
+fn rotations(wave: u32) -> Waves {
+    let mut waves = Waves::new("rotations", &[&"u32", &"u32"], wave, |row| {
+        vec![row as u64, [0, 1, 7, 33, 69, 2][row / WORKGROUP]]
+    });
+    for (operand, size) in [("", wave as usize), ("%u32_1", 1), ("%u32_4", 4)] {
+        waves.op("RotateKHR", &format!("$A $B {operand}"), "u32", |view| {
+            let source = view.lane / size * size + (view.lane + view.row[1] as usize) % size;
+            let found = view.active.iter().find(|(lane, _)| *lane == source);
+            [found.map_or(Expected::Any, |(_, row)| Expected::Bits(row[0]))]
+        });
+    }
     waves
 }
 
