@@ -109,7 +109,8 @@ impl Compiler {
             other => diagnostics::errors(&other.to_string(), &sources).into(),
         })?;
         let warnings = diagnostics::parse(&artifact.get_warning_messages(), &sources);
-        let shader = Shader::new(&main.name, artifact.as_binary().to_vec(), sources, warnings)?;
+        let mut shader = Shader::new(&main.name, artifact.as_binary().to_vec(), sources, warnings)?;
+        lines::mend(&mut shader.spirv, &shader.sources);
         // glslang takes a missing size as 1, which SPIR-V cannot tell from one that was meant.
         if shader.line_with("local_size").is_none() {
             let message = "no workgroup size, so each would have one invocation; \
