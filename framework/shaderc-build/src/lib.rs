@@ -5,6 +5,8 @@
 //! this crate in that one's place, so it has the few methods that the script calls. A patch is the
 //! one way to steer that build which `cargo install --git` follows too.
 
+#![forbid(unsafe_code)]
+
 mod cache;
 mod error;
 mod progress;

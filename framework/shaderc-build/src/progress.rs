@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 const STEP_PERCENT: u32 = 10;
 
-/// Writes to the file that `VKLAB_BUILD_PROGRESS` names, or else to the terminal, if there is one.
+/// Writes to the file that `VKLAB_BUILD_PROGRESS` names. The launcher sets it.
 pub struct Progress {
     output: Box<dyn Write>,
     shown_percent: u32,
@@ -14,11 +14,9 @@ pub struct Progress {
 
 impl Progress {
     pub fn open() -> Self {
-        let path = env::var_os("VKLAB_BUILD_PROGRESS").unwrap_or_else(|| "/dev/tty".into());
-        match File::options().append(true).open(path) {
-            Ok(file) => Self::to(file),
-            Err(_) => Self::to(io::sink()),
-        }
+        let path = env::var_os("VKLAB_BUILD_PROGRESS");
+        let file = path.and_then(|path| File::options().append(true).open(path).ok());
+        file.map_or_else(|| Self::to(io::sink()), Self::to)
     }
 
     pub fn to(output: impl Write + 'static) -> Self {
