@@ -9,10 +9,10 @@ use vklab_files::{FileError, read_bytes};
 
 use crate::attempt::Attempt;
 use crate::cache::Cache;
-use crate::diagnostics;
 use crate::include::{Includes, Request, Resolver};
 use crate::shader::Shader;
 use crate::source::SourceFile;
+use crate::{diagnostics, lines};
 
 const MAX_SPIRV_BYTES: u64 = 16 << 20;
 

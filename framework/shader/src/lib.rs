@@ -14,6 +14,7 @@ mod grid;
 mod include;
 mod instructions;
 mod interface;
+mod lines;
 mod reflect;
 mod shader;
 mod source;
