@@ -6,9 +6,9 @@ layout(binding = 0) readonly buffer In { int x[]; };
 layout(binding = 1) buffer Out { int y[]; };
 
 int sign_of(int value) {
-    if (value > 0) return 1;  // finds: undefined
+    if (value > 0) return 1;
     // add: return 0;
-}
+}  // finds: undefined
 
 void main() {
     uint i = gl_GlobalInvocationID.x;

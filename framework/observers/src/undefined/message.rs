@@ -43,7 +43,7 @@ pub(super) fn describe(
     let (maker, Explanation { what: origin, cure }) = match &*taint.cause {
         Cause::Unset { cell, .. } => (None, of_variable(context, *cell)),
         Cause::Declared | Cause::Reported => {
-            let what = "a value is missing after this line: a function ends with no `return`, or a variable was never set";
+            let what = "a value is missing here: a function ends with no `return`, or a variable was never set";
             (None, Explanation::new(what, "Give it one on every path"))
         }
         Cause::Constant(violation) => (None, computed("the shader".into(), explain(violation))),
