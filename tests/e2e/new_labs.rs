@@ -77,7 +77,9 @@ fn a_lab_in_c() {
 fn in_the_repository_a_lab_goes_into_four_folders() {
     for (language, plugin) in [("c", "my-lab.c"), ("rust", "my-lab/src/lib.rs")] {
         let sandbox = Sandbox::new().with_own_target();
-        ["framework/abi", "framework/sdk"].iter().for_each(|folder| sandbox.copy_folder(folder));
+        for folder in ["framework/abi", "framework/sdk", "framework/shaderc-build"] {
+            sandbox.copy_folder(folder);
+        }
         let workspace = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
         let tables = &workspace[workspace.find("[workspace.package]").unwrap()..];
         sandbox.write("Cargo.toml", format!("[workspace]\nmembers = ['plugins/*']\n{tables}"));
