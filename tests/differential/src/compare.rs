@@ -17,11 +17,6 @@ use crate::generate::{OPTIMIZED, Program};
 pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const FILE: &str = "random.comp";
-/// Debian 12's optimizer folds `uint16_t(int16_t(-1))` to a constant with 32 bits set, which the
-/// validator refuses with these words.
-const OPTIMIZER_FAULT: &str = "The high-order bits of a literal number";
-/// Debian 12's glslang can leave out the capability for a constant of 8 bits.
-const COMPILER_FAULT: &str = "requires the Int8 capability";
 
 /// How a program has passed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,8 +27,6 @@ pub enum Agreement {
     AlsoOptimized,
     /// The model has reported an undefined value and nothing else, so there is nothing to compare.
     Undefined,
-    /// glslang has made an invalid module of it, which neither device can run.
-    Skipped,
 }
 
 /// The buffer after a dispatch, or the undefined values that showed in it.
@@ -71,13 +64,7 @@ impl Comparer {
     pub fn compare(&mut self, program: &Program, optimize: bool) -> Result<Agreement> {
         let path = self.folder.path().join(FILE);
         std::fs::write(&path, &program.text)?;
-        let plain =
-            match kernel_of(self.compiler.load(&path, &Includes::default()).map_err(Vec::from)) {
-                Err(why) if why.to_string().contains(COMPILER_FAULT) => {
-                    return Ok(Agreement::Skipped);
-                }
-                plain => plain?,
-            };
+        let plain = kernel_of(self.compiler.load(&path, &Includes::default()).map_err(Vec::from))?;
         let mut model =
             vklab_model::open(&[&self.profile.with_wave(program.wave)], ModelSettings::default());
         let mut on_model = |desc: &KernelDesc| {
@@ -96,21 +83,12 @@ impl Comparer {
         if !optimize {
             return Ok(Agreement::Plain);
         }
-        let optimized = match kernel_of(Shader::from_spirv(FILE, &self.optimize(&program.text)?)) {
-            Err(why) if why.to_string().contains(OPTIMIZER_FAULT) => return Ok(Agreement::Plain),
-            optimized => optimized?,
-        };
+        let optimized = kernel_of(Shader::from_spirv(FILE, &self.optimize(&program.text)?))?;
         let optimized_error = |why| format!("the model, optimized: {why}");
         let got = on_model(&optimized)
             .map_err(optimized_error)?
             .map_err(|found| optimized_error(describe_findings(found).into()))?;
-        if check_equal(&got, &expected).is_err() {
-            // Debian 12's optimizer turns `-(x / 0xffffffffu)` into `x`, so lavapipe runs its
-            // module too.
-            let expected =
-                run(&mut *self.lavapipe, &optimized, program)?.map_err(describe_findings)?;
-            check_equal(&got, &expected).map_err(optimized_error)?;
-        }
+        check_equal(&got, &expected).map_err(optimized_error)?;
         Ok(Agreement::AlsoOptimized)
     }
 

@@ -158,7 +158,7 @@ impl Generator {
             3 => format!("({a} % ({b} | {ty}(1)))"),
             4 => format!("{}({a}, {b})", self.random.pick(&["min", "max"])),
             5 => format!("({}{a})", self.random.pick(&["~", "-"])),
-            // Debian 12's glslang leaves junk in the upper half when it folds a 64-bit sign.
+            // glslang folds these wrongly for a 64-bit constant, so the argument is never constant.
             6 if signed => format!("{}({a} ^ {ty}(me))", self.random.pick(&["abs", "sign"])),
             7 if bits == 32 => {
                 let function =
