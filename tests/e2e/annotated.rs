@@ -27,6 +27,8 @@ pub struct Kernel {
     lines: Vec<String>,
     /// Each annotation has its line's number, its key and its text.
     notes: Vec<(usize, String, String)>,
+    /// This SPIR-V, which was compiled from the source, runs in its place.
+    module: Option<Vec<u8>>,
 }
 
 /// Reads the kernels in one folder of `tests/kernels`, sorted by name.
@@ -48,7 +50,8 @@ impl Kernel {
     fn parse(name: &str, text: &str) -> Self {
         let keys =
             ["run", "finds", "against", "refused", "holds", "counts", "total", "add", "instead"];
-        let mut kernel = Self { name: name.into(), lines: Vec::new(), notes: Vec::new() };
+        let mut kernel =
+            Self { name: name.into(), lines: Vec::new(), notes: Vec::new(), module: None };
         for (line, number) in text.lines().zip(1..) {
             let mut parts = line.split("//");
             kernel.lines.push(parts.next().unwrap().trim_end().into());
@@ -71,11 +74,21 @@ impl Kernel {
         self.notes("add").for_each(|(number, code)| lines[number - 1] = code.into());
         self.notes("instead").for_each(|(number, code)| lines[number - 2] = code.into());
         let kept = self.notes.iter().filter(|note| ["run", "holds"].contains(&note.1.as_str()));
-        Self { name: format!("mended-{}", self.name), lines, notes: kept.cloned().collect() }
+        let name = format!("mended-{}", self.name);
+        Self { name, lines, notes: kept.cloned().collect(), module: None }
+    }
+
+    pub fn compiled(&self, name: &str, module: Vec<u8>) -> Self {
+        let notes = self.notes.clone();
+        Self { name: name.into(), lines: Vec::new(), notes, module: Some(module) }
+    }
+
+    pub fn is_correct(&self) -> bool {
+        self.notes("finds").next().is_none()
     }
 
     pub fn run(&self, sandbox: &Sandbox, options: &str) -> Output {
-        sandbox.write(&self.name, self.lines.join("\n"));
+        sandbox.write(&self.name, self.module.clone().unwrap_or(self.lines.join("\n").into()));
         let (_, arguments) = self.notes("run").next().unwrap();
         sandbox.run_line(&format!("kernel {} {arguments} {options}", self.name))
     }
@@ -94,17 +107,20 @@ impl Kernel {
             for (_, reason) in self.notes("refused") {
                 assert!(case["reason"].to_string().contains(reason), "{place}: {}", case["reason"]);
             }
-            for (_, values) in self.notes("holds").filter(|_| self.notes("finds").next().is_none())
-            {
-                let notes = case["notes"].to_string();
-                let holds = [',', ']'].iter().any(|end| notes.contains(&format!("[{values}{end}")));
-                assert!(holds, "{place}: expected {values} in {notes}");
-            }
+            self.check_values(case, &place);
         }
         output.exits(if is_refused { 3 } else { is_wrong.into() });
         match [&cases[0], &cases[1]].map(messages) {
             [first, second] if first == second => format!("## {}\n{first}\n", self.name),
             [first, second] => format!("## {}\non mi50:\n{first}on h100:\n{second}\n", self.name),
+        }
+    }
+
+    pub fn check_values(&self, case: &Value, place: &str) {
+        for (_, values) in self.notes("holds").filter(|_| self.is_correct()) {
+            let notes = case["notes"].to_string();
+            let holds = [',', ']'].iter().any(|end| notes.contains(&format!("[{values}{end}")));
+            assert!(holds, "{place}: expected {values} in {notes}");
         }
     }
 

@@ -71,6 +71,7 @@ mod schemas;
 mod scoring;
 mod sdk;
 mod shader_cache;
+mod shaders;
 mod shell;
 mod slurm;
 mod stops;

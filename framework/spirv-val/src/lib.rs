@@ -1,7 +1,8 @@
-//! Khronos's SPIR-V validator and disassembler. A driver may do anything with an invalid module, so
-//! none gets one.
+//! Khronos's SPIR-V validator, assembler and disassembler. A driver may do anything with an invalid
+//! module, so none gets one.
 //!
-//! SPIRV-Tools is linked for shaderc already, but shaderc exposes neither.
+//! SPIRV-Tools is linked for shaderc already, but shaderc exposes only the assembler, and
+//! that only for SPIR-V 1.0.
 
 // This crate is only the call into C, so that the shader crate can forbid `unsafe`.
 #![allow(unsafe_code)]
@@ -45,6 +46,14 @@ unsafe extern "C" {
         text: *mut *mut Text,
         diagnostic: *mut *mut Diagnostic,
     ) -> c_int;
+    fn spvTextToBinary(
+        context: *mut c_void,
+        text: *const u8,
+        length: usize,
+        binary: *mut *mut Binary,
+        diagnostic: *mut *mut Diagnostic,
+    ) -> c_int;
+    fn spvBinaryDestroy(binary: *mut Binary);
     fn spvTextDestroy(text: *mut Text);
     fn spvContextCreate(environment: c_int) -> *mut c_void;
     fn spvContextDestroy(context: *mut c_void);
@@ -139,6 +148,23 @@ fn check(spirv: &[u32], environment: c_int, setters: &[Setter]) -> Result<(), In
             return Ok(());
         }
         Err(InvalidModule { rule: message.unwrap_or_else(|| format!("error {status}")) })
+    }
+}
+
+/// Gives the module of SPIR-V 1.6 that a text spells, if the assembler takes the text. The module
+/// is not validated.
+pub fn assemble(text: &str) -> Option<Vec<u32>> {
+    let mut binary = ptr::null_mut();
+    // SAFETY: each object is destroyed once, after its last use; the library only reads the text,
+    // and leaves `binary` null or pointing to a struct with that many words.
+    unsafe {
+        let context = spvContextCreate(SPV_ENV_VULKAN_1_4);
+        spvTextToBinary(context, text.as_ptr(), text.len(), &mut binary, ptr::null_mut());
+        let words = binary.as_ref().map(|it| std::slice::from_raw_parts(it.code, it.word_count));
+        let module = words.map(Vec::from);
+        spvBinaryDestroy(binary);
+        spvContextDestroy(context);
+        module
     }
 }
 
