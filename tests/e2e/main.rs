@@ -53,7 +53,6 @@ mod new_labs;
 mod occupancy;
 mod order;
 mod ordering;
-mod other_compiler;
 mod oversubscription;
 mod peers;
 mod plans;
