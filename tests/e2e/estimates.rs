@@ -211,3 +211,14 @@ fn a_card_with_a_profile_gets_its_prediction_unasked() {
     assert_eq!(known["devices"][0]["peaks"]["bandwidth"], 256.0);
     assert!(!has_prediction(&run(&sandbox, "--predict none")));
 }
+
+/// The start of the grid, which is all that a prediction runs, would fit the cache.
+#[test]
+fn a_prediction_finds_nothing_in_a_cache_that_the_whole_grid_has_overrun() {
+    let gpu = "rx7600:wave=4:l2=12MiB:lanes=4096:bandwidth=10";
+    let sizes = "--set kernel=particles --set n=512Ki --set steps=4";
+    let line = format!("run coalescing {sizes} --budget 1ms --predict {gpu} --json");
+    let cases = Sandbox::new().run_line(&line).exits(0).cases();
+    let predicted = cases[0]["metrics"]["predicted_bandwidth"]["value"].as_f64().unwrap();
+    assert!((5.0..10.0).contains(&predicted), "{predicted}");
+}

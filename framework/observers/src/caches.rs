@@ -155,6 +155,8 @@ pub(super) struct Caches<'a> {
     /// The level that served the last request, from which the critical path takes its latency.
     served_by: &'a Cell<MemoryLevel>,
     sectors: SectorCounts,
+    /// The number of the dispatch's first fill into L2.
+    first_fill: u32,
 }
 
 impl<'a> Caches<'a> {
@@ -165,10 +167,14 @@ impl<'a> Caches<'a> {
         served_by: &'a Cell<MemoryLevel>,
     ) -> Self {
         let sectors = SectorCounts::new(context.program, state.sector);
-        Self { context, state, regions, served_by, sectors }
+        Self { context, first_fill: state.l2.next, state, regions, served_by, sectors }
     }
 
-    pub fn finish(self) -> Traffic {
+    /// The grid is `to_grid` times what has run. The rest would have filled L2 at the same rate.
+    pub fn finish(self, to_grid: f64) -> Traffic {
+        let l2 = &mut self.state.l2;
+        let missing = f64::from(l2.next.wrapping_sub(self.first_fill)) * (to_grid - 1.0);
+        l2.next = l2.next.wrapping_add((missing as u32).min(l2.sectors));
         std::mem::take(&mut self.state.traffic)
     }
 }

@@ -180,7 +180,8 @@ pub fn run(input: DispatchInput) -> DispatchOutcome {
     *has_undefined_control = report.has_undefined_control();
     let mut counted = counters.finish();
     load_rounds.add_to(&mut counted.lines);
-    let traffic = caches.finish();
+    let to_grid = |ran: Progress| grid.workgroups() as f64 / ran.workgroups.max(1) as f64;
+    let traffic = caches.finish(ended.as_ref().map_or(1.0, |&ran| to_grid(ran)));
     let demand = |progress| demand(grid, progress, &counted, traffic, critical_path.finish());
     DispatchOutcome {
         demand: ended.ok().map(demand),
