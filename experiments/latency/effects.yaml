@@ -20,7 +20,7 @@ effects:
     set: mode=chase memory=device
     metric: latency
     rises: 1.8
-    card: {set: "footprint=4KiB,1MiB,largest"}
+    card: {set: "footprint=4KiB,1MiB,largest steps=16384"}
     model: {set: "footprint=4KiB,256KiB,16MiB steps=4096", factor: 3.5}
   - claim: Neither the launch nor the warming of the caches is in the latency
     set: mode=chase memory=device footprint=64KiB,2MiB steps=1024,4096

@@ -1,6 +1,6 @@
 format: 1
 cut:
-  - flow=plate
+  - flow=plate steps=100
 figures:
   # The grid has 2 * n * n cells, and two lattices of nine floats each.
   - {metric: bandwidth, memory: 144 * n * n}

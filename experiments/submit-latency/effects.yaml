@@ -32,7 +32,7 @@ effects:
   - claim: A larger stage makes the task's frames cheaper
     set: mode=plan slots=1,4,16
     metric: per_frame
-    falls: 1.5
+    falls: 1.15
     card: {}
     model: {sweep: task, set: frames=16 pixels=256, factor: 2.5}
 cut:

@@ -101,6 +101,9 @@ fn the_students_edition_runs_anywhere_and_holds_no_solution() {
     run_unpacked(&sandbox, "check lds-tiling solved").exits(0).says("100 of 100");
     assert!(sandbox.path("home/.cache/vklab").is_dir());
 
+    assert!(!sandbox.path("moved/experiments/occupancy/effects.yaml").exists());
+    run_unpacked(&sandbox, "hardware").exits(2).says("use a clone or the staff's archive");
+
     let secrets = secrets();
     fs::create_dir(sandbox.path("control")).unwrap();
     fs::copy(env!("CARGO_BIN_EXE_vklab"), sandbox.path("control/vklab")).unwrap();
@@ -122,6 +125,9 @@ fn the_staffs_edition_verifies_grades_and_hands_out() {
     unpack(&sandbox, "--staff --week 7");
     run_unpacked(&sandbox, "list gtt-spill").exits(2).says("unknown lab");
     run_unpacked(&sandbox, "verify lds-tiling").exits(0).says("1 verified");
+    let mut script = sandbox.command_of(&sandbox.path("moved/tests/hardware"), &["occupancy"]);
+    Output::from(script.output().unwrap()).exits(3).says("NO CARD WAS TESTED");
+    assert!(sandbox.path("moved/experiments/occupancy/effects.yaml").is_file());
     run_unpacked(&sandbox, "start lds-tiling class/one --solution").exits(0);
     run_unpacked(&sandbox, "grade lds-tiling class --out grades").exits(0).says("a mean of 100");
     run_unpacked(&sandbox, "handout lds-tiling --out students").exits(0);

@@ -64,6 +64,16 @@ fn each_effect_on_a_card_takes_one_case_of_full_for_each_of_its_values() {
     }
 }
 
+/// The cuts of the other labs take minutes on each profile; `docs/effects.md` has the command.
+#[test]
+fn the_effects_of_the_lightest_cut_hold_on_every_profile() {
+    let sandbox = Sandbox::new().devices(0);
+    for gpu in ["mi50", "polaris10", "rx7600", "radeon8060s", "b580", "h100", "rtx4090"] {
+        let line = format!("hardware submit-latency --device model:{gpu} --out {gpu}");
+        sandbox.run_line(&line).exits(3).says("NO CARD WAS TESTED: 5 passed, 0 failed, 2 skipped");
+    }
+}
+
 #[test]
 fn the_labs_about_memory_pass_on_every_card() {
     for lab in labs() {

@@ -37,6 +37,7 @@ mod grades_folder;
 mod gradescope;
 mod guides;
 mod handouts;
+mod hardware;
 mod hazards;
 mod input_limits;
 mod invariants;

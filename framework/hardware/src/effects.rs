@@ -78,7 +78,7 @@ pub(crate) fn in_run(
             run.cases.iter().find(|case| case.params == *params && case.devices == *devices)
         };
         let cases: Vec<&Case> = wanted.iter().map(find).collect::<Option<_>>()?;
-        all.push(match cases.iter().find(|case| !cut::has_figures(run, case)) {
+        all.push(match cases.iter().find(|case| !cut::has_figures(case)) {
             Some(case) => cut::without(run, case),
             None => judge(shape, metric, &cases, NOISE),
         });

@@ -58,14 +58,13 @@ impl Folder {
     }
 
     pub fn write_result(&self, run: &Run) -> Result<()> {
-        self.write_json(&format!("{RESULTS}/{}.json", run.experiment), &privacy::public_run(run))
+        self.write_json(&format!("{RESULTS}/{}.json", run.experiment), run)
     }
 
     pub fn write_outcome(&self, outcome: &Outcome, runs: &[&Run]) -> Result<()> {
         let text = summary::summary(outcome) + &summary::listing(outcome);
         self.write("summary.txt", &vklab_report::printable(&text))?;
-        let runs = Vec::from_iter(runs.iter().map(|run| privacy::public_run(run)));
-        self.write("report.html", &page::page(outcome, &runs))?;
+        self.write("report.html", &page::page(outcome, runs))?;
         self.write_json("checks.json", outcome)
     }
 }

@@ -12,7 +12,7 @@ use vklab_worker::Progress;
 
 use crate::card::Card;
 use crate::check::{Check, Judgement, Kind};
-use crate::{cut, effects, limits};
+use crate::{cut, effects, limits, privacy};
 
 /// A lab stops once so many cases have crashed or hung, since each can reset the user's GPU.
 const MOST_BREAKDOWNS: usize = 2;
@@ -26,6 +26,7 @@ pub(crate) struct LabTest<'c> {
     effects: Option<Effects>,
     is_quick: bool,
     cases: Vec<SizedCase>,
+    /// These are the cases of all turns, with nothing that the public must not see.
     pub run: Option<Run>,
     /// This error ended the cut.
     cut_error: Option<Error>,
@@ -109,27 +110,24 @@ impl<'c> LabTest<'c> {
             ..Selection::default()
         };
         let mut run = match run::lab(&self.lab, &selection, options, progress) {
-            Ok(run) => run,
+            Ok(run) => privacy::public_run(run),
             Err(_) if is_interrupted() => return,
             Err(error) => return self.cut_error = Some(error),
         };
         if !run.complete && !is_interrupted() {
             self.cut_error = Some(Error::Work(run.notices.last().cloned().unwrap_or_default()));
         }
-        if let Some(earlier) = self.run.take() {
-            let mut cases = earlier.cases;
-            let is_repeated = |old: &Case| {
-                run.cases.iter().any(|new| new.params == old.params && new.devices == old.devices)
-            };
-            // A failure stands, even if the case has passed since.
-            let failed =
-                |case: &Case| case.status == Status::Fail || case.cause == Some(Cause::Work);
-            cases.retain(|old| failed(old) || !is_repeated(old));
-            run.cases.retain(|new| {
-                !cases.iter().any(|old| new.params == old.params && new.devices == old.devices)
-            });
-            run.cases.splice(..0, cases);
+        if options.samples_grids {
+            cut::leave_outputs_unchecked(&mut run);
         }
+        if !self.is_quick {
+            run.notices.push("these cases are a cut of the sweep".into());
+        }
+        // A pair's case runs again if only one direction had its time. The first outcome stands.
+        let earlier = self.run.take().map_or(Vec::new(), |run| run.cases);
+        let is_same = |a: &Case, b: &Case| a.params == b.params && a.devices == b.devices;
+        run.cases.retain(|new| !earlier.iter().any(|old| is_same(old, new)));
+        run.cases.splice(..0, earlier);
         self.run = Some(run).filter(|run| !run.cases.is_empty());
     }
 

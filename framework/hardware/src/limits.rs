@@ -1,6 +1,6 @@
 //! Each figure against what the card can physically do.
 
-use vklab_device::{HeapKind, Placement};
+use vklab_device::{DeviceKind, HeapKind, Placement};
 use vklab_lab::effects::{Figure, Limit};
 use vklab_model::Ceilings;
 use vklab_report::{plural, quantity};
@@ -66,7 +66,7 @@ impl<'r> Reading<'r> {
 
 /// Gives a named judgement for each limit that bounds some figure of the run.
 pub fn judge(run: &Run, figures: &[Figure], card: &Card) -> Vec<(&'static str, Judgement)> {
-    let cases = Vec::from_iter(run.cases.iter().filter(|case| cut::has_figures(run, case)));
+    let cases = Vec::from_iter(run.cases.iter().filter(|case| cut::has_figures(case)));
     let limits = Limits { run, cases, figures, card };
     let compiled = |wanted: &'static str| {
         move |name: &str, metric: &Metric| name == wanted && metric.source == MetricSource::Compiled
@@ -181,7 +181,7 @@ impl Limits<'_> {
                         let has_type =
                             info.placements.get(&buffer.placement).is_some_and(|it| it.exact);
                         let is_vram = heap.kind != HeapKind::Gtt;
-                        if info.is_discrete_gpu() && has_type && wants_vram != is_vram {
+                        if info.kind == DeviceKind::Discrete && has_type && wants_vram != is_vram {
                             return Some(Judgement::failed(format!(
                                 "at {}, the buffer `{}` asks for `{}` and lies in {}",
                                 cut::label(self.run, case),

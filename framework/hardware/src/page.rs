@@ -10,7 +10,7 @@ use crate::summary::{skipped_names, title};
 
 const STYLE: &str = include_str!("page.css");
 
-pub(crate) fn page(outcome: &Outcome, runs: &[Run]) -> String {
+pub(crate) fn page(outcome: &Outcome, runs: &[&Run]) -> String {
     let named = Vec::from_iter(runs.iter().map(|run| Named { name: &run.experiment, run }));
     let colour = match outcome.verdict {
         Verdict::Passed => "pass",

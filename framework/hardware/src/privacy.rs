@@ -1,13 +1,12 @@
 //! Keeping solutions and the user's identity out of a folder that goes into a public bug report.
 
-use vklab_device::DeviceInfo;
+use vklab_device::{DeviceInfo, FindingKind};
 use vklab_results::Run;
 
 const WITHHELD: &str = "withheld";
 
 /// Gives the run without the name of the host, and without any line of a shader or a plan.
-pub(crate) fn public_run(run: &Run) -> Run {
-    let mut run = run.clone();
+pub(crate) fn public_run(mut run: Run) -> Run {
     run.machine.host = WITHHELD.into();
     for case in &mut run.cases {
         case.lines.clear();
@@ -15,6 +14,11 @@ pub(crate) fn public_run(run: &Run) -> Run {
         for finding in &mut case.findings {
             finding.source = None;
             finding.other_source = None;
+            // A compiler's message can quote the source.
+            if finding.kind == FindingKind::CompileError {
+                finding.message =
+                    "a shader or a plan does not compile; `vklab run` says why".into();
+            }
         }
     }
     run
