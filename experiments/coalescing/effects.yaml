@@ -17,11 +17,11 @@ effects:
     flat: 1.01
     model: {note: DRAM pages}
   - claim: A stride costs bandwidth
-    set: kernel=strided stride=1,8 offset=0
+    set: kernel=strided offset=0
     metric: bandwidth
     falls: 2
-    card: {}
-    model: {set: n=512Ki}
+    card: {set: "stride=1,8"}
+    model: {set: "stride=1,16 n=256Ki", factor: 1.5}
   - claim: An offset adds a sector to each request
     set: kernel=strided n=4096 stride=1 offset=0,1
     metric: global_load_sectors
