@@ -96,12 +96,17 @@ impl<'a> Comparison<'a> {
             got.iter().zip(index * got.len()..).all(|(byte, at)| *byte == poison[at % 4]);
         let expected = scalar.decode(expected);
         let got = scalar.decode(got);
-        let error = match (expected, got) {
-            (Number::Int(expected), Number::Int(got)) => expected.abs_diff(got) as f64,
-            _ => (expected.as_f64() - got.as_f64()).abs(),
+        let (error, magnitude, both_nan) = match (expected, got) {
+            // A float is made far faster from 64 bits than from 128, and both of these fit.
+            (Number::Int(expected), Number::Int(got)) => {
+                (expected.abs_diff(got) as u64 as f64, expected.unsigned_abs() as u64 as f64, false)
+            }
+            _ => {
+                let [expected, got] = [expected, got].map(Number::as_f64);
+                ((expected - got).abs(), expected.abs(), expected.is_nan() && got.is_nan())
+            }
         };
-        let allowed = absolute + relative * expected.as_f64().abs();
-        let both_nan = expected.as_f64().is_nan() && got.as_f64().is_nan();
+        let allowed = absolute + relative * magnitude;
         // An infinity matches only itself, whose bits would not differ.
         let is_close = both_nan || (error.is_finite() && error <= allowed);
         // In a byte or two, poison is also a value that a right answer can have.
@@ -110,23 +115,23 @@ impl<'a> Comparison<'a> {
         }
 
         let check = &mut self.check;
-        let position = match check.shape[..] {
-            [_, columns] => vec![index as u64 / columns, index as u64 % columns],
-            _ => vec![index as u64],
+        let position: &[u64] = match check.shape[..] {
+            [_, columns] => &[index as u64 / columns, index as u64 % columns],
+            _ => &[index as u64],
         };
         check.wrong += 1;
-        if let (&[row, column], &[rows, columns]) = (&position[..], &check.shape[..]) {
+        if let (&[row, column], &[rows, columns]) = (position, &check.shape[..]) {
             self.blocks[(row / rows.div_ceil(MAP_ROWS)) as usize]
                 [(column / columns.div_ceil(MAP_COLUMNS)) as usize] += 1;
         }
         check.unwritten += u64::from(unwritten);
-        for (bound, &at) in self.bounds.iter_mut().zip(&position) {
+        for (bound, &at) in self.bounds.iter_mut().zip(position) {
             *bound = (bound.0.min(at), bound.1.max(at));
         }
         if check.mismatches.len() < LISTED {
             let got = if unwritten { "nothing (never written)".into() } else { scalar.show(got) };
             check.mismatches.push(Mismatch {
-                index: position.clone(),
+                index: position.to_vec(),
                 expected: scalar.show(expected),
                 got,
             });
@@ -139,7 +144,7 @@ impl<'a> Comparison<'a> {
                 .as_ref()
                 .is_none_or(|worst| (times_tolerance, error) > (worst.times_tolerance, worst.error))
         {
-            self.worst = Some(WorstError { times_tolerance, error, position });
+            self.worst = Some(WorstError { times_tolerance, error, position: position.to_vec() });
         }
     }
 
