@@ -84,7 +84,13 @@ impl Recorder<'_> {
         };
         self.transfer_ownership(list, commands, Ownership::Acquire);
         let mut query = 0;
+        let mut is_copying = false;
         for command in commands {
+            match command {
+                Command::Copy { .. } | Command::Fill { .. } => is_copying = true,
+                Command::Barrier => is_copying = false,
+                Command::Dispatch(_) | Command::Timestamp => {}
+            }
             match command {
                 Command::Dispatch(dispatch) => self.dispatch(&recording, dispatch)?,
                 Command::Copy { from, to } => {
@@ -107,6 +113,9 @@ impl Recorder<'_> {
                 Command::Barrier => barrier(stages, reads | writes),
                 Command::Timestamp => {
                     if let Some(Queries { pool, .. }) = &recording.queries {
+                        if std::mem::take(&mut is_copying) {
+                            self.wait_for_copies(list);
+                        }
                         // TOP_OF_PIPE would mark when earlier commands start, not when they end.
                         // SAFETY: the queue has a clock, and the pool a query for each timestamp.
                         unsafe {
@@ -128,6 +137,25 @@ impl Recorder<'_> {
         // SAFETY: the list is recording.
         unsafe { device.end_command_buffer(list) }.called("vkEndCommandBuffer")?;
         Ok(recording)
+    }
+
+    /// RADV's timestamps do not wait for what its command processor or its DMA engine is still copying.
+    /// This barrier does. It has no access, so it flushes no cache, and it holds up no kernel.
+    fn wait_for_copies(&self, list: vk::CommandBuffer) {
+        // Mesa 22 loses the stages of a barrier that lists no memory at all.
+        let no_access = [vk::MemoryBarrier::default()];
+        // SAFETY: the list is recording, and every queue has these stages.
+        unsafe {
+            self.device.raw.cmd_pipeline_barrier(
+                list,
+                Stage::TRANSFER,
+                Stage::BOTTOM_OF_PIPE,
+                Default::default(),
+                &no_access,
+                &[],
+                &[],
+            )
+        };
     }
 
     fn handle(&self, range: &Range) -> vk::Buffer {
