@@ -59,6 +59,33 @@ pub struct KernelStats {
     pub waves_per_simd: Option<u64>,
 }
 
+impl KernelStats {
+    /// Takes each figure that is missing here from `other`.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            registers: self.registers.or(other.registers),
+            scalar_registers: self.scalar_registers.or(other.scalar_registers),
+            spills: self.spills.or(other.spills),
+            scratch_bytes: self.scratch_bytes.or(other.scratch_bytes),
+            shared_bytes: self.shared_bytes.or(other.shared_bytes),
+            waves_per_simd: self.waves_per_simd.or(other.waves_per_simd),
+        }
+    }
+
+    /// Gives the names of the figures that are known.
+    pub fn known(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let figures = [
+            ("registers", self.registers),
+            ("scalar_registers", self.scalar_registers),
+            ("spills", self.spills),
+            ("scratch_bytes", self.scratch_bytes),
+            ("shared_bytes", self.shared_bytes),
+            ("waves_per_simd", self.waves_per_simd),
+        ];
+        figures.into_iter().filter_map(|(name, figure)| figure.and(Some(name)))
+    }
+}
+
 /// What a driver's compiler tells about a kernel that it has compiled.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Compiled {
@@ -67,6 +94,8 @@ pub struct Compiled {
     pub stats: KernelStats,
     /// These are the stages that the driver shows, if they were asked for.
     pub listings: Vec<Listing>,
+    /// The stages were asked for, and the driver has no disassembler for this GPU.
+    pub lacks_disassembler: bool,
 }
 
 /// A shader's text at one stage of compilation, such as SPIR-V or a GPU's assembly.

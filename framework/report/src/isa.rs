@@ -1,7 +1,7 @@
 //! A shader's way from GLSL to a card's assembly, for the terminal.
 
 use vklab_device::{Bytes, KernelStats};
-use vklab_results::Inspection;
+use vklab_results::{Inspection, MetricSource};
 
 use crate::figure::or_unknown;
 use crate::findings::findings;
@@ -9,7 +9,7 @@ use crate::{Table, printable};
 
 /// Shows each stage of a shader, and then its figures, which so stay on the screen.
 pub fn isa(inspection: &Inspection) -> String {
-    let Inspection { file, compiler, source, stats, occupancy: report, .. } = inspection;
+    let Inspection { file, compiler, sources, stats, occupancy: report, .. } = inspection;
     let stage = |stage: &vklab_device::Listing| {
         format!("== {} ==\n{}\n\n", stage.name, stage.text.trim_end())
     };
@@ -21,14 +21,18 @@ pub fn isa(inspection: &Inspection) -> String {
     let mut table = Table::default();
     table.numbers([1]);
     let figures = [
-        ("registers (VGPRs)", registers.map(|count| count.to_string())),
-        ("scalar registers (SGPRs)", scalar_registers.map(|count| count.to_string())),
-        ("spills", spills.map(|count| count.to_string())),
-        ("scratch", scratch_bytes.map(|bytes| Bytes(bytes).to_string())),
-        ("LDS", shared_bytes.map(|bytes| Bytes(bytes).to_string())),
+        ("registers", "registers (VGPRs)", registers.map(|count| count.to_string())),
+        (
+            "scalar_registers",
+            "scalar registers (SGPRs)",
+            scalar_registers.map(|count| count.to_string()),
+        ),
+        ("spills", "spills", spills.map(|count| count.to_string())),
+        ("scratch_bytes", "scratch", scratch_bytes.map(|bytes| Bytes(bytes).to_string())),
+        ("shared_bytes", "LDS", shared_bytes.map(|bytes| Bytes(bytes).to_string())),
     ];
-    for (name, figure) in figures {
-        let source = if figure.is_some() { source.name() } else { "" };
+    for (key, name, figure) in figures {
+        let source = sources.get(key).map_or("", |source| source.name());
         table.row([name, &or_unknown(figure), source]);
     }
     let occupancy = &report.occupancy;
@@ -47,10 +51,16 @@ pub fn isa(inspection: &Inspection) -> String {
     printable(&(text + &inspection_notes(inspection)))
 }
 
-/// Gives the compiler's warnings, and a note if the figures are estimated.
+/// Gives the compiler's warnings, a note if figures are estimated, and the other notes.
 pub fn inspection_notes(inspection: &Inspection) -> String {
-    let estimated = inspection.estimated_because.iter().map(|why| {
-        format!("note: registers and spills are estimated from the shader's live values, because {why}\n")
-    });
-    findings(&inspection.findings) + &String::from_iter(estimated)
+    let figures = match inspection.sources.get("spills") {
+        Some(MetricSource::Compiled) => "registers",
+        _ => "registers and spills",
+    };
+    let estimated = inspection
+        .estimated_because
+        .iter()
+        .map(|why| format!("{figures} are estimated from the shader's live values, because {why}"));
+    let notes = estimated.chain(inspection.notes.iter().cloned());
+    findings(&inspection.findings) + &String::from_iter(notes.map(|note| format!("note: {note}\n")))
 }

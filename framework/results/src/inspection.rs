@@ -1,5 +1,7 @@
 //! What `isa` and `occupancy` print with `--json`.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use vklab_device::{Finding, KernelStats, Listing, Occupancy};
 
@@ -30,10 +32,14 @@ pub struct Inspection {
     pub file: String,
     /// This names the driver's compiler, if one could be used.
     pub compiler: Option<String>,
-    /// This says whether the `stats` are compiled or estimated.
+    /// This says whether the registers are compiled or estimated.
     pub source: MetricSource,
-    /// If the `stats` are estimated, this says why no compiler gave them.
+    /// This says the same of each figure in `stats` that is known, by its name.
+    pub sources: BTreeMap<&'static str, MetricSource>,
+    /// If the registers are estimated, this says why no compiler gave them.
     pub estimated_because: Option<String>,
+    /// These say what else a reader must know of the compiler.
+    pub notes: Vec<String>,
     /// These are the registers and the memory that the kernel needs.
     #[serde(flatten)]
     pub stats: KernelStats,

@@ -9,8 +9,9 @@ use serde::Serialize;
 use vklab_device::{DeviceInfo, DeviceKind};
 use vklab_lab::{Error, Result};
 use vklab_system::files::{group_of, may_read_and_write, may_write, render_nodes};
-use vklab_worker::{Installed, Progress, Worker, WorkerSettings};
+use vklab_worker::{CompileError, Installed, Progress, Worker, WorkerSettings};
 
+use crate::inspect::{self, NoAssembly};
 use crate::run;
 
 /// How one part of the machine stands.
@@ -77,6 +78,9 @@ pub fn examine(settings: WorkerSettings, progress: &dyn Progress) -> Result<Vec<
             )
         }
     });
+    if loader {
+        all.extend(amd_assembly(settings, progress)?);
+    }
     all.push(compiler(
         "Rust",
         env::var_os("CARGO").unwrap_or("cargo".into()),
@@ -179,6 +183,52 @@ fn device_files() -> Diagnosis {
             )
         }
     }
+}
+
+/// Says whether `isa` can show the assembly of each AMD GPU, with one line for each obstacle.
+fn amd_assembly(settings: WorkerSettings, progress: &dyn Progress) -> Result<Vec<Diagnosis>> {
+    const NAME: &str = "AMD assembly";
+    let lacking = match inspect::without_assembly(settings, progress) {
+        Ok(lacking) => lacking,
+        Err(Error::Interrupted) => return Err(Error::Interrupted),
+        Err(error) => return Ok(vec![warning(NAME, error.to_string(), "try `vklab isa` itself")]),
+    };
+    let obstacle = |why: &NoAssembly| match why {
+        NoAssembly::NoCompiler(why) => why.to_string(),
+        NoAssembly::NoDisassembler => "this RADV has no disassembler for them".into(),
+    };
+    let diagnose = |alike: &[(String, NoAssembly)]| {
+        let gpus = Vec::from_iter(alike.iter().map(|(gpu, _)| gpu.as_str())).join(", ");
+        let why = &alike[0].1;
+        let detail = format!("`isa` shows none for {gpus}, because {}", obstacle(why));
+        let fix = match why {
+            NoAssembly::NoCompiler(CompileError::NoRadv) => {
+                let mut lists = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].into_iter();
+                // To name the drivers is the user's own choice, and no fault.
+                if let Some(list) = lists.find(|name| env::var_os(name).is_some()) {
+                    let detail = format!("`isa` shows none while {list} leaves out Mesa's RADV");
+                    return fine(NAME, detail);
+                }
+                install(["mesa-vulkan-drivers", "mesa-vulkan-drivers", "vulkan-radeon"])
+            }
+            NoAssembly::NoCompiler(CompileError::NoShim) => {
+                "install libamdgpu_noop_drm_shim.so: on Debian, run `sudo apt-get install mesa-drm-shim`; \
+                 where no package has it, build Mesa with -Dtools=drm-shim"
+                    .into()
+            }
+            NoAssembly::NoCompiler(_) => "update Mesa, and its drm-shim if that is installed".into(),
+            NoAssembly::NoDisassembler => {
+                "install a Mesa that is built with LLVM 15 or later; for GCN cards, CLRX's `clrxdisasm` \
+                 on the PATH does too"
+                    .into()
+            }
+        };
+        warning(NAME, detail, fix)
+    };
+    if lacking.is_empty() {
+        return Ok(vec![fine(NAME, "RADV compiles and disassembles for every AMD profile")]);
+    }
+    Ok(lacking.chunk_by(|(_, a), (_, b)| obstacle(a) == obstacle(b)).map(diagnose).collect())
 }
 
 fn compiler(name: &'static str, program: OsString, fix: String) -> Diagnosis {

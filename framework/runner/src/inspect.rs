@@ -5,10 +5,14 @@ use vklab_lab::{Error, Result};
 use vklab_model::{Profile, SHIPPED_NAMES};
 use vklab_results::{Inspection, MetricSource, OccupancyReport};
 use vklab_worker::{
-    CompileError, PreparedShader, Progress, Radv, ShaderJob, Worker, WorkerSettings, compile_on,
+    CompileError, PreparedShader, Progress, Radv, ShaderJob, StandIn, Worker, WorkerSettings,
+    compile_on,
 };
 
 use crate::run::select;
+
+const NO_DISASSEMBLER: &str = "there is no assembly, because this RADV has no disassembler for the GPU; \
+                               `vklab doctor` says what to install";
 
 /// What inspecting a shader gives. The inner error has the shader's own faults.
 pub type Inspected<T> = Result<std::result::Result<T, Vec<Finding>>>;
@@ -70,46 +74,103 @@ pub fn shader(
                 let listed = worker.devices()?;
                 let card = &listed[select::matching(&listed, text)?[0]];
                 let compiled = compile_on(&mut worker, card, desc, features, None, true);
-                Ok(compiled.map_err(|why| Error::Machine(format!("--device {text}: {why}")))?)
+                let refuse = |why| Error::Machine(format!("--device {text}: {why}"));
+                Ok((compiled.map_err(refuse)?, None))
             }
-            None => radv.compile(&profile, desc, features, true).or_else(|why| {
-                let card =
-                    worker.devices().into_iter().flatten().find(|card| profile.describes(card));
-                compile_on(&mut worker, &card.ok_or(why)?, desc, features, None, true)
-            }),
+            None => compile_for(&profile, &prepared, &mut radv, &mut worker),
         };
         all.push(inspection(&profile, prepared, compiled)?);
     }
     Ok(Ok(all))
 }
 
+/// What a compiler gives, and whether it compiled for another family than the GPU's own.
+type Compilation = std::result::Result<(Compiled, Option<StandIn>), CompileError>;
+
+/// The null device comes first, then an installed card of that kind, and then a stand-in.
+fn compile_for(
+    profile: &Profile,
+    PreparedShader { desc, features, .. }: &PreparedShader,
+    radv: &mut Radv,
+    worker: &mut Worker,
+) -> Compilation {
+    let without_card = radv.compile(profile, desc, features, true);
+    if matches!(without_card, Ok((_, None))) {
+        return without_card;
+    }
+    match worker.devices().into_iter().flatten().find(|card| profile.describes(card)) {
+        Some(card) => Ok((compile_on(worker, &card, desc, features, None, true)?, None)),
+        None => without_card,
+    }
+}
+
 fn inspection(
     profile: &Profile,
     prepared: PreparedShader,
-    compiled: std::result::Result<Compiled, CompileError>,
+    compilation: Compilation,
 ) -> Result<Inspection> {
     let PreparedShader { desc, shared_bytes, mut listings, warnings, estimate, .. } = prepared;
-    let (compiler, stats, why) = match compiled {
-        Ok(compiled) => {
+    let mut notes = Vec::new();
+    let (compiler, compiled, why) = match compilation {
+        Ok((compiled, stand_in)) => {
             listings.extend(compiled.listings);
+            notes.extend(stand_in.map(|stand_in| stand_in.to_string()));
+            notes.extend(compiled.lacks_disassembler.then(|| NO_DISASSEMBLER.into()));
             (Some(compiled.compiler), compiled.stats, "the driver does not tell them".into())
         }
         Err(why) => (None, KernelStats::default(), why.to_string()),
     };
-    let (source, mut stats, estimated_because) = match stats.registers {
-        Some(_) => (MetricSource::Compiled, stats, None),
-        None => (MetricSource::Estimated, estimate?, Some(why)),
+    let declared = KernelStats { shared_bytes: Some(shared_bytes), ..KernelStats::default() };
+    let (source, stats, estimated_because) = match compiled.registers {
+        Some(_) => (MetricSource::Compiled, compiled.or(declared), None),
+        None => (MetricSource::Estimated, compiled.or(estimate?).or(declared), Some(why)),
     };
-    stats.shared_bytes.get_or_insert(shared_bytes);
+    let estimated_figures = stats.known().map(|name| (name, MetricSource::Estimated));
+    let compiled_figures = compiled.known().map(|name| (name, MetricSource::Compiled));
     let occupancy = report(profile, vklab_model::footprint(&stats, desc.workgroup), Some(source));
     Ok(Inspection {
         file: desc.name,
         compiler,
         source,
+        sources: estimated_figures.chain(compiled_figures).collect(),
         estimated_because,
+        notes,
         stats,
         occupancy,
         stages: listings,
         findings: warnings,
     })
+}
+
+/// What keeps `isa` from showing a GPU's assembly.
+pub(crate) enum NoAssembly {
+    NoCompiler(CompileError),
+    NoDisassembler,
+}
+
+/// Compiles an empty kernel for each shipped AMD GPU, as `isa` would, and says which have no assembly.
+pub(crate) fn without_assembly(
+    settings: WorkerSettings,
+    progress: &dyn Progress,
+) -> Result<Vec<(String, NoAssembly)>> {
+    let unwritable = |error| Error::Machine(format!("cannot write a temporary file: {error}"));
+    let folder = tempfile::tempdir().map_err(unwritable)?;
+    let file = folder.path().join("empty.comp");
+    std::fs::write(&file, "#version 450\nlayout(local_size_x = 64) in;\nvoid main() {}\n")
+        .map_err(unwritable)?;
+    let job = ShaderJob { file, include: Vec::new(), specs: Vec::new() };
+    let mut worker = Worker::new(settings, progress);
+    let mut radv = Radv::default();
+    let mut lacking = Vec::new();
+    for profile in profiles(&["all".into()])?.into_iter().filter(|it| it.radv_family.is_some()) {
+        let prepared = worker.prepare(&job, &profile)?.expect("the empty kernel is valid");
+        match compile_for(&profile, &prepared, &mut radv, &mut worker) {
+            Err(why) => lacking.push((profile.name, NoAssembly::NoCompiler(why))),
+            Ok((compiled, _)) if compiled.lacks_disassembler => {
+                lacking.push((profile.name, NoAssembly::NoDisassembler));
+            }
+            Ok(_) => {}
+        }
+    }
+    Ok(lacking)
 }

@@ -85,10 +85,15 @@ impl Vulkan {
         let pipeline = Pipeline::new(&device, desc, Capture::CAPTURE_STATISTICS_KHR | listings)?;
         let stats = stats::query(&device, &pipeline)?;
         let has_listings = with_listings && stats != Default::default();
+        let mut listings =
+            if has_listings { stats::listings(&device, &pipeline)? } else { Vec::new() };
+        let lacks_disassembler = listings.iter().any(stats::is_missing_assembly);
+        listings.retain(|listing| !stats::is_missing_assembly(listing));
         Ok(Compiled {
             compiler: format!("{} for {}", physical.info.driver, physical.info.name),
             stats,
-            listings: if has_listings { stats::listings(&device, &pipeline)? } else { Vec::new() },
+            listings,
+            lacks_disassembler,
         })
     }
 

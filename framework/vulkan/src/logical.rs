@@ -21,6 +21,8 @@ pub(crate) struct Logical {
     pub members: u32,
     /// The usual wave size, if a pipeline can ask for waves with no idle lane.
     pub full_waves: Option<u32>,
+    /// The most waves in one SIMD, if this is one of AMD's RDNA cards.
+    pub rdna_simd_waves: Option<u32>,
     // An extension's functions may be called only if the physical device has it.
     pub fds: khr::external_memory_fd::Device,
     pub host_pointers: ext::external_memory_host::Device,
@@ -74,6 +76,7 @@ impl Logical {
             instance: instance.clone(),
             families,
             members: handles.len() as u32,
+            rdna_simd_waves: physical.rdna_simd_waves,
             full_waves: physical
                 .info
                 .features

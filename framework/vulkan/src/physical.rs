@@ -24,6 +24,8 @@ pub(crate) struct Physical {
     pub nanoseconds_per_tick: f64,
     pub non_coherent_atom: u64,
     pub host_pointer_alignment: u64,
+    /// The most waves in one SIMD, if this is one of AMD's RDNA cards.
+    pub rdna_simd_waves: Option<u32>,
     /// Bytes of each heap that this process's buffers hold, on all its logical devices.
     pub allocated: [Cell<u64>; vk::MAX_MEMORY_HEAPS],
 }
@@ -149,6 +151,9 @@ impl Physical {
             nanoseconds_per_tick: core.limits.timestamp_period.into(),
             non_coherent_atom: core.limits.non_coherent_atom_size.max(1),
             host_pointer_alignment: properties.host.min_imported_host_pointer_alignment,
+            // A compute unit of GCN has four SIMDs.
+            rdna_simd_waves: (properties.amd.simd_per_compute_unit == 2)
+                .then_some(properties.amd.wavefronts_per_simd),
             allocated: Default::default(),
         })
     }

@@ -30,7 +30,7 @@ pub use self::progress::Progress;
 pub use self::protocol::{
     CaseRequest, Installed, Reply, Request, Stage, Startup, WorkerSettings, send,
 };
-pub use self::radv::{CompileError, Radv, compile_on};
+pub use self::radv::{CompileError, Radv, StandIn, compile_on};
 pub use self::settings::{CaseSettings, Sabotage, Timing};
 pub use self::target::{Engine, Target};
 

@@ -1,10 +1,11 @@
 //! Compiling for an AMD card that is not there. RADV may abort, so it has a worker of its own.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
 use vklab_device::{Compiled, DeviceInfo, KernelDesc, KernelStats};
 use vklab_files::{Cache, cache_dir};
-use vklab_model::Profile;
+use vklab_model::{Profile, radv_names};
 use vklab_results::{Params, Run};
 
 use crate::null_device::NullDevice;
@@ -18,8 +19,12 @@ pub enum CompileError {
     NeedsCard { gpu: String },
     #[error("Mesa's RADV driver is not installed")]
     NoRadv,
+    #[error("the Vulkan loader is not installed")]
+    NoLoader,
     #[error("this RADV has no null device for {family}")]
     UnknownFamily { family: String },
+    #[error("this RADV compiles without a card only with Mesa's drm-shim, which is not installed")]
+    NoShim,
     #[error("the device lacks {0}")]
     MissingFeature(String),
     #[error("the device has no waves of {0}")]
@@ -30,26 +35,68 @@ pub enum CompileError {
     Worker(vklab_lab::Error),
 }
 
+/// RADV has no true null device for the first family of each pair. The second has the same register
+/// file, and the instructions of the generation before.
+const STAND_INS: [(&str, &str); 1] = [("gfx1151", "navi31")];
+
+/// Says that a kernel was compiled for another family than the GPU's own.
+#[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
+#[error(
+    "RADV compiled for {used}, which has the same registers, because it has no null device for {wanted}"
+)]
+pub struct StandIn {
+    wanted: String,
+    used: String,
+}
+
 /// AMD's shader compiler in Mesa's RADV driver, which can compile for a card that is not there.
 #[derive(Default)]
 pub struct Radv {
-    running: Option<RunningRadv>,
+    /// Each family that was asked for is started once.
+    families: BTreeMap<String, Result<RunningRadv, NoDevice>>,
 }
 
 /// A worker in which RADV offers a null device of one family of cards.
 struct RunningRadv {
-    family: String,
     worker: Worker<'static>,
-    device: Option<DeviceInfo>,
+    device: DeviceInfo,
+}
+
+/// Why RADV offers no null device of a family.
+#[derive(Clone, Copy)]
+enum NoDevice {
+    UnknownFamily,
+    NoShim,
+    NoLoader,
 }
 
 impl RunningRadv {
-    fn start(driver: &NullDevice, family: &str) -> Self {
-        let mut worker = Worker::new(Default::default(), &Logged);
-        worker.launch.environment = driver.environment(family);
-        let mut devices = worker.devices().into_iter().flatten();
-        let device = devices.find(|device| device.name.to_lowercase().contains(family));
-        Self { family: family.into(), worker, device }
+    /// Tries each way to make the device, under each name that the family has had.
+    fn start(driver: &NullDevice, family: &str) -> Result<Self, NoDevice> {
+        let names = radv_names(family);
+        let forced = names.iter().filter_map(|name| driver.forced(name));
+        let shimmed = names.iter().filter_map(|name| driver.shimmed(name));
+        let is_of_family = |device: &DeviceInfo| {
+            names.iter().any(|name| device.name.to_lowercase().contains(name))
+        };
+        let mut why = NoDevice::UnknownFamily;
+        for environment in forced.chain(shimmed) {
+            let mut worker = Worker::new(Default::default(), &Logged);
+            worker.launch.environment = environment;
+            let devices = worker.devices();
+            // A RADV that has null devices aborts if it does not know the family.
+            let has_aborted = matches!(devices, Err(vklab_lab::Error::BrokenDriver(_)));
+            if !has_aborted && !driver.has_shim() {
+                why = NoDevice::NoShim;
+            }
+            if let Some(device) = devices.into_iter().flatten().find(is_of_family) {
+                return Ok(Self { worker, device });
+            }
+            if !has_aborted && worker.installed().is_ok_and(|installed| !installed.loader) {
+                return Err(NoDevice::NoLoader);
+            }
+        }
+        Err(why)
     }
 }
 
@@ -80,38 +127,55 @@ impl Radv {
         profile: &Profile,
         desc: &KernelDesc,
         features: &BTreeSet<String>,
-    ) -> Result<KernelStats, CompileError> {
+    ) -> Result<(KernelStats, Option<StandIn>), CompileError> {
         let (driver, family) = find(profile)?;
         let key = serde_json::to_vec(&(driver.identity(), family, profile.wave, desc))
             .expect("a kernel has no map whose keys JSON cannot hold");
         let cache = cache_dir("radv").ok().map(Cache::new);
         let cached = cache.as_ref().and_then(|cache| cache.get(&key).ok()?);
-        if let Some(stats) = cached.and_then(|json| serde_json::from_slice(&json).ok()) {
-            return Ok(stats);
+        if let Some(found) = cached.and_then(|json| serde_json::from_slice(&json).ok()) {
+            return Ok(found);
         }
-        let stats = self.compile(profile, desc, features, false)?.stats;
+        let (compiled, stand_in) = self.compile(profile, desc, features, false)?;
+        let found = (compiled.stats, stand_in);
         if let Some(cache) = cache {
-            let json = serde_json::to_vec(&stats).expect("the figures are plain numbers");
+            let json = serde_json::to_vec(&found).expect("the figures are plain numbers");
             cache.put(&key, &json).unwrap_or_else(|error| tracing::info!("{error}"));
         }
-        Ok(stats)
+        Ok(found)
     }
 
+    /// Compiles for the GPU's family, or else for one that can stand in for it.
     pub fn compile(
         &mut self,
         profile: &Profile,
         desc: &KernelDesc,
         features: &BTreeSet<String>,
         with_listings: bool,
-    ) -> Result<Compiled, CompileError> {
+    ) -> Result<(Compiled, Option<StandIn>), CompileError> {
         let (driver, family) = find(profile)?;
-        self.running.take_if(|running| running.family != family);
-        let running = self.running.get_or_insert_with(|| RunningRadv::start(&driver, family));
-        let unknown = || CompileError::UnknownFamily { family: family.into() };
-        let device = running.device.as_ref().ok_or_else(unknown)?;
+        let names = radv_names(family);
+        let stand_in = STAND_INS
+            .iter()
+            .find(|(wanted, _)| names.iter().any(|name| name == wanted))
+            .filter(|_| self.running(&driver, family).is_err())
+            .map(|&(_, used)| StandIn { wanted: family.into(), used: used.into() });
+        let used = stand_in.as_ref().map_or(family, |stand_in| &stand_in.used);
+        let RunningRadv { worker, device } =
+            self.running(&driver, used).map_err(|why| match why {
+                NoDevice::UnknownFamily => CompileError::UnknownFamily { family: family.into() },
+                NoDevice::NoShim => CompileError::NoShim,
+                NoDevice::NoLoader => CompileError::NoLoader,
+            })?;
         let wave = desc.wave_size.unwrap_or(profile.wave);
-        compile_on(&mut running.worker, device, desc, features, Some(wave), with_listings)
-            .map_err(|error| CompileError::InRadv(error.into()))
+        let compiled = compile_on(worker, device, desc, features, Some(wave), with_listings)
+            .map_err(|error| CompileError::InRadv(error.into()))?;
+        Ok((compiled, stand_in))
+    }
+
+    fn running(&mut self, driver: &NullDevice, family: &str) -> Result<&mut RunningRadv, NoDevice> {
+        let entry = self.families.entry(family.into());
+        entry.or_insert_with(|| RunningRadv::start(driver, family)).as_mut().map_err(|why| *why)
     }
 }
 

@@ -38,9 +38,13 @@ pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
     if let Some(wanted) =
         stages.iter().find(|it| *it != "none" && !names.iter().any(|name| is_chosen(name, it)))
     {
+        let no_compiler =
+            inspection.estimated_because.iter().filter(|_| inspection.compiler.is_none());
+        let reasons = no_compiler.chain(&inspection.notes).map(|why| format!("\nnote: {why}"));
         return Err(Error::Usage(format!(
-            "--stage {wanted}: the stages here are {}",
-            names.join("; ")
+            "--stage {wanted}: the stages here are {}{}",
+            names.join("; "),
+            String::from_iter(reasons)
         )));
     }
     inspection.stages.retain(|stage| {

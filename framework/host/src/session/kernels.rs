@@ -114,7 +114,10 @@ impl Kernels {
         if let Some(profile) = settings.devices[device].profile() {
             let Interface { desc, features, .. } = &*kernel.interface;
             match settings.compiles.then(|| worker.radv.stats(profile, desc, features)) {
-                Some(Ok(stats)) => {
+                Some(Ok((stats, stand_in))) => {
+                    if let Some(stand_in) = stand_in {
+                        case.add_note(stand_in.to_string());
+                    }
                     kernel.stats = stats;
                     if let Some(profiler) = worker.devices[device].profiler() {
                         profiler.set_stats(kernel.id, stats);

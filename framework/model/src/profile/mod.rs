@@ -3,6 +3,7 @@
 mod ceilings;
 mod file;
 mod keys;
+mod names;
 
 use serde::{Deserialize, Serialize};
 use vklab_device::{DeviceInfo, Peaks};
@@ -11,6 +12,7 @@ use vklab_observers::{BankGroups, Hardware};
 pub use self::ceilings::Ceilings;
 pub use self::file::{ProfileError, SHIPPED_NAMES};
 pub use self::keys::SettingError;
+pub use self::names::radv_names;
 
 pub(crate) const WAVE_SIZES: [u32; 5] = [4, 8, 16, 32, 64];
 
@@ -22,7 +24,7 @@ pub struct Profile {
     pub title: String,
     /// Parts of the names that drivers give the card.
     names: Vec<String>,
-    /// The card's name for `RADV_FORCE_FAMILY`.
+    /// One of the names that RADV has had for the card's chip.
     pub radv_family: Option<String>,
     /// The card can issue two multiply-adds at once, which `lanes` and the estimates leave out.
     #[serde(default)]
@@ -106,12 +108,9 @@ impl Profile {
 
     /// Returns whether a real device is this card.
     pub fn describes(&self, device: &DeviceInfo) -> bool {
-        let name = device.name.to_lowercase();
         // A laptop's GPU has a desktop card's name, and not its units.
         let has_units = device.compute_units.is_none_or(|units| units == self.compute_units);
-        device.capabilities.has_driver
-            && has_units
-            && self.names.iter().any(|part| name.contains(&part.to_lowercase()))
+        device.capabilities.has_driver && has_units && self.is_called(&device.name)
     }
 
     /// Returns the same GPU in a real device's slot, if the system tells that slot's speed. What
