@@ -91,7 +91,7 @@ fn check(card: &str, types: [u64; 4], bar_heap: &str, copier: &str) {
 
 #[test]
 fn the_labs_pass_on_amd_with_a_small_bar() {
-    check("amd-small-bar", [1, 4, 2, 6], "bar", "compute");
+    check("amd-small-bar", [0, 3, 2, 5], "bar", "compute");
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn the_labs_pass_on_amd_with_a_full_bar() {
 
 #[test]
 fn the_labs_pass_on_an_integrated_gpu() {
-    check("integrated", [0, 3, 2, 5], "vram", "compute");
+    check("integrated", [0, 3, 2, 5], "vram", "transfer");
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn the_labs_pass_on_intel() {
 
 #[test]
 fn the_labs_pass_on_non_coherent_memory() {
-    check("non-coherent", [0, 2, 1, 3], "bar", "compute");
+    check("non-coherent", [5, 2, 1, 3], "bar", "compute");
 }
 
 #[test]
@@ -147,10 +147,10 @@ fn intels_timestamps_wrap_and_keep_their_fractional_period() {
 
 #[test]
 fn the_compilers_figures_appear_only_where_the_driver_gives_them() {
-    let sandbox = Sandbox::new().cards(&["amd-small-bar", "nvidia", "intel"]);
+    let sandbox = Sandbox::new().cards(&["amd-small-bar", "nvidia", "intel", "amd-rdna"]);
     sandbox.write("double.comp", DOUBLE);
     let cases =
-        sandbox.passes_cleanly("kernel double.comp --groups 1 --buffer 0=u32:64 --device 0,1,2");
+        sandbox.passes_cleanly("kernel double.comp --groups 1 --buffer 0=u32:64 --device 0,1,2,3");
     let figures = |case: &Value| {
         ["registers", "spills", "shared_bytes", "waves_per_simd"].map(|name| {
             let metric = case["metrics"].get(name)?;
@@ -160,9 +160,12 @@ fn the_compilers_figures_appear_only_where_the_driver_gives_them() {
     };
     assert_eq!(figures(&cases[0]), [40.0, 0.0, 4096.0, 6.0].map(Some));
     assert_eq!(figures(&cases[1]), [Some(48.0), None, Some(4096.0), None]);
-    assert_eq!(figures(&cases[2]), [None; 4]);
-    // RADV reports 1,024 bytes for a wave of 64.
+    assert_eq!(figures(&cases[2]), [None, Some(3.0), Some(4096.0), None]);
+    // RADV reports 24 for these 12 waves.
+    assert_eq!(figures(&cases[3]), [40.0, 0.0, 4096.0, 12.0].map(Some));
+    // RADV reports 1,024 bytes for a wave of 64, and Intel's driver as many for a wave of 32.
     assert_eq!(cases[0]["metrics"]["scratch_bytes"]["value"], 16.0);
+    assert_eq!(cases[2]["metrics"]["scratch_bytes"]["value"], 32.0);
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn each_card_is_described() {
     let heap = |kind, mebibytes: u64| json!({"kind": kind, "size": mebibytes << 20});
     assert_eq!(devices[0]["heaps"], json!([heap("vram", 512), heap("gtt", 1024), heap("bar", 32)]));
     assert_eq!(devices[2]["heaps"], json!([heap("gtt", 512), heap("unified", 1024)]));
-    for (index, bar) in [4, 3, 3, 4, 2, 2].into_iter().enumerate() {
+    for (index, bar) in [3, 3, 3, 4, 2, 2].into_iter().enumerate() {
         let device = &devices[index];
         assert!(device["index"] == index && text.contains(device["name"].as_str().unwrap()));
         assert_eq!(device["placements"]["bar"]["memory_type"], bar);

@@ -59,6 +59,7 @@ mod peers;
 mod plans;
 mod plugins;
 mod profiles;
+mod radv;
 mod regrades;
 mod report;
 mod rulings;

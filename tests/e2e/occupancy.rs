@@ -1,6 +1,6 @@
 //! Tests `vklab occupancy` and `vklab isa`, with RADV's null device and without it.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::sandbox::{Output, Sandbox, repository};
 
@@ -10,7 +10,7 @@ fn numbers(sandbox: &Sandbox, options: &str) -> Value {
 
 /// Runs a command on `footprint.comp`, with this workgroup size, number of live values and words of
 /// LDS.
-fn footprint(
+pub fn footprint(
     sandbox: &Sandbox,
     command: &str,
     [workgroup, live, words]: [u32; 3],
@@ -157,6 +157,47 @@ fn isa_shows_each_stage_or_says_why_not() {
     isa(&without, 8, "--gpu mi50 --device 0").exits(3).says("does not tell what it compiles");
     without.write("broken.comp", "#version 450\nvoid main() { x; }\n");
     without.run_line("isa broken.comp --gpu mi50").exits(1).says("broken.comp:2");
+}
+
+#[test]
+fn isa_knows_each_name_that_mesa_has_had_for_a_family() {
+    let sandbox = Sandbox::new().with_radv();
+    sandbox.write("newer.yaml", "{format: 1, base: rx7600, radv_family: NAVI33, values: {}}");
+    for gpu in ["rx7600", "rx7600:wave=32", "newer.yaml", "radeon8060s"] {
+        let options = format!("--gpu {gpu} --stage assembly --json");
+        let found = footprint(&sandbox, "isa", [256, 4, 512], &options).exits(0).json();
+        assert!(found["stages"][0]["text"].to_string().contains("ds_store_b32"), "{found}");
+        // A SIMD of RDNA 3 has 16 slots, for waves of either size.
+        assert_eq!(found["waves_per_simd"], 16, "{gpu}");
+    }
+}
+
+#[test]
+fn what_is_no_assembly_is_not_shown_as_assembly() {
+    // LLVM cannot disassemble the first generation of GCN, and an empty PATH has no `clrxdisasm`.
+    let sandbox = Sandbox::new().with_radv().env("PATH", "/nonexistent");
+    sandbox.write("old.yaml", "{format: 1, base: polaris10, radv_family: pitcairn, values: {}}");
+    let isa = |options| footprint(&sandbox, "isa", [64, 4, 0], options);
+    let shown = isa("--gpu old.yaml").exits(0).says("== NIR").says("has no disassembler");
+    assert!(!shown.stdout.contains("== Assembly"), "{}", shown.stdout);
+    isa("--gpu old.yaml --stage assembly").exits(2).says("has no disassembler");
+}
+
+#[test]
+fn isa_keeps_intels_figures_beside_estimated_registers() {
+    let name = "Intel(R) Arc(tm) B580 Graphics (BMG G21)";
+    let sandbox = Sandbox::new().cards(&["intel"]).env("CARD_LAYER_NAME", name);
+    let isa = |options| footprint(&sandbox, "isa", [64, 4, 0], options).exits(0);
+    let found = isa("--gpu b580 --json").json();
+    assert_eq!([&found["spills"], &found["scratch_bytes"], &found["shared_bytes"]], [3, 32, 4096]);
+    let sources = json!({
+        "registers": "estimated",
+        "spills": "compiled",
+        "scratch_bytes": "compiled",
+        "shared_bytes": "compiled",
+    });
+    assert_eq!(found["sources"], sources);
+    isa("--gpu b580 --stage none").says("4 KiB  compiled").says("note: registers are estimated");
 }
 
 #[test]

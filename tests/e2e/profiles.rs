@@ -79,3 +79,28 @@ fn with_no_driver_a_run_falls_back_to_the_model_and_says_so() {
     assert_eq!(result["cases"][0]["status"], "pass");
     sandbox.run_line(&format!("{line} --device 0")).exits(3).says("Vulkan driver");
 }
+
+#[test]
+fn a_card_gets_its_profile_by_its_product_or_else_by_its_chip() {
+    // `amd-rdna` has 32 compute units, `integrated` has 40, and `amd-small-bar` has 36.
+    let cards = [
+        ("amd-rdna", "AMD Radeon RX 7600 XT (RADV NAVI33)", Some("rx7600")),
+        ("amd-rdna", "AMD Radeon Graphics (RADV NAVI33)", Some("rx7600")),
+        ("amd-rdna", "AMD Unknown (RADV GFX1102)", Some("rx7600")),
+        ("amd-rdna", "AMD Radeon RX 7600M XT (RADV NAVI33)", None),
+        ("amd-rdna", "AMD Radeon Graphics (RADV NAVI23)", None),
+        ("amd-rdna", "AMD Radeon Graphics (RADV GFX1151)", None),
+        ("integrated", "AMD Radeon Graphics (RADV GFX1151)", Some("radeon8060s")),
+        ("integrated", "AMD Radeon Graphics (RADV STRIX_HALO (LLVM 20.1.2))", Some("radeon8060s")),
+        ("integrated", "Radeon 8060S Graphics (RADV GFX1151)", Some("radeon8060s")),
+        ("amd-small-bar", "AMD RADV POLARIS10", Some("polaris10")),
+        ("amd-small-bar", "AMD Radeon RX 480 Graphics (RADV POLARIS10)", None),
+        ("nvidia", "NVIDIA GeForce RTX 4090 (NVK AD102)", Some("rtx4090")),
+    ];
+    for (card, name, profile) in cards {
+        let sandbox = Sandbox::new().cards(&[card]).env("CARD_LAYER_NAME", name);
+        let sandbox = sandbox.env("VK_INSTANCE_LAYERS", "VK_LAYER_VKLAB_card");
+        let run = sandbox.run_glsl(READ, "--buffer 0=u32:64 --json --device 0").exits(0).json();
+        assert_eq!(run["devices"][0]["peaks"]["profile"].as_str(), profile, "{name}");
+    }
+}

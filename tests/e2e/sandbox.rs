@@ -92,7 +92,15 @@ impl Sandbox {
         let manifest = format!("/usr/share/vulkan/icd.d/radeon_icd.{}.json", env::consts::ARCH);
         let plain = "/usr/share/vulkan/icd.d/radeon_icd.json".into();
         let manifest = if Path::new(&manifest).exists() { manifest } else { plain };
-        self.env("VK_ICD_FILENAMES", &manifest).env("VK_DRIVER_FILES", manifest)
+        // Mesa 26 needs the shim for that. `tests/run` says where it has put one.
+        let libraries = self.path("shim");
+        fs::create_dir(&libraries).unwrap();
+        if let Some(mesa) = env::var_os("VKLAB_TEST_MESA") {
+            let shim = "libamdgpu_noop_drm_shim.so";
+            std::os::unix::fs::symlink(Path::new(&mesa).join(shim), libraries.join(shim)).unwrap();
+        }
+        let sandbox = self.env("LD_LIBRARY_PATH", libraries);
+        sandbox.env("VK_ICD_FILENAMES", &manifest).env("VK_DRIVER_FILES", manifest)
     }
 
     /// Gives the sandbox these cards of the card layer, with the validation layer above it.

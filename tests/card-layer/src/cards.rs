@@ -2,13 +2,10 @@
 
 use ash::vk::{self, MemoryPropertyFlags as Flags};
 
-use FamilyKind::{Compute, Graphics, Transfer};
+use FamilyKind::{Compute, Graphics, Sparse, Transfer};
 use HeapKind::{Bar, Gtt, Vram};
 
 const MIB: u64 = 1 << 20;
-
-/// Every card reports this as its `maxMemoryAllocationCount`.
-pub const MAX_ALLOCATIONS: u32 = 4096;
 
 /// The description of a graphics card that the layer can emulate.
 pub struct Card {
@@ -20,20 +17,36 @@ pub struct Card {
     pub heaps: &'static [Heap],
     pub types: &'static [MemoryType],
     pub families: &'static [Family],
+    /// The card has these families instead once RADV is asked for its transfer queue.
+    pub families_on_request: Option<&'static [Family]>,
+    pub max_allocations: u32,
     /// The reported budget, as a share of each heap's size.
     pub budget_percent: u64,
     /// A timestamp's tick lasts this many nanoseconds.
     pub timestamp_period: f32,
     pub storage_alignment: u64,
+    /// This is `None` where the figure stays lavapipe's.
+    pub uniform_alignment: Option<u64>,
     pub atom_size: u64,
 }
 
 /// A card's maker, which decides its vendor extensions, statistics and wave size.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Vendor {
-    Amd { compute_units_per_array: u32 },
+    Amd(AmdCores),
     Nvidia,
     Intel,
+}
+
+/// The compute units of an AMD card, which lie in four arrays.
+#[derive(Clone, Copy, PartialEq)]
+pub struct AmdCores {
+    pub units_per_array: u32,
+    /// A compute unit has 4 SIMDs on GCN, and 2 on RDNA.
+    pub simds: u32,
+    pub simd_waves: u32,
+    /// A SIMD has this many registers for each lane of a wave of 64.
+    pub simd_registers: u32,
 }
 
 /// A memory heap of a card, with its size in bytes.
@@ -73,6 +86,8 @@ pub enum FamilyKind {
     Graphics,
     Compute,
     Transfer,
+    /// The family only binds sparse memory, and takes no commands.
+    Sparse,
 }
 
 const fn both(a: Flags, b: Flags) -> Flags {
@@ -101,20 +116,25 @@ const fn family(kind: FamilyKind, queues: u32, timestamp_bits: u32) -> Family {
     Family { kind, queues, timestamp_bits }
 }
 
+const fn gcn(units_per_array: u32, simd_waves: u32) -> Vendor {
+    Vendor::Amd(AmdCores { units_per_array, simds: 4, simd_waves, simd_registers: 256 })
+}
+
+const fn rdna(units_per_array: u32) -> Vendor {
+    Vendor::Amd(AmdCores { units_per_array, simds: 2, simd_waves: 16, simd_registers: 512 })
+}
+
 /// Returns RADV's memory types: four plain ones, three duplicates that buffers cannot use, and the
-/// four again as device-coherent. `repeat_first` puts each duplicate before the usable type, to
-/// catch a client that chooses by flags alone.
-const fn radv_types(vram: usize, gtt: usize, bar: usize, repeat_first: bool) -> [MemoryType; 11] {
-    let first = !repeat_first;
-    let second = repeat_first;
+/// four again as device-coherent.
+const fn radv_types(vram: usize, gtt: usize, bar: usize) -> [MemoryType; 11] {
     [
-        MemoryType { heap: vram, flags: LOCAL, for_buffers: first },
-        MemoryType { heap: vram, flags: LOCAL, for_buffers: second },
+        usable(vram, LOCAL),
+        excluded(vram, LOCAL),
         usable(gtt, HOST),
-        MemoryType { heap: bar, flags: VISIBLE_LOCAL, for_buffers: first },
-        MemoryType { heap: bar, flags: VISIBLE_LOCAL, for_buffers: second },
-        MemoryType { heap: gtt, flags: CACHED, for_buffers: first },
-        MemoryType { heap: gtt, flags: CACHED, for_buffers: second },
+        usable(bar, VISIBLE_LOCAL),
+        excluded(bar, VISIBLE_LOCAL),
+        usable(gtt, CACHED),
+        excluded(gtt, CACHED),
         usable(vram, both(LOCAL, DEVICE_COHERENT)),
         usable(gtt, both(HOST, DEVICE_COHERENT)),
         usable(bar, both(VISIBLE_LOCAL, DEVICE_COHERENT)),
@@ -125,39 +145,56 @@ const fn radv_types(vram: usize, gtt: usize, bar: usize, repeat_first: bool) -> 
 const AMD_SMALL_BAR: Card = Card {
     key: "amd-small-bar",
     title: "AMD small BAR",
-    vendor: Vendor::Amd { compute_units_per_array: 9 },
+    vendor: gcn(9, 8),
     device_type: vk::PhysicalDeviceType::DISCRETE_GPU,
     heaps: &[heap(Vram, 512), heap(Gtt, 1024), heap(Bar, 32)],
-    types: &radv_types(0, 1, 2, true),
-    families: &[family(Graphics, 1, 64), family(Compute, 4, 64)],
+    // Polaris has no device-coherent memory.
+    types: radv_types(0, 1, 2).split_at(7).0,
+    families: &[family(Graphics, 1, 64), family(Compute, 4, 64), family(Sparse, 1, 64)],
+    families_on_request: None,
+    max_allocations: u32::MAX,
     budget_percent: 100,
     timestamp_period: 40.0,
     storage_alignment: 4,
+    uniform_alignment: Some(4),
     atom_size: 64,
 };
 
-pub static CARDS: [Card; 6] = [
+const AMD_FULL_BAR: Card = Card {
+    key: "amd-full-bar",
+    title: "AMD full BAR",
+    vendor: gcn(15, 10),
+    heaps: &[heap(Gtt, 1024), heap(Vram, 512)],
+    types: &radv_types(1, 0, 1),
+    families_on_request: Some(&[
+        family(Graphics, 1, 64),
+        family(Compute, 4, 64),
+        family(Transfer, 2, 64),
+        family(Sparse, 1, 64),
+    ]),
+    timestamp_period: 37.037,
+    ..AMD_SMALL_BAR
+};
+
+pub static CARDS: [Card; 7] = [
     AMD_SMALL_BAR,
+    AMD_FULL_BAR,
     Card {
-        key: "amd-full-bar",
-        title: "AMD full BAR",
-        vendor: Vendor::Amd { compute_units_per_array: 15 },
-        heaps: &[heap(Gtt, 1024), heap(Vram, 512)],
-        types: &radv_types(1, 0, 1, false),
-        families: &[family(Graphics, 1, 64), family(Compute, 4, 64), family(Transfer, 2, 64)],
-        timestamp_period: 37.037,
-        ..AMD_SMALL_BAR
+        key: "amd-rdna",
+        title: "AMD RDNA",
+        vendor: rdna(8),
+        timestamp_period: 10.0,
+        ..AMD_FULL_BAR
     },
     Card {
         key: "integrated",
         title: "AMD integrated",
-        vendor: Vendor::Amd { compute_units_per_array: 10 },
+        vendor: rdna(10),
         device_type: vk::PhysicalDeviceType::INTEGRATED_GPU,
         heaps: &[heap(Gtt, 512), heap(Vram, 1024)],
-        types: &radv_types(1, 0, 1, false),
         budget_percent: 125,
         timestamp_period: 10.0,
-        ..AMD_SMALL_BAR
+        ..AMD_FULL_BAR
     },
     Card {
         key: "nvidia",
@@ -173,9 +210,12 @@ pub static CARDS: [Card; 6] = [
             usable(2, VISIBLE_LOCAL),
         ],
         families: &[family(Graphics, 16, 64), family(Transfer, 2, 64), family(Compute, 8, 64)],
+        families_on_request: None,
+        max_allocations: 4096,
         budget_percent: 100,
         timestamp_period: 1.0,
         storage_alignment: 16,
+        uniform_alignment: None,
         atom_size: 64,
     },
     Card {
@@ -186,61 +226,42 @@ pub static CARDS: [Card; 6] = [
         heaps: &[heap(Vram, 512), heap(Gtt, 1024)],
         types: &[usable(0, LOCAL), usable(1, HOST), usable(0, VISIBLE_LOCAL), usable(1, CACHED)],
         families: &[family(Graphics, 1, 36), family(Compute, 1, 36), family(Transfer, 1, 0)],
+        families_on_request: None,
+        max_allocations: u32::MAX,
         budget_percent: 100,
         timestamp_period: 52.0833,
         storage_alignment: 4,
+        uniform_alignment: None,
         atom_size: 64,
     },
     Card {
         key: "non-coherent",
         title: "AMD non-coherent",
         types: &[
-            usable(0, LOCAL),
+            // This catches a client that chooses by flags alone.
+            excluded(0, LOCAL),
             usable(1, Flags::HOST_VISIBLE),
             usable(2, both(LOCAL, Flags::HOST_VISIBLE)),
             usable(1, both(Flags::HOST_VISIBLE, Flags::HOST_CACHED)),
             excluded(1, HOST),
+            usable(0, LOCAL),
         ],
         atom_size: 256,
         ..AMD_SMALL_BAR
     },
 ];
 
-/// A pipeline statistic: the driver's name for it, and the fixed figure that the layer reports.
-pub type Statistic = (&'static str, u64);
-
-const RADV_STATISTICS: &[Statistic] = &[
-    ("SGPRs", 32),
-    ("VGPRs", 40),
-    ("Spilled SGPRs", 0),
-    ("Spilled VGPRs", 0),
-    ("LDS size", 4096),
-    ("Scratch size", 1024),
-    ("Subgroups per SIMD", 6),
-];
-
-const NVIDIA_STATISTICS: &[Statistic] =
-    &[("Register Count", 48), ("Local Memory Size", 0), ("Shared Memory Size", 4096)];
-
 impl Vendor {
     pub fn id(self) -> u32 {
         match self {
-            Self::Amd { .. } => 0x1002,
+            Self::Amd(_) => 0x1002,
             Self::Nvidia => 0x10de,
             Self::Intel => 0x8086,
         }
     }
 
-    pub fn statistics(self) -> &'static [Statistic] {
-        match self {
-            Self::Amd { .. } => RADV_STATISTICS,
-            Self::Nvidia => NVIDIA_STATISTICS,
-            Self::Intel => &[],
-        }
-    }
-
     pub fn wave_size(self) -> u32 {
-        if matches!(self, Self::Amd { .. }) { 64 } else { 32 }
+        if matches!(self, Self::Amd(_)) { 64 } else { 32 }
     }
 }
 
@@ -260,6 +281,7 @@ impl FamilyKind {
             Graphics => "graphics",
             Compute => "compute",
             Transfer => "transfer",
+            Sparse => "sparse",
         }
     }
 
@@ -268,6 +290,7 @@ impl FamilyKind {
             Graphics => vk::QueueFlags::GRAPHICS | Compute.flags(),
             Compute => vk::QueueFlags::COMPUTE | Transfer.flags(),
             Transfer => vk::QueueFlags::TRANSFER,
+            Sparse => vk::QueueFlags::SPARSE_BINDING,
         }
     }
 }

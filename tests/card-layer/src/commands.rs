@@ -72,7 +72,10 @@ fn record(
 
 fn record_use(device: &Device, handle: vk::CommandBuffer, buffer: vk::Buffer, access: Access) {
     let Some(buffer) = device.objects().buffers.get(&buffer).cloned() else { return };
-    record(device, handle, |recording, _| {
+    record(device, handle, |recording, family| {
+        if family.kind == FamilyKind::Sparse {
+            return Err("a buffer is used on a sparse-only queue".into());
+        }
         recording.copies += u64::from(access == Access::CopyTarget);
         if let Some(speeds) = device.config.speeds {
             recording.time += speeds.time(buffer.size, buffer.is_in_gtt);
@@ -85,6 +88,7 @@ fn record_use(device: &Device, handle: vk::CommandBuffer, buffer: vk::Buffer, ac
 fn needs_compute(family: &Family, command: &str) -> Result<(), String> {
     match family.kind {
         FamilyKind::Transfer => Err(format!("{command} is recorded for a transfer-only queue")),
+        FamilyKind::Sparse => Err(format!("{command} is recorded for a sparse-only queue")),
         _ => Ok(()),
     }
 }

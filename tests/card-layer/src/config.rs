@@ -50,6 +50,12 @@ impl Config {
         if let Some(title) = parse("CARD_LAYER_NAME", |text| Ok(&*text.to_owned().leak()))? {
             cards.iter_mut().for_each(|card| *card = Box::leak(Box::new(Card { title, ..**card })));
         }
+        if asks_for_transfer_queue() {
+            for card in &mut cards {
+                let families = card.families_on_request.unwrap_or(card.families);
+                *card = Box::leak(Box::new(Card { families, ..**card }));
+            }
+        }
         let peer = parse("CARD_LAYER_PEER", peer)?;
         if peer == Some(Peer::Group) && cards.iter().any(|card| card.key != cards[0].key) {
             return Err("CARD_LAYER_PEER=group needs one kind of card in CARD_LAYER_CARDS".into());
@@ -75,6 +81,12 @@ impl Config {
         let default = PciAddress { bus: 3 + index as u32, ..PciAddress::default() };
         self.addresses.get(index).copied().unwrap_or(default)
     }
+}
+
+/// Whether RADV's flag for its transfer queue is set, under the name of Mesa 25 or that of Mesa 26.
+fn asks_for_transfer_queue() -> bool {
+    let mut lists = ["RADV_PERFTEST", "RADV_EXPERIMENTAL"].into_iter().flat_map(std::env::var);
+    lists.any(|list| list.split([',', ' ']).any(|flag| flag == "transfer_queue"))
 }
 
 /// Parses a variable. An empty one counts as unset.

@@ -31,6 +31,7 @@ mod properties;
 mod queue;
 mod schedule;
 mod speeds;
+mod statistics;
 mod sysfs;
 mod timestamps;
 mod waits;

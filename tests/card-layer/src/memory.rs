@@ -3,7 +3,7 @@
 use ash::prelude::VkResult;
 use ash::vk;
 
-use crate::cards::{HeapKind, MAX_ALLOCATIONS, MemoryType};
+use crate::cards::{HeapKind, MemoryType};
 use crate::device::{Device, with_device};
 use crate::dma_buf::Attachment;
 use crate::external::{self, Import};
@@ -58,8 +58,9 @@ pub unsafe extern "system" fn allocate_memory(
             // The lock is held throughout, so that two threads cannot both take the last
             // allocation.
             let mut objects = device.objects();
-            if objects.memories.len() >= MAX_ALLOCATIONS as usize {
-                device.report(format!("vkAllocateMemory passes {MAX_ALLOCATIONS} allocations"));
+            let most = device.card.max_allocations;
+            if objects.memories.len() >= most as usize {
+                device.report(format!("vkAllocateMemory passes {most} allocations"));
                 return Err(vk::Result::ERROR_TOO_MANY_OBJECTS);
             }
             let (allocation, memory) = allocate(device, &*info, allocator.as_ref())?;

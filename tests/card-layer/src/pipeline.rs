@@ -5,8 +5,8 @@ use ash::vk::{self, Handle, PipelineCreateFlags as Flags};
 use serde_json::json;
 
 use crate::boundary::{array, enumerate, set_text};
-use crate::cards::Statistic;
 use crate::device::{Device, with_device};
+use crate::statistics::{self, Statistic};
 use crate::{log, objects};
 
 pub unsafe extern "system" fn create_compute_pipelines(
@@ -108,7 +108,7 @@ pub unsafe extern "system" fn get_executable_statistics(
     unsafe {
         with_device(handle, |device| {
             require(device, &*info, Flags::CAPTURE_STATISTICS_KHR)?;
-            enumerate(device.card.vendor.statistics(), count, out, describe)
+            enumerate(statistics::of(device.card.vendor), count, out, describe)
         })
     }
 }

@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_char, c_void};
 use ash::{amd, ext, khr, nv, vk};
 
 use crate::boundary::{enumerate, set_text};
-use crate::cards::{Family, HeapKind, MAX_ALLOCATIONS, Vendor};
+use crate::cards::{AmdCores, Family, HeapKind, Vendor};
 use crate::chain::edit;
 use crate::config::Peer;
 use crate::heaps;
@@ -23,10 +23,10 @@ impl Physical<'_> {
         [
             (ext::memory_budget::NAME, true),
             (ext::pci_bus_info::NAME, true),
-            (amd::shader_core_properties::NAME, matches!(vendor, Vendor::Amd { .. })),
+            (amd::shader_core_properties::NAME, matches!(vendor, Vendor::Amd(_))),
             (amd::device_coherent_memory::NAME, self.card.has_device_coherent_types()),
             (nv::shader_sm_builtins::NAME, vendor == Vendor::Nvidia),
-            (khr::pipeline_executable_properties::NAME, !vendor.statistics().is_empty()),
+            (khr::pipeline_executable_properties::NAME, true),
             (ext::external_memory_dma_buf::NAME, dma_buf),
             (ext::queue_family_foreign::NAME, dma_buf),
         ]
@@ -44,8 +44,11 @@ impl Physical<'_> {
         properties.vendor_id = card.vendor.id();
         properties.device_type = card.device_type;
         let limits = &mut properties.limits;
-        limits.max_memory_allocation_count = MAX_ALLOCATIONS;
+        limits.max_memory_allocation_count = card.max_allocations;
         limits.min_storage_buffer_offset_alignment = card.storage_alignment;
+        if let Some(alignment) = card.uniform_alignment {
+            limits.min_uniform_buffer_offset_alignment = alignment;
+        }
         limits.non_coherent_atom_size = card.atom_size;
         limits.timestamp_period = card.timestamp_period;
     }
@@ -67,9 +70,7 @@ impl Physical<'_> {
                 pci.pci_function = address.function;
             });
             match self.card.vendor {
-                Vendor::Amd { compute_units_per_array } => {
-                    edit(chain, |cores| describe_gcn(cores, compute_units_per_array));
-                }
+                Vendor::Amd(amd) => edit(chain, |cores| describe_amd(cores, amd)),
                 Vendor::Nvidia => edit(chain, describe_ada),
                 Vendor::Intel => {}
             }
@@ -108,21 +109,15 @@ impl Physical<'_> {
     }
 }
 
-fn describe_gcn(cores: &mut vk::PhysicalDeviceShaderCorePropertiesAMD, units_per_array: u32) {
+fn describe_amd(cores: &mut vk::PhysicalDeviceShaderCorePropertiesAMD, amd: AmdCores) {
     cores.shader_engine_count = 4;
     cores.shader_arrays_per_engine_count = 1;
-    cores.compute_units_per_shader_array = units_per_array;
-    cores.simd_per_compute_unit = 4;
-    cores.wavefronts_per_simd = 10;
+    cores.compute_units_per_shader_array = amd.units_per_array;
+    cores.simd_per_compute_unit = amd.simds;
+    cores.wavefronts_per_simd = amd.simd_waves;
     cores.wavefront_size = 64;
-    cores.sgprs_per_simd = 800;
-    cores.min_sgpr_allocation = 16;
-    cores.max_sgpr_allocation = 102;
-    cores.sgpr_allocation_granularity = 16;
-    cores.vgprs_per_simd = 256;
-    cores.min_vgpr_allocation = 4;
+    cores.vgprs_per_simd = amd.simd_registers;
     cores.max_vgpr_allocation = 256;
-    cores.vgpr_allocation_granularity = 4;
 }
 
 fn describe_ada(cores: &mut vk::PhysicalDeviceShaderSMBuiltinsPropertiesNV) {
@@ -178,7 +173,7 @@ pub unsafe extern "system" fn get_features2(
             let chain = (*out).p_next;
             let card = physical.card;
             edit(chain, |features: &mut Executables| {
-                features.pipeline_executable_info = (!card.vendor.statistics().is_empty()).into();
+                features.pipeline_executable_info = vk::TRUE;
             });
             edit(chain, |features: &mut vk::PhysicalDeviceCoherentMemoryFeaturesAMD| {
                 features.device_coherent_memory = card.has_device_coherent_types().into();

@@ -15,12 +15,12 @@ fn each_card_reports_its_heaps_types_and_families() {
         // A row has the vendor, the heaps in MiB, the types for VRAM, BAR and cached memory, and
         // the families' flags.
         let expected: [(_, &[u64], _, &[u32]); 6] = [
-            (0x1002, &[512, 1024, 32], [1, 4, 6], &[7, 6]),
-            (0x1002, &[1024, 512], [0, 3, 5], &[7, 6, 4]),
-            (0x1002, &[512, 1024], [0, 3, 5], &[7, 6]),
+            (0x1002, &[512, 1024, 32], [0, 3, 5], &[7, 6, 8]),
+            (0x1002, &[1024, 512], [0, 3, 5], &[7, 6, 8]),
+            (0x1002, &[512, 1024], [0, 3, 5], &[7, 6, 8]),
             (0x10de, &[512, 1024, 30], [1, 4, 3], &[7, 4, 6]),
             (0x8086, &[512, 1024], [0, 2, 3], &[7, 6, 4]),
-            (0x1002, &[512, 1024, 32], [0, 2, 3], &[7, 6]),
+            (0x1002, &[512, 1024, 32], [5, 2, 3], &[7, 6, 8]),
         ];
         let vulkan = Vulkan::new();
         for (index, (vendor, heaps, types, families)) in expected.into_iter().enumerate() {
@@ -195,12 +195,12 @@ fn statistic(gpu: &Gpu, kernel: Kernel, name: &std::ffi::CStr) -> Result<u64, vk
 fn statistics_have_the_drivers_names() {
     on("amd-full-bar,nvidia,intel").passes(|| {
         let vulkan = Vulkan::new();
-        for (index, name, figure) in [(0, c"VGPRs", 40), (1, c"Register Count", 48)] {
+        let expected = [(0, c"VGPRs", 40), (1, c"Register Count", 48), (2, c"Spills", 3)];
+        for (index, name, figure) in expected {
             let gpu = vulkan.open(index);
             let kernel = gpu.kernel(gpu.bound("data", VRAM, 256), CAPTURE);
             assert_eq!(statistic(&gpu, kernel, name), Ok(figure));
         }
-        assert!(!vulkan.has_extension(2, ash::khr::pipeline_executable_properties::NAME));
     });
 }
 

@@ -8,5 +8,6 @@ mod faults;
 mod memory;
 mod peers;
 mod queues;
+mod radv;
 mod scenario;
 mod work;

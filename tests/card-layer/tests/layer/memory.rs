@@ -41,12 +41,12 @@ fn allocations_are_counted() {
 fn types_are_used_only_as_they_allow() {
     let phrases =
         ["not host-visible", "memoryTypeBits exclude", "deviceCoherentMemory", "not exist"];
-    on("amd-small-bar").violates(&phrases, || {
+    on("amd-full-bar").violates(&phrases, || {
         let vulkan = Vulkan::new();
         let gpu = vulkan.open(0);
         let mapped = gpu.map(gpu.bound("data", VRAM, 256));
         assert_eq!(mapped.err(), Some(vk::Result::ERROR_MEMORY_MAP_FAILED));
-        let repeat = gpu.allocate(0, 256).unwrap();
+        let repeat = gpu.allocate(1, 256).unwrap();
         assert_eq!(gpu.bind(gpu.buffer("data", 256), repeat, &[]), Err(REFUSED));
         assert_eq!(gpu.allocate(7, 256), Err(REFUSED));
         assert_eq!(gpu.allocate(11, 256), Err(REFUSED));

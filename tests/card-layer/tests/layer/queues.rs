@@ -8,7 +8,8 @@ use crate::client::{CACHED, Gpu, MIB, REFUSED, VRAM, Vulkan};
 use crate::scenario::on;
 use crate::work::{Job, SECOND, Step};
 
-/// These are the indices of the queue families on `amd-full-bar` and `intel`.
+/// These are the indices of the queue families on `intel`, and on `amd-full-bar` with its transfer
+/// queue.
 const COMPUTE: u32 = 1;
 const TRANSFER: u32 = 2;
 
@@ -33,8 +34,17 @@ fn a_transfer_queue_refuses_what_it_cannot_do() {
 }
 
 #[test]
+fn a_sparse_queue_takes_no_commands() {
+    on("amd-small-bar").violates(&["sparse-only"], || {
+        let vulkan = Vulkan::new();
+        let gpu = vulkan.open(0);
+        assert_eq!(gpu.run(2, &[Step::Fill(gpu.bound("data", VRAM, 256), 0)]), Err(REFUSED));
+    });
+}
+
+#[test]
 fn a_missing_wait_on_a_transfer_gives_wrong_data() {
-    on("amd-full-bar").passes(|| {
+    on("amd-full-bar").with_transfer_queue().passes(|| {
         let vulkan = Vulkan::new();
         let gpu = vulkan.open(0);
         let data = gpu.bound("data", VRAM, 256);
@@ -55,7 +65,7 @@ fn a_missing_wait_on_a_transfer_gives_wrong_data() {
 
 #[test]
 fn every_kind_of_host_wait_releases_a_transfer() {
-    on("amd-full-bar").passes(|| {
+    on("amd-full-bar").with_transfer_queue().passes(|| {
         let vulkan = Vulkan::new();
         let gpu = vulkan.open(0);
         let data = gpu.bound("data", CACHED, 256);
@@ -90,7 +100,7 @@ fn every_kind_of_host_wait_releases_a_transfer() {
 
 #[test]
 fn a_wait_may_be_submitted_before_its_signal() {
-    on("amd-full-bar").passes(|| {
+    on("amd-full-bar").with_transfer_queue().passes(|| {
         let vulkan = Vulkan::new();
         let gpu = vulkan.open(0);
         let data = gpu.bound("data", VRAM, 256);
@@ -123,7 +133,7 @@ fn a_wait_may_be_submitted_before_its_signal() {
 
 #[test]
 fn unordered_signals_of_one_timeline_are_caught() {
-    on("amd-full-bar").violates(&["set to 1 after 2"], || {
+    on("amd-full-bar").with_transfer_queue().violates(&["set to 1 after 2"], || {
         let vulkan = Vulkan::new();
         let gpu = vulkan.open(0);
         let timeline = gpu.timeline();
@@ -152,7 +162,7 @@ fn time_a_pause(gpu: &Gpu, family: u32, pause: Duration) -> ([u64; 2], Duration)
 
 #[test]
 fn timestamps_count_the_cards_ticks_and_intels_wrap() {
-    on("amd-full-bar,intel").passes(|| {
+    on("amd-full-bar,intel").with_transfer_queue().passes(|| {
         let vulkan = Vulkan::new();
         let pause = Duration::from_millis(20);
         for (index, family, bits) in [(0, TRANSFER, 64), (1, COMPUTE, 36), (1, 0, 36)] {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::fs;
 use std::path::Path;
-use std::process::{Command, ExitStatus};
+use std::process::{Command, ExitStatus, Output};
 
 use serde_json::Value;
 
@@ -22,6 +22,8 @@ pub struct Scenario {
     cards: &'static str,
     settings: Vec<(String, String)>,
     validation: bool,
+    /// The child runs on real RADV, and `cards` is one card of Mesa's drm-shim.
+    is_radv: bool,
 }
 
 /// The exit status, the output and the event log of a scenario's child process.
@@ -34,13 +36,25 @@ pub struct Outcome {
 
 /// A scenario with one physical device for each of the comma-separated cards.
 pub fn on(cards: &'static str) -> Scenario {
-    Scenario { cards, settings: Vec::new(), validation: true }
+    Scenario { cards, settings: Vec::new(), validation: true, is_radv: false }
+}
+
+/// A scenario with real RADV on a card of Mesa's drm-shim, and no card layer.
+pub fn on_radv(card: &'static str) -> Scenario {
+    Scenario { is_radv: true, ..on(card) }
 }
 
 impl Scenario {
     /// Sets `CARD_LAYER_<name>`.
     pub fn with(mut self, name: &str, value: &str) -> Self {
         self.settings.push((format!("CARD_LAYER_{name}"), value.into()));
+        self
+    }
+
+    /// Asks RADV, or a card that stands for it, for its transfer queue.
+    pub fn with_transfer_queue(mut self) -> Self {
+        let flags = ["RADV_PERFTEST", "RADV_EXPERIMENTAL"];
+        self.settings.extend(flags.map(|name| (name.into(), "transfer_queue".into())));
         self
     }
 
@@ -79,8 +93,24 @@ impl Scenario {
                 std::process::exit(0);
             }
             Ok(_) => {}
+            Err(_) if self.is_radv => check(&self.spawn_on_radv(&number)),
             Err(_) => check(&self.spawn(&number)),
         }
+    }
+
+    fn spawn_on_radv(self, number: &str) -> Outcome {
+        let test = std::env::current_exe().unwrap();
+        let child = Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../shim/with-card"))
+            .arg(self.cards)
+            .arg(&test)
+            .args(own_arguments())
+            .env(CHILD, number)
+            .env("VKLAB_TEST_WRAPPER", test.with_file_name("libvklab_shim_wrapper.so"))
+            .env_remove("RADV_PERFTEST")
+            .env_remove("RADV_EXPERIMENTAL")
+            .envs(self.settings)
+            .output();
+        Outcome::new(child.unwrap(), "")
     }
 
     fn spawn(self, number: &str) -> Outcome {
@@ -100,7 +130,7 @@ impl Scenario {
         let above = if self.validation { "VK_LAYER_KHRONOS_validation:" } else { "" };
         let log = folder.join("log.jsonl");
         let child = Command::new(&test)
-            .args(["--exact", std::thread::current().name().unwrap(), "--nocapture"])
+            .args(own_arguments())
             .current_dir(folder)
             .env_clear()
             .env(CHILD, number)
@@ -114,16 +144,25 @@ impl Scenario {
             .envs(self.settings)
             .output()
             .unwrap();
-        let log = fs::read_to_string(log).unwrap_or_default();
-        Outcome {
+        Outcome::new(child, &fs::read_to_string(log).unwrap_or_default())
+    }
+}
+
+/// Returns the arguments that run this test alone.
+fn own_arguments() -> [String; 4] {
+    let thread = std::thread::current();
+    ["--exact", thread.name().unwrap(), "--nocapture", "--include-ignored"].map(String::from)
+}
+
+impl Outcome {
+    fn new(child: Output, log: &str) -> Self {
+        Self {
             status: child.status,
             output: String::from_utf8_lossy(&[child.stdout, child.stderr].concat()).into_owned(),
             log: log.lines().map(|line| serde_json::from_str(line).unwrap()).collect(),
         }
     }
-}
 
-impl Outcome {
     pub fn events(&self, kind: &str) -> Vec<&Value> {
         self.log.iter().filter(|event| event["event"] == kind).collect()
     }
