@@ -78,6 +78,9 @@ pub struct Limits {
     pub workgroup_waves: u32,
     pub shared_bytes: u32,
     pub push_bytes: u32,
+    /// A stored result may lack this.
+    #[serde(default)]
+    pub descriptor_sets: u32,
     pub storage_bindings: u32,
     pub storage_binding_bytes: u64,
     pub storage_alignment: u64,

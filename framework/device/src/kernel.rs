@@ -1,5 +1,7 @@
 //! A shader as a device needs it.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Number, Scalar};
@@ -15,7 +17,7 @@ pub struct KernelDesc {
     pub name: String,
     pub spirv: Vec<u32>,
     pub entry: String,
-    /// The shader uses these buffers, which are all on descriptor set 0.
+    /// The shader uses these buffers, in the order of their ids.
     pub bindings: Vec<Binding>,
     pub push_bytes: u32,
     pub specs: Vec<Spec>,
@@ -28,8 +30,31 @@ pub struct KernelDesc {
 /// A buffer that a shader uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Binding {
-    pub number: u32,
+    pub id: BindingId,
     pub kind: BindingKind,
+}
+
+/// A shader's `layout(set = ..., binding = ...)`. It is written `SET.BINDING`, or `BINDING` in set 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct BindingId {
+    pub set: u32,
+    pub number: u32,
+}
+
+impl fmt::Display for BindingId {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.set {
+            0 => write!(formatter, "{}", self.number),
+            set => write!(formatter, "{set}.{}", self.number),
+        }
+    }
+}
+
+impl KernelDesc {
+    /// Gives the number of descriptor sets, with the empty ones below the last that the shader uses.
+    pub fn descriptor_sets(&self) -> u64 {
+        self.bindings.last().map_or(0, |last| u64::from(last.id.set) + 1)
+    }
 }
 
 /// Whether a shader declares a binding as `buffer` or as `uniform`.

@@ -4,7 +4,7 @@
 
 use std::cell::RefCell;
 
-use vklab_device::{BufferDesc, Queue};
+use vklab_device::{BindingId, BufferDesc, Queue};
 use vklab_lab::data::{Array, Fill};
 use vklab_lab::{Result, ShaderFile};
 use vklab_shader::{BufferSlot, Includes, Interface};
@@ -35,8 +35,8 @@ pub(crate) fn run(job: &KernelJob, session: &RefCell<Session>) -> Result<Outcome
     Ok(outcome)
 }
 
-/// Each array has the number of its binding. Those that are to be saved hold the results afterwards.
-fn dispatch(job: &KernelJob, cell: &RefCell<Session>, arrays: &mut [(u32, Array)]) -> Outcome<()> {
+/// The arrays that are to be saved hold the results afterwards.
+fn dispatch(job: &KernelJob, cell: &RefCell<Session>, arrays: &mut [(BindingId, Array)]) -> Outcome<()> {
     let mut session = cell.borrow_mut();
     let file = ShaderFile {
         path: job.file.clone(),
@@ -76,8 +76,8 @@ fn read_back(
     job: &KernelJob,
     session: &mut Session,
     interface: &Interface,
-    bindings: &[(u32, Span)],
-    arrays: &mut [(u32, Array)],
+    bindings: &[(BindingId, Span)],
+    arrays: &mut [(BindingId, Array)],
 ) -> Outcome<()> {
     let is_cross_check = session.settings.cross_check;
     if interface.has_loops && session.info(0)?.stops_long_loops() && !is_cross_check {
@@ -109,7 +109,7 @@ fn read_back(
     Ok(())
 }
 
-fn writable_buffer(interface: &Interface, binding: u32) -> Option<&BufferSlot> {
+fn writable_buffer(interface: &Interface, binding: BindingId) -> Option<&BufferSlot> {
     interface.buffers.iter().find(|declared| declared.binding == binding && declared.writable)
 }
 
@@ -119,7 +119,7 @@ fn upload(
     job: &KernelJob,
     session: &mut Session,
     interface: &Interface,
-    binding: u32,
+    binding: BindingId,
     array: &mut Array,
     resets: &mut Vec<CommandRequest>,
 ) -> Outcome<Span> {

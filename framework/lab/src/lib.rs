@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod binding;
 mod constraint;
 mod course;
 pub mod data;
@@ -71,7 +72,7 @@ pub struct Lab {
 
 impl Lab {
     pub fn load(folder: &Path) -> std::result::Result<Self, FileError> {
-        let document = Document::load(&folder.join(MANIFEST))?;
+        let document = Document::load_as(&folder.join(MANIFEST), plan::syntax::AS_WRITTEN)?;
         let folder = std::path::absolute(folder)
             .map_err(|error| FileError::io(folder, "find it", &error))?;
         let lab = Self::read(document, folder)?;

@@ -73,6 +73,13 @@ pub fn shader(
             Some(text) => {
                 let listed = worker.devices()?;
                 let card = &listed[select::matching(&listed, text)?[0]];
+                let sets = card.limits.descriptor_sets;
+                if desc.descriptor_sets() > sets.into() {
+                    return Err(Error::Machine(format!(
+                        "--device {text}: the shader needs {} descriptor sets, and the device has {sets}",
+                        desc.descriptor_sets()
+                    )));
+                }
                 let compiled = compile_on(&mut worker, card, desc, features, None, true);
                 let refuse = |why| Error::Machine(format!("--device {text}: {why}"));
                 Ok((compiled.map_err(refuse)?, None))

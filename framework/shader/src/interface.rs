@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use vklab_device::{BindingKind, Bytes, DeviceInfo, Finding, KernelDesc, Number, Scalar, Severity};
+use vklab_device::{BindingId, BindingKind, Bytes, DeviceInfo, Finding, KernelDesc, Number, Scalar, Severity};
 use vklab_files::unknown;
 
 use crate::Result;
@@ -31,7 +31,7 @@ pub struct Interface {
 /// A buffer that a shader declares.
 #[derive(Clone, Debug)]
 pub struct BufferSlot {
-    pub binding: u32,
+    pub binding: BindingId,
     pub name: String,
     pub kind: BindingKind,
     /// The shader's code refers to it.
@@ -75,7 +75,7 @@ pub(crate) struct PushMember {
 /// A buffer that a dispatch binds.
 #[derive(Clone, Copy, Debug)]
 pub struct BoundBuffer<'a> {
-    pub binding: u32,
+    pub binding: BindingId,
     pub name: &'a str,
     pub size: u64,
     pub stride: Option<u64>,
@@ -117,7 +117,34 @@ impl Interface {
             |kind| self.desc.bindings.iter().filter(|slot| slot.kind == kind).count() as u64;
         at_most("binding", "storage buffers", count(BindingKind::Storage), limits.storage_bindings);
         at_most("binding", "uniform buffers", count(BindingKind::Uniform), limits.uniform_bindings);
+        if let Some(slot) = self.first_used_from_set(limits.descriptor_sets) {
+            let last = limits.descriptor_sets.saturating_sub(1);
+            let text = format!(
+                "is in descriptor set {}, but the device has only the sets 0 to {last}",
+                slot.binding.set
+            );
+            findings.push(self.mismatch_of(slot, &text));
+        }
         if findings.is_empty() { Ok(()) } else { Err(findings) }
+    }
+
+    /// Refuses a buffer in a descriptor set above 0, for which the plug-in ABI has no place.
+    pub fn check_sets_for_plugin(&self) -> Result<()> {
+        let Some(slot) = self.first_used_from_set(1) else { return Ok(()) };
+        let text = format!(
+            "is in descriptor set {}, but this lab's plug-in binds only set 0; move it there",
+            slot.binding.set
+        );
+        Err(vec![self.mismatch_of(slot, &text)])
+    }
+
+    fn first_used_from_set(&self, set: u32) -> Option<&BufferSlot> {
+        self.buffers.iter().find(|slot| slot.used && slot.binding.set >= set)
+    }
+
+    /// Makes an error on a buffer's declaration. `text` follows the buffer's binding and name.
+    fn mismatch_of(&self, BufferSlot { binding, name, .. }: &BufferSlot, text: &str) -> Finding {
+        self.shader.mismatch(*binding, format!("binding {binding} (`{name}`) {text}"))
     }
 
     /// Gives the number of invocations in one workgroup.
@@ -135,14 +162,9 @@ impl Interface {
     pub fn check_buffers(&self, given: &[BoundBuffer]) -> Vec<Finding> {
         let mut findings = Vec::new();
         for slot in &self.buffers {
-            let binding = slot.binding;
-            let name = &slot.name;
-            let mismatch = |text: String| {
-                let message = format!("binding {binding} (`{name}`) {text}");
-                self.shader.mismatch(&format!("binding={binding}"), message)
-            };
-            match given.iter().find(|given| given.binding == binding) {
-                None if slot.used => findings.push(mismatch("is given no buffer".into())),
+            let mismatch = |text: String| self.mismatch_of(slot, &text);
+            match given.iter().find(|given| given.binding == slot.binding) {
+                None if slot.used => findings.push(mismatch(slot.describe_absence(given))),
                 Some(given) if slot.used => findings.extend(slot.check(given, mismatch)),
                 _ => {}
             }
@@ -160,7 +182,7 @@ impl Interface {
 
     /// Warns of data that the shader reads as another type, as it does NumPy's default of `f64`.
     /// Only a warning, because a shader may unpack them itself.
-    pub fn check_type(&self, binding: u32, given: Scalar) -> Option<Finding> {
+    pub fn check_type(&self, binding: BindingId, given: Scalar) -> Option<Finding> {
         let slot = self.buffers.iter().find(|slot| slot.binding == binding && slot.used)?;
         let kind = |scalar: Scalar| (scalar.is_float(), scalar.size());
         let declared = slot.scalar.filter(|&declared| kind(declared) != kind(given))?;
@@ -168,7 +190,7 @@ impl Interface {
             "binding {binding} (`{}`) holds {declared}, but is given {given}; the bits are not converted",
             slot.name
         );
-        let finding = self.shader.mismatch(&format!("binding={binding}"), message);
+        let finding = self.shader.mismatch(binding, message);
         Some(Finding { severity: Severity::Warning, ..finding })
     }
 
@@ -246,6 +268,15 @@ impl Interface {
 }
 
 impl BufferSlot {
+    fn describe_absence(&self, given: &[BoundBuffer]) -> String {
+        match self.binding.set {
+            set @ 1.. if given.iter().all(|given| given.binding.set != set) => {
+                format!("is given no buffer; it is in descriptor set {set}, for which none is given")
+            }
+            _ => "is given no buffer".into(),
+        }
+    }
+
     fn check(&self, given: &BoundBuffer, mismatch: impl Fn(String) -> Finding) -> Option<Finding> {
         let name = given.name;
         if let (Some(ElementLayout { stride, payload }), Some(data)) = (self.element, given.stride)

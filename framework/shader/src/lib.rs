@@ -15,6 +15,7 @@ mod include;
 mod instructions;
 mod interface;
 mod lines;
+mod place;
 mod reflect;
 mod shader;
 mod source;

@@ -6,10 +6,10 @@ use std::fmt::Display;
 use rspirv::spirv::Op;
 use serde::{Deserialize, Serialize};
 use vklab_device::{Finding, FindingKind, Listing};
-use vklab_ir::Language;
 use vklab_ir::spirv::HEADER_WORDS;
 
 use crate::debug_info::{Simplified, simplify};
+use crate::place::Place;
 use crate::source::SourceFile;
 use crate::{Result, instructions, support};
 
@@ -88,41 +88,19 @@ impl Shader {
         self.sources.iter().find(|source| source.name == file)?.line(line)
     }
 
-    /// Finds the first line whose code has `pattern`, ignoring spaces. This is how a declaration is
-    /// found, since SPIR-V gives it no line.
-    pub(crate) fn line_with(&self, pattern: &str) -> Option<(&SourceFile, usize)> {
-        let matches = |line: &String| {
-            let line: String = line.split_whitespace().collect();
-            let ends =
-                |(at, _)| !line[at + pattern.len()..].starts_with(|c: char| c.is_ascii_digit());
-            line.match_indices(pattern).any(ends)
-        };
-        let found = |source| Some((source, SourceFile::code(source).iter().position(matches)? + 1));
-        self.sources.iter().find_map(found)
+    /// Finds the file and the line of a declaration.
+    pub(crate) fn line_with(&self, place: impl Into<Place>) -> Option<(&SourceFile, usize)> {
+        place.into().find(&self.sources, instructions::language(&self.spirv))
     }
 
-    /// Makes an `interface` error, on the line that has `pattern` if there is one.
-    pub(crate) fn mismatch(&self, pattern: &str, message: impl Into<String>) -> Finding {
+    /// Makes an `interface` error, on the line of a declaration if that can be found.
+    pub(crate) fn mismatch(&self, place: impl Into<Place>, message: impl Into<String>) -> Finding {
         let finding = Finding::error(FindingKind::Interface, message);
-        let respelled = respell(pattern, instructions::language(&self.spirv));
-        let mut patterns = [pattern.into()].into_iter().chain(respelled);
-        match patterns.find_map(|pattern: String| self.line_with(&pattern)) {
+        match self.line_with(place) {
             Some((source, line)) => source.locate(finding, Some(line)),
             None => Finding { file: Some(self.name.clone()), ..finding },
         }
     }
-}
-
-/// Gives the text that another language has where GLSL has `pattern`, if that differs.
-fn respell(pattern: &str, language: Language) -> Option<String> {
-    Some(match (language, pattern) {
-        (Language::Glsl, _) => return None,
-        (Language::Wgsl, "local_size") => "@workgroup_size".into(),
-        (Language::Wgsl, "shared") => "<workgroup>".into(),
-        (Language::Wgsl, "push_constant") => "<immediate>".into(),
-        (_, "local_size") => "numthreads".into(),
-        _ => pattern.replace('=', "("),
-    })
 }
 
 /// Gives a valid module without the source text that it embeds.

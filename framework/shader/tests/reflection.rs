@@ -30,7 +30,12 @@ fn buffers_and_features_are_read_in_either_byte_order() {
         let interface = from_words(shader.spirv(), order).unwrap().specialize(&[]).unwrap();
         let buffers = interface.buffers.iter();
         assert_eq!(
-            Vec::from_iter(buffers.map(|slot| (slot.binding, slot.kind, slot.used, slot.writable))),
+            Vec::from_iter(buffers.map(|slot| (
+                slot.binding.number,
+                slot.kind,
+                slot.used,
+                slot.writable
+            ))),
             [
                 (0, Storage, true, false),
                 (1, Uniform, true, false),

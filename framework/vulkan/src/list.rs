@@ -177,14 +177,12 @@ impl Recorder<'_> {
             queries = Some(Queries { pool: device.own(pool), count: timestamps });
         }
 
-        let bound = commands.iter().filter_map(|command| match command {
-            Command::Dispatch(dispatch) if !dispatch.buffers.is_empty() => {
-                Some(dispatch.buffers.len() as u32)
-            }
+        let pipelines = commands.iter().filter_map(|command| match command {
+            Command::Dispatch(dispatch) => Some(&self.pipelines[dispatch.kernel.0]),
             _ => None,
         });
-        let sets = bound.clone().count() as u32;
-        let descriptor_count = bound.sum();
+        let sets = pipelines.clone().map(|pipeline| pipeline.set_layouts.len() as u32).sum();
+        let descriptor_count = pipelines.map(|pipeline| pipeline.bindings.len() as u32).sum();
         let mut descriptors = None;
         if sets > 0 {
             let kinds = [BindingKind::Storage, BindingKind::Uniform];
@@ -214,7 +212,7 @@ impl Recorder<'_> {
         let layout = pipeline.layout.handle;
         if let Some(pool) = recording.descriptors.as_ref().filter(|_| !dispatch.buffers.is_empty())
         {
-            let layouts = [pipeline.set_layout.handle];
+            let layouts = Vec::from_iter(pipeline.set_layouts.iter().map(|set| set.handle));
             let info = vk::DescriptorSetAllocateInfo::default()
                 .descriptor_pool(pool.handle)
                 .set_layouts(&layouts);
@@ -231,8 +229,8 @@ impl Recorder<'_> {
             let ranges: Vec<_> = dispatch.buffers.iter().map(describe).collect();
             let writes = pipeline.bindings.iter().zip(&ranges).map(|(binding, range)| {
                 vk::WriteDescriptorSet::default()
-                    .dst_set(sets[0])
-                    .dst_binding(binding.number)
+                    .dst_set(sets[binding.id.set as usize])
+                    .dst_binding(binding.id.number)
                     .descriptor_type(descriptor_type(binding.kind))
                     .buffer_info(range)
             });

@@ -243,6 +243,7 @@ impl Properties {
             workgroup_waves: self.waves.max_compute_workgroup_subgroups,
             shared_bytes: limits.max_compute_shared_memory_size,
             push_bytes: limits.max_push_constants_size,
+            descriptor_sets: limits.max_bound_descriptor_sets,
             storage_bindings: limits.max_per_stage_descriptor_storage_buffers,
             storage_binding_bytes: limits.max_storage_buffer_range.into(),
             storage_alignment: limits.min_storage_buffer_offset_alignment,

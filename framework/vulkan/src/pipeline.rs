@@ -12,7 +12,8 @@ use crate::logical::{Logical, Owned};
 pub(crate) struct Pipeline {
     pub raw: Owned<vk::Pipeline>,
     pub layout: Owned<vk::PipelineLayout>,
-    pub set_layout: Owned<vk::DescriptorSetLayout>,
+    /// There is one for each set up to the last that the shader uses. That of a gap is empty.
+    pub set_layouts: Vec<Owned<vk::DescriptorSetLayout>>,
     pub bindings: Vec<Binding>,
 }
 
@@ -30,7 +31,9 @@ impl Pipeline {
         desc: &KernelDesc,
         capture: vk::PipelineCreateFlags,
     ) -> Result<Self> {
-        let (set_layout, layout) = layouts(device, desc)?;
+        let sets = (0..desc.descriptor_sets()).map(|set| set_layout(device, desc, set as u32));
+        let set_layouts = sets.collect::<Result<Vec<_>>>()?;
+        let layout = pipeline_layout(device, desc, &set_layouts)?;
         let spirv = without_new_language(&desc.spirv);
         let info = vk::ShaderModuleCreateInfo::default().code(&spirv);
         // SAFETY: the module has passed the validator, and the device has the features it needs.
@@ -79,7 +82,7 @@ impl Pipeline {
             device.raw.create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
         };
         let raw = device.own(made.map_err(|(_, code)| code).called("vkCreateComputePipelines")?[0]);
-        Ok(Self { raw, layout, set_layout, bindings: desc.bindings.clone() })
+        Ok(Self { raw, layout, set_layouts, bindings: desc.bindings.clone() })
     }
 }
 
@@ -100,30 +103,38 @@ fn without_new_language(spirv: &[u32]) -> Vec<u32> {
     spirv
 }
 
-fn layouts(
+fn set_layout(
     device: &Rc<Logical>,
     desc: &KernelDesc,
-) -> Result<(Owned<vk::DescriptorSetLayout>, Owned<vk::PipelineLayout>)> {
-    let stage = vk::ShaderStageFlags::COMPUTE;
-    let binding = |binding: &Binding| {
+    set: u32,
+) -> Result<Owned<vk::DescriptorSetLayout>> {
+    let describe = |binding: &Binding| {
         vk::DescriptorSetLayoutBinding::default()
-            .binding(binding.number)
+            .binding(binding.id.number)
             .descriptor_type(descriptor_type(binding.kind))
             .descriptor_count(1)
-            .stage_flags(stage)
+            .stage_flags(vk::ShaderStageFlags::COMPUTE)
     };
-    let bindings: Vec<_> = desc.bindings.iter().map(binding).collect();
+    let in_set = desc.bindings.iter().filter(|binding| binding.id.set == set);
+    let bindings: Vec<_> = in_set.map(describe).collect();
     let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
     // SAFETY: `info` outlives the call.
-    let set = unsafe { device.raw.create_descriptor_set_layout(&info, None) };
-    let set = device.own(set.called("vkCreateDescriptorSetLayout")?);
+    let layout = unsafe { device.raw.create_descriptor_set_layout(&info, None) };
+    Ok(device.own(layout.called("vkCreateDescriptorSetLayout")?))
+}
 
-    let sets = [set.handle];
+fn pipeline_layout(
+    device: &Rc<Logical>,
+    desc: &KernelDesc,
+    sets: &[Owned<vk::DescriptorSetLayout>],
+) -> Result<Owned<vk::PipelineLayout>> {
+    let sets = Vec::from_iter(sets.iter().map(|set| set.handle));
+    let stage = vk::ShaderStageFlags::COMPUTE;
     let push = [vk::PushConstantRange::default().stage_flags(stage).size(desc.push_bytes)];
     let push = &push[..usize::from(desc.push_bytes > 0)];
     let info =
         vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(push);
-    // SAFETY: `info` outlives the call.
+    // SAFETY: `info` outlives the call, and the host has checked the number of sets.
     let layout = unsafe { device.raw.create_pipeline_layout(&info, None) };
-    Ok((set, device.own(layout.called("vkCreatePipelineLayout")?)))
+    Ok(device.own(layout.called("vkCreatePipelineLayout")?))
 }

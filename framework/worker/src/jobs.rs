@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use vklab_device::{Finding, KernelDesc, KernelStats, Listing, Number, Placement};
+use vklab_device::{BindingId, Finding, KernelDesc, KernelStats, Listing, Number, Placement};
 use vklab_lab::data::ArraySource;
 use vklab_lab::plan::section::PlanSection;
 use vklab_lab::plan::syntax::Origin;
@@ -66,18 +66,18 @@ pub struct PlanJob {
     pub expected: Option<ReferenceOutputs>,
 }
 
-/// What `vklab kernel` runs: one dispatch of one shader. Buffers and saves have their binding's number.
+/// What `vklab kernel` runs: one dispatch of one shader.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KernelJob {
     pub file: PathBuf,
     pub include: Vec<PathBuf>,
     pub groups: [u32; 3],
-    pub buffers: Vec<(u32, ArraySource)>,
+    pub buffers: Vec<(BindingId, ArraySource)>,
     pub placement: Placement,
     /// A member's name is repeated for each component of a vector.
     pub push: Vec<(String, Number)>,
     pub specs: Vec<(u32, Number)>,
-    pub saves: Vec<(u32, PathBuf)>,
+    pub saves: Vec<(BindingId, PathBuf)>,
 }
 
 impl KernelJob {

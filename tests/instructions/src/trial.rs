@@ -88,7 +88,11 @@ impl Trial {
             kernel: device.create_kernel(desc)?.id,
             base: [0; 3],
             groups: self.groups.unwrap_or([1; 3]),
-            buffers: desc.bindings.iter().map(|binding| ranges[binding.number as usize]).collect(),
+            buffers: desc
+                .bindings
+                .iter()
+                .map(|binding| ranges[binding.id.number as usize])
+                .collect(),
             push: self.input[..desc.push_bytes as usize].to_vec(),
         };
         let list = device.record(Queue::Compute, &[Command::Dispatch(dispatch)])?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use vklab_device::{Number, Placement};
+use vklab_device::{BindingId, Number, Placement};
 use vklab_lab::Result;
 use vklab_lab::data::ArraySource;
 use vklab_runner::kernel::arguments as parse;
@@ -22,9 +22,9 @@ pub struct Arguments {
     /// Workgroups to dispatch
     #[arg(long, value_name = "X[,Y[,Z]]", value_parser = parse::groups)]
     groups: [u32; 3],
-    /// A buffer on set 0: a .npy or .bin file, or TYPE:COUNT[:zeros|iota|random|uninit]
-    #[arg(long = "buffer", value_name = "BINDING=SOURCE", value_parser = parse::buffer)]
-    buffers: Vec<(u32, ArraySource)>,
+    /// A buffer: a .npy or .bin file, or TYPE:COUNT[:zeros|iota|random|uninit]
+    #[arg(long = "buffer", value_name = "[SET.]BINDING=SOURCE", value_parser = parse::buffer)]
+    buffers: Vec<(BindingId, ArraySource)>,
     /// A member of the push-constant block; a vector takes several values
     #[arg(long, value_name = "MEMBER=V[,V...]", value_parser = parse::push)]
     push: Vec<(String, Vec<Number>)>,
@@ -32,8 +32,8 @@ pub struct Arguments {
     #[arg(long = "spec", value_name = "ID=V", value_parser = parse::spec)]
     specs: Vec<(u32, Number)>,
     /// Save a buffer, as one dispatch on fresh inputs leaves it, to a .npy or .bin file
-    #[arg(long = "save", value_name = "BINDING=FILE", value_parser = parse::save)]
-    saves: Vec<(u32, PathBuf)>,
+    #[arg(long = "save", value_name = "[SET.]BINDING=FILE", value_parser = parse::save)]
+    saves: Vec<(BindingId, PathBuf)>,
     /// Dispatch once, with no timing loop
     #[arg(long)]
     once: bool,

@@ -6,7 +6,7 @@ use jiff::ZonedDateTime;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
 use vklab_files::FileError;
-use vklab_files::yaml::Document;
+use vklab_files::yaml::{AsWritten, Document};
 use vklab_grading::Adjustment;
 use vklab_grading::verdict::rounded;
 use vklab_report::plural;
@@ -110,7 +110,7 @@ enum Doubt {
 impl LatenessPolicy {
     pub fn read(folder: &GradesFolder, max_score: f64) -> Result<Option<Self>, FileError> {
         let Some(path) = folder.staff_file(LATENESS)? else { return Ok(None) };
-        let document = Document::load_with_text(&path, &TEXT_KEYS)?;
+        let document = Document::load_as(&path, AsWritten { values: &TEXT_KEYS, keys_under: &[] })?;
         if document.tree().is_null() {
             return Ok(None);
         }

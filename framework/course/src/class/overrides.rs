@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use serde::Deserialize;
-use vklab_files::yaml::Document;
+use vklab_files::yaml::{AsWritten, Document};
 use vklab_files::{FileError, unknown};
 use vklab_lab::Grading;
 
@@ -61,7 +61,7 @@ pub(super) fn read(
     members: &mut Members,
 ) -> Result<(), FileError> {
     let Some(path) = folder.staff_file(OVERRIDES)? else { return Ok(()) };
-    let document = Document::load_with_text(&path, &TEXT_KEYS)?;
+    let document = Document::load_as(&path, AsWritten { values: &TEXT_KEYS, keys_under: &[] })?;
     let entries = document.parse::<Option<Vec<Entry>>>()?.unwrap_or_default();
     // An entry may name a student whom a later one adds.
     let mut entries = Vec::from_iter(entries.iter().enumerate());

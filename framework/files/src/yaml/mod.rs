@@ -14,6 +14,7 @@ use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 pub use serde_yaml::Value;
 
+pub use self::tree::AsWritten;
 use self::tree::ParseError;
 use crate::{FileError, describe_character, plain_spaces, read_text};
 
@@ -32,27 +33,25 @@ pub struct Document {
 
 impl Document {
     pub fn load(path: &Path) -> Result<Self, FileError> {
-        Self::from_text(path, &read_text(path, MAX_BYTES)?)
+        Self::load_as(path, AsWritten::default())
     }
 
-    /// Wherever one of `text_keys` stands, its value is the text as written, so that an id such as
-    /// `1.10` or `0x10` does not become a number.
-    pub fn load_with_text(path: &Path, text_keys: &[&str]) -> Result<Self, FileError> {
-        Self::new(path, &read_text(path, MAX_BYTES)?, text_keys)
+    pub fn load_as(path: &Path, as_written: AsWritten) -> Result<Self, FileError> {
+        Self::from_text_as(path, &read_text(path, MAX_BYTES)?, as_written)
     }
 
     pub fn from_text(path: &Path, text: &str) -> Result<Self, FileError> {
-        Self::new(path, text, &[])
+        Self::from_text_as(path, text, AsWritten::default())
     }
 
-    fn new(path: &Path, text: &str, text_keys: &[&str]) -> Result<Self, FileError> {
+    pub fn from_text_as(path: &Path, text: &str, as_written: AsWritten) -> Result<Self, FileError> {
         let text = plain_spaces(text);
         if text.matches(['[', '{']).count() > MAX_BRACKETS {
             let message = format!("more than {MAX_BRACKETS} opening brackets, which is the limit");
             return Err(FileError::new(path, message));
         }
         let mut document = Self { path: path.into(), text, tree: Value::Null, root: Vec::new() };
-        document.tree = tree::parse(&document.text, text_keys).map_err(|error| match error {
+        document.tree = tree::parse(&document.text, as_written).map_err(|error| match error {
             ParseError::Syntax(error) => document.syntax_error(&error),
             ParseError::SecondDocument => document.second_document_error(),
         })?;
@@ -232,7 +231,8 @@ mod tests {
     fn the_value_of_a_text_key_stays_as_it_is_written() {
         for id in ["1.10", "007", "1e3", "0x10", "no", "null", "123456789012345678901234567890"] {
             let text = format!("- &first {{id: {id}, size: 1.10}}\n- {{<<: *first}}\n");
-            let document = Document::new(Path::new("a.yaml"), &text, &["id"]).unwrap();
+            let as_written = AsWritten { values: &["id"], keys_under: &[] };
+            let document = Document::from_text_as(Path::new("a.yaml"), &text, as_written).unwrap();
             assert_eq!(document.tree()[1]["id"], id);
             assert_eq!(document.tree()[1]["size"], 1.1);
         }

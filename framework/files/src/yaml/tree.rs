@@ -11,16 +11,26 @@ const MAX_DEPTH: usize = 32;
 const MAX_VALUES: usize = 100_000;
 pub(super) const TOO_MANY_VALUES: &str = "too many values once its aliases are expanded";
 
+/// What stays the text that it is written as, so that an id such as `1.10` does not become a number.
+#[derive(Clone, Copy, Default)]
+pub struct AsWritten<'a> {
+    /// The values of these keys, wherever they stand.
+    pub values: &'a [&'a str],
+    /// The keys of the maps under these keys, unless they are whole numbers.
+    pub keys_under: &'a [&'a str],
+}
+
 pub(super) enum ParseError {
     Syntax(serde_yaml::Error),
     SecondDocument,
 }
 
 /// Parses a text that has one document, and applies its merge keys.
-pub(super) fn parse(text: &str, text_keys: &[&str]) -> Result<Value, ParseError> {
+pub(super) fn parse(text: &str, as_written: AsWritten) -> Result<Value, ParseError> {
     let mut documents = serde_yaml::Deserializer::from_str(text);
     let first = documents.next().expect("serde_yaml reads even an empty text as one document");
-    let root = Node { depth: 0, values: &Cell::new(0), key_of: None, text_keys };
+    let root =
+        Node { depth: 0, values: &Cell::new(0), key_of: None, as_written, has_text_keys: false };
     let mut tree = root.deserialize(first).map_err(ParseError::Syntax)?;
     if documents.next().is_some() {
         return Err(ParseError::SecondDocument);
@@ -37,8 +47,9 @@ struct Node<'a> {
     values: &'a Cell<usize>,
     /// If this node is a key, this is the mapping that it will be added to.
     key_of: Option<&'a Mapping>,
-    /// The values of these keys are taken as they are written.
-    text_keys: &'a [&'a str],
+    as_written: AsWritten<'a>,
+    /// If this node is a map, its keys are taken as they are written.
+    has_text_keys: bool,
 }
 
 impl Node<'_> {
@@ -69,6 +80,10 @@ impl<'de> DeserializeSeed<'de> for Node<'_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        if self.has_text_keys && self.key_of.is_some() {
+            let text: String = de::Deserialize::deserialize(deserializer)?;
+            return self.admit(text.parse::<u64>().map_or_else(|_| text.into(), Value::from));
+        }
         deserializer.deserialize_any(self)
     }
 }
@@ -111,9 +126,12 @@ impl<'de> Visitor<'de> for Node<'_> {
         let child = self.child()?;
         let mut mapping = Mapping::new();
         while let Some(key) = access.next_key_seed(Node { key_of: Some(&mapping), ..child })? {
-            let value = match key.as_str().is_some_and(|key| self.text_keys.contains(&key)) {
+            let is_among = |keys: &[&str]| key.as_str().is_some_and(|key| keys.contains(&key));
+            let has_text_keys =
+                is_among(self.as_written.keys_under) || (self.has_text_keys && key == "<<");
+            let value = match is_among(self.as_written.values) {
                 true => child.admit(Value::String(access.next_value()?))?,
-                false => access.next_value_seed(child)?,
+                false => access.next_value_seed(Node { has_text_keys, ..child })?,
             };
             mapping.insert(key, value);
         }

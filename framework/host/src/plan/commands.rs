@@ -131,9 +131,9 @@ impl<'a, 's> CommandBuilder<'a, 's> {
         let workgroup = self.session.kernels.get(kernel)?.interface.desc.workgroup;
         let groups = self.grid(step, workgroup)?;
         let mut bindings = Vec::new();
-        for (&number, binding) in &step.bind {
+        for (key, binding) in &step.bind {
             let span = self.span(&binding.at, binding.size.as_ref(), Processor::Device(device))?;
-            bindings.push((number, span));
+            bindings.push((key.id, span));
         }
         let mut push = Vec::new();
         for (name, text) in &step.push {

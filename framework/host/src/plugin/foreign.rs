@@ -6,7 +6,7 @@ use std::ffi::{CStr, c_char};
 use std::slice;
 
 use vklab_abi as abi;
-use vklab_device::{BufferDesc, Number, Placement, Scalar, Sharing};
+use vklab_device::{BindingId, BufferDesc, Number, Placement, Scalar, Sharing};
 
 use super::context::Context;
 use crate::error::{CaseError, Outcome};
@@ -151,7 +151,10 @@ unsafe fn command_request(context: &Context, command: abi::Command) -> Outcome<C
                     kernel: context.index(command.kernel)?,
                     groups: command.groups,
                     bindings: bindings
-                        .map(|given| Ok((given.binding, span(context, &given.range)?)))
+                        .map(|given| {
+ let binding = BindingId { set: 0, number: given.binding };
+ Ok((binding, span(context, &given.range)?))
+})
                         .collect::<Outcome<_>>()?,
                     push: push
                         .map(|given| Ok((text(given.member)?.into(), number(given.value)?)))

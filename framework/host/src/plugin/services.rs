@@ -215,7 +215,9 @@ service!(kernel(context, host, desc: *const abi::KernelDesc, out: *mut abi::Kern
     let wave_size = (desc.wave_size != 0).then_some(desc.wave_size);
     let mut session = context.session();
     let kernel = session.create_kernel(NewKernel { device: desc.device as usize, file, specs: &specs, wave_size })?;
-    put(workgroup.cast(), session.kernels.get(kernel)?.interface.desc.workgroup)?;
+    let interface = &session.kernels.get(kernel)?.interface;
+    interface.check_sets_for_plugin()?;
+    put(workgroup.cast(), interface.desc.workgroup)?;
     put(out, handle(kernel))
 });
 

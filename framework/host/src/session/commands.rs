@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use vklab_device::{
-    BindingKind, Bytes, Command, Dispatch, Finding, Limits, Number, PeerPath, Queue, Range,
+    BindingId, BindingKind, Bytes, Command, Dispatch, Finding, Limits, Number, PeerPath, Queue, Range,
 };
 use vklab_results::Case;
 use vklab_shader::{BoundBuffer, BufferSlot};
@@ -26,8 +26,7 @@ pub(crate) enum CommandRequest {
 pub(crate) struct DispatchRequest {
     pub kernel: usize,
     pub groups: [u32; 3],
-    /// Each span has the number of its binding.
-    pub bindings: Vec<(u32, Span)>,
+    pub bindings: Vec<(BindingId, Span)>,
     /// Each value has the name of its member, which is repeated for each component of a vector.
     pub push: Vec<(String, Number)>,
 }
@@ -189,7 +188,7 @@ impl CommandChecker<'_> {
 /// Describes a dispatch's buffers, so that they can be held against what the shader declares.
 fn given_buffers<'b>(
     buffers: &'b Buffers,
-    bindings: &[(u32, Span)],
+    bindings: &[(BindingId, Span)],
 ) -> Outcome<Vec<BoundBuffer<'b>>> {
     let mut given = Vec::<BoundBuffer>::new();
     for &(binding, span) in bindings {

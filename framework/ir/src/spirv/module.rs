@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionModel, Op, StorageClass, Word};
-use vklab_device::Scalar;
+use vklab_device::{BindingId, Scalar};
 
 use super::load::{ParseError, load};
 use crate::Language;
@@ -212,6 +212,13 @@ impl Module {
         let ids = self.raw.types_global_values.iter().filter_map(|global| global.result_id);
         ids.filter(|&id| self.decoration(id, None, Decoration::BuiltIn) == Some(built_in as u32))
             .min_by_key(|&id| !self.is_used(id))
+    }
+
+    /// Returns a variable's set and binding. The validator lets an unused one go without, and that
+    /// counts as 0.
+    pub fn binding(&self, variable: Word) -> BindingId {
+        let value = |decoration| self.decoration(variable, None, decoration).unwrap_or(0);
+        BindingId { set: value(Decoration::DescriptorSet), number: value(Decoration::Binding) }
     }
 
     pub fn is_used(&self, id: Word) -> bool {

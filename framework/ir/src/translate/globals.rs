@@ -73,13 +73,9 @@ impl Translator<'_> {
     fn global_variable(&mut self, variable: &Instruction, id: Word) -> Translated<Pointer> {
         let module = self.module;
         let ty = self.module.pointee(variable).expect("a variable has a pointer type");
-        let binding = module.decoration(id, None, Decoration::Binding).unwrap_or_default();
+        let binding = module.binding(id);
         let slot = || {
-            self.desc
-                .bindings
-                .iter()
-                .position(|slot| slot.number == binding)
-                .map_or_else(malformed, Ok)
+            self.desc.bindings.iter().position(|slot| slot.id == binding).map_or_else(malformed, Ok)
         };
         let storage = match crate::spirv::storage_class(variable) {
             Some(StorageClass::Private) => return self.local_variable(variable, id),

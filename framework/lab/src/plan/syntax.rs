@@ -1,15 +1,21 @@
 //! A plan as it is written.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, de};
+use vklab_device::BindingId;
 use vklab_files::FileError;
-use vklab_files::yaml::{Document, Value, scalar_text};
+use vklab_files::yaml::{AsWritten, Document, Value, scalar_text};
 
 use super::shorthand;
+use crate::binding;
 use crate::schema_forms::{Either, OneOrMore, Single};
+
+/// As numbers, YAML would take the bindings `1.1` and `1.10` for the same.
+pub(crate) const AS_WRITTEN: AsWritten = AsWritten { values: &[], keys_under: &["bind"] };
 
 /// The text of an expression or a name in a plan, whichever kind of scalar YAML took it for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
@@ -19,6 +25,34 @@ pub struct Text(#[schemars(with = "Single")] pub String);
 impl<'de> Deserialize<'de> for Text {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         scalar_text(&Value::deserialize(deserializer)?).map(Self).map_err(de::Error::custom)
+    }
+}
+
+/// A key of `bind`. It keeps its text, so that `2` and `0.2` are seen to give one binding twice.
+#[derive(PartialEq, Eq, Hash)]
+pub struct BindingKey {
+    pub id: BindingId,
+    text: Text,
+}
+
+impl<'de> Deserialize<'de> for BindingKey {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = Text::deserialize(deserializer)?;
+        Ok(Self { id: binding::parse(&text.0).map_err(de::Error::custom)?, text })
+    }
+}
+
+impl JsonSchema for BindingKey {
+    fn schema_name() -> Cow<'static, str> {
+        "BindingKey".into()
+    }
+
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "string", "pattern": r"^(\d+\.)?\d+$"})
     }
 }
 
@@ -83,10 +117,11 @@ pub struct Step {
     /// The number of invocations, which is rounded up to whole workgroups.
     #[schemars(with = "Option<OneOrMore<Text>>")]
     pub cover: Option<Vec<Text>>,
-    /// What each binding gets: a buffer, or an address in one such as `data + 256`.
-    #[schemars(with = "IndexMap<u32, Either<Text, Binding>>")]
+    /// What each binding gets: a buffer, or an address in one such as `data + 256`. The key
+    /// `1.2` is binding 2 of descriptor set 1.
+    #[schemars(with = "IndexMap<BindingKey, Either<Text, Binding>>")]
     #[serde(default)]
-    pub bind: IndexMap<u32, Binding>,
+    pub bind: IndexMap<BindingKey, Binding>,
     /// Push constants, by name.
     #[serde(default)]
     pub push: IndexMap<String, Text>,
@@ -168,9 +203,9 @@ impl Plan {
     /// Reads a plan. Its document comes with it, so that later errors can find their lines.
     pub fn load(origin: &Origin) -> Result<(Self, Document), FileError> {
         let mut document = match origin {
-            Origin::File(path) => Document::load(path)?,
+            Origin::File(path) => Document::load_as(path, AS_WRITTEN)?,
             Origin::Manifest { path, text, keys } => {
-                Document::from_text(path, text)?.part(keys, &["buffers", "steps"])
+                Document::from_text_as(path, text, AS_WRITTEN)?.part(keys, &["buffers", "steps"])
             }
         };
         if document.tree().is_null() {

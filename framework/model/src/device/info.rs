@@ -73,6 +73,7 @@ impl Profile {
                 workgroup_waves: 1024,
                 shared_bytes: self.shared_bytes,
                 push_bytes: 256,
+                descriptor_sets: 32,
                 storage_bindings: 1024,
                 storage_binding_bytes: MAX_BINDING_BYTES,
                 storage_alignment: 16,

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use vklab_device::{Number, Scalar};
+use vklab_device::{BindingId, Number, Scalar};
 use vklab_files::unknown;
 use vklab_lab::data::{ArraySource, Fill, has_extension};
-use vklab_lab::number;
+use vklab_lab::{binding, number};
 
 type Parsed<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -36,10 +36,10 @@ pub fn groups(text: &str) -> Parsed<[u32; 3]> {
     Ok(std::array::from_fn(|axis| counts.get(axis).copied().unwrap_or(1)))
 }
 
-/// Reads `BINDING=FILE` or `BINDING=TYPE:COUNT[:FILL]`.
-pub fn buffer(text: &str) -> Parsed<(u32, ArraySource)> {
-    let (binding, source) = pair(text, "BINDING=SOURCE, such as 0=f32:1024:random")?;
-    let binding = number::whole(binding)?;
+/// Reads `[SET.]BINDING=FILE` or `[SET.]BINDING=TYPE:COUNT[:FILL]`.
+pub fn buffer(text: &str) -> Parsed<(BindingId, ArraySource)> {
+    let (binding, source) = pair(text, "[SET.]BINDING=SOURCE, such as 0=f32:1024:random")?;
+    let binding = binding::parse(binding)?;
     if is_data_file(Path::new(source)) {
         return Ok((binding, ArraySource::File(source.into())));
     }
@@ -88,11 +88,11 @@ pub fn spec(text: &str) -> Parsed<(u32, Number)> {
     Ok((number::whole(id)?, constant(value)?))
 }
 
-/// Reads `BINDING=FILE`.
-pub fn save(text: &str) -> Parsed<(u32, PathBuf)> {
-    let (binding, path) = pair(text, "BINDING=FILE, such as 2=c.npy")?;
+/// Reads `[SET.]BINDING=FILE`.
+pub fn save(text: &str) -> Parsed<(BindingId, PathBuf)> {
+    let (binding, path) = pair(text, "[SET.]BINDING=FILE, such as 2=c.npy")?;
     if !is_data_file(Path::new(path)) {
         return Err("the file's name must end in .npy or .bin".into());
     }
-    Ok((number::whole(binding)?, path.into()))
+    Ok((binding::parse(binding)?, path.into()))
 }

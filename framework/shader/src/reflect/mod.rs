@@ -26,7 +26,7 @@ impl Shader {
             vec![self.mismatch("main(", message)]
         })?;
         reflect(self, &module, specs)
-            .map_err(|refusal| vec![self.mismatch(&refusal.pattern, refusal.message)])
+            .map_err(|refusal| vec![self.mismatch(refusal.place, refusal.message)])
     }
 }
 
@@ -74,9 +74,8 @@ fn reflect(
             }
             StorageClass::UniformConstant if module.is_used(id) => {
                 let name = module.name(id).unwrap_or("a variable");
-                let binding = binding(module, id);
                 return refuse(
-                    &format!("binding={binding}"),
+                    module.binding(id),
                     format!("`{name}` is an image or a sampler; vklab binds only buffers"),
                 );
             }
@@ -86,13 +85,8 @@ fn reflect(
     interface.buffers.sort_by_key(|slot| slot.binding);
     let used = interface.buffers.iter().filter(|slot| slot.used);
     interface.desc.bindings =
-        used.map(|slot| Binding { number: slot.binding, kind: slot.kind }).collect();
+        used.map(|slot| Binding { id: slot.binding, kind: slot.kind }).collect();
     Ok(interface)
-}
-
-/// Gives a variable's binding. The validator lets an unused one go without, and that counts as 0.
-fn binding(module: &Module, id: Word) -> u32 {
-    module.decoration(id, None, Decoration::Binding).unwrap_or(0)
 }
 
 fn slot(
@@ -102,19 +96,12 @@ fn slot(
     id: Word,
     block: Word,
 ) -> Result<BufferSlot, Refusal> {
-    let binding = binding(module, id);
+    let binding = module.binding(id);
     let name = module.name(id).or(module.member_name(block, 0)).or(module.name(block));
     let name = name.unwrap_or("unnamed").to_owned();
-    let pattern = format!("binding={binding}");
-    if let Some(set @ 1..) = module.decoration(id, None, Decoration::DescriptorSet) {
-        return refuse(
-            &format!("set={set}"),
-            format!("`{name}` is on descriptor set {set}; vklab binds only set 0"),
-        );
-    }
     let TypeKind::Struct(members) = &types.get(block).type_kind else {
         return refuse(
-            &pattern,
+            binding,
             format!("`{name}` is an array of buffers; give each its own binding"),
         );
     };
@@ -162,7 +149,7 @@ fn add_slot(slots: &mut Vec<BufferSlot>, slot: BufferSlot) -> Result<(), Refusal
         *other = slot;
     } else if slot.used && slot.kind != other.kind {
         let message = format!("binding {} is both a uniform and a storage buffer", slot.binding);
-        return refuse(&format!("binding={}", slot.binding), message);
+        return refuse(slot.binding, message);
     } else if slot.used {
         other.writable |= slot.writable;
         other.scalar = other.scalar.filter(|_| other.scalar == slot.scalar);

@@ -2,15 +2,16 @@
 
 use vklab_ir::spirv::SpecializationError;
 
+use crate::place::Place;
+
 /// A declaration that vklab does not support. SPIR-V gives declarations no line.
 pub(super) struct Refusal {
-    /// Text by which the declaration's line is found in the GLSL, such as `binding=3`.
-    pub pattern: String,
+    pub place: Place,
     pub message: String,
 }
 
-pub(super) fn refuse<T>(pattern: &str, message: impl Into<String>) -> Result<T, Refusal> {
-    Err(Refusal { pattern: pattern.into(), message: message.into() })
+pub(super) fn refuse<T>(place: impl Into<Place>, message: impl Into<String>) -> Result<T, Refusal> {
+    Err(Refusal { place: place.into(), message: message.into() })
 }
 
 impl From<SpecializationError> for Refusal {
@@ -20,6 +21,6 @@ impl From<SpecializationError> for Refusal {
             SpecializationError::TooDeep => "struct".into(),
             _ => "constant_id".into(),
         };
-        Self { pattern, message: error.to_string() }
+        Self { place: Place::Pattern(pattern), message: error.to_string() }
     }
 }
