@@ -52,3 +52,49 @@ fn a_submissions_worker_reaches_no_other_file_and_no_socket() {
     );
     sandbox.run_line(&format!("run {LAB} --budget 1ms")).exits(1).says("reached something");
 }
+
+/// NVIDIA's driver 535 opens these as it starts with no display, or names them in its libraries.
+const NVIDIA_FILES: [&str; 6] = [
+    "/etc/glvnd/egl_vendor.d/10_nvidia.json",
+    "/usr/share/glvnd/egl_vendor.d/10_nvidia.json",
+    "/etc/egl/egl_external_platform.d/15_nvidia_gbm.json",
+    "/usr/share/egl/egl_external_platform.d/10_nvidia_wayland.json",
+    "/etc/nvidia/nvidia-application-profiles-rc.d/10-container.conf",
+    "/usr/share/nvidia/nvidia-application-profiles-rc",
+];
+
+#[test]
+fn a_worker_with_drivers_reads_what_nvidias_needs() {
+    let token = "/etc/nvidia/ClientConfigToken/licence.tok";
+    let sandbox = Sandbox::new();
+    for file in NVIDIA_FILES.into_iter().chain([token]) {
+        sandbox.write(&format!("root{file}"), "{}");
+    }
+    let vendor = sandbox.write("egl/vendor.json", "{}");
+    let sandbox = sandbox.env("__EGL_VENDOR_LIBRARY_FILENAMES", vendor);
+    sandbox.copy_folder(LAB);
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let files = NVIDIA_FILES.map(|file| format!("{file:?}")).join(", ");
+    let targets = format!(
+        "#define ROOT {:?}\n#define PORT {}\n#define NEIGHBOUR {token:?}\n\
+         #define DRIVER_FILES {files}, \"/proc/devices\", \"/proc/filesystems\"\n",
+        sandbox.path(""),
+        listener.local_addr().unwrap().port()
+    );
+    sandbox.write(&format!("{LAB}/targets.h"), targets);
+    sandbox.run_line(&format!("start {LAB} work --solution")).exits(0);
+    sandbox.run_line(&format!("bless {LAB}")).exits(0);
+
+    // The files appear in the system's folders only within a mount namespace of the test's own.
+    let script = format!(
+        "for folder in /etc /usr/share; do
+            mount -t overlay overlay -o \"lowerdir=root$folder:$folder\" $folder || exit
+        done
+        exec \"$0\" check {LAB} work --json"
+    );
+    let as_root = if rustix::process::getuid().is_root() { "--mount" } else { "--map-root-user" };
+    let arguments = [as_root, "--mount", "sh", "-c", &script, env!("CARGO_BIN_EXE_vklab")];
+    let verdict = sandbox.run_program("unshare", &arguments).exits(0).json();
+    let vulkan = &verdict["vulkan"];
+    assert!(vulkan["ran"] == 1 && vulkan["disagreements"][0].is_null(), "{vulkan}");
+}

@@ -77,6 +77,32 @@ fn a_job_uses_the_gpu_that_it_was_given() {
     );
     assert_eq!(chosen(&[job, ("SLURM_JOB_GPUS", "1")]).0, Some(1));
     assert_eq!(chosen(&[job, ("CUDA_VISIBLE_DEVICES", "NoDevFiles")]).0, None);
+    assert_eq!(chosen(&[job]).0, None);
+    let step = [job, ("SLURM_JOB_GPUS", "1"), ("SLURM_STEP_ID", "0")];
+    assert_eq!(chosen(&step).0, None);
+    assert_eq!(chosen(&[&step[..], &[("SLURM_GPUS_ON_NODE", "1")]].concat()).0, Some(1));
+}
+
+#[test]
+fn a_job_with_no_gpu_takes_one_only_where_slurm_does_not_share_them_out() {
+    let answers = [
+        ("echo '   Gres=(null)'", true),
+        ("echo '   Gres=nic:2'", true),
+        ("echo '   Gres=nic:2,gpu:a100:4(S:0-1)'", false),
+        ("exit 1", false),
+    ];
+    for (answer, takes_one) in answers {
+        let sandbox = Sandbox::new().cards(&["nvidia"]).with_scale_lab();
+        let script = format!("#!/bin/sh\n[ \"$*\" = 'show node gpu01' ] && {answer}\n");
+        sandbox.write("bin/scontrol", script);
+        sandbox.set_mode("bin/scontrol", 0o755);
+        let bin = sandbox.path("bin");
+        let sandbox =
+            sandbox.env("PATH", bin).env("SLURM_JOB_ID", "1").env("SLURMD_NODENAME", "gpu01");
+        let run = sandbox.run_lab(LAB, &["--set", "n=1", "--json"]).exits(0).json();
+        assert_eq!(run["devices"][0]["is_model"], !takes_one, "{answer}");
+        assert_eq!(run["notices"].to_string().contains("Slurm gave this job no GPU"), !takes_one);
+    }
 }
 
 #[test]

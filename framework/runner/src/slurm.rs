@@ -1,24 +1,15 @@
-//! Running vklab itself as Slurm jobs, and knowing which GPU such a job was given.
+//! Running vklab itself as Slurm jobs.
 
 use std::collections::BTreeMap;
-use std::env;
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use vklab_device::{DeviceInfo, DeviceKind};
 use vklab_lab::{Error, Result};
 use vklab_system::interrupt::is_interrupted;
 use vklab_system::process::{in_own_group, program};
-
-/// Each of these variables lists a job's GPUs of one maker, who has that PCI id. Vulkan heeds none of them.
-const GPU_LISTS: [(&str, u32); 3] = [
-    ("CUDA_VISIBLE_DEVICES", 0x10de),
-    ("ROCR_VISIBLE_DEVICES", 0x1002),
-    ("ZE_AFFINITY_MASK", 0x8086),
-];
 
 /// One Slurm job, or array of jobs, that runs vklab.
 pub struct Batch {
@@ -148,36 +139,4 @@ fn wait(jobs: &[Job]) -> Result<()> {
         }
     }
     Err(Error::Interrupted)
-}
-
-/// Says whether a device is this job's to use. Outside Slurm, and where it does not share GPUs out, all are.
-pub(crate) fn is_given(device: &DeviceInfo, all: &[DeviceInfo]) -> bool {
-    if env::var_os("SLURM_JOB_ID").is_none() || device.kind == DeviceKind::Software {
-        return true;
-    }
-    let read = |name| env::var(name).ok();
-    let own = GPU_LISTS
-        .iter()
-        .find(|(_, maker)| *maker == device.vendor)
-        .and_then(|&(name, _)| read(name));
-    let others =
-        ["GPU_DEVICE_ORDINAL", "CUDA_VISIBLE_DEVICES", "SLURM_STEP_GPUS", "SLURM_JOB_GPUS"];
-    let Some(list) = own.or_else(|| others.into_iter().find_map(read)) else { return true };
-
-    // Slurm counts cards in the order of their PCI addresses. Two drivers can offer one.
-    let address = |device: &DeviceInfo| {
-        device.pci.as_ref().map_or(format!("{:04}", device.index), |pci| pci.address.clone())
-    };
-    let mut cards =
-        Vec::from_iter(all.iter().filter(|other| other.vendor == device.vendor).map(address));
-    cards.sort();
-    cards.dedup();
-    let names_it = |entry: &str| match entry.parse::<usize>() {
-        Ok(index) => cards.get(index) == Some(&address(device)),
-        Err(_) => {
-            entry.len() > 8
-                && device.uuid.starts_with(entry.to_lowercase().trim_start_matches("gpu-"))
-        }
-    };
-    list.split(',').map(str::trim).any(names_it)
 }

@@ -19,7 +19,7 @@ const RULES: ABI = ABI::V6;
 const LIBRARIES: [&str; 6] =
     ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"];
 /// Drivers read these files and folders.
-const SYSTEM: [&str; 15] = [
+const SYSTEM: [&str; 14] = [
     "/sys",
     "/proc/self",
     "/proc/cpuinfo",
@@ -34,18 +34,37 @@ const SYSTEM: [&str; 15] = [
     "/usr/local/share/vulkan",
     "/usr/share/drirc.d",
     "/usr/share/libdrm",
+];
+/// NVIDIA's driver reads these too. With no display it starts through libglvnd's EGL, which finds it
+/// by a manifest. The rest of `/etc/nvidia` stays closed, since it can hold licence tokens.
+const NVIDIA: [&str; 12] = [
+    "/etc/glvnd",
+    "/usr/share/glvnd",
+    "/etc/egl",
+    "/usr/share/egl",
     "/usr/share/nvidia",
+    "/usr/local/nvidia",
+    "/etc/nvidia/nvidia-application-profiles-rc",
+    "/etc/nvidia/nvidia-application-profiles-rc.d",
+    "/proc/devices",
+    "/proc/filesystems",
+    "/proc/stat",
+    "/dev/zero",
 ];
 /// Each of these variables lists manifests of drivers or layers, or folders of them.
-const MANIFEST_LISTS: [&str; 5] = [
+const MANIFEST_LISTS: [&str; 9] = [
     "VK_DRIVER_FILES",
     "VK_ICD_FILENAMES",
     "VK_ADD_DRIVER_FILES",
     "VK_LAYER_PATH",
     "VK_ADD_LAYER_PATH",
+    "__EGL_VENDOR_LIBRARY_FILENAMES",
+    "__EGL_VENDOR_LIBRARY_DIRS",
+    "__EGL_EXTERNAL_PLATFORM_CONFIG_FILENAMES",
+    "__EGL_EXTERNAL_PLATFORM_CONFIG_DIRS",
 ];
 /// A worker gets the environment variables whose names start so. The rest may hold a TA's tokens.
-const DRIVER_VARIABLES: [&str; 10] = [
+const DRIVER_VARIABLES: [&str; 11] = [
     "VK_",
     "VKLAB_SYSFS",
     "MESA_",
@@ -54,6 +73,7 @@ const DRIVER_VARIABLES: [&str; 10] = [
     "ANV_",
     "NVIDIA_",
     "__NV",
+    "__EGL_",
     "NODEVICE_SELECT",
     "LD_LIBRARY_PATH",
 ];
@@ -147,7 +167,7 @@ impl Confinement {
             for path in MANIFEST_LISTS.into_iter().flat_map(paths_in).chain(usual) {
                 readable.extend(entries(&path).chain([path]).flat_map(with_library));
             }
-            readable.extend(SYSTEM.map(PathBuf::from));
+            readable.extend(SYSTEM.iter().chain(&NVIDIA).map(PathBuf::from));
             let is_gpu = |node: &PathBuf| {
                 ["/dev/dri", "/dev/nvidia", "/dev/dxg"]
                     .iter()

@@ -50,6 +50,18 @@ static vklab_status run(const vklab_host *host) {
     host->device_info(host, 0, &device);
     if (any && strncmp(device.name, "model:", 6) != 0) return host->fail(host, "reached something");
 
+#ifdef DRIVER_FILES
+    /* In the place of a driver, it needs some files and is kept from their neighbour. */
+    if (strncmp(device.name, "model:", 6) != 0) {
+        const char *needed[] = {DRIVER_FILES, getenv("__EGL_VENDOR_LIBRARY_FILENAMES")};
+        for (size_t i = 0; i < sizeof needed / sizeof *needed; i++) {
+            if (!needed[i]) return host->fail(host, "lacks a variable");
+            if (!opens(needed[i], O_RDONLY)) return host->fail(host, needed[i]);
+        }
+        if (opens(NEIGHBOUR, O_RDONLY)) return host->fail(host, NEIGHBOUR);
+    }
+#endif
+
     const uint32_t expected[8] = {0, 1, 2, 3, 4, 5, 6, 7};
     vklab_buffer out = 0;
     host->buffer(host, &(vklab_buffer_desc){

@@ -7,7 +7,7 @@ use vklab_worker::{Target, Worker};
 
 use super::lock::{self, Locks};
 use super::options::{Numa, Options};
-use super::select;
+use super::{select, slurm_gpus};
 
 /// The devices that a run has settled on.
 #[derive(Default)]
@@ -46,8 +46,9 @@ impl Choice {
         let mut choice = Self::default();
         let mut first_card = None;
         if models.is_empty() || !asked.is_empty() {
-            let found = worker
-                .devices()
+            let listed = worker.devices();
+            choice.notices.extend(listed.as_deref().ok().and_then(slurm_gpus::notice));
+            let found = listed
                 .and_then(|listed| Ok((select::candidates(&listed, &asked, per_case)?, listed)));
             match found {
                 Err(why) if why.is_lack_of_device() && asked.is_empty() => {

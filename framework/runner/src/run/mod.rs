@@ -11,6 +11,7 @@ pub mod order;
 mod prediction;
 pub mod select;
 mod sizes;
+mod slurm_gpus;
 
 use vklab_device::DeviceInfo;
 use vklab_lab::{Error, Expansion, FULL, Lab, MODEL, QUICK, Result, SizeBounds};

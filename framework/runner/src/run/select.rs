@@ -5,7 +5,7 @@ use vklab_lab::{Error, Result, number};
 use vklab_model::{Profile, SHIPPED_NAMES};
 use vklab_worker::{Engine, Target};
 
-use crate::slurm;
+use super::slurm_gpus;
 
 /// Gives the device that a text such as `model:mi50` names. Any other text names a Vulkan device.
 pub fn modelled(text: &str) -> Option<Result<Target>> {
@@ -78,7 +78,7 @@ fn best(devices: &[DeviceInfo], per_case: usize) -> Result<Vec<usize>> {
     let usable = || {
         devices
             .iter()
-            .filter(|device| device.unusable.is_none() && slurm::is_given(device, devices))
+            .filter(|device| device.unusable.is_none() && slurm_gpus::is_given(device, devices))
     };
     let Some(kind) = usable().map(|device| device.kind).min() else {
         let why = |device: &DeviceInfo| {
@@ -109,8 +109,8 @@ pub(crate) fn matching(devices: &[DeviceInfo], text: &str) -> Result<Vec<usize>>
         _ => !wanted.is_empty() && device.name.to_lowercase().contains(&wanted),
     };
     let mut found: Vec<_> = devices.iter().filter(is_match).collect();
-    if found.iter().any(|device| slurm::is_given(device, devices)) {
-        found.retain(|device| slurm::is_given(device, devices));
+    if found.iter().any(|device| slurm_gpus::is_given(device, devices)) {
+        found.retain(|device| slurm_gpus::is_given(device, devices));
     }
     let list = |devices: Vec<&DeviceInfo>| {
         Vec::from_iter(devices.iter().map(|device| format!("{} ({})", device.index, device.name)))
