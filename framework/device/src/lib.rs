@@ -33,7 +33,8 @@ pub use finding::{Finding, FindingKind, Severity};
 pub use info::{DeviceInfo, DeviceKind, Limits, QueueInfo, Queues};
 pub use interop::{Interop, VulkanHandles};
 pub use kernel::{
-    Binding, BindingId, BindingKind, Compiled, Kernel, KernelDesc, KernelId, KernelStats, Listing, Spec,
+    Binding, BindingId, BindingKind, Compiled, Kernel, KernelDesc, KernelId, KernelStats, Listing,
+    Spec,
 };
 pub use last_cache::{CacheSource, LastCache};
 pub use leniency::Leniency;

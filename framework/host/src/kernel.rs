@@ -5,9 +5,9 @@
 use std::cell::RefCell;
 
 use vklab_device::{BindingId, BufferDesc, Queue};
+use vklab_lab::Result;
 use vklab_lab::data::{Array, Fill};
-use vklab_lab::{Result, ShaderFile};
-use vklab_shader::{BufferSlot, Includes, Interface};
+use vklab_shader::{BufferSlot, Interface};
 use vklab_worker::KernelJob;
 
 use crate::error::Outcome;
@@ -36,17 +36,19 @@ pub(crate) fn run(job: &KernelJob, session: &RefCell<Session>) -> Result<Outcome
 }
 
 /// The arrays that are to be saved hold the results afterwards.
-fn dispatch(job: &KernelJob, cell: &RefCell<Session>, arrays: &mut [(BindingId, Array)]) -> Outcome<()> {
+fn dispatch(
+    job: &KernelJob,
+    cell: &RefCell<Session>,
+    arrays: &mut [(BindingId, Array)],
+) -> Outcome<()> {
     let mut session = cell.borrow_mut();
-    let file = ShaderFile {
-        path: job.file.clone(),
-        includes: Includes { folders: job.include.clone(), confined_to: None },
-        withheld: false,
-    };
-    let new = NewKernel { device: 0, file: &file, specs: &job.specs, wave_size: None };
+    let new = NewKernel { device: 0, file: &job.file, specs: &job.specs, wave_size: None };
     let kernel = session.create_kernel(new)?;
     let interface = session.kernels.get(kernel)?.interface.clone();
     interface.check_declared(&job.push, &job.specs)?;
+    for definition in interface.shader.unused(&job.file.definitions) {
+        session.case.add_note(format!("-D {}: the shader has no such name", definition.name()));
+    }
 
     let mut bindings = Vec::new();
     let mut resets = Vec::new();

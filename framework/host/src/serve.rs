@@ -7,10 +7,9 @@ use std::io::{self, BufRead, BufReader};
 use std::panic::{self, AssertUnwindSafe};
 
 use vklab_device::Placement;
-use vklab_lab::{Error, Result, ShaderFile};
+use vklab_lab::{Error, Result};
 use vklab_model::Profile;
 use vklab_results::{DeviceRecord, OutsideLoad};
-use vklab_shader::Includes;
 use vklab_system::{pci, process};
 use vklab_vulkan::Installed;
 use vklab_worker::{
@@ -116,9 +115,7 @@ fn prepare(
     worker: &mut WorkerState,
     profile: &Profile,
 ) -> vklab_shader::Result<PreparedShader> {
-    let includes = Includes { folders: job.include.clone(), confined_to: None };
-    let shader =
-        worker.shader(&ShaderFile { path: job.file.clone(), includes, withheld: false })?;
+    let shader = worker.shader(&job.file)?;
     worker.stage.announce(Stage::Model);
     let interface = shader.specialize(&job.specs)?;
     interface.check_declared(&[], &job.specs)?;

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use vklab_device::{Finding, FindingKind};
 use vklab_lab::ShaderFile;
 use vklab_model::ModelSettings;
-use vklab_shader::{Compiler, LoadError, Shader};
+use vklab_shader::{Compiler, Definition, LoadError, Shader};
 use vklab_vulkan::Vulkan;
 use vklab_worker::{Radv, Stage, Target};
 
@@ -26,7 +26,7 @@ pub(crate) struct WorkerState {
     vulkan: Option<Vulkan>,
     validate: bool,
     compiler: Compiler,
-    shaders: HashMap<PathBuf, Result<Rc<Shader>, LoadError>>,
+    shaders: HashMap<(PathBuf, Vec<Definition>), Result<Rc<Shader>, LoadError>>,
 }
 
 impl WorkerState {
@@ -89,10 +89,14 @@ impl WorkerState {
     pub fn shader(&mut self, file: &ShaderFile) -> Result<Rc<Shader>, LoadError> {
         let compile = || {
             self.stage.announce(Stage::Compiler(file.path.clone()));
-            let shader = self.compiler.load(&file.path, &file.includes).map(Rc::new);
+            let shader =
+                self.compiler.load_with(&file.path, &file.includes, &file.definitions).map(Rc::new);
             self.stage.announce(Stage::Driver);
             shader
         };
-        self.shaders.entry(file.path.clone()).or_insert_with(compile).clone()
+        self.shaders
+            .entry((file.path.clone(), file.definitions.clone()))
+            .or_insert_with(compile)
+            .clone()
     }
 }

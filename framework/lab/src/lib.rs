@@ -37,6 +37,7 @@ use indexmap::IndexMap;
 use vklab_files::FileError;
 use vklab_files::yaml::Document;
 use vklab_results::{Params, View};
+pub use vklab_shader::Definition;
 
 pub use self::course::Course;
 pub use self::error::{Error, Result};

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_files::FileError;
 use vklab_files::yaml::{Document, Value};
-use vklab_shader::Includes;
+use vklab_shader::{Definition, Includes};
 
 use crate::files::name_of;
 use crate::key_error::{AtKeys, KeyError, refuse};
@@ -23,8 +23,26 @@ pub const PARAMS: &str = "params.yaml";
 pub struct ShaderFile {
     pub path: PathBuf,
     pub includes: Includes,
+    pub definitions: Vec<Definition>,
     /// The shader would give the task away, so this run may not use it.
     pub withheld: bool,
+}
+
+impl ShaderFile {
+    /// Describes a shader that the user names on the command line, with its `-I` and its `-D`.
+    pub fn standalone(path: PathBuf, folders: Vec<PathBuf>, definitions: Vec<Definition>) -> Self {
+        Self {
+            path,
+            includes: Includes { folders, confined_to: None },
+            definitions,
+            withheld: false,
+        }
+    }
+
+    /// Gives each definition as `NAME=VALUE`, which is how results have them.
+    pub fn defined(&self) -> Vec<String> {
+        self.definitions.iter().map(Definition::to_string).collect()
+    }
 }
 
 /// The shaders, plan and tuned parameters that a run uses: a student's, or else the lab's own.
@@ -66,12 +84,14 @@ impl Submission {
             let own = ShaderFile {
                 path: lab.folder.join(&path),
                 includes: Includes { folders: folders.clone(), confined_to: None },
+                definitions: Vec::new(),
                 withheld: (shader.secret || shader.student) && !has_secrets,
             };
             let confined_to = folder.filter(|_| shader.student).map(Path::to_owned);
             let used = ShaderFile {
                 path: submitted(&path, shader.student)?,
                 includes: Includes { folders: folders.clone(), confined_to },
+                definitions: Vec::new(),
                 withheld: own.withheld && !shader.student,
             };
             shaders.insert(name.clone(), used);

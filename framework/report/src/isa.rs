@@ -5,6 +5,8 @@ use vklab_results::{Inspection, MetricSource};
 
 use crate::figure::or_unknown;
 use crate::findings::findings;
+use crate::labels::definitions_label;
+use crate::text::join_nonempty;
 use crate::{Table, printable};
 
 /// Shows each stage of a shader, and then its figures, which so stay on the screen.
@@ -14,6 +16,7 @@ pub fn isa(inspection: &Inspection) -> String {
         format!("== {} ==\n{}\n\n", stage.name, stage.text.trim_end())
     };
     let mut text = String::from_iter(inspection.stages.iter().map(stage));
+    let file = join_nonempty([file.clone(), definitions_label(&inspection.definitions)], " ");
     text += &format!("== {file} on {} ({}) ==\n", report.title, report.gpu);
 
     let &KernelStats { registers, scalar_registers, spills, scratch_bytes, shared_bytes, .. } =

@@ -29,6 +29,11 @@ pub fn case_label(run: &Run, params: &Params) -> String {
     Vec::from_iter(params.iter().map(pair)).join(" ")
 }
 
+/// Writes a shader's definitions as options: `-D TILE=16 -D FAST=1`.
+pub(crate) fn definitions_label(definitions: &[String]) -> String {
+    Vec::from_iter(definitions.iter().map(|definition| format!("-D {definition}"))).join(" ")
+}
+
 /// Names one or more cases by what they share, as far as that tells them from the run's other
 /// cases. The label of a run's only case is empty.
 pub(crate) fn cases_label(run: &Run, cases: &[&Case]) -> String {

@@ -4,7 +4,7 @@ use vklab_results::{Cache, Case, Clock, Run, Status};
 
 use crate::groups::cases_by;
 use crate::keys::fixed_params;
-use crate::labels::{DeviceLabel, case_label, cases_label};
+use crate::labels::{DeviceLabel, case_label, cases_label, definitions_label};
 use crate::text::{join_nonempty, plural};
 use crate::{cases, counters, grids, limits, matrix, paths, printable, problems};
 
@@ -34,11 +34,11 @@ fn heading(run: &Run) -> String {
     text + &join_nonempty([sweep_and_seed(run), case_label(run, &fixed_params(run))], ", ") + "\n"
 }
 
+/// Names the sweep, the seed and any macros that a kernel was compiled with.
 pub(crate) fn sweep_and_seed(run: &Run) -> String {
-    match &run.sweep {
-        Some(sweep) => format!("sweep {sweep}, seed {}", run.seed),
-        None => format!("seed {}", run.seed),
-    }
+    let sweep = run.sweep.as_ref().map(|sweep| format!("sweep {sweep}"));
+    let seed = format!("seed {}", run.seed);
+    join_nonempty([sweep.unwrap_or_default(), seed, definitions_label(&run.definitions)], ", ")
 }
 
 fn pictures(run: &Run) -> &'static str {

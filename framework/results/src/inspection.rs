@@ -30,6 +30,9 @@ pub struct OccupancyReport {
 pub struct Inspection {
     /// This names the shader's file.
     pub file: String,
+    /// The shader was compiled with these macros, each as `NAME=VALUE`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub definitions: Vec<String>,
     /// This names the driver's compiler, if one could be used.
     pub compiler: Option<String>,
     /// This says whether the registers are compiled or estimated.

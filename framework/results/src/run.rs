@@ -20,6 +20,9 @@ pub struct Run {
     pub experiment: String,
     /// This is the lab's title. For `vklab kernel`, it is the shader's path.
     pub title: String,
+    /// `vklab kernel` compiled its shader with these macros, each as `NAME=VALUE`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub definitions: Vec<String>,
     /// The cases come from the manifest's sweep of this name.
     pub sweep: Option<String>,
     /// Random inputs were made from this seed.

@@ -1,7 +1,7 @@
 //! `vklab isa` and `vklab occupancy`: one shader, compiled for a GPU and not run.
 
 use vklab_device::{Compiled, Finding, Footprint, KernelStats};
-use vklab_lab::{Error, Result};
+use vklab_lab::{Error, Result, ShaderFile};
 use vklab_model::{Profile, SHIPPED_NAMES};
 use vklab_results::{Inspection, MetricSource, OccupancyReport};
 use vklab_worker::{
@@ -59,7 +59,7 @@ pub fn shader(
     settings: WorkerSettings,
     progress: &dyn Progress,
 ) -> Inspected<Vec<Inspection>> {
-    crate::kernel::check_shader_paths(&job.file, &job.include)?;
+    crate::kernel::check_shader(&job.file)?;
     let mut worker = Worker::new(settings, progress);
     let mut radv = Radv::default();
     let mut all = Vec::new();
@@ -86,7 +86,7 @@ pub fn shader(
             }
             None => compile_for(&profile, &prepared, &mut radv, &mut worker),
         };
-        all.push(inspection(&profile, prepared, compiled)?);
+        all.push(inspection(job, &profile, prepared, compiled)?);
     }
     Ok(Ok(all))
 }
@@ -112,6 +112,7 @@ fn compile_for(
 }
 
 fn inspection(
+    job: &ShaderJob,
     profile: &Profile,
     prepared: PreparedShader,
     compilation: Compilation,
@@ -137,6 +138,7 @@ fn inspection(
     let occupancy = report(profile, vklab_model::footprint(&stats, desc.workgroup), Some(source));
     Ok(Inspection {
         file: desc.name,
+        definitions: job.file.defined(),
         compiler,
         source,
         sources: estimated_figures.chain(compiled_figures).collect(),
@@ -165,7 +167,8 @@ pub(crate) fn without_assembly(
     let file = folder.path().join("empty.comp");
     std::fs::write(&file, "#version 450\nlayout(local_size_x = 64) in;\nvoid main() {}\n")
         .map_err(unwritable)?;
-    let job = ShaderJob { file, include: Vec::new(), specs: Vec::new() };
+    let file = ShaderFile::standalone(file, Vec::new(), Vec::new());
+    let job = ShaderJob { file, specs: Vec::new() };
     let mut worker = Worker::new(settings, progress);
     let mut radv = Radv::default();
     let mut lacking = Vec::new();

@@ -1,6 +1,6 @@
 //! Compiled shaders on disk. glslang needs 0.2 s to start, so a hit must not start it.
 //!
-//! An entry's name hashes the compiler, the shader's name and its text. The entry lists each
+//! An entry's name hashes the compiler, the shader's name, its text and its definitions. The entry lists each
 //! `#include` with the text that it gave, and counts only if resolving them again gives the same.
 
 use std::fs;
@@ -8,9 +8,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Shader;
 use crate::include::{Request, Resolver};
 use crate::source::SourceFile;
+use crate::{Definition, Shader};
 
 pub(crate) struct Cache {
     entries: vklab_files::Cache,
@@ -28,12 +28,17 @@ impl Cache {
         Self { entries: vklab_files::Cache::new(folder), compiler: compiler_identity() }
     }
 
-    fn key(&self, main: &SourceFile) -> Vec<u8> {
-        [&self.compiler, &main.name, &main.text].map(String::as_str).join("\0").into()
+    fn key(&self, main: &SourceFile, definitions: &[Definition]) -> Vec<u8> {
+        serde_json::to_vec(&(&self.compiler, main, definitions)).expect("they are plain data")
     }
 
-    pub fn get(&self, main: &SourceFile, mut resolver: Resolver) -> Option<Shader> {
-        let Ok(json) = self.entries.get(&self.key(main)) else {
+    pub fn get(
+        &self,
+        main: &SourceFile,
+        definitions: &[Definition],
+        mut resolver: Resolver,
+    ) -> Option<Shader> {
+        let Ok(json) = self.entries.get(&self.key(main, definitions)) else {
             tracing::info!("the cache entry of {} is damaged, and is rebuilt", main.name);
             return None;
         };
@@ -45,11 +50,17 @@ impl Cache {
     }
 
     /// Stores a shader. A failure is only logged, since it costs time and changes no result.
-    pub fn put(&self, main: &SourceFile, requests: Vec<Request>, shader: &Shader) {
+    pub fn put(
+        &self,
+        main: &SourceFile,
+        definitions: &[Definition],
+        requests: Vec<Request>,
+        shader: &Shader,
+    ) {
         let Ok(json) = serde_json::to_vec(&Entry { requests, shader: shader.clone() }) else {
             return;
         };
-        if let Err(error) = self.entries.put(&self.key(main), &json) {
+        if let Err(error) = self.entries.put(&self.key(main, definitions), &json) {
             tracing::info!("{} is not cached: {error}", main.name);
         }
     }

@@ -3,16 +3,19 @@
 use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 
-use shaderc::{CompileOptions, IncludeType, ResolvedInclude, ShaderKind, TargetEnv};
+use shaderc::{
+    CompilationArtifact, CompileOptions, IncludeType, ResolvedInclude, ShaderKind, TargetEnv,
+};
 use vklab_device::{Finding, FindingKind};
 use vklab_files::{FileError, read_bytes};
 
 use crate::attempt::Attempt;
 use crate::cache::Cache;
+use crate::definition::Definition;
 use crate::include::{Includes, Request, Resolver};
 use crate::shader::Shader;
 use crate::source::SourceFile;
-use crate::{diagnostics, lines};
+use crate::{diagnostics, expanded, lines};
 
 const MAX_SPIRV_BYTES: u64 = 16 << 20;
 
@@ -56,6 +59,16 @@ impl Compiler {
 
     /// Loads a `.spv` file, or compiles any other as GLSL, with no optimizer.
     pub fn load(&self, path: &Path, includes: &Includes) -> Result<Shader, LoadError> {
+        self.load_with(path, includes, &[])
+    }
+
+    /// Loads a file as [`load`](Self::load) does. The definitions apply to GLSL.
+    pub fn load_with(
+        &self,
+        path: &Path,
+        includes: &Includes,
+        definitions: &[Definition],
+    ) -> Result<Shader, LoadError> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let unreadable = |error: FileError| {
             let finding = Finding::error(FindingKind::CompileError, error.message);
@@ -72,15 +85,22 @@ impl Compiler {
             None => vec![*finding],
         })?;
         let resolver = || Resolver::new(includes, path, main.clone());
-        if let Some(shader) = self.cache.as_ref().and_then(|cache| cache.get(&main, resolver())) {
+        if let Some(shader) =
+            self.cache.as_ref().and_then(|cache| cache.get(&main, definitions, resolver()))
+        {
             tracing::debug!("{name} is in the cache");
             return Ok(shader);
         }
         tracing::debug!("compiling {name}");
-        let resolver = RefCell::new(resolver());
-        let shader = self.compile(&main, &resolver)?;
+        let used = RefCell::new(resolver());
+        let mut shader = self.compile(&main, definitions, &used)?;
+        let has_branches = shader.sources.iter().any(SourceFile::has_conditional);
+        if has_branches || !definitions.is_empty() {
+            shader.expanded = self.expand(&main, definitions, resolver(), &shader.sources);
+        }
+        check_workgroup_size(&shader)?;
         if let Some(cache) = &self.cache {
-            cache.put(&main, resolver.into_inner().requests, &shader);
+            cache.put(&main, definitions, used.into_inner().requests, &shader);
         }
         Ok(shader)
     }
@@ -88,11 +108,16 @@ impl Compiler {
     fn compile(
         &self,
         main: &SourceFile,
+        definitions: &[Definition],
         resolver: &RefCell<Resolver>,
     ) -> Result<Shader, LoadError> {
-        let run = |attempt| {
+        let run = |attempt: Attempt| {
             resolver.borrow_mut().requests.clear();
-            self.run_shaderc(main, resolver, attempt)
+            self.run_shaderc(definitions, resolver, attempt, |compiler, options| {
+                let text = attempt.text(&main.text);
+                let kind = ShaderKind::Compute;
+                compiler.compile_into_spirv(&text, kind, &main.name, "main", Some(options))
+            })
         };
         let first = run(Attempt::Plain);
         let mut others = Attempt::after(&first).iter().copied().map(run);
@@ -111,21 +136,33 @@ impl Compiler {
         let warnings = diagnostics::parse(&artifact.get_warning_messages(), &sources);
         let mut shader = Shader::new(&main.name, artifact.as_binary().to_vec(), sources, warnings)?;
         lines::mend(&mut shader.spirv, &shader.sources);
-        // glslang takes a missing size as 1, which SPIR-V cannot tell from one that was meant.
-        if shader.line_with("local_size").is_none() {
-            let message = "no workgroup size, so each would have one invocation; \
-                           add a line such as `layout(local_size_x = 256) in;`";
-            return Err(vec![shader.mismatch("main(", message)].into());
-        }
         Ok(shader)
+    }
+
+    /// Preprocesses a shader that has compiled.
+    fn expand(
+        &self,
+        main: &SourceFile,
+        definitions: &[Definition],
+        resolver: Resolver,
+        sources: &[SourceFile],
+    ) -> Option<Vec<SourceFile>> {
+        let output = self.run_shaderc(
+            definitions,
+            &RefCell::new(resolver),
+            Attempt::Plain,
+            |compiler, options| compiler.preprocess(&main.text, &main.name, "main", Some(options)),
+        );
+        expanded::split(&output.ok()?.as_text(), sources)
     }
 
     fn run_shaderc(
         &self,
-        main: &SourceFile,
+        definitions: &[Definition],
         resolver: &RefCell<Resolver>,
         attempt: Attempt,
-    ) -> shaderc::Result<shaderc::CompilationArtifact> {
+        run: impl FnOnce(&shaderc::Compiler, &CompileOptions) -> shaderc::Result<CompilationArtifact>,
+    ) -> shaderc::Result<CompilationArtifact> {
         let compiler = match self.shaderc.get() {
             Some(compiler) => compiler,
             None => {
@@ -136,6 +173,9 @@ impl Compiler {
         let mut options = CompileOptions::new()?;
         options.set_target_env(TargetEnv::Vulkan, attempt.target() as u32);
         options.set_generate_debug_info();
+        for Definition { head, value } in definitions {
+            options.add_macro_definition(head, Some(value));
+        }
         options.set_include_callback(|target, kind, from, depth| {
             let quoted = kind == IncludeType::Relative;
             let request = Request { target: target.into(), from: from.into(), quoted, depth };
@@ -143,14 +183,7 @@ impl Compiler {
                 resolver.borrow_mut().resolve(request).map_err(|error| error.to_string())?;
             Ok(ResolvedInclude { resolved_name: source.name, content: attempt.text(&source.text) })
         });
-        let kind = ShaderKind::Compute;
-        compiler.compile_into_spirv(
-            &attempt.text(&main.text),
-            kind,
-            &main.name,
-            "main",
-            Some(&options),
-        )
+        run(compiler, &options)
     }
 }
 
@@ -163,4 +196,14 @@ fn other_compiler(name: &str) -> Option<String> {
         _ => return None,
     };
     Some(format!("vklab compiles only GLSL; make SPIR-V with `{command}`, and give it k.spv"))
+}
+
+/// glslang takes a missing size as 1, which SPIR-V cannot tell from one that was meant.
+fn check_workgroup_size(shader: &Shader) -> crate::Result<()> {
+    if shader.line_with("local_size").is_none() {
+        let message = "no workgroup size, so each would have one invocation; \
+                       add a line such as `layout(local_size_x = 256) in;`";
+        return Err(vec![shader.mismatch("main(", message)]);
+    }
+    Ok(())
 }

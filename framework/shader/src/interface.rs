@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use vklab_device::{BindingId, BindingKind, Bytes, DeviceInfo, Finding, KernelDesc, Number, Scalar, Severity};
+use vklab_device::{
+    BindingId, BindingKind, Bytes, DeviceInfo, Finding, KernelDesc, Number, Scalar, Severity,
+};
 use vklab_files::unknown;
 
 use crate::Result;
@@ -271,7 +273,9 @@ impl BufferSlot {
     fn describe_absence(&self, given: &[BoundBuffer]) -> String {
         match self.binding.set {
             set @ 1.. if given.iter().all(|given| given.binding.set != set) => {
-                format!("is given no buffer; it is in descriptor set {set}, for which none is given")
+                format!(
+                    "is given no buffer; it is in descriptor set {set}, for which none is given"
+                )
             }
             _ => "is given no buffer".into(),
         }

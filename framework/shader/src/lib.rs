@@ -9,7 +9,9 @@ mod attempt;
 mod cache;
 mod compile;
 mod debug_info;
+mod definition;
 mod diagnostics;
+mod expanded;
 mod grid;
 mod include;
 mod instructions;
@@ -22,6 +24,7 @@ mod source;
 mod support;
 
 pub use compile::{Compiler, LoadError};
+pub use definition::{Definition, DefinitionError};
 pub use grid::{ConstantGridError, pin_grid};
 pub use include::Includes;
 pub use interface::{BoundBuffer, BufferSlot, Interface};

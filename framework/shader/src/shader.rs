@@ -11,7 +11,7 @@ use vklab_ir::spirv::HEADER_WORDS;
 use crate::debug_info::{Simplified, simplify};
 use crate::place::Place;
 use crate::source::SourceFile;
-use crate::{Result, instructions, support};
+use crate::{Definition, Result, instructions, support};
 
 /// A SPIR-V module that has passed validation, with the text that it came from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,6 +23,8 @@ pub struct Shader {
     pub(crate) sources: Vec<SourceFile>,
     /// The device features that the module needs whatever its entry point does.
     pub(crate) features: BTreeSet<String>,
+    /// These are the `sources` after preprocessing, if that can change which declarations they have.
+    pub(crate) expanded: Option<Vec<SourceFile>>,
     pub warnings: Vec<Finding>,
 }
 
@@ -33,8 +35,14 @@ impl Shader {
         sources: Vec<SourceFile>,
         warnings: Vec<Finding>,
     ) -> Result<Self> {
-        let mut shader =
-            Self { name: name.into(), spirv, sources, features: BTreeSet::new(), warnings };
+        let mut shader = Self {
+            name: name.into(),
+            spirv,
+            sources,
+            expanded: None,
+            features: BTreeSet::new(),
+            warnings,
+        };
         shader.features = support::declared_features(&shader.spirv)
             .map_err(|why| vec![shader.mismatch(why.pattern(), why.to_string())])?;
         let relaxations = vklab_spirv_val::validate(&shader.spirv);
@@ -90,7 +98,17 @@ impl Shader {
 
     /// Finds the file and the line of a declaration.
     pub(crate) fn line_with(&self, place: impl Into<Place>) -> Option<(&SourceFile, usize)> {
-        place.into().find(&self.sources, instructions::language(&self.spirv))
+        let files = self.expanded.as_ref().unwrap_or(&self.sources);
+        let (file, line) = place.into().find(files, instructions::language(&self.spirv))?;
+        Some((self.sources.iter().find(|source| source.name == file.name)?, line))
+    }
+
+    /// Gives those of its definitions that neither its files nor another definition has the name of.
+    pub fn unused<'d>(&self, definitions: &'d [Definition]) -> Vec<&'d Definition> {
+        let values = definitions.iter().map(|definition| definition.value.clone());
+        let code = Vec::from_iter(self.sources.iter().flat_map(SourceFile::code).chain(values));
+        let is_unused = |it: &&Definition| !code.iter().any(|line| it.is_named_in(line));
+        definitions.iter().filter(is_unused).collect()
     }
 
     /// Makes an `interface` error, on the line of a declaration if that can be found.

@@ -42,6 +42,13 @@ impl SourceFile {
         (code + rest).lines().map(str::to_owned).collect()
     }
 
+    /// Says whether it has an `#if`, an `#ifdef` or an `#ifndef`.
+    pub fn has_conditional(&self) -> bool {
+        let mut directives =
+            self.text.lines().filter_map(|line| line.trim_start().strip_prefix('#'));
+        directives.any(|directive| directive.trim_start().starts_with("if"))
+    }
+
     /// Checks the `#version` line here, because on a bad one glslang prints its whole library of
     /// built-ins. It also wants an ES version on line 1, so the directive is moved there.
     pub fn with_version_first(mut self) -> Result<Self, Box<Finding>> {

@@ -69,8 +69,7 @@ pub struct PlanJob {
 /// What `vklab kernel` runs: one dispatch of one shader.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KernelJob {
-    pub file: PathBuf,
-    pub include: Vec<PathBuf>,
+    pub file: ShaderFile,
     pub groups: [u32; 3],
     pub buffers: Vec<(BindingId, ArraySource)>,
     pub placement: Placement,
@@ -90,8 +89,7 @@ impl KernelJob {
 /// A shader that `vklab isa` or `vklab occupancy` compiles, and does not run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ShaderJob {
-    pub file: PathBuf,
-    pub include: Vec<PathBuf>,
+    pub file: ShaderFile,
     pub specs: Vec<(u32, Number)>,
 }
 

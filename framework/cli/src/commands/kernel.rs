@@ -11,7 +11,7 @@ use vklab_runner::run;
 use vklab_worker::KernelJob;
 
 use crate::exit::Exit;
-use crate::options::{ExecutionOptions, GlobalOptions, one_of};
+use crate::options::{ExecutionOptions, GlobalOptions, SourceOptions, one_of};
 use crate::progress::TerminalProgress;
 
 /// The arguments of `vklab kernel`.
@@ -40,20 +40,27 @@ pub struct Arguments {
     /// The memory that holds the buffers
     #[arg(long, default_value = "device", value_parser = one_of(Placement::ALL.map(|placement| (placement.name(), placement))))]
     placement: Placement,
-    /// A folder for #include to search
-    #[arg(short = 'I', long, value_name = "DIR")]
-    include: Vec<PathBuf>,
+    #[command(flatten)]
+    source: SourceOptions,
     #[command(flatten)]
     execution: ExecutionOptions,
 }
 
 impl Arguments {
     fn job(self) -> KernelJob {
-        let Self { file, groups, buffers, push, specs, saves, placement, include, .. } = self;
+        let Self { file, groups, buffers, push, specs, saves, placement, source, .. } = self;
         let push = push
             .iter()
             .flat_map(|(member, values)| values.iter().map(move |&value| (member.clone(), value)));
-        KernelJob { file, include, groups, buffers, placement, push: push.collect(), specs, saves }
+        KernelJob {
+            file: source.of(file),
+            groups,
+            buffers,
+            placement,
+            push: push.collect(),
+            specs,
+            saves,
+        }
     }
 }
 

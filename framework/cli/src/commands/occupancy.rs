@@ -22,7 +22,7 @@ pub struct Arguments {
     #[arg(long = "gpu", value_name = "GPU[,GPU...]", value_delimiter = ',', required = true)]
     gpus: Vec<String>,
     /// Vector registers of each lane
-    #[arg(long, value_name = "N", value_parser = number::whole::<u32>)]
+    #[arg(long, value_name = "N", value_parser = number::whole::<u32>, conflicts_with = "definitions")]
     registers: Option<u32>,
     /// Invocations in a workgroup
     #[arg(long, value_name = "N", value_parser = number::whole::<u32>)]

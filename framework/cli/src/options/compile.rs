@@ -11,7 +11,7 @@ use vklab_runner::inspect;
 use vklab_runner::kernel::arguments as parse;
 use vklab_worker::ShaderJob;
 
-use super::GlobalOptions;
+use super::{GlobalOptions, SourceOptions};
 use crate::progress::TerminalProgress;
 
 /// The options that say how to compile a shader for a GPU, without running it.
@@ -20,9 +20,8 @@ pub struct CompileOptions {
     /// A specialization constant
     #[arg(long = "spec", value_name = "ID=V", value_parser = parse::spec, requires = "file")]
     specs: Vec<(u32, Number)>,
-    /// A folder for #include to search
-    #[arg(short = 'I', long, value_name = "DIR", requires = "file")]
-    include: Vec<PathBuf>,
+    #[command(flatten)]
+    source: SourceOptions,
     /// Compile with this Vulkan device's driver [default: RADV's null device, else a card of that kind]
     #[arg(long, value_name = "D", requires = "file")]
     device: Option<String>,
@@ -36,7 +35,7 @@ impl CompileOptions {
         file: PathBuf,
         gpus: &[String],
     ) -> Result<Option<Vec<Inspection>>> {
-        let job = ShaderJob { file, include: self.include, specs: self.specs };
+        let job = ShaderJob { file: self.source.of(file), specs: self.specs };
         let device = self.device.as_deref();
         match inspect::shader(&job, gpus, device, global.settings(), &TerminalProgress::new())? {
             Ok(inspections) => Ok(Some(inspections)),

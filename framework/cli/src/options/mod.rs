@@ -4,10 +4,12 @@ mod choice;
 mod compile;
 mod execution;
 mod global;
+mod source;
 mod target;
 
 pub use self::choice::one_of;
 pub use self::compile::CompileOptions;
 pub use self::execution::ExecutionOptions;
 pub use self::global::GlobalOptions;
+pub use self::source::SourceOptions;
 pub use target::TargetOptions;

@@ -152,9 +152,9 @@ unsafe fn command_request(context: &Context, command: abi::Command) -> Outcome<C
                     groups: command.groups,
                     bindings: bindings
                         .map(|given| {
- let binding = BindingId { set: 0, number: given.binding };
- Ok((binding, span(context, &given.range)?))
-})
+                            let binding = BindingId { set: 0, number: given.binding };
+                            Ok((binding, span(context, &given.range)?))
+                        })
                         .collect::<Outcome<_>>()?,
                     push: push
                         .map(|given| Ok((text(given.member)?.into(), number(given.value)?)))

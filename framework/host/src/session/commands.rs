@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use vklab_device::{
-    BindingId, BindingKind, Bytes, Command, Dispatch, Finding, Limits, Number, PeerPath, Queue, Range,
+    BindingId, BindingKind, Bytes, Command, Dispatch, Finding, Limits, Number, PeerPath, Queue,
+    Range,
 };
 use vklab_results::Case;
 use vklab_shader::{BoundBuffer, BufferSlot};

@@ -4,6 +4,7 @@ use vklab_results::{Run, Sampling};
 
 use super::{CaseComparison, Side, Verdict};
 use crate::keys::param_names;
+use crate::labels::definitions_label;
 use crate::provenance::is_software;
 use crate::text::plural;
 
@@ -51,6 +52,10 @@ pub(super) fn all([a, b]: [&Run; 2], cases: &[CaseComparison]) -> Vec<String> {
     notices
         .extend(differences.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| text.into()));
     for (label, run, other) in [("A", a, b), ("B", b, a)] {
+        if run.definitions != other.definitions && !run.definitions.is_empty() {
+            let definitions = definitions_label(&run.definitions);
+            notices.push(format!("{label} was compiled with {definitions}"));
+        }
         if !run.complete {
             notices.push(format!("{label} stopped before its last case"));
         }

@@ -2,9 +2,10 @@
 
 pub mod arguments;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use vklab_lab::{Error, Result};
+use vklab_lab::data::has_extension;
+use vklab_lab::{Error, Result, ShaderFile};
 use vklab_worker::KernelJob;
 
 fn check_file(path: &Path) -> Result<()> {
@@ -14,19 +15,31 @@ fn check_file(path: &Path) -> Result<()> {
     }
 }
 
-pub(crate) fn check_shader_paths(file: &Path, include: &[PathBuf]) -> Result<()> {
-    match include.iter().find(|folder| !folder.is_dir()) {
-        Some(missing) => {
-            Err(Error::Usage(format!("-I {}: there is no such folder", missing.display())))
-        }
-        None => check_file(file),
+/// Checks a shader's path, its `-I` and its `-D`.
+pub(crate) fn check_shader(file: &ShaderFile) -> Result<()> {
+    let refuse = |message: String| Err(Error::Usage(message));
+    if let Some(missing) = file.includes.folders.iter().find(|folder| !folder.is_dir()) {
+        return refuse(format!("-I {}: there is no such folder", missing.display()));
     }
+    for (index, definition) in file.definitions.iter().enumerate() {
+        let name = definition.name();
+        if has_extension(&file.path, "spv") {
+            return refuse(format!(
+                "-D {name}: {} is already compiled; give -D to the compiler that made it, or use --spec",
+                file.path.display()
+            ));
+        }
+        if file.definitions[..index].iter().any(|earlier| earlier.name() == name) {
+            return refuse(format!("-D defines `{name}` twice"));
+        }
+    }
+    check_file(&file.path)
 }
 
 /// Refuses what needs no device to be seen as wrong.
 pub(crate) fn check(job: &KernelJob, devices: usize) -> Result<()> {
     let refuse = |message: String| Err(Error::Usage(message));
-    check_shader_paths(&job.file, &job.include)?;
+    check_shader(&job.file)?;
     for path in job.buffers.iter().filter_map(|(_, source)| source.path()) {
         check_file(path)?;
     }

@@ -113,6 +113,7 @@ impl<'a> Executor<'a> {
             format: FORMAT,
             experiment: String::new(),
             title: String::new(),
+            definitions: Vec::new(),
             sweep: None,
             seed: options.seed,
             complete: false,

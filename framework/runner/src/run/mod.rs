@@ -126,6 +126,7 @@ pub fn kernel(
     crate::kernel::check(job, options.devices.len())?;
     let mut executor = Executor::new(Worker::new(options.settings, progress), options, 1, once)?;
     executor.run.experiment = KERNEL_EXPERIMENT.into();
-    executor.run.title = job.file.display().to_string();
+    executor.run.title = job.file.path.display().to_string();
+    executor.run.definitions = job.file.defined();
     executor.run(&[job.params()], |_| Ok(Job::Kernel(job.clone())))
 }
