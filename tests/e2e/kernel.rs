@@ -173,7 +173,7 @@ fn a_shader_that_does_not_fit_is_told_on_which_line() {
     let scale = [
         ("too large a workgroup", "--buffer 0=f32:4 --push k=1 --spec 7=4096"),
         ("another binding", "--buffer 1=f32:4 --push k=1"),
-        ("another type", "--buffer 0=f64:4 --push k=1"),
+        ("another type", "--buffer 0=u32:4:random --push k=1"),
         ("no push constant", "--buffer 0=f32:4"),
         ("another push constant", "--buffer 0=f32:4 --push K=1"),
         ("too many values", "--buffer 0=f32:4 --push k=1,5"),

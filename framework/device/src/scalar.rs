@@ -105,13 +105,20 @@ impl Scalar {
 
     /// Gives a number's little-endian bytes, unless it is out of range or not whole where it must be.
     pub fn encode(self, number: Number) -> Option<Vec<u8>> {
+        self.fitting_bits(number).map(|bits| bits.to_le_bytes()[..self.size()].to_vec())
+    }
+
+    /// Gives a number's bits, on the same terms as [`encode`](Self::encode).
+    pub fn fitting_bits(self, number: Number) -> Option<u64> {
         let bits = self.bits(number);
         let fits = match (self.value(bits), number) {
             (Number::Float(stored), _) => stored.is_finite() || !number.as_f64().is_finite(),
             (Number::Int(stored), Number::Int(value)) => stored == value,
-            (Number::Int(stored), Number::Float(value)) => stored as f64 == value,
+            (Number::Int(stored), Number::Float(value)) => {
+                stored == value as i128 && value.fract() == 0.0
+            }
         };
-        fits.then(|| bits.to_le_bytes()[..self.size()].to_vec())
+        fits.then_some(bits)
     }
 
     /// Writes a value with as many digits as this type has.

@@ -4,10 +4,11 @@
 
 use std::cell::RefCell;
 
-use vklab_device::{BindingId, BufferDesc, Queue};
-use vklab_lab::Result;
+use vklab_device::{BindingId, BufferDesc, Finding, Queue, Severity};
 use vklab_lab::data::{Array, Fill};
-use vklab_shader::{BufferSlot, Interface};
+use vklab_lab::Result;
+use vklab_results::Case;
+use vklab_shader::{BufferSlot, DataType, Interface, Transfer};
 use vklab_worker::KernelJob;
 
 use crate::error::Outcome;
@@ -53,6 +54,7 @@ fn dispatch(
     let mut bindings = Vec::new();
     let mut resets = Vec::new();
     for (binding, array) in &mut *arrays {
+        fit_type(&mut session.case, &interface, *binding, array)?;
         let span = upload(job, &mut session, &interface, *binding, array, &mut resets)?;
         bindings.push((*binding, span));
     }
@@ -115,6 +117,46 @@ fn writable_buffer(interface: &Interface, binding: BindingId) -> Option<&BufferS
     interface.buffers.iter().find(|declared| declared.binding == binding && declared.writable)
 }
 
+/// Converts an array to the type that the shader declares, where it must and can be.
+fn fit_type(
+    case: &mut Case,
+    interface: &Interface,
+    binding: BindingId,
+    array: &mut Array,
+) -> Outcome<()> {
+    // A .bin file has neither a stride nor a type.
+    if array.stride.is_none() {
+        return Ok(());
+    }
+    let is_blank = match array.fill {
+        Some(fill) => matches!(fill, Fill::Zeros | Fill::Uninit),
+        None => array.bytes.iter().all(|&byte| byte == 0),
+    };
+    let data = DataType { scalar: array.scalar, is_boolean: array.is_boolean, is_blank };
+    let given = array.type_name();
+    let mismatch = |why: &str| interface.type_mismatch(binding, &format!("but is given {given}{why}"));
+    match interface.transfer(binding, data) {
+        Transfer::Same => {}
+        Transfer::Packed(word) => {
+            let why = format!(
+                "; the bits are not converted, so the shader must unpack them. For one value an element, give {word}"
+            );
+            case.add_findings([Finding { severity: Severity::Warning, ..mismatch(&why) }]);
+        }
+        Transfer::Convert(declared) => {
+            array.convert(declared).map_err(|error| {
+                vec![mismatch(&format!(": {error}. Give {declared}, or a .bin file for the bits as they are"))]
+            })?;
+            case.add_note(format!("binding {binding}: the {given} data were converted to {declared}"));
+        }
+        Transfer::Impossible => {
+            let why = ", which is converted only for a buffer of one type. Give the buffer's bytes as a .bin file, as NumPy's `tofile` writes a structured array";
+            return Err(vec![mismatch(why)].into());
+        }
+    }
+    Ok(())
+}
+
 /// Makes a binding's buffer. One that the shader may change gets a twin to be reset from, so
 /// that every sample does the same work.
 fn upload(
@@ -130,16 +172,13 @@ fn upload(
         (Some(_), _) => Role::InOut,
         (None, _) => Role::In,
     };
-    // A .bin file has neither a stride nor a type.
-    let mistyped = array.stride.and_then(|_| interface.check_type(binding, array.scalar));
-    session.case.add_findings(mistyped);
     let size = array.size();
     let stride = array.stride;
     let name = format!("buffer {binding}");
     let create = |session: &mut Session, name, role| {
         let desc = BufferDesc { name, size, placement: job.placement, overcommit: false };
         session
-            .create_buffer(NewBuffer { device: 0, desc, role, stride, sharing: None })
+            .create_buffer(NewBuffer { device: 0, desc, role, stride, scalar: None, sharing: None })
             .map(Span::all)
     };
     let buffer = create(session, name.clone(), role)?;

@@ -9,6 +9,7 @@ use vklab_device::{
 use vklab_files::unknown;
 
 use crate::Result;
+use crate::contents::{Contents, DataType, Transfer};
 use crate::shader::Shader;
 use crate::support::VULKAN_1_3;
 
@@ -19,6 +20,8 @@ pub struct Interface {
     pub shader: Rc<Shader>,
     pub desc: KernelDesc,
     pub has_loops: bool,
+    /// It takes the bits of integers for floats, or the reverse.
+    pub(crate) casts_bits: bool,
     pub shared_bytes: u64,
     /// The optional device features that it needs, by their Vulkan names.
     pub features: BTreeSet<String>,
@@ -45,8 +48,7 @@ pub struct BufferSlot {
     pub(crate) element: Option<ElementLayout>,
     /// The first member that has padding before it.
     pub(crate) padded: Option<PaddedMember>,
-    /// The type of its scalars, if they all have the same.
-    pub(crate) scalar: Option<Scalar>,
+    pub(crate) contents: Contents,
 }
 
 /// The layout of an array's elements, in bytes.
@@ -81,6 +83,8 @@ pub struct BoundBuffer<'a> {
     pub name: &'a str,
     pub size: u64,
     pub stride: Option<u64>,
+    /// A plan states the type of the buffers that its lab gives.
+    pub scalar: Option<Scalar>,
 }
 
 impl Interface {
@@ -167,7 +171,10 @@ impl Interface {
             let mismatch = |text: String| self.mismatch_of(slot, &text);
             match given.iter().find(|given| given.binding == slot.binding) {
                 None if slot.used => findings.push(mismatch(slot.describe_absence(given))),
-                Some(given) if slot.used => findings.extend(slot.check(given, mismatch)),
+                Some(given) if slot.used => {
+                    findings.extend(slot.check_width(given, mismatch));
+                    findings.extend(slot.check(given, mismatch));
+                }
                 _ => {}
             }
         }
@@ -182,18 +189,21 @@ impl Interface {
         findings
     }
 
-    /// Warns of data that the shader reads as another type, as it does NumPy's default of `f64`.
-    /// Only a warning, because a shader may unpack them itself.
-    pub fn check_type(&self, binding: BindingId, given: Scalar) -> Option<Finding> {
-        let slot = self.buffers.iter().find(|slot| slot.binding == binding && slot.used)?;
-        let kind = |scalar: Scalar| (scalar.is_float(), scalar.size());
-        let declared = slot.scalar.filter(|&declared| kind(declared) != kind(given))?;
-        let message = format!(
-            "binding {binding} (`{}`) holds {declared}, but is given {given}; the bits are not converted",
-            slot.name
-        );
-        let finding = self.shader.mismatch(binding, message);
-        Some(Finding { severity: Severity::Warning, ..finding })
+    /// Says how typed data get into a buffer. A buffer that the code does not use takes any.
+    pub fn transfer(&self, binding: BindingId, data: DataType) -> Transfer {
+        let slot = self.used_slot(binding);
+        slot.map_or(Transfer::Same, |slot| slot.contents.transfer(data, self.casts_bits))
+    }
+
+    /// Makes an error about the data of a buffer that the code uses. `text` follows the buffer's types.
+    pub fn type_mismatch(&self, binding: BindingId, text: &str) -> Finding {
+        let slot = self.used_slot(binding).expect("only a used buffer objects to its data");
+        let types = Vec::from_iter(slot.contents.scalars().iter().map(Scalar::to_string));
+        self.mismatch_of(slot, &format!("holds {}, {text}", types.join(" and ")))
+    }
+
+    fn used_slot(&self, binding: BindingId) -> Option<&BufferSlot> {
+        self.buffers.iter().find(|slot| slot.binding == binding && slot.used)
     }
 
     /// Lays push constants out as the shader declares them. It must be given all its members.
@@ -270,6 +280,20 @@ impl Interface {
 }
 
 impl BufferSlot {
+    /// Warns of a lab's data in one of NumPy's default types, or floats, that the shader reads in pieces.
+    /// They are not converted, since a buffer serves all of a lab's shaders, and one may only copy it.
+    fn check_width(&self, given: &BoundBuffer, mismatch: impl Fn(String) -> Finding) -> Option<Finding> {
+        let [declared] = self.contents.scalars()[..] else { return None };
+        let scalar = given.scalar.filter(|scalar| scalar.size() > declared.size())?;
+        let is_suspect = matches!(scalar, Scalar::F64 | Scalar::I64)
+            || (scalar.is_float() && declared.is_float());
+        let text = format!(
+            "holds {declared}, but the lab gives `{}` the type {scalar}; the bits are not converted",
+            given.name
+        );
+        is_suspect.then(|| Finding { severity: Severity::Warning, ..mismatch(text) })
+    }
+
     fn describe_absence(&self, given: &[BoundBuffer]) -> String {
         match self.binding.set {
             set @ 1.. if given.iter().all(|given| given.binding.set != set) => {

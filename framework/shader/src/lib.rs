@@ -8,6 +8,7 @@
 mod attempt;
 mod cache;
 mod compile;
+mod contents;
 mod debug_info;
 mod definition;
 mod diagnostics;
@@ -24,6 +25,7 @@ mod source;
 mod support;
 
 pub use compile::{Compiler, LoadError};
+pub use contents::{DataType, Transfer};
 pub use definition::{Definition, DefinitionError};
 pub use grid::{ConstantGridError, pin_grid};
 pub use include::Includes;

@@ -116,7 +116,14 @@ fn given_buffer(
         (false, false) => Role::Scratch,
     };
     let desc = BufferDesc { name: name.into(), size: input.size(), placement, overcommit: false };
-    Ok(NewBuffer { device: given.device, desc, role, stride: None, sharing: None })
+    Ok(NewBuffer {
+        device: given.device,
+        desc,
+        role,
+        stride: None,
+        scalar: Some(given.scalar),
+        sharing: None,
+    })
 }
 
 fn own_buffer(reader: &mut PlanReader, name: &str, buffer: &Buffer) -> Outcome<NewBuffer> {
@@ -136,6 +143,7 @@ fn own_buffer(reader: &mut PlanReader, name: &str, buffer: &Buffer) -> Outcome<N
         desc: BufferDesc { name: name.into(), size, placement, overcommit: false },
         role: Role::Scratch,
         stride: None,
+        scalar: None,
         sharing: buffer.shared.then_some(Sharing::Host),
     })
 }

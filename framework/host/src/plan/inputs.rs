@@ -1,5 +1,8 @@
 //! The data that a lab gives its plan.
 
+use std::path::Path;
+
+use vklab_device::Scalar;
 use vklab_lab::data::{Array, ArraySource, Fill};
 use vklab_worker::PlanJob;
 
@@ -23,16 +26,29 @@ pub(super) fn make(job: &PlanJob, seed: u64, memory_limit: u64) -> Outcome<Vec<A
             },
         };
         let mut array = source.open(memory_limit).map_err(manifest_fault)?;
-        if array.stride.is_some() && array.scalar != given.scalar {
-            let why = format!("the file of `{name}` holds {}, not {}", array.scalar, given.scalar);
-            return Err(manifest_fault(why));
-        }
-        if array.shape.iter().product::<u64>() > memory_limit / 8 {
+        if array.count() > memory_limit / 8 {
             let why = format!("`{name}` is too large for the case's memory (--memory-limit)");
             return Err(manifest_fault(why));
+        }
+        if let Some(file) = &given.file {
+            convert_file(&mut array, given.scalar, name, file)?;
         }
         array.bytes = if given.has_data() { array.take_bytes(seed, name) } else { Vec::new() };
         arrays.push(array);
     }
     Ok(arrays)
+}
+
+/// Gives the values of a `.npy` file the type of their buffer. A `.bin` file has no type.
+pub(super) fn convert_file(array: &mut Array, to: Scalar, name: &str, file: &Path) -> Outcome<()> {
+    if array.stride.is_none() || array.scalar == to {
+        return Ok(());
+    }
+    let found = array.type_name();
+    array.convert(to).map_err(|why| {
+        manifest_fault(format!(
+            "`{name}` has the type {to}, but {} holds {found}: {why}",
+            file.display()
+        ))
+    })
 }

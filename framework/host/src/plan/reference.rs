@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use vklab_device::Scalar;
 use vklab_files::{read_bytes, write_atomically};
 use vklab_lab::data::{Array, ArraySource};
 use vklab_worker::{PlanJob, ReferenceOutputs};
@@ -9,6 +10,7 @@ use vklab_worker::{PlanJob, ReferenceOutputs};
 use super::actions::perform;
 use super::buffers::PlanBuffer;
 use super::expand::{Expanded, expand};
+use super::inputs::convert_file;
 use super::reader::{Purpose, manifest_fault};
 use crate::error::Outcome;
 use crate::session::Session;
@@ -31,10 +33,12 @@ pub(super) fn expected_outputs(
             if let Some(other) = output.equals.as_ref().and_then(|it| given.get_index_of(it)) {
                 inputs[other].bytes.clone()
             } else if let Some(file) = &output.expected {
-                ArraySource::File(job.folder.join(file))
-                    .open(memory_limit)
-                    .map_err(manifest_fault)?
-                    .bytes
+                let source = ArraySource::File(job.folder.join(file));
+                let mut array = source.open(memory_limit).map_err(manifest_fault)?;
+                if !is_image_of(&array, output.scalar, inputs[index].size()) {
+                    convert_file(&mut array, output.scalar, name, file)?;
+                }
+                array.bytes
             } else {
                 reference.output(session, name, index)?
             };
@@ -48,6 +52,13 @@ pub(super) fn expected_outputs(
         expected.push((index, bytes));
     }
     Ok(expected)
+}
+
+/// Says whether a file has an output's bits, and not its values: as signed words for unsigned ones, or
+/// as the small elements that are packed into its own.
+fn is_image_of(file: &Array, scalar: Scalar, size: u64) -> bool {
+    let are_words = !scalar.is_float() && !file.scalar.is_float();
+    file.size() == size && (are_words || file.scalar.size() < scalar.size().min(4))
 }
 
 /// The lab's reference plan, which runs at most once.

@@ -122,6 +122,7 @@ pub(super) unsafe fn new_buffer(desc: *const abi::BufferDesc) -> Outcome<NewBuff
         },
         role: choice("role", desc.role, &[Role::In, Role::Out, Role::InOut, Role::Scratch])?,
         stride: (desc.stride != 0).then_some(desc.stride.into()),
+        scalar: None,
         sharing: choice(
             "sharing",
             desc.sharing,

@@ -1,7 +1,7 @@
 //! One buffer of a case, and the ways to name its bytes.
 
 use vklab_device::{
-    Access, BufferDesc, BufferId, Command, Export, POISON, PeerPath, Queue, Range, Sharing,
+    Access, BufferDesc, BufferId, Command, Export, POISON, PeerPath, Queue, Range, Scalar, Sharing,
 };
 
 use crate::devices::Devices;
@@ -25,6 +25,8 @@ pub(crate) struct NewBuffer {
     pub role: Role,
     /// This is the size of one element, which the shader's own must match.
     pub stride: Option<u64>,
+    /// This is the type of its scalars, if the lab states one.
+    pub scalar: Option<Scalar>,
     pub sharing: Option<Sharing>,
 }
 
@@ -51,6 +53,7 @@ pub(super) struct Buffer {
     pub desc: BufferDesc,
     pub role: Role,
     pub stride: Option<u64>,
+    pub scalar: Option<Scalar>,
     pub shared: Option<(Sharing, Export)>,
     /// A view of a peer's memory has the path that copies into it take.
     pub peer_path: Option<PeerPath>,

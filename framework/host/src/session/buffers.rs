@@ -54,7 +54,7 @@ impl Buffers {
         &mut self,
         devices: &mut Devices,
         case: &mut Case,
-        NewBuffer { device, mut desc, role, stride, sharing }: NewBuffer,
+        NewBuffer { device, mut desc, role, stride, scalar, sharing }: NewBuffer,
     ) -> Outcome<usize> {
         if sharing == Some(Sharing::Host) {
             desc.placement = Placement::HostCached;
@@ -83,6 +83,7 @@ impl Buffers {
             desc,
             role,
             stride,
+            scalar,
             shared,
             peer_path: None,
             owner,

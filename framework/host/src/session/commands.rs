@@ -202,6 +202,7 @@ fn given_buffers<'b>(
             name: &buffer.desc.name,
             size: range.size,
             stride: buffer.stride,
+            scalar: buffer.scalar,
         });
     }
     Ok(given)

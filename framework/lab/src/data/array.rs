@@ -20,6 +20,8 @@ pub enum Fill {
 #[derive(Debug, PartialEq)]
 pub struct Array {
     pub scalar: Scalar,
+    /// The elements are NumPy's booleans, each as a `u8` of 0 or 1.
+    pub is_boolean: bool,
     pub shape: Vec<u64>,
     /// The bytes from one scalar or vector to the next. A `.bin` file does not tell.
     pub stride: Option<u64>,
@@ -31,9 +33,19 @@ pub struct Array {
 }
 
 impl Array {
+    /// Gives the number of its scalars.
+    pub fn count(&self) -> u64 {
+        self.shape.iter().product()
+    }
+
+    /// Names the type of its elements.
+    pub fn type_name(&self) -> String {
+        if self.is_boolean { "bool".into() } else { self.scalar.to_string() }
+    }
+
     /// Gives the size in bytes.
     pub fn size(&self) -> u64 {
-        self.shape.iter().product::<u64>() * self.scalar.size() as u64
+        self.count() * self.scalar.size() as u64
     }
 
     /// Takes the bytes out, or generates them. `seed` and `stream` pick the random ones.

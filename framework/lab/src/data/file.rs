@@ -37,6 +37,7 @@ impl ArraySource {
             Self::File(ref path) => Array::load(path, limit),
             Self::Generated { scalar, count, fill } => Ok(Array {
                 scalar,
+                is_boolean: false,
                 shape: vec![count],
                 stride: Some(scalar.size() as u64),
                 fill: Some(fill),
@@ -53,7 +54,7 @@ impl Array {
             npy::read(bytes).map_err(|error| FileError::new(path, error.to_string()))?
         } else {
             let shape = vec![bytes.len() as u64];
-            Self { scalar: Scalar::U8, shape, stride: None, fill: None, bytes }
+            Self { scalar: Scalar::U8, is_boolean: false, shape, stride: None, fill: None, bytes }
         };
         if array.bytes.is_empty() {
             return Err(FileError::new(path, "it has no data, and a buffer cannot be empty"));

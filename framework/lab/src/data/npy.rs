@@ -21,9 +21,11 @@ pub(super) enum NpyError {
     DamagedHeader,
     #[error("its .npy header gives an impossible shape")]
     ImpossibleShape,
-    #[error("it holds records; a buffer takes a plain array of integers or floats")]
+    #[error(
+        "it holds records; a buffer takes a plain array, or the bytes of structs as `tofile` writes them to a .bin file"
+    )]
     Records,
-    #[error("its dtype is {descr}; a buffer holds integers or floats of 1 to 8 bytes")]
+    #[error("its dtype is {descr}; a buffer holds booleans, or integers or floats of 1 to 8 bytes")]
     UnsupportedType { descr: String },
     #[error("its header promises {promised} bytes of data, but {found} follow")]
     DataLength { promised: u64, found: u64 },
@@ -35,6 +37,8 @@ pub(super) fn read(mut file: Vec<u8>) -> Result<Array, NpyError> {
     let unsupported = || NpyError::UnsupportedType { descr: header.dtype().descr() };
     let DType::Plain(dtype) = header.dtype() else { return Err(unsupported()) };
     let letter = dtype.type_char().to_str().chars().next().expect("a type has its letter");
+    let is_boolean = letter == 'b';
+    let letter = if is_boolean { 'u' } else { letter };
     let scalar = Scalar::find(letter, dtype.size_field() as usize).ok_or_else(unsupported)?;
 
     let size = scalar.size();
@@ -56,7 +60,14 @@ pub(super) fn read(mut file: Vec<u8>) -> Result<Array, NpyError> {
     // A last dimension of 2 to 4 is taken for a vector.
     let shape = header.shape().to_vec();
     let components = shape.last().filter(|&&last| shape.len() > 1 && last <= 4).unwrap_or(&1);
-    Ok(Array { scalar, stride: Some(components * size as u64), shape, fill: None, bytes })
+    Ok(Array {
+        scalar,
+        is_boolean,
+        stride: Some(components * size as u64),
+        shape,
+        fill: None,
+        bytes,
+    })
 }
 
 /// Gives the position in the file of the element that has this index when counted row by row.
@@ -152,6 +163,7 @@ mod tests {
             |(scalar, shape)| {
                 let mut array = Array {
                     scalar,
+                    is_boolean: false,
                     shape,
                     stride: None,
                     fill: Some(crate::data::Fill::Random),

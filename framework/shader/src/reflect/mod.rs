@@ -3,6 +3,7 @@
 mod entry;
 mod features;
 mod refusal;
+mod scalars;
 
 use std::rc::Rc;
 
@@ -12,6 +13,7 @@ use vklab_device::{Binding, BindingKind, KernelDesc, Number};
 use vklab_ir::spirv::{Module, SharedMemory, Specialization, TypeKind, Types, storage_class};
 
 use self::refusal::{Refusal, refuse};
+use crate::contents::Contents;
 use crate::interface::{BufferSlot, ElementLayout, Interface, PaddedMember, PushMember};
 use crate::shader::Shader;
 
@@ -53,6 +55,7 @@ fn reflect(
             uses_subgroups: features::uses_subgroups(module),
         },
         has_loops: module.code().any(|instruction| instruction.class.opcode == Op::LoopMerge),
+        casts_bits: scalars::casts_bits(module, &types),
         shared_bytes: SharedMemory::of(module, &types).bytes(),
         features: shader.features.iter().cloned().chain(features::undeclared(module)).collect(),
         notes: entry::notes(&shader.name, module),
@@ -134,7 +137,7 @@ fn slot(
         fixed_bytes: types.get(block).block_size,
         element,
         padded,
-        scalar: types.get(block).scalar,
+        contents: Contents(vec![scalars::of_block(types, block)]),
     })
 }
 
@@ -152,7 +155,7 @@ fn add_slot(slots: &mut Vec<BufferSlot>, slot: BufferSlot) -> Result<(), Refusal
         return refuse(slot.binding, message);
     } else if slot.used {
         other.writable |= slot.writable;
-        other.scalar = other.scalar.filter(|_| other.scalar == slot.scalar);
+        other.contents.0.extend(slot.contents.0);
         other.fixed_bytes = other.fixed_bytes.max(slot.fixed_bytes);
     }
     Ok(())
