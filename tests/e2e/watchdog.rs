@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::sandbox::Sandbox;
+use crate::scale_lab::LAB;
 
 const SPINS: u32 = 4000;
 
@@ -87,4 +88,82 @@ fn a_dispatch_that_would_pass_the_deadline_is_skipped() {
     let push = "--push spins=60000 --push width=0 --push height=0 --push depth=0";
     let line = format!("kernel slow.comp --groups 65535,65535,65535 --buffer 0=u32:1 {push}");
     sandbox.run_line(&line).exits(3).says("past the case's deadline (--timeout)");
+}
+
+/// Gives the most workgroups that one submit has had.
+fn largest_submit(sandbox: &Sandbox) -> u64 {
+    let submits = sandbox.card_events("submit");
+    submits.iter().map(|submit| submit["workgroups"].as_u64().unwrap()).max().unwrap()
+}
+
+#[test]
+fn whatever_a_plug_in_submits_is_split_and_stays_right() {
+    for way in ["unmeasured", "timestamps", "callback", "reset"] {
+        let sandbox = Sandbox::new().cards(&["amd-full-bar"]).env("LP_NUM_THREADS", "1");
+        sandbox.copy_folder("tests/labs/slow");
+        let line = format!("run tests/labs/slow --set way={way} --set groups=6000 --watchdog 40ms");
+        let case = &sandbox.passes_cleanly(&format!("{line} --predict none"))[0];
+        assert!(case["notes"].to_string().contains("long work ran in submits of"), "{case}");
+        assert!(largest_submit(&sandbox) < 6000, "{way}");
+        if way == "timestamps" {
+            assert!(case["metrics"]["stamped"]["value"].as_f64() > Some(0.04), "{case}");
+        }
+    }
+}
+
+#[test]
+fn a_short_list_is_submitted_whole_once_its_time_is_known() {
+    let sandbox = Sandbox::new().cards(&["nvidia"]);
+    sandbox.copy_folder("tests/labs/slow");
+    sandbox.passes_cleanly("run tests/labs/slow --set groups=100 --watchdog 1min --predict none");
+    let submits = sandbox.card_events("submit");
+    let sizes = submits.iter().map(|submit| submit["workgroups"].as_u64().unwrap());
+    assert_eq!(Vec::from_iter(sizes.filter(|&size| size > 0)), [1, 16, 83, 100, 100]);
+}
+
+#[test]
+fn a_reference_is_split_and_stays_right() {
+    let sandbox = Sandbox::new().cards(&["nvidia"]).env("LP_NUM_THREADS", "1").with_scale_lab();
+    // The plan takes 94 workgroups of 64, and the reference 6000 slow ones of one.
+    let body = "uint value = x[i];
+        for (uint spin = 0; spin < 4000; spin++) value = (value ^ (value >> 7)) * 747796405u + 1;
+        y[i] = 3 * x[i] + (gl_NumWorkGroups.x - 6000) + uint(value == 0 && x[i] == 1);";
+    let reference =
+        crate::scale_lab::shader(body).replace("local_size_x_id = 0", "local_size_x = 1");
+    sandbox.write(&format!("{LAB}/reference.comp"), reference);
+    sandbox.passes_cleanly(&format!("run {LAB} --set n=6000 --watchdog 40ms --predict none"));
+    assert!(largest_submit(&sandbox) < 6000);
+}
+
+#[test]
+fn a_reference_that_would_pass_the_deadline_is_skipped() {
+    let sandbox = Sandbox::new().cards(&["nvidia"]).with_scale_lab();
+    let body = "uint value = x[0];
+        for (uint spin = 0; spin < 4000; spin++) value = (value ^ (value >> 7)) * 747796405u + 1;
+        y[0] = value;";
+    sandbox.write(&format!("{LAB}/reference.comp"), crate::scale_lab::shader(body));
+    sandbox.edit_lab("plan.yaml", "cover: n", "groups: [65535, 65535]");
+    let output = sandbox.run_line(&format!("run {LAB} --set n=1 --watchdog 60ms --predict none"));
+    output.exits(3).says("past the case's deadline (--timeout)");
+}
+
+#[test]
+fn the_fills_for_poison_and_cold_caches_go_in_parts() {
+    let submits = |watchdog: &str, options: &str| {
+        let sandbox = Sandbox::new().cards(&["amd-full-bar"]);
+        let code = "layout(local_size_x = 1) in;
+            layout(binding = 0) buffer X { uint x[]; };
+            void main() { x[0] = x[x.length() - 1]; }";
+        let output = sandbox.run_glsl(code, &format!("{options} --watchdog {watchdog}")).exits(0);
+        let submits = sandbox.card_events("submit");
+        (submits.iter().filter(|submit| submit["dispatches"] == 0).count(), output)
+    };
+    // A limit of 60 ms lets a part have 57 MiB. The buffer is poisoned again after the probe.
+    let poisoned = "--buffer 0=u32:16Mi:uninit";
+    let (whole, _) = submits("1min", poisoned);
+    let (parts, output) = submits("60ms", poisoned);
+    assert_eq!(parts, whole + 2);
+    output.says(&format!("holds u32 [{}, ", 0xfff7_fea5_u32));
+    let cold = "--buffer 0=u32:1 --cache cold";
+    assert!(submits("60ms", cold).0 > submits("1min", cold).0);
 }

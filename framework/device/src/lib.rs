@@ -71,6 +71,8 @@ pub trait Device {
     fn create_kernel(&mut self, desc: &KernelDesc) -> Result<Kernel>;
 
     fn record(&mut self, queue: Queue, commands: &[Command]) -> Result<ListId>;
+    /// Frees a list early. It must not be in flight, and is not used again.
+    fn release(&mut self, _list: ListId) {}
     fn submit(&mut self, list: ListId, after: &[FenceId]) -> Result<FenceId>;
     fn wait(&mut self, fence: FenceId) -> Result<()>;
     fn wait_idle(&mut self) -> Result<()>;

@@ -3,12 +3,18 @@
 #![forbid(unsafe_code)]
 
 use std::ops::{Index, IndexMut};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use vklab_device::{Capabilities, Device, DeviceInfo, DeviceKind, Profiler, Result};
+use vklab_device::{Capabilities, Device, DeviceInfo, DeviceKind, Profiler, Range, Result};
 use vklab_worker::Target;
 
 use crate::error::{CaseError, Outcome};
+
+/// On a GPU, a submit should take at most this long.
+const WATCHDOG_LIMIT: Duration = Duration::from_millis(250);
+/// A GPU fills any memory at least this fast, in bytes a second, even across a narrow link.
+const SLOWEST_FILL: f64 = 1e9;
+const SMALLEST_FILL_BYTES: u64 = 1 << 20;
 
 /// The one or two devices of a case. They are all of one kind.
 #[derive(Default)]
@@ -17,6 +23,7 @@ pub(crate) struct Devices {
     targets: Vec<Target>,
     are_peers: bool,
     is_counting: bool,
+    watchdog: Option<Duration>,
     /// Measured work last ended at this moment, which tells whether a GPU's clocks are still up.
     pub last_busy: Option<Instant>,
 }
@@ -57,6 +64,29 @@ impl Devices {
     /// Says whether they all belong to a driver that runs on the CPU, such as lavapipe.
     pub fn are_software(&self) -> bool {
         self.infos().all(|info| info.kind == DeviceKind::Software)
+    }
+
+    /// Sets the longest submit as `--watchdog` asks. A software device has no watchdog, unless it is
+    /// asked for, and one that measures no time never has.
+    pub fn set_watchdog(&mut self, asked: Option<Duration>) {
+        let limit = asked.or((!self.are_software()).then_some(WATCHDOG_LIMIT));
+        self.watchdog = limit.filter(|limit| !limit.is_zero() && self.capabilities().measures_time);
+    }
+
+    /// Gives the most seconds that a submit should take.
+    pub fn watchdog(&self) -> Option<f64> {
+        self.watchdog.map(|limit| limit.as_secs_f64())
+    }
+
+    /// Cuts a fill of the host's own into ranges, each of which is short enough for one submit.
+    pub fn parts_of_fill(&self, whole: Range) -> impl Iterator<Item = Range> + use<> {
+        let most = self.watchdog().map_or(u64::MAX, |limit| (limit * SLOWEST_FILL) as u64);
+        let most = (most / SMALLEST_FILL_BYTES).max(1) * SMALLEST_FILL_BYTES;
+        (0..whole.size).step_by(most as usize).map(move |start| Range {
+            offset: whole.offset + start,
+            size: most.min(whole.size - start),
+            ..whole
+        })
     }
 
     pub fn profilers(&mut self) -> impl Iterator<Item = &mut dyn Profiler> {

@@ -5,8 +5,8 @@
 use std::cell::RefCell;
 
 use vklab_device::{BindingId, BufferDesc, Finding, Queue, Severity};
-use vklab_lab::data::{Array, Fill};
 use vklab_lab::Result;
+use vklab_lab::data::{Array, Fill};
 use vklab_results::Case;
 use vklab_shader::{BufferSlot, DataType, Interface, Transfer};
 use vklab_worker::KernelJob;
@@ -14,6 +14,7 @@ use vklab_worker::KernelJob;
 use crate::error::Outcome;
 use crate::measure::{Body, Meter, Work};
 use crate::session::{CommandRequest, DispatchRequest, NewBuffer, NewKernel, Role, Session, Span};
+use crate::watchdog;
 
 /// A note shows so many elements from the start of each buffer that the shader may write.
 const PREVIEW_ELEMENTS: usize = 8;
@@ -70,7 +71,8 @@ fn dispatch(
     let mut meter = Meter::new(session.settings);
     drop(session);
 
-    let mut reset = reset_list.map(|list| move || cell.borrow_mut().submit(list, &[]).map(drop));
+    let mut reset = reset_list
+        .map(|list| move || watchdog::submit(&mut cell.borrow_mut(), list, &[]).map(drop));
     let reset = reset.as_mut().map(|reset| reset as _);
     meter.measure(cell, Work { body: Body::List(list), reset, phase: None, bytes: 0, flops: 0 })?;
     read_back(job, &mut cell.borrow_mut(), &interface, &bindings, arrays)
@@ -134,7 +136,8 @@ fn fit_type(
     };
     let data = DataType { scalar: array.scalar, is_boolean: array.is_boolean, is_blank };
     let given = array.type_name();
-    let mismatch = |why: &str| interface.type_mismatch(binding, &format!("but is given {given}{why}"));
+    let mismatch =
+        |why: &str| interface.type_mismatch(binding, &format!("but is given {given}{why}"));
     match interface.transfer(binding, data) {
         Transfer::Same => {}
         Transfer::Packed(word) => {
@@ -145,9 +148,13 @@ fn fit_type(
         }
         Transfer::Convert(declared) => {
             array.convert(declared).map_err(|error| {
-                vec![mismatch(&format!(": {error}. Give {declared}, or a .bin file for the bits as they are"))]
+                vec![mismatch(&format!(
+                    ": {error}. Give {declared}, or a .bin file for the bits as they are"
+                ))]
             })?;
-            case.add_note(format!("binding {binding}: the {given} data were converted to {declared}"));
+            case.add_note(format!(
+                "binding {binding}: the {given} data were converted to {declared}"
+            ));
         }
         Transfer::Impossible => {
             let why = ", which is converted only for a buffer of one type. Give the buffer's bytes as a .bin file, as NumPy's `tofile` writes a structured array";

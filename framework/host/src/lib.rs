@@ -20,5 +20,7 @@ mod serve;
 mod session;
 mod stage;
 mod state;
+mod timed_list;
+mod watchdog;
 
 pub use self::serve::serve;

@@ -191,6 +191,10 @@ impl Device for Gpu {
         Ok(ListId(self.lists.len() - 1))
     }
 
+    fn release(&mut self, list: ListId) {
+        self.lists[list.0].recordings.clear();
+    }
+
     fn submit(&mut self, list: ListId, after: &[FenceId]) -> Result<FenceId> {
         let timeline = |fence: &FenceId| TimelinePoint {
             timeline: self.queues[self.queue_index(fence.queue)].timeline.handle,

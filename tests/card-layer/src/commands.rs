@@ -26,6 +26,7 @@ pub struct Recording {
     device_mask: u32,
     pub refused: bool,
     pub dispatches: u64,
+    pub workgroups: u64,
     pub copies: u64,
     pub uses: Vec<Use>,
     /// With `CARD_LAYER_SPEEDS`, the commands take this long.
@@ -93,9 +94,17 @@ fn needs_compute(family: &Family, command: &str) -> Result<(), String> {
     }
 }
 
-fn record_dispatch(device: &Device, handle: vk::CommandBuffer, command: &str) -> bool {
+fn record_dispatch(
+    device: &Device,
+    handle: vk::CommandBuffer,
+    command: &str,
+    groups: [u32; 3],
+) -> bool {
     record(device, handle, |recording, family| {
-        needs_compute(family, command).map(|()| recording.dispatches += 1)
+        needs_compute(family, command).map(|()| {
+            recording.dispatches += 1;
+            recording.workgroups += groups.into_iter().map(u64::from).product::<u64>();
+        })
     })
 }
 
@@ -288,7 +297,7 @@ pub unsafe extern "system" fn dispatch(handle: vk::CommandBuffer, x: u32, y: u32
     // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
-            if record_dispatch(device, handle, "vkCmdDispatch") {
+            if record_dispatch(device, handle, "vkCmdDispatch", [x, y, z]) {
                 device.below.cmd_dispatch(handle, x, y, z);
             }
         })
@@ -307,7 +316,7 @@ pub unsafe extern "system" fn dispatch_base(
     // SAFETY: the caller's arguments go below unchanged.
     unsafe {
         with_device(handle, |device| {
-            if record_dispatch(device, handle, "vkCmdDispatchBase") {
+            if record_dispatch(device, handle, "vkCmdDispatchBase", [x, y, z]) {
                 device.below.cmd_dispatch_base(handle, base_x, base_y, base_z, x, y, z);
             }
         })

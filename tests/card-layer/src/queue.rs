@@ -93,6 +93,7 @@ pub unsafe extern "system" fn get_queue2(
 struct Work {
     device_mask: u32,
     dispatches: u64,
+    workgroups: u64,
     copies: u64,
     time: Duration,
     effect: Option<Effect>,
@@ -133,6 +134,7 @@ impl Work {
         objects.memories.values().flat_map(|memory| &memory.attachment).for_each(Attachment::map);
         crate::sysfs::wake_link(&device.config, device.group.card(0));
         self.dispatches += recording.dispatches;
+        self.workgroups += recording.workgroups;
         self.copies += recording.copies;
         self.time += recording.time;
         batch.commands.push(handle);
@@ -231,6 +233,7 @@ pub unsafe extern "system" fn submit(
                 "family": family,
                 "kind": kind.name(),
                 "dispatches": work.dispatches,
+                "workgroups": work.workgroups,
                 "copies": work.copies,
                 "time_ns": log::monotonic_ns(),
             })

@@ -10,6 +10,7 @@ use super::work::{Body, Work};
 use crate::devices::Devices;
 use crate::error::Outcome;
 use crate::session::Session;
+use crate::watchdog;
 
 /// Estimates the measurements of one case.
 #[derive(Default)]
@@ -55,7 +56,7 @@ fn run_counted(session: &RefCell<Session>, work: &mut Work) -> Outcome<()> {
     let is_sabotaged = session.borrow().settings.sabotage.is_some();
     let ran = match &mut work.body {
         _ if is_sabotaged => Ok(()),
-        &mut Body::List(list) => session.borrow_mut().submit(list, &[]).map(drop),
+        &mut Body::List(list) => watchdog::submit(&mut session.borrow_mut(), list, &[]).map(drop),
         Body::Callback(callback) => {
             session.borrow_mut().announce_plugin();
             callback()

@@ -7,9 +7,7 @@ mod estimating;
 mod links;
 mod metrics;
 mod sampling;
-mod timed_list;
 mod timing;
-mod watchdog;
 mod work;
 
 use std::cell::RefCell;

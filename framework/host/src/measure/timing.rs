@@ -9,11 +9,12 @@ use vklab_worker::{CaseSettings, Stage};
 
 use super::cold_caches::CacheEvictor;
 use super::sampling::Sampler;
-use super::timed_list::{Seconds, TimedList};
 use super::work::{Body, Work};
-use super::{links, metrics, watchdog};
+use super::{links, metrics};
 use crate::error::Outcome;
 use crate::session::Session;
+use crate::timed_list::{Seconds, TimedList};
+use crate::watchdog;
 
 const GPU_BUDGET: Duration = Duration::from_secs(3);
 const SOFTWARE_BUDGET: Duration = Duration::from_millis(300);
@@ -39,6 +40,11 @@ impl Timer {
 
     /// Gives the median of the samples, in seconds.
     pub fn time(&mut self, session: &RefCell<Session>, mut work: Work) -> Outcome<f64> {
+        open_journal(&mut session.borrow_mut())?;
+        // A list is probed on the data that it will have, which may say how long its loops are.
+        if matches!(work.body, Body::List(_)) && session.borrow().devices().watchdog().is_some() {
+            work.run_reset(session)?;
+        }
         let submits = prepare(&mut session.borrow_mut(), &work.body)?;
         let timing = session.borrow().settings.timing;
         let budget = self.budget(&session.borrow());
@@ -57,6 +63,10 @@ impl Timer {
         if timing.once || (is_list && started.elapsed() > SLOW.max(budget)) {
             add_sample(first, budget);
         } else {
+            // The watchdog's probes must not fall into a sample.
+            if session.borrow().predictions.has_list_to_probe {
+                run(Cache::Hot)?;
+            }
             let warm_up = start_sampling(&mut session.borrow_mut(), is_list).min(budget / 6);
             while started.elapsed() < warm_up {
                 run(Cache::Hot)?;
@@ -114,25 +124,28 @@ impl Timer {
     }
 }
 
-/// Opens the journal, and gives the submits that a list is timed as. A callback has none.
-fn prepare(session: &mut Session, body: &Body) -> Outcome<Vec<TimedList>> {
+fn open_journal(session: &mut Session) -> Outcome<()> {
     session.wait_idle()?;
-    let limit = watchdog::limit(session);
+    session.predictions.forget();
     // Even work that is timed only once runs again after the watchdog's probes.
-    let runs_again = !session.settings.timing.once || limit.is_some();
-    session.buffers.open_journal(&mut session.worker.devices, runs_again)?;
+    let runs_again = !session.settings.timing.once || session.devices().watchdog().is_some();
+    session.buffers.open_journal(&mut session.worker.devices, runs_again)
+}
+
+/// Gives the submits that a list is timed as. A callback has none.
+fn prepare(session: &mut Session, body: &Body) -> Outcome<Vec<TimedList>> {
     let &Body::List(list) = body else { return Ok(Vec::new()) };
     session.begin_use_of(list)?;
 
     let list = session.lists.get(list)?;
     let device = list.device;
     let queue = list.queue;
-    let limit = limit.filter(|_| list.has_dispatch());
+    let limit = session.devices().watchdog().filter(|_| list.has_dispatch());
     let mut commands = list.commands.clone();
     commands.retain(|command| !matches!(command, Command::Timestamp));
     let submits = match limit {
         Some(limit) => {
-            let submits = watchdog::split(session, device, commands, limit)?;
+            let submits = watchdog::split_measured(session, device, commands, limit)?;
             session.buffers.restore(&mut session.worker.devices)?;
             submits
         }

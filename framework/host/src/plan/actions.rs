@@ -2,6 +2,7 @@
 
 use crate::error::Outcome;
 use crate::session::{Session, Span};
+use crate::watchdog;
 
 /// A `cpu_copy` goes through so many bytes at a time, which stay in the CPU's cache.
 const CPU_PIECE: u64 = 256 << 10;
@@ -20,7 +21,7 @@ pub(super) fn perform(session: &mut Session, actions: &[Action]) -> Outcome<()> 
         match action {
             Action::Submit { list, after } => {
                 let after = Vec::from_iter(after.iter().map(|&submit| fences[submit]));
-                fences.push(session.submit(*list, &after)?);
+                fences.push(watchdog::submit(session, *list, &after)?);
             }
             Action::Wait(submit) => session.wait(fences[*submit])?,
             Action::CpuCopy { from, to } => {

@@ -14,6 +14,7 @@ use super::foreign::{self, choice, fill_sized, items, items_mut, put, sized, spa
 use crate::error::{CaseError, Outcome};
 use crate::measure::{Body, Work, add_metric};
 use crate::session::NewKernel;
+use crate::watchdog;
 
 type Text = *const c_char;
 
@@ -231,7 +232,7 @@ service!(record(context, host, device: u32, queue: u32, commands: *const abi::Co
 service!(submit(context, host, list: abi::List, waits: *const abi::Fence, count: u32, out: *mut abi::Fence) {
     let waits = items(waits, count as usize)?.iter().map(|&fence| context.index(fence));
     let waits = waits.collect::<Outcome<Vec<_>>>()?;
-    put(out, handle(context.session().submit(context.index(list)?, &waits)?))
+    put(out, handle(watchdog::submit(&mut context.session(), context.index(list)?, &waits)?))
 });
 
 service!(wait(context, host, fence: abi::Fence) { context.session().wait(context.index(fence)?) });

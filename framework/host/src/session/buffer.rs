@@ -79,12 +79,12 @@ impl Buffer {
 
     /// Fills the buffer with the word that counts as never written.
     pub fn poison(&self, devices: &mut Devices) -> Outcome<()> {
-        let device = &mut devices[self.device];
         let tail_bytes = self.desc.size % 4;
         let words = Range { size: self.desc.size - tail_bytes, ..self.whole() };
-        if words.size > 0 {
-            let list =
-                device.record(Queue::Compute, &[Command::Fill { to: words, word: POISON }])?;
+        let parts = devices.parts_of_fill(words);
+        let device = &mut devices[self.device];
+        for to in parts {
+            let list = device.record(Queue::Compute, &[Command::Fill { to, word: POISON }])?;
             let fence = device.submit(list, &[])?;
             device.wait(fence)?;
         }

@@ -269,6 +269,23 @@ impl Buffers {
     /// Puts back all that the measured work has written. That work must have ended.
     pub fn restore(&self, devices: &mut Devices) -> Outcome<()> {
         let journal = self.journal.as_ref().expect("only a measurement restores buffers");
+        self.put_back(devices, journal)
+    }
+
+    /// Copies what some buffers hold now.
+    pub(super) fn save(
+        &self,
+        devices: &mut Devices,
+        owners: impl Iterator<Item = usize>,
+    ) -> Outcome<Journal> {
+        let mut journal = Journal::new(true);
+        for owner in owners {
+            journal.note(devices, &self.table[owner], true)?;
+        }
+        Ok(journal)
+    }
+
+    pub(super) fn put_back(&self, devices: &mut Devices, journal: &Journal) -> Outcome<()> {
         for owner in journal.saved_buffers() {
             check_unmapped(&self.table[owner])?;
             journal.restore(devices, &self.table[owner])?;

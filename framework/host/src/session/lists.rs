@@ -1,6 +1,7 @@
 //! A case's recorded command lists, and its submits of them.
 
 use std::collections::BTreeMap;
+use std::slice;
 
 use vklab_device::{Command, FenceId, ListId, Queue};
 
@@ -21,6 +22,10 @@ impl List {
     pub fn has_dispatch(&self) -> bool {
         !self.usage.kernels.is_empty()
     }
+
+    pub fn has_timestamps(&self) -> bool {
+        self.commands.iter().any(|command| matches!(command, Command::Timestamp))
+    }
 }
 
 /// The line of a plan that a command comes from.
@@ -29,11 +34,17 @@ pub(crate) struct PlanLine {
     pub text: String,
 }
 
-#[derive(Clone, Copy)]
 struct Submit {
     device: usize,
-    list: ListId,
-    fence: FenceId,
+    /// These went to the device, in this order. A list goes whole, or in several parts to spare a GPU's
+    /// watchdog. One that had ended before it got its fence has none.
+    parts: Vec<(ListId, FenceId)>,
+}
+
+impl Submit {
+    fn end(&self) -> Option<FenceId> {
+        self.parts.last().map(|&(_, fence)| fence)
+    }
 }
 
 /// The lists and submits of one case. A plug-in's handles of lists and of fences are indices into these.
@@ -80,30 +91,49 @@ impl Lists {
         self.in_flight.is_some()
     }
 
-    /// Gives the submit's fence. A fence of another device in `after` is waited for by the host.
-    pub(super) fn submit(
+    pub fn check_fences(&self, fences: &[usize]) -> Outcome<()> {
+        fences.iter().try_for_each(|&fence| look_up(&self.submits, fence, "fence").map(drop))
+    }
+
+    /// Submits a list, or its `parts` if it has any, and gives the submit's fence. A fence of another
+    /// device in `after` is waited for by the host. Only the watchdog's guard calls this.
+    pub fn submit(
         &mut self,
         devices: &mut Devices,
         list: usize,
+        parts: &[ListId],
         after: &[usize],
     ) -> Outcome<usize> {
         let List { device, id, .. } = self.lists[list];
         let mut waits = Vec::new();
         for &fence in after {
             match look_up(&self.submits, fence, "fence")? {
-                earlier if earlier.device == device => waits.push(earlier.fence),
+                earlier if earlier.device == device => waits.extend(earlier.end()),
                 _ => self.wait(devices, fence)?,
             }
         }
-        let fence = devices[device].submit(id, &waits)?;
+        let mut submit = Submit { device, parts: Vec::new() };
+        for &part in if parts.is_empty() { slice::from_ref(&id) } else { parts } {
+            let previous = submit.end();
+            let waits = if previous.is_some() { previous.as_slice() } else { &waits };
+            submit.parts.push((part, devices[device].submit(part, waits)?));
+        }
         self.in_flight = Some(self.submits.len());
-        self.submits.push(Submit { device, list: id, fence });
+        self.submits.push(submit);
         Ok(self.submits.len() - 1)
+    }
+
+    /// Gives a fence for a list whose commands have already run to their end.
+    pub fn add_ended_submit(&mut self, list: usize) -> usize {
+        self.submits.push(Submit { device: self.lists[list].device, parts: Vec::new() });
+        self.submits.len() - 1
     }
 
     pub(super) fn wait(&mut self, devices: &mut Devices, fence: usize) -> Outcome<()> {
         let submit = look_up(&self.submits, fence, "fence")?;
-        devices[submit.device].wait(submit.fence)?;
+        if let Some(end) = submit.end() {
+            devices[submit.device].wait(end)?;
+        }
         self.in_flight.take_if(|last| *last == fence);
         Ok(())
     }
@@ -117,7 +147,20 @@ impl Lists {
     /// Waits for a submit, and gives its timestamps in seconds since the first.
     pub(super) fn timestamps(&mut self, devices: &mut Devices, fence: usize) -> Outcome<Vec<f64>> {
         self.wait(devices, fence)?;
-        let Submit { device, list, fence } = self.submits[fence];
-        Ok(devices[device].timestamps(list, fence)?)
+        let Submit { device, parts } = &self.submits[fence];
+        let device = &mut devices[*device];
+        if let [(list, fence)] = parts[..] {
+            return Ok(device.timestamps(list, fence)?);
+        }
+        // Each part has a timestamp of its own at either end, so that the gaps between parts do not count.
+        let mut all = Vec::new();
+        let mut elapsed = 0.0;
+        for &(list, fence) in parts {
+            if let [_, own @ .., end] = &device.timestamps(list, fence)?[..] {
+                all.extend(own.iter().map(|seconds| elapsed + seconds));
+                elapsed += end;
+            }
+        }
+        Ok(all.iter().map(|seconds| seconds - all[0]).collect())
     }
 }

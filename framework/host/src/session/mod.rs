@@ -14,6 +14,7 @@ mod journal;
 mod kernels;
 mod lists;
 mod observations;
+mod predictions;
 
 use std::collections::BTreeSet;
 
@@ -32,6 +33,8 @@ pub(crate) use self::kernels::{Kernels, NewKernel};
 pub(crate) use self::lists::PlanLine;
 use self::lists::{List, Lists};
 use self::observations::ObservationWriter;
+use self::predictions::Predictions;
+pub(crate) use self::predictions::{DispatchKey, Probe};
 use crate::devices::Devices;
 use crate::error::{CaseError, Outcome};
 use crate::state::WorkerState;
@@ -44,6 +47,7 @@ pub(crate) struct Session<'a> {
     pub buffers: Buffers,
     pub kernels: Kernels,
     pub lists: Lists,
+    pub predictions: Predictions,
     /// No stage is announced between timed samples, since that would take time.
     pub is_sampling: bool,
     has_lent_handles: bool,
@@ -65,6 +69,7 @@ impl<'a> Session<'a> {
             buffers: Buffers::new(settings.memory_limit),
             kernels: Kernels::default(),
             lists: Lists::default(),
+            predictions: Predictions::default(),
             is_sampling: false,
             has_lent_handles: false,
         }
@@ -78,7 +83,9 @@ impl<'a> Session<'a> {
                 "enables peer access after it has made buffers, kernels or lists, or taken handles",
             ));
         }
-        Ok(self.worker.open(&self.settings.devices, as_peers, self.settings.model)?)
+        self.worker.open(&self.settings.devices, as_peers, self.settings.model)?;
+        self.worker.devices.set_watchdog(self.settings.timing.watchdog);
+        Ok(())
     }
 
     pub fn devices(&self) -> &Devices {
@@ -120,8 +127,16 @@ impl<'a> Session<'a> {
         self.buffers.share(&mut self.worker.devices, &mut self.case, buffer, device)
     }
 
+    /// New data can make a known dispatch take longer. A measurement repeats the same work, though.
+    fn note_new_data(&mut self) {
+        if !self.buffers.has_journal() {
+            self.predictions.forget();
+        }
+    }
+
     pub fn write(&mut self, span: Span, bytes: &[u8]) -> Outcome<()> {
         self.announce(Stage::Driver);
+        self.note_new_data();
         let devices = &mut self.worker.devices;
         let (device, range) = self.buffers.begin_cpu_access(devices, span, true)?;
         Ok(devices[device].write(range, bytes)?)
@@ -136,6 +151,9 @@ impl<'a> Session<'a> {
 
     pub fn map(&mut self, span: Span, access: Access) -> Outcome<&mut [u8]> {
         self.announce(Stage::Driver);
+        if access.write {
+            self.note_new_data();
+        }
         self.buffers.map(&mut self.worker.devices, span, access)
     }
 
@@ -198,10 +216,19 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Submits a list to run once the fences in `after` have signalled, and gives its own fence.
-    pub fn submit(&mut self, list: usize, after: &[usize]) -> Outcome<usize> {
-        self.begin_use_of(list)?;
-        self.lists.submit(&mut self.worker.devices, list, after)
+    /// Does a trial of a list's commands on idle devices, and then puts back all that they may have written.
+    pub fn keeping_buffers_of<T>(
+        &mut self,
+        list: usize,
+        trial: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
+        self.wait_idle()?;
+        let used = self.lists.get(list)?.usage.buffers.iter();
+        let written = used.filter(|&(_, &writes)| writes).map(|(&owner, _)| owner);
+        let saved = self.buffers.save(&mut self.worker.devices, written)?;
+        let outcome = trial(self)?;
+        self.buffers.put_back(&mut self.worker.devices, &saved)?;
+        Ok(outcome)
     }
 
     pub fn wait(&mut self, fence: usize) -> Outcome<()> {

@@ -1,5 +1,7 @@
 //! Running commands once, and reading a clock.
 
+#![forbid(unsafe_code)]
+
 use std::time::Instant;
 
 use vklab_device::{Command, ListId, Queue};
@@ -11,7 +13,7 @@ use crate::session::Session;
 
 /// Commands that are recorded between two timestamps, where their queue has a clock.
 #[derive(Clone, Copy)]
-pub(super) struct TimedList {
+pub(crate) struct TimedList {
     device: usize,
     id: ListId,
     pub clock: Clock,
@@ -19,7 +21,7 @@ pub(super) struct TimedList {
 
 /// The seconds of one run on its own clock, and on the host's.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Seconds {
+pub(crate) struct Seconds {
     pub own: f64,
     pub on_the_host: f64,
 }
@@ -38,6 +40,18 @@ impl TimedList {
         }
         let id = session.worker.devices[device].record(queue, &commands)?;
         Ok(Self { device, id, clock: if has_clock { Clock::Device } else { Clock::Host } })
+    }
+
+    /// Runs commands once on an idle compute queue, and gives their seconds.
+    pub fn run_commands(
+        session: &mut Session,
+        device: usize,
+        commands: Vec<Command>,
+    ) -> Outcome<f64> {
+        let list = Self::record(session, device, Queue::Compute, commands)?;
+        let seconds = list.run(session)?;
+        session.worker.devices[device].release(list.id);
+        Ok(seconds)
     }
 
     /// Runs the commands on an idle device, and gives their seconds.
