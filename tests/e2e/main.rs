@@ -78,6 +78,7 @@ mod shader_cache;
 mod shaders;
 mod shell;
 mod slurm;
+mod spec_ids;
 mod stops;
 mod student;
 mod submissions;

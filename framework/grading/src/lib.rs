@@ -25,6 +25,7 @@ mod ramp;
 mod rubric_check;
 mod run_cache;
 pub mod score;
+mod spec_ids;
 pub mod student;
 mod variables;
 pub mod verdict;

@@ -18,6 +18,7 @@ use crate::grader::Grader;
 use crate::key::{AnswerKey, CaseKind};
 use crate::quiet::Quiet;
 use crate::score::MOST_WITHOUT_ATTEMPT;
+use crate::spec_ids::{self, SpecIds};
 use crate::{Verdict, disk, handout, student};
 
 /// This seed stands for the secret one of a grading.
@@ -79,6 +80,8 @@ pub fn verify(lab: &Lab, options: &Options, progress: &dyn Progress) -> Result<V
         Err(Error::Work(why)) => verified.proofs.push(Proof::failed(SOLUTION, why)),
         other => other?,
     }
+    // This comes even after a solution that fails, since it may tell why.
+    verified.proofs.push(constants(spec_ids::examine(lab)?));
     Ok(verified)
 }
 
@@ -141,6 +144,27 @@ fn goldens(snapshots: &[GoldenFile]) -> Proof {
     } else {
         Proof::passed(name, "they hold")
     }
+}
+
+fn constants(SpecIds { unknown, declared, unreadable }: SpecIds) -> Proof {
+    let name = "constants";
+    if unknown.is_empty() {
+        return Proof::passed(name, "the lab sets no specialization id that all its shaders lack");
+    }
+    if let Some(shader) = unreadable.first() {
+        return Proof::skipped(
+            name,
+            format!("the shader `{shader}` does not compile, so its ids are unknown"),
+        );
+    }
+    let mistakes = unknown.iter().map(|(id, place)| {
+        format!("{place} sets the specialization id {id}, which no shader of the lab has\n")
+    });
+    let declared = match Vec::from_iter(declared.iter().map(u32::to_string)).join(", ") {
+        none if none.is_empty() => "its shaders have no `constant_id`".into(),
+        ids => format!("its shaders have the ids {ids}"),
+    };
+    Proof::failed(name, String::from_iter(mistakes) + &declared)
 }
 
 fn solution(verdict: &Verdict) -> Proof {

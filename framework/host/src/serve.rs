@@ -67,6 +67,9 @@ fn answer(worker: &mut WorkerState, request: Request) -> Result<Reply> {
         Request::Prepare(job, profile) => {
             Reply::Prepared(Box::new(prepare(&job, worker, &profile)))
         }
+        Request::SpecIds(file) => {
+            Reply::SpecIds(worker.shader(&file).ok().map(|shader| shader.spec_ids()))
+        }
         Request::Compile { device, desc, with_listings } => {
             Reply::Compiled(worker.vulkan()?.compile(device, &desc, with_listings)?)
         }

@@ -1,5 +1,6 @@
 //! The outcome of one set of parameters on one device, or on one pair.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use indexmap::IndexMap;
@@ -83,6 +84,9 @@ pub struct Case {
     /// These are the first few distinct grids of each measured kernel.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub grids: Vec<Grid>,
+    /// The lab gave these specialization constants to a shader that does not have them.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub ignored_specs: BTreeSet<IgnoredSpec>,
     /// These are remarks for the reader, from vklab and from the plug-in.
     pub notes: Vec<String>,
     /// These effects bear on the case, and its estimate lacks them. Each has a note too.
@@ -123,6 +127,15 @@ pub struct Grid {
     pub workgroups: [u32; 3],
     /// These are the invocations of one workgroup along each axis.
     pub workgroup_size: [u32; 3],
+}
+
+/// This is a specialization constant that a shader was given, and does not have.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct IgnoredSpec {
+    /// This names the shader's file.
+    pub shader: String,
+    /// No `constant_id` of the shader is this one.
+    pub id: u32,
 }
 
 /// This points at a line of a shader's source. [`Line`] has what was counted on a line.

@@ -12,8 +12,8 @@ mod run;
 pub mod unit;
 
 pub use case::{
-    BufferRecord, Case, Cause, Check, Grid, KernelWork, Line, Mismatch, ParamValue, Params,
-    SourceLine, Status,
+    BufferRecord, Case, Cause, Check, Grid, IgnoredSpec, KernelWork, Line, Mismatch, ParamValue,
+    Params, SourceLine, Status,
 };
 pub use inspection::{Inspection, OccupancyReport};
 pub use metric::{

@@ -30,7 +30,8 @@ pub struct Interface {
     /// Every declared buffer, in the order of their bindings.
     pub buffers: Vec<BufferSlot>,
     pub(crate) push: Vec<PushMember>,
-    pub(crate) spec_ids: Vec<u32>,
+    /// These are the ids of its specialization constants.
+    pub spec_ids: Vec<u32>,
 }
 
 /// A buffer that a shader declares.
@@ -282,7 +283,11 @@ impl Interface {
 impl BufferSlot {
     /// Warns of a lab's data in one of NumPy's default types, or floats, that the shader reads in pieces.
     /// They are not converted, since a buffer serves all of a lab's shaders, and one may only copy it.
-    fn check_width(&self, given: &BoundBuffer, mismatch: impl Fn(String) -> Finding) -> Option<Finding> {
+    fn check_width(
+        &self,
+        given: &BoundBuffer,
+        mismatch: impl Fn(String) -> Finding,
+    ) -> Option<Finding> {
         let [declared] = self.contents.scalars()[..] else { return None };
         let scalar = given.scalar.filter(|scalar| scalar.size() > declared.size())?;
         let is_suspect = matches!(scalar, Scalar::F64 | Scalar::I64)

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use rspirv::spirv::Op;
+use rspirv::spirv::{Decoration, Op};
 use serde::{Deserialize, Serialize};
 use vklab_device::{Finding, FindingKind, Listing};
 use vklab_ir::spirv::HEADER_WORDS;
@@ -76,6 +76,17 @@ impl Shader {
 
     pub fn spirv(&self) -> &[u32] {
         &self.spirv
+    }
+
+    /// Gives the ids of its specialization constants, even if their defaults make no kernel.
+    pub fn spec_ids(&self) -> Vec<u32> {
+        let id_of = |instruction: &[u32]| match *instruction {
+            [_, _, decoration, id] if instructions::is(instruction, Op::Decorate) => {
+                (decoration == Decoration::SpecId as u32).then_some(id)
+            }
+            _ => None,
+        };
+        instructions::split(&self.spirv).into_iter().filter_map(id_of).collect()
     }
 
     /// Gives the text of each of its files, and then that of its SPIR-V.

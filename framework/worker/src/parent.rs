@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use vklab_device::{Compiled, DeviceInfo, Finding, KernelDesc};
-use vklab_lab::{Error, Result};
+use vklab_lab::{Error, Result, ShaderFile};
 use vklab_model::Profile;
 use vklab_results::{Case, DeviceRecord};
 use vklab_system::process::Cpus;
@@ -107,6 +107,12 @@ impl<'p> Worker<'p> {
     ) -> Result<std::result::Result<PreparedShader, Vec<Finding>>> {
         let reply = self.ask(&Request::Prepare(job.clone(), Box::new(profile.clone())), SETUP)?;
         expect!(reply.map_err(|Blame { reason, .. }| Error::Work(reason))?, Reply::Prepared(prepared) => *prepared)
+    }
+
+    /// Gives the ids of a shader's specialization constants, or `None` if it does not compile.
+    pub fn spec_ids(&mut self, file: &ShaderFile) -> Result<Option<Vec<u32>>> {
+        let Ok(reply) = self.ask(&Request::SpecIds(file.clone()), SETUP)? else { return Ok(None) };
+        expect!(reply, Reply::SpecIds(ids) => ids)
     }
 
     pub fn compile(

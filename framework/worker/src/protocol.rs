@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use vklab_device::{Compiled, DeviceInfo, Finding, KernelDesc};
-use vklab_lab::Error;
+use vklab_lab::{Error, ShaderFile};
 use vklab_model::Profile;
 use vklab_results::{Case, DeviceRecord};
 use vklab_system::confine::Confinement;
@@ -43,6 +43,8 @@ pub enum Request {
     Case(Box<CaseRequest>),
     /// Compiles a shader to SPIR-V, and fits it to a GPU.
     Prepare(ShaderJob, Box<Profile>),
+    /// Asks for the ids of a shader's specialization constants.
+    SpecIds(ShaderFile),
     /// Has a Vulkan device's driver compile a prepared shader.
     Compile {
         device: usize,
@@ -78,6 +80,8 @@ pub enum Reply {
     Opened(Box<DeviceRecord>),
     Loaded,
     Prepared(Box<Result<PreparedShader, Vec<Finding>>>),
+    /// A shader that does not compile gives `None`.
+    SpecIds(Option<Vec<u32>>),
     Compiled(Compiled),
     /// A worker that is not healthy must get no further request.
     Case {

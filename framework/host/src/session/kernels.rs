@@ -5,7 +5,7 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use vklab_device::{DeviceInfo, KernelId, KernelStats, Number};
 use vklab_lab::ShaderFile;
-use vklab_results::{Case, Grid, MetricSource};
+use vklab_results::{Case, Grid, IgnoredSpec, MetricSource};
 use vklab_shader::{Interface, LoadError, Shader};
 use vklab_worker::CaseSettings;
 
@@ -99,6 +99,9 @@ impl Kernels {
         case.add_findings(shader.warnings.clone());
         let mut interface = shader.specialize(specs)?;
         interface.notes.iter().for_each(|note| case.add_note(note.clone()));
+        let ignored = specs.iter().filter(|(id, _)| !interface.spec_ids.contains(id));
+        let ignored = ignored.map(|&(id, _)| IgnoredSpec { shader: shader.name().into(), id });
+        case.ignored_specs.extend(ignored);
         fit(&mut interface, worker.devices.info(device)?, wave_size)?;
         let made = worker.devices[device].create_kernel(&interface.desc)?;
         let mut kernel = Kernel {
