@@ -31,7 +31,8 @@ fn tell_families(gpu: &Gpu) {
     let describe = |family: vk::QueueFamilyProperties| {
         // Mesa 26 lets every family bind sparse memory, and Mesa 25 only the one for that.
         let flags = family.queue_flags & !vk::QueueFlags::SPARSE_BINDING;
-        (flags, family.queue_count, family.timestamp_valid_bits)
+        // They also differ on the clock of that family, which can write no timestamp.
+        (flags, family.queue_count, (!flags.is_empty()).then_some(family.timestamp_valid_bits))
     };
     tell("families", Vec::from_iter(gpu.families().into_iter().map(describe)));
 }

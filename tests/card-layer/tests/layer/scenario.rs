@@ -123,8 +123,10 @@ impl Scenario {
         fs::write(&manifest, template.replace("@LIBRARY@", library.to_str().unwrap())).unwrap();
         let icds = (0..self.cards.split(',').count()).map(|index| {
             let copy = folder.join(format!("lavapipe-{index}.json"));
-            let lavapipe = format!("lvp_icd.{}.json", std::env::consts::ARCH);
-            fs::copy(Path::new(ICDS).join(lavapipe), &copy).unwrap();
+            let names = [format!("lvp_icd.{}.json", std::env::consts::ARCH), "lvp_icd.json".into()];
+            let lavapipe =
+                names.iter().map(|name| Path::new(ICDS).join(name)).find(|it| it.exists());
+            fs::copy(lavapipe.expect("lavapipe is installed"), &copy).unwrap();
             copy
         });
         let above = if self.validation { "VK_LAYER_KHRONOS_validation:" } else { "" };
