@@ -59,6 +59,8 @@ pub(crate) struct SizeEntry {
 pub(crate) struct SizeRule {
     pub name: String,
     pub from: i64,
+    /// This is the parameter's maximum, past which the expressions may overflow.
+    most: i64,
     times: u64,
     touches: Expression,
     memory: Option<Expression>,
@@ -103,6 +105,7 @@ impl SizeRule {
                 "only an `int` or a `size` of at least 1 can follow the cache",
             );
         };
+        let most = if let Some(ParamValue::Int(max)) = param.max { max } else { i64::MAX };
         let times = match entry.times.as_ref().map(Value::as_u64) {
             None => USUAL_TIMES,
             Some(Some(times @ 1..)) => times,
@@ -123,6 +126,7 @@ impl SizeRule {
         Ok(Self {
             name: name.into(),
             from,
+            most,
             times,
             touches,
             memory: optional("memory", &entry.memory)?,
@@ -153,8 +157,8 @@ impl SizeRule {
         let touched = |case: &Params| amount(evaluator, &self.touches, case);
         if self.fits(evaluator, bounds, case)? {
             let halves = (0..62).flat_map(|power| [3 << power, 4 << power]);
-            for larger in halves.map_while(|halves| self.from.checked_mul(halves)) {
-                let larger = with(larger / 2);
+            let values = halves.map_while(|halves| Some(self.from.checked_mul(halves)? / 2));
+            for larger in values.take_while(|&value| value <= self.most).map(with) {
                 if touched(case)? >= wanted || !self.fits(evaluator, bounds, &larger)? {
                     break;
                 }
