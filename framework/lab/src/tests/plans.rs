@@ -93,8 +93,9 @@ fn shorthands_are_spelled_out() {
     assert_eq!(steps[3].wait.as_ref(), Some(&steps[2].after));
     let dispatch = &steps[2].body[0].body[0];
     assert_eq!(dispatch.groups, Some(vec![text("4")]));
-    assert_eq!(dispatch.bind[&0u32].at, text("x"));
-    assert_eq!(dispatch.bind[&1u32].size, Some(text("8")));
+    assert_eq!(dispatch.bind[0].at, text("x"));
+    assert_eq!(dispatch.bind[1].size, Some(text("8")));
+    assert_eq!(Vec::from_iter(dispatch.bind.keys().map(|key| key.id.number)), [0, 1]);
 }
 
 #[test]
