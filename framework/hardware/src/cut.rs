@@ -86,7 +86,9 @@ fn trouble(run: &Run, case: &Case) -> String {
 /// Gives the judgement of a check that needs the figures of a case that has none.
 pub(crate) fn without(run: &Run, case: &Case) -> Judgement {
     match case.status {
-        Status::Skip => Judgement::skipped(format!("it needs {}", trouble(run, case))),
+        Status::Skip => {
+            Judgement::skipped(format!("a case was skipped, at {}", trouble(run, case)))
+        }
         _ => Judgement::unfinished(format!("{} gave no figures", label(run, case))),
     }
 }

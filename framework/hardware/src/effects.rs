@@ -25,7 +25,8 @@ pub fn judge(shape: Shape, metric: &str, cases: &[&Case], step_back: f64) -> Jud
     let trend = |word: &str, values: Vec<f64>, least: f64| {
         let factor = values[values.len() - 1] / values[0];
         let is_steady = values.windows(2).all(|pair| pair[0] <= pair[1] * step_back);
-        let unsteady = if is_steady { "" } else { ", but a step goes the other way" };
+        let unsteady =
+            if is_steady || factor < least { "" } else { ", but a step goes the other way" };
         let found = format!("a {word} by a factor of {}{unsteady}", digits(factor));
         (is_steady && factor >= least, format!("{found}; expected at least {least}"))
     };
