@@ -122,6 +122,17 @@ fn a_short_list_is_submitted_whole_once_its_time_is_known() {
 }
 
 #[test]
+fn a_loop_that_writes_before_each_submit_is_paced_only_twice() {
+    let sandbox = Sandbox::new().cards(&["nvidia"]);
+    sandbox.copy_folder("tests/labs/slow");
+    let options = "--set way=rewritten --set groups=10 --watchdog 10min --predict none";
+    sandbox.passes_cleanly(&format!("run tests/labs/slow {options}"));
+    let submits = sandbox.card_events("submit");
+    let sizes = submits.iter().map(|submit| submit["workgroups"].as_u64().unwrap());
+    assert_eq!(Vec::from_iter(sizes.filter(|&size| size > 0)), [1, 9, 1, 9, 10, 10]);
+}
+
+#[test]
 fn a_reference_is_split_and_stays_right() {
     let sandbox = Sandbox::new().cards(&["nvidia"]).env("LP_NUM_THREADS", "1").with_scale_lab();
     // The plan takes 94 workgroups of 64, and the reference 6000 slow ones of one.

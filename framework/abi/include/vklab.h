@@ -256,8 +256,9 @@ struct vklab_host {
     vklab_status (*record)(const vklab_host *host, uint32_t device, uint32_t queue,
                            const vklab_command *commands, uint32_t count, vklab_list *list);
     /* The list starts after `waits`. For a fence of another device, the call
-     * itself blocks until that fence signals. A first submit with dispatches may
-     * block until it has ended, while the host learns how long they take. */
+     * itself blocks until that fence signals. While the host learns how long
+     * a dispatch takes, a submit blocks until it has ended. That is the first
+     * submit, the next one after a write, and for a long dispatch each such one. */
     vklab_status (*submit)(const vklab_host *host, vklab_list list, const vklab_fence *waits,
                            uint32_t wait_count, vklab_fence *fence);
     /* Afterwards the host, and later submits, see what the list wrote. */

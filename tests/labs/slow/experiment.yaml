@@ -8,7 +8,7 @@ params:
   way:
     type: choice
     default: unmeasured
-    choices: [unmeasured, timestamps, callback, reset]
+    choices: [unmeasured, rewritten, timestamps, callback, reset]
     help: What submits the dispatch
   groups: {type: int, default: 3000, min: 1, max: 65535, help: Workgroups}
 outputs:

@@ -40,6 +40,11 @@ static vklab_status run(const vklab_host *host) {
     if (!strcmp(way, "unmeasured")) {
         for (runs = 0; runs < 3; runs++) host->submit(host, list, &fence, fence != 0, &fence);
         host->wait(host, fence);
+    } else if (!strcmp(way, "rewritten")) {
+        for (int turn = 0; turn < 4; turn++) {
+            host->write(host, &data.range, words);
+            submit(host, &list);
+        }
     } else if (!strcmp(way, "timestamps")) {
         double seconds[2] = {0};
         host->record(host, 0, VKLAB_COMPUTE, timed, 4, &list);

@@ -4,6 +4,11 @@ use std::collections::HashMap;
 
 use vklab_device::{Dispatch, KernelId, ListId};
 
+/// A dispatch that was short on so many different data is taken to be short on any.
+const READINGS_TO_TRUST: u32 = 2;
+/// A dispatch is short in this sense if it takes at most this share of the watchdog's limit.
+const SHORT_SHARE: f64 = 1.0 / 16.0;
+
 /// A kernel on a grid of one size.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Shape {
@@ -51,6 +56,8 @@ pub(crate) struct Probe {
 pub(crate) struct Predictions {
     /// Each dispatch that has run takes at most so many seconds.
     seconds: HashMap<Shape, HashMap<Arguments, f64>>,
+    /// This counts how often in a row each dispatch has proved short.
+    short_readings: HashMap<DispatchKey, u32>,
     pub probes: HashMap<DispatchKey, Probe>,
     /// Each list whose time is known has the parts that it is submitted as. A short list has none.
     pub parts: HashMap<usize, Vec<ListId>>,
@@ -68,13 +75,21 @@ impl Predictions {
         of_shape.get(&key.arguments).copied().or_else(|| is_sampling.then(longest)?)
     }
 
-    pub fn set_seconds(&mut self, key: DispatchKey, seconds: f64) {
+    pub fn set_seconds(&mut self, key: DispatchKey, seconds: f64, limit: f64) {
+        let readings = self.short_readings.entry(key.clone()).or_default();
+        *readings = if seconds <= SHORT_SHARE * limit { *readings + 1 } else { 0 };
         self.seconds.entry(key.shape).or_default().insert(key.arguments, seconds);
     }
 
-    /// Forgets all times, since they can depend on data that have changed.
+    /// Forgets the times, since they can depend on data that have changed. Those that are trusted stay,
+    /// or a plug-in that writes and submits in a loop would time the guard in every turn.
     pub fn forget(&mut self) {
-        self.seconds.clear();
+        for (&shape, of_shape) in &mut self.seconds {
+            of_shape.retain(|arguments, _| {
+                let key = DispatchKey { shape, arguments: arguments.clone() };
+                self.short_readings[&key] >= READINGS_TO_TRUST
+            });
+        }
         self.probes.clear();
         self.parts.clear();
         self.has_list_to_probe = false;

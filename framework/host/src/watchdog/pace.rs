@@ -46,7 +46,7 @@ pub(super) fn run(
             pending_seconds += seconds;
         } else {
             let seconds = run_in_parts(session, device, dispatch, limit)?;
-            session.predictions.set_seconds(key, seconds);
+            session.predictions.set_seconds(key, seconds, limit);
             total += seconds;
         }
     }
