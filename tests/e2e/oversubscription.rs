@@ -25,6 +25,7 @@ fn logged(sandbox: &Sandbox) -> [Option<f64>; 2] {
 #[test]
 fn what_the_driver_refuses_goes_to_host_memory() {
     let sandbox = Sandbox::new().cards(&["nvidia"]).env("CARD_LAYER_HEAPS", "40");
+    let sandbox = sandbox.env("CARD_LAYER_NAME", "Tesla T4");
     let case = &sandbox.passes_cleanly(OVERSUBSCRIBE)[0];
     assert_eq!(logged(&sandbox), [Some(32.0), Some(28.0)]);
     assert_eq!(["device_bytes", "host_bytes"].map(|name| mebibytes(case, name)), logged(&sandbox));

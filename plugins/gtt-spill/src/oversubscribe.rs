@@ -16,12 +16,14 @@ struct Vram {
 
 impl Vram {
     /// A driver lists a small BAR window as a heap of its own, yet fills it with any buffer once the
-    /// rest of VRAM is full. Only NVIDIA's counts the window in both heaps.
+    /// rest of VRAM is full. Only NVIDIA's counts the window in both heaps, and some of its cards are
+    /// named without their maker.
     fn of(gpu: &Device) -> Result<Self> {
         let rest = gpu.heap(Placement::Device)?;
         let window = gpu.heap(Placement::Bar)?;
         let is_apart = ![rest.index, gpu.heap(Placement::Host)?.index].contains(&window.index);
-        Ok(match is_apart && !gpu.name.contains("NVIDIA") {
+        let counts_it_once = ["AMD", "Radeon", "Intel"].iter().any(|word| gpu.name.contains(word));
+        Ok(match is_apart && counts_it_once {
             true => Self { size: rest.size + window.size, room: rest.room + window.room },
             false => Self { size: rest.size, room: rest.room },
         })
