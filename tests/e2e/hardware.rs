@@ -135,6 +135,16 @@ fn a_wrong_timestamp_period_fails_with_no_profile() {
     assert_eq!(named(&test(&fast, "copies").exits(1).json(), "fail"), [TOO_LONG]);
 }
 
+#[test]
+fn a_card_that_is_too_slow_for_its_cases_does_not_pass() {
+    let sandbox = machine("amd-small-bar", PLAUSIBLE).env("CARD_LAYER_FAULT", "ticks:10000000");
+    sandbox.copy_folder("tests/labs/saxpy");
+    let outcome = test(&sandbox, "tests/labs/saxpy --quick").json();
+    assert_ne!(outcome["verdict"], "passed");
+    let skipped = checks(&outcome).iter().find(|check| check["name"] == "n=1000").unwrap();
+    assert_eq!(skipped["unfinished"], true, "{skipped}");
+}
+
 /// Each figure is set just within its limit, and then just past it.
 #[test]
 fn limits_allow_for_boost_dual_issue_and_caches_and_no_more() {

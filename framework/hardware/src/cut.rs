@@ -86,7 +86,7 @@ fn trouble(run: &Run, case: &Case) -> String {
 /// Gives the judgement of a check that needs the figures of a case that has none.
 pub(crate) fn without(run: &Run, case: &Case) -> Judgement {
     match case.status {
-        Status::Skip => {
+        Status::Skip if !case.too_slow => {
             Judgement::skipped(format!("a case was skipped, at {}", trouble(run, case)))
         }
         _ => Judgement::unfinished(format!("{} gave no figures", label(run, case))),
@@ -103,9 +103,9 @@ pub(crate) fn judge(run: &Run) -> (Judgement, Vec<(String, Judgement)>) {
         let reason = || case.reason.clone().unwrap_or_default();
         if has_figures(case) {
             good += 1;
-        } else if case.status == Status::Skip {
+        } else if case.status == Status::Skip && !case.too_slow {
             skips.push((label(run, case), Judgement::skipped(reason())));
-        } else if case.cause == Some(Cause::Machine) {
+        } else if case.too_slow || case.cause == Some(Cause::Machine) {
             skips.push((label(run, case), Judgement::unfinished(reason())));
         } else {
             failures.push(trouble(run, case));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use vklab_results::Status;
 
-use crate::check::Check;
+use crate::check::{Check, Kind};
 
 /// All checks, and what they add up to.
 #[derive(Debug, Serialize)]
@@ -30,18 +30,22 @@ pub struct Outcome {
 pub enum Verdict {
     Passed,
     Failed,
-    /// Nothing has failed, but a check that applies is unfinished.
+    /// Nothing has failed, but a check that applies is unfinished, or no case has run on the card.
     Incomplete,
     NoCard,
 }
 
 impl Verdict {
     pub(crate) fn of(checks: &[Check], has_card: bool) -> Self {
+        let has_run =
+            |check: &Check| check.kind == Kind::Cut && check.judgement.status == Status::Pass;
         if checks.iter().any(|check| check.judgement.status == Status::Fail) {
             Self::Failed
         } else if !has_card {
             Self::NoCard
-        } else if checks.iter().any(|check| check.judgement.unfinished) {
+        } else if checks.iter().any(|check| check.judgement.unfinished)
+            || !checks.iter().any(has_run)
+        {
             Self::Incomplete
         } else {
             Self::Passed

@@ -103,6 +103,9 @@ pub struct Case {
     /// The case as a whole ran out of steps on the model, though none of its workgroups did.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub too_large: bool,
+    /// The case was skipped because its work would outlast the watchdog or the deadline.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub too_slow: bool,
     /// For `kernel --cross-check` on the model, this is a hash of the buffers after the run.
     pub digest: Option<String>,
     /// This divides the seconds of the estimated or predicted time among the bounds that they wait

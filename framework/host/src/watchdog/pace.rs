@@ -70,7 +70,7 @@ fn run_in_parts(
     let mut pace = Pace::new(limit);
     while (pace.done as f64) < volume(dispatch.groups) {
         if pace.slow_workgroups == READINGS {
-            return Err(workgroup_too_slow(pace.last_seconds, limit));
+            return Err(workgroup_too_slow(session, pace.last_seconds, limit));
         }
         if pace.parts_without_gain >= READINGS {
             let left = volume(dispatch.groups) - pace.done as f64;

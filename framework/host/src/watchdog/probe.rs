@@ -102,7 +102,7 @@ fn probe(session: &mut Session, device: usize, dispatch: &Dispatch, limit: f64) 
             seconds = seconds.min(run()?);
         }
         if count == 1 && seconds > limit {
-            return Err(workgroup_too_slow(seconds, limit));
+            return Err(workgroup_too_slow(session, seconds, limit));
         }
         let whole_fits = seconds >= SHORTEST_USEFUL_SECONDS
             && seconds * volume(dispatch.groups) / volume(part) <= limit;
@@ -143,8 +143,9 @@ pub(super) fn kernel_for_parts(
 }
 
 /// Skips the case if a dispatch is predicted to outlast it.
-pub(super) fn check_deadline(session: &Session, seconds: f64) -> Outcome<()> {
+pub(super) fn check_deadline(session: &mut Session, seconds: f64) -> Outcome<()> {
     if seconds > session.settings.timeout.as_secs_f64() {
+        session.case.too_slow = true;
         return Err(CaseError::Skip(format!(
             "a probe predicts {seconds:.0} s for one run, which is past the case's deadline (--timeout)"
         )));
@@ -152,7 +153,8 @@ pub(super) fn check_deadline(session: &Session, seconds: f64) -> Outcome<()> {
     Ok(())
 }
 
-pub(super) fn workgroup_too_slow(seconds: f64, limit: f64) -> CaseError {
+pub(super) fn workgroup_too_slow(session: &mut Session, seconds: f64, limit: f64) -> CaseError {
+    session.case.too_slow = true;
     CaseError::Skip(format!(
         "one workgroup takes {:.1} ms, so no submit can stay within {} ms of a GPU's watchdog; --watchdog 0 runs it anyway",
         seconds * 1e3,
