@@ -1,7 +1,6 @@
 format: 1
 cut:
   - mode=chase memory=lds footprint=4KiB
-  - mode=chase memory=device footprint=1MiB
   - mode=pages span=8MiB footprint=512KiB
   - mode=lists
 figures:
@@ -23,6 +22,11 @@ effects:
     rises: 1.8
     card: {set: "footprint=4KiB,largest steps=16384"}
     model: {set: "footprint=4KiB,256KiB,16MiB steps=4096", factor: 3.5}
+  - claim: A load from the largest footprint misses L2
+    set: mode=chase memory=device
+    metric: latency
+    rises: 1.3
+    card: {set: "footprint=1MiB,largest steps=16384"}
   - claim: Neither the launch nor the warming of the caches is in the latency
     set: mode=chase memory=device footprint=64KiB,2MiB steps=1024,4096
     metric: latency

@@ -54,12 +54,12 @@ sweeps:
     - {mode: walkers, memory: [device, host], footprint: 32MiB, walkers: 1..1024:x4}
     - {mode: lists}
   # A random walk finds a share of its loads in the cache, so it needs more room than a stream does.
-  # Host memory stops sooner, so that one workgroup reads it all in a tenth of a second through a slow slot.
+  # Host memory stops sooner, so that one workgroup reads it all within the watchdog through a slow slot.
   full:
     - {memory: [lds, device], footprint: 4KiB..512MiB}
     - {memory: device, footprint: &dram {from: 512MiB, touches: footprint, times: 8}}
     - {memory: host, footprint: [4KiB, 16KiB, 64KiB, 256KiB, 1MiB, 4MiB, 16MiB, 64MiB]}
-    - {memory: host, footprint: {from: 128MiB, touches: footprint}}
+    - {memory: host, footprint: {from: 128MiB, touches: footprint, times: 2}}
     - {mode: pages, span: 512KiB..2GiB:x4}
     - {mode: walkers, memory: [device, host], footprint: *dram, walkers: 1..4096:x4}
     - {mode: lists, lists: {from: 4096, touches: 4 * lists * length}, length: 8192}
@@ -75,6 +75,8 @@ plots:
   - {x: walkers, y: latency, series: memory, title: Past the knee loads only queue, x_label: KiB in flight}
 not_modelled:
   - {what: TLBs, when: mode == 'pages'}
+  # The estimate overlaps the chase with the warming, which hides much of it at these sizes.
+  - {what: the end of warming the caches before the chase begins, when: mode == 'chase' && footprint > 32MiB}
 grading:
   gpu: mi50
   cases:
