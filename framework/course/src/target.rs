@@ -45,7 +45,7 @@ impl Target {
         }
         Err(Error::Machine(format!(
             "nothing was written, since it would not start on {BASELINE}:\n{}\
-             Link such a library statically, or build on {BASELINE} or Debian 12. \
+             Link such a library statically, or build the plug-in on {BASELINE}. \
              If every machine that will run it has what is named, give `--target-has NAME`.",
             reasons.concat()
         )))

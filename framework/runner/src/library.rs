@@ -1,6 +1,6 @@
 //! Finding a lab's library, and building it if it is missing or older than its source.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::SystemTime;
@@ -84,7 +84,10 @@ fn from_crate(folder: &Path, file: &str, announce: &mut dyn FnMut()) -> Result<P
 
 fn from_c(source: &Path, file: &str, announce: &mut dyn FnMut()) -> Result<PathBuf> {
     let machine = |error: vklab_files::FileError| Error::Machine(error.to_string());
-    let key = [source.as_os_str().as_encoded_bytes(), vklab_abi::HEADER.as_bytes()].concat();
+    let compiler = c_compiler();
+    let key = [source.as_os_str(), &compiler, vklab_abi::HEADER.as_ref()]
+        .map(OsStr::as_encoded_bytes)
+        .concat();
     let folder =
         cache_dir(&format!("plugins/{}", &blake3::hash(&key).to_hex()[..16])).map_err(machine)?;
     let library = folder.join(file);
@@ -103,7 +106,7 @@ fn from_c(source: &Path, file: &str, announce: &mut dyn FnMut()) -> Result<PathB
     };
     let aside = tempfile::tempdir_in(&folder).map_err(failed)?;
     let built = aside.path().join(file);
-    let mut cc = Command::new(c_compiler());
+    let mut cc = Command::new(compiler);
     // Without contraction, a CPU reference has the same bits on every machine.
     cc.args([
         "-shared",
