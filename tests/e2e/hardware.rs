@@ -82,7 +82,18 @@ fn a_plausible_card_passes_and_gets_its_folder() {
     assert_eq!(outcome["verdict"], "passed");
     assert_eq!(
         named(&outcome, "pass"),
-        [TOO_LONG, "outputs", "caches", "memory", "link", "heaps", CLIFF, "goldens", "device"]
+        [
+            TOO_LONG,
+            "outputs",
+            "caches",
+            "memory",
+            "link",
+            "heaps",
+            CLIFF,
+            "goldens",
+            "device",
+            "constants"
+        ]
     );
     assert!(told(&outcome, CLIFF).contains("100 GB/s, 9.52 GB/s: a fall by a factor of 10.5"));
     assert_eq!(
@@ -95,7 +106,7 @@ fn a_plausible_card_passes_and_gets_its_folder() {
     );
 
     assert_eq!(serde_json::from_str::<Value>(&saved(&sandbox, "checks.json")).unwrap(), outcome);
-    assert!(saved(&sandbox, "summary.txt").contains("PASSED: 9 passed, 0 failed, 4 skipped"));
+    assert!(saved(&sandbox, "summary.txt").contains("PASSED: 10 passed, 0 failed, 4 skipped"));
     assert!(saved(&sandbox, "report.html").contains("Copies into VRAM"));
     assert!(saved(&sandbox, "devices.txt").contains("PCIe 3.0 x16"));
     assert!(saved(&sandbox, "doctor.json").contains("libvulkan.so.1"));
