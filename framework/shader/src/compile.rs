@@ -119,9 +119,7 @@ impl Compiler {
                 compiler.compile_into_spirv(&text, kind, &main.name, "main", Some(options))
             })
         };
-        let first = run(Attempt::Plain);
-        let mut others = Attempt::after(&first).iter().copied().map(run);
-        let compiled = others.find(|other| Attempt::after(other).is_empty()).unwrap_or(first);
+        let compiled = Attempt::best(run);
         let sources = resolver.borrow().sources();
         let artifact = compiled.map_err(|error| match error {
             // That is all that shaderc says when an allocation fails.

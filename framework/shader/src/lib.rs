@@ -18,6 +18,7 @@ mod include;
 mod instructions;
 mod interface;
 mod lines;
+mod narrow_casts;
 mod place;
 mod reflect;
 mod shader;

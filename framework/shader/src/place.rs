@@ -10,6 +10,8 @@ use crate::source::SourceFile;
 pub(crate) enum Place {
     /// The first line whose code has this pattern, ignoring spaces.
     Pattern(String),
+    /// The line that has this pattern, unless several have it.
+    Sole(&'static str),
     Binding(BindingId),
 }
 
@@ -50,6 +52,10 @@ impl Place {
             Self::Pattern(pattern) => {
                 let mut patterns = [pattern.clone()].into_iter().chain(respell(pattern, language));
                 patterns.find_map(|pattern| lines().find(|(code, _)| has_pattern(code, &pattern)))
+            }
+            Self::Sole(pattern) => {
+                let mut lines = lines().filter(|(code, _)| has_pattern(code, pattern));
+                lines.next().filter(|_| lines.next().is_none())
             }
             Self::Binding(binding) => {
                 let has_number = |code: &str| number_in(code) == Some(binding.number);

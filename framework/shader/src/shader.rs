@@ -44,7 +44,7 @@ impl Shader {
             warnings,
         };
         shader.features = support::declared_features(&shader.spirv)
-            .map_err(|why| vec![shader.mismatch(why.pattern(), why.to_string())])?;
+            .map_err(|why| vec![shader.mismatch(why.place(), why.to_string())])?;
         let relaxations = vklab_spirv_val::validate(&shader.spirv);
         let relaxations = relaxations.map_err(|error| invalid(name, error))?;
         shader.features.extend(relaxations.into_iter().map(String::from));

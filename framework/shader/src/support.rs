@@ -10,7 +10,10 @@ use rspirv::spirv::{Capability, ExecutionModel, Op, Word};
 use vklab_ir::spirv::HEADER_WORDS;
 
 use crate::instructions::{self, is};
+use crate::place::Place;
 
+/// Any extension's line has this, so it tells the one at fault only where there is no other.
+const ANY_EXTENSION: &str = "#extension";
 const SPIRV_1_6: Word = 0x0001_0600;
 /// A device lists this among its features if it has at least that version.
 pub(crate) const VULKAN_1_3: &str = "Vulkan 1.3";
@@ -29,9 +32,9 @@ const PURPOSES: [(&str, &str, &str); 16] = [
     ("Image", "images", "image"),
     ("Sampled", "images", "sampler"),
     ("Array", "arrays of buffers", "nonuniform"),
-    ("Denorm", "float controls", "#extension"),
-    ("RoundingMode", "float controls", "#extension"),
-    ("SignedZero", "float controls", "#extension"),
+    ("Denorm", "float controls", ANY_EXTENSION),
+    ("RoundingMode", "float controls", ANY_EXTENSION),
+    ("SignedZero", "float controls", ANY_EXTENSION),
     ("SubgroupBallotKHR", "the older ARB subgroup operations", "shader_ballot"),
     ("SubgroupVoteKHR", "the older ARB subgroup operations", "group_vote"),
 ];
@@ -96,17 +99,18 @@ fn with_purpose(capability: Capability) -> String {
 }
 
 impl Unsupported {
-    /// Gives text by which the line at fault is found in the GLSL.
-    pub fn pattern(&self) -> &str {
-        match self {
+    /// Says how the line at fault is found in the GLSL.
+    pub fn place(&self) -> Place {
+        let pattern = match self {
             Self::Version { .. } | Self::Stage(_) => "main(",
             Self::Capability(capability) => {
-                purpose(*capability).map_or("#extension", |(_, pattern)| pattern)
+                purpose(*capability).map_or(ANY_EXTENSION, |(_, pattern)| pattern)
             }
             Self::UnknownCapability(_) | Self::Extension(_) | Self::InstructionSet(_) => {
-                "#extension"
+                ANY_EXTENSION
             }
-        }
+        };
+        if pattern == ANY_EXTENSION { Place::Sole(pattern) } else { pattern.into() }
     }
 }
 
