@@ -110,6 +110,66 @@ fn packed_data_and_structs_keep_their_bits() {
 }
 
 #[test]
+fn floats_of_another_size_are_refused_where_integers_are_cast() {
+    let sandbox = Sandbox::new().devices(0);
+    sandbox.write("x.npy", doubles([1.0, 2.0, 3.0, 4.0]));
+    let cast = "x[i] = floatBitsToUint(uintBitsToFloat(x[i]) + 1);";
+    let refused = run(&sandbox, "uint x[];", cast, "--buffer 0=x.npy");
+    refused.exits(1).says("k.comp:4").says("such as f32").says(".bin file");
+    run(&sandbox, "uint x[];", cast, "--buffer 0=f64:4").exits(0).says("holds u32 [1065353216, ");
+}
+
+#[test]
+fn only_a_buffer_whose_values_meet_a_cast_keeps_the_bits_of_floats() {
+    let sandbox = Sandbox::new().devices(0);
+    // Element 2 of `x` is 2 if it is converted, and 0x40000000 if it is not.
+    let expectations = [
+        ("y[0] = float(x[2]) + uintBitsToFloat(floatBitsToUint(y[1]) & 0x7fffffffu);", false),
+        ("y[0] = uintBitsToFloat(floatBitsToUint(float(x[2])));", false),
+        ("y[0] = uintBitsToFloat(floatBitsToUint(y[x[2]]) + 0x40000000u);", false),
+        ("uint n = gl_WorkGroupID.x; if (n < x[2]) y[0] = x[2] + uintBitsToFloat(n);", false),
+        ("y[0] = uintBitsToFloat(x[2]);", true),
+        ("uvec2 v = uvec2(0, x[2]); s = v.y & ~1u; y[0] = as_float(s);", true),
+        ("y[0] = uintBitsToFloat(fetch());", true),
+        ("uint u; fetch_into(u); y[0] = uintBitsToFloat(u);", true),
+        ("y[0] = unpackHalf2x16(x[2]).y;", true),
+        ("x[0] = packHalf2x16(vec2(y[1])); y[0] = x[2] >> 29;", true),
+        ("y[0] = atomicMax(x[2], floatBitsToUint(y[1])) >> 29;", true),
+        ("y[0] = x[2] == floatBitsToUint(y[1] + 2) ? 2 : 0;", true),
+    ];
+    for (statements, keeps_bits) in expectations {
+        let code = format!(
+            "layout(local_size_x = 1) in;
+            layout(binding = 0) buffer X {{ uint x[]; }};
+            layout(binding = 1) buffer Y {{ float y[]; }};
+            shared uint s;
+            float as_float(uint bits) {{ return uintBitsToFloat(bits); }}
+            uint fetch() {{ return x[2]; }}
+            void fetch_into(out uint bits) {{ bits = x[2]; }}
+            void main() {{ {statements} }}"
+        );
+        let output = sandbox.run_glsl(&code, "--buffer 0=f32:4:iota --buffer 1=f32:4").exits(0);
+        assert_eq!(output.stdout.contains("were converted"), !keeps_bits, "{statements}");
+        output.says("(`y`) holds f32 [2.0, 0.0, 0.0, 0.0]");
+    }
+}
+
+#[test]
+fn wide_zeros_are_refused_as_the_output_of_a_struct() {
+    let sandbox = Sandbox::new().devices(0);
+    sandbox.write("z.npy", doubles([0.0; 4]));
+    let fill = |arguments: &str| {
+        run(&sandbox, "float x; uint id;", "if (i == 0) { x = 1.5; id = 7; }", arguments)
+    };
+    for source in ["z.npy", "i64:1", "u64:1:uninit"] {
+        let output = fill(&format!("--buffer 0={source} --save 0=y.npy"));
+        output.exits(1).says("k.comp:4").says("holds u32 and f32, but is given");
+        assert!(!sandbox.path("y.npy").exists());
+    }
+    fill("--buffer 0=u32:2").exits(0).says("holds u32 [1069547520, 7]");
+}
+
+#[test]
 fn a_plans_files_take_the_type_of_their_buffer() {
     let sandbox = Sandbox::new().with_scale_lab();
     sandbox.edit_lab("experiment.yaml", "count: n, fill: random}", "file: x.npy}");

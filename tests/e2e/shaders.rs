@@ -145,6 +145,72 @@ fn what_is_unsupported_is_refused_by_name_on_its_line() {
     insta::assert_snapshot!(messages);
 }
 
+#[test]
+fn a_refusal_blames_no_extension_where_it_cannot_tell_which() {
+    let sandbox = Sandbox::new().devices(0);
+    let code = "#extension GL_EXT_control_flow_attributes : require
+        #extension GL_AMD_shader_trinary_minmax : require
+        layout(local_size_x = 1) in;
+        layout(binding = 0) buffer X { float x[]; };
+        void main() { x[0] = max3(x[1], x[2], x[3]); }";
+    let output = sandbox.run_glsl(code, "--json").exits(1).says("SPV_AMD_shader_trinary_minmax");
+    let finding = &output.cases()[0]["findings"][0];
+    assert_eq!((&finding["file"], &finding["line"]), (&"k.comp".into(), &Value::Null));
+}
+
+#[test]
+fn a_widened_byte_keeps_its_value_with_only_the_storage_extensions() {
+    let sandbox = Sandbox::new().devices(0);
+    for (from, to, values) in
+        [("uint8_t", "int16_t", "i16 [200]"), ("int8_t", "uint16_t", "u16 [65480]")]
+    {
+        let code = format!(
+            "#extension GL_EXT_shader_16bit_storage : require
+            #extension GL_EXT_shader_8bit_storage : require
+            layout(local_size_x = 1) in;
+            layout(binding = 0) buffer X {{ {from} x[]; }};
+            layout(binding = 1) buffer Y {{ {to} y[]; }};
+            void main() {{ y[0] = {to}(x[200]); }}"
+        );
+        let buffers = format!("--buffer 0=u8:256:iota --buffer 1={}:1", &values[..3]);
+        sandbox.run_glsl(&code, &buffers).exits(0).says(values);
+    }
+}
+
+/// This is how naga declares `var<immediate> k: u32;`. The code stores `k` in a buffer.
+const LONE_PUSH_CONSTANT: &str = "; Version: 1.3
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main \"main\"
+OpExecutionMode %main LocalSize 1 1 1
+OpName %k \"k\"
+OpDecorate %block Block
+OpMemberDecorate %block 0 Offset 0
+OpDecorate %x DescriptorSet 0
+OpDecorate %x Binding 0
+%void = OpTypeVoid
+%type = OpTypeFunction %void
+%uint = OpTypeInt 32 0
+%block = OpTypeStruct %uint
+%push = OpTypePointer PushConstant %block
+%buffer = OpTypePointer StorageBuffer %block
+%k = OpVariable %push PushConstant
+%x = OpVariable %buffer StorageBuffer
+%main = OpFunction %void None %type
+%entry = OpLabel
+%value = OpLoad %block %k
+OpStore %x %value
+OpReturn
+OpFunctionEnd";
+
+#[test]
+fn a_push_constant_that_is_no_struct_goes_by_its_variables_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("k.spv", assemble(LONE_PUSH_CONSTANT));
+    let line = "kernel k.spv --groups 1 --buffer 0=u32:1 --push k=7 --device model:mi50";
+    sandbox.run_line(line).exits(0).says("holds u32 [7]");
+}
+
 const EMPTY: &str = "; Version: 1.6
 OpCapability Shader
 OpCapability Matrix

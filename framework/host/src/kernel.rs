@@ -156,8 +156,12 @@ fn fit_type(
                 "binding {binding}: the {given} data were converted to {declared}"
             ));
         }
+        Transfer::OtherFloats => {
+            let why = ", and the shader takes those integers for the bits of floats. Give floats of the type that it reads, such as f32 for `uintBitsToFloat` or `asfloat`, or a .bin file for the bits as they are";
+            return Err(vec![mismatch(why)].into());
+        }
         Transfer::Impossible => {
-            let why = ", which is converted only for a buffer of one type. Give the buffer's bytes as a .bin file, as NumPy's `tofile` writes a structured array";
+            let why = ", which is converted only for a buffer of one type. Give the buffer's bytes as a .bin file, as NumPy's `tofile` writes a structured array, or as u32 words";
             return Err(vec![mismatch(why)].into());
         }
     }

@@ -16,6 +16,14 @@ pub struct DataType {
     pub is_blank: bool,
 }
 
+/// What the shader does with a buffer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Usage {
+    /// It may take the buffer's integers for the bits of floats, or put such bits into it.
+    pub casts_bits: bool,
+    pub writable: bool,
+}
+
 /// How data get into a buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Transfer {
@@ -25,6 +33,8 @@ pub enum Transfer {
     Packed(Scalar),
     /// Each value becomes one of this type.
     Convert(Scalar),
+    /// The shader takes the buffer's integers for floats, and the data are floats of another size.
+    OtherFloats,
     /// The buffer has several types, and the data cannot be an image of it.
     Impossible,
 }
@@ -36,14 +46,13 @@ impl Contents {
         Scalar::ALL.into_iter().filter(has).collect()
     }
 
-    /// `casts_bits` says that the shader takes integers' bits for floats, or the reverse.
-    pub fn transfer(&self, data: DataType, casts_bits: bool) -> Transfer {
+    pub fn transfer(&self, data: DataType, usage: Usage) -> Transfer {
         if self.0.iter().any(|view| view[..] == [data.scalar]) {
             return Transfer::Same;
         }
         match self.scalars()[..] {
-            [declared] => to_plain(data, declared, casts_bits),
-            ref members if can_be_image(data, members, casts_bits) => Transfer::Same,
+            [declared] => to_plain(data, declared, usage.casts_bits),
+            ref members if can_be_image(data, members, usage) => Transfer::Same,
             _ => Transfer::Impossible,
         }
     }
@@ -58,6 +67,8 @@ fn to_plain(data: DataType, declared: Scalar, casts_bits: bool) -> Transfer {
         Transfer::Same
     } else if (is_small(given) && given.size() < declared.size()) || (is_same_size && casts_bits) {
         Transfer::Packed(declared)
+    } else if casts_bits && given.is_float() && !data.is_blank {
+        Transfer::OtherFloats
     } else {
         Transfer::Convert(declared)
     }
@@ -69,14 +80,16 @@ fn is_small(scalar: Scalar) -> bool {
 }
 
 /// Says whether an array of one type can be meant as the bytes of a struct with these members. NumPy's
-/// default types cannot, unless every member is as wide.
-fn can_be_image(data: DataType, members: &[Scalar], casts_bits: bool) -> bool {
+/// default types cannot, unless every member is as wide. That holds for their zeros too if the shader
+/// can write the buffer, since the results are shown and saved in the data's type.
+fn can_be_image(data: DataType, members: &[Scalar], usage: Usage) -> bool {
+    let would_garble = usage.writable && (data.is_boolean || data.scalar.size() == 8);
     match data.scalar {
-        _ if data.is_blank => true,
+        _ if data.is_blank && !would_garble => true,
         _ if data.is_boolean => false,
         Scalar::F64 => members.contains(&Scalar::F64) && members.iter().all(|it| it.size() == 8),
-        Scalar::I64 => members.iter().all(|member| member.size() == 8),
-        Scalar::F32 => members.contains(&Scalar::F32) || casts_bits,
+        Scalar::I64 | Scalar::U64 => members.iter().all(|member| member.size() == 8),
+        Scalar::F32 => members.contains(&Scalar::F32) || usage.casts_bits,
         _ => true,
     }
 }
@@ -90,7 +103,7 @@ mod tests {
 
     #[test]
     fn each_kind_of_data_has_its_way_in() {
-        let expectations: [(Scalar, &[&[Scalar]], bool, Transfer); 15] = [
+        let expectations: [(Scalar, &[&[Scalar]], bool, Transfer); 20] = [
             (F64, &[&[F32]], true, Convert(F32)),
             (U8, &[&[F32]], false, Convert(F32)),
             (I64, &[&[U32]], false, Convert(U32)),
@@ -98,7 +111,12 @@ mod tests {
             (I32, &[&[U32]], false, Same),
             (F32, &[&[U32]], false, Convert(U32)),
             (F32, &[&[U32]], true, Packed(U32)),
-            (F64, &[&[U32]], true, Convert(U32)),
+            (F64, &[&[U32]], true, OtherFloats),
+            (F32, &[&[U64]], true, OtherFloats),
+            (F64, &[&[U32]], false, Convert(U32)),
+            (F16, &[&[U32]], true, Packed(U32)),
+            (U64, &[&[F32, U32]], false, Impossible),
+            (U64, &[&[F64, U64]], false, Same),
             (F16, &[&[U32]], false, Packed(U32)),
             (F32, &[&[F32, U32]], false, Same),
             (F32, &[&[I32, U32]], false, Impossible),
@@ -110,7 +128,26 @@ mod tests {
         for (scalar, views, casts_bits, expected) in expectations {
             let contents = Contents(views.iter().map(|view| view.to_vec()).collect());
             let data = DataType { scalar, is_boolean: false, is_blank: false };
-            assert_eq!(contents.transfer(data, casts_bits), expected, "{scalar} for {views:?}");
+            let usage = Usage { casts_bits, writable: true };
+            assert_eq!(contents.transfer(data, usage), expected, "{scalar} for {views:?}");
+        }
+    }
+
+    #[test]
+    fn zeros_suit_any_buffer_unless_its_results_would_be_garbled() {
+        let expectations: [(Scalar, &[Scalar], bool, Transfer); 6] = [
+            (F64, &[U32], true, Convert(U32)),
+            (F64, &[F32, U32], false, Same),
+            (F64, &[F32, U32], true, Impossible),
+            (U64, &[F32, U32], true, Impossible),
+            (I64, &[F64, I64], true, Same),
+            (U32, &[F32, U32], true, Same),
+        ];
+        for (scalar, members, writable, expected) in expectations {
+            let data = DataType { scalar, is_boolean: false, is_blank: true };
+            let found = Contents(vec![members.to_vec()])
+                .transfer(data, Usage { casts_bits: true, writable });
+            assert_eq!(found, expected, "{scalar} for {members:?}");
         }
     }
 }

@@ -9,7 +9,7 @@ use vklab_device::{
 use vklab_files::unknown;
 
 use crate::Result;
-use crate::contents::{Contents, DataType, Transfer};
+use crate::contents::{Contents, DataType, Transfer, Usage};
 use crate::shader::Shader;
 use crate::support::VULKAN_1_3;
 
@@ -20,8 +20,6 @@ pub struct Interface {
     pub shader: Rc<Shader>,
     pub desc: KernelDesc,
     pub has_loops: bool,
-    /// It takes the bits of integers for floats, or the reverse.
-    pub(crate) casts_bits: bool,
     pub shared_bytes: u64,
     /// The optional device features that it needs, by their Vulkan names.
     pub features: BTreeSet<String>,
@@ -43,6 +41,8 @@ pub struct BufferSlot {
     /// The shader's code refers to it.
     pub used: bool,
     pub writable: bool,
+    /// The shader may take its integers for the bits of floats, or put such bits into it.
+    pub(crate) casts_bits: bool,
     /// The size of the block, without a final array that has no length.
     pub(crate) fixed_bytes: u64,
     /// This is present if the block ends in an array.
@@ -192,8 +192,8 @@ impl Interface {
 
     /// Says how typed data get into a buffer. A buffer that the code does not use takes any.
     pub fn transfer(&self, binding: BindingId, data: DataType) -> Transfer {
-        let slot = self.used_slot(binding);
-        slot.map_or(Transfer::Same, |slot| slot.contents.transfer(data, self.casts_bits))
+        let Some(slot) = self.used_slot(binding) else { return Transfer::Same };
+        slot.contents.transfer(data, Usage { casts_bits: slot.casts_bits, writable: slot.writable })
     }
 
     /// Makes an error about the data of a buffer that the code uses. `text` follows the buffer's types.

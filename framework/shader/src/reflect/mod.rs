@@ -1,5 +1,6 @@
 //! Reading a shader's interface out of its SPIR-V.
 
+mod bit_casts;
 mod entry;
 mod features;
 mod refusal;
@@ -55,7 +56,6 @@ fn reflect(
             uses_subgroups: features::uses_subgroups(module),
         },
         has_loops: module.code().any(|instruction| instruction.class.opcode == Op::LoopMerge),
-        casts_bits: scalars::casts_bits(module, &types),
         shared_bytes: SharedMemory::of(module, &types).bytes(),
         features: shader.features.iter().cloned().chain(features::undeclared(module)).collect(),
         notes: entry::notes(&shader.name, module),
@@ -64,16 +64,19 @@ fn reflect(
         spec_ids: constants.ids.clone(),
     };
 
+    let near_casts = bit_casts::ids_that_meet_one(module, &types);
     for variable in module.globals(Op::Variable) {
         let id = variable.result_id.expect("a variable of a valid module has an id");
         let class = storage_class(variable).expect("a variable of a valid module has a class");
         let pointee = module.pointee(variable).expect("a variable of a valid module is a pointer");
         match class {
             StorageClass::PushConstant if module.is_used(id) => {
-                (interface.push, interface.desc.push_bytes) = push_block(module, &types, pointee)?;
+                (interface.push, interface.desc.push_bytes) =
+                    push_block(module, &types, id, pointee)?;
             }
             StorageClass::StorageBuffer | StorageClass::Uniform => {
-                add_slot(&mut interface.buffers, slot(module, &types, variable, id, pointee)?)?;
+                let slot = slot(module, &types, variable, id, pointee, near_casts.contains(&id))?;
+                add_slot(&mut interface.buffers, slot)?;
             }
             StorageClass::UniformConstant if module.is_used(id) => {
                 let name = module.name(id).unwrap_or("a variable");
@@ -98,6 +101,7 @@ fn slot(
     variable: &Instruction,
     id: Word,
     block: Word,
+    casts_bits: bool,
 ) -> Result<BufferSlot, Refusal> {
     let binding = module.binding(id);
     let name = module.name(id).or(module.member_name(block, 0)).or(module.name(block));
@@ -134,6 +138,7 @@ fn slot(
         kind: if is_storage { BindingKind::Storage } else { BindingKind::Uniform },
         used: module.is_used(id),
         writable: is_storage && !read_only,
+        casts_bits,
         fixed_bytes: types.get(block).block_size,
         element,
         padded,
@@ -155,6 +160,7 @@ fn add_slot(slots: &mut Vec<BufferSlot>, slot: BufferSlot) -> Result<(), Refusal
         return refuse(slot.binding, message);
     } else if slot.used {
         other.writable |= slot.writable;
+        other.casts_bits |= slot.casts_bits;
         other.contents.0.extend(slot.contents.0);
         other.fixed_bytes = other.fixed_bytes.max(slot.fixed_bytes);
     }
@@ -165,6 +171,7 @@ fn add_slot(slots: &mut Vec<BufferSlot>, slot: BufferSlot) -> Result<(), Refusal
 fn push_block(
     module: &Module,
     types: &Types,
+    variable: Word,
     block: Word,
 ) -> Result<(Vec<PushMember>, u32), Refusal> {
     let block = module.wrapped_struct(block).unwrap_or(block);
@@ -176,8 +183,13 @@ fn push_block(
             format!("{size} bytes of push constants; a device takes 128 to 256"),
         );
     };
+    // A compiler wraps a push constant that is no struct, and may leave the member unnamed.
+    let sole_name = module.name(variable).filter(|_| members.len() == 1);
     let push = members.iter().zip(0..).map(|(member, index)| PushMember {
-        name: module.member_name(block, index).map_or_else(|| index.to_string(), str::to_owned),
+        name: module
+            .member_name(block, index)
+            .or(sole_name)
+            .map_or_else(|| index.to_string(), str::to_owned),
         scalars: types.scalars(member),
     });
     let push: Vec<_> = push.collect();
