@@ -54,12 +54,12 @@ sweeps:
     - {mode: walkers, memory: [device, host], footprint: 32MiB, walkers: 1..1024:x4}
     - {mode: lists}
   # A random walk finds a share of its loads in the cache, so it needs more room than a stream does.
-  # Host memory stops sooner, so that one workgroup reads it all within the watchdog through a slow slot.
+  # Host memory stops sooner, since one workgroup must read it all through the link in one submit.
   full:
     - {memory: [lds, device], footprint: 4KiB..512MiB}
     - {memory: device, footprint: &dram {from: 512MiB, touches: footprint, times: 8}}
     - {memory: host, footprint: [4KiB, 16KiB, 64KiB, 256KiB, 1MiB, 4MiB, 16MiB, 64MiB]}
-    - {memory: host, footprint: {from: 128MiB, touches: footprint, times: 2}}
+    - {memory: host, footprint: {from: 128MiB, touches: footprint}}
     - {mode: pages, span: 512KiB..2GiB:x4}
     - {mode: walkers, memory: [device, host], footprint: *dram, walkers: 1..4096:x4}
     - {mode: lists, lists: {from: 4096, touches: 4 * lists * length}, length: 8192}
