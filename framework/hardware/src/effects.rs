@@ -81,10 +81,16 @@ pub(crate) fn in_run(
         let cases: Vec<&Case> = wanted.iter().map(find).collect::<Option<_>>()?;
         let is_estimated = !run.devices[0].info.capabilities.has_driver;
         let left_out = cases.iter().flat_map(|case| &case.not_modelled).find(|_| is_estimated);
-        all.push(match (cases.iter().find(|case| !cut::has_figures(case)), left_out) {
-            (Some(case), _) => cut::without(run, case),
-            (None, Some(effect)) => Judgement::skipped(format!("the model leaves out {effect}")),
-            (None, None) => judge(shape, metric, &cases, NOISE),
+        let judgement = match cases.iter().find(|case| !cut::has_figures(case)) {
+            Some(case) => cut::without(run, case),
+            None => judge(shape, metric, &cases, NOISE),
+        };
+        // An estimate that is known to lack something cannot refute a claim about cards.
+        all.push(match left_out.filter(|_| judgement.status == Status::Fail) {
+            Some(effect) => {
+                Judgement::skipped(format!("{}; the model leaves out {effect}", judgement.detail))
+            }
+            None => judgement,
         });
     }
     all.into_iter().min_by_key(|it| (it.status != Status::Fail, it.status != Status::Skip))
