@@ -12,7 +12,7 @@ fn every_lab_is_verified_and_insta_accepts_its_goldens() {
     let verified = Sandbox::new().run_line("verify --validate --json").exits(0).json();
     for lab in verified["labs"].as_array().unwrap() {
         let proofs = lab["proofs"].as_array().unwrap();
-        assert!(proofs.len() == 7 && proofs.iter().all(|proof| proof["status"] == "pass"), "{lab}");
+        assert!(proofs.len() == 8 && proofs.iter().all(|proof| proof["status"] == "pass"), "{lab}");
         let mut settings = insta::Settings::new();
         settings.set_snapshot_path(
             repository().join("experiments").join(lab["lab"].as_str().unwrap()).join("golden"),

@@ -167,8 +167,19 @@ fn names_and_source_stay_text() {
     /// Appends `HOSTILE` to every name and text, except those that have a fixed meaning in the
     /// format.
     fn append_hostile(value: &mut Value, key: &str) {
-        let fixed =
-            ["status", "kind", "severity", "clock", "cache", "bound", "placement", "y", "columns"];
+        let fixed = [
+            "status",
+            "kind",
+            "severity",
+            "clock",
+            "cache",
+            "bound",
+            "placement",
+            "y",
+            "columns",
+            "copy_engine",
+            "peer_path",
+        ];
         match value {
             Value::String(text)
                 if key == "source"
@@ -176,6 +187,7 @@ fn names_and_source_stay_text() {
                         .contains(&text.as_str()) => {}
             Value::String(text) if !fixed.contains(&key) => *text += HOSTILE,
             Value::Array(items) => items.iter_mut().for_each(|item| append_hostile(item, key)),
+            Value::Object(_) if key == "last_cache" => {}
             Value::Object(map) => {
                 map.iter_mut().for_each(|(key, value)| append_hostile(value, key));
                 if key == "params" {
