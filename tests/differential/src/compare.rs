@@ -17,6 +17,8 @@ use crate::generate::{OPTIMIZED, Program};
 pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const FILE: &str = "random.comp";
+/// glslang can leave out the capability for a constant of 8 bits.
+const COMPILER_FAULT: &str = "requires the Int8 capability";
 
 /// How a program has passed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,6 +29,8 @@ pub enum Agreement {
     AlsoOptimized,
     /// The model has reported an undefined value and nothing else, so there is nothing to compare.
     Undefined,
+    /// glslang has made an invalid module of it, which neither device can run.
+    Skipped,
 }
 
 /// The buffer after a dispatch, or the undefined values that showed in it.
@@ -64,7 +68,13 @@ impl Comparer {
     pub fn compare(&mut self, program: &Program, optimize: bool) -> Result<Agreement> {
         let path = self.folder.path().join(FILE);
         std::fs::write(&path, &program.text)?;
-        let plain = kernel_of(self.compiler.load(&path, &Includes::default()).map_err(Vec::from))?;
+        let plain =
+            match kernel_of(self.compiler.load(&path, &Includes::default()).map_err(Vec::from)) {
+                Err(why) if why.to_string().contains(COMPILER_FAULT) => {
+                    return Ok(Agreement::Skipped);
+                }
+                plain => plain?,
+            };
         let mut model =
             vklab_model::open(&[&self.profile.with_wave(program.wave)], ModelSettings::default());
         let mut on_model = |desc: &KernelDesc| {

@@ -31,13 +31,18 @@ fn run() -> Result<bool> {
     };
     let seeds = seeds.ok_or(USAGE)?;
     let mut comparer = Comparer::new()?;
-    let [mut clean, mut with_undefined, mut optimized, mut reported, mut failed] = [0; 5];
+    let [mut clean, mut with_undefined, mut optimized, mut reported, mut skipped, mut failed] =
+        [0; 6];
     for seed in seeds.clone() {
         let mut program = generate::program(seed);
         let optimize = seed % OPTIMIZE_EVERY == 0;
         program.text = text.clone().unwrap_or(program.text);
         match comparer.compare(&program, optimize) {
             Ok(Agreement::Undefined) => reported += 1,
+            Ok(Agreement::Skipped) => {
+                skipped += 1;
+                println!("seed {seed} is skipped: glslang makes invalid SPIR-V of it");
+            }
             Ok(agreement) => {
                 clean += 1;
                 with_undefined += u64::from(program.has_undefined);
@@ -54,7 +59,7 @@ fn run() -> Result<bool> {
         let end = seed + 1;
         if end == seeds.end || end % PROGRESS_EVERY == 0 {
             println!(
-                "seeds {}..{end} on {}: {clean} agree ({with_undefined} with undefined values, {optimized} also optimized), {reported} show an undefined value, {failed} fail",
+                "seeds {}..{end} on {}: {clean} agree ({with_undefined} with undefined values, {optimized} also optimized), {reported} show an undefined value, {skipped} skipped, {failed} fail",
                 seeds.start,
                 comparer.driver()
             );
