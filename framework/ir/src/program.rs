@@ -5,8 +5,9 @@
 
 use crate::arithmetic::CombineOp;
 use crate::{
-    Access, AccessId, AccessKind, Atomic, Block, BlockId, Instruction, InstructionId, Language,
-    LineId, Local, LocalId, Slot, SlotId, SlotKind, Table, Value, Variable, VariableId,
+    Access, AccessId, AccessKind, AccessRoot, Atomic, Block, BlockId, Instruction, InstructionId,
+    Language, LineId, Local, LocalId, MemoryClass, Slot, SlotId, SlotKind, Storage, Table, Value,
+    Variable, VariableId,
 };
 
 /// A shader's entry point in the IR, for one set of specialization constants. Its `Display` is the
@@ -46,6 +47,19 @@ impl Program {
             !atomic.is_result_used && !matches!(atomic.change, Some((CombineOp::Replace, _)))
         };
         atomics.min_by_key(|(atomic, _)| commutes(atomic)).map(|(_, line)| line)
+    }
+
+    /// Returns the storage class of an access's variable. A local variable has none.
+    #[inline]
+    pub fn storage(&self, access: &Access) -> Option<Storage> {
+        let AccessRoot::Memory(variable) = access.root else { return None };
+        Some(self.variables[variable].storage)
+    }
+
+    /// Returns the class of memory that an access goes to, if barriers order it.
+    #[inline]
+    pub fn class(&self, access: &Access) -> Option<MemoryClass> {
+        self.storage(access)?.class()
     }
 
     /// Returns the bits of a value that is a constant.

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use vklab_device::Placement;
-use vklab_observers::Contents;
+use vklab_hazards::Contents;
 
 use crate::timeline::History;
 

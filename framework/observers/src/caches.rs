@@ -187,7 +187,7 @@ impl Observer for Caches<'_> {
 
     #[inline]
     fn access(&mut self, wave: &Wave, event: &MemoryAccess) {
-        if self.context.class(event.access) != Some(MemoryClass::Buffer) {
+        if self.context.program.class(event.access) != Some(MemoryClass::Buffer) {
             return;
         }
         let state = &mut *self.state;

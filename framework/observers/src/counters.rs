@@ -183,7 +183,7 @@ impl Observer for Counters<'_> {
 
     #[inline]
     fn access(&mut self, wave: &Wave, event: &MemoryAccess) {
-        match self.context.storage(event.access) {
+        match self.context.program.storage(event.access) {
             Some(Storage::Shared { .. }) => self.count_shared(wave, event),
             Some(Storage::Buffer(_)) => self.count_global(wave, event, false),
             Some(Storage::Uniform(_)) => self.count_global(wave, event, true),

@@ -237,7 +237,7 @@ impl Observer for CriticalPath<'_> {
         let access = event.access;
         let context = &self.context;
         self.sampled.issue_slots += access.requests.len() as f64;
-        match (access.root, context.class(access)) {
+        match (access.root, context.program.class(access)) {
             (AccessRoot::Local(local), _) => {
                 clock.chains.local(&context.program.locals[local], event)
             }

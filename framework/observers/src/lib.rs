@@ -4,54 +4,43 @@
 //! | Observer | What it gives |
 //! |---|---|
 //! | `counters`, `load_rounds` | the counts, which rubrics grade |
-//! | `undefined`, `bounds`, `races` | findings, which they add to one `Report` |
+//! | those of `vklab_hazards` | findings, which they add to one `Report` |
 //! | `touched` | the bytes that the dispatch used, for `missing-barrier` |
 //! | `caches`, `critical_path` | what the estimate needs; no count and no finding depends on them |
 
 #![forbid(unsafe_code)]
 
-mod bounds;
 mod caches;
 mod chains;
-mod contents;
 mod context;
 mod counters;
 mod critical_path;
 mod demand;
-mod findings;
 mod hardware;
 mod load_rounds;
-mod races;
-mod report;
 mod request;
-mod stops;
 mod touched;
-mod undefined;
 
 use std::cell::Cell;
 
 use vklab_device::{Counter, Counts, Finding};
+use vklab_hazards::{
+    Bounds, Contents, ContentsMut, Origins, Races, Report, UndefinedValues, report_stop,
+};
 use vklab_interpreter::{Budget, Executable, Grid, Memory, Progress, View};
 use vklab_ir::analysis::{Dependences, FlatBranches, IssueCost, issue_costs};
 use vklab_ir::{InstructionId, LineId, Program, Table, VariableId};
 
-use self::bounds::Bounds;
 pub use self::caches::{CacheState, SectorFills};
 use self::caches::{CachedRegion, Caches, MemoryLevel};
-pub use self::contents::Contents;
-use self::contents::ContentsMut;
 use self::context::Context;
 use self::counters::{Counted, Counters};
 use self::critical_path::{CriticalPath, SampledWork};
 pub use self::demand::{Demand, Traffic};
-pub use self::findings::Findings;
 pub use self::hardware::{BankGroups, Hardware};
 use self::load_rounds::LoadRounds;
-use self::races::Races;
-use self::report::Report;
 use self::touched::TouchedBytes;
 pub use self::touched::{TouchedRange, TouchedRanges};
-use self::undefined::{Origins, UndefinedValues};
 
 /// A kernel that is ready to run, with the analyses that the observers need for all its dispatches.
 pub struct PreparedKernel {
@@ -132,13 +121,9 @@ pub fn run(input: DispatchInput) -> DispatchOutcome {
         caches,
         has_undefined_control,
     } = input;
-    let context = Context {
-        program: kernel.program(),
-        dependences: &kernel.dependences,
-        hardware,
-        grid,
-        views,
-    };
+    let context =
+        Context { program: kernel.program(), dependences: &kernel.dependences, hardware, grid };
+    let checked = vklab_hazards::Context { program: kernel.program(), grid, views };
     let across_link = regions.iter().map(|region| region.is_across_link).collect();
     let mut memory = Memory { regions: Vec::new(), views };
     let mut watched = Vec::new();
@@ -163,9 +148,9 @@ pub fn run(input: DispatchInput) -> DispatchOutcome {
     // Undefined values come first, so that the others can leave out what follows from them.
     let checks = (!grid.is_lenient).then(|| {
         (
-            UndefinedValues::new(context, &report, &kernel.origins, defined_bytes),
-            Bounds { context, report: &report },
-            Races::new(context, &report, watched),
+            UndefinedValues::new(checked, &report, &kernel.origins, defined_bytes),
+            Bounds { context: checked, report: &report },
+            Races::new(checked, &report, watched),
         )
     });
     let mut all = (checks, TouchedBytes::new(context.program), counts, timing);
@@ -175,7 +160,7 @@ pub fn run(input: DispatchInput) -> DispatchOutcome {
     match (ended, checks) {
         (Ok(_), Some((_, _, races))) => races.finish(),
         (Ok(_), None) => {}
-        (Err(stop), _) => stops::report(context, kernel.executable.loops(), stop, &report),
+        (Err(stop), _) => report_stop(checked, kernel.executable.loops(), stop, &report),
     }
     *has_undefined_control = report.has_undefined_control();
     let mut counted = counters.finish();

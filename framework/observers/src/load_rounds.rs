@@ -167,7 +167,7 @@ impl Observer for LoadRounds<'_> {
         state.chains.follow(self.context.dependences.before_access(event.id), |_, rounds| rounds);
         if let AccessRoot::Local(local) = event.access.root {
             state.chains.local(&self.context.program.locals[local], event);
-        } else if let Some(class) = self.context.class(event.access) {
+        } else if let Some(class) = self.context.program.class(event.access) {
             self.most = self.most.and(state.access(event.access, class));
         }
     }

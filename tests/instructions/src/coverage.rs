@@ -62,6 +62,7 @@ fn every_instruction_of_the_model_is_run() {
         "ir/src/translate",
         "ir/src/spirv/constants.rs",
         "interpreter/src",
+        "hazards/src",
         "observers/src",
         "model/src",
     ];

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use vklab_device::{Counter, Counts, Dispatch, Error, Leniency, Queue, Range, Result};
+use vklab_hazards::Contents;
 use vklab_interpreter::{Grid, View};
 use vklab_ir::{LineId, Program, Storage, Table, VariableId};
-use vklab_observers::{Contents, Demand, DispatchInput, Region, TouchedRange};
+use vklab_observers::{Demand, DispatchInput, Region, TouchedRange};
 
 use super::Model;
 use super::kernel::LoadedKernel;

@@ -16,8 +16,8 @@ use vklab_device::{
     KernelStats, LineCounts, ListId, Observations, Placement, Profiler, Queue, Range, Result,
     Sharing,
 };
+use vklab_hazards::Contents;
 use vklab_ir::SourceLine;
-use vklab_observers::Contents;
 
 use self::kernel::LoadedKernel;
 pub use self::settings::ModelSettings;

@@ -6,9 +6,10 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use vklab_device::{Command, Counter, Counts, Elapsed, Finding, FindingKind, Queue, Severity};
+use vklab_hazards::{Contents, Findings};
 use vklab_interpreter::Budget;
 use vklab_ir::SourceLine;
-use vklab_observers::{CacheState, Contents, Findings, SectorFills};
+use vklab_observers::{CacheState, SectorFills};
 
 use super::kernel::LoadedKernel;
 use super::settings::ModelSettings;

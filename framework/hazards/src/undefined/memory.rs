@@ -135,7 +135,7 @@ impl UndefinedValues<'_> {
         if undefined_index != 0 {
             self.report.note_undefined_index(event.id, wave.invocation(0), undefined_index);
         }
-        let class = self.context.class(access);
+        let class = self.context.program.class(access);
         if class == Some(MemoryClass::Buffer) && access.kind.writes() {
             for value in access.operands() {
                 self.report_use(
@@ -228,7 +228,7 @@ impl UndefinedValues<'_> {
     ) {
         let access = event.access;
         let AccessKind::Atomic(atomic) = access.kind else { return };
-        let Some(class) = self.context.class(access) else { return };
+        let Some(class) = self.context.program.class(access) else { return };
         let shadow = &mut self.waves[wave.index()];
         let part = &access.parts[0];
         let held = self.memory.load(class, event, part, 1 << lane).0.pop().map(|(_, taint)| taint);

@@ -23,7 +23,7 @@ pub(super) enum Origin {
 }
 
 /// The instructions of a kernel at which an undefined value can begin.
-pub(crate) struct Origins {
+pub struct Origins {
     pub(super) instructions: Table<InstructionId, Option<Origin>>,
     /// For each block, this says whether any of its instructions is an origin.
     pub(super) blocks: Table<BlockId, bool>,

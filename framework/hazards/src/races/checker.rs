@@ -89,7 +89,8 @@ impl<'a> RaceChecker<'a> {
         } else if is_full {
             self.unwritten.values_mut().next_back().expect("the map is full").count += 1;
         } else {
-            let class = self.context.class(access).expect("push constants are always written");
+            let class =
+                self.context.program.class(access).expect("push constants are always written");
             let why = match class {
                 MemoryClass::Shared => {
                     "nothing in its workgroup has written; shared memory starts undefined"

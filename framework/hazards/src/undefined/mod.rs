@@ -27,7 +27,7 @@ use vklab_ir::{
 use self::memory::MemoryShadow;
 use self::message::ObservableUse;
 use self::origins::Origin;
-pub(super) use self::origins::Origins;
+pub use self::origins::Origins;
 use self::shadow::{Taints, UndefinedBits, WaveShadow};
 use self::taint::{Cause, PerLane, Taint};
 use super::Context;
@@ -35,7 +35,7 @@ use super::report::{Key, Report};
 use crate::contents::ByteFlags;
 
 /// The observer that follows undefined values, and reports the uses that show.
-pub(super) struct UndefinedValues<'a> {
+pub struct UndefinedValues<'a> {
     context: Context<'a>,
     report: &'a Report,
     origins: &'a Origins,

@@ -98,7 +98,7 @@ struct WatchedRegion<'a> {
 }
 
 /// The observer that finds races and reads of unwritten memory.
-pub(super) struct Races<'a> {
+pub struct Races<'a> {
     context: Context<'a>,
     regions: Vec<WatchedRegion<'a>>,
     summary: SyncSummary,
@@ -278,7 +278,8 @@ impl Observer for Races<'_> {
 
     #[inline]
     fn access(&mut self, wave: &Wave, event: &MemoryAccess) {
-        let Some(class) = self.context.class(event.access).filter(|_| event.lanes.in_bounds != 0)
+        let Some(class) =
+            self.context.program.class(event.access).filter(|_| event.lanes.in_bounds != 0)
         else {
             return;
         };
@@ -294,7 +295,7 @@ impl Observer for Races<'_> {
 
     fn atomic(&mut self, wave: &Wave, event: &MemoryAccess, lane: usize, writes: bool) {
         let AccessKind::Atomic(atomic) = &event.access.kind else { return };
-        let Some(class) = self.context.class(event.access) else { return };
+        let Some(class) = self.context.program.class(event.access) else { return };
         let part = &event.access.parts[0];
         let current = wave.invocation(lane);
         let location = Location { region: event.view.region, byte: event.address(part, lane) };

@@ -14,7 +14,7 @@ pub struct Contents {
 }
 
 /// A buffer's contents, as the interpreter and two observers borrow them for a dispatch.
-pub(crate) struct ContentsMut<'a> {
+pub struct ContentsMut<'a> {
     pub bytes: &'a mut [u8],
     pub written: &'a mut ByteFlags,
     pub defined: &'a mut ByteFlags,
@@ -22,7 +22,7 @@ pub(crate) struct ContentsMut<'a> {
 
 /// A flag for each byte of a buffer.
 #[derive(Default)]
-pub(crate) struct ByteFlags {
+pub struct ByteFlags {
     /// There is one entry for each byte, or none at all while every flag is set.
     flags: Vec<u8>,
     size: usize,
@@ -115,7 +115,7 @@ impl Contents {
         self.borrow().bytes
     }
 
-    pub(crate) fn borrow(&mut self) -> ContentsMut<'_> {
+    pub fn borrow(&mut self) -> ContentsMut<'_> {
         let bytes = &mut bytemuck::cast_slice_mut(&mut self.words)[..self.size];
         ContentsMut { bytes, written: &mut self.written, defined: &mut self.defined }
     }

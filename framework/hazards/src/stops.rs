@@ -10,7 +10,7 @@ use super::Context;
 use super::report::{Key, Report};
 
 /// Reports why a dispatch was stopped.
-pub(super) fn report(context: Context, loops: &Loops, stop: Stop, report: &Report) {
+pub fn report_stop(context: Context, loops: &Loops, stop: Stop, report: &Report) {
     // An undefined value that sent a workgroup the wrong way has its own finding.
     let workgroup = stop.workgroup().map(|first| first..first + context.grid.lanes() as u32);
     let misled = workgroup.map_or(0, |invocations| report.count_undefined_branches(invocations));

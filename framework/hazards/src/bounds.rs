@@ -8,7 +8,7 @@ use super::Context;
 use super::report::{Key, Report};
 
 /// The observer that reports accesses that are out of bounds.
-pub(super) struct Bounds<'a> {
+pub struct Bounds<'a> {
     pub context: Context<'a>,
     pub report: &'a Report,
 }

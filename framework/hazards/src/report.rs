@@ -44,7 +44,7 @@ impl Invocations {
 
 /// The findings of one dispatch, and where undefined values have decided what it did.
 #[derive(Default)]
-pub(super) struct Report {
+pub struct Report {
     findings: RefCell<Findings<Key>>,
     /// For each access, the invocations that have had an undefined index there.
     undefined_indices: RefCell<HashMap<AccessId, Invocations>>,
@@ -99,12 +99,12 @@ impl Report {
     }
 
     /// Adds `count` occurrences. The first occurrence with the highest `rank` describes them all.
-    pub fn add(&self, key: Key, rank: u8, count: u64, describe: impl FnOnce() -> Finding) {
+    pub(crate) fn add(&self, key: Key, rank: u8, count: u64, describe: impl FnOnce() -> Finding) {
         self.findings.borrow_mut().add(key, rank, count, describe);
     }
 
     /// Counts a repeat, and returns whether the key has a finding to count it for.
-    pub fn repeat(&self, key: Key) -> bool {
+    pub(crate) fn repeat(&self, key: Key) -> bool {
         self.findings.borrow_mut().repeat(&key, 1)
     }
 

@@ -169,7 +169,7 @@ impl Race {
         }
         let flag = between.iter().find_map(|event| match *event {
             Event::Access(access_id) if context.access(access_id).kind.is_atomic() => {
-                context.class(context.access(access_id))
+                context.program.class(context.access(access_id))
             }
             _ => None,
         });
