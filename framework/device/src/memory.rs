@@ -96,7 +96,7 @@ pub struct BufferDesc {
 }
 
 /// A buffer's handle on one device.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BufferId(pub usize);
 
 /// A buffer that a device has made, and the memory that it has landed in.

@@ -89,7 +89,7 @@ fn open(worker: &mut WorkerState, target: Target) -> Result<DeviceRecord> {
         Target::Modelled(..) => None,
     };
     let busy_percent = card.as_ref().and_then(pci::busy_percent);
-    worker.open(&[target], false, Default::default())?;
+    worker.open(&[target], false, Default::default(), &Default::default())?;
     let device = &worker.devices[0];
     let info = device.info().clone();
     let memory_withheld = device.budget(info.heap_of(Placement::Device)).withheld;

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use vklab_debugger::SharedDebugger;
 use vklab_device::{Finding, FindingKind};
 use vklab_lab::ShaderFile;
 use vklab_model::ModelSettings;
@@ -57,6 +58,7 @@ impl WorkerState {
         targets: &[Target],
         as_peers: bool,
         model: ModelSettings,
+        debugger: &SharedDebugger,
     ) -> vklab_device::Result<()> {
         let opened = match targets[0] {
             // A card that stays open keeps its clocks up.
@@ -67,7 +69,7 @@ impl WorkerState {
             }
             Target::Modelled(engine, _) => {
                 let profiles = Vec::from_iter(targets.iter().filter_map(Target::profile));
-                engines::open(engine, &profiles, model)
+                engines::open(engine, &profiles, model, debugger)
             }
         };
         self.devices = Devices::new(opened, targets, as_peers);

@@ -11,7 +11,7 @@ use crate::{Mask, PatternId, Row, View, Wave, memory};
 ///
 /// Every method does nothing by default. Calls are dispatched statically, so an event that no
 /// observer handles costs nothing. A tuple of observers is an observer too, and calls them from
-/// left to right. So is an `Option` of one.
+/// left to right. So is an `Option` of one, and so is a list of boxed ones.
 #[allow(unused_variables)]
 pub trait Observer {
     /// A workgroup is about to run, after `ordinal` others.
@@ -182,3 +182,51 @@ pass_on!((A, B), (a, b), a A, b B);
 pass_on!((A, B, C), (a, b, c), a A, b B, c C);
 pass_on!((A, B, C, D), (a, b, c, d), a A, b B, c C, d D);
 pass_on!(Option<A>, Some(a), a A);
+
+/// Observers that are chosen at run time. An empty list costs one comparison for each event.
+impl Observer for &mut [Box<dyn Observer + '_>] {
+    fn workgroup_began(&mut self, ordinal: u64) {
+        self.iter_mut().for_each(|it| it.workgroup_began(ordinal));
+    }
+
+    fn workgroup_ended(&mut self, waves: &[Wave], steps: u64) {
+        self.iter_mut().for_each(|it| it.workgroup_ended(waves, steps));
+    }
+
+    #[inline]
+    fn wants_instructions(&self, wave: &Wave, block: BlockId) -> bool {
+        self.iter().any(|it| it.wants_instructions(wave, block))
+    }
+
+    #[inline]
+    fn instruction_ran(&mut self, wave: &Wave, id: InstructionId, instruction: &Instruction) {
+        self.iter_mut().for_each(|it| it.instruction_ran(wave, id, instruction));
+    }
+
+    #[inline]
+    fn block_ran(&mut self, wave: &Wave, block: BlockId, diverged: bool) {
+        self.iter_mut().for_each(|it| it.block_ran(wave, block, diverged));
+    }
+
+    #[inline]
+    fn access(&mut self, wave: &Wave, access: &MemoryAccess) {
+        self.iter_mut().for_each(|it| it.access(wave, access));
+    }
+
+    #[inline]
+    fn atomic(&mut self, wave: &Wave, access: &MemoryAccess, lane: usize, writes: bool) {
+        self.iter_mut().for_each(|it| it.atomic(wave, access, lane, writes));
+    }
+
+    fn fence(&mut self, wave: &Wave, fence: Fence) {
+        self.iter_mut().for_each(|it| it.fence(wave, fence));
+    }
+
+    fn wave_barrier(&mut self, wave: &Wave, fence: Fence) {
+        self.iter_mut().for_each(|it| it.wave_barrier(wave, fence));
+    }
+
+    fn workgroup_barrier(&mut self, block: BlockId, fence: Fence) {
+        self.iter_mut().for_each(|it| it.workgroup_barrier(block, fence));
+    }
+}

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use vklab_debugger::BufferKey;
 use vklab_device::Placement;
 use vklab_hazards::Contents;
 
@@ -15,8 +16,8 @@ pub(crate) type SharedBuffer = Rc<RefCell<Buffer>>;
 pub(crate) struct Buffer {
     pub name: String,
     pub placement: Placement,
-    /// The index of the device that made the buffer, among those that were opened together.
-    pub owner: usize,
+    /// This has the index of the device that made the buffer, among those that were opened together.
+    pub key: BufferKey,
     pub contents: Contents,
     pub history: History,
 }

@@ -27,7 +27,7 @@ use vklab_device::{Counter, Counts, Finding};
 use vklab_hazards::{
     Bounds, Contents, ContentsMut, Origins, Races, Report, UndefinedValues, report_stop,
 };
-use vklab_interpreter::{Budget, Executable, Grid, Memory, Progress, View};
+use vklab_interpreter::{Budget, Executable, Grid, Memory, Observer, Progress, View};
 use vklab_ir::analysis::{Dependences, FlatBranches, IssueCost, issue_costs};
 use vklab_ir::{InstructionId, LineId, Program, Table, VariableId};
 
@@ -109,8 +109,8 @@ pub struct DispatchOutcome {
     pub is_too_large: bool,
 }
 
-/// Runs one dispatch with every observer.
-pub fn run(input: DispatchInput) -> DispatchOutcome {
+/// Runs one dispatch with every observer of this crate, and after them with `others`.
+pub fn run(input: DispatchInput, others: &mut [Box<dyn Observer + '_>]) -> DispatchOutcome {
     let DispatchInput {
         kernel,
         hardware,
@@ -153,9 +153,9 @@ pub fn run(input: DispatchInput) -> DispatchOutcome {
             Races::new(checked, &report, watched),
         )
     });
-    let mut all = (checks, TouchedBytes::new(context.program), counts, timing);
+    let mut all = (checks, TouchedBytes::new(context.program), counts, (timing, others));
     let ended = vklab_interpreter::dispatch(&kernel.executable, grid, memory, budget, &mut all);
-    let (checks, touched, (counters, load_rounds), (caches, critical_path)) = all;
+    let (checks, touched, (counters, load_rounds), ((caches, critical_path), _)) = all;
 
     match (ended, checks) {
         (Ok(_), Some((_, _, races))) => races.finish(),

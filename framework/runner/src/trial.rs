@@ -211,6 +211,7 @@ impl TrialRunner<'_> {
                 is_reversed,
                 leniency,
             },
+            debug: Default::default(),
             compiles: false,
             cross_check: false,
             is_graded: true,

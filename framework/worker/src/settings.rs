@@ -16,6 +16,8 @@ pub struct CaseSettings {
     /// There are one or two, and they are of one kind.
     pub devices: Vec<Target>,
     pub model: ModelSettings,
+    /// The model shows this of the case.
+    pub debug: vklab_debugger::Request,
     /// A modelled GPU takes its registers from the card's own compiler, where that is installed.
     pub compiles: bool,
     /// The user has asked for `--cross-check`, so this run will be compared with others.

@@ -75,8 +75,11 @@ impl Comparer {
                 }
                 plain => plain?,
             };
-        let mut model =
-            vklab_model::open(&[&self.profile.with_wave(program.wave)], ModelSettings::default());
+        let mut model = vklab_model::open(
+            &[&self.profile.with_wave(program.wave)],
+            ModelSettings::default(),
+            &Default::default(),
+        );
         let mut on_model = |desc: &KernelDesc| {
             vklab_ir::analysis::verify(&vklab_ir::translate(desc)?)?;
             run(&mut *model[0], desc, program)

@@ -68,6 +68,7 @@ impl ExecutionOptions {
             cross_check: self.cross_check,
             step_limit: self.step_limit,
             samples_grids: false,
+            debug: Default::default(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+use vklab_debugger::SharedDebugger;
 use vklab_device::Device;
 use vklab_model::{ModelSettings, Profile};
 use vklab_worker::Engine;
@@ -11,8 +12,9 @@ pub(crate) fn open(
     engine: Engine,
     profiles: &[&Profile],
     settings: ModelSettings,
+    debugger: &SharedDebugger,
 ) -> Vec<Box<dyn Device>> {
     match engine {
-        Engine::Model => vklab_model::open(profiles, settings),
+        Engine::Model => vklab_model::open(profiles, settings, debugger),
     }
 }

@@ -17,7 +17,9 @@ mod observations;
 mod predictions;
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
+use vklab_debugger::{Debugger, SharedDebugger};
 use vklab_device::{Access, CopyEngine, DeviceInfo, Interop, Queue, VulkanHandles};
 use vklab_lab::Output;
 use vklab_results::{Case, Status};
@@ -48,6 +50,7 @@ pub(crate) struct Session<'a> {
     pub kernels: Kernels,
     pub lists: Lists,
     pub predictions: Predictions,
+    pub debugger: SharedDebugger,
     /// No stage is announced between timed samples, since that would take time.
     pub is_sampling: bool,
     has_lent_handles: bool,
@@ -70,6 +73,7 @@ impl<'a> Session<'a> {
             kernels: Kernels::default(),
             lists: Lists::default(),
             predictions: Predictions::default(),
+            debugger: Rc::new(Debugger::new(&settings.debug).into()),
             is_sampling: false,
             has_lent_handles: false,
         }
@@ -83,7 +87,7 @@ impl<'a> Session<'a> {
                 "enables peer access after it has made buffers, kernels or lists, or taken handles",
             ));
         }
-        self.worker.open(&self.settings.devices, as_peers, self.settings.model)?;
+        self.worker.open(&self.settings.devices, as_peers, self.settings.model, &self.debugger)?;
         self.worker.devices.set_watchdog(self.settings.timing.watchdog);
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use vklab_debugger::DispatchFacts;
 use vklab_device::{Counter, Counts, Dispatch, Error, Leniency, Queue, Range, Result};
 use vklab_hazards::Contents;
 use vklab_interpreter::{Grid, View};
@@ -38,16 +39,20 @@ impl Model {
             zeroes_each_turn: self.settings.leniency == Some(Leniency::ZeroEachTurn),
         };
         let Memory { buffers, mut regions, views } = self.gather_memory(program, dispatch);
-        let outcome = vklab_observers::run(DispatchInput {
+        let hardware = &self.profile.hardware();
+        let keys = Vec::from_iter(buffers.iter().map(|(_, buffer)| buffer.borrow().key));
+        let facts = DispatchFacts { program, hardware, grid, views: &views, buffers: &keys };
+        let input = DispatchInput {
             kernel: &kernel,
-            hardware: &self.profile.hardware(),
+            hardware,
             grid,
             regions: &mut regions,
             views: &views,
             budget: &mut self.state.budget,
             caches: &mut self.state.caches,
             has_undefined_control: &mut self.state.has_undefined_control,
-        });
+        };
+        let outcome = vklab_observers::run(input, &mut self.debugger.borrow_mut().follow(facts));
         for ((id, buffer), region) in buffers.iter().zip(regions) {
             buffer.borrow_mut().contents = region.contents;
             self.state.fills.insert(*id, region.fills);

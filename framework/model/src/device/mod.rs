@@ -10,6 +10,7 @@ mod state;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use vklab_debugger::{BufferKey, SharedDebugger};
 use vklab_device::{
     self as device, Access, BufferDesc, BufferId, Bytes, Command, Counter, Counts, Device,
     DeviceInfo, Error, Estimate, Export, FenceId, Interop, Kernel, KernelDesc, KernelId,
@@ -29,7 +30,11 @@ use crate::timeline::{History, QueueClock};
 use crate::{Profile, remarks};
 
 /// Opens one device for each profile. The devices can share memory and copy into each other.
-pub fn open(profiles: &[&Profile], settings: ModelSettings) -> Vec<Box<dyn Device>> {
+pub fn open(
+    profiles: &[&Profile],
+    settings: ModelSettings,
+    debugger: &SharedDebugger,
+) -> Vec<Box<dyn Device>> {
     let host = Rc::default();
     let host_times = HostTimes::default();
     let model = |(index, profile): (usize, &&Profile)| -> Box<dyn Device> {
@@ -42,6 +47,7 @@ pub fn open(profiles: &[&Profile], settings: ModelSettings) -> Vec<Box<dyn Devic
             host: Rc::clone(&host),
             host_times: host_times.clone(),
             settings,
+            debugger: Rc::clone(debugger),
             queues: Default::default(),
             state,
         })
@@ -64,6 +70,7 @@ struct Model {
     host: Rc<RefCell<QueueClock>>,
     host_times: HostTimes,
     settings: ModelSettings,
+    debugger: SharedDebugger,
     queues: [QueueState; 2],
     state: CaseState,
 }
@@ -94,7 +101,7 @@ impl Model {
     /// Returns whether this device reaches the buffer over its link.
     fn is_across_link(&self, buffer: &Buffer) -> bool {
         !self.profile.integrated
-            && (buffer.owner != self.index
+            && (buffer.key.device != self.index
                 || matches!(buffer.placement, Placement::Host | Placement::HostCached))
     }
 }
@@ -130,7 +137,7 @@ impl Device for Model {
         Ok(self.add(Rc::new(RefCell::new(Buffer {
             name,
             placement,
-            owner: self.index,
+            key: BufferKey { device: self.index, id: BufferId(self.state.buffers.len()) },
             contents,
             history: History::default(),
         }))))

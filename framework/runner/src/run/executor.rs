@@ -165,6 +165,7 @@ impl<'a> Executor<'a> {
                 samples: options.samples_grids,
                 ..usual
             },
+            debug: options.debug.clone(),
             compiles: !self.once,
             cross_check: options.cross_check,
             is_graded: false,

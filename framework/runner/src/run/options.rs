@@ -24,6 +24,7 @@ pub struct Options {
     /// The model runs only the start of each grid. That gives estimates at any size, and no outputs.
     pub samples_grids: bool,
     pub cross_check: bool,
+    pub debug: vklab_debugger::Request,
     /// This names the GPU whose estimate stands beside each measurement, or is `none`.
     /// The default is a card's own profile.
     pub predict: Option<String>,

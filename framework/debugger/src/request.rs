@@ -1,0 +1,7 @@
+//! What a user asks to be shown of a case.
+
+use serde::{Deserialize, Serialize};
+
+/// What the debugger is to follow in one case. The default asks for nothing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Request {}
