@@ -54,7 +54,7 @@ plan:
     width: 1024 / height
     words: "kernel == 'stride' ? 0 : rows * columns"
   given:
-    a: {type: u32, count: "kernel == 'stride' ? 2048 : words", fill: random}
+    a: {type: u32, count: "kernel == 'stride' ? 2048 : words", columns: "kernel == 'stride' ? 0 : columns", fill: random}
     t: {type: u32, count: "kernel == 'stride' ? 256 : words", columns: "kernel == 'stride' ? 256 : rows"}
   steps:
     - if: kernel == 'naive'

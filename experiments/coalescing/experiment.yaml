@@ -75,8 +75,9 @@ plan:
     source:
       type: f32
       count: "is_task ? 12 * n : kernel == 'strided' ? offset + (n - 1) * stride + 1 : 8 * n"
+      columns: "is_task ? 12 : 0"
       fill: random
-    field: {type: f32, count: "is_task ? steps * capacity : 1", fill: random}
+    field: {type: f32, count: "is_task ? steps * capacity : 1", fill: random, columns: "is_task ? capacity : 0"}
     result: {type: f32, count: "is_task ? 12 * n : n", columns: "is_task ? 12 : 0"}
     energy: {type: f32, count: "is_task ? steps * capacity : 1", fill: zeros, columns: "is_task ? capacity : 0"}
   buffers:

@@ -35,6 +35,7 @@ sweeps:
       steps: 40
       kernel: [split, fused, own]
     - {flow: plate, n: 80, steps: 1200}
+shapes: {start_density: [n, 2 * n], start_velocity: [n, 4 * n], solid: [n, 2 * n]}
 outputs:
   density: {type: f32, tolerance: {absolute: 1e-4}}
   velocity: {type: f32, tolerance: {absolute: 5e-5}}

@@ -28,6 +28,7 @@ sweeps:
     - {n: [2048, 4096], kernel: blocked, block: 8}
   # The search for the blocked kernel's best shape. On a GPU, add --set n=4096.
   shapes: {kernel: blocked, tile: [8, 16], block: [4, 8], depth: [8, 16, 32], stages: [1, 2]}
+shapes: {a: [n, n], b: [n, n]}
 outputs:
   # The absolute part covers the rounding of 8,192 float additions whose sum ends near zero.
   c: {type: f32, tolerance: {absolute: 1e-3, relative: 1e-4}}

@@ -31,6 +31,9 @@ sweeps:
     columns: 8192
     format: *formats
     batch: 1..64:x2
+shapes:
+  weights: [rows, "columns / 32 * (format == 'q4' ? 4 : format == 'q8' ? 8 : format == 'f16' ? 16 : 32)"]
+  x: [batch, columns]
 outputs:
   y: {type: f32, tolerance: {absolute: 5e-4, relative: 1e-4}}
 timing: {timeout: 10min}

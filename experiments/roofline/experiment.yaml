@@ -60,6 +60,7 @@ sweeps:
   load-shapes: {kernel: ladder, in_flight: 1..16, word_bits: [32, 64]}
   # One case, for --set. The fused kernel's depths run from here, since the starter is wrong beyond a depth of 1.
   single: {}
+shapes: {plate: [n, n]}
 outputs:
   # One FMA more or less changes a sum by at least 1e-4 of itself.
   peak_sums: {type: f32, tolerance: {relative: 2e-5}}

@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod dispatch;
+mod flow;
 mod request;
 
 use std::cell::RefCell;
@@ -15,6 +16,7 @@ use std::rc::Rc;
 use vklab_interpreter::Observer;
 
 pub use dispatch::{BufferKey, DispatchFacts};
+pub use flow::{DataFlow, FlowRequest, LastWrite, ShaderView, ShaderWrite, Workgroup};
 pub use request::Request;
 
 /// A case's debugger, as the host and the models hold it.
@@ -25,18 +27,34 @@ pub type SharedDebugger = Rc<RefCell<Debugger>>;
 pub struct Debugger {
     /// So many dispatches have begun.
     dispatches: usize,
+    /// What runs now is the staff's reference, which is neither shown nor counted as a dispatch.
+    pub is_paused: bool,
+    pub flow: Option<DataFlow>,
 }
 
 impl Debugger {
     pub fn new(request: &Request) -> Self {
-        let Request {} = request;
-        Self::default()
+        Self {
+            dispatches: 0,
+            is_paused: false,
+            flow: request.flow.as_ref().map(|_| DataFlow::default()),
+        }
+    }
+
+    /// Gives the number of dispatches that have begun.
+    pub fn dispatches(&self) -> usize {
+        self.dispatches
     }
 
     /// Gives the observers for the case's next dispatch.
     pub fn follow<'a>(&'a mut self, facts: DispatchFacts<'a>) -> Vec<Box<dyn Observer + 'a>> {
+        let mut observers = Vec::new();
+        if self.is_paused {
+            return observers;
+        }
+        let dispatch = self.dispatches;
         self.dispatches += 1;
-        let _ = facts;
-        Vec::new()
+        observers.extend(self.flow.as_mut().and_then(|flow| flow.follow(facts, dispatch)));
+        observers
     }
 }

@@ -2,6 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::flow::FlowRequest;
+
 /// What the debugger is to follow in one case. The default asks for nothing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Request {}
+pub struct Request {
+    pub flow: Option<FlowRequest>,
+}

@@ -13,7 +13,9 @@ use vklab_worker::KernelJob;
 
 use crate::error::Outcome;
 use crate::measure::{Body, Meter, Work};
-use crate::session::{CommandRequest, DispatchRequest, NewBuffer, NewKernel, Role, Session, Span};
+use crate::session::{
+    CommandRequest, DispatchRequest, NewBuffer, NewKernel, OutputArray, Role, Session, Span,
+};
 use crate::watchdog;
 
 /// A note shows so many elements from the start of each buffer that the shader may write.
@@ -27,7 +29,8 @@ pub(crate) fn run(job: &KernelJob, session: &RefCell<Session>) -> Result<Outcome
         arrays.push((*binding, source.open(limit)?));
     }
     let outcome = dispatch(job, session, &mut arrays);
-    if outcome.is_ok() {
+    // A case that will run again must find its files as they were.
+    if outcome.is_ok() && session.borrow().writer_to_follow.is_none() {
         for (binding, array) in &arrays {
             for (_, path) in job.saves.iter().filter(|(saved, _)| saved == binding) {
                 array.save(path)?;
@@ -75,7 +78,21 @@ fn dispatch(
         .map(|list| move || watchdog::submit(&mut cell.borrow_mut(), list, &[]).map(drop));
     let reset = reset.as_mut().map(|reset| reset as _);
     meter.measure(cell, Work { body: Body::List(list), reset, phase: None, bytes: 0, flops: 0 })?;
-    read_back(job, &mut cell.borrow_mut(), &interface, &bindings, arrays)
+    let session = &mut *cell.borrow_mut();
+    for (&(binding, span), (_, array)) in bindings.iter().zip(&*arrays) {
+        explain(session, binding, span, array)?;
+    }
+    read_back(job, session, &interface, &bindings, arrays)
+}
+
+/// Explains an element of this binding, if one is asked for.
+fn explain(session: &mut Session, binding: BindingId, span: Span, array: &Array) -> Outcome<()> {
+    // A .bin file has no type, so its scalars are those that the shader reads.
+    let (scalar, shape) = match session.scalar_in_shader(span).filter(|_| array.stride.is_none()) {
+        Some(scalar) => (scalar, vec![array.size() / scalar.size() as u64]),
+        None => (array.scalar, array.shape.clone()),
+    };
+    session.explain(&OutputArray { name: &binding.to_string(), span, scalar, shape }, None)
 }
 
 fn read_back(
@@ -193,6 +210,11 @@ fn upload(
             .map(Span::all)
     };
     let buffer = create(session, name.clone(), role)?;
+    session.labels.bindings.insert(name.clone(), binding.to_string());
+    if stride.is_some() {
+        session.labels.scalars.insert(name.clone(), array.scalar);
+        session.labels.shapes.insert(name.clone(), array.shape.clone());
+    }
     if role == Role::Out {
         return Ok(buffer);
     }

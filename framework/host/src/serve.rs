@@ -6,6 +6,7 @@ use std::cell::RefCell;
 use std::io::{self, BufRead, BufReader};
 use std::panic::{self, AssertUnwindSafe};
 
+use vklab_debugger::Workgroup;
 use vklab_device::Placement;
 use vklab_lab::{Error, Result};
 use vklab_model::Profile;
@@ -16,6 +17,7 @@ use vklab_worker::{
     CaseRequest, Job, PreparedShader, Reply, Request, ShaderJob, Stage, Startup, Target, send,
 };
 
+use crate::error::Outcome;
 use crate::plugin::Plugin;
 use crate::session::{Finished, Session};
 use crate::stage::StageReporter;
@@ -100,17 +102,30 @@ fn open(worker: &mut WorkerState, target: Target) -> Result<DeviceRecord> {
     })
 }
 
+/// A case that is too large to explain an element runs again, to follow only that element's writer.
 fn run_case(worker: &mut WorkerState, request: &CaseRequest) -> Result<Reply> {
-    let session = RefCell::new(Session::new(worker, &request.settings));
-    let opened = session.borrow_mut().open(false);
-    let outcome = match (opened, &request.job) {
-        (Err(error), _) => Err(error),
-        (Ok(()), Job::Lab(job)) => Plugin::load(&job.library)?.run(&session, job),
-        (Ok(()), Job::Plan(job)) => plan::run(job, &session),
-        (Ok(()), Job::Kernel(job)) => kernel::run(job, &session)?,
+    let mut run = |followed: Option<Workgroup>| -> Result<Finished> {
+        let session = RefCell::new(Session::new(worker, &request.settings));
+        followed.into_iter().for_each(|workgroup| session.borrow().follow_only(workgroup));
+        let outcome = run_job(&session, &request.job)?;
+        Ok(session.into_inner().finish(outcome))
     };
-    let Finished { case, is_worker_healthy } = session.into_inner().finish(outcome);
+    let mut finished = run(None)?;
+    if finished.writer_to_follow.is_some() && finished.is_worker_healthy {
+        finished = run(finished.writer_to_follow)?;
+    }
+    let Finished { case, is_worker_healthy, .. } = finished;
     Ok(Reply::Case { case: Box::new(case), is_worker_healthy })
+}
+
+fn run_job(session: &RefCell<Session>, job: &Job) -> Result<Outcome<()>> {
+    let opened = session.borrow_mut().open(false);
+    Ok(match (opened, job) {
+        (Err(error), _) => Err(error),
+        (Ok(()), Job::Lab(job)) => Plugin::load(&job.library)?.run(session, job),
+        (Ok(()), Job::Plan(job)) => plan::run(job, session),
+        (Ok(()), Job::Kernel(job)) => kernel::run(job, session)?,
+    })
 }
 
 fn prepare(

@@ -23,6 +23,7 @@ mod plot;
 mod requirement;
 pub mod schema;
 mod schema_forms;
+mod shapes;
 mod sizing;
 mod submission;
 mod sweep;
@@ -68,6 +69,7 @@ pub struct Lab {
     /// The manifest's text. Hand-outs are cut from it, and later errors find their lines in it.
     pub document: Document,
     constraints: Vec<Expression>,
+    shapes: shapes::Shapes,
     sweeps: IndexMap<String, Vec<sweep::Part>>,
 }
 
@@ -93,6 +95,7 @@ impl Lab {
             grading: None,
             document,
             constraints: Vec::new(),
+            shapes: Default::default(),
             sweeps: IndexMap::new(),
         };
         lab.read_sections().map_err(|error| error.locate(&lab.document))?;
@@ -108,6 +111,7 @@ impl Lab {
         }
         let defaults = self.defaults();
         self.constraints = constraint::read_all(&manifest.constraints, &defaults)?;
+        self.shapes = shapes::Shapes::read(&manifest.shapes, &defaults)?;
         if let Some(plan) = &manifest.plan {
             plan_check::check(plan, manifest, &defaults).map_err(|error| error.under(&["plan"]))?;
         }
@@ -133,6 +137,18 @@ impl Lab {
 
     fn defaults(&self) -> Params {
         self.params.iter().map(|(name, param)| (name.clone(), param.default.clone())).collect()
+    }
+
+    /// Gives the dimensions that the manifest states for a case's buffers, by their names.
+    pub fn shapes(&self, params: &Params) -> Result<IndexMap<String, Vec<u64>>> {
+        Ok(self.shapes.of_case(params).map_err(|error| error.locate(&self.document))?)
+    }
+
+    /// Gives the name of the GPU that grades the lab, or the path of its profile in the lab's folder.
+    pub fn grading_gpu(&self) -> Option<String> {
+        let gpu = &self.grading.as_ref()?.gpu;
+        let file = Some(self.folder.join(gpu)).filter(|file| file.is_file());
+        Some(file.as_ref().and_then(|file| file.to_str()).unwrap_or(gpu).into())
     }
 
     /// Says how the results of this lab are shown.

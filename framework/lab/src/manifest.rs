@@ -67,6 +67,10 @@ pub struct Manifest {
     pub sweeps: IndexMap<String, Value>,
     /// The buffers that are checked in each case.
     pub outputs: IndexMap<String, Output>,
+    /// The dimensions of a plug-in's inputs, such as `a: [n, n]`. Explanations name elements by them.
+    #[schemars(with = "IndexMap<String, Vec<Single>>")]
+    #[serde(default)]
+    pub(crate) shapes: IndexMap<String, Vec<Value>>,
     #[serde(default)]
     pub timing: Timing,
     /// The metrics that the table shows.

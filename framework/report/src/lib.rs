@@ -8,6 +8,8 @@ pub mod compare;
 mod counters;
 mod csv;
 mod devices;
+mod elements;
+mod explanation;
 mod figure;
 mod findings;
 mod grids;
@@ -31,7 +33,8 @@ mod topology;
 
 pub use crate::csv::{csv, text as cell};
 pub use crate::devices::devices;
-
+pub use crate::elements::{element, elements};
+pub use crate::explanation::explanation;
 pub use crate::figure::{digits, quantity};
 pub use crate::findings::{finding, findings, source_line};
 pub use crate::grids::grids;

@@ -6,7 +6,7 @@ use crate::groups::cases_by;
 use crate::keys::fixed_params;
 use crate::labels::{DeviceLabel, case_label, cases_label, definitions_label};
 use crate::text::{join_nonempty, plural};
-use crate::{cases, counters, grids, limits, matrix, paths, printable, problems};
+use crate::{cases, counters, explanation, grids, limits, matrix, paths, printable, problems};
 
 /// Gives all that `run` and `kernel` print of a result.
 pub fn run(run: &Run) -> String {
@@ -19,6 +19,7 @@ pub fn run(run: &Run) -> String {
         counters::all(run),
         counters::listings(run),
         problems::render(run),
+        explanation::render(run),
         notices(run) + pictures(run) + &remarks(run),
         tally(run),
     ];

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_device::{Bound, CopyEngine, Counter, Finding, Link, PeerPath, Placement, Scalar};
 
-use crate::{Metric, Picture, TIME};
+use crate::{Explanation, Inputs, Metric, Picture, TIME};
 
 /// A case's note on an effect that its estimate lacks starts with these words.
 pub(crate) const NOT_MODELLED: &str = "the model leaves out ";
@@ -116,6 +116,15 @@ pub struct Case {
     pub limit: Option<String>,
     /// This is the work of the measured kernels, where it is known.
     pub work: Option<KernelWork>,
+    /// This says where one element came from, if that was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Explanation>,
+    /// For `bless`, this has the inputs of every element of each output that is not too large.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub sources: IndexMap<String, Vec<Inputs>>,
+    /// For each option such as `--explain` that the case could not serve, this says why.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub not_shown: IndexMap<String, String>,
     /// These are the pictures that the plug-in drew.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pictures: Vec<Picture>,

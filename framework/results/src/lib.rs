@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod case;
+mod explanation;
 mod inspection;
 mod metric;
 mod picture;
@@ -15,6 +16,7 @@ pub use case::{
     BufferRecord, Case, Cause, Check, Grid, IgnoredSpec, KernelWork, Line, Mismatch, ParamValue,
     Params, SourceLine, Status,
 };
+pub use explanation::{Explanation, IndexSet, Inputs, WrittenBy};
 pub use inspection::{Inspection, OccupancyReport};
 pub use metric::{
     BANDWIDTH, Cache, Clock, GFLOPS, Metric, MetricSource, OCCUPANCY, PREDICTED, PREDICTED_TIME,

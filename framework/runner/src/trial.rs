@@ -75,11 +75,8 @@ impl<'l> GradingContext<'l> {
             ))
         };
         let grading = lab.grading.as_ref().ok_or_else(ungraded)?;
-        let file = Some(lab.folder.join(&grading.gpu)).filter(|file| file.is_file());
-        let profile = Profile::find(
-            file.as_ref().and_then(|file| file.to_str()).unwrap_or(&grading.gpu),
-            vklab_lab::number::whole,
-        );
+        let gpu = lab.grading_gpu().ok_or_else(ungraded)?;
+        let profile = Profile::find(&gpu, vklab_lab::number::whole);
         let profile =
             profile.map_err(|why| lab.document.error(&["grading", "gpu"], &why.to_string()))?;
         Ok(Self {

@@ -36,6 +36,8 @@ pub struct LabJob {
     pub library: PathBuf,
     pub shaders: IndexMap<String, ShaderFile>,
     pub outputs: IndexMap<String, Output>,
+    /// These are the dimensions of the buffers for which the manifest states them.
+    pub shapes: IndexMap<String, Vec<u64>>,
     pub params: Params,
 }
 

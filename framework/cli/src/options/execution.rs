@@ -7,6 +7,7 @@ use vklab_lab::number;
 use vklab_results::Cache;
 use vklab_runner::run::{Numa, Options};
 
+use super::debugging::DebuggingOptions;
 use super::{GlobalOptions, one_of};
 
 /// The options that say where cases run, and how they are timed and limited.
@@ -46,6 +47,8 @@ pub struct ExecutionOptions {
     /// The steps that one workgroup may take on the model; a case may take 20 times as many [default: 5e7]
     #[arg(long, value_name = "N", value_parser = number::whole::<u64>)]
     step_limit: Option<u64>,
+    #[command(flatten)]
+    debugging: DebuggingOptions,
 }
 
 fn numa(text: &str) -> Result<Numa, number::NumberError> {
@@ -68,7 +71,7 @@ impl ExecutionOptions {
             cross_check: self.cross_check,
             step_limit: self.step_limit,
             samples_grids: false,
-            debug: Default::default(),
+            debug: self.debugging.request(),
         }
     }
 }

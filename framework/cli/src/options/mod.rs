@@ -2,6 +2,7 @@
 
 mod choice;
 mod compile;
+mod debugging;
 mod execution;
 mod global;
 mod source;

@@ -38,6 +38,15 @@ pub(crate) fn run(job: &PlanJob, session: &RefCell<Session>) -> Outcome<()> {
     let mut size_or_zero = |text: &Option<_>| {
         text.as_ref().map_or(Ok(0), |text| scope.size(text)).map_err(manifest_fault)
     };
+    for ((name, given), input) in job.section.given.iter().zip(&inputs) {
+        let columns = size_or_zero(&given.columns)?;
+        let shape = input.count().checked_div(columns).map(|rows| vec![rows, columns]);
+        session
+            .borrow_mut()
+            .labels
+            .shapes
+            .insert(name.clone(), shape.unwrap_or(input.shape.clone()));
+    }
     let mut all_actions = || perform(&mut session.borrow_mut(), &actions);
     let body = match actions[..] {
         [Action::Submit { list, .. }] => Body::List(list),

@@ -104,7 +104,9 @@ impl Reference<'_> {
         }
         let Expanded { actions, buffers } =
             expand(job, session, Purpose::Reference, &shaders, self.inputs)?;
+        session.debugger.borrow_mut().is_paused = true;
         perform(session, &actions)?;
+        session.debugger.borrow_mut().is_paused = false;
         session.wait_idle()?;
         Ok(buffers)
     }

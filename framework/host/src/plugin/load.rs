@@ -52,6 +52,7 @@ impl Plugin {
     }
 
     pub fn run(self, session: &RefCell<Session>, job: &LabJob) -> Outcome<()> {
+        session.borrow_mut().labels.shapes = job.shapes.clone();
         let context = Context::new(session, job);
         let host = services::table(&context);
         session.borrow_mut().announce_plugin();

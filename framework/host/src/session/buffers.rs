@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use vklab_debugger::BufferKey;
 use vklab_device::{Access, BufferDesc, Bytes, Import, Placement, Range, Sharing};
 use vklab_results::{BufferRecord, Case, Check};
 
@@ -35,6 +36,17 @@ impl Buffers {
 
     pub(super) fn is_empty(&self) -> bool {
         self.table.is_empty()
+    }
+
+    /// Gives the debugger's name for a buffer, or for the one that it is a view of.
+    pub(super) fn key(&self, buffer: usize) -> BufferKey {
+        let &Buffer { device, id, .. } = &self.table[self.table[buffer].owner];
+        BufferKey { device, id }
+    }
+
+    pub(super) fn of_key(&self, key: BufferKey) -> &Buffer {
+        let buffer = self.table.iter().find(|it| it.device == key.device && it.id == key.id);
+        buffer.expect("the debugger knows only this case's buffers")
     }
 
     /// Gives the bytes that a heap and the memory limit still leave room for.
@@ -90,10 +102,11 @@ impl Buffers {
             is_written: false,
             mapping: None,
         });
-        if role == Role::Out {
-            self.table[owner].poison(devices)?;
-        }
         Ok(owner)
+    }
+
+    pub(super) fn poison(&self, devices: &mut Devices, buffer: usize) -> Outcome<()> {
+        self.table[buffer].poison(devices)
     }
 
     /// Checks a new buffer's size, and gives the host RAM that it may take.

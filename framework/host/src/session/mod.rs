@@ -10,6 +10,7 @@ mod buffer;
 mod buffers;
 mod commands;
 mod compare;
+mod explain;
 mod journal;
 mod kernels;
 mod lists;
@@ -19,7 +20,7 @@ mod predictions;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use vklab_debugger::{Debugger, SharedDebugger};
+use vklab_debugger::{Debugger, SharedDebugger, Workgroup};
 use vklab_device::{Access, CopyEngine, DeviceInfo, Interop, Queue, VulkanHandles};
 use vklab_lab::Output;
 use vklab_results::{Case, Status};
@@ -31,6 +32,8 @@ use self::buffers::Buffers;
 use self::commands::{CommandChecker, Usage};
 pub(crate) use self::commands::{CommandRequest, DispatchRequest};
 use self::compare::Comparison;
+use self::explain::BufferLabels;
+pub(crate) use self::explain::OutputArray;
 pub(crate) use self::kernels::{Kernels, NewKernel};
 pub(crate) use self::lists::PlanLine;
 use self::lists::{List, Lists};
@@ -51,6 +54,9 @@ pub(crate) struct Session<'a> {
     pub lists: Lists,
     pub predictions: Predictions,
     pub debugger: SharedDebugger,
+    pub labels: BufferLabels,
+    /// The case was too large to explain an element. A run that follows only its writer may do.
+    pub writer_to_follow: Option<Workgroup>,
     /// No stage is announced between timed samples, since that would take time.
     pub is_sampling: bool,
     has_lent_handles: bool,
@@ -61,6 +67,7 @@ pub(crate) struct Finished {
     pub case: Case,
     /// The process can be trusted with another case.
     pub is_worker_healthy: bool,
+    pub writer_to_follow: Option<Workgroup>,
 }
 
 impl<'a> Session<'a> {
@@ -74,6 +81,8 @@ impl<'a> Session<'a> {
             lists: Lists::default(),
             predictions: Predictions::default(),
             debugger: Rc::new(Debugger::new(&settings.debug).into()),
+            labels: BufferLabels::default(),
+            writer_to_follow: None,
             is_sampling: false,
             has_lent_handles: false,
         }
@@ -122,7 +131,17 @@ impl<'a> Session<'a> {
 
     pub fn create_buffer(&mut self, new: NewBuffer) -> Outcome<usize> {
         self.announce(Stage::Driver);
-        self.buffers.create(&mut self.worker.devices, &mut self.case, new)
+        let role = new.role;
+        let size = new.desc.size;
+        let stride = new.scalar.map(|scalar| scalar.size() as u64).or(new.stride);
+        let buffer = self.buffers.create(&mut self.worker.devices, &mut self.case, new)?;
+        if let Some(flow) = &mut self.debugger.borrow_mut().flow {
+            flow.add_buffer(self.buffers.key(buffer), size, stride, role == Role::In);
+        }
+        if role == Role::Out {
+            self.buffers.poison(&mut self.worker.devices, buffer)?;
+        }
+        Ok(buffer)
     }
 
     /// Makes a view of a shareable buffer for another device.
@@ -132,15 +151,21 @@ impl<'a> Session<'a> {
     }
 
     /// New data can make a known dispatch take longer. A measurement repeats the same work, though.
-    fn note_new_data(&mut self) {
+    fn note_new_data(&mut self, span: Span) -> Outcome<()> {
         if !self.buffers.has_journal() {
             self.predictions.forget();
         }
+        if let Some(flow) = &mut self.debugger.borrow_mut().flow {
+            let start = span.offset as usize;
+            let size = self.buffers.size(span)?;
+            flow.write(self.buffers.key(span.buffer), start..start + size);
+        }
+        Ok(())
     }
 
     pub fn write(&mut self, span: Span, bytes: &[u8]) -> Outcome<()> {
         self.announce(Stage::Driver);
-        self.note_new_data();
+        self.note_new_data(span)?;
         let devices = &mut self.worker.devices;
         let (device, range) = self.buffers.begin_cpu_access(devices, span, true)?;
         Ok(devices[device].write(range, bytes)?)
@@ -156,7 +181,7 @@ impl<'a> Session<'a> {
     pub fn map(&mut self, span: Span, access: Access) -> Outcome<&mut [u8]> {
         self.announce(Stage::Driver);
         if access.write {
-            self.note_new_data();
+            self.note_new_data(span)?;
         }
         self.buffers.map(&mut self.worker.devices, span, access)
     }
@@ -300,16 +325,20 @@ impl<'a> Session<'a> {
             Some(Sabotage::Zeros) => comparison.add(&vec![0; reference.len()]),
             _ => buffer::read_pieces(devices, device, range, |piece| comparison.add(piece))?,
         }
-        self.case.checks.push(comparison.finish());
+        let check = comparison.finish();
+        let array = OutputArray { name, span, scalar: output.scalar, shape: check.shape.clone() };
+        self.explain(&array, check.mismatches.first().map(|first| &first.index[..]))?;
+        self.case.checks.push(check);
         Ok(())
     }
 
     /// Completes the result, and frees all that the case has made.
     pub fn finish(mut self, outcome: Outcome<()>) -> Finished {
         self.note_tiers_that_coincide();
+        self.note_missing_explanation();
         self.case.grids = self.kernels.measured_grids();
         self.announce(Stage::Device);
-        let Self { worker, settings, mut case, kernels, lists, .. } = self;
+        let Self { worker, settings, mut case, kernels, lists, writer_to_follow, .. } = self;
         let writer = ObservationWriter {
             kernels: &kernels,
             lists: &lists,
@@ -330,7 +359,7 @@ impl<'a> Session<'a> {
         if let Err(error) = cleared.and(outcome) {
             error.end(&mut case);
         }
-        Finished { case, is_worker_healthy }
+        Finished { case, is_worker_healthy, writer_to_follow }
     }
 
     fn note_tiers_that_coincide(&mut self) {

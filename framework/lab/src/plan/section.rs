@@ -82,7 +82,7 @@ pub struct GivenBuffer {
     /// Only `cpu_copy` can reach the buffer, as if it were a program's ordinary memory.
     #[serde(default)]
     pub cpu_only: bool,
-    /// The length of a row, if the buffer is an output that is a matrix.
+    /// The length of a row, if the buffer is a matrix.
     pub columns: Option<Text>,
     /// Another given buffer, whose initial data this output must hold at the end.
     pub equals: Option<String>,

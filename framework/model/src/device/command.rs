@@ -45,12 +45,18 @@ impl Model {
                 let part = self.buffer(from).borrow().contents.part(bytes_of(from));
                 self.buffer(to).borrow_mut().contents.paste(to.offset as usize, &part);
                 self.widen_copy_span(to);
+                if let Some(flow) = &mut self.debugger.borrow_mut().flow {
+                    flow.copy(self.key(from), bytes_of(from), self.key(to), to.offset as usize);
+                }
                 self.profile.copy(to.size, Some(source), destination)
             }
             Command::Fill { to, word } => {
                 let destination = self.transfer(queue, "a fill", to, true);
                 let word =
                     if self.settings.leniency.is_some() && word == POISON { 0 } else { word };
+                if let Some(flow) = &mut self.debugger.borrow_mut().flow {
+                    flow.fill(self.key(to), bytes_of(to), word == POISON);
+                }
                 let buffer = self.buffer(to);
                 let contents = &mut buffer.borrow_mut().contents;
                 contents.bytes_mut()[bytes_of(to)].as_chunks_mut().0.fill(word.to_le_bytes());

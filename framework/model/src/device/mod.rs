@@ -92,6 +92,10 @@ impl Model {
         self.state.buffers[range.buffer.0].clone()
     }
 
+    fn key(&self, range: Range) -> BufferKey {
+        self.buffer(range).borrow().key
+    }
+
     fn add(&mut self, buffer: SharedBuffer) -> device::Buffer {
         let memory = self.info.placements[&buffer.borrow().placement];
         self.state.buffers.push(buffer);

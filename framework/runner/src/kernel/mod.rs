@@ -4,9 +4,12 @@ pub mod arguments;
 
 use std::path::Path;
 
+use vklab_debugger::FlowRequest;
 use vklab_lab::data::has_extension;
 use vklab_lab::{Error, Result, ShaderFile};
 use vklab_worker::KernelJob;
+
+use crate::run::Options;
 
 fn check_file(path: &Path) -> Result<()> {
     match path.is_file() {
@@ -37,7 +40,7 @@ pub(crate) fn check_shader(file: &ShaderFile) -> Result<()> {
 }
 
 /// Refuses what needs no device to be seen as wrong.
-pub(crate) fn check(job: &KernelJob, devices: usize) -> Result<()> {
+pub(crate) fn check(job: &KernelJob, options: &Options) -> Result<()> {
     let refuse = |message: String| Err(Error::Usage(message));
     check_shader(&job.file)?;
     for path in job.buffers.iter().filter_map(|(_, source)| source.path()) {
@@ -62,7 +65,16 @@ pub(crate) fn check(job: &KernelJob, devices: usize) -> Result<()> {
             ));
         }
     }
-    if devices > 1 && !job.saves.is_empty() {
+    if let Some(FlowRequest::Element { buffer, .. }) = &options.debug.flow
+        && !job.buffers.iter().any(|(given, _)| given.to_string() == *buffer)
+    {
+        let given =
+            Vec::from_iter(job.buffers.iter().map(|(given, _)| given.to_string())).join(", ");
+        return refuse(format!(
+            "--explain: `{buffer}` is none of the bindings that --buffer gives ({given})"
+        ));
+    }
+    if options.devices.len() > 1 && !job.saves.is_empty() {
         return refuse(
             "--save needs one --device, or each would overwrite the last one's file".into(),
         );

@@ -53,7 +53,13 @@ pub(super) fn cross_check(
         let devices =
             profiles.iter().map(|profile| Target::model(profile.with_wave(wave))).collect();
         let model = ModelSettings { is_reversed, ..request.settings.model };
-        let settings = CaseSettings { devices, model, compiles: false, ..request.settings.clone() };
+        let settings = CaseSettings {
+            devices,
+            model,
+            debug: Default::default(),
+            compiles: false,
+            ..request.settings.clone()
+        };
         worker.run(CaseRequest { job: job.clone(), settings })
     };
     let on = |wave| format!("on model:{} with waves of {wave}", profiles[0].name);

@@ -61,6 +61,12 @@ impl<'l> Jobs<'l> {
             .library
             .clone()
             .expect("a manifest has a plug-in for any case that its plan leaves out");
-        Ok(Job::Lab(LabJob { library, shaders, outputs, params: params.clone() }))
+        Ok(Job::Lab(LabJob {
+            library,
+            shaders,
+            outputs,
+            shapes: lab.shapes(params)?,
+            params: params.clone(),
+        }))
     }
 }

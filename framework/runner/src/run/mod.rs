@@ -2,6 +2,7 @@
 
 mod choice;
 mod cross_check;
+mod debugging;
 pub(crate) mod executor;
 mod jobs;
 mod links;
@@ -52,6 +53,8 @@ pub fn lab(
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Run> {
+    debugging::check_output(options, lab)?;
+    let options = &debugging::on_model(options, Some(lab))?;
     let mut jobs = Jobs::new(lab, selection.submission.as_deref(), true)?;
     let mut tuned = jobs.submission.tuned.clone();
     tuned.extend(lab.settings(&selection.settings)?);
@@ -113,7 +116,7 @@ pub fn lab(
     }
     lab.note_unmodelled_effects(&mut run);
     run.notices.extend(lab.misspelt_metrics(&run.cases));
-    Ok(run)
+    debugging::settle(run)
 }
 
 /// Runs one shader. With `once`, nothing is sampled, so no device is locked.
@@ -123,10 +126,11 @@ pub fn kernel(
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Run> {
-    crate::kernel::check(job, options.devices.len())?;
+    let options = &debugging::on_model(options, None)?;
+    crate::kernel::check(job, options)?;
     let mut executor = Executor::new(Worker::new(options.settings, progress), options, 1, once)?;
     executor.run.experiment = KERNEL_EXPERIMENT.into();
     executor.run.title = job.file.path.display().to_string();
     executor.run.definitions = job.file.defined();
-    executor.run(&[job.params()], |_| Ok(Job::Kernel(job.clone())))
+    debugging::settle(executor.run(&[job.params()], |_| Ok(Job::Kernel(job.clone())))?)
 }
