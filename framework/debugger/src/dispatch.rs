@@ -1,6 +1,7 @@
 //! What the debugger's observers may know of a dispatch.
 
 use vklab_device::BufferId;
+use vklab_hazards::{Report, UndefinedLanes};
 use vklab_interpreter::{Grid, View};
 use vklab_ir::{Program, Table, VariableId};
 use vklab_observers::Hardware;
@@ -22,4 +23,7 @@ pub struct DispatchFacts<'a> {
     /// The first regions of the dispatch's memory are these buffers. The others are shared
     /// variables and push constants.
     pub buffers: &'a [BufferKey],
+    /// The observers of hazards have seen each event, and updated these two, before the debugger's.
+    pub report: &'a Report,
+    pub undefined: &'a UndefinedLanes,
 }

@@ -4,8 +4,8 @@ use vklab_device::{FindingKind, Number};
 use vklab_interpreter::{MemoryAccess, Observer, Wave};
 use vklab_ir::PathSegment;
 
-use super::Context;
 use super::report::{Key, Report};
+use super::{Context, Place};
 
 /// The observer that reports accesses that are out of bounds.
 pub struct Bounds<'a> {
@@ -35,7 +35,9 @@ impl Bounds<'_> {
         self.report.add(Key::Other(kind, line), 0, outside.count_ones().into(), || {
             let lane = outside.trailing_zeros() as usize;
             let what = self.context.lane_access(wave, lane, event.access);
-            self.context.finding(kind, line, None, format!("{what}, {}", bound(wave, lane, event)))
+            let message = format!("{what}, {}", bound(wave, lane, event));
+            let place = Place::in_access(wave, lane, event, None, self.report.moment());
+            (self.context.finding(kind, line, None, message), vec![place])
         });
     }
 }

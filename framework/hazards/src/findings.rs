@@ -5,23 +5,38 @@ use vklab_device::{Finding, FindingKind, Severity};
 /// The most findings that are kept. More would mostly be consequences of the first ones.
 const MAX_FINDINGS: usize = 32;
 
-/// A list of findings in which all occurrences with one key are folded into one finding.
-pub struct Findings<K>(Vec<Entry<K>>);
+/// A list of findings in which all occurrences with one key are folded into one finding. Each has
+/// the places `P` of the occurrence that it describes.
+pub struct Findings<K, P = ()>(Vec<Entry<K, P>>);
 
-struct Entry<K> {
+struct Entry<K, P> {
     key: K,
     /// The rank of the occurrence that `finding` describes.
     rank: u8,
     finding: Finding,
+    places: P,
 }
 
-impl<K> Default for Findings<K> {
+impl<K, P> Default for Findings<K, P> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
 impl<K: PartialEq> Findings<K> {
+    /// Adds `count` occurrences. The first occurrence with the highest `rank` describes them all.
+    pub fn add(&mut self, key: K, rank: u8, count: u64, describe: impl FnOnce() -> Finding) {
+        self.add_placed(key, rank, count, || (describe(), ()));
+    }
+
+    /// Removes and returns all findings. A warning about a race is left out where the same line has
+    /// an error.
+    pub fn take(&mut self) -> Vec<Finding> {
+        self.take_placed().into_iter().map(|(finding, ())| finding).collect()
+    }
+}
+
+impl<K: PartialEq, P> Findings<K, P> {
     /// Counts repeats of the key's finding, and returns whether there is one.
     pub(crate) fn repeat(&mut self, key: &K, count: u64) -> bool {
         let Some(entry) = self.0.iter_mut().find(|entry| entry.key == *key) else { return false };
@@ -29,12 +44,19 @@ impl<K: PartialEq> Findings<K> {
         true
     }
 
-    /// Adds `count` occurrences. The first occurrence with the highest `rank` describes them all.
-    pub fn add(&mut self, key: K, rank: u8, count: u64, describe: impl FnOnce() -> Finding) {
+    pub(crate) fn add_placed(
+        &mut self,
+        key: K,
+        rank: u8,
+        count: u64,
+        describe: impl FnOnce() -> (Finding, P),
+    ) {
         if let Some(entry) = self.0.iter_mut().find(|entry| entry.key == key) {
             if rank > entry.rank {
                 entry.rank = rank;
-                entry.finding = Finding { count: entry.finding.count, ..describe() };
+                let (finding, places) = describe();
+                entry.finding = Finding { count: entry.finding.count, ..finding };
+                entry.places = places;
             }
             entry.finding.count += count;
             return;
@@ -46,19 +68,20 @@ impl<K: PartialEq> Findings<K> {
             };
             self.0.remove(warning);
         }
-        self.0.push(Entry { key, rank, finding: Finding { count, ..describe() } });
+        let (finding, places) = describe();
+        self.0.push(Entry { key, rank, finding: Finding { count, ..finding }, places });
     }
 
-    /// Removes and returns all findings. A warning about a race is left out where the same line has
-    /// an error.
-    pub fn take(&mut self) -> Vec<Finding> {
-        let mut all: Vec<_> = self.0.drain(..).map(|entry| entry.finding).collect();
-        let errors =
-            all.iter().filter(|finding| finding.kind == FindingKind::Race && finding.is_error());
+    pub(crate) fn take_placed(&mut self) -> Vec<(Finding, P)> {
+        let mut all: Vec<_> = self.0.drain(..).map(|entry| (entry.finding, entry.places)).collect();
+        let errors = all
+            .iter()
+            .map(|(finding, _)| finding)
+            .filter(|finding| finding.kind == FindingKind::Race && finding.is_error());
         let lines: Vec<_> = errors
             .flat_map(|error| [error.line, error.other_line].map(|line| (error.file.clone(), line)))
             .collect();
-        all.retain(|finding| {
+        all.retain(|(finding, _)| {
             finding.severity == Severity::Error
                 || !lines.contains(&(finding.file.clone(), finding.line))
         });

@@ -13,6 +13,7 @@ use vklab_interpreter::{Invocation, Mask};
 use vklab_ir::{AccessId, LineId};
 
 use crate::findings::Findings;
+use crate::place::Place;
 
 /// What makes two occurrences one finding. A pair of lines has the lower id first.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,18 +46,28 @@ impl Invocations {
 /// The findings of one dispatch, and where undefined values have decided what it did.
 #[derive(Default)]
 pub struct Report {
-    findings: RefCell<Findings<Key>>,
+    findings: RefCell<Findings<Key, Vec<Place>>>,
     /// For each access, the invocations that have had an undefined index there.
     undefined_indices: RefCell<HashMap<AccessId, Invocations>>,
     /// The invocations that have branched on an undefined value.
     undefined_branches: RefCell<Invocations>,
     has_undefined_control: Cell<bool>,
+    moment: Cell<u64>,
 }
 
 impl Report {
     /// Makes an empty report. The flag carries over from the earlier dispatches of the case.
     pub fn new(has_undefined_control: bool) -> Self {
         Self { has_undefined_control: has_undefined_control.into(), ..Self::default() }
+    }
+
+    /// Sets the clock by which the places of findings are timed. Only a debugger advances it.
+    pub fn set_moment(&self, moment: u64) {
+        self.moment.set(moment);
+    }
+
+    pub fn moment(&self) -> u64 {
+        self.moment.get()
     }
 
     /// Notes that some lanes, from the invocation `first` on, have branched on an undefined value.
@@ -99,8 +110,14 @@ impl Report {
     }
 
     /// Adds `count` occurrences. The first occurrence with the highest `rank` describes them all.
-    pub(crate) fn add(&self, key: Key, rank: u8, count: u64, describe: impl FnOnce() -> Finding) {
-        self.findings.borrow_mut().add(key, rank, count, describe);
+    pub(crate) fn add(
+        &self,
+        key: Key,
+        rank: u8,
+        count: u64,
+        describe: impl FnOnce() -> (Finding, Vec<Place>),
+    ) {
+        self.findings.borrow_mut().add_placed(key, rank, count, describe);
     }
 
     /// Counts a repeat, and returns whether the key has a finding to count it for.
@@ -111,11 +128,13 @@ impl Report {
     /// A faulty load gives a number that the model made up, which may then lie outside an
     /// operation's domain. So such an operation comes after the faults of memory, and points to
     /// them.
-    pub fn finish(&self) -> Vec<Finding> {
-        let mut findings = self.findings.borrow_mut().take();
-        if findings.iter().any(Finding::is_faulty_access) {
-            findings.sort_by_key(|finding| finding.kind == FindingKind::Undefined);
-            for finding in findings.iter_mut().filter(|it| it.kind == FindingKind::Undefined) {
+    pub fn finish(&self) -> Vec<(Finding, Vec<Place>)> {
+        let mut findings = self.findings.borrow_mut().take_placed();
+        if findings.iter().any(|(finding, _)| finding.is_faulty_access()) {
+            findings.sort_by_key(|(finding, _)| finding.kind == FindingKind::Undefined);
+            for (finding, _) in
+                findings.iter_mut().filter(|(it, _)| it.kind == FindingKind::Undefined)
+            {
                 finding.message +=
                     ". But mend the faulty access first, since the operand may come from there";
             }

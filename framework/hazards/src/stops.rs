@@ -6,8 +6,8 @@ use vklab_ir::analysis::{Loop, Loops};
 use vklab_ir::arithmetic::Operation;
 use vklab_ir::{AccessKind, BlockId, InstructionKind, LineId, Op, Program};
 
-use super::Context;
 use super::report::{Key, Report};
+use super::{Context, Place};
 
 /// Reports why a dispatch was stopped.
 pub fn report_stop(context: Context, loops: &Loops, stop: Stop, report: &Report) {
@@ -79,7 +79,27 @@ pub fn report_stop(context: Context, loops: &Loops, stop: Stop, report: &Report)
             context.finding(FindingKind::DivergentBarrier, line, other, message)
         }
     };
-    report.add(Key::Other(finding.kind, line), 0, 1, || Finding { option_advice, ..finding });
+    let places = places(context.program, stop, line, report.moment());
+    report.add(Key::Other(finding.kind, line), 0, 1, || {
+        (Finding { option_advice, ..finding }, places)
+    });
+}
+
+/// Gives the line at which a workgroup was stopped, and where an absent invocation went instead.
+fn places(program: &Program, stop: Stop, line: LineId, now: u64) -> Vec<Place> {
+    let of_workgroup =
+        |first| Place { is_of_invocation: false, ..Place::on_line(line, first, now) };
+    let mut places = Vec::from_iter(stop.workgroup().map(of_workgroup));
+    if let Stop::DivergentBarrier { absent, absence, .. } = stop {
+        let line = match absence {
+            AbsenceReason::Returned(block)
+            | AbsenceReason::AtAnotherBarrier(block)
+            | AbsenceReason::InAnotherTurn { header: block, .. } => program.blocks[block].exit_line,
+            AbsenceReason::Skipped => LineId::NONE,
+        };
+        places.push(Place::on_line(line, absent, now));
+    }
+    places
 }
 
 /// Says what would keep a loop from ending.

@@ -47,6 +47,18 @@ pub fn dispatch(
     budget: &mut Budget,
     observer: &mut impl Observer,
 ) -> Result<Progress, Stop> {
+    let ended = run_grid(executable, grid, memory, budget, observer);
+    observer.dispatch_ended();
+    ended
+}
+
+fn run_grid(
+    executable: &Executable,
+    grid: Grid,
+    memory: Memory,
+    budget: &mut Budget,
+    observer: &mut impl Observer,
+) -> Result<Progress, Stop> {
     let workgroups = budget.launch(&grid)?;
     let program = executable.program();
     let mut interpreter = Interpreter {

@@ -20,6 +20,9 @@ pub trait Observer {
     /// A workgroup has run to its end in this many steps.
     fn workgroup_ended(&mut self, waves: &[Wave], steps: u64) {}
 
+    /// The dispatch has run to its end, or has been stopped. No event follows.
+    fn dispatch_ended(&mut self) {}
+
     /// Returns whether the observer needs [`instruction_ran`](Self::instruction_ran) for the block
     /// that the wave is about to run. It also gets those calls if another observer needs them.
     fn wants_instructions(&self, wave: &Wave, block: BlockId) -> bool {
@@ -123,6 +126,12 @@ macro_rules! pass_on {
                 }
             }
 
+            fn dispatch_ended(&mut self) {
+                if let $pattern = self {
+                    $($member.dispatch_ended();)*
+                }
+            }
+
             #[inline]
             fn wants_instructions(&self, wave: &Wave, block: BlockId) -> bool {
                 matches!(self, $pattern if $($member.wants_instructions(wave, block))|*)
@@ -191,6 +200,10 @@ impl Observer for &mut [Box<dyn Observer + '_>] {
 
     fn workgroup_ended(&mut self, waves: &[Wave], steps: u64) {
         self.iter_mut().for_each(|it| it.workgroup_ended(waves, steps));
+    }
+
+    fn dispatch_ended(&mut self) {
+        self.iter_mut().for_each(|it| it.dispatch_ended());
     }
 
     #[inline]

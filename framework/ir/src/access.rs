@@ -27,6 +27,8 @@ pub struct Access {
     pub requests: Vec<Request>,
     /// The way from the variable to what is accessed, which names it in a message.
     pub path: Vec<PathSegment>,
+    /// Its scalars are `bool`s.
+    pub is_boolean: bool,
     pub line: LineId,
     pub coherence: Coherence,
 }

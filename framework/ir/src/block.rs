@@ -1,12 +1,16 @@
 //! Basic blocks, and the ways in which they end.
 
-use crate::{BlockId, Fence, Ids, InstructionId, LineId, Value};
+use crate::{BlockId, CallId, Fence, Ids, InstructionId, LineId, Value};
 
 /// A basic block: instructions that the active lanes run together, and an exit.
 pub struct Block {
     pub instructions: Ids<InstructionId>,
     pub exit: Exit,
     pub exit_line: LineId,
+    /// The exit is a jump for which no statement stands, as at the end of an `if`. Its line is then
+    /// only that of whatever was translated before it.
+    pub is_exit_implicit: bool,
+    pub call: CallId,
     /// The instructions and flops of the shader as written, which include operations on constants.
     pub costs: Vec<Cost>,
     /// The steps that one execution takes from the step budget.

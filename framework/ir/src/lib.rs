@@ -24,6 +24,7 @@ mod access;
 pub mod analysis;
 
 mod block;
+mod call;
 mod instruction;
 mod language;
 mod ordering;
@@ -43,13 +44,14 @@ pub use access::{
     Access, AccessKind, AccessPart, AccessRoot, Atomic, Coherence, PathSegment, Request,
 };
 pub use block::{Block, Cost, Exit};
+pub use call::{Argument, Call};
 pub use instruction::{Compute, Instruction, InstructionKind, Precondition, UndefinedCause};
 pub use language::{Language, Vocabulary};
 pub use ordering::{Fence, MemoryClass, Scope};
 pub use program::{Program, SourceLine};
 pub use subgroup::{LaneSpan, Shuffle, Subgroup, SubgroupKind};
 pub use table::{
-    AccessId, BlockId, Id, Ids, InstructionId, LineId, LocalId, SlotId, Table, VariableId,
+    AccessId, BlockId, CallId, Id, Ids, InstructionId, LineId, LocalId, SlotId, Table, VariableId,
 };
 pub use translate::{Refusal, TranslationError, translate};
 pub use value::{Cell, Slot, SlotKind, Value, words};

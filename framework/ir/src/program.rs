@@ -5,9 +5,9 @@
 
 use crate::arithmetic::CombineOp;
 use crate::{
-    Access, AccessId, AccessKind, AccessRoot, Atomic, Block, BlockId, Instruction, InstructionId,
-    Language, LineId, Local, LocalId, MemoryClass, Slot, SlotId, SlotKind, Storage, Table, Value,
-    Variable, VariableId,
+    Access, AccessId, AccessKind, AccessRoot, Atomic, Block, BlockId, Call, CallId, Instruction,
+    InstructionId, Language, LineId, Local, LocalId, MemoryClass, Slot, SlotId, SlotKind, Storage,
+    Table, Value, Variable, VariableId,
 };
 
 /// A shader's entry point in the IR, for one set of specialization constants. Its `Display` is the
@@ -21,6 +21,7 @@ pub struct Program {
     pub locals: Table<LocalId, Local>,
     pub variables: Table<VariableId, Variable>,
     pub accesses: Table<AccessId, Access>,
+    pub calls: Table<CallId, Call>,
     pub lines: Table<LineId, SourceLine>,
     /// The invocations of a workgroup along each axis.
     pub workgroup: [u32; 3],

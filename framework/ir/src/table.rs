@@ -42,11 +42,17 @@ ids! {
     VariableId,
     /// A load, store or atomic. Accesses are numbered in the order of the program's text.
     AccessId,
+    /// An inlining of a function. The entry point is the first.
+    CallId,
     /// A source line. This is an index into the program's lines, and not a line number.
     LineId,
 }
 
 impl BlockId {
+    pub const ENTRY: Self = Self(0);
+}
+
+impl CallId {
     pub const ENTRY: Self = Self(0);
 }
 

@@ -2,7 +2,7 @@
 
 use rspirv::spirv::BuiltIn;
 
-use crate::{Ids, MemoryClass, SlotId};
+use crate::{CallId, Ids, MemoryClass, SlotId};
 
 /// A local or private variable, or a built-in. Each inlining of a function has its own.
 pub struct Local {
@@ -10,6 +10,8 @@ pub struct Local {
     pub built_in: Option<BuiltIn>,
     /// The variable holds an argument during a call, and has the name of the function's parameter.
     pub is_parameter: bool,
+    /// The call in whose function the source declares it. A global variable has none.
+    pub call: Option<CallId>,
     /// There is a cell for each scalar. A matrix goes column by column.
     pub cells: Ids<SlotId>,
     pub members: Members,
@@ -17,8 +19,12 @@ pub struct Local {
 
 /// How a local variable divides into scalars, from which each of its cells gets a name.
 pub enum Members {
-    Scalar,
-    Vector,
+    Scalar {
+        is_boolean: bool,
+    },
+    Vector {
+        is_boolean: bool,
+    },
     /// The elements of an array, or the columns of a matrix, with the scalars that each has.
     Elements {
         each: Box<Members>,
@@ -40,18 +46,35 @@ impl Members {
     /// Returns what follows the variable's name for one of its scalars, such as `[2].x`.
     pub fn path(&self, scalar: usize) -> String {
         match self {
-            Self::Scalar => String::new(),
-            Self::Vector => format!(".{}", ['x', 'y', 'z', 'w'][scalar]),
+            Self::Scalar { .. } => String::new(),
+            Self::Vector { .. } => format!(".{}", ['x', 'y', 'z', 'w'][scalar]),
             Self::Elements { each, scalars } => {
                 format!("[{}]{}", scalar / scalars, each.path(scalar % scalars))
             }
             Self::Fields(fields) => {
-                let field = fields.iter().rfind(|field| field.first <= scalar);
-                let Field { name, first, members } =
-                    field.expect("a struct's first field starts at 0");
+                let Field { name, first, members } = Field::holding(fields, scalar);
                 format!(".{name}{}", members.path(scalar - first))
             }
         }
+    }
+
+    /// Returns whether one of the variable's scalars is a `bool`.
+    pub fn is_boolean(&self, scalar: usize) -> bool {
+        match self {
+            Self::Scalar { is_boolean } | Self::Vector { is_boolean } => *is_boolean,
+            Self::Elements { each, scalars } => each.is_boolean(scalar % scalars),
+            Self::Fields(fields) => {
+                let Field { first, members, .. } = Field::holding(fields, scalar);
+                members.is_boolean(scalar - first)
+            }
+        }
+    }
+}
+
+impl Field {
+    fn holding(fields: &[Self], scalar: usize) -> &Self {
+        let field = fields.iter().rfind(|field| field.first <= scalar);
+        field.expect("a struct's first field starts at 0")
     }
 }
 

@@ -25,7 +25,8 @@ use std::cell::Cell;
 
 use vklab_device::{Counter, Counts, Finding};
 use vklab_hazards::{
-    Bounds, Contents, ContentsMut, Origins, Races, Report, UndefinedValues, report_stop,
+    Bounds, Contents, ContentsMut, Origins, Place, Races, Report, UndefinedLanes, UndefinedValues,
+    report_stop,
 };
 use vklab_interpreter::{Budget, Executable, Grid, Memory, Observer, Progress, View};
 use vklab_ir::analysis::{Dependences, FlatBranches, IssueCost, issue_costs};
@@ -39,6 +40,7 @@ use self::critical_path::{CriticalPath, SampledWork};
 pub use self::demand::{Demand, Traffic};
 pub use self::hardware::{BankGroups, Hardware};
 use self::load_rounds::LoadRounds;
+pub use self::request::RequestCost;
 use self::touched::TouchedBytes;
 pub use self::touched::{TouchedRange, TouchedRanges};
 
@@ -90,16 +92,16 @@ pub struct DispatchInput<'a> {
     pub views: &'a Table<VariableId, View>,
     pub budget: &'a mut Budget,
     pub caches: &'a mut CacheState,
-    /// An undefined value has decided an index or a branch in this case, so that any later write
-    /// may be missing. [`run`] reads and updates this.
-    pub has_undefined_control: &'a mut bool,
+    /// The observers of hazards fill these two, and the caller's own observers may read them.
+    pub report: &'a Report,
+    pub undefined: &'a UndefinedLanes,
 }
 
 /// What the observers have seen of one dispatch.
 pub struct DispatchOutcome {
     /// The counts of each source line.
     pub lines: Table<LineId, Counts>,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<(Finding, Vec<Place>)>,
     /// The bytes of each variable that the dispatch has read and written.
     pub touched: Table<VariableId, TouchedRanges>,
     /// The demand of the whole grid, even if only a sample ran. A dispatch that was stopped has
@@ -111,16 +113,8 @@ pub struct DispatchOutcome {
 
 /// Runs one dispatch with every observer of this crate, and after them with `others`.
 pub fn run(input: DispatchInput, others: &mut [Box<dyn Observer + '_>]) -> DispatchOutcome {
-    let DispatchInput {
-        kernel,
-        hardware,
-        grid,
-        regions,
-        views,
-        budget,
-        caches,
-        has_undefined_control,
-    } = input;
+    let DispatchInput { kernel, hardware, grid, regions, views, budget, caches, report, undefined } =
+        input;
     let context =
         Context { program: kernel.program(), dependences: &kernel.dependences, hardware, grid };
     let checked = vklab_hazards::Context { program: kernel.program(), grid, views };
@@ -137,7 +131,6 @@ pub fn run(input: DispatchInput, others: &mut [Box<dyn Observer + '_>]) -> Dispa
         cached.push(CachedRegion { fills, is_across_link: *is_across_link });
     }
 
-    let report = Report::new(*has_undefined_control);
     let served_by = Cell::new(MemoryLevel::L1);
     let counts =
         (Counters::new(context, across_link), LoadRounds::new(context, &kernel.flat_branches));
@@ -148,9 +141,9 @@ pub fn run(input: DispatchInput, others: &mut [Box<dyn Observer + '_>]) -> Dispa
     // Undefined values come first, so that the others can leave out what follows from them.
     let checks = (!grid.is_lenient).then(|| {
         (
-            UndefinedValues::new(checked, &report, &kernel.origins, defined_bytes),
-            Bounds { context: checked, report: &report },
-            Races::new(checked, &report, watched),
+            UndefinedValues::new(checked, report, &kernel.origins, undefined, defined_bytes),
+            Bounds { context: checked, report },
+            Races::new(checked, report, watched),
         )
     });
     let mut all = (checks, TouchedBytes::new(context.program), counts, (timing, others));
@@ -160,9 +153,8 @@ pub fn run(input: DispatchInput, others: &mut [Box<dyn Observer + '_>]) -> Dispa
     match (ended, checks) {
         (Ok(_), Some((_, _, races))) => races.finish(),
         (Ok(_), None) => {}
-        (Err(stop), _) => report_stop(checked, kernel.executable.loops(), stop, &report),
+        (Err(stop), _) => report_stop(checked, kernel.executable.loops(), stop, report),
     }
-    *has_undefined_control = report.has_undefined_control();
     let mut counted = counters.finish();
     load_rounds.add_to(&mut counted.lines);
     let to_grid = |ran: Progress| grid.workgroups() as f64 / ran.workgroups.max(1) as f64;

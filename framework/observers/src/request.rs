@@ -1,7 +1,7 @@
 //! What a request costs: sectors in a buffer, and passes through the banks in LDS.
 
 use vklab_interpreter::{Mask, MemoryAccess, PatternId, Row, lanes};
-use vklab_ir::{AccessId, MAX_LANES, Program, Request, Table};
+use vklab_ir::{AccessId, AccessKind, MAX_LANES, Program, Request, Table};
 
 use crate::hardware::{BankGroups, Hardware};
 
@@ -22,6 +22,44 @@ pub(super) struct BankConflicts {
     pub extra: u64,
     /// The most passes of one group.
     pub worst: u64,
+}
+
+/// One request as the counters count it, for a debugger to show.
+pub struct RequestCost<'a> {
+    addresses: Addresses<'a>,
+    event: &'a MemoryAccess<'a>,
+    request: Request,
+}
+
+impl<'a> RequestCost<'a> {
+    pub fn of(event: &'a MemoryAccess<'a>, request: Request) -> Self {
+        Self { addresses: Addresses::of(event, request), event, request }
+    }
+
+    /// Returns the constant offset of the first byte that is wanted, and the bytes up to the last.
+    pub fn span(&self) -> (u32, u32) {
+        (self.request.offset + self.request.bytes.trailing_zeros(), self.addresses.span as u32)
+    }
+
+    pub fn bytes(&self, active: Mask) -> u64 {
+        bytes_asked(self.request, active)
+    }
+
+    pub fn sectors(&self, hardware: &Hardware) -> u64 {
+        self.addresses.sectors(hardware.sector)
+    }
+
+    /// Returns each group of lanes that LDS serves together, with its passes.
+    pub fn bank_groups(&self, hardware: &Hardware) -> Vec<(Mask, u64)> {
+        let addresses = &self.addresses;
+        let mut groups = Vec::new();
+        addresses.for_each_group(hardware, self.event.access.kind == AccessKind::Load, |group| {
+            let passes = addresses.passes(group & addresses.mask, hardware.banks);
+            groups.push((group & self.event.lanes.in_bounds, passes));
+        });
+        groups.retain(|&(lanes, _)| lanes != 0);
+        groups
+    }
 }
 
 /// The bytes that each active lane wants in one request.
@@ -127,17 +165,25 @@ impl<'a> Addresses<'a> {
         }
         let mut extra = 0;
         let mut worst = 0;
-        let mut serve = |group: Mask| {
+        self.for_each_group(hardware, is_read, |group| {
             let passes = self.passes(group & self.mask, hardware.banks);
             extra += passes - 1;
             worst = passes.max(worst);
-        };
+        });
+        BankConflicts { extra, worst }
+    }
+
+    /// Calls `serve` for each group of lanes that LDS serves together.
+    #[inline]
+    fn for_each_group(&self, hardware: &Hardware, is_read: bool, mut serve: impl FnMut(Mask)) {
         let words = self.span.div_ceil(4).next_power_of_two() as u32;
         let mut size = hardware.banks / words;
         match hardware.bank_groups {
             BankGroups::Amd if is_read && words == 4 => {
-                AMD_WIDE_READS.iter().flat_map(|group| [*group, group << 32]).for_each(serve);
-                return BankConflicts { extra, worst };
+                return AMD_WIDE_READS
+                    .iter()
+                    .flat_map(|group| [*group, group << 32])
+                    .for_each(serve);
             }
             BankGroups::Nvidia
                 if is_read && words > 1 && (self.pairs_up(1) || self.pairs_up(2)) =>
@@ -147,7 +193,6 @@ impl<'a> Addresses<'a> {
             _ => {}
         }
         (0..64).step_by(size as usize).for_each(|first| serve(Mask::MAX >> (64 - size) << first));
-        BankConflicts { extra, worst }
     }
 
     /// Returns whether every active lane `i` shares its address with lane `i ^ distance`, if that

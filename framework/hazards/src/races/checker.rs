@@ -12,9 +12,9 @@ use super::advice::Race;
 use super::order::{HappensBefore, Location};
 use super::shadow::Shadow;
 use super::stamp::{Stamp, StampKind};
-use crate::Context;
 use crate::context::verb;
 use crate::report::{Key, Report};
+use crate::{AccessPlace, Context, Place};
 
 /// More reads of unwritten memory than this are only counted.
 const MAX_UNWRITTEN: usize = 4096;
@@ -33,6 +33,10 @@ pub(super) struct LaneAccess<'a> {
 impl LaneAccess<'_> {
     fn location(&self) -> Location {
         Location { region: self.event.view.region, byte: self.event.address(self.part, self.lane) }
+    }
+
+    fn place(&self, now: u64) -> Place {
+        Place::in_access(self.wave, self.lane, self.event, Some(self.location().byte), now)
     }
 
     /// Returns whether a store writes what is there once the lanes before it have stored.
@@ -54,6 +58,7 @@ struct UnwrittenRead {
     class: MemoryClass,
     count: u64,
     message: String,
+    place: Place,
 }
 
 /// The slow path of the detector, which turns suspect accesses into findings.
@@ -99,7 +104,8 @@ impl<'a> RaceChecker<'a> {
             };
             let message =
                 format!("{}, which {why}", self.context.lane_access(read.wave, read.lane, access));
-            let first = UnwrittenRead { line: access.line, class, count: 1, message };
+            let place = read.place(self.report.moment());
+            let first = UnwrittenRead { line: access.line, class, count: 1, message, place };
             self.unwritten.insert(read.location(), first);
         }
     }
@@ -109,7 +115,10 @@ impl<'a> RaceChecker<'a> {
         let kind = FindingKind::Uninitialized;
         let is_trusted = !self.report.has_undefined_control();
         for read in self.unwritten.values().filter(|read| is_trusted && is_due(read.class)) {
-            let describe = || self.context.finding(kind, read.line, None, read.message.clone());
+            let describe = || {
+                let finding = self.context.finding(kind, read.line, None, read.message.clone());
+                (finding, vec![read.place.clone()])
+            };
             self.report.add(Key::Other(kind, read.line), 0, read.count, describe);
         }
         self.unwritten.retain(|_, read| !is_due(read.class));
@@ -203,7 +212,9 @@ impl<'a> RaceChecker<'a> {
                 }
                 (Key::Race(lines), race.rank())
             };
-            self.report.add(key, rank, 1, || self.describe(key, new, &race, order));
+            self.report.add(key, rank, 1, || {
+                (self.describe(key, new, &race, order), self.places(new, stamp))
+            });
             found = true;
         }
         found
@@ -223,7 +234,23 @@ impl<'a> RaceChecker<'a> {
         let message = "so many orderings pass through atomics that the model has followed the later ones only roughly, and may have missed a race; use fewer workgroups for the full check";
         let finding = self.context.finding(FindingKind::Race, line, None, message.into());
         let warning = Finding { severity: Severity::Warning, ..finding };
-        self.report.add(Key::Other(FindingKind::Race, line), 0, 1, || warning);
+        self.report.add(Key::Other(FindingKind::Race, line), 0, 1, || (warning, Vec::new()));
+    }
+
+    /// Gives the places of an access, and of the earlier one that it races with.
+    fn places(&self, new: &LaneAccess, earlier: Stamp) -> Vec<Place> {
+        let later = new.place(self.report.moment());
+        let other = self.context.access(earlier.access_id);
+        let access = later.access.clone().map(|it| AccessPlace {
+            id: earlier.access_id,
+            verb: verb(other),
+            ..it
+        });
+        // The moments of one workgroup say nothing of another's.
+        let grid = &self.context.grid;
+        let is_near = grid.workgroup_id(earlier.invocation) == grid.workgroup_id(later.invocation);
+        let until = if is_near { later.until } else { u64::MAX };
+        vec![later, Place { access, ..Place::on_line(other.line, earlier.invocation, until) }]
     }
 
     fn describe(&self, key: Key, new: &LaneAccess, race: &Race, order: &HappensBefore) -> Finding {

@@ -9,6 +9,7 @@
 //! A wave in which nothing is undefined is followed only through the blocks that [`Origins`] lists.
 
 mod flow;
+mod masks;
 mod memory;
 mod message;
 mod origins;
@@ -24,14 +25,15 @@ use vklab_ir::{
     UndefinedCause,
 };
 
+pub use self::masks::UndefinedLanes;
 use self::memory::MemoryShadow;
 use self::message::ObservableUse;
 use self::origins::Origin;
 pub use self::origins::Origins;
 use self::shadow::{Taints, UndefinedBits, WaveShadow};
 use self::taint::{Cause, PerLane, Taint};
-use super::Context;
 use super::report::{Key, Report};
+use super::{Context, Place};
 use crate::contents::ByteFlags;
 
 /// The observer that follows undefined values, and reports the uses that show.
@@ -39,7 +41,7 @@ pub struct UndefinedValues<'a> {
     context: Context<'a>,
     report: &'a Report,
     origins: &'a Origins,
-    waves: Vec<WaveShadow>,
+    waves: Vec<WaveShadow<'a>>,
     memory: MemoryShadow<'a>,
     /// The select-like branches that each wave is inside, with the taints of their conditions.
     select_branches: Vec<Vec<(&'a SelectBranch, Taints)>>,
@@ -51,9 +53,10 @@ impl<'a> UndefinedValues<'a> {
         context: Context<'a>,
         report: &'a Report,
         origins: &'a Origins,
+        undefined: &'a UndefinedLanes,
         defined: Vec<&'a mut ByteFlags>,
     ) -> Self {
-        let waves = (0..context.grid.waves()).map(|_| WaveShadow::new(context.program)).collect();
+        let waves = undefined.0.iter().map(WaveShadow::new).collect();
         Self {
             context,
             report,
@@ -175,7 +178,11 @@ impl<'a> UndefinedValues<'a> {
             self.report.add(Key::Undefined(kind, taint.line), 0, mask.count_ones().into(), || {
                 let lane = mask.trailing_zeros() as usize;
                 let message = message::describe(&self.context, wave, lane, &taint, how, line);
-                self.context.finding(kind, taint.line, taint.branch.or(Some(line)), message)
+                let used = Place::on_line(line, wave.invocation(lane), self.report.moment());
+                let maker = taint.maker(lane).unwrap_or(used.invocation);
+                let began = Place::on_line(taint.line, maker, used.until);
+                let other = taint.branch.or(Some(line));
+                (self.context.finding(kind, taint.line, other, message), vec![used, began])
             });
         }
         undefined

@@ -1,7 +1,9 @@
 //! Which lanes and bits of a wave's values and cells are undefined, and why.
 
+use std::cell::Cell;
+
 use vklab_interpreter::{Mask, lanes};
-use vklab_ir::{LineId, MAX_LANES, Program, SlotId, Table, Value};
+use vklab_ir::{LineId, MAX_LANES, SlotId, Table, Value};
 
 use super::taint::Taint;
 
@@ -44,9 +46,9 @@ struct Details {
 }
 
 /// The undefined lanes and bits of every slot of one wave.
-pub(super) struct WaveShadow {
+pub(super) struct WaveShadow<'a> {
     /// The undefined lanes of each slot.
-    lanes: Table<SlotId, Mask>,
+    lanes: &'a Table<SlotId, Cell<Mask>>,
     details: Table<SlotId, Details>,
     /// How many slots have an undefined lane.
     undefined: usize,
@@ -54,13 +56,11 @@ pub(super) struct WaveShadow {
     spare: Taints,
 }
 
-impl WaveShadow {
-    pub fn new(program: &Program) -> Self {
+impl<'a> WaveShadow<'a> {
+    pub fn new(lanes: &'a Table<SlotId, Cell<Mask>>) -> Self {
         Self {
-            lanes: program.slots.map(|_| 0),
-            details: program
-                .slots
-                .map(|_| Details { bits: UndefinedBits::ALL, taints: Vec::new() }),
+            lanes,
+            details: lanes.map(|_| Details { bits: UndefinedBits::ALL, taints: Vec::new() }),
             undefined: 0,
             spare: Vec::new(),
         }
@@ -73,7 +73,7 @@ impl WaveShadow {
 
     pub fn clear(&mut self) {
         if !self.is_clean() {
-            self.lanes.entries_mut().fill(0);
+            self.lanes.entries().iter().for_each(|lanes| lanes.set(0));
             self.undefined = 0;
         }
     }
@@ -81,13 +81,13 @@ impl WaveShadow {
     /// Returns the lanes in which a slot is undefined.
     #[inline]
     pub fn lanes(&self, slot: SlotId) -> Mask {
-        self.lanes[slot]
+        self.lanes[slot].get()
     }
 
     /// Returns the lanes in which any of the values is undefined.
     #[inline]
     pub fn lanes_of(&self, values: &[Value]) -> Mask {
-        values.iter().fold(0, |all, value| all | self.lanes[value.slot])
+        values.iter().fold(0, |all, value| all | self.lanes(value.slot))
     }
 
     pub fn bits(&self, slot: SlotId) -> &UndefinedBits {
@@ -97,14 +97,14 @@ impl WaveShadow {
     /// Returns a value's undefined bits in one lane.
     #[inline]
     pub fn bits_in(&self, value: Value, lane: usize) -> u64 {
-        let is_undefined = self.lanes[value.slot] >> lane & 1 == 1;
+        let is_undefined = self.lanes(value.slot) >> lane & 1 == 1;
         if is_undefined { self.bits(value.slot).get(lane) & value.scalar.mask() } else { 0 }
     }
 
     /// Returns a slot's taints in some lanes.
     #[inline]
     pub fn taints(&self, slot: SlotId, mask: Mask) -> impl Iterator<Item = (Mask, &Taint)> {
-        let mask = mask & self.lanes[slot];
+        let mask = mask & self.lanes(slot);
         let all = self.details[slot].taints.iter().map(move |(lanes, taint)| (lanes & mask, taint));
         all.filter(|(lanes, _)| *lanes != 0)
     }
@@ -117,10 +117,10 @@ impl WaveShadow {
     /// Makes a slot defined in some lanes.
     #[inline]
     pub fn define(&mut self, slot: SlotId, mask: Mask) {
-        let lanes = &mut self.lanes[slot];
-        if *lanes != 0 {
-            *lanes &= !mask;
-            self.undefined -= usize::from(*lanes == 0);
+        let lanes = &self.lanes[slot];
+        if lanes.get() != 0 {
+            lanes.set(lanes.get() & !mask);
+            self.undefined -= usize::from(lanes.get() == 0);
         }
     }
 
@@ -134,7 +134,7 @@ impl WaveShadow {
         new: impl IntoIterator<Item = (Mask, Taint)>,
     ) {
         self.define(slot, mask);
-        let kept = self.lanes[slot];
+        let kept = self.lanes(slot);
         let details = &mut self.details[slot];
         details.taints.retain_mut(|(lanes, _)| {
             *lanes &= kept;
@@ -161,7 +161,7 @@ impl WaveShadow {
                 details.bits = UndefinedBits::ByLane(Box::new(std::array::from_fn(of_lane)));
             }
         }
-        self.lanes[slot] = kept | added;
+        self.lanes[slot].set(kept | added);
         self.undefined += usize::from(kept == 0);
     }
 
@@ -193,7 +193,7 @@ impl WaveShadow {
                     }
                 }
             }
-            if sources.iter().all(|&(source, lanes)| self.lanes[source] & lanes & left == 0) {
+            if sources.iter().all(|&(source, lanes)| self.lanes(source) & lanes & left == 0) {
                 break;
             }
         }
@@ -204,7 +204,7 @@ impl WaveShadow {
     /// Follows a copy in some lanes, by an instruction on this line.
     #[inline]
     pub fn copy(&mut self, to: SlotId, from: SlotId, mask: Mask, line: LineId) {
-        if self.lanes[from] & mask == 0 {
+        if self.lanes(from) & mask == 0 {
             self.define(to, mask)
         } else {
             self.inherit(to, mask, self.bits(from).clone(), &[(from, mask)], line)

@@ -144,6 +144,15 @@ impl Taint {
         }
     }
 
+    /// Returns the invocation whose operation made the value of `lane` undefined, if one did.
+    pub fn maker(&self, lane: usize) -> Option<Invocation> {
+        match &*self.cause {
+            Cause::Operation(_, lanes) => Some(lanes.get(self.origin_of(lane)).0),
+            Cause::Subgroup(faults) => Some(faults.get(self.origin_of(lane)).0),
+            _ => None,
+        }
+    }
+
     /// Returns the taint of lanes that have each taken the value from so many lanes further up.
     pub fn shifted(&self, distance: u8) -> Self {
         match self.origin_lane {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rspirv::dr::{self, Operand};
 use rspirv::grammar::reflect::is_block_terminator;
-use rspirv::spirv::Op;
+use rspirv::spirv::{Op, Word};
 
 use super::HEADER_WORDS;
 
@@ -57,4 +57,22 @@ pub(super) fn load(spirv: &[u32]) -> Result<dr::Module, ParseError> {
         *mode = dr::Instruction::new(op, None, None, std::mem::take(&mut mode.operands));
     }
     Ok(module)
+}
+
+/// Returns the file and the line of each `OpLine` that stands just before a function, by the
+/// function's id. rspirv puts those among the global instructions.
+pub(super) fn function_lines(spirv: &[u32]) -> HashMap<Word, [Word; 2]> {
+    let mut lines = HashMap::new();
+    let mut rest = &spirv[HEADER_WORDS.min(spirv.len())..];
+    let is = |first: u32, op: Op| first & 0xffff == op as u32;
+    while let Some(&first) = rest.first() {
+        if let [_, file, line, _, next, _, function, ..] = *rest
+            && is(first, Op::Line)
+            && is(next, Op::Function)
+        {
+            lines.insert(function, [file, line]);
+        }
+        rest = &rest[(first as usize >> 16).clamp(1, rest.len())..];
+    }
+    lines
 }

@@ -6,7 +6,7 @@ use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionModel, Op, StorageClass, Word};
 use vklab_device::{BindingId, Scalar};
 
-use super::load::{ParseError, load};
+use super::load::{ParseError, function_lines, load};
 use crate::Language;
 
 /// A parsed SPIR-V module, with its names, decorations and global definitions indexed by id.
@@ -19,6 +19,8 @@ pub struct Module {
     globals: HashMap<Word, usize>,
     names: HashMap<Target, String>,
     decorations: HashMap<(Target, Decoration), u32>,
+    /// The string of the file, and the line, of each function's head.
+    function_lines: HashMap<Word, [Word; 2]>,
     /// The function of the entry point that runs, and the ids that it refers to, by itself or
     /// through its calls.
     used: HashSet<Word>,
@@ -126,7 +128,8 @@ impl Module {
             _ => None,
         });
         let language = Language::of(source, spirv[2]);
-        Ok(Self { raw, entry_points, language, globals, names, decorations, used })
+        let function_lines = function_lines(spirv);
+        Ok(Self { raw, entry_points, language, globals, names, decorations, function_lines, used })
     }
 
     /// Returns the instructions of the entry point that runs, and of the functions that it calls.
@@ -162,6 +165,20 @@ impl Module {
             _ => return None,
         };
         Scalar::find(letter, word(ty, 0)? as usize / 8)
+    }
+
+    /// Says whether a type is `bool`, or a vector or an array of it.
+    pub fn is_boolean(&self, ty: Word) -> bool {
+        self.definition(ty).is_some_and(|ty| match ty.class.opcode {
+            Op::TypeVector | Op::TypeArray => word(ty, 0).is_some_and(|it| self.is_boolean(it)),
+            opcode => opcode == Op::TypeBool,
+        })
+    }
+
+    /// Returns the file and the line of a function's head, if the module has them.
+    pub fn function_line(&self, function: Word) -> Option<(&str, usize)> {
+        let &[file, line] = self.function_lines.get(&function)?;
+        Some((self.string(file)?, line as usize))
     }
 
     pub fn name(&self, id: Word) -> Option<&str> {

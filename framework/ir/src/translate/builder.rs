@@ -8,9 +8,9 @@ use vklab_device::{Scalar, WIDE_POISON};
 use super::{Refusal, Translated};
 use crate::arithmetic::{Domain, Operation, Signature, Violation, float_bits};
 use crate::{
-    Block, BlockId, Cell, Compute, Cost, Exit, Ids, Instruction, InstructionId, InstructionKind,
-    Language, LineId, LocalId, Opcode, Precondition, Program, Slot, SlotId, SlotKind, SourceLine,
-    Table, UndefinedCause, Value, words,
+    Block, BlockId, CallId, Cell, Compute, Cost, Exit, Ids, Instruction, InstructionId,
+    InstructionKind, Language, LineId, LocalId, Opcode, Precondition, Program, Slot, SlotId,
+    SlotKind, SourceLine, Table, UndefinedCause, Value, words,
 };
 
 /// The most operations, registers and blocks, once every call is inlined.
@@ -24,6 +24,8 @@ pub(super) struct Builder {
     /// The next instruction gets this line and this opcode.
     pub line: LineId,
     pub opcode: Opcode,
+    /// The block that is being filled belongs to this call.
+    pub call: CallId,
     /// The first instruction, the costs and the steps of the block that is being filled.
     first: InstructionId,
     costs: Vec<Cost>,
@@ -43,6 +45,7 @@ impl Builder {
         Self {
             line: program.lines.push(SourceLine { file: file.into(), number: None }),
             opcode: Opcode::Core(Op::Nop),
+            call: CallId::ENTRY,
             first: program.instructions.next_id(),
             costs: Vec::new(),
             steps: 0,
@@ -84,9 +87,13 @@ impl Builder {
     }
 
     pub fn set_line(&mut self, file: &str, number: usize) {
+        self.line = self.line_id(file, number);
+    }
+
+    pub fn line_id(&mut self, file: &str, number: usize) -> LineId {
         let line = SourceLine { file: file.into(), number: Some(number) };
         let lines = &mut self.program.lines;
-        self.line = *self.line_ids.entry(line).or_insert_with_key(|line| lines.push(line.clone()));
+        *self.line_ids.entry(line).or_insert_with_key(|line| lines.push(line.clone()))
     }
 
     /// Records the first line that depends on the wave size. A built-in is declared on no line, so
@@ -111,9 +118,17 @@ impl Builder {
             instructions: Ids::new(std::mem::replace(&mut self.first, end), end),
             exit,
             exit_line: self.line,
+            is_exit_implicit: false,
+            call: self.call,
             costs: std::mem::take(&mut self.costs),
             steps: std::mem::take(&mut self.steps) + 1,
         });
+    }
+
+    /// Notes that no statement stands for the jump that has just ended a block.
+    pub fn mark_exit_implicit(&mut self) {
+        let block = self.program.blocks.entries_mut().last_mut();
+        block.expect("a block has just ended").is_exit_implicit = true;
     }
 
     pub fn emit(&mut self, kind: InstructionKind) {

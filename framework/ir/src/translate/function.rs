@@ -9,7 +9,7 @@ use super::flow::{self, FunctionFlow};
 use super::pointer::Pointer;
 use super::{Definition, Form, Refusal, Translated, Translator, malformed, word};
 use crate::spirv::literal;
-use crate::{AccessRoot, BlockId, Cell, Exit, Opcode, Value};
+use crate::{AccessRoot, Argument, BlockId, Call, Cell, Exit, LineId, Opcode, Value};
 
 const MAX_CALL_DEPTH: usize = 64;
 
@@ -36,10 +36,16 @@ struct Caller {
     results: Vec<Cell>,
 }
 
+/// Returns whether a block's jump has a line of its own, as a `break` has.
+fn ends_with_a_line(body: &[Instruction]) -> bool {
+    let mut opcodes = body.iter().map(|instruction| instruction.class.opcode);
+    opcodes.rfind(|&opcode| opcode != Op::LoopMerge) == Some(Op::Line)
+}
+
 impl<'m> Translator<'m> {
     pub(super) fn entry_point(&mut self) -> Translated<()> {
         let entry = self.module.entry_points.first().map_or_else(malformed, Ok)?;
-        self.inline(self.function(entry.function)?, None)
+        self.inline(self.function(entry.function)?, None, Vec::new())
     }
 
     fn function(&self, id: Word) -> Translated<&'m Function> {
@@ -56,6 +62,8 @@ impl<'m> Translator<'m> {
             return Err(Refusal::TooLarge(format!("calls nest more than {MAX_CALL_DEPTH} deep")));
         }
         let function = self.function(word(call, 0)?)?;
+        let mut arguments = Vec::new();
+        let callee = self.code.program.calls.next_id();
         for (parameter, index) in function.parameters.iter().zip(1..) {
             let argument = self.definition(word(call, index)?)?.clone();
             let id = super::result_id(parameter);
@@ -66,6 +74,13 @@ impl<'m> Translator<'m> {
             {
                 local.name = self.module.name(id).map(String::from);
                 local.is_parameter = true;
+                local.call = Some(callee);
+            }
+            if let (Form::Data(values), Some(name), Some(ty)) =
+                (&argument.form, self.module.name(id), parameter.result_type)
+            {
+                let members = self.members(ty);
+                arguments.push(Argument { name: name.into(), values: values.to_vec(), members });
             }
             self.definitions.insert(id, argument);
         }
@@ -73,9 +88,11 @@ impl<'m> Translator<'m> {
         let results = self.code.phi_cells(&results);
         let after = self.code.label();
         let line = self.code.line;
+        let caller = self.code.call;
         self.depth += 1;
-        self.inline(function, Some(Caller { after, results: results.clone() }))?;
+        self.inline(function, Some(Caller { after, results: results.clone() }), arguments)?;
         self.depth -= 1;
+        self.code.call = caller;
         self.code.start(after);
         self.code.line = line;
         self.code.opcode = Opcode::Core(Op::FunctionCall);
@@ -83,7 +100,30 @@ impl<'m> Translator<'m> {
         Ok(results.into_iter().map(|cell| self.code.phi(cell, true)).collect())
     }
 
-    fn inline(&mut self, function: &'m Function, caller: Option<Caller>) -> Translated<()> {
+    /// Makes the blocks that follow those of a new call of a function.
+    fn begin_call(&mut self, function: &Function, is_entry: bool, arguments: Vec<Argument>) {
+        let id = function.def_id().expect("the function was found by its id");
+        let head = self.module.function_line(id).filter(|_| !is_entry);
+        let head = head.map_or(LineId::NONE, |(file, number)| self.code.line_id(file, number));
+        // glslang adds the parameters' types to a function's name, after a parenthesis.
+        let name = self.module.name(id).and_then(|name| name.split('(').next());
+        let call = Call {
+            function: name.map(String::from),
+            caller: (!is_entry).then_some(self.code.call),
+            line: self.code.line,
+            head,
+            entry: self.code.program.blocks.next_id(),
+            arguments,
+        };
+        self.code.call = self.code.program.calls.push(call);
+    }
+
+    fn inline(
+        &mut self,
+        function: &'m Function,
+        caller: Option<Caller>,
+        arguments: Vec<Argument>,
+    ) -> Translated<()> {
         let flow = FunctionFlow::of(function);
         let mut frame = Frame { labels: HashMap::new(), phis: HashMap::new(), caller };
         for &(label, block) in &flow.blocks {
@@ -101,6 +141,10 @@ impl<'m> Translator<'m> {
         }
         let &(first, _) = flow.blocks.first().map_or_else(malformed, Ok)?;
         self.end_block(Exit::Jump(frame.labels[&first]));
+        if frame.caller.is_none() {
+            self.code.mark_exit_implicit();
+        }
+        self.begin_call(function, frame.caller.is_none(), arguments);
 
         for &(label, block) in &flow.blocks {
             self.code.start(frame.labels[&label]);
@@ -130,6 +174,9 @@ impl<'m> Translator<'m> {
             self.stage_phis(&frame, label, terminator)?;
             let exit = self.exit(&frame, terminator)?;
             self.end_block(exit);
+            if terminator.class.opcode == Op::Branch && !ends_with_a_line(body) {
+                self.code.mark_exit_implicit();
+            }
         }
         Ok(())
     }

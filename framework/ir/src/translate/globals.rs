@@ -163,21 +163,24 @@ impl Translator<'_> {
         let scalars = self.scalars(ty)?;
         let cells = self.code.cells(self.code.program.locals.next_id(), &scalars);
         let name = self.module.name(id).map(String::from);
-        let local = Local { name, built_in, is_parameter: false, cells, members: self.members(ty) };
+        let call = self.module.definition(id).is_none().then_some(self.code.call);
+        let members = self.members(ty);
+        let local = Local { name, built_in, is_parameter: false, call, cells, members };
         Ok(self.code.program.locals.push(local))
     }
 
-    fn members(&self, ty: Word) -> Members {
+    pub(super) fn members(&self, ty: Word) -> Members {
         let elements = |each, scalars: u64| Members::Elements {
             each: Box::new(each),
             scalars: scalars as usize,
         };
         let layout = self.types.get(ty);
+        let is_boolean = self.module.is_boolean(ty);
         match layout.type_kind {
-            _ if layout.scalars == 0 => Members::Scalar,
-            TypeKind::Scalar(_) | TypeKind::Opaque => Members::Scalar,
-            TypeKind::Vector(..) => Members::Vector,
-            TypeKind::Matrix { rows, .. } => elements(Members::Vector, rows),
+            _ if layout.scalars == 0 => Members::Scalar { is_boolean },
+            TypeKind::Scalar(_) | TypeKind::Opaque => Members::Scalar { is_boolean },
+            TypeKind::Vector(..) => Members::Vector { is_boolean },
+            TypeKind::Matrix { rows, .. } => elements(Members::Vector { is_boolean }, rows),
             TypeKind::Array { element, .. } => {
                 elements(self.members(element), self.types.get(element).scalars)
             }

@@ -173,6 +173,7 @@ impl Translator<'_> {
             extent: start..end,
             requests,
             path: pointer.path.clone(),
+            is_boolean: self.module.is_boolean(pointer.subobject.ty),
             line: self.code.line,
             coherence: pointer.coherence,
         });

@@ -30,8 +30,8 @@ enum LayoutRules {
 #[derive(Clone)]
 pub(super) struct Subobject {
     type_kind: TypeKind,
-    /// The type, if it is a struct.
-    ty: Word,
+    /// The type. Within a vector or a matrix, it is that of the whole.
+    pub ty: Word,
     pub offset: u64,
     /// The layout of the matrix that this is, or is within, under the explicit rules.
     matrix: MatrixLayout,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use vklab_debugger::DispatchFacts;
 use vklab_device::{Counter, Counts, Dispatch, Error, Leniency, Queue, Range, Result};
-use vklab_hazards::Contents;
+use vklab_hazards::{Contents, Report, UndefinedLanes};
 use vklab_interpreter::{Grid, View};
 use vklab_ir::{LineId, Program, Storage, Table, VariableId};
 use vklab_observers::{Demand, DispatchInput, Region, TouchedRange};
@@ -41,7 +41,17 @@ impl Model {
         let Memory { buffers, mut regions, views } = self.gather_memory(program, dispatch);
         let hardware = &self.profile.hardware();
         let keys = Vec::from_iter(buffers.iter().map(|(_, buffer)| buffer.borrow().key));
-        let facts = DispatchFacts { program, hardware, grid, views: &views, buffers: &keys };
+        let report = &Report::new(self.state.has_undefined_control);
+        let undefined = &UndefinedLanes::new(program, grid);
+        let facts = DispatchFacts {
+            report,
+            undefined,
+            program,
+            hardware,
+            grid,
+            views: &views,
+            buffers: &keys,
+        };
         let input = DispatchInput {
             kernel: &kernel,
             hardware,
@@ -50,9 +60,11 @@ impl Model {
             views: &views,
             budget: &mut self.state.budget,
             caches: &mut self.state.caches,
-            has_undefined_control: &mut self.state.has_undefined_control,
+            report,
+            undefined,
         };
         let outcome = vklab_observers::run(input, &mut self.debugger.borrow_mut().follow(facts));
+        self.state.has_undefined_control = report.has_undefined_control();
         for ((id, buffer), region) in buffers.iter().zip(regions) {
             buffer.borrow_mut().contents = region.contents;
             self.state.fills.insert(*id, region.fills);
@@ -74,7 +86,7 @@ impl Model {
             }
         }
         let state = &mut self.state;
-        outcome.findings.into_iter().for_each(|finding| state.report(finding));
+        outcome.findings.into_iter().for_each(|(finding, _)| state.report(finding));
         state.count(Counter::Dispatches, 1);
         state.subgroup_use = state.subgroup_use.take().or(program.subgroup_use.map(source_line));
         state.order_use = state.order_use.take().or(program.order_use().map(source_line));
