@@ -32,6 +32,7 @@ mod edits;
 mod effects;
 mod embedded_course;
 mod estimates;
+mod explanations;
 mod faults;
 mod frozen;
 mod glsl;

@@ -3,32 +3,32 @@
 use indexmap::IndexMap;
 use vklab_results::IndexSet;
 
-/// One pair of brackets lists at most so many runs of indexes.
-const MOST_RUNS: usize = 5;
-/// A set is shown as at most so many blocks, each of which has the buffer's name.
-const MOST_BLOCKS: usize = 4;
+/// A set whose exact form is longer than this is given by its size and its bounds.
+const LONGEST_FORM: usize = 100;
 
 /// Names one element by its index along each dimension of the shape.
 pub fn element(name: &str, shape: &[u64], index: u64) -> String {
     elements(name, shape, &IndexSet::from(vec![index]))
 }
 
-/// Names a set of elements. A range leaves out its end, so `0..35` has 35 indexes. A set that has
-/// no short form is cut, and then ends with its size.
+/// Names a set of elements. A range leaves out its end, so `0..35` has 35 indexes.
 pub fn elements(name: &str, shape: &[u64], set: &IndexSet) -> String {
-    let mut is_cut = false;
     let blocks = blocks(shape.get(1..).unwrap_or(&[]), set.indexes());
-    let mut show = |block: &Block| {
-        let brackets = block.iter().map(|indexes| format!("[{}]", list(indexes, &mut is_cut)));
-        name.to_owned() + &String::from_iter(brackets)
+    let show = |block: &Block| {
+        name.to_owned() + &String::from_iter(block.iter().map(|it| format!("[{}]", list(it))))
     };
-    let mut parts = Vec::from_iter(blocks.iter().take(MOST_BLOCKS).map(&mut show));
-    if blocks.len() > MOST_BLOCKS {
-        parts.push("more".into());
-        is_cut = true;
+    let exact = Vec::from_iter(blocks.iter().map(show)).join(", ");
+    if exact.len() <= LONGEST_FORM + name.len() {
+        return exact;
     }
-    let text = parts.join(", ");
-    if is_cut { format!("{text} ({} elements)", set.indexes().len()) } else { text }
+    let bounds = |dimension: usize| {
+        let indexes = blocks.iter().flat_map(|block| &block[dimension]);
+        let (first, last) =
+            indexes.fold((u64::MAX, 0), |(first, last), &it| (first.min(it), last.max(it)));
+        format!("[{}]", range(first, last))
+    };
+    let bounds = String::from_iter((0..blocks[0].len()).map(bounds));
+    format!("{} elements within {name}{bounds}", set.indexes().len())
 }
 
 /// All combinations of some indexes along each dimension.
@@ -55,16 +55,12 @@ fn blocks(inner: &[u64], indexes: &[u64]) -> Vec<Block> {
 
 /// Lists ascending indexes. Four or more ranges of one length at even distances are shown by the
 /// first two and the last, as in `0..4, 64..68, ..., 960..964`.
-fn list(indexes: &[u64], is_cut: &mut bool) -> String {
+fn list(indexes: &[u64]) -> String {
     let ranges = Vec::from_iter(indexes.chunk_by(|a, b| b - a == 1));
     let mut rest = &ranges[..];
+    let range = |indexes: &[u64]| range(indexes[0], indexes[indexes.len() - 1]);
     let mut parts = Vec::new();
     while let [first, others @ ..] = rest {
-        if parts.len() == MOST_RUNS {
-            *is_cut = true;
-            parts.push("more".into());
-            break;
-        }
         let step = others.first().map(|second| second[0] - first[0]);
         let goes_on = |pair: &&[&[u64]]| {
             pair[1].len() == first.len() && Some(pair[1][0] - pair[0][0]) == step
@@ -81,11 +77,11 @@ fn list(indexes: &[u64], is_cut: &mut bool) -> String {
     parts.join(", ")
 }
 
-fn range(indexes: &[u64]) -> String {
-    match *indexes {
-        [first, second] => format!("{first}, {second}"),
-        [first, .., last] => format!("{first}..{}", u128::from(last) + 1),
-        _ => indexes[0].to_string(),
+fn range(first: u64, last: u64) -> String {
+    match last - first {
+        0 => first.to_string(),
+        1 => format!("{first}, {last}"),
+        _ => format!("{first}..{}", u128::from(last) + 1),
     }
 }
 
@@ -116,13 +112,10 @@ mod tests {
     }
 
     #[test]
-    fn a_set_with_no_short_form_is_cut_and_counted() {
-        let squares = || (2..30).map(|index| index * index);
-        assert_eq!(shown(&[900], squares()), "a[4, 9, 16, 25, 36, more] (28 elements)");
-        let diagonal = (0..9).map(|index| index * 10);
-        assert_eq!(
-            shown(&[9, 9], diagonal),
-            "a[0][0], a[1][1], a[2][2], a[3][3], more (9 elements)"
-        );
+    fn a_set_with_no_short_form_is_counted_and_bounded() {
+        let squares = (2..40).map(|index| index * index);
+        assert_eq!(shown(&[1600], squares), "38 elements within a[4..1522]");
+        let diagonal = (3..20).map(|index| index * 21);
+        assert_eq!(shown(&[20, 20], diagonal), "17 elements within a[3..20][3..20]");
     }
 }
