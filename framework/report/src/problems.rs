@@ -5,6 +5,7 @@ use vklab_results::{Case, Run, Status};
 use crate::findings::finding;
 use crate::groups::cases_by;
 use crate::labels::cases_label;
+use crate::patterns::wrong_output;
 use crate::text::{indent, more_in_json};
 
 const MAX_SHOWN: usize = 20;
@@ -43,7 +44,7 @@ pub(crate) fn all(run: &Run) -> Vec<Problem<'_>> {
             let kind = if found.is_error() { ProblemKind::Failure } else { ProblemKind::Warning };
             (kind, finding(found))
         });
-        let checks = case.checks.iter().filter_map(|check| check.message.clone());
+        let checks = case.checks.iter().filter_map(wrong_output);
         let checks = checks.map(|message| (ProblemKind::Failure, message));
         let kind = if case.status == Status::Skip { ProblemKind::Skip } else { ProblemKind::Error };
         findings.chain(checks).chain(case.reason.clone().map(|reason| (kind, reason)))

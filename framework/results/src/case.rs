@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_device::{Bound, CopyEngine, Counter, Finding, Link, PeerPath, Placement, Scalar};
 
-use crate::{Explanation, Inputs, Metric, Picture, TIME};
+use crate::{Explanation, Inputs, Metric, Pattern, Picture, TIME};
 
 /// A case's note on an effect that its estimate lacks starts with these words.
 pub(crate) const NOT_MODELLED: &str = "the model leaves out ";
@@ -263,6 +263,9 @@ pub struct Check {
     /// `#` is all wrong, `+` is partly wrong, and `.` is right.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub map: Vec<String>,
+    /// These are the plain patterns of a wrong output, if it has any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub patterns: Vec<Pattern>,
 }
 
 /// A mismatch is one wrong element of an output. Its values are text, because JSON has no NaN.

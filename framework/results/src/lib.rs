@@ -6,6 +6,7 @@ mod case;
 mod explanation;
 mod inspection;
 mod metric;
+mod pattern;
 mod picture;
 mod plot;
 mod read;
@@ -16,12 +17,13 @@ pub use case::{
     BufferRecord, Case, Cause, Check, Grid, IgnoredSpec, KernelWork, Line, Mismatch, ParamValue,
     Params, SourceLine, Status,
 };
-pub use explanation::{Explanation, IndexSet, Inputs, WrittenBy};
+pub use explanation::{Explanation, IndexSet, Inputs, MAX_LISTED_ELEMENTS, WrittenBy};
 pub use inspection::{Inspection, OccupancyReport};
 pub use metric::{
     BANDWIDTH, Cache, Clock, GFLOPS, Metric, MetricSource, OCCUPANCY, PREDICTED, PREDICTED_TIME,
     RESIDENT_WAVES, Sampling, TIME, predicted, time_of_rate,
 };
+pub use pattern::{Axis, Pattern, TileEdge};
 pub use picture::Picture;
 pub use plot::{Plot, Scale};
 pub use read::{FILE_NAME, ReadError, ReadProblem, locate, read};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use vklab_debugger::{BufferKey, DataFlow, FlowRequest, ShaderWrite, Workgroup};
 use vklab_device::Scalar;
-use vklab_results::{Explanation, IndexSet, Inputs};
+use vklab_results::{Explanation, IndexSet, Inputs, MAX_LISTED_ELEMENTS};
 
 use super::buffers::Buffers;
 use super::{Session, Span};
@@ -161,6 +161,10 @@ impl Session<'_> {
         let namer = Namer { buffers: &self.buffers, labels: &self.labels };
         let keys = || offsets.iter().map(|&(key, _)| key);
         let shapes = keys().map(|key| (namer.name(key).clone(), namer.shape(flow, key)));
+        // `check` also names the inputs that the element should have used.
+        let is_checked = self.settings.debug.flow == Some(FlowRequest::FirstWrong);
+        let stated = self.labels.shapes.iter().filter(|(_, shape)| is_checked && shape.len() > 1);
+        let shapes = shapes.chain(stated.map(|(name, shape)| (name.clone(), shape.clone())));
         let name_in_shader = |key| {
             let binding = namer.name(key);
             let array = flow.shader_view(key).array.clone();
@@ -204,7 +208,10 @@ impl Session<'_> {
             (listed <= MAX_INDEXES && flow.visits() <= MAX_VISITS)
                 .then(|| namer.inputs(flow, &offsets))
         };
-        if let Some(sources) = (0..output.shape.iter().product()).map(of_element).collect() {
+        let count = output.shape.iter().product();
+        if count <= MAX_LISTED_ELEMENTS as u64
+            && let Some(sources) = (0..count).map(of_element).collect()
+        {
             self.case.sources.entry(output.name.into()).or_insert(sources);
         }
         Ok(())

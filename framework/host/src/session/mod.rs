@@ -9,7 +9,6 @@
 mod buffer;
 mod buffers;
 mod commands;
-mod compare;
 mod explain;
 mod journal;
 mod kernels;
@@ -20,6 +19,7 @@ mod predictions;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use vklab_comparison::Comparison;
 use vklab_debugger::{Debugger, SharedDebugger, Workgroup};
 use vklab_device::{Access, CopyEngine, DeviceInfo, Interop, Queue, VulkanHandles};
 use vklab_lab::Output;
@@ -31,7 +31,6 @@ pub(crate) use self::buffer::{NewBuffer, Role, Span};
 use self::buffers::Buffers;
 use self::commands::{CommandChecker, Usage};
 pub(crate) use self::commands::{CommandRequest, DispatchRequest};
-use self::compare::Comparison;
 use self::explain::BufferLabels;
 pub(crate) use self::explain::OutputArray;
 pub(crate) use self::kernels::{Kernels, NewKernel};
@@ -321,11 +320,17 @@ impl<'a> Session<'a> {
         if !devices.capabilities().has_driver {
             comparison.hash_output();
         }
-        match self.settings.sabotage {
-            Some(Sabotage::Zeros) => comparison.add(&vec![0; reference.len()]),
-            _ => buffer::read_pieces(devices, device, range, |piece| comparison.add(piece))?,
-        }
-        let check = comparison.finish();
+        let mut read = |take: &mut dyn FnMut(&[u8])| -> Outcome<()> {
+            match self.settings.sabotage {
+                Some(Sabotage::Zeros) => take(&vec![0; reference.len()]),
+                _ => buffer::read_pieces(devices, device, range, take)?,
+            }
+            Ok(())
+        };
+        read(&mut |piece| comparison.add(piece))?;
+        let grids = self.kernels.measured_grids();
+        let workgroups = Vec::from_iter(grids.iter().map(|grid| grid.workgroup_size));
+        let check = comparison.finish(&workgroups, read)?;
         let array = OutputArray { name, span, scalar: output.scalar, shape: check.shape.clone() };
         self.explain(&array, check.mismatches.first().map(|first| &first.index[..]))?;
         self.case.checks.push(check);

@@ -1,11 +1,15 @@
-//! Comparing an output with its CPU reference, and describing where it is wrong.
+//! The one pass over an output that gives its check.
 
 use std::fmt::Write;
 
 use twox_hash::XxHash3_128;
 use vklab_device::{Number, POISON};
-use vklab_lab::{Output, Tolerance};
-use vklab_results::{Check, Mismatch};
+use vklab_lab::Output;
+use vklab_results::{Check, Mismatch, Pattern};
+
+use crate::reference::{Distance, Reference};
+use crate::region::Region;
+use crate::relation::Probes;
 
 /// A check lists so many wrong elements, and its message describes the first few of them.
 const LISTED: usize = 8;
@@ -13,11 +17,12 @@ const DESCRIBED: usize = 3;
 /// A map of wrong cells has at most so many rows and columns.
 const MAP_ROWS: u64 = 12;
 const MAP_COLUMNS: u64 = 48;
+/// Fewer wrong elements with one value are no pattern.
+const LEAST_ALIKE: u64 = 4;
 
 /// The comparison of one output, which takes that output piece by piece.
-pub(super) struct Comparison<'a> {
-    output: Output,
-    reference: &'a [u8],
+pub struct Comparison<'a> {
+    reference: Reference<'a>,
     check: Check,
     compared_bytes: usize,
     hasher: Option<XxHash3_128>,
@@ -29,6 +34,10 @@ pub(super) struct Comparison<'a> {
     worst: Option<WorstError>,
     /// This counts the wrong cells in each block of a matrix.
     blocks: [[u64; MAP_COLUMNS as usize]; MAP_ROWS as usize],
+    region: Region,
+    probes: Probes,
+    /// All the wrong elements so far have this value.
+    same_value: Option<Number>,
 }
 
 /// The finite error that is the most times its tolerance.
@@ -39,6 +48,7 @@ struct WorstError {
 }
 
 impl<'a> Comparison<'a> {
+    /// `columns` is a matrix's width, or 0.
     pub fn new(name: &str, output: Output, reference: &'a [u8], columns: u64) -> Self {
         let count = (reference.len() / output.scalar.size()) as u64;
         let check = Check {
@@ -49,8 +59,13 @@ impl<'a> Comparison<'a> {
             ..Check::default()
         };
         Self {
-            output,
-            reference,
+            reference: Reference {
+                output,
+                bytes: reference,
+                rows: count.checked_div(columns).unwrap_or(1),
+                columns: if columns == 0 { count } else { columns },
+                is_matrix: columns != 0,
+            },
             bounds: vec![(u64::MAX, 0); check.shape.len()],
             check,
             compared_bytes: 0,
@@ -59,6 +74,9 @@ impl<'a> Comparison<'a> {
             varies: false,
             worst: None,
             blocks: [[0; MAP_COLUMNS as usize]; MAP_ROWS as usize],
+            region: Region::default(),
+            probes: Probes::default(),
+            same_value: None,
         }
     }
 
@@ -70,8 +88,8 @@ impl<'a> Comparison<'a> {
     /// Takes the next whole elements of the output.
     pub fn add(&mut self, got: &[u8]) {
         let start = self.compared_bytes;
-        let size = self.output.scalar.size();
-        let expected = &self.reference[start..][..got.len()];
+        let size = self.reference.output.scalar.size();
+        let expected = &self.reference.bytes[start..][..got.len()];
         self.compared_bytes += got.len();
         if let Some(hasher) = &mut self.hasher {
             hasher.write(got);
@@ -90,27 +108,15 @@ impl<'a> Comparison<'a> {
 
     /// Judges an element whose bits differ from the reference's.
     fn judge(&mut self, index: usize, expected: &[u8], got: &[u8]) {
-        let Output { scalar, tolerance: Tolerance { absolute, relative } } = self.output;
+        let scalar = self.reference.output.scalar;
         let poison = POISON.to_le_bytes();
         let unwritten =
             got.iter().zip(index * got.len()..).all(|(byte, at)| *byte == poison[at % 4]);
         let expected = scalar.decode(expected);
         let got = scalar.decode(got);
-        let (error, magnitude, both_nan) = match (expected, got) {
-            // A float is made far faster from 64 bits than from 128, and both of these fit.
-            (Number::Int(expected), Number::Int(got)) => {
-                (expected.abs_diff(got) as u64 as f64, expected.unsigned_abs() as u64 as f64, false)
-            }
-            _ => {
-                let [expected, got] = [expected, got].map(Number::as_f64);
-                ((expected - got).abs(), expected.abs(), expected.is_nan() && got.is_nan())
-            }
-        };
-        let allowed = absolute + relative * magnitude;
-        // An infinity matches only itself, whose bits would not differ.
-        let is_close = both_nan || (error.is_finite() && error <= allowed);
+        let distance = self.reference.distance(expected, got);
         // In a byte or two, poison is also a value that a right answer can have.
-        if is_close && !(unwritten && scalar.is_float()) {
+        if distance.is_close() && !(unwritten && scalar.is_float()) {
             return;
         }
 
@@ -119,6 +125,13 @@ impl<'a> Comparison<'a> {
             [_, columns] => &[index as u64 / columns, index as u64 % columns],
             _ => &[index as u64],
         };
+        let place = match *position {
+            [row, column] => [row, column],
+            _ => [0, index as u64],
+        };
+        self.region.add(place[0], place[1]);
+        self.probes.offer(&self.reference, place, got);
+        self.same_value = Some(got).filter(|_| check.wrong == 0 || self.same_value == Some(got));
         check.wrong += 1;
         if let (&[row, column], &[rows, columns]) = (position, &check.shape[..]) {
             self.blocks[(row / rows.div_ceil(MAP_ROWS)) as usize]
@@ -136,6 +149,7 @@ impl<'a> Comparison<'a> {
                 got,
             });
         }
+        let Distance { error, allowed, .. } = distance;
         let times_tolerance = error / allowed;
         if !unwritten
             && error.is_finite()
@@ -148,10 +162,28 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    pub fn finish(self) -> Check {
+    /// `workgroups` has the sizes of the case's workgroups. `read_again` gives the whole output to
+    /// its argument once more, and is called only to confirm a pattern.
+    pub fn finish<E>(
+        self,
+        workgroups: &[[u32; 3]],
+        read_again: impl FnOnce(&mut dyn FnMut(&[u8])) -> Result<(), E>,
+    ) -> Result<Check, E> {
+        let mut candidates = self.probes.candidates(self.reference);
+        if !candidates.is_empty() {
+            read_again(&mut |piece| candidates.add(piece))?;
+        }
+        let patterns = match candidates.finish() {
+            Some(relation) => vec![relation],
+            None if self.check.wrong == 0 => Vec::new(),
+            None => {
+                let place = self.region.pattern(&self.reference, workgroups);
+                place.into_iter().chain(self.shared_value()).collect()
+            }
+        };
         let message =
             (self.check.wrong > 0).then(|| self.describe().expect("a string takes any text"));
-        Check {
+        Ok(Check {
             passed: message.is_none(),
             actual: self
                 .hasher
@@ -162,8 +194,18 @@ impl<'a> Comparison<'a> {
                 && self.compared_bytes > self.first_element.len(),
             message,
             map: self.map(),
+            patterns,
             ..self.check
+        })
+    }
+
+    fn shared_value(&self) -> Option<Pattern> {
+        let Check { wrong, unwritten, .. } = self.check;
+        if unwritten == wrong {
+            return Some(Pattern::NeverWritten);
         }
+        let value = self.same_value.filter(|_| wrong >= LEAST_ALIKE)?;
+        Some(Pattern::SameValue { value: self.reference.output.scalar.show(value) })
     }
 
     fn map(&self) -> Vec<String> {
@@ -223,7 +265,7 @@ impl<'a> Comparison<'a> {
             }
         }
         // Arithmetic keeps a NaN's bits, so a sum that starts from poison looks like poison.
-        if *unwritten == count && count > 1 && self.output.scalar.is_float() {
+        if *unwritten == count && count > 1 && self.reference.output.scalar.is_float() {
             write!(text, "\nan output starts as NaN, and stays so if the shader only adds to it")?;
         }
         Ok(text)
@@ -233,6 +275,7 @@ impl<'a> Comparison<'a> {
 #[cfg(test)]
 mod tests {
     use vklab_device::Scalar;
+    use vklab_lab::Tolerance;
 
     use super::*;
 
@@ -243,7 +286,11 @@ mod tests {
         };
         let mut comparison = Comparison::new("c", output, bytemuck::cast_slice(expected), columns);
         got.chunks(4).for_each(|piece| comparison.add(bytemuck::cast_slice(piece)));
-        comparison.finish()
+        finish(comparison)
+    }
+
+    fn finish(comparison: Comparison) -> Check {
+        comparison.finish(&[], |_| Err("so few elements have no pattern to confirm")).unwrap()
     }
 
     #[test]
@@ -288,6 +335,6 @@ mod tests {
         let reference = u64::MAX.to_le_bytes();
         let mut comparison = Comparison::new("n", output, &reference, 0);
         comparison.add(&(u64::MAX - 1).to_le_bytes());
-        assert!(comparison.finish().message.unwrap().contains("must be exact"));
+        assert!(finish(comparison).message.unwrap().contains("must be exact"));
     }
 }
