@@ -9,6 +9,7 @@ mod options;
 mod output;
 mod progress;
 mod saver;
+mod shell;
 
 use std::process::ExitCode;
 

@@ -1,7 +1,7 @@
 //! What can be said of one case's result: whether it is right, whether it is clean, and what is wrong.
 
 use vklab_device::{Finding, FindingKind};
-use vklab_results::Case;
+use vklab_results::{Case, Check};
 
 /// Feedback shows at most so many findings.
 pub(crate) const MOST_FINDINGS: usize = 4;
@@ -53,17 +53,18 @@ pub(crate) fn shows_a_pattern(map: &[String]) -> bool {
     map.concat().contains('.')
 }
 
+/// Gives the lines of a check's map, if that shows a pattern.
+pub(crate) fn map(check: &Check) -> String {
+    if !shows_a_pattern(&check.map) {
+        return String::new();
+    }
+    let rows = String::from_iter(check.map.iter().map(|row| format!("\n  {row}")));
+    format!("\nwhere it is wrong (# all of a block, + some, . none):{rows}")
+}
+
 /// Describes each wrong output, with its map if that shows a pattern.
 pub(crate) fn wrong_outputs(case: &Case) -> Vec<String> {
-    let described = case.checks.iter().filter_map(|check| {
-        let mut text = check.message.clone()?;
-        if shows_a_pattern(&check.map) {
-            text += "\nwhere it is wrong (# all of a block, + some, . none):";
-            text.extend(check.map.iter().map(|row| format!("\n  {row}")));
-        }
-        Some(text)
-    });
-    described.collect()
+    case.checks.iter().filter_map(|check| Some(check.message.clone()? + &map(check))).collect()
 }
 
 /// Describes all that is wrong with a case.

@@ -1,12 +1,17 @@
 //! Why points were lost, in a student's terms: the case, the line, and the count against its target.
 
+use std::ptr;
+
 use vklab_device::{Counter, FindingKind};
 use vklab_lab::{CLEAN, CORRECT, Clause, Comparison, Evaluator, Expression, GOLDEN, Ramp};
-use vklab_report::{finding, source_line};
+use vklab_report::{finding, source_line, wrong_output};
 use vklab_results::{Case, ParamValue, Params};
 use vklab_runner::trial::GradingContext;
 
-use crate::case::{MOST_FINDINGS, errors, is_mendable, root_cause, shows_a_pattern, wrong_outputs};
+use crate::case::{
+    MOST_FINDINGS, errors, is_mendable, map, root_cause, shows_a_pattern, wrong_outputs,
+};
+use crate::evidence::Diagnosis;
 use crate::key::{AnswerKey, CaseKind, GoldenCase};
 use crate::model_run::ModelRun;
 use crate::ramp::Reading;
@@ -29,6 +34,7 @@ pub(crate) struct FeedbackBuilder<'a> {
     pub key: &'a AnswerKey,
     /// These are all of the submission's runs.
     pub runs: &'a [ModelRun],
+    pub diagnosis: Option<&'a Diagnosis>,
 }
 
 impl FeedbackBuilder<'_> {
@@ -75,7 +81,8 @@ impl FeedbackBuilder<'_> {
             Vec::from_iter(failing.iter().copied().filter(|run| {
                 self.case(run).kind == CaseKind::Public && !run.is_right_if_mended()
             }));
-        let shown = unexplained.iter().find(has_map).or(unexplained.first());
+        let diagnosed = failing.iter().find(|run| self.diagnosis_of(run).is_some());
+        let shown = diagnosed.or(unexplained.iter().find(has_map)).or(unexplained.first());
         let Some(&first) = shown.or(failing.first()) else { return Vec::new() };
         if first.case.checks.is_empty() && root_cause(&first.case).is_none() {
             return [self.hazards(&[first]), self.also_wrong(first, failing)].concat();
@@ -87,7 +94,7 @@ impl FeedbackBuilder<'_> {
             deductions.extend(self.also_wrong(first, failing));
             return deductions;
         }
-        let mut text = wrong_outputs(&first.case).join("\n");
+        let mut text = self.outputs(first).join("\n");
         match self.at_its_assumed_size(first) {
             Some(right) => {
                 text += &format!(
@@ -101,6 +108,26 @@ impl FeedbackBuilder<'_> {
             None => {}
         }
         [self.deduction(first, text)].into_iter().chain(self.also_wrong(first, failing)).collect()
+    }
+
+    fn diagnosis_of(&self, run: &ModelRun) -> Option<&Diagnosis> {
+        self.diagnosis.filter(|diagnosis| ptr::eq(&self.runs[diagnosis.run], run))
+    }
+
+    /// Describes a run's wrong outputs. For `check`, the first has its pattern and its explanation,
+    /// and so the others get one line each.
+    fn outputs(&self, run: &ModelRun) -> Vec<String> {
+        let checks = &run.case.checks;
+        let first = checks.iter().find(|check| check.wrong > 0);
+        let Some(first) = first.filter(|_| self.diagnosis.is_some()) else {
+            return wrong_outputs(&run.case);
+        };
+        let described = wrong_output(first).map(|text| text + &map(first));
+        let explained = self.diagnosis_of(run).and_then(|diagnosis| diagnosis.text.clone());
+        let others = checks.iter().filter(|&check| !ptr::eq(check, first));
+        let others =
+            others.filter_map(|check| Some(check.message.as_ref()?.lines().next()?.into()));
+        described.into_iter().chain(explained).chain(others).collect()
     }
 
     /// Where a kernel uses subgroups and a run is wrong, gives the run of that case at the other wave size

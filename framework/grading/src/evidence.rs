@@ -1,6 +1,7 @@
 //! All that has been observed of a submission, before the rubric is applied to it.
 
 use indexmap::IndexMap;
+use vklab_results::Inputs;
 
 use crate::model_run::ModelRun;
 use crate::verdict::CrossCheck;
@@ -18,6 +19,19 @@ pub struct Evidence {
     pub cross_check: Option<CrossCheck>,
     /// This is present if a `measured` criterion asked for the submission to be timed.
     pub timing: Option<GpuTiming>,
+    /// Only `check` makes this, if an output is wrong. It bears on the feedback, and not on the score.
+    pub diagnosis: Option<Diagnosis>,
+}
+
+/// What is known of the first wrong element of one public run.
+#[derive(Default)]
+pub struct Diagnosis {
+    /// This is the run's index in the evidence.
+    pub run: usize,
+    /// This says where the element came from. A case can be too large for that.
+    pub text: Option<String>,
+    /// The solution makes the element of these inputs.
+    pub should_use: Option<Inputs>,
 }
 
 /// For each case's name, the submission's time divided by the solution's.

@@ -1,4 +1,5 @@
-//! A lab's goldens, as insta snapshots in its `golden` folder. None holds anything from a Vulkan device.
+//! A lab's goldens, in its `golden` folder: two insta snapshots, and the optional [`sources`]. None
+//! holds anything from a Vulkan device.
 
 use std::path::{Path, PathBuf};
 
@@ -13,6 +14,7 @@ use vklab_worker::Progress;
 
 use crate::key::{self, AnswerKey, BLESSED_SEED, CaseKind, GoldenCase};
 use crate::quiet::Quiet;
+use crate::sources::{self, Sources};
 use crate::{case, disk};
 
 const FORMAT: u32 = 1;
@@ -45,6 +47,9 @@ pub struct GoldenFile {
     pub text: String,
     /// This is the diff from the stored file to that text, or `None` if they agree.
     pub change: Option<String>,
+    /// A file that is no snapshot has these bytes, and the text only sums them up.
+    #[serde(skip)]
+    bytes: Option<Vec<u8>>,
 }
 
 pub(crate) fn path(lab: &Lab, name: &str) -> PathBuf {
@@ -58,19 +63,37 @@ fn stored(path: &Path) -> std::result::Result<String, FileError> {
     Ok(body.map_or(text.as_str(), |(_, body)| body).trim_end().to_owned() + "\n")
 }
 
+fn diff(old: &str, new: &str) -> Option<String> {
+    (old != new).then(|| {
+        similar::TextDiff::from_lines(old, new).unified_diff().context_radius(2).to_string()
+    })
+}
+
 impl GoldenFile {
     fn new(lab: &Lab, name: &str, text: String) -> Self {
         let path = path(lab, name);
         // A golden that is missing differs by all of its lines.
-        let old = stored(&path).unwrap_or_default();
-        let change = (old != text).then(|| {
-            similar::TextDiff::from_lines(&old, &text).unified_diff().context_radius(2).to_string()
-        });
-        Self { path, text, change }
+        let change = diff(&stored(&path).unwrap_or_default(), &text);
+        Self { path, text, change, bytes: None }
+    }
+
+    /// For `verify`, only the sets must be the same, so that an edit to a comment is no mismatch.
+    fn of_sources(lab: &Lab, sources: &Sources, which: Counts) -> Self {
+        let path = sources::path(lab);
+        let text = sources.summary();
+        let bytes = sources.to_bytes();
+        let old = Sources::read(lab).map(|old| old.summary()).unwrap_or_default();
+        let is_outdated = which == Counts::All && !disk::read(&path).is_ok_and(|old| old == bytes);
+        let change = diff(&old, &text)
+            .or(is_outdated.then(|| "the lab has changed, and the sets are the same\n".into()));
+        Self { path, text, change, bytes: Some(bytes) }
     }
 
     fn write_as(&self, path: &Path) -> Result<()> {
-        disk::write(path, format!("---\nsource: experiment.yaml\n---\n{}", self.text))
+        match &self.bytes {
+            Some(bytes) => disk::write(path, bytes),
+            None => disk::write(path, format!("---\nsource: experiment.yaml\n---\n{}", self.text)),
+        }
     }
 
     /// Leaves a change beside the golden, where `cargo insta review` finds it; or takes an old one away.
@@ -78,8 +101,8 @@ impl GoldenFile {
         let pending = self.path.with_extension("snap.new");
         // The course may be read-only.
         let _ = match self.change {
-            Some(_) => self.write_as(&pending).is_ok(),
-            None => std::fs::remove_file(pending).is_ok(),
+            Some(_) if self.bytes.is_none() => self.write_as(&pending).is_ok(),
+            _ => std::fs::remove_file(pending).is_ok(),
         };
     }
 }
@@ -89,7 +112,7 @@ impl GoldenFile {
 pub(crate) enum Counts {
     All,
     /// It has those that the stored golden has and those that the rubric names, so that a new counter
-    /// does not outdate it.
+    /// does not outdate it. Likewise, the sources are made only for a lab that has them.
     Known,
 }
 
@@ -211,15 +234,17 @@ fn of_quick_sweep(lab: &Lab) -> Result<GoldenFile> {
 pub(crate) fn make(lab: &Lab, which: Counts, progress: &dyn Progress) -> Result<Vec<GoldenFile>> {
     vklab_runner::library(lab, &mut |text| progress.status(text))?;
     let mut snapshots = Vec::new();
+    let mut of_sources = None;
     if lab.grading.is_some() {
         let context = GradingContext::new(lab, progress)?;
-        snapshots.push(of_key(
-            &context,
-            &AnswerKey::make(&context, None, disk::temporary()?.path())?,
-            which,
-        ));
+        let key = AnswerKey::make(&context, None, disk::temporary()?.path())?;
+        snapshots.push(of_key(&context, &key, which));
+        if which == Counts::All || sources::path(lab).exists() {
+            of_sources = Some(GoldenFile::of_sources(lab, &Sources::make(&context, &key)?, which));
+        }
     }
     snapshots.push(of_quick_sweep(lab)?);
+    snapshots.extend(of_sources);
     Ok(snapshots)
 }
 

@@ -65,7 +65,7 @@ impl Grader<'_> {
         })
     }
 
-    fn trial(&self, case_index: usize, wave: u32) -> Trial<'_> {
+    pub(crate) fn trial(&self, case_index: usize, wave: u32) -> Trial<'_> {
         let is_reversed = wave != self.context.counted_wave();
         Trial { is_reversed, ..self.key.cases[case_index].trial(wave) }
     }

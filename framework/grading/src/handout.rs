@@ -13,6 +13,7 @@ use vklab_worker::Progress;
 
 pub use crate::disk::Files;
 use crate::key::AnswerKey;
+use crate::sources::{self, Sources};
 use crate::{disk, golden, leaks, student};
 
 /// Who gets a copy of a lab, which decides what the copy leaves out.
@@ -138,7 +139,7 @@ impl LabCopy {
         Ok(())
     }
 
-    /// Adds the GPU's profile, the golden, and the outputs of a plan's reference.
+    /// Adds the GPU's profile, the goldens, and the outputs of a plan's reference.
     fn add_grading(&mut self, context: &GradingContext, audience: Audience) -> Result<()> {
         let mut gpu = context.grading.gpu.as_str();
         let profile_file = context.lab.folder.join(gpu);
@@ -150,13 +151,16 @@ impl LabCopy {
             return Ok(());
         }
         let expected = disk::temporary()?;
-        let golden = golden::current(context, &AnswerKey::make(context, None, expected.path())?)?;
+        let key = AnswerKey::make(context, None, expected.path())?;
+        let golden = golden::current(context, &key)?;
         let gpu_line = |name: &str| {
             serde_yaml::to_string(&BTreeMap::from([("gpu", name)])).expect("any text is YAML")
         };
         let text = String::from_utf8_lossy(&disk::read(&golden.path)?)
             .replace(&gpu_line(&context.grading.gpu), &gpu_line(gpu));
         self.files.insert(format!("golden/{}.snap", golden::GRADING), text.into());
+        let sources = Sources::for_copy(context, &key, audience == Audience::Students)?;
+        self.files.extend(sources.map(|bytes| (sources::FILE.into(), bytes)));
         if audience == Audience::Students {
             for (name, bytes) in disk::read_all(expected.path())? {
                 self.files.insert(format!("{EXPECTED}/{name}"), bytes);

@@ -8,6 +8,7 @@
 
 pub mod case;
 mod deductions;
+mod diagnosis;
 pub mod disk;
 pub mod evidence;
 pub mod feedback;
@@ -25,6 +26,7 @@ mod ramp;
 mod rubric_check;
 mod run_cache;
 pub mod score;
+mod sources;
 mod spec_ids;
 pub mod student;
 mod variables;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use tempfile::TempDir;
 use vklab_files::FileError;
 use vklab_lab::{Error, Lab, PARAMS, Result, Secrecy, Test};
 use vklab_results::FILE_NAME as RESULT;
@@ -16,7 +17,7 @@ use crate::evidence::Evidence;
 use crate::grader::{Grader, VulkanChecks};
 use crate::key::AnswerKey;
 use crate::score::{CriteriaScope, score};
-use crate::{Verdict, golden, markers};
+use crate::{Verdict, diagnosis, golden, markers};
 
 pub const ANSWERS: &str = "answers.md";
 const MANUAL: &str = "README.md";
@@ -135,17 +136,24 @@ pub fn with_files(mut verdict: Verdict, handed_in: &HandedIn) -> Verdict {
     verdict
 }
 
-/// Runs and scores one submission. A copy of its files runs, so that they cannot change meanwhile
-/// and nothing beside them can be read.
-pub fn judge(grader: &Grader, handed_in: &HandedIn) -> Result<Verdict> {
+/// Runs one submission, and gives the folder of what ran. That is a copy of its files, so that they
+/// cannot change meanwhile and nothing beside them can be read.
+fn examine(grader: &Grader, handed_in: &HandedIn) -> Result<(TempDir, Evidence)> {
     let staged = disk::temporary()?;
     disk::write_all(staged.path(), &handed_in.files)?;
     let evidence = missing(handed_in)
         .map_or_else(|| grader.examine(staged.path(), None).map(|it| it.evidence), Ok)?;
-    Ok(with_files(
-        score(grader.context, grader.key, &evidence, CriteriaScope::Unattended),
-        handed_in,
-    ))
+    Ok((staged, evidence))
+}
+
+fn verdict(grader: &Grader, handed_in: &HandedIn, evidence: &Evidence) -> Verdict {
+    with_files(score(grader.context, grader.key, evidence, CriteriaScope::Unattended), handed_in)
+}
+
+/// Runs and scores one submission.
+pub fn judge(grader: &Grader, handed_in: &HandedIn) -> Result<Verdict> {
+    let (_, evidence) = examine(grader, handed_in)?;
+    Ok(verdict(grader, handed_in, &evidence))
 }
 
 /// `vklab check`: it scores a student's folder on the public cases, again each time that it changes.
@@ -153,7 +161,7 @@ pub struct Checker<'l> {
     context: GradingContext<'l>,
     key: AnswerKey,
     /// This folder has the outputs of a plan's reference, which a submission may not run itself.
-    scratch: tempfile::TempDir,
+    scratch: TempDir,
     folder: PathBuf,
     devices: Vec<String>,
     /// This is a hash of what was last checked.
@@ -207,16 +215,16 @@ impl<'l> Checker<'l> {
         };
         let extras =
             VulkanChecks { cross_check: true, measures: false, devices: self.devices.clone() };
-        judge(
-            &Grader {
-                context: &self.context,
-                key: &self.key,
-                expected,
-                extras,
-                hashes: Default::default(),
-            },
-            &handed_in,
-        )
-        .map(Some)
+        let grader = Grader {
+            context: &self.context,
+            key: &self.key,
+            expected,
+            extras,
+            hashes: Default::default(),
+        };
+        let (staged, mut evidence) = examine(&grader, &handed_in)?;
+        diagnosis::add(&grader, staged.path(), &mut evidence)?;
+        let case_to_debug = diagnosis::case_to_debug(&self.key, &evidence);
+        Ok(Some(Verdict { case_to_debug, ..verdict(&grader, &handed_in, &evidence) }))
     }
 }

@@ -1,7 +1,7 @@
 //! A submission's score, and why.
 
 use serde::{Deserialize, Serialize};
-use vklab_results::Case;
+use vklab_results::{Case, Inputs};
 
 /// The grade of one submission: its points, and the reason for each that it lost.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -22,6 +22,9 @@ pub struct Verdict {
     /// For a student at work, this says what the host starts in the largest public case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grid: Option<String>,
+    /// For a student at work, this names a failing public case that the debugger can replay.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case_to_debug: Option<String>,
     /// Grading runs so many cases that this verdict has not seen.
     pub hidden_cases: usize,
     /// This has the name of each of the lab's files, and its path in the submission.
@@ -120,6 +123,9 @@ pub struct Overridden {
 pub struct GradedRun {
     pub name: String,
     pub wave_size: u32,
+    /// The solution makes the element of the case's `explanation` of these inputs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub should_use: Option<Inputs>,
     #[serde(flatten)]
     pub case: Case,
 }

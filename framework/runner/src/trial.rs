@@ -181,6 +181,13 @@ impl TrialRunner<'_> {
         Ok(Case { params, ..case })
     }
 
+    /// Runs a trial on the model, with the debugger following it.
+    pub fn debug(&mut self, trial: Trial, debug: vklab_debugger::Request) -> Result<Case> {
+        let mut request = self.request(trial)?;
+        request.settings.debug = debug;
+        Ok(Case { params: self.params(trial.settings)?, ..self.model.run(request)? })
+    }
+
     /// Starts these trials on all cores. The next calls of [`on_model`](Self::on_model) must ask for
     /// them, in this order, until one ends in an error.
     pub fn run_ahead<'p>(&mut self, trials: impl Iterator<Item = Trial<'p>>) {

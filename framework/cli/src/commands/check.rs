@@ -1,7 +1,7 @@
 //! `vklab check` gives a student the grader's verdict on the public cases.
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
@@ -14,6 +14,7 @@ use crate::exit::Exit;
 use crate::options::GlobalOptions;
 use crate::output;
 use crate::progress::TerminalProgress;
+use crate::shell;
 
 /// `--watch` looks for changed files this often.
 const POLL: Duration = Duration::from_millis(250);
@@ -34,8 +35,8 @@ pub struct Arguments {
 }
 
 pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
-    let Arguments { lab, dir, watch, device } = arguments;
-    let lab = global.lab(&lab)?;
+    let Arguments { lab: name, dir, watch, device } = arguments;
+    let lab = global.lab(&name)?;
     let mut checker = Checker::new(&lab, &dir, Vec::from_iter(device), &TerminalProgress::new())?;
     // An error that lasts is shown only once.
     let mut last_error = None;
@@ -46,7 +47,14 @@ pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
                     output::clear();
                 }
                 global.show(&verdict, || {
-                    feedback::text(&lab.manifest.name, &verdict, Hidden::Shown)
+                    let mut text = feedback::text(&lab.manifest.name, &verdict, Hidden::Shown);
+                    text.extend(
+                        verdict
+                            .case_to_debug
+                            .iter()
+                            .map(|case| debug_line(global, &name, &dir, case)),
+                    );
+                    text
                 })?;
                 if !watch {
                     return Ok(if verdict.has_full_marks() { Exit::Passed } else { Exit::Failed });
@@ -67,4 +75,12 @@ pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
         std::thread::sleep(POLL);
     }
     Ok(Exit::Interrupted)
+}
+
+fn debug_line(global: &GlobalOptions, lab: &Path, dir: &Path, case: &str) -> String {
+    let options = format!("{} --out debug.html", shell::option("--case", case));
+    let command = shell::command(global, "debug", &[lab, dir], &options);
+    vklab_report::printable(&format!(
+        "To step through the failing case in a browser:\n  {command}\n"
+    ))
 }

@@ -1,6 +1,6 @@
 //! `vklab start` writes a lab's starter files for a student.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use vklab_grading::student;
@@ -8,6 +8,7 @@ use vklab_lab::Result;
 
 use crate::exit::Exit;
 use crate::options::GlobalOptions;
+use crate::shell;
 
 /// The arguments of `vklab start`.
 #[derive(Args)]
@@ -28,20 +29,9 @@ pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
     global.show(&started, || {
         let written = started.written.iter().map(|path| format!("wrote {}\n", path.display()));
         let kept = started.kept.iter().map(|path| format!("kept {} as it is\n", path.display()));
-        let next = lab.grading.is_some().then(|| {
-            let mut line = format!("next: vklab check {} {}", quoted(&name), quoted(&dir));
-            if let Some(course) = &global.course {
-                line += &format!(" --course {}", quoted(course));
-            }
-            line + "\n"
-        });
+        let check = shell::command(global, "check", &[&name, &dir], "");
+        let next = lab.grading.is_some().then(|| format!("next: {check}\n"));
         written.chain(kept).chain(next).collect()
     })?;
     Ok(Exit::Passed)
-}
-
-/// Quotes a path so that it can be pasted into a shell.
-fn quoted(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    shlex::try_quote(&text).expect("an argument holds no NUL").into()
 }

@@ -80,7 +80,8 @@ pub fn score(
     evidence: &Evidence,
     scope: CriteriaScope,
 ) -> Verdict {
-    let feedback = FeedbackBuilder { context, key, runs: &evidence.runs };
+    let diagnosis = evidence.diagnosis.as_ref();
+    let feedback = FeedbackBuilder { context, key, runs: &evidence.runs, diagnosis };
     let evaluator = Evaluator::default();
     let mut scorer = Scorer { feedback, evidence, evaluator, scope, attempt: Attempt::NotAsked };
     scorer.attempt = scorer.find_attempt();
@@ -91,9 +92,10 @@ pub fn score(
         let why = run.case.reason.as_deref().unwrap_or("it gave no reason");
         format!("the model cannot run the case {}: {why}", scorer.feedback.label(run))
     });
-    let judged = |run: &ModelRun| GradedRun {
+    let judged = |(index, run): (usize, &ModelRun)| GradedRun {
         name: scorer.case(run).name.clone(),
         wave_size: run.wave,
+        should_use: diagnosis.filter(|it| it.run == index).and_then(|it| it.should_use.clone()),
         case: run.case.clone(),
     };
     let is_left_out = |name: &String| key.cases.iter().all(|case| case.name != *name);
@@ -105,8 +107,9 @@ pub fn score(
         is_reason_hidden: evidence.is_refusal_hidden
             || open.is_some_and(|run| scorer.case(run).kind != CaseKind::Public),
         criteria: context.grading.rubric.iter().map(|it| scorer.criterion(it)).collect(),
-        cases: evidence.runs.iter().map(judged).collect(),
+        cases: evidence.runs.iter().enumerate().map(judged).collect(),
         grid: scorer.grid().filter(|_| scope == CriteriaScope::Unattended),
+        case_to_debug: None,
         hidden_cases: context.grading.withheld
             + context.grading.cases.iter().filter(|case| is_left_out(&case.name)).count(),
         files: Vec::new(),
