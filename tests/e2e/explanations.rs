@@ -124,7 +124,7 @@ plan:
     - barrier
     - {dispatch: pairs, groups: n, bind: {0: half, 1: quarter}}
     - barrier
-    - {copy: quarter, to: out}
+    - copy: {from: quarter, to: out}
   reference: {}
 ";
 
@@ -134,7 +134,7 @@ fn data_flows_through_dispatches_and_copies_and_not_through_the_reference() {
     sandbox.write("lab/experiment.yaml", PLAN);
     let pairs = "#version 450
         layout(binding = 0) buffer A { uint a[]; }; layout(binding = 1) buffer B { uint b[]; };
-        void main() { uint i = gl_WorkGroupID.x; b[i] = a[2 * i] + a[2 * i + 1]; }";
+        layout(local_size_x = 1) in; void main() { uint i = gl_WorkGroupID.x; b[i] = a[2 * i] + a[2 * i + 1]; }";
     sandbox.write("lab/pairs.comp", pairs);
     sandbox
         .run_line("run lab --explain out:3")
