@@ -22,6 +22,7 @@ mod counters;
 mod crafted;
 mod crate_graph;
 mod cross_check;
+mod cuda;
 mod data_types;
 mod definitions;
 mod descriptor_sets;

@@ -15,7 +15,7 @@ use crate::definition::Definition;
 use crate::include::{Includes, Request, Resolver};
 use crate::shader::Shader;
 use crate::source::SourceFile;
-use crate::{diagnostics, expanded, lines};
+use crate::{diagnostics, expanded, foreign, lines};
 
 const MAX_SPIRV_BYTES: u64 = 16 << 20;
 
@@ -80,10 +80,15 @@ impl Compiler {
         }
 
         let main = SourceFile::read(path, name.clone()).map_err(unreadable)?;
-        let main = main.with_version_first().map_err(|finding| match other_compiler(&name) {
-            Some(message) => vec![Finding { message, line: None, source: None, ..*finding }],
-            None => vec![*finding],
-        })?;
+        let main =
+            main.clone().with_version_first().map_err(|finding| match other_compiler(&name) {
+                Some(message) => vec![Finding { message, line: None, source: None, ..*finding }],
+                None => {
+                    let mut findings = vec![*finding];
+                    foreign::advise(&mut findings, &[main], true);
+                    findings
+                }
+            })?;
         let resolver = || Resolver::new(includes, path, main.clone());
         if let Some(shader) =
             self.cache.as_ref().and_then(|cache| cache.get(&main, definitions, resolver()))

@@ -3,6 +3,7 @@
 use vklab_device::{Finding, FindingKind, Severity};
 use vklab_files::describe_character;
 
+use crate::foreign;
 use crate::source::SourceFile;
 
 const MAX_FINDINGS: usize = 10;
@@ -25,6 +26,7 @@ pub(crate) fn errors(messages: &str, sources: &[SourceFile]) -> Vec<Finding> {
         let message: String = messages.trim().chars().take(MAX_CHARACTERS).collect();
         findings.push(sources[0].locate(Finding::error(FindingKind::CompileError, message), None));
     }
+    foreign::advise(&mut findings, sources, false);
     findings
 }
 

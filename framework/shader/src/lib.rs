@@ -13,6 +13,7 @@ mod debug_info;
 mod definition;
 mod diagnostics;
 mod expanded;
+mod foreign;
 mod grid;
 mod include;
 mod instructions;
