@@ -29,6 +29,8 @@ pub enum FindingKind {
     WaveSize,
     /// The kernel is right in only one order of its workgroups, waves or atomics.
     Order,
+    /// The format of a print disagrees with its arguments. This is only ever a warning.
+    Print,
 }
 
 impl FindingKind {
@@ -46,6 +48,7 @@ impl FindingKind {
             Self::StepLimit => "step-limit",
             Self::WaveSize => "wave-size",
             Self::Order => "order",
+            Self::Print => "print",
         }
     }
 

@@ -28,8 +28,8 @@ pub struct Executable {
     pub(crate) built_ins: Vec<BuiltInRegister>,
 }
 
-/// An instruction, with what the interpreter does for it. One that reads a cell in place needs
-/// nothing done, and has no entry.
+/// An instruction, with what the interpreter does for it. A print, or one that reads a cell in
+/// place, needs nothing done and has no entry.
 pub(crate) struct Compiled {
     pub instruction: InstructionId,
     pub action: Action,
@@ -153,7 +153,7 @@ impl Executable {
         };
         Some(match self.program.instructions[id].kind {
             Compute(ref compute) => self.compute(compute),
-            Read { in_place: true, .. } | Phi { in_place: true, .. } => return None,
+            Read { in_place: true, .. } | Phi { in_place: true, .. } | Print(_) => return None,
             Read { result, cell, .. } | Phi { result, cell, .. } => Action::Copy {
                 to: first_registers[result.slot],
                 from: first_registers[cell.slot],

@@ -72,6 +72,14 @@ pub enum InstructionKind {
     Fence(Fence),
     /// A control barrier among the active lanes of a wave. A workgroup's barrier ends its block.
     WaveBarrier(Fence),
+    /// A call of `debugPrintfEXT`. Only the run that gathers a case's prints has any.
+    Print(Box<Print>),
+}
+
+/// A format, and the components of each argument. What is no scalar or vector has none.
+pub struct Print {
+    pub format: String,
+    pub arguments: Vec<Vec<Value>>,
 }
 
 impl Instruction {
@@ -85,6 +93,7 @@ impl Instruction {
             Write { value, .. } | PhiInput { value, .. } | Keep { value, .. } => vec![value.slot],
             Access(access) => slots(accesses[*access].operands()),
             Subgroup(subgroup) => slots(subgroup.sources.iter().copied().chain(subgroup.index())),
+            Print(print) => slots(print.arguments.iter().flatten().copied()),
             Undefined { .. } | Declare(_) | ArrayLength { .. } | Fence(_) | WaveBarrier(_) => {
                 Vec::new()
             }
@@ -104,7 +113,7 @@ impl Instruction {
             Write { cell, .. } | PhiInput { cell, .. } => vec![cell.slot],
             Access(access) => slots(accesses[*access].results()),
             Subgroup(subgroup) => slots(subgroup.results.iter().copied()),
-            Declare(_) | Fence(_) | WaveBarrier(_) => Vec::new(),
+            Declare(_) | Fence(_) | WaveBarrier(_) | Print(_) => Vec::new(),
         }
     }
 

@@ -45,7 +45,7 @@ pub use access::{
 };
 pub use block::{Block, Cost, Exit};
 pub use call::{Argument, Call};
-pub use instruction::{Compute, Instruction, InstructionKind, Precondition, UndefinedCause};
+pub use instruction::{Compute, Instruction, InstructionKind, Precondition, Print, UndefinedCause};
 pub use language::{Language, Vocabulary};
 pub use ordering::{Fence, MemoryClass, Scope};
 pub use program::{Program, SourceLine};

@@ -137,6 +137,10 @@ impl<'p> Printer<'p> {
             }
             Fence(fence) => format!("fence {fence}"),
             WaveBarrier(fence) => format!("wave barrier {fence}"),
+            Print(ref print) => {
+                let arguments = self.values(print.arguments.iter().flatten().copied());
+                format!("print {:?} {arguments}", print.format)
+            }
         })
     }
 

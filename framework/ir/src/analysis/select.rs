@@ -56,7 +56,9 @@ impl SelectBranch {
                             return None;
                         }
                     }
-                    Subgroup(_) | Fence(_) | WaveBarrier(_) | Keep { .. } => return None,
+                    Subgroup(_) | Fence(_) | WaveBarrier(_) | Print(_) | Keep { .. } => {
+                        return None;
+                    }
                     Compute(_)
                     | Undefined { .. }
                     | Declare(_)

@@ -19,6 +19,8 @@ pub use self::types::{Layout, Member, TypeKind, Types};
 
 /// The words of a module before its first instruction.
 pub const HEADER_WORDS: usize = 5;
+/// This names the instruction set of `debugPrintfEXT`.
+pub const PRINTF: &str = "NonSemantic.DebugPrintf";
 /// The most scalars in one value, or in one invocation's variable.
 pub(crate) const MAX_SCALARS: u64 = 1 << 16;
 

@@ -157,7 +157,7 @@ impl Builder {
                 access => access.parts.len() as u64,
             },
             Fence(_) | WaveBarrier(_) => ORDERING_STEPS,
-            Compute(_) | Undefined { .. } | ArrayLength { .. } | Subgroup(_) => 1,
+            Compute(_) | Undefined { .. } | ArrayLength { .. } | Subgroup(_) | Print(_) => 1,
         }
     }
 

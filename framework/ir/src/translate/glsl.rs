@@ -7,7 +7,8 @@ use vklab_device::Scalar;
 
 use super::{Refusal, Translated, Translator, malformed, word};
 use crate::arithmetic::{Domain, Operation};
-use crate::{Opcode, Value};
+use crate::spirv::{PRINTF, TypeKind};
+use crate::{InstructionKind, Opcode, Print, Value};
 
 /// The index of the first argument among the operands. The instruction set and the instruction's
 /// number come before it.
@@ -24,6 +25,24 @@ pub(super) fn stores(instruction: &Instruction) -> bool {
 }
 
 impl Translator<'_> {
+    fn print(&mut self, instruction: &Instruction) -> Translated<()> {
+        let format = word(instruction, ARGUMENTS).ok().and_then(|id| self.module.string(id));
+        let components = |index| match self.operand_kind(instruction, index) {
+            Ok(&(TypeKind::Scalar(scalar) | TypeKind::Vector(scalar, _))) => {
+                let values = self.data(instruction, index)?;
+                Ok(values.iter().map(|&value| Value { scalar, ..value }).collect())
+            }
+            _ => Ok(Vec::new()),
+        };
+        let arguments = (ARGUMENTS + 1..instruction.operands.len()).map(components);
+        let print = Print {
+            format: format.unwrap_or_default().into(),
+            arguments: arguments.collect::<Translated<_>>()?,
+        };
+        self.code.emit(InstructionKind::Print(Box::new(print)));
+        Ok(())
+    }
+
     pub(super) fn extended(&mut self, instruction: &Instruction) -> Translated<Vec<Value>> {
         let set = word(instruction, 0)?;
         let mut imports = self.module.raw.ext_inst_imports.iter();
@@ -33,6 +52,7 @@ impl Translator<'_> {
             return malformed();
         };
         let op = match number(instruction) {
+            _ if set == PRINTF => return self.print(instruction).map(|()| Vec::new()),
             _ if set.starts_with("NonSemantic.") => return Ok(Vec::new()),
             Some(op) if set == "GLSL.std.450" => op,
             _ => return Err(Refusal::Unsupported(format!("the instructions of {set}"))),
