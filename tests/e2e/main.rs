@@ -4,6 +4,7 @@
 
 mod annotated;
 mod archives;
+mod arrays;
 mod authoring;
 mod background;
 mod bad_input;
@@ -63,6 +64,8 @@ mod oversubscription;
 mod peers;
 mod plans;
 mod plugins;
+mod prints;
+mod prints_and_scores;
 mod profiles;
 mod radv;
 mod regrades;

@@ -273,14 +273,3 @@ fn a_source_in_another_language_is_told_its_compiler() {
         output.exits(1).says("vklab compiles only GLSL").says(command);
     }
 }
-
-#[test]
-fn a_shader_that_prints_runs_and_is_told_that_nothing_is_printed() {
-    let code = "#extension GL_EXT_debug_printf : require
-        layout(local_size_x = 1) in; layout(binding = 0) buffer B { int n; };
-        void main() { n = 7; debugPrintfEXT(\"n=%d half=%f\", n, n / 2.0); }";
-    for device in DEVICES {
-        let output = Sandbox::new().run_glsl(code, &format!("--buffer 0=i32:1 --device {device}"));
-        output.exits(0).says("holds i32 [7]").says("does not support printing from a shader");
-    }
-}

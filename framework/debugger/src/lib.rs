@@ -8,6 +8,7 @@
 
 mod dispatch;
 mod flow;
+mod prints;
 mod request;
 
 use std::cell::RefCell;
@@ -17,6 +18,7 @@ use vklab_interpreter::Observer;
 
 pub use dispatch::{BufferKey, DispatchFacts};
 pub use flow::{DataFlow, FlowRequest, LastWrite, ShaderView, ShaderWrite, Workgroup};
+pub use prints::PrintLog;
 pub use request::Request;
 
 /// A case's debugger, as the host and the models hold it.
@@ -30,6 +32,7 @@ pub struct Debugger {
     /// What runs now is the staff's reference, which is neither shown nor counted as a dispatch.
     pub is_paused: bool,
     pub flow: Option<DataFlow>,
+    pub prints: Option<PrintLog>,
 }
 
 impl Debugger {
@@ -38,6 +41,7 @@ impl Debugger {
             dispatches: 0,
             is_paused: false,
             flow: request.flow.as_ref().map(|_| DataFlow::default()),
+            prints: request.prints.then(PrintLog::default),
         }
     }
 
@@ -46,15 +50,19 @@ impl Debugger {
         self.dispatches
     }
 
+    /// Gives the number of the case's next dispatch, unless that is the reference's.
+    pub fn count_dispatch(&mut self) -> Option<usize> {
+        let dispatch = (!self.is_paused).then_some(self.dispatches)?;
+        self.dispatches += 1;
+        Some(dispatch)
+    }
+
     /// Gives the observers for the case's next dispatch.
     pub fn follow<'a>(&'a mut self, facts: DispatchFacts<'a>) -> Vec<Box<dyn Observer + 'a>> {
         let mut observers = Vec::new();
-        if self.is_paused {
-            return observers;
-        }
-        let dispatch = self.dispatches;
-        self.dispatches += 1;
+        let Some(dispatch) = self.count_dispatch() else { return observers };
         observers.extend(self.flow.as_mut().and_then(|flow| flow.follow(facts, dispatch)));
+        observers.extend(self.prints.as_mut().map(|log| log.follow(facts, dispatch)));
         observers
     }
 }

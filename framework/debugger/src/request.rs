@@ -8,4 +8,6 @@ use crate::flow::FlowRequest;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     pub flow: Option<FlowRequest>,
+    /// The shaders run as they are written, with their prints. Only those are of use afterwards.
+    pub prints: bool,
 }

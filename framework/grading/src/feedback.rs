@@ -40,6 +40,7 @@ pub fn text(title: &str, verdict: &Verdict, hidden: Hidden) -> String {
         headline(verdict),
         preamble(verdict, hidden)
     );
+    text += &crate::prints::text(verdict);
     let mut told = Vec::new();
     for criterion in &verdict.criteria {
         let score = format!(

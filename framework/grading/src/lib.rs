@@ -21,6 +21,7 @@ mod leaks;
 mod markers;
 mod model_run;
 mod on_vulkan;
+mod prints;
 mod quiet;
 mod ramp;
 mod rubric_check;

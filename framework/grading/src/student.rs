@@ -224,6 +224,7 @@ impl<'l> Checker<'l> {
         };
         let (staged, mut evidence) = examine(&grader, &handed_in)?;
         diagnosis::add(&grader, staged.path(), &mut evidence)?;
+        crate::prints::add(&grader, staged.path(), &mut evidence)?;
         let case_to_debug = diagnosis::case_to_debug(&self.key, &evidence);
         Ok(Some(Verdict { case_to_debug, ..verdict(&grader, &handed_in, &evidence) }))
     }

@@ -39,8 +39,7 @@ pub fn serve(start_logging: impl FnOnce(u8)) -> io::Result<()> {
     // A parent that is gone is noticed at the next reply.
     let announce = move |stage: &Stage| drop(send(&stages, &Reply::Stage(stage.clone())));
     // The state is never dropped, since a hung device would block that. The parent asks for `Close`.
-    let worker =
-        Box::leak(Box::new(WorkerState::new(settings.validate, StageReporter::new(announce))));
+    let worker = Box::leak(Box::new(WorkerState::new(settings, StageReporter::new(announce))));
     for line in lines {
         let request = serde_json::from_str(&line?)?;
         let reply = panic::catch_unwind(AssertUnwindSafe(|| answer(worker, request)));
@@ -108,6 +107,7 @@ fn run_case(worker: &mut WorkerState, request: &CaseRequest) -> Result<Reply> {
         let session = RefCell::new(Session::new(worker, &request.settings));
         followed.into_iter().for_each(|workgroup| session.borrow().follow_only(workgroup));
         let outcome = run_job(&session, &request.job)?;
+        session.borrow_mut().save_arrays()?;
         Ok(session.into_inner().finish(outcome))
     };
     let mut finished = run(None)?;

@@ -11,8 +11,8 @@ use vklab_device::{Finding, FindingKind};
 use vklab_lab::ShaderFile;
 use vklab_model::ModelSettings;
 use vklab_shader::{Compiler, Definition, LoadError, Shader};
-use vklab_vulkan::Vulkan;
-use vklab_worker::{Radv, Stage, Target};
+use vklab_vulkan::{LayerOutput, Vulkan};
+use vklab_worker::{Radv, Stage, Target, WorkerSettings};
 
 use crate::devices::Devices;
 use crate::engines;
@@ -25,13 +25,13 @@ pub(crate) struct WorkerState {
     pub radv: Radv,
     /// The driver is loaded only once a request needs it.
     vulkan: Option<Vulkan>,
-    validate: bool,
+    settings: WorkerSettings,
     compiler: Compiler,
     shaders: HashMap<(PathBuf, Vec<Definition>), Result<Rc<Shader>, LoadError>>,
 }
 
 impl WorkerState {
-    pub fn new(validate: bool, stage: StageReporter) -> Self {
+    pub fn new(settings: WorkerSettings, stage: StageReporter) -> Self {
         let cache = vklab_files::cache_dir("spirv")
             .inspect_err(|error| tracing::info!("shaders are not cached: {error}"));
         Self {
@@ -39,7 +39,7 @@ impl WorkerState {
             stage,
             radv: Radv::default(),
             vulkan: None,
-            validate,
+            settings,
             compiler: Compiler::new(cache.ok()),
             shaders: HashMap::new(),
         }
@@ -47,7 +47,11 @@ impl WorkerState {
 
     pub fn vulkan(&mut self) -> vklab_device::Result<&Vulkan> {
         self.stage.announce(Stage::Driver);
-        let vulkan = self.vulkan.take().map_or_else(|| Vulkan::load(self.validate), Ok)?;
+        let vulkan = match self.vulkan.take() {
+            Some(vulkan) => vulkan,
+            None if self.settings.prints => Vulkan::load_for_prints()?,
+            None => Vulkan::load(self.settings.validate)?,
+        };
         Ok(self.vulkan.insert(vulkan))
     }
 
@@ -85,6 +89,11 @@ impl WorkerState {
     pub fn take_validation_findings(&self) -> Vec<Finding> {
         let messages = self.vulkan.iter().flat_map(Vulkan::take_messages);
         messages.map(|message| Finding::error(FindingKind::Validation, message)).collect()
+    }
+
+    /// Takes what shaders have printed through that layer since the last call.
+    pub fn take_layer_output(&self) -> LayerOutput {
+        self.vulkan.as_ref().map(Vulkan::take_prints).unwrap_or_default()
     }
 
     /// Compiles a shader the first time that it is asked for.

@@ -6,7 +6,9 @@ use crate::groups::cases_by;
 use crate::keys::fixed_params;
 use crate::labels::{DeviceLabel, case_label, cases_label, definitions_label};
 use crate::text::{join_nonempty, plural};
-use crate::{cases, counters, explanation, grids, limits, matrix, paths, printable, problems};
+use crate::{
+    cases, counters, explanation, grids, limits, matrix, paths, printable, prints, problems,
+};
 
 /// Gives all that `run` and `kernel` print of a result.
 pub fn run(run: &Run) -> String {
@@ -18,9 +20,10 @@ pub fn run(run: &Run) -> String {
         grids::render(run),
         counters::all(run),
         counters::listings(run),
+        prints::render(run),
         problems::render(run),
         explanation::render(run),
-        notices(run) + pictures(run) + &remarks(run),
+        notices(run) + pictures(run) + arrays(run) + &remarks(run),
         tally(run),
     ];
     printable(&join_nonempty(sections, "\n"))
@@ -45,6 +48,13 @@ pub(crate) fn sweep_and_seed(run: &Run) -> String {
 fn pictures(run: &Run) -> &'static str {
     match run.cases.iter().any(|case| !case.pictures.is_empty()) {
         true => "note: this lab draws pictures, which the report.html of --out shows\n",
+        false => "",
+    }
+}
+
+fn arrays(run: &Run) -> &'static str {
+    match run.cases.iter().any(|case| !case.arrays.is_empty()) {
+        true => "note: each case's .npy files are in a folder under `arrays`, beside result.json\n",
         false => "",
     }
 }

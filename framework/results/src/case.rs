@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_device::{Bound, CopyEngine, Counter, Finding, Link, PeerPath, Placement, Scalar};
 
-use crate::{Explanation, Inputs, Metric, Pattern, Picture, TIME};
+use crate::{Explanation, Inputs, Metric, Pattern, Picture, Print, SavedArray, TIME};
 
 /// A case's note on an effect that its estimate lacks starts with these words.
 pub(crate) const NOT_MODELLED: &str = "the model leaves out ";
@@ -116,6 +116,18 @@ pub struct Case {
     pub limit: Option<String>,
     /// This is the work of the measured kernels, where it is known.
     pub work: Option<KernelWork>,
+    /// One of the case's shaders calls `debugPrintfEXT`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_prints: bool,
+    /// These are the first lines that the shaders printed, by dispatch, then invocation, then time.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub prints: Vec<Print>,
+    /// So many more lines were printed after those.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub prints_cut: u64,
+    /// These say why lines are missing, or why a printed value cannot be trusted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub print_notes: Vec<String>,
     /// This says where one element came from, if that was asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
@@ -125,9 +137,16 @@ pub struct Case {
     /// For each option such as `--explain` that the case could not serve, this says why.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub not_shown: IndexMap<String, String>,
+    /// These are the files that `--arrays` has saved.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arrays: Vec<SavedArray>,
     /// These are the pictures that the plug-in drew.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pictures: Vec<Picture>,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 /// A grid is the workgroups that one dispatch starts.

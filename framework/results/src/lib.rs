@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod array;
 mod case;
 mod explanation;
 mod inspection;
@@ -9,10 +10,12 @@ mod metric;
 mod pattern;
 mod picture;
 mod plot;
+mod print;
 mod read;
 mod run;
 pub mod unit;
 
+pub use array::{ArrayRole, SavedArray};
 pub use case::{
     BufferRecord, Case, Cause, Check, Grid, IgnoredSpec, KernelWork, Line, Mismatch, ParamValue,
     Params, SourceLine, Status,
@@ -26,5 +29,6 @@ pub use metric::{
 pub use pattern::{Axis, Pattern, TileEdge};
 pub use picture::Picture;
 pub use plot::{Plot, Scale};
+pub use print::Print;
 pub use read::{FILE_NAME, ReadError, ReadProblem, locate, read};
 pub use run::{DeviceRecord, FORMAT, KERNEL_EXPERIMENT, Machine, OutsideLoad, Run, View};

@@ -188,6 +188,12 @@ impl TrialRunner<'_> {
         Ok(Case { params: self.params(trial.settings)?, ..self.model.run(request)? })
     }
 
+    /// Adds its prints to the result of a trial.
+    pub fn add_prints(&mut self, trial: Trial, case: &mut Case) -> Result<()> {
+        let request = self.request(trial)?;
+        crate::run::prints::add(&mut self.model, &request, case)
+    }
+
     /// Starts these trials on all cores. The next calls of [`on_model`](Self::on_model) must ask for
     /// them, in this order, until one ends in an error.
     pub fn run_ahead<'p>(&mut self, trials: impl Iterator<Item = Trial<'p>>) {
@@ -216,6 +222,7 @@ impl TrialRunner<'_> {
                 leniency,
             },
             debug: Default::default(),
+            arrays: None,
             compiles: false,
             cross_check: false,
             is_graded: true,

@@ -139,7 +139,7 @@ impl Compiler {
         let warnings = diagnostics::parse(&artifact.get_warning_messages(), &sources);
         let mut shader = Shader::new(&main.name, artifact.as_binary().to_vec(), sources, warnings)?;
         lines::mend(&mut shader.spirv, &shader.sources);
-        Ok(shader)
+        Ok(shader.with_prints_apart()?)
     }
 
     /// Preprocesses a shader that has compiled.

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rspirv::spirv::{Decoration, Op, SourceLanguage, Word};
 use vklab_ir::Language;
-use vklab_ir::spirv::HEADER_WORDS;
+use vklab_ir::spirv::{HEADER_WORDS, PRINTF};
 
 use crate::instructions::{self, encode, is, opcode, pack};
 use crate::source::SourceFile;
@@ -22,9 +22,6 @@ const DEBUG_DECLARE: Word = 28;
 const DEBUG_SOURCE: Word = 35;
 const DEBUG_SOURCE_CONTINUED: Word = 102;
 const DEBUG_LINE: Word = 103;
-
-/// The one non-semantic set that stays, since a shader's author calls it.
-pub(crate) const PRINTF: &str = "NonSemantic.DebugPrintf";
 
 /// These extensions serve only what is taken out.
 const REMOVED_EXTENSIONS: [&str; 4] = [
@@ -128,6 +125,7 @@ impl DebugInfo {
                 if name.starts_with("NonSemantic.Shader.DebugInfo.") {
                     self.debug_sets.insert(id);
                 }
+                // That set stays, since a shader's author calls it.
                 if name.starts_with("NonSemantic.") && name != PRINTF {
                     self.removed.insert(id);
                 }

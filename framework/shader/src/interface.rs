@@ -203,6 +203,13 @@ impl Interface {
         self.mismatch_of(slot, &format!("holds {}, {text}", types.join(" and ")))
     }
 
+    /// Gives the type of a buffer's scalars, if they all have the same.
+    pub fn scalar_of(&self, binding: BindingId) -> Option<Scalar> {
+        let slot = self.buffers.iter().find(|slot| slot.binding == binding)?;
+        let [scalar] = slot.contents.scalars()[..] else { return None };
+        Some(scalar)
+    }
+
     fn used_slot(&self, binding: BindingId) -> Option<&BufferSlot> {
         self.buffers.iter().find(|slot| slot.binding == binding && slot.used)
     }
@@ -263,6 +270,10 @@ impl Interface {
     /// Refuses constants that the shader does not declare. A lab may offer more than a student's
     /// shader takes, but on a command line that is a mistake.
     pub fn check_declared(&self, push: &[(String, Number)], specs: &[(u32, Number)]) -> Result<()> {
+        // Prints may be all that uses the push constants.
+        if let Some(written) = self.shader.with_prints() {
+            return Rc::new(written).specialize(specs)?.check_declared(push, specs);
+        }
         let members = || self.push.iter().map(|member| &member.name);
         if let Some((name, _)) = push.iter().find(|(name, _)| !members().any(|known| known == name))
         {

@@ -21,6 +21,7 @@ mod interface;
 mod lines;
 mod narrow_casts;
 mod place;
+mod prints;
 mod reflect;
 mod shader;
 mod source;
@@ -32,6 +33,7 @@ pub use definition::{Definition, DefinitionError};
 pub use grid::{ConstantGridError, pin_grid};
 pub use include::Includes;
 pub use interface::{BoundBuffer, BufferSlot, Interface};
+pub use prints::{LayerError, LayerPrint, LayerPrints};
 pub use shader::Shader;
 
 use vklab_device::Finding;

@@ -10,6 +10,7 @@ use vklab_ir::spirv::HEADER_WORDS;
 
 use crate::debug_info::{Simplified, simplify};
 use crate::place::Place;
+use crate::prints::AsWritten;
 use crate::source::SourceFile;
 use crate::{Definition, Result, instructions, support};
 
@@ -17,7 +18,9 @@ use crate::{Definition, Result, instructions, support};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Shader {
     pub(crate) name: String,
+    /// This has no prints, but in the shader that [`with_prints`](Self::with_prints) gives.
     pub(crate) spirv: Vec<u32>,
+    pub(crate) as_written: Option<AsWritten>,
     /// The shader's own file comes first, and then its includes. A `.spv` file has those that it
     /// embeds.
     pub(crate) sources: Vec<SourceFile>,
@@ -39,6 +42,7 @@ impl Shader {
             name: name.into(),
             spirv,
             sources,
+            as_written: None,
             expanded: None,
             features: BTreeSet::new(),
             warnings,
@@ -67,7 +71,8 @@ impl Shader {
             return Err(invalid(name, "it is cut short, or an instruction has a wrong length"));
         }
         let Simplified { spirv, sources } = simplify(&words);
-        Self::new(name, support::without_idle_capability(&spirv), sources, Vec::new())
+        Self::new(name, support::without_idle_capability(&spirv), sources, Vec::new())?
+            .with_prints_apart()
     }
 
     pub fn name(&self) -> &str {

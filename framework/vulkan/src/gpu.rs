@@ -11,6 +11,7 @@ use vklab_device::{
 
 use crate::buffer::{Buffer, MappedRange};
 use crate::error::Called;
+use crate::layer::Layer;
 use crate::list::{Recorder, Recording};
 use crate::logical::Logical;
 use crate::memory::Memory;
@@ -217,7 +218,8 @@ impl Device for Gpu {
 
     fn wait_idle(&mut self) -> Result<()> {
         self.queues.iter_mut().try_for_each(|queue| queue.wait(queue.submitted))?;
-        if self.plugin_has_queues {
+        // The layer has passed on all prints only once it knows that the device is idle.
+        if self.plugin_has_queues || self.memory.device.instance.layer == Layer::Prints {
             // SAFETY: no other thread uses the queues. If the wait hangs, the parent kills the worker.
             unsafe { self.memory.device.raw.device_wait_idle() }.called("vkDeviceWaitIdle")?;
         }

@@ -1,18 +1,16 @@
-//! The loader, the instance, and the validation layer's messages.
+//! The loader and the instance.
 
-use std::ffi::{CStr, c_void};
-use std::sync::Mutex;
+use std::ffi::CStr;
+use std::sync::{Mutex, MutexGuard};
 
 use ash::ext::debug_utils;
 use ash::vk;
 use vklab_device::{Error, Result};
 
 use crate::error::Called;
+use crate::layer::{Layer, Messages, collect};
 
 pub(crate) const VALIDATION: &CStr = c"VK_LAYER_KHRONOS_validation";
-const MAX_MESSAGES: usize = 20;
-
-type Messages = Mutex<Vec<String>>;
 
 /// What passes the messages of the validation layer to [`collect`].
 struct Messenger {
@@ -24,7 +22,8 @@ pub(crate) struct Instance {
     pub raw: ash::Instance,
     messenger: Option<Messenger>,
     /// They are boxed because the messenger holds their address.
-    messages: Box<Messages>,
+    messages: Box<Mutex<Messages>>,
+    pub layer: Layer,
     loader: ash::Entry,
 }
 
@@ -63,7 +62,8 @@ impl Instance {
         unsafe { std::mem::transmute(self.loader.static_fn().get_instance_proc_addr) }
     }
 
-    pub fn new(validate: bool) -> Result<Self> {
+    pub fn new(layer: Layer) -> Result<Self> {
+        let validate = layer != Layer::None;
         // SAFETY: the system's Vulkan loader is trusted, and stays loaded as long as `Self`.
         let loader = unsafe { ash::Entry::load() }.map_err(|_| {
             let message = "the Vulkan loader (libvulkan.so.1) is not installed";
@@ -98,12 +98,10 @@ impl Instance {
         if portability {
             info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
         }
-        let layer = [VALIDATION.as_ptr()];
-        let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
-        let mut features =
-            vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
+        let layers = [VALIDATION.as_ptr()];
+        let mut features = layer.features();
         if validate {
-            info = info.enabled_layer_names(&layer).push_next(&mut features);
+            info = info.enabled_layer_names(&layers).push_next(&mut features);
         }
         // SAFETY: `info` and all that it points to outlive the call.
         let raw = match unsafe { loader.create_instance(&info, None) } {
@@ -112,15 +110,10 @@ impl Instance {
         };
 
         let functions = debug.then(|| debug_utils::Instance::new(&loader, &raw));
-        let mut instance = Self { raw, messenger: None, messages: Box::default(), loader };
+        let mut instance = Self { raw, messenger: None, messages: Box::default(), layer, loader };
         if let Some(functions) = functions {
-            use vk::{
-                DebugUtilsMessageSeverityFlagsEXT as Severity,
-                DebugUtilsMessageTypeFlagsEXT as Kind,
-            };
-            let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
-                .message_severity(Severity::WARNING | Severity::ERROR)
-                .message_type(Kind::VALIDATION | Kind::PERFORMANCE)
+            let info = layer
+                .wanted_messages()
                 .pfn_user_callback(Some(collect))
                 .user_data(std::ptr::from_ref(&*instance.messages).cast_mut().cast());
             // SAFETY: the messages outlive the messenger, which `drop` destroys first.
@@ -136,8 +129,8 @@ impl Instance {
         self.messenger.is_some()
     }
 
-    pub fn take_messages(&self) -> Vec<String> {
-        std::mem::take(&mut self.messages.lock().expect("nothing panics while it holds the lock"))
+    pub fn messages(&self) -> MutexGuard<'_, Messages> {
+        self.messages.lock().expect("nothing panics while it holds the lock")
     }
 }
 
@@ -151,22 +144,4 @@ impl Drop for Instance {
             self.raw.destroy_instance(None);
         }
     }
-}
-
-unsafe extern "system" fn collect(
-    _: vk::DebugUtilsMessageSeverityFlagsEXT,
-    _: vk::DebugUtilsMessageTypeFlagsEXT,
-    data: *const vk::DebugUtilsMessengerCallbackDataEXT,
-    messages: *mut c_void,
-) -> vk::Bool32 {
-    // SAFETY: Vulkan passes valid data, and the pointer that the messenger was made with.
-    let (text, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Messages>()) };
-    let text = text.unwrap_or_default().to_string_lossy().into_owned();
-    if let Ok(mut messages) = messages.lock()
-        && messages.len() < MAX_MESSAGES
-        && !messages.contains(&text)
-    {
-        messages.push(text);
-    }
-    vk::FALSE
 }

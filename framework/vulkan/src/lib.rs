@@ -13,6 +13,7 @@ mod gpu;
 mod host_block;
 mod import;
 mod instance;
+mod layer;
 mod list;
 mod logical;
 mod memory;
@@ -33,6 +34,8 @@ use vklab_device::{Compiled, Device, DeviceInfo, Error, KernelDesc, Result};
 use crate::gpu::Gpu;
 pub use crate::instance::Installed;
 use crate::instance::Instance;
+use crate::layer::Layer;
+pub use crate::layer::LayerOutput;
 use crate::logical::Logical;
 use crate::peer::PeerRoute;
 use crate::physical::Physical;
@@ -47,7 +50,16 @@ pub struct Vulkan {
 impl Vulkan {
     /// Loads Vulkan. With `validate`, the Khronos layer checks every call, and synchronization too.
     pub fn load(validate: bool) -> Result<Self> {
-        let instance = Rc::new(Instance::new(validate)?);
+        Self::load_with(if validate { Layer::Checks } else { Layer::None })
+    }
+
+    /// Loads Vulkan with the Khronos layer set to carry the prints of shaders, and to check nothing.
+    pub fn load_for_prints() -> Result<Self> {
+        Self::load_with(Layer::Prints)
+    }
+
+    fn load_with(layer: Layer) -> Result<Self> {
+        let instance = Rc::new(Instance::new(layer)?);
         let physical = Physical::all(&instance)?.into_iter().map(Rc::new).collect();
         Ok(Self { instance, physical })
     }
@@ -60,7 +72,12 @@ impl Vulkan {
 
     /// Gives what the validation layer has said since the last call.
     pub fn take_messages(&self) -> Vec<String> {
-        self.instance.take_messages()
+        std::mem::take(&mut self.instance.messages().complaints)
+    }
+
+    /// Gives what shaders have printed through that layer since the last call.
+    pub fn take_prints(&self) -> LayerOutput {
+        std::mem::take(&mut self.instance.messages().output)
     }
 
     /// Compiles a kernel that fits a device, and gives what the driver tells of the result. The

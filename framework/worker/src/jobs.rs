@@ -20,16 +20,6 @@ pub enum Job {
     Kernel(KernelJob),
 }
 
-impl Job {
-    /// Gives the job for a second run, which must not overwrite the files that the first has saved.
-    pub fn without_saves(&self) -> Self {
-        match self {
-            Self::Kernel(job) => Self::Kernel(KernelJob { saves: Vec::new(), ..job.clone() }),
-            lab => lab.clone(),
-        }
-    }
-}
-
 /// What a worker needs to run one case of a lab's plug-in.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LabJob {

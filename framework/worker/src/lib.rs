@@ -7,6 +7,7 @@
 
 #![forbid(unsafe_code)]
 
+mod arrays;
 mod blame;
 mod clock;
 mod dma_queue;
@@ -33,6 +34,7 @@ pub use self::protocol::{
 pub use self::radv::{CompileError, Radv, StandIn, compile_on};
 pub use self::settings::{CaseSettings, Sabotage, Timing};
 pub use self::target::{Engine, Target};
+pub use arrays::{ArrayFolder, plain_name};
 
 /// The hidden subcommand that makes a process a worker.
 pub const SUBCOMMAND: &str = "worker";

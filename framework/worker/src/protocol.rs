@@ -26,6 +26,8 @@ pub struct Startup {
 pub struct WorkerSettings {
     /// The worker loads the Khronos validation layer.
     pub validate: bool,
+    /// The worker loads that layer for shaders to print through, and not to check anything.
+    pub prints: bool,
     /// This is the number of `-v` flags.
     pub verbosity: u8,
 }
@@ -60,6 +62,18 @@ pub enum Request {
 pub struct CaseRequest {
     pub job: Job,
     pub settings: CaseSettings,
+}
+
+impl CaseRequest {
+    /// Gives the request for a second run, which must not overwrite the files that the first has saved.
+    pub fn without_saves(&self) -> Self {
+        let mut request = self.clone();
+        request.settings.arrays = None;
+        if let Job::Kernel(job) = &mut request.job {
+            job.saves.clear();
+        }
+        request
+    }
 }
 
 /// Which parts of Vulkan a machine has.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use vklab_model::ModelSettings;
 use vklab_results::Cache;
 
+use crate::arrays::ArrayFolder;
 use crate::target::Target;
 
 /// How one case is to run: its devices, its seed and its limits.
@@ -18,6 +19,8 @@ pub struct CaseSettings {
     pub model: ModelSettings,
     /// The model shows this of the case.
     pub debug: vklab_debugger::Request,
+    /// The case saves its inputs, outputs and expected values here.
+    pub arrays: Option<ArrayFolder>,
     /// A modelled GPU takes its registers from the card's own compiler, where that is installed.
     pub compiles: bool,
     /// The user has asked for `--cross-check`, so this run will be compared with others.

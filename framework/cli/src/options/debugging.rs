@@ -24,6 +24,6 @@ fn element(text: &str) -> Result<FlowRequest, Box<dyn std::error::Error + Send +
 
 impl DebuggingOptions {
     pub fn request(&self) -> Request {
-        Request { flow: self.explain.clone() }
+        Request { prints: false, flow: self.explain.clone() }
     }
 }

@@ -71,6 +71,8 @@ impl ExecutionOptions {
             cross_check: self.cross_check,
             step_limit: self.step_limit,
             samples_grids: false,
+            shows_prints: true,
+            arrays: None,
             debug: self.debugging.request(),
         }
     }

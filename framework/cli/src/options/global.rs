@@ -29,7 +29,7 @@ pub struct GlobalOptions {
 
 impl GlobalOptions {
     pub fn settings(&self) -> WorkerSettings {
-        WorkerSettings { validate: self.validate, verbosity: self.verbose }
+        WorkerSettings { validate: self.validate, prints: false, verbosity: self.verbose }
     }
 
     pub fn find_course(&self) -> Result<Course> {

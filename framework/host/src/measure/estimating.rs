@@ -6,11 +6,10 @@ use vklab_device::{Estimate, Occupancy};
 use vklab_results::{Case, Metric, MetricSource, OCCUPANCY, RESIDENT_WAVES, unit};
 
 use super::metrics;
-use super::work::{Body, Work};
+use super::work::Work;
 use crate::devices::Devices;
 use crate::error::Outcome;
 use crate::session::Session;
-use crate::watchdog;
 
 /// Estimates the measurements of one case.
 #[derive(Default)]
@@ -54,14 +53,7 @@ fn run_counted(session: &RefCell<Session>, work: &mut Work) -> Outcome<()> {
     take_estimate(&mut session.borrow_mut().worker.devices);
     session.borrow_mut().worker.devices.set_counting(true);
     let is_sabotaged = session.borrow().settings.sabotage.is_some();
-    let ran = match &mut work.body {
-        _ if is_sabotaged => Ok(()),
-        &mut Body::List(list) => watchdog::submit(&mut session.borrow_mut(), list, &[]).map(drop),
-        Body::Callback(callback) => {
-            session.borrow_mut().announce_plugin();
-            callback()
-        }
-    };
+    let ran = if is_sabotaged { Ok(()) } else { work.run_body(session) };
     session.borrow_mut().worker.devices.set_counting(false);
     ran?;
     session.borrow_mut().wait_idle()

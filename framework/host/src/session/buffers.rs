@@ -49,6 +49,18 @@ impl Buffers {
         buffer.expect("the debugger knows only this case's buffers")
     }
 
+    pub(super) fn get(&self, buffer: usize) -> &Buffer {
+        &self.table[buffer]
+    }
+
+    /// Gives the buffers that hold data for the work to read, and that are not mapped.
+    pub(super) fn inputs(&self) -> impl Iterator<Item = &Buffer> {
+        let owners = self.table.iter().enumerate().filter(|(index, it)| it.owner == *index);
+        owners.map(|(_, buffer)| buffer).filter(|it| {
+            matches!(it.role, Role::In | Role::InOut) && it.is_written && it.mapping.is_none()
+        })
+    }
+
     /// Gives the bytes that a heap and the memory limit still leave room for.
     pub fn room(&self, devices: &Devices, device: usize, placement: Placement) -> Outcome<u64> {
         let info = devices.info(device)?;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use vklab_device::{
     BindingId, BindingKind, Bytes, Command, Dispatch, Finding, Limits, Number, PeerPath, Queue,
-    Range,
+    Range, Scalar,
 };
 use vklab_results::Case;
 use vklab_shader::{BoundBuffer, BufferSlot};
@@ -39,6 +39,10 @@ pub(super) struct Usage {
     pub buffers: BTreeMap<usize, bool>,
     pub kernels: BTreeSet<usize>,
     pub peer_path: Option<PeerPath>,
+    /// These are the buffers that a shader declares with scalars of one type.
+    pub declared_types: BTreeMap<usize, Scalar>,
+    /// Each of these has the source and the target of a copy.
+    pub copies: BTreeSet<[usize; 2]>,
 }
 
 /// Checks the commands of one list, and gathers what they use.
@@ -85,6 +89,7 @@ impl CommandChecker<'_> {
         let (target, to) = self.buffers.resolve_copy_target(to)?;
         self.note_use(target, true)?;
         self.usage.peer_path = self.usage.peer_path.max(target.peer_path);
+        self.usage.copies.insert([source.owner, target.owner]);
         if from.size != to.size {
             let what = format!("copies {} bytes to a range of {}", from.size, to.size);
             return Err(CaseError::misuse(what));
@@ -131,6 +136,10 @@ impl CommandChecker<'_> {
         self.case.add_findings(findings);
         let push = interface.pack_push(&request.push)?;
 
+        for &(binding, span) in &request.bindings {
+            let owner = self.buffers.resolve(span)?.0.owner;
+            self.usage.declared_types.extend(interface.scalar_of(binding).map(|it| (owner, it)));
+        }
         let mut buffers = Vec::new();
         for declared in interface.buffers.iter().filter(|declared| declared.used) {
             let given = request.bindings.iter().find(|(binding, _)| *binding == declared.binding);

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use vklab_device::{DeviceInfo, KernelId, KernelStats, Number};
 use vklab_lab::ShaderFile;
 use vklab_results::{Case, Grid, IgnoredSpec, MetricSource};
-use vklab_shader::{Interface, LoadError, Shader};
+use vklab_shader::{Interface, LayerPrints, LoadError, Shader};
 use vklab_worker::CaseSettings;
 
 use crate::error::{CaseError, Outcome, look_up};
@@ -32,6 +32,8 @@ pub(crate) struct Kernel {
     pub stats: KernelStats,
     /// The `stats` are either a compiler's or the model's estimate.
     pub stats_source: MetricSource,
+    /// A kernel that prints through the validation layer has this.
+    pub layer_prints: Option<LayerPrints>,
     /// Measured work dispatches it.
     is_measured: bool,
     /// These are the workgroups of its first few distinct dispatches.
@@ -97,12 +99,19 @@ impl Kernels {
     ) -> Outcome<usize> {
         let shader = compile(worker, settings, file)?;
         case.add_findings(shader.warnings.clone());
+        case.has_prints |= shader.has_prints();
+        let with_prints = settings.debug.prints.then(|| shader.with_prints()).flatten();
+        let uses_layer = with_prints.is_some() && worker.devices.capabilities().has_driver;
+        let shader = with_prints.map_or(shader, Rc::new);
         let mut interface = shader.specialize(specs)?;
         interface.notes.iter().for_each(|note| case.add_note(note.clone()));
         let ignored = specs.iter().filter(|(id, _)| !interface.spec_ids.contains(id));
         let ignored = ignored.map(|&(id, _)| IgnoredSpec { shader: shader.name().into(), id });
         case.ignored_specs.extend(ignored);
         fit(&mut interface, worker.devices.info(device)?, wave_size)?;
+        let layer_prints = uses_layer.then(|| LayerPrints::prepare(&mut interface.desc));
+        let layer_prints =
+            layer_prints.transpose().map_err(|it| CaseError::Skip(it.to_string()))?;
         let made = worker.devices[device].create_kernel(&interface.desc)?;
         let mut kernel = Kernel {
             device,
@@ -110,6 +119,7 @@ impl Kernels {
             interface: Rc::new(interface),
             stats: made.stats,
             stats_source: MetricSource::Compiled,
+            layer_prints,
             is_measured: false,
             grids: Vec::new(),
         };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::slice;
 
-use vklab_device::{Command, FenceId, ListId, Queue};
+use vklab_device::{Command, FenceId, ListId, Queue, Scalar};
 
 use super::commands::Usage;
 use crate::devices::Devices;
@@ -85,6 +85,23 @@ impl Lists {
 
     pub(super) fn plan_line(&self, file: &str, line: usize) -> Option<String> {
         self.plan_lines.get(&(file.into(), line)).cloned()
+    }
+
+    /// Adds to the known types of buffers those that shaders declare, and those that copies pass on.
+    pub(super) fn types_of_buffers(
+        &self,
+        known: BTreeMap<usize, Scalar>,
+    ) -> BTreeMap<usize, Scalar> {
+        let declared = self.lists.iter().flat_map(|list| list.usage.declared_types.clone());
+        let mut types = BTreeMap::from_iter(declared.chain(known));
+        let copies = self.lists.iter().flat_map(|list| &list.usage.copies);
+        let pairs = copies.flat_map(|&[from, to]| [[from, to], [to, from]]);
+        while let Some([typed, other]) =
+            pairs.clone().find(|[one, other]| types.contains_key(one) && !types.contains_key(other))
+        {
+            types.insert(other, types[&typed]);
+        }
+        types
     }
 
     pub(super) fn has_work_in_flight(&self) -> bool {

@@ -6,6 +6,7 @@
 
 #![forbid(unsafe_code)]
 
+mod arrays;
 mod buffer;
 mod buffers;
 mod commands;
@@ -26,6 +27,7 @@ use vklab_lab::Output;
 use vklab_results::{Case, Status};
 use vklab_worker::{CaseSettings, Sabotage, Stage};
 
+use self::arrays::Arrays;
 use self::buffer::Buffer;
 pub(crate) use self::buffer::{NewBuffer, Role, Span};
 use self::buffers::Buffers;
@@ -59,6 +61,7 @@ pub(crate) struct Session<'a> {
     /// No stage is announced between timed samples, since that would take time.
     pub is_sampling: bool,
     has_lent_handles: bool,
+    arrays: Option<Arrays>,
 }
 
 /// A case that has ended.
@@ -84,6 +87,7 @@ impl<'a> Session<'a> {
             writer_to_follow: None,
             is_sampling: false,
             has_lent_handles: false,
+            arrays: settings.arrays.clone().map(Arrays::new),
         }
     }
 
@@ -333,6 +337,7 @@ impl<'a> Session<'a> {
         let check = comparison.finish(&workgroups, read)?;
         let array = OutputArray { name, span, scalar: output.scalar, shape: check.shape.clone() };
         self.explain(&array, check.mismatches.first().map(|first| &first.index[..]))?;
+        self.keep_output(&array, reference)?;
         self.case.checks.push(check);
         Ok(())
     }
@@ -341,6 +346,9 @@ impl<'a> Session<'a> {
     pub fn finish(mut self, outcome: Outcome<()>) -> Finished {
         self.note_tiers_that_coincide();
         self.note_missing_explanation();
+        if let Some(log) = &mut self.debugger.borrow_mut().prints {
+            log.write(&mut self.case);
+        }
         self.case.grids = self.kernels.measured_grids();
         self.announce(Stage::Device);
         let Self { worker, settings, mut case, kernels, lists, writer_to_follow, .. } = self;

@@ -8,6 +8,7 @@
 
 mod grid;
 mod pace;
+mod printing;
 mod probe;
 
 use vklab_device::{Command, ListId, Queue};
@@ -19,6 +20,9 @@ use crate::session::{DispatchKey, Session};
 pub(crate) fn submit(session: &mut Session, list: usize, after: &[usize]) -> Outcome<usize> {
     session.begin_use_of(list)?;
     let needs_guard = session.lists.get(list)?.has_dispatch();
+    if needs_guard && session.settings.debug.prints && session.devices().capabilities().has_driver {
+        return printing::submit(session, list);
+    }
     if let Some(limit) = session.devices().watchdog().filter(|_| needs_guard)
         && !session.predictions.parts.contains_key(&list)
     {

@@ -48,7 +48,7 @@ pub(super) fn cross_check(
     let profile = |target: &Target| target.profile().cloned().map_or_else(default_model, Ok);
     let profiles =
         request.settings.devices.iter().map(profile).collect::<Result<Vec<Profile>>>()?;
-    let job = request.job.without_saves();
+    let request = request.without_saves();
     let mut run_with = |wave: u32, is_reversed: bool| {
         let devices =
             profiles.iter().map(|profile| Target::model(profile.with_wave(wave))).collect();
@@ -60,7 +60,7 @@ pub(super) fn cross_check(
             compiles: false,
             ..request.settings.clone()
         };
-        worker.run(CaseRequest { job: job.clone(), settings })
+        worker.run(CaseRequest { job: request.job.clone(), settings })
     };
     let on = |wave| format!("on model:{} with waves of {wave}", profiles[0].name);
 

@@ -12,7 +12,7 @@ use vklab_worker::{CaseRequest, CaseSettings, Job, Target, Timing, Worker, Worke
 use super::choice::Choice;
 use super::lock::Locks;
 use super::options::Options;
-use super::{cross_check, links, prediction, select};
+use super::{arrays, cross_check, links, prediction, prints, select};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
 /// Below this, a card's load is that of an idle desktop.
@@ -166,6 +166,7 @@ impl<'a> Executor<'a> {
                 ..usual
             },
             debug: options.debug.clone(),
+            arrays: None,
             compiles: !self.once,
             cross_check: options.cross_check,
             is_graded: false,
@@ -190,9 +191,14 @@ impl<'a> Executor<'a> {
                 .iter()
                 .flat_map(|devices| cases.iter().map(move |params| (devices, params))),
         );
-        let request_of = |executor: &Self, &(devices, params): &(&Vec<usize>, &Params)| {
+        let out = self.options.arrays.as_deref();
+        out.into_iter().try_for_each(arrays::clear)?;
+        let all_params = Vec::from_iter(all.iter().map(|&(_, params)| params));
+        let request_of = |executor: &Self, index: usize| {
+            let (devices, params) = all[index];
             let devices = devices.iter().map(|&index| executor.targets[index].clone()).collect();
             let mut request = executor.request(job(params)?, devices);
+            request.settings.arrays = out.map(|out| arrays::of_case(out, &all_params, index));
             if executor.cold_cases.contains(params) {
                 request.settings.timing.cache = Cache::Cold;
             }
@@ -200,14 +206,17 @@ impl<'a> Executor<'a> {
         };
         // A measurement must have the machine to itself.
         let is_counted = self.targets.iter().all(|target| target.profile().is_some());
-        let ahead = all.iter().filter(|_| is_counted).map_while(|case| request_of(self, case).ok());
+        let ahead = (0..all.len()).filter(|_| is_counted).map_while(|it| request_of(self, it).ok());
         let mut pool = WorkerPool::start(&self.worker, ahead.collect(), self.memory_limit);
-        for entry @ &(devices, params) in &all {
+        for (index, &(devices, params)) in all.iter().enumerate() {
             self.worker.progress.case_starts(&self.run, params, all.len());
-            let request = request_of(self, entry)?;
+            let request = request_of(self, index)?;
             let mut case = pool
                 .next(self.worker.progress)
                 .unwrap_or_else(|| self.worker.run(request.clone()))?;
+            if self.options.shows_prints {
+                prints::add(&mut self.worker, &request, &mut case)?;
+            }
             let device = &self.run.devices[devices[0]].info;
             match self.options.cross_check {
                 true => cross_check::cross_check(&mut self.worker, &request, &mut case, device)?,

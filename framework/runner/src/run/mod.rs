@@ -1,5 +1,6 @@
 //! Running a lab or a kernel: choose devices, lock them, and feed the cases to a worker.
 
+mod arrays;
 mod choice;
 mod cross_check;
 mod debugging;
@@ -10,6 +11,7 @@ mod lock;
 mod options;
 pub mod order;
 mod prediction;
+pub(crate) mod prints;
 pub mod select;
 mod sizes;
 mod slurm_gpus;

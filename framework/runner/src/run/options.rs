@@ -24,6 +24,10 @@ pub struct Options {
     /// The model runs only the start of each grid. That gives estimates at any size, and no outputs.
     pub samples_grids: bool,
     pub cross_check: bool,
+    /// A case whose shaders print runs a second time, for its prints.
+    pub shows_prints: bool,
+    /// Each case saves its arrays within this folder of the result.
+    pub arrays: Option<PathBuf>,
     pub debug: vklab_debugger::Request,
     /// This names the GPU whose estimate stands beside each measurement, or is `none`.
     /// The default is a card's own profile.

@@ -42,7 +42,7 @@ impl PredictionMode {
 
 /// Adds the model's estimates to a measured case. `request` is the case's own, but for models. They run
 /// only the start of each grid, so any size is quick.
-pub(super) fn add(worker: &mut Worker, mut request: CaseRequest, case: &mut Case) -> Result<()> {
+pub(super) fn add(worker: &mut Worker, request: CaseRequest, case: &mut Case) -> Result<()> {
     if case.status != Status::Pass {
         return Ok(());
     }
@@ -53,9 +53,9 @@ pub(super) fn add(worker: &mut Worker, mut request: CaseRequest, case: &mut Case
         ));
         return Ok(());
     }
+    let mut request = request.without_saves();
     request.settings.model.samples = true;
     request.settings.cross_check = false;
-    request.job = request.job.without_saves();
     let model = worker.run(request)?;
     if model.reason.is_some() || model.time().is_none() {
         let why = model.reason.or(model.findings.last().map(|finding| finding.message.clone()));

@@ -5,7 +5,6 @@ use rspirv::spirv::{BuiltIn, ExecutionMode};
 use vklab_ir::spirv::{Constants, EntryPoint, Module, word};
 
 use super::refusal::{Refusal, refuse};
-use crate::debug_info::PRINTF;
 
 pub(super) fn workgroup(
     module: &Module,
@@ -42,12 +41,6 @@ pub(super) fn notes(file: &str, module: &Module) -> Vec<String> {
             1 + others.len(),
             chosen.name,
             next.name
-        ));
-    }
-    let imports = module.raw.ext_inst_imports.iter().filter(|it| it.operands == [PRINTF.into()]);
-    if imports.filter_map(|import| import.result_id).any(|set| module.is_used(set)) {
-        notes.push(format!(
-            "vklab does not support printing from a shader (debugPrintfEXT, {PRINTF}), so {file} prints nothing"
         ));
     }
     notes

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use vklab_lab::Result;
-use vklab_runner::run::{self, Selection};
+use vklab_runner::run::{self, Options, Selection};
 
 use self::cluster::ClusterOptions;
 use crate::exit::Exit;
@@ -32,6 +32,9 @@ pub struct Arguments {
     /// Save result.json, result.csv and report.html in this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Also save each case's inputs, outputs and expected values there, as .npy files
+    #[arg(long, requires = "out")]
+    arrays: bool,
     #[command(flatten)]
     cluster: ClusterOptions,
     #[command(flatten)]
@@ -39,15 +42,15 @@ pub struct Arguments {
 }
 
 pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
-    let Arguments { lab, settings, sweep, submission, out, cluster, execution } = arguments;
+    let Arguments { lab, settings, sweep, submission, out, arrays, cluster, execution } = arguments;
     let lab = global.lab(&lab)?;
     if cluster.slurm {
         let out = out.expect("clap requires --out with --slurm");
         return cluster::run(global, &lab, &out, &cluster);
     }
+    let options = Options { arrays: out.clone().filter(|_| arrays), ..execution.options(global) };
     let saver = out.map(ResultSaver::new).transpose()?;
     let selection = Selection { sweep, settings, submission, cases: None };
-    let options = execution.options(global);
     let run = run::lab(&lab, &selection, &options, &TerminalProgress::with_saver(saver.as_ref()))?;
     // The run is both saved and shown even if one of the two fails, so that it gets somewhere.
     let saved = saver.map_or(Ok(()), |saver| saver.finish(&run));
