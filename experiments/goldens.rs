@@ -13,6 +13,8 @@ fn every_lab_is_verified_and_insta_accepts_its_goldens() {
     for lab in verified["labs"].as_array().unwrap() {
         let proofs = lab["proofs"].as_array().unwrap();
         assert!(proofs.len() == 8 && proofs.iter().all(|proof| proof["status"] == "pass"), "{lab}");
+        let has_sources = lab["snapshots"].as_array().unwrap().len() == 3;
+        assert!(has_sources && proofs[0]["detail"] == "they hold", "bless it again: {lab}");
         let mut settings = insta::Settings::new();
         settings.set_snapshot_path(
             repository().join("experiments").join(lab["lab"].as_str().unwrap()).join("golden"),

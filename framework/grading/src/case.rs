@@ -1,7 +1,7 @@
 //! What can be said of one case's result: whether it is right, whether it is clean, and what is wrong.
 
 use vklab_device::{Finding, FindingKind};
-use vklab_results::{Case, Check};
+use vklab_results::{Case, Check, Pattern};
 
 /// Feedback shows at most so many findings.
 pub(crate) const MOST_FINDINGS: usize = 4;
@@ -51,6 +51,13 @@ pub(crate) fn is_mendable(finding: &Finding) -> bool {
 /// Says whether a map of wrong cells shows a pattern. One that is wrong all over tells nothing.
 pub(crate) fn shows_a_pattern(map: &[String]) -> bool {
     map.concat().contains('.')
+}
+
+/// Says whether a check has a pattern that tells where the output is wrong, so that it needs no map.
+pub(crate) fn has_telling_pattern(check: &Check) -> bool {
+    let is_of_value =
+        |it: &Pattern| matches!(it, Pattern::NeverWritten | Pattern::SameValue { .. });
+    !check.patterns.iter().all(is_of_value)
 }
 
 /// Gives the lines of a check's map, if that shows a pattern.

@@ -9,7 +9,8 @@ use vklab_results::{Case, ParamValue, Params};
 use vklab_runner::trial::GradingContext;
 
 use crate::case::{
-    MOST_FINDINGS, errors, is_mendable, map, root_cause, shows_a_pattern, wrong_outputs,
+    MOST_FINDINGS, errors, has_telling_pattern, is_mendable, map, root_cause, shows_a_pattern,
+    wrong_outputs,
 };
 use crate::evidence::Diagnosis;
 use crate::key::{AnswerKey, CaseKind, GoldenCase};
@@ -122,7 +123,8 @@ impl FeedbackBuilder<'_> {
         let Some(first) = first.filter(|_| self.diagnosis.is_some()) else {
             return wrong_outputs(&run.case);
         };
-        let described = wrong_output(first).map(|text| text + &map(first));
+        let described = wrong_output(first)
+            .map(|text| if has_telling_pattern(first) { text } else { text + &map(first) });
         let explained = self.diagnosis_of(run).and_then(|diagnosis| diagnosis.text.clone());
         let others = checks.iter().filter(|&check| !ptr::eq(check, first));
         let others =

@@ -28,7 +28,7 @@ pub struct Evidence {
 pub struct Diagnosis {
     /// This is the run's index in the evidence.
     pub run: usize,
-    /// This says where the element came from. A case can be too large for that.
+    /// This says where the element came from, unless it was never written or the case is too large.
     pub text: Option<String>,
     /// The solution makes the element of these inputs.
     pub should_use: Option<Inputs>,

@@ -47,6 +47,9 @@ pub struct GoldenFile {
     pub text: String,
     /// This is the diff from the stored file to that text, or `None` if they agree.
     pub change: Option<String>,
+    /// The stored file was made before an edit to the lab, so `check` does not trust it.
+    #[serde(skip)]
+    pub is_outdated: bool,
     /// A file that is no snapshot has these bytes, and the text only sums them up.
     #[serde(skip)]
     bytes: Option<Vec<u8>>,
@@ -74,19 +77,24 @@ impl GoldenFile {
         let path = path(lab, name);
         // A golden that is missing differs by all of its lines.
         let change = diff(&stored(&path).unwrap_or_default(), &text);
-        Self { path, text, change, bytes: None }
+        Self { path, text, change, is_outdated: false, bytes: None }
     }
 
-    /// For `verify`, only the sets must be the same, so that an edit to a comment is no mismatch.
-    fn of_sources(lab: &Lab, sources: &Sources, which: Counts) -> Self {
-        let path = sources::path(lab);
+    /// Following the data takes long, so `verify` does it only where the lab has changed. Then only
+    /// the sets must be the same, so that an edit to a comment is no mismatch.
+    fn of_sources(context: &GradingContext, key: &AnswerKey, which: Counts) -> Result<Self> {
+        let lab = context.lab;
+        let current = Sources::current(lab, key);
+        let is_outdated = current.is_none();
+        let kept = current.filter(|_| which == Counts::Known);
+        let sources = kept.map_or_else(|| Sources::make(context, key), Ok)?;
         let text = sources.summary();
-        let bytes = sources.to_bytes();
         let old = Sources::read(lab).map(|old| old.summary()).unwrap_or_default();
-        let is_outdated = which == Counts::All && !disk::read(&path).is_ok_and(|old| old == bytes);
-        let change = diff(&old, &text)
-            .or(is_outdated.then(|| "the lab has changed, and the sets are the same\n".into()));
-        Self { path, text, change, bytes: Some(bytes) }
+        let renewal = (is_outdated && which == Counts::All)
+            .then(|| "the lab has changed, and the sets are the same\n".into());
+        let change = diff(&old, &text).or(renewal);
+        let bytes = Some(sources.to_bytes());
+        Ok(Self { path: sources::path(lab), text, change, is_outdated, bytes })
     }
 
     fn write_as(&self, path: &Path) -> Result<()> {
@@ -240,7 +248,7 @@ pub(crate) fn make(lab: &Lab, which: Counts, progress: &dyn Progress) -> Result<
         let key = AnswerKey::make(&context, None, disk::temporary()?.path())?;
         snapshots.push(of_key(&context, &key, which));
         if which == Counts::All || sources::path(lab).exists() {
-            of_sources = Some(GoldenFile::of_sources(lab, &Sources::make(&context, &key)?, which));
+            of_sources = Some(GoldenFile::of_sources(&context, &key, which)?);
         }
     }
     snapshots.push(of_quick_sweep(lab)?);

@@ -141,6 +141,9 @@ fn goldens(snapshots: &[GoldenFile]) -> Proof {
         Proof::failed(name, format!("{why}\n{changes}"))
     } else if snapshots.iter().all(|snapshot| snapshot.text.trim().is_empty()) {
         Proof::skipped(name, "they are made on the model, which skips every case")
+    } else if snapshots.iter().any(|snapshot| snapshot.is_outdated) {
+        let warning = "warning: the lab was edited since, so `check` of this copy does not say what an element should use; run `vklab bless`";
+        Proof::passed(name, format!("they hold\n{warning}"))
     } else {
         Proof::passed(name, "they hold")
     }

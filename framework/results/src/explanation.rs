@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 /// A case's `sources` leave out an output of more elements.
-pub const MAX_LISTED_ELEMENTS: usize = 1 << 17;
+pub const MAX_LISTED_ELEMENTS: usize = 1 << 18;
 
 /// The last write of one element, and the input elements whose data flowed into it. Indexes and
 /// conditions do not count as flow.

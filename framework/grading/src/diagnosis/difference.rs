@@ -1,10 +1,14 @@
 //! How the inputs of a wrong element differ from those that the solution uses, in words.
 
+use std::borrow::Borrow;
+
 use vklab_report::{element, elements, plural};
 use vklab_results::{Explanation, IndexSet, Inputs};
 
 /// At most so many inputs that differ get a line each.
 const MOST_INPUTS: usize = 3;
+/// A set whose text is longer is given by its size, where its differences are shown.
+const LONGEST_SET: usize = 60;
 /// Indexes with more different gaps between them look picked by their data, and not by a formula.
 const MOST_REGULAR_GAPS: usize = 8;
 
@@ -34,24 +38,33 @@ impl Use<'_> {
         elements(self.name, self.shape, &IndexSet::from(indexes.to_vec()))
     }
 
-    fn sentence(&self) -> String {
-        if self.wanted.is_empty() {
-            return format!("it should use nothing of {}", self.name);
-        }
+    /// Says how the two differ, unless they have so little in common that the sets themselves tell more.
+    fn detail(&self) -> Option<String> {
         let missing = without(self.wanted, self.used);
         let extra = without(self.used, self.wanted);
         let common = self.wanted.len() - missing.len();
-        let how = match (missing.is_empty(), extra.is_empty()) {
-            _ if self.used.is_empty() => format!(", and uses nothing of {}", self.name),
-            (false, true) => format!(": it lacks {}", self.show(&missing)),
-            (true, false) => format!(", and not also {}", self.show(&extra)),
-            // Where the sets have little in common, they tell more than their differences do.
-            _ if 2 * common < self.wanted.len() => self.shift().unwrap_or_default(),
-            _ => {
-                format!(": it lacks {}, and has {} instead", self.show(&missing), self.show(&extra))
+        match (missing.is_empty(), extra.is_empty()) {
+            _ if self.wanted.is_empty() => None,
+            _ if self.used.is_empty() => Some(format!("it uses nothing of {}", self.name)),
+            (false, true) => Some(format!("it lacks {}", self.show(&missing))),
+            (true, false) => Some(format!("it also uses {}", self.show(&extra))),
+            _ if 2 * common < self.wanted.len() => self.shift(),
+            _ => Some(format!(
+                "it lacks {}, and uses {} instead",
+                self.show(&missing),
+                self.show(&extra)
+            )),
+        }
+    }
+
+    fn wanted(&self, has_detail: bool) -> String {
+        match self.show(self.wanted) {
+            _ if self.wanted.is_empty() => format!("nothing of {}", self.name),
+            set if has_detail && set.len() > LONGEST_SET => {
+                format!("{} of {}", plural(self.wanted.len(), "element"), self.name)
             }
-        };
-        format!("it should use {}{how}", self.show(self.wanted))
+            set => set,
+        }
     }
 
     /// Says how far off the indexes are, if there are several and all are off by the same.
@@ -62,14 +75,14 @@ impl Use<'_> {
         let is_shift = self.used.len() == self.wanted.len()
             && self.used.len() > 1
             && distances.all(|distance| distance == first);
-        let size = first.unsigned_abs() as usize;
-        let far = match *self.shape {
-            [_, columns] if size.is_multiple_of(columns as usize) => {
-                plural(size / columns as usize, "row")
+        let size = first.unsigned_abs() as u64;
+        let side = if first > 0 { "high" } else { "low" };
+        is_shift.then(|| match *self.shape {
+            [_, columns] if size.is_multiple_of(columns) => {
+                format!("its row is {} too {side}", size / columns)
             }
-            _ => plural(size, "element"),
-        };
-        is_shift.then(|| format!(", and is {far} too {}", if first > 0 { "far" } else { "early" }))
+            _ => format!("its index is {size} too {side}"),
+        })
     }
 
     /// Says whether one side may have kept only the winners of comparisons, where the other has
@@ -101,34 +114,58 @@ impl Difference<'_> {
     }
 
     pub fn text(&self) -> String {
-        let condition = match self.defaults.is_empty() {
-            true => String::new(),
-            false => format!("with the default {}, ", self.defaults.join(" and ")),
-        };
+        let Explanation { output, shapes, .. } = self.explanation;
         let (right, wrong): (Vec<_>, Vec<_>) =
             self.uses().into_iter().partition(|it| it.used == it.wanted);
+        let mut lines = self.should_use(&wrong);
         if wrong.is_empty() {
-            return format!(
-                "{condition}those are the right elements, so look at the arithmetic: what is done with each, in which order and how often"
-            );
+            lines.push("those are the right elements, so the mistake is in the arithmetic, in their order or in how often each is used".into());
         }
-        let mut lines = Vec::from_iter(wrong.iter().take(MOST_INPUTS).map(Use::sentence));
-        lines[0].insert_str(0, &condition);
-        let names = |uses: &[Use]| Vec::from_iter(uses.iter().map(|it| it.name)).join(" and ");
-        if wrong.len() > MOST_INPUTS {
-            lines.push(format!("its elements of {} differ too", names(&wrong[MOST_INPUTS..])));
+        if !self.defaults.is_empty() {
+            lines[0].insert_str(0, &format!("with the default {}, ", list(&self.defaults)));
         }
-        if !right.is_empty() {
-            lines.push(format!("its elements of {} are the right ones", names(&right)));
+        // What an output starts with is seldom the point.
+        let right = Vec::from_iter(right.iter().map(|it| it.name).filter(|name| name != output));
+        if !wrong.is_empty() && !right.is_empty() {
+            lines.push(format!("its elements of {} are the right ones", list(&right)));
         }
-        let Explanation { output, shapes, .. } = self.explanation;
-        if let Some(other) = self.right_for {
+        if let Some(other) = self.right_for.filter(|_| !wrong.is_empty()) {
             let other = element(output, shapes.get(output).map_or(&[], Vec::as_slice), other);
-            lines.push(format!("what it used is what {other} should use"));
+            lines.push(format!("the elements that it used are the right ones for {other}"));
         }
-        if wrong.iter().all(Use::may_be_picked_by_data) {
-            lines.push("a value that is only compared does not count as used, so a right minimum, maximum or choice can differ in this".into());
+        if !wrong.is_empty() && wrong.iter().all(Use::may_be_picked_by_data) {
+            lines.push("if values are picked by comparing them, as for a minimum, this can differ with no mistake: only the winner counts as used".into());
         }
         lines.join("\n")
+    }
+
+    /// Gives a line for each input that differs, or one for all if their sets tell enough.
+    fn should_use(&self, wrong: &[Use]) -> Vec<String> {
+        let (shown, others) = wrong.split_at(wrong.len().min(MOST_INPUTS));
+        let details = Vec::from_iter(shown.iter().map(Use::detail));
+        let mut lines = Vec::new();
+        if shown.len() > 1 && (self.right_for.is_some() || details.iter().all(Option::is_none)) {
+            let sets = Vec::from_iter(shown.iter().map(|it| it.wanted(false)));
+            lines.push(format!("it should use {}", sets.join(" and ")));
+        } else {
+            lines.extend(shown.iter().zip(details).map(|(it, detail)| match detail {
+                Some(detail) => format!("it should use {}: {detail}", it.wanted(true)),
+                None => format!("it should use {}", it.wanted(false)),
+            }));
+        }
+        let others = Vec::from_iter(others.iter().map(|it| it.name));
+        lines.extend(
+            (!others.is_empty()).then(|| format!("its elements of {} differ too", list(&others))),
+        );
+        lines
+    }
+}
+
+fn list(words: &[impl Borrow<str>]) -> String {
+    match words {
+        [others @ .., last] if !others.is_empty() => {
+            format!("{} and {}", others.join(", "), last.borrow())
+        }
+        _ => words.concat(),
     }
 }

@@ -8,10 +8,10 @@ use std::path::Path;
 use vklab_debugger::{FlowRequest, Request};
 use vklab_device::Counter;
 use vklab_lab::{Error, Lab, Result};
-use vklab_results::{Explanation, Inputs, Pattern, WrittenBy};
+use vklab_results::{Explanation, Inputs, WrittenBy};
 
 use self::difference::Difference;
-use crate::case::{errors, has_ended, has_right_outputs, shows_a_pattern};
+use crate::case::{errors, has_ended, has_right_outputs, has_telling_pattern, shows_a_pattern};
 use crate::evidence::{Diagnosis, Evidence};
 use crate::grader::Grader;
 use crate::key::{self, AnswerKey, CaseKind, GoldenCase};
@@ -36,9 +36,7 @@ fn most_telling(key: &AnswerKey, runs: &[ModelRun]) -> Option<usize> {
         let bytes = key.cases[run.case_index].golden.get(Counter::GlobalBytes.name());
         let elements: u64 = checks().map(|check| check.shape.iter().product::<u64>()).sum();
         let is_tiny = elements < TINY_ELEMENTS && bytes.is_none_or(|&bytes| bytes < TINY_BYTES);
-        let has_pattern = checks()
-            .flat_map(|check| &check.patterns)
-            .any(|pattern| !matches!(pattern, Pattern::NeverWritten | Pattern::SameValue { .. }));
+        let has_pattern = checks().any(has_telling_pattern);
         let has_map = checks().any(|check| shows_a_pattern(&check.map));
         // A hazard has its own message, so a case that it does not explain tells more.
         (run.is_right_if_mended(), is_tiny, !has_pattern, !has_map)
@@ -70,7 +68,9 @@ pub(crate) fn add(grader: &Grader, folder: &Path, evidence: &mut Evidence) -> Re
         let text = vklab_report::explanation(explanation);
         let mut lines = Vec::from_iter(text.lines());
         lines.splice(1..1, difference.as_deref());
-        diagnosis.text = Some(lines.join("\n"));
+        // The output's message has said that already.
+        let is_unwritten = explanation.written_by == WrittenBy::Nothing;
+        diagnosis.text = (!is_unwritten).then(|| lines.join("\n"));
         diagnosis.should_use = should_use;
     }
     evidence.diagnosis = Some(diagnosis);

@@ -13,14 +13,14 @@ use bzip2::write::BzEncoder;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_debugger::{FlowRequest, Request};
-use vklab_lab::{Error, Lab, Result, Secrecy};
-use vklab_results::{Inputs, Status};
+use vklab_lab::{Lab, Result, Secrecy};
+use vklab_results::Inputs;
 use vklab_runner::trial::GradingContext;
 
 pub(crate) use self::table::Table;
+use crate::disk;
 use crate::key::{AnswerKey, CaseKind, GoldenCase};
 use crate::quiet::Quiet;
-use crate::{case, disk};
 
 /// This is the file's path within a lab. Unlike zlib's kin, bzip2 gives the same bytes on every CPU.
 pub(crate) const FILE: &str = "golden/sources.json.bz2";
@@ -74,7 +74,7 @@ fn compressed(value: &impl Serialize) -> Vec<u8> {
 }
 
 /// Says whether every submission has an input of this name. A student's plan has buffers of its
-/// own, which the host may write too, and those of the solution's plan are a secret.
+/// own, and those of the solution's plan are a secret.
 pub(crate) fn is_common_input(lab: &Lab, name: &str) -> bool {
     lab.manifest.plan.as_ref().is_none_or(|plan| !plan.student || plan.given.contains_key(name))
 }
@@ -87,19 +87,14 @@ fn table(lab: &Lab, elements: &[Inputs]) -> Option<Table> {
 }
 
 impl Sources {
-    /// Follows the solution's data through the key's public cases.
+    /// Follows the solution's data through the key's public cases. An output that is past a
+    /// limit of that, or of this file, is left out.
     pub fn make(context: &GradingContext, key: &AnswerKey) -> Result<Self> {
         let request = Request { flow: Some(FlowRequest::EveryOutput), ..Request::default() };
         let mut trials = context.solution(None, &Quiet)?;
         let mut cases = IndexMap::new();
         for case in key.cases.iter().filter(|case| case.kind == CaseKind::Public) {
             let run = trials.debug(case.trial(context.counted_wave()), request.clone())?;
-            // The case has passed before, so this is the machine's doing, and must not shape a golden.
-            if run.status != Status::Pass {
-                let why = case::failure(&run);
-                let name = &case.name;
-                return Err(Error::Machine(format!("cannot follow the data of `{name}`: {why}")));
-            }
             let of_output = |name: &String| table(context.lab, run.sources.get(name)?);
             let outputs = case.outputs.keys().map(|name| (name.clone(), of_output(name))).collect();
             cases.insert(case.name.clone(), CaseSources { case: hash_of_case(case), outputs });
@@ -133,8 +128,18 @@ impl Sources {
         self.of_case(case)?.outputs.get(output)?.as_ref().filter(|_| self.is_of(lab))
     }
 
+    /// Reads a lab's file, if it is still that of the lab and of a key with the public cases alone.
+    /// One that has a case more is not, since that case may be hidden now.
+    pub fn current(lab: &Lab, key: &AnswerKey) -> Option<Self> {
+        Self::read(lab).filter(|stored| {
+            stored.is_of(lab)
+                && stored.cases.len() == key.cases.len()
+                && key.cases.iter().all(|case| stored.of_case(case).is_some())
+        })
+    }
+
     /// Gives the file for a copy of the lab, if the lab has one. One that is stale is made anew,
-    /// since a copy without the solution could not tell. The key must have the public cases alone.
+    /// since a copy without the solution could not tell.
     pub fn for_copy(
         context: &GradingContext,
         key: &AnswerKey,
@@ -143,12 +148,7 @@ impl Sources {
         if !path(context.lab).exists() {
             return Ok(None);
         }
-        // A case that has become hidden must not come along.
-        let current = Self::read(context.lab).filter(|stored| {
-            stored.is_of(context.lab)
-                && stored.cases.len() == key.cases.len()
-                && key.cases.iter().all(|case| stored.of_case(case).is_some())
-        });
+        let current = Self::current(context.lab, key);
         let mut sources = current.map_or_else(|| Self::make(context, key), Ok)?;
         sources.files.take_if(|_| is_handout);
         Ok(Some(sources.to_bytes()))

@@ -32,6 +32,7 @@ pub(super) fn perform(session: &mut Session, actions: &[Action]) -> Outcome<()> 
                     session.read(part(from), &mut piece)?;
                     session.write(part(to), &piece)?;
                 }
+                session.follow_cpu_copy(*from, *to);
             }
         }
     }

@@ -231,6 +231,15 @@ impl Session<'_> {
         self.debugger.borrow().flow.as_ref()?.shader_view(self.buffers.key(span.buffer)).scalar
     }
 
+    /// Notes that what the host has just written is a copy of another range, and so no new input.
+    pub fn follow_cpu_copy(&self, from: Span, to: Span) {
+        if let Some(flow) = &mut self.debugger.borrow_mut().flow {
+            let bytes = from.offset as usize..(from.offset + from.size) as usize;
+            let [source, target] = [from, to].map(|span| self.buffers.key(span.buffer));
+            flow.copy(source, bytes, target, to.offset as usize);
+        }
+    }
+
     /// Makes this run follow the data of one workgroup alone.
     pub fn follow_only(&self, workgroup: Workgroup) {
         self.debugger.borrow_mut().flow.iter_mut().for_each(|flow| flow.follow_only(workgroup));
