@@ -8,11 +8,15 @@ pub(crate) fn body(recording: &Recording) -> Markup {
         (heading(recording))
         noscript { p.notice { "This page needs JavaScript. It loads nothing from the network." } }
         @if let Some(cut) = &recording.cut {
-            p #cut .notice { strong { "This recording is cut. " } (cut.message) }
+            p #cut .notice { (cut.message) }
         }
         div #trouble hidden {}
         div #bar {
             div #controls role="toolbar" aria-label="Moving through the recording" {}
+            p #time .quiet {
+                span #count {}
+                span { "Active lanes (down) over time (across):" }
+            }
             div #timeline {}
         }
         main {
@@ -28,7 +32,7 @@ pub(crate) fn body(recording: &Recording) -> Markup {
                 div #banks {}
             }
             div #wave .pane role="region" aria-label="Lanes" {
-                div.title { h2 #moment {} p #flow {} span #extent .quiet {} }
+                div.title { h2 #moment {} p #flow {} (constants(&recording.launch)) span #extent .quiet {} }
                 div #lanes {}
             }
         }
@@ -39,6 +43,10 @@ pub(crate) fn body(recording: &Recording) -> Markup {
 fn heading(recording: &Recording) -> Markup {
     let Recording { subject, launch, .. } = recording;
     let [x, y, z] = launch.workgroup;
+    let facts = match subject.case.as_str() {
+        "" => subject.device.clone(),
+        case => format!("{case} · {}", subject.device),
+    };
     html! {
         header {
             h1 { (subject.title) }
@@ -47,22 +55,17 @@ fn heading(recording: &Recording) -> Markup {
                 @if launch.dispatches > 1 {
                     " of dispatch " (launch.dispatch) " (of 0 to " (launch.dispatches - 1) ")"
                 }
-                ". " (subject.reason)
+                ". " (subject.reason.replace('`', ""))
             }
-            p #facts .quiet { (facts(&subject.case, &subject.device, launch)) }
+            p #facts .quiet title=(facts) { (facts) }
         }
     }
 }
 
-fn facts(case: &str, device: &str, launch: &Launch) -> String {
-    let constants =
-        Vec::from_iter(launch.push_constants.iter().map(|it| format!("{}={}", it.name, it.value)));
-    let constants = match constants.is_empty() {
-        true => String::new(),
-        false => format!("push constants {}", constants.join(" ")),
-    };
-    let parts = [case, &constants, device].into_iter().filter(|part| !part.is_empty());
-    Vec::from_iter(parts).join(" · ")
+fn constants(launch: &Launch) -> Markup {
+    let each = launch.push_constants.iter().map(|it| format!("{} = {}", it.name, it.value));
+    let text = Vec::from_iter(each).join(", ");
+    html! { code #constants title={ "Push constants: " (text) } { (text) } }
 }
 
 fn legend() -> Markup {
@@ -71,7 +74,7 @@ fn legend() -> Markup {
         ("inactive", "7", "inactive lane"),
         ("undefined", "?", "undefined"),
         ("unset", "·", "not set"),
-        ("unordered", "7", "other wave's, no barrier between"),
+        ("unordered", "7", "another wave's, no barrier between"),
     ];
     html! {
         ul #legend aria-label="How values are marked" {

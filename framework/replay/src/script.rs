@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 /// Each module comes after those that it imports. They end up in one scope, so no two may declare
 /// the same name, and an `import` must take exactly one line.
-const MODULES: [&str; 24] = [
+const MODULES: [&str; 25] = [
     include_str!("script/data/recording.js"),
     include_str!("script/data/lists.js"),
     include_str!("script/data/words.js"),
@@ -17,6 +17,7 @@ const MODULES: [&str; 24] = [
     include_str!("script/position.js"),
     include_str!("script/moves.js"),
     include_str!("script/views/elements.js"),
+    include_str!("script/views/pointing.js"),
     include_str!("script/views/cells.js"),
     include_str!("script/views/scroller.js"),
     include_str!("script/views/controls.js"),

@@ -3,10 +3,10 @@
 import { recording } from "./data/recording.js";
 import { steps, troublePlaces } from "./data/steps.js";
 import { changes, go } from "./position.js";
-import { drawStatus } from "./views/cells.js";
 import { addControls, drawControls } from "./views/controls.js";
 import { part } from "./views/elements.js";
 import { drawMemory } from "./views/memory.js";
+import { drawStatus, listenToCells } from "./views/pointing.js";
 import { drawSource } from "./views/source.js";
 import { drawTimeline } from "./views/timeline.js";
 import { drawTrouble } from "./views/trouble.js";
@@ -28,6 +28,7 @@ if (steps.length === 0) {
   part("moment").textContent = "The workgroup took no step.";
 } else {
   addControls();
+  listenToCells();
   changes.addEventListener("change", draw);
   window.addEventListener("resize", draw);
   go(troublePlaces.find(place => place.step === recording.focus) ?? { step: recording.focus ?? 0 });

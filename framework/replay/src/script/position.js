@@ -56,9 +56,10 @@ export function go({ step, lane = position.lane, access = mostTellingAccess(step
  * Goes somewhere, and remembers the way back.
  * @param {Target} target
  * @param {string} [message]
+ * @param {number} [lane] The lane to come back to.
  */
-export function jump(target, message) {
-  trail.push({ ...position });
+export function jump(target, message, lane = position.lane) {
+  trail.push({ ...position, lane });
   go(target, message);
 }
 

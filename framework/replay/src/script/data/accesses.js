@@ -7,8 +7,8 @@ import { recording } from "./recording.js";
 import { exactText, wordIn } from "./values.js";
 import { counted } from "./words.js";
 
-/** Fewer wasted sectors than these may come from the edge of an array, and are not called uncoalesced. */
-const FEW_SECTORS = 4;
+/** The ends of a tile's rows can waste fewer sectors than these, though neighbouring lanes use neighbouring words. */
+const FEW_SECTORS = 8;
 
 /** @param {Access} access */
 export function memoryOf(access) {
@@ -49,13 +49,27 @@ export function fewestSectors(request) {
 }
 
 /**
- * Says how many times its least cost a request takes. A small waste of sectors counts as none.
+ * Says whether most of a step's lanes leave a hole after the bytes of the lane before them.
+ * @param {Step} step
+ * @param {Access} access
  * @param {MemoryRequest} request
  */
-export function slowdownOf(request) {
+function isScattered(step, access, request) {
+  const addresses = lanesOf(step.active).filter(lane => !hasLane(access.outside, lane)).map(lane => wordIn(access.addresses, lane));
+  return addresses.filter((address, at) => Math.abs(address - addresses[at - 1]) > request.span).length > addresses.length / 2;
+}
+
+/**
+ * Says how many times its least cost a request takes. A waste of under half the sectors counts as none.
+ * @param {Step} step
+ * @param {Access} access
+ * @param {MemoryRequest} request
+ */
+export function slowdownOf(step, access, request) {
   if (request.sectors === undefined) return passesOf(request);
   const fewest = fewestSectors(request);
-  return request.sectors >= Math.max(2 * fewest, fewest + FEW_SECTORS) ? request.sectors / fewest : 1;
+  if (fewest === 0 || request.sectors < 2 * fewest) return 1;
+  return request.sectors >= fewest + FEW_SECTORS || isScattered(step, access, request) ? request.sectors / fewest : 1;
 }
 
 /**
@@ -64,21 +78,26 @@ export function slowdownOf(request) {
  * @returns {MemoryRequest | undefined}
  */
 export function worstRequest({ requests = [] }) {
-  return requests[indexOfHighest(requests, slowdownOf)];
+  return requests[indexOfHighest(requests, request => request.sectors ?? passesOf(request))];
 }
 
-/** @param {Access} access */
-export function accessSlowdown({ requests = [] }) {
-  return Math.max(1, ...requests.map(slowdownOf));
+/**
+ * @param {Step} step
+ * @param {Access} access
+ */
+export function accessSlowdown(step, access) {
+  const request = worstRequest(access);
+  return request ? slowdownOf(step, access, request) : 1;
 }
 
 /**
  * Names an access's waste in a few words, if it has any.
+ * @param {Step} step
  * @param {Access} access
  */
-export function wasteName(access) {
+export function wasteName(step, access) {
   const request = worstRequest(access);
-  if (!request || slowdownOf(request) === 1) return undefined;
+  if (!request || slowdownOf(step, access, request) === 1) return undefined;
   return request.sectors === undefined ? `${passesOf(request)}-way conflict` : counted(request.sectors, "sector");
 }
 
@@ -104,6 +123,6 @@ export function wantedUnits(access, request, lanes, unit) {
  * Chooses the access to show first: one that is out of bounds, or else the most wasteful.
  * @param {Step} step
  */
-export function mostTellingAccess({ accesses = [] }) {
-  return indexOfHighest(accesses, access => (access.outside ? Infinity : accessSlowdown(access)));
+export function mostTellingAccess(step) {
+  return indexOfHighest(step.accesses ?? [], access => (access.outside ? Infinity : accessSlowdown(step, access)));
 }

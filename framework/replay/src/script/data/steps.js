@@ -78,6 +78,15 @@ export function callChain(call) {
 }
 
 /** The places at which the findings and the wrong element were recorded, in the order of their steps. */
-export const troublePlaces = [...recording.findings.flatMap(it => it.places), recording.wrong?.place]
-  .flatMap(place => (place?.step === undefined ? [] : [{ ...place, step: place.step }]))
+export const troublePlaces = [...recording.findings, { kind: "wrong", places: [recording.wrong?.place] }]
+  .flatMap(({ kind, places }) => places.flatMap(place => (place?.step === undefined ? [] : [{ ...place, kind, step: place.step }])))
   .sort((a, b) => a.step - b.step);
+
+/**
+ * Gives those of the places that lie in one access of a step.
+ * @param {number} step
+ * @param {number} access
+ */
+export function faultsAt(step, access) {
+  return troublePlaces.filter(place => place.step === step && place.access === access);
+}

@@ -79,6 +79,19 @@ export function scalarAfter(scalar, step) {
   };
 }
 
+/**
+ * The page shows two built-ins elsewhere, and an axis on which all local ids are 0 says nothing.
+ * @param {Scalar} scalar
+ */
+function isWorthARow({ variable, scalar }) {
+  const { name } = recording.variables[variable];
+  if (name === "gl_LocalInvocationID") return recording.launch.workgroup_size[scalar] > 1;
+  return name !== "gl_GlobalInvocationID" && name !== "gl_WorkGroupID";
+}
+
+/** A variable with more scalars is listed after the others, so that it does not part them. */
+const MOST_SMALL_SCALARS = 4;
+
 /** @type {Map<number, Scalar[]>} */
 const scopes = new Map();
 
@@ -92,8 +105,10 @@ export function scalarsIn(call) {
     const declared = [...callChain(call), null].flatMap(owner =>
       all.filter(([, it]) => it.call === owner && it.kind !== "built-in"),
     );
-    // The head of the lanes' table has the global id already.
-    const builtIn = all.filter(([, it]) => it.kind === "built-in" && it.name !== "gl_GlobalInvocationID");
-    return [...declared, ...builtIn].flatMap(([variable, it]) => it.scalars.map((_, scalar) => ({ variable, scalar })));
+    const builtIn = all.filter(([, it]) => it.kind === "built-in");
+    const isLarge = (/** @type {(typeof all)[number]} */ [, it]) => it.scalars.length > MOST_SMALL_SCALARS;
+    return [...declared.filter(it => !isLarge(it)), ...declared.filter(isLarge), ...builtIn]
+      .flatMap(([variable, it]) => it.scalars.map((_, scalar) => ({ variable, scalar })))
+      .filter(isWorthARow);
   });
 }

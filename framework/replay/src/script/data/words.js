@@ -6,10 +6,9 @@ import { recording } from "./recording.js";
  * Writes a count with its noun.
  * @param {number} count
  * @param {string} noun
- * @param {string} [plural]
  */
-export function counted(count, noun, plural = `${noun}s`) {
-  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /**

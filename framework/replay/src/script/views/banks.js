@@ -7,6 +7,7 @@ import { wantedUnits } from "../data/accesses.js";
 import { hasLane, lanesName, lanesOf } from "../data/lanes.js";
 import { countLeading, indexOfHighest, range } from "../data/lists.js";
 import { recording } from "../data/recording.js";
+import { steps } from "../data/steps.js";
 import { momentAfter, storedBefore, unorderedWriters } from "../data/stores.js";
 import { fullText, sizeOf } from "../data/values.js";
 import { counted } from "../data/words.js";
@@ -51,6 +52,17 @@ function sharedName(memory, address) {
 }
 
 /**
+ * Names a group by its first and last lane, unless active lanes of another group lie between those.
+ * @param {BankGroup} group
+ */
+function groupName(group) {
+  const lanes = lanesOf(group.lanes);
+  const span = range(lanes[0], lanes[lanes.length - 1] + 1);
+  const isWhole = span.every(lane => hasLane(group.lanes, lane) || !hasLane(steps[position.step].active, lane));
+  return lanesName(isWhole ? span : lanes);
+}
+
+/**
  * Counts the different words that a group of lanes wants from each bank.
  * @param {Access} access
  * @param {MemoryRequest} request
@@ -84,9 +96,9 @@ export function banksSentence(access, request) {
   if (conflicts === 0) return [make("strong", "pass", "No bank conflict."), " Lanes that are served together want at most one word from each bank."];
   const [{ group, counts }] = demands;
   const bank = indexOfHighest(counts, count => count);
-  const cause = `${lanesName(lanesOf(group.lanes))} want ${counts[bank]} different words from bank ${bank}`;
+  const cause = `${groupName(group)} want ${counts[bank]} different words from bank ${bank}`;
   const cost = `so they need ${group.passes} passes instead of 1 (${counted(conflicts, "conflict")} in the whole wave)`;
-  return [make("strong", "fail", "Bank conflict:"), ` ${cause}, ${cost}.`];
+  return [make("strong", "slow", "Bank conflict:"), ` ${cause}, ${cost}.`];
 }
 
 /**
@@ -130,14 +142,14 @@ function barsRow({ group, counts }) {
     bar.style.borderBottomWidth = `${(count / most) * (BAR_ROWS - 1) * ROW_HEIGHT}px`;
     return make("td", "", bar);
   });
-  const row = make("tr", "bars", make("th", "", `words for ${lanesName(lanesOf(group.lanes))}`), ...bars);
+  const row = make("tr", "bars", make("th", "", make("p", "", `words wanted by ${groupName(group)}`)), ...bars);
   row.style.height = `${BAR_ROWS * ROW_HEIGHT}px`;
   return row;
 }
 
 /**
  * Draws LDS after the current step, and marks the words of a request to it.
- * @param {{access: Access, request: MemoryRequest} | undefined} selected
+ * @param {{access: Access, request: MemoryRequest, faultyLanes: number[]} | undefined} selected
  */
 export function drawBanks(selected) {
   part("banks").hidden = lds.rows === 0;
@@ -159,13 +171,16 @@ export function drawBanks(selected) {
     cell.classList.toggle("unordered", otherWave !== undefined);
     cell.classList.toggle("wanted", wanting.length > 0);
     cell.classList.toggle("conflict", wanting.some(demand => demand.counts[word % BANKS] > 1));
-    cell.classList.toggle("selected", wanting.some(demand => demand.words.get(word)?.includes(position.lane)));
+    const lanes = wanting.flatMap(demand => demand.words.get(word) ?? []);
+    cell.classList.toggle("selected", lanes.includes(position.lane));
+    cell.classList.toggle("faulty", lanes.some(lane => selected?.faultyLanes.includes(lane)));
     return cell;
   };
   const wordRow = (/** @type {number} */ row) => {
     const { memory, firstRow } = lds.blocks[countLeading(lds.blocks, block => block.firstRow <= row) - 1];
     const first = (row - firstRow) * BANKS;
-    const head = make("th", "", make("code", "", sharedName(memory, 4 * first)));
+    const { name } = recording.memories[memory];
+    const head = make("th", "", make("div", "", make("code", "name", name), make("code", "", sharedName(memory, 4 * first).slice(name.length))));
     head.title = head.textContent;
     return make("tr", row === firstRow ? "words first" : "words", head, ...range(first, first + BANKS).map(word => wordCell(memory, word)));
   };

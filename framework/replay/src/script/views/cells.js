@@ -6,7 +6,8 @@ import { steps } from "../data/steps.js";
 import { fullText, shortText } from "../data/values.js";
 import { lineName } from "../data/words.js";
 import { go, jump, position } from "../position.js";
-import { make, part } from "./elements.js";
+import { make } from "./elements.js";
+import { responses } from "./pointing.js";
 
 /**
  * `name` says whose value it is. `origin` is the step that wrote it, or a sentence on why there is none.
@@ -15,7 +16,6 @@ import { make, part } from "./elements.js";
  */
 
 export const LEFT_OUT = "A step that is left out of the recording wrote it.";
-const ADVICE = "Click a value to go to the step that wrote it. Point at it for all its digits.";
 
 /** @param {Reading} reading */
 function readingText({ name, value, origin, remark = "" }) {
@@ -28,10 +28,9 @@ function readingText({ name, value, origin, remark = "" }) {
 /** @param {Reading} reading */
 function follow(reading) {
   const { origin, lane = position.lane } = reading;
-  position.lane = lane;
-  if (typeof origin === "string") go(position, readingText(reading));
+  if (typeof origin === "string") go({ ...position, lane }, readingText(reading));
   else if (origin.step === position.step) go({ ...position, ...origin }, readingText(reading));
-  else jump(origin, readingText(reading));
+  else jump(origin, readingText(reading), lane);
 }
 
 /**
@@ -43,24 +42,6 @@ export function valueCell(value, width, read) {
   const cell = value
     ? make("td", value.isUndefined ? "value undefined" : "value", value.isUndefined ? "?" : shortText(value, width))
     : make("td", "value unset", "·");
-  cell.onclick = () => follow(read());
-  cell.onkeydown = event => void (event.key === "Enter" && follow(read()));
-  explain(cell, () => readingText(read()));
+  responses.set(cell, { act: () => follow(read()), explain: () => readingText(read()) });
   return cell;
-}
-
-/**
- * Shows a text at the foot of the page while an element has the pointer or the focus.
- * @param {HTMLElement} element
- * @param {() => string} text
- */
-export function explain(element, text) {
-  element.onmousemove = element.onfocus = () => drawStatus(text());
-  element.onmouseleave = () => drawStatus();
-}
-
-/** @param {string} text */
-export function drawStatus(text = position.message) {
-  part("status").textContent = text.trim() || ADVICE;
-  part("status").classList.toggle("quiet", !text);
 }

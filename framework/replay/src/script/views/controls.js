@@ -2,6 +2,7 @@
 
 import { recording } from "../data/recording.js";
 import { steps, stepsOfWave } from "../data/steps.js";
+import { counted } from "../data/words.js";
 import { moveByAccess, moveByLane, moveByLine, moveByStep, moveByWave, moveToBarrier } from "../moves.js";
 import { moveToBreakpoint, moveToEnd, moveToFinding, moveToWave } from "../moves.js";
 import { goBack, position, toggleBreakpoint, trail } from "../position.js";
@@ -20,13 +21,14 @@ const MOVES = [
   { keys: ["Shift+W", "W"], move: moveByWave, help: "wave, at the same place" },
   { keys: ["Shift+L", "L"], move: moveByLane, help: "lane" },
   { keys: ["Shift+A", "A"], move: moveByAccess, help: "access to memory of this step" },
-  { keys: ["Home", "End"], move: moveToEnd, help: "end of this wave's steps" },
 ];
 
 const keyList = make("details", "", make("summary", "", "Keys"));
 
 /** @type {{key: string, action: () => void, help: string}[]} */
 const ACTIONS = [
+  { key: "Home", action: () => moveToEnd(-1), help: "first step of this wave" },
+  { key: "End", action: () => moveToEnd(1), help: "last step of this wave" },
   { key: "T", action: () => toggleBreakpoint(recording.lines[steps[position.step].line]), help: "set or clear a breakpoint on this line" },
   { key: "Backspace", action: goBack, help: "go back to where you jumped from" },
   { key: "?", action: () => keyList.toggleAttribute("open"), help: "show or hide this list" },
@@ -91,7 +93,7 @@ function keyTable() {
 
 export function addControls() {
   for (const [wave, own] of stepsOfWave.entries()) {
-    waveChoice.add(Object.assign(new Option(`${wave} of 0–${stepsOfWave.length - 1}`), { disabled: own.length === 0 }));
+    waveChoice.add(Object.assign(new Option(`wave ${wave}`), { disabled: own.length === 0 }));
   }
   waveChoice.setAttribute("aria-label", "Wave");
   waveChoice.addEventListener("change", () => {
@@ -102,7 +104,7 @@ export function addControls() {
   keyList.append(keyTable());
   part("controls").append(
     ...MOVES.filter(entry => entry.label).map(buttonsOf),
-    labelled(["Wave ", keyCap("W")], waveChoice),
+    labelled([`${counted(stepsOfWave.length, "wave")} `, keyCap("W")], waveChoice),
     labelled([keyCap("Backspace")], backButton),
     labelled([keyCap("?")], keyList),
   );

@@ -1,9 +1,30 @@
 // A box that scrolls through any number of rows, while only those in view are in the document.
 
 import { make } from "./elements.js";
+import { responses } from "./pointing.js";
 
 /** The style sheet gives every row of values this height, in pixels. */
 export const ROW_HEIGHT = 14;
+
+/**
+ * Makes an element's children like `fresh`, and keeps those that are so already. A step changes few
+ * cells, and laying out all of them anew would take most of its time.
+ * @param {Element} parent
+ * @param {Element[]} fresh
+ */
+function updateChildren(parent, fresh) {
+  const old = [...parent.children];
+  if (old.length !== fresh.length) return parent.replaceChildren(...fresh);
+  fresh.forEach((element, index) => {
+    const kept = old[index];
+    const isCell = element instanceof HTMLTableCellElement;
+    if (isCell ? !kept.isEqualNode(element) : kept.className !== element.className) return kept.replaceWith(element);
+    if (!isCell) return updateChildren(kept, [...element.children]);
+    const response = responses.get(element);
+    if (response) responses.set(kept, response);
+    else responses.delete(kept);
+  });
+}
 
 export class Scroller {
   #content = make("div", "in-view");
@@ -11,7 +32,7 @@ export class Scroller {
   #first = 0;
   #total = 0;
   #shown = 0;
-  /** @type {(first: number, end: number) => Node[]} */
+  /** @type {(first: number, end: number) => Element[]} */
   #draw = () => [];
 
   /** @param {HTMLElement} box */
@@ -29,7 +50,7 @@ export class Scroller {
    * Draws `shown` of `total` rows. It scrolls as little as brings the `wanted` rows into view, or as
    * many of the first of them as fit.
    * @param {{total: number, shown: number, wanted: number[]}} rows
-   * @param {(first: number, end: number) => Node[]} draw
+   * @param {(first: number, end: number) => Element[]} draw
    */
   show({ total, shown, wanted }, draw) {
     this.#total = total;
@@ -45,6 +66,6 @@ export class Scroller {
   /** @param {number} first */
   #drawFrom(first) {
     this.#first = Math.max(0, Math.min(first, this.#total - this.#shown));
-    this.#content.replaceChildren(...this.#draw(this.#first, this.#first + this.#shown));
+    updateChildren(this.#content, this.#draw(this.#first, this.#first + this.#shown));
   }
 }

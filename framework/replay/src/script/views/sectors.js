@@ -8,20 +8,23 @@ import { recording } from "../data/recording.js";
 import { steps } from "../data/steps.js";
 import { counted } from "../data/words.js";
 import { go, position } from "../position.js";
-import { explain } from "./cells.js";
 import { make } from "./elements.js";
+import { responses } from "./pointing.js";
 
 const SECTOR_BYTES = recording.launch.sector_bytes;
 /** Up to so many sectors are drawn large. */
 const LARGE_SECTORS = 16;
 
-/** @param {MemoryRequest} request */
-export function sectorsSentence(request) {
+/**
+ * @param {Access} access
+ * @param {MemoryRequest} request
+ */
+export function sectorsSentence(access, request) {
   const { sectors = 0, bytes = 0 } = request;
   const touched = `The lanes ask for ${counted(bytes, "byte")}, which lie in ${counted(sectors, "sector")} of ${SECTOR_BYTES} bytes`;
   if (sectors <= fewestSectors(request)) return [make("strong", "pass", "Coalesced."), ` ${touched}.`];
   const waste = ` ${touched}, so ${counted(sectors * SECTOR_BYTES, "byte")} move. Side by side, they would fit in ${fewestSectors(request)}.`;
-  return slowdownOf(request) > 1 ? [make("strong", "fail", "Uncoalesced."), waste] : [waste];
+  return slowdownOf(steps[position.step], access, request) > 1 ? [make("strong", "slow", "Uncoalesced."), waste] : [waste];
 }
 
 /**
@@ -36,8 +39,8 @@ export function sectorsPicture(access, request) {
     const lanes = words.get(word);
     if (!lanes) return make("i", "");
     const mark = make("i", lanes.includes(position.lane) ? "wanted selected" : "wanted");
-    mark.onclick = () => go({ ...position, lane: lanes[0] });
-    explain(mark, () => `Byte ${4 * word} is in ${elementName(access, lanes[0])}, for ${lanesName(lanes)}.`);
+    const explain = () => `Byte ${4 * word} is in ${elementName(access, lanes[0])}, for ${lanesName(lanes)}.`;
+    responses.set(mark, { act: () => go({ ...position, lane: lanes[0] }), explain });
     return mark;
   };
   const boxes = [...sectors].map(([sector, lanes]) => {

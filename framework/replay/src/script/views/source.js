@@ -3,24 +3,28 @@
 import { accessSlowdown, wasteName } from "../data/accesses.js";
 import { range, remembered } from "../data/lists.js";
 import { recording } from "../data/recording.js";
-import { callChain, steps } from "../data/steps.js";
+import { callChain, steps, troublePlaces } from "../data/steps.js";
 import { sourceLines } from "../data/words.js";
 import { breakpointKey, breakpoints, jump, position, toggleBreakpoint } from "../position.js";
 import { bringIntoView, make, makeButton, part } from "./elements.js";
 import { highlighted } from "./syntax.js";
 
-/** @typedef {{text: string, className: string, weight: number, step: number, access?: number}} Badge */
+/** @typedef {{text: string, className: string, weight: number, step: number, lane?: number, access?: number}} Badge */
 
-/** Finds each line's first divergent branch, and its most wasteful access. */
+/** Finds each line's findings, its first divergent branch, and its most wasteful access. */
 function findBadges() {
   const badges = recording.lines.map(() => /** @type {Map<string, Badge>} */ (new Map()));
+  // The line that stores a wrong element is seldom the faulty one, so it gets no badge.
+  for (const place of troublePlaces.filter(it => it.kind !== "wrong")) {
+    badges[steps[place.step].line].set(place.kind, { ...place, text: place.kind, className: "fault", weight: 1 });
+  }
   steps.forEach(({ line, diverges, accesses }, step) => {
     const own = badges[line];
     if (diverges && !own.has("branch")) own.set("branch", { text: "diverges", className: "branch", weight: 1, step });
     accesses?.forEach((it, access) => {
-      const weight = accessSlowdown(it);
+      const weight = accessSlowdown(steps[step], it);
       if (weight <= (own.get("waste")?.weight ?? 1)) return;
-      own.set("waste", { text: wasteName(it) ?? "", className: "waste", weight, step, access });
+      own.set("waste", { text: wasteName(steps[step], it) ?? "", className: "waste", weight, step, access });
     });
   });
   return badges;
@@ -38,7 +42,10 @@ function rowsOf(file) {
   const numbers = new Set([...range(1, texts.length + 1), ...known.flatMap(([, line]) => line.number ?? [])]);
   const rows = new Map(
     [...numbers].sort((a, b) => a - b).map(number => {
-      const row = make("div", "line", make("span", "number", `${number}`), make("code", "", texts[number - 1] ?? ""));
+      const row = make("div", "line", make("span", "number", `${number}`), make("div", "", make("code", "", texts[number - 1] ?? "")));
+      // A line that wraps goes on to the right of where its code began.
+      const indent = Math.max(0, (row.lastChild?.textContent ?? "").replaceAll("\t", "    ").search(/\S/));
+      row.style.setProperty("--hang", `${Math.min(indent, 24) + 2}ch`);
       // A click that ends a selection of text is not meant for a breakpoint.
       row.onclick = () => void (getSelection()?.isCollapsed && toggleBreakpoint({ file, number }));
       return [breakpointKey({ file, number }), row];
@@ -48,7 +55,7 @@ function rowsOf(file) {
     for (const badge of badgesOfLine[index].values()) {
       const button = makeButton(`badge ${badge.className}`, () => jump(badge), badge.text);
       button.title = "Go to the step where this happens";
-      rows.get(breakpointKey(line))?.append(button);
+      rows.get(breakpointKey(line))?.lastElementChild?.append(button);
     }
   }
   const missing = texts.length > 0 ? [] : [make("p", "quiet", "This SPIR-V came without its source. Compile it with -g.")];

@@ -77,6 +77,8 @@ function stripOf(wave) {
     placeOver(make("span", "label", `${recording.lines[steps[step].line].number ?? ""}`), index, count),
   );
   const strip = make("div", "strip", lanesPicture(columns), ...marks, ...labels);
+  strip.title = "A dashed line is a barrier, and a red mark is a finding. Click or drag to move.";
+  strip.classList.toggle("labelled", labels.length > 0);
   strip.classList.toggle("cut-short", recording.waves[wave].steps_left_out > 0);
   strip.onpointerdown = strip.onpointermove = event => {
     if (event.buttons !== 1) return;
@@ -90,17 +92,15 @@ function stripOf(wave) {
 /** @type {Map<number, HTMLElement>} */
 const strips = new Map();
 const stepCursor = make("span", "cursor");
-const stepCount = make("span", "");
-const stripCaption = make("p", "quiet", make("span", "", "Active lanes (down) over time (across)"), stepCount);
 
 export function drawTimeline() {
   const { wave } = steps[position.step];
   const strip = remembered(strips, wave, () => stripOf(wave));
-  if (!strip.isConnected) part("timeline").replaceChildren(stripCaption, strip);
+  if (!strip.isConnected) part("timeline").replaceChildren(strip);
   strip.append(placeOver(stepCursor, rankOf(position.step), stepsOfWave[wave].length));
   const gaps = stepsOfWave[wave].reduce((sum, step) => sum + (steps[step].gap?.steps ?? 0), 0);
   const leftOut = gaps + recording.waves[wave].steps_left_out;
   const total = stepsOfWave[wave].length.toLocaleString("en");
-  stepCount.textContent = `step ${(rankOf(position.step) + 1).toLocaleString("en")} of ${total}`;
-  if (leftOut > 0) stepCount.append(` recorded; ${counted(leftOut, "step is", "steps are")} left out`);
+  part("count").textContent = `Step ${(rankOf(position.step) + 1).toLocaleString("en")} of ${total}`;
+  if (leftOut > 0) part("count").append(`, and ${counted(leftOut, "step")} left out`);
 }

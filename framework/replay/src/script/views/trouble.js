@@ -57,12 +57,20 @@ function placeCard(place) {
   return makeButton(isHere ? "place current" : "place", () => jump({ ...place, step }), ...content);
 }
 
+/**
+ * Sets what a message has between backticks as code.
+ * @param {string} message
+ */
+function withCode(message) {
+  return message.split("`").map((piece, index) => (index % 2 === 1 ? make("code", "", piece) : piece));
+}
+
 function nextTroubleButton() {
   const showNext = () => {
     shownTrouble = (shownTrouble + 1) % troubles.length;
     tell("");
   };
-  return makeButton("more", showNext, `${shownTrouble + 1} of ${troubles.length}: show the next`);
+  return makeButton("more", showNext, `Show the next (this is ${shownTrouble + 1} of ${troubles.length})`);
 }
 
 export function drawTrouble() {
@@ -78,5 +86,5 @@ export function drawTrouble() {
   const banner = part("trouble");
   banner.hidden = false;
   banner.className = isError ? "is-error" : "";
-  banner.replaceChildren(make("p", "", make("strong", "kind", kind), ...more, " ", message), ...places.map(placeCard));
+  banner.replaceChildren(make("p", "", make("strong", "kind", kind), " ", ...withCode(message), ...more), ...places.map(placeCard));
 }

@@ -13,8 +13,9 @@ import { fullText, valueIn, widthOf, wordIn } from "../data/values.js";
 import { scalarAfter, scalarsIn } from "../data/variables.js";
 import { counted, lineName } from "../data/words.js";
 import { go, position } from "../position.js";
-import { LEFT_OUT, explain, valueCell } from "./cells.js";
+import { LEFT_OUT, valueCell } from "./cells.js";
 import { make, part } from "./elements.js";
+import { responses } from "./pointing.js";
 import { ROW_HEIGHT, Scroller } from "./scroller.js";
 
 /** @typedef {{label: (Node | string)[], className: string, cell: (lane: number) => HTMLElement}} TableRow */
@@ -24,19 +25,17 @@ const LANE_DIGITS = 5;
 /** The tables take at most this part of the window's height. */
 const LANES_SHARE = 0.405;
 
-const bandCount = Math.ceil(lanesOf(recording.waves[0].lanes).length / BAND_LANES);
 const laneScroller = new Scroller(part("lanes"));
 
 /**
  * Makes a cell that selects its lane.
  * @param {number} lane
  * @param {string} text
- * @param {() => string} explanation
+ * @param {() => string} explain
  */
-function laneCell(lane, text, explanation) {
+function laneCell(lane, text, explain) {
   const cell = make("td", "", text);
-  cell.onclick = () => go({ ...position, lane });
-  explain(cell, explanation);
+  responses.set(cell, { act: () => go({ ...position, lane }), explain });
   return cell;
 }
 
@@ -80,12 +79,13 @@ function qualifierOf(index) {
  */
 function variableRow(scalar) {
   const variable = recording.variables[scalar.variable];
-  const name = variable.name + variable.scalars[scalar.scalar].path;
+  const { path } = variable.scalars[scalar.scalar];
+  const name = variable.name + path;
   const qualifier = qualifierOf(scalar.variable);
   const heldIn = scalarAfter(scalar, position.step);
   const unwritten = variable.kind === "built-in" ? "It is a built-in, which no step writes." : LEFT_OUT;
   return {
-    label: [make("code", "", name), ...(qualifier ? [make("small", "", ` ${qualifier}`)] : [])],
+    label: [make("code", "name", variable.name), make("code", "", path), ...(qualifier ? [make("small", "", ` ${qualifier}`)] : [])],
     className: "variable",
     cell(lane) {
       const { value, writer } = heldIn(lane) ?? {};
@@ -132,7 +132,7 @@ function accessRows(step) {
   const access = step.accesses?.[position.access];
   if (!access) return range(0, 2).map(() => ({ label: [], className: "access none", cell: () => make("td", "") }));
   const site = recording.sites[access.site];
-  const name = () => make("code", "", memoryOf(access).name);
+  const name = () => make("code", "name", memoryOf(access).name);
   const verb = { load: "loaded from ", store: "stored to ", atomic: "found in " }[site.kind];
   /** @type {(cell: (lane: number) => HTMLElement) => (lane: number) => HTMLElement} */
   const ifActive = cell => lane => {
@@ -150,7 +150,7 @@ function accessRows(step) {
       cell: ifActive(lane => laneCell(lane, indicesOf(access, lane).join(","), () => about(lane))),
     },
     {
-      label: [verb, name()],
+      label: site.parts.length > 1 ? [`1st of ${site.parts.length} `, verb.split(" ")[0]] : [verb, name()],
       className: "access moved",
       cell: ifActive(lane => valueCell(valueOf(lane), LANE_DIGITS, () => movedReading(access, lane))),
     },
@@ -174,7 +174,7 @@ function bandTable(rows, band) {
   };
   const lanes = range(band * BAND_LANES, (band + 1) * BAND_LANES);
   const rowElement = (/** @type {TableRow} */ row) => {
-    const head = make("th", "", ...row.label.map(it => (typeof it === "string" ? it : it.cloneNode(true))));
+    const head = make("th", "", make("div", "", ...row.label.map(it => (typeof it === "string" ? it : it.cloneNode(true)))));
     head.title = head.textContent;
     return make("tr", row.className, head, ...lanes.map(lane => cellOf(row, lane)));
   };
@@ -208,13 +208,14 @@ export function drawWave() {
   const above = idRows(step.wave);
   const below = accessRows(step);
   const scalars = scalarsIn(step.call);
+  const bandCount = Math.ceil(present / BAND_LANES);
   const room = Math.floor((innerHeight * LANES_SHARE) / ROW_HEIGHT / bandCount);
   const shown = Math.max(3, room - above.length - below.length);
   const written = step.writes?.slice(0, shown) ?? [];
   const wanted = written.map(write => scalars.findIndex(it => it.variable === write.variable && it.scalar === write.scalar));
   laneScroller.show({ total: scalars.length, shown, wanted: wanted.filter(row => row >= 0) }, (first, end) => {
     const rows = [...above, ...scalars.slice(first, end).map(variableRow), ...below];
-    part("extent").textContent = end - first < scalars.length ? `variables ${first + 1}–${end} of ${scalars.length}: scroll for more` : "";
+    part("extent").textContent = end - first < scalars.length ? `rows ${first + 1}–${end} of ${scalars.length}: scroll for more` : "";
     return range(0, bandCount).map(band => bandTable(rows, band));
   });
 }
