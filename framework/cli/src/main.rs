@@ -8,6 +8,7 @@ mod labs;
 mod options;
 mod output;
 mod progress;
+mod recording_file;
 mod saver;
 mod shell;
 

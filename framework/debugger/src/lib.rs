@@ -10,16 +10,20 @@ mod dispatch;
 mod flow;
 mod prints;
 mod request;
+mod steps;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use vklab_device::Finding;
+use vklab_hazards::Place;
 use vklab_interpreter::Observer;
 
 pub use dispatch::{BufferKey, DispatchFacts};
 pub use flow::{DataFlow, FlowRequest, LastWrite, ShaderView, ShaderWrite, Workgroup};
 pub use prints::PrintLog;
 pub use request::Request;
+pub use steps::{Recorder, Tracer};
 
 /// A case's debugger, as the host and the models hold it.
 pub type SharedDebugger = Rc<RefCell<Debugger>>;
@@ -33,6 +37,8 @@ pub struct Debugger {
     pub is_paused: bool,
     pub flow: Option<DataFlow>,
     pub prints: Option<PrintLog>,
+    pub tracer: Option<Tracer>,
+    pub recorder: Option<Recorder>,
 }
 
 impl Debugger {
@@ -42,6 +48,8 @@ impl Debugger {
             is_paused: false,
             flow: request.flow.as_ref().map(|_| DataFlow::default()),
             prints: request.prints.then(PrintLog::default),
+            tracer: request.trace.map(Tracer::new),
+            recorder: request.record.clone().map(Recorder::new),
         }
     }
 
@@ -63,6 +71,15 @@ impl Debugger {
         let Some(dispatch) = self.count_dispatch() else { return observers };
         observers.extend(self.flow.as_mut().and_then(|flow| flow.follow(facts, dispatch)));
         observers.extend(self.prints.as_mut().map(|log| log.follow(facts, dispatch)));
+        observers.extend(self.tracer.as_mut().and_then(|tracer| tracer.follow(facts, dispatch)));
+        observers.extend(self.recorder.as_mut().and_then(|it| it.follow(facts, dispatch)));
         observers
+    }
+
+    /// Takes the findings of the dispatch that has just ended.
+    pub fn note_findings(&mut self, facts: DispatchFacts, findings: &[(Finding, Vec<Place>)]) {
+        if let Some(recorder) = self.recorder.as_mut().filter(|_| !self.is_paused) {
+            recorder.note_findings(facts, self.dispatches - 1, findings);
+        }
     }
 }

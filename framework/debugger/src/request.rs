@@ -1,6 +1,7 @@
 //! What a user asks to be shown of a case.
 
 use serde::{Deserialize, Serialize};
+use vklab_recording::survey::Question;
 
 use crate::flow::FlowRequest;
 
@@ -10,4 +11,7 @@ pub struct Request {
     pub flow: Option<FlowRequest>,
     /// The shaders run as they are written, with their prints. Only those are of use afterwards.
     pub prints: bool,
+    /// The invocation with this `gl_GlobalInvocationID` is traced.
+    pub trace: Option<[u32; 3]>,
+    pub record: Option<Question>,
 }

@@ -58,7 +58,7 @@ pub struct Examined {
 impl Grader<'_> {
     /// Gives each run to make, as its case's index in the key and its wave size. A public case on other
     /// data needs no second wave size.
-    fn wanted(&self) -> impl Iterator<Item = (usize, u32)> {
+    pub(crate) fn wanted(&self) -> impl Iterator<Item = (usize, u32)> {
         self.key.cases.iter().enumerate().flat_map(|(index, case)| {
             let other = (case.kind != CaseKind::Reseeded).then(|| self.context.other_wave());
             iter::once(self.context.counted_wave()).chain(other).map(move |wave| (index, wave))
@@ -277,7 +277,7 @@ impl Grader<'_> {
 }
 
 /// An error in the submission's own files refuses it. Any other error is passed on.
-fn refusal(error: Error, folder: &Path, is_refusal_hidden: bool) -> Result<Evidence> {
+pub(crate) fn refusal(error: Error, folder: &Path, is_refusal_hidden: bool) -> Result<Evidence> {
     let refusal = Some(match error {
         // The folder is the grader's own copy, whose path would mean nothing to the student.
         Error::File(error) => {

@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 pub mod case;
+pub mod debug;
 mod deductions;
 mod diagnosis;
 pub mod disk;

@@ -199,6 +199,25 @@ impl<'l> Checker<'l> {
         })
     }
 
+    /// Gives a grader that knows only the public cases.
+    pub(crate) fn grader(&self) -> Grader<'_> {
+        let lab = self.context.lab;
+        let expected = if lab.manifest.handout {
+            lab.folder.join(EXPECTED)
+        } else {
+            self.scratch.path().into()
+        };
+        let extras =
+            VulkanChecks { cross_check: true, measures: false, devices: self.devices.clone() };
+        Grader {
+            context: &self.context,
+            key: &self.key,
+            expected,
+            extras,
+            hashes: Default::default(),
+        }
+    }
+
     /// Gives `None` if nothing has changed since the last call. It compares contents, so it needs neither file
     /// events nor clocks that agree.
     pub fn check(&mut self) -> Result<Option<Verdict>> {
@@ -208,20 +227,7 @@ impl<'l> Checker<'l> {
         if self.seen.replace(hash.clone()) == Some(hash) {
             return Ok(None);
         }
-        let expected = if lab.manifest.handout {
-            lab.folder.join(EXPECTED)
-        } else {
-            self.scratch.path().into()
-        };
-        let extras =
-            VulkanChecks { cross_check: true, measures: false, devices: self.devices.clone() };
-        let grader = Grader {
-            context: &self.context,
-            key: &self.key,
-            expected,
-            extras,
-            hashes: Default::default(),
-        };
+        let grader = self.grader();
         let (staged, mut evidence) = examine(&grader, &handed_in)?;
         diagnosis::add(&grader, staged.path(), &mut evidence)?;
         crate::prints::add(&grader, staged.path(), &mut evidence)?;

@@ -15,6 +15,8 @@ pub struct Place {
     /// It is `invocation` itself that was at this place.
     pub is_of_invocation: bool,
     pub access: Option<AccessPlace>,
+    /// An undefined value began here.
+    pub is_origin: bool,
     /// The place is the last that fits, up to this [moment](crate::Report::set_moment).
     pub until: u64,
 }
@@ -32,7 +34,7 @@ pub struct AccessPlace {
 
 impl Place {
     pub(crate) fn on_line(line: LineId, invocation: Invocation, until: u64) -> Self {
-        Self { line, invocation, is_of_invocation: true, access: None, until }
+        Self { line, invocation, is_of_invocation: true, access: None, is_origin: false, until }
     }
 
     pub(crate) fn in_access(

@@ -87,19 +87,18 @@ pub fn report_stop(context: Context, loops: &Loops, stop: Stop, report: &Report)
 
 /// Gives the line at which a workgroup was stopped, and where an absent invocation went instead.
 fn places(program: &Program, stop: Stop, line: LineId, now: u64) -> Vec<Place> {
-    let of_workgroup =
-        |first| Place { is_of_invocation: false, ..Place::on_line(line, first, now) };
-    let mut places = Vec::from_iter(stop.workgroup().map(of_workgroup));
-    if let Stop::DivergentBarrier { absent, absence, .. } = stop {
-        let line = match absence {
-            AbsenceReason::Returned(block)
-            | AbsenceReason::AtAnotherBarrier(block)
-            | AbsenceReason::InAnotherTurn { header: block, .. } => program.blocks[block].exit_line,
-            AbsenceReason::Skipped => LineId::NONE,
-        };
-        places.push(Place::on_line(line, absent, now));
-    }
-    places
+    let Stop::DivergentBarrier { waiting, absent, absence, .. } = stop else {
+        let any_lane =
+            |first| Place { is_of_invocation: false, ..Place::on_line(line, first, now) };
+        return Vec::from_iter(stop.workgroup().map(any_lane));
+    };
+    let other_line = match absence {
+        AbsenceReason::Returned(block)
+        | AbsenceReason::AtAnotherBarrier(block)
+        | AbsenceReason::InAnotherTurn { header: block, .. } => program.blocks[block].exit_line,
+        AbsenceReason::Skipped => LineId::NONE,
+    };
+    vec![Place::on_line(line, waiting, now), Place::on_line(other_line, absent, now)]
 }
 
 /// Says what would keep a loop from ending.

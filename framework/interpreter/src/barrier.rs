@@ -30,6 +30,7 @@ impl<O: Observer> Interpreter<'_, '_, O> {
                     workgroup: self.workgroup,
                     block,
                     arrived: waves.iter().map(|wave| here(wave).count_ones()).sum(),
+                    waiting: first.invocation(here(first).trailing_zeros() as usize),
                     absent: wave.invocation(lane),
                     absence: self.absence(wave, lane, first, block),
                 });

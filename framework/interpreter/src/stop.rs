@@ -25,6 +25,8 @@ pub enum Stop {
         workgroup: Invocation,
         block: BlockId,
         arrived: u32,
+        /// This is one of those that have arrived.
+        waiting: Invocation,
         absent: Invocation,
         absence: AbsenceReason,
     },

@@ -27,8 +27,15 @@ pub enum Answer {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Survey {
     pub dispatches: Vec<Dispatch>,
-    /// A finding comes once for each dispatch that has it.
     pub findings: Vec<Occurrence>,
+}
+
+impl Survey {
+    /// Finds where one of the case's findings first occurred.
+    pub fn occurrence(&self, finding: &Finding) -> Option<&Occurrence> {
+        let key = |it: &Finding| (it.kind, it.severity, it.file.clone(), it.line, it.other_line);
+        self.findings.iter().find(|known| key(&known.finding) == key(finding))
+    }
 }
 
 /// One dispatch that began.
@@ -59,6 +66,8 @@ pub struct Spot {
     /// The invocation with this `gl_LocalInvocationIndex` takes part in the step.
     pub invocation: Option<usize>,
     pub access: Option<AccessSpot>,
+    /// The first step that fits and writes an undefined value is meant, if there is one.
+    pub is_origin: bool,
     /// The step is no later than this moment.
     pub until: u64,
 }
@@ -94,6 +103,7 @@ pub struct Target {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Recorded {
     pub recording: Recording,
+    pub shader: String,
     /// There is an entry for each of the target's `spots`.
     pub hits: Vec<Option<Hit>>,
     /// The workgroup ended, or was stopped, at this moment.

@@ -32,6 +32,7 @@ mod run;
 mod table;
 mod text;
 mod topology;
+mod trace;
 
 pub use crate::csv::{csv, text as cell};
 pub use crate::devices::devices;

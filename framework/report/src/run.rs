@@ -7,7 +7,7 @@ use crate::keys::fixed_params;
 use crate::labels::{DeviceLabel, case_label, cases_label, definitions_label};
 use crate::text::{join_nonempty, plural};
 use crate::{
-    cases, counters, explanation, grids, limits, matrix, paths, printable, prints, problems,
+    cases, counters, explanation, grids, limits, matrix, paths, printable, prints, problems, trace,
 };
 
 /// Gives all that `run` and `kernel` print of a result.
@@ -21,6 +21,7 @@ pub fn run(run: &Run) -> String {
         counters::all(run),
         counters::listings(run),
         prints::render(run),
+        trace::render(run),
         problems::render(run),
         explanation::render(run),
         notices(run) + pictures(run) + arrays(run) + &remarks(run),

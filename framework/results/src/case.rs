@@ -6,8 +6,11 @@ use std::fmt;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_device::{Bound, CopyEngine, Counter, Finding, Link, PeerPath, Placement, Scalar};
+use vklab_recording::survey::Answer;
 
-use crate::{Explanation, Inputs, Metric, Pattern, Picture, Print, SavedArray, TIME};
+use crate::{
+    Explanation, Inputs, Metric, Pattern, Picture, Print, SavedArray, TIME, TraceStep, Traced,
+};
 
 /// A case's note on an effect that its estimate lacks starts with these words.
 pub(crate) const NOT_MODELLED: &str = "the model leaves out ";
@@ -134,6 +137,14 @@ pub struct Case {
     /// For `bless`, this has the inputs of every element of each output that is not too large.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub sources: IndexMap<String, Vec<Inputs>>,
+    /// These are the steps of one invocation, if that was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trace: Option<Vec<TraceStep>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub traced: Option<Traced>,
+    /// This brings a survey or a recording from the worker. The parent takes it out of the case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recorded: Option<Answer>,
     /// For each option such as `--explain` that the case could not serve, this says why.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub not_shown: IndexMap<String, String>,

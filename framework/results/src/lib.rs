@@ -13,6 +13,7 @@ mod plot;
 mod print;
 mod read;
 mod run;
+mod trace;
 pub mod unit;
 
 pub use array::{ArrayRole, SavedArray};
@@ -32,3 +33,4 @@ pub use plot::{Plot, Scale};
 pub use print::Print;
 pub use read::{FILE_NAME, ReadError, ReadProblem, locate, read};
 pub use run::{DeviceRecord, FORMAT, KERNEL_EXPERIMENT, Machine, OutsideLoad, Run, View};
+pub use trace::{TraceStep, Traced};

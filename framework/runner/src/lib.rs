@@ -3,6 +3,7 @@
 //!
 //! - [`run`] picks and locks devices, and feeds the cases to a worker.
 //! - [`trial`] runs single cases of a submission for the grader, in a confined worker.
+//! - [`record`] chooses a workgroup of a case, and records its steps.
 //! - [`kernel`] reads and checks the options for one shader without a lab.
 //! - [`inspect`] compiles one shader for a GPU, and works out its occupancy.
 //! - [`library`] builds a lab's plug-in.
@@ -14,6 +15,7 @@ pub mod doctor;
 pub mod inspect;
 pub mod kernel;
 mod library;
+pub mod record;
 pub mod run;
 pub mod slurm;
 pub mod trial;

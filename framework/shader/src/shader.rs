@@ -107,6 +107,11 @@ impl Shader {
         self.sources.iter().map(text).chain([spirv]).collect()
     }
 
+    /// Gives the text of one of the shader's files.
+    pub fn source_text(&self, file: &str) -> Option<&str> {
+        self.sources.iter().find(|source| source.name == file).map(|source| &*source.text)
+    }
+
     /// Gives the text of a line of one of the shader's files.
     pub fn source_line(&self, file: &str, line: usize) -> Option<String> {
         self.sources.iter().find(|source| source.name == file)?.line(line)

@@ -7,12 +7,15 @@ use vklab_device::{BindingId, Number, Placement};
 use vklab_lab::Result;
 use vklab_lab::data::ArraySource;
 use vklab_runner::kernel::arguments as parse;
+use vklab_runner::record::{self, Wanted};
 use vklab_runner::run;
 use vklab_worker::KernelJob;
 
 use crate::exit::Exit;
 use crate::options::{ExecutionOptions, GlobalOptions, SourceOptions, one_of};
+use crate::output;
 use crate::progress::TerminalProgress;
+use crate::recording_file::RecordingFile;
 
 /// The arguments of `vklab kernel`.
 #[derive(Args)]
@@ -40,6 +43,12 @@ pub struct Arguments {
     /// The memory that holds the buffers
     #[arg(long, default_value = "device", value_parser = one_of(Placement::ALL.map(|placement| (placement.name(), placement))))]
     placement: Placement,
+    /// Record one workgroup on the model, as a page that steps through it offline
+    #[arg(long, value_name = "FILE.html")]
+    debug: Option<PathBuf>,
+    /// The gl_WorkGroupID for --debug [default: the one with the first finding]
+    #[arg(long, value_name = "X[,Y[,Z]]", value_parser = parse::id, allow_hyphen_values = true, requires = "debug")]
+    workgroup: Option<[u32; 3]>,
     #[command(flatten)]
     source: SourceOptions,
     #[command(flatten)]
@@ -67,7 +76,18 @@ impl Arguments {
 pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
     let options = arguments.execution.options(global);
     let once = arguments.once;
-    let run = run::kernel(&arguments.job(), once, &options, &TerminalProgress::new())?;
+    let file = arguments.debug.as_deref().map(RecordingFile::new).transpose()?;
+    let wanted = Wanted { dispatch: None, workgroup: arguments.workgroup };
+    let job = arguments.job();
+    let (run, recording) = match file {
+        Some(_) => record::kernel(&job, once, &options, wanted, &TerminalProgress::new())?,
+        None => (run::kernel(&job, once, &options, &TerminalProgress::new())?, None),
+    };
     global.show(&run, || vklab_report::run(&run))?;
+    match (file, recording) {
+        (Some(file), Some(recording)) => output::say(file.write(&recording)?.text().trim_end()),
+        (Some(_), None) => output::say("no page is written, since the kernel did not run"),
+        (None, _) => {}
+    }
     Ok(Exit::of_run(&run))
 }

@@ -8,6 +8,7 @@ mod bless;
 mod check;
 mod compare;
 mod completions;
+mod debug;
 mod devices;
 mod doctor;
 mod grade;
@@ -87,6 +88,9 @@ pub enum Command {
     /// Give the grader's verdict on a folder, for the public cases
     #[command(after_help = "Example: vklab check LAB my-work --watch")]
     Check(check::Arguments),
+    /// Record one workgroup of a public case, as a page that steps through it offline
+    #[command(after_help = "Example: vklab debug LAB my-work --out debug.html")]
+    Debug(debug::Arguments),
     /// Grade a class
     #[command(
         after_help = "Example: vklab grade LAB submissions.zip --out ../grades --gradebook export.csv"
@@ -142,6 +146,7 @@ impl Command {
             Self::Compare(arguments) => compare::execute(global, arguments),
             Self::Start(arguments) => start::execute(global, arguments),
             Self::Check(arguments) => check::execute(global, arguments),
+            Self::Debug(arguments) => debug::execute(global, arguments),
             Self::Grade(arguments) => grade::execute(global, arguments),
             Self::Replay(arguments) => replay::execute(global, arguments),
             Self::New(arguments) => new::execute(global, arguments),

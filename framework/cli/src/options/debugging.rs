@@ -3,6 +3,7 @@
 use clap::Args;
 use vklab_debugger::{FlowRequest, Request};
 use vklab_lab::{binding, number};
+use vklab_runner::kernel::arguments as parse;
 
 /// The options that say what the model is to show of a case.
 #[derive(Args)]
@@ -11,6 +12,9 @@ pub struct DebuggingOptions {
     /// Say who wrote an element, and from which inputs; BUFFER is a binding for `kernel` and an output for a lab, and INDEX counts scalars or is ROW,COLUMN
     #[arg(long, value_name = "BUFFER:INDEX", value_parser = element)]
     explain: Option<FlowRequest>,
+    /// List the steps of the invocation with this gl_GlobalInvocationID, with what each wrote and read
+    #[arg(long, value_name = "X[,Y[,Z]]", value_parser = parse::id, allow_hyphen_values = true)]
+    trace: Option<[u32; 3]>,
 }
 
 fn element(text: &str) -> Result<FlowRequest, Box<dyn std::error::Error + Send + Sync>> {
@@ -24,6 +28,6 @@ fn element(text: &str) -> Result<FlowRequest, Box<dyn std::error::Error + Send +
 
 impl DebuggingOptions {
     pub fn request(&self) -> Request {
-        Request { prints: false, flow: self.explain.clone() }
+        Request { flow: self.explain.clone(), trace: self.trace, ..Request::default() }
     }
 }

@@ -5,7 +5,9 @@ mod log;
 use std::collections::HashMap;
 
 use vklab_interpreter::{Grid, Observer, Wave, lanes};
-use vklab_ir::{BlockId, Instruction, InstructionId, InstructionKind, Program, Table, Value};
+use vklab_ir::{
+    BlockId, Instruction, InstructionId, InstructionKind, Print, Program, Table, Value,
+};
 use vklab_printf::{Argument, Format};
 
 pub use self::log::PrintLog;
@@ -50,6 +52,17 @@ fn argument(components: &[Value]) -> Argument {
     components.first().map_or(Argument::UNPRINTABLE, of)
 }
 
+pub(crate) fn format_of(print: &Print) -> Format {
+    let arguments = print.arguments.iter().map(|components| argument(components));
+    Format::new(&print.format, &Vec::from_iter(arguments))
+}
+
+/// Gives what one lane prints.
+pub(crate) fn text(format: &Format, print: &Print, wave: &Wave, lane: usize) -> String {
+    let bits = print.arguments.iter().flatten().map(|&value| wave.bits(value, lane));
+    format.text(&Vec::from_iter(bits))
+}
+
 impl Observer for Printer<'_> {
     fn wants_instructions(&self, _: &Wave, block: BlockId) -> bool {
         self.has_print[block]
@@ -63,13 +76,9 @@ impl Observer for Printer<'_> {
             if !self.log.has_room_for(self.dispatch, invocation) {
                 return self.log.skip((wave.active() >> lane).count_ones().into());
             }
-            let format = self.formats.entry(id).or_insert_with(|| {
-                let arguments = print.arguments.iter().map(|components| argument(components));
-                Format::new(&print.format, &Vec::from_iter(arguments))
-            });
-            let bits = print.arguments.iter().flatten().map(|&value| wave.bits(value, lane));
+            let format = self.formats.entry(id).or_insert_with(|| format_of(print));
             let line = &self.program.lines[instruction.line];
-            self.log.add(self.dispatch, invocation, line, || format.text(&Vec::from_iter(bits)));
+            self.log.add(self.dispatch, invocation, line, || text(format, print, wave, lane));
         }
     }
 }

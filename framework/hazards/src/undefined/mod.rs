@@ -180,7 +180,8 @@ impl<'a> UndefinedValues<'a> {
                 let message = message::describe(&self.context, wave, lane, &taint, how, line);
                 let used = Place::on_line(line, wave.invocation(lane), self.report.moment());
                 let maker = taint.maker(lane).unwrap_or(used.invocation);
-                let began = Place::on_line(taint.line, maker, used.until);
+                let began =
+                    Place { is_origin: true, ..Place::on_line(taint.line, maker, used.until) };
                 let other = taint.branch.or(Some(line));
                 (self.context.finding(kind, taint.line, other, message), vec![used, began])
             });

@@ -90,6 +90,11 @@ impl Kernels {
         self.0.iter().find_map(|kernel| kernel.interface.shader.source_line(file, line))
     }
 
+    /// Finds the last shader with this name. A plan's reference comes before the plan's own kernels.
+    pub(super) fn shader_named(&self, name: &str) -> Option<&Shader> {
+        self.0.iter().map(|kernel| &*kernel.interface.shader).rfind(|shader| shader.name() == name)
+    }
+
     pub(super) fn create(
         &mut self,
         worker: &mut WorkerState,

@@ -16,6 +16,7 @@ mod kernels;
 mod lists;
 mod observations;
 mod predictions;
+mod steps;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -349,6 +350,7 @@ impl<'a> Session<'a> {
         if let Some(log) = &mut self.debugger.borrow_mut().prints {
             log.write(&mut self.case);
         }
+        self.take_steps(outcome.is_ok());
         self.case.grids = self.kernels.measured_grids();
         self.announce(Stage::Device);
         let Self { worker, settings, mut case, kernels, lists, writer_to_follow, .. } = self;

@@ -64,6 +64,7 @@ impl Model {
             undefined,
         };
         let outcome = vklab_observers::run(input, &mut self.debugger.borrow_mut().follow(facts));
+        self.debugger.borrow_mut().note_findings(facts, &outcome.findings);
         self.state.has_undefined_control = report.has_undefined_control();
         for ((id, buffer), region) in buffers.iter().zip(regions) {
             buffer.borrow_mut().contents = region.contents;

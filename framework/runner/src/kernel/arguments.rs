@@ -36,6 +36,16 @@ pub fn groups(text: &str) -> Parsed<[u32; 3]> {
     Ok(std::array::from_fn(|axis| counts.get(axis).copied().unwrap_or(1)))
 }
 
+/// Reads the id of an invocation or a workgroup, as `X[,Y[,Z]]`.
+pub fn id(text: &str) -> Parsed<[u32; 3]> {
+    let ids =
+        text.split(',').map(|id| number::whole(id.trim())).collect::<Result<Vec<u32>, _>>()?;
+    if ids.len() > 3 {
+        return Err("expected one to three numbers, such as 5,3".into());
+    }
+    Ok(std::array::from_fn(|axis| ids.get(axis).copied().unwrap_or(0)))
+}
+
 /// Reads `[SET.]BINDING=FILE` or `[SET.]BINDING=TYPE:COUNT[:FILL]`.
 pub fn buffer(text: &str) -> Parsed<(BindingId, ArraySource)> {
     let (binding, source) = pair(text, "[SET.]BINDING=SOURCE, such as 0=f32:1024:random")?;

@@ -10,7 +10,7 @@ use super::{Options, select};
 const USUAL_GPU: &str = "mi50";
 
 /// Gives the options with the model as their device, if they look inside a kernel and name none.
-pub(super) fn on_model(options: &Options, lab: Option<&Lab>) -> Result<Options> {
+pub(crate) fn on_model(options: &Options, lab: Option<&Lab>) -> Result<Options> {
     if options.debug == Request::default() {
         return Ok(options.clone());
     }

@@ -3,7 +3,7 @@
 mod arrays;
 mod choice;
 mod cross_check;
-mod debugging;
+pub(crate) mod debugging;
 pub(crate) mod executor;
 mod jobs;
 mod links;
