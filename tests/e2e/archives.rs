@@ -13,7 +13,7 @@ fn succeeds(sandbox: &Sandbox, program: &str, arguments: &[&str]) {
 
 /// Packages an edition and unpacks it into the read-only folder `moved`. Returns the version of
 /// glibc that it needs.
-fn unpack(sandbox: &Sandbox, options: &str) -> String {
+pub fn unpack(sandbox: &Sandbox, options: &str) -> String {
     let packed =
         sandbox.run_line(&format!("package --out edition.tar.gz --json {options}")).exits(0);
     succeeds(sandbox, "tar", &["-xzf", "edition.tar.gz"]);
@@ -24,7 +24,7 @@ fn unpack(sandbox: &Sandbox, options: &str) -> String {
 }
 
 /// Runs the unpacked vklab as an ordinary user who has no compiler.
-fn run_unpacked(sandbox: &Sandbox, line: &str) -> Output {
+pub fn run_unpacked(sandbox: &Sandbox, line: &str) -> Output {
     let words = Vec::from_iter(line.split_whitespace());
     let mut command = sandbox.command_of(&sandbox.path("moved/vklab"), &words);
     command
