@@ -255,7 +255,7 @@ fn debug_takes_the_first_failing_case_and_the_write_of_its_wrong_element() {
         .debug("if (i < min(x.length(), 64)) y[i] = x[i] * 3;", "")
         .says("workgroup 1,0,0")
         .says("most likely should");
-    sandbox.debug(wrong, "--case one").exits(0).says("Nothing is wrong");
+    sandbox.debug(wrong, "--case one").exits(0).says("no finding and no wrong element");
 }
 
 #[test]
@@ -326,4 +326,32 @@ fn debug_refuses_what_it_cannot_record_and_replaces_no_work() {
         .run_line(&format!("debug {LAB} class/you --out out.html"))
         .exits(2)
         .says("needs a folder");
+}
+
+#[test]
+fn debug_works_in_a_hand_out_whose_reference_is_secret() {
+    let sandbox = Sandbox::new().with_scale_lab();
+    sandbox.run_line(&format!("handout {LAB} --out students")).exits(0);
+    sandbox.hand_in("me", "if (i < x.length()) y[i] = x[i] * 2;");
+    let line = "debug scale class/me --course students --out out.html";
+    sandbox.run_line(line).exits(0).says("It wrote y[0]");
+    let recording = sandbox.recording();
+    assert_eq!((recording.launch.dispatches, recording.files.len()), (1, 1));
+}
+
+#[test]
+fn the_largest_tile_fits_in_a_page_and_a_lab_of_copies_has_none() {
+    let sandbox = Sandbox::new();
+    sandbox.run_line("start lds-tiling me --solution").exits(0);
+    sandbox.write("me/params.yaml", "tile: 32");
+    sandbox.run_line("debug lds-tiling me --case square --out out.html").exits(0);
+    let recording = sandbox.recording();
+    assert_eq!((recording.waves.len(), recording.cut), (16, None));
+    assert!(sandbox.text("out.html").len() < 5_000_000);
+
+    sandbox.run_line("start bar-window copies --solution").exits(0);
+    sandbox
+        .run_line("debug bar-window copies --out out.html")
+        .exits(2)
+        .says("dispatches no kernel");
 }

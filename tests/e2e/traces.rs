@@ -240,5 +240,8 @@ fn spirv_is_traced_with_and_without_debug_information() {
     let named = case("named.spv");
     assert_eq!(steps(&named), json!([[4, {"i": 1, "b[1]": 5}]]));
     assert_eq!(named["trace"][0]["source"], PAIRS.lines().last().unwrap());
-    assert_eq!(steps(&case("stripped.spv")), json!([[null, {"local1": 1, "member0[1]": 5}]]));
+    assert_eq!(
+        steps(&case("stripped.spv")),
+        json!([[null, {"local1": 1, "memory0.member0[1]": 5}]])
+    );
 }

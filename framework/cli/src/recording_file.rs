@@ -49,6 +49,17 @@ impl RecordingFile {
         Err(FileError::new(path, why).into())
     }
 
+    /// Refuses to be the shader's own file, whatever that is called.
+    pub fn spare(&self, shader: &Path) -> Result<()> {
+        match self.0.canonicalize().is_ok_and(|own| shader.canonicalize().is_ok_and(|it| it == own))
+        {
+            true => {
+                Err(FileError::new(&self.0, "this is the shader; give --debug another file").into())
+            }
+            false => Ok(()),
+        }
+    }
+
     pub fn write(self, recording: &Recording) -> Result<Written> {
         let page = vklab_replay::page(recording);
         write_atomically(&self.0, page.as_bytes()).map_err(|it| Error::Machine(it.to_string()))?;

@@ -77,6 +77,7 @@ pub fn execute(global: &GlobalOptions, arguments: Arguments) -> Result<Exit> {
     let options = arguments.execution.options(global);
     let once = arguments.once;
     let file = arguments.debug.as_deref().map(RecordingFile::new).transpose()?;
+    file.iter().try_for_each(|file| file.spare(&arguments.file))?;
     let wanted = Wanted { dispatch: None, workgroup: arguments.workgroup };
     let job = arguments.job();
     let (run, recording) = match file {

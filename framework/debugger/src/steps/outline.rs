@@ -128,7 +128,7 @@ impl<'a> Outline<'a> {
     /// none can be told from a temporary, so all get a number.
     fn add_locals(&mut self) -> Table<LocalId, Option<usize>> {
         let program = self.program;
-        let is_stripped = program.calls.entries().iter().all(|call| call.function.is_none());
+        let is_stripped = is_stripped(program);
         let add = |(id, local): (LocalId, &'a Local)| {
             let name = match (&local.name, local.built_in) {
                 (Some(name), _) if TEMPORARIES.contains(&name.as_str()) => return None,
@@ -240,14 +240,23 @@ impl<'a> Outline<'a> {
     }
 }
 
+/// Returns whether a program's module has no names.
+fn is_stripped(program: &Program) -> bool {
+    program.calls.entries().iter().all(|call| call.function.is_none())
+}
+
 /// Splits the name of what an access goes to at its indices. Each piece but the last comes with the
 /// index that follows it.
-pub(super) fn name_pieces(access: &Access) -> Vec<(String, Option<Value>)> {
+pub(super) fn name_pieces(program: &Program, access: &Access) -> Vec<(String, Option<Value>)> {
     let mut indices = access.path.iter().filter_map(|segment| match *segment {
         PathSegment::Index { index, .. } => Some(index),
         PathSegment::Name(_) => None,
     });
     // SPIR-V's names end at a NUL, so none can contain one.
-    let name = PathSegment::spell(&access.path, |_| "\0".into());
+    let mut name = PathSegment::spell(&access.path, |_| "\0".into());
+    // Without names, every buffer's array would be `member0`.
+    if let (AccessRoot::Memory(variable), true) = (access.root, is_stripped(program)) {
+        name = format!("memory{}.{name}", variable.index());
+    }
     name.split('\0').map(|piece| (piece.into(), indices.next())).collect()
 }

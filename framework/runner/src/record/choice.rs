@@ -105,7 +105,7 @@ impl Choice {
         let is_clean =
             faults.wrong.is_none() && faults.findings.iter().all(|(it, _)| !it.is_error());
         let reason = match is_clean {
-            true => "Nothing is wrong, so this is the first workgroup.",
+            true => "The case has no finding and no wrong element, so this is the first workgroup.",
             false => "No workgroup of this dispatch is known to be at fault, so this is the first.",
         };
         Self { dispatch, workgroup: survey.dispatches[dispatch].base, reason: reason.into() }

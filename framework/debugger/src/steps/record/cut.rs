@@ -21,9 +21,10 @@ struct Window {
 }
 
 /// Where steps are very large, at least the wanted ones themselves fit.
-const WINDOWS: [Window; 2] = [
+const WINDOWS: [Window; 3] = [
     Window { before: 400, after: 50, bytes: 8 * MB },
-    Window { before: 8, after: 0, bytes: 16 * MB },
+    Window { before: 8, after: 0, bytes: 10 * MB },
+    Window { before: 1, after: 0, bytes: 24 * MB },
 ];
 
 /// How large a recording has become.

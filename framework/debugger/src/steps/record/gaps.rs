@@ -71,8 +71,12 @@ impl Gaps {
     pub fn store(&mut self, part: &AccessPart, lane: usize, bits: u64) {
         let Some((memory, start)) = self.target else { return };
         let bytes = &mut self.shared[memory][start + self.offsets[lane] as usize..];
-        let size = part.value.scalar.size();
-        bytes[..size].copy_from_slice(&bits.to_le_bytes().map(Some)[..size]);
+        let written = bits.to_le_bytes().map(Some);
+        // An endless loop comes here often, and a copy of a known size is much faster.
+        match part.value.scalar.size() {
+            4 => bytes[..4].copy_from_slice(&written[..4]),
+            size => bytes[..size].copy_from_slice(&written[..size]),
+        }
         self.has_shared = true;
     }
 

@@ -2,8 +2,8 @@
 
 use indexmap::IndexSet;
 use vklab_ir::{
-    Access, AccessId, AccessKind, AccessRoot, Id, LineId, PathSegment, Storage, Table, Value,
-    VariableId,
+    Access, AccessId, AccessKind, AccessRoot, Id, LineId, PathSegment, Program, Storage, Table,
+    Value, VariableId,
 };
 use vklab_recording::survey::Target;
 use vklab_recording::{
@@ -53,7 +53,7 @@ pub(super) fn start(
     }));
     let sites = program.accesses.map(|access| {
         let AccessRoot::Memory(variable) = access.root else { return None };
-        recording.sites.push(site(access, memories[variable]?));
+        recording.sites.push(site(program, access, memories[variable]?));
         Some(recording.sites.len() - 1)
     });
     (recording, sites)
@@ -128,8 +128,8 @@ fn memory(facts: DispatchFacts, id: VariableId) -> Option<Memory> {
     })
 }
 
-fn site(access: &Access, memory: usize) -> Site {
-    let (name, indices): (Vec<_>, Vec<_>) = name_pieces(access).into_iter().unzip();
+fn site(program: &Program, access: &Access, memory: usize) -> Site {
+    let (name, indices): (Vec<_>, Vec<_>) = name_pieces(program, access).into_iter().unzip();
     let index_type =
         |index: Value| if index.scalar.letter() == 'i' { Type::I32 } else { Type::U32 };
     let parts = access.parts.iter().map(|part| Part {

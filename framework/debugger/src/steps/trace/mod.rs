@@ -134,7 +134,7 @@ impl Tracer {
         let [x, y, z] = self.invocation;
         match self.last {
             _ if self.dispatches_with_it > 0 => {}
-            None => return Err("the case dispatches no kernel".into()),
+            None => return Err("no kernel is dispatched".into()),
             Some([last_x, last_y, last_z]) => {
                 let whose = if dispatches > 1 { "those of the largest dispatch" } else { "they" };
                 return Err(format!(

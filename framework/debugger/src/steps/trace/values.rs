@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde_json::Value as Json;
 use vklab_device::{Number, Scalar};
-use vklab_ir::{Access, AccessId, AccessKind, CallId, LineId, Members};
+use vklab_ir::{AccessId, AccessKind, CallId, LineId, Members, Program};
 use vklab_results::TraceStep;
 
 use crate::steps::outline::{Outline, Variable, VariableScalar, name_pieces};
@@ -164,13 +164,20 @@ fn add_variable(step: &mut TraceStep, outline: &Outline, index: usize, notes: &[
     shown.add_to(step, variable.name.clone(), variable.members, 0..variable.values.len());
 }
 
-fn add_access(step: &mut TraceStep, access: &Access, is_inside: bool, operands: &[Note]) {
+fn add_access(
+    step: &mut TraceStep,
+    program: &Program,
+    id: AccessId,
+    is_inside: bool,
+    operands: &[Note],
+) {
+    let access = &program.accesses[id];
     let mut operands = operands.iter().map_while(|note| match *note {
         Note::Operand(bits) => Some(bits),
         _ => None,
     });
     let mut name = String::new();
-    for (piece, index) in name_pieces(access) {
+    for (piece, index) in name_pieces(program, access) {
         name += &piece;
         name.extend(index.map(|index| match operands.next().flatten() {
             Some(bits) => index.scalar.value(bits).to_string(),
@@ -214,12 +221,7 @@ pub(super) fn named(outline: &Outline, noted: &NotedStep, dispatch: usize) -> Tr
                 add_variable(&mut step, outline, variable, &noted.notes);
             }
             Note::Access { id, is_inside } => {
-                add_access(
-                    &mut step,
-                    &program.accesses[id],
-                    is_inside,
-                    &noted.notes[position + 1..],
-                );
+                add_access(&mut step, program, id, is_inside, &noted.notes[position + 1..]);
             }
             _ => {}
         }
