@@ -66,9 +66,7 @@ impl Browser {
 
     /// Loads a file in a window of this width, and gives every other address that it asked for.
     pub fn open(&mut self, file: &Path, width: u32) -> Vec<String> {
-        let window =
-            json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false});
-        self.call("Emulation.setDeviceMetricsOverride", window);
+        self.resize(width, 800);
         self.call("Emulation.setScrollbarsHidden", json!({"hidden": true}));
         let url = format!("file://{}", file.display());
         self.events.clear();
@@ -87,13 +85,21 @@ impl Browser {
         asked
     }
 
-    /// Evaluates a JavaScript expression, in which `all(selector, root)` gives an array.
+    pub fn resize(&mut self, width: u32, height: u32) {
+        let window =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", window);
+    }
+
+    /// Evaluates a JavaScript expression, in which `all(selector, root)` gives an array. A
+    /// promise is awaited.
     #[track_caller]
     pub fn evaluate(&mut self, expression: &str) -> Value {
         let all = "(selector, root = document) => [...root.querySelectorAll(selector)]";
         let expression = format!("(all => ({expression}))({all})");
-        let reply =
-            self.call("Runtime.evaluate", json!({"expression": expression, "returnByValue": true}));
+        let request =
+            json!({"expression": expression, "returnByValue": true, "awaitPromise": true});
+        let reply = self.call("Runtime.evaluate", request);
         assert!(reply["exceptionDetails"].is_null(), "{reply}");
         reply["result"]["value"].clone()
     }
@@ -129,6 +135,18 @@ impl Browser {
         for kind in ["keyDown", "keyUp"] {
             let event = json!({"type": kind, "key": key, "text": character,
                 "windowsVirtualKeyCode": u32::from(character)});
+            self.call("Input.dispatchKeyEvent", event);
+        }
+    }
+
+    /// Presses a key by the name that a page sees, such as `ArrowLeft`. A capital letter is pressed
+    /// with Shift.
+    pub fn press_named(&mut self, key: &str) {
+        const SHIFT: u32 = 8;
+        let is_capital = key.chars().all(char::is_uppercase);
+        let modifiers = if is_capital { SHIFT } else { 0 };
+        for kind in ["keyDown", "keyUp"] {
+            let event = json!({"type": kind, "key": key, "modifiers": modifiers});
             self.call("Input.dispatchKeyEvent", event);
         }
     }

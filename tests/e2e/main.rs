@@ -70,6 +70,7 @@ mod profiles;
 mod radv;
 mod recordings;
 mod regrades;
+mod replay;
 mod report;
 mod rulings;
 mod same_output;
