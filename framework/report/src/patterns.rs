@@ -1,5 +1,6 @@
 //! A wrong output as text, with its patterns.
 
+use vklab_device::Scalar;
 use vklab_results::{Check, Pattern, TileEdge};
 
 use crate::text::plural;
@@ -43,6 +44,10 @@ fn sentence(pattern: &Pattern, check: &Check) -> String {
             };
             let workgroup = if *is_one_workgroup { ", the size of one workgroup" } else { "" };
             format!("it is right only in the first {part}{workgroup}")
+        }
+        // Arithmetic keeps a NaN's bits, so a sum onto the poison looks unwritten.
+        Pattern::NeverWritten if is_all_wrong && check.scalar.is_some_and(Scalar::is_float) => {
+            "the output was never written, or only added to".into()
         }
         Pattern::NeverWritten if is_all_wrong => "the output was never written".into(),
         Pattern::NeverWritten => "what was written is right, and the rest was never written".into(),
