@@ -108,7 +108,7 @@ fn integers_wrap_and_are_cut() {
 #[test]
 fn the_last_partial_tile() {
     let wrong_in = |shape: &[usize], is_wrong: fn(usize) -> bool| {
-        patterns(shape, |i| if is_wrong(i) { noise(i + 9999) } else { noise(i) })
+        patterns(shape, |i| if is_wrong(i) { 2.0 + noise(i + 9999) } else { noise(i) })
     };
     let tile =
         |edges: &[TileEdge], is_corner| [Pattern::LastTile { edges: edges.into(), is_corner }];
