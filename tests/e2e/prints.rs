@@ -99,6 +99,20 @@ fn the_first_lines_are_kept_and_the_rest_are_counted() {
 }
 
 #[test]
+fn vulkan_counts_the_lines_that_its_layer_has_no_room_for() {
+    let body = r#"debugPrintfEXT("%d", i);"#;
+    let output = run(&Sandbox::new(), "local_size_x = 64", body, "--groups 1000 --json");
+    let case = &output.exits(0).cases()[0];
+    assert_eq!(
+        (texts(case).len(), &case["prints_cut"]),
+        (4096, &json!(64_000 - 4096)),
+        "{}",
+        case["print_notes"]
+    );
+    assert!(case["print_notes"][0].as_str().unwrap().contains("some of the first may be missing"));
+}
+
+#[test]
 fn a_kernel_that_is_stopped_has_printed() {
     let sandbox = Sandbox::new();
     let stops = [

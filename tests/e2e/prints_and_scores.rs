@@ -52,9 +52,14 @@ fn judged(case: &Value) -> Value {
     let lines =
         case["lines"].as_array().unwrap().iter().map(|it| json!([it["line"], it["counters"]]));
     let findings = case["findings"].as_array().unwrap().iter().filter(|it| it["kind"] != "print");
+    // An estimated time can move in its fourth digit with the order of a module's constants.
+    let is_exact = |(name, metric): &(&String, &Value)| {
+        metric["source"] != "estimated" || ["registers", "shared_bytes"].contains(&name.as_str())
+    };
+    let metrics = case["metrics"].as_object().unwrap().iter().filter(is_exact);
     json!({
         "outcome": [case["status"], case["checks"], case["subgroup_use"], case["order_use"]],
-        "metrics": case["metrics"],
+        "metrics": Vec::from_iter(metrics),
         "lines": Vec::from_iter(lines),
         "findings": Vec::from_iter(findings.map(|it| &it["message"])),
     })

@@ -11,7 +11,7 @@ use vklab_device::{Finding, FindingKind};
 use vklab_lab::ShaderFile;
 use vklab_model::ModelSettings;
 use vklab_shader::{Compiler, Definition, LoadError, Shader};
-use vklab_vulkan::{LayerOutput, Vulkan};
+use vklab_vulkan::Vulkan;
 use vklab_worker::{Radv, Stage, Target, WorkerSettings};
 
 use crate::devices::Devices;
@@ -91,8 +91,13 @@ impl WorkerState {
         messages.map(|message| Finding::error(FindingKind::Validation, message)).collect()
     }
 
+    /// Says whether this worker runs cases on Vulkan for their prints alone.
+    pub fn carries_prints(&self) -> bool {
+        self.settings.prints
+    }
+
     /// Takes what shaders have printed through that layer since the last call.
-    pub fn take_layer_output(&self) -> LayerOutput {
+    pub fn take_layer_prints(&self) -> Vec<String> {
         self.vulkan.as_ref().map(Vulkan::take_prints).unwrap_or_default()
     }
 

@@ -48,6 +48,12 @@ pub(crate) struct List {
 }
 
 impl Gpu {
+    /// The validation layer reads a list's prints in a thread of its own. Only a wait for the whole
+    /// device waits for that, and a list that is freed sooner loses its prints or crashes the layer.
+    fn carries_prints(&self) -> bool {
+        self.memory.device.instance.layer == Layer::Prints
+    }
+
     pub fn new(
         device: Rc<Logical>,
         physical: Rc<Physical>,
@@ -212,14 +218,16 @@ impl Device for Gpu {
     }
 
     fn wait(&mut self, fence: FenceId) -> Result<()> {
+        if self.carries_prints() {
+            return self.wait_idle();
+        }
         let index = self.queue_index(fence.queue);
         self.queues[index].wait(fence.serial)
     }
 
     fn wait_idle(&mut self) -> Result<()> {
         self.queues.iter_mut().try_for_each(|queue| queue.wait(queue.submitted))?;
-        // The layer has passed on all prints only once it knows that the device is idle.
-        if self.plugin_has_queues || self.memory.device.instance.layer == Layer::Prints {
+        if self.plugin_has_queues || self.carries_prints() {
             // SAFETY: no other thread uses the queues. If the wait hangs, the parent kills the worker.
             unsafe { self.memory.device.raw.device_wait_idle() }.called("vkDeviceWaitIdle")?;
         }

@@ -43,42 +43,32 @@ impl Layer {
 
     pub fn wanted_messages(self) -> vk::DebugUtilsMessengerCreateInfoEXT<'static> {
         let info = vk::DebugUtilsMessengerCreateInfoEXT::default();
-        let complaints = Severity::WARNING | Severity::ERROR;
         match self {
-            Self::None | Self::Checks => {
-                info.message_severity(complaints).message_type(Kind::VALIDATION | Kind::PERFORMANCE)
-            }
+            Self::None | Self::Checks => info
+                .message_severity(Severity::WARNING | Severity::ERROR)
+                .message_type(Kind::VALIDATION | Kind::PERFORMANCE),
+            // Its warnings only tell of the features that it turns on for itself.
             Self::Prints => info
-                .message_severity(complaints | Severity::INFO)
+                .message_severity(Severity::INFO | Severity::ERROR)
                 .message_type(Kind::VALIDATION | Kind::GENERAL),
         }
     }
-}
-
-/// What shaders have printed through the layer.
-#[derive(Default)]
-pub struct LayerOutput {
-    /// Each has one print's text, among words that differ between versions of the layer.
-    pub messages: Vec<String>,
-    /// The layer's buffer had no room for some prints.
-    pub has_overflowed: bool,
 }
 
 /// All that the layer has said, and that nobody has taken yet.
 #[derive(Default)]
 pub(crate) struct Messages {
     pub complaints: Vec<String>,
-    pub output: LayerOutput,
+    /// Each has one print's text, among words that differ between versions of the layer.
+    pub prints: Vec<String>,
 }
 
 impl Messages {
     /// The name of a print's message has been `UNASSIGNED-DEBUG-PRINTF`, `WARNING-DEBUG-PRINTF` and
-    /// `VVL-DEBUG-PRINTF`. A full buffer was first a warning, and is now information.
+    /// `VVL-DEBUG-PRINTF`.
     fn add(&mut self, severity: Severity, name: &str, text: String) {
-        if text.contains("Debug Printf message was truncated") {
-            self.output.has_overflowed = true;
-        } else if name.ends_with("DEBUG-PRINTF") && severity != Severity::ERROR {
-            self.output.messages.push(text);
+        if name.ends_with("DEBUG-PRINTF") && severity != Severity::ERROR {
+            self.prints.push(text);
         } else if severity != Severity::INFO
             && self.complaints.len() < MAX_COMPLAINTS
             && !self.complaints.contains(&text)

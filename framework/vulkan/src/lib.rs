@@ -35,7 +35,6 @@ use crate::gpu::Gpu;
 pub use crate::instance::Installed;
 use crate::instance::Instance;
 use crate::layer::Layer;
-pub use crate::layer::LayerOutput;
 use crate::logical::Logical;
 use crate::peer::PeerRoute;
 use crate::physical::Physical;
@@ -76,8 +75,8 @@ impl Vulkan {
     }
 
     /// Gives what shaders have printed through that layer since the last call.
-    pub fn take_prints(&self) -> LayerOutput {
-        std::mem::take(&mut self.instance.messages().output)
+    pub fn take_prints(&self) -> Vec<String> {
+        std::mem::take(&mut self.instance.messages().prints)
     }
 
     /// Compiles a kernel that fits a device, and gives what the driver tells of the result. The

@@ -29,7 +29,8 @@ pub use self::parent::Worker;
 pub use self::pool::WorkerPool;
 pub use self::progress::Progress;
 pub use self::protocol::{
-    CaseRequest, Installed, Reply, Request, Stage, Startup, WorkerSettings, send,
+    CaseRequest, Installed, PRINT_BUFFER_BYTES, Reply, Request, Stage, Startup, WorkerSettings,
+    send,
 };
 pub use self::radv::{CompileError, Radv, StandIn, compile_on};
 pub use self::settings::{CaseSettings, Sabotage, Timing};

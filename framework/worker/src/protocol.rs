@@ -21,6 +21,9 @@ pub struct Startup {
     pub confinement: Option<Confinement>,
 }
 
+/// The validation layer is given a buffer of this size for the prints of each dispatch.
+pub const PRINT_BUFFER_BYTES: u32 = 1 << 20;
+
 /// The options that hold for a worker's whole life.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct WorkerSettings {

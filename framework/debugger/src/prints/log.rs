@@ -40,7 +40,7 @@ impl PrintLog {
     }
 
     /// Counts lines for which there is no room.
-    pub(super) fn skip(&mut self, lines: u64) {
+    pub fn skip(&mut self, lines: u64) {
         self.printed += lines;
     }
 

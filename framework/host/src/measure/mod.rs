@@ -37,7 +37,7 @@ impl Meter {
     pub fn measure(&mut self, session: &RefCell<Session>, work: Work) -> Outcome<f64> {
         let has_clock = session.borrow().devices().capabilities().measures_time;
         let seconds = match has_clock {
-            true if session.borrow().settings.debug.prints => work.run_untimed(session),
+            true if session.borrow().worker.carries_prints() => work.run_untimed(session),
             true => self.timer.time(session, work),
             false => self.estimator.estimate(session, work),
         };

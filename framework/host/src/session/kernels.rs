@@ -7,7 +7,7 @@ use vklab_device::{DeviceInfo, KernelId, KernelStats, Number};
 use vklab_lab::ShaderFile;
 use vklab_results::{Case, Grid, IgnoredSpec, MetricSource};
 use vklab_shader::{Interface, LayerPrints, LoadError, Shader};
-use vklab_worker::CaseSettings;
+use vklab_worker::{CaseSettings, PRINT_BUFFER_BYTES};
 
 use crate::error::{CaseError, Outcome, look_up};
 use crate::state::WorkerState;
@@ -106,7 +106,7 @@ impl Kernels {
         case.add_findings(shader.warnings.clone());
         case.has_prints |= shader.has_prints();
         let with_prints = settings.debug.prints.then(|| shader.with_prints()).flatten();
-        let uses_layer = with_prints.is_some() && worker.devices.capabilities().has_driver;
+        let uses_layer = with_prints.is_some() && worker.carries_prints();
         let shader = with_prints.map_or(shader, Rc::new);
         let mut interface = shader.specialize(specs)?;
         interface.notes.iter().for_each(|note| case.add_note(note.clone()));
@@ -114,7 +114,8 @@ impl Kernels {
         let ignored = ignored.map(|&(id, _)| IgnoredSpec { shader: shader.name().into(), id });
         case.ignored_specs.extend(ignored);
         fit(&mut interface, worker.devices.info(device)?, wave_size)?;
-        let layer_prints = uses_layer.then(|| LayerPrints::prepare(&mut interface.desc));
+        let layer_prints =
+            uses_layer.then(|| LayerPrints::prepare(&mut interface.desc, PRINT_BUFFER_BYTES));
         let layer_prints =
             layer_prints.transpose().map_err(|it| CaseError::Skip(it.to_string()))?;
         let made = worker.devices[device].create_kernel(&interface.desc)?;

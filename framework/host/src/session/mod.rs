@@ -23,7 +23,7 @@ use std::rc::Rc;
 
 use vklab_comparison::Comparison;
 use vklab_debugger::{Debugger, SharedDebugger, Workgroup};
-use vklab_device::{Access, CopyEngine, DeviceInfo, Interop, Queue, VulkanHandles};
+use vklab_device::{Access, CopyEngine, DeviceInfo, Interop, Queue, Range, VulkanHandles};
 use vklab_lab::Output;
 use vklab_results::{Case, Status};
 use vklab_worker::{CaseSettings, Sabotage, Stage};
@@ -61,6 +61,8 @@ pub(crate) struct Session<'a> {
     pub writer_to_follow: Option<Workgroup>,
     /// No stage is announced between timed samples, since that would take time.
     pub is_sampling: bool,
+    /// For each device, this counts the prints of a dispatch on Vulkan.
+    pub print_counters: [Option<Range>; 2],
     has_lent_handles: bool,
     arrays: Option<Arrays>,
 }
@@ -87,6 +89,7 @@ impl<'a> Session<'a> {
             labels: BufferLabels::default(),
             writer_to_follow: None,
             is_sampling: false,
+            print_counters: [None; 2],
             has_lent_handles: false,
             arrays: settings.arrays.clone().map(Arrays::new),
         }
@@ -227,7 +230,10 @@ impl<'a> Session<'a> {
         let commands = requests.iter().map(|request| checker.check(request));
         let commands = commands.collect::<Outcome<Vec<_>>>()?;
         let usage = checker.usage;
-        let id = self.worker.devices[device].record(queue, &commands)?;
+        // For its prints, each dispatch is recorded by itself when the list is submitted.
+        let is_deferred = self.worker.carries_prints() && !usage.kernels.is_empty();
+        let recorded = if is_deferred { &[][..] } else { &commands };
+        let id = self.worker.devices[device].record(queue, recorded)?;
         Ok(self.lists.add(List { device, queue, commands, id, usage }))
     }
 

@@ -20,7 +20,7 @@ use crate::session::{DispatchKey, Session};
 pub(crate) fn submit(session: &mut Session, list: usize, after: &[usize]) -> Outcome<usize> {
     session.begin_use_of(list)?;
     let needs_guard = session.lists.get(list)?.has_dispatch();
-    if needs_guard && session.settings.debug.prints && session.devices().capabilities().has_driver {
+    if needs_guard && session.worker.carries_prints() {
         return printing::submit(session, list);
     }
     if let Some(limit) = session.devices().watchdog().filter(|_| needs_guard)

@@ -8,30 +8,23 @@ use vklab_debugger::Request;
 use vklab_device::{Finding, FindingKind};
 use vklab_lab::{Error, Result};
 use vklab_results::{Case, Params, Run, Status};
-use vklab_worker::{CaseRequest, Progress, Worker};
+use vklab_worker::{CaseRequest, PRINT_BUFFER_BYTES, Progress, Worker};
 
 /// A case tells of so many mistakes that only its prints make.
 const MAX_FINDINGS: usize = 3;
 const USE_THE_MODEL: &str = "--device model:mi50 prints on the model";
 
-/// These settings of the validation layer replace the user's own. Its buffer has room for the prints of
-/// one dispatch, at about 60 bytes each.
-const LAYER_SETTINGS: [(&str, &str); 5] = [
-    ("printf_buffer_size", "1048576"),
-    ("printf_to_stdout", "false"),
-    ("printf_verbose", "false"),
-    ("enable_message_limit", "false"),
-    ("duplicate_message_limit", "0"),
-];
-
-/// Later layers read the same settings from these variables, which outrank every file.
-const LAYER_VARIABLES: [&str; 5] = [
-    "VK_LAYER_PRINTF_BUFFER_SIZE",
-    "VK_LAYER_PRINTF_TO_STDOUT",
-    "VK_LAYER_PRINTF_VERBOSE",
-    "VK_LAYER_ENABLE_MESSAGE_LIMIT",
-    "VK_LAYER_DUPLICATE_MESSAGE_LIMIT",
-];
+/// Gives the validation layer's settings, each with its variable. Early layers read only a file of
+/// settings, while in later ones the variables outrank any file that the user has.
+fn layer_settings() -> [(&'static str, String); 5] {
+    [
+        ("VK_LAYER_PRINTF_BUFFER_SIZE", PRINT_BUFFER_BYTES.to_string()),
+        ("VK_LAYER_PRINTF_TO_STDOUT", "false".into()),
+        ("VK_LAYER_PRINTF_VERBOSE", "false".into()),
+        ("VK_LAYER_ENABLE_MESSAGE_LIMIT", "false".into()),
+        ("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0".into()),
+    ]
+}
 
 /// Adds its prints to a case that has run as `request` says, if its shaders have any.
 pub(crate) fn add(worker: &mut Worker, request: &CaseRequest, case: &mut Case) -> Result<()> {
@@ -87,7 +80,7 @@ fn through_the_layer(
     worker.launch.settings.prints = true;
     let environment = &mut worker.launch.environment;
     environment.push(("VK_LAYER_SETTINGS_PATH", settings.path().into()));
-    environment.extend(LAYER_VARIABLES.into_iter().zip(LAYER_SETTINGS.map(|(_, it)| it.into())));
+    environment.extend(layer_settings().map(|(variable, value)| (variable, value.into())));
     case.add_note(
         "the prints come from a run of their own, through the validation layer; the times are those of the shader without its prints".into(),
     );
@@ -96,7 +89,8 @@ fn through_the_layer(
 
 fn layer_settings_file() -> std::io::Result<NamedTempFile> {
     let mut file = NamedTempFile::with_prefix("vklab-")?;
-    for (name, value) in LAYER_SETTINGS {
+    for (variable, value) in layer_settings() {
+        let name = variable.trim_start_matches("VK_LAYER_").to_lowercase();
         writeln!(file, "khronos_validation.{name} = {value}")?;
     }
     Ok(file)
@@ -113,7 +107,10 @@ fn take_prints(case: &mut Case, printed: Case, has_driver: bool) {
             _ => String::new(),
         };
         let message = String::from_iter(found.message.lines().take(1));
-        format!("only with its prints, the shader has this mistake: {place}{message}")
+        match found.kind {
+            FindingKind::Validation => format!("the validation layer says: {message}"),
+            _ => format!("only with its prints, the shader has this mistake: {place}{message}"),
+        }
     }));
     notes.extend(reason.map(|why| format!("the run that prints has ended early: {why}")));
     if prints.is_empty() && has_driver {

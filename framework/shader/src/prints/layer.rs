@@ -3,27 +3,34 @@
 //! Versions of the layer know different formats, word their messages differently, and hand a wrong
 //! format to C's `printf`. So each print is replaced by one that every version knows: a mark, the
 //! print's number, and the invocation and the arguments as 32-bit words. vklab formats those itself.
+//! The print also passes a [`Gate`], since the layers of Vulkan 1.3 crash when their buffer is full.
 
 use std::collections::HashMap;
 
 use rspirv::binary::Assemble;
-use rspirv::dr::{Builder, Instruction, Operand};
+use rspirv::dr::{self, Builder, Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
 use vklab_device::{KernelDesc, Scalar};
 use vklab_ir::SourceLine;
 use vklab_ir::spirv::{Module, ParseError, word};
 use vklab_printf::{Argument, Format};
 
+use super::gate::{Gate, add_to_interface};
 use super::{FORMAT, Site, sites};
 
 const MARK: &str = "<vklab-print ";
 const END: &str = ">";
+/// Beside the arguments, a print takes at most so many words of the layer's buffer: its own header,
+/// and the invocation.
+const RECORD_WORDS: u32 = 16;
 
 /// Why a kernel cannot print through the layer.
 #[derive(Debug, thiserror::Error)]
 pub enum LayerError {
     #[error("the module cannot be parsed: {0}")]
     Unreadable(#[from] ParseError),
+    #[error("the prints cannot be rewritten: {0}")]
+    Unwritable(#[from] dr::Error),
     #[error("the module is not valid with its prints rewritten: {0}")]
     Invalid(#[from] vklab_spirv_val::InvalidModule),
 }
@@ -47,15 +54,23 @@ pub struct LayerPrint<'a> {
 }
 
 impl LayerPrints {
-    /// Rewrites the prints of a kernel, and gives their reader.
-    pub fn prepare(desc: &mut KernelDesc) -> Result<Self, LayerError> {
+    /// With its counter at this value, a kernel only counts its prints.
+    pub const CLOSED: u32 = 1 << 16;
+
+    /// Rewrites the prints of a kernel to fit a buffer of the layer's, and gives their reader. The
+    /// kernel gets one more binding, after all others, for a `u32` that counts its prints.
+    pub fn prepare(desc: &mut KernelDesc, buffer_bytes: u32) -> Result<Self, LayerError> {
         let module = Module::parse(&desc.spirv)?;
         let sites = sites(&module, &desc.name);
-        let mut rewriter = Rewriter::new(&module);
-        let numbered = sites.iter().enumerate();
-        let mut replacements = HashMap::<_, _>::from_iter(
-            numbered.map(|(number, it)| (it.instruction.result_id, rewriter.rewrite(number, it))),
-        );
+        let words = |it: &Argument| it.components * it.scalar.size().div_ceil(4);
+        let most = sites.iter().map(|site| site.arguments.iter().map(words).sum::<usize>()).max();
+        let record_bytes = 4 * (RECORD_WORDS + most.unwrap_or_default() as u32);
+        let room = (buffer_bytes / record_bytes).min(Self::CLOSED);
+        let mut rewriter = Rewriter::new(&module, desc, room);
+        let mut replacements = HashMap::new();
+        for (number, site) in sites.iter().enumerate() {
+            replacements.insert(site.instruction.result_id, rewriter.rewrite(number, site)?);
+        }
         let mut raw = rewriter.builder.module();
         for block in raw.functions.iter_mut().flat_map(|function| &mut function.blocks) {
             let replace = |it: Instruction| replacements.remove(&it.result_id).unwrap_or(vec![it]);
@@ -98,11 +113,12 @@ struct Rewriter<'m> {
     uint: Word,
     /// These are `gl_GlobalInvocationID`, its type, and the type of its components.
     invocation: [Word; 3],
+    gate: Gate,
     emitted: Vec<Instruction>,
 }
 
 impl<'m> Rewriter<'m> {
-    fn new(module: &'m Module) -> Self {
+    fn new(module: &'m Module, desc: &mut KernelDesc, room: u32) -> Self {
         let mut builder = Builder::new_from_module(module.raw.clone());
         let uint = builder.type_int(32, 0);
         let declared = module.built_in(BuiltIn::GlobalInvocationId).and_then(|id| {
@@ -116,14 +132,9 @@ impl<'m> Rewriter<'m> {
             builder.decorate(id, Decoration::BuiltIn, [BuiltIn::GlobalInvocationId.into()]);
             [id, vector, uint]
         });
-        let variable = Operand::IdRef(invocation[0]);
-        for entry in &mut builder.module_mut().entry_points {
-            let runs = word(entry, 1).is_some_and(|function| module.is_used(function));
-            if runs && !entry.operands.contains(&variable) {
-                entry.operands.push(variable.clone());
-            }
-        }
-        Self { module, builder, uint, invocation, emitted: Vec::new() }
+        add_to_interface(&mut builder, module, invocation[0]);
+        let gate = Gate::new(&mut builder, module, desc, room);
+        Self { module, builder, uint, invocation, gate, emitted: Vec::new() }
     }
 
     fn emit(&mut self, op: Op, ty: Word, operands: &[Word]) -> Word {
@@ -143,10 +154,12 @@ impl<'m> Rewriter<'m> {
         (0..count as u32).map(extract).collect()
     }
 
-    fn rewrite(&mut self, number: usize, site: &Site) -> Vec<Instruction> {
+    fn rewrite(&mut self, number: usize, site: &Site) -> Result<Vec<Instruction>, dr::Error> {
         let [variable, vector, component] = self.invocation;
         let invocation = self.emit(Op::Load, vector, &[variable]);
-        let mut words = self.components(invocation, component, 3);
+        let scalar = self.module.scalar(component).unwrap_or(Scalar::U32);
+        let axes = self.components(invocation, component, 3).into_iter();
+        let mut words = Vec::from_iter(axes.flat_map(|axis| self.words(axis, component, scalar)));
         for (&(id, ty), &Argument { scalar, components }) in
             site.operands.iter().zip(&site.arguments)
         {
@@ -163,9 +176,11 @@ impl<'m> Rewriter<'m> {
         let format = self.builder.string(format);
         let mut print = site.instruction.clone();
         print.operands.truncate(FORMAT);
-        print.operands.extend([format].into_iter().chain(words).map(Operand::IdRef));
-        self.emitted.push(print);
-        std::mem::take(&mut self.emitted)
+        print.operands.push(Operand::IdRef(format));
+        let void = print.result_type.expect("an extended instruction has a type");
+        let function = self.gate.function(&mut self.builder, print, words.len())?;
+        self.emit(Op::FunctionCall, void, &[&[function], &words[..]].concat());
+        Ok(std::mem::take(&mut self.emitted))
     }
 
     /// Gives the one or two words of a scalar. A 16-bit float becomes a 32-bit one.

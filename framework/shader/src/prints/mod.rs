@@ -4,6 +4,7 @@
 mod code;
 mod control;
 mod declarations;
+mod gate;
 mod kept;
 mod layer;
 mod loops;
