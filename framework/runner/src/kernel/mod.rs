@@ -4,12 +4,10 @@ pub mod arguments;
 
 use std::path::Path;
 
-use vklab_debugger::FlowRequest;
+use vklab_debugger::{FlowRequest, Request};
 use vklab_lab::data::has_extension;
 use vklab_lab::{Error, Result, ShaderFile};
 use vklab_worker::KernelJob;
-
-use crate::run::Options;
 
 fn check_file(path: &Path) -> Result<()> {
     match path.is_file() {
@@ -40,7 +38,7 @@ pub(crate) fn check_shader(file: &ShaderFile) -> Result<()> {
 }
 
 /// Refuses what needs no device to be seen as wrong.
-pub(crate) fn check(job: &KernelJob, options: &Options) -> Result<()> {
+pub(crate) fn check(job: &KernelJob, devices: usize, debug: &Request) -> Result<()> {
     let refuse = |message: String| Err(Error::Usage(message));
     check_shader(&job.file)?;
     for path in job.buffers.iter().filter_map(|(_, source)| source.path()) {
@@ -65,7 +63,7 @@ pub(crate) fn check(job: &KernelJob, options: &Options) -> Result<()> {
             ));
         }
     }
-    if let Some(FlowRequest::Element { buffer, .. }) = &options.debug.flow
+    if let Some(FlowRequest::Element { buffer, .. }) = &debug.flow
         && !job.buffers.iter().any(|(given, _)| given.to_string() == *buffer)
     {
         let given =
@@ -74,7 +72,7 @@ pub(crate) fn check(job: &KernelJob, options: &Options) -> Result<()> {
             "--explain: `{buffer}` is none of the bindings that --buffer gives ({given})"
         ));
     }
-    if options.devices.len() > 1 && !job.saves.is_empty() {
+    if devices > 1 && !job.saves.is_empty() {
         return refuse(
             "--save needs one --device, or each would overwrite the last one's file".into(),
         );

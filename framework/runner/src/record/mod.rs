@@ -101,7 +101,7 @@ pub fn kernel(
         return Err(Error::Usage("--debug records one device; give one --device".into()));
     };
     wanted.check_workgroup(job.groups)?;
-    crate::kernel::check(job, options)?;
+    crate::kernel::check(job, options.devices.len(), &options.debug)?;
     // A saved file may replace an input, so saving waits for the last run.
     let unsaved = KernelJob { saves: Vec::new(), ..job.clone() };
     let mut surveyed = run::kernel(&unsaved, once, options, progress)?;

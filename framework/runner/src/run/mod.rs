@@ -129,7 +129,7 @@ pub fn kernel(
     progress: &dyn Progress,
 ) -> Result<Run> {
     let options = &debugging::on_model(options, None)?;
-    crate::kernel::check(job, options)?;
+    crate::kernel::check(job, options.devices.len(), &options.debug)?;
     let mut executor = Executor::new(Worker::new(options.settings, progress), options, 1, once)?;
     executor.run.experiment = KERNEL_EXPERIMENT.into();
     executor.run.title = job.file.path.display().to_string();
