@@ -137,6 +137,17 @@ fn what_only_a_print_does_wrong_is_told_and_fails_nothing() {
 }
 
 #[test]
+fn a_print_asks_nothing_of_a_device() {
+    let sandbox = Sandbox::new();
+    let body = r#"b[i] = 9; debugPrintfEXT("%f %ld", double(i), int64_t(i));"#;
+    run(&sandbox, "local_size_x = 1", body, &format!("--groups 1 {MODEL}")).exits(0);
+    let listed = sandbox.run_line("isa k.comp --gpu h100").exits(0).says("OpCapability Shader");
+    for need in ["SPV_KHR_non_semantic_info", "OpCapability Float64", "OpCapability Int64"] {
+        assert!(!listed.stdout.contains(need), "{}", listed.stdout);
+    }
+}
+
+#[test]
 fn without_the_layer_vulkan_says_to_use_the_model() {
     let sandbox = Sandbox::new();
     let nowhere = sandbox.path("no layers");

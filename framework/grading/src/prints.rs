@@ -3,14 +3,13 @@
 
 use std::path::Path;
 
-use vklab_device::FindingKind;
 use vklab_lab::Result;
 
 use crate::evidence::Evidence;
 use crate::grader::Grader;
 use crate::key::CaseKind;
 use crate::quiet::Quiet;
-use crate::verdict::Verdict;
+use crate::verdict::{GradedRun, Verdict};
 
 /// Feedback shows so many lines of each case.
 const MAX_SHOWN: usize = 16;
@@ -31,17 +30,10 @@ pub(crate) fn add(grader: &Grader, folder: &Path, evidence: &mut Evidence) -> Re
     })
 }
 
-/// Gives what is wrong with any format, and then the first lines of each case.
+/// Gives the first lines of each case.
 pub(crate) fn text(verdict: &Verdict) -> String {
-    let printing = verdict
-        .cases
-        .iter()
-        .filter(|run| !run.case.prints.is_empty() || !run.case.print_notes.is_empty());
-    let findings = printing.clone().flat_map(|run| &run.case.findings);
-    let warnings = findings.filter(|it| it.kind == FindingKind::Print).map(vklab_report::finding);
-    let warnings = indexmap::IndexSet::<_>::from_iter(warnings).into_iter().map(|it| it + "\n");
-    let lines = printing
-        .map(|run| vklab_report::prints(&format!("case {}", run.name), &run.case, MAX_SHOWN));
-    let text = String::from_iter(warnings.chain(lines));
+    let of_run =
+        |run: &GradedRun| vklab_report::prints(&format!("case {}", run.name), &run.case, MAX_SHOWN);
+    let text = String::from_iter(verdict.cases.iter().map(of_run));
     if text.is_empty() { text } else { text + "\n" }
 }

@@ -10,7 +10,7 @@ use vklab_ir::spirv::HEADER_WORDS;
 
 use crate::debug_info::{Simplified, simplify};
 use crate::place::Place;
-use crate::prints::AsWritten;
+use crate::prints::Printing;
 use crate::source::SourceFile;
 use crate::{Definition, Result, instructions, support};
 
@@ -20,7 +20,7 @@ pub struct Shader {
     pub(crate) name: String,
     /// This has no prints, but in the shader that [`with_prints`](Self::with_prints) gives.
     pub(crate) spirv: Vec<u32>,
-    pub(crate) as_written: Option<AsWritten>,
+    as_written: Option<AsWritten>,
     /// The shader's own file comes first, and then its includes. A `.spv` file has those that it
     /// embeds.
     pub(crate) sources: Vec<SourceFile>,
@@ -29,6 +29,13 @@ pub struct Shader {
     /// These are the `sources` after preprocessing, if that can change which declarations they have.
     pub(crate) expanded: Option<Vec<SourceFile>>,
     pub warnings: Vec<Finding>,
+}
+
+/// What a shader with prints was before they were taken out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct AsWritten {
+    spirv: Vec<u32>,
+    features: BTreeSet<String>,
 }
 
 impl Shader {
@@ -73,6 +80,30 @@ impl Shader {
         let Simplified { spirv, sources } = simplify(&words);
         Self::new(name, support::without_idle_capability(&spirv), sources, Vec::new())?
             .with_prints_apart()
+    }
+
+    /// Takes the prints out of the shader, and warns of formats that are wrong.
+    pub(crate) fn with_prints_apart(mut self) -> Result<Self> {
+        let Some(printing) = Printing::of(&self.spirv) else { return Ok(self) };
+        for warning in printing.warnings(&self.name) {
+            let place = warning.file.as_deref().zip(warning.line);
+            let source = place.and_then(|(file, line)| self.source_line(file, line));
+            self.warnings.push(Finding { source, ..warning });
+        }
+        let Self { spirv, features, .. } =
+            Self::new(&self.name, printing.stripped(), Vec::new(), Vec::new())?;
+        let written = AsWritten { spirv: self.spirv, features: self.features };
+        Ok(Self { spirv, features, as_written: printing.has_prints().then_some(written), ..self })
+    }
+
+    pub fn has_prints(&self) -> bool {
+        self.as_written.is_some()
+    }
+
+    /// Gives the shader with its prints, if it has any.
+    pub fn with_prints(&self) -> Option<Self> {
+        let AsWritten { spirv, features } = self.as_written.clone()?;
+        Some(Self { spirv, features, as_written: None, ..self.clone() })
     }
 
     pub fn name(&self) -> &str {

@@ -72,6 +72,20 @@ pub(super) fn is_merge(instruction: &Instruction) -> bool {
     matches!(instruction.class.opcode, Op::SelectionMerge | Op::LoopMerge)
 }
 
+/// Sets the `controllers` of one function's blocks, of which the first has the number `first`.
+fn find_controllers(blocks: &mut [Block], first: usize) {
+    // A header also leads straight to its merge block. Every block then reaches the exit, even in an
+    // endless loop, and each depends on the constructs that hold it.
+    let successors = Vec::from_iter(blocks.iter().map(|block| {
+        let merge = block.construct.map(|construct| construct.merge);
+        let next = Vec::from_iter(block.successors.iter().chain(&merge).map(|next| next - first));
+        if next.is_empty() { vec![blocks.len()] } else { next }
+    }));
+    for (block, controllers) in blocks.iter_mut().zip(super::control::controllers(&successors)) {
+        block.controllers = controllers.into_iter().map(|branch| first + branch).collect();
+    }
+}
+
 impl<'m> Code<'m> {
     pub fn of(module: &'m Module) -> Self {
         let mut code = Self {
@@ -93,7 +107,7 @@ impl<'m> Code<'m> {
             }
         }
         for function in &code.functions {
-            super::control::find_controllers(&mut code.blocks, function.blocks.clone());
+            find_controllers(&mut code.blocks[function.blocks.clone()], function.blocks.start);
         }
         code
     }

@@ -1,35 +1,24 @@
 //! Which branches decide whether a block runs. This is the control dependence of Ferrante, Ottenstein
 //! and Warren, on post-dominators that are found by the method of Cooper, Harvey and Kennedy.
 
-use std::ops::Range;
-
-use super::code::Block;
-
-/// Sets the `controllers` of one function's blocks.
-pub(super) fn find_controllers(all: &mut [Block], function: Range<usize>) {
-    let first = function.start;
-    let blocks = &mut all[function];
-    let exit = blocks.len();
-    // A header also leads straight to its merge block. Every block then reaches the exit, even in an
-    // endless loop, and each depends on the constructs that hold it.
-    let successors = Vec::from_iter(blocks.iter().map(|block| {
-        let merge = block.construct.map(|construct| construct.merge);
-        let next = Vec::from_iter(block.successors.iter().chain(&merge).map(|next| next - first));
-        if next.is_empty() { vec![exit] } else { next }
-    }));
-    let after = post_dominators(&successors);
+/// Gives the branches that control each block of a function. Every block must reach the exit, which
+/// is the node after the last block.
+pub(super) fn controllers(successors: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    let exit = successors.len();
+    let after = post_dominators(successors);
+    let mut controllers = vec![Vec::new(); exit];
     for (branch, targets) in successors.iter().enumerate() {
         for &target in targets {
             let path = std::iter::successors(Some(target), |&block| after[block]);
             for block in path.take_while(|&block| Some(block) != after[branch] && block != exit) {
-                blocks[block].controllers.push(first + branch);
+                controllers[block].push(branch);
             }
         }
     }
+    controllers
 }
 
-/// Gives the nearest block through which all paths from each block go. The exit is the node after
-/// the last block.
+/// Gives the nearest block through which all paths from each block go.
 fn post_dominators(successors: &[Vec<usize>]) -> Vec<Option<usize>> {
     let exit = successors.len();
     let order = backward_post_order(successors);

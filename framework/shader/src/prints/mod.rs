@@ -12,29 +12,24 @@ mod slice;
 mod strip;
 mod variables;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use rspirv::binary::Assemble;
 use rspirv::dr::Instruction;
 use rspirv::spirv::{Op, Word};
-use serde::{Deserialize, Serialize};
 use vklab_device::{Finding, FindingKind};
 use vklab_ir::SourceLine;
 use vklab_ir::spirv::{Module, PRINTF, word};
 use vklab_printf::{Argument, Format};
 
 pub use self::layer::{LayerError, LayerPrint, LayerPrints};
-use crate::{Result, Shader, instructions};
+use crate::instructions;
 
 /// The index of a print's format among its operands. The arguments follow it.
 const FORMAT: usize = 2;
 
-/// What a shader with prints was before they were taken out.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct AsWritten {
-    spirv: Vec<Word>,
-    features: BTreeSet<String>,
-}
+/// A module that imports the instruction set of prints.
+pub(crate) struct Printing(Module);
 
 /// One call of `debugPrintfEXT` in a module.
 struct Site<'m> {
@@ -87,51 +82,38 @@ fn sites<'m>(module: &'m Module, file: &str) -> Vec<Site<'m>> {
     sites
 }
 
-impl Shader {
-    /// Takes the prints out of a valid shader, and warns of formats that are wrong.
-    pub(crate) fn with_prints_apart(mut self) -> Result<Self> {
-        let is_import = |it: &[Word]| {
+impl Printing {
+    /// Gives `None` for any other valid module. Reflection reports one that cannot be parsed.
+    pub fn of(spirv: &[Word]) -> Option<Self> {
+        let is_import = |it: &&[Word]| {
             instructions::is(it, Op::ExtInstImport) && instructions::string(&it[2..]) == PRINTF
         };
-        if !instructions::split(&self.spirv).into_iter().any(is_import) {
-            return Ok(self);
-        }
-        // Reflection reports a module that cannot be parsed.
-        let Ok(module) = Module::parse(&self.spirv) else { return Ok(self) };
-        let sites = sites(&module, &self.name);
-        for Site { line: SourceLine { file, number }, format, .. } in &sites {
-            let warnings = format.problems.iter().map(|problem| Finding {
-                file: Some(file.clone()),
-                line: *number,
-                source: number.and_then(|number| self.source_line(file, number)),
-                ..Finding::warning(FindingKind::Print, problem)
-            });
-            let warnings = Vec::from_iter(warnings);
-            self.warnings.extend(warnings);
-        }
-
-        let checked =
-            |raw: rspirv::dr::Module| Self::new(&self.name, raw.assemble(), vec![], vec![]);
-        let stripped = checked(strip::strip(&module)).or_else(|findings| {
-            tracing::warn!("the code that serves the prints of {} stays: {findings:?}", self.name);
-            checked(strip::strip_only_prints(&module))
-        })?;
-        let written = AsWritten { spirv: self.spirv, features: self.features };
-        Ok(Self {
-            spirv: stripped.spirv,
-            features: stripped.features,
-            as_written: (!sites.is_empty()).then_some(written),
-            ..self
-        })
+        instructions::split(spirv).into_iter().find(is_import)?;
+        Module::parse(spirv).ok().map(Self)
     }
 
+    /// Says whether the entry point can reach a print.
     pub fn has_prints(&self) -> bool {
-        self.as_written.is_some()
+        self.0.code().any(|instruction| is_print(&self.0, instruction))
     }
 
-    /// Gives the shader with its prints, if it has any.
-    pub fn with_prints(&self) -> Option<Self> {
-        let AsWritten { spirv, features } = self.as_written.clone()?;
-        Some(Self { spirv, features, as_written: None, ..self.clone() })
+    /// Warns of each format that disagrees with its arguments. `file` names the shader.
+    pub fn warnings(&self, file: &str) -> Vec<Finding> {
+        let of_site = |Site { line, format, .. }| {
+            format.problems.into_iter().map(move |problem| Finding {
+                file: Some(line.file.clone()),
+                line: line.number,
+                ..Finding::warning(FindingKind::Print, problem)
+            })
+        };
+        sites(&self.0, file).into_iter().flat_map(of_site).collect()
+    }
+
+    /// Gives the module without its prints, and without all that exists only for them.
+    pub fn stripped(&self) -> Vec<Word> {
+        let stripped = strip::strip(&self.0).assemble();
+        let Err(error) = vklab_spirv_val::validate(&stripped) else { return stripped };
+        tracing::warn!("the code that serves a shader's prints stays, and counts: {error}");
+        strip::strip_only_prints(&self.0).assemble()
     }
 }
