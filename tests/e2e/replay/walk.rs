@@ -33,7 +33,7 @@ fn record_mirror(page: &mut Page, gpu: &str) {
 
 pub fn steps_and_divergence(page: &mut Page) {
     record_mirror(page, "mi50");
-    page.says("#reason", "Workgroup (0, 0, 0). Nothing is wrong");
+    page.says("#reason", "Workgroup (0, 0, 0). The case has no finding");
     page.fits_a_laptop();
     page.is_at(0, 8);
     assert_eq!([page.lane("i", 63), page.lane("v", 63)], ["63 written", "· unset"]);
@@ -137,6 +137,7 @@ pub fn memory_and_writers(page: &mut Page) {
     );
     assert_eq!(page.word("tile[32]", 8), "80 written wanted conflict");
     assert_eq!(page.word("tile[32]", 9), "· unset");
+    assert_eq!(page.word("tile[256]", 8), "528 written wanted conflict other-group");
     // No barrier lies between the two waves' stores, and each sees those of the other marked.
     page.press("w");
     page.get("void (all('#banks .scroller')[0].scrollTop = 0)");

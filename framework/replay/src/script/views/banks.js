@@ -171,6 +171,8 @@ export function drawBanks(selected) {
     cell.classList.toggle("unordered", otherWave !== undefined);
     cell.classList.toggle("wanted", wanting.length > 0);
     cell.classList.toggle("conflict", wanting.some(demand => demand.counts[word % BANKS] > 1));
+    // The bars count only the first group's words, so those of the others are drawn fainter.
+    cell.classList.toggle("other-group", wanting.length > 0 && wanting[0] !== demands[0]);
     const lanes = wanting.flatMap(demand => demand.words.get(word) ?? []);
     cell.classList.toggle("selected", lanes.includes(position.lane));
     cell.classList.toggle("faulty", lanes.some(lane => selected?.faultyLanes.includes(lane)));

@@ -53,8 +53,10 @@ function placeCard(place) {
     make("code", "", text.trim()),
     make("span", "quiet", make("span", "", where.filter(Boolean).join(", ")), way),
   ];
-  if (step === undefined) return make("div", "place", ...content);
-  return makeButton(isHere ? "place current" : "place", () => jump({ ...place, step }), ...content);
+  const className = isHere ? "place current" : "place";
+  const card = step === undefined ? make("div", className, ...content) : makeButton(className, () => jump({ ...place, step }), ...content);
+  card.title = `${label}\n${text.trim()}`;
+  return card;
 }
 
 /**

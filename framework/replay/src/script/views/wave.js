@@ -86,7 +86,7 @@ function variableRow(scalar) {
   const unwritten = variable.kind === "built-in" ? "It is a built-in, which no step writes." : LEFT_OUT;
   return {
     label: [make("code", "name", variable.name), make("code", "", path), ...(qualifier ? [make("small", "", ` ${qualifier}`)] : [])],
-    className: "variable",
+    className: variable.kind === "built-in" ? "variable built-in" : "variable",
     cell(lane) {
       const { value, writer } = heldIn(lane) ?? {};
       const origin = writer === undefined ? (value ? unwritten : "") : { step: writer, lane };
