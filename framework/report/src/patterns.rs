@@ -31,19 +31,15 @@ fn sentence(pattern: &Pattern, check: &Check) -> String {
         Pattern::LastTile { edges, is_corner } => last_tile(edges, *is_corner),
         Pattern::FirstRight { shape, is_one_workgroup } => {
             let part = match (&shape[..], &check.shape[..]) {
-                ([rows, columns], [_, all]) if columns == all => plural(*rows as usize, "row"),
-                ([rows, columns], [all, _]) if rows == all => plural(*columns as usize, "column"),
-                ([rows, columns], _) => {
-                    format!(
-                        "{} of the first {}",
-                        plural(*columns as usize, "column"),
-                        plural(*rows as usize, "row")
-                    )
+                (&[rows, columns], &[_, all]) if columns == all => the_first(rows, "row"),
+                (&[rows, columns], &[all, _]) if rows == all => the_first(columns, "column"),
+                (&[rows, columns], _) => {
+                    format!("{} of {}", the_first(columns, "column"), the_first(rows, "row"))
                 }
-                _ => plural(shape.iter().product::<u64>() as usize, "element"),
+                _ => the_first(shape.iter().product(), "element"),
             };
             let workgroup = if *is_one_workgroup { ", the size of one workgroup" } else { "" };
-            format!("it is right only in the first {part}{workgroup}")
+            format!("it is right only in {part}{workgroup}")
         }
         // Arithmetic keeps a NaN's bits, so a sum onto the poison looks unwritten.
         Pattern::NeverWritten if is_all_wrong && check.scalar.is_some_and(Scalar::is_float) => {
@@ -53,6 +49,13 @@ fn sentence(pattern: &Pattern, check: &Check) -> String {
         Pattern::NeverWritten => "what was written is right, and the rest was never written".into(),
         Pattern::SameValue { value } if is_all_wrong => format!("every element is {value}"),
         Pattern::SameValue { value } => format!("every wrong element is {value}"),
+    }
+}
+
+fn the_first(count: u64, noun: &str) -> String {
+    match count {
+        1 => format!("the first {noun}"),
+        _ => format!("the first {count} {noun}s"),
     }
 }
 
