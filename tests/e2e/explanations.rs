@@ -73,6 +73,7 @@ fn data_flows_through_calls_loops_lds_atomics_and_subgroups() {
         (main("c[i] = a[b[i] + 1];"), json!({"0": [11]})),
         (main("uint p = a[1], q = a[2]; c[i] = b[i] > 3 ? p : q;"), json!({"0": [1]})),
         (main("c[i] = b[i] > 30 ? a[1] : a[2];"), json!({"0": [2]})),
+        (main("c[i] = subgroupBallotBitCount(subgroupBallot(a[i] > 9));"), json!({})),
         (main("c[i] = 7; if (a[i] == 10) c[i] = 8;"), json!({})),
     ];
     for (code, inputs) in expectations {
@@ -94,6 +95,9 @@ fn the_last_write_is_named_with_its_line_and_invocation() {
     run(code, "--explain 0.2:10")
         .says("c[10] was made of a[22] and b[11]\ninvocation 11,0,0 wrote 33 there, at k.comp:13");
     run("void main() { c[0] = a[0]; }", "--explain 2:10").says("c[10] was never written");
+    run("void main() { if (x > 0) barrier(); }", "--explain 2:0")
+        .exits(1)
+        .says("--explain needs a case that runs to its end");
     run(code, "--explain 1:5").says("b[5] still holds the 5 that it started with");
 }
 

@@ -59,7 +59,7 @@ fn patterns(shape: &[usize], got: impl Fn(usize) -> f64) -> Vec<Pattern> {
 /// Asserts a pattern, which survives an error within the tolerance, and not one wrong element more.
 #[track_caller]
 fn holds_exactly(shape: &[usize], pattern: Pattern, got: impl Fn(usize) -> f64) {
-    assert_eq!(patterns(shape, &got), [pattern.clone()]);
+    assert_eq!(patterns(shape, &got), std::slice::from_ref(&pattern));
     let jitter = |i| got(i) + if i % 2 == 0 { 1e-5 } else { -1e-5 };
     assert_eq!(patterns(shape, jitter), [pattern]);
     let late = shape.iter().product::<usize>() * 4 / 5 + 5;

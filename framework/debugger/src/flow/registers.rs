@@ -65,39 +65,28 @@ impl Registers {
         Some(joined)
     }
 
+    /// A vote or a ballot takes conditions, so no input reaches its results.
     pub fn subgroup(&mut self, graph: &mut Graph, wave: &Wave, operation: &Subgroup) {
         let Subgroup { kind, sources, results } = operation;
         let active = wave.active();
-        for (index, result) in results.iter().enumerate() {
-            let own = match kind {
-                SubgroupKind::BroadcastFirst
-                | SubgroupKind::Shuffle(..)
-                | SubgroupKind::Reduce(..) => *self.get(sources[index].slot),
-                _ => self.join(graph, sources, active).unwrap_or(NO_NODES),
-            };
-            let lanes_read_by = |lane: usize| active & lanes_read(*kind, index, wave, lane);
-            self.set(result.slot, active, &gather(graph, &own, active, lanes_read_by));
+        for (source, result) in sources.iter().zip(results) {
+            let read_by = |lane: usize| active & lanes_read(*kind, wave, lane);
+            let gathered = gather(graph, self.get(source.slot), active, read_by);
+            self.set(result.slot, active, &gathered);
         }
     }
 }
 
-/// Gives the lanes whose sources make one of a lane's results.
-fn lanes_read(kind: SubgroupKind, result: usize, wave: &Wave, lane: usize) -> Mask {
+/// Gives the lanes whose data make one lane's result.
+fn lanes_read(kind: SubgroupKind, wave: &Wave, lane: usize) -> Mask {
     match kind {
-        SubgroupKind::Elect => 0,
-        SubgroupKind::AllEqual => Mask::MAX,
-        // Each word of a ballot has the bits of 32 lanes.
-        SubgroupKind::Ballot => Mask::from(u32::MAX).unbounded_shl(32 * result as u32),
-        SubgroupKind::BallotBit(_)
-        | SubgroupKind::BallotCount(_)
-        | SubgroupKind::BallotFirst
-        | SubgroupKind::BallotLast => 1 << lane,
         SubgroupKind::BroadcastFirst => 1 << wave.active().trailing_zeros(),
         SubgroupKind::Shuffle(how, index) => {
             let from = how.source(lane, wave.bits(index, lane), wave.width());
             if from < Mask::BITS.into() { 1 << from } else { 0 }
         }
         SubgroupKind::Reduce(_, span) => span.of(lane),
+        _ => 0,
     }
 }
 

@@ -217,12 +217,19 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// Says why a case that has ended has not explained the element that was asked for.
-    pub(super) fn note_missing_explanation(&mut self) {
+    /// Says why a case has not explained the element that was asked for.
+    pub(super) fn note_missing_explanation(&mut self, has_ended: bool) {
         let Some(FlowRequest::Element { buffer, .. }) = &self.settings.debug.flow else { return };
-        if self.case.explanation.is_none() && !self.case.checks.is_empty() {
-            let why = format!("the case does not check `{buffer}`");
-            self.case.not_shown.entry(OPTION.into()).or_insert(why);
+        if self.case.explanation.is_some() || self.case.not_shown.contains_key(OPTION) {
+            return;
+        }
+        if has_ended {
+            self.case
+                .not_shown
+                .insert(OPTION.into(), format!("the case does not check `{buffer}`"));
+        } else {
+            // What has stopped the case matters more, so this is no refusal.
+            self.case.add_note(format!("{OPTION} needs a case that runs to its end"));
         }
     }
 

@@ -352,7 +352,7 @@ impl<'a> Session<'a> {
     /// Completes the result, and frees all that the case has made.
     pub fn finish(mut self, outcome: Outcome<()>) -> Finished {
         self.note_tiers_that_coincide();
-        self.note_missing_explanation();
+        self.note_missing_explanation(outcome.is_ok());
         if let Some(log) = &mut self.debugger.borrow_mut().prints {
             log.write(&mut self.case);
         }
