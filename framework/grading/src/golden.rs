@@ -82,12 +82,17 @@ impl GoldenFile {
 
     /// Following the data takes long, so `verify` does it only where the lab has changed. Then only
     /// the sets must be the same, so that an edit to a comment is no mismatch.
-    fn of_sources(context: &GradingContext, key: &AnswerKey, which: Counts) -> Result<Self> {
+    fn of_sources(
+        context: &GradingContext,
+        key: &AnswerKey,
+        expected: &Path,
+        which: Counts,
+    ) -> Result<Self> {
         let lab = context.lab;
         let current = Sources::current(lab, key);
         let is_outdated = current.is_none();
         let kept = current.filter(|_| which == Counts::Known);
-        let sources = kept.map_or_else(|| Sources::make(context, key), Ok)?;
+        let sources = kept.map_or_else(|| Sources::make(context, key, expected), Ok)?;
         let text = sources.summary();
         let old = Sources::read(lab).map(|old| old.summary()).unwrap_or_default();
         let renewal = (is_outdated && which == Counts::All)
@@ -245,10 +250,11 @@ pub(crate) fn make(lab: &Lab, which: Counts, progress: &dyn Progress) -> Result<
     let mut of_sources = None;
     if lab.grading.is_some() {
         let context = GradingContext::new(lab, progress)?;
-        let key = AnswerKey::make(&context, None, disk::temporary()?.path())?;
+        let expected = disk::temporary()?;
+        let key = AnswerKey::make(&context, None, expected.path())?;
         snapshots.push(of_key(&context, &key, which));
-        if which == Counts::All || sources::path(lab).exists() {
-            of_sources = Some(GoldenFile::of_sources(&context, &key, which)?);
+        if context.grading.should_use && (which == Counts::All || sources::path(lab).exists()) {
+            of_sources = Some(GoldenFile::of_sources(&context, &key, expected.path(), which)?);
         }
     }
     snapshots.push(of_quick_sweep(lab)?);

@@ -159,7 +159,8 @@ impl LabCopy {
         let text = String::from_utf8_lossy(&disk::read(&golden.path)?)
             .replace(&gpu_line(&context.grading.gpu), &gpu_line(gpu));
         self.files.insert(format!("golden/{}.snap", golden::GRADING), text.into());
-        let sources = Sources::for_copy(context, &key, audience == Audience::Students)?;
+        let sources =
+            Sources::for_copy(context, &key, expected.path(), audience == Audience::Students)?;
         self.files.extend(sources.map(|bytes| (sources::FILE.into(), bytes)));
         if audience == Audience::Students {
             for (name, bytes) in disk::read_all(expected.path())? {

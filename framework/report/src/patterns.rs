@@ -79,7 +79,10 @@ fn last_tile(edges: &[TileEdge], is_corner: bool) -> String {
     let starts = edges.iter().map(|edge| format!("{}s from {} on", edge.axis.name(), edge.first));
     let starts = Vec::from_iter(starts).join(if is_corner { ", in the " } else { " and " });
     let mut fits = Vec::from_iter(edges.iter().map(|TileEdge { sizes, is_workgroup, .. }| {
-        let sizes = Vec::from_iter(sizes.iter().map(u64::to_string)).join(" or ");
+        let sizes = match &sizes[..] {
+            [least, _, .., most] => format!("{least} to {most}"),
+            sizes => Vec::from_iter(sizes.iter().map(u64::to_string)).join(" or "),
+        };
         format!("{} of {sizes}", if *is_workgroup { "workgroups" } else { "tiles" })
     }));
     fits.dedup();

@@ -95,8 +95,16 @@ impl Use<'_> {
         let gaps = |indexes: &[u64]| {
             IndexSet::from_iter(indexes.windows(2).map(|pair| pair[1] - pair[0])).indexes().len()
         };
-        let is_scattered = gaps(fewer) > MOST_REGULAR_GAPS && gaps(more) <= MOST_REGULAR_GAPS;
-        (fewer.len() == 1 || is_scattered) && without(fewer, more).is_empty()
+        // A loop that keeps only its first or its last element has a plain mistake.
+        let is_one_within = match (fewer, more) {
+            ([only], [_, within @ .., _]) => {
+                within.len() > MOST_REGULAR_GAPS && within.contains(only)
+            }
+            _ => false,
+        };
+        (is_one_within || gaps(fewer) > MOST_REGULAR_GAPS)
+            && gaps(more) <= MOST_REGULAR_GAPS
+            && without(fewer, more).is_empty()
     }
 }
 
@@ -120,8 +128,7 @@ impl Difference<'_> {
         let mut lines = self.should_use(&wrong);
         if wrong.is_empty() {
             lines.push("those are the right elements, so the mistake is in the arithmetic, in their order or in how often each is used".into());
-        }
-        if !self.defaults.is_empty() {
+        } else if !self.defaults.is_empty() {
             lines[0].insert_str(0, &format!("with the default {}, ", list(&self.defaults)));
         }
         // What an output starts with is seldom the point.

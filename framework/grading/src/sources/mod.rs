@@ -5,7 +5,7 @@
 mod table;
 
 use std::io::{Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bzip2::Compression;
 use bzip2::read::BzDecoder;
@@ -14,13 +14,14 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use vklab_debugger::{FlowRequest, Request};
 use vklab_lab::{Lab, Result, Secrecy};
-use vklab_results::Inputs;
+use vklab_results::{IndexSet, Inputs};
 use vklab_runner::trial::GradingContext;
 
 pub(crate) use self::table::Table;
-use crate::disk;
+use crate::case::is_correct;
 use crate::key::{AnswerKey, CaseKind, GoldenCase};
 use crate::quiet::Quiet;
+use crate::{disk, student};
 
 /// This is the file's path within a lab. Unlike zlib's kin, bzip2 gives the same bytes on every CPU.
 pub(crate) const FILE: &str = "golden/sources.json.bz2";
@@ -86,24 +87,54 @@ fn table(lab: &Lab, elements: &[Inputs]) -> Option<Table> {
     (is_telling && compressed(&table).len() <= MAX_TABLE_BYTES).then_some(table)
 }
 
+/// Keeps the inputs that two right kernels both use. The rest are ways of their own, such as adding
+/// a zero, which no student needs to follow.
+fn keep_common(inputs: &mut Inputs, others: &Inputs) {
+    inputs.retain(|name, set| {
+        let theirs = others.get(name).map_or(&[][..], IndexSet::indexes);
+        *set =
+            set.indexes().iter().copied().filter(|it| theirs.binary_search(it).is_ok()).collect();
+        !set.indexes().is_empty()
+    });
+}
+
 impl Sources {
-    /// Follows the solution's data through the key's public cases. An output that is past a
-    /// limit of that, or of this file, is left out.
-    pub fn make(context: &GradingContext, key: &AnswerKey) -> Result<Self> {
+    /// Follows the solution's data through the key's public cases, and the starter's where that is
+    /// right too. An output that is past a limit of that, or of this file, is left out. The folder
+    /// `expected` has the outputs of a plan's reference.
+    pub fn make(context: &GradingContext, key: &AnswerKey, expected: &Path) -> Result<Self> {
+        let lab = context.lab;
         let request = Request { flow: Some(FlowRequest::EveryOutput), ..Request::default() };
-        let mut trials = context.solution(None, &Quiet)?;
+        let mut solution = context.solution(None, &Quiet)?;
+        let folder = disk::temporary()?;
+        let mut starter = None;
+        // `verify` reports a starter that cannot be cut or read.
+        if let Some(files) = student::cut_files(lab, false).ok().filter(|files| !files.is_empty()) {
+            disk::write_all(folder.path(), &files)?;
+            starter = context.submission(folder.path(), expected, &Quiet).ok();
+        }
         let mut cases = IndexMap::new();
         for case in key.cases.iter().filter(|case| case.kind == CaseKind::Public) {
-            let run = trials.debug(case.trial(context.counted_wave()), request.clone())?;
-            let of_output = |name: &String| table(context.lab, run.sources.get(name)?);
+            let trial = case.trial(context.counted_wave());
+            let mut sources = solution.debug(trial, request.clone())?.sources;
+            let of_starter =
+                starter.as_mut().map(|it| it.debug(trial, request.clone())).transpose()?;
+            for (name, others) in
+                of_starter.filter(is_correct).into_iter().flat_map(|it| it.sources)
+            {
+                let elements = sources.get_mut(&name).into_iter().flatten();
+                elements.zip(&others).for_each(|(inputs, others)| keep_common(inputs, others));
+            }
+            let of_output = |name: &String| table(lab, sources.get(name)?);
             let outputs = case.outputs.keys().map(|name| (name.clone(), of_output(name))).collect();
             cases.insert(case.name.clone(), CaseSources { case: hash_of_case(case), outputs });
         }
-        Ok(Self { format: FORMAT, files: Some(hash_of_files(context.lab)?), cases })
+        Ok(Self { format: FORMAT, files: Some(hash_of_files(lab)?), cases })
     }
 
-    /// Reads a lab's file, unless that is missing, damaged or of another format.
+    /// Reads a lab's file, unless that is missing, damaged, of another format or turned off.
     pub fn read(lab: &Lab) -> Option<Self> {
+        lab.grading.as_ref().filter(|grading| grading.should_use)?;
         let bytes = disk::read(&path(lab)).ok()?;
         let mut text = Vec::new();
         BzDecoder::new(&bytes[..]).take(MAX_TEXT_BYTES).read_to_end(&mut text).ok()?;
@@ -143,13 +174,14 @@ impl Sources {
     pub fn for_copy(
         context: &GradingContext,
         key: &AnswerKey,
+        expected: &Path,
         is_handout: bool,
     ) -> Result<Option<Vec<u8>>> {
-        if !path(context.lab).exists() {
+        if !context.grading.should_use || !path(context.lab).exists() {
             return Ok(None);
         }
         let current = Self::current(context.lab, key);
-        let mut sources = current.map_or_else(|| Self::make(context, key), Ok)?;
+        let mut sources = current.map_or_else(|| Self::make(context, key, expected), Ok)?;
         sources.files.take_if(|_| is_handout);
         Ok(Some(sources.to_bytes()))
     }

@@ -47,6 +47,8 @@ pub(crate) struct GradingSection {
     withheld: usize,
     #[serde(default)]
     credit: EfficiencyCredit,
+    /// With `false`, `check` does not say which input elements a wrong element should use.
+    should_use: Option<bool>,
     rubric: Vec<CriterionEntry>,
 }
 
@@ -76,6 +78,8 @@ pub struct Grading {
     /// The number of hidden cases that this copy of the lab does not have.
     pub withheld: usize,
     pub credit: EfficiencyCredit,
+    /// `check` may say which input elements the solution uses.
+    pub should_use: bool,
     pub rubric: Vec<Criterion>,
 }
 
@@ -117,7 +121,15 @@ impl Grading {
             None => STEP_LIMIT,
         };
         let gpu = section.gpu.clone();
-        Ok(Self { gpu, step_limit, cases, withheld: section.withheld, credit, rubric })
+        Ok(Self {
+            gpu,
+            step_limit,
+            cases,
+            withheld: section.withheld,
+            credit,
+            should_use: section.should_use.unwrap_or(true),
+            rubric,
+        })
     }
 }
 
