@@ -42,6 +42,12 @@ fn the_advice_for_a_foreign_name_compiles() {
         ("printf(\"%d\", a[0]);", "debugPrintfEXT", "debugPrintfEXT(\"%d\", a[0]);"),
         ("atomicAdd(&a[0], 1);", "atomicAdd(a[i], 1)", "atomicAdd(a[0], 1);"),
         ("a[0] = (int)1.5;", "float(i)", "a[0] = int(1.5);"),
+        (
+            "a[0] = __dp4a(a[1], a[2], 0);",
+            "dotPacked4x8EXT(",
+            "a[0] = dotPacked4x8EXT(a[1], a[2]);",
+        ),
+        ("uint64_t u = 1;", "explicit_arithmetic_types", "uint64_t u = 1;"),
         ("unsigned int u = 1;", "`uint`", "uint u = 1;"),
         ("a[0] = int(sqrtf(4.0));", "sqrt(x)", "a[0] = int(sqrt(4.0));"),
         ("a[get_global_id(0)] = 1;", "gl_GlobalInvocationID", "a[gl_GlobalInvocationID.x] = 1;"),
@@ -58,6 +64,7 @@ fn the_advice_for_a_foreign_name_compiles() {
 fn an_error_of_another_kind_keeps_its_message() {
     let output = run_in_main("#define threadIdx gl_LocalInvocationID", "a[threadIdx.x] = b;");
     assert!(!output.exits(1).says("'b' : undeclared identifier").stdout.contains("CUDA"));
+    run_in_main("", "a[0] = b + threadIdx.x;").exits(1).says("'b' : undeclared identifier");
 }
 
 #[test]

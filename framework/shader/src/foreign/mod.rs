@@ -5,6 +5,8 @@
 
 mod words;
 
+use std::collections::HashSet;
+
 use regex_lite::Regex;
 use vklab_device::{Finding, FindingKind};
 
@@ -29,9 +31,17 @@ struct Use<'a> {
 
 impl Use<'_> {
     fn is_on_line_of(&self, finding: &Finding) -> bool {
+        finding.line == Some(self.line) && finding.file.as_ref() == Some(&self.source.name)
+    }
+
+    /// An error that names something else on the line, such as an undeclared variable, stands.
+    fn has_caused(&self, finding: &Finding) -> bool {
+        let quoted = finding.message.strip_prefix('\'').and_then(|it| it.split_once("' :"));
+        let is_name = |name: &&str| name.chars().all(|it| it.is_alphanumeric() || it == '_');
+        let name = quoted.map(|(name, _)| name).filter(is_name);
         finding.is_error()
-            && finding.line == Some(self.line)
-            && finding.file.as_ref() == Some(&self.source.name)
+            && self.is_on_line_of(finding)
+            && name.is_none_or(|it| self.text.contains(it))
     }
 
     fn advice(&self) -> String {
@@ -44,17 +54,28 @@ fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the patterns are tested")
 }
 
+/// Gives the names that a shader has declared, itself or through an extension.
+fn declared_names(code: &str) -> HashSet<String> {
+    let types = r"define|struct|void|bool|u?int|float|double|\w+_t|\w*vec[234]|\w*mat[234]\w*";
+    let declaration = regex(&format!(r"\b(?:{types})[ \t]+((?:\w+[ \t]*,[ \t]*)*\w+)"));
+    let lists = declaration.captures_iter(code).filter_map(|it| it.get(1));
+    let names = lists.flat_map(|list| list.as_str().split(',').map(str::trim));
+    let sized = regex(r"\bu?int\d+_t\b");
+    let sized =
+        sized.find_iter(code).filter(|_| code.contains("GL_EXT_shader_explicit_arithmetic_types"));
+    let names = names.filter(|name| !name.starts_with("__")).chain(sized.map(|it| it.as_str()));
+    names.map(String::from).collect()
+}
+
 /// Finds every use, in the order of the text. A name that the shader declares itself is not foreign.
 fn uses(sources: &[SourceFile]) -> Vec<Use<'_>> {
     let string = regex(r#""[^"]*""#);
-    let declaration =
-        regex(r"\b(?:define|struct|void|bool|u?int|float|double|[biud]?vec[234])\s+(\w+)");
     let code_of = |source: &SourceFile| {
         Vec::from_iter(source.code().iter().map(|line| string.replace_all(line, "").into_owned()))
     };
     let codes = Vec::from_iter(sources.iter().map(code_of));
-    let declared = codes.iter().flatten().flat_map(|line| declaration.captures_iter(line));
-    let declared = std::collections::HashSet::<String>::from_iter(declared.map(|it| it[1].into()));
+    let declared =
+        declared_names(&Vec::from_iter(codes.iter().flatten().map(String::as_str)).join("\n"));
     let patterns = Vec::from_iter(FOREIGN.iter().map(|foreign| regex(foreign.pattern)));
 
     let mut uses = Vec::new();
@@ -85,7 +106,7 @@ fn uses(sources: &[SourceFile]) -> Vec<Use<'_>> {
 /// advice wherever its error lies.
 pub(crate) fn advise(findings: &mut Vec<Finding>, sources: &[SourceFile], is_no_shader: bool) {
     let mut uses = uses(sources);
-    let has_error = |it: &Use| findings.iter().any(|finding| it.is_on_line_of(finding));
+    let has_error = |it: &Use| findings.iter().any(|finding| it.has_caused(finding));
     if !is_no_shader && !uses.iter().any(has_error) {
         return;
     }
@@ -100,7 +121,9 @@ pub(crate) fn advise(findings: &mut Vec<Finding>, sources: &[SourceFile], is_no_
     for on_line in uses.chunk_by(|a, b| a.line == b.line && a.source.name == b.source.name) {
         let message = Vec::from_iter(on_line.iter().map(Use::advice)).join("\n");
         let first = &on_line[0];
-        match findings.iter_mut().find(|finding| first.is_on_line_of(finding) && !is_no_shader) {
+        findings.retain(|finding| finding.is_error() || !first.is_on_line_of(finding));
+        let is_replaced = |finding: &Finding| on_line.iter().any(|it| it.has_caused(finding));
+        match findings.iter_mut().find(|finding| is_replaced(finding) && !is_no_shader) {
             Some(finding) => finding.message = message,
             None => {
                 let finding = Finding::error(FindingKind::CompileError, message);
@@ -131,6 +154,16 @@ mod tests {
             found("x = a & b; // threadIdx\ndebugPrintfEXT(\"static long\"); my_threadIdx++;")
                 .is_empty()
         );
+    }
+
+    #[test]
+    fn later_names_of_a_declaration_and_sized_types_can_be_declared() {
+        assert!(found("float fmin, fmax;\nfloat16_t rsqrt(float x);\nx = rsqrt(fmax);").is_empty());
+        assert!(
+            found("#extension GL_EXT_shader_explicit_arithmetic_types : require\nint32_t k;")
+                .is_empty()
+        );
+        assert_eq!(found("void f(float __restrict__ x, uint8_t y)"), ["__restrict__", "uint8_t"]);
     }
 
     #[test]

@@ -104,7 +104,11 @@ pub(super) const FOREIGN: &[Foreign] = &[
     ),
     cuda(r"\batomicCAS\b", "has `atomicCompSwap(a[i], expected, value)`"),
     cuda(r"\batomicExch\b", "has `atomicExchange(a[i], value)`"),
-    cuda(r"\batomic(?:Sub|Inc|Dec)\b", "has `atomicAdd(a[i], value)`, whose value may be negative"),
+    cuda(r"\batomicSub\b", "has `atomicAdd(a[i], -value)`"),
+    cuda(
+        r"\batomic(?:Inc|Dec)\b",
+        "has `atomicAdd(a[i], 1)` and `atomicAdd(a[i], -1)`, which wrap round at no limit",
+    ),
     cuda(r"\b__ldg\b", "loads with `a[i]`, from a `readonly buffer`"),
     cuda(r"\b__popc(?:ll)?\b", "has `bitCount(x)`"),
     cuda(r"\b__brev\b", "has `bitfieldReverse(x)`"),
@@ -113,6 +117,19 @@ pub(super) const FOREIGN: &[Foreign] = &[
     cuda(r"\b__float_as_u?int\b", "has `floatBitsToInt(x)` and `floatBitsToUint(x)`"),
     cuda(r"\b__u?int_as_float\b", "has `intBitsToFloat(x)` and `uintBitsToFloat(x)`"),
     cuda(r"\b__saturatef\b", "has `clamp(x, 0.0, 1.0)`"),
+    cuda(
+        r"\b__(?:half2float|float2half)\w*",
+        "converts with a call, as in `float(h)`; `unpackHalf2x16(word)` gives two halves",
+    ),
+    cuda(r"\b__fmaf?_r[nzud]\b", "has `fma(a, b, c)`"),
+    cuda(
+        r"\b__dp4a\b",
+        "has `dotPacked4x8EXT(a, b)`, with `#extension GL_EXT_integer_dot_product : require`",
+    ),
+    cuda(
+        r"\b(?:make_)?double[234]\b",
+        "has `dvec2`, `dvec3` and `dvec4`, which are their own constructors",
+    ),
     cuda(r"\b__fdividef\b", "has `x / y`"),
     cuda(r"\brsqrtf?\b", "has `inversesqrt(x)`"),
     cuda(
@@ -124,16 +141,16 @@ pub(super) const FOREIGN: &[Foreign] = &[
         "has `ivec2` to `ivec4` and `uvec2` to `uvec4`, which are their own constructors",
     ),
     cuda(
-        r"\b__half\b",
-        "has `float16_t`, with `#extension GL_EXT_shader_explicit_arithmetic_types : require`",
+        r"\b(?:__)?half2?\b",
+        "has `float16_t` and `f16vec2`, with `#extension GL_EXT_shader_explicit_arithmetic_types : require`",
     ),
     cuda(r"<<<", "has no launch; the lab, or `--groups`, gives the grid"),
     cuda(
-        r"<(cuda[a-z_0-9]*\.h|cooperative_groups\.h)>",
+        r"<(cuda[a-z_0-9]*\.h|cooperative_groups\.h|hip/\w+\.h)>",
         "needs no header for its built-in functions",
     ),
     c(
-        r"<(std[a-z]+\.h|math\.h|cmath|cstd[a-z]+|iostream)>",
+        r"<(std[a-z]+\.h|math\.h|float\.h|limits\.h|cmath|cstd[a-z]+|iostream)>",
         "needs no header for its built-in functions",
     ),
     c(
@@ -161,15 +178,33 @@ pub(super) const FOREIGN: &[Foreign] = &[
         "has no such name; write `0x7FFFFFFF`, `int(0x80000000)` or `0xFFFFFFFFu`",
     ),
     c(r"\bM_PI\b", "has no such name; write `radians(180.0)`"),
+    c(
+        r"\b(?:__)?powf\b",
+        "has `pow(x, y)`, which is undefined for a negative `x`; write a square as `x * x`",
+    ),
+    c(r"\bNAN\b", "has no such name; write `uintBitsToFloat(0x7FC00000u)`"),
+    c(r"\bstd::", "has no namespaces; `min`, `max`, `abs` and `sqrt` are built in"),
+    c(
+        r"\btemplate\b",
+        "has none; overload the function, or use a macro or a specialization constant",
+    ),
     c(r"\bfabsf?\b", "has `abs(x)`"),
     c(r"\bfm(?:in|ax)f?\b", "has `min(x, y)` and `max(x, y)`"),
     c(r"\bfmodf?\b", "has `mod(x, y)`, whose result has the sign of `y`"),
     c(r"\batan2f?\b", "has `atan(y, x)`"),
     c(
-        r"\b(?:__)?(?:sqrt|exp2?|log2?|pow|sinh?|cosh?|tanh?|asin|acos|atan|floor|ceil|round|trunc|fma)f\b",
+        r"\b(?:__)?(?:sqrt|exp2?|log2?|sinh?|cosh?|tanh?|asin|acos|atan|floor|ceil|round|trunc|fma)f\b",
         "has the same name with no `f` or `__`, as in `sqrt(x)`",
     ),
-    ambiguous(c(r"\bu?int32_t\b", "has `int` and `uint`")),
+    c(r"\bu?int32_t\b", "has `int` and `uint`"),
+    ambiguous(c(
+        r"\bu?int(?:8|16|64)_t\b",
+        "has it with `#extension GL_EXT_shader_explicit_arithmetic_types : require`",
+    )),
+    ambiguous(c(
+        r"\b(?:float|double|int|uint|bool)\s*&",
+        "has no references; declare the parameter `inout`",
+    )),
     ambiguous(c(
         r"(\(\s*(?:float|double|int|uint|bool)\s*\))\s*[\w(-]",
         "converts with a call, as in `float(i)`",
@@ -186,6 +221,7 @@ pub(super) const FOREIGN: &[Foreign] = &[
     opencl(r"\bget_local_id\b", "has `gl_LocalInvocationID`"),
     opencl(r"\bget_group_id\b", "has `gl_WorkGroupID`"),
     opencl(r"\bget_local_size\b", "has `gl_WorkGroupSize`"),
+    opencl(r"\bget_global_size\b", "has `gl_NumWorkGroups * gl_WorkGroupSize`"),
     opencl(r"\bget_num_groups\b", "has `gl_NumWorkGroups`"),
     opencl(r"\bCLK_(?:LOCAL|GLOBAL)_MEM_FENCE\b", "has `barrier()`, with no argument"),
 ];
