@@ -124,6 +124,9 @@ impl Race {
                 "if the atomics around it are a lock, call {} after taking it and before releasing it. Otherwise, update it with an atomic",
                 self.fence(context)
             ),
+            _ if self.is_update && self.looks_like_a_tree(context) => format!(
+                "a turn of the loop uses what others wrote in the turn before; call {barrier} in each turn, outside any `if`"
+            ),
             _ if self.is_update => {
                 format!(
                     "each reads, changes and writes back, so updates are lost; use an atomic, such as {atomics}"
@@ -148,6 +151,21 @@ impl Race {
             _ => self.barrier_advice(context),
         };
         self.flag_advice(context).unwrap_or_default() + &advice
+    }
+
+    /// Returns whether an update of shared memory stands in a loop that has no barrier, and that
+    /// reads another element of the same variable. Each turn of a tree reduction or a scan does so.
+    fn looks_like_a_tree(&self, context: &Context) -> bool {
+        let update = self.later.access_id;
+        let Some(blocks) = common_loop(context.program, [update; 2]) else { return false };
+        let is_load = |event: &Event| {
+            let &Event::Access(access_id) = event else { return false };
+            let access = context.access(access_id);
+            access.kind == AccessKind::Load && access.root == context.access(update).root
+        };
+        self.class == MemoryClass::Shared
+            && !events(context.program, blocks).any(|event| matches!(event, Event::Barrier(..)))
+            && events(context.program, blocks).filter(is_load).count() > 1
     }
 
     /// Names an atomic, a barrier or a fence that was meant to order the two, and is too weak.
