@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Output, Sandbox, repository};
+use crate::sandbox::{Output, Sandbox, files_under, repository};
 use crate::scale_lab::{LAB, RIGHT, shader};
 
 const SOURCES: &str = "golden/sources.json.bz2";
@@ -90,6 +90,15 @@ fn a_minimum_by_comparison_is_not_blamed_for_what_it_leaves_out() {
     sandbox.run_line("check reduction work").exits(1).says("this can differ with no mistake");
 }
 
+/// The solution also adds a zero from the node at which all lists end, and the starter does not.
+#[test]
+fn what_only_one_right_kernel_uses_is_not_asked_for() {
+    let sandbox = Sandbox::new().devices(0);
+    sandbox.run_line("start latency work").exits(0);
+    sandbox.write("work/lists.comp", sandbox.text("work/lists.comp").replace("sum = 0", "sum = 1"));
+    sandbox.run_line("check latency work").exits(1).says("those are the right elements");
+}
+
 #[test]
 fn the_run_that_was_wrong_is_the_one_explained() {
     let sandbox = Sandbox::new().devices(0).with_scale_lab();
@@ -158,6 +167,15 @@ fn the_sets_are_used_only_while_they_are_the_solutions() {
     vklab("check scale work --course students").exits(1).says("it should use x[0]");
     vklab("bless LAB").exits(0).says("the sets are the same");
     check().says("it should use x[0]");
+
+    sandbox.edit_lab("experiment.yaml", "gpu:", "should_use: false\n  gpu:");
+    never_says(check(), "should use");
+    vklab("handout LAB --out without").exits(0);
+    let has_sources =
+        |name| files_under(&sandbox.path(name)).iter().any(|it| it.ends_with(SOURCES));
+    assert!(has_sources("students"));
+    assert!(!has_sources("without"));
+    sandbox.edit_lab("experiment.yaml", "should_use: false", "should_use: true");
 
     // An older vklab blesses a changed case, and leaves the sets as they were.
     let stale = fs::read(sandbox.path(&file)).unwrap();
