@@ -133,7 +133,7 @@ fn what_only_a_print_does_wrong_is_told_and_fails_nothing() {
     let output = output
         .exits(0)
         .says("  invocation 0,0,0 at line 7: \\u{1b}[2J\\u{d}0\n      invocation 1,0,0\n");
-    output.says("only with its prints, the shader has this mistake: k.comp:7: ");
+    output.says("code that only prints has this mistake, which fails nothing: k.comp:7: ");
 }
 
 #[test]

@@ -12,8 +12,8 @@ const EXTENSIONS: &str = "#version 450
 #extension GL_KHR_shader_subgroup_ballot : require
 ";
 
-const FOR_PRINTS: &str = r#"shared uint p_lds[1024]; shared uint p_turn; uint p_calls = 0;
-uint p_twice(uint x, out uint y) { y = x + 1; p_calls++; return x > 3 ? 2 * x : 0; }
+const FOR_PRINTS: &str = r#"shared uint p_lds[1024];
+uint p_twice(uint x, out uint y) { y = x + 1; return x > 3 ? 2 * x : 0; }
 void p_show(uint x) { if (x != 2) return; debugPrintfEXT("%u", x); }
 "#;
 
@@ -23,12 +23,12 @@ const PRINTS: [&str; 11] = [
     r#"if (AT == 1 && DATA[0] != 3) { debugPrintfEXT("out of bounds %d", int(DATA[AT - 2])); }"#,
     r#"if (AT < 2) for (uint p = 0; p < AT + 1; p++) { if (p == 1) continue; debugPrintfEXT("%u", p); }"#,
     r#"{ float p_unset; if (AT == 0) debugPrintfEXT("unset %f", p_unset); }"#,
-    r#"{ uvec4 p = subgroupBallot(AT > 2); if (AT == 0) debugPrintfEXT("%v4x %u", p, gl_SubgroupSize); }"#,
-    r#"{ p_lds[AT] = AT; if (AT == 0) debugPrintfEXT("a race %u %u", p_lds[99], atomicAdd(p_turn, 1)); }"#,
-    r#"{ uint p, q = 0; q = p_twice(AT, p); if (p == 1) debugPrintfEXT("%u %u", q, p_calls); }"#,
+    r#"if (AT < 9) { uvec4 p = subgroupBallot(AT > 2); if (AT == 0) debugPrintfEXT("%v4x %u", p, gl_SubgroupSize); }"#,
+    r#"if (AT == 0) debugPrintfEXT("unwritten %u", p_lds[99]);"#,
+    r#"if (AT < 9) { uint p, q = 0; q = p_twice(AT, p); if (p == 1) debugPrintfEXT("%u", q); }"#,
     r#"p_show(AT + uint(DATA[0] > 1));"#,
     r#"switch (AT) { case 0: debugPrintfEXT("zero"); break; case 3: debugPrintfEXT("%f", 0.5lf * AT); }"#,
-    r#"{ float p[3]; int k = 0; do { p[k] = float(DATA[k]); } while (++k < 3); if (AT == 0) debugPrintfEXT("%f", p[AT]); }"#,
+    r#"if (AT < 9) { float p[3]; int k = 0; do { p[k] = float(DATA[k]); } while (++k < 3); if (AT == 0) debugPrintfEXT("%f", p[AT]); }"#,
     r#"if (AT == 0) debugPrintfEXT("a wrong format %d %s", 1.0 / float(AT));"#,
 ];
 
@@ -118,6 +118,14 @@ fn what_a_print_shares_with_other_code_stays() {
             r#"if (i > 3) { debugPrintfEXT("gone"); return; } y[i] = 1;"#,
             "if (i > 3) { return; } y[i] = 1;",
         ),
+        (
+            r#"uint s = 0; for (uint k = 0; k < 4; k++) { s += x[k]; debugPrintfEXT("%u", s); } y[i] = 1;"#,
+            "uint s = 0; for (uint k = 0; k < 4; k++) { s += x[k]; } y[i] = 1;",
+        ),
+        (
+            r#"for (uint k = 0; k < 4; k++) { uint unused = x[k]; debugPrintfEXT("%u", k); } y[i] = 1;"#,
+            "for (uint k = 0; k < 4; k++) { uint unused = x[k]; } y[i] = 1;",
+        ),
     ];
     let sandbox = Sandbox::new();
     for (printing, plain) in pairs {
@@ -133,6 +141,46 @@ fn what_a_print_shares_with_other_code_stays() {
             (judged(&without), &without["notes"]),
             "{printing}"
         );
+    }
+}
+
+#[test]
+fn a_print_takes_away_no_wait_and_no_hazard() {
+    let bodies = [
+        (
+            "if (i == 0) { while (atomicAdd(flag, 0) == 0) { PRINT(i); } memoryBarrierShared(); b[0] = data; }",
+            "pass",
+        ),
+        (
+            "if (i == 0) { for (uint t = 0; t < 9999; t++) if (atomicOr(flag, 0) != 0) { PRINT(t); break; } memoryBarrierShared(); b[0] = data; }",
+            "pass",
+        ),
+        ("while (atomicCompSwap(flag, 7, 1) != 7) { PRINT(i); }", "fail"),
+        ("uint s = data; if (i == 0) { PRINT(s); }", "fail"),
+        ("if (i < 2) { data = i; PRINT(7u); }", "fail"),
+    ];
+    let sandbox = Sandbox::new();
+    for (body, status) in bodies {
+        let [with, without] = [r#"debugPrintfEXT("%u", x)"#, ""].map(|print| {
+            let code = format!(
+                "{EXTENSIONS}#define PRINT(x) {print}
+                layout(local_size_x = 128) in; layout(binding = 0) buffer B {{ uint b[]; }};
+                shared uint flag, data;
+                void main() {{
+                    uint i = gl_LocalInvocationID.x;
+                    if (i == 0) {{ flag = 0; data = 0; }}
+                    barrier();
+                    if (i == 64) {{ data = 42; memoryBarrierShared(); atomicExchange(flag, 1); }}
+                    {body}
+                }}"
+            );
+            sandbox.write("k.comp", code);
+            let options = "--buffer 0=u32:1 --device model:mi50 --step-limit 100000 --json";
+            let case =
+                sandbox.run_line(&format!("kernel k.comp --groups 1 {options}")).cases().remove(0);
+            [&case["status"], &case["findings"][0]["kind"], &case["notes"]].map(Value::clone)
+        });
+        assert_eq!((&with[0], &with), (&json!(status), &without), "{body}");
     }
 }
 

@@ -109,7 +109,9 @@ fn take_prints(case: &mut Case, printed: Case, has_driver: bool) {
         let message = String::from_iter(found.message.lines().take(1));
         match found.kind {
             FindingKind::Validation => format!("the validation layer says: {message}"),
-            _ => format!("only with its prints, the shader has this mistake: {place}{message}"),
+            _ => format!(
+                "code that only prints has this mistake, which fails nothing: {place}{message}"
+            ),
         }
     }));
     notes.extend(reason.map(|why| format!("the run that prints has ended early: {why}")));

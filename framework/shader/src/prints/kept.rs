@@ -1,7 +1,8 @@
 //! Deciding what is left of a shader once its prints are gone.
 //!
-//! What the shader's effects depend on stays. What only its prints depend on goes. The rest is dead
-//! code, which counts as in any other shader, unless it stands in a branch or a function that goes.
+//! What the shader's effects and [assignments](super::assignments) depend on stays. What only its
+//! prints depend on goes. The rest is dead code, which counts as in any other shader, unless it
+//! stands in a branch or a function that goes.
 
 use std::collections::HashSet;
 
@@ -9,9 +10,9 @@ use rspirv::spirv::Op;
 use vklab_ir::spirv::word;
 
 use super::code::{Code, Node};
-use super::loops;
 use super::slice::Slice;
 use super::variables::{Variables, is_structure};
+use super::{assignments, loops};
 
 /// The parts of a module that stay.
 pub(super) struct Kept<'a> {
@@ -26,7 +27,11 @@ impl<'a> Kept<'a> {
         let mut needed = Slice::new(code, variables);
         needed.add_effects(variables.effects(code));
         needed.add_effects(loops::not_counting(code, variables));
-        let dead = dead_code(code, &needed, &for_prints(code, variables, &needed, prints));
+        let for_prints = for_prints(code, variables, &needed, prints);
+        let within = blocks_for_prints(code, &needed, &for_prints);
+        needed.add(assignments::that_stay(code, variables, &for_prints, &within));
+        let dead =
+            dead_code(code, &needed, &for_prints, &blocks_for_prints(code, &needed, &for_prints));
 
         let mut kept =
             Self { code, slice: needed, functions: HashSet::new(), blocks: HashSet::new() };
@@ -104,9 +109,8 @@ fn for_prints<'a>(
     }
 }
 
-/// Gives the instructions that serve neither an effect nor a print, outside the branches that serve
-/// only prints.
-fn dead_code(code: &Code, needed: &Slice, for_prints: &Slice) -> Vec<Node> {
+/// Gives the blocks under the branches that serve only prints, and those of the functions that do.
+fn blocks_for_prints(code: &Code, needed: &Slice, for_prints: &Slice) -> HashSet<usize> {
     let mut controlled = vec![Vec::new(); code.blocks.len()];
     for (index, block) in code.blocks.iter().enumerate() {
         block.controllers.iter().for_each(|&controller| controlled[controller].push(index));
@@ -120,7 +124,19 @@ fn dead_code(code: &Code, needed: &Slice, for_prints: &Slice) -> Vec<Node> {
     while let Some(block) = waiting.pop() {
         waiting.extend(controlled[block].iter().filter(|&&inner| within.insert(inner)));
     }
+    let functions =
+        (0..code.functions.len()).filter(|&it| for_prints.calls(it) && !needed.calls(it));
+    within.extend(functions.flat_map(|function| code.functions[function].blocks.clone()));
+    within
+}
 
+/// Gives the instructions that serve neither an effect nor a print, outside the blocks `within`.
+fn dead_code(
+    code: &Code,
+    needed: &Slice,
+    for_prints: &Slice,
+    within: &HashSet<usize>,
+) -> Vec<Node> {
     let is_dead = |&node: &Node| {
         let block = code.block_of[node];
         let is_branch = node == code.blocks[block].terminator() && code.decides(block);

@@ -1,7 +1,7 @@
 //! Telling a loop that counts from one that waits, or never ends.
 //!
 //! A loop that counts, and in which nothing but printing happens, exists for its prints. Any other
-//! loop stays: a kernel that hangs must not pass because it also prints.
+//! loop stays, since it may wait for another invocation.
 
 use std::collections::{HashMap, HashSet};
 

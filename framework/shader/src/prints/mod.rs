@@ -1,6 +1,7 @@
 //! A shader's prints. They change nothing that is counted, judged or timed, because all that runs
 //! with a module from which they are gone. A second run, of the module as written, prints.
 
+mod assignments;
 mod code;
 mod control;
 mod declarations;

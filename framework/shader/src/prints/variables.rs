@@ -1,8 +1,8 @@
-//! Which instructions read and write each variable, and which have an effect outside the shader.
+//! Which instructions read and write each variable, and which have an effect outside the invocation.
 
 use std::collections::HashMap;
 
-use rspirv::spirv::{Decoration, Op, StorageClass, Word};
+use rspirv::spirv::{Op, StorageClass, Word};
 use vklab_ir::spirv::{storage_class, word};
 
 use super::code::{Code, Node, ids, is_merge};
@@ -12,9 +12,9 @@ use super::code::{Code, Node, ids, is_merge};
 pub(super) enum Place {
     /// This is a function's variable, or a parameter that points to one.
     Local(Word),
-    /// This is a private or a shared variable, which any function may use.
+    /// This is a private variable, which any function may use.
     Global(Word),
-    /// This is a buffer, or memory that may have another name too.
+    /// This is a buffer or shared memory, which other invocations can see.
     Outside,
 }
 
@@ -90,7 +90,7 @@ impl Variables {
         }
     }
 
-    /// Gives the stores and atomics that leave the shader, and the barriers.
+    /// Gives the stores and atomics that leave the invocation, and the barriers.
     pub fn effects(&self, code: &Code) -> Vec<Node> {
         let is_barrier = |&node: &Node| {
             let instruction = code.instructions[node];
@@ -123,16 +123,9 @@ fn places(code: &Code) -> HashMap<Word, Place> {
             continue;
         };
         let Some(class) = module.definition(ty).and_then(storage_class) else { continue };
-        // Shared blocks all lie at one address.
-        let is_block = || {
-            let pointee = module.pointee(instruction);
-            pointee.is_some_and(|ty| module.decoration(ty, None, Decoration::Block).is_some())
-        };
         let place = match (instruction.class.opcode, class) {
             (Op::Variable | Op::FunctionParameter, StorageClass::Function) => Place::Local(id),
-            (Op::Variable, StorageClass::Private | StorageClass::Workgroup) if !is_block() => {
-                Place::Global(id)
-            }
+            (Op::Variable, StorageClass::Private) => Place::Global(id),
             (op, _) if only_addresses(op) => {
                 let base = word(instruction, 0).and_then(|base| places.get(&base).copied());
                 base.unwrap_or(Place::Outside)
