@@ -245,3 +245,36 @@ fn spirv_is_traced_with_and_without_debug_information() {
         json!([[null, {"local1": 1, "memory0.member0[1]": 5}]])
     );
 }
+
+#[test]
+fn what_is_loaded_from_unwritten_memory_is_undefined_and_still_a_finding() {
+    let code = "void main() {
+        uint from_lds = s[1] + 1;
+        uint from_buffer = b[I];
+        s[I % 8] = 4; uint written = s[I % 8];
+        if (from_lds > 0) a[I] = from_buffer + written;
+    }";
+    let sandbox = Sandbox::new();
+    sandbox.write("k.comp", format!("{HEADER}{code}"));
+    let line = "kernel k.comp --groups 2 --buffer 0=u32:16 --buffer 1=u32:16:uninit --device model:mi50 --json";
+    let plain = sandbox.run_line(line).exits(1).cases().remove(0);
+    let traced = sandbox.run_line(&format!("{line} --trace 9")).exits(1).cases().remove(0);
+    let values = [0, 1, 2].map(|step| traced["trace"][step]["values"].clone());
+    let expected =
+        [json!({"from_lds": null}), json!({"from_buffer": null}), json!({"s[1]": 4, "written": 4})];
+    assert_eq!(values, expected);
+    assert_eq!(plain["findings"], traced["findings"]);
+}
+
+#[test]
+fn a_trace_has_what_is_only_printed_and_the_inputs_that_a_save_replaces() {
+    let sandbox = Sandbox::new();
+    let header = HEADER.replacen('\n', "\n#extension GL_EXT_debug_printf : require\n", 1);
+    let code = r#"void main() { a[I] += 1; if (I == 0) { uint shown = 2 * a[0]; debugPrintfEXT("is %u", shown); } }"#;
+    sandbox.write("k.comp", header + code);
+    sandbox.write("a.bin", [0; 32]);
+    let line =
+        "kernel k.comp --groups 1 --buffer 0=a.bin --buffer 1=u32:1 --save 0=a.bin --trace 0";
+    sandbox.run_line(line).exits(0).says("shown = 2").says("is 2");
+    assert_eq!(std::fs::read(sandbox.path("a.bin")).unwrap(), [1, 0, 0, 0].repeat(8));
+}

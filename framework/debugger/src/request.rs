@@ -11,7 +11,7 @@ pub struct Request {
     pub flow: Option<FlowRequest>,
     /// The shaders run as they are written, with their prints. Only those are of use afterwards.
     pub prints: bool,
-    /// The invocation with this `gl_GlobalInvocationID` is traced.
+    /// The invocation with this `gl_GlobalInvocationID` is traced. The run's findings are then of no use.
     pub trace: Option<[u32; 3]>,
     pub record: Option<Question>,
 }

@@ -126,6 +126,12 @@ impl Contents {
         self.defined.set(range, true);
     }
 
+    /// Makes the bytes that nothing has written undefined too.
+    pub fn undefine_unwritten(&mut self) {
+        let unwritten = self.written.flags.iter().enumerate().filter(|&(_, &flag)| flag == 0);
+        unwritten.for_each(|(at, _)| self.defined.set(at..at + 1, false));
+    }
+
     /// Returns a copy of a range.
     pub fn part(&self, range: Range<usize>) -> Self {
         let mut part = Self::zeros(range.len());

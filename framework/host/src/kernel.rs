@@ -29,8 +29,7 @@ pub(crate) fn run(job: &KernelJob, session: &RefCell<Session>) -> Result<Outcome
         arrays.push((*binding, source.open(limit)?));
     }
     let outcome = dispatch(job, session, &mut arrays);
-    // A case that will run again must find its files as they were.
-    if outcome.is_ok() && session.borrow().writer_to_follow.is_none() {
+    if outcome.is_ok() {
         for (binding, array) in &arrays {
             for (_, path) in job.saves.iter().filter(|(saved, _)| saved == binding) {
                 array.save(path)?;

@@ -30,7 +30,7 @@ use vklab_hazards::{
 };
 use vklab_interpreter::{Budget, Executable, Grid, Memory, Observer, Progress, View};
 use vklab_ir::analysis::{Dependences, FlatBranches, IssueCost, issue_costs};
-use vklab_ir::{InstructionId, LineId, Program, Table, VariableId};
+use vklab_ir::{AccessKind, AccessRoot, InstructionId, LineId, Program, Table, VariableId};
 
 pub use self::caches::{CacheState, SectorFills};
 use self::caches::{CachedRegion, Caches, MemoryLevel};
@@ -118,6 +118,14 @@ pub fn run(input: DispatchInput, others: &mut [Box<dyn Observer + '_>]) -> Dispa
     let context =
         Context { program: kernel.program(), dependences: &kernel.dependences, hardware, grid };
     let checked = vklab_hazards::Context { program: kernel.program(), grid, views };
+    if undefined.shown_workgroup().is_some() {
+        let accesses = context.program.accesses.entries().iter();
+        for access in accesses.filter(|access| access.kind != AccessKind::Store) {
+            if let AccessRoot::Memory(variable) = access.root {
+                regions[views[variable].region].contents.undefine_unwritten();
+            }
+        }
+    }
     let across_link = regions.iter().map(|region| region.is_across_link).collect();
     let mut memory = Memory { regions: Vec::new(), views };
     let mut watched = Vec::new();

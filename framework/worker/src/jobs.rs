@@ -72,6 +72,16 @@ pub struct KernelJob {
 }
 
 impl KernelJob {
+    /// Says whether a buffer is saved to a file that a buffer is read from.
+    pub fn replaces_an_input(&self) -> bool {
+        let inputs =
+            self.buffers.iter().filter_map(|(_, source)| source.path()?.canonicalize().ok());
+        let inputs = Vec::from_iter(inputs);
+        self.saves
+            .iter()
+            .any(|(_, path)| path.canonicalize().is_ok_and(|path| inputs.contains(&path)))
+    }
+
     pub fn params(&self) -> Params {
         let groups = self.groups.map(|count| count.to_string()).join(",");
         Params::from([("groups".into(), ParamValue::Text(groups))])

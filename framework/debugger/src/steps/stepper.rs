@@ -112,6 +112,7 @@ impl<'a, S: Sink> Stepper<'a, S> {
         sink: S,
     ) -> Self {
         let DispatchFacts { program, grid, .. } = facts;
+        facts.undefined.show(followed.workgroup);
         let of_wave = |wave| match followed.only {
             Some(index) => Mask::from(index / grid.width == wave) << (index % grid.width),
             None => Mask::MAX,

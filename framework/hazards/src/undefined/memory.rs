@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use vklab_interpreter::{Mask, MemoryAccess, Wave, lanes};
 use vklab_ir::arithmetic::CombineOp;
-use vklab_ir::{AccessKind, AccessPart, AccessRoot, LocalId, MAX_LANES, MemoryClass};
+use vklab_ir::{AccessKind, AccessPart, AccessRoot, LocalId, MAX_LANES, MemoryClass, Storage};
 
 use super::UndefinedValues;
 use super::message::ObservableUse;
 use super::shadow::{Taints, UndefinedBits};
 use super::taint::Taint;
+use crate::Context;
 use crate::contents::ByteFlags;
 
 /// A byte of LDS that has undefined bits.
@@ -41,6 +42,20 @@ impl<'a> MemoryShadow<'a> {
 
     pub fn clear_shared(&mut self) {
         self.shared.clear();
+    }
+
+    /// Makes all of LDS undefined, but for the bytes that start as zero.
+    pub fn undefine_shared(&mut self, context: Context) {
+        for (id, variable) in context.program.variables.iter() {
+            if let Storage::Shared { size } = variable.storage {
+                let mut bytes = vec![None; variable.zeroed_bytes as usize];
+                bytes.resize(
+                    size as usize,
+                    Some(UndefinedByte { bits: u8::MAX, taint: Taint::reported() }),
+                );
+                self.shared.insert(context.views[id].region, bytes);
+            }
+        }
     }
 
     /// Returns the taints and the undefined bits that some lanes load.

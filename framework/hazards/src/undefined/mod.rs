@@ -41,6 +41,7 @@ pub struct UndefinedValues<'a> {
     context: Context<'a>,
     report: &'a Report,
     origins: &'a Origins,
+    shown_workgroup: Option<[u32; 3]>,
     waves: Vec<WaveShadow<'a>>,
     memory: MemoryShadow<'a>,
     /// The select-like branches that each wave is inside, with the taints of their conditions.
@@ -56,11 +57,12 @@ impl<'a> UndefinedValues<'a> {
         undefined: &'a UndefinedLanes,
         defined: Vec<&'a mut ByteFlags>,
     ) -> Self {
-        let waves = undefined.0.iter().map(WaveShadow::new).collect();
+        let waves = undefined.waves.iter().map(WaveShadow::new).collect();
         Self {
             context,
             report,
             origins,
+            shown_workgroup: undefined.shown_workgroup(),
             waves,
             memory: MemoryShadow::new(defined),
             select_branches: vec![Vec::new(); context.grid.waves()],
@@ -243,10 +245,17 @@ impl<'a> UndefinedValues<'a> {
 }
 
 impl Observer for UndefinedValues<'_> {
-    fn workgroup_began(&mut self, _ordinal: u64) {
+    fn workgroup_began(&mut self, ordinal: u64) {
         self.waves.iter_mut().for_each(WaveShadow::clear);
         self.select_branches.iter_mut().for_each(Vec::clear);
         self.memory.clear_shared();
+        let grid = self.context.grid;
+        if self
+            .shown_workgroup
+            .is_some_and(|id| id == grid.workgroup_id(grid.first_invocation(ordinal)))
+        {
+            self.memory.undefine_shared(self.context);
+        }
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use vklab_debugger::Request;
 use vklab_device::DeviceKind;
 use vklab_lab::{Error, Result};
 use vklab_model::ModelSettings;
@@ -12,7 +13,7 @@ use vklab_worker::{CaseRequest, CaseSettings, Job, Target, Timing, Worker, Worke
 use super::choice::Choice;
 use super::lock::Locks;
 use super::options::Options;
-use super::{arrays, cross_check, links, prediction, prints, select};
+use super::{arrays, cross_check, links, prediction, prints, select, trace};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
 /// Below this, a card's load is that of an idle desktop.
@@ -165,7 +166,7 @@ impl<'a> Executor<'a> {
                 samples: options.samples_grids,
                 ..usual
             },
-            debug: options.debug.clone(),
+            debug: Request { trace: None, ..options.debug.clone() },
             arrays: None,
             compiles: !self.once,
             cross_check: options.cross_check,
@@ -214,6 +215,9 @@ impl<'a> Executor<'a> {
             let mut case = pool
                 .next(self.worker.progress)
                 .unwrap_or_else(|| self.worker.run(request.clone()))?;
+            if let Some(invocation) = self.options.debug.trace {
+                trace::add(&mut self.worker, &request, invocation, &mut case)?;
+            }
             if self.options.shows_prints {
                 prints::add(&mut self.worker, &request, &mut case)?;
             }

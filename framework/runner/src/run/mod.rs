@@ -15,6 +15,7 @@ pub(crate) mod prints;
 pub mod select;
 mod sizes;
 mod slurm_gpus;
+mod trace;
 
 use vklab_device::DeviceInfo;
 use vklab_lab::{Error, Expansion, FULL, Lab, MODEL, QUICK, Result, SizeBounds};
@@ -130,6 +131,34 @@ pub fn kernel(
 ) -> Result<Run> {
     let options = &debugging::on_model(options, None)?;
     crate::kernel::check(job, options.devices.len(), &options.debug)?;
+    if !job.replaces_an_input() {
+        return kernel_as_checked(job, once, options, progress);
+    }
+    // Prints, traces and cross-checks run the case again, so its inputs are replaced only after those.
+    let run = kernel_as_checked(
+        &KernelJob { saves: Vec::new(), ..job.clone() },
+        once,
+        options,
+        progress,
+    )?;
+    if run.complete {
+        let plain = Options {
+            debug: Default::default(),
+            cross_check: false,
+            shows_prints: false,
+            ..options.clone()
+        };
+        kernel_as_checked(job, true, &plain, progress)?;
+    }
+    Ok(run)
+}
+
+fn kernel_as_checked(
+    job: &KernelJob,
+    once: bool,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<Run> {
     let mut executor = Executor::new(Worker::new(options.settings, progress), options, 1, once)?;
     executor.run.experiment = KERNEL_EXPERIMENT.into();
     executor.run.title = job.file.path.display().to_string();
