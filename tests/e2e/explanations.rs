@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::sandbox::{Output, Sandbox};
+use crate::traces::PAIRS;
 
 /// The shader's own code starts on line 10.
 const HEADER: &str = "#version 450
@@ -136,15 +137,12 @@ plan:
 fn data_flows_through_dispatches_and_copies_and_not_through_the_reference() {
     let sandbox = Sandbox::new();
     sandbox.write("lab/experiment.yaml", PLAN);
-    let pairs = "#version 450
-        layout(binding = 0) buffer A { uint a[]; }; layout(binding = 1) buffer B { uint b[]; };
-        layout(local_size_x = 1) in; void main() { uint i = gl_WorkGroupID.x; b[i] = a[2 * i] + a[2 * i + 1]; }";
-    sandbox.write("lab/pairs.comp", pairs);
+    sandbox.write("lab/pairs.comp", PAIRS);
     sandbox
         .run_line("run lab --explain out:3")
         .exits(0)
         .says("out[3] was made of a[3][0..4]")
-        .says("invocation 3,0,0 wrote 54 there, in dispatch 1 of 0 to 1, at pairs.comp:3")
+        .says("invocation 3,0,0 wrote 54 there, in dispatch 1 of 0 to 1, at pairs.comp:4")
         .says("--explain: there is no out:3; it goes from out:0 to out:1 (n=2)");
     sandbox.run_line("run lab --explain out:4").exits(2).says("out:0 to out:3");
     sandbox.run_line("run lab --explain outt:0").exits(2).says("`out`");

@@ -43,7 +43,8 @@ fn the_course_holds_no_secret_and_checks_as_the_staffs_does() {
         sandbox.run_line(&format!("start {lab} {lab} --course students")).exits(0);
         let [theirs, ours] = ["--course students", ""]
             .map(|course| sandbox.run_line(&format!("check {lab} {lab} {course}")).exits(1).stdout);
-        assert_eq!(theirs, ours);
+        // The command for the debugger repeats the option.
+        assert_eq!(theirs.replace(" --course students", ""), ours);
     }
     let run = sandbox.run_line("run lds-tiling --course students --set n=8").exits(0);
     run.says("2 passed, 1 skipped")

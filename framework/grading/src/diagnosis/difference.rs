@@ -46,6 +46,9 @@ impl Use<'_> {
         match (missing.is_empty(), extra.is_empty()) {
             _ if self.wanted.is_empty() => None,
             _ if self.used.is_empty() => Some(format!("it uses nothing of {}", self.name)),
+            (false, true) if missing.len() > 2 * common => {
+                Some(format!("it uses only {common} of them"))
+            }
             (false, true) => Some(format!("it lacks {}", self.show(&missing))),
             (true, false) => Some(format!("it also uses {}", self.show(&extra))),
             _ if 2 * common < self.wanted.len() => self.shift(),
