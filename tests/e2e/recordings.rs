@@ -58,7 +58,7 @@ fn held(recording: &Recording, last: usize, name: &str, lane: usize) -> Option<u
         let all = step.gap.iter().flat_map(|gap| &gap.writes).chain(&step.writes);
         all.filter(move |write| write.lanes.unwrap_or(step.active).0 >> lane & 1 == 1)
     });
-    let last = writes.filter(|write| recording.variables[write.variable].name == name).last()?;
+    let last = writes.rfind(|write| recording.variables[write.variable].name == name)?;
     Some(word(recording, last.values.row, lane))
 }
 
