@@ -54,7 +54,7 @@ fn step_of<'r>(recording: &'r Recording, place: &Place) -> &'r Step {
 /// Replays one wave up to a step, and gives what a lane's variable then holds.
 fn held(recording: &Recording, last: usize, name: &str, lane: usize) -> Option<u32> {
     let own = recording.steps[..=last].iter().filter(|it| it.wave == recording.steps[last].wave);
-    let writes = own.flat_map(|step| {
+    let mut writes = own.flat_map(|step| {
         let all = step.gap.iter().flat_map(|gap| &gap.writes).chain(&step.writes);
         all.filter(move |write| write.lanes.unwrap_or(step.active).0 >> lane & 1 == 1)
     });
