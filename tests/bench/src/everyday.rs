@@ -1,4 +1,4 @@
-//! Measures `compare` and `check`, which students run all the time and no other tool matches.
+//! Measures `compare`, `check` and `debug`, which students run all the time and no other tool matches.
 
 use std::fs;
 
@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::Result;
 use crate::process::Bench;
-use crate::row::{Row, Target, median};
+use crate::row::{Row, Target, measure_alternately, median};
 
 /// Counts how often `vklab compare` finds a difference between two new runs of the same build.
 pub fn compare(bench: &Bench) -> Result<Vec<Row>> {
@@ -52,10 +52,32 @@ pub fn check(bench: &Bench) -> Result<Vec<Row>> {
         Ok(bench.run("vklab check lds-tiling work")?.seconds)
     });
     let seconds = median(times.collect::<Result<Vec<_>>>()?);
-    Ok(vec![Row::new(
+    let edited = Row::new(
         "lds-tiling's solution, after an edit",
         "seconds".into(),
         seconds,
         Target::AtMost(1.0),
-    )])
+    );
+    Ok([edited].into_iter().chain(failing(bench, &solution)?).collect())
+}
+
+/// Measures what a student with a swapped index waits for, beside a `check` that passes.
+fn failing(bench: &Bench, solution: &str) -> Result<[Row; 3]> {
+    bench.run("vklab start lds-tiling wrong")?;
+    fs::write(bench.path("wrong/tiled.comp"), solution.replace("b_tile[k][x]", "b_tile[x][k]"))?;
+    let passing = || Ok(bench.run("vklab check lds-tiling work")?.seconds);
+    let explaining = || {
+        let cost = bench.attempt("vklab check lds-tiling wrong")?;
+        let is_explained = cost.output.contains("it should use");
+        Ok(is_explained.then_some(cost.seconds).ok_or("the swapped index is not explained")?)
+    };
+    let recording = || Ok(bench.run("vklab debug lds-tiling wrong --out page.html")?.seconds);
+    let explained = measure_alternately(11, explaining, passing)?;
+    let recorded = measure_alternately(11, recording, passing)?;
+    let megabytes = fs::metadata(bench.path("page.html"))?.len() as f64 / 1e6;
+    Ok([
+        explained.row("a swapped index, against the solution", (1.0, "s"), Target::AtMost(2.0)),
+        recorded.row("`debug` of that, against the same", (1.0, "s"), Target::AtMost(2.0)),
+        Row::new("the size of its page", "MB".into(), megabytes, Target::AtMost(5.0)),
+    ])
 }
