@@ -14,7 +14,7 @@ use vklab_worker::Progress;
 pub use crate::disk::Files;
 use crate::key::AnswerKey;
 use crate::sources::{self, Sources};
-use crate::{disk, golden, leaks, student};
+use crate::{disk, golden, leaks, starter};
 
 /// Who gets a copy of a lab, which decides what the copy leaves out.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,7 +54,7 @@ pub fn files(lab: &Lab, audience: Audience, progress: &dyn Progress) -> Result<F
         return Err(Error::Usage(format!("the lab `{}` is a hand-out already", lab.manifest.name)));
     }
     let hides_solution = audience != Audience::Staff;
-    let starters = if hides_solution { student::cut_files(lab, false)? } else { Files::new() };
+    let starters = if hides_solution { starter::cut_files(lab, false)? } else { Files::new() };
     let mut copy = LabCopy { manifest: lab.document.tree().clone(), files: Files::new() };
     copy.add_sources(lab, hides_solution, &starters)?;
     copy.manifest["handout"] = hides_solution.into();

@@ -30,6 +30,7 @@ mod run_cache;
 pub mod score;
 mod sources;
 mod spec_ids;
+pub mod starter;
 pub mod student;
 mod variables;
 pub mod verdict;

@@ -15,7 +15,7 @@ use vklab_worker::{Sabotage, Worker, WorkerSettings};
 
 use crate::key::{BLESSED_SEED, CaseKind, GoldenCase};
 use crate::quiet::Quiet;
-use crate::{disk, student};
+use crate::{disk, starter};
 
 /// What `verify` learns of a lab's specialization ids.
 pub(crate) struct SpecIds {
@@ -31,7 +31,7 @@ pub(crate) fn examine(lab: &Lab) -> Result<SpecIds> {
     let folder = disk::temporary()?;
     let mut versions = vec![Submission::read(lab, None, true)?];
     // A lab that is not graded needs no markers, and then has no starter.
-    let starter = student::cut_files(lab, false).unwrap_or_default();
+    let starter = starter::cut_files(lab, false).unwrap_or_default();
     if !starter.is_empty() {
         for (name, text) in starter {
             disk::write(&folder.path().join(name), text)?;

@@ -5,19 +5,19 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use tempfile::TempDir;
 use vklab_files::FileError;
-use vklab_lab::{Error, Lab, PARAMS, Result, Secrecy, Test};
+use vklab_lab::{Error, Lab, PARAMS, Result, Test};
 use vklab_results::FILE_NAME as RESULT;
 use vklab_roster::{HandedIn, Wanted};
 use vklab_runner::run::EXPECTED;
 use vklab_runner::trial::GradingContext;
 use vklab_worker::Progress;
 
-use crate::disk::{self, Files};
+use crate::disk;
 use crate::evidence::Evidence;
 use crate::grader::{Grader, VulkanChecks};
 use crate::key::AnswerKey;
 use crate::score::{CriteriaScope, score};
-use crate::{Verdict, diagnosis, golden, markers};
+use crate::{Verdict, diagnosis, golden, starter};
 
 pub const ANSWERS: &str = "answers.md";
 const MANUAL: &str = "README.md";
@@ -50,22 +50,6 @@ pub fn wanted(lab: &Lab) -> Wanted {
     }
 }
 
-/// Gives the student's files: the starter, or the solution without its markers.
-pub fn cut_files(lab: &Lab, solution: bool) -> Result<Files> {
-    let mut files = Files::new();
-    for file in lab.files().into_iter().filter(|file| file.secrecy == Secrecy::Solution) {
-        let cut = markers::read(&file.path)?;
-        if cut.secrets.is_empty() && !lab.manifest.handout && !solution {
-            let why = "this is the student's file, but no `BEGIN SOLUTION` and `END SOLUTION` comments say what to leave out of the starter";
-            return Err(FileError::new(&file.path, why).into());
-        }
-        let name =
-            file.path.file_name().expect("it was read as a file").to_string_lossy().into_owned();
-        files.insert(name, if solution { cut.solution } else { cut.starter }.into());
-    }
-    Ok(files)
-}
-
 /// Writes the starter into a student's folder. It never replaces a file.
 pub fn start(lab: &Lab, folder: &Path, solution: bool) -> Result<Started> {
     if solution && lab.manifest.handout {
@@ -74,7 +58,7 @@ pub fn start(lab: &Lab, folder: &Path, solution: bool) -> Result<Started> {
     if folder.is_file() {
         return Err(FileError::new(folder, "`start` needs a folder, and this is a file").into());
     }
-    let mut files = cut_files(lab, solution)?;
+    let mut files = starter::cut_files(lab, solution)?;
     let tunable = lab.params.iter().filter(|(_, param)| param.tunable);
     let params = String::from_iter(tunable.map(|(name, param)| {
         format!("# {}\n{name}: {}\n", param.help.replace('\n', " "), param.default)

@@ -19,7 +19,7 @@ use crate::key::{AnswerKey, CaseKind};
 use crate::quiet::Quiet;
 use crate::score::MOST_WITHOUT_ATTEMPT;
 use crate::spec_ids::{self, SpecIds};
-use crate::{Verdict, disk, handout, student};
+use crate::{Verdict, disk, handout, starter, student};
 
 /// This seed stands for the secret one of a grading.
 const OTHER_SEED: u64 = 2;
@@ -116,7 +116,7 @@ fn prove(
     };
     let judge = |solution| {
         let handed_in =
-            HandedIn { files: student::cut_files(lab, solution)?, ..HandedIn::default() };
+            HandedIn { files: starter::cut_files(lab, solution)?, ..HandedIn::default() };
         student::judge(&grader, &handed_in)
     };
     proofs.push(solution(&judge(true)?));

@@ -21,7 +21,7 @@ pub(crate) use self::table::Table;
 use crate::case::is_correct;
 use crate::key::{AnswerKey, CaseKind, GoldenCase};
 use crate::quiet::Quiet;
-use crate::{disk, student};
+use crate::{disk, starter};
 
 /// This is the file's path within a lab. Unlike zlib's kin, bzip2 gives the same bytes on every CPU.
 pub(crate) const FILE: &str = "golden/sources.json.bz2";
@@ -109,7 +109,7 @@ impl Sources {
         let folder = disk::temporary()?;
         let mut starter = None;
         // `verify` reports a starter that cannot be cut or read.
-        if let Some(files) = student::cut_files(lab, false).ok().filter(|files| !files.is_empty()) {
+        if let Some(files) = starter::cut_files(lab, false).ok().filter(|files| !files.is_empty()) {
             disk::write_all(folder.path(), &files)?;
             starter = context.submission(folder.path(), expected, &Quiet).ok();
         }

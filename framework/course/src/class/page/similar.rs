@@ -4,7 +4,8 @@
 
 use indexmap::{IndexMap, IndexSet};
 use vklab_grading::disk::{self, Files};
-use vklab_grading::student::{self, ANSWERS};
+use vklab_grading::starter;
+use vklab_grading::student::ANSWERS;
 use vklab_lab::{Lab, PARAMS, Result};
 use vklab_report::cell;
 use vklab_results::FILE_NAME as RESULT;
@@ -60,10 +61,10 @@ impl<'g> Comparison<'g> {
     pub fn new(lab: &Lab) -> Result<Self> {
         let wanted = lab.student_files();
         // A lab whose files have no markers has no starter, and is graded all the same.
-        let starter = student::cut_files(lab, false).ok();
+        let starter = starter::cut_files(lab, false).ok();
         Ok(Self {
             starter: starter.and_then(|files| fingerprint(&wanted, &files)),
-            solution: fingerprint(&wanted, &student::cut_files(lab, true)?),
+            solution: fingerprint(&wanted, &starter::cut_files(lab, true)?),
             wanted,
             by_code: IndexMap::new(),
             indices: IndexMap::new(),
