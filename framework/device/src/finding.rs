@@ -134,6 +134,11 @@ impl Finding {
             && !self.is_of_undefined_value()
     }
 
+    /// Says whether it keeps a shader or a plan from running at all.
+    pub fn is_refusal(&self) -> bool {
+        self.is_error() && matches!(self.kind, FindingKind::CompileError | FindingKind::Interface)
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use serde::Serialize;
-use vklab_device::FindingKind;
 use vklab_lab::{Error, Lab, QUICK, Result};
 use vklab_results::{Run, Status};
 use vklab_roster::HandedIn;
@@ -186,8 +185,7 @@ fn solution(verdict: &Verdict) -> Proof {
 fn starter(verdict: &Verdict) -> Proof {
     let name = "starter";
     let mut findings = verdict.cases.iter().flat_map(|run| case::errors(&run.case));
-    let misfit =
-        findings.find(|it| matches!(it.kind, FindingKind::CompileError | FindingKind::Interface));
+    let misfit = findings.find(|it| it.is_refusal());
     if let Some(finding) = misfit.map(vklab_report::finding) {
         return Proof::failed(
             name,

@@ -68,6 +68,20 @@ impl Grid {
         coordinates(u64::from(invocation) % self.lanes() as u64, self.workgroup)
     }
 
+    /// Returns an invocation's `gl_GlobalInvocationID`.
+    pub fn global_id(&self, invocation: Invocation) -> [u32; 3] {
+        let workgroup = self.workgroup_id(invocation);
+        let local = self.local_id(invocation);
+        [0, 1, 2].map(|axis| {
+            workgroup[axis].wrapping_mul(self.workgroup[axis]).wrapping_add(local[axis])
+        })
+    }
+
+    /// Returns the `gl_WorkGroupID` of the workgroup that runs after `ordinal` others.
+    pub fn workgroup_at(&self, ordinal: u64) -> [u32; 3] {
+        self.workgroup_id(self.first_invocation(ordinal))
+    }
+
     /// Returns an invocation's `gl_WorkGroupID`.
     pub fn workgroup_id(&self, invocation: Invocation) -> [u32; 3] {
         let ordinal = u64::from(invocation) / self.lanes() as u64 - 1;

@@ -72,6 +72,10 @@ pub struct KernelJob {
 }
 
 impl KernelJob {
+    pub fn without_saves(&self) -> Self {
+        Self { saves: Vec::new(), ..self.clone() }
+    }
+
     /// Says whether a buffer is saved to a file that a buffer is read from.
     pub fn replaces_an_input(&self) -> bool {
         let inputs =

@@ -125,8 +125,7 @@ fn array_of_scalars(access: &Access, part: &AccessPart) -> Option<String> {
 
 impl Observer for Follower<'_> {
     fn workgroup_began(&mut self, ordinal: u64) {
-        let grid = self.facts.grid;
-        let id = grid.workgroup_id(grid.first_invocation(ordinal));
+        let id = self.facts.grid.workgroup_at(ordinal);
         self.is_following = match self.flow.only {
             Some(only) => only == Workgroup { dispatch: self.dispatch, id },
             None => !self.flow.graph.is_full(),

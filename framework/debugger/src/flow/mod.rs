@@ -106,10 +106,6 @@ impl DataFlow {
         self.only = Some(workgroup);
     }
 
-    pub fn follows_only_one(&self) -> bool {
-        self.only.is_some()
-    }
-
     pub(crate) fn follow<'a>(
         &'a mut self,
         facts: DispatchFacts<'a>,
@@ -215,13 +211,9 @@ impl DataFlow {
             Writer::Shader { store, invocation } => {
                 let Store { dispatch, grid, ref line } = self.stores[store as usize];
                 let id = grid.workgroup_id(invocation);
-                let local = grid.local_id(invocation);
-                let global = |axis: usize| {
-                    id[axis].wrapping_mul(grid.workgroup[axis]).wrapping_add(local[axis])
-                };
                 let shader = ShaderWrite {
                     line: line.clone(),
-                    invocation: std::array::from_fn(global),
+                    invocation: grid.global_id(invocation),
                     workgroup: Workgroup { dispatch, id },
                 };
                 Some(LastWrite { by: WrittenBy::Shader, shader: Some(shader) })

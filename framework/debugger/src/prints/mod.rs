@@ -37,16 +37,6 @@ impl PrintLog {
     }
 }
 
-impl Printer<'_> {
-    fn global_id(&self, wave: &Wave, lane: usize) -> [u32; 3] {
-        let workgroup = self.grid.workgroup_id(wave.invocation(lane));
-        let local = self.grid.local_id(wave.invocation(lane));
-        [0, 1, 2].map(|axis| {
-            workgroup[axis].wrapping_mul(self.grid.workgroup[axis]).wrapping_add(local[axis])
-        })
-    }
-}
-
 fn argument(components: &[Value]) -> Argument {
     let of = |first: &Value| Argument { scalar: first.scalar, components: components.len() };
     components.first().map_or(Argument::UNPRINTABLE, of)
@@ -71,7 +61,7 @@ impl Observer for Printer<'_> {
     fn instruction_ran(&mut self, wave: &Wave, id: InstructionId, instruction: &Instruction) {
         let InstructionKind::Print(print) = &instruction.kind else { return };
         for lane in lanes(wave.active()) {
-            let invocation = self.global_id(wave, lane);
+            let invocation = self.grid.global_id(wave.invocation(lane));
             // The higher lanes have later invocations.
             if !self.log.has_room_for(self.dispatch, invocation) {
                 return self.log.skip((wave.active() >> lane).count_ones().into());

@@ -211,8 +211,7 @@ impl<'a, S: Sink> Stepper<'a, S> {
 
 impl<S: Sink> Observer for Stepper<'_, S> {
     fn workgroup_began(&mut self, ordinal: u64) {
-        let grid = self.facts.grid;
-        self.is_in_workgroup = grid.workgroup_id(grid.first_invocation(ordinal)) == self.workgroup;
+        self.is_in_workgroup = self.facts.grid.workgroup_at(ordinal) == self.workgroup;
     }
 
     fn dispatch_ended(&mut self) {

@@ -249,11 +249,7 @@ impl Observer for UndefinedValues<'_> {
         self.waves.iter_mut().for_each(WaveShadow::clear);
         self.select_branches.iter_mut().for_each(Vec::clear);
         self.memory.clear_shared();
-        let grid = self.context.grid;
-        if self
-            .shown_workgroup
-            .is_some_and(|id| id == grid.workgroup_id(grid.first_invocation(ordinal)))
-        {
+        if self.shown_workgroup.is_some_and(|id| id == self.context.grid.workgroup_at(ordinal)) {
             self.memory.undefine_shared(self.context);
         }
     }

@@ -151,8 +151,7 @@ impl Session<'_> {
         let offsets = flow.inputs(key, bytes).filter(|it| count_indexes(it) <= MAX_INDEXES);
         let writer = write.as_ref().and_then(|write| write.shader.as_ref());
         let (Some(write), Some(offsets)) = (&write, offsets) else {
-            let can_narrow = !flow.follows_only_one();
-            self.writer_to_follow = writer.filter(|_| can_narrow).map(|writer| writer.workgroup);
+            self.writer_to_follow = writer.map(|writer| writer.workgroup);
             let why = "the case is too large to follow its data; use a smaller one";
             self.case.not_shown.insert(OPTION.into(), why.into());
             return Ok(());

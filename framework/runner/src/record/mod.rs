@@ -103,10 +103,10 @@ pub fn kernel(
     wanted.check_workgroup(job.groups)?;
     crate::kernel::check(job, options.devices.len(), &options.debug)?;
     // A saved file may replace an input, so saving waits for the last run.
-    let unsaved = KernelJob { saves: Vec::new(), ..job.clone() };
+    let unsaved = job.without_saves();
     let mut surveyed = run::kernel(&unsaved, once, options, progress)?;
     let again = |debug| {
-        let options = Options { debug, cross_check: false, shows_prints: false, ..options.clone() };
+        let options = options.showing_only(debug);
         run::kernel(&unsaved, true, &options, progress)?.cases.pop().ok_or(Error::Interrupted)
     };
     let case = surveyed.cases.first_mut().ok_or(Error::Interrupted)?;

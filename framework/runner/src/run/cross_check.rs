@@ -38,11 +38,7 @@ pub(super) fn cross_check(
     case: &mut Case,
     device: &DeviceInfo,
 ) -> Result<()> {
-    let compiled = !case.findings.iter().any(|finding| {
-        finding.is_error()
-            && matches!(finding.kind, FindingKind::CompileError | FindingKind::Interface)
-    });
-    if !compiled || case.status == Status::Skip {
+    if case.findings.iter().any(Finding::is_refusal) || case.status == Status::Skip {
         return Ok(());
     }
     let profile = |target: &Target| target.profile().cloned().map_or_else(default_model, Ok);

@@ -6,16 +6,13 @@ use vklab_results::{Run, Status};
 
 use super::{Options, select};
 
-/// The GPU that is modelled where no lab names one.
-const USUAL_GPU: &str = "mi50";
-
 /// Gives the options with the model as their device, if they look inside a kernel and name none.
 pub(crate) fn on_model(options: &Options, lab: Option<&Lab>) -> Result<Options> {
     if options.debug == Request::default() {
         return Ok(options.clone());
     }
     let graded_on = lab.and_then(Lab::grading_gpu);
-    let model = format!("model:{}", graded_on.as_deref().unwrap_or(USUAL_GPU));
+    let model = format!("model:{}", graded_on.as_deref().unwrap_or(select::DEFAULT_GPU));
     if let Some(other) = options.devices.iter().find(|device| select::modelled(device).is_none()) {
         return Err(Error::Usage(format!(
             "--device {other}: only the model can look inside a kernel; leave --device out, or give --device {model}"

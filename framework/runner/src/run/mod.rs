@@ -135,20 +135,9 @@ pub fn kernel(
         return kernel_as_checked(job, once, options, progress);
     }
     // Prints, traces and cross-checks run the case again, so its inputs are replaced only after those.
-    let run = kernel_as_checked(
-        &KernelJob { saves: Vec::new(), ..job.clone() },
-        once,
-        options,
-        progress,
-    )?;
+    let run = kernel_as_checked(&job.without_saves(), once, options, progress)?;
     if run.complete {
-        let plain = Options {
-            debug: Default::default(),
-            cross_check: false,
-            shows_prints: false,
-            ..options.clone()
-        };
-        kernel_as_checked(job, true, &plain, progress)?;
+        kernel_as_checked(job, true, &options.showing_only(Default::default()), progress)?;
     }
     Ok(run)
 }

@@ -34,6 +34,13 @@ pub struct Options {
     pub predict: Option<String>,
 }
 
+impl Options {
+    /// Gives the options for one more run of the same cases, which shows only what `debug` asks for.
+    pub(crate) fn showing_only(&self, debug: vklab_debugger::Request) -> Self {
+        Self { debug, cross_check: false, shows_prints: false, ..self.clone() }
+    }
+}
+
 /// The NUMA node whose CPUs the worker is kept to.
 #[derive(Clone, Copy, Debug)]
 pub enum Numa {

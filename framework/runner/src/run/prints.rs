@@ -28,11 +28,10 @@ fn layer_settings() -> [(&'static str, String); 5] {
 
 /// Adds its prints to a case that has run as `request` says, if its shaders have any.
 pub(crate) fn add(worker: &mut Worker, request: &CaseRequest, case: &mut Case) -> Result<()> {
-    let is_refused = |finding: &Finding| {
-        finding.is_error()
-            && matches!(finding.kind, FindingKind::CompileError | FindingKind::Interface)
-    };
-    if !case.has_prints || case.status == Status::Skip || case.findings.iter().any(is_refused) {
+    if !case.has_prints
+        || case.status == Status::Skip
+        || case.findings.iter().any(Finding::is_refusal)
+    {
         return Ok(());
     }
     let has_driver = request.settings.devices.iter().any(|it| it.vulkan_index().is_some());

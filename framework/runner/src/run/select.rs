@@ -7,6 +7,9 @@ use vklab_worker::{Engine, Target};
 
 use super::slurm_gpus;
 
+/// This GPU is modelled where nothing names one.
+pub(super) const DEFAULT_GPU: &str = "mi50";
+
 /// Gives the device that a text such as `model:mi50` names. Any other text names a Vulkan device.
 pub fn modelled(text: &str) -> Option<Result<Target>> {
     Engine::PREFIXES.iter().find_map(|&(prefix, engine)| {
@@ -26,7 +29,7 @@ fn find_profile(option: &str, text: &str, name: &str) -> Result<Profile> {
 }
 
 pub(super) fn default_model() -> Result<Profile> {
-    profile("--device", "mi50")
+    profile("--device", DEFAULT_GPU)
 }
 
 /// Gives the shipped profile that describes a real card, if there is one.
